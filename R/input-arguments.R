@@ -1,0 +1,85 @@
+# Checks of single arguments. Each returns the value to use.
+
+check_no_dots <- function(...) {
+  if (...length() == 0) return(invisible())
+  names <- ...names() %||% rep("", ...length())
+  names <- names[!is.na(names) & nzchar(names)]
+  if (length(names) == 0) abort("There is an unnamed argument too many. Name it, or remove it.")
+  abort("Unknown argument ", listed(backticked(names)), ". Check its spelling in the help page.")
+}
+
+is_plain_scalar <- function(x) is.atomic(x) && length(x) == 1 && !is.object(x) && !is.na(x)
+
+check_flag <- function(x, name) {
+  if (!is.logical(x) || !is_plain_scalar(x)) {
+    abort("`", name, "` must be TRUE or FALSE, not ", describe(x), ".")
+  }
+  x[[1]]
+}
+
+check_string <- function(x, name) {
+  if (!is.character(x) || !is_plain_scalar(x)) {
+    abort("`", name, "` must be one string, not ", describe(x), ".")
+  }
+  x[[1]]
+}
+
+# As match.arg(): the whole vector of choices means the first, and a unique prefix will do.
+check_choice <- function(x, choices, name) {
+  if (identical(x, choices)) return(choices[1])
+  found <- if (is.character(x) && length(x) == 1) pmatch(x, choices) else NA
+  if (is.na(found)) {
+    abort("`", name, "` must be one of ", listed(quoted(choices), Inf), ", not ", describe(x), ".")
+  }
+  choices[found]
+}
+
+range_words <- function(least, most, open) {
+  bounds <- c(
+    if (least > -Inf) paste(if (open) "above" else "at least", format_count(least)),
+    if (most < Inf) paste(if (open) "below" else "at most", format_count(most))
+  )
+  if (length(bounds) == 0) "" else paste0(", ", paste(bounds, collapse = " and "))
+}
+
+is_number_within <- function(x, least, most, open = FALSE) {
+  is.numeric(x) && is_plain_scalar(x) && is.finite(x) &&
+    if (open) x > least && x < most else x >= least && x <= most
+}
+
+# `open` leaves the bounds themselves out.
+check_number <- function(x, name, least = -Inf, most = Inf, open = FALSE) {
+  if (!is_number_within(x, least, most, open)) {
+    abort("`", name, "` must be one finite number", range_words(least, most, open), ", not ",
+          describe(x), ".")
+  }
+  as.double(x)
+}
+
+check_whole <- function(x, name, least = 1, most = .Machine$integer.max) {
+  if (!is_number_within(x, least, most) || x != trunc(x)) {
+    abort("`", name, "` must be one whole number", range_words(least, most, FALSE), ", not ",
+          describe(x), ".")
+  }
+  if (most > .Machine$integer.max) as.double(x) else as.integer(x)
+}
+
+check_conf_level <- function(x, name = "conf.level") check_number(x, name, 0, 1, open = TRUE)
+
+check_threads <- function(threads = NULL) {
+  check_whole(threads %||% getOption("rocrank.threads", 2L), "threads")
+}
+
+check_direction <- function(direction) check_choice(direction, c("higher", "lower"), "direction")
+
+# For what users store. `what` is "tally" or "model".
+check_format <- function(object, newest, what) {
+  format <- if (is.list(object)) object[["format"]]
+  if (!is_number_within(format, 1, Inf) || format != trunc(format)) {
+    abort("The ", what, " is damaged: it has no format version. Make it again from the data.")
+  }
+  if (format > newest) {
+    abort("The ", what, " has format version ", format, ", but this rocrank reads up to version ",
+          newest, ". Update rocrank.")
+  }
+}

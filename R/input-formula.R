@@ -1,0 +1,116 @@
+# Formulas. terms() is not used: it needs memory quadratic in the columns, and mangles their names.
+
+# An argument that may name columns of `data`. Call it in the function whose argument it is.
+deferred <- function(argument) {
+  list(expression = eval.parent(substitute(substitute(argument))), value = function() argument)
+}
+
+# Without a column in it, the argument is evaluated where it was written, as any other is.
+resolve_deferred <- function(argument, name, data, env) {
+  with_context({
+    value <- if (any(all.vars(argument$expression) %in% names(data))) {
+      eval(argument$expression, data, env)
+    } else {
+      argument$value()
+    }
+    if (inherits(value, "formula")) value <- eval(value[[length(value)]], data, environment(value))
+    if (is.character(value) && length(value) == 1 && value %in% names(data)) data[[value]] else value
+  }, "Cannot evaluate `", name, "`")
+}
+
+# The columns that a deferred argument takes from `data`.
+deferred_columns <- function(argument, name, data) {
+  used <- intersect(all.vars(argument$expression), names(data))
+  if (length(used) > 0) return(used)
+  value <- with_context(argument$value(), "Cannot evaluate `", name, "`")
+  if (inherits(value, "formula")) all.vars(value) else if (is.character(value) && length(value) == 1) value
+}
+
+is_call_to <- function(x, names) is.call(x) && is.name(x[[1]]) && as.character(x[[1]]) %in% names
+
+term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)
+
+single_terms <- function(term, dot) {
+  if (identical(term, quote(.))) return(lapply(dot, as.name))
+  if (is_call_to(term, c("(", "+"))) return(expand_terms(term[[2]], dot))
+  if (is.numeric(term) || (is_call_to(term, "-") && is.numeric(term[[2]]))) return(list())
+  if (is_call_to(term, c(":", "*", "^", "/", "|", "%in%", "-", "~", "offset"))) {
+    abort("The formula term `", deparse1(term), "` is not supported: terms are added with + and ",
+          "removed with -. For arithmetic, wrap it in I().")
+  }
+  list(term)
+}
+
+# A long sum nests to the left, so it is unrolled in a loop.
+expand_terms <- function(side, dot) {
+  steps <- list()
+  while (is_call_to(side, c("+", "-")) && length(side) == 3) {
+    steps[[length(steps) + 1]] <- list(add = is_call_to(side, "+"), term = side[[3]])
+    side <- side[[2]]
+  }
+  terms <- single_terms(side, dot)
+  for (step in rev(steps)) {
+    more <- single_terms(step$term, dot)
+    terms <- if (step$add) c(terms, more) else without_terms(terms, more, dot)
+  }
+  terms[!duplicated(vapply(terms, term_name, ""))]
+}
+
+without_terms <- function(terms, unwanted, dot) {
+  names <- vapply(terms, term_name, "")
+  unwanted <- vapply(unwanted, term_name, "")
+  unknown <- setdiff(unwanted, c(names, dot, attr(dot, "reserved")))
+  if (length(unknown) > 0) {
+    abort("The formula removes ", listed(backticked(unknown)), ", which it does not hold. Check ",
+          "the spelling; for arithmetic, use I().")
+  }
+  terms[!names %in% unwanted]
+}
+
+# Bare column names are fetched together, since eval() would index all of `data` for each.
+evaluate_terms <- function(terms, data, env) {
+  names <- vapply(terms, term_name, "")
+  at <- if (is.list(data)) match(names, names(data)) else rep(NA, length(names))
+  at[!vapply(terms, is.name, NA)] <- NA
+  values <- vector("list", length(terms))
+  if (is.list(data)) values[!is.na(at)] <- .subset(data, at[!is.na(at)])
+  for (k in which(is.na(at))) {
+    value <- with_context(eval(terms[[k]], data, env), "Cannot evaluate `", names[k], "`")
+    if (is.function(value) || is.null(value)) abort("There is no column `", names[k], "`.")
+    if (inherits(value, "AsIs")) class(value) <- setdiff(oldClass(value), "AsIs")
+    values[[k]] <- value
+  }
+  setNames(values, names)
+}
+
+check_data <- function(data, name = "data") {
+  if (is.matrix(data)) return(as_columns(data, name))
+  if (!is.null(data) && !is.list(data) && !is.environment(data)) {
+    abort("`", name, "` must be a data frame, not ", describe(data), ".")
+  }
+  data
+}
+
+check_unique_names <- function(names, used, name) {
+  twice <- intersect(names[duplicated(names)], used)
+  if (length(twice) > 0) {
+    abort("`", name, "` has more than one column named ", listed(backticked(twice)),
+          ". Give each column its own name.")
+  }
+}
+
+# The label, and one value a term. `reserved` columns stay out of the dot.
+formula_parts <- function(formula, data, reserved) {
+  if (length(formula) != 3) abort("The formula needs the label on its left, as in label ~ score.")
+  if (is.null(data) && "." %in% all.vars(formula[[3]])) abort("A formula with . needs `data`.")
+  if (anyNA(names(data)) || !all(nzchar(names(data)))) {
+    if ("." %in% all.vars(formula[[3]])) abort("A column of `data` has no name. Name or drop it.")
+  }
+  reserved <- c(all.vars(formula[[2]]), reserved)
+  terms <- expand_terms(formula[[3]], structure(setdiff(names(data), reserved), reserved = reserved))
+  if (length(terms) == 0) abort("The formula has nothing on its right. Name a column there.")
+  check_unique_names(names(data), c(reserved, unlist(lapply(terms, all.vars))), "data")
+  env <- environment(formula) %||% globalenv()
+  values <- evaluate_terms(c(list(formula[[2]]), terms), data, env)
+  list(label = values[[1]], label_name = names(values)[1], x = values[-1], terms = terms, env = env)
+}

@@ -1,0 +1,119 @@
+# Labels: which value is the positive class, and which rows have it.
+
+obvious_pairs <- c(yes = "no", true = "false", case = "control", positive = "negative", bad = "good")
+
+check_label_type <- function(label, name) {
+  if (is.data.frame(label) && length(label) == 1) label <- label[[1]]
+  if (inherits(label, "integer64")) {
+    need_package("bit64", "An integer64 label")
+    label <- as.double(label)
+  }
+  known <- is.factor(label) || is.logical(label) || is.numeric(label) || is.character(label)
+  if (!known || NCOL(label) != 1) {
+    abort("`", name, "` must be a logical, numeric, factor or character vector, not ",
+          describe(label), ".")
+  }
+  if (is.factor(label) && anyNA(levels(label))) factor(label) else label
+}
+
+fold_case <- function(x) tolower(iconv(enc2utf8(as.character(x)), "UTF-8", "ASCII", "byte"))
+
+is_obvious_pair <- function(words) {
+  length(words) == 2 && any(obvious_pairs[words] == rev(words), na.rm = TRUE)
+}
+
+# Which of two values is positive: 1 or 2.
+default_positive <- function(values, name) {
+  if (!is.character(values) && !is.factor(values)) return(if (values[[1]] > values[[2]]) 1L else 2L)
+  words <- fold_case(values)
+  if (is_obvious_pair(words)) return(which(words %in% names(obvious_pairs)))
+  if (is.character(values)) {
+    abort("`", name, "` has the values ", listed(quoted(sort(values))), ". Say which is the ",
+          "positive class with `positive =`.")
+  }
+  second <- which.max(as.integer(values))
+  message("Taking ", quoted(values[second]), " as the positive class of `", name,
+          "`. Set `positive =` to choose.")
+  second
+}
+
+find_value <- function(positive, values) {
+  if (!is.atomic(positive) || length(positive) != 1 || is.na(positive)) {
+    abort("`positive` must be one value of the label, not ", describe(positive), ".")
+  }
+  plain <- function(x) if (is.factor(x)) as.character(x) else x
+  found <- match(plain(positive), plain(values))
+  if (is.na(found)) match(fold_case(positive), fold_case(values)) else found
+}
+
+given_positive <- function(positive, values, name) {
+  found <- find_value(positive, values)
+  if (is.na(found)) {
+    abort("`positive` is ", quoted(positive), ", but `", name, "` has the values ",
+          listed(quoted(values)), ". Use one of them.")
+  }
+  found
+}
+
+abort_one_class <- function(value, positive, name) {
+  word <- fold_case(value)
+  is_positive <- if (!is.null(positive)) {
+    !is.na(find_value(positive, value))
+  } else if (word %in% c("1", names(obvious_pairs), "0", "-1", obvious_pairs)) {
+    word %in% c("1", names(obvious_pairs))
+  } else if (is.factor(value) && nlevels(value) == 2) {
+    as.integer(value) == 2
+  }
+  absent <- if (is.null(is_positive)) "second class" else if (is_positive) "negatives" else "positives"
+  abort("`", name, "` has no ", absent, ": every row is ", quoted(value), ". Both classes are ",
+        "needed.", class = "rocrank_one_class")
+}
+
+is_two_valued <- function(x) is.atomic(x) && length(unique(x[!is.na(x)])) == 2
+
+swap_hint <- " The score and the label may be swapped: try them the other way round."
+
+# Equal values can differ as bytes (0 and -0, text in two encodings, "Yes" and "YES"). This gives
+# each one spelling, or says that there are more than two.
+tidy_label <- function(label, name, score) {
+  values <- unique(label)
+  words <- if (length(values) > 2 && length(values) < 100) fold_case(values)
+  if (is_obvious_pair(unique(words))) return(words[match(label, values)])
+  if (length(values) > 2) {
+    abort("`", name, "` has ", counted(length(values), "value"), " (", listed(quoted(head(values))),
+          ") but needs 2.", if (is_two_valued(score)) swap_hint else " Drop or merge the others.")
+  }
+  values[match(label, values)]
+}
+
+# NULL if the label has a missing value or a third one.
+pack_label <- function(label, threads = 1L) {
+  packed <- .Call(C_pack_label, list(label = label, threads = threads))
+  if (is.null(packed)) return(NULL)
+  packed$values <- unname(label[if (is.na(packed$other)) 1 else c(1, packed$other)])
+  if (!anyNA(packed$values) && !identical(packed$values[1], packed$values[2])) packed
+}
+
+# The rows of the positive class as bits, and the names of both classes.
+label_classes <- function(packed, rows, positive, name) {
+  values <- packed$values
+  if (length(values) == 1) abort_one_class(values, positive, name)
+  top <- if (is.null(positive)) default_positive(values, name) else given_positive(positive, values, name)
+  names <- as.character(values)
+  list(
+    bits = if (top == 2) packed$bits else invert_bits(packed$bits, rows),
+    names = c(positive = names[top], negative = names[3 - top])
+  )
+}
+
+invert_bits <- function(bits, rows) .Call(C_invert_bits, list(bits = bits, rows = rows))
+
+# From a logical vector with no missing value to bits.
+pack_bits <- function(flags) {
+  if (length(flags) == 0) return(raw())
+  bits <- .Call(C_pack_label, list(label = flags))$bits
+  if (flags[[1]]) invert_bits(bits, length(flags)) else bits
+}
+
+# Whether each row of an input is positive.
+is_positive <- function(input) .Call(C_unpack_bits, list(bits = input$bits, rows = input$rows))

@@ -1,0 +1,82 @@
+# Scores: their types, their columns, and their missing values.
+
+# As read_rows(). With `.paired`, a row that lacks any score goes from all columns. Otherwise
+# missing scores stay, for complete_column() to deal with a column at a time.
+score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE) {
+  input <- read_rows(score, label, ..., .name = "score", .extra = .extra, .check = check_scores,
+                     .missing = if (.paired) missing_scores)
+  # One result, as opposed to one a column.
+  input$single <- if (is.null(input$source)) {
+    !is.list(input$x) && !is.matrix(input$x)
+  } else {
+    length(input$x) == 1
+  }
+  input$source <- NULL
+  input
+}
+
+score_type <- function(score) {
+  if (is.ordered(score)) return("ordered")
+  if (is.factor(score) || !typeof(score) %in% c("double", "integer", "logical")) return(NA)
+  if (!is.object(score)) return(typeof(score))
+  classes <- c(integer64 = "integer64", date = "Date", time = "POSIXct", duration = "difftime")
+  c(names(classes)[inherits(score, classes, which = TRUE) > 0], typeof(score))[1]
+}
+
+check_score <- function(score, name, label = NULL) {
+  if (is.na(score_type(score))) {
+    kind <- if (is.factor(score)) "an unordered factor" else if (is.character(score)) "text"
+    swapped <- is_two_valued(score) && is.numeric(label) && !is_two_valued(label)
+    abort("`", name, "` is ", kind %||% describe(score), ", which has no order.",
+          if (swapped) swap_hint else " Use numbers, an ordered factor, dates or times.")
+  }
+  if (is.ordered(score) && anyNA(levels(score))) factor(score) else score
+}
+
+# A matrix stays whole: C reads its columns in place.
+check_scores <- function(score, label) {
+  if (is.numeric(score) && is.null(attributes(score))) return(score)
+  if (inherits(score, "POSIXlt")) score <- as.POSIXct(score)
+  if (is.list(score) || length(dim(score)) > 2 || (is.matrix(score) && is.object(score))) {
+    columns <- as_columns(score, "score")
+    return(Map(check_score, columns, names(columns), list(label)))
+  }
+  if (is.matrix(score) && ncol(score) == 0) abort("`score` has no columns.")
+  check_score(score, "score", label)
+}
+
+score_count <- function(input) if (is.list(input$x)) length(input$x) else NCOL(input$x)
+
+score_names <- function(input) {
+  x <- input$x
+  if (is.list(x)) names(x) else if (is.matrix(x)) column_names(colnames(x), ncol(x)) else "score"
+}
+
+score_column <- function(input, j) {
+  if (is.list(input$x)) input$x[[j]] else if (is.matrix(input$x)) input$x[, j] else input$x
+}
+
+is_missing_score <- function(score) .Call(C_missing_scores, list(score = score))
+
+missing_scores <- function(x, name) {
+  if (is.matrix(x) && !anyNA(x)) return(NULL)
+  columns <- as_columns(x, name)
+  suspect <- vapply(columns, function(column) inherits(column, "integer64") || anyNA(column), NA)
+  Filter(any, lapply(columns[suspect], is_missing_score))
+}
+
+# The input of column j alone, without its missing rows.
+complete_column <- function(input, j) {
+  name <- score_names(input)[j]
+  input$x <- score_column(input, j)
+  gone <- is_missing_score(input$x)
+  if (!input$na.rm) abort_missing(setNames(list(gone), name))
+  input$dropped <- input$dropped + sum(input$counts[gone] %||% gone)
+  keep_rows(input, !gone)
+}
+
+# A number or a data frame says how many rows went only if some did.
+note_dropped <- function(result, dropped) {
+  if (any(dropped > 0)) attr(result, "dropped") <- dropped
+  result
+}

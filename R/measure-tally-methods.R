@@ -1,0 +1,81 @@
+# Merging, printing and converting tallies.
+
+#' @export
+c.rocrank_tally <- function(...) {
+  tallies <- lapply(unname(Filter(Negate(is.null), list(...))), tally_of, "...", both_classes = FALSE)
+  first <- tallies[[1]]
+  for (other in tallies[-1]) check_mergeable(first, other)
+  gather <- function(part) unlist(lapply(tallies, part), use.names = FALSE)
+  score <- gather(function(tally) unclass(tally$score))
+  if (!is.numeric(first$score) || is.object(first$score)) score <- typed_like(score, first$score)
+
+  columns <- c("positives", "negatives", names(first$weighted))
+  columns <- sapply(columns, simplify = FALSE, function(name) {
+    gather(function(tally) tally[[name]] %||% tally$weighted[[name]])
+  })
+  sums <- sum_by_score(score, columns, first$direction)
+  if (is.null(first$weighted)) {
+    check_counts(sums$positives + sums$negatives, "counts")
+  } else {
+    sums$weighted <- sums[weighted_parts]
+  }
+  named <- Find(has_class_names, tallies) %||% first
+  for (other in Filter(has_class_names, tallies)) check_same(named$classes, other$classes, "classes")
+  new_tally(sums, score, first$direction, named$classes, sum(gather(function(tally) tally$dropped)))
+}
+
+# A tally from bare counts takes the names of the one that it joins.
+has_class_names <- function(tally) any(tally$classes != names(tally$classes))
+
+check_same <- function(a, b, what) {
+  if (!identical(a, b)) {
+    abort("The tallies cannot be merged: they differ in their ", what, " (", listed(quoted(a)),
+          " against ", listed(quoted(b)), "). Make them alike.")
+  }
+}
+
+check_mergeable <- function(a, b) {
+  kind <- function(tally) if (tally$type %in% c("double", "integer")) "numeric" else tally$type
+  weighting <- function(tally) if (is.null(tally$weighted)) "unweighted" else "weighted"
+  check_same(kind(a), kind(b), "type of score")
+  check_same(levels(a$score), levels(b$score), "levels")
+  check_same(attr(a$score, "units"), attr(b$score, "units"), "units")
+  check_same(a$direction, b$direction, "direction")
+  check_same(weighting(a), weighting(b), "weights")
+}
+
+#' @export
+as.data.frame.rocrank_tally <- function(x, ...) {
+  tally <- tally_of(x, "x", both_classes = FALSE)
+  list2DF(c(unclass(tally)[c("score", "positives", "negatives")], tally$weighted))
+}
+
+# "41 positives (Poor) and 72 negatives (Good)", and what else a reader must know of the rows.
+describe_rows <- function(tally) {
+  side <- function(rows, class) {
+    name <- tally$classes[[class]]
+    paste0(counted(sum(rows), class), if (name != class) paste0(" (", name, ")"))
+  }
+  paste0(
+    side(positive_rows(tally), "positive"), " and ", side(negative_rows(tally), "negative"),
+    if (!is.null(tally$weighted)) ", weighted",
+    if (tally$direction == "lower") "; lower scores mean positive",
+    if (tally$dropped > 0) paste0("; ", counted(tally$dropped, "row"), " with missing values dropped")
+  )
+}
+
+#' @export
+print.rocrank_tally <- function(x, ...) {
+  table <- as.data.frame(x)
+  if (x$type == "integer64") need_package("bit64", "Printing integer64 scores")
+  cat("Tally of ", counted(nrow(table), "distinct score"), "\n", describe_rows(x), "\n", sep = "")
+  print(head(table, 10), row.names = FALSE)
+  if (nrow(table) > 10) cat("... and", counted(nrow(table) - 10, "more score"), "\n")
+  invisible(x)
+}
+
+#' @export
+print.rocrank_tallies <- function(x, ...) {
+  print(unclass(x))
+  invisible(x)
+}

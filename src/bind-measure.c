@@ -1,0 +1,93 @@
+#include "binding.h"
+#include "core/tabulate.h"
+
+enum { SCORE, POSITIVES, NEGATIVES, WEIGHTED, BLOCK };
+
+struct tally_maker {
+  SEXP result;
+  SEXPTYPE score_type;
+  bool weighted;
+};
+
+static struct tally_columns allocate_tally(void *context, size_t size) {
+  const struct tally_maker *maker = context;
+  SEXP score = add_vector(maker->result, SCORE, maker->score_type, size);
+  struct tally_columns columns = {.score = maker->score_type == REALSXP ? (void *)REAL(score)
+                                                                        : (void *)INTEGER(score)};
+  columns.weight[1] = add_doubles(maker->result, POSITIVES, size);
+  columns.weight[0] = add_doubles(maker->result, NEGATIVES, size);
+  if (maker->weighted) {
+    SEXP weighted = new_result((const char *[]){"positive_squares", "negative_squares",
+                                                "positive_rows", "negative_rows", ""});
+    SET_VECTOR_ELT(maker->result, WEIGHTED, weighted);
+    columns.squares[1] = add_doubles(weighted, 0, size);
+    columns.squares[0] = add_doubles(weighted, 1, size);
+    columns.rows[1] = add_doubles(weighted, 2, size);
+    columns.rows[0] = add_doubles(weighted, 3, size);
+  }
+  return columns;
+}
+
+/* NULL if a score is missing. */
+SEXP bind_tally(struct job *job, SEXP request) {
+  const struct scores scores = field_scores(request, "score");
+  const struct labelled_scores input = {
+      .scores = scores,
+      .positive = field_bits(request, "bits", scores.size),
+      .weights = field_doubles_or_null(request, "weights", scores.size),
+      .counts = field_doubles_or_null(request, "counts", scores.size),
+      .lower = field_flag(request, "lower")};
+  const bool blocks = field_flag(request, "blocks");
+  if (blocks && scores.size > INT_MAX)
+    fail("This takes at most %d rows. Use a sample of the rows.", INT_MAX);
+
+  SEXP result = PROTECT(
+      new_result((const char *[]){"score", "positives", "negatives", "weighted", "block", ""}));
+  struct tally_maker maker = {result, scores.type == SCORE_INT32 ? INTSXP : REALSXP,
+                              input.weights != NULL};
+  int *block = blocks ? add_ints(result, BLOCK, scores.size) : NULL;
+  const bool complete = tabulate(job, &input, allocate_tally, &maker, block);
+  UNPROTECT(1);
+  return complete ? result : R_NilValue;
+}
+
+SEXP bind_tally_auc(struct job *job, SEXP request) {
+  (void)job;
+  const struct tally tally = field_tally(request, "tally");
+  return Rf_ScalarReal(tally_auc(&tally, field_number(request, "tie")));
+}
+
+SEXP bind_tally_rates(struct job *job, SEXP request) {
+  (void)job;
+  const struct tally tally = field_tally(request, "tally");
+  SEXP result = PROTECT(new_result((const char *[]){"fpr", "tpr", ""}));
+  running_shares(tally.negative, tally.size, add_doubles(result, 0, tally.size + 1));
+  running_shares(tally.positive, tally.size, add_doubles(result, 1, tally.size + 1));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_block_scores(struct job *job, SEXP request) {
+  static const char *const rules[] = {"average", "midrank", "max", NULL};
+  const struct tally tally = field_tally(request, "tally");
+  const struct phi phi = field_phi(request, "phi");
+  const enum tie_rule ties = (enum tie_rule)field_choice(request, "ties", rules);
+  SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)tally.size));
+  phi_block_scores(job, &tally, &phi, ties, REAL(scores));
+  UNPROTECT(1);
+  return scores;
+}
+
+/* is.na() that is right for integer64 even when bit64 is not loaded. */
+SEXP bind_missing_scores(struct job *job, SEXP request) {
+  const struct scores scores = field_scores(request, "score");
+  SEXP result = PROTECT(Rf_allocVector(LGLSXP, (R_xlen_t)scores.size));
+  int *missing = LOGICAL(result);
+  for (size_t i = 0; i < scores.size; i++) {
+    uint64_t key;
+    missing[i] = !keys_load(&scores, i, 1, &key, false);
+  }
+  (void)job;
+  UNPROTECT(1);
+  return result;
+}

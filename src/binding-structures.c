@@ -1,0 +1,127 @@
+/* The package's own R structures, checked and seen as the core's. */
+#include <math.h>
+
+#include "binding.h"
+#include "core/bits.h"
+
+#include <Rmath.h>
+
+uint64_t field_key(SEXP list, const char *name) {
+  const int *parts = field_ints(list, name, 2);
+  return (uint64_t)(uint32_t)parts[0] << 32 | (uint32_t)parts[1];
+}
+
+const uint64_t *field_bits(SEXP list, const char *name, size_t rows) {
+  SEXP value = field(list, name);
+  const size_t words = bit_words(rows);
+  if (TYPEOF(value) != RAWSXP || (size_t)Rf_xlength(value) != words * sizeof(uint64_t))
+    fail_field(name);
+  const uint64_t *bits = (const uint64_t *)RAW(value);
+  if (rows % 64 != 0 && bits[words - 1] >> (rows % 64) != 0)
+    fail_field(name);
+  return bits;
+}
+
+struct scores field_scores(SEXP list, const char *name) {
+  SEXP value = field(list, name);
+  const size_t size = (size_t)Rf_xlength(value);
+  if (TYPEOF(value) != REALSXP)
+    return (struct scores){field_ints(list, name, ANY_LENGTH), SCORE_INT32, size};
+  return (struct scores){REAL_RO(value),
+                         Rf_inherits(value, "integer64") ? SCORE_INT64 : SCORE_DOUBLE, size};
+}
+
+static const double *field_weights(SEXP list, const char *name, size_t size, double most,
+                                   double *total) {
+  const double *weights = field_doubles(list, name, size);
+  double sum = 0;
+  bool negative = false;
+  for (size_t k = 0; k < size; k++) {
+    sum += weights[k];
+    negative |= weights[k] < 0;
+  }
+  if (negative || !(sum <= most))
+    fail_field(name);
+  *total = sum;
+  return weights;
+}
+
+struct tally field_tally(SEXP list, const char *name) {
+  SEXP tally = field(list, name);
+  SEXP weighted = field(tally, "weighted");
+  struct tally t = {.size = field_length(tally, "positives"), .weighted = weighted != R_NilValue};
+  const double most_rows = 0x1p53, most = t.weighted ? 1e300 : most_rows;
+  t.positive = field_weights(tally, "positives", t.size, most, &t.total_positive);
+  t.negative = field_weights(tally, "negatives", t.size, most, &t.total_negative);
+  t.positive_squares = t.positive_rows = t.positive;
+  t.negative_squares = t.negative_rows = t.negative;
+  if (t.weighted) {
+    double total;
+    t.positive_squares = field_weights(weighted, "positive_squares", t.size, most, &total);
+    t.negative_squares = field_weights(weighted, "negative_squares", t.size, most, &total);
+    t.positive_rows = field_weights(weighted, "positive_rows", t.size, most_rows, &total);
+    t.negative_rows = field_weights(weighted, "negative_rows", t.size, most_rows, &total);
+  }
+  return t;
+}
+
+static void normal_quantiles(void *context, double *u, size_t size) {
+  (void)context;
+  for (size_t i = 0; i < size; i++)
+    u[i] = Rf_qnorm5(u[i], 0, 1, 1, 0);
+}
+
+static void call_function(void *context, double *u, size_t size) {
+  if (size == 0)
+    return;
+  SEXP argument = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)size));
+  memcpy(REAL(argument), u, size * sizeof *u);
+  SEXP value = Rf_eval(PROTECT(Rf_lang2(context, argument)), R_GlobalEnv);
+  if (TYPEOF(value) != REALSXP || (size_t)Rf_xlength(value) != size)
+    fail_field("phi");
+  memcpy(u, REAL_RO(value), size * sizeof *u);
+  UNPROTECT(2);
+}
+
+struct phi field_phi(SEXP list, const char *name) {
+  static const char *const kinds[] = {"mww",    "local",  "push",   "savage",
+                                      "median", "normal", "custom", NULL};
+  SEXP value = field(list, name);
+  const size_t kind = field_choice(value, "name", kinds);
+  struct phi phi = {.kind = (enum phi_kind)size_min(kind, PHI_HOSTED),
+                    .jumps = field_doubles(value, "jumps", ANY_LENGTH),
+                    .jump_count = field_length(value, "jumps"),
+                    .hosted = kind > PHI_HOSTED ? call_function : normal_quantiles,
+                    .context = field(value, "f")};
+  if (phi.kind == PHI_LOCAL || phi.kind == PHI_PUSH)
+    phi.parameter = field_number(value, "parameter");
+  if (!Rf_isFunction(phi.context))
+    fail_field(name);
+  return phi;
+}
+
+static struct column read_column(SEXP value, size_t rows, const char *name) {
+  if ((size_t)Rf_xlength(value) != rows || (TYPEOF(value) != REALSXP && TYPEOF(value) != INTSXP))
+    fail_field(name);
+  if (TYPEOF(value) == REALSXP)
+    return (struct column){.number = REAL_RO(value)};
+  const int *code = INTEGER_RO(value);
+  int greatest = 0;
+  for (size_t i = 0; i < rows; i++) {
+    if (code[i] < 0 && code[i] != CODE_MISSING)
+      fail_field(name);
+    greatest = code[i] > greatest ? code[i] : greatest;
+  }
+  return (struct column){.code = code, .levels = (size_t)greatest};
+}
+
+struct table field_table(struct job *job, SEXP list, const char *name) {
+  SEXP value = field(list, name);
+  if (TYPEOF(value) != VECSXP || Rf_xlength(value) == 0)
+    fail_field(name);
+  const size_t width = (size_t)Rf_xlength(value), rows = (size_t)Rf_xlength(VECTOR_ELT(value, 0));
+  struct column *columns = job_alloc(job, width, sizeof *columns);
+  for (size_t j = 0; j < width; j++)
+    columns[j] = read_column(VECTOR_ELT(value, (R_xlen_t)j), rows, name);
+  return (struct table){columns, width, rows};
+}

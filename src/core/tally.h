@@ -1,0 +1,26 @@
+/* A tally: the distinct scores from the top of the ranking down, with each class's weight. */
+#ifndef ROCRANK_TALLY_H
+#define ROCRANK_TALLY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct tally {
+  size_t size;
+  const double *positive, *negative;
+  double total_positive, total_negative;
+
+  /* Sums of squared weights and numbers of rows. Without sampling weights every row weighs 1, and
+   * these point at `positive` and `negative`. */
+  bool weighted;
+  const double *positive_squares, *negative_squares;
+  const double *positive_rows, *negative_rows;
+};
+
+/* `tie` is what a tied pair counts: 0.5 for the broken line, 0 for the staircase. */
+double tally_auc(const struct tally *t, double tie);
+
+/* Writes size + 1 running shares of `weight`, from 0 to exactly 1. */
+void running_shares(const double *weight, size_t size, double *shares);
+
+#endif

@@ -1,0 +1,48 @@
+expect_refusal <- function(code, pattern = NULL) {
+  testthat::expect_error(code, pattern, class = "rocrank_error")
+}
+
+with_options <- function(new, code) {
+  old <- options(new)
+  on.exit(options(old))
+  code
+}
+
+on_portable_path <- function(code) with_options(list(rocrank.portable = TRUE), code)
+
+# A data set from the folder that ROCRANK_SHARED names, which is no part of the package.
+shared_data <- function(file, ...) {
+  path <- file.path(Sys.getenv("ROCRANK_SHARED"), "data", file)
+  testthat::skip_if_not(file.exists(path), "the shared data are absent")
+  read.csv(path, na.strings = "", ...)
+}
+
+score_shapes <- list(
+  normal = function(n) rnorm(n),
+  tied = function(n) round(rnorm(n)),
+  constant = function(n) rep(1, n),
+  infinite = function(n) sample(c(-Inf, Inf, 0, -0, 1, 5e-324, -1e308), n, replace = TRUE),
+  adjacent = function(n) 1 + sample(0:40, n, replace = TRUE) * 2^-52,
+  whole = function(n) sample(-3:n, n, replace = TRUE),
+  spread = function(n) rnorm(n) * 10^runif(n, -300, 300)
+)
+
+# Scores chosen to hurt, each with a logical label that has both classes.
+awkward_samples <- function(seed, sizes = c(2, 3, 7, 30, 64, 65, 300)) {
+  set.seed(seed)
+  cases <- expand.grid(size = sizes, shape = names(score_shapes), stringsAsFactors = FALSE)
+  Map(function(size, shape) {
+    label <- sample(c(TRUE, FALSE, runif(size - 2) < runif(1)))
+    list(score = score_shapes[[shape]](size), label = label)
+  }, cases$size, cases$shape)
+}
+
+auc_by_pairs <- function(score, label, tie = 0.5, weights = rep(1, length(score))) {
+  credit <- outer(score[label], score[!label], function(a, b) (a > b) + tie * (a == b))
+  weighted.mean(credit, outer(weights[label], weights[!label]))
+}
+
+auc_by_ranks <- function(score, label) {
+  n <- as.double(sum(label))
+  (sum(rank(score)[label]) - n * (n + 1) / 2) / (n * sum(!label))
+}
