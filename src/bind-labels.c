@@ -39,7 +39,7 @@ SEXP bind_invert_bits(struct job *job, SEXP request) {
   SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)(words * sizeof *bits));
   uint64_t *inverse = (uint64_t *)RAW(result);
   for (size_t k = 0; k < words; k++)
-    inverse[k] = ~bits[k] & low_bits(size_min(64, rows - 64 * k));
+    inverse[k] = ~bits[k] & low_bits(rows - 64 * k);
   return result;
 }
 

@@ -18,9 +18,9 @@ static inline void bit_flip(uint64_t *bits, size_t row) {
   bits[row / 64] ^= (uint64_t)1 << (row % 64);
 }
 
-/* A word with its lowest `count` bits set, for a count from 1 to 64. */
+/* A word with its lowest `count` bits set, or all of them from 64 up. */
 static inline uint64_t low_bits(size_t count) {
-  return ~(uint64_t)0 >> (64 - count);
+  return count >= 64 ? ~(uint64_t)0 : ((uint64_t)1 << count) - 1;
 }
 
 static inline size_t bit_count(const uint64_t *bits, size_t words) {

@@ -85,7 +85,7 @@ static void pack_task(void *context, size_t index, size_t worker) {
     const uint64_t positives = match(packing, word, packing->positive);
     const uint64_t known = positives | match(packing, word, packing->negative);
     packing->bits[word] = positives;
-    if (known != low_bits(size_min(64, size - 64 * word)))
+    if (known != low_bits(size - 64 * word))
       atomic_store(&packing->stray, true);
   }
 }
