@@ -1,0 +1,95 @@
+# What every plot shares: colours, the frame, the legend, and the thinning of long curves.
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that fades on
+# white. They repeat after seven.
+plot_colours <- function(n) {
+  colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+  rep_len(colours, n)
+}
+
+# For ordered things, from low (light) to high (dark). The order survives printing in grey.
+ordered_colours <- function(n) rev(hcl.colors(max(n, 2), "YlGnBu"))[seq_len(n)]
+
+fill_colour <- function(colour, opacity = 0.2) adjustcolor(colour, alpha.f = opacity)
+
+guide_colour <- "grey55"
+
+# Opens a square plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
+square_frame <- function(defaults, ...) {
+  old <- par(pty = "s")
+  on.exit(par(old))
+  defaults <- modifyList(list(xlim = c(0, 1), ylim = c(0, 1), las = 1), defaults)
+  arguments <- c(list(...), defaults[setdiff(names(defaults), ...names())])
+  with_context(do.call(plot.default, c(list(NA, NA, type = "n"), arguments), quote = TRUE),
+               "Cannot draw the plot")
+}
+
+roc_axes <- list(xlab = "False positive rate (1 - specificity)",
+                 ylab = "True positive rate (sensitivity)")
+
+roc_frame <- function(...) {
+  square_frame(roc_axes, ...)
+  draw_guide(c(0, 1), c(0, 1))
+}
+
+# The line that a score with no information would follow.
+draw_guide <- function(x, y) lines(x, y, col = guide_colour, lty = "dashed")
+
+# One colour, line type and width a curve. Line types change when the colours start to repeat.
+curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
+  styles <- list(col = col %||% plot_colours(n), lty = lty %||% ((seq_len(n) - 1) %/% 7 + 1),
+                 lwd = lwd)
+  for (name in names(styles)) {
+    if (!is.atomic(styles[[name]]) || length(styles[[name]]) == 0) {
+      abort("`", name, "` must be a vector with a value a curve, not ", describe(styles[[name]]), ".")
+    }
+  }
+  lapply(styles, rep_len, n)
+}
+
+legend_places <- c("bottomright", "bottom", "bottomleft", "left", "topleft", "top", "topright",
+                   "right", "center")
+
+# The place of the legend, or NULL for none.
+check_legend <- function(legend, default) {
+  if (is.null(legend) || isFALSE(legend)) return(NULL)
+  if (isTRUE(legend)) default else check_choice(legend, legend_places, "legend")
+}
+
+# The text shrinks until the legend fits inside the frame.
+draw_legend <- function(place, labels, styles) {
+  if (is.null(place)) return(invisible())
+  draw <- function(cex, plot) {
+    legend(place, legend = labels, col = styles$col, lty = styles$lty, lwd = styles$lwd, bty = "n",
+           inset = 0.02, seg.len = 1.5, cex = cex, plot = plot)
+  }
+  box <- draw(0.9, FALSE)$rect
+  share <- abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
+  draw(0.9 * min(1, c(0.9, 0.6) / share), TRUE)
+}
+
+# The edges of strips so narrow that no device shows what happens inside one.
+strip_edges <- function(from = 0, to = 1) seq(from, to, length.out = 2001)
+
+# The points to keep of a curve whose x never falls: in each strip the first, the last, the lowest
+# and the highest. The line through them covers the same pixels as the whole curve.
+thin_curve <- function(x, y, edges = strip_edges()) {
+  if (length(x) <= 4 * length(edges)) return(seq_along(x))
+  last <- setdiff(c(findInterval(edges, x), length(x)), 0)
+  first <- c(1, head(last, -1) + 1)
+  extremes <- mapply(function(from, to) {
+    strip <- y[from:to]
+    from - 1 + c(which.min(strip), which.max(strip))
+  }, first, last)
+  sort(unique(c(first, last, extremes)))
+}
+
+# The strips of the open plot, so that a zoomed or logarithmic axis loses no detail.
+visible_edges <- function() sort(grconvertX(strip_edges(), "npc"))
+
+draw_curve <- function(x, y, ...) {
+  with_context({
+    kept <- thin_curve(x, y, visible_edges())
+    lines(x[kept], y[kept], ...)
+  }, "Cannot draw the curve")
+}
