@@ -10,6 +10,7 @@ binding bind_invert_bits;
 binding bind_labelling;
 binding bind_missing_scores;
 binding bind_pack_label;
+binding bind_run_sums;
 binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_rates;
@@ -20,6 +21,7 @@ static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, re
 static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
+static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
@@ -31,6 +33,7 @@ static const R_CallMethodDef routines[] = {
   {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
+  {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},

@@ -1,0 +1,94 @@
+# From score to probability. The log-odds are an increasing broken line through `knots` and
+# `logits`, continued beyond both ends. `scale` says what the line is drawn over: the "score", or
+# for a score that is a "rate", its log-odds. On the scale "identity" the score is the probability.
+
+calibration_bins <- 200
+events_per_piece <- 50
+most_pieces <- 8
+logit_limit <- 36 # keeps a probability inside (0, 1), and exp() inside every engine's range
+
+on_scale <- function(scores, scale) {
+  if (scale == "rate") qlogis(pmin(pmax(scores, 1e-3), 1 - 1e-3) + (scores - 0.5) * 1e-3) else scores
+}
+
+calibrated <- function(calibration, scores) {
+  if (calibration$scale == "identity") return(scores)
+  x <- on_scale(scores, calibration$scale)
+  piece <- findInterval(x, calibration$knots, all.inside = TRUE)
+  slopes <- calibration_slopes(calibration)
+  logit <- calibration$logits[piece] + slopes[piece] * (x - calibration$knots[piece])
+  1 / (1 + exp(-pmin(pmax(logit, -logit_limit), logit_limit)))
+}
+
+# Never 0, so that an infinite score has a probability.
+calibration_slopes <- function(calibration) {
+  pmax(diff(calibration$logits) / diff(calibration$knots), 1e-100)
+}
+
+calibrate <- function(tally, scale) {
+  bins <- calibration_table(tally, scale)
+  rarer <- min(sum(bins$positives), sum(bins$negatives))
+  knots <- calibration_knots(bins, min(most_pieces, ceiling(rarer / events_per_piece)))
+  if (length(knots) < 2) {
+    logit <- log(sum(bins$positives) / sum(bins$negatives))
+    return(list(scale = scale, knots = c(0, 1), logits = c(logit, logit)))
+  }
+  list(scale = scale, knots = knots, logits = fit_logits(bins, knots))
+}
+
+# Runs of neighbouring scores, from the top, with weights on the scale of rows. Each class is
+# spread over the bins, so that a rare one keeps its detail.
+calibration_table <- function(tally, scale) {
+  x <- on_scale(as.double(tally$score), scale)
+  if (!all(is.finite(range(x)))) x <- pmin(pmax(x, min(x[x > -Inf], 0)), max(x[x < Inf], 0))
+  rates <- .Call(C_tally_rates, list(tally = tally))
+  passed <- (rates$fpr + rates$tpr)[-1] / 2
+  ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed), length(x)))
+  ends <- if (length(x) <= calibration_bins) seq_along(x) else ends[ends > 0]
+  mass <- tally$positives + tally$negatives
+  rows <- sum(positive_rows(tally), negative_rows(tally)) / sum(mass)
+  list(x = run_sums(x * mass, ends) / run_sums(mass, ends),
+       positives = rows * run_sums(tally$positives, ends),
+       negatives = rows * run_sums(tally$negatives, ends))
+}
+
+calibration_knots <- function(bins, pieces) {
+  passed <- cumsum(bins$positives / sum(bins$positives) + bins$negatives / sum(bins$negatives)) / 2
+  inner <- findInterval(seq_len(pieces - 1) / pieces, passed) + 1
+  sort(unique(c(range(bins$x), bins$x[inner])))
+}
+
+# Penalised likelihood over the first logit and each piece's slope, which must be positive. The
+# penalty on changes of slope pulls toward a plain logistic curve. As in Platt's scaling, each class
+# lends one row to the other, so that separated classes give finite log-odds.
+fit_logits <- function(bins, knots) {
+  mass <- bins$positives + bins$negatives
+  events <- bins$positives * (1 - 1 / (sum(bins$positives) + 2)) +
+    bins$negatives / (sum(bins$negatives) + 2)
+  spread <- diff(range(knots)) / 4
+  widths <- diff(knots) / spread
+  ramps <- pmin(pmax(outer(bins$x, head(knots, -1), "-") / spread, 0),
+                rep(widths, each = length(mass)))
+  design <- cbind(1, ramps)
+  bends <- diff(diag(ncol(design)))[-1, , drop = FALSE]
+  penalty <- 4 * crossprod(bends)
+  loss <- function(b) {
+    logit <- drop(design %*% b)
+    -sum(events * logit + mass * plogis(-logit, log.p = TRUE)) + sum(b * penalty %*% b) / 2
+  }
+  gradient <- function(b) drop(crossprod(design, mass * plogis(design %*% b) - events) + penalty %*% b)
+  hessian <- function(b) crossprod(design, drop(mass * dlogis(design %*% b)) * design) + penalty
+  least <- c(-Inf, rep(1e-3, length(widths)))
+  start <- c(qlogis(sum(events) / sum(mass)), least[-1])
+  best <- nlminb(start, loss, gradient, hessian, lower = least)$par
+  cumsum(c(best[1], best[-1] * widths))
+}
+
+is_sound_calibration <- function(calibration) {
+  if (identical(calibration$scale, "identity")) return(TRUE)
+  all(isTRUE(calibration$scale %in% c("score", "rate")), is.double(calibration$knots),
+      is.double(calibration$logits), length(calibration$knots) >= 2,
+      length(calibration$logits) == length(calibration$knots),
+      is.finite(c(calibration$knots, calibration$logits)),
+      diff(calibration$knots) > 0, diff(calibration$logits) >= 0)
+}

@@ -1,0 +1,51 @@
+# Folds for cross-validation.
+
+# A random fold from 1 to `folds` for each row. Each class is dealt out evenly.
+stratified_folds <- function(positive, folds) {
+  shuffled <- sample.int(length(positive))
+  fold <- integer(length(positive))
+  fold[shuffled[order(positive[shuffled])]] <- rep_len(seq_len(folds), length(positive))
+  fold
+}
+
+# The input with each row's `fold`. A row that stands for many is split among the folds as those
+# rows would be, so the result may have more rows.
+with_folds <- function(input, folds) {
+  positive <- is_positive(input)
+  if (is.null(input$counts)) return(replace(input, "fold", list(stratified_folds(positive, folds))))
+  shares <- matrix(0, input$rows, folds)
+  for (rows in split(seq_len(input$rows), positive)) {
+    shares[rows, ] <- deal_counts(input$counts[rows], folds)
+  }
+  used <- which(shares > 0)
+  input <- keep_rows(input, row(shares)[used])
+  input$counts <- shares[used]
+  input$fold <- col(shares)[used]
+  input
+}
+
+# A matrix of counts with a column a fold. A large class is even enough by chance.
+deal_counts <- function(counts, folds) {
+  if (sum(counts) <= 1e5) {
+    row <- rep(seq_along(counts), counts)
+    fold <- stratified_folds(logical(length(row)), folds)
+    return(tabulate(row + length(counts) * (fold - 1), length(counts) * folds))
+  }
+  shares <- matrix(0, length(counts), folds)
+  for (k in seq_len(folds)) {
+    shares[, k] <- rbinom(length(counts), counts, 1 / (folds - k + 1))
+    counts <- counts - shares[, k]
+  }
+  shares
+}
+
+# A score for each row of an input with folds, from `score(training input, held-out columns)`.
+out_of_fold <- function(input, score) {
+  scores <- double(input$rows)
+  fold <- input$fold
+  input$fold <- NULL
+  for (held in split(seq_along(fold), fold, drop = TRUE)) {
+    scores[held] <- score(keep_rows(input, -held), take(input$x, held))
+  }
+  scores
+}

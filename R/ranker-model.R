@@ -1,0 +1,183 @@
+# The frame that every learner shares. A learner reads its rows with learner_input(), fits a rule,
+# and returns new_ranker(). A model is a plain list of class c("rocrank_LEARNER", "rocrank_ranker"):
+#
+#   format, learner   the version of this layout, and the learner's name
+#   encoder, response how to read the predictors and the label of new rows
+#   classes, rows     the names of the classes; the training rows of each, and those dropped
+#   rule, settings    the learner's own: what scores a row, and enough to fit it again
+#   calibration       from score to probability: see ranker-calibration.R
+#   strata            `cuts`, and a `tally` with a row a stratum: see ranker-cuts.R
+#   auc, held_out     an AUC, and whether it is from held-out rows
+#
+# Each learner has a method, tagged @export, for the generics below. A stepped learner (histogram,
+# tree) scores a row with an estimate of its rate of positives, and each score is a stratum.
+
+model_format <- 1L
+
+# A double a row, never missing. `columns` are encoded, and the rule has been checked.
+rule_scores <- function(fit, columns, threads) UseMethod("rule_scores")
+
+# TRUE if the rule and the settings are sound. FALSE or any error means a damaged model.
+check_rule <- function(fit) UseMethod("check_rule")
+
+# A number a column of the encoder, at least 0, on any scale.
+rule_importance <- function(fit) UseMethod("rule_importance")
+
+# The rule that the model's settings give on other rows, which have the same encoder.
+refit_rule <- function(fit, input) UseMethod("refit_rule")
+
+# A string for each stratum that stratum_of(score, cuts) makes, from the top. Stepped learners need
+# a method; the others' strata are ranges of the score.
+rule_words <- function(fit, cuts = fit$strata$cuts) UseMethod("rule_words")
+
+is_stepped <- function(fit) inherits(fit, c("rocrank_histogram", "rocrank_tree"))
+
+# As predictor_input(), for `(formula, data)` or `(x, label)`, by place or by those names.
+learner_input <- function(formula, data, ..., x, label) {
+  given <- !c(formula = missing(formula), data = missing(data), x = missing(x),
+              label = missing(label))
+  read <- function(first, second, ...) {
+    input <- predictor_input(first, second, ...)
+    if (inherits(first, "formula")) input$response <- first[[2]]
+    input
+  }
+  switch(paste0("(", toString(names(which(given))), ")"),
+    "(formula, data)" = , "(formula)" = read(formula, data, ...),
+    "(x, label)" = , "(x)" = read(x, label, ...),
+    "(formula, label)" = read(formula, label, ...),
+    "(formula, x)" = read(x, formula, ...),
+    "(data, x)" = read(x, data, ...),
+    abort("Give `formula` and `data`, or else `x` and `label`.")
+  )
+}
+
+# `held_out` has out-of-fold scores of the input's rows on the scale of the rule's own, with NA for
+# a row that was never held out. `scores` are the rule's on those rows, if they are at hand. Named
+# arguments in `...` become elements of the model.
+new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., scores = NULL) {
+  fit <- structure(
+    list(format = model_format, learner = learner, encoder = input$encoder,
+         response = input$response, classes = input$classes, rows = class_rows(input),
+         rule = rule, settings = settings, ...),
+    class = c(paste0("rocrank_", learner), "rocrank_ranker")
+  )
+  unseen <- if (!is.null(held_out)) tally_known(held_out, input)
+  seen <- if (is.null(unseen) || is_stepped(fit)) {
+    tally_known(scores %||% rule_scores(fit, input$x, input$threads), input)
+  }
+  judged <- unseen %||% seen
+  fit$auc <- tally_auc(judged)
+  fit$held_out <- !is.null(unseen)
+  if (is_stepped(fit)) {
+    fit$calibration <- if (fit$held_out) calibrate(unseen, "rate") else list(scale = "identity")
+    fit$strata <- list(cuts = head(seen$score, -1), tally = numbered(seen), held_out = FALSE)
+  } else {
+    fit$calibration <- calibrate(judged, "score")
+    fit$strata <- cut_strata(judged, fit$held_out)
+  }
+  fit
+}
+
+class_rows <- function(input) {
+  positive <- is_positive(input)
+  rows <- function(flags) as.double(sum(input$counts[flags] %||% flags))
+  c(positive = rows(positive), negative = rows(!positive), dropped = input$dropped)
+}
+
+# The tally of the input's rows that have a score, or NULL if those lack a class.
+tally_known <- function(score, input) {
+  input[c("x", "na.rm", "extra")] <- list(as.double(score), TRUE, NULL)
+  if (anyNA(score)) input <- keep_rows(input, !is.na(score))
+  if (input$rows == 0) return(NULL)
+  tally <- tally_rows(input)
+  if (sum(tally$positives) > 0 && sum(tally$negatives) > 0) tally
+}
+
+# Every function that takes a stored model starts here.
+check_model <- function(fit, name = "fit") {
+  if (missing(fit) || !inherits(fit, "rocrank_ranker")) {
+    abort("`", name, "` must be a model from a learner such as ranker_tree()",
+          if (!missing(fit)) paste0(", not ", describe(fit)), ".")
+  }
+  check_format(fit, model_format, "model")
+  for (part in names(model_checks)) {
+    if (!isTRUE(tryCatch(model_checks[[part]](fit), error = function(e) FALSE))) {
+      abort("The model is damaged in its ", part, ". Fit it again from the data.")
+    }
+  }
+  fit
+}
+
+model_checks <- list(
+  header = function(fit) {
+    all(inherits(fit, paste0("rocrank_", check_string(fit$learner, "learner"))),
+        is.character(fit$classes), identical(names(fit$classes), c("positive", "negative")),
+        is.double(fit$rows), identical(names(fit$rows), c("positive", "negative", "dropped")),
+        fit$rows >= 0, is_number_within(fit$auc, 0, 1 + 1e-9), is_flag(fit$held_out),
+        is.null(fit$response) || is.language(fit$response))
+  },
+  encoder = function(fit) is_sound_encoder(fit$encoder),
+  calibration = function(fit) is_sound_calibration(fit$calibration),
+  strata = function(fit) is_sound_strata(fit$strata),
+  rule = function(fit) is.list(fit$settings) && check_rule(fit)
+)
+
+is_flag <- function(x) isTRUE(x) || isFALSE(x)
+
+#' Score new rows with a model
+#'
+#' @param object A model from any learner, or from `ranker_strata()`.
+#' @param newdata A data frame, list or matrix. Columns are matched by name, and others are ignored.
+#' @param type A string. `"score"` ranks the rows: higher means more likely positive. `"prob"` is
+#'   the calibrated probability of the positive class. `"stratum"` is the row's stratum.
+#' @param ... Must be empty.
+#' @param threads A whole number: see [rocrank-arguments].
+#' @return A vector with a value for every row, even one with missing predictors: numeric, or for
+#'   `"stratum"` an ordered factor. Strata are numbered from 1 at the bottom, so the greatest level
+#'   is the top stratum.
+#' @section Probabilities:
+#' A probability is an increasing function of the score: a logistic curve that bends where the data
+#' ask for it, fitted on held-out scores where the learner made any. Without those, a histogram or
+#' tree gives its own rates, and other learners are calibrated on the training rows.
+#' @section Strata:
+#' Each distinct score of a histogram or a tree is a stratum. A score that no training row had joins
+#' the stratum below it. Other learners have at most five strata, cut for the highest AUC; use
+#' `ranker_strata()` to choose others.
+#' @section Stored models:
+#' A model is a plain list with a format version and no copy of the data. Store it with [saveRDS()].
+#' The terms of its formula are R code that runs on new rows, so load only models that you trust.
+#' @export
+predict.rocrank_ranker <- function(object, newdata, type = c("score", "prob", "stratum"), ...,
+                                   threads = NULL) {
+  check_no_dots(...)
+  fit <- check_model(object, "object")
+  type <- check_prediction_type(type)
+  if (missing(newdata)) abort("`newdata` is missing. A model keeps no copy of its training rows.")
+  from_scores(fit, model_scores(fit, newdata, check_threads(threads)), type)
+}
+
+check_prediction_type <- function(type) check_choice(type, c("score", "prob", "stratum"), "type")
+
+model_scores <- function(fit, newdata, threads, name = "newdata") {
+  columns <- encode(fit$encoder, newdata, name)
+  if (length(columns[[1]]) == 0) double() else rule_scores(fit, columns, threads)
+}
+
+from_scores <- function(fit, scores, type) {
+  switch(type,
+    score = scores,
+    prob = calibrated(fit$calibration, scores),
+    stratum = stratum_factor(scores, fit$strata$cuts)
+  )
+}
+
+# The first lines of a checked model's print(). `title` is such as "Ranking tree with 5 strata".
+print_model_header <- function(fit, title) {
+  rows <- list(positives = fit$rows[["positive"]], negatives = fit$rows[["negative"]],
+               classes = fit$classes, direction = "higher", dropped = fit$rows[["dropped"]],
+               weighted = if (!is.null(fit$strata$tally$weighted)) list())
+  cat(title, "\n", describe_rows(rows), "; ", counted(length(fit$encoder$names), "predictor"), "\n",
+      sprintf("AUC %.3f on %s rows\n", fit$auc, rows_words(fit$held_out)), sep = "")
+}
+
+rows_words <- function(held_out) if (held_out) "held-out" else "training"
