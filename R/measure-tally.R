@@ -113,11 +113,13 @@ sum_by_score <- function(score, columns, direction) {
   c(list(score = as.vector(unclass(places$score))), sums)
 }
 
-stands_for_rows <- function(x) inherits(x, c("rocrank_tally", "rocrank_roc"))
+stands_for_rows <- function(x) inherits(x, c("rocrank_tally", "rocrank_roc", "rocrank_pr"))
 
 is_tally_list <- function(x) {
   is.list(x) && !is.data.frame(x) && length(x) > 0 && all(vapply(unclass(x), stands_for_rows, NA))
 }
+
+is_tallied <- function(x) is.object(x) && stands_for_rows(x) || is.list(x) && is_tally_list(x)
 
 # The checked tally of a tally or a curve. A batch may lack a class until it is merged.
 tally_of <- function(x, name = "roc", both_classes = TRUE) {
@@ -125,7 +127,7 @@ tally_of <- function(x, name = "roc", both_classes = TRUE) {
     abort("`", name, "` must be a curve from empirical_roc() or a tally from rank_tally()",
           if (!missing(x)) paste0(", not ", describe(x)), ".")
   }
-  tally <- if (inherits(x, "rocrank_roc")) x[["tally"]] else x
+  tally <- if (inherits(x, "rocrank_tally")) x else x[["tally"]]
   check_format(tally, tally_format, "tally")
   if (!is_sound_tally(tally)) abort("The tally is damaged. Make it again from the data.")
   if (both_classes) check_both_classes(tally, name) else tally
@@ -160,7 +162,7 @@ check_both_classes <- function(tally, name) {
 # A named list of tallies from anything that may stand for scores. Its attribute `single` says
 # whether the user expects one result or one a column.
 tallies_of <- function(score, label, ...) {
-  if (missing(score) || !(stands_for_rows(score) || is_tally_list(score))) {
+  if (missing(score) || !is_tallied(score)) {
     return(input_tallies(score_input(score, label, ..., .paired = FALSE)))
   }
   check_tally_alone(label, ...)

@@ -22,13 +22,18 @@ const uint64_t *field_bits(SEXP list, const char *name, size_t rows) {
   return bits;
 }
 
-struct scores field_scores(SEXP list, const char *name) {
-  SEXP value = field(list, name);
+struct scores scores_of(SEXP value, const char *name) {
   const size_t size = (size_t)Rf_xlength(value);
+  if (TYPEOF(value) == INTSXP || TYPEOF(value) == LGLSXP)
+    return (struct scores){INTEGER_RO(value), SCORE_INT32, size};
   if (TYPEOF(value) != REALSXP)
-    return (struct scores){field_ints(list, name, ANY_LENGTH), SCORE_INT32, size};
+    fail_field(name);
   return (struct scores){REAL_RO(value),
                          Rf_inherits(value, "integer64") ? SCORE_INT64 : SCORE_DOUBLE, size};
+}
+
+struct scores field_scores(SEXP list, const char *name) {
+  return scores_of(field(list, name), name);
 }
 
 static const double *field_weights(SEXP list, const char *name, size_t size, double most,

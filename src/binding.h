@@ -47,6 +47,7 @@ size_t field_choice(SEXP list, const char *name, const char *const *choices); /*
 uint64_t field_key(SEXP list, const char *name); /* from draw_key() */
 const uint64_t *field_bits(SEXP list, const char *name, size_t rows);
 struct scores field_scores(SEXP list, const char *name);
+struct scores scores_of(SEXP value, const char *name);
 struct tally field_tally(SEXP list, const char *name);
 struct phi field_phi(SEXP list, const char *name);
 struct table field_table(struct job *job, SEXP list, const char *name); /* from encode() */

@@ -17,6 +17,10 @@ struct scores {
   size_t size;
 };
 
+static inline size_t score_bytes(enum score_type type) {
+  return type == SCORE_INT32 ? sizeof(int32_t) : sizeof(double);
+}
+
 static inline uint64_t key_of_double(double value) {
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
