@@ -24,9 +24,53 @@ merge_runs <- function(tally, ends) {
   numbered(tally)
 }
 
+# `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/cuts.h.
 cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02) {
-  ends <- quantile_ends(tally$positives + tally$negatives, k)
-  list(cuts = tally$score[head(ends, -1)], tally = merge_runs(tally, ends), held_out = held_out)
+  mass <- tally$positives + tally$negatives
+  found <- if (cut == "auc") {
+    .Call(C_best_cuts, list(tally = tally, k = k, min_share = min_share))
+  } else {
+    list(ends = quantile_ends(if (cut == "quantile") mass else tally$negatives, k), shortfall = 0)
+  }
+  ends <- rising_ends(tally, heavy_ends(mass, found$ends, min_share))
+  above <- head(ends, -1)
+  list(cuts = round_cuts(tally$score[above + 1], tally$score[above]),
+       tally = merge_runs(tally, ends), held_out = held_out, shortfall = found$shortfall)
+}
+
+# Merges each stratum that is too light with its lighter neighbour.
+heavy_ends <- function(mass, ends, min_share) {
+  repeat {
+    shares <- run_sums(mass, ends) / sum(mass)
+    j <- which.min(shares)
+    if (shares[j] >= min_share * (1 - 1e-9)) return(ends)
+    beside <- c(Inf, shares, Inf)[j + c(0, 2)]
+    ends <- ends[-(j - (beside[1] <= beside[2]))]
+  }
+}
+
+# Merges neighbours until the rate of positives falls from each stratum to the next.
+rising_ends <- function(tally, ends) {
+  repeat {
+    steps <- diff(strata_rates(merge_runs(tally, ends)))
+    if (all(steps < 0)) return(ends)
+    ends <- ends[-which.max(steps)]
+  }
+}
+
+strata_rates <- function(tally) tally$positives / (tally$positives + tally$negatives)
+
+# Numbers of few digits, each above `low` and at most `high`, so that a printed cut is the cut.
+round_cuts <- function(low, high) {
+  cuts <- high <- as.double(high)
+  for (digits in 14:0) {
+    for (near in list(low / 2 + high / 2, high)) {
+      short <- suppressWarnings(as.double(sprintf("%.*e", digits, near)))
+      fits <- which(short > low & short <= high)
+      cuts[fits] <- short[fits]
+    }
+  }
+  cuts
 }
 
 # The tally's rows at which the running share of `mass` comes nearest to 1 / k, 2 / k, ..., 1.
@@ -37,6 +81,10 @@ quantile_ends <- function(mass, k) {
 }
 
 is_sound_strata <- function(strata) {
-  all(is.double(strata$cuts), !anyNA(strata$cuts), !is.unsorted(rev(strata$cuts), strictly = TRUE),
-      is_flag(strata$held_out), length(tally_of(strata$tally)$score) == length(strata$cuts) + 1)
+  all(are_sound_cuts(strata$cuts), is_flag(strata$held_out),
+      length(tally_of(strata$tally)$score) == length(strata$cuts) + 1)
+}
+
+are_sound_cuts <- function(cuts) {
+  is.double(cuts) && !anyNA(cuts) && !is.unsorted(rev(cuts), strictly = TRUE)
 }

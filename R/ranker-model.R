@@ -10,7 +10,7 @@
 #   auc, held_out     an AUC, and whether it is from held-out rows
 #
 # Each learner has a method, tagged @export, for the generics below. A stepped learner (histogram,
-# tree) scores a row with an estimate of its rate of positives, and each score is a stratum.
+# tree, strata) scores a row with an estimate of its rate of positives, and each score is a stratum.
 
 model_format <- 1L
 
@@ -30,14 +30,14 @@ refit_rule <- function(fit, input) UseMethod("refit_rule")
 # a method; the others' strata are ranges of the score.
 rule_words <- function(fit, cuts = fit$strata$cuts) UseMethod("rule_words")
 
-is_stepped <- function(fit) inherits(fit, c("rocrank_histogram", "rocrank_tree"))
+is_stepped <- function(fit) inherits(fit, paste0("rocrank_", c("histogram", "tree", "strata")))
 
 # As predictor_input(), for `(formula, data)` or `(x, label)`, by place or by those names.
-learner_input <- function(formula, data, ..., x, label) {
+learner_input <- function(formula, data, ..., x, label, .read = predictor_input) {
   given <- !c(formula = missing(formula), data = missing(data), x = missing(x),
               label = missing(label))
   read <- function(first, second, ...) {
-    input <- predictor_input(first, second, ...)
+    input <- .read(first, second, ...)
     if (inherits(first, "formula")) input$response <- first[[2]]
     input
   }
@@ -55,12 +55,7 @@ learner_input <- function(formula, data, ..., x, label) {
 # a row that was never held out. `scores` are the rule's on those rows, if they are at hand. Named
 # arguments in `...` become elements of the model.
 new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., scores = NULL) {
-  fit <- structure(
-    list(format = model_format, learner = learner, encoder = input$encoder,
-         response = input$response, classes = input$classes, rows = class_rows(input),
-         rule = rule, settings = settings, ...),
-    class = c(paste0("rocrank_", learner), "rocrank_ranker")
-  )
+  fit <- bare_model(learner, input, rule, settings, ...)
   unseen <- if (!is.null(held_out)) tally_known(held_out, input)
   seen <- if (is.null(unseen) || is_stepped(fit)) {
     tally_known(scores %||% rule_scores(fit, input$x, input$threads), input)
@@ -73,9 +68,18 @@ new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., sco
     fit$strata <- list(cuts = head(seen$score, -1), tally = numbered(seen), held_out = FALSE)
   } else {
     fit$calibration <- calibrate(judged, "score")
-    fit$strata <- cut_strata(judged, fit$held_out)
+    fit$strata <- cut_strata(judged, fit$held_out)[c("cuts", "tally", "held_out")]
   }
   fit
+}
+
+bare_model <- function(learner, input, rule, settings, ..., rows = class_rows(input)) {
+  structure(
+    list(format = model_format, learner = learner, encoder = input$encoder,
+         response = input$response, classes = input$classes, rows = rows, rule = rule,
+         settings = settings, ...),
+    class = c(paste0("rocrank_", learner), "rocrank_ranker")
+  )
 }
 
 class_rows <- function(input) {
@@ -126,7 +130,7 @@ is_flag <- function(x) isTRUE(x) || isFALSE(x)
 
 #' Score new rows with a model
 #'
-#' @param object A model from any learner, or from `ranker_strata()`.
+#' @param object A model from any learner, or from [ranker_strata()].
 #' @param newdata A data frame, list or matrix. Columns are matched by name, and others are ignored.
 #' @param type A string. `"score"` ranks the rows: higher means more likely positive. `"prob"` is
 #'   the calibrated probability of the positive class. `"stratum"` is the row's stratum.
@@ -142,10 +146,14 @@ is_flag <- function(x) isTRUE(x) || isFALSE(x)
 #' @section Strata:
 #' Each distinct score of a histogram or a tree is a stratum. A score that no training row had joins
 #' the stratum below it. Other learners have at most five strata, cut for the highest AUC; use
-#' `ranker_strata()` to choose others.
+#' [ranker_strata()] to choose others.
 #' @section Stored models:
 #' A model is a plain list with a format version and no copy of the data. Store it with [saveRDS()].
 #' The terms of its formula are R code that runs on new rows, so load only models that you trust.
+#' @examples
+#' strata <- ranker_strata(am ~ drat, mtcars, k = 3)
+#' predict(strata, head(mtcars), type = "prob")
+#' predict(strata, head(mtcars), type = "stratum")
 #' @export
 predict.rocrank_ranker <- function(object, newdata, type = c("score", "prob", "stratum"), ...,
                                    threads = NULL) {
@@ -173,11 +181,16 @@ from_scores <- function(fit, scores, type) {
 
 # The first lines of a checked model's print(). `title` is such as "Ranking tree with 5 strata".
 print_model_header <- function(fit, title) {
-  rows <- list(positives = fit$rows[["positive"]], negatives = fit$rows[["negative"]],
-               classes = fit$classes, direction = "higher", dropped = fit$rows[["dropped"]],
-               weighted = if (!is.null(fit$strata$tally$weighted)) list())
-  cat(title, "\n", describe_rows(rows), "; ", counted(length(fit$encoder$names), "predictor"), "\n",
+  cat(title, "\n", describe_class_rows(fit$rows, fit$classes, fit$strata$tally$weighted), "; ",
+      counted(length(fit$encoder$names), "predictor"), "\n",
       sprintf("AUC %.3f on %s rows\n", fit$auc, rows_words(fit$held_out)), sep = "")
+}
+
+# `rows` are the positives, the negatives and those dropped. `weights` is NULL if there were none.
+describe_class_rows <- function(rows, classes, weights) {
+  describe_rows(list(positives = rows[[1]], negatives = rows[[2]], dropped = rows[[3]],
+                     classes = classes, direction = "higher",
+                     weighted = if (!is.null(weights)) list()))
 }
 
 rows_words <- function(held_out) if (held_out) "held-out" else "training"

@@ -1,0 +1,90 @@
+#' Plot strata, importances and cross-validation
+#'
+#' Strata are drawn as a bar each, from the bottom stratum to the top: its height is the rate of
+#' positives, with its interval, and its width is the share of the rows. A table with new rows marks
+#' the old rates too, and compares the shares alone if the new rows have no label. Importances are
+#' bars, and a cross-validation is the ROC curve of each fold.
+#'
+#' @param x A result of [ranker_strata()], [strata_table()], [ranker_importance()] or [ranker_cv()].
+#' @param most A whole number: the most columns to show.
+#' @param ... Graphical arguments such as `main` and `ylab`, for [plot.default()].
+#' @return `x`, invisibly.
+#' @examples
+#' plot(ranker_strata(case ~ spontaneous, infert))
+#' @export
+plot.rocrank_strata <- function(x, ...) {
+  plot(strata_table(check_model(x, "x")), ...)
+  invisible(x)
+}
+
+#' @rdname plot.rocrank_strata
+#' @export
+plot.rocrank_strata_table <- function(x, ...) {
+  if (!is_whole_strata_table(x)) abort("`x` has lost or gained columns. Plot the whole table.")
+  table <- x[rev(seq_len(nrow(x))), ]
+  if (anyNA(table$positives)) plot_shares(table, ...) else plot_rates(table, attr(x, "positive"), ...)
+  invisible(x)
+}
+
+plot_rates <- function(table, positive, ...) {
+  edges <- c(0, cumsum(table$share))
+  middles <- edges[-1] - table$share / 2
+  old <- table[["old_rate"]]
+  open_frame(list(xlim = c(0, 1), ylim = c(0, 1.04 * max(table$conf.high, old, na.rm = TRUE)),
+                  xlab = "Stratum, as wide as its share of the rows", xaxt = "n", yaxs = "i",
+                  ylab = paste0("Rate of positives (", positive, ")"), bty = "n"), ...)
+  colours <- ordered_colours(nrow(table) + 3)[seq_len(nrow(table)) + 1]
+  rect(head(edges, -1), 0, edges[-1], table$rate, col = colours,
+       border = if (nrow(table) <= shown_strata) "white" else NA)
+  draw_guide(c(0, 1), rep(sum(table$rate * table$share, na.rm = TRUE), 2))
+  if (nrow(table) <= shown_strata) segments(middles, table$conf.low, middles, table$conf.high, lwd = 2)
+  axis(1, middles, as.character(table$stratum), tick = FALSE, gap.axis = 0.25)
+  if (!is.null(old)) mark_old(middles, old, "Rate on the old rows")
+}
+
+plot_shares <- function(table, ...) {
+  places <- seq_len(nrow(table))
+  open_frame(list(xlim = range(places) + c(-0.5, 0.5), xlab = "Stratum", xaxt = "n", yaxs = "i",
+                  ylim = c(0, 1.2 * max(table$share, table$old_share)),
+                  ylab = "Share of the new rows", bty = "n"), ...)
+  rect(places - 0.4, 0, places + 0.4, table$share, col = fill_colour(plot_colours(1), 0.6), border = NA)
+  axis(1, places, as.character(table$stratum), tick = FALSE)
+  mark_old(places, table$old_share, "Share of the old rows")
+}
+
+mark_old <- function(x, y, label) {
+  colour <- plot_colours(2)[2]
+  points(x, y, pch = 23, bg = colour, col = "white", cex = 1.5, xpd = TRUE)
+  legend("topleft", label, pch = 23, pt.bg = colour, col = "white", pt.cex = 1.5, bty = "n", cex = 0.9)
+}
+
+#' @rdname plot.rocrank_strata
+#' @export
+plot.rocrank_importance <- function(x, ..., most = 20) {
+  if (!is.numeric(x[["importance"]]) || !is.character(x[["column"]]) || nrow(x) == 0) {
+    abort("`x` must have rows, with `column` and `importance`. Plot the whole table.")
+  }
+  shown <- head(x, check_whole(most, "most"))
+  places <- rev(seq_len(nrow(shown)))
+  margin <- min(max(strwidth(shown$column, "inches")) + 0.4, par("fin")[1] / 2)
+  old <- par(mai = replace(par("mai"), 2, margin))
+  on.exit(par(old))
+  open_frame(list(xlim = range(0, shown$importance), ylim = range(places) + c(-0.5, 0.5), ylab = "",
+                  xlab = attr(x, "measure") %||% "Importance", yaxt = "n", bty = "n"), ...)
+  rect(0, places - 0.35, shown$importance, places + 0.35, col = plot_colours(1), border = NA)
+  axis(2, places, shown$column, tick = FALSE, las = 1, line = -0.7, gap.axis = -1)
+  invisible(x)
+}
+
+#' @rdname plot.rocrank_strata
+#' @export
+plot.rocrank_cv <- function(x, ...) {
+  roc_frame(...)
+  styles <- curve_styles(1, fill_colour(plot_colours(1), 0.6), lwd = 1.5)
+  for (tally in fold_tallies(x)[!is.na(x$folds$auc)]) {
+    rates <- .Call(C_tally_rates, list(tally = tally))
+    draw_curve(rates$fpr, rates$tpr, col = styles$col, lwd = styles$lwd)
+  }
+  draw_legend("bottomright", sprintf("Each fold (mean AUC %.3f)", x$auc), styles)
+  invisible(x)
+}

@@ -1,0 +1,75 @@
+# Labelled rows for a model that exists: its encoder reads the predictors and its classes the label.
+
+# An input as predictor_input() gives, which may lack a class. If `data` has no label, it has no
+# `bits`. `name` is the argument that `data` was, and `env` is where the user called from.
+model_input <- function(fit, data, name, env, ..., label = NULL, subset = NULL, weights = NULL,
+                        counts = NULL, na.rm = FALSE, threads = NULL) {
+  check_no_dots(...)
+  x <- encode(fit$encoder, data, name)
+  table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
+  given <- list(label = deferred(label), subset = deferred(subset), weights = deferred(weights),
+                counts = deferred(counts))
+  extra <- Filter(Negate(is.null), Map(resolve_deferred, given, names(given), list(table), list(env)))
+  label <- extra[["label"]] %||% stored_label(fit, table)
+  extra$label <- if (!is.null(label)) check_label_type(label, "label")
+  input <- list(x = x, label = logical(length(x[[1]])), label_name = name, rows = length(x[[1]]),
+                extra = extra, na.rm = check_flag(na.rm, "na.rm"), threads = check_threads(threads),
+                direction = "higher", dropped = 0, encoder = fit$encoder, classes = fit$classes,
+                response = fit$response)
+  check_lengths(input, name)
+  input <- complete_rows(select_rows(input), fit)
+  if (input$rows == 0) abort("`", name, "` has no rows to use.")
+  if (!is.null(label)) input$bits <- pack_bits(is_class_positive(input$extra$label, fit$classes))
+  input$weights <- input$extra[["weights"]]
+  input$counts <- input$extra[["counts"]]
+  input$label <- input$extra <- NULL
+  input
+}
+
+stored_label <- function(fit, table) {
+  if (!is.null(fit$response) && all(all.vars(fit$response) %in% names(table))) {
+    evaluate_terms(list(fit$response), table, globalenv())[[1]]
+  }
+}
+
+# A bare score is the one predictor that may not be missing.
+complete_rows <- function(input, fit) {
+  needed <- c(if (inherits(cut_model(fit), "rocrank_score")) input$x, input$extra)
+  gaps <- lapply(Filter(anyNA, needed), is.na)
+  if (length(gaps) > 0) drop_missing(input, gaps) else input
+}
+
+is_class_positive <- function(label, classes) {
+  values <- unique(label)
+  class <- match(as.character(values), classes)
+  class[is.na(class)] <- match(loose_class(values), loose_class(classes))[is.na(class)]
+  if (anyNA(class)) {
+    abort("The label has ", listed(quoted(values[is.na(class)])), ", but the model's classes are ",
+          listed(quoted(classes)), ". Recode it.")
+  }
+  (class == 1)[match(label, values)]
+}
+
+# Letter case does not matter, and TRUE and FALSE stand for 1 and 0.
+loose_class <- function(values) sub("^false$", "0", sub("^true$", "1", fold_case(values)))
+
+# For what cannot be done without both classes.
+check_labelled <- function(input, name) {
+  if (is.null(input$bits)) {
+    abort("`", name, "` has no label", if (!is.null(input$response)) {
+      paste0(" (`", term_name(input$response), "`)")
+    }, ". Give the class of each row as `label`.")
+  }
+  absent <- c("positives", "negatives")[class_rows(input)[1:2] == 0]
+  if (length(absent) > 0) {
+    abort("`", name, "` has no ", absent, ". Both classes are needed.", class = "rocrank_one_class")
+  }
+  input
+}
+
+check_no_row_arguments <- function(..., threads = NULL) {
+  check_threads(threads)
+  given <- intersect(...names(), c("label", "subset", "weights", "counts", "na.rm"))
+  if (length(given) > 0) abort("`", given[1], "` applies to `newdata`, which is not given.")
+  check_no_dots(...)
+}

@@ -1,0 +1,211 @@
+# Strata are a stepped model on top of another. Their rule has:
+#
+#   model   what is cut: a learner's model, or a "score" model, whose score is its one column times
+#           its rule's `sign`
+#   cuts    the least score of `model` in each stratum but the last, from the top
+#   rates   each stratum's rate of positives, which is its score
+
+most_strata <- 100
+
+#' Cut a model or a score into ordered strata
+#'
+#' Makes at most `k` strata whose rates of positives rise from the bottom one to the top: risk
+#' grades, or segments of a list. Neighbours that are too small, or whose rates do not rise, are
+#' merged.
+#'
+#' @param fit A model from any learner. Or a bare score: a vector, a formula `label ~ score`, or a
+#'   tally.
+#' @param data With a model or a formula, a data frame that has the label too. With a vector, the
+#'   label of each row.
+#' @param k A whole number up to 100: the most strata.
+#' @param cut A string. `"auc"` finds the cuts with the highest AUC, `"quantile"` makes strata of
+#'   equal size, and `"negatives"` gives them equal shares of the negatives.
+#' @param min_share A number from 0 to 1: the least share of the rows, by weight, in a stratum.
+#' @param ... `subset`, `weights`, `counts`, `na.rm` and `threads`, and for a bare score `positive`
+#'   and `direction`: see [rocrank-arguments]. `label` gives the classes where `data` lacks them.
+#' @param held_out Logical: `TRUE` if the model was fitted without the rows of `data`.
+#' @return A model of class `rocrank_strata`, for [strata_table()], [predict()][predict.rocrank_ranker]
+#'   and `plot()`. A row's score and probability are its stratum's rate of positives. A missing bare
+#'   score is predicted as `NA`.
+#' @section Which rows are counted:
+#' A model's scores on its own training rows flatter it. So, unless `held_out = TRUE`, the model is
+#' fitted again on each four fifths of `data` and scores the other fifth. The cuts, counts and rates
+#' come from those out-of-fold scores, and differ a little from what the rules give on the same
+#' rows. The cuts are still chosen on the rows that are counted, so check them on others with
+#' `strata_table(strata, newdata)`.
+#' @section The best cuts:
+#' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
+#' distinct scores it may stop early; it then warns, with the most AUC that it can have missed.
+#' @examples
+#' strata <- ranker_strata(case ~ spontaneous, infert, k = 3)
+#' strata
+#' plot(strata)
+#'
+#' ranker_strata(mtcars$wt, mtcars$am, k = 3, cut = "quantile", direction = "lower")
+#' @export
+ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negatives"),
+                          min_share = 0.02, ..., held_out = FALSE) {
+  if (missing(fit)) abort("`fit` is missing. Give a model or a score.")
+  settings <- list(k = check_whole(k, "k", 1, most_strata),
+                   cut = check_choice(cut, c("auc", "quantile", "negatives"), "cut"),
+                   min_share = check_number(min_share, "min_share", 0, 1))
+  held_out <- check_flag(held_out, "held_out")
+  scored <- if (inherits(fit, "rocrank_ranker")) {
+    scored_by_model(cut_model(check_model(fit)), data, parent.frame(), ..., .held_out = held_out)
+  } else if (stands_for_rows(fit)) {
+    scored_by_tally(fit, data, ...)
+  } else {
+    scored_bare(fit, data, ...)
+  }
+  settings$scores <- scored$scores
+  new_strata(scored$model, scored$tally, settings)
+}
+
+# The model under some strata, or any other model itself.
+cut_model <- function(fit) if (inherits(fit, "rocrank_strata")) fit$rule$model else fit
+
+new_strata <- function(model, tally, settings) {
+  held_out <- settings$scores != "given"
+  found <- cut_strata(tally, held_out, settings$k, settings$cut, settings$min_share)
+  if (found$shortfall > 0) {
+    warn("The search for the best cuts stopped early, and may have missed up to ",
+         format(found$shortfall, digits = 2), " of AUC. Lower `k` or `min_share` to finish it.")
+  }
+  rates <- strata_rates(found$tally)
+  bare_model("strata", model, list(model = model, cuts = found$cuts, rates = rates), settings,
+             auc = tally_auc(found$tally), held_out = held_out,
+             calibration = list(scale = "identity"),
+             strata = list(cuts = head(rates, -1), tally = found$tally, held_out = held_out),
+             rows = tally_class_rows(tally))
+}
+
+tally_class_rows <- function(tally) {
+  c(positive = sum(positive_rows(tally)), negative = sum(negative_rows(tally)),
+    dropped = tally$dropped)
+}
+
+scored_by_model <- function(fit, data, env, ..., .held_out) {
+  if (missing(data)) abort("`data` is missing. A model keeps no copy of its training rows.")
+  input <- check_labelled(model_input(fit, data, "data", env, ...), "data")
+  bare <- inherits(fit, "rocrank_score")
+  if (bare || .held_out) {
+    tally <- tally_known(rule_scores(fit, input$x, input$threads), input)
+    return(list(model = fit, tally = tally, scores = if (bare) "given" else "held-out"))
+  }
+  folds <- min(5, class_rows(input)[1:2])
+  if (folds < 2) abort("`data` needs at least 2 rows of each class for out-of-fold scores.")
+  input <- with_folds(input, folds)
+  scores <- out_of_fold(input, function(training, columns) {
+    rule_scores(replace(fit, "rule", list(refit_rule(fit, training))), columns, input$threads)
+  })
+  if (is_stepped(fit)) scores <- nearest_of(scores, rule_scores(fit, input$x, input$threads))
+  list(model = fit, tally = tally_known(scores, input), scores = "out-of-fold")
+}
+
+# A cut between two steps that the model lacks would make a stratum that no row can reach.
+nearest_of <- function(scores, steps) {
+  steps <- sort(unique(steps))
+  steps[findInterval(scores, (head(steps, -1) + steps[-1]) / 2) + 1]
+}
+
+scored_bare <- function(score, data, ..., label) {
+  if (is.list(score) && !is.data.frame(score) && !inherits(score, "POSIXlt")) {
+    abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
+  }
+  input <- if (missing(label)) bare_input(score, data, ...) else bare_input(score, label, ...)
+  if (inherits(score, "formula")) input$response <- score[[2]]
+  model <- score_model(input, input$direction)
+  input$direction <- "higher"
+  scores <- rule_scores(model, encode_columns(input$encoder, input$x), 1L)
+  list(model = model, tally = tally_known(scores, input), scores = "given")
+}
+
+bare_input <- function(score, label, ...) {
+  input <- read_rows(score, label, ..., .name = "score", .missing = missing_scores,
+                     .check = function(x, label) as_columns(check_scores(x, label), "score"))
+  if (length(input$x) != 1) {
+    abort("Strata cut one score, not ", length(input$x), ". Combine them with a learner first.")
+  }
+  input$encoder <- new_encoder(input$x)
+  if (!is.null(input$source)) input$encoder[c("terms", "variables")] <- stored_terms(input$source)
+  input
+}
+
+scored_by_tally <- function(tally, label, ...) {
+  check_tally_alone(label, ...)
+  tally <- tally_of(tally, "fit")
+  column <- list(score = tally$score)
+  model <- score_model(list(encoder = new_encoder(column), classes = tally$classes), tally$direction)
+  tally$score <- rule_scores(model, encode_columns(model$encoder, column), 1L)
+  list(model = model, tally = tally, scores = "given")
+}
+
+score_model <- function(input, direction) {
+  bare_model("score", input, list(sign = if (direction == "higher") 1 else -1), list(), rows = NULL)
+}
+
+#' @export
+rule_scores.rocrank_score <- function(fit, columns, threads) fit$rule$sign * columns[[1]]
+
+#' @export
+rule_importance.rocrank_score <- function(fit) 1
+
+#' @export
+rule_scores.rocrank_strata <- function(fit, columns, threads) {
+  fit$rule$rates[stratum_of(rule_scores(fit$rule$model, columns, threads), fit$rule$cuts)]
+}
+
+#' @export
+check_rule.rocrank_strata <- function(fit) {
+  rule <- fit$rule
+  sound_model <- if (inherits(rule$model, "rocrank_score")) {
+    isTRUE(rule$model$rule$sign %in% c(-1, 1)) && length(fit$encoder$names) == 1
+  } else {
+    is.list(check_model(rule$model))
+  }
+  all(sound_model, identical(rule$model$encoder, fit$encoder), are_sound_cuts(rule$cuts),
+      are_sound_cuts(rule$rates), rule$rates >= 0, rule$rates <= 1,
+      length(rule$rates) == length(rule$cuts) + 1, identical(fit$strata$cuts, head(rule$rates, -1)),
+      isTRUE(fit$settings$scores %in% c("given", "held-out", "out-of-fold")))
+}
+
+#' @export
+rule_importance.rocrank_strata <- function(fit) rule_importance(fit$rule$model)
+
+#' @export
+rule_words.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
+  rule_words(fit$rule$model, fit$rule$cuts[match(cuts, fit$rule$rates)])
+}
+
+#' @export
+rule_words.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
+  interval_words("score", sprintf("%.15g", cuts), ">=", "<")
+}
+
+#' @export
+rule_words.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
+  text <- sprintf("%.15g", fit$rule$sign * cuts)
+  signs <- if (fit$rule$sign > 0) c(">=", "<") else c("<=", ">")
+  interval_words(fit$encoder$names, text, signs[1], signs[2])
+}
+
+interval_words <- function(name, cuts, within, beyond) {
+  if (length(cuts) == 0) return("all rows")
+  inside <- paste(name, within, cuts)
+  outside <- paste(name, beyond, cuts)
+  c(inside[1], paste(inside[-1], head(outside, -1), sep = " and "), outside[length(cuts)])
+}
+
+#' @export
+print.rocrank_strata <- function(x, ...) {
+  fit <- check_model(x, "x")
+  source <- if (fit$settings$scores == "given") "a score" else paste("a", fit$rule$model$learner, "model")
+  print_model_header(fit, paste(counted(length(fit$rule$rates), "stratum", "strata"), "of", source))
+  if (fit$settings$scores == "out-of-fold") cat("Each row is placed by its out-of-fold score.\n")
+  cat("\n")
+  print(strata_table(fit))
+  invisible(x)
+}
+
+#' @export
+summary.rocrank_strata <- function(object, ...) strata_table(object, ...)
