@@ -179,21 +179,28 @@ rule_words.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
 
 #' @export
 rule_words.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
-  interval_words("score", sprintf("%.15g", cuts), ">=", "<")
+  interval_words("score", exact_digits(cuts), higher = TRUE)
 }
 
 #' @export
 rule_words.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
-  text <- sprintf("%.15g", fit$rule$sign * cuts)
-  signs <- if (fit$rule$sign > 0) c(">=", "<") else c("<=", ">")
-  interval_words(fit$encoder$names, text, signs[1], signs[2])
+  values <- fit$rule$sign * cuts
+  text <- switch(fit$encoder$types,
+    ordered = category_words(fit$encoder$levels[[1]])[values],
+    logical = as.character(values == 1),
+    cut_text(values, fit$encoder$types)
+  )
+  interval_words(fit$encoder$names, text, fit$rule$sign > 0)
 }
 
-interval_words <- function(name, cuts, within, beyond) {
+# `cuts` are text, from the top stratum on. Each belongs to the stratum above it.
+interval_words <- function(name, cuts, higher) {
   if (length(cuts) == 0) return("all rows")
-  inside <- paste(name, within, cuts)
-  outside <- paste(name, beyond, cuts)
-  c(inside[1], paste(inside[-1], head(outside, -1), sep = " and "), outside[length(cuts)])
+  own <- cuts[-1]
+  above <- head(cuts, -1)
+  c(paste(name, if (higher) ">=" else "<=", cuts[1]),
+    if (higher) sprintf("%s <= %s < %s", own, name, above) else sprintf("%s < %s <= %s", above, name, own),
+    paste(name, if (higher) "<" else ">", cuts[length(cuts)]))
 }
 
 #' @export

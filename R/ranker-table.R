@@ -142,8 +142,7 @@ print_rules <- function(strata, rules) {
   labels <- paste0(format(as.character(strata), justify = "right"), ": ")
   margin <- strrep(" ", nchar(labels[1]))
   for (k in seq_along(rules)) {
-    lines <- strwrap(strsplit(rules[k], "\n", fixed = TRUE)[[1]], getOption("width") - nchar(margin),
-                     exdent = 2)
+    lines <- rule_lines(rules[k], getOption("width") - nchar(margin), 20)
     cat(paste0(c(labels[k], rep(margin, length(lines) - 1)), lines), sep = "\n")
   }
 }

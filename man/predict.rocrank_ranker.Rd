@@ -13,7 +13,7 @@
 )
 }
 \arguments{
-\item{object}{A model from any learner, or from \code{ranker_strata()}.}
+\item{object}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
 \item{newdata}{A data frame, list or matrix. Columns are matched by name, and others are ignored.}
 
@@ -43,7 +43,7 @@ tree gives its own rates, and other learners are calibrated on the training rows
 
 Each distinct score of a histogram or a tree is a stratum. A score that no training row had joins
 the stratum below it. Other learners have at most five strata, cut for the highest AUC; use
-\code{ranker_strata()} to choose others.
+\code{\link[=ranker_strata]{ranker_strata()}} to choose others.
 }
 
 \section{Stored models}{
@@ -52,3 +52,8 @@ A model is a plain list with a format version and no copy of the data. Store it 
 The terms of its formula are R code that runs on new rows, so load only models that you trust.
 }
 
+\examples{
+strata <- ranker_strata(am ~ drat, mtcars, k = 3)
+predict(strata, head(mtcars), type = "prob")
+predict(strata, head(mtcars), type = "stratum")
+}

@@ -6,6 +6,7 @@
 #include <R_ext/Visibility.h>
 
 binding bind_auc;
+binding bind_best_cuts;
 binding bind_block_scores;
 binding bind_invert_bits;
 binding bind_labelling;
@@ -18,6 +19,7 @@ binding bind_tally_rates;
 binding bind_unpack_bits;
 
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
+static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
@@ -31,6 +33,7 @@ static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, re
 
 static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
+  {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
