@@ -8,6 +8,13 @@
 binding bind_auc;
 binding bind_best_cuts;
 binding bind_block_scores;
+binding bind_cuts_in_gaps;
+binding bind_grid_bins;
+binding bind_grid_cells;
+binding bind_grid_gains;
+binding bind_grid_lookup;
+binding bind_grid_pick;
+binding bind_halve_columns;
 binding bind_invert_bits;
 binding bind_labelling;
 binding bind_missing_scores;
@@ -21,6 +28,13 @@ binding bind_unpack_bits;
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
+static SEXP call_cuts_in_gaps(SEXP request) { return run_job(bind_cuts_in_gaps, request); }
+static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
+static SEXP call_grid_cells(SEXP request) { return run_job(bind_grid_cells, request); }
+static SEXP call_grid_gains(SEXP request) { return run_job(bind_grid_gains, request); }
+static SEXP call_grid_lookup(SEXP request) { return run_job(bind_grid_lookup, request); }
+static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, request); }
+static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
@@ -35,6 +49,13 @@ static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
+  {"cuts_in_gaps", (DL_FUNC)(void (*)(void))call_cuts_in_gaps, 1},
+  {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
+  {"grid_cells", (DL_FUNC)(void (*)(void))call_grid_cells, 1},
+  {"grid_gains", (DL_FUNC)(void (*)(void))call_grid_gains, 1},
+  {"grid_lookup", (DL_FUNC)(void (*)(void))call_grid_lookup, 1},
+  {"grid_pick", (DL_FUNC)(void (*)(void))call_grid_pick, 1},
+  {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},

@@ -1,0 +1,113 @@
+# The axes of a histogram rule. While learning, an axis is the gaps to cut in (`low`, `high`) and
+# their `depth`. Only the cuts that the rule keeps are turned into short decimals.
+
+# NULL, or for each column its ascending cuts as encoded numbers, or NULL.
+check_breaks <- function(breaks, encoder) {
+  if (is.null(breaks)) return(NULL)
+  cuttable <- encoder$names[!encoder$types %in% c("category", "ordered", "logical")]
+  if (!is.list(breaks)) breaks <- setNames(rep(list(breaks), length(cuttable)), cuttable)
+  if (is.null(names(breaks)) && length(breaks) == length(cuttable)) names(breaks) <- cuttable
+  if (length(breaks) == 0 || is.null(names(breaks)) || anyDuplicated(names(breaks))) {
+    abort("`breaks` must name each numeric predictor that it cuts once, as in list(age = c(30, 50)).")
+  }
+  unknown <- setdiff(names(breaks), cuttable)
+  if (length(unknown) > 0) {
+    abort("`breaks` names ", listed(backticked(unknown)), ", but can cut only predictors that are ",
+          "numbers, dates or times", if (length(cuttable) > 0) ": ", listed(backticked(cuttable)[seq_along(cuttable)]), ".")
+  }
+  at <- match(names(breaks), encoder$names)
+  replace(vector("list", length(encoder$names)), at,
+          Map(check_column_breaks, breaks, names(breaks), encoder$types[at]))
+}
+
+# -Inf and Inf are the outer ends, as cut() wants them, and cut nothing.
+check_column_breaks <- function(cuts, name, type) {
+  found <- if (is.atomic(cuts) && !is.null(cuts)) score_type(cuts) else NA
+  if (found %in% c("double", "integer", "integer64")) found <- "number"
+  if (!identical(found, type) || anyNA(cuts)) {
+    abort("The `breaks` of `", name, "` must be ", type_words[[type]], " with none missing, not ",
+          describe(cuts), ".")
+  }
+  cuts <- encode_number(cuts, name)
+  sort(unique(cuts[is.finite(cuts)]))
+}
+
+exact_axis <- function(cuts) list(low = cuts, high = cuts, depth = rep(1L, length(cuts)))
+
+axis_cuts <- function(axis) {
+  if (is.null(axis$high)) double() else .Call(C_cuts_in_gaps, axis)
+}
+
+grid_axes <- function(input, settings, levels) {
+  encoder <- input$encoder
+  axes <- Map(fixed_axis, encoder$types, lengths(encoder$levels), settings$breaks %||% list(NULL))
+  free <- which(vapply(axes, is.null, NA))
+  axes[free] <- if (settings$grid != "quantile") {
+    Map(even_axis, input$x[free], encoder$names[free], settings$grid, levels)
+  } else if (length(free) > 0) {
+    .Call(C_halve_columns, list(columns = input$x[free], weights = row_mass(input), levels = levels,
+                                threads = input$threads))
+  }
+  unname(axes)
+}
+
+# NULL for an axis that the level cuts.
+fixed_axis <- function(type, categories, breaks) {
+  switch(type,
+    category = list(depth = rep(1L, categories)),
+    ordered = exact_axis(as.double(seq_len(categories))[-1]),
+    logical = exact_axis(1),
+    if (!is.null(breaks)) exact_axis(breaks)
+  )
+}
+
+even_axis <- function(values, name, grid, levels) {
+  if (grid == "unit" && any(values < 0 | values > 1, na.rm = TRUE)) {
+    abort("The column `", name, "` has values outside [0, 1], which `grid = \"unit\"` cannot hold. ",
+          "Rescale it, or use `grid = \"range\"`.")
+  }
+  finite <- values[is.finite(values)]
+  ends <- if (grid == "unit") c(0, 1) else if (length(finite) > 0) range(finite) else c(0, 0)
+  index <- seq_len(2^levels - 1)
+  share <- index / 2^levels
+  cuts <- ends[1] * (1 - share) + ends[2] * share
+  depth <- levels - as.integer(log2(bitwAnd(index, -index)))
+  # Rounding may put several cuts on one number: the coarsest stays.
+  kept <- order(cuts, depth)
+  kept <- kept[!duplicated(cuts[kept]) & cuts[kept] > ends[1] & ends[1] < ends[2]]
+  axis <- list(low = cuts[kept], high = cuts[kept], depth = depth[kept])
+  if (grid == "range") axis[c("low", "high")] <- list(tidy_cuts(axis$low, ends))
+  axis
+}
+
+# A cut such as 1.1864999999999999 sheds its rounding error, unless the range needs those digits.
+tidy_cuts <- function(cuts, ends) {
+  if (ends[2] - ends[1] < 1e-4 * max(abs(ends))) cuts else as.double(sprintf("%.13g", cuts))
+}
+
+grid_bins <- function(columns, cuts, depths, threads) {
+  .Call(C_grid_bins, list(columns = columns, cuts = cuts, depths = depths, threads = threads))
+}
+
+# The rows as src/core/grid.h takes them. Sampling weights are scaled to add up to the effective
+# number of rows, in which `shrink` is measured.
+grid_units <- function(input, axes) {
+  positive <- is_positive(input)
+  depths <- lapply(axes, `[[`, "depth")
+  bins <- grid_bins(input$x, lapply(axes, function(axis) axis$high %||% double()), depths, input$threads)
+  mass <- input$counts %||% 1
+  units <- list(bins = bins, depths = depths, threads = input$threads)
+  if (!is.null(input$weights)) {
+    weights <- effective_weights(input)
+    mass <- mass * weights
+    units$positive_squares <- mass * weights * positive
+    units$negative_squares <- mass * weights * !positive
+  }
+  c(units, list(positives = mass * positive, negatives = mass * !positive))
+}
+
+effective_weights <- function(input) {
+  weights <- input$weights / max(input$weights)
+  counts <- input$counts %||% 1
+  weights * (sum(counts * weights) / sum(counts * weights^2))
+}

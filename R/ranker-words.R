@@ -1,0 +1,134 @@
+# Conditions and rules in words, for the learners whose strata are sets of boxes.
+
+# The fewest digits that read back as the same number, so that a printed cut is the cut.
+exact_digits <- function(x) {
+  text <- sprintf("%.15g", x)
+  for (form in c("%.16g", "%.17g")) {
+    inexact <- which(as.double(text) != x)
+    text[inexact] <- sprintf(form, x[inexact])
+  }
+  plain <- which(x == trunc(x) & abs(x) < 1e15)
+  replace(text, plain, sprintf("%.0f", x[plain] + 0))
+}
+
+# Dates are whole days, so rounding a cut up moves no date across it.
+cut_text <- function(cuts, type) {
+  text <- exact_digits(cuts)
+  shown <- abs(cuts) < if (type == "date") 7e5 else 6e10
+  if (type == "date") text[shown] <- format(.Date(ceiling(cuts[shown])))
+  if (type == "time") text[shown] <- time_text(cuts[shown])
+  if (type == "duration") paste(text, "secs") else text
+}
+
+time_text <- function(seconds) {
+  rest <- ifelse(seconds < 0, paste0(" + ", exact_digits(seconds %% 1), " secs"),
+                 sub("^[^.]*", "", exact_digits(seconds)))
+  paste0(format(.POSIXct(floor(seconds), "UTC"), "%Y-%m-%d %H:%M:%S"),
+         ifelse(seconds %% 1 == 0, "", rest), " UTC", recycle0 = TRUE)
+}
+
+# Quoted only where the bare text could be misread.
+category_words <- function(levels) {
+  odd <- grepl("^$|^ | $|[,{}()\"[:cntrl:]]|^missing$|^not | and | or ", levels, useBytes = TRUE)
+  replace(levels, odd, quoted(levels[odd]))
+}
+
+# `inside` flags the members among `words`. The shorter of the set and its complement is named, if
+# `complement` allows it.
+set_condition <- function(name, words, inside, complement = sum(inside) > length(words) / 2) {
+  named <- words[inside != complement]
+  if (length(named) == 0) return("")
+  if (length(named) == 1) return(paste(name, if (complement) "is not" else "is", named))
+  paste0(name, if (complement) " not", " in {", toString(named), "}")
+}
+
+# Conditions lower <= x < upper on column j, where NA is no bound. `missing` says whether a missing
+# value meets them, or is NA where that goes unsaid. `values` is FALSE if nothing else does.
+bounds_condition <- function(encoder, j, lower, upper, missing, values = TRUE) {
+  name <- encoder$names[j]
+  type <- encoder$types[j]
+  text <- if (type %in% c("ordered", "logical")) {
+    ranks_condition(name, type, encoder$levels[[j]], lower, upper)
+  } else {
+    ends <- lapply(list(lower, upper), function(x) replace(x, !is.na(x), cut_text(x[!is.na(x)], type)))
+    comparison_words(name, ends[[1]], ends[[2]], "<")
+  }
+  unbounded <- is.na(lower) & is.na(upper)
+  text[unbounded] <- ifelse(missing[unbounded] %in% FALSE, paste(name, "is not missing"), "")
+  also <- missing %in% TRUE & !unbounded
+  text[also] <- paste(text[also], "(or missing)")
+  replace(text, !values, paste(name, "is missing"))
+}
+
+comparison_words <- function(name, lower, upper, below) {
+  ifelse(is.na(lower), paste(name, below, upper),
+         ifelse(is.na(upper), paste(name, ">=", lower), paste(lower, "<=", name, below, upper)))
+}
+
+ranks_condition <- function(name, type, levels, lower, upper) {
+  words <- if (type == "logical") c("FALSE", "TRUE") else category_words(levels)
+  first <- ceiling(lower) + (type == "logical")
+  last <- ceiling(upper) - (type != "logical")
+  from <- replace(first, is.na(first), 1)
+  to <- replace(last, is.na(last), length(words))
+  word <- function(at) words[pmax(at, 1)]
+  ifelse(from == to, paste(name, "is", word(from)), comparison_words(name, word(first), word(last), "<="))
+}
+
+# `conditions` has a vector for each column, with a string a box: "" for none.
+box_words <- function(conditions, boxes) {
+  both <- function(a, b) paste0(a, ifelse(nzchar(a) & nzchar(b), " and ", ""), b)
+  Reduce(both, conditions, character(boxes))
+}
+
+# A rule for each of `count` strata. "; or" binds more loosely than "and".
+strata_words <- function(boxes, stratum, count) {
+  boxes[!nzchar(boxes)] <- "all rows"
+  vapply(split(boxes, factor(stratum, seq_len(count))), paste, "", collapse = "; or ", USE.NAMES = FALSE)
+}
+
+# The strata from the top, each rule's alternatives on lines of their own. Of many strata only the
+# ends are shown, and of a long rule only the start.
+print_strata_rules <- function(fit, most_strata, most_lines) {
+  tally <- fit$strata$tally
+  count <- length(tally$positives)
+  shown <- seq_len(count)
+  if (count > most_strata) shown <- c(head(shown, most_strata / 2), tail(shown, most_strata / 2))
+  rate <- tally$positives / (tally$positives + tally$negatives)
+  columns <- list(stratum = count + 1 - shown,
+                  n = format_count((positive_rows(tally) + negative_rows(tally))[shown]),
+                  rate = sprintf("%.3f", rate[shown]))
+  left <- do.call(paste, Map(function(name, x) format(c(name, x), justify = "right"),
+                             names(columns), columns))
+  margin <- nchar(left[1]) + 2
+  rules <- lapply(rule_words(fit)[shown], rule_lines, max(30, getOption("width") - margin), most_lines)
+  cat("\n", left[1], "  rule\n", sep = "")
+  for (k in seq_along(shown)) {
+    if (k > 1 && shown[k] > shown[k - 1] + 1) {
+      cat("    ... ", counted(count - length(shown), "more stratum", "more strata"),
+          ": see strata_table()\n", sep = "")
+    }
+    starts <- format(c(left[k + 1], character(length(rules[[k]]) - 1)), width = margin)
+    cat(paste0(starts, rules[[k]], "\n"), sep = "")
+  }
+}
+
+rule_lines <- function(rule, width, most) {
+  start <- substr(rule, 1, min(width * (most + 1), nchar(rule)))
+  parts <- strsplit(gsub("; or ", "\nor ", start, fixed = TRUE), "\n", fixed = TRUE)[[1]]
+  lines <- unlist(lapply(parts, wrap_conditions, width))
+  if (length(lines) > most || start != rule) c(head(lines, most - 1), "   ...") else lines
+}
+
+# Breaks lines between conditions where it can.
+wrap_conditions <- function(text, width) {
+  conditions <- strsplit(gsub(" and ", "\nand ", text, fixed = TRUE), "\n", fixed = TRUE)[[1]]
+  lines <- conditions[1]
+  for (condition in conditions[-1]) {
+    longer <- paste(lines[length(lines)], condition)
+    lines <- if (nchar(longer) <= width) c(head(lines, -1), longer) else c(lines, paste("  ", condition))
+  }
+  unlist(lapply(lines, function(line) {
+    if (nchar(line) <= width) line else strwrap(line, width, indent = 3 * startsWith(line, " "), exdent = 5)
+  }))
+}
