@@ -1,3 +1,35 @@
+#' The precision-recall curve
+#'
+#' At every distinct score, the share of the rows called positive that are positive (precision),
+#' against the share of the positives that are found (recall). Average precision is the sum of each
+#' rise in recall times the precision there. Tied rows enter together, and nothing is interpolated.
+#' Unlike the ROC curve, this one moves with the share of positives.
+#'
+#' @inheritParams rank_tally
+#' @return A list of class `rocrank_pr` with `recall`, `precision`, `average_precision`, the score's
+#'   `name` and the [rank_tally()] in `tally`; or for several columns a named list of them, of class
+#'   `rocrank_prs`. `as.data.frame()` gives a row a threshold: `threshold`, `recall`, `precision`,
+#'   and the counts `tp` and `fp`.
+#' @seealso [plot.rocrank_pr()]
+#' @examples
+#' curve <- empirical_pr(case ~ spontaneous, infert)
+#' curve
+#' as.data.frame(curve)
+#' plot(curve)
+#' @export
+empirical_pr <- function(score, label, ...) {
+  each_result(tallies_of(score, label, ...), new_pr, "rocrank_prs")
+}
+
+new_pr <- function(tally, name) {
+  structure(
+    list(recall = tally_rates(tally)$tpr[-1], precision = tally_precision(tally),
+         average_precision = tally_average_precision(tally), name = name, dropped = tally$dropped,
+         tally = tally),
+    class = "rocrank_pr"
+  )
+}
+
 # The share of positives among the rows at or above each distinct score.
 tally_precision <- function(tally) {
   found <- cumsum(tally$positives)
@@ -7,3 +39,33 @@ tally_precision <- function(tally) {
 tally_average_precision <- function(tally) {
   sum(tally$positives * tally_precision(tally)) / sum(tally$positives)
 }
+
+#' @export
+as.data.frame.rocrank_pr <- function(x, ...) {
+  each_table(curves_of(x, "x"), function(curve) {
+    tally <- curve$tally
+    list2DF(list(threshold = tally$score, recall = tally_rates(tally)$tpr[-1],
+                 precision = tally_precision(tally), tp = cumsum(tally$positives),
+                 fp = cumsum(tally$negatives)))
+  })
+}
+
+#' @export
+as.data.frame.rocrank_prs <- as.data.frame.rocrank_pr
+
+#' @export
+print.rocrank_pr <- function(x, ...) {
+  for (curve in curves_of(x, "x")) {
+    tally <- curve$tally
+    cat("Precision-recall curve of ", curve$name, ", with ", counted(length(tally$score), "threshold"),
+        "\n", describe_rows(tally), "\n",
+        sprintf("Average precision %.4f (%.4f by chance)\n", tally_average_precision(tally),
+                positive_share(tally)), sep = "")
+  }
+  invisible(x)
+}
+
+#' @export
+print.rocrank_prs <- print.rocrank_pr
+
+positive_share <- function(tally) sum(tally$positives) / sum(tally$positives, tally$negatives)

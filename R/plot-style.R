@@ -57,11 +57,11 @@ check_legend <- function(legend, default) {
 }
 
 # The text shrinks until the legend fits inside the frame.
-draw_legend <- function(place, labels, styles) {
+draw_legend <- function(place, labels, styles, title = NULL) {
   if (is.null(place)) return(invisible())
   draw <- function(cex, plot) {
     legend(place, legend = labels, col = styles$col, lty = styles$lty, lwd = styles$lwd, bty = "n",
-           inset = 0.02, seg.len = 1.5, cex = cex, plot = plot)
+           inset = 0.02, seg.len = 1.5, title = title, cex = cex, plot = plot)
   }
   box <- draw(0.9, FALSE)$rect
   share <- abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])

@@ -1,0 +1,151 @@
+#' A confidence band for a ROC curve
+#'
+#' A simultaneous band holds the whole true curve with the stated confidence, so any point may be
+#' read from it, even one that was picked after looking. A pointwise band holds at each rate on its
+#' own: use it for the sensitivity at a specificity that was fixed in advance, or the reverse.
+#'
+#' Each threshold has a likelihood-ratio region for its two rates, and the band is the union of
+#' these regions. It assumes no shape for the curve, stays inside the unit square, and draws no
+#' random numbers. A simultaneous band takes its critical value from the largest of the correlated
+#' statistics at all thresholds. Sampling weights enter through each rate's effective size.
+#'
+#' With tied scores the true curve is the broken line through the true corners, or their staircase
+#' for a curve with strict ties. The band is wider than it need be where a class has only a few
+#' rows beyond the threshold, and around a staircase.
+#'
+#' @inheritParams roc_hull
+#' @param conf.level A number between 0 and 1.
+#' @param simultaneous Logical: whether the band holds the whole curve at once.
+#' @param fpr Numbers from 0 to 1: the false positive rates at which to give limits for the true
+#'   positive rate. By default they run from 0 to 1 in steps of 0.001.
+#' @param tpr Numbers from 0 to 1, in place of `fpr`: the true positive rates at which to give
+#'   limits for the false positive rate.
+#' @return A data frame of class `rocrank_band` with `fpr`, the curve's `tpr` there, and its limits
+#'   `conf.low` and `conf.high`; for several curves also `score`. Given `tpr`, the first two columns
+#'   change places, and the limits are those of `fpr`.
+#' @seealso [plot.rocrank_roc()], whose `band` draws it.
+#' @examples
+#' curve <- empirical_roc(am ~ mpg, mtcars)
+#' plot(roc_band(curve))
+#'
+#' # The sensitivity at a specificity of 80%
+#' roc_band(curve, simultaneous = FALSE, fpr = 0.2)
+#' @export
+roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tpr = NULL, ...) {
+  check_no_dots(...)
+  curves <- curves_of(roc)
+  conf.level <- check_conf_level(conf.level)
+  simultaneous <- check_flag(simultaneous, "simultaneous")
+  axis <- only_given(fpr = fpr, tpr = tpr) %||% "fpr"
+  at <- check_rates(fpr %||% tpr %||% (0:1000 / 1000), axis)
+  table <- each_table(curves, function(curve) {
+    if (axis == "fpr") return(list2DF(band_at(curve, at, conf.level, simultaneous)))
+    curve$tally <- mirror_tally(curve$tally)
+    band <- band_at(curve, 1 - at, conf.level, simultaneous)
+    list2DF(list(tpr = at, fpr = 1 - band$tpr, conf.low = 1 - band$conf.high,
+                 conf.high = 1 - band$conf.low))
+  })
+  class(table) <- c("rocrank_band", class(table))
+  table
+}
+
+# A point's region is z_fpr^2 + z_tpr^2 <= critical^2, where each z is the root of a binomial
+# deviance. The band's edge is the envelope of the curve, shifted to each point of that circle.
+band_at <- function(curve, at, conf.level, simultaneous) {
+  staircase <- is_staircase(curve)
+  rates <- tally_rates(curve$tally)
+  critical <- normal_quantile(conf.level)
+  if (simultaneous) critical <- simultaneous_quantile(curve$tally, rates, conf.level)
+  knots <- band_knots(curve$tally, rates, staircase)
+  height <- function(x, y) height_at(c(0, cummax(x), 1), c(0, cummax(y), 1), at, staircase)
+  low <- high <- tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
+  for (angle in 0:8 / 16) {
+    x <- deviance_limits(knots$negative, critical * sinpi(angle))
+    y <- deviance_limits(knots$positive, critical * cospi(angle))
+    low <- pmin(low, height(x$high, y$low))
+    high <- pmax(high, height(x$low, y$high))
+  }
+  list(fpr = at, tpr = tpr, conf.low = low, conf.high = high)
+}
+
+# The points to shift: for each class, their `rate` and its effective `size`. A broken line's
+# corners are cut half a row to each side, as a mid-p value halves the observed outcome. Whole
+# corners would widen the band by a row everywhere.
+band_knots <- function(tally, rates, staircase) {
+  corners <- band_corners(rates)
+  places <- corners
+  if (!staircase) {
+    half_row <- 0.5 / pmax(positive_rows(tally) + negative_rows(tally), 1)
+    last <- length(half_row)
+    before <- corners[corners > 0]
+    after <- corners[corners < last]
+    places <- sort(unique(c(0, before - half_row[before], after + half_row[after + 1], last)))
+  }
+  block <- floor(places)
+  along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
+  knot <- function(class, rate) {
+    parts <- class_split(tally, class, round(places))
+    list(rate = along(rate), size = rate_size(parts$above, parts$below))
+  }
+  list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
+}
+
+# The corners to use, as numbers of blocks from the top. A long curve keeps so many, closest at its
+# ends, that those between would move the band by a small part of its width.
+band_corners <- function(rates) {
+  blocks <- length(rates$fpr) - 1
+  count <- 200 + ceiling(4 * sqrt(blocks))
+  if (blocks <= 2 * count) return(0:blocks)
+  marks <- sinpi(0:count / count / 2)^2
+  passed <- findInterval(marks, (rates$fpr + rates$tpr) / 2)
+  sort(unique(c(0, passed - 1, pmin(passed, blocks))))
+}
+
+# The rates on each side of a knot's at which the binomial deviance is z^2.
+deviance_limits <- function(knots, z) {
+  list(low = deviance_lower(knots$rate, knots$size, z),
+       high = 1 - deviance_lower(1 - knots$rate, knots$size, z))
+}
+
+# Newton's method on the log-odds, where the deviance is convex, from Wilson's limit.
+deviance_lower <- function(rate, size, z) {
+  limit <- wilson_lower(rate, size, z)
+  divergence <- z^2 / (2 * size)
+  # Where the two limits agree to rounding, Newton's step would be noise.
+  open <- which(limit > 1e-100 & divergence > 1e-12)
+  p <- pmin(rate[open], 1 - 1e-15)
+  target <- p * log(p) + (1 - p) * log1p(-p) - divergence[open]
+  odds <- limit[open] / (1 - limit[open])
+  logit <- log(odds)
+  for (step in 1:4) {
+    logit <- logit - (target - p * logit + log1p(odds)) / (odds / (1 + odds) - p)
+    odds <- exp(logit)
+  }
+  replace(limit, open, odds / (1 + odds))
+}
+
+# On the log-odds of the share of rows passed, the statistics at the thresholds are close to an
+# Ornstein-Uhlenbeck process. Its maximum passes c with a chance of about
+# 2 pnorm(-c) + c dnorm(c) sum(step * overshoot(c sqrt(step))). A tie is looked at in its middle
+# too, since the band must hold at both ends of its slope.
+simultaneous_quantile <- function(tally, rates, conf.level) {
+  passed <- (rates$fpr + rates$tpr) / 2
+  tied <- which(positive_rows(tally) + negative_rows(tally) > 1)
+  looks <- sort(c(passed, (passed[tied] + passed[tied + 1]) / 2), method = "radix")
+  steps <- diff(qlogis(looks[looks > rate_tolerance & looks < 1 - rate_tolerance]))
+  # Steps within 2% of each other are taken as equal, so that a long curve costs one pass.
+  steps <- steps[steps > 0]
+  alike <- rowsum(cbind(steps, rep(1, length(steps))), as.integer(50 * log(steps)))
+  excess <- function(z) {
+    crossings <- z * dnorm(z) * sum(alike[, 1] * overshoot(z * sqrt(alike[, 1] / alike[, 2])))
+    -expm1(log1p(-2 * pnorm(-z)) - crossings) - (1 - conf.level)
+  }
+  least <- max(normal_quantile(conf.level), 1e-6)
+  if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-10)$root
+}
+
+# The share of a continuous process's crossings that looks at discrete times still see.
+overshoot <- function(x) {
+  half <- x / 2
+  (pnorm(half) - 0.5) / (half * (half * pnorm(half) + dnorm(half)))
+}

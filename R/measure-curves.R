@@ -1,0 +1,122 @@
+# What the functions of a curve share: reading one or several, and stacking their tables.
+
+# A named list of curves, each cut down to its checked `tally`, `ties` and `name`. The attribute
+# `single` says whether the user expects one result or one a curve.
+curves_of <- function(x, argument = "roc") {
+  read <- function(curve, name, argument) {
+    tally <- tally_of(curve, argument)
+    name <- name %||% check_string(curve[["name"]] %||% "score", paste0(argument, "$name"))
+    structure(list(tally = tally, ties = check_auc_ties(curve[["ties"]] %||% "half"), name = name),
+              class = "rocrank_roc")
+  }
+  single <- missing(x) || !is_tally_list(x)
+  curves <- if (single) {
+    list(read(x, NULL, argument))
+  } else {
+    names <- make.unique(column_names(names(x), length(x)))
+    Map(read, unclass(x), names, names)
+  }
+  structure(curves, names = vapply(curves, `[[`, "", "name", USE.NAMES = FALSE), single = single)
+}
+
+is_staircase <- function(curve) curve$ties == "strict"
+
+dropped_from <- function(curves) {
+  vapply(curves, function(curve) curve$tally$dropped, 0, USE.NAMES = !attr(curves, "single"))
+}
+
+# `make(curve)` for one curve. For several, their tables stacked, with the column `score` last.
+each_table <- function(curves, make) {
+  tables <- lapply(curves, make)
+  table <- if (attr(curves, "single")) tables[[1]] else stack_tables(tables, "score")
+  note_dropped(table, dropped_from(curves))
+}
+
+stack_tables <- function(tables, key) {
+  columns <- sapply(names(tables[[1]]), simplify = FALSE, function(name) {
+    stack_values(lapply(unname(tables), `[[`, name))
+  })
+  columns[[key]] <- rep(names(tables), vapply(tables, nrow, 0L))
+  list2DF(columns)
+}
+
+# Thresholds of different types can share a column only as text.
+stack_values <- function(parts) {
+  if (length(unique(lapply(parts, attributes))) > 1) return(unlist(lapply(parts, score_text)))
+  values <- unlist(lapply(parts, unclass))
+  attributes(values) <- attributes(parts[[1]])
+  values
+}
+
+score_text <- function(score) {
+  if (inherits(score, "integer64")) need_package("bit64", "Writing integer64 scores as text")
+  as.character(score)
+}
+
+#' @export
+c.rocrank_roc <- function(...) {
+  given <- list(...)
+  labels <- names(given) %||% character(length(given))
+  curves <- do.call(c, Map(function(x, label) {
+    curves <- curves_of(x, "...")
+    if (nzchar(label) && attr(curves, "single")) names(curves) <- label
+    curves
+  }, unname(given), labels))
+  names <- make.unique(names(curves))
+  rocs <- Map(function(curve, name) new_roc(curve$tally, name, curve$ties), curves, names)
+  structure(rocs, names = names, class = "rocrank_rocs")
+}
+
+#' @export
+c.rocrank_rocs <- c.rocrank_roc
+
+# Rates that differ by less are equal, so that 1 - 0.9 is 0.1.
+rate_tolerance <- 1e-12
+
+check_rates <- function(x, name) {
+  if (!is.numeric(x) || is.object(x) || length(x) == 0 || anyNA(x) ||
+        any(abs(x - 0.5) > 0.5 + rate_tolerance)) {
+    abort("`", name, "` must be rates from 0 to 1, such as 0.1 for 10%, not ", describe(x), ".")
+  }
+  pmin(pmax(as.double(x), 0), 1)
+}
+
+# The name of the one argument that is not NULL, or NULL.
+only_given <- function(...) {
+  given <- names(Filter(Negate(is.null), list(...)))
+  if (length(given) > 1) abort("Give only one of ", listed(backticked(given)), ".")
+  if (length(given) == 1) given
+}
+
+# The classes swapped and the ranking reversed, which turns (fpr, tpr) into (1 - tpr, 1 - fpr).
+# Only the weights are kept.
+mirror_tally <- function(tally) {
+  weighted <- tally$weighted
+  if (!is.null(weighted)) weighted <- setNames(lapply(weighted[c(2, 1, 4, 3)], rev), weighted_parts)
+  list(positives = rev(tally$negatives), negatives = rev(tally$positives), weighted = weighted)
+}
+
+# Pools each run of blocks, given by its last one, at that block's score.
+pool_blocks <- function(tally, ends) {
+  run <- rep.int(seq_along(ends), diff(c(0, ends)))
+  pool <- function(weight) as.vector(rowsum(weight, run, reorder = FALSE))
+  tally$score <- take(tally$score, ends)
+  tally$positives <- pool(tally$positives)
+  tally$negatives <- pool(tally$negatives)
+  if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, pool)
+  tally
+}
+
+# What turns weights into rows: it makes all of them add up to the number of rows.
+rows_per_weight <- function(tally) {
+  sum(positive_rows(tally), negative_rows(tally)) / sum(tally$positives, tally$negatives)
+}
+
+# The highest point at each of `at` on a rising line that starts at x = 0 and ends at x = 1.
+height_at <- function(x, y, at, staircase = FALSE) {
+  left <- findInterval(at + rate_tolerance, x)
+  if (staircase) return(y[left])
+  right <- pmin(left + 1, length(x))
+  along <- ifelse(right > left, pmax(at - x[left], 0) / (x[right] - x[left]), 0)
+  y[left] + along * (y[right] - y[left])
+}

@@ -1,0 +1,95 @@
+# A chart describes a plot of curves, which base graphics or ggplot2 then draws. It is a list of
+#   axes     xlab and ylab, and any xlim and ylim
+#   guide    x and y of the line of chance
+#   place    the legend's, by default
+#   note     NULL, or words above the legend
+#   series   a named list with an element a curve: x, which never falls; y; the `type` of line; a
+#            `label` for the legend; `areas`, a list of polygons; and `marks` with x, y and text.
+
+draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRUE, labels = NULL) {
+  styles <- curve_styles(length(chart$series), col, lty, lwd)
+  place <- check_legend(legend, chart$place)
+  labels <- chart_labels(chart, labels)
+  if (identical(labels, "")) place <- NULL
+  square_frame(chart$axes, ...)
+  draw_guide(chart$guide$x, chart$guide$y)
+  draw_series(chart$series, styles)
+  with_context(draw_legend(place, labels, styles, chart$note), "Cannot draw the legend")
+}
+
+# Added curves skip the first colour, which the plot has used.
+add_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2) {
+  if (dev.cur() == 1) abort("There is no plot to add to. Call plot() first.")
+  count <- length(chart$series)
+  draw_series(chart$series, curve_styles(count, col %||% plot_colours(count + 1)[-1], lty, lwd), ...)
+}
+
+chart_labels <- function(chart, labels) {
+  if (is.null(labels)) return(unname(vapply(chart$series, `[[`, "", "label")))
+  if (!(is.character(labels) || is.expression(labels)) || length(labels) != length(chart$series)) {
+    abort("`labels` must be ", counted(length(chart$series), "string"), ", one a curve, not ",
+          describe(labels), ".")
+  }
+  labels
+}
+
+# A name and its figures. A score that came as a bare vector has no name worth showing.
+series_label <- function(name, figures) {
+  if (name == "score") figures else paste0(name, " (", figures, ")")
+}
+
+# Areas go first and marks last, so that no curve's shading hides another curve.
+draw_series <- function(series, styles, ...) {
+  each <- function(draw) with_context(Map(draw, series, seq_along(series)), "Cannot draw the curve")
+  each(function(one, k) lapply(one$areas, polygon, col = fill_colour(styles$col[k]), border = NA))
+  each(function(one, k) {
+    draw_curve(one$x, one$y, type = one$type, col = styles$col[k], lty = styles$lty[k],
+               lwd = styles$lwd[k], ...)
+  })
+  each(function(one, k) if (length(one$marks$x) > 0) draw_marks(one$marks, styles$col[k]))
+}
+
+# A label goes below and to the right of its point, where a ROC curve does not pass.
+draw_marks <- function(marks, colour) {
+  points(marks$x, marks$y, pch = 21, bg = colour, col = "white", cex = 1.4)
+  for (k in which(nzchar(marks$text))) {
+    text(marks$x[k], marks$y[k], marks$text[k], adj = c(mark_side(marks$x[k]), 1.6), cex = 0.8,
+         col = colour)
+  }
+}
+
+mark_side <- function(x) ifelse(x < 0.85, -0.25, 1)
+
+# The corners of a staircase as a plain line. Type "s" moves across first, and "S" up or down first.
+step_path <- function(x, y, type) {
+  if (!type %in% c("s", "S")) return(list(x = x, y = y))
+  twice <- rep(seq_along(x), each = 2)
+  early <- twice[-1]
+  late <- head(twice, -1)
+  if (type == "s") list(x = x[early], y = y[late]) else list(x = x[late], y = y[early])
+}
+
+# A series as a plain line with few enough points to draw.
+series_path <- function(series, edges = strip_edges()) {
+  kept <- thin_curve(series$x, series$y, edges)
+  step_path(series$x[kept], series$y[kept], series$type)
+}
+
+check_columns <- function(table, name, columns, maker) {
+  if (!is.data.frame(table) || nrow(table) == 0 ||
+        !all(vapply(columns, function(column) is.double(table[[column]]), NA)) ||
+        !all(is.finite(unlist(unclass(table)[columns])))) {
+    abort("`", name, "` must be a table from ", maker, ", with numbers in ",
+          listed(backticked(columns)), ".")
+  }
+}
+
+# The rows of each curve in a stacked table, in order along `column`.
+table_series <- function(table, column, make) {
+  keys <- unclass(table)[intersect(c("score", "by"), names(table))]
+  key <- if (length(keys) == 0) rep("score", nrow(table)) else do.call(paste, c(keys, sep = ", "))
+  rows <- split(seq_along(key), factor(key, unique(key)))
+  Map(function(rows, name) {
+    c(make(take(unclass(table), rows[order(table[[column]][rows])])), label = if (length(keys) > 0) name else "")
+  }, rows, names(rows))
+}

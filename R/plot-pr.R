@@ -1,0 +1,46 @@
+#' Plot precision-recall curves
+#'
+#' Draws the steps whose area is the average precision. The dashed line is the share of positives,
+#' which a score with no information would reach; with several curves it is the first one's.
+#'
+#' @param x A `rocrank_pr` or `rocrank_prs`, from [empirical_pr()].
+#' @inheritParams plot.rocrank_roc
+#' @inheritSection plot.rocrank_roc Style
+#' @return `x`, invisibly.
+#' @examples
+#' plot(empirical_pr(am ~ mpg + drat, mtcars))
+#' lines(empirical_pr(am ~ gear, mtcars), col = "black")
+#' @export
+plot.rocrank_pr <- function(x, ...) {
+  draw_chart(pr_chart(x), ...)
+  invisible(x)
+}
+
+#' @rdname plot.rocrank_pr
+#' @export
+plot.rocrank_prs <- plot.rocrank_pr
+
+#' @rdname plot.rocrank_pr
+#' @export
+lines.rocrank_pr <- function(x, ...) {
+  add_chart(pr_chart(x), ...)
+  invisible(x)
+}
+
+#' @rdname plot.rocrank_pr
+#' @export
+lines.rocrank_prs <- lines.rocrank_pr
+
+pr_chart <- function(x) {
+  curves <- curves_of(x, "x")
+  areas <- vapply(curves, function(curve) tally_average_precision(curve$tally), 0)
+  series <- Map(function(curve, area) {
+    precision <- tally_precision(curve$tally)
+    list(x = tally_rates(curve$tally)$tpr, y = c(precision[1], precision), type = "S",
+         label = series_label(curve$name, sprintf("AP %.3f", area)))
+  }, curves, areas)
+  chance <- positive_share(curves[[1]]$tally)
+  list(axes = list(xlab = "Recall (sensitivity)", ylab = "Precision (positive predictive value)"),
+       guide = list(x = 0:1, y = c(chance, chance)), series = series,
+       place = if (max(areas) < 0.5) "topright" else if (chance > 0.25) "bottomleft" else "left")
+}

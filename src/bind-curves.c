@@ -1,0 +1,31 @@
+#include "binding.h"
+#include "core/hull.h"
+#include "core/partial.h"
+
+static struct region region_of(SEXP request) {
+  const double *range = field_doubles(request, "range", 2);
+  return (struct region){range[0], range[1], field_flag(request, "staircase")};
+}
+
+SEXP bind_partial_area(struct job *job, SEXP request) {
+  (void)job;
+  const struct tally tally = field_tally(request, "tally");
+  const struct region region = region_of(request);
+  return Rf_ScalarReal(partial_area(&tally, &region));
+}
+
+SEXP bind_partial_limit(struct job *job, SEXP request) {
+  const struct tally tally = field_tally(request, "tally");
+  const struct region region = region_of(request);
+  return Rf_ScalarReal(partial_limit(job, &tally, &region, field_number(request, "z")));
+}
+
+SEXP bind_hull_ends(struct job *job, SEXP request) {
+  const struct tally tally = field_tally(request, "tally");
+  size_t *ends = job_alloc(job, tally.size, sizeof *ends);
+  const size_t runs = hull_runs(job, &tally, ends);
+  SEXP result = Rf_allocVector(REALSXP, (R_xlen_t)runs);
+  for (size_t k = 0; k < runs; k++)
+    REAL(result)[k] = (double)ends[k];
+  return result;
+}
