@@ -20,6 +20,7 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
 # Added curves skip the first colour, which the plot has used.
 add_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2) {
   if (dev.cur() == 1) abort("There is no plot to add to. Call plot() first.")
+  check_graphical(NULL, ...)
   count <- length(chart$series)
   draw_series(chart$series, curve_styles(count, col %||% plot_colours(count + 1)[-1], lty, lwd), ...)
 }

@@ -136,6 +136,9 @@ roc_marks <- function(curve, mark, names) {
   text <- threshold_text(mark[["threshold"]] %||% rep(NA, nrow(mark)))
   # Points that name no curve go with the first.
   owner <- mark[["score"]] %||% rep(names[1], nrow(mark))
+  if (!any(owner %in% names)) {
+    abort("`mark` has points of ", listed(backticked(unique(owner))), " only, which are not drawn.")
+  }
   take(list(x = mark$fpr, y = mark$tpr, text = text), owner == curve$name)
 }
 

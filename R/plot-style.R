@@ -14,8 +14,15 @@ fill_colour <- function(colour, opacity = 0.2) adjustcolor(colour, alpha.f = opa
 
 guide_colour <- "grey55"
 
+# Graphics only warn of a misspelt argument, and take an unnamed one for something else.
+check_graphical <- function(known, ...) {
+  names <- ...names() %||% character(...length())
+  do.call(check_no_dots, as.list(setNames(nm = names))[!names %in% c(known, names(par()))])
+}
+
 # Opens a square plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
 square_frame <- function(defaults, ...) {
+  check_graphical(names(formals(plot.default)), ...)
   old <- par(pty = "s")
   on.exit(par(old))
   defaults <- modifyList(list(xlim = c(0, 1), ylim = c(0, 1), las = 1), defaults)
@@ -33,7 +40,10 @@ roc_frame <- function(...) {
 }
 
 # The line that a score with no information would follow.
-draw_guide <- function(x, y) lines(x, y, col = guide_colour, lty = "dashed")
+draw_guide <- function(x, y) {
+  along <- if (par("xlog") || par("ylog")) 10^seq(-12, 0, by = 0.02) else 0:1
+  lines(x[1] + along * diff(x), y[1] + along * diff(y), col = guide_colour, lty = "dashed")
+}
 
 # One colour, line type and width a curve. Line types change when the colours start to repeat.
 curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
@@ -65,7 +75,7 @@ draw_legend <- function(place, labels, styles, title = NULL) {
   }
   box <- draw(0.9, FALSE)$rect
   share <- abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
-  draw(0.9 * min(1, c(0.9, 0.6) / share), TRUE)
+  draw(0.9 * min(1, c(0.8, 0.6) / share), TRUE)
 }
 
 # The edges of strips so narrow that no device shows what happens inside one.

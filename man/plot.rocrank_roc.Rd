@@ -5,33 +5,100 @@
 \alias{plot.rocrank_rocs}
 \alias{lines.rocrank_roc}
 \alias{lines.rocrank_rocs}
+\alias{plot.rocrank_band}
+\alias{lines.rocrank_band}
 \title{Plot ROC curves}
 \usage{
-\method{plot}{rocrank_roc}(x, ..., col = NULL, lty = NULL, lwd = 2, legend = "bottomright")
+\method{plot}{rocrank_roc}(
+  x,
+  ...,
+  band = FALSE,
+  interval = FALSE,
+  conf.level = 0.95,
+  shade_fpr = NULL,
+  shade_tpr = NULL,
+  mark = FALSE
+)
 
-\method{plot}{rocrank_rocs}(x, ..., col = NULL, lty = NULL, lwd = 2, legend = "bottomright")
+\method{plot}{rocrank_rocs}(
+  x,
+  ...,
+  band = FALSE,
+  interval = FALSE,
+  conf.level = 0.95,
+  shade_fpr = NULL,
+  shade_tpr = NULL,
+  mark = FALSE
+)
 
-\method{lines}{rocrank_roc}(x, ..., col = NULL, lty = NULL, lwd = 2)
+\method{lines}{rocrank_roc}(
+  x,
+  ...,
+  band = FALSE,
+  conf.level = 0.95,
+  shade_fpr = NULL,
+  shade_tpr = NULL,
+  mark = FALSE
+)
 
-\method{lines}{rocrank_rocs}(x, ..., col = NULL, lty = NULL, lwd = 2)
+\method{lines}{rocrank_rocs}(
+  x,
+  ...,
+  band = FALSE,
+  conf.level = 0.95,
+  shade_fpr = NULL,
+  shade_tpr = NULL,
+  mark = FALSE
+)
+
+\method{plot}{rocrank_band}(x, ...)
+
+\method{lines}{rocrank_band}(x, ...)
 }
 \arguments{
-\item{x}{A \code{rocrank_roc} or \code{rocrank_rocs}, from \code{\link[=empirical_roc]{empirical_roc()}}.}
+\item{x}{A \code{rocrank_roc} or \code{rocrank_rocs} from \code{\link[=empirical_roc]{empirical_roc()}}, or a \code{\link[=roc_band]{roc_band()}}.}
 
-\item{...}{Graphical arguments such as \code{main}, \code{xlab} and \code{xlim}, for \code{\link[=plot.default]{plot.default()}} or
-\code{\link[=lines]{lines()}}.}
+\item{...}{For \code{plot()}, arguments of \code{\link[=plot.default]{plot.default()}} such as \code{main}, \code{xlab} and \code{xlim}; for
+\code{lines()}, graphical parameters. Both also take the arguments under Style.}
 
-\item{col, lty, lwd}{Vectors with the colour, line type and width of each curve.}
+\item{band}{\code{"simultaneous"} (or \code{TRUE}) or \code{"pointwise"} to shade a \code{\link[=roc_band]{roc_band()}}, or \code{FALSE}.}
 
-\item{legend}{A string such as \code{"bottomright"}, the place of the legend; or \code{FALSE} for none.}
+\item{interval}{Logical: whether the legend gives each AUC's interval. Strict AUCs have none.}
+
+\item{conf.level}{A number between 0 and 1: the level of the band and the interval.}
+
+\item{shade_fpr, shade_tpr}{\code{NULL}, or a region as in \code{\link[=partial_auc]{partial_auc()}}. Its area is shaded, and
+given in the legend.}
+
+\item{mark}{The points to mark with their thresholds: \code{TRUE} for Youden's, a vector of
+thresholds, or a data frame from \code{\link[=operating_point]{operating_point()}}.}
 }
 \value{
 \code{x}, invisibly.
 }
 \description{
 \code{plot()} draws one or several curves in a square, with the diagonal and each AUC in the legend.
-\code{lines()} adds curves to an open plot. Curves with strict ties are drawn as staircases.
+\code{lines()} adds curves to an open plot, and leaves its legend as it is. To get one legend for
+curves that were made apart, join them with \code{c(first = a, second = b)}. Curves with strict ties
+are drawn as staircases. A long curve is drawn through just the points that can be seen.
 }
+\section{Style}{
+
+\itemize{
+\item \code{col}, \code{lty}, \code{lwd}: vectors with the colour, line type and width of each curve. The default
+colours are Okabe and Ito's, which colour-blind readers can tell apart.
+\item \code{legend}, for \code{plot()}: its place, as a string such as \code{"bottomright"}, or \code{FALSE} for none.
+\item \code{labels}, for \code{plot()}: strings, the legend's text for each curve.
+}
+}
+
 \examples{
-plot(empirical_roc(am ~ mpg + drat, mtcars))
+curves <- empirical_roc(am ~ mpg + drat, mtcars)
+plot(curves, interval = TRUE)
+plot(curves$mpg, band = "pointwise", mark = TRUE)
+plot(curves$mpg, shade_fpr = c(0, 0.2), mark = c(18, 25))
+lines(roc_hull(curves$mpg), lty = "dotted")
+}
+\seealso{
+\link{rocrank-tidy} for ggplot2.
 }

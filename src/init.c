@@ -15,10 +15,13 @@ binding bind_grid_gains;
 binding bind_grid_lookup;
 binding bind_grid_pick;
 binding bind_halve_columns;
+binding bind_hull_ends;
 binding bind_invert_bits;
 binding bind_labelling;
 binding bind_missing_scores;
 binding bind_pack_label;
+binding bind_partial_area;
+binding bind_partial_limit;
 binding bind_run_sums;
 binding bind_tally;
 binding bind_tally_auc;
@@ -35,10 +38,13 @@ static SEXP call_grid_gains(SEXP request) { return run_job(bind_grid_gains, requ
 static SEXP call_grid_lookup(SEXP request) { return run_job(bind_grid_lookup, request); }
 static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, request); }
 static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
+static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
+static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
+static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
@@ -56,10 +62,13 @@ static const R_CallMethodDef routines[] = {
   {"grid_lookup", (DL_FUNC)(void (*)(void))call_grid_lookup, 1},
   {"grid_pick", (DL_FUNC)(void (*)(void))call_grid_pick, 1},
   {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
+  {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
+  {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
+  {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
