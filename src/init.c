@@ -8,7 +8,11 @@
 binding bind_auc;
 binding bind_best_cuts;
 binding bind_block_scores;
+binding bind_code_table;
+binding bind_crossed_cell_aucs;
 binding bind_cuts_in_gaps;
+binding bind_design_labelling;
+binding bind_design_rank_sums;
 binding bind_grid_bins;
 binding bind_grid_cells;
 binding bind_grid_gains;
@@ -23,6 +27,13 @@ binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_limit;
 binding bind_run_sums;
+binding bind_source_evidence;
+binding bind_source_scores;
+binding bind_space_map;
+binding bind_space_place;
+binding bind_space_points;
+binding bind_space_radii;
+binding bind_space_reaches;
 binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_rates;
@@ -31,7 +42,11 @@ binding bind_unpack_bits;
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
+static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
+static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
 static SEXP call_cuts_in_gaps(SEXP request) { return run_job(bind_cuts_in_gaps, request); }
+static SEXP call_design_labelling(SEXP request) { return run_job(bind_design_labelling, request); }
+static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
 static SEXP call_grid_cells(SEXP request) { return run_job(bind_grid_cells, request); }
 static SEXP call_grid_gains(SEXP request) { return run_job(bind_grid_gains, request); }
@@ -46,6 +61,13 @@ static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, requ
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
+static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
+static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
+static SEXP call_space_map(SEXP request) { return run_job(bind_space_map, request); }
+static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, request); }
+static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
+static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
+static SEXP call_space_reaches(SEXP request) { return run_job(bind_space_reaches, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
@@ -55,7 +77,11 @@ static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
+  {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
+  {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
   {"cuts_in_gaps", (DL_FUNC)(void (*)(void))call_cuts_in_gaps, 1},
+  {"design_labelling", (DL_FUNC)(void (*)(void))call_design_labelling, 1},
+  {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
   {"grid_cells", (DL_FUNC)(void (*)(void))call_grid_cells, 1},
   {"grid_gains", (DL_FUNC)(void (*)(void))call_grid_gains, 1},
@@ -70,6 +96,13 @@ static const R_CallMethodDef routines[] = {
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
+  {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
+  {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
+  {"space_map", (DL_FUNC)(void (*)(void))call_space_map, 1},
+  {"space_place", (DL_FUNC)(void (*)(void))call_space_place, 1},
+  {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
+  {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
+  {"space_reaches", (DL_FUNC)(void (*)(void))call_space_reaches, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},

@@ -1,0 +1,92 @@
+# What is permuted: see src/core/homogeneity-design.h. A subject is a cluster, or else a row.
+#
+# In large samples, random bundles of equally many subjects from one sample are permuted whole.
+# Under the null they are as exchangeable as subjects are, so the level stays exact; and the
+# observed contrasts, which are sums, do not change. So the permutations cost no more as rows grow.
+
+most_bundles <- 512L
+most_lopsided_bundles <- 12288L
+
+shuffled <- function(x) x[sample.int(length(x))]
+
+pool_subjects <- function(pool) pool$subject %||% seq_along(pool$first)
+
+# The subjects that these rows hold: in the first sample only, the second only, and both.
+subjects_by_sample <- function(pool, rows) {
+  if (is.null(pool$subject)) {
+    return(list(first = which(rows & pool$first), second = which(rows & !pool$first), both = integer()))
+  }
+  first <- unique(pool$subject[rows & pool$first])
+  second <- unique(pool$subject[rows & !pool$first])
+  list(first = setdiff(first, second), second = setdiff(second, first), both = intersect(first, second))
+}
+
+# A subject in both samples is a stratum of two units, which are swapped. NULL if no two units can
+# change places.
+new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
+  subjects <- subjects_by_sample(pool, rows)
+  sizes <- lengths(subjects)
+  fewer <- min(sizes[1:2])
+  each <- if (bundle) max(1, ceiling(fewer / most_bundles)) else 1
+  units <- as.integer(pmin(sizes[1:2] %/% each, if (bundle) most_lopsided_bundles else Inf))
+  if (bundle && fewer == 0) units <- c(0L, 0L)
+  pairs <- if (bundle) min(sizes[[3]], most_bundles) else sizes[[3]]
+  if (fewer + pairs == 0) return(NULL)
+
+  subject <- pool_subjects(pool)
+  unit <- integer(max(subject))
+  for (k in 1:2) {
+    taken <- subjects[[k]][sample.int(sizes[k], units[k] * each)]
+    unit[taken] <- rep_len(seq_len(units[k]), length(taken)) + (k - 1L) * units[1]
+  }
+  unit[shuffled(subjects$both)] <- sum(units) + 2L * rep_len(seq_len(pairs), sizes[3]) - 1L
+  unit <- unit[subject]
+  unit <- (unit + (unit > sum(units) & !pool$first)) * rows
+  strata <- c(sum(units) > 0, rep(TRUE, pairs))
+  list(unit = unit, sizes = c(sum(units), rep(2L, pairs))[strata],
+       positives = c(units[1], rep(1L, pairs))[strata], labellings = B + 1, key = draw_key())
+}
+
+# Whether each unit is in the first sample, under labelling `index`: 0 is the observed one.
+design_labelling <- function(design, index) {
+  design$unit <- seq_len(sum(design$sizes))
+  .Call(C_design_labelling, list(design = design, index = index))
+}
+
+# Whether each row is in a random half of each sample's subjects. NULL if a half would lack a sample.
+learning_half <- function(pool) {
+  subjects <- subjects_by_sample(pool, TRUE)
+  if (min(lengths(subjects)[1:2]) < 2 && length(subjects$both) < 2) return(NULL)
+  subject <- pool_subjects(pool)
+  chosen <- logical(max(subject))
+  for (group in subjects) chosen[group[sample.int(length(group), length(group) %/% 2)]] <- TRUE
+  chosen[subject]
+}
+
+# phi at each of the ranks, centred and summed from the lowest, as C_design_rank_sums takes it.
+cumulative_scores <- function(phi, rows) {
+  scores <- phi$f(seq_len(rows) / (rows + 1))
+  c(0, cumsum(scores - mean(scores)))
+}
+
+# Each row's share of W, less the mean share.
+centred_row_scores <- function(score, phi) {
+  low <- rank(score, ties.method = "min")
+  high <- rank(score, ties.method = "max")
+  cumulative <- cumulative_scores(phi, length(score))
+  (cumulative[high + 1] - cumulative[low]) / (high - low + 1)
+}
+
+# W of a fixed score of these rows, centred, under each labelling.
+fixed_score_sums <- function(pool, rows, score, phi, B) {
+  design <- new_design(pool, B, rows)
+  unit <- design$unit[rows]
+  sums <- rowsum(centred_row_scores(score, phi)[unit > 0], unit[unit > 0])
+  vapply(0:B, function(index) sum(sums[design_labelling(design, index)]), 0)
+}
+
+# The observed labelling comes first. Single precision lies behind most statistics, so ties are
+# judged loosely.
+labelling_p <- function(statistic) {
+  monte_carlo_p(statistic[1], statistic[-1], 1e5 * abs(statistic[1]) + max(abs(statistic[-1])) * 1e-2)
+}

@@ -1,0 +1,137 @@
+# The built-in rankers' families and weights, and how their evidence is combined.
+
+# A ranker's weight is `weight` on 8 columns, and moves as the columns to the power `growth`.
+built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, text = "
+  family,     ranker,             weight, growth
+  column,     column shift,       2,      0
+  column,     column spread,      1,      0
+  column,     column shape,       1,      0
+  column,     column waves,       0.3,    -1
+  column,     column values,      0.5,    0
+  shift,      direction,          2,      0
+  shift,      several shifts,     1,      0
+  shift,      values,             1,      0
+  shift,      leading component,  1,      0
+  shift,      whitened direction, 1,      0
+  shift,      residual shift,     0.5,    0
+  spread,     radius,             1.5,    0
+  spread,     extreme radius,     1,      0
+  spread,     all spreads,        0.3,    0
+  dependence, whitened radius,    1,      0
+  dependence, residual spread,    0.5,    0
+  dependence, all products,       0.5,    0
+  dependence, whitened products,  0.5,    0
+  dependence, one product,        0.5,    0
+  grid,       grid of two,        0.7,    -1
+  grid,       grid of three,      0.3,    -1
+  neighbours, tiny rank ball,     0.2,    -1
+  neighbours, small rank ball,    0.2,    -1
+  neighbours, medium rank ball,   0.2,    -1
+  neighbours, large rank ball,    0.2,    -1
+  neighbours, one rank ball,      0.2,    -1
+  neighbours, tiny ball,          0.2,    -1
+  neighbours, small ball,         0.2,    -1
+  neighbours, medium ball,        0.2,    -1
+  neighbours, large ball,         0.2,    -1
+  neighbours, one ball,           0.2,    -1
+")
+
+family_names <- unique(built_in_rankers$family)
+
+ranker_weights <- function(rankers, columns) {
+  rankers$weight * (min(max(columns, 1), 64) / 8)^rankers$growth
+}
+
+# Each ranker's statistic, a row a labelling; the same for `columns` columns, as mean Bayes factors;
+# and each source's observed contrasts.
+weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
+  sources <- sources_of(sources, rankers)
+  found <- .Call(C_source_evidence, list(
+    sources = sources, design = design, rankers = length(rankers), columns = columns,
+    threads = threads, progress = progress_words("Learning under each permutation")
+  ))
+  dim(found$rankers) <- c(design$labellings, length(rankers))
+  dim(found$columns) <- c(design$labellings, columns)
+  factors <- unique(unlist(lapply(sources, function(source) source$terms$ranker[source$terms$strength > 0])))
+  found$rankers[, factors] <- log(found$rankers[, factors] + 1e-30)
+  found
+}
+
+# Every row's score under one ranker, a column a labelling.
+ranker_scores <- function(sources, ranker, design, threads) {
+  sources <- sources_of(sources, ranker)
+  prior <- sum(vapply(sources, function(source) block_count(source) * sum(source$terms$weight), 0))
+  .Call(C_source_scores, list(sources = sources, design = design, odds = 0.25 / max(prior, 1),
+                              threads = threads))
+}
+
+block_count <- function(source) {
+  size <- switch(source$kind, profile = 1, levels = 2, grid = source$parts * source$axes, ball = 8, 12)
+  length(source$plan) / size
+}
+
+# The log of each statistic's upper tail area, from a gamma law with its first three moments across
+# the labellings (through Wilson and Hilferty's cube root). Unlike a rank, it has no floor at
+# 1 / (B + 1). It treats all labellings alike, so a poor fit costs power but never the level.
+log_tail_areas <- function(statistics) {
+  apply(statistics, 2, function(x) {
+    centred <- x - mean(x)
+    spread <- sqrt(mean(centred * centred))
+    if (spread <= 1e-4 * (1 + abs(mean(x)))) return(numeric(length(x)))
+    z <- centred / spread
+    skew <- max(mean(z * z * z), 0.05)
+    root <- pmax(1 + z * skew / 2, 0)^(1 / 3)
+    pnorm((root - 1) * 6 / skew + skew / 6, lower.tail = FALSE, log.p = TRUE)
+  })
+}
+
+# Weight / p for each labelling and ranker. The test's statistic is its sum over the rankers.
+ranker_evidence <- function(statistics, weights) {
+  exp(pmin(-log_tail_areas(statistics), 600)) * rep(weights / sum(weights), each = nrow(statistics))
+}
+
+family_table <- function(evidence, rankers) {
+  members <- split(seq_along(rankers$family), factor(rankers$family, unique(rankers$family)))
+  each <- function(f, type) vapply(members, f, type, USE.NAMES = FALSE)
+  list2DF(list(
+    family = names(members),
+    p.value = each(function(k) labelling_p(rowSums(evidence[, k, drop = FALSE])), 0),
+    share = each(function(k) sum(evidence[1, k]) / sum(evidence[1, ]), 0),
+    ranker = each(function(k) rankers$ranker[k][which.max(evidence[1, k])], "")
+  ))
+}
+
+# The chosen families' rankers that this table has, with their weights and sources.
+family_plan <- function(table, families, threads) {
+  sources <- table_sources(table, threads)
+  made <- unlist(lapply(sources, function(source) source$terms$ranker))
+  rankers <- built_in_rankers[built_in_rankers$family %in% families & built_in_rankers$ranker %in% made, ]
+  list(sources = sources, rankers = rankers, weights = ranker_weights(rankers, sum(table$distinct > 1)))
+}
+
+# Each ranker's W of its leave-one-out scores, in place of their plain sum.
+leave_one_out_w <- function(plan, design, phi, threads) {
+  cumulative <- cumulative_scores(phi, length(design$unit))
+  vapply(plan$rankers$ranker, function(ranker) {
+    scores <- ranker_scores(plan$sources, ranker, design, threads)
+    .Call(C_design_rank_sums, list(design = design, scores = scores, cumulative = cumulative,
+                                   threads = threads))
+  }, numeric(design$labellings))
+}
+
+permute_families <- function(pool, plan, B, phi = NULL, rows = TRUE) {
+  design <- new_design(pool, B, rows, bundle = is.null(phi))
+  statistics <- if (is.null(phi)) {
+    weigh_sources(plan$sources, plan$rankers$ranker, design, pool$threads)$rankers
+  } else {
+    leave_one_out_w(plan, design, phi, pool$threads)
+  }
+  ranker_evidence(statistics, plan$weights)
+}
+
+# Chooses a ranker and learns it on the rows `learn`, and scores every row.
+learn_family <- function(pool, plan, learn) {
+  evidence <- permute_families(pool, plan, 127, rows = learn)
+  ranker <- plan$rankers$ranker[which.max(evidence[1, ])]
+  list(name = ranker, score = ranker_scores(plan$sources, ranker, new_design(pool, 0, learn), pool$threads))
+}

@@ -1,0 +1,81 @@
+# A picture of how one column differs between two samples. It holds shares, and none of the rows.
+
+most_picture_bars <- 10L
+
+# `column` has the pooled values as they came, and `first` says which are the first sample's. The
+# result has `shares` (a row a sample), `missing` (each sample's share), and `labels` or `breaks`.
+column_picture <- function(column, first, name = "column") {
+  type <- predictor_type(column, name)
+  present <- !is.na(column)
+  few <- length(unique(head(column[present], 1e4))) <= most_picture_bars
+  groups <- if (few || type %in% c("category", "ordered")) {
+    picture_bars(column[present], first[present])
+  } else {
+    picture_bins(encode_number(column, name)[present])
+  }
+  size <- length(groups$labels %||% groups$breaks[-1])
+  shares <- rbind(tabulate(groups$group[first[present]], size) / sum(first),
+                  tabulate(groups$group[!first[present]], size) / sum(!first))
+  list(name = name, type = type, shares = shares, labels = groups$labels, breaks = groups$breaks,
+       missing = c(mean(!present[first]), mean(!present[!first])))
+}
+
+# Of many values, those whose shares differ most get a bar.
+picture_bars <- function(values, first) {
+  distinct <- unique(values)
+  distinct <- distinct[order(distinct, method = "radix")]
+  group <- match(values, distinct)
+  labels <- if (is.double(distinct)) format(distinct, trim = TRUE) else as.character(distinct)
+  if (length(distinct) <= most_picture_bars) return(list(group = group, labels = labels))
+  root_share <- function(rows) sqrt(tabulate(group[rows], length(distinct)) / max(sum(rows), 1))
+  shown <- sort(head(order(-abs(root_share(first) - root_share(!first))), most_picture_bars - 1))
+  list(group = match(group, shown, nomatch = most_picture_bars), labels = c(labels[shown], "(others)"))
+}
+
+# Equal bins over all but the farthest values, which join the bins at the ends.
+picture_bins <- function(values) {
+  finite <- values[is.finite(values)]
+  ends <- quantile(finite, c(0.01, 0.99), names = FALSE, type = 1)
+  if (ends[1] == ends[2]) ends <- range(finite)
+  breaks <- pretty(pmin(pmax(ends, -1e300), 1e300), min(30, max(6, sqrt(length(values)) / 1.5)), min.n = 2)
+  list(group = findInterval(values, breaks, all.inside = TRUE), breaks = breaks)
+}
+
+# Draws in the open device's next panel. `samples` names the two in a legend, or is NULL for none.
+draw_column_picture <- function(picture, samples = NULL, main = picture$name) {
+  colours <- plot_colours(2)
+  if (is.null(picture$breaks)) draw_picture_bars(picture, colours) else draw_picture_bins(picture, colours)
+  title(main = main, font.main = 1, cex.main = 1)
+  if (!is.null(samples)) legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
+}
+
+percent_axis <- function(side) axis(side, axTicks(side), paste0(100 * axTicks(side), "%"), las = 1)
+
+draw_picture_bars <- function(picture, colours) {
+  gaps <- any(picture$missing > 0)
+  shares <- cbind(picture$shares, if (gaps) picture$missing)
+  labels <- strtrim(encodeString(c(picture$labels, if (gaps) "(missing)")), 14)
+  middles <- barplot(shares, beside = TRUE, col = colours, border = NA, axes = FALSE,
+                     ylim = c(0, 1.25 * max(shares)))
+  percent_axis(2)
+  room <- diff(par("usr")[1:2]) / length(labels)
+  slanted <- max(strwidth(labels, cex = 0.85)) > 0.9 * room
+  text(colMeans(middles), -0.04 * max(shares), labels, srt = if (slanted) 40 else 0, xpd = NA,
+       adj = c(if (slanted) 1 else 0.5, 1), cex = if (slanted) 0.75 else 0.85)
+}
+
+draw_picture_bins <- function(picture, colours) {
+  breaks <- picture$breaks
+  plot.new()
+  plot.window(range(breaks), c(0, 1.25 * max(picture$shares)), yaxs = "i")
+  for (k in 1:2) {
+    polygon(rep(breaks, each = 2), c(0, rep(picture$shares[k, ], each = 2), 0), border = colours[k],
+            col = fill_colour(colours[k]), lwd = 1.5, lty = k)
+  }
+  Axis(switch(picture$type, date = .Date(breaks), time = .POSIXct(breaks, "UTC"), breaks), side = 1)
+  percent_axis(2)
+  if (any(picture$missing > 0)) {
+    shares <- paste0(signif(100 * picture$missing, 2), "%")
+    title(xlab = paste("Missing:", shares[1], "against", shares[2]), line = 2.2)
+  }
+}

@@ -1,0 +1,147 @@
+# The built-in rankers, as sources of features and terms on them: see
+# src/core/homogeneity-{features,evidence}.h, which also say what each lane holds.
+
+most_product_runs <- 768L
+most_grids <- 96L
+most_ball_centres <- 256L
+ball_shares <- c(1 / 32, 1 / 12, 1 / 5, 1 / 2)
+
+# Terms, as parallel vectors. `spread_over` suits a small difference in all lanes, and `one_of` a
+# large one in a single group of them.
+one_of <- function(ranker, first = 0, lanes = block_lanes, group = 1, weight = 1, strength = 12,
+                   of_column = FALSE) {
+  list(ranker = ranker, first = as.integer(first), lanes = as.integer(lanes),
+       group = as.integer(group), weight = weight, strength = strength, of_column = of_column)
+}
+
+spread_over <- function(ranker, first = 0, lanes = block_lanes) {
+  one_of(ranker, first, lanes, group = lanes, strength = 0)
+}
+
+new_source <- function(kind, plan, terms, ...) {
+  if (length(plan) == 0) return(NULL)
+  list(list(kind = kind, plan = as.integer(plan), terms = do.call(Map, c(list(c), terms)), ...))
+}
+
+column_sources <- function(table) {
+  own <- function(...) one_of(..., of_column = TRUE)
+  numbers <- which(!table$is_category & table$distinct > 1) - 1L
+  levels <- ifelse(table$is_category & table$distinct > 1, table$distinct, 0)
+  gaps <- levels > 0 & table$counts[code_count, ] > 0
+  blocks <- ceiling((levels - gaps) / block_lanes)
+  # The last block of codes holds the missing one.
+  gaps <- which(gaps & blocks < code_count / block_lanes)
+  categories <- rep(seq_along(blocks), blocks) - 1L
+  c(
+    new_source("profile", numbers, table = table, column = numbers, list(
+      own("column shift", 0, 1, weight = 4), own("column shift", 4, 1, weight = 2),
+      own("column spread", 1, 1, weight = 1.5), own("column shape", 0, 2, 2, weight = 0.5),
+      own("column shape", 0, 3, 3, weight = 0.5), own("column shape", 0, 4, 4, weight = 0.5),
+      own("column shape", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
+      own("column waves", 11, 5, weight = 0.25), own("column values", 5, 3, weight = 0.5),
+      own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
+      one_of("several shifts", 0, 1, strength = 1), spread_over("all spreads", 1, 1)
+    )),
+    new_source("levels", rbind(categories, block_lanes * (sequence(blocks) - 1L)), table = table,
+               column = categories,
+               list(own("column shift", group = 32, weight = 3), own("column shift", weight = 3))),
+    new_source("levels", rbind(gaps - 1L, rep(code_count - block_lanes, length(gaps))), table = table,
+               column = gaps - 1L, list(own("column shift", 31, 1, weight = 2)))
+  )
+}
+
+# Runs of at most 8 axes, from each `from` to the last axis, filled up to whole blocks.
+run_plan <- function(axis, from, width, most = Inf) {
+  runs <- ceiling((width - from) / 8)
+  starts <- cumsum(runs) - runs
+  taken <- sort(some_rows(sum(runs), most)) - 1
+  owner <- findInterval(taken, starts)
+  first <- from[owner] + 8 * (taken - starts[owner])
+  c(rbind(axis[owner], first, pmin(8, width - first)), rep(0, 3 * (-length(taken) %% 4)))
+}
+
+# What one number a row says, through its normal score.
+derived_source <- function(values, terms, threads) {
+  table <- code_table(list(as.vector(values)), 0, threads)
+  new_source("profile", 0, terms, table = table)
+}
+
+space_sources <- function(spaces, threads) {
+  width <- spaces$scores$width %||% 0
+  if (width < 2) return(NULL)
+  axes <- run_plan(0, 0, width)
+  pairs <- run_plan(seq_len(width - 1) - 1, seq_len(width - 1), width, most_product_runs)
+  radii <- space_radii(spaces$scores)
+  sources <- c(
+    new_source("linear", axes, list(spread_over("direction")), space = spaces$scores, radii = radii),
+    derived_source(space_points(spaces$leading), list(spread_over("leading component", 0, 1)), threads),
+    derived_source(radii, list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1)), threads),
+    new_source("product", pairs, list(spread_over("all products"), one_of("one product")),
+               space = spaces$scores)
+  )
+  if (is.null(spaces$white)) return(sources)
+  radii <- space_radii(spaces$white)
+  c(
+    sources,
+    new_source("linear", axes, list(spread_over("values")), space = spaces$values),
+    new_source("linear", axes, list(spread_over("whitened direction")), space = spaces$white, radii = radii),
+    new_source("linear", axes, list(one_of("residual shift")), space = spaces$residuals),
+    new_source("folded", axes, list(one_of("residual spread")), space = spaces$residuals),
+    derived_source(radii, list(spread_over("whitened radius", 0, 1)), threads),
+    new_source("product", pairs, list(spread_over("whitened products")), space = spaces$white)
+  )
+}
+
+# All sets of `size` columns, or `most` random ones; a column a set.
+column_sets <- function(columns, size, most) {
+  count <- length(columns)
+  if (count < size) return(matrix(0L, size, 0))
+  if (choose(count, size) <= 2 * most) {
+    sets <- combn(count, size)
+    return(matrix(columns[sets[, some_rows(ncol(sets), most)]], size))
+  }
+  sets <- matrix(sample.int(count, size * most, replace = TRUE), size)
+  distinct <- sets[1, ] != sets[2, ] & (size == 2 | sets[size, ] != sets[1, ] & sets[size, ] != sets[2, ])
+  matrix(columns[sets[, distinct]], size)
+}
+
+grid_sources <- function(table) {
+  columns <- which(table$distinct > 1) - 1L
+  grid <- function(ranker, sets, sides, parts) {
+    if (length(sets) == 0) return(NULL)
+    plan <- rep_len(sets, nrow(sets) * parts * ceiling(ncol(sets) / parts))
+    new_source("grid", plan, list(one_of(ranker, group = block_lanes / parts, strength = 8)),
+               table = table, sides = sides, parts = parts, axes = nrow(sets))
+  }
+  pairs <- column_sets(columns, 2, most_grids)
+  c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2), grid("grid of two", pairs, 5, 1),
+    grid("grid of three", column_sets(columns, 3, 2 * most_grids), 2, 4))
+}
+
+ball_source <- function(space, ranker, threads) {
+  if (is.null(space)) return(NULL)
+  probes <- some_rows(space$rows, 512)
+  centres <- rep_len(shuffled(probes), min(most_ball_centres, 8 * ceiling(space$rows / 8))) - 1L
+  ranks <- as.integer(pmin(pmax(ball_shares * length(probes), 3:6), length(probes) - 1))
+  reaches <- .Call(C_space_reaches, list(space = space, centres = centres, probes = probes - 1L,
+                                         ranks = ranks, threads = threads))
+  scales <- paste(c("tiny", "small", "medium", "large"), ranker)
+  terms <- c(Map(spread_over, scales, 8 * 0:3, 8), list(one_of(paste("one", ranker))))
+  new_source("ball", centres, unname(terms), space = space, reaches = reaches)
+}
+
+# The sources, with only the terms that make these rankers, which are then numbered.
+sources_of <- function(sources, rankers) {
+  sources <- lapply(sources, function(source) {
+    source$terms$ranker <- match(source$terms$ranker, rankers)
+    source$terms <- lapply(source$terms, `[`, !is.na(source$terms$ranker))
+    source
+  })
+  Filter(function(source) length(source$terms$ranker) > 0, sources)
+}
+
+table_sources <- function(table, threads) {
+  spaces <- table_spaces(table, threads)
+  c(column_sources(table), space_sources(spaces, threads), grid_sources(table),
+    ball_source(spaces$scores, "rank ball", threads), ball_source(spaces$values, "ball", threads))
+}

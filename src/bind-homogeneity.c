@@ -1,0 +1,188 @@
+#include "bind-homogeneity.h"
+
+#include "core/homogeneity-evidence.h"
+
+static struct design read_design(SEXP request, int least_unit) {
+  SEXP list = field(request, "design");
+  struct design d = {.rows = field_length(list, "unit"),
+                     .strata = field_length(list, "sizes"),
+                     .labellings = field_size(list, "labellings", INT_MAX),
+                     .key = field_key(list, "key")};
+  d.sizes = field_ints_within(list, "sizes", d.strata, 1, INT_MAX);
+  d.positives = field_ints_within(list, "positives", d.strata, 0, INT_MAX);
+  for (size_t s = 0; s < d.strata; s++) {
+    if (d.positives[s] > d.sizes[s])
+      fail_field("positives");
+    d.units += (size_t)d.sizes[s];
+  }
+  if (d.units == 0 || d.units > d.rows || d.units > INT_MAX || d.labellings == 0)
+    fail_field("design");
+  d.unit = field_ints_within(list, "unit", d.rows, least_unit, (int)d.units);
+  return d;
+}
+
+static bool is_sound_grid(const struct source *s) {
+  if (s->parts == 0 || s->sides == 0 || s->plan_size % s->parts != 0)
+    return false;
+  const size_t axes = s->plan_size / s->parts;
+  return (axes == 2 || axes == 3) &&
+         s->sides * s->sides * (axes == 3 ? s->sides : 1) <= FEATURE_LANES / s->parts;
+}
+
+/* One more than the greatest value that place k of a block's plan may hold. */
+static size_t plan_bound(const struct source *s, size_t k) {
+  switch (s->kind) {
+  case SOURCE_PROFILE:
+  case SOURCE_GRID:
+    return s->table.width;
+  case SOURCE_LEVELS:
+    return k == 0 ? s->table.width : CODES - FEATURE_LANES + 1;
+  case SOURCE_BALL:
+    return s->rows;
+  default:
+    return k % RUN_FIELDS == 2 ? 9 : s->space.width;
+  }
+}
+
+static void read_plan(SEXP list, struct source *s) {
+  enum { RUNS = RUN_FIELDS * FEATURE_VECTORS };
+  static const size_t sizes[] = {1, 2, 0, RUNS, RUNS, RUNS, BALL_CENTRES};
+  s->plan_size = sizes[s->kind];
+  if (s->kind == SOURCE_GRID) {
+    s->parts = field_size(list, "parts", FEATURE_VECTORS);
+    s->sides = field_size(list, "sides", FEATURE_LANES);
+    s->plan_size = s->parts * field_size(list, "axes", 3);
+    if (!is_sound_grid(s))
+      fail_field("sides");
+  }
+  s->blocks = field_length(list, "plan") / s->plan_size;
+  s->plan = field_ints(list, "plan", s->blocks * s->plan_size);
+  for (size_t k = 0; k < s->blocks * s->plan_size; k++)
+    if ((size_t)s->plan[k] >= plan_bound(s, k % s->plan_size))
+      fail_field("plan");
+}
+
+static struct source read_source(SEXP list, const struct design *design) {
+  static const char *const kinds[] = {"profile", "levels",  "grid", "linear",
+                                      "folded",  "product", "ball", NULL};
+  struct source s = {.kind = (enum source_kind)field_choice(list, "kind", kinds)};
+  if (s.kind <= SOURCE_GRID)
+    s.table = field_coded_table(list, "table");
+  else
+    s.space = field_space(list, "space");
+  s.rows = s.table.rows + s.space.rows;
+  read_plan(list, &s);
+  if (s.rows != design->rows || s.blocks == 0 || design->units > MOST_UNITS)
+    fail_field("design");
+  s.radii = field_doubles_or_null(list, "radii", s.rows);
+  if (s.kind == SOURCE_BALL)
+    s.reaches = field_doubles(list, "reaches", s.blocks * BALL_CENTRES * (BALL_SCALES + 1));
+  return s;
+}
+
+static struct terms read_terms(struct job *job, SEXP source, size_t rankers) {
+  SEXP list = field(source, "terms");
+  const size_t count = field_length(list, "first");
+  const int *first = field_ints_within(list, "first", count, 0, FEATURE_LANES);
+  const int *lanes = field_ints_within(list, "lanes", count, 1, FEATURE_LANES);
+  const int *group = field_ints_within(list, "group", count, 1, FEATURE_LANES);
+  const int *ranker = field_ints_within(list, "ranker", count, 1, (int)rankers);
+  const int *of_column = field_ints(list, "of_column", count);
+  const double *strength = field_doubles(list, "strength", count);
+  const double *weight = field_doubles(list, "weight", count);
+  if (count == 0)
+    fail_field("terms");
+  struct term *term = job_alloc(job, count, sizeof *term);
+  for (size_t t = 0; t < count; t++) {
+    if (first[t] + lanes[t] > FEATURE_LANES || lanes[t] % group[t] != 0)
+      fail_field("terms");
+    term[t] = (struct term){(size_t)first[t], (size_t)lanes[t],      (size_t)group[t], strength[t],
+                            weight[t],        (size_t)ranker[t] - 1, of_column[t] != 0};
+  }
+  return (struct terms){term, count};
+}
+
+static double *add_zeros(SEXP result, size_t index, size_t length) {
+  return memset(add_doubles(result, index, length), 0, length * sizeof(double));
+}
+
+static SEXP field_sources(SEXP request) {
+  SEXP sources = field(request, "sources");
+  if (TYPEOF(sources) != VECSXP)
+    fail_field("sources");
+  return sources;
+}
+
+SEXP bind_source_evidence(struct job *job, SEXP request) {
+  const struct design design = read_design(request, 0);
+  const size_t rankers = field_size(request, "rankers", INT_MAX);
+  const size_t width = field_size(request, "columns", INT_MAX);
+  SEXP sources = field_sources(request);
+  const size_t count = (size_t)Rf_xlength(sources);
+  SEXP result = PROTECT(new_result(
+      (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "observed", ""}));
+  const struct evidence of_rankers = {add_zeros(result, 0, design.labellings * rankers),
+                                      add_zeros(result, 1, rankers)};
+  const struct evidence of_columns = {add_zeros(result, 2, design.labellings * width),
+                                      add_zeros(result, 3, width)};
+  SEXP observed = add_vector(result, 4, VECSXP, count);
+  const struct labellings labellings = labellings_draw(job, &design);
+
+  double blocks = 0, done = 0;
+  for (size_t k = 0; k < count; k++)
+    blocks += (double)read_source(VECTOR_ELT(sources, (R_xlen_t)k), &design).blocks;
+  for (size_t k = 0; k < count; k++) {
+    SEXP list = VECTOR_ELT(sources, (R_xlen_t)k);
+    const struct source source = read_source(list, &design);
+    const struct terms terms = read_terms(job, list, rankers);
+    const int *column = width == 0 || field(list, "column") == R_NilValue
+                            ? NULL
+                            : field_ints_within(list, "column", source.blocks, 0, (int)width - 1);
+    job_stage(job, done / blocks, (done + (double)source.blocks) / blocks);
+    done += (double)source.blocks;
+    source_evidence(job, &source, &terms, &labellings, &of_rankers, column, &of_columns,
+                    add_doubles(observed, k, source.blocks * FEATURE_LANES));
+  }
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_source_scores(struct job *job, SEXP request) {
+  const struct design design = read_design(request, 0);
+  SEXP sources = field_sources(request);
+  SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(design.rows * design.labellings)));
+  memset(REAL(scores), 0, design.rows * design.labellings * sizeof(double));
+  const struct labellings labellings = labellings_draw(job, &design);
+  for (R_xlen_t k = 0; k < Rf_xlength(sources); k++) {
+    const struct source source = read_source(VECTOR_ELT(sources, k), &design);
+    const struct terms terms = read_terms(job, VECTOR_ELT(sources, k), INT_MAX);
+    source_scores(job, &source, &terms, &labellings, field_number(request, "odds"), REAL(scores));
+  }
+  UNPROTECT(1);
+  return scores;
+}
+
+/* Whether each unit is positive under labelling number `index`. */
+SEXP bind_design_labelling(struct job *job, SEXP request) {
+  const struct design design = read_design(request, 0);
+  uint64_t *bits = job_alloc(job, 2 * bit_words(design.units), sizeof *bits);
+  design_draw(&design, field_size(request, "index", INT_MAX), bits, bits + bit_words(design.units));
+  SEXP result = Rf_allocVector(LGLSXP, (R_xlen_t)design.units);
+  int *positive = LOGICAL(result);
+  for (size_t u = 0; u < design.units; u++)
+    positive[u] = bit_at(bits, u);
+  return result;
+}
+
+SEXP bind_design_rank_sums(struct job *job, SEXP request) {
+  const struct design design = read_design(request, 1);
+  const double *scores = field_doubles_or_null(request, "scores", design.rows * design.labellings);
+  const size_t cells = scores != NULL ? design.rows : field_size(request, "cells", design.rows);
+  const int *cell =
+      scores != NULL ? NULL : field_ints_within(request, "cell", design.rows, 1, (int)cells);
+  SEXP sums = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)design.labellings));
+  design_rank_sums(job, &design, scores, cell, cells,
+                   field_doubles(request, "cumulative", design.rows + 1), REAL(sums));
+  UNPROTECT(1);
+  return sums;
+}
