@@ -67,7 +67,9 @@ check_whole <- function(x, name, least = 1, most = .Machine$integer.max) {
 check_conf_level <- function(x, name = "conf.level") check_number(x, name, 0, 1, open = TRUE)
 
 check_threads <- function(threads = NULL) {
-  check_whole(threads %||% getOption("rocrank.threads", 2L), "threads")
+  if (is.null(threads)) threads <- getOption("rocrank.threads", 2L)
+  # The usual values skip the full check, which costs as much as a small AUC.
+  if (identical(threads, 2L) || identical(threads, 1L)) threads else check_whole(threads, "threads")
 }
 
 check_direction <- function(direction) check_choice(direction, c("higher", "lower"), "direction")

@@ -13,11 +13,21 @@
 #' empirical_auc(am ~ mpg + hp + gear, mtcars, ties = "strict")
 #' @export
 empirical_auc <- function(score, label, ties = c("half", "strict"), ...) {
-  ties <- check_auc_ties(ties)
-  of_tally <- function(tally) tally_auc(tally, ties)
+  ties <- if (missing(ties)) "half" else check_auc_ties(ties)
+  plain <- !missing(score) && !missing(label) &&
+    (...length() == 0 || identical(...names(), "threads"))
+  auc <- if (plain) {
+    .Call(C_plain_auc, list(score = score, label = label, tie = tie_credit[[ties]],
+                            threads = check_threads(...)))
+  }
+  if (plain && !is.na(auc)) auc else checked_auc(score, label, ..., .ties = ties)
+}
+
+checked_auc <- function(score, label, ..., .ties) {
+  of_tally <- function(tally) tally_auc(tally, .ties)
   if (!missing(score) && is_tallied(score)) return(each_number(tallies_of(score, label, ...), of_tally))
   input <- score_input(score, label, ..., .paired = FALSE)
-  auc <- if (is.null(input$weights) && is.null(input$counts)) auc_by_counting(input, ties)
+  auc <- if (is.null(input$weights) && is.null(input$counts)) auc_by_counting(input, .ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))
   if (!input$single) names(auc) <- score_names(input)
   if (input$dropped == 0) auc else note_dropped(auc, replace(auc, TRUE, input$dropped))

@@ -1,17 +1,6 @@
 #include "binding.h"
 #include "core/bits.h"
-#include "core/labels.h"
 #include "core/permutation.h"
-
-static struct label_words field_labels(SEXP list, const char *name) {
-  SEXP value = field(list, name);
-  const size_t size = (size_t)Rf_xlength(value);
-  if (TYPEOF(value) == REALSXP)
-    return (struct label_words){REAL_RO(value), sizeof(double), size};
-  if (TYPEOF(value) == STRSXP)
-    return (struct label_words){STRING_PTR_RO(value), sizeof(SEXP), size};
-  return (struct label_words){field_ints(list, name, ANY_LENGTH), sizeof(int), size};
-}
 
 /* Compares each row with row 1. Gives `other`, the first row unlike it (NA if none), and `bits`,
  * set for the rows like `other`. NULL if the label is empty or has a third value. */

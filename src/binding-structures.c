@@ -36,6 +36,16 @@ struct scores field_scores(SEXP list, const char *name) {
   return scores_of(field(list, name), name);
 }
 
+struct label_words field_labels(SEXP list, const char *name) {
+  SEXP value = field(list, name);
+  const size_t size = (size_t)Rf_xlength(value);
+  if (TYPEOF(value) == REALSXP)
+    return (struct label_words){REAL_RO(value), sizeof(double), size};
+  if (TYPEOF(value) == STRSXP)
+    return (struct label_words){STRING_PTR_RO(value), sizeof(SEXP), size};
+  return (struct label_words){field_ints(list, name, ANY_LENGTH), sizeof(int), size};
+}
+
 static const double *field_weights(SEXP list, const char *name, size_t size, double most,
                                    double *total) {
   const double *weights = field_doubles(list, name, size);

@@ -15,6 +15,7 @@
 
 #include "core/job.h"
 #include "core/keys.h"
+#include "core/labels.h"
 #include "core/phi.h"
 #include "core/table.h"
 #include "core/tally.h"
@@ -48,6 +49,7 @@ uint64_t field_key(SEXP list, const char *name); /* from draw_key() */
 const uint64_t *field_bits(SEXP list, const char *name, size_t rows);
 struct scores field_scores(SEXP list, const char *name);
 struct scores scores_of(SEXP value, const char *name);
+struct label_words field_labels(SEXP list, const char *name);
 struct tally field_tally(SEXP list, const char *name);
 struct phi field_phi(SEXP list, const char *name);
 struct table field_table(struct job *job, SEXP list, const char *name); /* from encode() */
