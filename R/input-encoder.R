@@ -60,8 +60,25 @@ stored_terms <- function(source) {
     constants <- Filter(function(x) is.atomic(x) && !is.null(x) && NROW(x) != rows, values)
     term <- makepredictcall(source$values[[k]], terms[[k]])
     terms[[k]] <- do.call(substitute, list(term, constants))
+    check_row_by_row(terms[[k]], names(source$values)[k], source$values[[k]], source)
   }
   list(setNames(terms, names(source$values)), unique(unlist(lapply(terms, all.vars))))
+}
+
+# A term such as rank(x) would give a new row a value that depends on the rows beside it. It shows
+# itself on a few of the training rows.
+check_row_by_row <- function(term, name, value, source) {
+  rows <- unique(round(seq(1, NROW(value), length.out = min(NROW(value) %/% 2, 50))))
+  variables <- lapply(setNames(nm = all.vars(term)), function(variable) {
+    if (variable %in% names(source$data)) source$data[[variable]] else get0(variable, source$env)
+  })
+  if (!all(vapply(variables, function(x) is.atomic(x) && NROW(x) == NROW(value), NA))) return()
+  plain <- function(x) if (is.factor(x)) as.character(x) else as.vector(unclass(x))
+  again <- tryCatch(suppressWarnings(eval(term, take(variables, rows), source$env)), error = identity)
+  if (!inherits(again, "error") && !isTRUE(all.equal(plain(again), plain(take(value, rows))))) {
+    abort("The term `", name, "` depends on the other rows, so it would mean something else in new ",
+          "data. Write its constants in, or compute it as a column first.")
+  }
 }
 
 # Whole numbers without an exponent, as a file would hold them.

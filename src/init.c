@@ -26,6 +26,7 @@ binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_limit;
+binding bind_plain_auc;
 binding bind_run_sums;
 binding bind_source_evidence;
 binding bind_source_scores;
@@ -60,6 +61,7 @@ static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scor
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
+static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
@@ -95,6 +97,7 @@ static const R_CallMethodDef routines[] = {
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
+  {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},

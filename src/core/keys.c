@@ -19,6 +19,7 @@ TARGET_AVX2 static bool load_doubles_avx2(const double *values, size_t count, ui
   __m256d missing = _mm256_setzero_pd();
   size_t i = 0;
   for (; i + 4 <= count; i += 4) {
+    __builtin_prefetch(values + i + 512, 0, 2); /* the next block, across the end of a page */
     const __m256d value = _mm256_loadu_pd(values + i);
     const __m256i bits = _mm256_castpd_si256(value);
     const __m256d above = _mm256_castsi256_pd(_mm256_xor_si256(bits, sign));

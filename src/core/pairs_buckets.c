@@ -7,7 +7,7 @@
 #include "parallel.h"
 #include "scatter.h"
 
-enum { ROWS_A_BUCKET = 16384, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, SAMPLE_A_BUCKET = 32 };
+enum { ROWS_A_BUCKET = 32768, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, SAMPLE_A_BUCKET = 32 };
 static const double SHARE_WORTH_PEELING = 0.05;
 
 struct counter {

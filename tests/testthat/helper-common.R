@@ -46,3 +46,9 @@ auc_by_ranks <- function(score, label) {
   n <- as.double(sum(label))
   (sum(rank(score)[label]) - n * (n + 1) / 2) / (n * sum(!label))
 }
+
+# Sanitized and emulated runs cannot fork, or start another R with this build of the package.
+skip_if_one_process <- function() {
+  testthat::skip_if(nzchar(Sys.getenv("ROCRANK_ONE_PROCESS")), "this run has one process")
+  testthat::skip_on_os("windows")
+}

@@ -1,0 +1,35 @@
+training <- data.frame(y = c(0, 1, 0, 1), size = c(1, NA, 3, 8), town = c("b", "a", NA, "b"),
+                       grade = ordered(c("lo", "hi", "hi", "lo"), c("lo", "hi")), day = .Date(1:4))
+
+test_that("predictors become numbers or codes, and rows with missing ones stay", {
+  expect_identical(
+    predictor_input(y ~ ., training)$x,
+    list(size = training$size, town = c(2L, 1L, NA, 2L), grade = c(1, 2, 2, 1), day = c(1, 2, 3, 4))
+  )
+})
+
+test_that("new rows are matched by name and by level", {
+  encoder <- predictor_input(training[-1], training$y)$encoder
+  new <- data.frame(day = .Date(9), grade = c("hi", "mid"), town = factor(c("z", "b")), size = NA)
+  expect_identical(encode(encoder, new),
+                   list(size = c(NA_real_, NA), town = c(0L, 2L), grade = c(2, NA), day = c(9, 9)))
+  expect_refusal(encode(encoder, new[-1]), "lacks the column `day`")
+  expect_refusal(encode(encoder, transform(new, size = "1")), "`size` has categories, but had numbers")
+})
+
+test_that("a stored term needs neither its environment nor its training rows", {
+  training$size[2] <- 2
+  input <- local({
+    limit <- 2.5
+    predictor_input(y ~ I(size > limit) + poly(size, 2) + scale(size), training)
+  })
+  expect_identical(input$encoder$variables, "size")
+  expect_equal(encode(input$encoder, training[3, ]), lapply(input$x, `[`, 3))
+  size <- 1
+  expect_refusal(encode(input$encoder, training["day"]), "lacks the column `size`")
+})
+
+test_that("a term that would mean something else on new rows is refused", {
+  expect_refusal(predictor_input(y ~ I(day > mean(day)), training), "depends on the other rows")
+  expect_refusal(predictor_input(y ~ rank(day), training), "depends on the other rows")
+})

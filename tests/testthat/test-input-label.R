@@ -1,0 +1,55 @@
+positive_of <- function(label, ...) rank_tally(seq_along(label), label, ...)$classes[["positive"]]
+
+test_that("the obvious class is positive, whichever comes first", {
+  pairs <- list(c(TRUE, FALSE), c(2, -1), c(4L, 2L), c("case", "control"), c("YES", "no"),
+                c("True", "False"), c("positive", "negative"), c("bad", "good"))
+  for (pair in pairs) {
+    for (label in list(pair, rev(pair))) {
+      expect_identical(positive_of(label), as.character(pair[1]))
+      expect_identical(empirical_auc(as.double(label == pair[1]), label), 1)
+      if (is.character(label)) expect_identical(expect_silent(positive_of(factor(label))), pair[1])
+    }
+  }
+})
+
+test_that("another factor takes its second level present, and says so", {
+  label <- factor(c("b", "c", "b"), c("a", "c", "b"))
+  expect_message(expect_identical(positive_of(label), "b"), "Taking \"b\"")
+  expect_identical(expect_silent(positive_of(label, positive = "c")), "c")
+})
+
+test_that("other text needs `positive`", {
+  expect_refusal(positive_of(c("Poor", "Good")), "\"Good\", \"Poor\".*positive =")
+  expect_identical(positive_of(c("Poor", "Good"), positive = "Poor"), "Poor")
+  expect_refusal(positive_of(c("Poor", "Good"), positive = "Fair"), "\"Fair\"")
+  expect_identical(positive_of(0:1, positive = "0"), "0")
+})
+
+test_that("equal values that differ as bytes are one value", {
+  expect_identical(empirical_auc(1:3, c(0, -1 / Inf, 1)), 1)
+  expect_identical(empirical_auc(1:4, c("no", "NO", "Yes", "yes")), 1)
+  accented <- c("\u00e9", iconv("\u00e9", "UTF-8", "latin1"), "x")
+  expect_identical(empirical_auc(1:3, accented, positive = "x"), 1)
+})
+
+test_that("a label needs exactly two values", {
+  expect_refusal(empirical_auc(1:3, c("no", "yes", "maybe")), "3 values.*\"maybe\".*needs 2")
+  expect_refusal(empirical_auc(1:200, c(rep(0:1, 99), 0, 2)), "3 values")
+  expect_refusal(empirical_auc(1:2, c(1, 1)), "no negatives")
+  expect_refusal(empirical_auc(1:2, c(FALSE, FALSE)), "no positives")
+  expect_refusal(empirical_auc(1:2, c("a", "a"), positive = "b"), "no positives")
+  expect_refusal(empirical_auc(numeric(), logical()), "no rows")
+})
+
+test_that("a swapped score and label are recognised", {
+  expect_refusal(empirical_auc(c(0, 1, 1), c(0.2, 0.5, 0.9)), "swapped")
+  expect_refusal(empirical_auc(c("no", "yes", "no"), c(0.2, 0.5, 0.9)), "swapped")
+})
+
+test_that("bits hold a label of any length", {
+  set.seed(1)
+  for (size in c(1, 63, 64, 65, 1000)) {
+    flags <- runif(size) < 0.5
+    expect_identical(is_positive(list(bits = pack_bits(flags), rows = size)), flags)
+  }
+})
