@@ -1,0 +1,52 @@
+asah_roc <- function(column, ...) {
+  asah <- shared_data("asah.csv.gz")
+  empirical_roc(asah[[column]], asah$y, ...)
+}
+
+# Rounded binormal scores, so that some tie.
+binormal_sample <- function(n, m = n, shift = 1, digits = 1) {
+  label <- rep(c(TRUE, FALSE), c(n, m))
+  list(score = round(rnorm(n + m) + shift * label, digits), label = label)
+}
+
+# `measure(curve)` must not depend on how the same information is given.
+expect_same_in_all_forms <- function(measure, drop = "threshold") {
+  set.seed(11)
+  rows <- binormal_sample(20, 30)
+  rank <- match(rows$score, sort(unique(rows$score)))
+  of <- function(score, label = rows$label, ...) {
+    result <- measure(empirical_roc(score, label, ...))
+    if (is.data.frame(result)) result[setdiff(names(result), drop)] else result
+  }
+  plain <- of(rows$score)
+  forms <- list(rank, exp(rows$score), factor(rank, ordered = TRUE), .Date(rank), .POSIXct(rank, "UTC"),
+                .difftime(rank, "mins"))
+  if (requireNamespace("bit64", quietly = TRUE)) {
+    forms <- c(forms, list(bit64::as.integer64(2)^60 + rank))
+  }
+  for (score in forms) testthat::expect_equal(of(score), plain)
+  testthat::expect_equal(of(-rows$score, direction = "lower"), plain)
+  testthat::expect_equal(of(rows$score, weights = rep(7, 50)), plain)
+  counts <- rpois(50, 2)
+  testthat::expect_equal(of(rows$score, counts = counts), of(rep(rows$score, counts), rep(rows$label, counts)))
+  weights <- runif(50)
+  for (scale in c(1e-60, 10, 1e60)) {
+    testthat::expect_equal(of(rows$score, weights = scale * weights), of(rows$score, weights = weights))
+  }
+  testthat::expect_equal(of(c(rows$score, 0), c(rows$label, TRUE), weights = c(weights, 0)),
+                         of(rows$score, weights = weights))
+}
+
+# The arguments of each call of a graphics routine, such as "C_polygon", that `code` makes.
+drawn <- function(code, routine) {
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  grDevices::dev.control("enable")
+  force(code)
+  calls <- lapply(grDevices::recordPlot()[[1]], `[[`, 2)
+  lapply(Filter(function(call) identical(call[[1]]$name, routine), calls), `[`, -1)
+}
+
+drawn_text <- function(code) unlist(lapply(drawn(code, "C_text"), `[[`, 2))
+
+polygon_area <- function(x, y) abs(sum(x * c(y[-1], y[1]) - y * c(x[-1], x[1]))) / 2

@@ -1,0 +1,65 @@
+test_that("a limit has the stated binomial deviance", {
+  cases <- expand.grid(events = c(0.5, 1, 5, 12, 24, 24.5, 25), size = c(25, 1e4), z = c(0.4, 2, 4))
+  with(cases, {
+    limit <- mapply(deviance_lower, events / size, size, z)
+    term <- function(count, expected) ifelse(count > 0, count * log(count / expected), 0)
+    deviance <- 2 * (term(events, size * limit) + term(size - events, size * (1 - limit)))
+    expect_equal(sqrt(deviance), z, tolerance = 1e-4)
+  })
+})
+
+test_that("a band rises, holds the curve, and stays in the square", {
+  for (case in awkward_samples(seed = 8, sizes = c(2, 30, 300))) {
+    ties <- sample(c("half", "strict"), 1)
+    curve <- empirical_roc(case$score, case$label, ties, weights = 10^runif(length(case$score), -9, 0))
+    wide <- roc_band(curve, fpr = 0:50 / 50)
+    narrow <- roc_band(curve, 0.8, simultaneous = FALSE, fpr = 0:50 / 50)
+    steps <- diff(rbind(0, wide$conf.low, narrow$conf.low, wide$tpr, narrow$conf.high, wide$conf.high, 1))
+    expect_gte(min(steps, diff(wide$conf.low), diff(wide$conf.high)), -1e-9)
+  }
+})
+
+test_that("on many rows the pointwise band has the delta method's width", {
+  scores <- qnorm(ppoints(2e4))
+  curve <- empirical_roc(c(scores + 1, scores, scores), rep(1:0, c(2e4, 4e4)))
+  fpr <- c(0.05, 0.3, 0.7)
+  band <- roc_band(curve, simultaneous = FALSE, fpr = fpr)
+  tpr <- pnorm(1 + qnorm(fpr))
+  slope <- dnorm(1 + qnorm(fpr)) / dnorm(qnorm(fpr))
+  error <- sqrt(tpr * (1 - tpr) / 2e4 + slope^2 * fpr * (1 - fpr) / 4e4)
+  expect_equal((band$conf.high - band$conf.low) / (2 * error), rep(qnorm(0.975), 3), tolerance = 0.01)
+})
+
+test_that("limits at a sensitivity are those of the curve with the classes swapped", {
+  swapped <- roc_band(empirical_roc(am ~ mpg, mtcars, positive = 0, direction = "lower"), fpr = 0.2)
+  band <- roc_band(empirical_roc(am ~ mpg, mtcars), tpr = 0.8)
+  expect_equal(unlist(band), c(tpr = 0.8, fpr = 1 - swapped$tpr, conf.low = 1 - swapped$conf.high,
+                               conf.high = 1 - swapped$conf.low))
+})
+
+test_that("bands cover the true curve", {
+  set.seed(9)
+  fpr <- 1:99 / 100
+  truth <- pnorm(1 + qnorm(fpr))
+  covered <- replicate(200, {
+    rows <- binormal_sample(40, digits = 9)
+    curve <- empirical_roc(rows$score, rows$label)
+    holds <- function(band) band$conf.low <= truth & truth <= band$conf.high
+    c(mean(holds(roc_band(curve, 0.8, FALSE, fpr))[10:70]), all(holds(roc_band(curve, 0.8, TRUE, fpr))))
+  })
+  expect_lt(abs(mean(covered[1, ]) - 0.81), 0.05)
+  expect_lt(abs(mean(covered[2, ]) - 0.86), 0.09)
+})
+
+test_that("bands do not depend on the form of the input", {
+  expect_same_in_all_forms(function(curve) roc_band(curve, fpr = 1:9 / 10))
+})
+
+test_that("extreme levels and counts give finite bands, and bad arguments are refused", {
+  huge <- as_rank_tally(1:3, c(1, 2e15, 1e15), c(2e15, 1e15, 1))
+  for (level in c(1e-9, 0.5, 1 - 1e-15)) expect_true(all(is.finite(unlist(roc_band(huge, level)))))
+  expect_refusal(roc_band(huge, 1), "conf.level")
+  expect_refusal(roc_band(huge, simultaneous = NA), "simultaneous")
+  expect_refusal(roc_band(huge, fpr = 2), "fpr")
+  expect_refusal(roc_band(huge, fpr = 0.1, tpr = 0.1), "only one")
+})

@@ -1,0 +1,115 @@
+test_that("points have the published values", {
+  youden <- operating_point(asah_roc("s100b"))
+  expect_named(youden[1:5], c("threshold", "fpr", "tpr", "ppv", "npv"))
+  expect_equal(unname(unlist(youden)),
+               c(0.22, 14 / 72, 26 / 41, 26 / 40, 58 / 73, 26, 14, 15, 58, 26 / 41 * 72 / 14,
+                 15 / 41 * 72 / 58))
+  for (fpr in c(0.1, 1 - 0.9)) {
+    expect_equal(unlist(operating_point(asah_roc("wfns"), fpr = fpr)[1:3]),
+                 c(threshold = 5, fpr = 4 / 72, tpr = 18 / 41))
+  }
+})
+
+test_that("ties go to the strictest threshold, and rates compare with a tolerance", {
+  expect_equal(operating_point(empirical_roc(4:1, c(1, 0, 1, 0)))$threshold, 4)
+  expect_equal(operating_point(empirical_roc(1:4, c(1, 0, 1, 0), direction = "lower"))$threshold, 1)
+  tenths <- empirical_roc(20:1, rep(0:1, 10))
+  expect_equal(operating_point(tenths, fpr = 1 - 0.9)$tpr, 0.1)
+  expect_equal(operating_point(tenths, tpr = 0.1 + 0.2)$tpr, 0.3)
+  nothing <- operating_point(tenths, fpr = 0, conf.level = 0.95)
+  expect_true(all(is.na(nothing[c("threshold", "ppv", "ppv.low", "lr_positive")])))
+  expect_equal(c(nothing$lr_positive.low, nothing$lr_positive.high), c(0, Inf))
+})
+
+test_that("each rule finds the point that a search of all thresholds finds", {
+  for (case in awkward_samples(seed = 5, sizes = c(2, 7, 65))) {
+    curve <- empirical_roc(case$score, case$label)
+    thresholds <- sort(unique(case$score), decreasing = TRUE)
+    above <- function(rows) c(0, vapply(thresholds, function(t) sum(case$score[rows] >= t), 0))
+    tp <- above(case$label)
+    fp <- above(!case$label)
+    found <- function(...) operating_point(curve, ...)$threshold
+    best <- c(which.max(tp * max(fp) - fp * max(tp)), which.max(3 * tp - fp),
+              which.max(tp * max(fp) - 2 * fp * max(tp)), which.max(tp - 1e3 * (fp > max(fp) / 4)),
+              which.max(tp >= max(tp) * 0.75))
+    expect_equal(c(found(), found(cost = 3), found(cost = 2, prevalence = 0.2), found(fpr = 0.25),
+                   found(tpr = 0.75)), c(NA, thresholds)[best])
+    expect_equal(operating_point(curve, threshold = c(0.5, thresholds))$tp,
+                 c(sum(case$score[case$label] >= 0.5), tp[-1]))
+  }
+})
+
+test_that("extreme costs pick the ends of the curve", {
+  curve <- empirical_roc(6:1, c(1, 0, 1, 0, 1, 0))
+  expect_equal(operating_point(curve, cost = c(1e-20, 1e-300, 1e20, 1e308))$threshold, c(6, 6, 2, 2))
+})
+
+test_that("points agree with pROC", {
+  skip_if_not_installed("pROC")
+  set.seed(6)
+  for (digits in 0:2) {
+    rows <- binormal_sample(41, 59, digits = digits)
+    ours <- empirical_roc(rows$score, rows$label)
+    theirs <- pROC::roc(rows$label, rows$score, direction = "<", quiet = TRUE)
+    columns <- c("fpr", "tpr", "ppv", "npv", "tp", "fp", "fn", "tn")
+    agree <- function(point, ...) {
+      expected <- pROC::coords(theirs, ..., ret = columns, transpose = FALSE)
+      expect_equal(unlist(point[columns]), unlist(expected[nrow(expected), ]))
+    }
+    agree(operating_point(ours), "best")
+    agree(operating_point(ours, cost = 4, prevalence = 0.3)[columns] |>
+            transform(ppv = tp / (tp + fp), npv = tn / (tn + fn)), "best", best.weights = c(4, 0.3))
+    agree(operating_point(ours, threshold = 0.555), 0.555, input = "threshold")
+  }
+})
+
+test_that("a prevalence gives Bayes' predictive values", {
+  point <- operating_point(empirical_roc(am ~ mpg, mtcars), threshold = 20, prevalence = 0.1,
+                           conf.level = 0.95)
+  expect_equal(point$ppv, with(point, 0.1 * tpr / (0.1 * tpr + 0.9 * fpr)))
+  expect_equal(point$npv, with(point, 0.9 * (1 - fpr) / (0.9 * (1 - fpr) + 0.1 * (1 - tpr))))
+  expect_equal(point$npv.low, 1 / (1 + point$lr_negative.high / 9))
+})
+
+test_that("points do not depend on the form of the input", {
+  expect_same_in_all_forms(function(curve) operating_point(curve, conf.level = 0.9))
+  expect_same_in_all_forms(function(curve) operating_point(curve, fpr = c(0.1, 0.5), conf.level = 0.9))
+})
+
+test_that("thresholds keep the score's type, and are given in it", {
+  label <- c(0, 0, 1, 1)
+  grade <- factor(c("a", "b", "c", "e"), letters[1:5], ordered = TRUE)
+  check <- function(score, threshold, ...) {
+    curve <- empirical_roc(score, label, ...)
+    expect_equal(operating_point(curve)$threshold, score[3])
+    expect_equal(operating_point(curve, threshold = threshold)$tp, 1)
+  }
+  check(grade, "d")
+  check(.Date(1:4), .Date(4))
+  check(.POSIXct(1:4, "UTC"), as.POSIXlt(.POSIXct(3.5, "UTC")))
+  check(.difftime(1:4, "mins"), .difftime(200, "secs"))
+  check(1:4, 3.5)
+  check(4:1, 1.5, direction = "lower")
+  expect_equal(operating_point(empirical_roc(label > 0, label), threshold = TRUE)$tp, 2)
+  mixed <- operating_point(empirical_roc(data.frame(grade, x = 1:4), label))
+  expect_equal(mixed[c("threshold", "score")], data.frame(threshold = c("c", "3"), score = c("grade", "x")))
+  expect_refusal(operating_point(empirical_roc(grade, label), threshold = "z"), "levels")
+  expect_refusal(operating_point(empirical_roc(.Date(1:4), label), threshold = 2), "dates")
+  skip_if_not_installed("bit64")
+  large <- bit64::as.integer64(2)^60 + 1:4
+  check(large, large[4])
+  check(bit64::as.integer64(-4:-1), -1)
+})
+
+test_that("bad arguments are refused", {
+  curve <- empirical_roc(am ~ mpg, mtcars)
+  expect_refusal(operating_point(curve, fpr = 0.1, cost = 2), "only one")
+  for (name in c("fpr", "tpr", "threshold", "cost", "prevalence", "conf.level")) {
+    for (bad in list(NA, NA_real_, "a", numeric(), list(1), mean, 1i)) {
+      expect_refusal(do.call(operating_point, c(list(curve), setNames(list(bad), name))), name)
+    }
+  }
+  expect_refusal(operating_point(curve, cost = 0), "cost")
+  curve$tally$positives <- NULL
+  expect_refusal(operating_point(curve), "damaged")
+})
