@@ -1,0 +1,113 @@
+# From arguments to checked flags. Every fault here is one of usage, found before a file is read.
+
+parse_flags <- function(name, args) {
+  need_package("optparse", "The command line")
+  command <- cli_commands[[name]]
+  known <- c(command$needs, command$takes, common_flags)
+  see_help <- paste0(" See rocrank ", name, " --help.")
+  check_flag_names(args, known, see_help)
+  parser <- optparse::OptionParser(option_list = lapply(known, flag_option), add_help_option = FALSE)
+  parsed <- tryCatch(
+    optparse::parse_args(parser, joined_values(args), print_help_and_exit = FALSE,
+                         positional_arguments = TRUE),
+    error = function(problem) {
+      abort_usage(trimws(sub("(?s).* : ", "", conditionMessage(problem), perl = TRUE)), ".", see_help)
+    }
+  )
+  absent <- setdiff(command$needs, names(parsed$options))
+  if (length(absent) > 0) abort_usage(name, " needs ", listed(flag_usage(absent)), ".", see_help)
+  if (length(parsed$args) != length(command$files)) {
+    abort_usage(name, " takes ", counted(length(command$files), "file"), ", but got ",
+                length(parsed$args), ". Usage: ", command_usage(name))
+  }
+  flags <- flag_values(parsed$options)
+  flags$files <- parsed$args
+  check_paths(flags)
+  flags
+}
+
+flag_option <- function(name) {
+  if (cli_flags[[name]][1] == "") {
+    optparse::make_option(paste0("--", name), action = "store_true")
+  } else {
+    optparse::make_option(paste0("--", name), type = "character")
+  }
+}
+
+# optparse would take an abbreviation, and keep only the last of two equal flags.
+check_flag_names <- function(args, known, see_help) {
+  given <- sub("=.*", "", args[startsWith(args, "--")])
+  unknown <- setdiff(given, paste0("--", known))
+  if (length(unknown) > 0) abort_usage("There is no flag ", unknown[1], " here.", see_help)
+  if (anyDuplicated(given)) {
+    abort_usage(given[duplicated(given)][1], " is given twice. Give it once, with commas between ",
+                "several values.")
+  }
+}
+
+# optparse takes a value such as -1 for a flag, unless it is written --positive=-1.
+joined_values <- function(args) {
+  valued <- paste0("--", names(Filter(function(flag) flag[1] != "", cli_flags)))
+  at <- which(head(args, -1) %in% valued & grepl("^-(?!-)", args[-1], perl = TRUE))
+  args[at] <- paste0(args[at], "=", args[at + 1])
+  args[!seq_along(args) %in% (at + 1)]
+}
+
+flag_defaults <- list(
+  json = FALSE, "no-header" = FALSE, "na-rm" = FALSE, seed = 1L, na = "NA", ranker = "boost",
+  direction = "higher", alpha = 0.05, "min-effect" = 0
+)
+
+# Every flag has an element, if only NULL, so that `$` never matches a longer name.
+flag_values <- function(given) {
+  flags <- lapply(names(cli_flags), function(name) {
+    if (is.null(given[[name]])) return(flag_defaults[[name]])
+    tryCatch(flag_value(name, given[[name]]),
+             rocrank_error = function(problem) abort_usage(conditionMessage(problem)))
+  })
+  names(flags) <- chartr("-", "_", names(cli_flags))
+  flags$threads <- check_threads(flags$threads)
+  flags
+}
+
+flag_value <- function(name, text) {
+  if (is.logical(text)) return(text)
+  flag <- paste0("--", name)
+  if (!nzchar(text) && name != "na") abort(flag, " needs a value.")
+  number <- if (is_number_text(text, ".")) as.double(text) else text
+  switch(name,
+    seed = check_whole(number, flag, -.Machine$integer.max),
+    threads = check_whole(number, flag),
+    skip = check_whole(number, flag, 0, 1e9),
+    alpha = check_number(number, flag, 0, 1, open = TRUE),
+    "min-effect" = check_number(number, flag, 0, 0.5),
+    direction = check_choice(text, c("higher", "lower"), flag),
+    ranker = check_choice(text, c("boost", "tree", "linear", "histogram"), flag),
+    dec = check_choice(text, c(".", ","), flag),
+    sep = check_separator(text),
+    na = split_names(text),
+    text
+  )
+}
+
+check_separator <- function(text) {
+  if (text %in% c("tab", "\\t")) return("\t")
+  if (!grepl("^[\t -/:-@[-`{-~]$", text, perl = TRUE) || text == "\"") {
+    abort("--sep must be one punctuation mark, a space or the word tab, not ", quoted(text), ".")
+  }
+  text
+}
+
+check_paths <- function(flags) {
+  if (sum(flags$files == "-") > 1) abort_usage("Only one file can be standard input.")
+  if (!is.null(flags$plot) && !file_extension(flags$plot) %in% c("png", "pdf", "svg")) {
+    abort_usage("--plot must name a .png, .pdf or .svg file, not ", quoted(flags$plot), ".")
+  }
+  inputs <- normalizePath(setdiff(flags$files, "-"), mustWork = FALSE)
+  for (path in setdiff(c(flags$out, flags$plot, flags$report), "-")) {
+    if (normalizePath(path, mustWork = FALSE) %in% inputs) {
+      abort_usage(quoted(path), " is also an input, and would be lost. Write to another file.")
+    }
+    output_target(path)
+  }
+}

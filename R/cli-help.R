@@ -1,0 +1,102 @@
+# The commands and their flags, described once for the parser and for --help.
+
+# Each flag's placeholder ("" for a switch), and what it does.
+cli_flags <- list(
+  score = c("COL[,COL]", "the columns of scores"),
+  label = c("COL", "the column with the two classes"),
+  positive = c("VALUE", "the positive class, where it is not obvious"),
+  direction = c("WORD", "higher (default) or lower: which scores mean positive"),
+  by = c("COL", "a result for each group"),
+  weights = c("COL", "sampling weights"),
+  counts = c("COL", "how many rows each row stands for"),
+  "na-rm" = c("", "drop rows with a missing score, label or weight"),
+  plot = c("FILE", "draw the ROC curves in a .png, .pdf or .svg file"),
+  ranker = c("NAME", "boost (default), tree, linear or histogram"),
+  out = c("FILE", "the file to write"),
+  ignore = c("COL[,COL]", "columns to leave out"),
+  text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
+  keep = c("COL[,COL]", "columns to use, though they look like identifiers"),
+  key = c("COL[,COL]", "what names a row in both files: compare the changed rows only"),
+  cluster = c("COL", "the subject, where a subject has several rows"),
+  alpha = c("A", "the level of the test (default 0.05)"),
+  "min-effect" = c("E", "the least held-out AUC - 0.5 that raises the alarm (default 0)"),
+  report = c("FILE", "write an HTML report"),
+  json = c("", "print the result as JSON"),
+  seed = c("N", "the seed of the random numbers (default 1)"),
+  threads = c("N", "how many threads to use (default 2)"),
+  sep = c("CHAR", "the separator, such as ';' or tab (default: recognised)"),
+  dec = c("CHAR", "the decimal mark, '.' or ',' (default: recognised)"),
+  skip = c("N", "how many lines stand above the header (default: recognised)"),
+  "no-header" = c("", "there is no header: name the columns V1, V2, ..."),
+  na = c("MARK[,MARK]", "what marks a missing value, besides an empty cell (default NA)"),
+  encoding = c("NAME", "such as windows-1252 or UTF-16 (default UTF-8)"),
+  sheet = c("NAME", "the sheet of a workbook (default: the first)")
+)
+
+common_flags <- c("json", "seed", "threads", "sep", "dec", "skip", "no-header", "na", "encoding",
+                  "sheet")
+
+cli_commands <- list(
+  auc = list(
+    does = "Measure how well scores rank the positives: AUC, its 95% interval, Gini and KS.",
+    files = "FILE", needs = c("score", "label"),
+    takes = c("positive", "direction", "by", "weights", "counts", "na-rm", "plot"),
+    examples = c("loans.csv --score old,new --label default --plot roc.png",
+                 "loans.csv.gz --score new --label status --positive late --by region --json")
+  ),
+  fit = list(
+    does = "Learn a score from every other column, and store the model.",
+    files = "FILE", needs = c("label", "out"),
+    takes = c("ranker", "positive", "ignore", "text", "keep", "weights", "counts", "na-rm"),
+    examples = c("loans.csv --label default --out model.rds",
+                 "loans.xlsx --label default --ranker tree --text branch --out tree.rds")
+  ),
+  score = list(
+    does = "Copy a file, with a model's score, probability and stratum added to each row.",
+    files = c("MODEL", "FILE"), needs = "out", takes = character(),
+    examples = c("model.rds applications.csv --out scored.csv", "model.rds - --out - < new.csv")
+  ),
+  test = list(
+    does = "Test whether the second file has drifted from the first, and say where.",
+    files = c("FILE_X", "FILE_Y"), needs = character(),
+    takes = c("ignore", "text", "keep", "key", "cluster", "alpha", "min-effect", "report"),
+    examples = c("loans.csv today.csv --ignore default --report drift.html",
+                 "monday.csv tuesday.csv --key account --min-effect 0.05 --json")
+  )
+)
+
+flag_usage <- function(names) {
+  trimws(sprintf("--%s %s", names, vapply(cli_flags[names], `[`, "", 1)))
+}
+
+flag_help <- function(names) {
+  sprintf("  %-19s %s", flag_usage(names), vapply(cli_flags[names], `[`, "", 2))
+}
+
+command_usage <- function(name) {
+  command <- cli_commands[[name]]
+  paste(c("rocrank", name, command$files, flag_usage(command$needs), "[flags]"), collapse = " ")
+}
+
+closing_help <- c(
+  "A file is delimited text (plain or gzip), .rds, .parquet or .xlsx; - is standard input.",
+  "Exit status: 0 done, 1 bad data or failure, 2 bad usage, 3 drift or a changed schema."
+)
+
+general_help <- function() {
+  names <- names(cli_commands)
+  c("Usage:",
+    rbind(paste0("  ", vapply(names, command_usage, "")),
+          paste0("      ", vapply(cli_commands, `[[`, "", "does"))),
+    "  rocrank COMMAND --help", "  rocrank --version", "", "Examples:",
+    paste("  rocrank", names, vapply(cli_commands, function(command) command$examples[1], "")),
+    "", closing_help)
+}
+
+command_help <- function(name) {
+  command <- cli_commands[[name]]
+  c(paste("Usage:", command_usage(name)), "", command$does, "", "Flags:",
+    flag_help(c(command$needs, command$takes)), "", "Flags of every command:",
+    flag_help(common_flags), "", "Examples:", paste("  rocrank", name, command$examples), "",
+    closing_help)
+}

@@ -1,0 +1,124 @@
+exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
+
+#' Run the command line
+#'
+#' The script `exec/rocrank` calls this function, so that a batch job needs no R code.
+#'
+#' ```
+#' rocrank auc   FILE --score COL[,COL] --label COL [--positive VALUE] [--by COL] [--plot FILE]
+#' rocrank fit   FILE --label COL [--ranker NAME] --out MODEL
+#' rocrank score MODEL FILE --out FILE
+#' rocrank test  FILE_X FILE_Y [--ignore COL[,COL]] [--key COL] [--alpha A] [--report FILE]
+#' ```
+#'
+#' `rocrank COMMAND --help` lists every flag. Results go to standard output, and messages to
+#' standard error. It needs the packages optparse and data.table, and jsonlite for `--json`. To put
+#' it on the `PATH`, link the script into a folder that is there:
+#'
+#' ```
+#' ln -s "$(Rscript -e 'cat(system.file("exec/rocrank", package = "rocrank"))')" ~/.local/bin/
+#' ```
+#'
+#' @section Files:
+#' A file is read by its extension as `.rds`, `.parquet` (with nanoparquet), `.xlsx` or `.xls` (with
+#' readxl); anything else is delimited text, plain or gzip, and `-` is standard input. The
+#' separator, a decimal comma and a title above the header are recognised. Skipped lines and empty
+#' rows are reported, and a line that does not fit is an error. An output file is replaced in one
+#' step, so a failure leaves the old one whole.
+#'
+#' @param args A character vector: the command, its files and its flags.
+#' @return The exit status, an integer, invisibly: 0 done (for `test`, no difference shown), 1 bad
+#'   data or another failure, 2 bad usage, 3 the samples differ or the schema changed. No error is
+#'   raised, and the state of the random numbers is left as it was.
+#' @seealso [drift_report()], which `test` runs.
+#' @examplesIf all(lengths(lapply(c("optparse", "data.table"), find.package, quiet = TRUE)))
+#' file <- tempfile(fileext = ".csv")
+#' write.csv(infert, file, row.names = FALSE)
+#' rocrank_main(c("auc", file, "--score", "spontaneous,induced", "--label", "case"))
+#' unlink(file)
+#' @export
+rocrank_main <- function(args = commandArgs(trailingOnly = TRUE)) {
+  # Under cron the locale is C, in which R cannot match or print a name that is not ASCII.
+  if (Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")) {
+    suppressWarnings(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
+    on.exit(Sys.setlocale("LC_CTYPE", "C"))
+  }
+  tell <- function(...) message("rocrank: ", ...)
+  status <- tryCatch(
+    withCallingHandlers(
+      run_command_line(args),
+      warning = function(problem) {
+        tell("warning: ", in_flag_words(conditionMessage(problem)))
+        invokeRestart("muffleWarning")
+      },
+      message = function(note) {
+        words <- in_flag_words(conditionMessage(note))
+        if (words == conditionMessage(note)) return()
+        message(words, appendLF = FALSE)
+        invokeRestart("muffleMessage")
+      }
+    ),
+    error = function(problem) {
+      tell(in_flag_words(conditionMessage(problem)))
+      if (inherits(problem, "rocrank_usage")) "usage" else "failure"
+    }
+  )
+  invisible(exit_status[[status]])
+}
+
+run_command_line <- function(args) {
+  if (!is.character(args) || anyNA(args)) {
+    abort_usage("`args` must be strings, not ", describe(args), ".")
+  }
+  if (length(args) == 0) abort_usage("Name a command.\n\n", paste(general_help(), collapse = "\n"))
+  command <- args[[1]]
+  if (command == "--version") return(show_lines(paste("rocrank", getNamespaceVersion("rocrank"))))
+  if (command %in% c("--help", "-h", "help")) {
+    known <- args[2] %in% names(cli_commands)
+    return(show_lines(if (known) command_help(args[2]) else general_help()))
+  }
+  if (!command %in% names(cli_commands)) {
+    abort_usage("There is no command ", quoted(command), ". Start with one of ",
+                listed(names(cli_commands)), ", or see rocrank --help.")
+  }
+  if (any(args %in% c("--help", "-h"))) return(show_lines(command_help(command)))
+  run_command(command, parse_flags(command, unname(args[-1])))
+}
+
+run_command <- function(command, flags) {
+  if (flags$json) need_package("jsonlite", "--json")
+  dir.create(flags$scratch <- tempfile("rocrank"))
+  old <- options(rocrank.threads = flags$threads)
+  seed <- get0(".Random.seed", globalenv(), inherits = FALSE)
+  on.exit({
+    unlink(flags$scratch, recursive = TRUE)
+    options(old)
+    restore_seed(seed)
+  })
+  set.seed(flags$seed)
+  switch(command, auc = run_auc, fit = run_fit, score = run_score, test = run_test)(flags)
+}
+
+restore_seed <- function(seed) {
+  global <- globalenv()
+  if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed
+}
+
+show_lines <- function(lines) {
+  write_utf8(lines)
+  "done"
+}
+
+abort_usage <- function(...) abort(..., class = "rocrank_usage")
+
+# The functions' messages name R arguments, for which the command line has flags.
+flag_words <- c("`na.rm = TRUE`" = "--na-rm", "`positive =`" = "--positive",
+                "`positive` is" = "--positive is", "with `key`" = "with --key",
+                "in `keep`" = "in --keep", "in `ignore`" = "in --ignore")
+
+in_flag_words <- function(text) {
+  for (words in names(flag_words)) {
+    text <- gsub(words, flag_words[[words]], text, fixed = TRUE, useBytes = !validEnc(text))
+  }
+  text
+}

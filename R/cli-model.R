@@ -1,0 +1,86 @@
+# rocrank fit, and rocrank score
+
+run_fit <- function(flags) {
+  if (flags$out == "-") abort_usage("A model cannot go to standard output. Give --out a file.")
+  table <- open_table(flags$files, flags)
+  named <- lapply(flags[c("ignore", "text", "keep", "label", "weights", "counts")], columns_named, table)
+  flags[c("label", "weights", "counts")] <- named[c("label", "weights", "counts")]
+  rows <- read_whole(table, named$text)
+  predictors <- setdiff(names(rows), unlist(named[c("ignore", "label", "weights", "counts")]))
+  check_text_columns(rows[predictors], table, except = named$text)
+  predictors <- without_identifiers(rows, predictors, named$keep)
+  learner <- switch(flags$ranker, boost = ranker_boost, tree = ranker_tree, linear = ranker_linear,
+                    histogram = ranker_histogram)
+  fit <- call_on_rows(learner, rows, predictors, flags, table)
+  write_whole(flags$out, function(draft) saveRDS(fit, draft))
+  if (!flags$json) return(show_lines(capture.output(print(fit))))
+  show_json(list(
+    model = flags$out, ranker = fit$learner, auc = fit$auc, held_out = fit$held_out,
+    positive = fit$classes[["positive"]], positives = fit$rows[["positive"]],
+    negatives = fit$rows[["negative"]], dropped = fit$rows[["dropped"]], predictors = I(predictors)
+  ))
+}
+
+# The file's own names for the columns in a flag.
+columns_named <- function(text, table) {
+  if (!is.null(text)) table$names[find_columns(table, split_names(text, table$names))]
+}
+
+# A row number predicts the label of a file that is sorted by it, and nothing in any other file.
+without_identifiers <- function(rows, predictors, keep) {
+  reasons <- vapply(setdiff(predictors, keep), function(name) identifier_reason(rows[name], name), "")
+  aside <- names(reasons)[!is.na(reasons)]
+  if (length(aside) > 0) {
+    message("Left out ", listed(paste0(backticked(aside), " (", reasons[aside], ")"), Inf),
+            ". To use such a column, name it in --keep.")
+  }
+  if (length(aside) == length(predictors)) abort("No column is left to learn from.")
+  setdiff(predictors, aside)
+}
+
+run_score <- function(flags) {
+  check_table_output(flags)
+  fit <- read_model(flags$files[1])
+  table <- open_table(flags$files[2], flags)
+  rows <- model_columns(fit$encoder, table)
+  scores <- model_scores(fit, rows, flags$threads)
+  added <- lapply(c(score = "score", prob = "prob", stratum = "stratum"), from_scores, fit = fit,
+                  scores = scores)
+  added$stratum <- as.integer(added$stratum)
+  names(added) <- free_names(names(added), table$names)
+  kept <- table$verbatim()
+  if (length(attr(rows, "empty")) > 0) kept <- take(kept, -attr(rows, "empty"))
+  write_table(c(setNames(kept, table$header), added), flags, table)
+  if (flags$out == "-") return("done")
+  if (flags$json) return(show_json(list(out = flags$out, rows = nrow(rows), added = names(added))))
+  show_lines(paste0("Wrote ", counted(nrow(rows), "row"), " to ", flags$out, ", adding ",
+                    listed(names(added)), "."))
+}
+
+read_model <- function(path) {
+  fit <- read_rds(check_input_file(path), paste("the model", quoted(path)))
+  check_model(fit, path)
+}
+
+# Each column is read as the type that it had in training, whatever it looks like here.
+model_columns <- function(encoder, table) {
+  of_type <- function(types) encoder$names[encoder$types %in% types]
+  rows <- read_columns(table, encoder$variables %||% encoder$names, of_type(c("category", "ordered")))
+  for (name in intersect(of_type("number"), names(rows))) {
+    rows[[name]] <- as_numbers(rows[[name]], name, table)
+  }
+  for (name in intersect(of_type("category"), names(rows))) {
+    unseen <- encode_levels(rows[[name]], encoder$levels[[match(name, encoder$names)]], 0L) %in% 0L
+    if (any(unseen)) {
+      message(backticked(name), " has ", counted(sum(unseen), "row"), " with a category that the ",
+              "model has not seen, such as ", quoted(rows[[name]][unseen][1]), ".")
+    }
+  }
+  rows
+}
+
+# All take the same prefix, so that one run's columns stand together.
+free_names <- function(names, taken) {
+  while (any(names %in% tolower(taken))) names <- paste0("rocrank_", names)
+  names
+}

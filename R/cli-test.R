@@ -1,0 +1,51 @@
+# rocrank test
+
+run_test <- function(flags) {
+  if (identical(flags$report, "-")) abort_usage("--report needs the name of a file.")
+  tables <- lapply(flags$files, open_table, flags)
+  tables[[2]]$names <- names_as_in(tables[[2]], tables[[1]])
+  named <- lapply(flags[c("ignore", "text", "keep", "key", "cluster")], names_in_either, tables)
+  as_text <- c(named$text, named$key, named$cluster)
+  frames <- read_alike(tables, as_text, unchecked = c(as_text, named$ignore))
+  report <- drift_report(
+    frames[[1]], frames[[2]], ignore = named$ignore, key = named$key, keep = named$keep,
+    cluster = named$cluster, min_effect = flags$min_effect, alpha = flags$alpha
+  )
+  report$tables$name <- ifelse(flags$files == "-", "standard input", basename(flags$files))
+  if (!is.null(flags$report)) write_drift_report(report, flags$report)
+  if (flags$json) show_json(drift_fields(report)) else show_lines(capture.output(print(report)))
+  if (report$alarm) "drift" else "done"
+}
+
+# Names that differ only in letter case are one column, as they are for `score`.
+names_as_in <- function(table, reference) {
+  names <- reference$names[match_names(table$names, reference$names)]
+  ifelse(is.na(names) | duplicated(names), table$names, names)
+}
+
+names_in_either <- function(text, tables) {
+  files <- paste(tables[[1]]$file, "and", tables[[2]]$file)
+  columns_named(text, list(names = union(tables[[1]]$names, tables[[2]]$names),
+                           file = paste("The pair", files)))
+}
+
+# Codes such as 007 and 120 are text in one file and may pass for numbers in the other. Numbers that
+# turn into other text in the second file are a change of schema, which the report names.
+read_alike <- function(tables, as_text, unchecked) {
+  frames <- lapply(tables, read_whole, as_text)
+  check_text_columns(frames[[1]], tables[[1]], except = unchecked)
+  is_text <- function(column) is.character(column) || is.factor(column)
+  is_codes <- function(column) is.character(column) && all(grepl("^[-+]?[0-9]+$", na.omit(column)))
+  codes <- c(names(Filter(is_text, frames[[1]])),
+             if (!isTRUE(tables[[2]]$typed)) names(Filter(is_codes, frames[[2]])))
+  Map(function(frame, table) {
+    again <- intersect(codes, names(Filter(Negate(is_text), frame)))
+    if (length(again) == 0 || isTRUE(table$typed)) return(frame)
+    suppressMessages(read_whole(table, c(as_text, again)))
+  }, frames, tables)
+}
+
+drift_fields <- function(report) {
+  report[c("alarm", "drift", "p.value", "effect", "auc", "conf.int", "alpha", "min_effect", "method",
+           "tables", "schema", "set_aside", "columns", "overlap")]
+}

@@ -1,0 +1,66 @@
+# One column of both tables, counted in the same bins: a list of each bin's `label`, and its rows in
+# the `reference` and in the `current` table. The last bin is for missing values.
+
+most_categories <- 20
+
+column_bins <- function(old, new) {
+  categories <- is.character(old) || is.factor(old) || is.logical(old)
+  bins <- if (categories) category_bins(old, new) else number_bins(old, new)
+  count <- function(column) {
+    c(tabulate(bins$place(column[!is.na(column)]), length(bins$label)), sum(is.na(column)))
+  }
+  list(label = c(bins$label, "(missing)"), reference = count(old), current = count(new))
+}
+
+# The commonest in either table, so that a new category is seen however small its table is.
+category_bins <- function(old, new) {
+  values <- sort(unique(c(old, new)), method = "radix")
+  share <- function(column) tabulate(match(column, values), length(values)) / length(column)
+  common <- head(order(-pmax(share(old), share(new))), most_categories)
+  kept <- values[if (is.ordered(old)) sort(common) else common]
+  list(label = c(shortened(as.character(kept)), if (length(kept) < length(values)) "(other)"),
+       place = function(column) match(column, kept, nomatch = length(kept) + 1))
+}
+
+# A few values are a bin each. Otherwise the bins end at the reference's deciles, and are open below
+# and above, so that every new value has one.
+number_bins <- function(old, new) {
+  values <- sort(unique(as.double(c(old, new))))
+  if (length(values) <= 10) {
+    return(list(label = value_words(values, old), place = function(x) match(as.double(x), values)))
+  }
+  known <- as.double(if (is_all_missing(old)) new else old)
+  cuts <- unique(quantile(known, 1:9 / 10, type = 1, na.rm = TRUE, names = FALSE))
+  words <- value_words(cuts, old)
+  list(label = c(paste("up to", words[1]), sprintf("%s to %s", head(words, -1), words[-1]),
+                 paste("over", tail(words, 1))),
+       place = function(x) findInterval(as.double(x), cuts, left.open = TRUE) + 1L)
+}
+
+# With as few digits as tell the values apart.
+value_words <- function(values, like) {
+  if (inherits(like, c("Date", "POSIXct"))) return(format(typed_like(values, like)))
+  for (digits in c(4, 6, 9, 15)) {
+    words <- trimws(formatC(values, digits = digits, format = "g"))
+    plain <- which(abs(values) >= 10^digits & abs(values) < 1e15)
+    words[plain] <- sprintf("%.0f", values[plain])
+    if (!anyDuplicated(words)) break
+  }
+  if (inherits(like, "difftime")) sprintf("%s s", words) else words
+}
+
+bin_shares <- function(bins, table) bins[[table]] / sum(bins[[table]])
+
+missing_share <- function(bins, table) tail(bin_shares(bins, table), 1)
+
+share_words <- function(share) sprintf("%s%%", vapply(100 * share, format, "", digits = 2, scientific = FALSE))
+
+# The bin that adds most to the stability index, or the missing values if they are all there is.
+largest_change <- function(bins) {
+  terms <- stability_terms(bins$reference, bins$current)
+  if (max(terms) == 0) return("none")
+  blank <- missing_share(bins, "reference") == 1 || missing_share(bins, "current") == 1
+  k <- if (blank) length(terms) else which.max(terms)
+  paste0(bins$label[k], ": ", share_words(bin_shares(bins, "reference")[k]), " -> ",
+         share_words(bin_shares(bins, "current")[k]))
+}

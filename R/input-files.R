@@ -1,0 +1,58 @@
+# Paths that users name, and the one way in which a file is written.
+
+check_input_file <- function(path) {
+  if (!file.exists(path)) abort("There is no file ", quoted(path), ". Check the path.")
+  if (dir.exists(path)) abort(quoted(path), " is a folder. Name a file in it.")
+  if (file.access(path, 4) != 0) abort("Cannot read ", quoted(path), ". Check its permissions.")
+  path
+}
+
+# Where writing to `path` ends up: a link is followed, so that it stays a link.
+output_target <- function(path) {
+  if (!nzchar(path) || dir.exists(path) || endsWith(path, "/")) {
+    abort(quoted(path), " is not the name of a file. Name a file to write.")
+  }
+  target <- normalizePath(path, mustWork = FALSE)
+  if (any(grepl("^/(proc|dev)/(?!shm/)", c(path, target), perl = TRUE))) {
+    abort(quoted(path), " is a device, which cannot be replaced. Name a file to write.")
+  }
+  if (!dir.exists(dirname(target))) {
+    abort("There is no folder ", quoted(dirname(path)), " to write in. Make it first.")
+  }
+  if (any(file.access(c(dirname(target), target[file.exists(target)]), 2) != 0)) {
+    abort("Cannot write ", quoted(path), ". Check its permissions, and those of its folder.")
+  }
+  target
+}
+
+# `write(draft)` fills a new file, which then takes the old one's place in one step.
+write_whole <- function(path, write) {
+  target <- output_target(path)
+  draft <- tempfile(".rocrank-", dirname(target))
+  on.exit(unlink(draft))
+  strictly(write(draft), "Cannot write ", quoted(path))
+  if (file.exists(target)) Sys.chmod(draft, file.mode(target), use_umask = FALSE)
+  strictly(file.rename(draft, target), "Cannot replace ", quoted(path))
+  invisible(path)
+}
+
+# As with_context(), and a warning is an error too: readers and writers only warn of lost data.
+# The code runs to its end first, since some of them cannot be left half way.
+strictly <- function(code, ...) {
+  first <- NULL
+  fail <- function(problem) {
+    abort(..., ": ", conditionMessage(first %||% problem), class = "rocrank_file")
+  }
+  value <- withCallingHandlers(
+    code,
+    warning = function(problem) {
+      first <<- first %||% problem
+      invokeRestart("muffleWarning")
+    },
+    error = function(problem) if (!inherits(problem, "rocrank_error")) fail(problem)
+  )
+  if (is.null(first)) value else fail(first)
+}
+
+# The same bytes in any locale.
+write_utf8 <- function(lines, where = stdout()) writeLines(enc2utf8(lines), where, useBytes = TRUE)

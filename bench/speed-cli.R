@@ -1,0 +1,41 @@
+# `rocrank auc` on a CSV of 10^7 rows, against data.table::fread() alone on the same file. Each is
+# timed inside this process, and as a process of its own. An argument sets the rows.
+
+source("bench/common.R")
+
+rows <- as.double(c(commandArgs(TRUE), 1e7)[1])
+
+write_rows <- function(columns) {
+  data.table::fwrite(columns, path <- tempfile(fileext = ".csv"))
+  path
+}
+
+time_file <- function(path, threads) {
+  auc <- c("auc", path, "--score", "score", "--label", "label", "--threads", threads)
+  read <- sprintf("invisible(data.table::fread('%s', nThread = %d, showProgress = FALSE))", path, threads)
+  script <- system.file("exec", "rocrank", package = "rocrank")
+  seconds <- race(
+    turns = 2,
+    fread = function() eval(str2lang(read)),
+    rocrank = function() capture.output(stopifnot(rocrank_main(auc) == 0)),
+    fread_process = function() stopifnot(system2("Rscript", c("-e", shQuote(read))) == 0),
+    rocrank_process = function() stopifnot(system2(script, auc, stdout = FALSE) == 0)
+  )
+  data.frame(threads, timed = c("in R", "from the shell"), "fread, s" = seconds[c(1, 3)],
+             "rocrank auc, s" = seconds[c(2, 4)], ratio = seconds[c(2, 4)] / seconds[c(1, 3)],
+             check.names = FALSE)
+}
+
+set.seed(1)
+label <- rbinom(rows, 1, 0.3)
+narrow <- list(score = plogis(rnorm(rows) + label), label = label)
+others <- list(id = seq_len(rows), age = sample(18:90, rows, TRUE), income = round(rlnorm(rows, 10), 2),
+               region = sample(state.name, rows, TRUE))
+files <- list("2 columns" = write_rows(narrow), "6 columns" = write_rows(c(others, narrow)))
+rm(label, narrow, others)
+
+report(paste("rocrank auc on", format(rows, big.mark = ",", scientific = FALSE), "rows"),
+       do.call(rbind, lapply(names(files), function(file) {
+         cbind(file, rbind(time_file(files[[file]], 1L), time_file(files[[file]], 2L)))
+       })))
+unlink(unlist(files))

@@ -1,0 +1,96 @@
+set.seed(1)
+loans <- simulated_loans(300)
+
+fitted_file <- function(..., data = loans) {
+  run <- run_cli("fit", csv_file(data), "--label", "default", "--out", model <- tempfile(), ...)
+  if (run$status != 0) stop(run$err)
+  model
+}
+
+scored_lines <- function(model, lines, ..., extension = ".csv") {
+  run <- run_cli("score", model, text_file(lines), "--out", out <- tempfile(fileext = extension), ...)
+  if (run$status != 0) stop(run$err)
+  readLines(out, encoding = "UTF-8")
+}
+
+test_that("score gives what predict() gives, for every learner", {
+  for (ranker in c("boost", "tree", "linear", "histogram")) {
+    model <- fitted_file("--ranker", ranker)
+    fit <- readRDS(model)
+    expect_s3_class(fit, paste0("rocrank_", ranker))
+    expect_identical(cli_json("score", model, csv_file(loans), "--out", out <- tempfile())$rows, 300L)
+    scored <- read.csv(out, colClasses = c(branch = "character"))
+    expect_identical(scored[names(loans)], loans)
+    expect_equal(scored$score, predict(fit, loans), tolerance = 1e-13)
+    expect_equal(scored$prob, predict(fit, loans, "prob"), tolerance = 1e-13)
+    expect_identical(scored$stratum, as.integer(predict(fit, loans, "stratum")))
+  }
+})
+
+test_that("--seed fixes the model, whatever the threads", {
+  expect_identical(readRDS(fitted_file("--seed", "7", "--threads", "1"))$rule,
+                   readRDS(fitted_file("--seed", "7", "--threads", "2"))$rule)
+})
+
+test_that("fit leaves out identifiers and ignored columns, and says so", {
+  path <- csv_file(cbind(id = seq_len(300), loans))
+  fit <- c("fit", path, "--label", "default", "--ranker", "tree", "--out", tempfile())
+  expect_match(run_cli(fit)$err, "Left out `id`.*--keep")
+  expect_identical(cli_json(fit, "--ignore", "age")$predictors, c("income", "branch"))
+  expect_identical(cli_json(fit, "--keep", "id")$predictors, c("id", "income", "age", "branch"))
+  expect_cli_failure(run_cli(fit, "--ignore", "agee"), "no column `agee`")
+})
+
+test_that("score keeps every cell as it was typed", {
+  model <- fitted_file("--ranker", "tree")
+  lines <- c("id,income,age,branch,note,score", "007,1.50,30,007,\"a, \"\"b\"\"\",=1+1",
+             "12345678901234567890123,2e1, 40 ,120,NA,\u00e9", "1.0,,50,012,,TRUE")
+  scored <- scored_lines(model, lines)
+  expect_identical(substr(scored, 1, nchar(lines) + 1), paste0(lines, ","))
+  expect_match(scored[1], "rocrank_score,rocrank_prob,rocrank_stratum$")
+  expect_identical(scored_lines(model, c("Title,,,,,", lines[1:2], ",,,,,", lines[3:4])), scored)
+})
+
+test_that("score writes in the style of its input, or of the name asked for", {
+  model <- fitted_file("--ranker", "tree")
+  lines <- c("income,age,branch", "20.5,30,007")
+  scored <- scored_lines(model, lines)
+  expect_identical(scored_lines(model, chartr(",.", ";,", lines)), chartr(",.", ";,", scored))
+  expect_identical(scored_lines(model, lines, extension = ".tsv.gz"), chartr(",", "\t", scored))
+  expect_identical(run_cli("score", model, text_file(lines), "--out", "-")$out, paste(scored, collapse = "\n"))
+  run_cli("score", model, text_file(lines), "--out", out <- tempfile(fileext = ".rds"))
+  expect_identical(readRDS(out)$branch, "007")
+})
+
+test_that("a column is read as it was in training", {
+  coded <- transform(loans, branch = c("007" = "1.10", "012" = "1.1", "120" = "2")[branch])
+  model <- fitted_file("--ranker", "linear", "--text", "branch", data = coded)
+  scored <- read.csv(text = scored_lines(model, c("INCOME,age,branch", "20,030,1.10", "20,030,1.1")))
+  expect_equal(scored$score, predict(readRDS(model), data.frame(income = 20, age = 30, branch = c("1.10", "1.1"))))
+  expect_gt(scored$score[1], scored$score[2])
+  score <- function(...) run_cli("score", model, text_file(c(...)), "--out", tempfile())
+  expect_match(score("income,age,branch", "20,30,9")$err, "`branch` has 1 row .* not seen, such as \"9\"")
+  expect_cli_failure(score("income,age,branch", "20,old,2"), "`age` .* \"old\" in row 1")
+  expect_cli_failure(score("income,branch", "20,2"), "no column `age`")
+})
+
+test_that("a model from R scores a file, and anything else is refused", {
+  saveRDS(fit <- ranker_linear(default ~ log(income) + age, loans), model <- tempfile())
+  expect_equal(read.csv(text = scored_lines(model, c("age,income", "30,20")))$score,
+               predict(fit, data.frame(age = 30, income = 20)))
+  path <- csv_file(loans)
+  expect_cli_failure(run_cli("score", path, model, "--out", tempfile()), "Cannot read the model")
+  saveRDS(loans, model)
+  expect_cli_failure(run_cli("score", model, path, "--out", tempfile()), "must be a model")
+})
+
+test_that("an input is never overwritten, and a failure leaves the old output", {
+  model <- fitted_file("--ranker", "tree")
+  path <- csv_file(loans)
+  for (out in c(model, path, file.path(dirname(path), ".", basename(path)))) {
+    expect_cli_failure(run_cli("score", model, path, "--out", out), "also an input", 2L)
+  }
+  out <- text_file("old")
+  expect_identical(run_cli("score", model, text_file("a,b"), "--out", out)$status, 1L)
+  expect_identical(readLines(out), "old")
+})
