@@ -31,10 +31,17 @@ number_bins <- function(old, new) {
   }
   known <- as.double(if (is_all_missing(old)) new else old)
   cuts <- unique(quantile(known, 1:9 / 10, type = 1, na.rm = TRUE, names = FALSE))
-  words <- value_words(cuts, old)
-  list(label = c(paste("up to", words[1]), sprintf("%s to %s", head(words, -1), words[-1]),
-                 paste("over", tail(words, 1))),
+  list(label = range_labels(cuts, old, whole = all(values == trunc(values))),
        place = function(x) findInterval(as.double(x), cuts, left.open = TRUE) + 1L)
+}
+
+# A bin holds its upper end but not its lower, so one of whole numbers starts at the next.
+range_labels <- function(cuts, like, whole) {
+  starts <- head(cuts, -1) + whole
+  values <- unique(c(cuts, starts))
+  words <- function(x) value_words(values, like)[match(x, values)]
+  inner <- ifelse(starts == cuts[-1], words(starts), paste(words(starts), "to", words(cuts[-1])))
+  c(paste("up to", words(cuts[1])), inner, paste("over", words(tail(cuts, 1))))
 }
 
 # With as few digits as tell the values apart.

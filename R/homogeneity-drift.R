@@ -114,7 +114,14 @@ drift_test <- function(rows, ...) {
   }
   test <- homogeneity_test(list2DF(rows$current), list2DF(rows$reference), ...)
   list(p.value = test$p.value, auc = unname(test$estimate), conf.int = as.vector(test$conf.int),
-       method = test$method, roc = test$roc, columns = test$columns)
+       method = test$method, roc = outline_of(test$roc), columns = test$columns)
+}
+
+# A few hundred of the curve's corners are enough to draw it.
+outline_of <- function(roc) {
+  if (is.null(roc)) return(NULL)
+  kept <- unique(c(1, findInterval(seq(0, 2, length.out = 500), roc$fpr + roc$tpr), length(roc$fpr)))
+  data.frame(fpr = roc$fpr[kept], tpr = roc$tpr[kept])
 }
 
 drift_pictures <- function(rows, names) {

@@ -50,7 +50,7 @@ bin's share. \code{as.data.frame()} returns it.
 \item \code{set_aside}: a data frame of \code{column} and \code{reason}.
 \item \code{tables}: a data frame of each table's \code{name}, \code{rows} and rows \code{compared}.
 \item \code{overlap}: about how many rows both tables hold, if more than chance would give; else 0.
-\item \code{bins}, \code{roc}: the counts and the curve that the plots show.
+\item \code{bins}, \code{pictures}, \code{roc}: the counts, shares and curve that the plots show.
 }
 }
 \description{

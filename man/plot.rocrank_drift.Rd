@@ -10,7 +10,8 @@
 \item{x}{A result of \code{\link[=drift_report]{drift_report()}}.}
 
 \item{columns}{A character vector: the columns to draw. By default those that drifted, six at
-most, or else the four with the strongest evidence.}
+most, or else the four with the strongest evidence. Only the first 100 of \code{x$columns} can be
+drawn.}
 
 \item{...}{Must be empty.}
 }
@@ -18,7 +19,7 @@ most, or else the four with the strongest evidence.}
 \code{x}, invisibly.
 }
 \description{
-One panel a column, with each table's share of rows in the bins of the stability index.
+One panel a column, with each table's share of rows at each value.
 }
 \examples{
 set.seed(1)

@@ -131,7 +131,7 @@ test_that("the stability index is that of the reference's deciles, with no row d
   bins <- column_bins(1:100, c(6:103, NA, NA))
   expect_equal(bins$reference, c(rep(10, 10), 0))
   expect_equal(bins$current, c(5, rep(10, 8), 13, 2))
-  expect_identical(bins$label[c(1, 2, 10)], c("up to 10", "10 to 20", "over 90"))
+  expect_identical(bins$label[c(1, 2, 10)], c("up to 10", "11 to 20", "over 90"))
   report <- quick_report(data.frame(g = rep(1:2, c(50, 50))), data.frame(g = rep(1:2, c(25, 75))))
   expect_equal(report$columns$stability, log(3) / 4)
   expect_identical(column_bins(rep(letters, 9), rep("new", 3))$label[c(1, 21)], c("new", "(other)"))
