@@ -88,9 +88,3 @@ plot.rocrank_cv <- function(x, ...) {
   draw_legend("bottomright", sprintf("Each fold (mean AUC %.3f)", x$auc), styles)
   invisible(x)
 }
-
-# As square_frame(), in any shape.
-open_frame <- function(defaults, ...) {
-  arguments <- modifyList(c(defaults, type = "n", las = 1), list(...))
-  with_context(do.call(plot.default, c(list(NA, NA), arguments), quote = TRUE), "Cannot draw the plot")
-}

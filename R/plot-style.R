@@ -20,15 +20,19 @@ check_graphical <- function(known, ...) {
   do.call(check_no_dots, as.list(setNames(nm = names))[!names %in% c(known, names(par()))])
 }
 
-# Opens a square plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
-square_frame <- function(defaults, ...) {
+# Opens an empty plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
+open_frame <- function(defaults, ...) {
   check_graphical(names(formals(plot.default)), ...)
+  defaults <- modifyList(list(type = "n", las = 1), defaults)
+  arguments <- c(list(...), defaults[setdiff(names(defaults), ...names())])
+  with_context(do.call(plot.default, c(list(NA, NA), arguments), quote = TRUE),
+               "Cannot draw the plot")
+}
+
+square_frame <- function(defaults, ...) {
   old <- par(pty = "s")
   on.exit(par(old))
-  defaults <- modifyList(list(xlim = c(0, 1), ylim = c(0, 1), las = 1), defaults)
-  arguments <- c(list(...), defaults[setdiff(names(defaults), ...names())])
-  with_context(do.call(plot.default, c(list(NA, NA, type = "n"), arguments), quote = TRUE),
-               "Cannot draw the plot")
+  open_frame(modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), defaults), ...)
 }
 
 roc_axes <- list(xlab = "False positive rate (1 - specificity)",
