@@ -8,7 +8,7 @@
 static const float ABSOLUTE_SUM = 48000;
 
 /* When one sample is much the smaller, a single row in a rare cell would give a huge contrast.
- * This share of the largest unit's square is added to the variance. */
+ * This share of sum(x^4) / sum(x^2), the square of such a row, is added to the variance. */
 static const float RARITY_GUARD = 0.15F;
 
 struct labellings labellings_draw(struct job *job, const struct design *design) {
@@ -16,12 +16,13 @@ struct labellings labellings_draw(struct job *job, const struct design *design) 
                          .words = bit_words(design->units),
                          .padded = divide_up(design->labellings, 8) * 8,
                          .unit_rows = job_zeros(job, design->units + 1, sizeof(float))};
-  l.bits = job_zeros(job, l.words * l.padded, sizeof *l.bits);
+  l.picks = job_zeros(job, l.words * l.padded, WORD_PICKS);
   uint64_t *drawn = job_alloc(job, 2 * l.words, sizeof *drawn);
   for (size_t b = 0; b < design->labellings; b++) {
     design_draw(design, b, drawn, drawn + l.words);
     for (size_t k = 0; k < l.words; k++)
-      l.bits[k * l.padded + b] = drawn[k];
+      for (size_t g = 0; g < WORD_PICKS; g++)
+        l.picks[(k * l.padded + b) * WORD_PICKS + g] = ((drawn[k] >> (4 * g)) & 15) << PICK_SHIFT;
     job_poll(job);
   }
   for (size_t i = 0; i < design->rows; i++)
@@ -41,7 +42,8 @@ struct contrasts *contrasts_alloc(struct job *job, const struct labellings *l, s
                            .sums = job_alloc(job, l->design->units + 1, sizeof(union features)),
                            .units = job_zeros(job, 64 * l->words, sizeof(struct whole_features)),
                            .totals = job_alloc(job, l->padded, sizeof(struct whole_features)),
-                           .z = job_alloc(job, FEATURE_LANES * l->padded, sizeof(float))};
+                           .turned = job_alloc(job, l->padded, sizeof(struct whole_features)),
+        .z = job_alloc(job, FEATURE_LANES * l->padded, sizeof(float))};
   return all;
 }
 
@@ -92,7 +94,6 @@ ALWAYS_INLINE void centre_units(struct contrasts *c, size_t v, floats8 *factor) 
 /* Adding 1.5 * 2^23 rounds a float to a whole number, which is then its low bits. Vectors v and
  * v + 1 share a vector of shorts, as the low and the high halves of its 32-bit lanes. */
 ALWAYS_INLINE void round_units(struct contrasts *c, size_t v, const floats8 *factor) {
-  typedef uint32_t words8 __attribute__((vector_size(32)));
   const float rounder = 0x1.8p23F;
   for (size_t u = 0; u < c->labellings->design->units; u++) {
     floats8 *sum = &c->sums[u + 1].vector[v];
@@ -107,21 +108,23 @@ ALWAYS_INLINE void round_units(struct contrasts *c, size_t v, const floats8 *fac
 ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *mean,
                                 floats8 *precision) {
   const struct design *d = c->labellings->design;
-  floats8 variance = {0}, peak = {0};
+  floats8 variance = {0}, all_squares = {0}, fourths = {0};
   *mean = variance;
   for (size_t s = 0, from = 1; s < d->strata; from += (size_t)d->sizes[s++]) {
     const float size = (float)d->sizes[s], share = (float)d->positives[s] / size;
     floats8 total = {0}, squares = {0};
     for (size_t u = from; u < from + (size_t)d->sizes[s]; u++) {
-      const floats8 x = c->sums[u].vector[v], excess = x * x - peak;
+      const floats8 x = c->sums[u].vector[v];
       total += x;
       squares += x * x;
-      peak += FLOATS8_POSITIVE(excess);
+      fourths += (x * x) * (x * x);
     }
     *mean += total * share;
+    all_squares += squares;
     if (size > 1)
       variance += (squares - total * total / size) * (share * (1 - share) * size / (size - 1));
   }
+  const floats8 peak = fourths / (all_squares + 1);
   const float tilt = 1 - 2 * c->labellings->positive_share;
   for (size_t k = 0; k < 8; k++)
     (*precision)[k] =
@@ -129,7 +132,7 @@ ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *me
 }
 
 /* Sums wrap around on the way, and end in range. */
-ALWAYS_INLINE void add_word(const struct whole_features *units, const uint64_t *words, size_t count,
+ALWAYS_INLINE void add_word(const struct whole_features *units, const uint8_t *picks, size_t count,
                             struct whole_features *totals) {
   struct whole_features table[16][16] __attribute__((aligned(64)));
   for (size_t g = 0; g < 16; g++) {
@@ -142,13 +145,12 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint64_t *
     }
   }
   for (size_t b = 0; b < count; b++) {
-    const uint64_t word = words[b];
     shorts16 low = totals[b].half[0], high = totals[b].half[1];
-    UNROLLED
+#pragma GCC unroll 4 /* any more, and the offsets no longer fit in registers */
     for (size_t g = 0; g < 16; g++) {
-      const struct whole_features *entry = &table[g][(word >> (4 * g)) & 15];
-      low += entry->half[0];
-      high += entry->half[1];
+      const shorts16 *entry = (const shorts16 *)((const uint64_t *)table[g] + picks[b * WORD_PICKS + g]);
+      low += entry[0];
+      high += entry[1];
     }
     totals[b].half[0] = low;
     totals[b].half[1] = high;
@@ -158,21 +160,24 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint64_t *
 /* Turns the totals, a labelling at a time, into contrasts, a lane at a time. */
 ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
                                const union features *precision) {
-  typedef uint32_t words8 __attribute__((vector_size(32)));
   typedef uint32_t pair __attribute__((may_alias));
   const size_t padded = c->labellings->padded;
-  for (size_t b = 0; b < padded; b += 8)
-    for (size_t k = 0; k < 16; k++) {
-      const pair *p = (const pair *)&c->totals[b] + k;
-      const words8 both = {p[0], p[16], p[32], p[48], p[64], p[80], p[96], p[112]};
-      const size_t low = k + (k & 8), high = low + 8;
-      *(floats8 *)(c->z + low * padded + b) =
-          (__builtin_convertvector((ints8)(both << 16) >> 16, floats8) - mean->lane[low]) *
-          precision->lane[low];
-      *(floats8 *)(c->z + high * padded + b) =
-          (__builtin_convertvector((ints8)both >> 16, floats8) - mean->lane[high]) *
-          precision->lane[high];
+  const pair *totals = (const pair *)c->totals;
+  uint32_t *turned = c->turned;
+  for (size_t b = 0; b < padded; b++) {
+    UNROLLED
+    for (size_t k = 0; k < 16; k++)
+      turned[(b / 8 * 16 + k) * 8 + b % 8] = totals[16 * b + k];
+  }
+  for (size_t k = 0; k < 16; k++) {
+    const size_t low = k + (k & 8), high = low + 8;
+    floats8 *z_low = (floats8 *)(c->z + low * padded), *z_high = (floats8 *)(c->z + high * padded);
+    for (size_t b = 0; b < padded / 8; b++) {
+      const words8 both = ((const words8 *)turned)[b * 16 + k];
+      z_low[b] = (__builtin_convertvector((ints8)(both << 16) >> 16, floats8) - mean->lane[low]) * precision->lane[low];
+      z_high[b] = (__builtin_convertvector((ints8)both >> 16, floats8) - mean->lane[high]) * precision->lane[high];
     }
+  }
 }
 
 ALWAYS_INLINE void compute(struct contrasts *c, const struct block *block, bool avx2) {
@@ -189,7 +194,7 @@ ALWAYS_INLINE void compute(struct contrasts *c, const struct block *block, bool 
   }
   memset(c->totals, 0, l->padded * sizeof *c->totals);
   for (size_t k = 0; k < l->words; k++)
-    add_word(c->units + 64 * k, l->bits + k * l->padded, l->padded, c->totals);
+    add_word(c->units + 64 * k, l->picks + k * l->padded * WORD_PICKS, l->padded, c->totals);
   standardise(c, &mean, &precision);
 }
 

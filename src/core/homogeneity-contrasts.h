@@ -16,10 +16,18 @@ enum { MOST_UNITS = 1 << 14 };
 struct labellings {
   const struct design *design;
   size_t words, padded; /* `padded` is their number, rounded up to whole vectors */
-  uint64_t *bits;       /* word 0 of every labelling, then word 1, ... */
+  uint8_t *picks; /* word 0 of every labelling, then word 1, ...; a byte for 4 units: see below */
   float *unit_rows;
   float rows, positive_share;
 };
+
+/* A pick is 4 bits of a labelling, times 8: the offset of a table's entry, in 8-byte steps. */
+enum { WORD_PICKS = 16, PICK_SHIFT = 3 };
+
+static inline bool unit_is_positive(const struct labellings *l, size_t labelling, size_t unit) {
+  const uint8_t *picks = l->picks + (unit / 64 * l->padded + labelling) * WORD_PICKS;
+  return (picks[unit % 64 / 4] >> (PICK_SHIFT + unit % 4)) & 1;
+}
 
 struct whole_features {
   shorts16 half[2];
@@ -30,6 +38,7 @@ struct contrasts {
   const struct labellings *labellings;
   union features *sums; /* of each unit, after one for the rows in none */
   struct whole_features *units, *totals;
+  uint32_t *turned; /* the totals, a pair of lanes at a time */
   union features mean;  /* over the rows */
   union features scale; /* from a centred feature to its contrast; 0 if it cannot vary */
   float *z;             /* `padded` values a lane */

@@ -167,10 +167,8 @@ ALWAYS_INLINE void score_tile(const struct scoring *s, const union features *til
   const struct design *d = l->design;
   for (size_t b = 0; b < d->labellings; b++)
     for (size_t i = 0; i < count; i++) {
-      const size_t unit = (size_t)d->unit[from + i], u = unit - 1;
-      const float own =
-          unit == 0 ? 0
-                    : (float)(l->bits[u / 64 * l->padded + b] >> (u % 64) & 1) - l->positive_share;
+      const size_t unit = (size_t)d->unit[from + i];
+      const float own = unit == 0 ? 0 : (float)unit_is_positive(l, b, unit - 1) - l->positive_share;
       floats8 sum = {0};
       UNROLLED
       for (size_t v = 0; v < FEATURE_VECTORS; v++) {

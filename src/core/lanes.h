@@ -10,6 +10,7 @@
 
 typedef float floats8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t ints8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef uint32_t words8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint16_t shorts16 __attribute__((vector_size(32), aligned(2), may_alias));
 
 #define FLOATS8_ABS(x) ((floats8)((ints8)(x)&INT32_MAX))

@@ -1,0 +1,174 @@
+# The scenarios on which the weights of homogeneity_test()'s rankers are chosen. They are made at
+# random, as a kind of table, a width, and a kind of change, and use none of the shared data.
+
+normals <- function(n, d) matrix(rnorm(n * d), n, d)
+some <- function(x, k = 1) x[sample.int(length(x), min(k, length(x)))]
+
+# Each is function(d), and returns function(n), which draws n rows.
+table_kinds <- list(
+  independent = function(d) function(n) normals(n, d),
+  factors = function(d) {
+    loadings <- normals(some(1:4), d) * runif(1, 0.4, 1.5)
+    function(n) normals(n, nrow(loadings)) %*% loadings + normals(n, d)
+  },
+  heavy = function(d) {
+    df <- some(2:6)
+    function(n) (normals(n, d) + rnorm(n) / 2) / sqrt(rchisq(n, df) / df)
+  },
+  clustered = function(d) {
+    centres <- normals(some(2:8), d) * runif(1, 2, 10)
+    function(n) centres[sample.int(nrow(centres), n, TRUE), , drop = FALSE] + normals(n, d)
+  },
+  flat = function(d) function(n) matrix(runif(n * d), n, d),
+  skewed = function(d) {
+    loadings <- normals(2, d) / 2
+    function(n) exp((normals(n, 2) %*% loadings + normals(n, d)) * 0.7)
+  }
+)
+
+real_kinds <- lapply(list(
+  quakes = function() quakes, boston = function() MASS::Boston,
+  flchain = function() survival::flchain[1:8], diamonds = function() ggplot2::diamonds,
+  schools = function() as.data.frame(nlme::MathAchieve)[-1], rotterdam = function() survival::rotterdam[-1]
+), function(get) {
+  function(d) {
+    table <- data.matrix(get())
+    table <- table[complete.cases(table), ]
+    function(n) unname(table[sample.int(nrow(table), n, TRUE), ])
+  }
+})
+
+spread_of <- function(pilot) attr(pilot, "spread")
+standardised <- function(x, pilot) t((t(x) - attr(pilot, "centre")) / spread_of(pilot))
+uniform_of <- function(v, pilot) findInterval(v, sort(pilot)) / length(pilot)
+
+# Keeps the table's values, and changes how often they occur, by a `pattern` between -1 and 1.
+tilted <- function(pattern) {
+  function(draw, n, size) {
+    x <- draw(6 * n)
+    x[head(order(rexp(6 * n) / exp(3 * size * pattern(x))), n), , drop = FALSE]
+  }
+}
+
+altered <- function(columns, change) {
+  force(columns)
+  function(draw, n, size) {
+    x <- draw(n)
+    x[, columns] <- change(x[, columns, drop = FALSE], size)
+    x
+  }
+}
+
+smooth_columns <- function(pilot) which(apply(pilot, 2, function(v) mean(duplicated(v))) < 0.9)
+any_columns <- function(pilot, share) some(smooth_columns(pilot), max(1, round(share * ncol(pilot))))
+
+shift_of <- function(pilot, columns) {
+  step <- spread_of(pilot)[columns] * sample(c(-1, 1), length(columns), TRUE) / length(columns)^0.35
+  altered(columns, function(x, size) x + rep(size * step, each = nrow(x)))
+}
+
+stretch_of <- function(pilot, columns) {
+  centre <- attr(pilot, "centre")[columns]
+  altered(columns, function(x, size) t(centre + (t(x) - centre) * exp(size / sqrt(length(columns)))))
+}
+
+waves_of <- function(pilot, axes, turns) {
+  columns <- some(smooth_columns(pilot), axes)
+  phase <- runif(axes, 0, 2 * pi)
+  tilted(function(x) {
+    Reduce(`*`, Map(function(j, phase) sin(pi * turns * uniform_of(x[, j], pilot[, j]) + phase),
+                    columns, phase[seq_along(columns)]))
+  })
+}
+
+# Each takes a pilot sample, and returns function(draw, n, size), which draws n changed rows.
+change_kinds <- list(
+  one_shift = function(pilot) shift_of(pilot, any_columns(pilot, 0)),
+  some_shifts = function(pilot) shift_of(pilot, any_columns(pilot, 0.2)),
+  all_shifts = function(pilot) shift_of(pilot, any_columns(pilot, 1)),
+  mix = function(pilot) {
+    direction <- rnorm(ncol(pilot))
+    along <- function(x) drop(pmin(pmax(standardised(x, pilot), -3), 3) %*% direction)
+    edge <- quantile(along(pilot), runif(1, 0.5, 0.85))
+    tilted(function(x) (along(x) > edge) - 0.5)
+  },
+  one_stretch = function(pilot) stretch_of(pilot, any_columns(pilot, 0)),
+  all_stretches = function(pilot) stretch_of(pilot, any_columns(pilot, runif(1, 0.5, 1))),
+  tails = function(pilot) {
+    columns <- any_columns(pilot, 1)
+    centre <- attr(pilot, "centre")[columns]
+    altered(columns, function(x, size) t(centre + t(t(t(x) - centre) * exp(size * rnorm(nrow(x)) - size^2 / 2))))
+  },
+  bend = function(pilot) {
+    j <- any_columns(pilot, 0)
+    altered(j, function(x, size) {
+      z <- qnorm(pmin(pmax(uniform_of(x, pilot[, j]), 0.002), 0.998))
+      x + size * spread_of(pilot)[j] * (z^2 - 1) / 2
+    })
+  },
+  waves = function(pilot) waves_of(pilot, 1, runif(1, 2, 7)),
+  stuck = function(pilot) {
+    j <- any_columns(pilot, 0)
+    value <- some(c(range(pilot[, j]), median(pilot[, j])))
+    altered(j, function(x, size) replace(x, runif(nrow(x)) < size / 4, value))
+  },
+  outliers = function(pilot) {
+    columns <- any_columns(pilot, runif(1, 0.3, 1))
+    step <- spread_of(pilot)[columns] * rnorm(length(columns)) * 5 / sqrt(length(columns))
+    altered(columns, function(x, size) x + outer(runif(nrow(x)) < size / 4, step))
+  },
+  lump = function(pilot) {
+    distance <- function(x) colSums((t(standardised(x, pilot)) - standardised(pilot, pilot)[1, ])^2)
+    reach <- quantile(distance(pilot), runif(1, 0.03, 0.2))
+    tilted(function(x) distance(x) <= reach)
+  },
+  jitter = function(pilot) {
+    columns <- any_columns(pilot, 1)
+    altered(columns, function(x, size) x + size / 2 * t(t(normals(nrow(x), ncol(x))) * spread_of(pilot)[columns]))
+  },
+  shuffle = function(pilot) {
+    altered(any_columns(pilot, 0), function(x, size) {
+      hit <- which(runif(nrow(x)) < size)
+      replace(x, hit, some(x[hit], Inf))
+    })
+  },
+  one_link = function(pilot) {
+    pair <- some(smooth_columns(pilot), 2)
+    tilted(function(x) {
+      4 * (uniform_of(x[, pair[1]], pilot[, pair[1]]) - 0.5) * (uniform_of(x[, pair[2]], pilot[, pair[2]]) - 0.5)
+    })
+  },
+  all_links = function(pilot) {
+    columns <- any_columns(pilot, 1)
+    d <- length(columns)
+    links <- normals(d, d) / sqrt(d)
+    links <- (links + t(links)) / 2 * (1 - diag(d))
+    centre <- attr(pilot, "centre")[columns]
+    scale <- spread_of(pilot)[columns]
+    altered(columns, function(x, size) {
+      mixing <- diag(d) + size * links / 2
+      t(centre + scale * (mixing / sqrt(rowSums(mixing^2))) %*% ((t(x) - centre) / scale))
+    })
+  },
+  board = function(pilot) waves_of(pilot, 2, runif(1, 2, 5)),
+  three_way = function(pilot) waves_of(pilot, 3, runif(1, 1, 2))
+)
+
+joint_changes <- c("shuffle", "one_link", "all_links", "board", "three_way")
+
+# Shifts and changes of mix are the commonest in practice, and so come up most often.
+tuning_scenario <- function(seed) {
+  set.seed(seed)
+  kinds <- c(table_kinds, table_kinds["independent"], some(real_kinds, 3))
+  table <- some(names(kinds))
+  draw <- kinds[[table]](some(c(1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 80, 200)))
+  pilot <- draw(400)
+  attr(pilot, "centre") <- apply(pilot, 2, median)
+  attr(pilot, "spread") <- apply(pilot, 2, function(v) if (IQR(v) > 0) IQR(v) / 1.35 else sd(v))
+  changes <- c(names(change_kinds), "mix", "mix", "all_shifts", "one_shift", "all_stretches")
+  change <- some(setdiff(changes, if (length(smooth_columns(pilot)) < 2) joint_changes))
+  changed <- change_kinds[[change]](pilot)
+  sizes <- some(list(c(60, 60), c(120, 120), c(200, 200), c(300, 300), c(50, 250)))[[1]]
+  list(table = table, change = change, width = ncol(pilot),
+       draw = function(size) list(changed(draw, sizes[1], size), draw(sizes[2])))
+}
