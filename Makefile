@@ -15,7 +15,7 @@ demo: install
 # FILTER=auc runs the test files whose names match.
 test: install
 	Rscript tools/install-packages.R testthat bit64 data.table DBI jsonlite optparse
-	Rscript tools/test.R $(FILTER)
+	Rscript tools/test.R $(if $(FILTER),'$(FILTER)')
 
 generate:
 	Rscript tools/generate.R

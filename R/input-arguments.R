@@ -10,6 +10,8 @@ check_no_dots <- function(...) {
 
 is_plain_scalar <- function(x) is.atomic(x) && length(x) == 1 && !is.object(x) && !is.na(x)
 
+is_string <- function(x) is.character(x) && is_plain_scalar(x)
+
 check_flag <- function(x, name) {
   if (!is.logical(x) || !is_plain_scalar(x)) {
     abort("`", name, "` must be TRUE or FALSE, not ", describe(x), ".")
@@ -18,7 +20,7 @@ check_flag <- function(x, name) {
 }
 
 check_string <- function(x, name) {
-  if (!is.character(x) || !is_plain_scalar(x)) {
+  if (!is_string(x)) {
     abort("`", name, "` must be one string, not ", describe(x), ".")
   }
   x[[1]]

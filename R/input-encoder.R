@@ -11,12 +11,13 @@ predictor_input <- function(x, label, ..., .extra = NULL) {
   input <- read_rows(x, label, ..., .name = "x", .extra = .extra,
                      .check = function(x, label) as_columns(x, "x"))
   if (input$direction != "higher") {
-    abort("`direction` does not apply to a learner, whose higher scores mean positive. To rank the ",
-          "other class first, set `positive`.")
+    abort("`direction` does not apply to a learner, whose higher scores mean positive. To rank ",
+          "the other class first, set `positive`.")
   }
   input$encoder <- new_encoder(input$x)
   if (!is.null(input$source)) input$encoder[c("terms", "variables")] <- stored_terms(input$source)
-  input$encoder$named <- !is.null(input$source) || !is.null(colnames(x) %||% if (is.list(x)) names(x))
+  given_names <- if (is.list(x)) names(x) else colnames(x)
+  input$encoder$named <- !is.null(input$source) || !is.null(given_names)
   input$x <- encode_columns(input$encoder, input$x)
   input$source <- NULL
   input
@@ -66,18 +67,20 @@ stored_terms <- function(source) {
 }
 
 # A term such as rank(x) would give a new row a value that depends on the rows beside it. It shows
-# itself on a few of the training rows.
+# itself on a few of the training rows that have its highest values.
 check_row_by_row <- function(term, name, value, source) {
-  rows <- unique(round(seq(1, NROW(value), length.out = min(NROW(value) %/% 2, 50))))
+  rows <- head(order(head(as_columns(value, name)[[1]], 1000), decreasing = TRUE),
+               min(NROW(value) %/% 2, 50))
   variables <- lapply(setNames(nm = all.vars(term)), function(variable) {
     if (variable %in% names(source$data)) source$data[[variable]] else get0(variable, source$env)
   })
   if (!all(vapply(variables, function(x) is.atomic(x) && NROW(x) == NROW(value), NA))) return()
   plain <- function(x) if (is.factor(x)) as.character(x) else as.vector(unclass(x))
-  again <- tryCatch(suppressWarnings(eval(term, take(variables, rows), source$env)), error = identity)
+  again <- tryCatch(suppressWarnings(eval(term, take(variables, rows), source$env)),
+                    error = identity)
   if (!inherits(again, "error") && !isTRUE(all.equal(plain(again), plain(take(value, rows))))) {
-    abort("The term `", name, "` depends on the other rows, so it would mean something else in new ",
-          "data. Write its constants in, or compute it as a column first.")
+    abort("The term `", name, "` depends on the other rows, so it would mean something else in ",
+          "new data. Write its constants in, or compute it as a column first.")
   }
 }
 
@@ -109,7 +112,8 @@ encode_number <- function(column, name) {
 }
 
 type_words <- c(number = "numbers", logical = "flags", date = "dates", time = "times",
-                duration = "time differences", ordered = "ordered categories", category = "categories")
+                duration = "time differences", ordered = "ordered categories",
+                category = "categories")
 
 encode_column <- function(column, name, type, levels) {
   found <- predictor_type(column, name)
@@ -162,7 +166,8 @@ encode <- function(encoder, newdata, name = "newdata") {
 is_sound_encoder <- function(encoder) {
   is.list(encoder) && all(
     is.character(encoder$names), length(encoder$names) > 0, !anyNA(encoder$names),
-    is.character(encoder$types), is.list(encoder$levels), isTRUE(encoder$named) | isFALSE(encoder$named),
+    is.character(encoder$types), is.list(encoder$levels),
+    isTRUE(encoder$named) | isFALSE(encoder$named),
     lengths(list(encoder$types, encoder$levels)) == length(encoder$names),
     is.null(encoder$terms) || (is.list(encoder$terms) && is.character(encoder$variables))
   ) && all(

@@ -14,7 +14,7 @@ resolve_deferred <- function(argument, name, data, env) {
       argument$value()
     }
     if (inherits(value, "formula")) value <- eval(value[[length(value)]], data, environment(value))
-    if (is.character(value) && length(value) == 1 && value %in% names(data)) data[[value]] else value
+    if (is_string(value) && value %in% names(data)) data[[value]] else value
   }, "Cannot evaluate `", name, "`")
 }
 
@@ -23,7 +23,7 @@ deferred_columns <- function(argument, name, data) {
   used <- intersect(all.vars(argument$expression), names(data))
   if (length(used) > 0) return(used)
   value <- with_context(argument$value(), "Cannot evaluate `", name, "`")
-  if (inherits(value, "formula")) all.vars(value) else if (is.character(value) && length(value) == 1) value
+  if (inherits(value, "formula")) all.vars(value) else if (is_string(value)) value
 }
 
 is_call_to <- function(x, names) is.call(x) && is.name(x[[1]]) && as.character(x[[1]]) %in% names
@@ -107,7 +107,8 @@ formula_parts <- function(formula, data, reserved) {
     if ("." %in% all.vars(formula[[3]])) abort("A column of `data` has no name. Name or drop it.")
   }
   reserved <- c(all.vars(formula[[2]]), reserved)
-  terms <- expand_terms(formula[[3]], structure(setdiff(names(data), reserved), reserved = reserved))
+  dot <- structure(as.character(setdiff(names(data), reserved)), reserved = reserved)
+  terms <- expand_terms(formula[[3]], dot)
   if (length(terms) == 0) abort("The formula has nothing on its right. Name a column there.")
   check_unique_names(names(data), c(reserved, unlist(lapply(terms, all.vars))), "data")
   env <- environment(formula) %||% globalenv()

@@ -1,6 +1,9 @@
 # Labels: which value is the positive class, and which rows have it.
 
-obvious_pairs <- c(yes = "no", true = "false", case = "control", positive = "negative", bad = "good")
+obvious_pairs <- c(yes = "no", true = "false", case = "control", positive = "negative",
+                   bad = "good")
+
+class_words <- c("positives", "negatives")
 
 check_label_type <- function(label, name) {
   if (is.data.frame(label) && length(label) == 1) label <- label[[1]]
@@ -47,6 +50,7 @@ find_value <- function(positive, values) {
 }
 
 given_positive <- function(positive, values, name) {
+  if (is.null(positive)) return(NULL)
   found <- find_value(positive, values)
   if (is.na(found)) {
     abort("`positive` is ", quoted(positive), ", but `", name, "` has the values ",
@@ -64,7 +68,7 @@ abort_one_class <- function(value, positive, name) {
   } else if (is.factor(value) && nlevels(value) == 2) {
     as.integer(value) == 2
   }
-  absent <- if (is.null(is_positive)) "second class" else if (is_positive) "negatives" else "positives"
+  absent <- if (is.null(is_positive)) "second class" else class_words[is_positive + 1]
   abort("`", name, "` has no ", absent, ": every row is ", quoted(value), ". Both classes are ",
         "needed.", class = "rocrank_one_class")
 }
@@ -98,7 +102,7 @@ pack_label <- function(label, threads = 1L) {
 label_classes <- function(packed, rows, positive, name) {
   values <- packed$values
   if (length(values) == 1) abort_one_class(values, positive, name)
-  top <- if (is.null(positive)) default_positive(values, name) else given_positive(positive, values, name)
+  top <- given_positive(positive, values, name) %||% default_positive(values, name)
   names <- as.character(values)
   list(
     bits = if (top == 2) packed$bits else invert_bits(packed$bits, rows),

@@ -38,7 +38,8 @@ gather_formula <- function(formula, label, data, arguments) {
   }
   data <- check_data(data)
   grouping <- arguments[names(arguments) != "subset"]
-  parts <- formula_parts(formula, data, unlist(Map(deferred_columns, grouping, names(grouping), list(data))))
+  reserved <- unlist(Map(deferred_columns, grouping, names(grouping), list(data)))
+  parts <- formula_parts(formula, data, reserved)
   extra <- Map(resolve_deferred, arguments, names(arguments), list(data), list(parts$env))
   list(x = parts$x, label = parts$label, label_name = parts$label_name,
        extra = Filter(Negate(is.null), extra),
@@ -49,8 +50,8 @@ gather_vectors <- function(x, label, data, arguments, name) {
   if (!is.null(data)) abort("`data` needs a formula as the first argument, as in label ~ score.")
   if (missing(label)) abort("`label` is missing. Give the class of each row of `", name, "`.")
   extra <- list()
-  for (argument in names(arguments)) {
-    extra[[argument]] <- with_context(arguments[[argument]]$value(), "Cannot evaluate `", argument, "`")
+  for (each in names(arguments)) {
+    extra[[each]] <- with_context(arguments[[each]]$value(), "Cannot evaluate `", each, "`")
   }
   list(x = x, label = label, label_name = "label", extra = extra)
 }
@@ -112,8 +113,8 @@ check_weights <- function(values, name, whole) {
   most <- max(0, values, na.rm = TRUE)
   if (min(0, values, na.rm = TRUE) < 0 || most == Inf) {
     bad <- which(values < 0 | values == Inf)
-    abort("`", name, "` has ", counted(length(bad), "negative or infinite value"), ", the first in ",
-          "row ", bad[1], ". Each must be finite and at least 0.")
+    abort("`", name, "` has ", counted(length(bad), "negative or infinite value"), ", the first ",
+          "in row ", bad[1], ". Each must be finite and at least 0.")
   }
   if (whole) check_counts(values, name)
   if (most > weight_limits[2] || (most > 0 && most < weight_limits[1])) {
@@ -212,7 +213,8 @@ as_columns <- function(x, name) {
   x <- setNames(.subset(x, seq_along(names)), names)
   nested <- vapply(x, function(column) length(dim(column)) == 2 || inherits(column, "POSIXlt"), NA)
   if (!any(nested)) return(x)
-  do.call(c, lapply(seq_along(x), function(j) if (nested[j]) split_column(x[[j]], names[j]) else x[j]))
+  parts <- lapply(seq_along(x), function(j) if (nested[j]) split_column(x[[j]], names[j]) else x[j])
+  do.call(c, parts)
 }
 
 split_column <- function(column, name) {

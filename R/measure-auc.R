@@ -25,7 +25,9 @@ empirical_auc <- function(score, label, ties = c("half", "strict"), ...) {
 
 checked_auc <- function(score, label, ..., .ties) {
   of_tally <- function(tally) tally_auc(tally, .ties)
-  if (!missing(score) && is_tallied(score)) return(each_number(tallies_of(score, label, ...), of_tally))
+  if (!missing(score) && is_tallied(score)) {
+    return(each_number(tallies_of(score, label, ...), of_tally))
+  }
   input <- score_input(score, label, ..., .paired = FALSE)
   auc <- if (is.null(input$weights) && is.null(input$counts)) auc_by_counting(input, .ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))
@@ -35,8 +37,9 @@ checked_auc <- function(score, label, ..., .ties) {
 
 # Unweighted rows need no tally. NA for a column with a missing score.
 auc_by_counting <- function(input, ties) {
-  .Call(C_auc, list(scores = input$x, rows = input$rows, bits = input$bits, tie = tie_credit[[ties]],
-                    lower = input$direction == "lower", threads = input$threads))
+  .Call(C_auc, list(scores = input$x, rows = input$rows, bits = input$bits,
+                    tie = tie_credit[[ties]], lower = input$direction == "lower",
+                    threads = input$threads))
 }
 
 check_auc_ties <- function(ties) check_choice(ties, c("half", "strict"), "ties")

@@ -77,7 +77,7 @@ phi_custom <- function(f, derivative = NULL) {
   if (any(diff(values) < -1e-12 * max(abs(values))) || rise <= 0) {
     abort("`f` must rise somewhere between 0 and 1, and never fall.")
   }
-  slope <- if (is.null(derivative)) central_difference(f) else guarded_function(derivative, "derivative")
+  slope <- guarded_function(derivative %||% central_difference(f), "derivative")
   slope(grid)
   new_phi("custom", f, slope, jumps = find_jumps(f, grid, rise))
 }
@@ -118,7 +118,8 @@ find_jumps <- function(f, grid, rise) {
 
 check_phi <- function(phi) {
   sound <- inherits(phi, "rocrank_phi") && is.list(phi) &&
-    all(is.function(phi$f), is.function(phi$derivative), is.double(phi$jumps), is_plain_scalar(phi$name))
+    all(is.function(phi$f), is.function(phi$derivative), is.double(phi$jumps),
+        is_plain_scalar(phi$name))
   if (!sound) {
     abort("`phi` must come from a call such as phi_mww(), phi_push(3) or phi_custom(f), not ",
           describe(phi), ".")

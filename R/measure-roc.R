@@ -8,8 +8,8 @@
 #'   whose area counts a tied pair as 0.
 #' @return A list of class `rocrank_roc` with `fpr`, `tpr`, `auc`, `ties`, the score's `name` and
 #'   the [rank_tally()] in `tally`; or for several columns a named list of them, of class
-#'   `rocrank_rocs`. `as.data.frame()` gives a row a point: `threshold`, `fpr`, `tpr`, and the counts
-#'   `tp` and `fp`. The corner (0, 0) has the threshold `NA`.
+#'   `rocrank_rocs`. `as.data.frame()` gives a row a point: `threshold`, `fpr`, `tpr`, and the
+#'   counts `tp` and `fp`. The corner (0, 0) has the threshold `NA`.
 #' @examples
 #' curve <- empirical_roc(case ~ spontaneous, infert)
 #' curve
@@ -60,15 +60,16 @@ print.rocrank_roc <- function(x, ...) {
   tally <- tally_of(x, "x")
   cat("ROC curve of ", x$name, ", with ", counted(length(tally$score), "threshold"), "\n",
       describe_rows(tally), "\n",
-      "AUC ", sprintf("%.4f", x$auc), if (identical(x$ties, "strict")) " (ties count 0)", "\n", sep = "")
+      "AUC ", sprintf("%.4f", x$auc), if (identical(x$ties, "strict")) " (ties count 0)", "\n",
+      sep = "")
   invisible(x)
 }
 
 #' @export
 print.rocrank_rocs <- function(x, ...) {
   tallies <- tallies_of(x)
-  cat(counted(length(x), "ROC curve"), "; the positive class is ", tallies[[1]]$classes[["positive"]],
-      "\n", sep = "")
+  cat(counted(length(x), "ROC curve"), "; the positive class is ",
+      tallies[[1]]$classes[["positive"]], "\n", sep = "")
   each <- function(f) vapply(tallies, f, 0)
   table <- data.frame(
     score = names(tallies), auc = round(vapply(x, function(curve) curve$auc, 0), 4),

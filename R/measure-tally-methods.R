@@ -2,7 +2,8 @@
 
 #' @export
 c.rocrank_tally <- function(...) {
-  tallies <- lapply(unname(Filter(Negate(is.null), list(...))), tally_of, "...", both_classes = FALSE)
+  given <- unname(Filter(Negate(is.null), list(...)))
+  tallies <- lapply(given, tally_of, "...", both_classes = FALSE)
   first <- tallies[[1]]
   for (other in tallies[-1]) check_mergeable(first, other)
   gather <- function(part) unlist(lapply(tallies, part), use.names = FALSE)
@@ -19,9 +20,9 @@ c.rocrank_tally <- function(...) {
   } else {
     sums$weighted <- sums[weighted_parts]
   }
-  named <- Find(has_class_names, tallies) %||% first
-  for (other in Filter(has_class_names, tallies)) check_same(named$classes, other$classes, "classes")
-  new_tally(sums, score, first$direction, named$classes, sum(gather(function(tally) tally$dropped)))
+  classes <- (Find(has_class_names, tallies) %||% first)$classes
+  for (other in Filter(has_class_names, tallies)) check_same(classes, other$classes, "classes")
+  new_tally(sums, score, first$direction, classes, sum(gather(function(tally) tally$dropped)))
 }
 
 # A tally from bare counts takes the names of the one that it joins.
@@ -60,7 +61,8 @@ describe_rows <- function(tally) {
     side(positive_rows(tally), "positive"), " and ", side(negative_rows(tally), "negative"),
     if (!is.null(tally$weighted)) ", weighted",
     if (tally$direction == "lower") "; lower scores mean positive",
-    if (tally$dropped > 0) paste0("; ", counted(tally$dropped, "row"), " with missing values dropped")
+    if (tally$dropped > 0) paste0("; ", counted(tally$dropped, "row"),
+                                  " with missing values dropped")
   )
 }
 

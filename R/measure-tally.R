@@ -151,7 +151,7 @@ is_sound_tally <- function(tally) {
 weighted_parts <- c("positive_squares", "negative_squares", "positive_rows", "negative_rows")
 
 check_both_classes <- function(tally, name) {
-  absent <- c("positives", "negatives")[c(sum(tally$positives), sum(tally$negatives)) == 0]
+  absent <- class_words[c(sum(tally$positives), sum(tally$negatives)) == 0]
   if (length(absent) > 0) {
     abort("`", name, "` has no ", absent[1], " with a score. Both classes are needed.",
           class = "rocrank_one_class")
@@ -184,7 +184,7 @@ check_tally_alone <- function(label, ..., threads = NULL) {
 
 input_tallies <- function(input) {
   names <- score_names(input)
-  tallies <- lapply(seq_along(names), function(j) check_both_classes(tally_rows(input, j), names[j]))
+  tallies <- Map(check_both_classes, lapply(seq_along(names), tally_rows, input = input), names)
   structure(tallies, names = names, single = input$single)
 }
 

@@ -48,5 +48,6 @@ report <- function(title, table) {
     if (is.double(column)) vapply(column, format, "", digits = 4, big.mark = ",") else paste(column)
   }, character(nrow(table)))
   rows <- rbind(names(table), "---", matrix(cells, nrow(table)))
-  cat("\n## ", title, "\n\n", paste0("| ", apply(rows, 1, paste, collapse = " | "), " |\n"), sep = "")
+  cat("\n## ", title, "\n\n", paste0("| ", apply(rows, 1, paste, collapse = " | "), " |\n"),
+      sep = "")
 }

@@ -21,8 +21,8 @@ see \link{rocrank-arguments}.}
 \value{
 A list of class \code{rocrank_roc} with \code{fpr}, \code{tpr}, \code{auc}, \code{ties}, the score's \code{name} and
 the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns a named list of them, of class
-\code{rocrank_rocs}. \code{as.data.frame()} gives a row a point: \code{threshold}, \code{fpr}, \code{tpr}, and the counts
-\code{tp} and \code{fp}. The corner (0, 0) has the threshold \code{NA}.
+\code{rocrank_rocs}. \code{as.data.frame()} gives a row a point: \code{threshold}, \code{fpr}, \code{tpr}, and the
+counts \code{tp} and \code{fp}. The corner (0, 0) has the threshold \code{NA}.
 }
 \description{
 The true positive rate against the false positive rate, at every distinct score. A point counts

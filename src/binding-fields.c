@@ -87,8 +87,29 @@ SEXP new_result(const char **names) {
   return Rf_mkNamed(VECSXP, names);
 }
 
+struct vector_order {
+  SEXPTYPE type;
+  size_t length;
+};
+
+static SEXP allocate(void *data) {
+  const struct vector_order *order = data;
+  return Rf_allocVector(order->type, (R_xlen_t)order->length);
+}
+
+static SEXP give_null(SEXP condition, void *data) {
+  (void)condition;
+  (void)data;
+  return R_NilValue;
+}
+
+/* Catching R's own error is slow, and so is kept for vectors long enough to meet it. */
 SEXP add_vector(SEXP result, size_t index, SEXPTYPE type, size_t length) {
-  SEXP vector = Rf_allocVector(type, (R_xlen_t)length);
+  struct vector_order order = {type, length};
+  SEXP vector =
+      length < 1000000 ? allocate(&order) : R_tryCatchError(allocate, &order, give_null, NULL);
+  if (vector == R_NilValue)
+    fail_memory((double)length * (type == REALSXP ? 8 : type == RAWSXP ? 1 : 4));
   SET_VECTOR_ELT(result, (R_xlen_t)index, vector);
   return vector;
 }

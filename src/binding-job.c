@@ -29,8 +29,7 @@ void fail(const char *format, ...) {
   Rf_error("%s", message);
 }
 
-static void out_of_memory(struct job *job, double bytes) {
-  (void)job;
+void fail_memory(double bytes) {
   fail("This needs at least %.3g GB of memory, which is not available. Use fewer rows, columns or "
        "replicates.",
        bytes / 1e9);
@@ -77,7 +76,7 @@ static bool portable_forced(void) {
 }
 
 SEXP run_job(binding *body, SEXP request) {
-  static const struct host host = {.poll = poll, .out_of_memory = out_of_memory};
+  static const struct host host = {.poll = poll, .out_of_memory = fail_memory};
   struct call call = {.body = body, .request = request};
   call.job = (struct job){.host = &host, .host_data = &call, .threads = 1, .stage_to = 1};
   call.job.avx2 = cpu_has_avx2() && !portable_forced();

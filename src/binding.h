@@ -31,6 +31,8 @@ void fail(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)
 /* Raises the error for a field that the package's own R code cannot have made. */
 void fail_field(const char *name) __attribute__((noreturn));
 
+void fail_memory(double bytes) __attribute__((noreturn));
+
 /* Fields of a named list: a request, a tally or a model. Each checks the type and the length. */
 #define ANY_LENGTH SIZE_MAX
 SEXP field(SEXP list, const char *name); /* NULL if absent */

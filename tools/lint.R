@@ -5,6 +5,9 @@ if (length(files) == 0) {
   files <- list.files(c("R", "tests", "bench", "tools", "vignettes"), "\\.(R|Rmd)$",
                       recursive = TRUE, full.names = TRUE)
 }
-lints <- parallel::mclapply(files, lintr::lint, mc.cores = 2)
-for (found in Filter(length, lints)) print(found)
-if (any(lengths(lints) > 0)) quit(status = 1)
+faults_in <- function(file) {
+  with(as.data.frame(lintr::lint(file)), sprintf("%s:%d: %s", file, line_number, message))
+}
+faults <- as.character(unlist(parallel::mclapply(files, faults_in, mc.cores = 2)))
+writeLines(faults)
+if (length(faults) > 0) quit(status = 1)

@@ -7,5 +7,6 @@ results <- as.data.frame(testthat::test_dir(
   package = "rocrank", load_package = "installed", stop_on_failure = FALSE
 ))
 failed <- sum(results$failed, results$error, results$warning)
-cat(sprintf("%d passed, %d failed, %d skipped\n", sum(results$passed), failed, sum(results$skipped)))
+cat(sprintf("%d passed, %d failed, %d skipped\n", sum(results$passed), failed,
+            sum(results$skipped)))
 if (failed > 0) quit(status = 1)

@@ -46,7 +46,7 @@ void *job_alloc(struct job *job, size_t count, size_t size) {
   char *base =
       exceeds_machine(total) ? NULL : malloc(rounded + alignment + sizeof(struct allocation));
   if (base == NULL) {
-    job->host->out_of_memory(job, total);
+    job->host->out_of_memory(total);
     __builtin_unreachable();
   }
 

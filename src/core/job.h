@@ -15,8 +15,8 @@ struct allocation;
 struct crew;
 
 struct host {
-  void (*poll)(struct job *job); /* shows progress; jumps out on an interrupt */
-  void (*out_of_memory)(struct job *job, double bytes); /* never returns */
+  void (*poll)(struct job *job);       /* shows progress; jumps out on an interrupt */
+  void (*out_of_memory)(double bytes); /* never returns */
 };
 
 struct job {

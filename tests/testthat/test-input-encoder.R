@@ -14,7 +14,8 @@ test_that("new rows are matched by name and by level", {
   expect_identical(encode(encoder, new),
                    list(size = c(NA_real_, NA), town = c(0L, 2L), grade = c(2, NA), day = c(9, 9)))
   expect_refusal(encode(encoder, new[-1]), "lacks the column `day`")
-  expect_refusal(encode(encoder, transform(new, size = "1")), "`size` has categories, but had numbers")
+  expect_refusal(encode(encoder, transform(new, size = "1")),
+                 "`size` has categories, but had numbers")
 })
 
 test_that("a stored term needs neither its environment nor its training rows", {

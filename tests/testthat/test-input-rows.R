@@ -46,7 +46,8 @@ test_that("nothing is recycled, and no argument vanishes", {
 test_that("a formula finds its columns, subset and weights in the data", {
   expected <- with(rows[rows$b > 1, ], empirical_auc(log(a), y, weights = w))
   limit <- 1
-  expect_identical(empirical_auc(y ~ log(a), data = rows, subset = b > limit, weights = w), expected)
+  expect_identical(empirical_auc(y ~ log(a), data = rows, subset = b > limit, weights = w),
+                   expected)
   expect_identical(empirical_auc(y ~ a, rows, subset = -3, weights = "w"), expected)
   wrapper <- function(formula, mass) empirical_auc(formula, rows, subset = -3, weights = mass)
   expect_identical(wrapper(y ~ a, rows$w), expected)

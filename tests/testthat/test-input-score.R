@@ -13,12 +13,14 @@ test_that("every type of score keeps its type in the thresholds", {
 
 test_that("an integer64 never passes through a double", {
   skip_if_not_installed("bit64")
-  text <- c("-9007199254740993", "-9007199254740992", "-1", "9223372036854775806", "9223372036854775807")
+  text <- c("-9007199254740993", "-9007199254740992", "-1", "9223372036854775806",
+            "9223372036854775807")
   score <- bit64::as.integer64(text)
   label <- c(0, 1, 0, 0, 1)
   expect_identical(empirical_auc(score, label), 4 / 6)
   expect_identical(empirical_auc(data.frame(score), 1 - label), c(score = 2 / 6))
-  expect_identical(as.character(as.data.frame(empirical_roc(score, label))$threshold), c(NA, rev(text)))
+  expect_identical(as.character(as.data.frame(empirical_roc(score, label))$threshold),
+                   c(NA, rev(text)))
   tally <- rank_tally(score, label)
   expect_identical(as.character(c(tally, tally)$score), rev(text))
   expect_identical(as_rank_tally(score, label, 1 - label)$positives, tally$positives)

@@ -45,7 +45,8 @@ test_that("an overfull bucket is split again", {
   part <- sample(4, size, replace = TRUE)
   label <- runif(size) < 0.5
   heavy_ties <- ifelse(part == 4, rnorm(size), 1 + part * 2^-52)
-  nested <- ifelse(runif(size) < 0.02, rnorm(size), 1 + runif(size) * ifelse(part == 1, 1e-5, 1e-11))
+  nested <- ifelse(runif(size) < 0.02, rnorm(size),
+                   1 + runif(size) * ifelse(part == 1, 1e-5, 1e-11))
   expect_exact_auc(heavy_ties, label)
   expect_exact_auc(nested, label)
 })

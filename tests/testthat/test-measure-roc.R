@@ -21,7 +21,8 @@ test_that("the AUC is the area under the broken line, or under the staircase", {
 
 test_that("lower scores can mean positive", {
   points <- as.data.frame(empirical_roc(c(1, 2, 3), c(1, 0, 0), direction = "lower"))
-  expect_equal(points[1:3], data.frame(threshold = c(NA, 1:3), fpr = c(0, 0, 0.5, 1), tpr = c(0, 1, 1, 1)))
+  expect_equal(points[1:3],
+               data.frame(threshold = c(NA, 1:3), fpr = c(0, 0, 0.5, 1), tpr = c(0, 1, 1, 1)))
 })
 
 test_that("several columns give several curves", {

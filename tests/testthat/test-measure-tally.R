@@ -47,7 +47,8 @@ test_that("merged tallies are the tally of all the rows", {
     weights <- runif(30)
     one <- rank_tally(case$score, case$label, weights = weights, direction = "lower")
     expect_equal(c(one, one),
-                 rank_tally(twice$score, twice$label, weights = rep(weights, 2), direction = "lower"))
+                 rank_tally(twice$score, twice$label, weights = rep(weights, 2),
+                            direction = "lower"))
   }
 })
 

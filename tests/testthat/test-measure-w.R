@@ -18,7 +18,8 @@ weighted_w_by_blocks <- function(score, label, f, weights) {
   weighted.mean(each[label], weights[label])
 }
 
-every_phi <- list(phi_mww(), phi_local(0.75), phi_push(3), phi_push(0.5), phi_normal(), phi_savage(),
+every_phi <- list(phi_mww(), phi_local(0.75), phi_push(3), phi_push(0.5), phi_normal(),
+                  phi_savage(),
                   phi_median(), phi_custom(function(u) pmax(u - 0.4, 0) + (u > 0.7)))
 
 test_that("W is the sum of phi over the positives' ranks", {
@@ -38,17 +39,25 @@ test_that("the reference values of W are met", {
     vapply(c("average", "midrank", "max"), USE.NAMES = FALSE, FUN.VALUE = 0,
            function(ties) empirical_w(y ~ s100b, asah, phi, ties, "sum"))
   }
-  expect_equal(by_ties(phi_mww()), c(26.4912280702, 26.4912280702, 26.8684210526), tolerance = 1e-11)
-  expect_equal(by_ties(phi_local(0.8)), c(13.8464912281, 14.6447368421, 14.6666666667), tolerance = 1e-11)
-  expect_equal(by_ties(phi_push(3)), c(16.8284219031, 16.8244726448, 17.0054044969), tolerance = 1e-11)
-  expect_equal(empirical_w(y ~ s100b, asah, phi_push(3), weights = age), 0.406707963083, tolerance = 1e-11)
+  expect_equal(by_ties(phi_mww()), c(26.4912280702, 26.4912280702, 26.8684210526),
+               tolerance = 1e-11)
+  expect_equal(by_ties(phi_local(0.8)), c(13.8464912281, 14.6447368421, 14.6666666667),
+               tolerance = 1e-11)
+  expect_equal(by_ties(phi_push(3)), c(16.8284219031, 16.8244726448, 17.0054044969),
+               tolerance = 1e-11)
+  expect_equal(empirical_w(y ~ s100b, asah, phi_push(3), weights = age), 0.406707963083,
+               tolerance = 1e-11)
 })
 
 test_that("weights follow the block formula, at any scale", {
   for (case in awkward_samples(seed = 2, sizes = c(3, 39))) {
     weights <- rexp(length(case$score))
-    each <- function(...) vapply(every_phi, function(phi) empirical_w(case$score, case$label, phi, ...), 0)
-    expected <- vapply(every_phi, function(phi) weighted_w_by_blocks(case$score, case$label, phi$f, weights), 0)
+    each <- function(...) {
+      vapply(every_phi, function(phi) empirical_w(case$score, case$label, phi, ...), 0)
+    }
+    expected <- vapply(every_phi, FUN.VALUE = 0, function(phi) {
+      weighted_w_by_blocks(case$score, case$label, phi$f, weights)
+    })
     expect_equal(each(weights = 10 * weights), expected)
     expect_equal(each(weights = rep(0.1, length(weights)), scale = "sum"), each(scale = "sum"))
   }
@@ -59,7 +68,8 @@ test_that("a huge tie is integrated to the sum of its ranks", {
   block <- rep(3:1, rev(tally$positives + tally$negatives))
   for (phi in every_phi) {
     exact <- tapply(phi$f(seq_along(block) / (length(block) + 1)), block, mean)
-    expect_equal(block_scores(tally, phi), as.vector(exact), tolerance = if (phi$name == "custom") 1e-7 else 1e-11)
+    expect_equal(block_scores(tally, phi), as.vector(exact),
+                 tolerance = if (phi$name == "custom") 1e-7 else 1e-11)
   }
   constant <- as_rank_tally(0, 1e14, 1e14)
   expect_equal(empirical_w(constant, phi = phi_savage()), 1)
