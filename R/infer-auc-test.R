@@ -1,0 +1,211 @@
+#' Intervals and tests for the AUC, and for W
+#'
+#' Tests one score against a null value, several scores on the same rows against each other, or
+#' one score between groups. Rows may be weighted, or come in clusters.
+#'
+#' @section Intervals:
+#' All start from DeLong's variance, or for another `phi` from the linearisation of W.
+#' * `"logit"` works on the logit scale, with three guards that fade as the sample grows. It uses
+#'   Student's t. It adds one unseen row to each class's sum of squares, because a small sample
+#'   from a good score often lacks the few rows that are ranked far wrong. And it is never wider
+#'   than Hoeffding's bound, which gives perfect separation a proper interval. It errs on the wide
+#'   side when few pairs are out of order.
+#' * `"wald"` is the estimate plus or minus z standard errors, cut at 0 and 1, as pROC prints it.
+#'   It covers too little when a class is small or the AUC is high.
+#' * `"bootstrap"` is the percentile interval. Rows are drawn within their class, and clusters whole.
+#'   It too covers too little in small samples. Its test uses the bootstrap's standard error. Where
+#'   all replicates are equal, `"logit"` stands in for it.
+#'
+#' @section Comparisons:
+#' Scores on the same rows get DeLong's paired test, which is chi-squared for three or more.
+#' Clusters and uneven weights cost degrees of freedom, which makes it a t or an F test.
+#'
+#' With `"logit"`, groups are compared by finding the common value that surprises their own tests
+#' least. With `"wald"`, two groups get the unpaired test that pROC prints. Groups that share
+#' clusters are compared as paired scores are. A group that lacks a class is `NA`, with a warning,
+#' and the others are still compared.
+#'
+#' @section W:
+#' W moves with the share of positives, so its interval is for W at the sample's share, and groups
+#' are compared at their pooled share. The logit is taken over the range that W has there. A
+#' sample's W has a bias of order 1 / N, which `"logit"` and every test against chance allow for. A
+#' `phi` with a jump has no linearisation, so its variance comes from `B` bootstrap replicates.
+#'
+#' @inheritParams rank_tally
+#' @param score A vector of scores; a matrix or data frame of scores on the same rows; a formula
+#'   `label ~ scores`; a tally or curve; or a list of the tallies or curves of separate groups.
+#' @param by `NULL`, or a vector with the group of each row, looked up in `data` first. With a list
+#'   of tallies or curves, a name for each.
+#' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in `data`
+#'   first. A cluster may hold both classes, and rows of several groups.
+#' @param null `NULL`, or a number. For one score it is the value to test, by default chance: one
+#'   half for the AUC, and the mean of `phi` for W. For two scores or groups it is the first less the
+#'   second, by default 0; a margin gives a test of non-inferiority.
+#' @param phi A `rocrank_phi`: see [phi]. With `phi_mww()` the estimate is the AUC, and with any
+#'   other it is [empirical_w()].
+#' @param interval A string: `"logit"`, `"wald"` or `"bootstrap"`.
+#' @param alternative A string: `"two.sided"`, `"less"` or `"greater"`. It speaks of the estimate,
+#'   or of the first of two less the second. A one-sided test has a one-sided interval.
+#' @param conf.level A number between 0 and 1.
+#' @param B A whole number: the bootstrap's replicates.
+#' @return An `htest` of class `rocrank_auc_test`. `conf.int` and `stderr` are those of the one
+#'   estimate, or of the difference between two. It also has:
+#' * `estimates`: a data frame with each score's or group's `name`, `estimate`, `std.error`,
+#'   two-sided `conf.low` and `conf.high`, `positives` and `negatives`.
+#' * `pairs`: for a comparison, a data frame with a row a pair: `first`, `second`, their
+#'   `difference`, its `std.error`, `conf.low` and `conf.high`, `statistic`, `df`, `p.value`, and
+#'   Holm's `p.holm`. The intervals are not adjusted for the number of pairs.
+#' * `covariance`: the matrix of the estimates' covariances.
+#' * `dropped`: the rows that `na.rm` removed.
+#' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
+#'   under two or more correlated receiver operating characteristic curves: a nonparametric
+#'   approach. *Biometrics* 44, 837-845.
+#' @seealso [w_test()] for an exact test of no difference, [rank_summary()] for a table of many
+#'   scores or groups, and [auc_power()] to plan a study.
+#' @examples
+#' auc_test(case ~ spontaneous, infert, null = 0.6, alternative = "greater")
+#'
+#' # Scores on the same rows, and one score between groups
+#' auc_test(case ~ spontaneous + induced + age, infert)
+#' auc_test(case ~ spontaneous, infert, by = education)
+#'
+#' # Matched sets are clusters
+#' auc_test(case ~ spontaneous, infert, cluster = stratum)
+#'
+#' # W, for the top of the list
+#' auc_test(case ~ spontaneous, infert, phi = phi_push(3))
+#' @export
+auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi = phi_mww(),
+                     interval = c("logit", "wald", "bootstrap"),
+                     alternative = c("two.sided", "less", "greater"), conf.level = 0.95, ...,
+                     B = 2000) {
+  settings <- test_settings(interval, alternative, conf.level, B)
+  check_phi(phi)
+  study <- if (!missing(score) && (stands_for_rows(score) || is_tally_list(score))) {
+    if (!is.null(with_context(cluster, "A tally or curve has no rows for `cluster`"))) {
+      abort("A tally or curve has no rows for `cluster`. Give the scores and labels.")
+    }
+    by <- with_context(by, "A tally or curve has no rows for `by`")
+    study_of_tallies(score, tallies_of(score, label, ...), by, phi, list(...)$threads)
+  } else {
+    extra <- list(by = deferred(by), cluster = deferred(cluster))
+    study_of_rows(score_input(score, label, ..., .extra = extra), phi)
+  }
+  words <- data_words(score, substitute(score), substitute(label))
+  result <- test_study(study, settings, null)
+  result$data.name <- paste0(words, if (study$kind == "groups" && !is.null(study$input)) {
+    paste(" within", short_words(substitute(by)))
+  }, "\n", study_rows_words(study))
+  structure(result, class = c("rocrank_auc_test", "htest"))
+}
+
+check_alternative <- function(alternative) {
+  check_choice(alternative, c("two.sided", "less", "greater"), "alternative")
+}
+
+test_settings <- function(interval, alternative, conf.level, B) {
+  settings <- list(interval = check_choice(interval, c("logit", "wald", "bootstrap"), "interval"),
+                   alternative = check_alternative(alternative),
+                   conf.level = check_conf_level(conf.level),
+                   B = check_whole(B, "B", 2, most_replicates))
+  c(settings, list(tails = tails_of(settings$conf.level, settings$alternative)))
+}
+
+check_null <- function(null, study, settings) {
+  count <- length(study$fits)
+  if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
+    abort("The test of ", count, " ", study$kind, " is that all are equal, and takes no `null` or ",
+          "`alternative`. Compare two of them for that.")
+  }
+  bounds <- if (count == 1) study$range[-2] else c(-1, 1) * (study$range[3] - study$range[1])
+  if (!is.null(null)) check_number(null, "null", bounds[1], bounds[2], open = TRUE)
+}
+
+# The study, ready for its intervals.
+prepare_study <- function(study, settings) {
+  if (settings$interval == "bootstrap" || length(study$phi$jumps) > 0) {
+    study <- with_bootstrap(study, settings$B)
+  }
+  names <- if (study$kind == "groups") paste("the group", quoted(names(study$fits)))
+  warn_unmeasured(study$fits, names %||% backticked(names(study$fits)))
+  if (settings$interval == "wald" && any(fit_values(study$fits, "variance") == 0, na.rm = TRUE)) {
+    warn("The variance is 0, as when the classes are perfectly separated, so Wald's interval is ",
+         "a single point. Use `interval = \"logit\"`.")
+  }
+  study
+}
+
+test_study <- function(study, settings, null) {
+  null <- check_null(null, study, settings)
+  study <- prepare_study(study, settings)
+  estimates <- estimates_table(study, settings)
+  covariance <- study$covariance %||% diag(estimates$std.error^2, nrow(estimates))
+  covariance[is.na(outer(estimates$std.error, estimates$std.error))] <- NA
+  dimnames(covariance) <- rep(list(estimates$name), 2)
+  test <- if (study$kind == "one") test_one else test_several
+  c(test(study, settings, null),
+    list(method = method_words(study, settings), estimates = estimates, covariance = covariance,
+         conf.level = settings$conf.level, dropped = study$tally$dropped))
+}
+
+# The method for each fit: a bootstrap with no spread has nothing to say.
+uses_logit <- function(study, settings) {
+  settings$interval == "logit" |
+    (settings$interval == "bootstrap" & fit_values(study$fits, "variance") %in% c(0, NA))
+}
+
+study_limits <- function(study, settings, tails) {
+  estimate <- unname(fit_values(study$fits, "estimate"))
+  bounds <- study$range[-2]
+  if (settings$interval == "wald") {
+    return(wald_limits(estimate, sqrt(unname(fit_values(study$fits, "variance"))), tails, bounds))
+  }
+  limits <- logit_limits(positions_of(study$fits, study$range), tails, study$range)
+  limits <- holding(limits, estimate, tails)
+  for (k in which(!uses_logit(study, settings))) {
+    limits[k, ] <- percentile_limits(study$replicates[, k], tails, bounds)
+  }
+  limits
+}
+
+estimates_table <- function(study, settings) {
+  limits <- study_limits(study, settings, tails_of(settings$conf.level))
+  rows <- unname(vapply(study$fits, function(fit) fit$rows, numeric(2)))
+  list2DF(list(
+    name = names(study$fits), estimate = unname(fit_values(study$fits, "estimate")),
+    std.error = sqrt(unname(fit_values(study$fits, "variance"))), conf.low = limits[, 1],
+    conf.high = limits[, 2], positives = rows[1, ], negatives = rows[2, ]
+  ))
+}
+
+test_one <- function(study, settings, null) {
+  fit <- study$fits[[1]]
+  gap <- without_rounding(fit$estimate - (null %||% fit$range[2]), fit$range)
+  null <- null %||% study$range[2]
+  deviate <- if (is.na(fit$variance) || gap == 0) {
+    0 * fit$variance
+  } else if (uses_logit(study, settings)) {
+    logit_deviate(positions_of(study$fits, study$range), to_position(null, study$range))
+  } else {
+    gap / sqrt(fit$variance)
+  }
+  name <- measure_name(study$phi)
+  list(statistic = c(z = deviate),
+       p.value = deviate_p(deviate, settings$alternative, certain = fit$variance == 0),
+       conf.int = structure(study_limits(study, settings, settings$tails)[1, ],
+                            conf.level = settings$conf.level),
+       estimate = setNames(fit$estimate, name), null.value = setNames(null, name),
+       stderr = sqrt(fit$variance), alternative = settings$alternative)
+}
+
+test_several <- function(study, settings, null) {
+  pairs <- compare_pairs(study, settings, null %||% 0)
+  shared <- list(estimate = fit_values(study$fits, "estimate"), pairs = pairs)
+  if (nrow(pairs) > 1) return(c(compare_all(study, settings), shared))
+  is_t <- is.finite(pairs$df)
+  c(list(statistic = setNames(pairs$statistic, if (is_t) "t" else "z"),
+         parameter = if (is_t) c(df = pairs$df), p.value = pairs$p.value,
+         conf.int = structure(c(pairs$conf.low, pairs$conf.high), conf.level = settings$conf.level),
+         null.value = setNames(null %||% 0, paste("difference in", measure_name(study$phi))),
+         stderr = pairs$std.error, alternative = settings$alternative), shared)
+}

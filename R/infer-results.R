@@ -1,0 +1,110 @@
+# The words in a test's result, and its print and tidy methods.
+
+measure_name <- function(phi) if (is_auc(phi)) "AUC" else "W"
+
+# do.call() passes the data themselves, which may be huge.
+short_words <- function(expression) {
+  if (!is.language(expression) && length(expression) > 1) return("the values given")
+  lines <- deparse(expression, width.cutoff = 60, nlines = 2)
+  paste0(lines[1], if (length(lines) > 1) "...")
+}
+
+data_words <- function(score, score_expression, label_expression) {
+  if (inherits(score, "formula")) return(paste(short_words(score[[3]]), "by", short_words(score[[2]])))
+  paste(c(short_words(score_expression), setdiff(short_words(label_expression), "")), collapse = " by ")
+}
+
+study_rows_words <- function(study) {
+  cluster <- study$input$extra[["cluster"]]
+  paste0("rows:  ", describe_rows(study$tally),
+         if (!is.null(cluster)) paste0("; ", counted(max(cluster), "cluster")))
+}
+
+method_words <- function(study, settings) {
+  measure <- if (is_auc(study$phi)) "the AUC" else paste("W with", study$phi$label)
+  subject <- switch(study$kind,
+    one = paste("Test of", measure),
+    scores = paste("Paired test of", measure, "for", length(study$fits), "scores"),
+    groups = paste("Test of", measure, "between", length(study$fits), "groups")
+  )
+  variance <- if (!is.null(study$replicates)) {
+    paste(format_count(settings$B), "bootstrap replicates")
+  } else if (is_auc(study$phi)) {
+    "DeLong's variance"
+  }
+  interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
+  paste0(subject, " (", paste(c(variance, paste(interval, "interval")), collapse = ", "), ")")
+}
+
+most_printed <- 20
+
+print_head <- function(table, title, part, digits) {
+  cat(title, ":\n", sep = "")
+  print(head(table, most_printed), digits = digits, row.names = FALSE)
+  if (nrow(table) > most_printed) {
+    cat("... and ", format_count(nrow(table) - most_printed), " more in $", part, "\n", sep = "")
+  }
+  cat("\n")
+}
+
+#' @export
+print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
+  digits <- check_whole(digits, "digits", 1, 22)
+  shown <- structure(unclass(x), class = "htest")
+  if (!is.null(x$pairs)) shown$estimate <- NULL
+  print(shown, digits = digits, ...)
+  if (is.null(x$pairs)) return(invisible(x))
+  level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
+  print_head(x$estimates, paste0("estimates", level), "estimates", max(1, digits - 3))
+  if (nrow(x$pairs) > 1) {
+    columns <- c("first", "second", "difference", "conf.low", "conf.high", "p.value", "p.holm")
+    print_head(x$pairs[columns], paste0("differences", level), "pairs", max(1, digits - 3))
+  }
+  invisible(x)
+}
+
+#' A test's result as a data frame
+#'
+#' These methods work where the package generics, or broom, is installed.
+#'
+#' @param x A result of [auc_test()] or [w_test()].
+#' @param component A string: the `"test"` in one row, or the table of `"estimates"` or of `"pairs"`.
+#' @param ... Not used.
+#' @return A data frame. A test's row has those of `estimate`, `std.error`, `statistic`, `p.value`,
+#'   `parameter`, `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates are
+#'   `estimate1`, `estimate2` and so on, and the difference of two is `estimate`.
+#' @examplesIf requireNamespace("generics", quietly = TRUE)
+#' result <- auc_test(am ~ mpg + drat + qsec, mtcars)
+#' generics::tidy(result)
+#' generics::tidy(result, "pairs")
+#' @name tidy.rocrank_auc_test
+#' @exportS3Method generics::tidy
+tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
+  component <- check_choice(component, c("test", "estimates", "pairs"), "component")
+  if (component == "test") return(test_row(x))
+  x[[component]] %||% abort("A test of one score has no `pairs`. Use \"test\" or \"estimates\".")
+}
+
+#' @rdname tidy.rocrank_auc_test
+#' @exportS3Method generics::tidy
+tidy.rocrank_w_test <- function(x, ...) test_row(x)
+
+#' @rdname tidy.rocrank_auc_test
+#' @exportS3Method generics::tidy
+tidy.rocrank_w_tests <- function(x, ...) {
+  cbind(score = names(x), do.call(rbind, lapply(unname(unclass(x)), test_row)))
+}
+
+test_row <- function(x) {
+  numbered <- function(values, name) {
+    setNames(as.list(values), paste0(name, if (length(values) > 1) seq_along(values))[seq_along(values)])
+  }
+  columns <- c(
+    if (length(x$estimate) == 2) list(estimate = x$pairs$difference), numbered(x$estimate, "estimate"),
+    list(std.error = x$stderr, statistic = x$statistic, p.value = x$p.value),
+    numbered(x$parameter, "parameter"),
+    list(conf.low = x$conf.int[1], conf.high = x$conf.int[2], method = x$method,
+         alternative = x$alternative)
+  )
+  list2DF(lapply(Filter(Negate(is.null), columns), unname))
+}

@@ -1,0 +1,97 @@
+# A "fit" is an AUC or a W with what its uncertainty needs. Pairs of numbers are for the positives
+# and the negatives.
+# * estimate, variance, and `parts`: each class's own share of the variance.
+# * rows; `units`: the rows or clusters in each class; `size`: their effective number, after weights.
+# * range: see w_range(). `reach`: how far one row's influence can vary, as a share of that range.
+# * tally; and where the rows are given, `terms`, whose cross-products are covariances.
+
+class_sums <- function(tally) {
+  rows <- c(sum(positive_rows(tally)), sum(negative_rows(tally)))
+  if (is.null(tally$weighted)) return(list(rows = rows, weight = rows, size = rows))
+  weight <- c(sum(tally$positives), sum(tally$negatives))
+  squares <- c(sum(tally$weighted$positive_squares), sum(tally$weighted$negative_squares))
+  list(rows = rows, weight = weight, size = pmin(rows, effective_size(weight, squares)))
+}
+
+bessel <- function(units) units / pmax(units - 1, 1)
+
+# `input` has the rows of a tally that was made with `blocks`.
+fit_tally <- function(tally, phi = phi_mww(), share = positive_share(tally), input = NULL) {
+  sums <- class_sums(tally)
+  fit <- list(estimate = NA_real_, variance = NA_real_, parts = c(NA_real_, NA_real_),
+              rows = sums$rows, units = sums$rows, size = sums$size, range = c(0, 0.5, 1), reach = 1,
+              tally = tally)
+  if (min(sums$rows) == 0) return(fit)
+  influence <- if (!is_auc(phi)) w_influence(at_share(tally, share), phi)
+  fit$estimate <- influence$estimate %||% tally_auc(tally)
+  if (!is_auc(phi)) {
+    fit$range <- w_range(phi, share, sums$rows)
+    spans <- c(diff(range(influence$positive)), diff(range(influence$negative)))
+    fit$reach <- pmax(spans / (fit$range[3] - fit$range[1]), 1)
+  }
+  spread <- .Call(C_spread, list(
+    tally = tally, influence = influence, estimate = fit$estimate, block = tally$block,
+    bits = input$bits, factor = sqrt(bessel(sums$rows)) / sums$weight
+  ))
+  fit$parts <- spread$squares * bessel(sums$rows)
+  fit$variance <- sum(fit$parts)
+  if (!is.null(input)) fit <- with_terms(fit, spread$terms, input)
+  settle_variance(fit)
+}
+
+# Rounding leaves a trace where the variance is 0. One unit in a class says nothing of its spread.
+settle_variance <- function(fit) {
+  if (fit$variance < (1e-14 * max(abs(fit$range)))^2 / min(fit$size)) fit$variance <- 0
+  if (min(fit$units) < 2) fit$variance <- NA_real_
+  fit
+}
+
+with_terms <- function(fit, terms, input) {
+  if (!is.null(input$extra[["cluster"]])) return(with_cluster_terms(fit, terms, input))
+  if (!is.null(input$weights)) terms <- terms * input$weights
+  fit$terms <- if (is.null(input$counts)) terms else terms * sqrt(input$counts)
+  fit
+}
+
+# Obuchowski's variance: each cluster's terms are summed before they are squared. `clusters` says
+# which clusters the terms belong to, and `cluster_size` is their effective number.
+with_cluster_terms <- function(fit, terms, input) {
+  positive <- is_positive(input)
+  mass <- cbind(positive, !positive, deparse.level = 0) * (row_mass(input) %||% 1)
+  sums <- unname(rowsum(cbind(mass, mass * terms), input$extra$cluster, reorder = FALSE))
+  weight <- sums[, 1:2, drop = FALSE]
+  fit$units <- colSums(weight > 0)
+  fit$size <- pmin(fit$units, effective_size(colSums(weight), colSums(weight^2)))
+  shares <- weight %*% (fit$size / colSums(weight))
+  fit$cluster_size <- effective_size(sum(shares), sum(shares^2))
+  sums <- sums[, 3:4, drop = FALSE] %*% diag(sqrt(bessel(fit$units) / bessel(fit$rows)))
+  fit$parts <- colSums(sums^2)
+  fit$terms <- rowSums(sums)
+  fit$variance <- sum(fit$terms^2)
+  fit$clusters <- unique(input$extra$cluster)
+  fit
+}
+
+fit_values <- function(fits, name) vapply(fits, function(fit) fit[[name]], 0)
+
+# The covariances of estimates that share rows, or clusters.
+terms_covariance <- function(fits) {
+  clusters <- max(0, unlist(lapply(fits, function(fit) fit$clusters)))
+  terms <- lapply(fits, function(fit) {
+    if (clusters == 0) fit$terms else replace(numeric(clusters), fit$clusters, fit$terms %||% 0)
+  })
+  crossprod(do.call(cbind, terms))
+}
+
+warn_unmeasured <- function(fits, names) {
+  absent <- is.na(fit_values(fits, "estimate"))
+  single <- is.na(fit_values(fits, "variance")) & !absent
+  if (any(absent)) {
+    warn("There is one class only in ", listed(names[absent]), ", so the estimate there is NA.")
+  }
+  if (any(single)) {
+    unit <- if (is.null(fits[single][[1]]$clusters)) "row" else "cluster"
+    warn("A class has one ", unit, " only in ", listed(names[single]), ", so the interval is NA. ",
+         "Each class needs at least two.")
+  }
+}

@@ -1,0 +1,98 @@
+#include <math.h>
+
+#include "binding.h"
+#include "core/bootstrap.h"
+#include "core/influence.h"
+
+/* Without `influence`, that of the AUC. With `block`, each row's term too. */
+SEXP bind_spread(struct job *job, SEXP request) {
+  const struct tally tally = field_tally(request, "tally");
+  SEXP given = field(request, "influence");
+  const struct influence influence =
+      given == R_NilValue ? auc_influence(job, &tally, field_number(request, "estimate"))
+                          : (struct influence){field_doubles(given, "positive", tally.size),
+                                               field_doubles(given, "negative", tally.size)};
+  SEXP result = PROTECT(new_result((const char *[]){"squares", "terms", ""}));
+  influence_squares(&tally, &influence, add_doubles(result, 0, 2));
+  if (field(request, "block") != R_NilValue) {
+    const size_t rows = field_length(request, "block");
+    const int *block =
+        field_ints_within(request, "block", rows, 1, (int)size_min(tally.size, INT_MAX));
+    row_influence(&influence, block, field_bits(request, "bits", rows), rows,
+                  field_doubles(request, "factor", 2), add_doubles(result, 1, rows));
+  }
+  UNPROTECT(1);
+  return result;
+}
+
+static struct measure field_measure(SEXP request) {
+  SEXP measure = field(request, "measure");
+  if (measure == R_NilValue)
+    return (struct measure){NULL, 0, 0};
+  const size_t steps = field_length(measure, "integral");
+  const double share = field_number(measure, "share");
+  if (steps < 2 || share < 0 || share > 1)
+    fail_field("measure");
+  return (struct measure){field_doubles(measure, "integral", steps), steps - 1, share};
+}
+
+SEXP bind_measure_tally(struct job *job, SEXP request) {
+  (void)job;
+  const struct measure measure = field_measure(request);
+  const struct tally tally = field_tally(request, "tally");
+  return Rf_ScalarReal(measure_tally(&measure, &tally));
+}
+
+SEXP bind_bootstrap_tally(struct job *job, SEXP request) {
+  const struct measure measure = field_measure(request);
+  const struct tally tally = field_tally(request, "tally");
+  const size_t count = field_size(request, "count", INT_MAX);
+  SEXP replicates = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count));
+  bootstrap_tally(job, &measure, &tally, field_key(request, "key"), count, REAL(replicates));
+  UNPROTECT(1);
+  return replicates;
+}
+
+static struct units field_units(SEXP request) {
+  struct units units = {.count = size_min(field_length(request, "copies"), INT_MAX),
+                        .strata = field_length(request, "stratum_end")};
+  units.copies = field_doubles(request, "copies", units.count);
+  units.stratum_end = field_ints_within(request, "stratum_end", units.strata, 1, (int)units.count);
+  for (size_t u = 0; u < units.count; u++)
+    if (!(units.copies[u] >= 1 && units.copies[u] <= 0x1p53) || fmod(units.copies[u], 1) != 0)
+      fail_field("copies");
+  for (size_t s = 1; s < units.strata; s++)
+    if (units.stratum_end[s] <= units.stratum_end[s - 1])
+      fail_field("stratum_end");
+  if (units.strata == 0 || (size_t)units.stratum_end[units.strata - 1] != units.count)
+    fail_field("stratum_end");
+  return units;
+}
+
+static struct ranked_rows read_ranking(SEXP list, size_t units) {
+  const size_t rows = field_length(list, "block"), blocks = field_size(list, "blocks", INT_MAX);
+  return (struct ranked_rows){.rows = rows,
+                              .blocks = blocks,
+                              .unit = field_ints_within(list, "unit", rows, 1, (int)units),
+                              .block = field_ints_within(list, "block", rows, 1, (int)blocks),
+                              .positive = field_bits(list, "bits", rows),
+                              .mass = field_doubles_or_null(list, "mass", rows)};
+}
+
+SEXP bind_bootstrap_units(struct job *job, SEXP request) {
+  const struct measure measure = field_measure(request);
+  const struct units units = field_units(request);
+  const size_t count = field_size(request, "count", INT_MAX);
+  SEXP list = field(request, "rankings");
+  if (TYPEOF(list) != VECSXP)
+    fail_field("rankings");
+  const size_t width = (size_t)Rf_xlength(list);
+  struct ranked_rows *rankings = job_alloc(job, width, sizeof *rankings);
+  for (size_t j = 0; j < width; j++)
+    rankings[j] = read_ranking(VECTOR_ELT(list, (R_xlen_t)j), units.count);
+  SEXP replicates = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(count * width)));
+  bootstrap_units(job, &measure, &units, rankings, width, field_key(request, "key"), count,
+                  REAL(replicates));
+  UNPROTECT(1);
+  return replicates;
+}
