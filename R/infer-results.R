@@ -51,7 +51,7 @@ print_head <- function(table, title, part, digits) {
 print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
   digits <- check_whole(digits, "digits", 1, 22)
   shown <- structure(unclass(x), class = "htest")
-  if (!is.null(x$pairs)) shown$estimate <- NULL
+  if (!is.null(x$pairs)) shown[c("estimate", "estimates")] <- NULL
   print(shown, digits = digits, ...)
   if (is.null(x$pairs)) return(invisible(x))
   level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
