@@ -86,7 +86,7 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
       abort("A tally or curve has no rows for `cluster`. Give the scores and labels.")
     }
     by <- with_context(by, "A tally or curve has no rows for `by`")
-    study_of_tallies(score, tallies_of(score, label, ...), by, phi, list(...)$threads)
+    study_of_tallies(score, tallies_of(score, label, ...), by, phi, threads_in(...))
   } else {
     extra <- list(by = deferred(by), cluster = deferred(cluster))
     study_of_rows(score_input(score, label, ..., .extra = extra), phi)
@@ -98,6 +98,8 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
   }, "\n", study_rows_words(study))
   structure(result, class = c("rocrank_auc_test", "htest"))
 }
+
+threads_in <- function(..., threads = NULL) check_threads(threads)
 
 check_alternative <- function(alternative) {
   check_choice(alternative, c("two.sided", "less", "greater"), "alternative")

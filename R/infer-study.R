@@ -103,7 +103,7 @@ study_of_tallies <- function(score, tallies, by, phi, threads) {
   if (!is.null(by)) names(tallies) <- as.character(by)
   study <- new_study(tallies, if (several) "groups" else "one", phi)
   study$tally$dropped <- sum(fit_values(tallies, "dropped"))
-  study$threads <- check_threads(threads)
+  study$threads <- threads
   study
 }
 

@@ -8,11 +8,14 @@
 binding bind_auc;
 binding bind_best_cuts;
 binding bind_block_scores;
+binding bind_bootstrap_tally;
+binding bind_bootstrap_units;
 binding bind_code_table;
 binding bind_crossed_cell_aucs;
 binding bind_cuts_in_gaps;
 binding bind_design_labelling;
 binding bind_design_rank_sums;
+binding bind_exact_tails;
 binding bind_grid_bins;
 binding bind_grid_cells;
 binding bind_grid_gains;
@@ -22,10 +25,12 @@ binding bind_halve_columns;
 binding bind_hull_ends;
 binding bind_invert_bits;
 binding bind_labelling;
+binding bind_measure_tally;
 binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_limit;
+binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_run_sums;
 binding bind_source_evidence;
@@ -35,6 +40,7 @@ binding bind_space_place;
 binding bind_space_points;
 binding bind_space_radii;
 binding bind_space_reaches;
+binding bind_spread;
 binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_rates;
@@ -43,11 +49,14 @@ binding bind_unpack_bits;
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
+static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
+static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
 static SEXP call_cuts_in_gaps(SEXP request) { return run_job(bind_cuts_in_gaps, request); }
 static SEXP call_design_labelling(SEXP request) { return run_job(bind_design_labelling, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
+static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
 static SEXP call_grid_cells(SEXP request) { return run_job(bind_grid_cells, request); }
 static SEXP call_grid_gains(SEXP request) { return run_job(bind_grid_gains, request); }
@@ -57,10 +66,12 @@ static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
+static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
+static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
@@ -70,6 +81,7 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_space_reaches(SEXP request) { return run_job(bind_space_reaches, request); }
+static SEXP call_spread(SEXP request) { return run_job(bind_spread, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
@@ -79,11 +91,14 @@ static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
+  {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
+  {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
   {"cuts_in_gaps", (DL_FUNC)(void (*)(void))call_cuts_in_gaps, 1},
   {"design_labelling", (DL_FUNC)(void (*)(void))call_design_labelling, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
+  {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
   {"grid_cells", (DL_FUNC)(void (*)(void))call_grid_cells, 1},
   {"grid_gains", (DL_FUNC)(void (*)(void))call_grid_gains, 1},
@@ -93,10 +108,12 @@ static const R_CallMethodDef routines[] = {
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
+  {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
+  {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
@@ -106,6 +123,7 @@ static const R_CallMethodDef routines[] = {
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"space_reaches", (DL_FUNC)(void (*)(void))call_space_reaches, 1},
+  {"spread", (DL_FUNC)(void (*)(void))call_spread, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},

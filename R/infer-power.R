@@ -1,0 +1,117 @@
+#' Sample size and power for a study of the AUC
+#'
+#' Gives the one of `n`, `auc` and `power` that is left `NULL`, for the test of one score against a
+#' fixed value or against a second score.
+#'
+#' The model is binormal: some increasing function of the score is normal in each class, and the
+#' positives' standard deviation is `sd_ratio` times the negatives'. The AUC's variance is the exact
+#' one of that model, both under the null and under the alternative, and the estimate is taken to be
+#' normal: on the logit scale for one score, as in [auc_test()]. Ties are not modelled, so for a
+#' rating give the AUC that its few levels reach. With under about 25 rows in a class, or an AUC
+#' above 0.95, take the answer as a rough guide.
+#'
+#' @param n `NULL`, or a number: the positives.
+#' @param auc `NULL`, or a number between 0 and 1: the true AUC of the score.
+#' @param power `NULL`, or a number between `sig.level` and 1.
+#' @param null A number between 0 and 1: the AUC under the null hypothesis, or with `correlation`
+#'   the true AUC of the second score.
+#' @param ratio A number: the negatives for each positive.
+#' @param sig.level A number between 0 and 1.
+#' @param alternative A string: `"two.sided"`, or `"one.sided"` toward the side that `auc` is on.
+#' @param sd_ratio A number: the positives' standard deviation over the negatives'.
+#' @param correlation `NULL` for one score. To compare two, a number above -1 and below 1: their
+#'   correlation within each class, on the normal scale. 0 also serves for two separate groups, each
+#'   of the size given.
+#' @return A list of class `power.htest`, with the arguments and `negatives`. A sample size is the
+#'   least whole `n` that reaches the power. A solved `auc` is the one above `null`.
+#' @examples
+#' # Positives needed to show that an AUC of 0.85 is above 0.75, with two negatives for each
+#' auc_power(auc = 0.85, null = 0.75, power = 0.8, ratio = 2)
+#'
+#' # The power to tell two correlated markers apart
+#' auc_power(n = 60, auc = 0.85, null = 0.75, correlation = 0.5)
+#' @export
+auc_power <- function(n = NULL, auc = NULL, power = NULL, null = 0.5, ratio = 1, sig.level = 0.05,
+                      alternative = c("two.sided", "one.sided"), sd_ratio = 1, correlation = NULL) {
+  if (is.null(n) + is.null(auc) + is.null(power) != 1) {
+    abort("Give two of `n`, `auc` and `power`, and leave the third NULL.")
+  }
+  design <- list(
+    null = check_number(null, "null", 0, 1, open = TRUE),
+    ratio = check_number(ratio, "ratio", 1e-6, 1e6), sd_ratio = check_number(sd_ratio, "sd_ratio", 0.01, 100),
+    correlation = if (!is.null(correlation)) check_number(correlation, "correlation", -1, 1, open = TRUE),
+    sig.level = check_conf_level(sig.level, "sig.level"),
+    alternative = check_choice(alternative, c("two.sided", "one.sided"), "alternative")
+  )
+  if (!is.null(n)) n <- check_number(n, "n", least_positives(design), most_positives)
+  if (!is.null(auc)) auc <- check_number(auc, "auc", 0, 1, open = TRUE)
+  if (!is.null(power)) power <- check_number(power, "power", design$sig.level, 1, open = TRUE)
+  n <- n %||% needed_positives(auc, power, design)
+  auc <- auc %||% detectable_auc(n, power, design)
+  paired <- !is.null(correlation)
+  result <- c(
+    list(n = n, negatives = ceiling(n * design$ratio - 1e-9), auc = auc),
+    design[c("null", "sd_ratio", if (paired) "correlation", "sig.level")],
+    list(power = model_power(n, auc, design), alternative = design$alternative,
+         note = paste0("n is the number of positives", if (paired) "; null is the second score's AUC"),
+         method = paste("Power of the test of", if (paired) "two AUCs" else "one AUC", "(binormal model)"))
+  )
+  structure(result, class = "power.htest")
+}
+
+most_positives <- 1e12
+
+least_positives <- function(design) ceiling(max(2, 2 / design$ratio))
+
+# The covariance of Z1 < a and Z2 < b for standard normals with correlation `rho`: the integral of
+# their density over the correlation, here with rho = sin(angle).
+orthant_covariance <- function(a, b, rho) {
+  density <- function(angle) exp(-((a - b)^2 / (2 * cos(angle)^2) + a * b / (1 + sin(angle)))) / (2 * pi)
+  integrate(density, 0, asin(rho), rel.tol = 1e-9, stop.on.error = FALSE)$value
+}
+
+# Of two empirical AUCs: pairs of pairs share a positive, a negative, or both.
+binormal_covariance <- function(aucs, correlation, n, design) {
+  m <- n * design$ratio
+  own <- design$sd_ratio^2 / (1 + design$sd_ratio^2)
+  shared <- vapply(correlation * c(own, 1 - own, 1), orthant_covariance, 0,
+                   a = qnorm(aucs[1]), b = qnorm(aucs[2]))
+  sum(shared * c(m - 1, n - 1, 1)) / (n * m)
+}
+
+model_power <- function(n, auc, design) {
+  null <- design$null
+  variance <- function(auc) binormal_covariance(c(auc, auc), 1, n, design)
+  if (is.null(design$correlation)) {
+    se <- sqrt(variance(auc)) / (auc * (1 - auc))
+    effect <- abs(qlogis(auc) - qlogis(null)) / se
+  } else {
+    covariance <- binormal_covariance(c(auc, null), design$correlation, n, design)
+    effect <- abs(auc - null) / sqrt(variance(auc) + variance(null) - 2 * covariance)
+  }
+  two_sided <- design$alternative == "two.sided"
+  critical <- qnorm(design$sig.level / (1 + two_sided), lower.tail = FALSE)
+  pnorm(effect - critical) + two_sided * pnorm(-effect - critical)
+}
+
+needed_positives <- function(auc, power, design) {
+  low <- least_positives(design) - 1
+  high <- most_positives
+  if (model_power(high, auc, design) < power) {
+    abort("`auc` is too near `null` for any study to reach that `power`. Set them further apart.")
+  }
+  while (high - low > 1) {
+    middle <- ceiling(sqrt(low * high) - 0.5)
+    middle <- min(max(middle, low + 1), high - 1)
+    if (model_power(middle, auc, design) >= power) high <- middle else low <- middle
+  }
+  high
+}
+
+detectable_auc <- function(n, power, design) {
+  grid <- design$null + (1 - design$null) * 0:99 / 100
+  shortfall <- function(auc) model_power(n, auc, design) - power
+  enough <- Position(function(auc) shortfall(auc) >= 0, grid)
+  if (is.na(enough)) abort("No AUC reaches that `power` with so few rows. Raise `n`.")
+  uniroot(shortfall, grid[enough - 1:0], tol = 1e-12)$root
+}
