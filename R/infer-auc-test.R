@@ -81,7 +81,7 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
                      B = 2000) {
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
-  study <- if (!missing(score) && (stands_for_rows(score) || is_tally_list(score))) {
+  study <- if (!missing(score) && is_tallied(score)) {
     if (!is.null(with_context(cluster, "A tally or curve has no rows for `cluster`"))) {
       abort("A tally or curve has no rows for `cluster`. Give the scores and labels.")
     }

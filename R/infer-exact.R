@@ -38,7 +38,7 @@ part_costs <- function(rows, place, drawn, sizes) {
   cells <- (c(0, cummax(abs(place - place[1])))[sizes + 1] * made / 2 + 1) * (made + 1)
   # The recursion counts choices, which must fit a double.
   fits <- !is.na(cells) & cells + total <= most_lattice_cells & lchoose(total, made) < 700
-  list(listed = ifelse(log_choices <= log(most_listed_choices) + 1e-9, 60 * exp(log_choices), Inf),
+  list(listed = ifelse(log_choices <= log(most_listed_choices) + 1e-9, 85 * exp(log_choices), Inf),
        lattice = ifelse(fits, cells * (total / 10 + 5) + 10 * total * (made + 1), Inf))
 }
 

@@ -2,8 +2,6 @@
 
 is_auc <- function(phi) phi$name == "mww"
 
-positive_share <- function(tally) sum(tally$positives) / sum(tally$positives, tally$negatives)
-
 # The tally with its classes reweighted, so that the positives make up `share` of it.
 at_share <- function(tally, share) {
   own <- positive_share(tally)

@@ -13,6 +13,15 @@ class_sums <- function(tally) {
   list(rows = rows, weight = weight, size = pmin(rows, effective_size(weight, squares)))
 }
 
+check_sampled <- function(tally) {
+  is_whole <- function(rows) all(rows == trunc(rows))
+  if (!is_whole(positive_rows(tally)) || !is_whole(negative_rows(tally))) {
+    abort("The curve has fractions of rows, as that of optimal_roc() has, so it is no sample. An ",
+          "interval or a test needs observed labels.")
+  }
+  tally
+}
+
 bessel <- function(units) units / pmax(units - 1, 1)
 
 # `input` has the rows of a tally that was made with `blocks`.

@@ -87,6 +87,7 @@ study_of_groups <- function(input, phi, clustered) {
 
 # Tallies have no rows to pair, so several can only be independent groups, which `by` names.
 study_of_tallies <- function(score, tallies, by, phi, threads) {
+  lapply(tallies, check_sampled)
   several <- length(tallies) > 1
   if (!is.null(by) && (!several || !is.atomic(by) || length(by) != length(tallies) || anyNA(by))) {
     abort("With tallies or curves, `by` gives one name to each of a list of them. To split rows ",

@@ -21,7 +21,7 @@
 #' @export
 rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
   conf.level <- check_conf_level(conf.level)
-  if (!missing(score) && (stands_for_rows(score) || is_tally_list(score))) {
+  if (!missing(score) && is_tallied(score)) {
     if (!is.null(with_context(by, "A tally or curve has no rows for `by`"))) {
       abort("A tally or curve has no rows for `by`. Give a named list with a tally for each group.")
     }
@@ -29,7 +29,8 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
   }
   input <- score_input(score, label, ..., .extra = list(by = deferred(by)), .paired = FALSE)
   if (is.null(input$extra[["by"]])) return(summarise_scores(input_tallies(input), conf.level))
-  summarise_groups(input, conf.level)
+  groups <- group_tallies(input)
+  note_dropped(summary_table(groups$tallies, groups$keys, groups$places, conf.level), groups$dropped)
 }
 
 summarise_scores <- function(tallies, conf.level) {
@@ -39,25 +40,23 @@ summarise_scores <- function(tallies, conf.level) {
   note_dropped(table, if (is.null(keys)) unname(dropped) else dropped)
 }
 
-summarise_groups <- function(input, conf.level) {
+# A tally for each score in each group, which may lack a class; the `keys` that name them in a
+# table, and the `places` that do in a message; and each score's `dropped` rows.
+group_tallies <- function(input) {
   groups <- group_codes(input$extra$by, "by", TRUE)
+  input$extra <- list(by = factor(groups$code, seq_along(groups$values)))
   names <- score_names(input)
   columns <- lapply(seq_along(names), function(j) {
     column <- replace(input, "x", list(score_column(input, j)))
-    column$extra <- list(group = groups$code)
-    if (any(is_missing_score(column$x))) {
-      column <- complete_column(replace(input, "extra", list(column$extra)), j)
-    }
-    inputs <- split_input(column, factor(column$extra$group, seq_along(groups$values)))
-    list(tallies = lapply(inputs, tally_rows), dropped = column$dropped)
+    if (any(is_missing_score(column$x))) column <- complete_column(input, j)
+    list(tallies = lapply(split_input(column, column$extra$by), tally_rows), dropped = column$dropped)
   })
   keys <- list(score = rep(names, each = length(groups$values)),
                group = rep(groups$values, length(names)))
   places <- paste("the group", quoted(as.character(keys$group)))
   if (input$single) keys$score <- NULL else places <- paste(places, "of", backticked(keys$score))
-  tallies <- unlist(lapply(columns, `[[`, "tallies"), recursive = FALSE)
-  note_dropped(summary_table(tallies, keys, places, conf.level),
-               setNames(fit_values(columns, "dropped"), if (!input$single) names))
+  list(tallies = unlist(lapply(columns, `[[`, "tallies"), recursive = FALSE), keys = keys,
+       places = places, dropped = setNames(fit_values(columns, "dropped"), if (!input$single) names))
 }
 
 tally_ks <- function(tally) {
@@ -128,7 +127,7 @@ confint.rocrank_tallies <- confint.rocrank_roc
 
 interval_tallies <- function(object) {
   objects <- if (is_tally_list(object)) unclass(object) else list(AUC = object)
-  tallies <- lapply(objects, tally_of, "object")
+  tallies <- lapply(lapply(objects, tally_of, "object"), check_sampled)
   if (any(vapply(objects, function(x) identical(x[["ties"]], "strict"), NA))) {
     abort("The interval is for the AUC that counts a tie as one half. Make the curve with ",
           "`ties = \"half\"`.")

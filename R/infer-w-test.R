@@ -124,7 +124,7 @@ extreme_limits <- function(law, alternative) {
 # Rough nanoseconds for one permutation, drawn row by row or block by block.
 permutation_costs <- function(law) {
   rows <- sum(law$pool$rows)
-  c(by_row = if (rows > 2^28) Inf else rows * (if (law$drawn * 256 < rows) 0.04 else 0.3) + 2 * law$drawn,
+  c(by_row = if (rows > 2^28) Inf else min(0.05 * rows + 20 * law$drawn, 0.6 * rows),
     by_block = 500 * length(law$pool$rows))
 }
 
@@ -153,7 +153,7 @@ test_tally <- function(tally, settings) {
     abort("A permutation test cannot take sampling `weights`. Use `counts` for repeated rows, or ",
           "auc_test() for weights.")
   }
-  law <- null_law(tally, settings$phi)
+  law <- null_law(check_sampled(tally), settings$phi)
   method <- settings$method
   plan <- if (method %in% c("auto", "exact")) exact_plan(law$pool, settings$phi, law$drawn)
   constant <- length(law$pool$rows) == 1
