@@ -5,19 +5,35 @@ run_auc <- function(flags) {
   scores <- unique(split_names(flags$score, table$names))
   rows <- read_columns(table, unique(c(scores, flags$label, flags$by, flags$weights, flags$counts)))
   rows[scores] <- Map(as_numbers, rows[scores], scores, list(table))
-  summary <- call_on_rows(rank_summary, rows, scores, flags, table, by = flags$by)
-  if (!is.null(flags$plot)) write_plot(flags$plot, group_curves(rows, scores, flags, table))
-  if (flags$json) show_json(summary) else show_lines(capture.output(print(summary)))
+  measure <- function(f, rows, ...) call_on_rows(f, rows, scores, flags, table, ...)
+  tallies <- measure(tallies_of, rows)
+  positive <- tallies[[1]]$classes[["positive"]]
+  grouped <- !is.null(flags$by)
+  summary <- if (grouped) measure(rank_summary, rows, by = flags$by) else rank_summary(tallies)
+  dropped <- rep(attr(summary, "dropped") %||% 0, each = nrow(summary) / length(scores))
+  summary <- data.frame(score = summary[["score"]] %||% scores, summary[names(summary) != "score"],
+                        dropped = unname(dropped))
+  if (!is.null(flags$plot)) {
+    write_plot(flags$plot, if (grouped) group_curves(rows, flags$by, measure) else empirical_roc(tallies))
+  }
+  if (flags$json) return(show_json(cbind(summary, positive)))
+  show_lines(c(paste0("Positive class: ", flags$label, " = ", positive), summary_lines(summary)))
+}
+
+summary_lines <- function(summary) {
+  measures <- c("auc", "conf.low", "conf.high", "gini", "ks", "average_precision")
+  summary[measures] <- lapply(summary[measures], sprintf, fmt = "%.4f")
+  if (all(summary$dropped == 0)) summary$dropped <- NULL
+  table_lines(lapply(summary, category_text))
 }
 
 # One curve for each score in each group that has both classes.
-group_curves <- function(rows, scores, flags, table) {
-  if (is.null(flags$by)) return(suppressMessages(call_on_rows(empirical_roc, rows, scores, flags, table)))
-  groups <- split(rows, rows[[flags$by]], drop = TRUE)
+group_curves <- function(rows, by, measure) {
+  groups <- split(rows, rows[[by]], drop = TRUE)
   curves <- unlist(recursive = FALSE, lapply(names(groups), function(group) {
-    curves <- tryCatch(curves_of(call_on_rows(empirical_roc, groups[[group]], scores, flags, table)),
+    curves <- tryCatch(curves_of(measure(empirical_roc, groups[[group]])),
                        rocrank_one_class = function(problem) list())
-    setNames(curves, if (length(scores) == 1) rep(group, length(curves)) else sprintf("%s, %s", names(curves), group))
+    setNames(curves, if (length(curves) == 1) group else sprintf("%s, %s", names(curves), group))
   }))
   if (length(curves) == 0) abort("No group has both classes, so there is no curve to plot.")
   structure(curves, class = "rocrank_rocs")

@@ -85,13 +85,16 @@ drift_cells <- function(columns) {
 
 printed_rows <- 10
 
-print_first_rows <- function(table, title, whole) {
+# One line a row, however wide: print() would fold the table, which a log or a pipe cannot use.
+table_lines <- function(columns) {
+  cells <- Map(function(name, column) format(encodeString(c(name, column))), names(columns), columns)
+  trimws(do.call(paste, c(unname(cells), sep = "  ")), "right")
+}
+
+print_first_rows <- function(table, title) {
   if (nrow(table) == 0) return()
-  cat("\n", title, ":\n", sep = "")
-  cells <- Map(function(name, column) format(encodeString(c(name, head(column, printed_rows)))),
-               names(table), table)
-  writeLines(paste0("  ", trimws(do.call(paste, c(unname(cells), sep = "  ")), "right")))
-  if (nrow(table) > printed_rows) cat("  and ", nrow(table) - printed_rows, " more in ", whole, "\n", sep = "")
+  more <- if (nrow(table) > printed_rows) paste("and", nrow(table) - printed_rows, "more")
+  writeLines(c("", paste0(title, ":"), paste0("  ", c(table_lines(head(table, printed_rows)), more))))
 }
 
 #' @export
@@ -99,9 +102,9 @@ print.rocrank_drift <- function(x, ...) {
   report <- check_drift(x, "x")
   writeLines(c(paste("Drift report:", drift_rows_words(report)), drift_headline(report),
                drift_test_words(report)))
-  print_first_rows(report$schema, "Changes of schema", "`schema`")
+  print_first_rows(report$schema, "Changes of schema")
   drifted <- report$columns[report$columns$drift, ]
-  print_first_rows(drift_cells(drifted), "Columns that drifted", "`columns`")
+  print_first_rows(drift_cells(drifted), "Columns that drifted")
   notes <- drift_notes(report)
   if (length(notes) > 0) writeLines(c("", strwrap(encodeString(notes), exdent = 2)))
   invisible(x)
