@@ -71,18 +71,10 @@ cumulative_scores <- function(phi, rows) {
 
 # Each row's share of W, less the mean share.
 centred_row_scores <- function(score, phi) {
-  low <- rank(score, ties.method = "min")
-  high <- rank(score, ties.method = "max")
-  cumulative <- cumulative_scores(phi, length(score))
-  (cumulative[high + 1] - cumulative[low]) / (high - low + 1)
-}
-
-# W of a fixed score of these rows, centred, under each labelling.
-fixed_score_sums <- function(pool, rows, score, phi, B) {
-  design <- new_design(pool, B, rows)
-  unit <- design$unit[rows]
-  sums <- rowsum(centred_row_scores(score, phi)[unit > 0], unit[unit > 0])
-  vapply(0:B, function(index) sum(sums[design_labelling(design, index)]), 0)
+  rising <- order(score)
+  ties <- rle(score[rising])$lengths
+  sums <- diff(cumulative_scores(phi, length(score))[1 + c(0, cumsum(ties))])
+  replace(score, rising, rep.int(sums / ties, ties))
 }
 
 # The observed labelling comes first. Single precision lies behind most statistics, so ties are

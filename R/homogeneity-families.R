@@ -57,9 +57,9 @@ weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
   found
 }
 
-# Every row's score under one ranker, a column a labelling.
-ranker_scores <- function(sources, ranker, design, threads) {
-  sources <- sources_of(sources, ranker)
+# Every row's score under the sum of these rankers, a column a labelling.
+ranker_scores <- function(sources, rankers, design, threads) {
+  sources <- sources_of(sources, rankers)
   prior <- sum(vapply(sources, function(source) block_count(source) * sum(source$terms$weight), 0))
   .Call(C_source_scores, list(sources = sources, design = design, odds = 0.25 / max(prior, 1),
                               threads = threads))
@@ -87,6 +87,7 @@ log_tail_areas <- function(statistics) {
 
 # Weight / p for each labelling and ranker. The test's statistic is its sum over the rankers.
 ranker_evidence <- function(statistics, weights) {
+  if (length(weights) == 0) return(statistics)
   exp(pmin(-log_tail_areas(statistics), 600)) * rep(weights / sum(weights), each = nrow(statistics))
 }
 
@@ -103,9 +104,13 @@ family_table <- function(evidence, rankers) {
 
 # The chosen families' rankers that this table has, with their weights and sources.
 family_plan <- function(table, families, threads) {
-  sources <- table_sources(table, threads)
+  sources <- table_sources(table, families, threads)
   made <- unlist(lapply(sources, function(source) source$terms$ranker))
   rankers <- built_in_rankers[built_in_rankers$family %in% families & built_in_rankers$ranker %in% made, ]
+  if (nrow(rankers) == 0 && any(table$distinct > 1)) {
+    abort("These samples have too few columns that vary for the family ", listed(quoted(families)),
+          ". Use `ranker = \"auto\"`.")
+  }
   list(sources = sources, rankers = rankers, weights = ranker_weights(rankers, sum(table$distinct > 1)))
 }
 
@@ -129,9 +134,12 @@ permute_families <- function(pool, plan, B, phi = NULL, rows = TRUE) {
   ranker_evidence(statistics, plan$weights)
 }
 
-# Chooses a ranker and learns it on the rows `learn`, and scores every row.
-learn_family <- function(pool, plan, learn) {
-  evidence <- permute_families(pool, plan, 127, rows = learn)
-  ranker <- plan$rankers$ranker[which.max(evidence[1, ])]
-  list(name = ranker, score = ranker_scores(plan$sources, ranker, new_design(pool, 0, learn), pool$threads))
+evidence_test <- function(evidence, rankers) {
+  total <- rowSums(evidence)
+  list(statistic = c("log evidence" = log(max(total[1], 1))), p.value = labelling_p(total),
+       families = family_table(evidence, rankers))
+}
+
+family_test <- function(pool, plan, settings) {
+  evidence_test(permute_families(pool, plan, settings$B, settings$phi), plan$rankers)
 }

@@ -1,5 +1,5 @@
 # Two samples as one pool of rows. A pool has: x (encoded columns); encoder; first (whether a row is
-# in the first sample, whose rows lead); row (its number in its own sample); subject (NULL without
+# in the first sample, whose rows lead); row (its number in its own table); subject (NULL without
 # `cluster`); samples (their names); data (the columns as they came); bare (whether they came as a
 # vector, a matrix or a data frame); threads.
 
@@ -22,16 +22,22 @@ pool_samples <- function(x, y, cluster, ..., counts = NULL, weights = NULL, thre
   c(pool, list(bare = table_form(x), threads = check_threads(threads)))
 }
 
-pool_formula <- function(formula, data, ..., .cluster) {
-  input <- read_rows(formula, data, ..., .name = "x", .extra = list(cluster = .cluster),
-                     .check = function(x, label) as_columns(x, "x"))
+pool_formula <- function(.formula, .data, ..., .cluster) {
+  numbered <- function(x, label) c(list(seq_len(NROW(label))), as_columns(x, "x"))
+  input <- read_rows(.formula, .data, ..., .name = "x", .extra = list(cluster = .cluster), .check = numbered)
   if (!is.null(input$weights)) abort_permuted_weights()
   if (input$direction != "higher") abort("`direction` does not apply to this test. Remove it.")
   first <- is_positive(input)
   rows <- order(!first)
-  pool <- new_pool(take(input$x, rows), first[rows], sequence(c(sum(first), sum(!first))),
-                   input$extra[["cluster"]][rows], input$counts[rows], unname(input$classes))
+  pool <- new_pool(take(input$x[-1], rows), first[rows], input$x[[1]][rows],
+                   input$extra[["cluster"]][rows], input$counts[rows], sample_labels(input))
   c(pool, list(bare = "data frame", threads = input$threads, dropped = input$dropped))
+}
+
+# "TRUE" or "1" alone would say little.
+sample_labels <- function(input) {
+  classes <- unname(input$classes)
+  if (all(grepl("^(TRUE|FALSE|[-0-9.]+)$", classes))) paste0(input$label_name, ": ", classes) else classes
 }
 
 abort_permuted_weights <- function() {

@@ -79,3 +79,7 @@ draw_picture_bins <- function(picture, colours) {
     title(xlab = paste("Missing:", shares[1], "against", shares[2]), line = 2.2)
   }
 }
+
+top_pictures <- function(pool, columns, most = 5) {
+  lapply(head(columns$column, most), function(name) column_picture(pool$data[[name]], pool$first, name))
+}

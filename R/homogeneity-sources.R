@@ -2,7 +2,6 @@
 # src/core/homogeneity-{features,evidence}.h, which also say what each lane holds.
 
 most_product_runs <- 768L
-most_grids <- 96L
 most_ball_centres <- 256L
 ball_shares <- c(1 / 32, 1 / 12, 1 / 5, 1 / 2)
 
@@ -113,9 +112,11 @@ grid_sources <- function(table) {
     new_source("grid", plan, list(one_of(ranker, group = block_lanes / parts, strength = 8)),
                table = table, sides = sides, parts = parts, axes = nrow(sets))
   }
-  pairs <- column_sets(columns, 2, most_grids)
+  # Few rows cannot pay for a wide search.
+  most <- min(max(table$rows %/% 10, 28), 120)
+  pairs <- column_sets(columns, 2, most)
   c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2), grid("grid of two", pairs, 5, 1),
-    grid("grid of three", column_sets(columns, 3, 2 * most_grids), 2, 4))
+    grid("grid of three", column_sets(columns, 3, 2 * most), 2, 4))
 }
 
 ball_source <- function(space, ranker, threads) {
@@ -140,8 +141,11 @@ sources_of <- function(sources, rankers) {
   Filter(function(source) length(source$terms$ranker) > 0, sources)
 }
 
-table_sources <- function(table, threads) {
-  spaces <- table_spaces(table, threads)
-  c(column_sources(table), space_sources(spaces, threads), grid_sources(table),
-    ball_source(spaces$scores, "rank ball", threads), ball_source(spaces$values, "ball", threads))
+table_sources <- function(table, families, threads) {
+  wants <- function(...) any(c(...) %in% families)
+  spaces <- if (wants("shift", "spread", "dependence", "neighbours")) table_spaces(table, threads)
+  c(column_sources(table), space_sources(spaces, threads), if (wants("grid")) grid_sources(table),
+    if (wants("neighbours")) {
+      c(ball_source(spaces$scores, "rank ball", threads), ball_source(spaces$values, "ball", threads))
+    })
 }

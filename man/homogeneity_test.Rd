@@ -17,16 +17,122 @@ homogeneity_test(
 )
 }
 \arguments{
-\item{x, y}{Vectors, matrices or data frames.}
+\item{x, y}{The two samples: vectors, matrices or data frames. Columns are matched by name, or by
+place if either has no names. Or a formula \code{sample ~ columns} and its data frame; the positive
+class is then the first sample.}
 
-\item{ranker, phi, method, B, cluster, conf.level, ...}{Settings.}
+\item{ranker}{\code{"auto"}, the names of one or more families, the name of a learner, or a function.}
+
+\item{phi}{\code{NULL}, or a \code{rocrank_phi}: see \link{phi}. Rankers are then measured by their W. Without
+it, the families use the sum of their leave-one-out scores, which is as strong and much
+quicker, and the learners use \code{\link[=phi_mww]{phi_mww()}}.}
+
+\item{method}{A string: \code{"auto"}, \code{"permutation"} or \code{"split"}.}
+
+\item{B}{A whole number: the permutations. The least p-value is \code{1 / (B + 1)}.}
+
+\item{cluster}{\code{NULL}, or each row's subject: the name of a column, a list of two vectors, or one
+vector for the rows of \code{x} and then \code{y}. Whole subjects are permuted. A subject in both samples
+has its two sets of rows swapped, which pairs the test. Under the null, the number of a
+subject's rows must not depend on the sample either.}
+
+\item{conf.level}{A number between 0 and 1: the level of \code{conf.int}.}
+
+\item{...}{\code{counts}, in the forms that \code{cluster} takes, and \code{threads}. With a formula, also
+\code{data}, \code{subset}, \code{positive} and \code{na.rm}: see \link{rocrank-arguments}.}
 }
 \value{
-An \code{htest}.
+An \code{htest} of class \code{rocrank_homogeneity}. Beside \code{p.value}, \code{statistic} and \code{method}:
+\itemize{
+\item \code{estimate}, \code{conf.int}, \code{roc}: the AUC and curve of the best ranker, which \code{ranker} names. It
+is chosen and learned on half of the rows and measured on the others, so the interval allows
+for the choice. They are \code{NA} and \code{NULL} if a sample has a single row or subject.
+\item \code{families}: a data frame with each \code{family}, the \code{p.value} that it alone would give, its
+\code{share} of the evidence, and its strongest \code{ranker}.
+\item \code{columns}: a data frame with every \code{column}, strongest first. \code{effect} is the AUC - 1/2 of that
+column alone. \code{p.value} tests its own distribution, whatever the \code{ranker}, and \code{p.adjusted}
+allows for all the columns, by Westfall and Young's step-down method. \code{difference} describes
+the first sample against the second: \code{"higher"}, \code{"lower"}, \code{"wider"}, \code{"narrower"},
+\code{"other shape"}, \code{"more missing"}, \code{"fewer missing"}, \code{"extra categories"},
+\code{"absent categories"}, \code{"other mix"}, or \code{"none"} for a constant.
+\item \code{rows}: a data frame of the 10 most telling rows of each \code{sample}, with the \code{row} number in
+its table and the ranker's \code{score}.
+}
 }
 \description{
-Do two samples come from the same distribution?
+Two samples differ exactly when some score can rank one above the other. This test looks for such
+a score in many ways at once, needs no tuning, and holds its level exactly at every size. It then
+says how large the difference is, which columns carry it, and which rows show it best.
 }
+\details{
+Columns may be numbers in any units, flags, dates, times, text or factors. A missing value is a
+value of its own. Leave out identifiers and time stamps, or let \code{\link[=drift_report]{drift_report()}} find them.
+}
+\section{Rankers}{
+
+\code{ranker = "auto"} learns about 30 cheap rankers on all rows, and again under each permutation.
+Each one's statistic becomes a tail area, and the test's statistic is the weighted sum of their
+reciprocals. So the p-value allows for the whole search. The rankers fall in these families:\tabular{ll}{
+   Family \tab Sees \cr
+   \code{"column"} \tab Any change in a single column: its level, spread, shape, categories or missing values \cr
+   \code{"shift"} \tab Small shifts of many columns, as from a changed mix of subgroups \cr
+   \code{"spread"} \tab Rows that lie nearer to the centre or farther from it; heavier tails \cr
+   \code{"dependence"} \tab Columns that go together differently, as when one is shuffled \cr
+   \code{"grid"} \tab Patterns in the cells of two or three columns \cr
+   \code{"neighbours"} \tab Local differences, around any row and at several scales \cr
+}
+
+
+Naming the right family gains power, and naming the wrong one loses most of it.
+
+\code{"histogram"} is the histogram rule on quantile grids of all columns at each level, and of single
+columns and pairs. \code{"tree"}, \code{"linear"} and \code{"boost"} are \code{\link[=ranker_tree]{ranker_tree()}}, \code{\link[=ranker_linear]{ranker_linear()}} and
+\code{\link[=ranker_boost]{ranker_boost()}}. Your own \verb{function(x, label)} gets rows in the form of \code{x} and a logical label
+(\code{TRUE} for the first sample). It returns a function that scores new rows, or a rocrank model.
+}
+
+\section{Methods}{
+
+\code{"permutation"} learns again under each permutation. The families and the histogram rule use all
+rows for this. Any other learner is fitted \code{B + 1} times to one half of the rows, and measured on
+the other. \code{"split"} learns once on one half, and permutes the other half's labels against its
+scores: it is as exact and far quicker for a costly learner, but has less power. \code{"auto"} splits
+for such learners, and for families with a \code{phi} on more than 1,000 rows, and else permutes.
+
+When both samples have over 512 rows, random bundles of rows are permuted whole, which keeps the
+level exact and the time linear in the rows. Rows that fill no bundle (under 0.4\%) then add no
+evidence. Nor do the larger sample's rows past 12,288 bundles, 24 times the smaller's at least.
+}
+
+\section{Where it falls short}{
+
+A test made for one kind of difference is a little stronger on that kind. In wide tables only a
+random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
+grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the correlations are left out.
+Of a column's categories, the 254 commonest are told apart. \code{estimate} comes from half of the
+rows, so in small samples it can be near one half although the test finds a difference.
+}
+
 \examples{
-homogeneity_test(iris[51:100, 1:4], iris[101:150, 1:4])
+set.seed(1)
+test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
+test
+test$families
+
+# Chicks are weighed many times, so whole chicks are permuted.
+homogeneity_test(Diet == 1 ~ weight + Time, ChickWeight, cluster = Chick)
+
+# Your own learner.
+by_glm <- function(x, label) {
+  fit <- glm(label ~ ., binomial, x)
+  function(new) predict(fit, new)
+}
+homogeneity_test(case ~ age + spontaneous + induced, infert, ranker = by_glm)$p.value
+}
+\references{
+Clémençon, S., Limnios, M. and Vayatis, N. \emph{A bipartite ranking approach to the
+two-sample problem}.
+}
+\seealso{
+\code{\link[=plot.rocrank_homogeneity]{plot.rocrank_homogeneity()}}, \code{\link[=drift_report]{drift_report()}}; \code{\link[=w_test]{w_test()}} for a single score.
 }

@@ -1,0 +1,123 @@
+# Tests by a learner: on a split, fitted again under each permutation, and the histogram rule.
+
+# Learns from the rows `learn`, and scores the rows `scored`.
+learner_scores <- function(pool, ranker, label, learn, scored) {
+  arguments <- list(quote(rows), quote(label))
+  if (ranker$name != "custom") arguments$threads <- pool$threads
+  given <- list(rows = pool_rows(pool, learn), label = label[learn])
+  fit <- with_context(eval(as.call(c(ranker$learner, arguments)), given), "`ranker` failed")
+  new <- pool_rows(pool, scored)
+  score <- if (inherits(fit, "rocrank_ranker")) {
+    predict(fit, new, threads = pool$threads)
+  } else if (is.function(fit)) {
+    with_context(fit(new), "The function that `ranker` returned failed")
+  } else {
+    abort("`ranker` must return a function of new rows, not ", describe(fit), ".")
+  }
+  if (!(is.numeric(score) || is.logical(score)) || length(score) != NROW(new) || anyNA(score)) {
+    abort("The function that `ranker` returns must give a number for each of ",
+          counted(NROW(new), "row"), ", none missing, but gave ", describe(score),
+          if (anyNA(score)) " with missing values", ".")
+  }
+  as.double(score)
+}
+
+check_halves <- function(learn) {
+  if (is.null(learn)) {
+    abort("This test learns on half of the rows, so each sample needs at least 2 rows or clusters. ",
+          "Use `ranker = \"auto\"` with `method = \"permutation\"`.")
+  }
+}
+
+# `sums` are W less its null mean, for each labelling.
+held_out_test <- function(pool, fit, learn, phi, sums) {
+  p <- labelling_p(sums)
+  tally <- rank_tally(fit$score[!learn], pool$first[!learn], threads = pool$threads)
+  list(statistic = c("held-out W" = tally_w(tally, phi)), p.value = p,
+       families = list2DF(list(family = fit$family, p.value = p, share = 1, ranker = fit$name)))
+}
+
+split_test <- function(pool, fit, learn, settings) {
+  check_halves(learn)
+  phi <- settings$phi %||% phi_mww()
+  design <- new_design(pool, settings$B, !learn)
+  unit <- design$unit[!learn]
+  unit_sums <- rowsum(centred_row_scores(fit$score[!learn], phi)[unit > 0], unit[unit > 0])
+  sums <- vapply(0:settings$B, function(index) sum(unit_sums[design_labelling(design, index)]), 0)
+  held_out_test(pool, fit, learn, phi, sums)
+}
+
+# Each half is permuted by itself, so that both always hold both samples.
+refitting_test <- function(pool, fit, learn, settings) {
+  check_halves(learn)
+  phi <- settings$phi %||% phi_mww()
+  designs <- lapply(list(learn, !learn), function(rows) new_design(pool, settings$B, rows, bundle = FALSE))
+  held_out_sum <- function(score, label) sum(centred_row_scores(score, phi)[label[!learn]])
+  meter <- progress_words("Learning under each permutation")
+  old <- options(rocrank.progress = FALSE)
+  on.exit({
+    options(old)
+    if (!is.null(meter)) cat("\r", strrep(" ", nchar(meter) + 5), "\r", sep = "", file = stderr())
+  })
+  permuted <- vapply(seq_len(settings$B), function(index) {
+    if (!is.null(meter)) cat(sprintf("\r%s %3.0f%%", meter, 100 * index / settings$B), file = stderr())
+    label <- Reduce(`|`, lapply(designs, function(design) c(FALSE, design_labelling(design, index))[design$unit + 1]))
+    held_out_sum(learner_scores(pool, settings$ranker, label, learn, !learn), label)
+  }, 0)
+  held_out_test(pool, fit, learn, phi, c(held_out_sum(fit$score[!learn], pool$first), permuted))
+}
+
+# Each row's interval when column j is halved `level` times at its quantiles, from 1. Categories and
+# missing values are intervals as they stand.
+column_intervals <- function(table, j, level) {
+  counts <- table$counts[-code_count, j]
+  share <- (cumsum(counts) - counts / 2) / max(sum(counts), 1)
+  interval <- if (table$is_category[j]) seq_along(counts) else 1 + floor(share * 2^level)
+  c(interval, code_count)[as.integer(table$codes[(j - 1) * table$rows + seq_len(table$rows)]) + 1L]
+}
+
+# The occupied cells of a grid, numbered from 1; or NULL if most rows would be alone in theirs.
+grid_cells <- function(table, columns, level) {
+  cell <- 0
+  for (j in columns) {
+    cell <- cell * code_count + column_intervals(table, j, level)
+    cell <- match(cell, unique(cell))
+    if (max(cell) > max(table$rows / 2, 2)) return(NULL)
+  }
+  cell
+}
+
+# A full grid soon has a cell for every row, so single columns and pairs are tried as well. Each of
+# the three kinds of grid has the same weight.
+histogram_grids <- function(table) {
+  columns <- which(table$distinct > 1)
+  kinds <- list(
+    list(sets = if (length(columns) > 0) list(columns), levels = 1:6),
+    list(sets = if (length(columns) > 1) as.list(columns), levels = 1:3),
+    list(sets = if (length(columns) > 2) asplit(column_sets(columns, 2, 45), 2), levels = 1:2)
+  )
+  unlist(lapply(kinds, function(kind) {
+    count <- length(kind$sets) * length(kind$levels)
+    Map(function(set, level) list(columns = set, level = level, weight = 1 / count),
+        rep(kind$sets, each = length(kind$levels)), rep_len(kind$levels, count))
+  }), recursive = FALSE)
+}
+
+histogram_test <- function(pool, table, settings) {
+  design <- new_design(pool, settings$B, bundle = FALSE)
+  cumulative <- cumulative_scores(settings$phi %||% phi_mww(), table$rows)
+  grids <- histogram_grids(table)
+  sums <- lapply(grids, function(grid) {
+    cell <- grid_cells(table, grid$columns, grid$level)
+    if (is.null(cell)) return(NULL)
+    .Call(C_design_rank_sums, list(design = design, cell = cell, cells = max(cell), cumulative = cumulative,
+                                   threads = pool$threads, progress = progress_words("Learning under each permutation")))
+  })
+  grids <- grids[lengths(sums) > 0]
+  words <- vapply(grids, function(grid) {
+    paste("level", grid$level, "on", listed(pool$encoder$names[grid$columns], 3))
+  }, "")
+  evidence <- ranker_evidence(matrix(as.double(unlist(sums)), design$labellings),
+                              vapply(grids, `[[`, 0, "weight"))
+  evidence_test(evidence, list(family = rep("histogram", length(grids)), ranker = words))
+}

@@ -1,0 +1,129 @@
+#' Print, plot and tidy a test of homogeneity
+#'
+#' `plot()` draws the held-out ROC curve, and beside it the columns that differ. If the samples were
+#' alike, the whole curve would stay inside the grey band with about the chance `conf.level`, or
+#' more if the scores tie or the rows are clustered. The curve rests on half of the rows, so it may
+#' stay inside although the test finds a difference.
+#'
+#' @param x A result of [homogeneity_test()].
+#' @param columns `NULL`, for the columns whose adjusted p-value is at most `1 - conf.level`; or a
+#'   whole number, for that many of the strongest. Five at most are drawn.
+#' @param what A string: the `"test"` in one row, or its table of `"columns"`, `"families"` or
+#'   `"rows"`.
+#' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
+#' @return `tidy()` gives a data frame. The others return `x`, invisibly.
+#' @examples
+#' set.seed(1)
+#' test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
+#' plot(test)
+#' if (requireNamespace("generics", quietly = TRUE)) generics::tidy(test, "columns")
+#' @export
+plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
+  check_homogeneity(x)
+  count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
+  pictures <- head(x$pictures, count)
+  panels <- length(pictures) + !is.null(x$roc)
+  if (panels == 0) abort("There is no held-out curve: a sample has a single row or cluster.")
+  if (panels > 1) {
+    old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
+    on.exit(par(old))
+    par(mfrow = rev(n2mfrow(panels)), mar = c(4, 4, 3, 1), mgp = c(2.4, 0.7, 0))
+  }
+  if (!is.null(x$roc)) draw_held_out_curve(x, ...)
+  for (k in seq_along(pictures)) {
+    heading <- paste0(strtrim(pictures[[k]]$name, 30), "\n", x$columns$difference[k], ", adjusted p = ",
+                      format(x$columns$p.adjusted[k], digits = 2))
+    with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading), "Cannot draw a column")
+  }
+  invisible(x)
+}
+
+# The band is Kolmogorov and Smirnov's: the greatest gap between the two rates, under the null.
+draw_held_out_curve <- function(x, ...) {
+  level <- attr(x$conf.int, "conf.level")
+  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum(1 / x$held_out)))
+  band <- quote(polygon(c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0), border = NA,
+                        col = fill_colour(guide_colour)))
+  chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
+  chart$axes <- list(xlab = paste("Share of", x$samples[2]), ylab = paste("Share of", x$samples[1]),
+                     main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)),
+                     font.main = 1, cex.main = 1, panel.first = band)
+  chart$note <- paste0("Grey: ", 100 * level, "% null band")
+  draw_chart(chart, ...)
+}
+
+#' @rdname plot.rocrank_homogeneity
+#' @export
+print.rocrank_homogeneity <- function(x, ...) {
+  check_homogeneity(x)
+  say <- function(...) writeLines(strwrap(paste0(...), getOption("width"), exdent = 2))
+  cat("\n", paste0("\t", strwrap(x$method, getOption("width") - 8), "\n"), "\n", sep = "")
+  cat("data:  ", x$data.name, "\n", sep = "")
+  say(counted(x$sizes[1], "row"), " (", x$samples[1], ") against ", format_count(x$sizes[2]), " (",
+      x$samples[2], "), on ", counted(nrow(x$columns), "column"),
+      if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
+  say("p-value = ", format(x$p.value, digits = 3), ", from ", counted(x$parameter[[1]], "permutation"))
+  if (!is.na(x$estimate)) say(effect_words(x))
+  alpha <- 1 - attr(x$conf.int, "conf.level")
+  if (x$p.value <= alpha && nrow(x$families) > 1) {
+    shown <- head(x$families[order(-x$families$share), ], 3)
+    shown <- shown[shown$p.value <= alpha, ]
+    if (nrow(shown) > 0) {
+      say("strongest families: ", toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
+    }
+  }
+  print_differing_columns(x)
+  cat("\n")
+  invisible(x)
+}
+
+effect_words <- function(x) {
+  interval <- if (!anyNA(x$conf.int)) {
+    sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1], x$conf.int[2])
+  }
+  paste0(sprintf("held-out AUC = %.3f", x$estimate), interval, " (ranker: ", x$ranker, ")")
+}
+
+differing_columns <- function(x) {
+  x$columns[x$columns$p.adjusted <= 1 - attr(x$conf.int, "conf.level") + 1e-12, ]
+}
+
+print_differing_columns <- function(x, most = 8) {
+  columns <- differing_columns(x)
+  if (nrow(columns) == 0) return(cat("No single column is shown to differ.\n"))
+  cat("\nColumns that differ (", x$samples[1], " against ", x$samples[2], "):\n", sep = "")
+  shown <- head(columns, most)
+  print(data.frame(column = shown$column, difference = shown$difference, effect = sprintf("%.3f", shown$effect),
+                   p.adjusted = format(signif(shown$p.adjusted, 2))), row.names = FALSE, right = FALSE)
+  if (nrow(columns) > most) cat(" and ", format_count(nrow(columns) - most), " more in `$columns`\n", sep = "")
+}
+
+#' @rdname plot.rocrank_homogeneity
+#' @exportS3Method generics::tidy
+tidy.rocrank_homogeneity <- function(x, what = c("test", "columns", "families", "rows"), ...) {
+  check_no_dots(...)
+  check_homogeneity(x)
+  what <- check_choice(what, c("test", "columns", "families", "rows"), "what")
+  if (what != "test") return(x[[what]])
+  data.frame(estimate = unname(x$estimate), conf.low = x$conf.int[1], conf.high = x$conf.int[2],
+             statistic = unname(x$statistic), p.value = x$p.value, ranker = x$ranker, method = x$method)
+}
+
+check_homogeneity <- function(x) {
+  numbers <- c(p.value = 1, statistic = 1, parameter = 1, estimate = 1, conf.int = 2, sizes = 2,
+               held_out = 2, dropped = 1)
+  words <- c(method = 1, data.name = 1, ranker = 1, samples = 2)
+  has <- function(parts, test) all(vapply(x[names(parts)], test, NA), lengths(x[names(parts)]) == parts)
+  is_table <- function(table, numbers, words) {
+    is.data.frame(table) && all(c(numbers, words) %in% names(table)) && !anyNA(table[numbers]) &&
+      all(vapply(table[numbers], is.numeric, NA), vapply(table[words], is.character, NA))
+  }
+  sound <- is.list(x) && has(numbers, is.numeric) && has(words, is.character) && all(
+    !anyNA(x[c("p.value", "parameter", "dropped")]), !anyNA(c(x$sizes, x$held_out)),
+    is_number_within(attr(x$conf.int, "conf.level"), 0, 1, open = TRUE),
+    is_table(x$columns, c("effect", "p.adjusted"), c("column", "difference")),
+    is_table(x$families, c("p.value", "share"), "family"), is_table(x$rows, "row", "sample"),
+    is.list(x$pictures), vapply(x$pictures, is.list, NA)
+  )
+  if (!sound) abort("`x` is damaged: it is no whole result of homogeneity_test(). Run the test again.")
+}

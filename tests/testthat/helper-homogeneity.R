@@ -1,0 +1,23 @@
+normal_rows <- function(rows, columns) matrix(rnorm(rows * columns), rows, columns)
+
+mixed_table <- function(rows) {
+  data.frame(money = exp(10 + rnorm(rows)), count = rpois(rows, 2), flag = runif(rows) < 0.3,
+             region = sample(letters[1:5], rows, TRUE), day = as.Date("2024-01-01") + sample(300, rows, TRUE),
+             grade = factor(sample(3, rows, TRUE), 1:3, c("low", "mid", "high"), ordered = TRUE),
+             gaps = replace(rnorm(rows), runif(rows) < 0.1, NA), constant = 1)
+}
+
+# The p-value alone, without the explanation that takes most of a small test's time.
+families_p <- function(x, y, B = 19, cluster = NULL, families = family_names) {
+  pool <- pool_samples(x, y, cluster, threads = 1)
+  family_test(pool, family_plan(code_pool(pool), families, 1L), list(B = B))$p.value
+}
+
+# An exact test fails this once in a thousand seeds.
+expect_level <- function(p, level = 0.1) {
+  testthat::expect_lte(sum(p <= level), qbinom(0.999, length(p), level))
+}
+
+all_labellings <- function(design) {
+  vapply(seq_len(design$labellings) - 1, design_labelling, logical(sum(design$sizes)), design = design)
+}

@@ -1,0 +1,64 @@
+seeded_test <- function(...) {
+  set.seed(1)
+  homogeneity_test(..., B = 49)[c("p.value", "statistic", "estimate", "columns")]
+}
+
+test_that("columns are matched by name, or by place without names", {
+  set.seed(1)
+  x <- mixed_table(30)
+  y <- mixed_table(30)
+  expect_identical(seeded_test(x, rev(y)), seeded_test(x, y))
+  expect_refusal(homogeneity_test(x, y[-2]), "`y` lacks `count`")
+  expect_refusal(homogeneity_test(x[-1], y), "`x` lacks `money`")
+  expect_identical(pool_samples(unname(as.matrix(x[1:2])), y[1:2], NULL)$encoder$names, c("money", "count"))
+  expect_refusal(homogeneity_test(diag(2), diag(3)), "2 columns but `y` has 3")
+})
+
+test_that("a formula gives the same test, and rows keep their numbers in the data", {
+  set.seed(2)
+  data <- cbind(mixed_table(60), group = rep(1:0, 30))
+  parts <- split(data[names(data) != "group"], -data$group)
+  expect_identical(seeded_test(group ~ ., data), seeded_test(parts[[1]], parts[[2]]))
+  data$money[data$group == 1] <- 0
+  rows <- homogeneity_test(group ~ money, data = data, subset = count > 0, B = 9)$rows
+  expect_identical(rows$sample, paste0("group: ", data$group[rows$row]))
+  expect_true(all(data$count[rows$row] > 0))
+})
+
+test_that("a count stands for that many rows", {
+  x <- data.frame(a = c(1, 2, 3), b = c("u", "v", "u"), n = c(10, 0, 5))
+  y <- data.frame(a = c(1, 3), b = c("v", "u"), n = c(4, 12))
+  long <- function(table) table[rep(seq_len(nrow(table)), table$n), 1:2]
+  expected <- seeded_test(long(x), long(y))
+  expect_identical(seeded_test(x, y, counts = "n"), expected)
+  expect_identical(seeded_test(x[1:2], y[1:2], counts = list(x$n, y$n)), expected)
+  expect_identical(seeded_test(x[1:2], y[1:2], counts = c(x$n, y$n)), expected)
+  expect_identical(anyDuplicated(homogeneity_test(x, y, counts = "n", B = 9)$rows), 0L)
+  expect_refusal(homogeneity_test(1:2, 1:2, counts = c(0, 0, 1, 1)), "`x` has no rows")
+  expect_refusal(homogeneity_test(1:2, 1:2, counts = rep(1e9, 4)), "at most 50,000,000 rows")
+  expect_refusal(homogeneity_test(1:2, 1:2, counts = rep(0.5, 4)), "whole numbers")
+  expect_refusal(homogeneity_test(1:2, 1:2, weights = 1:4), "use `counts`")
+})
+
+test_that("two columns are pooled by their meaning", {
+  expect_identical(pooled_column(factor(c("b", "a"), c("b", "a")), "c", "k"), factor(c("b", "a", "c")))
+  expect_identical(pooled_column(c(NA, NA), c("a", "b"), "k"), c(NA, NA, "a", "b"))
+  expect_identical(pooled_column(TRUE, 2.5, "k"), c(1, 2.5))
+  minutes <- pooled_column(as.difftime(1, units = "hours"), as.difftime(30, units = "mins"), "k")
+  expect_equal(encode_number(minutes, "k"), c(3600, 1800))
+  grades <- factor(c("low", "high"), c("low", "high"), ordered = TRUE)
+  expect_true(is.ordered(pooled_column(grades, "low", "k")))
+  expect_identical(as.character(pooled_column(grades, "new", "k")), c("low", "high", "new"))
+  expect_refusal(pooled_column(1, "a", "k"), "`k` has numbers in `x` but categories in `y`")
+})
+
+test_that("bad samples are refused", {
+  expect_refusal(homogeneity_test(NULL, 1:3), "`x` must be")
+  expect_refusal(homogeneity_test(1:3, numeric()), "`y` has no rows")
+  expect_refusal(homogeneity_test(list(a = 1:2, b = 1), list(a = 1, b = 1)), "equally long")
+  expect_refusal(homogeneity_test(1i, 2i), "Use numbers")
+  expect_refusal(homogeneity_test(cbind(a = 1, a = 2), cbind(a = 1, a = 2)), "more than one column")
+  expect_refusal(homogeneity_test(1:3, 1:3, cluster = 1:5), "`cluster` must be")
+  expect_refusal(homogeneity_test(1:3, 1:3, cluster = c(1:5, NA)), "1 missing value")
+  expect_refusal(homogeneity_test(1:3, 1:3, cluster = "id"), "no column")
+})
