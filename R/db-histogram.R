@@ -1,0 +1,93 @@
+#' Fit a histogram rule inside a database
+#'
+#' The engine counts each class in each cell, and only those counts reach R. The model is the one
+#' that [ranker_histogram()] fits in memory with the same `breaks`.
+#'
+#' @inheritParams db_tally
+#' @param formula A formula `label ~ predictors` on the table's columns, with the terms that
+#'   [as_sql()] translates. Text is a category.
+#' @param breaks The cuts of every numeric predictor: a list of vectors named by predictor, or one
+#'   vector for all. An interval includes its lower cut.
+#' @param shrink As in [ranker_histogram()].
+#' @param counts `NULL`, or a string that names a column of whole numbers: a row stands for that many.
+#' @param positive,na.rm As in [rocrank-arguments].
+#' @return A model of class `rocrank_histogram`.
+#' @examplesIf requireNamespace("RSQLite", quietly = TRUE)
+#' con <- DBI::dbConnect(RSQLite::SQLite())
+#' DBI::dbWriteTable(con, "infert", infert)
+#' db_histogram(con, "infert", case ~ spontaneous + age, list(spontaneous = 1:2, age = 35))
+#' DBI::dbDisconnect(con)
+#' @export
+db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ..., counts = NULL,
+                         positive = NULL, na.rm = FALSE, dialect = NULL) {
+  check_no_dots(...)
+  source <- db_source(con, table, dialect, na.rm)
+  histogram_settings(shrink = shrink)
+  design <- db_design(source, formula, counts)
+  encoder <- design$encoder
+  breaks <- check_db_breaks(breaks, encoder)
+  source <- audit_rows(with_db_masses(source, NULL, counts), setNames(design$label, term_name(formula[[2]])))
+  keys <- unlist(Map(cell_key, design$values, breaks, encoder$types, list(source$dialect)))
+  cells <- db_query(source, grouped_sql(source, c(setNames(keys, paste0("x", seq_along(keys))), y = design$label)))
+  if (nrow(cells) == 0) abort("`table` has no rows to use. Both classes need at least one.")
+  label <- if (design$flag) as.logical(cells$y) else cells$y
+  input <- score_input(cells$n, label, counts = cells$n, positive = positive)
+  bins <- lapply(cells[seq_along(keys)], as.vector)
+  for (j in which(encoder$types == "category")) {
+    found <- factor_like(bins[[j]], design$like[[j]])
+    encoder$levels[[j]] <- predictor_levels(found, "category")
+    bins[[j]] <- replace(encode_levels(found, encoder$levels[[j]], 0L), is.na(found), 0L)
+  }
+  histogram_of_cells(encoder, breaks, unname(bins), cells$n * is_positive(input), cells$n * !is_positive(input),
+                     input$classes, shrink, formula[[2]], source$dropped)
+}
+
+# The encoder, still without its categories, and the SQL of the label and of each predictor. The
+# types are found by evaluating the formula on one value of each column.
+db_design <- function(source, formula, counts) {
+  if (missing(formula) || !inherits(formula, "formula")) abort("`formula` must be a formula, as in label ~ age + region.")
+  dialect <- source$dialect
+  names <- names(db_query(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
+  if (!"." %in% all.vars(formula)) names <- intersect(names, all.vars(formula))
+  example <- lapply(setNames(sql_name(names, dialect), names), function(column) db_example(source, column)[1])
+  parts <- suppressWarnings(formula_parts(formula, example, if (is.character(counts)) counts))
+  encoder <- new_encoder(as_columns(parts$x, "table"))
+  encoder[c("terms", "variables")] <- stored_terms(list(terms = parts$terms, values = parts$x, data = example, env = parts$env))
+  check_has_columns(example, c(encoder$variables, all.vars(formula[[2]])), "table")
+  if (any(encoder$types == "ordered")) abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
+  values <- vapply(seq_along(encoder$terms), function(j) sql_column(encoder, j, dialect)$value, "")
+  response <- formula[[2]]
+  label <- if (is.name(response)) {
+    db_label(source, variable_sql(response, dialect))
+  } else {
+    sql_column(new_term_encoder(response, parts$label), 1, dialect)$value
+  }
+  list(encoder = encoder, values = values, label = label, flag = is.logical(parts$label), like = encoder$levels)
+}
+
+new_term_encoder <- function(term, example) {
+  c(new_encoder(setNames(list(example), term_name(term))), list(terms = list(term)))
+}
+
+check_db_breaks <- function(breaks, encoder) {
+  breaks <- check_breaks(breaks, encoder) %||% vector("list", length(encoder$names))
+  uncut <- vapply(breaks, is.null, NA) & !encoder$types %in% c("category", "logical")
+  if (any(uncut)) {
+    abort("`breaks` has no cuts for ", listed(backticked(encoder$names[uncut])), ". In a database ",
+          "every number needs them.")
+  }
+  breaks
+}
+
+# A category is its own key. Any other value has its bin, or 0 if it is missing.
+cell_key <- function(x, cuts, type, dialect) {
+  if (type == "category") return(x)
+  cuts <- c(-Inf, if (type == "logical") 1 else cuts)
+  sql_case(sql_at_least(x, rev(cuts), dialect), rev(seq_along(cuts)), "0")
+}
+
+# factor() of numbers or flags is grouped by value: see category_column().
+factor_like <- function(keys, example_levels) {
+  if (is.character(keys)) return(keys)
+  factor(if (any(example_levels %in% c("FALSE", "TRUE"))) as.logical(keys) else keys)
+}

@@ -1,0 +1,126 @@
+# Each learner's rule in SQL. The layouts are described atop the learners' files.
+
+# A cell is tested on what its parent leaves open. A row inside it goes on to the first child, and
+# one outside to the next sibling; where there is none, it has its score.
+#' @export
+steps_sql.rocrank_histogram <- function(fit, dialect, leaves) {
+  rule <- fit$rule
+  cells <- seq_along(rule$score)[-1]
+  parent <- rule$parent[cells]
+  columns <- sql_columns(fit$encoder, rule$columns, dialect)[rule$columns]
+  conditions <- Map(function(column, cuts, bins) {
+    narrower <- bins$first[cells] != bins$first[parent] | bins$last[cells] != bins$last[parent]
+    own <- take(bins, cells[narrower])
+    replace(character(length(cells)), narrower, bins_sql(column, cuts, own$first, own$last, dialect))
+  }, columns, rule$cuts, cell_bins(rule))
+  both <- function(a, b) paste0(a, ifelse(nzchar(a) & nzchar(b), " AND ", ""), b)
+  condition <- sub("^$", "1 = 1", Reduce(both, conditions, character(length(cells))))
+  child <- match(cells, parent)
+  has_sibling <- c(diff(parent) == 0, FALSE)
+  sql_tree(condition, ifelse(is.na(child), -cells, child),
+           ifelse(has_sibling, seq_along(cells) + 1, -parent), leaves(rule$score))
+}
+
+# Whether a value is in the bins from `first` to `last`.
+bins_sql <- function(column, cuts, first, last, dialect) {
+  x <- column$value
+  if (!is.null(column$levels)) return(ifelse(first == 0, paste(x, "IS NULL"), paste(x, "=", column$levels[pmax(first, 1)])))
+  lower <- sql_at_least(x, c(-Inf, cuts)[pmax(first, 1)], dialect)
+  upper <- paste0("NOT ", sql_at_least(x, c(cuts, Inf)[pmax(last, 1)], dialect))
+  ifelse(last == 0, paste(x, "IS NULL"),
+         ifelse(last > length(cuts), lower, ifelse(first == 1, upper, paste(lower, "AND", upper))))
+}
+
+#' @export
+steps_sql.rocrank_tree <- function(fit, dialect, leaves) {
+  rule <- fit$rule
+  splits <- which(rule$column > 0)
+  columns <- sql_columns(fit$encoder, rule$column[splits], dialect)
+  goes_left <- vapply(splits, function(k) {
+    column <- columns[[rule$column[k]]]
+    sql_or_null(if (is.null(column$levels)) {
+      paste("NOT", sql_at_least(column$value, rule$cut[k], dialect))
+    } else {
+      sql_in(column$value, column$levels[left_categories(rule, k)])
+    }, column$value, rule$missing_left[k])
+  }, "")
+  target <- function(nodes) ifelse(nodes %in% splits, match(nodes, splits), -nodes)
+  sql_tree(goes_left, target(rule$left[splits]), target(rule$left[splits] + 1), leaves(rule$score))
+}
+
+#' @export
+score_sql.rocrank_linear <- function(fit, dialect) sql_sum(linear_terms_sql(fit$rule, fit$encoder, dialect))
+
+linear_terms_sql <- function(rule, encoder, dialect) {
+  number <- function(x) sql_number(x, dialect)
+  categories <- which(lengths(rule$effects) > 0)
+  columns <- sql_columns(encoder, c(setdiff(abs(rule$factors), 0), categories), dialect)
+  factor_sql <- function(code) {
+    j <- abs(code)
+    x <- columns[[j]]$value
+    if (code < 0) return(sql_case(paste(x, "IS NULL"), "1", "0"))
+    paste0("COALESCE((", sql_clamp(x, rule$lower[j], rule$upper[j], dialect), " - ",
+           number(rule$centre[j]), ") / ", number(rule$scale[j]), ", 0)")
+  }
+  products <- vapply(seq_along(rule$slopes), function(term) {
+    codes <- rule$factors[, term]
+    paste(c(number(rule$slopes[term]), vapply(codes[codes != 0], factor_sql, "")), collapse = " * ")
+  }, "")
+  effects <- vapply(categories, function(j) category_numbers_sql(columns[[j]], rule$effects[[j]], dialect), "")
+  c(sql_double(number(rule$intercept), dialect), products, sql_double(effects, dialect))
+}
+
+# `numbers` are for a missing value, an unseen category, and then each level.
+category_numbers_sql <- function(column, numbers, dialect) {
+  sql_lookup(column, numbers[-(1:2)], dialect, numbers[1], numbers[2])
+}
+
+#' @export
+score_sql.rocrank_boost <- function(fit, dialect) {
+  rule <- fit$rule
+  conditions <- boost_splits_sql(rule, fit$encoder, dialect)
+  values <- sql_number(rule$values, dialect)
+  leaf <- as.integer(rule$leaf) + 1L
+  before <- cumsum(rule$sizes) - rule$sizes
+  trees <- vapply(seq_along(rule$sizes), function(tree) {
+    splits <- before[tree] + seq_len(rule$sizes[tree])
+    boost_tree_sql(conditions[splits], leaf[splits], values[before[tree] + tree + 0:length(splits)])
+  }, "")
+  sql_sum(c(linear_terms_sql(rule$start, fit$encoder, dialect), sql_double(trees, dialect)))
+}
+
+# Split k moves rows from `leaf[k]` to leaf k + 1. A row then meets the next split of its leaf.
+boost_tree_sql <- function(conditions, leaf, values) {
+  next_for <- -seq_along(values)
+  yes <- no <- integer(length(leaf))
+  for (k in rev(seq_along(leaf))) {
+    yes[k] <- next_for[k + 1]
+    no[k] <- next_for[leaf[k]]
+    next_for[leaf[k]] <- k
+  }
+  sql_tree(conditions, yes, no, values)
+}
+
+# Whether each split moves a row. Splits repeat, so each distinct one is written once.
+boost_splits_sql <- function(rule, encoder, dialect) {
+  columns <- sql_columns(encoder, rule$columns[rule$feature], dialect)
+  bin <- as.integer(rule$bin)
+  missing <- as.logical(rule$moves_missing)
+  key <- (rule$feature * 256 + bin) * 2 + missing
+  distinct <- which(!duplicated(key))
+  vapply(distinct, function(k) {
+    feature <- rule$feature[k]
+    column <- columns[[rule$columns[feature]]]
+    cut <- c(-Inf, rule$cuts[[feature]])[bin[k] + 1]
+    numbers <- rule$level_values[[feature]]
+    if (is.null(numbers)) return(sql_or_null(sql_at_least(column$value, cut, dialect), column$value, missing[k]))
+    category_set_sql(column, ifelse(is.na(numbers), missing[k], numbers >= cut))
+  }, "")[match(key, key[distinct])]
+}
+
+# `inside` is for a missing value, an unseen category, and then each level.
+category_set_sql <- function(column, inside) {
+  named <- sql_in(column$value, column$levels[inside[-(1:2)] != inside[2]])
+  if (inside[2]) named <- paste0("(", column$value, " IS NOT NULL AND NOT ", named, ")")
+  sql_or_null(named, column$value, inside[1])
+}

@@ -1,0 +1,108 @@
+# The labelled rows of a table, and the queries that count them. Only sums leave the engine.
+
+# A source is the connection, its dialect and the table; later steps add to it.
+db_source <- function(con, table, dialect, na.rm) {
+  need_package("DBI", "Working in a database")
+  if (missing(con) || !is_connection(con)) {
+    abort("`con` must be a connection from DBI::dbConnect()", if (!missing(con)) paste0(", not ", describe(con)), ".")
+  }
+  if (missing(table)) abort("`table` is missing. Give its name.")
+  dialect <- sql_dialect(dialect %||% con)
+  from <- if (inherits(table, "Id")) paste(sql_name(table@name, dialect), collapse = ".") else db_name(table, "table", dialect)
+  list(con = con, dialect = dialect, from = paste(from, "AS rocrank_rows"), na.rm = check_flag(na.rm, "na.rm"))
+}
+
+# A string is a name, whatever it holds. Only DBI::SQL() is taken as code.
+db_name <- function(x, name, dialect) {
+  if (missing(x)) abort("`", name, "` is missing. Give the name of its column.")
+  if (inherits(x, "SQL") && length(x) == 1) return(as.character(x))
+  sql_name(check_string(x, name), dialect)
+}
+
+db_column <- function(x, name, dialect) {
+  sql <- db_name(x, name, dialect)
+  if (inherits(x, "SQL")) paste0("(", sql, ")") else sql
+}
+
+db_query <- function(source, ...) {
+  with_context(as.data.frame(DBI::dbGetQuery(source$con, paste(...))), "The database refused the query")
+}
+
+sql_select <- function(columns) paste("SELECT", paste(columns, "AS", names(columns), collapse = ", "))
+
+sql_all <- function(conditions) paste(c("1 = 1", conditions), collapse = " AND ")
+
+# One value of a column, in the type that the driver gives it.
+db_example <- function(source, column) {
+  db_query(source, "SELECT", column, "AS example FROM", source$from, "WHERE", column, "IS NOT NULL LIMIT 1")[[1]]
+}
+
+is_plain_double <- function(x) is.double(x) && !is.object(x)
+
+# Adds the `weights` and `counts` that are given, as doubles.
+with_db_masses <- function(source, weights, counts) {
+  given <- Filter(Negate(is.null), list(weights = weights, counts = counts))
+  source$masses <- Map(function(column, name) {
+    sql <- db_column(column, name, source$dialect)
+    check_weights(db_example(source, sql), name, whole = FALSE)
+    sql_no_nan(sql_double(sql, source$dialect), source$dialect)
+  }, given, names(given))
+  source
+}
+
+# Checks the rows in one pass. `needed` names the SQL of what may not be missing. Adds `where`, which
+# keeps the rows to use; the number `dropped`; and the values of the aggregates `also`.
+audit_rows <- function(source, needed, also = NULL) {
+  needed <- c(needed, unlist(source$masses))
+  weighed <- sprintf("(%1$s > 0 OR %1$s IS NULL)", unlist(source$masses))
+  gaps <- paste(needed, "IS NULL")
+  count <- function(condition, rows = "1") sql_double(sprintf("SUM(CASE WHEN %s THEN %s ELSE 0 END)", condition, rows), source$dialect)
+  asked <- c(
+    setNames(count(paste(sql_all(weighed), "AND", gaps)), paste0("missing_", seq_along(gaps))),
+    dropped = count(paste0(sql_all(weighed), " AND (", paste(gaps, collapse = " OR "), ")"), source$masses$counts %||% "1"),
+    unlist(lapply(source$masses, function(x) c(least = sprintf("MIN(%s)", x), most = sprintf("MAX(%s)", x)))),
+    fractions = if (!is.null(source$masses$counts)) count(sprintf("%1$s < 1e18 AND %1$s <> FLOOR(%1$s)", source$masses$counts)),
+    also
+  )
+  names(asked) <- sub(".", "_", names(asked), fixed = TRUE)
+  found <- lapply(db_query(source, sql_select(asked), "FROM", source$from), as.double)
+  check_db_masses(found, names(source$masses))
+  missing <- setNames(unlist(found[seq_along(gaps)]), names(needed))
+  if (!source$na.rm && any(missing > 0, na.rm = TRUE)) {
+    missing <- missing[missing > 0]
+    abort(listed(paste(backticked(names(missing)), "has", vapply(missing, counted, "", "missing value"))),
+          ". Use `na.rm = TRUE` to drop those rows.", class = "rocrank_missing")
+  }
+  source$where <- sql_all(c(paste(needed, "IS NOT NULL"), weighed))
+  source$dropped <- max(0, found$dropped, na.rm = TRUE)
+  c(source, found[names(also)])
+}
+
+check_db_masses <- function(found, names) {
+  for (name in names) {
+    ends <- c(found[[paste0(name, "_least")]], found[[paste0(name, "_most")]])
+    if (any(ends < 0 | ends == Inf, na.rm = TRUE)) {
+      abort("`", name, "` has negative or infinite values. Each must be finite and at least 0.")
+    }
+    check_weights(ends, name, whole = FALSE)
+  }
+  if (isTRUE(found$fractions > 0)) abort("`counts` must be whole numbers. For sampling weights, use `weights`.")
+}
+
+# The query that sums the usable rows over the named `keys`: `n`, and with weights their sum `w`
+# and their squares `w2`. `also` names more aggregates, over the named `values`.
+grouped_sql <- function(source, keys, values = NULL, also = NULL) {
+  masses <- c(row_count = source$masses$counts, row_weight = source$masses$weights)
+  rows <- paste(sql_select(c(keys, values, masses)), "FROM", source$from, "WHERE", source$where)
+  times <- if (is.null(source$masses$counts)) "" else "row_count * "
+  sums <- c(n = if (nzchar(times)) "SUM(row_count)" else sql_double("COUNT(*)", source$dialect),
+            if (!is.null(source$masses$weights)) {
+              c(w = paste0("SUM(", times, "row_weight)"), w2 = paste0("SUM(", times, "row_weight * row_weight)"))
+            })
+  paste(sql_select(c(setNames(nm = names(keys)), sums, also)), "FROM (", rows, ") AS rocrank_used GROUP BY",
+        toString(names(keys)))
+}
+
+db_label <- function(source, column) {
+  if (is_plain_double(db_example(source, column))) sql_no_nan(sql_double(column, source$dialect), source$dialect) else column
+}
