@@ -53,12 +53,11 @@ strata_table <- function(fit, newdata = NULL, conf.level = 0.95, ...) {
 
 tally_table <- function(tally, conf.level) {
   mass <- tally$positives + tally$negatives
-  squares <- if (is.null(tally$weighted)) mass else with(tally$weighted, positive_squares + negative_squares)
-  rate <- ifelse(mass > 0, strata_rates(tally), NA_real_)
+  rate <- rate_among(class_weights(tally, "positive"), class_weights(tally, "negative"), conf.level)
   running <- function(weight) if (sum(weight) > 0) cumsum(weight) / sum(weight) else NA_real_
   table <- data.frame(
-    n = positive_rows(tally) + negative_rows(tally), positives = positive_rows(tally), rate = rate,
-    rate_interval(rate, effective_size(mass, squares), conf.level),
+    n = positive_rows(tally) + negative_rows(tally), positives = positive_rows(tally), rate = rate$estimate,
+    conf.low = rate$conf.low, conf.high = rate$conf.high,
     fpr = running(tally$negatives), tpr = running(tally$positives), share = mass / sum(mass)
   )
   both <- !anyNA(table$fpr) && !anyNA(table$tpr)

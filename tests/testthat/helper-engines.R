@@ -1,0 +1,83 @@
+# One set of tests for every engine. ROCRANK_ENGINES lists the engines that must be there, and the
+# others are then left out. Without it, an absent engine is skipped. tools/test-engines starts the
+# servers, and no test connects to any other.
+
+engine_packages <- c(sqlite = "RSQLite", duckdb = "duckdb", postgres = "RPostgres", spark = "sparklyr")
+required_engines <- strsplit(Sys.getenv("ROCRANK_ENGINES"), ",")[[1]]
+open_engines <- new.env()
+
+connect_engine <- function(engine) {
+  driver <- function(name) getExportedValue(engine_packages[[engine]], name)
+  switch(engine,
+    sqlite = DBI::dbConnect(driver("SQLite")()),
+    duckdb = DBI::dbConnect(driver("duckdb")(config = list(threads = "1", autoinstall_known_extensions = "false"))),
+    postgres = DBI::dbConnect(driver("Postgres")(), host = "127.0.0.1", dbname = "postgres", user = "rocrank",
+                              port = Sys.getenv("ROCRANK_POSTGRES_PORT"),
+                              password = Sys.getenv("ROCRANK_POSTGRES_PASSWORD")),
+    spark = driver("spark_connect")("local[1]", config = list(
+      sparklyr.gateway.address = "127.0.0.1", sparklyr.connect.timeout = 300,
+      sparklyr.gateway.port = 20000 + Sys.getpid() %% 10000, `sparklyr.shell.driver-memory` = "3G",
+      spark.driver.host = "127.0.0.1", spark.driver.bindAddress = "127.0.0.1", spark.ui.enabled = "false",
+      spark.sql.shuffle.partitions = 1, spark.sql.session.timeZone = "UTC",
+      sparklyr.connect.enablehivesupport = FALSE, spark.sql.warehouse.dir = tempfile()
+    ))
+  )
+}
+
+engine_connection <- function(engine) {
+  if (!engine %in% required_engines) {
+    testthat::skip_if(engine %in% c("postgres", "spark"), paste(engine, "is absent: run tools/test-engines"))
+    testthat::skip_if_not(requireNamespace(engine_packages[[engine]], quietly = TRUE),
+                          paste(engine, "is absent: run tools/test-engines"))
+  }
+  if (is.null(open_engines[[engine]])) {
+    con <- open_engines[[engine]] <- connect_engine(engine)
+    close <- if (engine == "spark") getExportedValue(engine_packages[[engine]], "spark_disconnect") else DBI::dbDisconnect
+    reg.finalizer(open_engines, function(e) close(con), onexit = TRUE)
+  }
+  open_engines[[engine]]
+}
+
+# `test(con, engine)` on each engine.
+test_engines <- function(description, test) {
+  for (engine in if (length(required_engines) > 0) required_engines else names(engine_packages)) {
+    testthat::test_that(paste0(engine, ": ", description), {
+      test(engine_connection(engine), engine)
+    })
+  }
+}
+
+# Writes `data` with the driver's own quoting, and a column `id` of row numbers.
+put_table <- function(con, data, name = "rocrank_test") {
+  data$id <- seq_len(nrow(data))
+  if (!inherits(con, "spark_connection")) {
+    DBI::dbWriteTable(con, name, data, overwrite = TRUE)
+    return(name)
+  }
+  spark <- function(name) getExportedValue(engine_packages[["spark"]], name)
+  plain <- setNames(data, paste0("c", seq_along(data)))
+  frame <- spark("spark_dataframe")(spark("sdf_copy_to")(con, plain, "rocrank_plain", overwrite = TRUE, memory = FALSE))
+  spark("invoke")(spark("invoke")(frame, "toDF", as.list(names(data))), "createOrReplaceTempView", name)
+  name
+}
+
+# The value of each expression on each row of the table.
+select_values <- function(con, expressions, table = "rocrank_test") {
+  columns <- paste0(expressions, " AS v", seq_along(expressions), collapse = ", ")
+  found <- as.data.frame(DBI::dbGetQuery(con, paste("SELECT id,", columns, "FROM", table)))
+  setNames(lapply(found[order(found$id), -1, drop = FALSE], as.double), names(expressions))
+}
+
+# `data` is already in the table.
+expect_same_in_sql <- function(con, fit, data, dialect = con, types = c("score", "prob", "stratum")) {
+  found <- select_values(con, sapply(types, as_sql, fit = fit, dialect = dialect))
+  for (type in types) {
+    wanted <- as.double(suppressWarnings(predict(fit, data, type)))
+    label <- paste(fit$learner, type)
+    if (type == "stratum" || is_stepped(fit)) {
+      testthat::expect_identical(found[[type]], wanted, label = label)
+    } else {
+      testthat::expect_lt(max(abs(found[[type]] - wanted)), 1e-12, label = label)
+    }
+  }
+}
