@@ -1,7 +1,7 @@
 #' Fit a histogram rule inside a database
 #'
 #' The engine counts each class in each cell, and only those counts reach R. The model is the one
-#' that [ranker_histogram()] fits in memory with the same `breaks`.
+#' that [ranker_histogram()] fits in memory with the same `breaks`, and every column is cut.
 #'
 #' @inheritParams db_tally
 #' @param formula A formula `label ~ predictors` on the table's columns, with the terms that

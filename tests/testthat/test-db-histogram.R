@@ -6,7 +6,7 @@ test_engines("cell counts give the model that the rows give", function(con, engi
   new$kind[1] <- "unseen"
   expect_same_fit <- function(formula, breaks, ...) {
     inside <- db_histogram(con, table, formula, breaks, ...)
-    memory <- suppressWarnings(ranker_histogram(formula, rows, breaks = breaks, ...))
+    memory <- suppressWarnings(ranker_histogram(formula, rows, breaks = breaks, pick = FALSE, ...))
     for (type in c("score", "stratum")) {
       expect_equal(suppressWarnings(predict(inside, new, type)), suppressWarnings(predict(memory, new, type)), tolerance = 1e-12)
     }
