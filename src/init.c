@@ -21,6 +21,7 @@ binding bind_grid_cells;
 binding bind_grid_gains;
 binding bind_grid_lookup;
 binding bind_grid_pick;
+binding bind_grow_trees;
 binding bind_halve_columns;
 binding bind_hull_ends;
 binding bind_invert_bits;
@@ -32,6 +33,7 @@ binding bind_partial_area;
 binding bind_partial_limit;
 binding bind_permuted_sums;
 binding bind_plain_auc;
+binding bind_prune_tree;
 binding bind_run_sums;
 binding bind_source_evidence;
 binding bind_source_scores;
@@ -44,6 +46,7 @@ binding bind_spread;
 binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_rates;
+binding bind_tree_leaves;
 binding bind_unpack_bits;
 
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
@@ -62,6 +65,7 @@ static SEXP call_grid_cells(SEXP request) { return run_job(bind_grid_cells, requ
 static SEXP call_grid_gains(SEXP request) { return run_job(bind_grid_gains, request); }
 static SEXP call_grid_lookup(SEXP request) { return run_job(bind_grid_lookup, request); }
 static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, request); }
+static SEXP call_grow_trees(SEXP request) { return run_job(bind_grow_trees, request); }
 static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
@@ -73,6 +77,7 @@ static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, 
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
+static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
@@ -85,6 +90,7 @@ static SEXP call_spread(SEXP request) { return run_job(bind_spread, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
+static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
 
 static const R_CallMethodDef routines[] = {
@@ -104,6 +110,7 @@ static const R_CallMethodDef routines[] = {
   {"grid_gains", (DL_FUNC)(void (*)(void))call_grid_gains, 1},
   {"grid_lookup", (DL_FUNC)(void (*)(void))call_grid_lookup, 1},
   {"grid_pick", (DL_FUNC)(void (*)(void))call_grid_pick, 1},
+  {"grow_trees", (DL_FUNC)(void (*)(void))call_grow_trees, 1},
   {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
@@ -115,6 +122,7 @@ static const R_CallMethodDef routines[] = {
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
+  {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
@@ -127,6 +135,7 @@ static const R_CallMethodDef routines[] = {
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
+  {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},
   {NULL, NULL, 0}
 };

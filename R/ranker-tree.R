@@ -1,0 +1,176 @@
+# The ranking tree. Its stored rule has an element a node in each of these, with the root first and
+# children after their parent:
+#
+#   left                  the left child, or 0 for a leaf; the right child is left + 1
+#   column                the encoder's column that the node splits, or 0 for a leaf
+#   cut                   for a number: x < cut goes left. It may be -Inf or Inf. Else NA.
+#   set_start, set_size   for categories: the codes sets[set_start + seq_len(set_size)] go left, and
+#                         all others, unseen ones too, go right
+#   missing_left          where a missing value goes
+#   score                 a leaf's score, which all leaves of a stratum share; above, their mean
+#   share, gain           the node's share of the training weight, and its split's worth to the AUC
+#
+# and besides: `sets`, and for each column of the encoder `has_missing`, in training.
+
+#' Learn ordered strata with rules in words
+#'
+#' A ranking tree parts the rows by simple conditions, orders its leaves by their rate of positives,
+#' and merges neighbours in that order into strata. So a stratum may have several alternative rules,
+#' and a few strata rank much better than a classification tree with as few leaves.
+#'
+#' @inheritParams ranker_histogram
+#' @param max_leaves A whole number: the most strata. With `NULL` the tree is as large as ranks best,
+#'   and its rules are often too long to read.
+#' @param max_conditions A whole number: the most conditions in all the rules together. A range
+#'   counts as two, and "or missing" as one more. By default there are 5 for each of up to 8
+#'   `max_leaves`, a few more for each beyond that, and no limit without `max_leaves`.
+#' @return A model of class `rocrank_tree`, for [predict()][predict.rocrank_ranker] and
+#'   [strata_table()]. A score is its stratum's estimated rate of positives. `selection` is a data
+#'   frame of the sizes tried: the tree's `leaves` before merging, and their held-out `auc`.
+#' @section How it is learned:
+#' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a cell of the ranking is a union
+#' of leaves. One large tree is grown, on up to 255 quantile bins a number. Each split has the
+#' greatest likelihood ratio, less what its column would gain by chance. Rates are shrunk along the
+#' branches, the subtree of each size that is worth most to the AUC is found exactly, and its leaves
+#' are merged at the cuts that keep most AUC.
+#'
+#' The size and the shrinkage are chosen by five-fold cross-validation, so use [set.seed()] to repeat
+#' a fit. Large data need only some of the folds. If no size clearly beats chance, the tree is one
+#' stratum. The printed AUC is from those folds, and slightly flatters, since they chose the size:
+#' [ranker_cv()] does not. The strata's counts are from the training rows, so check them on others
+#' with `strata_table(fit, newdata)`.
+#' @section Rules:
+#' Each rule stands alone: a row meets the rule of its own stratum and of no other. Conditions that
+#' change no row's stratum are dropped. A missing value goes to whichever side suits it: it meets a
+#' bound only if that says "or missing", and among categories it is one more, called `missing`. The rules leave out what training never showed: there, a missing
+#' value or a new category follows the larger part at each split.
+#'
+#' One tree is less accurate than [ranker_boost()], and other rows may give quite different rules
+#' that rank as well.
+#' @examples
+#' set.seed(1)
+#' fit <- ranker_tree(depth > 300 ~ ., quakes[1:700, ], max_leaves = 4)
+#' fit
+#' plot(fit)
+#' strata_table(fit, quakes[701:1000, ])
+#' @export
+ranker_tree <- function(formula, data, max_leaves = NULL, ..., max_conditions = NULL) {
+  settings <- tree_settings(max_leaves, max_conditions)
+  learned <- learn_tree(learner_input(formula, data, ...), settings)
+  new_ranker("tree", learned$input, learned$rule, settings, learned$held_out,
+             selection = learned$selection, scores = learned$scores)
+}
+
+tree_settings <- function(max_leaves, max_conditions) {
+  if (!is.null(max_leaves)) {
+    max_leaves <- check_whole(max_leaves, "max_leaves")
+    max_conditions <- max_conditions %||% floor(max_leaves * max(5, log2(max_leaves) + 2))
+  }
+  if (!is.null(max_conditions)) max_conditions <- check_whole(max_conditions, "max_conditions", 1, 1e15)
+  list(max_leaves = max_leaves, max_conditions = max_conditions)
+}
+
+learn_tree <- function(input, settings) {
+  grown <- grow_trees(input)
+  final <- grown$trees[[length(grown$trees)]]
+  fold_trees <- head(grown$trees, -1)
+  shrink <- best_tree_shrink(fold_trees)
+  has_missing <- vapply(input$x, anyNA, NA, USE.NAMES = FALSE)
+  finish <- function(size) {
+    strata <- tree_strata(final, shrink, size, settings$max_leaves)
+    c(strata, list(rule = c(stored_tree(final, strata), list(has_missing = has_missing))))
+  }
+  fits <- function(size) {
+    is.null(settings$max_conditions) ||
+      count_conditions(finish(size)$rule, input$encoder) <= settings$max_conditions
+  }
+  most <- largest_fitting(fits, min(sum(final$left == 0), settings$max_conditions + 1))
+  selection <- tree_sizes(fold_trees, shrink, most)
+  size <- best_tree_size(selection, final)
+  while (size < most && !fits(size)) size <- size - 1L
+  chosen <- finish(size)
+  list(input = grown$input, rule = chosen$rule, scores = chosen$score[grown$leaf],
+       selection = selection,
+       held_out = if (chosen$count > 1) held_out_scores(grown, shrink, size, chosen$count))
+}
+
+tree_folds <- 5
+enough_held_out <- 5000 # rows of the rarer class: an AUC to about 0.005, and differences far closer
+most_grown_leaves <- 2048
+
+grow_trees <- function(input) {
+  rarer <- min(class_rows(input)[1:2])
+  folds <- min(tree_folds, rarer)
+  if (folds > 1) input <- with_folds(input, folds)
+  weights <- tree_weights(input)
+  total <- sum(weights %||% input$rows)
+  grown <- .Call(C_grow_trees, list(
+    columns = input$x, bits = input$bits, weights = weights, fold = input$fold %||% integer(input$rows),
+    folds = if (folds > 1) min(folds, ceiling(folds * enough_held_out / rarer)) else 0,
+    least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
+    threads = input$threads, progress = progress_words("Growing trees")
+  ))
+  c(grown, list(input = input))
+}
+
+# Multiples of 2^-20 add up exactly, so a node's sums less one child's are the other child's.
+tree_weights <- function(input) {
+  if (is.null(input$weights)) return(input$counts)
+  pmax(round(effective_weights(input) * 2^20), 1) / 2^20 * (input$counts %||% 1)
+}
+
+held_out_scores <- function(grown, shrink, size, count) {
+  trees <- head(grown$trees, -1)
+  if (length(trees) == 0) return(NULL)
+  scores <- lapply(trees, function(tree) tree_strata(tree, shrink, size, count)$score)
+  starts <- cumsum(c(0, lengths(scores)))
+  unlist(scores)[starts[grown$input$fold] + grown$held_leaf]
+}
+
+#' @export
+rule_scores.rocrank_tree <- function(fit, columns, threads) {
+  fit$rule$score[.Call(C_tree_leaves, list(tree = fit$rule, columns = columns, threads = threads))]
+}
+
+#' @export
+refit_rule.rocrank_tree <- function(fit, input) learn_tree(input, fit$settings)$rule
+
+#' @export
+rule_importance.rocrank_tree <- function(fit) {
+  column <- factor(fit$rule$column, seq_along(fit$encoder$names))
+  vapply(split(fit$rule$gain, column), sum, 0, USE.NAMES = FALSE)
+}
+
+#' @export
+check_rule.rocrank_tree <- function(fit) {
+  rule <- fit$rule
+  do.call(tree_settings, fit$settings)
+  nodes <- length(rule$left)
+  parents <- which(rule$left > 0)
+  all(
+    nodes > 0, lengths(rule[c(tree_split_parts, "left", "score", "share", "gain")]) == nodes,
+    is_index(rule$left, nodes - 1, 0), rule$left[parents] > parents,
+    identical(sort(c(rule$left[parents], rule$left[parents] + 1L)), seq_len(nodes)[-1]),
+    is_rate(rule$score), is_rate(rule$share), is_rate(rule$gain),
+    is.logical(rule$has_missing), !is.na(rule$has_missing),
+    length(rule$has_missing) == length(fit$encoder$names)
+  ) && are_sound_splits(rule, fit$encoder)
+}
+
+tree_split_parts <- c("column", "cut", "missing_left", "set_start", "set_size")
+
+are_sound_splits <- function(rule, encoder) {
+  splits <- take(rule[tree_split_parts], rule$left > 0)
+  category <- encoder$types[splits$column] == "category"
+  owner <- rep(seq_along(category), splits$set_size)
+  all(
+    is_index(splits$column, length(encoder$names)), rule$column[rule$left == 0] == 0,
+    is.double(rule$cut), is.na(splits$cut) == category,
+    is.logical(rule$missing_left), !is.na(rule$missing_left),
+    is_index(rule$set_size, Inf, 0), splits$set_size[!category] == 0,
+    identical(rule$set_start, cumsum(rule$set_size) - rule$set_size),
+    length(rule$sets) == length(owner),
+    is_index(rule$sets, lengths(encoder$levels)[splits$column[owner]]),
+    diff(rule$sets) > 0 | diff(owner) > 0
+  )
+}
