@@ -14,8 +14,8 @@
 #'   uses their highest rank, and so rewards ties.
 #' @param scale A string: the `"mean"` over the positives, or the `"sum"`.
 #' @return A number, or a named vector with one a column.
-#' @references Clémençon, S., Limnios, M. and Vayatis, N. *A bipartite ranking approach to the
-#'   two-sample problem*.
+#' @references Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
+#'   the two-sample problem. *Electronic Journal of Statistics* 19, 2733-2779.
 #' @examples
 #' empirical_w(am ~ mpg + qsec, mtcars, phi = phi_push(3))
 #' @export

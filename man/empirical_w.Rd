@@ -46,6 +46,6 @@ tie of more than 4,000 rows, 1,000 ranks are summed at each end and on each side
 empirical_w(am ~ mpg + qsec, mtcars, phi = phi_push(3))
 }
 \references{
-Clémençon, S., Limnios, M. and Vayatis, N. \emph{A bipartite ranking approach to the
-two-sample problem}.
+Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
+the two-sample problem. \emph{Electronic Journal of Statistics} 19, 2733-2779.
 }
