@@ -54,9 +54,10 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
 band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
   rates <- tally_rates(curve$tally)
+  corners <- band_corners(rates)
   critical <- normal_quantile(conf.level)
-  if (simultaneous) critical <- simultaneous_quantile(curve$tally, rates, conf.level)
-  knots <- band_knots(curve$tally, rates, staircase)
+  if (simultaneous) critical <- simultaneous_quantile(curve$tally, rates, corners, conf.level)
+  knots <- band_knots(curve$tally, rates, corners, staircase)
   height <- function(x, y) height_at(c(0, cummax(x), 1), c(0, cummax(y), 1), at, staircase)
   low <- high <- tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
   for (angle in 0:8 / 16) {
@@ -71,15 +72,13 @@ band_at <- function(curve, at, conf.level, simultaneous) {
 # The points to shift: for each class, their `rate` and its effective `size`. A broken line's
 # corners are cut half a row to each side, as a mid-p value halves the observed outcome. Whole
 # corners would widen the band by a row everywhere.
-band_knots <- function(tally, rates, staircase) {
-  corners <- band_corners(rates)
+band_knots <- function(tally, rates, corners, staircase) {
   places <- corners
   if (!staircase) {
-    half_row <- 0.5 / pmax(positive_rows(tally) + negative_rows(tally), 1)
-    last <- length(half_row)
-    before <- corners[corners > 0]
-    after <- corners[corners < last]
-    places <- sort(unique(c(0, before - half_row[before], after + half_row[after + 1], last)))
+    half_row <- function(blocks) 0.5 / pmax(block_rows(tally, blocks), 1)
+    ends <- corners[-1]
+    starts <- head(corners, -1)
+    places <- sort(unique(c(range(corners), ends - half_row(ends), starts + half_row(starts + 1))))
   }
   block <- floor(places)
   along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
@@ -89,6 +88,8 @@ band_knots <- function(tally, rates, staircase) {
   }
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
 }
+
+block_rows <- function(tally, blocks) positive_rows(tally)[blocks] + negative_rows(tally)[blocks]
 
 # The corners to use, as numbers of blocks from the top. A long curve keeps so many, closest at its
 # ends, that those between would move the band by a small part of its width.
@@ -128,20 +129,20 @@ deviance_lower <- function(rate, size, z) {
 # Ornstein-Uhlenbeck process. Its maximum passes c with a chance of about
 # 2 pnorm(-c) + c dnorm(c) sum(step * overshoot(c sqrt(step))). A tie is looked at in its middle
 # too, since the band must hold at both ends of its slope.
-simultaneous_quantile <- function(tally, rates, conf.level) {
-  passed <- (rates$fpr + rates$tpr) / 2
-  tied <- which(positive_rows(tally) + negative_rows(tally) > 1)
-  looks <- sort(c(passed, (passed[tied] + passed[tied + 1]) / 2), method = "radix")
-  steps <- diff(qlogis(looks[looks > rate_tolerance & looks < 1 - rate_tolerance]))
-  # Steps within 2% of each other are taken as equal, so that a long curve costs one pass.
-  steps <- steps[steps > 0]
-  alike <- rowsum(cbind(steps, rep(1, length(steps))), as.integer(50 * log(steps)))
+simultaneous_quantile <- function(tally, rates, corners, conf.level) {
+  passed <- (rates$fpr[corners + 1] + rates$tpr[corners + 1]) / 2
+  blocks <- diff(corners)
+  halved <- blocks > 1 | block_rows(tally, corners[-1]) > 1
+  looks <- sort(c(passed, (passed[-1] - diff(passed) / 2)[halved]))
+  spans <- diff(qlogis(looks))
+  steps <- spans / rep(pmax(blocks / 2, 1), 1 + halved)
+  seen <- is.finite(spans) & spans > 0
   excess <- function(z) {
-    crossings <- z * dnorm(z) * sum(alike[, 1] * overshoot(z * sqrt(alike[, 1] / alike[, 2])))
+    crossings <- z * dnorm(z) * sum(spans[seen] * overshoot(z * sqrt(steps[seen])))
     -expm1(log1p(-2 * pnorm(-z)) - crossings) - (1 - conf.level)
   }
   least <- max(normal_quantile(conf.level), 1e-6)
-  if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-10)$root
+  if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-8)$root
 }
 
 # The share of a continuous process's crossings that looks at discrete times still see.

@@ -34,11 +34,12 @@ class_weights <- function(tally, class) {
 
 # Those sums `above` and `below` each of `cuts`, a number of blocks from the top.
 class_split <- function(tally, class, cuts) {
-  parts <- class_weights(tally, class)
-  size <- length(parts$weight)
-  first <- function(values, counts) (counts > 0) * cumsum(values)[pmax(counts, 1)]
-  list(above = lapply(parts, first, cuts),
-       below = lapply(parts, function(values) first(rev(values), size - cuts)))
+  rising <- order(cuts)
+  sums <- lapply(class_weights(tally, class), function(values) {
+    sums <- .Call(C_split_sums, list(values = values, cuts = as.double(cuts[rising])))
+    take(sums, order(rising))
+  })
+  list(above = lapply(sums, `[[`, "above"), below = lapply(sums, `[[`, "below"))
 }
 
 wilson_lower <- function(rate, size, z) {

@@ -98,8 +98,7 @@ mirror_tally <- function(tally) {
 
 # Pools each run of blocks, given by its last one, at that block's score.
 pool_blocks <- function(tally, ends) {
-  run <- rep.int(seq_along(ends), diff(c(0, ends)))
-  pool <- function(weight) as.vector(rowsum(weight, run, reorder = FALSE))
+  pool <- function(values) .Call(C_split_sums, list(values = values, cuts = as.double(ends)))$between
   tally$score <- take(tally$score, ends)
   tally$positives <- pool(tally$positives)
   tally$negatives <- pool(tally$negatives)

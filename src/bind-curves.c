@@ -1,6 +1,7 @@
 #include "binding.h"
 #include "core/hull.h"
 #include "core/partial.h"
+#include "core/runs.h"
 
 static struct region region_of(SEXP request) {
   const double *range = field_doubles(request, "range", 2);
@@ -27,5 +28,23 @@ SEXP bind_hull_ends(struct job *job, SEXP request) {
   SEXP result = Rf_allocVector(REALSXP, (R_xlen_t)runs);
   for (size_t k = 0; k < runs; k++)
     REAL(result)[k] = (double)ends[k];
+  return result;
+}
+
+SEXP bind_split_sums(struct job *job, SEXP request) {
+  const size_t size = field_length(request, "values"), count = field_length(request, "cuts");
+  const double *values = field_doubles(request, "values", size);
+  const double *given = field_doubles(request, "cuts", count);
+  size_t *cuts = job_alloc(job, count, sizeof *cuts);
+  for (size_t j = 0; j < count; j++) {
+    if (!(given[j] >= (j > 0 ? given[j - 1] : 0) && given[j] <= (double)size))
+      fail_field("cuts");
+    cuts[j] = (size_t)given[j];
+  }
+  SEXP result = PROTECT(new_result((const char *[]){"above", "below", "between", ""}));
+  const struct run_sums sums = {add_doubles(result, 0, count), add_doubles(result, 1, count),
+                                add_doubles(result, 2, count)};
+  split_sums(values, size, cuts, count, &sums);
+  UNPROTECT(1);
   return result;
 }
