@@ -61,17 +61,30 @@ band_at <- function(curve, at, conf.level, simultaneous) {
   height <- function(x, y) height_at(c(0, cummax(x), 1), c(0, cummax(y), 1), at, staircase)
   low <- high <- tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
   for (angle in 0:8 / 16) {
-    x <- deviance_limits(knots$negative, critical * sinpi(angle))
-    y <- deviance_limits(knots$positive, critical * cospi(angle))
+    radius <- pmax(critical - roughness(knots, angle, critical), critical / 2)
+    x <- deviance_limits(knots$negative, radius * sinpi(angle))
+    y <- deviance_limits(knots$positive, radius * cospi(angle))
     low <- pmin(low, height(x$high, y$low))
     high <- pmax(high, height(x$low, y$high))
   }
   list(fpr = at, tpr = tpr, conf.low = low, conf.high = high)
 }
 
-# The points to shift: for each class, their `rate` and its effective `size`. A broken line's
-# corners are cut half a row to each side, as a mid-p value halves the observed outcome. Whole
-# corners would widen the band by a row everywhere.
+# An envelope rides on the bumps of a ragged curve, and so lies too far out: by this many standard
+# errors. Across its direction the curve wanders as a Brownian motion B, and the region falls away
+# as a parabola. The mean maximum of B(t) - t^2 / 2 is about 1; seeing B only at steps of 1 takes
+# about 0.58 from it. The rest is scaling. Long ties have no bumps, and get no correction.
+roughness <- function(knots, angle, critical) {
+  across <- sinpi(angle)
+  up <- cospi(angle)
+  wander <- across * up * (across * knots$negative$row + up * knots$positive$row)
+  step <- sqrt(knots$negative$step^2 + knots$positive$step^2)
+  pmax((critical * wander^2)^(1 / 3) - 0.58 * sqrt(wander * step), 0)
+}
+
+# The points to shift. For each class they have a `rate` and its effective `size`, and in standard
+# errors the length of one `row` and of the `step` between corners. A broken line's corners are cut
+# half a row to each side, as a mid-p value halves the observed outcome.
 band_knots <- function(tally, rates, corners, staircase) {
   places <- corners
   if (!staircase) {
@@ -81,10 +94,14 @@ band_knots <- function(tally, rates, corners, staircase) {
     places <- sort(unique(c(range(corners), ends - half_row(ends), starts + half_row(starts + 1))))
   }
   block <- floor(places)
+  stretch <- findInterval(places, corners, all.inside = TRUE)
   along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
   knot <- function(class, rate) {
     parts <- class_split(tally, class, round(places))
-    list(rate = along(rate), size = rate_size(parts$above, parts$below))
+    size <- rate_size(parts$above, parts$below)
+    here <- along(rate)
+    row <- 1 / sqrt(pmax(size * here * (1 - here), 1))
+    list(rate = here, size = size, row = row, step = diff(rate[corners + 1])[stretch] * size * row)
   }
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
 }

@@ -42,6 +42,7 @@ binding bind_space_place;
 binding bind_space_points;
 binding bind_space_radii;
 binding bind_space_reaches;
+binding bind_split_sums;
 binding bind_spread;
 binding bind_tally;
 binding bind_tally_auc;
@@ -86,6 +87,7 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_space_reaches(SEXP request) { return run_job(bind_space_reaches, request); }
+static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
 static SEXP call_spread(SEXP request) { return run_job(bind_spread, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
@@ -131,6 +133,7 @@ static const R_CallMethodDef routines[] = {
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"space_reaches", (DL_FUNC)(void (*)(void))call_space_reaches, 1},
+  {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
   {"spread", (DL_FUNC)(void (*)(void))call_spread, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
