@@ -29,7 +29,7 @@ calibrate <- function(tally, scale) {
   bins <- calibration_table(tally, scale)
   rarer <- min(sum(bins$positives), sum(bins$negatives))
   knots <- calibration_knots(bins, min(most_pieces, ceiling(rarer / events_per_piece)))
-  if (length(knots) < 2) {
+  if (diff(range(knots)) < 1e-100) {
     logit <- log(sum(bins$positives) / sum(bins$negatives))
     return(list(scale = scale, knots = c(0, 1), logits = c(logit, logit)))
   }
@@ -40,13 +40,13 @@ calibrate <- function(tally, scale) {
 # spread over the bins, so that a rare one keeps its detail.
 calibration_table <- function(tally, scale) {
   x <- on_scale(as.double(tally$score), scale)
-  if (!all(is.finite(range(x)))) x <- pmin(pmax(x, min(x[x > -Inf], 0)), max(x[x < Inf], 0))
+  if (max(abs(range(x))) > 1e100) x <- pmin(pmax(x, min(x[x > -1e100], -1)), max(x[x < 1e100], 1))
   rates <- .Call(C_tally_rates, list(tally = tally))
   passed <- (rates$fpr + rates$tpr)[-1] / 2
   ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed), length(x)))
   ends <- if (length(x) <= calibration_bins) seq_along(x) else ends[ends > 0]
   mass <- tally$positives + tally$negatives
-  rows <- sum(positive_rows(tally), negative_rows(tally)) / sum(mass)
+  rows <- rows_per_weight(tally)
   list(x = run_sums(x * mass, ends) / run_sums(mass, ends),
        positives = rows * run_sums(tally$positives, ends),
        negatives = rows * run_sums(tally$negatives, ends))

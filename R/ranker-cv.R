@@ -31,9 +31,8 @@ ranker_cv <- function(learner, formula, data, folds = 5, ...) {
   settings <- learner_settings(...)
   ids <- deferred(folds)
   random <- is_fold_count(ids, if (!missing(data)) data)
-  input <- call_without(names(settings), ..., .call = function(...) {
-    learner_input(formula, data, ..., .read = numbered_rows, .extra = if (!random) list(folds = ids))
-  })
+  read <- ignoring(names(settings), learner_input)
+  input <- read(formula, data, ..., .read = numbered_rows, .extra = if (!random) list(folds = ids))
   input <- if (random) with_folds(input, check_fold_count(folds, input)) else with_given_folds(input)
   row <- input$x[[1]]
   input$x <- input$x[-1]
@@ -58,12 +57,12 @@ learner_settings <- function(..., x, label, subset, weights, counts, positive, d
   settings
 }
 
-# Calls on with the arguments in `...` that `names` lacks, still unevaluated.
-call_without <- function(names, ..., .call) {
-  pass_on <- function(...) .call(...)
+# A function that calls `f` with its arguments still unevaluated, less the learner's own.
+ignoring <- function(names, f) {
+  pass_on <- function(...) f(...)
   names <- setdiff(names, "threads")
   formals(pass_on) <- c(formals(pass_on), setNames(vector("list", length(names)), names))
-  pass_on(...)
+  pass_on
 }
 
 is_fold_count <- function(folds, data) {

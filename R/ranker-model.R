@@ -105,7 +105,7 @@ check_model <- function(fit, name = "fit") {
   }
   check_format(fit, model_format, "model")
   for (part in names(model_checks)) {
-    if (!isTRUE(tryCatch(model_checks[[part]](fit), error = function(e) FALSE))) {
+    if (!isTRUE(tryCatch(model_checks[[part]](fit), error = identity, warning = identity))) {
       abort("The model is damaged in its ", part, ". Fit it again from the data.")
     }
   }

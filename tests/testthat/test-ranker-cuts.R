@@ -1,0 +1,67 @@
+best_auc_by_search <- function(tally, k, min_share) {
+  size <- length(tally$score)
+  mass <- tally$positives + tally$negatives
+  auc_of <- function(ends) {
+    run <- findInterval(seq_len(size), ends, left.open = TRUE)
+    if (min(rowsum(mass, run)) < min_share * sum(mass) * (1 - 1e-12)) return(0)
+    positives <- rowsum(tally$positives, run)
+    sum(rowsum(tally$negatives, run) * (cumsum(positives) - positives / 2)) / sum(positives) / sum(tally$negatives)
+  }
+  max(0.5, unlist(lapply(seq_len(min(k, size) - 1), function(cuts) combn(size - 1, cuts, auc_of))))
+}
+
+# The plain dynamic programme over every pair of points of the curve.
+best_auc_by_pairs <- function(tally, k, min_share) {
+  x <- c(0, cumsum(tally$negatives))
+  y <- c(0, cumsum(tally$positives))
+  area <- outer(x, x, function(a, b) b - a) * outer(y, y, "+") / 2
+  area[outer(x + y, x + y, function(a, b) b - a) < max(min_share * max(x + y) * (1 - 1e-12), 1e-9)] <- -Inf
+  best <- area[1, ]
+  for (j in seq_len(k - 1)) best <- pmax(best, apply(best + area, 2, max))
+  best[length(x)] / max(x) / max(y)
+}
+
+test_that("no choice of cuts has a higher AUC", {
+  set.seed(1)
+  for (case in 1:60) {
+    score <- c(1, 2, sample(10, 40, replace = TRUE))
+    label <- c(TRUE, FALSE, runif(40) < plogis(runif(1, -0.2, 1) * (score[-(1:2)] - 5)))
+    tally <- rank_tally(score, label, weights = if (case %% 2 == 0) rexp(42))
+    k <- sample(5, 1)
+    min_share <- sample(c(0, 0.05, 0.15, 0.3, 1), 1)
+    strata <- cut_strata(tally, FALSE, k, "auc", min_share)
+    expect_equal(tally_auc(strata$tally), best_auc_by_search(tally, k, min_share))
+  }
+})
+
+test_that("the search over blocks finds what the plain programme finds", {
+  set.seed(2)
+  for (slope in c(0, 0.3, 2, 30)) for (min_share in c(0, 0.02, 0.09)) {
+    score <- rnorm(400)
+    tally <- rank_tally(score, runif(400) < plogis(slope * score), weights = if (slope == 2) rexp(400))
+    strata <- cut_strata(tally, FALSE, 9, "auc", min_share)
+    expect_equal(tally_auc(strata$tally), best_auc_by_pairs(tally, 9, min_share))
+    expect_identical(strata$shortfall, 0)
+  }
+})
+
+test_that("every kind of cut gives rising rates, enough rows, and cuts that sort the rows", {
+  for (case in awkward_samples(seed = 3, sizes = c(2, 7, 65))) for (cut in c("auc", "quantile", "negatives")) {
+    strata <- cut_strata(rank_tally(case$score, case$label), FALSE, 4, cut, 0.1)
+    rows <- strata$tally$positives + strata$tally$negatives
+    expect_true(all(diff(strata_rates(strata$tally)) < 0, rows >= 0.1 * sum(rows), length(rows) <= 4))
+    expect_equal(tabulate(stratum_of(case$score, strata$cuts)), rows)
+  }
+})
+
+test_that("a cut has few digits and lies in its gap", {
+  expect_identical(round_cuts(c(50, 0.1234, -Inf, 1, 0.3), c(51, 0.1379, 2.5, Inf, 0.1 + 0.2)),
+                   c(51, 0.13, 2, Inf, 0.1 + 0.2))
+})
+
+test_that("C refuses requests that make no sense", {
+  tally <- rank_tally(1:4, c(0, 1, 0, 1))
+  expect_refusal(.Call(C_best_cuts, list(tally = tally, k = 0, min_share = 0)))
+  expect_refusal(.Call(C_best_cuts, list(tally = tally, k = 2, min_share = 2)))
+  expect_refusal(run_sums(c(1, 2), 3))
+})

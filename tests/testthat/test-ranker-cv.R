@@ -1,0 +1,65 @@
+logistic <- function(formula, data) glm(formula, binomial, data)
+
+test_that("each row is scored by a fit that lacks its fold", {
+  rows <- transform(infert, part = rep_len(c("b", "a", "c"), 248))[c("case", "age", "spontaneous", "part")]
+  cv <- ranker_cv(logistic, case ~ ., rows, folds = part)
+  aucs <- vapply(c("a", "b", "c"), function(part) {
+    held <- rows$part == part
+    scores <- unname(predict(logistic(case ~ age + spontaneous, rows[!held, ]), rows[held, ]))
+    expect_equal(cv$scores[held], scores)
+    auc_by_pairs(scores, rows$case[held] == 1)
+  }, 0)
+  expect_equal(cv$folds$auc, unname(aucs))
+  expect_equal(cv$auc, mean(aucs))
+  expect_equal(ranker_cv(logistic, case ~ ., rows[1:3], folds = rows$part), cv)
+  expect_output(print(cv), "held-out")
+  pdf(NULL)
+  on.exit(dev.off())
+  expect_identical(plot(cv), cv)
+})
+
+test_that("the learner gets its own arguments, and its share of the weights", {
+  rows <- transform(mixed_rows(200), w = rexp(200))
+  seen <- NULL
+  spy <- function(x, label, weights, depth) {
+    seen <<- rbind(seen, c(rows = nrow(x), right = identical(weights, x$w), depth = depth))
+    function(new) new$w
+  }
+  cv <- ranker_cv(spy, x = rows["w"], label = rows$y, folds = 4, weights = rows$w, depth = 3, subset = 21:200)
+  expect_equal(colMeans(seen), c(rows = 135, right = 1, depth = 3))
+  expect_identical(cv$scores, rows$w[cv$row])
+  set.seed(1)
+  by_name <- ranker_cv("histogram", y ~ ., rows, weights = w, level = 1, threads = 1)
+  set.seed(1)
+  expect_equal(by_name, ranker_cv(ranker_histogram, rows[1:6], rows$y, weights = rows$w, level = 1))
+})
+
+test_that("pure noise averages one half for every learner", {
+  set.seed(1)
+  for (name in names(learners)) {
+    aucs <- replicate(12, ranker_cv(name, matrix(rnorm(600), 200), rep(0:1, 100), folds = 2, threads = 1)$auc)
+    expect_lt(abs(mean(aucs) - 0.5), 0.04, label = name)
+  }
+})
+
+test_that("rows that stand for many do not leak across the folds", {
+  set.seed(2)
+  cells <- data.frame(x = factor(rep(1:200, 2)), y = rep(0:1, each = 200), n = rpois(400, 5))
+  cv <- ranker_cv("histogram", y ~ x, cells, counts = n, level = 1, shrink = 0)
+  expect_equal(sum(cv$folds$n), sum(cells$n))
+  expect_lt(cv$auc, 0.56)
+})
+
+test_that("bad folds and learners are refused", {
+  cv <- function(learner = logistic, ...) ranker_cv(learner, case ~ age, infert, ...)
+  expect_refusal(cv(folds = 1), "`folds`")
+  expect_refusal(cv(folds = 100), "rarer class has 83")
+  expect_refusal(cv(folds = 1:3), "equally long")
+  expect_refusal(cv(folds = rep(1, 248)), "one value")
+  expect_refusal(cv("histogram", folds = case), "all the rows of a class")
+  expect_refusal(cv(function(...) function(new) new$age, folds = 1:248), "None of `folds`")
+  expect_warning(cv(folds = c(1, rep_len(2:3, 247))), "leaves out 1 fold")
+  expect_refusal(cv("forest"), "`learner`")
+  expect_refusal(cv("histogram", levle = 2), "levle")
+  expect_refusal(cv(function(...) function(new) 1), "a number for each")
+})

@@ -1,0 +1,17 @@
+test_that("folds share out each class evenly", {
+  set.seed(1)
+  positive <- runif(103) < 0.2
+  counts <- table(stratified_folds(positive, 5), positive)
+  expect_lte(max(apply(cbind(counts, rowSums(counts)), 2, function(n) diff(range(n)))), 1)
+})
+
+test_that("a row that stands for many is split among the folds, and none is lost", {
+  set.seed(2)
+  for (scale in c(1, 1e9)) {
+    counts <- c(40, 7, 1, 52) * scale
+    input <- with_folds(learner_input(1:4, c(0, 0, 1, 1), counts = counts), 5)
+    expect_equal(as.vector(rowsum(input$counts, input$x[[1]])), counts)
+    expect_identical(is_positive(input), input$x[[1]] > 2)
+    expect_equal(as.vector(rowsum(input$counts, input$fold)), rep(20 * scale, 5), tolerance = 0.06)
+  }
+})

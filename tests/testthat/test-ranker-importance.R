@@ -1,0 +1,18 @@
+test_that("both accounts put the strongest column first, for every learner", {
+  new <- mixed_rows(1000, seed = 2)
+  for (fit in mixed_models()[names(learners)]) {
+    own <- ranker_importance(fit)
+    shuffled <- ranker_importance(fit, new, repeats = 2)
+    expect_equal(sum(own$importance), 1)
+    expect_identical(c(own$column[1], shuffled$column[1]), c("size", "size"))
+    expect_lt(abs(shuffled$importance[shuffled$column == "noise"]), 0.02)
+  }
+})
+
+test_that("shuffling the only column loses all that is above chance", {
+  rows <- mixed_rows(4000)
+  fit <- ranker_histogram(y ~ size, rows)
+  expect_equal(ranker_importance(fit, rows)$importance, fit$auc - 0.5, tolerance = 0.05)
+  expect_refusal(ranker_importance(fit, rows["size"]), "no label")
+  expect_refusal(ranker_importance(fit, rows, repeats = 0), "`repeats`")
+})
