@@ -41,7 +41,7 @@ steps_sql.rocrank_tree <- function(fit, dialect, leaves) {
     sql_or_null(if (is.null(column$levels)) {
       paste("NOT", sql_at_least(column$value, rule$cut[k], dialect))
     } else {
-      sql_in(column$value, column$levels[left_categories(rule, k)])
+      sql_in(column$value, column$levels[rule$sets[rule$set_start[k] + seq_len(rule$set_size[k])]])
     }, column$value, rule$missing_left[k])
   }, "")
   target <- function(nodes) ifelse(nodes %in% splits, match(nodes, splits), -nodes)

@@ -213,6 +213,3 @@ print.rocrank_strata <- function(x, ...) {
   print(strata_table(fit))
   invisible(x)
 }
-
-#' @export
-summary.rocrank_strata <- function(object, ...) strata_table(object, ...)

@@ -91,7 +91,12 @@ test_engines("a thousand trees and deep rules stay within the engine's limits", 
   new <- mixed_rows(50, seed = 3)
   put_table(con, new)
   expect_same_in_sql(con, ranker_histogram(y ~ ., rows, level = 8, shrink = 4), new, types = "score")
-  #BIG
+  expect_same_in_sql(con, ranker_tree(y ~ ., rows, threads = 1), new, types = "score")
+  if (!is.null(learners$boost)) {
+    many <- ranker_boost(y ~ ., rows[1:300, ], rounds = 1000, leaves = 4, folds = 0, threads = 1)
+    expect_gte(length(many$rule$sizes), 1000)
+    expect_same_in_sql(con, many, new, types = "prob")
+  }
 })
 
 test_that("a chain of splits nests no deeper than a balanced tree", {

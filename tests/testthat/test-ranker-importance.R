@@ -16,3 +16,9 @@ test_that("shuffling the only column loses all that is above chance", {
   expect_refusal(ranker_importance(fit, rows["size"]), "no label")
   expect_refusal(ranker_importance(fit, rows, repeats = 0), "`repeats`")
 })
+
+test_that("a summary shows the strata and the columns", {
+  for (fit in mixed_models()[c("histogram", "tree", "strata.tree")]) {
+    expect_output(print(summary(fit)), "Strata, counted on.*importance:.*size")
+  }
+})
