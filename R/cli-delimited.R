@@ -77,7 +77,9 @@ leading_lines <- function(path, skip, file) {
   if (!all(validUTF8(lines))) {
     abort_not_utf8(paste("Line", which.min(validUTF8(lines)), "of", file))
   }
-  sub("^\ufeff", "", lines[seq_along(lines) > skip])
+  lines <- sub("^\ufeff", "", lines[seq_along(lines) > skip])
+  # Of a very wide table, fewer lines say as much.
+  head(lines, max(10, sum(cumsum(nchar(lines, "bytes")) < 2e5)))
 }
 
 # A first line of our own keeps blank lines in their places. The last line may end inside a quoted

@@ -3,15 +3,18 @@
 run_fit <- function(flags) {
   if (flags$out == "-") abort_usage("A model cannot go to standard output. Give --out a file.")
   table <- open_table(flags$files, flags)
-  named <- lapply(flags[c("ignore", "text", "keep", "label", "weights", "counts")], columns_named, table)
-  flags[c("label", "weights", "counts")] <- named[c("label", "weights", "counts")]
+  named <- lapply(flags[c("ignore", "text", "keep")], columns_named, table)
+  for (role in names(Filter(length, flags[c("label", "weights", "counts")]))) {
+    flags[[role]] <- table$names[find_columns(table, flags[[role]])]
+  }
   rows <- read_whole(table, named$text)
-  predictors <- setdiff(names(rows), unlist(named[c("ignore", "label", "weights", "counts")]))
+  roles <- unique(c(flags$label, flags$weights, flags$counts))
+  predictors <- setdiff(names(rows), c(roles, named$ignore))
   check_text_columns(rows[predictors], table, except = named$text)
   predictors <- without_identifiers(rows, predictors, named$keep)
   learner <- switch(flags$ranker, boost = ranker_boost, tree = ranker_tree, linear = ranker_linear,
                     histogram = ranker_histogram)
-  fit <- call_on_rows(learner, rows, predictors, flags, table)
+  fit <- call_on_rows(learner, rows[c(predictors, roles)], ".", flags, table)
   write_whole(flags$out, function(draft) saveRDS(fit, draft))
   if (!flags$json) return(show_lines(capture.output(print(fit))))
   show_json(list(
@@ -69,14 +72,23 @@ model_columns <- function(encoder, table) {
   for (name in intersect(of_type("number"), names(rows))) {
     rows[[name]] <- as_numbers(rows[[name]], name, table)
   }
-  for (name in intersect(of_type("category"), names(rows))) {
-    unseen <- encode_levels(rows[[name]], encoder$levels[[match(name, encoder$names)]], 0L) %in% 0L
-    if (any(unseen)) {
-      message(backticked(name), " has ", counted(sum(unseen), "row"), " with a category that the ",
-              "model has not seen, such as ", quoted(rows[[name]][unseen][1]), ".")
-    }
+  for (name in intersect(of_type(c("category", "ordered")), names(rows))) {
+    rows[[name]] <- known_categories(rows[[name]], encoder$levels[[match(name, encoder$names)]], name)
   }
   rows
+}
+
+# A model from R may know categories with spaces round them, or an empty one, which a file loses.
+known_categories <- function(column, levels, name) {
+  column <- as.character(column)
+  lost <- which(!column %in% levels)
+  found <- match(replace(column[lost], is.na(column[lost]), ""), trim_spaces(levels))
+  unseen <- na.omit(column[lost[is.na(found)]])
+  if (length(unseen) > 0) {
+    message(backticked(name), " has ", counted(length(unseen), "row"), " with a category that the ",
+            "model has not seen, such as ", quoted(unseen[1]), ".")
+  }
+  replace(column, lost[!is.na(found)], levels[na.omit(found)])
 }
 
 # All take the same prefix, so that one run's columns stand together.

@@ -110,5 +110,9 @@ empty_rows <- function(table, columns) {
 # Every column, but for those with neither a name nor a value, which a closing separator leaves.
 read_whole <- function(table, as_text = NULL) {
   frame <- read_columns(table, as_text = as_text)
+  last <- unlist(lapply(Filter(is.character, frame), tail, 1))
+  if (any(grepl("^((grand )?totals?|sum):?$", head(na.omit(last), 1), ignore.case = TRUE))) {
+    message("The last row of ", table$file, " may hold totals. If so, remove it.")
+  }
   frame[table$header != "" | !vapply(frame, function(column) all(is.na(column)), NA)]
 }

@@ -74,6 +74,13 @@ test_that("a column is read as it was in training", {
   expect_cli_failure(score("income,branch", "20,2"), "no column `age`")
 })
 
+test_that("categories that read.csv() left padded or empty are still known", {
+  typed <- c("007" = " north", "012" = "", "120" = "south")
+  saveRDS(fit <- ranker_linear(default ~ branch, transform(loans, branch = typed[branch])), model <- tempfile())
+  expect_equal(read.csv(text = scored_lines(model, c("n,branch", paste0("1,", typed))))$score,
+               predict(fit, data.frame(branch = typed)))
+})
+
 test_that("a model from R scores a file, and anything else is refused", {
   saveRDS(fit <- ranker_linear(default ~ log(income) + age, loans), model <- tempfile())
   expect_equal(read.csv(text = scored_lines(model, c("age,income", "30,20")))$score,

@@ -36,6 +36,10 @@ test_that("skipped titles and empty rows are reported", {
   expect_silent(expect_clean(text_file(c("a,b,c,d,e", clean_lines)), "--skip", "1"))
 })
 
+test_that("a row of totals is pointed out", {
+  expect_message(read_as_cli(text_file(c(clean_lines, "Total,,,1237.75,"))), "may hold totals")
+})
+
 test_that("a row of missing marks is not an empty row", {
   expect_identical(read_as_cli(text_file(c("a,b", "1,2", "NA,NA", "3,4")))$a, c(1L, NA, 3L))
 })
