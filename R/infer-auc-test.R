@@ -18,7 +18,10 @@
 #'
 #' @section Comparisons:
 #' Scores on the same rows get DeLong's paired test, which is chi-squared for three or more.
-#' Clusters and uneven weights cost degrees of freedom, which makes it a t or an F test.
+#' Clusters and uneven weights cost degrees of freedom, which makes it a t or an F test. With
+#' `"logit"`, the interval for a difference is built from the two scores' own intervals and their
+#' correlation. It covers better than Wald's, which is the one that agrees with the p-value, so in a
+#' close case the two can disagree. Against a margin in `null`, in a small sample, trust the interval.
 #'
 #' With `"logit"`, groups are compared by finding the common value that surprises their own tests
 #' least. With `"wald"`, two groups get the unpaired test that pROC prints. Groups that share
@@ -134,6 +137,7 @@ prepare_study <- function(study, settings) {
     warn("The variance is 0, as when the classes are perfectly separated, so Wald's interval is ",
          "a single point. Use `interval = \"logit\"`.")
   }
+  study$position <- positions_of(study$fits, study$range)
   study
 }
 
@@ -162,8 +166,7 @@ study_limits <- function(study, settings, tails) {
   if (settings$interval == "wald") {
     return(wald_limits(estimate, sqrt(unname(fit_values(study$fits, "variance"))), tails, bounds))
   }
-  limits <- logit_limits(positions_of(study$fits, study$range), tails, study$range)
-  limits <- holding(limits, estimate, tails)
+  limits <- default_limits(study, tails)
   for (k in which(!uses_logit(study, settings))) {
     limits[k, ] <- percentile_limits(study$replicates[, k], tails, bounds)
   }
@@ -187,7 +190,7 @@ test_one <- function(study, settings, null) {
   deviate <- if (is.na(fit$variance) || gap == 0) {
     0 * fit$variance
   } else if (uses_logit(study, settings)) {
-    logit_deviate(positions_of(study$fits, study$range), to_position(null, study$range))
+    logit_deviate(study$position, to_position(null, study$range))
   } else {
     gap / sqrt(fit$variance)
   }

@@ -35,9 +35,12 @@ bootstrap_study <- function(study, B) {
 # unless some cluster has several.
 unit_strata <- function(input) {
   cluster <- input$extra[["cluster"]]
-  if (is.null(cluster)) return(is_positive(input) + 1L)
-  constant <- function(values) if (is_nested(cluster, values)) as.integer(values) else 0L * cluster
-  (2L * constant(input$extra[["by"]] %||% 0L * cluster) + constant(is_positive(input)) + 1L)[!duplicated(cluster)]
+  if (is.null(cluster)) return(is_positive(input))
+  first <- !duplicated(cluster)
+  shared <- function(values) {
+    if (!is.null(values) && is_nested(cluster, values)) values[first] else integer(sum(first))
+  }
+  2L * shared(input$extra[["by"]]) + shared(is_positive(input))
 }
 
 resampled_units <- function(study) {

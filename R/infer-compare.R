@@ -67,7 +67,11 @@ wald_pairs <- function(study, pairs, settings, null) {
   degenerate <- which(pairs$variance == 0 & gap != 0)
   se <- sqrt(replace(pairs$variance, degenerate, (unseen[first] + unseen[second])[degenerate]))
   bounds <- c(-1, 1) * (study$range[3] - study$range[1])
-  limits <- wald_limits(pairs$difference, se, settings$tails, bounds, df)
+  limits <- if (settings$interval == "logit") {
+    recovered_limits(study, pairs, settings$tails, bounds)
+  } else {
+    wald_limits(pairs$difference, se, settings$tails, bounds, df)
+  }
   for (k in which(settings$interval == "bootstrap" & pairs$variance > 0)) {
     drawn <- study$replicates[, first[k]] - study$replicates[, second[k]]
     limits[k, ] <- percentile_limits(drawn, settings$tails, bounds)
@@ -75,52 +79,74 @@ wald_pairs <- function(study, pairs, settings, null) {
   list(statistic = ifelse(gap == 0, 0 * se, gap / se), df = df, limits = limits)
 }
 
+# The method of variance estimates recovery: each estimate's distance to its own limit stands for
+# its standard error on that side, so the difference inherits their skew.
+recovered_limits <- function(study, pairs, tails, bounds) {
+  estimate <- unname(fit_values(study$fits, "estimate"))
+  se <- sqrt(unname(fit_values(study$fits, "variance")))
+  tail <- max(tails)
+  reach <- abs(default_limits(study, rep(min(tail, 1 - tail), 2)) - estimate)
+  correlation <- study$covariance[cbind(pairs$first, pairs$second)] / (se[pairs$first] * se[pairs$second])
+  correlation[!is.finite(correlation)] <- 0
+  alike <- pairs$variance == 0 & correlation > 0
+  joint <- function(side) {
+    a <- reach[pairs$first, side]
+    b <- reach[pairs$second, 3 - side]
+    if (tails[side] == 0) return(Inf + a + b)
+    sign(0.5 - tail) * (!alike) * sqrt(pmax.int(0, a^2 + b^2 - 2 * correlation * a * b))
+  }
+  cbind(pmax.int(bounds[1], pairs$difference - joint(1)), pmin.int(bounds[2], pairs$difference + joint(2)))
+}
+
 # The least value of each element of f between `low` and `high`, by golden section.
 golden_minimum <- function(f, low, high) {
   at <- low + 0.381966011250105 * (high - low)
   least <- f(at)
-  ends <- pmin(f(low), f(high))
+  ends <- pmin.int(f(low), f(high))
   for (step in 1:30) {
     trial <- low + high - at
     value <- f(trial)
-    better <- value < least
-    worse <- ifelse(better, at, trial)
-    at <- ifelse(better, trial, at)
-    least <- pmin(least, value)
-    low <- ifelse(worse < at, worse, low)
-    high <- ifelse(worse < at, high, worse)
+    better <- which(value < least)
+    worse <- replace(trial, better, at[better])
+    at[better] <- trial[better]
+    least <- pmin.int(least, value)
+    below <- which(worse < at)
+    low[below] <- worse[below]
+    high <- replace(worse, below, high[below])
   }
-  pmin(least, ends)
+  pmin.int(least, ends)
 }
 
 # A difference is as surprising as the least surprising two values that have it.
 profile_pairs <- function(study, pairs, settings, null) {
-  position <- positions_of(study$fits, study$range)
+  position <- study$position
   width <- study$range[3] - study$range[1]
   a <- take(position, pairs$first)
   b <- take(position, pairs$second)
   shift <- null / width
-  inside <- function(x) pmin(pmax(x, 0, -shift), 1, 1 - shift)
-  surprise <- function(x) logit_deviate(a, pmin(pmax(x + shift, 0), 1))^2 + logit_deviate(b, x)^2
-  least <- golden_minimum(surprise, inside(pmin(a$at - shift, b$at)), inside(pmax(a$at - shift, b$at)))
+  inside <- function(x) pmin.int(pmax.int(x, 0, -shift), 1, 1 - shift)
+  surprise <- function(x) logit_deviate(a, pmin.int(pmax.int(x + shift, 0), 1))^2 + logit_deviate(b, x)^2
+  least <- golden_minimum(surprise, inside(pmin.int(a$at - shift, b$at)), inside(pmax.int(a$at - shift, b$at)))
   limits <- width * cbind(profile_lower(position, pairs$first, pairs$second, settings$tails[1]),
                           -profile_lower(position, pairs$second, pairs$first, settings$tails[2]))
   list(statistic = sign(without_rounding(a$at - b$at - shift, 1)) * sqrt(least), df = Inf,
        limits = holding(limits, pairs$difference, settings$tails))
 }
 
+# Steps around a quarter of the circle. They leave an error under 1/3000 of the interval's width.
+circle_steps <- 32
+
 # The least difference among the values whose two deviates lie on a circle of the critical radius.
 profile_lower <- function(position, first, second, tail) {
   if (tail == 0) return(0 * (position$at[first] + position$at[second]) - 1)
-  candidates <- function(angle) {
-    logit_limits(position, pnorm(qnorm(tail) * c(cospi(angle), sinpi(angle))))
-  }
-  extreme <- if (tail < 0.5) pmin else pmax
-  lower <- NULL
-  for (limits in lapply(0:32 / 64, candidates)) {
-    difference <- limits[first, 1] - limits[second, 2]
-    lower <- extreme(lower %||% difference, difference)
-  }
+  count <- length(position$at)
+  tails <- rep(pnorm(qnorm(tail) * cospi(0:circle_steps / (2 * circle_steps))), each = count)
+  repeated <- lapply(position, rep, circle_steps + 1)
+  low <- matrix(logit_lower(repeated, tails), count)
+  high <- matrix(logit_upper(repeated, rev(tails)), count)
+  extreme <- if (tail < 0.5) pmin.int else pmax.int
+  lower <- low[first, 1] - high[second, 1]
+  for (k in 1 + seq_len(circle_steps)) lower <- extreme(lower, low[first, k] - high[second, k])
   lower
 }
 
@@ -129,6 +155,7 @@ compare_all <- function(study, settings) {
   measured <- !is.na(fit_values(study$fits, "variance"))
   if (sum(measured) < 2) return(chi_squared_result(NA_real_, NA_real_))
   study$fits <- study$fits[measured]
+  study$position <- take(study$position, measured)
   if (!is.null(study$covariance)) study$covariance <- study$covariance[measured, measured]
   if (compares_by_profile(study, settings)) profile_all(study) else wald_all(study)
 }
@@ -139,7 +166,7 @@ chi_squared_result <- function(statistic, df) {
 }
 
 profile_all <- function(study) {
-  position <- positions_of(study$fits, study$range)
+  position <- study$position
   surprise <- function(x) sum(logit_deviate(position, x)^2)
   ends <- range(position$at)
   least <- if (diff(ends) < 1e-13) 0 else optimize(surprise, ends, tol = 1e-12)$objective

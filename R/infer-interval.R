@@ -17,14 +17,14 @@ unseen_variance <- function(fit) {
 position_of <- function(fit, range) {
   parts <- fit$parts * bessel(fit$size) / bessel(fit$units) + unseen_variance(fit)
   variance <- fit$variance + sum(parts - fit$parts)
-  df <- sum(parts)^2 / sum(parts^2 / pmax(fit$size - 1, 1))
+  df <- sum(parts)^2 / sum(parts^2 / pmax.int(fit$size - 1, 1))
   if (!is.null(fit$clusters) && length(fit$clusters) < sum(fit$units)) df <- min(df, max(fit$cluster_size - 1, 1))
   at <- if (is.na(fit$variance)) NA else carry_over(fit$estimate, fit$range, range)
   c(at = to_position(at, range), se = sqrt(variance) / (fit$range[3] - fit$range[1]), df = df,
     size = min(fit$size / fit$reach))
 }
 
-to_position <- function(value, range) pmin(1, pmax(0, (value - range[1]) / (range[3] - range[1])))
+to_position <- function(value, range) pmin.int(1, pmax.int(0, (value - range[1]) / (range[3] - range[1])))
 
 # A list of `at`, `se`, `df` and `size`, each with a value a fit.
 positions_of <- function(fits, range) {
@@ -33,38 +33,49 @@ positions_of <- function(fits, range) {
 }
 
 bernoulli_divergence <- function(a, b) {
-  side <- function(a, b) ifelse(a > 0, a * log(a / b), 0)
+  side <- function(a, b) replace(a * log(a / b), a == 0, 0)
   side(a, b) + side(1 - a, 1 - b)
 }
 
 # The normal deviate that is as surprising as the estimate would be, if the truth were `null`.
 logit_deviate <- function(position, null) {
   at <- position$at
-  t <- ifelse(at > 0 & at < 1, (qlogis(at) - qlogis(null)) * at * (1 - at) / position$se, 0)
-  log_tail <- pmin(pt(-abs(t), position$df, log.p = TRUE),
+  t <- replace((qlogis(at) - qlogis(null)) * at * (1 - at) / position$se, at == 0 | at == 1, 0)
+  log_tail <- pmin.int(pt(-abs(t), position$df, log.p = TRUE),
                    -position$size * bernoulli_divergence(at, null))
   -sign(at - null) * qnorm(log_tail, log.p = TRUE)
 }
 
-# The limit that the truth is below with probability `tail`.
+# The limit that the truth is below with probability `tail`, which is one number or one a position.
 logit_lower <- function(position, tail) {
   at <- position$at
-  if (tail == 0) return(0 * at)
+  if (all(tail == 0)) return(0 * at)
   limit <- plogis(qlogis(at) + qt(tail, position$df) * position$se / (at * (1 - at)))
-  limit[at %in% 0:1] <- if (tail < 0.5) 0 else at[at %in% 0:1]
+  ends <- which(at == 0 | at == 1)
+  limit[ends] <- (at * (tail >= 0.5))[ends]
   most <- -log(tail) / position$size
   loose <- which(limit < at & bernoulli_divergence(at, limit) > most)
-  limit[loose] <- vapply(loose, function(k) hoeffding_lower(at[k], most[k]), 0)
+  if (length(loose) > 0) limit[loose] <- hoeffding_lower(at[loose], most[loose])
   limit
 }
 
+logit_upper <- function(position, tail) {
+  position$at <- 1 - position$at
+  1 - logit_lower(position, tail)
+}
+
+# The divergence is convex in the log of the limit, so Newton's steps from below never overshoot.
 hoeffding_lower <- function(at, divergence) {
-  if (at == 1) return(exp(-divergence))
-  excess <- function(logit) {
-    at * (log(at) - plogis(logit, log.p = TRUE)) - divergence +
-      (1 - at) * (log1p(-at) - plogis(-logit, log.p = TRUE))
+  rest <- 1 - at
+  entropy <- -at * log(at) - replace(rest * log(rest), rest == 0, 0)
+  x <- -(divergence + entropy) / at
+  for (iteration in 1:60) {
+    excess <- -entropy - at * x - rest * log(-expm1(x)) - divergence
+    step <- excess / (at - rest / expm1(-x))
+    x <- x + pmax.int(step, 0)
+    if (all(step < 1e-12 * abs(x))) break
   }
-  plogis(uniroot(excess, qlogis(at) - 1:0, extendInt = "downX", tol = 1e-10)$root)
+  exp(x)
 }
 
 # The chances that the truth lies below and above an interval.
@@ -74,19 +85,23 @@ tails_of <- function(conf.level, alternative = "two.sided") {
 
 # A matrix with a row a position, and the columns low and high.
 logit_limits <- function(position, tails, range = c(0, 0.5, 1)) {
-  mirrored <- replace(position, "at", list(1 - position$at))
-  limits <- cbind(logit_lower(position, tails[1]), 1 - logit_lower(mirrored, tails[2]))
+  limits <- cbind(logit_lower(position, tails[1]), logit_upper(position, tails[2]))
   range[1] + limits * (range[3] - range[1])
 }
 
 # Limits are for the population's W, so a small sample's own may lie just outside them.
 holding <- function(limits, estimate, tails) {
-  if (max(tails) < 0.5) cbind(pmin(limits[, 1], estimate), pmax(limits[, 2], estimate)) else limits
+  if (max(tails) < 0.5) cbind(pmin.int(limits[, 1], estimate), pmax.int(limits[, 2], estimate)) else limits
+}
+
+default_limits <- function(study, tails) {
+  limits <- logit_limits(study$position, tails, study$range)
+  holding(limits, unname(fit_values(study$fits, "estimate")), tails)
 }
 
 wald_limits <- function(estimate, se, tails, bounds, df = Inf) {
   reach <- function(tail) if (tail == 0) Inf + se else -qt(tail, df) * se
-  cbind(pmax(bounds[1], estimate - reach(tails[1])), pmin(bounds[2], estimate + reach(tails[2])))
+  cbind(pmax.int(bounds[1], estimate - reach(tails[1])), pmin.int(bounds[2], estimate + reach(tails[2])))
 }
 
 auc_limits <- function(fits, conf.level) {

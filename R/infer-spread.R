@@ -10,7 +10,7 @@ class_sums <- function(tally) {
   if (is.null(tally$weighted)) return(list(rows = rows, weight = rows, size = rows))
   weight <- c(sum(tally$positives), sum(tally$negatives))
   squares <- c(sum(tally$weighted$positive_squares), sum(tally$weighted$negative_squares))
-  list(rows = rows, weight = weight, size = pmin(rows, effective_size(weight, squares)))
+  list(rows = rows, weight = weight, size = pmin.int(rows, effective_size(weight, squares)))
 }
 
 check_sampled <- function(tally) {
@@ -22,7 +22,7 @@ check_sampled <- function(tally) {
   tally
 }
 
-bessel <- function(units) units / pmax(units - 1, 1)
+bessel <- function(units) units / pmax.int(units - 1, 1)
 
 # `input` has the rows of a tally that was made with `blocks`.
 fit_tally <- function(tally, phi = phi_mww(), share = positive_share(tally), input = NULL) {
@@ -36,7 +36,7 @@ fit_tally <- function(tally, phi = phi_mww(), share = positive_share(tally), inp
   if (!is_auc(phi)) {
     fit$range <- w_range(phi, share, sums$rows)
     spans <- c(diff(range(influence$positive)), diff(range(influence$negative)))
-    fit$reach <- pmax(spans / (fit$range[3] - fit$range[1]), 1)
+    fit$reach <- pmax.int(spans / (fit$range[3] - fit$range[1]), 1)
   }
   spread <- .Call(C_spread, list(
     tally = tally, influence = influence, estimate = fit$estimate, block = tally$block,
@@ -70,7 +70,7 @@ with_cluster_terms <- function(fit, terms, input) {
   sums <- unname(rowsum(cbind(mass, mass * terms), input$extra$cluster, reorder = FALSE))
   weight <- sums[, 1:2, drop = FALSE]
   fit$units <- colSums(weight > 0)
-  fit$size <- pmin(fit$units, effective_size(colSums(weight), colSums(weight^2)))
+  fit$size <- pmin.int(fit$units, effective_size(colSums(weight), colSums(weight^2)))
   shares <- weight %*% (fit$size / colSums(weight))
   fit$cluster_size <- effective_size(sum(shares), sum(shares^2))
   sums <- sums[, 3:4, drop = FALSE] %*% diag(sqrt(bessel(fit$units) / bessel(fit$rows)))

@@ -3,6 +3,7 @@
 # * covariance: NULL if the fits are independent.
 # * phi, share, and the population's `range` of W at that share.
 # * input, and `inputs` with the rows of each fit, if rows or clusters tie the fits together.
+# * position, once it is prepared: see positions_of().
 # * tally: one that describes all the rows.
 
 most_compared <- 1000

@@ -1,0 +1,48 @@
+test_that("the summary holds each measure", {
+  table <- rank_summary(am ~ mpg, mtcars, conf.level = 0.9)
+  auc <- empirical_auc(am ~ mpg, mtcars)
+  limits <- auc_test(am ~ mpg, mtcars, conf.level = 0.9)$conf.int
+  gap <- with(mtcars, ecdf(mpg[am == 0])(mpg) - ecdf(mpg[am == 1])(mpg))
+  expect_equal(unlist(table[-6]), c(auc = auc, conf.low = limits[1], conf.high = limits[2], gini = 2 * auc - 1,
+                                    ks = max(gap), positives = 13, negatives = 19))
+  expect_equal(rank_summary(rank_tally(am ~ mpg, mtcars), conf.level = 0.9), table)
+  expect_equal(rank_summary(c(9, 9, 9, 9, 1, 1), c(1, 0, 0, 0, 1, 0))$average_precision, 7 / 24)
+})
+
+test_that("each score and group is summarised on its own rows", {
+  data <- transform(infert, age = replace(age, 11:13, NA))
+  table <- rank_summary(case ~ age + induced, data, by = education, weights = parity, na.rm = TRUE)
+  expect_equal(table$group, rep(sort(unique(data$education)), 2))
+  expect_equal(attr(table, "dropped"), c(age = 3, induced = 0))
+  for (k in seq_len(nrow(table))) {
+    rows <- data[data$education == table$group[k], ]
+    alone <- rank_summary(rows[[table$score[k]]], rows$case, weights = rows$parity, na.rm = TRUE)
+    expect_equal(unlist(table[k, -(1:2)]), unlist(alone))
+  }
+  expect_refusal(rank_summary(case ~ age, data, by = education), "`age` has 3 missing")
+})
+
+test_that("a group that lacks a class, or any score, is NA", {
+  expect_warning(table <- rank_summary(am ~ mpg, mtcars, by = gear), "\"3\", the group \"5\"")
+  expect_equal(is.na(table$ks), c(TRUE, FALSE, TRUE))
+  expect_warning(table <- rank_summary(c(1:4, NA), c(0, 1, 0, 1, 1), by = 1:5 > 4, na.rm = TRUE), "TRUE")
+  expect_equal(table$auc, c(0.75, NA))
+})
+
+test_that("groups keep their type and are never merged", {
+  by <- rep(c(0.3, 0.1 + 0.2), each = 16)
+  expect_identical(rank_summary(vs ~ mpg, mtcars, by = by)$group, unique(by))
+  expect_equal(rank_summary(vs ~ mpg, mtcars, by = .Date(am))$group, .Date(0:1))
+})
+
+test_that("confint() gives auc_test()'s interval", {
+  curves <- empirical_roc(am ~ mpg + drat, mtcars)
+  limits <- confint(curves, level = 0.9)
+  expect_equal(dimnames(limits), list(c("mpg", "drat"), c("5 %", "95 %")))
+  expect_equal(unname(limits[1, ]), c(auc_test(am ~ mpg, mtcars, conf.level = 0.9)$conf.int))
+  expect_equal(confint(curves, "drat", 0.9), limits[2, , drop = FALSE])
+  expect_equal(confint(curves$mpg), confint(rank_tally(am ~ mpg, mtcars)))
+  expect_refusal(confint(curves, 0.9), "level")
+  expect_refusal(confint(curves, conf.level = 0.9), "level")
+  expect_refusal(confint(empirical_roc(am ~ mpg, mtcars, ties = "strict")), "half")
+})
