@@ -5,8 +5,8 @@
 #'
 #' The model is binormal: some increasing function of the score is normal in each class, and the
 #' positives' standard deviation is `sd_ratio` times the negatives'. The AUC's variance is the exact
-#' one of that model, both under the null and under the alternative, and the estimate is taken to be
-#' normal: on the logit scale for one score, as in [auc_test()]. Ties are not modelled, so for a
+#' one of that model. The test is the default one of [auc_test()], and the estimate is taken to be
+#' normal, for one score on the logit scale. Ties are not modelled, so for a
 #' rating give the AUC that its few levels reach. With under about 25 rows in a class, or an AUC
 #' above 0.95, take the answer as a rough guide.
 #'
@@ -70,28 +70,50 @@ orthant_covariance <- function(a, b, rho) {
   integrate(density, 0, asin(rho), rel.tol = 1e-9, stop.on.error = FALSE)$value
 }
 
-# Of two empirical AUCs: pairs of pairs share a positive, a negative, or both.
+# The covariance of two empirical AUCs, in three parts: pairs of pairs share a positive, a negative,
+# or both.
 binormal_covariance <- function(aucs, correlation, n, design) {
   m <- n * design$ratio
   own <- design$sd_ratio^2 / (1 + design$sd_ratio^2)
   shared <- vapply(correlation * c(own, 1 - own, 1), orthant_covariance, 0,
                    a = qnorm(aucs[1]), b = qnorm(aucs[2]))
-  sum(shared * c(m - 1, n - 1, 1)) / (n * m)
+  shared * c(m - 1, n - 1, 1) / (n * m)
+}
+
+binormal_variance <- function(auc, n, design) binormal_covariance(c(auc, auc), 1, n, design)
+
+# The logit of the estimate from which auc_test() rejects, on one `side` of the null. Its standard
+# error depends on that estimate, so it is found by iteration. It is infinite if none is far enough.
+critical_logit <- function(side, tail, n, design) {
+  size <- n * c(1, design$ratio)
+  logit <- qlogis(design$null)
+  for (iteration in 1:100) {
+    auc <- plogis(logit)
+    shared <- binormal_variance(auc, n, design)
+    parts <- shared[1:2] + shared[3] / 2
+    fit <- list(estimate = auc, variance = sum(parts), parts = parts, units = size, size = size,
+                range = c(0, 0.5, 1), reach = 1)
+    position <- position_of(fit, fit$range)
+    step <- qlogis(design$null) - logit -
+      side * qt(tail, position[["df"]]) * position[["se"]] / (auc * (1 - auc))
+    logit <- logit + step / 2
+    if (abs(logit) > 30) return(side * Inf)
+    if (abs(step) < 1e-9 * abs(logit - qlogis(design$null))) break
+  }
+  logit
 }
 
 model_power <- function(n, auc, design) {
-  null <- design$null
-  variance <- function(auc) binormal_covariance(c(auc, auc), 1, n, design)
+  sides <- if (design$alternative == "two.sided") c(-1, 1) else if (auc < design$null) -1 else 1
+  tail <- design$sig.level / length(sides)
+  variance <- sum(binormal_variance(auc, n, design))
   if (is.null(design$correlation)) {
-    se <- sqrt(variance(auc)) / (auc * (1 - auc))
-    effect <- abs(qlogis(auc) - qlogis(null)) / se
-  } else {
-    covariance <- binormal_covariance(c(auc, null), design$correlation, n, design)
-    effect <- abs(auc - null) / sqrt(variance(auc) + variance(null) - 2 * covariance)
+    critical <- vapply(sides, critical_logit, 0, tail, n, design)
+    return(sum(pnorm(sides * (qlogis(auc) - critical) * auc * (1 - auc) / sqrt(variance))))
   }
-  two_sided <- design$alternative == "two.sided"
-  critical <- qnorm(design$sig.level / (1 + two_sided), lower.tail = FALSE)
-  pnorm(effect - critical) + two_sided * pnorm(-effect - critical)
+  variance <- variance + sum(binormal_variance(design$null, n, design)) -
+    2 * sum(binormal_covariance(c(auc, design$null), design$correlation, n, design))
+  sum(pnorm(sides * (auc - design$null) / sqrt(variance) + qnorm(tail)))
 }
 
 needed_positives <- function(auc, power, design) {

@@ -3,7 +3,7 @@
 #   Rscript bench/study-intervals.R [PART ...]
 #
 # The parts are auc, cluster, w, paired, groups, bootstrap, size and power; by default all, which
-# takes about a quarter of an hour. STUDY_DETAIL=1 prints every scenario.
+# takes about a quarter of an hour. ROCRANK_DETAIL=1 prints every scenario.
 
 source("bench/common.R")
 options(rocrank.threads = 1)
@@ -45,7 +45,7 @@ simulate <- function(prepare, runs, ...) {
     colMeans(do.call(rbind, replicate(runs, once(), simplify = FALSE)))
   })
   table <- cbind(grid, do.call(rbind, means))
-  if (nzchar(Sys.getenv("STUDY_DETAIL"))) print(table, digits = 3)
+  if (nzchar(Sys.getenv("ROCRANK_DETAIL"))) print(table, digits = 3, width = 200)
   table
 }
 
@@ -79,10 +79,11 @@ study_auc <- function() {
     label <- labels_of(size)
     function() {
       weights <- if (shape == "weighted") rlnorm(length(label), sdlog = 0.75)
-      fit <- rocrank:::fit_tally(rocrank:::tally_scores(model$score(rnorm(length(label)), label), label, weights))
+      score <- model$score(rnorm(length(label)), label)
+      fit <- rocrank:::fit_tally(rocrank:::tally_scores(score, label, weights))
       judge(rocrank:::auc_limits(list(fit), 0.95), wald_of(fit$estimate, sqrt(fit$variance)), model$auc)
     }
-  }, 4000, auc = c(0.5, 0.7, 0.85, 0.95), shape = names(shapes),
+  }, 3000, auc = c(0.5, 0.7, 0.85, 0.95), shape = names(shapes),
   size = c("15+15", "25+25", "25+250", "100+100", "100+1000", "1000+1000"))
   summarise("One AUC", table, "size")
 }
@@ -99,7 +100,7 @@ study_cluster <- function() {
       c(judge(test$conf.int, wald_of(test$estimate, test$stderr), auc),
         `coverage without cluster` = covers(rocrank:::tally_auc_interval(rank_tally(score, label))[2:3], auc))
     }
-  }, 2000, auc = c(0.5, 0.8, 0.95), correlation = c(0.3, 0.9), labels = c("subject", "row"),
+  }, 1500, auc = c(0.5, 0.8, 0.95), correlation = c(0.3, 0.9), labels = c("subject", "row"),
   subjects = c(14, 50, 200))
   summarise("Clusters", table, "subjects")
 }

@@ -6,13 +6,13 @@ test_that("each unknown is solved from the others", {
     expect_gte(plan$power, 0.9)
     expect_lt(run(n = plan$n - 1, auc = 0.8)$power, 0.9)
     expect_equal(run(n = plan$n, power = plan$power)$auc, 0.8)
-    expect_equal(run(n = 50, auc = 0.7)$power, 0.05)
+    expect_equal(run(n = 5000, auc = 0.7)$power, 0.05, tolerance = 0.01)
     expect_lt(run(auc = 0.8, power = 0.9, alternative = "one.sided")$n, plan$n)
   }
 })
 
 test_that("at chance the variance is the Mann-Whitney statistic's", {
-  expect_equal(binormal_covariance(c(0.5, 0.5), 1, 10, list(ratio = 3, sd_ratio = 1)), 41 / (12 * 300))
+  expect_equal(sum(binormal_variance(0.5, 10, list(ratio = 3, sd_ratio = 1))), 41 / (12 * 300))
 })
 
 test_that("a planned study has its power", {
