@@ -111,7 +111,6 @@ auc_limits <- function(fits, conf.level) {
 # The AUC and its default interval, as c(estimate, low, high). The limits are NA if a class has
 # one row, and all three if it has none. The caller decides whether that needs a warning.
 tally_auc_interval <- function(tally, conf.level = 0.95) {
-  tally$block <- NULL
   fit <- fit_tally(tally)
   setNames(c(fit$estimate, auc_limits(list(fit), conf.level)), c("estimate", "low", "high"))
 }

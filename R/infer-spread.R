@@ -32,16 +32,16 @@ fit_tally <- function(tally, phi = phi_mww(), share = positive_share(tally), inp
               tally = tally)
   if (min(sums$rows) == 0) return(fit)
   influence <- if (!is_auc(phi)) w_influence(at_share(tally, share), phi)
-  fit$estimate <- influence$estimate %||% tally_auc(tally)
   if (!is_auc(phi)) {
     fit$range <- w_range(phi, share, sums$rows)
     spans <- c(diff(range(influence$positive)), diff(range(influence$negative)))
     fit$reach <- pmax.int(spans / (fit$range[3] - fit$range[1]), 1)
   }
   spread <- .Call(C_spread, list(
-    tally = tally, influence = influence, estimate = fit$estimate, block = tally$block,
+    tally = tally, influence = influence, block = if (!is.null(input)) tally$block,
     bits = input$bits, factor = sqrt(bessel(sums$rows)) / sums$weight
   ))
+  fit$estimate <- spread$estimate
   fit$parts <- spread$squares * bessel(sums$rows)
   fit$variance <- sum(fit$parts)
   if (!is.null(input)) fit <- with_terms(fit, spread$terms, input)

@@ -59,10 +59,7 @@ group_tallies <- function(input) {
        places = places, dropped = setNames(fit_values(columns, "dropped"), if (!input$single) names))
 }
 
-tally_ks <- function(tally) {
-  rates <- tally_rates(tally)
-  max(abs(rates$tpr - rates$fpr))
-}
+tally_ks <- function(tally) .Call(C_tally_ks, list(tally = tally))
 
 summary_table <- function(tallies, keys, places, conf.level) {
   fits <- lapply(unname(tallies), fit_tally)

@@ -4,25 +4,48 @@
 #include "core/bootstrap.h"
 #include "core/influence.h"
 
-/* Without `influence`, that of the AUC. With `block`, each row's term too. */
+enum { ESTIMATE, SQUARES, TERMS };
+
+static struct influence spread_of_auc(struct job *job, const struct tally *tally, bool keep,
+                                      SEXP result) {
+  const double auc = *add_doubles(result, ESTIMATE, 1) = tally_auc(tally, 0.5);
+  double *kept = keep ? job_alloc(job, 2 * tally->size, sizeof *kept) : NULL;
+  placement_squares(tally, auc, kept, add_doubles(result, SQUARES, 2));
+  return (struct influence){kept, keep ? kept + tally->size : NULL};
+}
+
+static struct influence spread_of_w(const struct tally *tally, SEXP given, SEXP result) {
+  const struct influence influence = {field_doubles(given, "positive", tally->size),
+                                      field_doubles(given, "negative", tally->size)};
+  *add_doubles(result, ESTIMATE, 1) = field_number(given, "estimate");
+  influence_squares(tally, &influence, add_doubles(result, SQUARES, 2));
+  return influence;
+}
+
+/* Of the AUC, unless W's `influence` is given. With `block`, each row's term too. */
 SEXP bind_spread(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
+  const bool by_row = field(request, "block") != R_NilValue;
   SEXP given = field(request, "influence");
-  const struct influence influence =
-      given == R_NilValue ? auc_influence(job, &tally, field_number(request, "estimate"))
-                          : (struct influence){field_doubles(given, "positive", tally.size),
-                                               field_doubles(given, "negative", tally.size)};
-  SEXP result = PROTECT(new_result((const char *[]){"squares", "terms", ""}));
-  influence_squares(&tally, &influence, add_doubles(result, 0, 2));
-  if (field(request, "block") != R_NilValue) {
+  SEXP result = PROTECT(new_result((const char *[]){"estimate", "squares", "terms", ""}));
+  const struct influence influence = given == R_NilValue
+                                         ? spread_of_auc(job, &tally, by_row, result)
+                                         : spread_of_w(&tally, given, result);
+  if (by_row) {
     const size_t rows = field_length(request, "block");
     const int *block =
         field_ints_within(request, "block", rows, 1, (int)size_min(tally.size, INT_MAX));
     row_influence(&influence, block, field_bits(request, "bits", rows), rows,
-                  field_doubles(request, "factor", 2), add_doubles(result, 1, rows));
+                  field_doubles(request, "factor", 2), add_doubles(result, TERMS, rows));
   }
   UNPROTECT(1);
   return result;
+}
+
+SEXP bind_tally_ks(struct job *job, SEXP request) {
+  (void)job;
+  const struct tally tally = field_tally(request, "tally");
+  return Rf_ScalarReal(tally_ks(&tally));
 }
 
 static struct measure field_measure(SEXP request) {

@@ -3,7 +3,8 @@
 #ifndef ROCRANK_INFLUENCE_H
 #define ROCRANK_INFLUENCE_H
 
-#include "job.h"
+#include <stdint.h>
+
 #include "tally.h"
 
 /* A value for each block, with mean 0 in each class. */
@@ -11,15 +12,19 @@ struct influence {
   const double *positive, *negative;
 };
 
-/* DeLong's placements, less the AUC. */
-struct influence auc_influence(struct job *job, const struct tally *t, double auc);
-
 /* The sum of w^2 influence^2 / (sum of w)^2, over the positives and then over the negatives. */
 void influence_squares(const struct tally *t, const struct influence *influence, double sums[2]);
+
+/* The same for DeLong's placements less the AUC. If `kept` is not NULL it receives them, the
+ * positives' and then the negatives'. */
+void placement_squares(const struct tally *t, double auc, double *kept, double sums[2]);
 
 /* Writes each row's influence, times `factor`: the positives' and then the negatives'. Blocks are
  * counted from 1. */
 void row_influence(const struct influence *influence, const int *block, const uint64_t *positive,
                    size_t rows, const double factor[2], double *terms);
+
+/* The greatest gap between the two classes' distribution functions. */
+double tally_ks(const struct tally *t);
 
 #endif
