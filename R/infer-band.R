@@ -73,13 +73,14 @@ band_at <- function(curve, at, conf.level, simultaneous) {
 # An envelope rides on the bumps of a ragged curve, and so lies too far out: by this many standard
 # errors. Across its direction the curve wanders as a Brownian motion B, and the region falls away
 # as a parabola. The mean maximum of B(t) - t^2 / 2 is about 1; seeing B only at steps of 1 takes
-# about 0.58 from it. The rest is scaling. Long ties have no bumps, and get no correction.
+# about 0.58 from it. The rest is scaling. Long ties have no bumps, and get no correction. This
+# is a limit for many rows, so a quarter is held back for thresholds with few.
 roughness <- function(knots, angle, critical) {
   across <- sinpi(angle)
   up <- cospi(angle)
   wander <- across * up * (across * knots$negative$row + up * knots$positive$row)
   step <- sqrt(knots$negative$step^2 + knots$positive$step^2)
-  pmax((critical * wander^2)^(1 / 3) - 0.58 * sqrt(wander * step), 0)
+  0.75 * pmax((critical * wander^2)^(1 / 3) - 0.58 * sqrt(wander * step), 0)
 }
 
 # The points to shift. For each class they have a `rate` and its effective `size`, and in standard

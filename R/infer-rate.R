@@ -36,15 +36,15 @@ class_weights <- function(tally, class) {
 class_split <- function(tally, class, cuts) {
   rising <- order(cuts)
   sums <- lapply(class_weights(tally, class), function(values) {
-    sums <- .Call(C_split_sums, list(values = values, cuts = as.double(cuts[rising])))
-    take(sums, order(rising))
+    take(split_sums(values, cuts[rising]), order(rising))
   })
   list(above = lapply(sums, `[[`, "above"), below = lapply(sums, `[[`, "below"))
 }
 
 wilson_lower <- function(rate, size, z) {
   events <- rate * size
-  ifelse(events > 0, events * rate / (events + z^2 / 2 + z * sqrt(events * (1 - rate) + z^2 / 4)), 0)
+  limit <- events * rate / (events + z^2 / 2 + z * sqrt(events * (1 - rate) + z^2 / 4))
+  replace(limit, events == 0, 0)
 }
 
 # Wilson's interval for each `rate` among `size` rows, as `conf.low` and `conf.high`. The size may

@@ -22,15 +22,19 @@
 rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
   conf.level <- check_conf_level(conf.level)
   if (!missing(score) && is_tallied(score)) {
-    if (!is.null(with_context(by, "A tally or curve has no rows for `by`"))) {
-      abort("A tally or curve has no rows for `by`. Give a named list with a tally for each group.")
-    }
+    check_no_by(by)
     return(summarise_scores(tallies_of(score, label, ...), conf.level))
   }
   input <- score_input(score, label, ..., .extra = list(by = deferred(by)), .paired = FALSE)
   if (is.null(input$extra[["by"]])) return(summarise_scores(input_tallies(input), conf.level))
   groups <- group_tallies(input)
   note_dropped(summary_table(groups$tallies, groups$keys, groups$places, conf.level), groups$dropped)
+}
+
+check_no_by <- function(by) {
+  if (!is.null(with_context(by, "A tally or curve has no rows for `by`"))) {
+    abort("A tally or curve has no rows for `by`. Give a named list with a tally for each group.")
+  }
 }
 
 summarise_scores <- function(tallies, conf.level) {

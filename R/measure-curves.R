@@ -96,13 +96,20 @@ mirror_tally <- function(tally) {
   list(positives = rev(tally$negatives), negatives = rev(tally$positives), weighted = weighted)
 }
 
+# The sums `above` and `below` each of some rising cuts, and `between` it and the one before.
+split_sums <- function(values, cuts) {
+  .Call(C_split_sums, list(values = values, cuts = as.double(cuts)))
+}
+
+# Sums over the runs that stop at `ends`.
+run_sums <- function(values, ends) split_sums(values, ends)$between
+
 # Pools each run of blocks, given by its last one, at that block's score.
 pool_blocks <- function(tally, ends) {
-  pool <- function(values) .Call(C_split_sums, list(values = values, cuts = as.double(ends)))$between
   tally$score <- take(tally$score, ends)
-  tally$positives <- pool(tally$positives)
-  tally$negatives <- pool(tally$negatives)
-  if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, pool)
+  tally$positives <- run_sums(tally$positives, ends)
+  tally$negatives <- run_sums(tally$negatives, ends)
+  if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, run_sums, ends)
   tally
 }
 

@@ -1,8 +1,8 @@
 #' The best ROC curve, and a score's distance from it
 #'
 #' For simulations, in which each row's true probability `eta` of being positive is known. A row
-#' counts as `eta` of a positive and `1 - eta` of a negative, and all pairs of rows count, a row with
-#' itself too. No score has a higher curve than `eta` itself, which `optimal_roc()` gives.
+#' counts as `eta` of a positive and `1 - eta` of a negative, and all pairs of rows count, a row
+#' with itself too. No score has a higher curve than `eta` itself, which `optimal_roc()` gives.
 #'
 #' `auc_deficit()` takes the rows that share a score as a cell, and splits the optimal AUC less the
 #' score's strict AUC into three parts (Theorem 8 of the reference).
@@ -35,7 +35,7 @@
 optimal_roc <- function(eta, ...) {
   if (missing(eta)) abort("`eta` is missing. Give each row's true probability.")
   if (inherits(eta, "formula") || "direction" %in% ...names()) {
-    abort("optimal_roc() ranks by `eta` itself. Give it as numbers, with no formula or `direction`.")
+    abort("optimal_roc() ranks by `eta` itself. Give numbers, with no formula or `direction`.")
   }
   input <- eta_input(check_eta(eta, "eta"), eta, ...)
   new_roc(eta_tally(input, input$x, "higher"), "eta")
@@ -62,7 +62,8 @@ auc_deficit <- function(score, eta, ...) {
 }
 
 check_eta <- function(eta, name) {
-  if (!is.numeric(eta) || is.object(eta) || NCOL(eta) != 1 || any(eta < 0 | eta > 1, na.rm = TRUE)) {
+  if (!is.numeric(eta) || is.object(eta) || NCOL(eta) != 1 ||
+        any(eta < 0 | eta > 1, na.rm = TRUE)) {
     abort("`", name, "` must be a vector of probabilities from 0 to 1, not ", describe(eta), ".")
   }
   as.double(eta)
@@ -72,7 +73,8 @@ check_eta <- function(eta, name) {
 eta_input <- function(score, eta, ..., data = NULL, subset = NULL, weights = NULL, counts = NULL,
                       direction = "higher", na.rm = FALSE, threads = NULL) {
   check_no_dots(...)
-  arguments <- list(subset = deferred(subset), weights = deferred(weights), counts = deferred(counts))
+  arguments <- list(subset = deferred(subset), weights = deferred(weights),
+                    counts = deferred(counts))
   arguments <- arguments[!c(missing(subset), missing(weights), missing(counts))]
   input <- if (inherits(score, "formula")) {
     gather_formula(score, eta, data, arguments)
@@ -99,7 +101,8 @@ complete_eta_rows <- function(input) {
   if (!identical(input$x[[1]], input$label)) gaps <- c(missing_scores(input$x, "score"), gaps)
   if (length(gaps) > 0) input <- drop_missing(input, gaps)
   if (all(input$label == 0) || all(input$label == 1)) {
-    abort("`", input$label_name, "` leaves a class empty. It needs a value above 0 and one below 1.",
+    abort("`", input$label_name,
+          "` leaves a class empty. It needs a value above 0 and one below 1.",
           class = "rocrank_one_class")
   }
   input

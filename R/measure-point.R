@@ -84,9 +84,9 @@ cuts_at_slope <- function(tally, slopes) {
 cuts_at_threshold <- function(tally, threshold) {
   both <- c(unclass(tally$score), unclass(threshold))
   if (tally$type == "integer64") class(both) <- "integer64"
-  place <- tally_scores(both, logical(length(both)), blocks = TRUE, direction = tally$direction)$block
+  ranked <- tally_scores(both, logical(length(both)), blocks = TRUE, direction = tally$direction)
   known <- seq_along(tally$score)
-  findInterval(place[-known], place[known])
+  findInterval(ranked$block[-known], ranked$block[known])
 }
 
 positive_odds <- function(tally, prevalence) {
@@ -95,7 +95,8 @@ positive_odds <- function(tally, prevalence) {
 }
 
 check_cost <- function(cost) {
-  if (!is.numeric(cost) || is.object(cost) || length(cost) == 0 || !all(is.finite(cost) & cost > 0)) {
+  if (!is.numeric(cost) || is.object(cost) || length(cost) == 0 ||
+        !all(is.finite(cost) & cost > 0)) {
     abort("`cost` must be finite numbers above 0, not ", describe(cost), ".")
   }
   as.double(cost)

@@ -57,7 +57,8 @@ as.data.frame.rocrank_prs <- as.data.frame.rocrank_pr
 print.rocrank_pr <- function(x, ...) {
   for (curve in curves_of(x, "x")) {
     tally <- curve$tally
-    cat("Precision-recall curve of ", curve$name, ", with ", counted(length(tally$score), "threshold"),
+    cat("Precision-recall curve of ", curve$name, ", with ",
+        counted(length(tally$score), "threshold"),
         "\n", describe_rows(tally), "\n",
         sprintf("Average precision %.4f (%.4f by chance)\n", tally_average_precision(tally),
                 positive_share(tally)), sep = "")

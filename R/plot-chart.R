@@ -22,7 +22,8 @@ add_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2) {
   if (dev.cur() == 1) abort("There is no plot to add to. Call plot() first.")
   check_graphical(NULL, ...)
   count <- length(chart$series)
-  draw_series(chart$series, curve_styles(count, col %||% plot_colours(count + 1)[-1], lty, lwd), ...)
+  draw_series(chart$series, curve_styles(count, col %||% plot_colours(count + 1)[-1], lty, lwd),
+              ...)
 }
 
 chart_labels <- function(chart, labels) {
@@ -87,10 +88,11 @@ check_columns <- function(table, name, columns, maker) {
 
 # The rows of each curve in a stacked table, in order along `column`.
 table_series <- function(table, column, make) {
-  keys <- unclass(table)[intersect(c("score", "by"), names(table))]
+  keys <- unclass(table)[intersect(c("score", "segment"), names(table))]
   key <- if (length(keys) == 0) rep("score", nrow(table)) else do.call(paste, c(keys, sep = ", "))
   rows <- split(seq_along(key), factor(key, unique(key)))
   Map(function(rows, name) {
-    c(make(take(unclass(table), rows[order(table[[column]][rows])])), label = if (length(keys) > 0) name else "")
+    c(make(take(unclass(table), rows[order(table[[column]][rows])])),
+      label = if (length(keys) > 0) name else "")
   }, rows, names(rows))
 }

@@ -27,6 +27,8 @@ lines.rocrank_gains <- function(x, type = c("gains", "lift"), ...) {
 
 gains_chart <- function(x, type) {
   lift <- check_choice(type, c("gains", "lift"), "type") == "lift"
+  # A segment with no positives has no curve.
+  if (is.data.frame(x) && is.double(x[["gain"]])) x <- x[!is.na(x$gain), , drop = FALSE]
   check_columns(x, "x", c("cum_share", "gain", "cum_lift"), "gains_table()")
   origin <- if (!lift) 0
   series <- table_series(x, "cum_share", function(table) {

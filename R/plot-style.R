@@ -55,7 +55,8 @@ curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
                  lwd = lwd)
   for (name in names(styles)) {
     if (!is.atomic(styles[[name]]) || length(styles[[name]]) == 0) {
-      abort("`", name, "` must be a vector with a value a curve, not ", describe(styles[[name]]), ".")
+      abort("`", name, "` must be a vector with a value a curve, not ", describe(styles[[name]]),
+            ".")
     }
   }
   lapply(styles, rep_len, n)

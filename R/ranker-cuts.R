@@ -9,20 +9,12 @@ stratum_factor <- function(scores, cuts) {
             class = c("ordered", "factor"))
 }
 
-# Sums over the runs that stop at `ends`.
-run_sums <- function(values, ends) .Call(C_run_sums, list(values = values, ends = as.integer(ends)))
-
 numbered <- function(tally) {
   tally[c("score", "type", "direction")] <- list(rev(seq_along(tally$positives)), "integer", "higher")
   tally
 }
 
-merge_runs <- function(tally, ends) {
-  classes <- c("positives", "negatives")
-  tally[classes] <- lapply(tally[classes], run_sums, ends)
-  if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, run_sums, ends)
-  numbered(tally)
-}
+merge_runs <- function(tally, ends) numbered(pool_blocks(tally, ends))
 
 # `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/cuts.h.
 cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02) {

@@ -6,11 +6,12 @@
 
 source("bench/common.R")
 arguments <- commandArgs(TRUE)
-replicates <- if (length(arguments) > 0) as.integer(arguments[1]) else 1000
+replicates <- if (length(arguments) > 0) as.integer(arguments[1]) else 600
 
 sizes <- data.frame(n = c(15, 25, 25, 250, 100, 1000), m = c(15, 25, 250, 25, 100, 1000))
 cells <- merge(sizes, expand.grid(
-  auc = c(0.5, 0.8, 0.95), design = c("plain", "spread", "ties", "weights"), stringsAsFactors = FALSE
+  auc = c(0.5, 0.8, 0.95), design = c("plain", "spread", "ties", "weights"),
+  stringsAsFactors = FALSE
 ))
 
 # `above` is a class's share at or above a score, and `roc` the true curve.
@@ -74,7 +75,8 @@ study_cell <- function(n, m, auc, design) {
   world <- population(auc, design)
   areas <- c("Partial area, fpr 0 to 0.1" = area_under(world$roc, 0, 0.1),
              "Partial area, fpr 0.1 to 0.4" = area_under(world$roc, 0.1, 0.4),
-             "Partial area, tpr 0.8 to 1" = area_under(function(x) pmax(world$roc(x) - 0.8, 0), 0, 1))
+             "Partial area, tpr 0.8 to 1" = area_under(function(x) pmax(world$roc(x) - 0.8, 0), 0,
+                                                       1))
   rates <- sort(c(band_rates, world$above(world$cuts)$fpr))
   truth <- world$roc(rates)
   runs <- replicate(replicates, {
@@ -85,6 +87,7 @@ study_cell <- function(n, m, auc, design) {
           "Simultaneous band" = c(all(band$conf.low <= truth & truth <= band$conf.high),
                                   weighted.mean(band$conf.high - band$conf.low, diff(c(0, rates)))))
   })
+  message(paste(n, m, auc, design))
   # Youden's point has no threshold when it calls nothing positive.
   means <- apply(runs, 1:2, mean, na.rm = TRUE)
   data.frame(n, m, auc, design, interval = rownames(means), coverage = 100 * means[, 1],

@@ -19,7 +19,8 @@ expect_same_in_all_forms <- function(measure, drop = "threshold") {
     if (is.data.frame(result)) result[setdiff(names(result), drop)] else result
   }
   plain <- of(rows$score)
-  forms <- list(rank, exp(rows$score), factor(rank, ordered = TRUE), .Date(rank), .POSIXct(rank, "UTC"),
+  forms <- list(rank, exp(rows$score), factor(rank, ordered = TRUE), .Date(rank),
+                .POSIXct(rank, "UTC"),
                 .difftime(rank, "mins"))
   if (requireNamespace("bit64", quietly = TRUE)) {
     forms <- c(forms, list(bit64::as.integer64(2)^60 + rank))
@@ -28,10 +29,12 @@ expect_same_in_all_forms <- function(measure, drop = "threshold") {
   testthat::expect_equal(of(-rows$score, direction = "lower"), plain)
   testthat::expect_equal(of(rows$score, weights = rep(7, 50)), plain)
   counts <- rpois(50, 2)
-  testthat::expect_equal(of(rows$score, counts = counts), of(rep(rows$score, counts), rep(rows$label, counts)))
+  testthat::expect_equal(of(rows$score, counts = counts),
+                         of(rep(rows$score, counts), rep(rows$label, counts)))
   weights <- runif(50)
   for (scale in c(1e-60, 10, 1e60)) {
-    testthat::expect_equal(of(rows$score, weights = scale * weights), of(rows$score, weights = weights))
+    testthat::expect_equal(of(rows$score, weights = scale * weights),
+                           of(rows$score, weights = weights))
   }
   testthat::expect_equal(of(c(rows$score, 0), c(rows$label, TRUE), weights = c(weights, 0)),
                          of(rows$score, weights = weights))

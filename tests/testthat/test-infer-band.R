@@ -11,10 +11,12 @@ test_that("a limit has the stated binomial deviance", {
 test_that("a band rises, holds the curve, and stays in the square", {
   for (case in awkward_samples(seed = 8, sizes = c(2, 30, 300))) {
     ties <- sample(c("half", "strict"), 1)
-    curve <- empirical_roc(case$score, case$label, ties, weights = 10^runif(length(case$score), -9, 0))
+    curve <- empirical_roc(case$score, case$label, ties,
+                           weights = 10^runif(length(case$score), -9, 0))
     wide <- roc_band(curve, fpr = 0:50 / 50)
     narrow <- roc_band(curve, 0.8, simultaneous = FALSE, fpr = 0:50 / 50)
-    steps <- diff(rbind(0, wide$conf.low, narrow$conf.low, wide$tpr, narrow$conf.high, wide$conf.high, 1))
+    steps <- diff(rbind(0, wide$conf.low, narrow$conf.low, wide$tpr, narrow$conf.high,
+                        wide$conf.high, 1))
     expect_gte(min(steps, diff(wide$conf.low), diff(wide$conf.high)), -1e-9)
   }
 })
@@ -27,7 +29,8 @@ test_that("on many rows the pointwise band has the delta method's width", {
   tpr <- pnorm(1 + qnorm(fpr))
   slope <- dnorm(1 + qnorm(fpr)) / dnorm(qnorm(fpr))
   error <- sqrt(tpr * (1 - tpr) / 2e4 + slope^2 * fpr * (1 - fpr) / 4e4)
-  expect_equal((band$conf.high - band$conf.low) / (2 * error), rep(qnorm(0.975), 3), tolerance = 0.01)
+  expect_equal((band$conf.high - band$conf.low) / (2 * error), rep(qnorm(0.975), 3),
+               tolerance = 0.01)
 })
 
 test_that("limits at a sensitivity are those of the curve with the classes swapped", {
@@ -45,10 +48,24 @@ test_that("bands cover the true curve", {
     rows <- binormal_sample(40, digits = 9)
     curve <- empirical_roc(rows$score, rows$label)
     holds <- function(band) band$conf.low <= truth & truth <= band$conf.high
-    c(mean(holds(roc_band(curve, 0.8, FALSE, fpr))[10:70]), all(holds(roc_band(curve, 0.8, TRUE, fpr))))
+    pointwise <- holds(roc_band(curve, 0.8, FALSE, fpr))
+    c(mean(pointwise[10:70]), all(pointwise), all(holds(roc_band(curve, 0.8, TRUE, fpr))))
   })
   expect_lt(abs(mean(covered[1, ]) - 0.81), 0.05)
-  expect_lt(abs(mean(covered[2, ]) - 0.86), 0.09)
+  expect_lt(mean(covered[2, ]), 0.5)
+  expect_gt(mean(covered[3, ]), 0.8)
+})
+
+test_that("the critical value is that of the largest standardised gap between the classes", {
+  set.seed(1)
+  rows <- 1:399
+  largest <- replicate(2000, {
+    steps <- rnorm(400)
+    max(abs(cumsum(steps - mean(steps))[rows]) / sqrt(rows * (400 - rows) / 400))
+  })
+  curve <- empirical_roc(1:400, rep(0:1, 200))
+  critical <- simultaneous_quantile(curve$tally, curve, 0:400, 0.95)
+  expect_lt(abs(mean(largest > critical) - 0.045), 0.015)
 })
 
 test_that("bands do not depend on the form of the input", {

@@ -23,8 +23,10 @@ test_that("the effective size gives the linearised variance", {
   part <- function(rows) list(weight = sum(weight[rows]), squares = sum(weight[rows]^2))
   rate <- weighted.mean(event, weight)
   expect_equal(rate_size(part(event), part(!event)),
-               rate * (1 - rate) * sum(weight)^2 / sum(weight^2 * (event - rate)^2), tolerance = 1e-3)
-  expect_equal(rate_size(list(weight = 0:1, squares = 0:1), list(weight = c(0, 9), squares = c(0, 9))),
+               rate * (1 - rate) * sum(weight)^2 / sum(weight^2 * (event - rate)^2),
+               tolerance = 1e-3)
+  expect_equal(rate_size(list(weight = 0:1, squares = 0:1),
+                         list(weight = c(0, 9), squares = c(0, 9))),
                c(0, 10))
 })
 

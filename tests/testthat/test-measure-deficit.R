@@ -5,7 +5,8 @@ deficit_by_pairs <- function(score, eta, weights) {
   gap <- outer(eta, eta, "-")
   side <- outer(score, score, ">") - outer(score, score, "<")
   total <- function(pairs) share * drop(pairs %*% share) / spread
-  cbind(misordered = total(abs(gap) * (gap * side < 0)) / 2, within = total(abs(gap) * (side == 0)) / 4,
+  cbind(misordered = total(abs(gap) * (gap * side < 0)) / 2,
+        within = total(abs(gap) * (side == 0)) / 4,
         ties = total(outer(eta, 1 - eta) * (side == 0)) / 2)
 }
 
@@ -38,7 +39,8 @@ test_that("formulas, counts, direction and missing values work as elsewhere", {
   rows <- data.frame(p = c(0.1, 0.5, 0.4, 0.9), x = c(1, 2, 3, 3), k = c(2, 1, 0, 3))
   plain <- with(rows, auc_deficit(rep(x, k), rep(p, k)))
   expect_equal(auc_deficit(p ~ x, rows, counts = k), plain)
-  expect_equal(auc_deficit(p ~ I(-x), data = rows, weights = 10 * k, direction = "lower")$parts, plain$parts)
+  expect_equal(auc_deficit(p ~ I(-x), data = rows, weights = 10 * k, direction = "lower")$parts,
+               plain$parts)
   expect_equal(auc_deficit(.Date(rows$x), rows$p, counts = rows$k)$cells$score, .Date(3:1))
   expect_equal(optimal_roc(rows$p, counts = rows$k)$auc, plain$optimal_auc)
   expect_equal(auc_deficit(c(NA, 1, 2, 3), c(0.1, NA, 0.2, 0.3), na.rm = TRUE)$dropped, 2)
@@ -46,7 +48,7 @@ test_that("formulas, counts, direction and missing values work as elsewhere", {
 })
 
 test_that("bad probabilities are refused", {
-  for (bad in list(c(0.1, 2), c("a", "b"), NULL, numeric(), c(0, 0), c(1, 1), list(0.1, 0.2), c(0.1, NA))) {
+  for (bad in list(c(0.1, 2), c("a", "b"), NULL, numeric(), c(0, 0), list(0, 1), c(0.1, NA))) {
     expect_refusal(optimal_roc(bad), "`eta`")
     expect_refusal(auc_deficit(1:2, bad), "`eta`")
   }

@@ -10,7 +10,8 @@ area_by_segments <- function(x, y, range, staircase) {
 test_that("partial areas have the published values", {
   curve <- asah_roc("s100b")
   expect_equal(partial_auc(curve, fpr = c(0, 0.1)), 0.0327574525745, tolerance = 1e-10)
-  expect_equal(partial_auc(curve, fpr = 1 - 0.9, standardize = TRUE), 0.646091855655, tolerance = 1e-10)
+  expect_equal(partial_auc(curve, fpr = 1 - 0.9, standardize = TRUE), 0.646091855655,
+               tolerance = 1e-10)
 })
 
 test_that("a partial area is that of the clipped segments, under both tie rules", {
@@ -20,9 +21,11 @@ test_that("a partial area is that of the clipped segments, under both tie rules"
       range <- sort(runif(2))
       strict <- ties == "strict"
       expect_equal(
-        c(partial_auc(curve, fpr = range), partial_auc(curve, tpr = range), partial_auc(curve, 0:1)),
+        c(partial_auc(curve, fpr = range), partial_auc(curve, tpr = range),
+          partial_auc(curve, 0:1)),
         c(area_by_segments(curve$fpr, curve$tpr, range, strict),
-          area_by_segments(rev(1 - curve$tpr), rev(1 - curve$fpr), rev(1 - range), strict), curve$auc)
+          area_by_segments(rev(1 - curve$tpr), rev(1 - curve$fpr), rev(1 - range), strict),
+          curve$auc)
       )
     }
   }
@@ -37,9 +40,11 @@ test_that("partial areas agree with pROC", {
     theirs <- pROC::roc(rows$label, rows$score, direction = "<", quiet = TRUE)
     for (correct in c(FALSE, TRUE)) {
       area <- function(range, focus) {
-        c(pROC::auc(theirs, partial.auc = range, partial.auc.focus = focus, partial.auc.correct = correct))
+        c(pROC::auc(theirs, partial.auc = range, partial.auc.focus = focus,
+                    partial.auc.correct = correct))
       }
-      expect_equal(partial_auc(ours, fpr = c(0.07, 0.3), standardize = correct), area(c(0.93, 0.7), "sp"))
+      expect_equal(partial_auc(ours, fpr = c(0.07, 0.3), standardize = correct),
+                   area(c(0.93, 0.7), "sp"))
       expect_equal(partial_auc(ours, tpr = 0.83, standardize = correct), area(c(1, 0.83), "se"))
     }
   }
@@ -55,7 +60,8 @@ test_that("several curves give one area each, and report dropped rows", {
   areas <- partial_auc(curves, 0.2)
   expect_equal(areas[["mpg"]], partial_auc(curves$mpg$tally, 0.2))
   expect_equal(attr(areas, "dropped"), c(mpg = 0, drat = 1))
-  expect_named(partial_auc(curves, 0.2, conf.level = 0.9), c("estimate", "conf.low", "conf.high", "score"))
+  expect_named(partial_auc(curves, 0.2, conf.level = 0.9),
+               c("estimate", "conf.low", "conf.high", "score"))
 })
 
 test_that("intervals hold the estimate, stay in range, and are never a point", {
@@ -68,7 +74,8 @@ test_that("intervals hold the estimate, stay in range, and are never a point", {
   perfect <- partial_auc(empirical_roc(1:20, 1:20 > 10), 0.2, standardize = TRUE, conf.level = 0.95)
   expect_equal(c(perfect$estimate, perfect$conf.high), c(1, 1))
   expect_lt(perfect$conf.low, 0.9)
-  expect_warning(lone <- partial_auc(empirical_roc(c(3, 1, 2, 4), c(1, 0, 0, 0)), 0.5, conf.level = 0.9),
+  expect_warning(lone <- partial_auc(empirical_roc(c(3, 1, 2, 4), c(1, 0, 0, 0)), 0.5,
+                                     conf.level = 0.9),
                  class = "rocrank_warning")
   expect_true(is.na(lone$conf.low))
 })

@@ -41,7 +41,8 @@ test_that("each rule finds the point that a search of all thresholds finds", {
 
 test_that("extreme costs pick the ends of the curve", {
   curve <- empirical_roc(6:1, c(1, 0, 1, 0, 1, 0))
-  expect_equal(operating_point(curve, cost = c(1e-20, 1e-300, 1e20, 1e308))$threshold, c(6, 6, 2, 2))
+  expect_equal(operating_point(curve, cost = c(1e-20, 1e-300, 1e20, 1e308))$threshold,
+               c(6, 6, 2, 2))
 })
 
 test_that("points agree with pROC", {
@@ -73,7 +74,8 @@ test_that("a prevalence gives Bayes' predictive values", {
 
 test_that("points do not depend on the form of the input", {
   expect_same_in_all_forms(function(curve) operating_point(curve, conf.level = 0.9))
-  expect_same_in_all_forms(function(curve) operating_point(curve, fpr = c(0.1, 0.5), conf.level = 0.9))
+  expect_same_in_all_forms(function(curve) operating_point(curve, fpr = c(0.1, 0.5),
+                                                           conf.level = 0.9))
 })
 
 test_that("thresholds keep the score's type, and are given in it", {
@@ -92,7 +94,8 @@ test_that("thresholds keep the score's type, and are given in it", {
   check(4:1, 1.5, direction = "lower")
   expect_equal(operating_point(empirical_roc(label > 0, label), threshold = TRUE)$tp, 2)
   mixed <- operating_point(empirical_roc(data.frame(grade, x = 1:4), label))
-  expect_equal(mixed[c("threshold", "score")], data.frame(threshold = c("c", "3"), score = c("grade", "x")))
+  expect_equal(mixed[c("threshold", "score")],
+               data.frame(threshold = c("c", "3"), score = c("grade", "x")))
   expect_refusal(operating_point(empirical_roc(grade, label), threshold = "z"), "levels")
   expect_refusal(operating_point(empirical_roc(.Date(1:4), label), threshold = 2), "dates")
   skip_if_not_installed("bit64")

@@ -9,14 +9,16 @@ test_that("tied rows enter the precision together", {
 test_that("average precision is the mean precision at the positives' scores", {
   for (case in awkward_samples(seed = 12, sizes = c(2, 7, 65))) {
     weights <- runif(length(case$score))
-    precision <- vapply(case$score, function(t) weighted.mean(case$label, weights * (case$score >= t)), 0)
+    precision <- vapply(case$score,
+                        function(t) weighted.mean(case$label, weights * (case$score >= t)), 0)
     expect_equal(empirical_pr(case$score, case$label, weights = weights)$average_precision,
                  weighted.mean(precision, weights * case$label))
   }
 })
 
 test_that("the curve does not depend on the form of the input", {
-  expect_same_in_all_forms(function(curve) as.data.frame(empirical_pr(curve))[c("recall", "precision")])
+  expect_same_in_all_forms(function(curve) as.data.frame(empirical_pr(curve))[c("recall",
+                                                                                "precision")])
   curves <- empirical_pr(am ~ mpg + gear, mtcars)
   expect_equal(unique(as.data.frame(curves)$score), c("mpg", "gear"))
   expect_equal(empirical_auc(curves), empirical_auc(am ~ mpg + gear, mtcars))

@@ -22,7 +22,8 @@ test_that("the legend names each curve with its AUC", {
   cars <- setNames(mtcars[c("am", "mpg", "drat")], c("am", "IL 6", "drat"))
   curves <- empirical_roc(am ~ ., cars)
   expect_equal(drawn_text(plot(curves)), c("IL 6 (AUC 0.830)", "drat (AUC 0.903)"))
-  expect_equal(drawn_text(plot(c(a = curves[[1]], curves[[2]]))), c("a (AUC 0.830)", "drat (AUC 0.903)"))
+  expect_equal(drawn_text(plot(c(a = curves[[1]], curves[[2]]))),
+               c("a (AUC 0.830)", "drat (AUC 0.903)"))
   expect_match(drawn_text(plot(curves[[1]], interval = TRUE)), "95% CI 0.6.* to 0.9")
   expect_equal(drawn_text(plot(curves, labels = c("x", "y"))), c("x", "y"))
   expect_null(drawn_text(plot(curves, legend = FALSE)))
@@ -44,9 +45,11 @@ test_that("bands and marks are those of roc_band() and operating_point()", {
   area <- function(code) do.call(polygon_area, drawn(code, "C_polygon")[[1]][1:2])
   band <- roc_band(curves$mpg, 0.9, FALSE)
   width <- mean(band$conf.high - band$conf.low)
-  expect_equal(area(plot(curves$mpg, band = "pointwise", conf.level = 0.9)), width, tolerance = 0.01)
+  expect_equal(area(plot(curves$mpg, band = "pointwise", conf.level = 0.9)), width,
+               tolerance = 0.01)
   expect_equal(area(plot(band)), width, tolerance = 0.01)
-  expect_equal(area(plot(roc_band(curves$mpg, 0.9, FALSE, tpr = 0:500 / 500))), width, tolerance = 0.01)
+  expect_equal(area(plot(roc_band(curves$mpg, 0.9, FALSE, tpr = 0:500 / 500))), width,
+               tolerance = 0.01)
   marks <- function(mark) drawn_text(plot(curves, mark = mark, legend = FALSE))
   expect_equal(marks(TRUE), paste(operating_point(curves)$threshold))
   points <- operating_point(curves, tpr = 0.5)
@@ -62,14 +65,16 @@ test_that("precision-recall, gains and lift charts show their tables", {
   gains <- gains_table(am ~ mpg, mtcars, groups = 4)
   expect_equal(line(plot(gains))$y, c(0, gains$gain))
   expect_equal(line(plot(gains, "lift"))$y, gains$cum_lift)
-  expect_equal(drawn_text(plot(gains_table(am ~ mpg + drat, mtcars), legend = "top"))[1:2], c("mpg", "drat"))
+  expect_equal(drawn_text(plot(gains_table(am ~ mpg + drat, mtcars), legend = "top"))[1:2],
+               c("mpg", "drat"))
 })
 
 test_that("bad arguments to plots are refused", {
   pdf(NULL)
   on.exit(dev.off())
   curve <- empirical_roc(am ~ mpg, mtcars)
-  bad <- list(band = "wide", legend = 3, mark = "a", shade_fpr = 2, labels = c("a", "b"), col = list(),
+  bad <- list(band = "wide", legend = 3, mark = "a", shade_fpr = 2, labels = c("a", "b"),
+              col = list(),
               colour = "red", interval = NA, mark = data.frame(fpr = 1), conf.level = 2)
   for (k in seq_along(bad)) expect_refusal(do.call(plot, c(list(curve), bad[k])), names(bad)[k])
   expect_refusal(plot(curve, col = "no such colour"), "Cannot draw")
