@@ -9,10 +9,8 @@ arguments <- commandArgs(TRUE)
 replicates <- if (length(arguments) > 0) as.integer(arguments[1]) else 600
 
 sizes <- data.frame(n = c(15, 25, 25, 250, 100, 1000), m = c(15, 25, 250, 25, 100, 1000))
-cells <- merge(sizes, expand.grid(
-  auc = c(0.5, 0.8, 0.95), design = c("plain", "spread", "ties", "weights"),
-  stringsAsFactors = FALSE
-))
+cells <- merge(data.frame(auc = c(0.5, 0.95, 0.8, 0.95, 0.8),
+                          design = c("plain", "plain", "spread", "ties", "weights")), sizes)
 
 # `above` is a class's share at or above a score, and `roc` the true curve.
 population <- function(auc, design) {
@@ -69,7 +67,7 @@ intervals <- function(world, curve, areas) {
   table
 }
 
-band_rates <- plogis(seq(-9, 9, by = 0.05))
+band_rates <- plogis(seq(-9, 9, by = 0.1))
 
 study_cell <- function(n, m, auc, design) {
   world <- population(auc, design)

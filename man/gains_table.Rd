@@ -4,7 +4,7 @@
 \alias{gains_table}
 \title{Gains and lift, by groups of the score}
 \usage{
-gains_table(score, label, groups = 10, conf.level = NULL, ...)
+gains_table(score, label, groups = 10, ..., by = NULL, conf.level = NULL)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -14,11 +14,15 @@ formula \code{label ~ score}; or a tally or curve.}
 
 \item{groups}{A whole number: the most groups to make.}
 
-\item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval for each \code{rate}.
-It is that of \code{\link[=operating_point]{operating_point()}}, and takes the groups' thresholds as fixed.}
-
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}
+
+\item{by}{\code{NULL}, or a vector with the segment of each row, looked up in \code{data} first. Each
+segment is cut on its own. Where one lacks a class, what needs that class is \code{NA}, with a
+warning.}
+
+\item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval for each \code{rate}.
+It is that of \code{\link[=operating_point]{operating_point()}}, and takes the groups' thresholds as fixed.}
 }
 \value{
 A data frame of class \code{rocrank_gains}, with a row a group.
@@ -30,7 +34,8 @@ rescaled to add up to the rows.
 \item \code{cum_share}, \code{gain}, \code{cum_lift}: the shares of all rows and of all positives that lie in this
 group or above it, and the second over the first.
 \item \code{ks}: \code{gain} less the same share of the negatives.
-\item With \code{conf.level}, \code{conf.low} and \code{conf.high}. For several scores, \code{score}.
+\item With \code{conf.level}, \code{conf.low} and \code{conf.high}. With \code{by}, \code{segment}. For several scores,
+\code{score}.
 }
 }
 \description{
@@ -40,6 +45,7 @@ group that holds their middle, so heavy ties give fewer and less even groups.
 \examples{
 risk <- fitted(glm(case ~ spontaneous + induced + parity, binomial, infert))
 gains_table(risk, infert$case, groups = 5)
+gains_table(risk, infert$case, groups = 2, by = infert$education)
 }
 \seealso{
 \code{\link[=plot.rocrank_gains]{plot.rocrank_gains()}} for the gains and lift charts.

@@ -32,8 +32,8 @@ is charged half to each of its cells.
 }
 \description{
 For simulations, in which each row's true probability \code{eta} of being positive is known. A row
-counts as \code{eta} of a positive and \code{1 - eta} of a negative, and all pairs of rows count, a row with
-itself too. No score has a higher curve than \code{eta} itself, which \code{optimal_roc()} gives.
+counts as \code{eta} of a positive and \code{1 - eta} of a negative, and all pairs of rows count, a row
+with itself too. No score has a higher curve than \code{eta} itself, which \code{optimal_roc()} gives.
 }
 \details{
 \code{auc_deficit()} takes the rows that share a score as a cell, and splits the optimal AUC less the

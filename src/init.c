@@ -34,7 +34,6 @@ binding bind_partial_limit;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
-binding bind_run_sums;
 binding bind_source_evidence;
 binding bind_source_scores;
 binding bind_space_map;
@@ -80,7 +79,6 @@ static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
-static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
 static SEXP call_space_map(SEXP request) { return run_job(bind_space_map, request); }
@@ -127,7 +125,6 @@ static const R_CallMethodDef routines[] = {
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
-  {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
   {"space_map", (DL_FUNC)(void (*)(void))call_space_map, 1},
