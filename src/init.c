@@ -8,6 +8,8 @@
 binding bind_auc;
 binding bind_best_cuts;
 binding bind_block_scores;
+binding bind_boost_fit;
+binding bind_boost_scores;
 binding bind_bootstrap_tally;
 binding bind_bootstrap_units;
 binding bind_code_table;
@@ -26,6 +28,8 @@ binding bind_halve_columns;
 binding bind_hull_ends;
 binding bind_invert_bits;
 binding bind_labelling;
+binding bind_linear_fit;
+binding bind_linear_scores;
 binding bind_measure_tally;
 binding bind_missing_scores;
 binding bind_pack_label;
@@ -53,6 +57,8 @@ binding bind_unpack_bits;
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
+static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
+static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
 static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
 static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
@@ -71,6 +77,8 @@ static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
+static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
+static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
@@ -99,6 +107,8 @@ static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
+  {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
+  {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},
   {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
   {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
@@ -117,6 +127,8 @@ static const R_CallMethodDef routines[] = {
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
+  {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
+  {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},

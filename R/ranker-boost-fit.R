@@ -1,0 +1,158 @@
+# How ranker_boost() fits: a linear start, one or two styles of tree, and their blend.
+
+# Beyond these many rows trees find slopes by themselves, and then a second style adds too little.
+most_rows_for_start <- 2e4
+most_rows_for_blend <- 2e5
+
+learn_boost <- function(input, settings) {
+  input <- with_training(input, boost_folds(input, settings))
+  validated <- input$training$held_folds > 0
+  styles <- boost_styles(input, settings)
+  start <- if (validated && total_rows(input) <= most_rows_for_start) {
+    linear_start(input, settings)
+  } else {
+    constant_start(input)
+  }
+  grown <- lapply(styles, function(style) grow_style(input, settings, style, if (style$started) start$scores))
+  shares <- blend_shares(grown, settings$phi, input)
+  kept <- shares > 0
+  scores <- Reduce(`+`, Map(function(style, share) share * style$scores, grown, shares))
+  list(input = input, held_out = if (validated) scores, scores = if (!validated) scores,
+       rule = boost_rule(input, shrunk_start(start$rule, shares[1], input), grown[kept], shares[kept]),
+       styles = style_table(styles, grown, shares, input),
+       history = if (validated) lapply(grown, `[[`, "w"))
+}
+
+boost_folds <- function(input, settings) {
+  if (!is.null(settings$rounds)) return(no_folds)
+  if (is.null(settings$folds)) return(default_folds(input))
+  if (settings$folds > rarer_rows(input)) {
+    abort("`folds` is ", settings$folds, ", but the rarer class has only ",
+          counted(rarer_rows(input), "row"), ". Lower it, or set `rounds` instead.")
+  }
+  c(dealt = settings$folds, held = settings$folds)
+}
+
+# Small trees that correct a linear start suit a smooth signal in much noise. Deep trees with random
+# cuts suit local structure. More rows support more leaves, more bins and a closer search.
+boost_styles <- function(input, settings) {
+  rows <- total_rows(input)
+  sized <- function(size, least, most) round(held_within(size, c(least, most)))
+  validated <- input$training$held_folds > 0
+  rounds <- settings$rounds %||% if (!validated) 100
+  small <- list(
+    started = TRUE, leaves = settings$leaves %||% sized(sqrt(rows) / 8, 4, 128),
+    rate = settings$rate %||% held_within(0.1 * (rows / 1e4)^0.25, c(0.05, 0.2)),
+    most_cuts = sized(2 * sqrt(rows), 32, 254), cuts_tried = sized(rows / 200, 8, 254),
+    columns_tried = ceiling(length(input$x) / 2), row_share = 0.75, ridge = 1, least_curvature = 0.01,
+    least_rounds = rounds %||% 10, most_rounds = rounds %||% 5000, patience = 30
+  )
+  if (!settings$randomize) {
+    small[c("cuts_tried", "columns_tried", "row_share")] <- list(254, length(input$x), 1)
+  }
+  if (!validated || !settings$randomize || !is.null(settings$leaves) || rows > most_rows_for_blend) {
+    return(list(small = small))
+  }
+  deep <- list(started = FALSE, leaves = sized(sqrt(rows), 16, 64), cuts_tried = sized(rows / 5000, 1, 254))
+  list(small = small, deep = modifyList(small, deep))
+}
+
+# The first style's share is the quarter with the best held-out W; of equals, the most even.
+blend_shares <- function(grown, phi, input) {
+  if (length(grown) == 1) return(1)
+  shares <- c(2, 3, 1, 4, 0) / 4
+  blend <- function(share) share * grown[[1]]$scores + (1 - share) * grown[[2]]$scores
+  best <- shares[which.max(round(vapply(shares, function(share) scaled_w(blend(share), phi, input), 0), 10))]
+  c(best, 1 - best)
+}
+
+# The other style starts from the constant.
+shrunk_start <- function(rule, share, input) {
+  if (share == 0) return(constant_start(input)$rule)
+  rule$intercept <- share * rule$intercept + (1 - share) * base_logit(input)
+  rule$slopes <- share * rule$slopes
+  rule$effects <- lapply(rule$effects, function(effects) if (!is.null(effects)) share * effects)
+  rule$importance <- share * rule$importance
+  rule
+}
+
+style_table <- function(styles, grown, shares, input) {
+  each <- function(parts, name) vapply(parts, function(part) as.double(part[[name]]), 0, USE.NAMES = FALSE)
+  held_w <- vapply(grown, function(style) style$w[style$rounds + 1], 0, USE.NAMES = FALSE)
+  members <- input$training$held_folds
+  data.frame(style = names(styles), share = shares, members = max(1, members), rounds = each(grown, "rounds"),
+             leaves = each(styles, "leaves"), rate = each(styles, "rate"),
+             w = if (members > 0) held_w else NA_real_)
+}
+
+# The weight of a row's loss at each rank: phi's slope, blurred over a tenth of the list so that a
+# jump counts, and with a floor so that no row is forgotten.
+phi_emphasis <- function(phi, floor = 0.2, blur = 0.1) {
+  u <- seq(0, 1, length.out = 65)
+  rises <- diff(phi$values[seq(1, phi_steps + 1, length.out = length(u))])
+  near <- dnorm(outer(u, (u[-1] + u[-length(u)]) / 2, "-") / blur)
+  slope <- drop(near %*% rises) / rowSums(near)
+  floor + (1 - floor) * slope / mean(slope)
+}
+
+base_logit <- function(input) {
+  classes <- training_weights(input)
+  log(max(classes[["positive"]], 1e-100) / max(classes[["negative"]], 1e-100))
+}
+
+constant_start <- function(input) {
+  rule <- blank_linear_rule(input, 1L, used = FALSE)
+  rule$intercept <- base_logit(input)
+  list(rule = rule)
+}
+
+# Each member starts from the linear rule of its own rows, and the model from their mean.
+linear_start <- function(input, settings) {
+  blank <- blank_linear_rule(input, 1L, used = settings$monotone == 0, tame = TRUE)
+  path <- climb_ridges(input, blank, settings$phi, ridge_path(input, fall = 8), refit = FALSE, precision = 0.02)
+  line <- logit_line(path$held_out, input)
+  members <- matrix(path$members, ncol = input$training$held_folds)
+  scores <- lapply(seq_len(ncol(members)), function(m) {
+    linear_scores(filled_rule(blank, members[, m], line), input$x, input$threads)
+  })
+  list(rule = filled_rule(blank, path$coefficients, line, path$squares), scores = unlist(scores))
+}
+
+grow_style <- function(input, settings, style, start = NULL) {
+  style$monotone <- if (any(settings$monotone != 0)) settings$monotone
+  .Call(C_boost_fit, list(
+    data = input$training, style = style, start = start, base = base_logit(input),
+    phi = phi_on_auc_scale(settings$phi, input), emphasis = phi_emphasis(settings$phi),
+    key = draw_key(), threads = input$threads, progress = progress_words("Boosting")
+  ))
+}
+
+# The rule of the trees that `grown` holds for each style, weighted by `shares`.
+boost_rule <- function(input, start, grown, shares) {
+  members <- max(1, input$training$held_folds)
+  join <- function(part) unlist(lapply(grown, function(style) style$trees[[part]]), use.names = FALSE)
+  weighted <- function(part) Map(function(style, share) part(style) * (share / members), grown, shares)
+  feature <- join("feature")
+  features <- grown[[1]]$features
+  used <- which(tabulate(feature, length(features$cuts)) > 0)
+  columns <- (used - 1L) %% length(input$x) + 1L
+  pad <- function(values, slots) if (slots > 0) c(values, double(slots - length(values)))
+  list(start = start, columns = columns, cuts = features$cuts[used],
+       level_values = Map(pad, features$level_values[used], level_slots(input$encoder)[columns]),
+       sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used), bin = join("bin"),
+       moves_missing = join("moves_missing"),
+       values = unlist(weighted(function(style) style$trees$values), use.names = FALSE),
+       importance = Reduce(`+`, weighted(function(style) style$gains), start_gains(start, input)))
+}
+
+# Twice the log-likelihood that a term of the start gains is about its variance times the
+# information, which puts it on the scale of the trees' gains.
+start_gains <- function(start, input) {
+  classes <- training_weights(input)
+  start$importance^2 * prod(classes) / sum(classes)
+}
+
+boost_scores <- function(rule, columns, threads) {
+  .Call(C_boost_scores, list(x = columns, rule = rule, start = linear_scores(rule$start, columns, threads),
+                             threads = threads, progress = progress_words("Scoring")))
+}

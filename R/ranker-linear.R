@@ -1,0 +1,134 @@
+# A linear rule is a list of:
+#
+#   intercept
+#   lower, upper, centre, scale   a number for each column. Its z is 0 where x is missing, and else
+#                                 (min(max(x, lower), upper) - centre) / scale.
+#   factors      an integer matrix with a column for each term, which is the product of its factors:
+#                j is the z of column j; -j is 1 where column j is missing, and else 0; 0 is none
+#   slopes       a number for each term
+#   effects      for each column, NULL, or a category's numbers: missing, unseen, then each level
+#   importance   a number for each column
+#
+# A score is the intercept, plus each slope times its term, plus each effect, added in that order.
+
+#' Rank by a linear or polynomial score
+#'
+#' Finds the weighted sum of the predictors with the highest smoothed W-statistic. With the default
+#' `phi` that is the AUC. Unlike logistic regression, it spends nothing on getting probabilities
+#' right, gives an outlier no more pull than any other row, and can favour the top of the list.
+#'
+#' @param formula A formula such as `label ~ .`; or the predictors, as a data frame or matrix.
+#' @param data A data frame; or, after the predictors, the label of each row.
+#' @param phi A score-generating function: see [phi].
+#' @param degree A whole number from 1 to 10. The terms are all products of up to that many numeric
+#'   predictors.
+#' @param ... `weights`, `counts`, `subset`, `positive`, `na.rm` and `threads`: see
+#'   [rocrank-arguments].
+#' @param ridge `NULL`, to choose the penalty by cross-validation, or a number above 0.
+#' @return A model of class `rocrank_linear`, for [predict()][predict.rocrank_ranker], `coef()`,
+#'   `summary()` and [plot()][plot.rocrank_boost]. Its `selection` is a data frame of each `ridge`
+#'   tried and its held-out `w`, rescaled to be 1/2 by chance and 1 at best.
+#'
+#'   `coef()` gives a named vector in the predictors' own units. In a product or power, and so for
+#'   any `degree` above 1, each predictor is measured from its value in the attribute `"centre"`.
+#' @section Method:
+#' Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
+#' smooth for any `phi`. The fit maximises that W, less `ridge / 2` times the sum of the squared
+#' coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is not
+#' concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as a
+#' straight line allows. The coefficients are shrunk, and have no standard errors.
+#'
+#' Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
+#' number counts as the centre, plus a coefficient of its own if any was missing in training.
+#' Numbers extrapolate, up to a million standard deviations; but where training had an infinite
+#' value, all values beyond the finite ones count as the last finite one. An ordered factor counts as
+#' the numbers 1, 2, 3 and so on.
+#' @seealso [ranker_boost()], which also finds curves and interactions.
+#' @examples
+#' set.seed(1)
+#' fit <- ranker_linear(case ~ age + parity + spontaneous + induced + education, infert)
+#' fit
+#' coef(fit)
+#' predict(fit, head(infert), type = "prob")
+#'
+#' # Favour the top of the list, with squares and products
+#' ranker_linear(case ~ age + spontaneous + induced, infert, phi = phi_push(4), degree = 2)
+#' @export
+ranker_linear <- function(formula, data, phi = phi_mww(), degree = 1, ..., ridge = NULL) {
+  settings <- list(phi = stored_phi(phi), degree = check_whole(degree, "degree", 1, 10),
+                   ridge = if (!is.null(ridge)) check_number(ridge, "ridge", 1e-15, 1e6))
+  learned <- learn_linear(learner_input(formula, data, ...), settings)
+  new_ranker("linear", learned$input, learned$rule, settings, learned$held_out,
+             ridge = learned$ridge, selection = learned$selection,
+             typical = typical_values(learned$input))
+}
+
+learn_linear <- function(input, settings) {
+  input <- with_training(input, if (is.null(settings$ridge)) default_folds(input) else no_folds)
+  blank <- blank_linear_rule(input, settings$degree)
+  ridges <- ridge_path(input, settings$ridge)
+  path <- climb_ridges(input, blank, settings$phi, ridges)
+  raw <- path$held_out %||% linear_scores(filled_rule(blank, path$coefficients), input$x, input$threads)
+  line <- logit_line(raw, input)
+  list(input = input, rule = filled_rule(blank, path$coefficients, line, path$squares),
+       held_out = if (!is.null(path$held_out)) line[["intercept"]] + line[["slope"]] * raw,
+       ridge = ridges[path$best],
+       selection = data.frame(ridge = ridges[seq_along(path$held_w)], w = path$held_w))
+}
+
+# The noise in W's slope falls with the rows of the rarer class, and the lowest useful ridge with it.
+ridge_path <- function(input, last = NULL, fall = 4) {
+  lowest <- last %||% ((if (input$training$held_folds > 0) 1e-4 else 0.1) / rarer_rows(input))
+  ridges <- fall^-(0:25)
+  c(ridges[ridges > lowest], lowest)
+}
+
+climb_ridges <- function(input, rule, phi, ridges, refit = TRUE, precision = 1e-3) {
+  rarer <- min(rarer_rows(input), input$rows)
+  .Call(C_linear_fit, list(
+    data = input$training, rule = rule, levels = lengths(rule$effects), degree = nrow(rule$factors),
+    phi = phi_on_auc_scale(phi, input), ridges = ridges, refit = refit,
+    tolerance = precision / rarer, worthwhile = 10 * precision / rarer, threads = input$threads,
+    progress = progress_words("Fitting a linear rule")
+  ))
+}
+
+linear_scores <- function(rule, columns, threads) {
+  .Call(C_linear_scores, list(
+    x = columns, rule = rule, levels = lengths(rule$effects), degree = nrow(rule$factors),
+    coefficients = c(rule$slopes, unlist(rule$effects)), threads = threads
+  ))
+}
+
+is_sound_linear_rule <- function(rule, encoder) {
+  coefficients <- c(rule$intercept, rule$slopes, unlist(rule$effects))
+  all(is.double(rule$intercept), is.double(rule$slopes), is.matrix(rule$factors), nrow(rule$factors) <= 10,
+      length(rule$slopes) == ncol(rule$factors), abs(coefficients) < 1e100,
+      is.list(rule$effects), identical(lengths(rule$effects), level_slots(encoder)),
+      rule$scale > 0, rule$lower <= rule$upper,
+      abs(c(rule$lower, rule$upper) - rule$centre) / rule$scale < 1e15,
+      is_sound_importance(rule$importance, encoder),
+      is.double(linear_scores(rule, no_rows(encoder), 1)))
+}
+
+no_rows <- function(encoder) {
+  lapply(encoder$types, function(type) if (type == "category") integer() else double())
+}
+
+#' @export
+rule_scores.rocrank_linear <- function(fit, columns, threads) {
+  linear_scores(fit$rule, columns, threads)
+}
+
+#' @export
+check_rule.rocrank_linear <- function(fit) {
+  all(is_sound_linear_rule(fit$rule, fit$encoder), is_sound_phi(fit$settings$phi),
+      identical(fit$settings$degree, nrow(fit$rule$factors)), is_number_within(fit$ridge, 0, Inf),
+      is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
+}
+
+#' @export
+rule_importance.rocrank_linear <- function(fit) fit$rule$importance
+
+#' @export
+refit_rule.rocrank_linear <- function(fit, input) learn_linear(input, fit$settings)$rule

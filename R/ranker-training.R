@@ -1,0 +1,120 @@
+# What ranker_boost() and ranker_linear() share: inner folds, and phi as C reads it.
+
+most_training_rows <- 1e8
+
+total_rows <- function(input) sum(input$counts %||% input$rows)
+
+rarer_rows <- function(input) min(class_rows(input)[c("positive", "negative")])
+
+# How many folds the rows are dealt into, and how many of those are held out in turn. Few rows
+# cannot spare many, and need all the evidence. With many, one tenth is evidence enough.
+default_folds <- function(input) {
+  rows <- total_rows(input)
+  rarer <- rarer_rows(input)
+  if (rarer < 4) return(no_folds)
+  if (rows > 2e5 && rarer > 2e3) return(c(dealt = 10, held = 1))
+  folds <- min(if (rows <= 2000) 10 else 6, rarer)
+  c(dealt = folds, held = folds)
+}
+
+# Folds are dealt even so, since boosting values a rare category by the rows of other folds.
+no_folds <- c(dealt = 5, held = 0)
+
+# The input with each row's `fold`, and `training`: what C learns from.
+with_training <- function(input, folds) {
+  input <- with_folds(input, folds[["dealt"]])
+  if (input$rows > most_training_rows) {
+    abort("There are ", counted(input$rows, "row"), ", but this learner takes at most ",
+          format_count(most_training_rows), ". Fit it on a sample.")
+  }
+  weights <- row_mass(input)
+  # Rounded, so that the unit of the weights cannot tip a choice between equals.
+  if (!is.null(weights)) weights <- signif(weights * (total_rows(input) / sum(weights)), 10)
+  input$training <- list(x = input$x, bits = input$bits, weights = weights, fold = input$fold,
+                         folds = folds[["dealt"]], held_folds = folds[["held"]])
+  input
+}
+
+training_weights <- function(input) {
+  positive <- is_positive(input)
+  weights <- input$training$weights
+  c(positive = sum(weights[positive] %||% positive), negative = sum(weights[!positive] %||% !positive))
+}
+
+phi_steps <- 1024
+
+# A model keeps phi as its values on a grid, since it may hold no function.
+stored_phi <- function(phi) {
+  u <- c(0.25, seq_len(phi_steps - 1), phi_steps - 0.25) / phi_steps
+  values <- cummax(check_phi(phi)$f(u))
+  if (!all(is.finite(values)) || values[1] == values[length(u)]) {
+    abort("`phi` rises too near an end of the list for a learner to follow. It must rise between ",
+          "0.001 and 0.999.")
+  }
+  list(label = phi$label, values = (values - values[1]) / (values[length(u)] - values[1]))
+}
+
+is_sound_phi <- function(phi) {
+  all(is.character(phi$label), length(phi$label) == 1, is.double(phi$values),
+      length(phi$values) == phi_steps + 1, is.finite(phi$values))
+}
+
+# Phi rescaled so that W is 1/2 by chance and 1 at best. For phi_mww(), W is then the AUC.
+phi_on_auc_scale <- function(phi, input) {
+  classes <- training_weights(input)
+  steps <- (phi$values[-1] + phi$values[-length(phi$values)]) / 2
+  top <- pmin(pmax(phi_steps * classes[["positive"]] / sum(classes) - (phi_steps - 1):0, 0), 1)
+  best <- if (sum(top) > 0) weighted.mean(steps, top) else 1
+  0.5 + (phi$values - mean(steps)) / (2 * max(best - mean(steps), 1e-9))
+}
+
+# The W of some of the input's scores, on that scale.
+scaled_w <- function(scores, phi, input) {
+  tally <- tally_known(scores, input)
+  values <- phi_on_auc_scale(phi, input)
+  mass <- tally$positives + tally$negatives
+  area <- c(0, cumsum(values[-1] + values[-length(values)])) / (2 * phi_steps)
+  edges <- approx(0:phi_steps / phi_steps, area, 1 - c(0, cumsum(mass)) / sum(mass), rule = 2)$y
+  sum(-diff(edges) * tally$positives / mass) * sum(mass) / sum(tally$positives)
+}
+
+# The intercept and the slope, above 0, that turn scores into log-odds.
+logit_line <- function(scores, input) {
+  bins <- calibration_table(tally_known(scores, input), "score")
+  ends <- range(bins$x)
+  if (ends[1] == ends[2]) {
+    return(c(intercept = log(sum(bins$positives) / sum(bins$negatives)), slope = 0))
+  }
+  logits <- fit_logits(bins, ends)
+  slope <- diff(logits) / diff(ends)
+  c(intercept = logits[1] - slope * ends[1], slope = slope)
+}
+
+# How many numbers a rule keeps for each column: for a category, missing, unseen and each level.
+level_slots <- function(encoder) {
+  ifelse(encoder$types == "category", lengths(encoder$levels) + 2L, 0L)
+}
+
+# Rows spread evenly over the input, or all of them. Steps of the golden ratio fit no period.
+spread_rows <- function(rows, most) {
+  if (rows <= most) return(seq_len(rows))
+  sort(floor(rows * ((seq_len(most) * (sqrt(5) - 1) / 2) %% 1)) + 1)
+}
+
+typical_count <- 40
+
+# Equally spaced quantiles of each encoded column, with missing values last, for plot().
+typical_values <- function(input) {
+  rows <- spread_rows(input$rows, 5000)
+  mass <- row_mass(input)[rows] %||% rep(1, length(rows))
+  marks <- (seq_len(typical_count) - 0.5) / typical_count * sum(mass)
+  unname(lapply(input$x, function(column) {
+    ranked <- order(column[rows], method = "radix")
+    column[rows[ranked[findInterval(marks, cumsum(mass[ranked])) + 1]]]
+  }))
+}
+
+is_sound_importance <- function(importance, encoder) {
+  is.double(importance) && length(importance) == length(encoder$names) &&
+    all(is.finite(importance), importance >= 0)
+}

@@ -1,0 +1,18 @@
+/* What the bindings of ranker_boost() and ranker_linear() share. */
+#ifndef ROCRANK_BINDING_TRAINING_H
+#define ROCRANK_BINDING_TRAINING_H
+
+#include "binding.h"
+#include "core/phi-grid.h"
+#include "core/training.h"
+
+struct training field_training(struct job *job, SEXP list, const char *name); /* training_rows() */
+struct phi_grid field_phi_grid(struct job *job, SEXP list, const char *name);
+
+/* Finite doubles. */
+const double *field_finite(SEXP list, const char *name, size_t length);
+
+/* A copy, for a result. */
+SEXP doubles_of(const double *values, size_t length);
+
+#endif
