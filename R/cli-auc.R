@@ -9,7 +9,7 @@ run_auc <- function(flags) {
   tallies <- measure(tallies_of, rows)
   positive <- tallies[[1]]$classes[["positive"]]
   grouped <- !is.null(flags$by)
-  summary <- if (grouped) measure(rank_summary, rows, by = flags$by) else rank_summary(tallies)
+  summary <- if (grouped) measure(rank_summary, rows, by = flags$by) else summarise_scores(tallies, 0.95)
   dropped <- rep(attr(summary, "dropped") %||% 0, each = nrow(summary) / length(scores))
   summary <- data.frame(score = summary[["score"]] %||% scores, summary[names(summary) != "score"],
                         dropped = unname(dropped))

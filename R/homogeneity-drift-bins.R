@@ -39,7 +39,8 @@ number_bins <- function(old, new) {
 range_labels <- function(cuts, like, whole) {
   starts <- head(cuts, -1) + whole
   values <- unique(c(cuts, starts))
-  words <- function(x) value_words(values, like)[match(x, values)]
+  all_words <- value_words(values, like)
+  words <- function(x) all_words[match(x, values)]
   inner <- ifelse(starts == cuts[-1], words(starts), paste(words(starts), "to", words(cuts[-1])))
   c(paste("up to", words(cuts[1])), inner, paste("over", words(tail(cuts, 1))))
 }
@@ -47,8 +48,8 @@ range_labels <- function(cuts, like, whole) {
 # With as few digits as tell the values apart.
 value_words <- function(values, like) {
   if (inherits(like, c("Date", "POSIXct"))) return(format(typed_like(values, like)))
-  for (digits in c(4, 6, 9, 15)) {
-    words <- trimws(formatC(values, digits = digits, format = "g"))
+  for (digits in c(4L, 6L, 9L, 15L)) {
+    words <- sprintf("%.*g", digits, values)
     plain <- which(abs(values) >= 10^digits & abs(values) < 1e15)
     words[plain] <- sprintf("%.0f", values[plain])
     if (!anyDuplicated(words)) break
@@ -60,7 +61,7 @@ bin_shares <- function(bins, table) bins[[table]] / sum(bins[[table]])
 
 missing_share <- function(bins, table) tail(bin_shares(bins, table), 1)
 
-share_words <- function(share) sprintf("%s%%", vapply(100 * share, format, "", digits = 2, scientific = FALSE))
+share_words <- function(share) sprintf(ifelse(share > 0.095, "%.0f%%", "%.2g%%"), 100 * share)
 
 # The bin that adds most to the stability index, or the missing values if they are all there is.
 largest_change <- function(bins) {

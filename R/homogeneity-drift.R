@@ -12,10 +12,11 @@ most_drift_pictures <- 100
 #'   with rows in common.
 #' @param min_effect A number from 0 to 0.5, on the scale of held-out AUC - 1/2. A smaller effect
 #'   raises no alarm, however significant.
-#' @param ... Arguments of [homogeneity_test()], such as `ranker`, `B` and `threads`.
+#' @param ... Arguments of [homogeneity_test()], namely `ranker`, `phi`, `method` and `threads`.
 #' @param alpha A number: the level of the test.
 #' @param keep A character vector: columns to compare although they look like identifiers.
 #' @param cluster A string: the column that names the subject, where a subject has several rows.
+#' @param B A whole number: the permutations. By default 999, or more if `alpha` is very small.
 #' @return A list of class `rocrank_drift`, which holds no rows of either table.
 #' * `alarm`: `TRUE` if there is drift or the schema changed.
 #' * `drift`: `TRUE` if `p.value` is at most `alpha`, and `effect` at least `min_effect`.
@@ -63,10 +64,11 @@ most_drift_pictures <- 100
 #' as.data.frame(report)
 #' @export
 drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effect = 0, ...,
-                         alpha = 0.05, keep = NULL, cluster = NULL) {
+                         alpha = 0.05, keep = NULL, cluster = NULL, B = NULL) {
   if (missing(reference) || missing(current)) abort("Give two tables, `reference` and `current`.")
   settings <- list(alpha = check_number(alpha, "alpha", 0, 1, open = TRUE),
                    min_effect = check_number(min_effect, "min_effect", 0, 0.5))
+  B <- permutations_for(settings$alpha, B)
   check_test_arguments(...)
   if (!is.null(cluster)) check_string(cluster, "cluster")
   tables <- drift_tables(reference, current,
@@ -74,7 +76,7 @@ drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effe
   pair <- comparable_columns(tables, ignore, key, c(keep, cluster))
   rows <- if (is.null(key)) pair$tables else changed_rows(pair$tables, lapply(tables, `[`, key))
   overlap <- if (is.null(key)) unkeyed_overlap(rows) else 0
-  test <- drift_test(rows, cluster = cluster, ...)
+  test <- drift_test(rows, cluster = cluster, B = B, ...)
   drift <- is_drift(test$p.value, test$auc - 0.5, settings)
   bins <- Map(column_bins, rows$reference[test$columns$column], rows$current[test$columns$column])
   structure(
@@ -95,7 +97,17 @@ row_count <- function(columns) if (length(columns) == 0) 0L else length(columns[
 row_counts <- function(tables) vapply(tables, row_count, 0L, USE.NAMES = FALSE)
 
 # Checked here too, since with no changed row the test is not run.
-check_test_arguments <- function(..., ranker, phi, method, B, threads) check_no_dots(...)
+check_test_arguments <- function(..., ranker, phi, method, threads) check_no_dots(...)
+
+# No p-value is below 1 / (B + 1), so too few permutations would never raise the alarm.
+permutations_for <- function(alpha, B) {
+  B <- check_whole(B %||% min(max(999, round(5 / alpha) - 1), 1e6), "B")
+  if (alpha < 1 / (B + 1)) {
+    abort("With ", counted(B, "permutation"), " no p-value reaches `alpha`, ", alpha, ". Raise ",
+          "`alpha`", if (B < 1e6) " or `B`", ".")
+  }
+  B
+}
 
 is_drift <- function(p, effect, settings) {
   large <- settings$min_effect == 0 | is.na(effect) | effect >= settings$min_effect

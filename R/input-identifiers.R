@@ -65,7 +65,8 @@ number_identifier <- function(parts, name) {
   if (!in_every(parts, function(x) all(is.finite(x) & x == trunc(x)))) return(NA_character_)
   if (is_identifier_name(name) && in_every(parts, is_mostly_distinct)) return("identifier")
   if (!in_every(parts, function(x) !anyDuplicated(x))) return(NA_character_)
-  stepping <- in_order && (are_consecutive(parts) || in_every(parts, function(x) sd(diff(x)) == 0))
+  has_one_step <- function(x) length(x) >= 5 && all(diff(x) == x[2] - x[1])
+  stepping <- (in_order && are_consecutive(parts)) || in_every(parts, has_one_step)
   if (stepping || any(vapply(parts, is_too_crowded, NA))) "row number" else NA_character_
 }
 

@@ -13,7 +13,8 @@ drift_report(
   ...,
   alpha = 0.05,
   keep = NULL,
-  cluster = NULL
+  cluster = NULL,
+  B = NULL
 )
 }
 \arguments{
@@ -27,13 +28,15 @@ with rows in common.}
 \item{min_effect}{A number from 0 to 0.5, on the scale of held-out AUC - 1/2. A smaller effect
 raises no alarm, however significant.}
 
-\item{...}{Arguments of \code{\link[=homogeneity_test]{homogeneity_test()}}, such as \code{ranker}, \code{B} and \code{threads}.}
+\item{...}{Arguments of \code{\link[=homogeneity_test]{homogeneity_test()}}, namely \code{ranker}, \code{phi}, \code{method} and \code{threads}.}
 
 \item{alpha}{A number: the level of the test.}
 
 \item{keep}{A character vector: columns to compare although they look like identifiers.}
 
 \item{cluster}{A string: the column that names the subject, where a subject has several rows.}
+
+\item{B}{A whole number: the permutations. By default 999, or more if \code{alpha} is very small.}
 }
 \value{
 A list of class \code{rocrank_drift}, which holds no rows of either table.

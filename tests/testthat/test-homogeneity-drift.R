@@ -137,6 +137,11 @@ test_that("the stability index is that of the reference's deciles, with no row d
   expect_identical(column_bins(rep(letters, 9), rep("new", 3))$label[c(1, 21)], c("new", "(other)"))
 })
 
+test_that("there are always enough permutations to reach alpha", {
+  expect_true(drift_report(cars, cars + 50, alpha = 5e-4)$alarm)
+  expect_refusal(drift_report(cars, cars + 50, B = 9), "no p-value reaches `alpha`")
+})
+
 test_that("digits lost in a text file are not drift", {
   set.seed(9)
   draw <- function() sample(1:5, 200, TRUE) / 7

@@ -6,6 +6,7 @@ test_that("identifiers are told from measurements", {
   for (values in list(1:200, c(1:100, 1:100), sample(200), 10 * (200:1), sort(sample(1e8, 200)))) {
     expect_identical(reason(values), "row number")
   }
+  expect_identical(identifier_reason(list(1:6, 7:12), "v"), "row number")
   stamps <- list(start + runif(200, 0, 1e6), days, format(days), format(days, "%d/%m/%Y"),
                  rep(range(days), each = 100), 1.7e9 + sort(runif(200, 0, 1e6)))
   for (values in stamps) expect_identical(reason(values), "time stamp")
