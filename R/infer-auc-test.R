@@ -204,7 +204,9 @@ test_one <- function(study, settings, null) {
 }
 
 test_several <- function(study, settings, null) {
-  pairs <- compare_pairs(study, settings, null %||% 0)
+  later <- rev(seq_len(length(study$fits) - 1))
+  pairs <- compare_pairs(study, settings, rep(seq_along(later), later),
+                         sequence(later, from = seq_along(later) + 1), null %||% 0)
   shared <- list(estimate = fit_values(study$fits, "estimate"), pairs = pairs)
   if (nrow(pairs) > 1) return(c(compare_all(study, settings), shared))
   is_t <- is.finite(pairs$df)

@@ -18,10 +18,7 @@ compares_by_profile <- function(study, settings) {
 }
 
 # A row for each pair of estimates: the first less the second.
-compare_pairs <- function(study, settings, null = 0) {
-  count <- length(study$fits)
-  first <- rep(seq_len(count - 1), (count - 1):1)
-  second <- sequence((count - 1):1, from = 2:count)
+compare_pairs <- function(study, settings, first, second, null = 0) {
   estimate <- unname(fit_values(study$fits, "estimate"))
   variance <- unname(fit_values(study$fits, "variance"))
   pairs <- list(first = first, second = second, difference = estimate[first] - estimate[second],

@@ -55,10 +55,10 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
   print(shown, digits = digits, ...)
   if (is.null(x$pairs)) return(invisible(x))
   level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
-  print_head(x$estimates, paste0("estimates", level), "estimates", max(1, digits - 3))
+  print_head(x$estimates, paste0("estimates", level), "estimates", max(3, digits - 3))
   if (nrow(x$pairs) > 1) {
     columns <- c("first", "second", "difference", "conf.low", "conf.high", "p.value", "p.holm")
-    print_head(x$pairs[columns], paste0("differences", level), "pairs", max(1, digits - 3))
+    print_head(x$pairs[columns], paste0("differences", level), "pairs", max(3, digits - 3))
   }
   invisible(x)
 }
