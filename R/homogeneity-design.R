@@ -21,8 +21,7 @@ subjects_by_sample <- function(pool, rows) {
   list(first = setdiff(first, second), second = setdiff(second, first), both = intersect(first, second))
 }
 
-# A subject in both samples is a stratum of two units, which are swapped. NULL if no two units can
-# change places.
+# A subject in both samples is a stratum of two units, which are swapped.
 new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   subjects <- subjects_by_sample(pool, rows)
   sizes <- lengths(subjects)
@@ -31,7 +30,6 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   units <- as.integer(pmin(sizes[1:2] %/% each, if (bundle) most_lopsided_bundles else Inf))
   if (bundle && fewer == 0) units <- c(0L, 0L)
   pairs <- if (bundle) min(sizes[[3]], most_bundles) else sizes[[3]]
-  if (fewer + pairs == 0) return(NULL)
 
   subject <- pool_subjects(pool)
   unit <- integer(max(subject))

@@ -3,43 +3,45 @@
 # A ranker's weight is `weight` on 8 columns, and moves as the columns to the power `growth`.
 built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, text = "
   family,     ranker,             weight, growth
-  column,     column shift,       2,      0
-  column,     column spread,      1,      0
+  column,     column shift,       1,      0
+  column,     column spread,      0.5,    0
   column,     column shape,       1,      0
-  column,     column waves,       0.3,    -1
-  column,     column values,      0.5,    0
-  shift,      direction,          2,      0
-  shift,      several shifts,     1,      0
+  column,     column waves,       0.5,    -0.5
+  column,     column values,      1,      0
+  shift,      direction,          4,      0.3
+  shift,      several shifts,     1,      0.5
   shift,      values,             1,      0
   shift,      leading component,  1,      0
-  shift,      whitened direction, 1,      0
+  shift,      whitened direction, 2,      0
   shift,      residual shift,     0.5,    0
-  spread,     radius,             1.5,    0
+  spread,     radius,             2,      0.3
   spread,     extreme radius,     1,      0
-  spread,     all spreads,        0.3,    0
+  spread,     all spreads,        0.5,    0
   dependence, whitened radius,    1,      0
   dependence, residual spread,    0.5,    0
-  dependence, all products,       0.5,    0
-  dependence, whitened products,  0.5,    0
+  dependence, all products,       1,      0
+  dependence, whitened products,  1,      0
   dependence, one product,        0.5,    0
-  grid,       grid of two,        0.7,    -1
-  grid,       grid of three,      0.3,    -1
-  neighbours, tiny rank ball,     0.2,    -1
-  neighbours, small rank ball,    0.2,    -1
-  neighbours, medium rank ball,   0.2,    -1
-  neighbours, large rank ball,    0.2,    -1
-  neighbours, one rank ball,      0.2,    -1
-  neighbours, tiny ball,          0.2,    -1
-  neighbours, small ball,         0.2,    -1
-  neighbours, medium ball,        0.2,    -1
-  neighbours, large ball,         0.2,    -1
-  neighbours, one ball,           0.2,    -1
+  grid,       grid of two,        0.5,    -1
+  grid,       waves of two,       0.5,    -1
+  grid,       grid of three,      0.3,    -0.5
+  neighbours, tiny balls,         0.5,    -1
+  neighbours, small balls,        0.5,    -1
+  neighbours, medium balls,       0.5,    -1
+  neighbours, large balls,        0.5,    -0.5
+  neighbours, one ball,           0.3,    -1
+  neighbours, tiny rings,         0.3,    -1
+  neighbours, small rings,        0.3,    -1
+  neighbours, medium rings,       0.3,    -1
+  neighbours, one ring,           0.3,    -1
 ")
 
 family_names <- unique(built_in_rankers$family)
 
+relative_width <- function(columns) pmin(pmax(columns, 2), 256) / 8
+
 ranker_weights <- function(rankers, columns) {
-  rankers$weight * (min(max(columns, 1), 64) / 8)^rankers$growth
+  rankers$weight * relative_width(columns)^rankers$growth
 }
 
 # Each ranker's statistic, a row a labelling; the same for `columns` columns, as mean Bayes factors;
@@ -54,6 +56,7 @@ weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
   dim(found$columns) <- c(design$labellings, columns)
   factors <- unique(unlist(lapply(sources, function(source) source$terms$ranker[source$terms$strength > 0])))
   found$rankers[, factors] <- log(found$rankers[, factors] + 1e-30)
+  attr(found$rankers, "squares") <- !seq_along(rankers) %in% factors
   found
 }
 
@@ -66,29 +69,48 @@ ranker_scores <- function(sources, rankers, design, threads) {
 }
 
 block_count <- function(source) {
-  size <- switch(source$kind, profile = 1, levels = 2, grid = source$parts * source$axes, ball = 8, 12)
+  size <- switch(source$kind, profile = 1, levels = 2, wave = 2, grid = source$parts * source$axes, ball = 8, ring = 8, 12)
   length(source$plan) / size
 }
 
-# The log of each statistic's upper tail area, from a gamma law with its first three moments across
-# the labellings (through Wilson and Hilferty's cube root). Unlike a rank, it has no floor at
-# 1 / (B + 1). It treats all labellings alike, so a poor fit costs power but never the level.
+# The log of each statistic's upper tail area, from a law fitted across the labellings. Unlike a rank,
+# it has no floor at 1 / (B + 1). The fit takes the greatest value for the second greatest, or
+# overwhelming evidence would widen its own null. All labellings are treated alike, so a poor fit
+# costs power but never the level. The attribute `squares` marks sums of squared contrasts.
 log_tail_areas <- function(statistics) {
-  apply(statistics, 2, function(x) {
-    centred <- x - mean(x)
-    spread <- sqrt(mean(centred * centred))
-    if (spread <= 1e-4 * (1 + abs(mean(x)))) return(numeric(length(x)))
-    z <- centred / spread
-    skew <- max(mean(z * z * z), 0.05)
-    root <- pmax(1 + z * skew / 2, 0)^(1 / 3)
-    pnorm((root - 1) * 6 / skew + skew / 6, lower.tail = FALSE, log.p = TRUE)
-  })
+  squares <- attr(statistics, "squares") %||% logical(ncol(statistics))
+  vapply(seq_along(squares), function(k) {
+    x <- statistics[, k]
+    top <- which.max(x)
+    range <- x[top] - min(x)
+    if (range <= 1e-4 * (1 + abs(x[top]))) return(numeric(length(x)))
+    law <- if (squares[k]) gamma_tail else exponential_tail
+    pmax.int(law(x, replace(x, top, max(x[-top])), range / 500), -600)
+  }, numeric(nrow(statistics)))
+}
+
+# Through Wilson and Hilferty's cube root. Correlated features make a sum more skewed than the
+# chi-squared law of its mean and variance, but never more than a single square.
+gamma_tail <- function(x, fitted, least_scale) {
+  mean <- sum(fitted) / length(x)
+  scale <- max(sqrt(sum((fitted - mean)^2) / length(x)), least_scale)
+  skew <- min(1.3 * 2 * scale / mean, sqrt(8))
+  root <- pmax.int(1 + (x - mean) / scale * skew / 2, 0)^(1 / 3)
+  pnorm((root - 1) * 6 / skew + skew / 6, lower.tail = FALSE, log.p = TRUE)
+}
+
+# Fitted to the top quarter.
+exponential_tail <- function(x, fitted, least_scale) {
+  above <- ceiling(length(x) / 4)
+  edge <- sort.int(fitted, partial = length(x) - above)[length(x) - above]
+  scale <- max(sum(pmax.int(fitted - edge, 0)) / above, least_scale)
+  pmin.int(log(1 / 4) - (x - edge) / scale, 0)
 }
 
 # Weight / p for each labelling and ranker. The test's statistic is its sum over the rankers.
 ranker_evidence <- function(statistics, weights) {
   if (length(weights) == 0) return(statistics)
-  exp(pmin(-log_tail_areas(statistics), 600)) * rep(weights / sum(weights), each = nrow(statistics))
+  exp(-log_tail_areas(statistics)) * rep(weights / sum(weights), each = nrow(statistics))
 }
 
 family_table <- function(evidence, rankers) {

@@ -39,6 +39,7 @@ telling_rows <- function(pool, score) {
     rows[head(order(-sign * score[rows]), telling_row_count)]
   }
   rows <- c(pick(which(pool$first), 1), pick(which(!pool$first), -1))
+  if (all(score == score[1])) rows <- integer()
   list2DF(list(sample = pool$samples[2 - pool$first[rows]], row = pool$row[rows], score = score[rows]))
 }
 

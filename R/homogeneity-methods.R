@@ -31,7 +31,7 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
   }
   if (!is.null(x$roc)) draw_held_out_curve(x, ...)
   for (k in seq_along(pictures)) {
-    heading <- paste0(strtrim(pictures[[k]]$name, 30), "\n", x$columns$difference[k], ", adjusted p = ",
+    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", x$columns$difference[k], ", adjusted p = ",
                       format(x$columns$p.adjusted[k], digits = 2))
     with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading), "Cannot draw a column")
   }
@@ -42,14 +42,14 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
 draw_held_out_curve <- function(x, ...) {
   level <- attr(x$conf.int, "conf.level")
   gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum(1 / x$held_out)))
-  band <- quote(polygon(c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0), border = NA,
-                        col = fill_colour(guide_colour)))
   chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
   chart$axes <- list(xlab = paste("Share of", x$samples[2]), ylab = paste("Share of", x$samples[1]),
                      main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)),
-                     font.main = 1, cex.main = 1, panel.first = band)
+                     font.main = 1, cex.main = 1)
   chart$note <- paste0("Grey: ", 100 * level, "% null band")
   draw_chart(chart, ...)
+  polygon(c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0), border = NA,
+          col = fill_colour(guide_colour))
 }
 
 #' @rdname plot.rocrank_homogeneity
@@ -69,7 +69,7 @@ print.rocrank_homogeneity <- function(x, ...) {
     shown <- head(x$families[order(-x$families$share), ], 3)
     shown <- shown[shown$p.value <= alpha, ]
     if (nrow(shown) > 0) {
-      say("strongest families: ", toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
+      say("families: ", toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
     }
   }
   print_differing_columns(x)

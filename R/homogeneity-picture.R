@@ -4,6 +4,7 @@ most_picture_bars <- 10L
 
 # `column` has the pooled values as they came, and `first` says which are the first sample's. The
 # result has `shares` (a row a sample), `missing` (each sample's share), and `labels` or `breaks`.
+# `others` is TRUE if the last label stands for all other values.
 column_picture <- function(column, first, name = "column") {
   type <- predictor_type(column, name)
   present <- !is.na(column)
@@ -17,7 +18,7 @@ column_picture <- function(column, first, name = "column") {
   shares <- rbind(tabulate(groups$group[first[present]], size) / sum(first),
                   tabulate(groups$group[!first[present]], size) / sum(!first))
   list(name = name, type = type, shares = shares, labels = groups$labels, breaks = groups$breaks,
-       missing = c(mean(!present[first]), mean(!present[!first])))
+       others = groups$others, missing = c(mean(!present[first]), mean(!present[!first])))
 }
 
 # Of many values, those whose shares differ most get a bar.
@@ -29,7 +30,8 @@ picture_bars <- function(values, first) {
   if (length(distinct) <= most_picture_bars) return(list(group = group, labels = labels))
   root_share <- function(rows) sqrt(tabulate(group[rows], length(distinct)) / max(sum(rows), 1))
   shown <- sort(head(order(-abs(root_share(first) - root_share(!first))), most_picture_bars - 1))
-  list(group = match(group, shown, nomatch = most_picture_bars), labels = c(labels[shown], "(others)"))
+  list(group = match(group, shown, nomatch = most_picture_bars), labels = c(labels[shown], "(others)"),
+       others = TRUE)
 }
 
 # Equal bins over all but the farthest values, which join the bins at the ends.
@@ -49,12 +51,17 @@ draw_column_picture <- function(picture, samples = NULL, main = picture$name) {
   if (!is.null(samples)) legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
 }
 
-percent_axis <- function(side) axis(side, axTicks(side), paste0(100 * axTicks(side), "%"), las = 1)
+percent_axis <- function(side) {
+  at <- axTicks(side)[axTicks(side) <= 1]
+  axis(side, at, paste0(100 * at, "%"), las = 1)
+}
 
 draw_picture_bars <- function(picture, colours) {
   gaps <- any(picture$missing > 0)
-  shares <- cbind(picture$shares, if (gaps) picture$missing)
-  labels <- strtrim(encodeString(c(picture$labels, if (gaps) "(missing)")), 14)
+  # The bar of all other values would dwarf those that differ.
+  shown <- seq_len(length(picture$labels) - isTRUE(picture$others))
+  shares <- cbind(picture$shares[, shown, drop = FALSE], if (gaps) picture$missing)
+  labels <- strtrim(encodeString(c(picture$labels[shown], if (gaps) "(missing)")), 14)
   middles <- barplot(shares, beside = TRUE, col = colours, border = NA, axes = FALSE,
                      ylim = c(0, 1.25 * max(shares)))
   percent_axis(2)

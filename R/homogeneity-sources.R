@@ -39,7 +39,7 @@ column_sources <- function(table) {
       own("column shape", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
       own("column waves", 11, 5, weight = 0.25), own("column values", 5, 3, weight = 0.5),
       own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
-      one_of("several shifts", 0, 1, strength = 1), spread_over("all spreads", 1, 1)
+      one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1)
     )),
     new_source("levels", rbind(categories, block_lanes * (sequence(blocks) - 1L)), table = table,
                column = categories,
@@ -116,19 +116,23 @@ grid_sources <- function(table) {
   most <- min(max(table$rows %/% 10, 28), 120)
   pairs <- column_sets(columns, 2, most)
   c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2), grid("grid of two", pairs, 5, 1),
+    new_source("wave", pairs, list(one_of("waves of two", group = 4)), table = table),
     grid("grid of three", column_sets(columns, 3, 2 * most), 2, 4))
 }
 
-ball_source <- function(space, ranker, threads) {
+ball_sources <- function(space, threads) {
   if (is.null(space)) return(NULL)
   probes <- some_rows(space$rows, 512)
   centres <- rep_len(shuffled(probes), min(most_ball_centres, 8 * ceiling(space$rows / 8))) - 1L
   ranks <- as.integer(pmin(pmax(ball_shares * length(probes), 3:6), length(probes) - 1))
-  reaches <- .Call(C_space_reaches, list(space = space, centres = centres, probes = probes - 1L,
-                                         ranks = ranks, threads = threads))
-  scales <- paste(c("tiny", "small", "medium", "large"), ranker)
-  terms <- c(Map(spread_over, scales, 8 * 0:3, 8), list(one_of(paste("one", ranker))))
-  new_source("ball", centres, unname(terms), space = space, reaches = reaches)
+  balls <- .Call(C_space_balls, list(space = space, centres = centres, probes = probes - 1L,
+                                     ranks = ranks, threads = threads))
+  source <- function(kind, scales) {
+    terms <- Map(spread_over, paste0(scales, " ", kind, "s"), 8 * (seq_along(scales) - 1), 8)
+    new_source(kind, centres, c(unname(terms), list(one_of(paste("one", kind), 0, 8 * length(scales)))),
+               space = space, balls = balls)
+  }
+  c(source("ball", c("tiny", "small", "medium", "large")), source("ring", c("tiny", "small", "medium")))
 }
 
 # The sources, with only the terms that make these rankers, which are then numbered.
@@ -145,7 +149,5 @@ table_sources <- function(table, families, threads) {
   wants <- function(...) any(c(...) %in% families)
   spaces <- if (wants("shift", "spread", "dependence", "neighbours")) table_spaces(table, threads)
   c(column_sources(table), space_sources(spaces, threads), if (wants("grid")) grid_sources(table),
-    if (wants("neighbours")) {
-      c(ball_source(spaces$scores, "rank ball", threads), ball_source(spaces$values, "ball", threads))
-    })
+    if (wants("neighbours")) ball_sources(spaces$values %||% spaces$scores, threads))
 }

@@ -18,7 +18,7 @@
 #' | `"shift"` | Small shifts of many columns, as from a changed mix of subgroups |
 #' | `"spread"` | Rows that lie nearer to the centre or farther from it; heavier tails |
 #' | `"dependence"` | Columns that go together differently, as when one is shuffled |
-#' | `"grid"` | Patterns in the cells of two or three columns |
+#' | `"grid"` | Chequered and other patterns in two or three columns |
 #' | `"neighbours"` | Local differences, around any row and at several scales |
 #'
 #' Naming the right family gains power, and naming the wrong one loses most of it.
@@ -57,7 +57,8 @@
 #' @param B A whole number: the permutations. The least p-value is `1 / (B + 1)`.
 #' @param cluster `NULL`, or each row's subject: the name of a column, a list of two vectors, or one
 #'   vector for the rows of `x` and then `y`. Whole subjects are permuted. A subject in both samples
-#'   has its two sets of rows swapped, which pairs the test. Under the null, the number of a
+#'   has its two sets of rows swapped, which pairs the test; the others are permuted among
+#'   themselves. Under the null, the number of a
 #'   subject's rows must not depend on the sample either.
 #' @param conf.level A number between 0 and 1: the level of `conf.int`.
 #' @param ... `counts`, in the forms that `cluster` takes, and `threads`. With a formula, also

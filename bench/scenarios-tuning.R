@@ -34,7 +34,9 @@ real_kinds <- lapply(list(
   function(d) {
     table <- data.matrix(get())
     table <- table[complete.cases(table), ]
-    function(n) unname(table[sample.int(nrow(table), n, TRUE), ])
+    # Without a blur, any shift of rounded numbers would show as new values.
+    blur <- apply(table, 2, function(v) if (length(unique(v)) > 20) sd(v) / 20 else 0)
+    function(n) unname(table[sample.int(nrow(table), n, TRUE), ]) + t(blur * normals(ncol(table), n))
   }
 })
 
@@ -161,7 +163,7 @@ tuning_scenario <- function(seed) {
   set.seed(seed)
   kinds <- c(table_kinds, table_kinds["independent"], some(real_kinds, 3))
   table <- some(names(kinds))
-  draw <- kinds[[table]](some(c(1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 80, 200)))
+  draw <- kinds[[table]](some(c(1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 100, 300)))
   pilot <- draw(400)
   attr(pilot, "centre") <- apply(pilot, 2, median)
   attr(pilot, "spread") <- apply(pilot, 2, function(v) if (IQR(v) > 0) IQR(v) / 1.35 else sd(v))

@@ -5,13 +5,13 @@ source("bench/common.R")
 source("bench/scenarios-tables.R")
 source(shared_path("power", "peers.R"))
 
-draws <- as.integer(c(commandArgs(TRUE), 100)[1])
-power <- t(vapply(table_battery, function(scenario) {
-  set.seed(1)
-  rowMeans(replicate(draws, {
+rejections <- 0
+set.seed(1)
+for (draws in seq_len(as.integer(c(commandArgs(TRUE), 100)[1]))) {
+  rejections <- rejections + t(vapply(table_battery, function(scenario) {
     parts <- as_numeric_parts(scenario(150))
     vapply(peers, function(peer) peer(parts[[1]], parts[[2]]) <= 0.05, NA)
-  }))
-}, numeric(length(peers))))
-write.csv(data.frame(scenario = rownames(power), power), "bench/rivals-tables.csv", row.names = FALSE,
-          quote = FALSE)
+  }, logical(length(peers))))
+  write.csv(data.frame(scenario = names(table_battery), draws, round(rejections / draws, 3)),
+            "bench/rivals-tables.csv", row.names = FALSE, quote = FALSE)
+}

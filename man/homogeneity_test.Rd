@@ -33,7 +33,8 @@ quicker, and the learners use \code{\link[=phi_mww]{phi_mww()}}.}
 
 \item{cluster}{\code{NULL}, or each row's subject: the name of a column, a list of two vectors, or one
 vector for the rows of \code{x} and then \code{y}. Whole subjects are permuted. A subject in both samples
-has its two sets of rows swapped, which pairs the test. Under the null, the number of a
+has its two sets of rows swapped, which pairs the test; the others are permuted among
+themselves. Under the null, the number of a
 subject's rows must not depend on the sample either.}
 
 \item{conf.level}{A number between 0 and 1: the level of \code{conf.int}.}
@@ -78,7 +79,7 @@ reciprocals. So the p-value allows for the whole search. The rankers fall in the
    \code{"shift"} \tab Small shifts of many columns, as from a changed mix of subgroups \cr
    \code{"spread"} \tab Rows that lie nearer to the centre or farther from it; heavier tails \cr
    \code{"dependence"} \tab Columns that go together differently, as when one is shuffled \cr
-   \code{"grid"} \tab Patterns in the cells of two or three columns \cr
+   \code{"grid"} \tab Chequered and other patterns in two or three columns \cr
    \code{"neighbours"} \tab Local differences, around any row and at several scales \cr
 }
 

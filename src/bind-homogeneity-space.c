@@ -106,16 +106,16 @@ SEXP bind_space_radii(struct job *job, SEXP request) {
   return radii;
 }
 
-SEXP bind_space_reaches(struct job *job, SEXP request) {
+SEXP bind_space_balls(struct job *job, SEXP request) {
   const struct space space = field_space(request, "space");
   const size_t count = field_length(request, "centres") / BALL_CENTRES * BALL_CENTRES;
   const size_t probes = field_length(request, "probes");
   const int last = (int)space.rows - 1;
-  SEXP reaches = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count * (BALL_SCALES + 1)));
-  space_reaches(job, &space, field_ints_within(request, "centres", count, 0, last), count,
-                field_ints_within(request, "probes", probes, 0, last), probes,
-                field_ints_within(request, "ranks", BALL_SCALES, 0, (int)probes - 1),
-                REAL(reaches));
+  SEXP balls = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count * BALL_DOUBLES));
+  space_balls(job, &space, field_ints_within(request, "centres", count, 0, last), count,
+              field_ints_within(request, "probes", probes, 0, last), probes,
+              field_ints_within(request, "ranks", BALL_SCALES, 0, (int)probes - 1),
+              (struct ball *)REAL(balls));
   UNPROTECT(1);
-  return reaches;
+  return balls;
 }

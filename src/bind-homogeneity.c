@@ -34,10 +34,12 @@ static size_t plan_bound(const struct source *s, size_t k) {
   switch (s->kind) {
   case SOURCE_PROFILE:
   case SOURCE_GRID:
+  case SOURCE_WAVE:
     return s->table.width;
   case SOURCE_LEVELS:
     return k == 0 ? s->table.width : CODES - FEATURE_LANES + 1;
   case SOURCE_BALL:
+  case SOURCE_RING:
     return s->rows;
   default:
     return k % RUN_FIELDS == 2 ? 9 : s->space.width;
@@ -46,7 +48,7 @@ static size_t plan_bound(const struct source *s, size_t k) {
 
 static void read_plan(SEXP list, struct source *s) {
   enum { RUNS = RUN_FIELDS * FEATURE_VECTORS };
-  static const size_t sizes[] = {1, 2, 0, RUNS, RUNS, RUNS, BALL_CENTRES};
+  static const size_t sizes[] = {1, 2, 0, 2, RUNS, RUNS, RUNS, BALL_CENTRES, BALL_CENTRES};
   s->plan_size = sizes[s->kind];
   if (s->kind == SOURCE_GRID) {
     s->parts = field_size(list, "parts", FEATURE_VECTORS);
@@ -63,10 +65,10 @@ static void read_plan(SEXP list, struct source *s) {
 }
 
 static struct source read_source(SEXP list, const struct design *design) {
-  static const char *const kinds[] = {"profile", "levels",  "grid", "linear",
-                                      "folded",  "product", "ball", NULL};
+  static const char *const kinds[] = {"profile", "levels",  "grid", "wave", "linear",
+                                      "folded",  "product", "ball", "ring", NULL};
   struct source s = {.kind = (enum source_kind)field_choice(list, "kind", kinds)};
-  if (s.kind <= SOURCE_GRID)
+  if (s.kind <= SOURCE_WAVE)
     s.table = field_coded_table(list, "table");
   else
     s.space = field_space(list, "space");
@@ -75,8 +77,9 @@ static struct source read_source(SEXP list, const struct design *design) {
   if (s.rows != design->rows || s.blocks == 0 || design->units > MOST_UNITS)
     fail_field("design");
   s.radii = field_doubles_or_null(list, "radii", s.rows);
-  if (s.kind == SOURCE_BALL)
-    s.reaches = field_doubles(list, "reaches", s.blocks * BALL_CENTRES * (BALL_SCALES + 1));
+  if (s.kind >= SOURCE_BALL)
+    s.balls =
+        (const struct ball *)field_doubles(list, "balls", s.blocks * BALL_CENTRES * BALL_DOUBLES);
   return s;
 }
 
@@ -127,6 +130,7 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
                                       add_zeros(result, 3, width)};
   SEXP observed = add_vector(result, 4, VECSXP, count);
   const struct labellings labellings = labellings_draw(job, &design);
+  struct contrasts *workers = contrasts_alloc(job, &labellings, job->threads);
 
   double blocks = 0, done = 0;
   for (size_t k = 0; k < count; k++)
@@ -140,7 +144,7 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
                             : field_ints_within(list, "column", source.blocks, 0, (int)width - 1);
     job_stage(job, done / blocks, (done + (double)source.blocks) / blocks);
     done += (double)source.blocks;
-    source_evidence(job, &source, &terms, &labellings, &of_rankers, column, &of_columns,
+    source_evidence(job, &source, &terms, workers, &of_rankers, column, &of_columns,
                     add_doubles(observed, k, source.blocks * FEATURE_LANES));
   }
   UNPROTECT(1);
@@ -153,10 +157,11 @@ SEXP bind_source_scores(struct job *job, SEXP request) {
   SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(design.rows * design.labellings)));
   memset(REAL(scores), 0, design.rows * design.labellings * sizeof(double));
   const struct labellings labellings = labellings_draw(job, &design);
+  struct contrasts *contrasts = contrasts_alloc(job, &labellings, 1);
   for (R_xlen_t k = 0; k < Rf_xlength(sources); k++) {
     const struct source source = read_source(VECTOR_ELT(sources, k), &design);
     const struct terms terms = read_terms(job, VECTOR_ELT(sources, k), INT_MAX);
-    source_scores(job, &source, &terms, &labellings, field_number(request, "odds"), REAL(scores));
+    source_scores(job, &source, &terms, contrasts, field_number(request, "odds"), REAL(scores));
   }
   UNPROTECT(1);
   return scores;

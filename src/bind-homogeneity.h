@@ -5,6 +5,9 @@
 #include "binding.h"
 #include "core/homogeneity-space.h"
 
+/* What R holds for each centre. */
+enum { BALL_DOUBLES = BALL_SCALES * sizeof(struct ball) / sizeof(double) };
+
 struct coded_table field_coded_table(SEXP list, const char *name);
 struct space field_space(SEXP list, const char *name);
 

@@ -40,11 +40,11 @@ binding bind_plain_auc;
 binding bind_prune_tree;
 binding bind_source_evidence;
 binding bind_source_scores;
+binding bind_space_balls;
 binding bind_space_map;
 binding bind_space_place;
 binding bind_space_points;
 binding bind_space_radii;
-binding bind_space_reaches;
 binding bind_split_sums;
 binding bind_spread;
 binding bind_tally;
@@ -89,11 +89,11 @@ static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, reques
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
+static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, request); }
 static SEXP call_space_map(SEXP request) { return run_job(bind_space_map, request); }
 static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, request); }
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
-static SEXP call_space_reaches(SEXP request) { return run_job(bind_space_reaches, request); }
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
 static SEXP call_spread(SEXP request) { return run_job(bind_spread, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
@@ -139,11 +139,11 @@ static const R_CallMethodDef routines[] = {
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
+  {"space_balls", (DL_FUNC)(void (*)(void))call_space_balls, 1},
   {"space_map", (DL_FUNC)(void (*)(void))call_space_map, 1},
   {"space_place", (DL_FUNC)(void (*)(void))call_space_place, 1},
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
-  {"space_reaches", (DL_FUNC)(void (*)(void))call_space_reaches, 1},
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
   {"spread", (DL_FUNC)(void (*)(void))call_spread, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},

@@ -82,7 +82,8 @@ static void code_column(void *context, size_t j, size_t worker) {
 void code_table(struct job *job, const struct table *table, size_t first_rows, const double *edges,
                 const struct coding *out) {
   struct coder coder = {table, first_rows, edges, out,
-                        job_alloc(job, 2 * table->rows * job->threads, sizeof(struct keyed_row))};
+                        job_alloc(job, 2 * table->rows * size_min(job->threads, table->width),
+                                  sizeof(struct keyed_row))};
   parallel_for(job, table->width, 30.0 * (double)(table->rows * table->width), code_column, &coder);
   job_free(job, coder.scratch);
 }

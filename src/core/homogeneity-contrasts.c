@@ -43,7 +43,7 @@ struct contrasts *contrasts_alloc(struct job *job, const struct labellings *l, s
                            .units = job_zeros(job, 64 * l->words, sizeof(struct whole_features)),
                            .totals = job_alloc(job, l->padded, sizeof(struct whole_features)),
                            .turned = job_alloc(job, l->padded, sizeof(struct whole_features)),
-        .z = job_alloc(job, FEATURE_LANES * l->padded, sizeof(float))};
+                           .z = job_alloc(job, FEATURE_LANES * l->padded, sizeof(float))};
   return all;
 }
 
@@ -148,7 +148,8 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint8_t *p
     shorts16 low = totals[b].half[0], high = totals[b].half[1];
 #pragma GCC unroll 4 /* any more, and the offsets no longer fit in registers */
     for (size_t g = 0; g < 16; g++) {
-      const shorts16 *entry = (const shorts16 *)((const uint64_t *)table[g] + picks[b * WORD_PICKS + g]);
+      const shorts16 *entry =
+          (const shorts16 *)((const uint64_t *)table[g] + picks[b * WORD_PICKS + g]);
       low += entry[0];
       high += entry[1];
     }
@@ -174,8 +175,10 @@ ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
     floats8 *z_low = (floats8 *)(c->z + low * padded), *z_high = (floats8 *)(c->z + high * padded);
     for (size_t b = 0; b < padded / 8; b++) {
       const words8 both = ((const words8 *)turned)[b * 16 + k];
-      z_low[b] = (__builtin_convertvector((ints8)(both << 16) >> 16, floats8) - mean->lane[low]) * precision->lane[low];
-      z_high[b] = (__builtin_convertvector((ints8)both >> 16, floats8) - mean->lane[high]) * precision->lane[high];
+      z_low[b] = (__builtin_convertvector((ints8)(both << 16) >> 16, floats8) - mean->lane[low]) *
+                 precision->lane[low];
+      z_high[b] = (__builtin_convertvector((ints8)both >> 16, floats8) - mean->lane[high]) *
+                  precision->lane[high];
     }
   }
 }

@@ -103,13 +103,14 @@ static void add_term(const struct evidence *to, size_t place, const struct term 
 }
 
 void source_evidence(struct job *job, const struct source *source, const struct terms *terms,
-                     const struct labellings *l, const struct evidence *rankers, const int *column,
+                     struct contrasts *workers, const struct evidence *rankers, const int *column,
                      const struct evidence *columns, double *observed) {
+  const struct labellings *l = workers->labellings;
   const size_t size = size_min(
       source->blocks, size_max(4 * job->threads, WAVE_VALUES / (terms->count * l->padded)));
   struct wave wave = {.terms = terms,
                       .blocks = blocks_alloc(job, source, job->threads),
-                      .contrasts = contrasts_alloc(job, l, job->threads),
+                      .contrasts = workers,
                       .avx2 = job->avx2,
                       .sums = job_alloc(job, size * terms->count * l->padded, sizeof(float)),
                       .groups = job_alloc(job, size * terms->count, sizeof(size_t))};
@@ -131,6 +132,8 @@ void source_evidence(struct job *job, const struct source *source, const struct 
                  wave.groups[at], l->design->labellings);
     }
   }
+  job_free(job, wave.sums);
+  job_free(job, wave.blocks);
 }
 
 struct scoring {
@@ -197,10 +200,10 @@ ALWAYS_INLINE void score_chunk(void *context, size_t index, size_t worker) {
 VECTOR_TASK(score_chunk)
 
 void source_scores(struct job *job, const struct source *source, const struct terms *terms,
-                   const struct labellings *l, double odds, double *scores) {
+                   struct contrasts *c, double odds, double *scores) {
+  const struct labellings *l = c->labellings;
   const size_t labellings = l->design->labellings;
   struct block *block = blocks_alloc(job, source, 1);
-  struct contrasts *c = contrasts_alloc(job, l, 1);
   union features *gates = job_alloc(job, labellings, sizeof *gates);
   union features *weights = job_alloc(job, labellings, sizeof *weights);
   struct scoring scoring = {

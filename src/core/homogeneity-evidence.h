@@ -29,13 +29,13 @@ struct evidence {
 /* Adds each term to its ranker's evidence. If `column` gives each block's column, adds the terms
  * `of_column` to that column's too. Writes the observed contrasts, FEATURE_LANES a block. */
 void source_evidence(struct job *job, const struct source *source, const struct terms *terms,
-                     const struct labellings *labellings, const struct evidence *rankers,
-                     const int *column, const struct evidence *columns, double *observed);
+                     struct contrasts *workers, const struct evidence *rankers, const int *column,
+                     const struct evidence *columns, double *observed);
 
 /* Adds to every row's score under the ranker that these terms make, a column a labelling. A feature
  * weighs its contrast, times the chance that its group differs, given the prior `odds`. A row's
  * own label is taken out of the contrasts that score it. */
 void source_scores(struct job *job, const struct source *source, const struct terms *terms,
-                   const struct labellings *labellings, double odds, double *scores);
+                   struct contrasts *contrasts, double odds, double *scores);
 
 #endif

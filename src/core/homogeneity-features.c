@@ -11,7 +11,7 @@ struct block *blocks_alloc(struct job *job, const struct source *source, size_t 
   for (size_t k = 0; k < count; k++) {
     blocks[k].source = source;
     blocks[k].centres =
-        source->kind == SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
+        source->kind >= SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
   }
   return blocks;
 }
@@ -102,18 +102,35 @@ static void prepare_grid(struct block *b) {
   }
 }
 
-/* Closeness falls from 1 at the nearest neighbour, not at the centre: in many dimensions the
- * centre is far from all others, and would otherwise be the whole feature. */
-static void prepare_balls(struct block *b, size_t index) {
-  gather_centres(&b->source->space, b->plan, b->centres);
-  for (size_t l = 0; l < BALL_CENTRES; l++) {
-    const double *reaches = b->source->reaches + (index * BALL_CENTRES + l) * (BALL_SCALES + 1);
-    for (size_t s = 0; s < BALL_SCALES; s++) {
-      const double fall = reaches[s + 1] - reaches[0];
-      b->reach.vector[s][l] = (float)reaches[s + 1];
-      b->slope.vector[s][l] = fall > 1e-20 ? (float)(1 / fall) : 0;
-    }
+static void prepare_waves(union features *by_code, const int *counts, size_t axis) {
+  enum { MOST_HALF_TURNS = 8 };
+  static const uint8_t half_turns[2][FEATURE_LANES / 4] = {{2, 3, 4, 5, 6, 8, 2, 4},
+                                                           {2, 3, 4, 5, 6, 8, 4, 2}};
+  float shares[CODES];
+  code_shares(counts, CODES, shares);
+  for (size_t code = 0; code < CODES; code++) {
+    if (counts[code] <= 0)
+      continue;
+    float wave[MOST_HALF_TURNS + 1][2] = {
+        {0, 1}, {sinf(HALF_TURN * shares[code]), cosf(HALF_TURN * shares[code])}};
+    for (size_t k = 2; k <= MOST_HALF_TURNS; k++)
+      for (size_t phase = 0; phase < 2; phase++)
+        wave[k][phase] = 2 * wave[1][1] * wave[k - 1][phase] - wave[k - 2][phase];
+    for (size_t l = 0; l < FEATURE_LANES; l++)
+      by_code[code].lane[l] = wave[half_turns[axis][l / 4]][(l >> axis) & 1];
   }
+}
+
+static void prepare_balls(struct block *b, size_t index) {
+  const struct source *source = b->source;
+  gather_centres(&source->space, b->plan, b->centres);
+  for (size_t l = 0; l < BALL_CENTRES; l++)
+    for (size_t s = 0; s < BALL_SCALES; s++) {
+      const struct ball *ball = &source->balls[(index * BALL_CENTRES + l) * BALL_SCALES + s];
+      b->reach.vector[s][l] = (float)ball->reach;
+      b->slope.vector[s][l] = (float)ball->slope;
+      b->surround.vector[s][l] = source->kind == SOURCE_RING ? (float)ball->surround : 0;
+    }
 }
 
 void block_prepare(struct block *b, size_t index) {
@@ -125,7 +142,11 @@ void block_prepare(struct block *b, size_t index) {
     prepare_levels(b->by_code, (size_t)b->plan[1]);
   else if (s->kind == SOURCE_GRID)
     prepare_grid(b);
-  else if (s->kind == SOURCE_BALL)
+  else if (s->kind == SOURCE_WAVE)
+    for (size_t axis = 0; axis < 2; axis++)
+      prepare_waves(axis == 0 ? b->by_code : b->by_second_code,
+                    s->table.counts + (size_t)b->plan[axis] * CODES, axis);
+  else if (s->kind >= SOURCE_BALL)
     prepare_balls(b, index);
   else
     for (size_t l = 0; l < FEATURE_LANES; l++)
@@ -144,6 +165,17 @@ ALWAYS_INLINE void fill_by_code(const struct block *b, size_t from, size_t count
     UNROLLED
     for (size_t v = 0; v < FEATURE_VECTORS; v++)
       tile[i].vector[v] = row->vector[v];
+  }
+}
+
+ALWAYS_INLINE void fill_waves(const struct block *b, size_t from, size_t count,
+                              union features *tile) {
+  const uint8_t *x = codes_from(b, 0, from), *y = codes_from(b, 1, from);
+  for (size_t i = 0; i < count; i++) {
+    const union features *first = &b->by_code[x[i]], *second = &b->by_second_code[y[i]];
+    UNROLLED
+    for (size_t v = 0; v < FEATURE_VECTORS; v++)
+      tile[i].vector[v] = first->vector[v] * second->vector[v];
   }
 }
 
@@ -186,14 +218,16 @@ ALWAYS_INLINE void fill_balls(const struct block *b, size_t from, size_t count,
                               union features *tile) {
   const struct space space = b->source->space;
   for (size_t i = 0; i < count; i++) {
-    floats8 distances;
+    floats8 distances, wider = {0};
     squared_distances(&space, from + i, b->centres, &distances);
     UNROLLED
-    for (size_t s = 0; s < BALL_SCALES; s++) {
+    for (size_t k = 1; k <= BALL_SCALES; k++) {
+      const size_t s = BALL_SCALES - k;
       const floats8 rise = (b->reach.vector[s] - distances) * b->slope.vector[s];
       const floats8 short_of_one = 1 - FLOATS8_POSITIVE(rise);
       const floats8 closeness = 1 - FLOATS8_POSITIVE(short_of_one);
-      tile[i].vector[s] = closeness * closeness;
+      tile[i].vector[s] = closeness * closeness - b->surround.vector[s] * wider;
+      wider = closeness;
     }
   }
 }
@@ -204,7 +238,9 @@ ALWAYS_INLINE void fill(const struct block *b, size_t from, size_t count, union 
     fill_by_code(b, from, count, tile);
   else if (kind == SOURCE_GRID)
     fill_grid(b, from, count, tile);
-  else if (kind == SOURCE_BALL)
+  else if (kind == SOURCE_WAVE)
+    fill_waves(b, from, count, tile);
+  else if (kind >= SOURCE_BALL)
     fill_balls(b, from, count, tile);
   else
     fill_runs(b, from, count, tile);

@@ -18,18 +18,23 @@ union features {
  *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
  * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
  * GRID     The columns of each of `parts` grids with `sides` cells an axis. A lane is a cell.
+ * WAVE     Two columns. Each 4 lanes are the products of a sine and a cosine of each one's rank,
+ *          and so hold a chequered pattern of one size, wherever it starts.
  * LINEAR   Four runs of axes, each as (unused, first, count). Divided by `radii`, if given.
  * FOLDED   The same, as absolute values.
  * PRODUCT  Four runs, each as (axis, first, count): that axis times each axis of the run.
- * BALL     BALL_CENTRES rows. A lane is the closeness to one of them, at one of BALL_SCALES. */
+ * BALL     BALL_CENTRES rows. A lane is the closeness to one of them, at one of BALL_SCALES.
+ * RING     The same, less its regression on the next wider ball: a centre against its surround. */
 enum source_kind {
   SOURCE_PROFILE,
   SOURCE_LEVELS,
   SOURCE_GRID,
+  SOURCE_WAVE,
   SOURCE_LINEAR,
   SOURCE_FOLDED,
   SOURCE_PRODUCT,
-  SOURCE_BALL
+  SOURCE_BALL,
+  SOURCE_RING
 };
 
 enum { GRID_MOST_COLUMNS = 12, RUN_FIELDS = 3 };
@@ -41,16 +46,17 @@ struct source {
   struct coded_table table;
   struct space space;
   size_t parts, sides;
-  const double *radii, *reaches;
+  const double *radii;
+  const struct ball *balls;
 };
 
 /* What a block works out once, before its rows. */
 struct block {
   const struct source *source;
   const int *plan;
-  union features by_code[CODES];
+  union features by_code[CODES], by_second_code[CODES];
   uint8_t cell[GRID_MOST_COLUMNS][CODES];
-  union features keep, reach, slope;
+  union features keep, reach, slope, surround;
   floats8 *centres;
 };
 

@@ -138,18 +138,36 @@ struct reaching {
   size_t probe_count;
   floats8 *vectors; /* for each worker: the centres, then their distances */
   uint64_t *keys;   /* for each worker: twice the probes */
-  double *reaches;
+  struct ball *balls;
 };
 
 /* A reach lies just past the ties at its rank, so that repeated rows fall inside it. */
-static void read_reaches(const uint64_t *sorted, size_t size, const int *ranks, double *reaches) {
-  reaches[0] = double_of_key(sorted[size_min(1, size - 1)]);
+static void read_balls(const uint64_t *sorted, size_t size, const int *ranks, struct ball *balls) {
+  const double nearest = double_of_key(sorted[size_min(1, size - 1)]);
   for (size_t s = 0; s < BALL_SCALES; s++) {
     size_t at = (size_t)ranks[s];
     while (at + 1 < size && sorted[at] == sorted[ranks[s]])
       at++;
-    reaches[s + 1] = double_of_key(sorted[at]);
+    const double reach = double_of_key(sorted[at]);
+    balls[s] = (struct ball){reach, reach - nearest > 1e-20 ? 1 / (reach - nearest) : 0, 0};
   }
+}
+
+static double closeness(const struct ball *ball, double distance) {
+  const double rise = (ball->reach - distance) * ball->slope;
+  return rise < 0 ? 0 : rise > 1 ? 1 : rise;
+}
+
+static double surround(const uint64_t *sorted, size_t size, const struct ball *ball,
+                       const struct ball *wider) {
+  double products = 0, squares = 0;
+  for (size_t i = 0; i < size && double_of_key(sorted[i]) < wider->reach; i++) {
+    const double inner = closeness(ball, double_of_key(sorted[i]));
+    const double outer = closeness(wider, double_of_key(sorted[i]));
+    products += inner * inner * outer;
+    squares += outer * outer;
+  }
+  return squares > 0 ? products / squares : 0;
 }
 
 ALWAYS_INLINE void reach_block(void *context, size_t block, size_t worker) {
@@ -165,13 +183,16 @@ ALWAYS_INLINE void reach_block(void *context, size_t block, size_t worker) {
     for (size_t i = 0; i < size; i++)
       keys[i] = key_of_double(distances[i][l]);
     sort_keys(keys, keys + size, size);
-    read_reaches(keys, size, r->ranks, r->reaches + (block * BALL_CENTRES + l) * (BALL_SCALES + 1));
+    struct ball *balls = r->balls + (block * BALL_CENTRES + l) * BALL_SCALES;
+    read_balls(keys, size, r->ranks, balls);
+    for (size_t s = 0; s + 1 < BALL_SCALES; s++)
+      balls[s].surround = surround(keys, size, &balls[s], &balls[s + 1]);
   }
 }
 VECTOR_TASK(reach_block)
 
-void space_reaches(struct job *job, const struct space *space, const int *centres, size_t count,
-                   const int *probes, size_t probe_count, const int *ranks, double *reaches) {
+void space_balls(struct job *job, const struct space *space, const int *centres, size_t count,
+                 const int *probes, size_t probe_count, const int *ranks, struct ball *balls) {
   struct reaching reaching = {
       .space = space,
       .centres = centres,
@@ -180,7 +201,7 @@ void space_reaches(struct job *job, const struct space *space, const int *centre
       .probe_count = probe_count,
       .vectors = job_alloc(job, job->threads * (space->width + probe_count), sizeof(floats8)),
       .keys = job_alloc(job, job->threads * 2 * probe_count, sizeof(uint64_t))};
-  reaching.reaches = reaches;
+  reaching.balls = balls;
   parallel_for(job, count / BALL_CENTRES, (double)(count * probe_count * (space->width / 8 + 10)),
                reach_block_task(job), &reaching);
 }

@@ -32,10 +32,18 @@ void space_map(struct job *job, const struct space *space, const double *matrix,
 
 void space_radii(const struct space *space, double *radii);
 
-/* For each centre, the squared distances that hold `ranks` of the `probes`: BALL_SCALES of them,
- * after that of its nearest neighbour. Centres come BALL_CENTRES at a time. */
-void space_reaches(struct job *job, const struct space *space, const int *centres, size_t count,
-                   const int *probes, size_t probe_count, const int *ranks, double *reaches);
+/* A point's closeness is (reach - squared distance) * slope, kept between 0 and 1. It starts to
+ * fall at the centre's nearest neighbour: in many dimensions the centre is far from all other
+ * points, and would otherwise be the whole ball. `surround` is the regression of the squared
+ * closeness on the closeness in the next wider ball. */
+struct ball {
+  double reach, slope, surround;
+};
+
+/* For each centre, the BALL_SCALES balls that hold `ranks` of the `probes`. Centres come
+ * BALL_CENTRES at a time. */
+void space_balls(struct job *job, const struct space *space, const int *centres, size_t count,
+                 const int *probes, size_t probe_count, const int *ranks, struct ball *balls);
 
 /* Lays BALL_CENTRES points side by side, an axis a vector. */
 static inline void gather_centres(const struct space *space, const int *centres, floats8 *out) {

@@ -53,18 +53,23 @@ test_that("cells and categories have the right contrasts, by row and by cluster"
   }
 })
 
-test_that("balls have the right contrasts", {
+test_that("balls and rings have the right contrasts", {
   set.seed(3)
   case <- setting(normal_rows(48, 3), normal_rows(48, 3))
-  source <- ball_source(case$spaces$values, "ball", 1L)[[1]]
+  source <- ball_sources(case$spaces$values, 1L)[[1]]
   distances <- unname(as.matrix(dist(space_points(source$space))))^2
   closeness <- lapply(source$plan + 1, function(centre) {
     sorted <- sort(distances[, centre])
     reach <- sorted[2 + floor(96 * ball_shares)]
-    pmin(pmax(t(outer(reach, distances[, centre], "-") / (reach - sorted[2])), 0), 1)^2
+    pmin(pmax(t(outer(reach, distances[, centre], "-") / (reach - sorted[2])), 0), 1)
   })
-  expect_squares("ball", source$plan, do.call(cbind, closeness), case, space = source$space,
-                 reaches = source$reaches)
+  rings <- lapply(closeness, function(near) {
+    cbind(vapply(1:3, function(s) lm.fit(cbind(near[, s + 1]), near[, s]^2)$residuals, near[, 1]), near[, 4]^2)
+  })
+  features <- list(ball = do.call(cbind, closeness)^2, ring = do.call(cbind, rings))
+  for (kind in names(features)) {
+    expect_squares(kind, source$plan, features[[kind]], case, space = source$space, balls = source$balls)
+  }
 })
 
 test_that("a column's first lanes are polynomials of its normal score, and terms are Bayes factors", {
@@ -111,4 +116,16 @@ test_that("a plan that points outside its table is refused", {
   case <- setting(normal_rows(9, 2), normal_rows(9, 2))
   source <- new_source("profile", 2, list(spread_over("all")), table = case$table)
   expect_refusal(weigh_sources(source, "all", case$design, 1L), "plan")
+})
+
+test_that("waves have the right contrasts", {
+  set.seed(8)
+  x <- matrix(rpois(80, 6), 40)
+  y <- matrix(rpois(80, 6), 40)
+  case <- setting(x, y)
+  angle <- pi * (apply(rbind(x, y), 2, rank) - 0.5) / 80
+  phases <- function(axis, k) cbind(sin(k * angle[, axis]), cos(k * angle[, axis]))
+  waves <- Map(function(k, l) phases(1, k)[, c(1, 2, 1, 2)] * phases(2, l)[, c(1, 1, 2, 2)],
+               c(2:6, 8, 2, 4), c(2:6, 8, 4, 2))
+  expect_squares("wave", 0:1, do.call(cbind, waves), case, table = case$table)
 })

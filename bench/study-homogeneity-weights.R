@@ -1,0 +1,91 @@
+# Chooses the weights of homogeneity_test()'s rankers, on the scenarios of scenarios-tuning.R.
+#   Rscript bench/study-homogeneity-weights.R [SCENARIOS] [FOLDER FOR THE STATISTICS]
+
+source("bench/common.R")
+source("bench/scenarios-tuning.R")
+inside <- asNamespace("rocrank")
+rankers <- inside$built_in_rankers
+arguments <- commandArgs(TRUE)
+folder <- c(arguments[-1], ".build/tuning")[1]
+
+ranker_statistics <- function(samples) {
+  pool <- inside$pool_samples(samples[[1]], samples[[2]], NULL, threads = 1)
+  table <- inside$code_pool(pool)
+  plan <- inside$family_plan(table, inside$family_names, 1L)
+  found <- inside$weigh_sources(plan$sources, plan$rankers$ranker, inside$new_design(pool, 159), 1L)
+  structure(found$rankers, dimnames = list(NULL, plan$rankers$ranker), d = sum(table$distinct > 1))
+}
+
+# A staircase moves the size of the change to where equal weights find it about half of the time.
+scenario_statistics <- function(seed) {
+  file <- file.path(folder, paste0(seed, ".rds"))
+  if (file.exists(file)) return(readRDS(file))
+  scenario <- tuning_scenario(seed)
+  size <- 0.45
+  stats <- lapply(1:14, function(step) {
+    statistics <- ranker_statistics(scenario$draw(size))
+    found <- inside$labelling_p(rowSums(inside$ranker_evidence(statistics, rep(1, ncol(statistics))))) <= 0.05
+    size <<- min(2, size * exp((0.55 - found) * if (step <= 5) 0.8 else 0.25))
+    statistics
+  })
+  result <- c(scenario[c("table", "change", "width")], list(stats = stats[-(1:4)]))
+  saveRDS(result, file, compress = FALSE)
+  result
+}
+
+# The weights start from two beliefs: small shifts and changes of spread in many columns are the
+# commonest differences, and local rankers fade as the columns grow.
+local <- rankers$family %in% c("grid", "neighbours")
+dense <- c("direction" = 4, "whitened direction" = 2, "radius" = 2)[rankers$ranker]
+start <- rbind(log(ifelse(is.na(dense), ifelse(local, 0.5, 1), dense)),
+               ifelse(local, -1, 0.4 * rankers$ranker %in% c("direction", "several shifts", "radius")))
+
+# The observed labelling and its closest rivals: no others bear on a test at level 0.05.
+kept <- 32
+reciprocals <- function(statistics) {
+  all <- matrix(0, nrow(statistics), nrow(rankers))
+  all[, match(colnames(statistics), rankers$ranker)] <- exp(-inside$log_tail_areas(statistics))
+  total <- all %*% exp(start[1, ] + start[2, ] * log(inside$relative_width(attr(statistics, "d"))))
+  all[c(1, 1 + head(order(-total[-1]), kept - 1)), ]
+}
+
+dir.create(folder, FALSE, TRUE)
+scenarios <- lapply(seq_len(as.integer(c(arguments, 144)[1])), scenario_statistics)
+draws <- unlist(lapply(scenarios, `[[`, "stats"), recursive = FALSE)
+evidence <- do.call(rbind, lapply(draws, reciprocals))
+width <- log(inside$relative_width(vapply(draws, attr, 0, "d")))
+draw <- rep(seq_along(draws), each = kept)
+observed <- !duplicated(draw)
+
+# For each draw, the log of the observed sum over the critical one, and each ranker's part in it.
+margins <- function(fit) {
+  parts <- evidence * exp(cbind(1, width) %*% fit)[draw, ]
+  total <- rowSums(parts)
+  ranked <- matrix(order(draw, observed, -total), kept)
+  shares <- function(rows) parts[rows, ] / total[rows]
+  list(margin = log(total[observed] / total[ranked[8, ]]),
+       slope = shares(observed) - (shares(ranked[7, ]) + shares(ranked[8, ]) + shares(ranked[9, ])) / 3)
+}
+
+# Climbs a smoothed power, with a pull toward the start.
+climb <- function() {
+  fit <- start
+  speed <- 0
+  for (step in 1:30) {
+    now <- margins(fit)
+    gradient <- crossprod(cbind(1, width), dlogis(now$margin, scale = 0.3) * now$slope) / length(draws)
+    speed <- 0.7 * speed + 25 * (gradient - c(8e-4, 4e-3) * (fit - start))
+    fit <- fit + speed
+  }
+  fit
+}
+
+change <- rep(vapply(scenarios, `[[`, "", "change"), each = 10)
+fit <- climb()
+power <- function(fit) {
+  found <- margins(fit)$margin > 0
+  round(c(tapply(found, change, mean), all = mean(found)), 3)
+}
+report("Power on the tuning scenarios", data.frame(change = names(power(fit)), equal = power(0 * fit), start = power(start),
+                                                   fitted = power(fit)))
+report("Weights", data.frame(rankers[1:2], weight = signif(exp(fit[1, ]), 2), growth = round(fit[2, ], 1)))
