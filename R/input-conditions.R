@@ -21,7 +21,11 @@ listed <- function(words, most = 5) {
   paste(c(head(words, most), if (length(words) > most) "..."), collapse = ", ")
 }
 
-format_count <- function(n) format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
+# format() takes longer than a small test does, so whole numbers go without it.
+format_count <- function(n) {
+  if (!isTRUE(all(n == trunc(n)))) return(format(n, big.mark = ",", scientific = FALSE, trim = TRUE))
+  gsub("(\\d)(?=(\\d{3})+$)", "\\1,", sprintf("%.0f", n), perl = TRUE)
+}
 
 counted <- function(n, noun, plural = paste0(noun, "s")) {
   paste(format_count(n), if (n == 1) noun else plural)

@@ -38,7 +38,7 @@ predictor_type <- function(column, name) {
 predictor_levels <- function(column, type) {
   if (type == "ordered") return(enc2utf8(levels(column)[!is.na(levels(column))]))
   if (type != "category") return(NULL)
-  if (is.character(column)) return(sort(enc2utf8(unique(as.vector(column))), method = "radix"))
+  if (is.character(column)) return(sort(unique(enc2utf8(as.vector(column))), method = "radix"))
   present <- levels(column)[tabulate(column, nlevels(column)) > 0]
   enc2utf8(present[!is.na(present)])
 }
@@ -95,7 +95,7 @@ category_text <- function(column) {
 }
 
 encode_levels <- function(column, levels, unseen) {
-  code <- function(text) replace(match(text, levels, nomatch = unseen), is.na(text), NA)
+  code <- function(text) replace(match(enc2utf8(text), levels, nomatch = unseen), is.na(text), NA)
   if (is.factor(column)) code(levels(column))[column] else code(category_text(column))
 }
 

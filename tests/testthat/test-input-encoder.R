@@ -34,3 +34,12 @@ test_that("a term that would mean something else on new rows is refused", {
   expect_refusal(predictor_input(y ~ I(day > mean(day)), training), "depends on the other rows")
   expect_refusal(predictor_input(y ~ rank(day), training), "depends on the other rows")
 })
+
+test_that("text in any encoding, or in none that is valid, matches its own level", {
+  town <- c("\u00e9", iconv("\u00e9", "UTF-8", "latin1"), rawToChar(as.raw(c(97, 233))), "b")
+  for (column in list(town, factor(town, unique(town)))) {
+    codes <- predictor_input(data.frame(column), c(0, 1, 0, 1))$x$column
+    expect_identical(match(codes, codes), c(1L, 1L, 3L, 4L))
+    expect_true(all(codes > 0))
+  }
+})
