@@ -7,17 +7,25 @@ run_auc <- function(flags) {
   rows[scores] <- Map(as_numbers, rows[scores], scores, list(table))
   measure <- function(f, rows, ...) call_on_rows(f, rows, scores, flags, table, ...)
   tallies <- measure(tallies_of, rows)
-  positive <- tallies[[1]]$classes[["positive"]]
-  grouped <- !is.null(flags$by)
-  summary <- if (grouped) measure(rank_summary, rows, by = flags$by) else summarise_scores(tallies, 0.95)
-  dropped <- rep(attr(summary, "dropped") %||% 0, each = nrow(summary) / length(scores))
-  summary <- data.frame(score = summary[["score"]] %||% scores, summary[names(summary) != "score"],
-                        dropped = unname(dropped))
-  if (!is.null(flags$plot)) {
-    write_plot(flags$plot, if (grouped) group_curves(rows, flags$by, measure) else empirical_roc(tallies))
+  if (is.null(flags$by)) {
+    summary <- summarise_scores(tallies, 0.95)
+    curves <- function() empirical_roc(tallies)
+  } else {
+    summary <- measure(rank_summary, rows, by = flags$by)
+    curves <- function() group_curves(rows, flags$by, measure)
   }
+  if (!is.null(flags$plot)) write_plot(flags$plot, curves())
+  summary <- with_every_column(summary, scores)
+  positive <- tallies[[1]]$classes[["positive"]]
   if (flags$json) return(show_json(cbind(summary, positive)))
   show_lines(c(paste0("Positive class: ", flags$label, " = ", positive), summary_lines(summary)))
+}
+
+# A script finds the same keys whether there is one score or several, and rows dropped or none.
+with_every_column <- function(summary, scores) {
+  dropped <- rep(attr(summary, "dropped") %||% 0, each = nrow(summary) / length(scores))
+  data.frame(score = summary[["score"]] %||% scores, summary[names(summary) != "score"],
+             dropped = unname(dropped))
 }
 
 summary_lines <- function(summary) {
@@ -51,4 +59,6 @@ call_on_rows <- function(f, rows, columns, flags, table, ...) {
   do.call(f, c(list(formula, quote(rows)), Filter(Negate(is.null), arguments)))
 }
 
-sum_of_names <- function(names) Reduce(function(sum, name) call("+", sum, name), lapply(names, as.name))
+sum_of_names <- function(names) {
+  Reduce(function(sum, name) call("+", sum, name), lapply(names, as.name))
+}

@@ -52,7 +52,7 @@ odd_value_words <- function(column, odd, name, table) {
 
 number_remedy <- function(value, dec) {
   other <- setdiff(c(".", ","), dec)[1]
-  if (is_number_text(value, other)) return(paste0("If that mark is decimal, give --dec '", other, "'"))
+  if (is_number_text(value, other)) return(sprintf("If it has decimals, give --dec '%s'", other))
   if (grepl("[0-9]", value)) return("Save plain numbers, with no units or marks of thousands")
   paste0("If it marks a missing value, give --na ", shQuote(value, "sh"))
 }
@@ -103,7 +103,7 @@ check_text_column <- function(column, name, table) {
 
 check_text_columns <- function(frame, table, except) {
   if (isTRUE(table$typed)) return(invisible())
-  checked <- vapply(frame, is.character, NA) & !seq_along(frame) %in% match_names(except, names(frame))
+  checked <- vapply(frame, is.character, NA) & !names(frame) %in% except
   for (k in which(checked)) check_text_column(frame[[k]], names(frame)[k], table)
 }
 
@@ -117,5 +117,6 @@ label_column <- function(column) {
 
 # --positive is text, and the label may be numbers.
 positive_value <- function(positive, label, dec) {
-  if (is.numeric(label) && isTRUE(is_number_text(positive, dec))) text_numbers(positive, dec) else positive
+  is_number <- is.numeric(label) && isTRUE(is_number_text(positive, dec))
+  if (is_number) text_numbers(positive, dec) else positive
 }

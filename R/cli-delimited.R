@@ -13,7 +13,7 @@ open_delimited <- function(path, flags, file) {
   text <- list(
     path = path, file = file, skip = skip + start - 1L, header = !flags$no_header, sep = sep,
     dec = flags$dec %||% guess_decimal_mark(cells, sep, file), threads = flags$threads,
-    scratch = flags$scratch, padded = any(grepl(paste0(sep, " \""), lines, fixed = TRUE))
+    scratch = flags$scratch, padded = has_padded_quotes(lines, sep)
   )
   names <- first_row_names(first_fields(text, cells[start, ]), flags)
   text$width <- length(names)
@@ -24,6 +24,14 @@ open_delimited <- function(path, flags, file) {
     read = function(at, as_text) delimited_columns(text, at, as_text, flags$na),
     verbatim = function() delimited_verbatim(text)
   )
+}
+
+# Whether a space stands between a separator and the quote that opens a field.
+has_padded_quotes <- function(lines, sep) {
+  sep <- paste0("\\Q", sep, "\\E")
+  quoted_field <- paste0("(?m)(^|", sep, ")\"([^\"]++|\"\")*+\"")
+  bare <- gsub(quoted_field, "", paste(lines, collapse = "\n"), perl = TRUE)
+  grepl(paste0(sep, " +\""), bare, perl = TRUE)
 }
 
 copy_connection <- function(from, flags, file) {
@@ -57,7 +65,7 @@ is_gzip <- function(path) {
   summary(connection)$class == "gzfile"
 }
 
-# gzfile() is silent about a file that was cut short. A whole one ends with the size of its last part.
+# gzfile() is silent about a file that was cut short. A whole one ends with its last part's size.
 unpacked_file <- function(path, flags, file) {
   plain <- copy_connection(gzfile(path, "rb"), flags, file)
   ending <- tail(readBin(path, "raw", file.size(path)), 4)
@@ -145,11 +153,13 @@ abort_ragged <- function(text, fault, lines = text_lines(text)) {
   if (is.na(odd) || (odd > text$skip + 1 && is.na(lines$fields[odd - 1]))) {
     last <- if (is.na(odd)) length(lines$text) else odd - 1
     if (!is.na(lines$fields[last]) || last <= text$skip) abort(fault, " Check --sep and --skip.")
-    abort("Line ", max(text$skip, which(!is.na(lines$fields[seq_len(last)]))) + 1, " of ", text$file,
+    opening <- max(text$skip, which(!is.na(lines$fields[seq_len(last)]))) + 1
+    abort("Line ", opening, " of ", text$file,
           " opens a quote that does not close where a field ends. Mend the line.")
   }
-  abort("Line ", odd, " of ", text$file, " has ", counted(lines$fields[odd], "field"), ", but line ",
-        text$skip + 1, " has ", width, ". Mend or remove the line, or set --sep or --skip.")
+  abort("Line ", odd, " of ", text$file, " has ", counted(lines$fields[odd], "field"),
+        ", but line ", text$skip + 1, " has ", width, ". Mend or remove the line, or set --sep or ",
+        "--skip.")
 }
 
 # fread() leaves the quotes inside a quoted field doubled.

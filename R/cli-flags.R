@@ -6,12 +6,14 @@ parse_flags <- function(name, args) {
   known <- c(command$needs, command$takes, common_flags)
   see_help <- paste0(" See rocrank ", name, " --help.")
   check_flag_names(args, known, see_help)
-  parser <- optparse::OptionParser(option_list = lapply(known, flag_option), add_help_option = FALSE)
+  parser <- optparse::OptionParser(option_list = lapply(known, flag_option),
+                                   add_help_option = FALSE)
   parsed <- tryCatch(
     optparse::parse_args(parser, joined_values(args), print_help_and_exit = FALSE,
                          positional_arguments = TRUE),
     error = function(problem) {
-      abort_usage(trimws(sub("(?s).* : ", "", conditionMessage(problem), perl = TRUE)), ".", see_help)
+      abort_usage(trimws(sub("(?s).* : ", "", conditionMessage(problem), perl = TRUE)), ".",
+                  see_help)
     }
   )
   absent <- setdiff(command$needs, names(parsed$options))

@@ -31,7 +31,8 @@ columns_named <- function(text, table) {
 
 # A row number predicts the label of a file that is sorted by it, and nothing in any other file.
 without_identifiers <- function(rows, predictors, keep) {
-  reasons <- vapply(setdiff(predictors, keep), function(name) identifier_reason(rows[name], name), "")
+  suspects <- lapply(as.list(rows)[setdiff(predictors, keep)], list)
+  reasons <- unlist(Map(identifier_reason, suspects, names(suspects)))
   aside <- names(reasons)[!is.na(reasons)]
   if (length(aside) > 0) {
     message("Left out ", listed(paste0(backticked(aside), " (", reasons[aside], ")"), Inf),
@@ -68,12 +69,14 @@ read_model <- function(path) {
 # Each column is read as the type that it had in training, whatever it looks like here.
 model_columns <- function(encoder, table) {
   of_type <- function(types) encoder$names[encoder$types %in% types]
-  rows <- read_columns(table, encoder$variables %||% encoder$names, of_type(c("category", "ordered")))
+  rows <- read_columns(table, encoder$variables %||% encoder$names,
+                       of_type(c("category", "ordered")))
   for (name in intersect(of_type("number"), names(rows))) {
     rows[[name]] <- as_numbers(rows[[name]], name, table)
   }
   for (name in intersect(of_type(c("category", "ordered")), names(rows))) {
-    rows[[name]] <- known_categories(rows[[name]], encoder$levels[[match(name, encoder$names)]], name)
+    levels <- encoder$levels[[match(name, encoder$names)]]
+    rows[[name]] <- known_categories(rows[[name]], levels, name)
   }
   rows
 }

@@ -5,12 +5,13 @@ file_extension <- function(path) tolower(tools::file_ext(path))
 
 open_table <- function(path, flags) {
   file <- if (path == "-") "standard input" else quoted(check_input_file(path))
-  open <- switch(file_extension(path), rds = open_rds, parquet = open_parquet, xlsx = , xls = open_sheet,
-                 open_delimited)
+  open <- switch(file_extension(path), rds = open_rds, parquet = open_parquet,
+                 xlsx = , xls = open_sheet, open_delimited)
   table <- open(path, flags, file)
   table$header <- table$names
   table$names <- column_names(table$names, length(table$names))
-  modifyList(list(file = file, na = flags$na, sep = ",", dec = flags$dec %||% ".", bom = FALSE), table)
+  defaults <- list(file = file, na = flags$na, sep = ",", dec = flags$dec %||% ".", bom = FALSE)
+  modifyList(defaults, table)
 }
 
 open_columns <- function(frame) {
@@ -18,7 +19,9 @@ open_columns <- function(frame) {
        verbatim = function() as.list(frame), typed = TRUE)
 }
 
-read_rds <- function(path, file) strictly(readRDS(normalizePath(path)), "Cannot read ", file, " as RDS")
+read_rds <- function(path, file) {
+  strictly(readRDS(normalizePath(path)), "Cannot read ", file, " as RDS")
+}
 
 open_rds <- function(path, flags, file) {
   frame <- read_rds(path, file)
@@ -49,8 +52,10 @@ open_sheet <- function(path, flags, file) {
   start <- table_start(cells, flags, file)
   frame <- read(skip + start - flags$no_header, guess_max = 2^20, trim_ws = FALSE)
   if (nrow(frame) == 0) abort_no_rows(file, flags)
-  names <- first_row_names(c(cells[start, ], character(length(frame)))[seq_len(max(ncol(cells), length(frame)))], flags)
-  frame <- c(as.list(frame), rep(list(rep(NA, nrow(frame))), length(names) - length(frame)))
+  # The header and the rows each end at their own last cell.
+  width <- max(ncol(cells), length(frame))
+  names <- first_row_names(c(cells[start, ], character(width - ncol(cells))), flags)
+  frame <- c(as.list(frame), rep(list(rep(NA, nrow(frame))), width - length(frame)))
   modifyList(open_columns(setNames(frame, names)), list(typed = FALSE))
 }
 

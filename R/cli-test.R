@@ -46,6 +46,6 @@ read_alike <- function(tables, as_text, unchecked) {
 }
 
 drift_fields <- function(report) {
-  report[c("alarm", "drift", "p.value", "effect", "auc", "conf.int", "alpha", "min_effect", "method",
-           "tables", "schema", "set_aside", "columns", "overlap")]
+  report[c("alarm", "drift", "p.value", "effect", "auc", "conf.int", "alpha", "min_effect",
+           "method", "tables", "schema", "set_aside", "columns", "overlap")]
 }

@@ -35,9 +35,10 @@ write_delimited <- function(columns, path, flags, table) {
   kind <- file_extension(if (compress) tools::file_path_sans_ext(flags$out) else flags$out)
   sep <- if (kind == "tsv") "\t" else if (kind == "csv" && table$sep == "\t") "," else table$sep
   data.table::fwrite(
-    lapply(columns, unquoted_blanks), path, sep = sep, dec = if (sep == table$dec) "." else table$dec,
-    na = "", col.names = !flags$no_header, bom = table$bom, scipen = 15, logical01 = FALSE,
-    compress = if (compress) "gzip" else "none", nThread = flags$threads, showProgress = FALSE
+    lapply(columns, unquoted_blanks), path, sep = sep,
+    dec = if (sep == table$dec) "." else table$dec, na = "", col.names = !flags$no_header,
+    bom = table$bom, scipen = 15, logical01 = FALSE, compress = if (compress) "gzip" else "none",
+    nThread = flags$threads, showProgress = FALSE
   )
 }
 

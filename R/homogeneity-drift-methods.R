@@ -37,7 +37,8 @@ drift_headline <- function(report) {
   found <- c(if (report$drift) "drift", if (nrow(report$schema) > 0) "a change of schema")
   if (length(found) > 0) return(paste0("Alarm: ", paste(found, collapse = ", and ")))
   if (isTRUE(report$p.value <= report$alpha)) {
-    paste0("No alarm: a significant difference, but smaller than the least effect, ", report$min_effect)
+    paste0("No alarm: a significant difference, but smaller than the least effect, ",
+           report$min_effect)
   } else {
     "No drift shown"
   }
@@ -65,7 +66,7 @@ drift_rows_words <- function(report) {
 drift_notes <- function(report) {
   aside <- report$set_aside
   c(if (report$drift && !any(report$columns$drift)) {
-      "No single column accounts for it: the change is spread out, or is in how columns go together."
+      "No single column accounts for it: the change is spread out, or is in how they go together."
     },
     if (report$overlap > 0) {
       paste0("The tables share at least ", counted(report$overlap, "row"), ", which hides drift.")
@@ -78,7 +79,8 @@ drift_notes <- function(report) {
 # The columns as text, under the headings that a reader sees.
 drift_cells <- function(columns) {
   data.frame(column = columns$column, effect = sprintf("%.3f", columns$effect),
-             p.adjusted = p_words(columns$p.adjusted), stability = sprintf("%.3f", columns$stability),
+             p.adjusted = p_words(columns$p.adjusted),
+             stability = sprintf("%.3f", columns$stability),
              difference = ifelse(columns$drift, columns$difference, ""),
              "largest change" = columns$change, check.names = FALSE)
 }
@@ -87,14 +89,16 @@ printed_rows <- 10
 
 # One line a row, however wide: print() would fold the table, which a log or a pipe cannot use.
 table_lines <- function(columns) {
-  cells <- Map(function(name, column) format(encodeString(c(name, column))), names(columns), columns)
+  cells <- Map(function(name, column) format(encodeString(c(name, column))), names(columns),
+               columns)
   trimws(do.call(paste, c(unname(cells), sep = "  ")), "right")
 }
 
 print_first_rows <- function(table, title) {
   if (nrow(table) == 0) return()
   more <- if (nrow(table) > printed_rows) paste("and", nrow(table) - printed_rows, "more")
-  writeLines(c("", paste0(title, ":"), paste0("  ", c(table_lines(head(table, printed_rows)), more))))
+  writeLines(c("", paste0(title, ":"),
+               paste0("  ", c(table_lines(head(table, printed_rows)), more))))
 }
 
 #' @export

@@ -68,9 +68,9 @@ key_partners <- function(keys) {
   for (table in names(groups)) {
     again <- anyDuplicated(groups[[table]])
     if (again > 0) {
-      abort("Rows ", match(groups[[table]][again], groups[[table]]), " and ", again, " of the ", table,
-            " table have the same ", listed(backticked(names(pairs))), ". A key must name one ",
-            "row: add a column to it, or drop the repeats.")
+      abort("Rows ", match(groups[[table]][again], groups[[table]]), " and ", again, " of the ",
+            table, " table have the same ", listed(backticked(names(pairs))), ". A key must name ",
+            "one row: add a column to it, or drop the repeats.")
     }
   }
   match(groups$current, groups$reference)

@@ -56,7 +56,8 @@ comparable_columns <- function(tables, ignore, key, keep) {
   reasons[ignore] <- "ignored"
   tested <- setdiff(shared[!retyped], names(reasons))
   if (length(tested) == 0 && nrow(schema) == 0) {
-    abort("No column is left to compare: ", listed(paste0(backticked(names(reasons)), " (", reasons, ")")),
+    abort("No column is left to compare: ",
+          listed(paste0(backticked(names(reasons)), " (", reasons, ")")),
           ". To compare one that looks like an identifier, name it in `keep`.")
   }
   list(tables = lapply(c(reference = 1, current = 2), function(k) lapply(pairs[tested], `[[`, k)),

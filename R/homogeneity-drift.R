@@ -132,7 +132,8 @@ drift_test <- function(rows, ...) {
 # A few hundred of the curve's corners are enough to draw it.
 outline_of <- function(roc) {
   if (is.null(roc)) return(NULL)
-  kept <- unique(c(1, findInterval(seq(0, 2, length.out = 500), roc$fpr + roc$tpr), length(roc$fpr)))
+  kept <- unique(c(1, findInterval(seq(0, 2, length.out = 500), roc$fpr + roc$tpr),
+                   length(roc$fpr)))
   data.frame(fpr = roc$fpr[kept], tpr = roc$tpr[kept])
 }
 

@@ -26,7 +26,9 @@ is_mostly_distinct <- function(x) length(unique(x)) >= 0.95 * length(x)
 # Fewer rows than this are often in order, or distinct, by chance.
 least_telling_rows <- 10
 
-is_in_order <- function(x) length(x) >= least_telling_rows && (!is.unsorted(x) || !is.unsorted(rev(x)))
+is_in_order <- function(x) {
+  length(x) >= least_telling_rows && (!is.unsorted(x) || !is.unsorted(rev(x)))
+}
 
 # One table ends where the other starts, or before.
 are_consecutive <- function(parts) {
@@ -34,14 +36,15 @@ are_consecutive <- function(parts) {
 }
 
 is_date_text <- function(text) {
-  grepl("^(\\d{1,4}([-/.])\\d{1,2}\\2\\d{1,4}|\\d{1,2}[- ]\\pL{3,9}[- ]\\d{2,4})([T ]\\d.*)?$", text,
-        perl = TRUE)
+  day <- "\\d{1,4}([-/.])\\d{1,2}\\2\\d{1,4}|\\d{1,2}[- ]\\pL{3,9}[- ]\\d{2,4}"
+  grepl(paste0("^(", day, ")([T ]\\d.*)?$"), text, perl = TRUE, useBytes = TRUE)
 }
 
 text_identifier <- function(parts, name) {
   values <- lapply(parts, unique)
   if (in_every(values, function(text) all(is_date_text(head(text, 100))))) {
-    times <- lapply(parts, function(text) as.Date(sub("^(?!\\d{4}).*", "", text, perl = TRUE), "%F"))
+    iso_dates <- function(text) as.Date(sub("^(?!\\d{4}).*", "", text, perl = TRUE), "%F")
+    times <- lapply(parts, iso_dates)
     shared <- length(Reduce(intersect, values))
     stamp <- if (anyNA(times, recursive = TRUE)) shared <= 1 else !is.na(time_identifier(times))
     if (stamp) return("time stamp")
@@ -76,6 +79,6 @@ is_clock_number <- function(parts, name) {
   within(1e9, 4e9) || within(1e12, 4e12) || has_name_word(name, c("timestamp", "date", "datetime"))
 }
 
-# Among n whole numbers measured over a range r, about n^2 / 2r pairs or more would be equal. If that
-# is over 10 and none is, they were handed out, not measured.
+# Among n whole numbers measured over a range r, about n^2 / 2r pairs or more would be equal. If
+# that is over 10 and none is, they were handed out, not measured.
 is_too_crowded <- function(x) choose(length(x), 2) / (max(x) - min(x) + 1) > 10

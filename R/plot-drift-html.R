@@ -52,7 +52,7 @@ drift_page <- function(report, title) {
     sprintf(":root { --reference: %s; --current: %s; }", colours[1], colours[2]),
     readLines(system.file("drift-report.css", package = "rocrank", mustWork = TRUE)),
     "</style>", "</head>", "<body>", html_element("h1", title), summary_section(report),
-    if (nrow(report$schema) > 0) c("<h2>Changes of schema</h2>", html_table(report$schema, "schema")),
+    if (nrow(report$schema) > 0) schema_section(report),
     if (nrow(report$columns) > 0) c(columns_section(report), charts_section(report)),
     html_element("footer", paste0(report$method, ", at level ", report$alpha, ". Made by rocrank ",
                                   getNamespaceVersion("rocrank"), ".")),
@@ -61,7 +61,8 @@ drift_page <- function(report, title) {
 
 summary_section <- function(report) {
   c(html_element("p", drift_rows_words(report), " class='faint'"), "<div class='summary'><div>",
-    html_element("p", drift_headline(report), sprintf(" class='verdict%s'", if (report$alarm) " alarm" else "")),
+    html_element("p", drift_headline(report),
+                 sprintf(" class='verdict%s'", if (report$alarm) " alarm" else "")),
     html_element("p", c(drift_test_words(report), drift_notes(report))),
     if (!is.na(report$auc)) {
       html_element("p", attributes = " class='faint'", paste(
@@ -70,6 +71,10 @@ summary_section <- function(report) {
       ))
     },
     "</div>", if (!is.null(report$roc)) roc_svg(report$roc), "</div>")
+}
+
+schema_section <- function(report) {
+  c("<h2>Changes of schema</h2>", html_table(report$schema, "schema"))
 }
 
 columns_section <- function(report) {
@@ -87,9 +92,11 @@ charted_columns <- 24
 
 charts_section <- function(report) {
   shown <- head(report$columns, charted_columns)
-  keys <- sprintf("<span class='key %s'></span>%s", c("reference", "current"), html_text(report$tables$name))
+  keys <- sprintf("<span class='key %s'></span>%s", c("reference", "current"),
+                  html_text(report$tables$name))
   c("<h2>Share of rows</h2>", paste0("<p>", paste(keys, collapse = " &emsp; "), "</p>"),
-    "<div class='charts'>", unlist(Map(bins_chart, report$bins[shown$column], shown$column, shown$drift)),
+    "<div class='charts'>",
+    unlist(Map(bins_chart, report$bins[shown$column], shown$column, shown$drift)),
     "</div>")
 }
 
@@ -101,7 +108,8 @@ bins_chart <- function(bins, name, drifted) {
     sprintf("<div class='bar %s' style='width: %.1f%%' title='%s'><span>%s</span></div>", table,
             100 * shares[table, ] / max(shares), table, share_words(shares[table, ]))
   }
-  c(paste0("<figure><figcaption>", html_element("strong", name), if (drifted) " drifted", "</figcaption><table>"),
+  c(paste0("<figure><figcaption>", html_element("strong", name), if (drifted) " drifted",
+           "</figcaption><table>"),
     paste0("<tr>", html_element("th", colnames(shares), " scope='row'"), "<td>", bar("reference"),
            bar("current"), "</td></tr>"),
     "</table></figure>")
@@ -120,5 +128,6 @@ roc_svg <- function(roc) {
     sprintf("<text x='%g' y='245'>%g</text>", 45 + 220 * ticks, ticks),
     sprintf("<text x='32' y='%g'>%g</text>", 234 - 220 * ticks, ticks),
     "<text x='155' y='264'>Share of reference rows flagged</text>",
-    "<text transform='translate(12 120) rotate(-90)'>Share of current rows flagged</text>", "</svg>")
+    "<text transform='translate(12 120) rotate(-90)'>Share of current rows flagged</text>",
+    "</svg>")
 }

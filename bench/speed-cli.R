@@ -12,7 +12,8 @@ write_rows <- function(columns) {
 
 time_file <- function(path, threads) {
   auc <- c("auc", path, "--score", "score", "--label", "label", "--threads", threads)
-  read <- sprintf("invisible(data.table::fread('%s', nThread = %d, showProgress = FALSE))", path, threads)
+  read <- sprintf("invisible(data.table::fread('%s', nThread = %d, showProgress = FALSE))", path,
+                  threads)
   script <- system.file("exec", "rocrank", package = "rocrank")
   seconds <- race(
     turns = 2,
@@ -29,8 +30,8 @@ time_file <- function(path, threads) {
 set.seed(1)
 label <- rbinom(rows, 1, 0.3)
 narrow <- list(score = plogis(rnorm(rows) + label), label = label)
-others <- list(id = seq_len(rows), age = sample(18:90, rows, TRUE), income = round(rlnorm(rows, 10), 2),
-               region = sample(state.name, rows, TRUE))
+others <- list(id = seq_len(rows), age = sample(18:90, rows, TRUE),
+               income = round(rlnorm(rows, 10), 2), region = sample(state.name, rows, TRUE))
 files <- list("2 columns" = write_rows(narrow), "6 columns" = write_rows(c(others, narrow)))
 rm(label, narrow, others)
 

@@ -6,10 +6,11 @@ skip_without_cli <- function() {
 run_cli <- function(...) {
   skip_without_cli()
   notes <- character()
-  out <- capture.output(status <- withCallingHandlers(rocrank_main(c(...)), message = function(note) {
+  keep <- function(note) {
     notes <<- c(notes, conditionMessage(note))
     invokeRestart("muffleMessage")
-  }))
+  }
+  out <- capture.output(status <- withCallingHandlers(rocrank_main(c(...)), message = keep))
   list(status = status, out = paste(out, collapse = "\n"), err = paste(notes, collapse = ""))
 }
 

@@ -2,7 +2,9 @@ test_that("auc gives what rank_summary() gives", {
   path <- csv_file(mtcars)
   result <- cli_json("auc", path, "--score", "mpg,qsec", "--label", "am")
   expected <- rank_summary(am ~ mpg + qsec, mtcars)
-  for (name in c("auc", "conf.low", "conf.high", "ks")) expect_equal(result[[name]], expected[[name]])
+  for (name in c("auc", "conf.low", "conf.high", "ks")) {
+    expect_equal(result[[name]], expected[[name]])
+  }
   expect_identical(result$score, c("mpg", "qsec"))
   expect_equal(cli_json("auc", path, "--score", "MPG", "--label", "am", "--by", "vs")$auc,
                rank_summary(am ~ mpg, mtcars, by = vs)$auc)
@@ -12,9 +14,13 @@ test_that("auc gives what rank_summary() gives", {
   expect_match(run_cli("auc", path, "--score", "mpg", "--label", "am")$out, "0.83")
 })
 
-auc_of <- function(lines, ...) cli_json("auc", text_file(lines), "--score", "x", "--label", "y", ...)$auc
+auc_of <- function(lines, ...) {
+  cli_json("auc", text_file(lines), "--score", "x", "--label", "y", ...)$auc
+}
 
-run_auc_on <- function(lines, ...) run_cli("auc", text_file(lines), "--score", "x", "--label", "y", ...)
+run_auc_on <- function(lines, ...) {
+  run_cli("auc", text_file(lines), "--score", "x", "--label", "y", ...)
+}
 
 test_that("labels may come in any letter case, and the positive class is never guessed", {
   rows <- function(labels) c("x,y", paste(1:4, labels, sep = ","))
@@ -29,7 +35,8 @@ test_that("no row is dropped unasked", {
   lines <- c("x,y,z", "1,0,a", "2,1,a", ",,", ",,a", "3,0,a", "4,1,a")
   expect_cli_failure(run_auc_on(lines), "Skipped 1 empty row.*1 missing value.*--na-rm")
   run <- run_auc_on(lines, "--na-rm", "--json")
-  expect_identical(jsonlite::fromJSON(run$out)[c("auc", "dropped")], data.frame(auc = 0.75, dropped = 1L))
+  expect_identical(jsonlite::fromJSON(run$out)[c("auc", "dropped")],
+                   data.frame(auc = 0.75, dropped = 1L))
   expect_cli_failure(run_auc_on(c("x,y", "1,0", "n/a,1", "2,1")), "\"n/a\" in row 2.*--na 'n/a'")
   expect_cli_failure(run_auc_on(c("s,y", "1,0")), "no column `x`. It has `s`, `y`")
 })
@@ -50,7 +57,8 @@ test_that("--plot writes a picture, and leaves no device open", {
   devices <- dev.list()
   for (by in list(NULL, c("--by", "vs"))) {
     plot <- tempfile(fileext = ".pdf")
-    run <- run_cli("auc", csv_file(mtcars), "--score", "mpg,hp", "--label", "am", by, "--plot", plot)
+    run <- run_cli("auc", csv_file(mtcars), "--score", "mpg,hp", "--label", "am", by, "--plot",
+                   plot)
     expect_identical(run$status, 0L)
     expect_identical(readChar(plot, 4, useBytes = TRUE), "%PDF")
   }

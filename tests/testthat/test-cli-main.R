@@ -47,7 +47,8 @@ test_that("bad usage has status 2, and comes before any file is read", {
 
 test_that("a value may start with a dash, or hold an equals sign", {
   skip_without_cli()
-  flags <- parse_flags("auc", c("--positive", "-1", "--score=a=b", "--label", "-y", "--na", "-", "-"))
+  flags <- parse_flags("auc",
+                       c("--positive", "-1", "--score=a=b", "--label", "-y", "--na", "-", "-"))
   expect_identical(flags[c("positive", "score", "label", "na", "files")],
                    list(positive = "-1", score = "a=b", label = "-y", na = "-", files = "-"))
 })
@@ -62,7 +63,8 @@ test_that("a command leaves the random numbers and the options as they were", {
 
 test_that("the script reads a pipe, in the C locale too, and passes on the status", {
   path <- text_file(c("pr\u00e9vu,y", "1,0", "2,1", "3,0", "4,1"))
-  run <- run_shell(c(paste("gzip <", path, "| LC_ALL=C rocrank auc - --score pr\u00e9vu --label y --json"),
+  run <- run_shell(c(paste("gzip <", path,
+                           "| LC_ALL=C rocrank auc - --score pr\u00e9vu --label y --json"),
                      "rocrank auc"))
   expect_match(run$out, "\"auc\": 0.75")
   expect_identical(run$status, 2L)

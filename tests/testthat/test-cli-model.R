@@ -8,7 +8,8 @@ fitted_file <- function(..., data = loans) {
 }
 
 scored_lines <- function(model, lines, ..., extension = ".csv") {
-  run <- run_cli("score", model, text_file(lines), "--out", out <- tempfile(fileext = extension), ...)
+  run <- run_cli("score", model, text_file(lines), "--out", out <- tempfile(fileext = extension),
+                 ...)
   if (run$status != 0) stop(run$err)
   readLines(out, encoding = "UTF-8")
 }
@@ -18,7 +19,8 @@ test_that("score gives what predict() gives, for every learner", {
     model <- fitted_file("--ranker", ranker)
     fit <- readRDS(model)
     expect_s3_class(fit, paste0("rocrank_", ranker))
-    expect_identical(cli_json("score", model, csv_file(loans), "--out", out <- tempfile())$rows, 300L)
+    expect_identical(cli_json("score", model, csv_file(loans), "--out", out <- tempfile())$rows,
+                     300L)
     scored <- read.csv(out, colClasses = c(branch = "character"))
     expect_identical(scored[names(loans)], loans)
     expect_equal(scored$score, predict(fit, loans), tolerance = 1e-13)
@@ -47,6 +49,8 @@ test_that("score keeps every cell as it was typed", {
              "12345678901234567890123,2e1, 40 ,120,NA,\u00e9", "1.0,,50,012,,TRUE")
   scored <- scored_lines(model, lines)
   expect_identical(substr(scored, 1, nchar(lines) + 1), paste0(lines, ","))
+  padded <- scored_lines(model, c("income, age, branch, note", "1, 30, \"007\", \"a, b\""))
+  expect_match(padded[2], "^1,30,007,\"a, b\",")
   expect_match(scored[1], "rocrank_score,rocrank_prob,rocrank_stratum$")
   expect_identical(scored_lines(model, c("Title,,,,,", lines[1:2], ",,,,,", lines[3:4])), scored)
 })
@@ -57,7 +61,8 @@ test_that("score writes in the style of its input, or of the name asked for", {
   scored <- scored_lines(model, lines)
   expect_identical(scored_lines(model, chartr(",.", ";,", lines)), chartr(",.", ";,", scored))
   expect_identical(scored_lines(model, lines, extension = ".tsv.gz"), chartr(",", "\t", scored))
-  expect_identical(run_cli("score", model, text_file(lines), "--out", "-")$out, paste(scored, collapse = "\n"))
+  expect_identical(run_cli("score", model, text_file(lines), "--out", "-")$out,
+                   paste(scored, collapse = "\n"))
   run_cli("score", model, text_file(lines), "--out", out <- tempfile(fileext = ".rds"))
   expect_identical(readRDS(out)$branch, "007")
 })
@@ -65,18 +70,22 @@ test_that("score writes in the style of its input, or of the name asked for", {
 test_that("a column is read as it was in training", {
   coded <- transform(loans, branch = c("007" = "1.10", "012" = "1.1", "120" = "2")[branch])
   model <- fitted_file("--ranker", "linear", "--text", "branch", data = coded)
-  scored <- read.csv(text = scored_lines(model, c("INCOME,age,branch", "20,030,1.10", "20,030,1.1")))
-  expect_equal(scored$score, predict(readRDS(model), data.frame(income = 20, age = 30, branch = c("1.10", "1.1"))))
+  scored <- read.csv(text = scored_lines(model,
+                                         c("INCOME,age,branch", "20,030,1.10", "20,030,1.1")))
+  expect_equal(scored$score, predict(readRDS(model),
+                                     data.frame(income = 20, age = 30, branch = c("1.10", "1.1"))))
   expect_gt(scored$score[1], scored$score[2])
   score <- function(...) run_cli("score", model, text_file(c(...)), "--out", tempfile())
-  expect_match(score("income,age,branch", "20,30,9")$err, "`branch` has 1 row .* not seen, such as \"9\"")
+  expect_match(score("income,age,branch", "20,30,9")$err,
+               "`branch` has 1 row .* not seen, such as \"9\"")
   expect_cli_failure(score("income,age,branch", "20,old,2"), "`age` .* \"old\" in row 1")
   expect_cli_failure(score("income,branch", "20,2"), "no column `age`")
 })
 
 test_that("categories that read.csv() left padded or empty are still known", {
   typed <- c("007" = " north", "012" = "", "120" = "south")
-  saveRDS(fit <- ranker_linear(default ~ branch, transform(loans, branch = typed[branch])), model <- tempfile())
+  fit <- ranker_linear(default ~ branch, transform(loans, branch = typed[branch]))
+  saveRDS(fit, model <- tempfile())
   expect_equal(read.csv(text = scored_lines(model, c("n,branch", paste0("1,", typed))))$score,
                predict(fit, data.frame(branch = typed)))
 })

@@ -20,17 +20,20 @@ test_that("files as people save them read as the clean one does", {
   expect_clean(text_file(chartr(",", "|", clean_lines), ".txt"))
   expect_clean(text_file(chartr(",.", ";,", clean_lines)))
   expect_clean(text_file(gsub(",", " , ", clean_lines)))
-  expect_clean(text_file(gsub("(South|5,yes)", "\u00a0\\1", sub("5,yes", "5\u00a0,yes", clean_lines))))
+  expect_clean(text_file(gsub("(South|1234.5)", "\u00a0\\1", clean_lines)))
   expect_clean(text_file(paste0(clean_lines, ",")))
   expect_clean(text_file(c("", clean_lines[1:2], "", "  ", clean_lines[3:5], "", "")))
   expect_clean(text_file(sub(",,", ",\"NA\",", clean_lines)))
 })
 
 test_that("skipped titles and empty rows are reported", {
-  for (title in list("My report", "My report,,,,", c("Loans, all", ""), c("By,Ann,,,", "Rows,4,,,", ",,,,"))) {
-    expect_message(expect_clean(text_file(c(title, clean_lines))), paste("Skipped", length(title), "line"))
+  details <- c("By,Ann,,,", "Rows,4,,,", ",,,,")
+  for (title in list("My report", "My report,,,,", c("Loans, all", ""), details)) {
+    expect_message(expect_clean(text_file(c(title, clean_lines))),
+                   paste("Skipped", length(title), "line"))
   }
-  expect_message(expect_clean(text_file(c("sep=;", chartr(",", ";", clean_lines)))), "Skipped 1 line")
+  expect_message(expect_clean(text_file(c("sep=;", chartr(",", ";", clean_lines)))),
+                 "Skipped 1 line")
   expect_message(expect_clean(text_file(c(clean_lines[1:3], ",,,,", clean_lines[4:5], " ,,,,"))),
                  "Skipped 2 empty rows")
   expect_silent(expect_clean(text_file(c("a,b,c,d,e", clean_lines)), "--skip", "1"))
@@ -49,7 +52,8 @@ test_that("a ragged line is an error that names it, wherever it is", {
   for (line in c(2, 3, 150, 250, 301)) {
     for (odd in c("1,2", "1,2,3,4")) {
       path <- text_file(replace(c("n,x,g", rows), line, odd))
-      expect_refusal(read_as_cli(path), paste0("Line ", line, " .* has \\d fields, but line 1 has 3"))
+      expect_refusal(read_as_cli(path),
+                     paste0("Line ", line, " .* has \\d fields, but line 1 has 3"))
     }
   }
   expect_refusal(read_as_cli(text_file(c("x,g", rows))), "Line 2 .* has 3 fields")

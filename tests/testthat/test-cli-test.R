@@ -20,7 +20,9 @@ test_that("its JSON is the report's", {
   result <- cli_json("test", csv_file(before), csv_file(shifted), "--seed", "5")
   set.seed(5)
   report <- drift_report(before, shifted)
-  for (name in c("alarm", "p.value", "auc", "conf.int", "columns")) expect_equal(result[[name]], report[[name]])
+  for (name in c("alarm", "p.value", "auc", "conf.int", "columns")) {
+    expect_equal(result[[name]], report[[name]])
+  }
 })
 
 test_that("codes are codes in both files, and text among numbers is a change of schema", {

@@ -33,7 +33,8 @@ test_that("row numbers and time stamps are named and set aside", {
   rows <- cbind(n = 1:400, at = as.POSIXct("2024-01-01", "UTC") + sort(runif(400, 0, 1e6)),
                 plain_table(400))
   report <- quick_report(rows[1:200, ], rows[201:400, ])
-  expect_identical(report$set_aside, data.frame(column = c("n", "at"), reason = c("row number", "time stamp")))
+  expect_identical(report$set_aside,
+                   data.frame(column = c("n", "at"), reason = c("row number", "time stamp")))
   expect_false(report$alarm)
   expect_output(print(report), "Set aside: n \\(row number\\), at \\(time stamp\\)")
   expect_identical(drifted(quick_report(rows[1:200, ], rows[201:400, ], keep = "n")), "n")
@@ -43,7 +44,8 @@ test_that("row numbers and time stamps are named and set aside", {
 test_that("a change of schema is named, apart from the test", {
   set.seed(3)
   old <- cbind(plain_table(150), gone = 1)
-  new <- transform(plain_table(150), amount = as.character(amount), group = factor(group), fresh = 1)
+  new <- transform(plain_table(150), amount = as.character(amount), group = factor(group),
+                   fresh = 1)
   report <- quick_report(old, new)
   expect_identical(report$schema[1:2], data.frame(column = c("gone", "fresh", "amount"),
                                                   change = c("removed", "added", "type")))
@@ -84,7 +86,8 @@ test_that("snapshots that share 90% of their rows draw a warning, or are compare
   rows$x[501:550] <- rows$x[501:550] + 1.5
   old <- rows[1:500, ]
   new <- rows[sample(51:550), ]
-  expect_warning(report <- quick_report(old, new), "overlap: at least 450 rows", class = "rocrank_warning")
+  expect_warning(report <- quick_report(old, new), "overlap: at least 450 rows",
+                 class = "rocrank_warning")
   expect_identical(report$overlap, 450)
   report <- quick_report(old, new, key = "id")
   expect_identical(report$tables$compared, c(50L, 50L))
@@ -93,7 +96,8 @@ test_that("snapshots that share 90% of their rows draw a warning, or are compare
   new <- old
   new$amount[1:30] <- NA
   expect_identical(quick_report(old, new, key = c("group", "id"))$tables$compared, c(30L, 30L))
-  expect_identical(drift_report(old, old, key = "id")[c("alarm", "p.value")], list(alarm = FALSE, p.value = 1))
+  expect_identical(drift_report(old, old, key = "id")[c("alarm", "p.value")],
+                   list(alarm = FALSE, p.value = 1))
   expect_refusal(drift_report(old, old[c(1:9, 2), ], key = "id"), "Rows 2 and 10 of the current")
   expect_refusal(drift_report(old, new, key = "amount"), "missing values")
 })

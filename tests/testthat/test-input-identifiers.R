@@ -1,6 +1,8 @@
 test_that("identifiers are told from measurements", {
   set.seed(1)
-  reason <- function(values, name = "v") identifier_reason(split(values, rep(1:2, each = 100)), name)
+  reason <- function(values, name = "v") {
+    identifier_reason(split(values, rep(1:2, each = 100)), name)
+  }
   start <- as.POSIXct("2024-01-01", "UTC")
   days <- as.Date("2024-01-01") + c(sample(0:9, 100, TRUE), sample(9:19, 100, TRUE))
   for (values in list(1:200, c(1:100, 1:100), sample(200), 10 * (200:1), sort(sample(1e8, 200)))) {
