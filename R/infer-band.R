@@ -49,43 +49,22 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
   table
 }
 
-# A point's region is z_fpr^2 + z_tpr^2 <= critical^2, where each z is the root of a binomial
-# deviance. The band's edge is the envelope of the curve, shifted to each point of that circle.
+# src/core/band.c explains the envelope.
 band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
   rates <- tally_rates(curve$tally)
   corners <- band_corners(rates)
   critical <- normal_quantile(conf.level)
   if (simultaneous) critical <- simultaneous_quantile(curve$tally, rates, corners, conf.level)
-  knots <- band_knots(curve$tally, rates, corners, staircase)
-  height <- function(x, y) height_at(c(0, cummax(x), 1), c(0, cummax(y), 1), at, staircase)
-  low <- high <- tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
-  for (angle in 0:8 / 16) {
-    radius <- pmax(critical - roughness(knots, angle, critical), critical / 2)
-    x <- deviance_limits(knots$negative, radius * sinpi(angle))
-    y <- deviance_limits(knots$positive, radius * cospi(angle))
-    low <- pmin(low, height(x$high, y$low))
-    high <- pmax(high, height(x$low, y$high))
-  }
-  list(fpr = at, tpr = tpr, conf.low = low, conf.high = high)
+  tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
+  c(list(fpr = at, tpr = tpr), .Call(C_band_limits, c(
+    band_knots(curve$tally, rates, corners, staircase),
+    list(staircase = staircase, critical = critical, fpr = at, tpr = tpr)
+  )))
 }
 
-# An envelope rides on the bumps of a ragged curve, and so lies too far out: by this many standard
-# errors. Across its direction the curve wanders as a Brownian motion B, and the region falls away
-# as a parabola. The mean maximum of B(t) - t^2 / 2 is about 1; seeing B only at steps of 1 takes
-# about 0.58 from it. The rest is scaling. Long ties have no bumps, and get no correction. This
-# is a limit for many rows, so a quarter is held back for thresholds with few.
-roughness <- function(knots, angle, critical) {
-  across <- sinpi(angle)
-  up <- cospi(angle)
-  wander <- across * up * (across * knots$negative$row + up * knots$positive$row)
-  step <- sqrt(knots$negative$step^2 + knots$positive$step^2)
-  0.75 * pmax((critical * wander^2)^(1 / 3) - 0.58 * sqrt(wander * step), 0)
-}
-
-# The points to shift. For each class they have a `rate` and its effective `size`, and in standard
-# errors the length of one `row` and of the `step` between corners. A broken line's corners are cut
-# half a row to each side, as a mid-p value halves the observed outcome.
+# The points to shift, as src/core/band.h takes them. A broken line's corners are cut half a row to
+# each side, as a mid-p value halves the observed outcome.
 band_knots <- function(tally, rates, corners, staircase) {
   places <- corners
   if (!staircase) {
@@ -99,10 +78,8 @@ band_knots <- function(tally, rates, corners, staircase) {
   along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
   knot <- function(class, rate) {
     parts <- class_split(tally, class, round(places))
-    size <- rate_size(parts$above, parts$below)
-    here <- along(rate)
-    row <- 1 / sqrt(pmax(size * here * (1 - here), 1))
-    list(rate = here, size = size, row = row, step = diff(rate[corners + 1])[stretch] * size * row)
+    list(rate = along(rate), size = rate_size(parts$above, parts$below),
+         step = diff(rate[corners + 1])[stretch])
   }
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
 }
@@ -118,29 +95,6 @@ band_corners <- function(rates) {
   marks <- sinpi(0:count / count / 2)^2
   passed <- findInterval(marks, (rates$fpr + rates$tpr) / 2)
   sort(unique(c(0, passed - 1, pmin(passed, blocks))))
-}
-
-# The rates on each side of a knot's at which the binomial deviance is z^2.
-deviance_limits <- function(knots, z) {
-  list(low = deviance_lower(knots$rate, knots$size, z),
-       high = 1 - deviance_lower(1 - knots$rate, knots$size, z))
-}
-
-# Newton's method on the log-odds, where the deviance is convex, from Wilson's limit.
-deviance_lower <- function(rate, size, z) {
-  limit <- wilson_lower(rate, size, z)
-  divergence <- z^2 / (2 * size)
-  # Where the two limits agree to rounding, Newton's step would be noise.
-  open <- which(limit > 1e-100 & divergence > 1e-12)
-  p <- pmin(rate[open], 1 - 1e-15)
-  target <- p * log(p) + (1 - p) * log1p(-p) - divergence[open]
-  odds <- limit[open] / (1 - limit[open])
-  logit <- log(odds)
-  for (step in 1:4) {
-    logit <- logit - (target - p * logit + log1p(odds)) / (odds / (1 + odds) - p)
-    odds <- exp(logit)
-  }
-  replace(limit, open, odds / (1 + odds))
 }
 
 # On the log-odds of the share of rows passed, the statistics at the thresholds are close to an
@@ -160,7 +114,7 @@ simultaneous_quantile <- function(tally, rates, corners, conf.level) {
     -expm1(log1p(-2 * pnorm(-z)) - crossings) - (1 - conf.level)
   }
   least <- max(normal_quantile(conf.level), 1e-6)
-  if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-8)$root
+  if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-9)$root
 }
 
 # The share of a continuous process's crossings that looks at discrete times still see.

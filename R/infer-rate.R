@@ -41,19 +41,15 @@ class_split <- function(tally, class, cuts) {
   list(above = lapply(sums, `[[`, "above"), below = lapply(sums, `[[`, "below"))
 }
 
-wilson_lower <- function(rate, size, z) {
-  events <- rate * size
-  limit <- events * rate / (events + z^2 / 2 + z * sqrt(events * (1 - rate) + z^2 / 4))
-  replace(limit, events == 0, 0)
-}
-
 # Wilson's interval for each `rate` among `size` rows, as `conf.low` and `conf.high`. The size may
 # be an effective one. With no rows the limits are NA. The continuity correction is half the usual
 # one: without it coverage dips far below the level, and the whole of it is needlessly wide.
 rate_interval <- function(rate, size, conf.level = 0.95) {
+  z <- normal_quantile(conf.level)
   lower <- function(rate) {
-    limit <- wilson_lower(pmax(rate - 0.25 / size, 0), size, normal_quantile(conf.level))
-    ifelse(size > 0 & !is.na(rate), limit, NA_real_)
+    events <- pmax.int(rate * size - 0.25, 0)
+    limit <- events^2 / size / (events + z^2 / 2 + z * sqrt(events * (1 - events / size) + z^2 / 4))
+    replace(limit, is.na(limit), NA)
   }
   list(conf.low = lower(rate), conf.high = 1 - lower(1 - rate))
 }

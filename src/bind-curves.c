@@ -1,4 +1,5 @@
 #include "binding.h"
+#include "core/band.h"
 #include "core/hull.h"
 #include "core/partial.h"
 #include "core/runs.h"
@@ -45,6 +46,32 @@ SEXP bind_split_sums(struct job *job, SEXP request) {
   const struct run_sums sums = {add_doubles(result, 0, count), add_doubles(result, 1, count),
                                 add_doubles(result, 2, count)};
   split_sums(values, size, cuts, count, &sums);
+  UNPROTECT(1);
+  return result;
+}
+
+static struct knot_rates knot_rates_of(SEXP list, size_t knots) {
+  return (struct knot_rates){field_doubles(list, "rate", knots), field_doubles(list, "size", knots),
+                             field_doubles(list, "step", knots)};
+}
+
+SEXP bind_band_limits(struct job *job, SEXP request) {
+  const size_t knots = field_length(field(request, "negative"), "rate");
+  const size_t points = field_length(request, "fpr");
+  const double *tpr = field_doubles(request, "tpr", points);
+  SEXP result = PROTECT(new_result((const char *[]){"conf.low", "conf.high", ""}));
+  const struct band band = {.knots = knots,
+                            .negative = knot_rates_of(field(request, "negative"), knots),
+                            .positive = knot_rates_of(field(request, "positive"), knots),
+                            .staircase = field_flag(request, "staircase"),
+                            .critical = field_number(request, "critical"),
+                            .points = points,
+                            .fpr = field_doubles(request, "fpr", points),
+                            .low = add_doubles(result, 0, points),
+                            .high = add_doubles(result, 1, points)};
+  for (size_t i = 0; i < points; i++)
+    band.low[i] = band.high[i] = tpr[i];
+  band_widen(job, &band);
   UNPROTECT(1);
   return result;
 }

@@ -1,11 +1,15 @@
-test_that("a limit has the stated binomial deviance", {
-  cases <- expand.grid(events = c(0.5, 1, 5, 12, 24, 24.5, 25), size = c(25, 1e4), z = c(0.4, 2, 4))
-  with(cases, {
-    limit <- mapply(deviance_lower, events / size, size, z)
-    term <- function(count, expected) ifelse(count > 0, count * log(count / expected), 0)
-    deviance <- 2 * (term(events, size * limit) + term(size - events, size * (1 - limit)))
-    expect_equal(sqrt(deviance), z, tolerance = 1e-4)
-  })
+test_that("with negatives beyond counting, a limit has the stated binomial deviance", {
+  deviance <- function(events, rate) {
+    2 * (dbinom(events, 25, events / 25, log = TRUE) - dbinom(events, 25, rate, log = TRUE))
+  }
+  for (events in c(1, 5, 12, 24)) {
+    curve <- empirical_roc(as_rank_tally(3:1, c(events, 0, 25 - events), c(0, 1e14, 0)))
+    for (level in c(0.5, 0.999)) {
+      band <- roc_band(curve, level, simultaneous = FALSE, fpr = 0.5)
+      expect_equal(deviance(events, c(band$conf.low, band$conf.high)), rep(qchisq(level, 1), 2),
+                   tolerance = 1e-3)
+    }
+  }
 })
 
 test_that("a band rises, holds the curve, and stays in the square", {
