@@ -10,8 +10,9 @@
 #' statistics at all thresholds. Sampling weights enter through each rate's effective size.
 #'
 #' With tied scores the true curve is the broken line through the true corners, or their staircase
-#' for a curve with strict ties. The band is wider than it need be where a class has only a few
-#' rows beyond the threshold, and around a staircase.
+#' for a curve with strict ties. A simultaneous band covers more often than its level says, most of
+#' all in small samples. So does a pointwise band where a class has only a few rows beyond the
+#' threshold.
 #'
 #' @inheritParams roc_hull
 #' @param conf.level A number between 0 and 1.

@@ -36,9 +36,7 @@ tally_precision <- function(tally) {
   found / (found + cumsum(tally$negatives))
 }
 
-tally_average_precision <- function(tally) {
-  sum(tally$positives * tally_precision(tally)) / sum(tally$positives)
-}
+tally_average_precision <- function(tally) .Call(C_average_precision, list(tally = tally))
 
 #' @export
 as.data.frame.rocrank_pr <- function(x, ...) {

@@ -6,6 +6,7 @@
 #' are drawn as staircases. A long curve is drawn through just the points that can be seen.
 #'
 #' @param x A `rocrank_roc` or `rocrank_rocs` from [empirical_roc()], or a [roc_band()].
+#'   `plot()` also takes a tally.
 #' @param ... For `plot()`, arguments of [plot.default()] such as `main`, `xlab` and `xlim`; for
 #'   `lines()`, graphical parameters. Both also take the arguments under Style.
 #' @param band `"simultaneous"` (or `TRUE`) or `"pointwise"` to shade a [roc_band()], or `FALSE`.
@@ -38,6 +39,9 @@ plot.rocrank_roc <- function(x, ..., band = FALSE, interval = FALSE, conf.level 
 #' @rdname plot.rocrank_roc
 #' @export
 plot.rocrank_rocs <- plot.rocrank_roc
+
+#' @export
+plot.rocrank_tally <- plot.rocrank_roc
 
 #' @rdname plot.rocrank_roc
 #' @export

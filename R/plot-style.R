@@ -54,8 +54,9 @@ curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
   styles <- list(col = col %||% plot_colours(n), lty = lty %||% ((seq_len(n) - 1) %/% 7 + 1),
                  lwd = lwd)
   for (name in names(styles)) {
-    if (!is.atomic(styles[[name]]) || length(styles[[name]]) == 0) {
-      abort("`", name, "` must be a vector with a value a curve, not ", describe(styles[[name]]),
+    known <- is.numeric(styles[[name]]) || (is.character(styles[[name]]) && name != "lwd")
+    if (!known || length(styles[[name]]) == 0) {
+      abort("`", name, "` must be a graphical value for each curve, not ", describe(styles[[name]]),
             ".")
     }
   }

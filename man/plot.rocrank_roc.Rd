@@ -56,7 +56,8 @@
 \method{lines}{rocrank_band}(x, ...)
 }
 \arguments{
-\item{x}{A \code{rocrank_roc} or \code{rocrank_rocs} from \code{\link[=empirical_roc]{empirical_roc()}}, or a \code{\link[=roc_band]{roc_band()}}.}
+\item{x}{A \code{rocrank_roc} or \code{rocrank_rocs} from \code{\link[=empirical_roc]{empirical_roc()}}, or a \code{\link[=roc_band]{roc_band()}}.
+\code{plot()} also takes a tally.}
 
 \item{...}{For \code{plot()}, arguments of \code{\link[=plot.default]{plot.default()}} such as \code{main}, \code{xlab} and \code{xlim}; for
 \code{lines()}, graphical parameters. Both also take the arguments under Style.}

@@ -43,8 +43,9 @@ random numbers. A simultaneous band takes its critical value from the largest of
 statistics at all thresholds. Sampling weights enter through each rate's effective size.
 
 With tied scores the true curve is the broken line through the true corners, or their staircase
-for a curve with strict ties. The band is wider than it need be where a class has only a few
-rows beyond the threshold, and around a staircase.
+for a curve with strict ties. A simultaneous band covers more often than its level says, most of
+all in small samples. So does a pointwise band where a class has only a few rows beyond the
+threshold.
 }
 \examples{
 curve <- empirical_roc(am ~ mpg, mtcars)

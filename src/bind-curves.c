@@ -2,6 +2,7 @@
 #include "core/band.h"
 #include "core/hull.h"
 #include "core/partial.h"
+#include "core/precision.h"
 #include "core/runs.h"
 
 static struct region region_of(SEXP request) {
@@ -20,6 +21,12 @@ SEXP bind_partial_limit(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
   const struct region region = region_of(request);
   return Rf_ScalarReal(partial_limit(job, &tally, &region, field_number(request, "z")));
+}
+
+SEXP bind_average_precision(struct job *job, SEXP request) {
+  (void)job;
+  const struct tally tally = field_tally(request, "tally");
+  return Rf_ScalarReal(average_precision(&tally));
 }
 
 SEXP bind_hull_ends(struct job *job, SEXP request) {

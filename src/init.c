@@ -6,6 +6,7 @@
 #include <R_ext/Visibility.h>
 
 binding bind_auc;
+binding bind_average_precision;
 binding bind_band_limits;
 binding bind_best_cuts;
 binding bind_block_scores;
@@ -56,6 +57,7 @@ binding bind_tree_leaves;
 binding bind_unpack_bits;
 
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
+static SEXP call_average_precision(SEXP request) { return run_job(bind_average_precision, request); }
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
@@ -107,6 +109,7 @@ static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, re
 
 static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
+  {"average_precision", (DL_FUNC)(void (*)(void))call_average_precision, 1},
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
