@@ -12,16 +12,17 @@
 #'   side when few pairs are out of order.
 #' * `"wald"` is the estimate plus or minus z standard errors, cut at 0 and 1, as pROC prints it.
 #'   It covers too little when a class is small or the AUC is high.
-#' * `"bootstrap"` is the percentile interval. Rows are drawn within their class, and clusters whole.
-#'   It too covers too little in small samples. Its test uses the bootstrap's standard error. Where
-#'   all replicates are equal, `"logit"` stands in for it.
+#' * `"bootstrap"` is the percentile interval. Rows are drawn within their class, and clusters
+#'   whole. It too covers too little in small samples. Its test uses the bootstrap's standard error.
+#'   Where all replicates are equal, `"logit"` stands in for it.
 #'
 #' @section Comparisons:
 #' Scores on the same rows get DeLong's paired test, which is chi-squared for three or more.
 #' Clusters and uneven weights cost degrees of freedom, which makes it a t or an F test. With
 #' `"logit"`, the interval for a difference is built from the two scores' own intervals and their
 #' correlation. It covers better than Wald's, which is the one that agrees with the p-value, so in a
-#' close case the two can disagree. Against a margin in `null`, in a small sample, trust the interval.
+#' close case the two can disagree. Against a margin in `null`, in a small sample, trust the
+#' interval.
 #'
 #' With `"logit"`, groups are compared by finding the common value that surprises their own tests
 #' least. With `"wald"`, two groups get the unpaired test that pROC prints. Groups that share
@@ -31,19 +32,23 @@
 #' @section W:
 #' W moves with the share of positives, so its interval is for W at the sample's share, and groups
 #' are compared at their pooled share. The logit is taken over the range that W has there. A
-#' sample's W has a bias of order 1 / N, which `"logit"` and every test against chance allow for. A
-#' `phi` with a jump has no linearisation, so its variance comes from `B` bootstrap replicates.
+#' sample's W has a bias of order 1 / N, which `"logit"` and every test against chance allow for.
+#' The other two intervals do not, and for a good score in a small sample they can miss altogether.
+#'
+#' A `phi` with a jump has no linearisation, so its variance comes from `B` bootstrap replicates.
+#' The interval for `phi_local()` covers too little when the top of the list has only about ten
+#' rows, and is nearly always pure.
 #'
 #' @inheritParams rank_tally
 #' @param score A vector of scores; a matrix or data frame of scores on the same rows; a formula
 #'   `label ~ scores`; a tally or curve; or a list of the tallies or curves of separate groups.
 #' @param by `NULL`, or a vector with the group of each row, looked up in `data` first. With a list
 #'   of tallies or curves, a name for each.
-#' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in `data`
-#'   first. A cluster may hold both classes, and rows of several groups.
+#' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in
+#'   `data` first. A cluster may hold both classes, and rows of several groups.
 #' @param null `NULL`, or a number. For one score it is the value to test, by default chance: one
-#'   half for the AUC, and the mean of `phi` for W. For two scores or groups it is the first less the
-#'   second, by default 0; a margin gives a test of non-inferiority.
+#'   half for the AUC, and the mean of `phi` for W. For two scores or groups it is the first less
+#'   the second, by default 0; a margin gives a test of non-inferiority.
 #' @param phi A `rocrank_phi`: see [phi]. With `phi_mww()` the estimate is the AUC, and with any
 #'   other it is [empirical_w()].
 #' @param interval A string: `"logit"`, `"wald"` or `"bootstrap"`.
@@ -122,7 +127,7 @@ check_null <- function(null, study, settings) {
     abort("The test of ", count, " ", study$kind, " is that all are equal, and takes no `null` or ",
           "`alternative`. Compare two of them for that.")
   }
-  bounds <- if (count == 1) study$range[-2] else c(-1, 1) * (study$range[3] - study$range[1])
+  bounds <- if (count == 1) study$range[-2] else c(-1, 1) * width_of(study$range)
   if (!is.null(null)) check_number(null, "null", bounds[1], bounds[2], open = TRUE)
 }
 
@@ -164,7 +169,8 @@ study_limits <- function(study, settings, tails) {
   estimate <- unname(fit_values(study$fits, "estimate"))
   bounds <- study$range[-2]
   if (settings$interval == "wald") {
-    return(wald_limits(estimate, sqrt(unname(fit_values(study$fits, "variance"))), tails, bounds))
+    se <- sqrt(unname(fit_values(study$fits, "variance")))
+    return(holding(wald_limits(estimate, se, tails, bounds), estimate, tails))
   }
   limits <- default_limits(study, tails)
   for (k in which(!uses_logit(study, settings))) {

@@ -14,6 +14,10 @@ tabled_measure <- function(phi, share, rows) {
 
 # A matrix with a row a replicate and a column an estimate. A replicate that lacks a class is NaN.
 bootstrap_study <- function(study, B) {
+  if (B > most_replicates / length(study$fits)) {
+    abort("`B` times the ", length(study$fits), " estimates must be at most ",
+          format_count(most_replicates), ". Lower `B`.")
+  }
   rows <- max(vapply(study$fits, function(fit) sum(fit$rows), 0))
   request <- list(measure = tabled_measure(study$phi, study$share, rows), count = B,
                   threads = study$threads, progress = progress_words("Bootstrap"))

@@ -11,8 +11,6 @@ without_rounding <- function(difference, range) {
   replace(difference, which(abs(difference) < 1e-13 * max(abs(range))), 0)
 }
 
-# Independent groups are compared through each one's own default test, which copes with skew and
-# with perfect separation where a standard error does not.
 compares_by_profile <- function(study, settings) {
   settings$interval == "logit" && is.null(study$covariance)
 }
@@ -33,7 +31,8 @@ compare_pairs <- function(study, settings, first, second, null = 0) {
   list2DF(list(
     first = names(study$fits)[first], second = names(study$fits)[second],
     difference = pairs$difference, std.error = sqrt(pairs$variance), conf.low = result$limits[, 1],
-    conf.high = result$limits[, 2], statistic = result$statistic, df = rep_len(result$df, length(p)),
+    conf.high = result$limits[, 2], statistic = result$statistic,
+    df = rep_len(result$df, length(p)),
     p.value = p, p.holm = p.adjust(p, "holm")
   ))
 }
@@ -59,11 +58,11 @@ wald_pairs <- function(study, pairs, settings, null) {
     df[which(pairs$variance == 0)] <- Inf
   }
   gap <- without_rounding(pairs$difference - null, study$range)
-  # Estimates that differ with no variance, as a perfect and a constant score do, are not certain to.
+  # A perfect and a constant score differ with no variance, yet not for certain.
   unseen <- unseen_variances(study$fits)
   degenerate <- which(pairs$variance == 0 & gap != 0)
   se <- sqrt(replace(pairs$variance, degenerate, (unseen[first] + unseen[second])[degenerate]))
-  bounds <- c(-1, 1) * (study$range[3] - study$range[1])
+  bounds <- c(-1, 1) * width_of(study$range)
   limits <- if (settings$interval == "logit") {
     recovered_limits(study, pairs, settings$tails, bounds)
   } else {
@@ -83,7 +82,8 @@ recovered_limits <- function(study, pairs, tails, bounds) {
   se <- sqrt(unname(fit_values(study$fits, "variance")))
   tail <- max(tails)
   reach <- abs(default_limits(study, rep(min(tail, 1 - tail), 2)) - estimate)
-  correlation <- study$covariance[cbind(pairs$first, pairs$second)] / (se[pairs$first] * se[pairs$second])
+  covariance <- study$covariance[cbind(pairs$first, pairs$second)]
+  correlation <- covariance / (se[pairs$first] * se[pairs$second])
   correlation[!is.finite(correlation)] <- 0
   alike <- pairs$variance == 0 & correlation > 0
   joint <- function(side) {
@@ -92,59 +92,7 @@ recovered_limits <- function(study, pairs, tails, bounds) {
     if (tails[side] == 0) return(Inf + a + b)
     sign(0.5 - tail) * (!alike) * sqrt(pmax.int(0, a^2 + b^2 - 2 * correlation * a * b))
   }
-  cbind(pmax.int(bounds[1], pairs$difference - joint(1)), pmin.int(bounds[2], pairs$difference + joint(2)))
-}
-
-# The least value of each element of f between `low` and `high`, by golden section.
-golden_minimum <- function(f, low, high) {
-  at <- low + 0.381966011250105 * (high - low)
-  least <- f(at)
-  ends <- pmin.int(f(low), f(high))
-  for (step in 1:30) {
-    trial <- low + high - at
-    value <- f(trial)
-    better <- which(value < least)
-    worse <- replace(trial, better, at[better])
-    at[better] <- trial[better]
-    least <- pmin.int(least, value)
-    below <- which(worse < at)
-    low[below] <- worse[below]
-    high <- replace(worse, below, high[below])
-  }
-  pmin.int(least, ends)
-}
-
-# A difference is as surprising as the least surprising two values that have it.
-profile_pairs <- function(study, pairs, settings, null) {
-  position <- study$position
-  width <- study$range[3] - study$range[1]
-  a <- take(position, pairs$first)
-  b <- take(position, pairs$second)
-  shift <- null / width
-  inside <- function(x) pmin.int(pmax.int(x, 0, -shift), 1, 1 - shift)
-  surprise <- function(x) logit_deviate(a, pmin.int(pmax.int(x + shift, 0), 1))^2 + logit_deviate(b, x)^2
-  least <- golden_minimum(surprise, inside(pmin.int(a$at - shift, b$at)), inside(pmax.int(a$at - shift, b$at)))
-  limits <- width * cbind(profile_lower(position, pairs$first, pairs$second, settings$tails[1]),
-                          -profile_lower(position, pairs$second, pairs$first, settings$tails[2]))
-  list(statistic = sign(without_rounding(a$at - b$at - shift, 1)) * sqrt(least), df = Inf,
-       limits = holding(limits, pairs$difference, settings$tails))
-}
-
-# Steps around a quarter of the circle. They leave an error under 1/3000 of the interval's width.
-circle_steps <- 32
-
-# The least difference among the values whose two deviates lie on a circle of the critical radius.
-profile_lower <- function(position, first, second, tail) {
-  if (tail == 0) return(0 * (position$at[first] + position$at[second]) - 1)
-  count <- length(position$at)
-  tails <- rep(pnorm(qnorm(tail) * cospi(0:circle_steps / (2 * circle_steps))), each = count)
-  repeated <- lapply(position, rep, circle_steps + 1)
-  low <- matrix(logit_lower(repeated, tails), count)
-  high <- matrix(logit_upper(repeated, rev(tails)), count)
-  extreme <- if (tail < 0.5) pmin.int else pmax.int
-  lower <- low[first, 1] - high[second, 1]
-  for (k in 1 + seq_len(circle_steps)) lower <- extreme(lower, low[first, k] - high[second, k])
-  lower
+  limits_around(pairs$difference, joint(1), joint(2), bounds)
 }
 
 # The statistic, its degrees of freedom and the p-value, for three or more estimates.
@@ -160,14 +108,6 @@ compare_all <- function(study, settings) {
 chi_squared_result <- function(statistic, df) {
   list(statistic = c(`X-squared` = statistic), parameter = c(df = df),
        p.value = if (identical(statistic, 0)) 1 else pchisq(statistic, df, lower.tail = FALSE))
-}
-
-profile_all <- function(study) {
-  position <- study$position
-  surprise <- function(x) sum(logit_deviate(position, x)^2)
-  ends <- range(position$at)
-  least <- if (diff(ends) < 1e-13) 0 else optimize(surprise, ends, tol = 1e-12)$objective
-  chi_squared_result(least, length(position$at) - 1)
 }
 
 # The quadratic form of the estimates about their mean. Scores that rank alike lose it a degree of

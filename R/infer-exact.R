@@ -22,7 +22,8 @@ lattice_of <- function(pool, phi) {
   unit <- 1 / (24 * (sum(pool$rows) + 1)^power)
   multiples <- (pool$score + pool$centre) / unit
   whole <- round(multiples)
-  whole[abs(multiples - whole) > 1e-14 / unit | abs(whole) > 1e12 | unit < 1e-12] <- NA
+  greatest <- max(abs(multiples))
+  whole[abs(multiples - whole) > 1e-14 * greatest | greatest > 1e12] <- NA
   known <- whole[!is.na(whole)]
   divisor <- max(1, greatest_divisor(known - known[1]))
   list(place = whole / divisor, step = unit * divisor)
@@ -32,7 +33,8 @@ lattice_of <- function(pool, phi) {
 part_costs <- function(rows, place, drawn, sizes) {
   total <- c(0, cumsum(rows))[sizes + 1]
   most <- pmin(drawn, total)
-  log_choices <- pmin(c(0, cumsum(log1p(pmin(rows, drawn))))[sizes + 1], lchoose(sizes + most, sizes),
+  log_choices <- pmin(c(0, cumsum(log1p(pmin(rows, drawn))))[sizes + 1],
+                      lchoose(sizes + most, sizes),
                       total * log(2) + pbinom(most, total, 0.5, log.p = TRUE))
   made <- pmin(drawn, floor(total / 2))
   cells <- (c(0, cummax(abs(place - place[1])))[sizes + 1] * made / 2 + 1) * (made + 1)
@@ -44,8 +46,8 @@ part_costs <- function(rows, place, drawn, sizes) {
 
 exact_plan <- function(pool, phi, drawn) {
   size <- length(pool$rows)
-  # No part can hold the laws of so many scores.
-  if (drawn > most_listed_choices / 4 || size > 2 * most_listed_choices) return(list(cost = Inf))
+  hopeless <- drawn > most_listed_choices / 4 || size > if (drawn > 1) 1e6 else most_listed_choices
+  if (hopeless) return(list(cost = Inf))
   lattice <- lattice_of(pool, phi)
   cuts <- unique(pmax(0, pmin(size, c(0:3, round(size * 1:63 / 64), size - 3:0))))
   first <- part_costs(pool$rows, lattice$place, drawn, cuts)
@@ -67,7 +69,9 @@ exact_p <- function(plan, drawn, limits) {
           "`method = \"permutation\"`, or \"asymptotic\".")
   }
   split <- dhyper(0:drawn, sum(plan$first$rows), sum(plan$second$rows), drawn)
-  chance <- .Call(C_exact_tails, c(plan, list(drawn = drawn, split = split, low = limits[1],
-                                              high = limits[2], progress = progress_words("Exact test"))))
+  chance <- .Call(C_exact_tails, list(
+    first = plan$first, second = plan$second, drawn = drawn, split = split, low = limits[1],
+    high = limits[2], progress = progress_words("Exact test")
+  ))
   min(1, max(chance, .Machine$double.xmin))
 }

@@ -53,8 +53,11 @@ w_range <- function(phi, share, rows = pmax(1, round(1e13 * c(share, 1 - share))
   range
 }
 
+width_of <- function(range) range[3] - range[1]
+
 # Ranks over N + 1 fall short of the ends of (0, 1), so a sample's W has a bias of order 1 / N, as
-# large as its standard error in a small sample. Matching two ranges at their three points removes it.
+# large as its standard error in a small sample. Matching two ranges at their three points removes
+# it.
 carry_over <- function(w, from, to) {
   if (identical(from, to)) w else approx(from, to, w, rule = 2)$y
 }

@@ -4,13 +4,14 @@
 # * A small sample from a good score often lacks the rare rows that are ranked far wrong, and then
 #   looks both better and surer than it is. So each class's sum of squares gains one unseen row.
 # * Near separation the logit has no bound, and Hoeffding's inequality gives one: an AUC of t is
-#   rejected if min(n, m) KL(estimate, t) > -log(tail). At an estimate of 1 this is t^min(n, m) < tail.
+#   rejected if min(n, m) KL(estimate, t) > -log(tail).
+#   At an estimate of 1 this is t^min(n, m) < tail.
 
 # How far the unseen row lies from the mean placement. bench/study-intervals.R checks the coverage.
 unseen_row <- 1 / 6
 
 unseen_variance <- function(fit) {
-  (unseen_row * fit$reach * (fit$range[3] - fit$range[1]) / fit$size)^2 * bessel(fit$size)
+  (unseen_row * fit$reach * width_of(fit$range) / fit$size)^2 * bessel(fit$size)
 }
 
 # The fit on the scale where the population's `range` runs from 0 to 1.
@@ -18,13 +19,16 @@ position_of <- function(fit, range) {
   parts <- fit$parts * bessel(fit$size) / bessel(fit$units) + unseen_variance(fit)
   variance <- fit$variance + sum(parts - fit$parts)
   df <- sum(parts)^2 / sum(parts^2 / pmax.int(fit$size - 1, 1))
-  if (!is.null(fit$clusters) && length(fit$clusters) < sum(fit$units)) df <- min(df, max(fit$cluster_size - 1, 1))
+  shares_clusters <- !is.null(fit$clusters) && length(fit$clusters) < sum(fit$units)
+  if (shares_clusters) df <- min(df, max(fit$cluster_size - 1, 1))
   at <- if (is.na(fit$variance)) NA else carry_over(fit$estimate, fit$range, range)
-  c(at = to_position(at, range), se = sqrt(variance) / (fit$range[3] - fit$range[1]), df = df,
+  c(at = to_position(at, range), se = sqrt(variance) / width_of(fit$range), df = df,
     size = min(fit$size / fit$reach))
 }
 
-to_position <- function(value, range) pmin.int(1, pmax.int(0, (value - range[1]) / (range[3] - range[1])))
+clamped <- function(x, low, high) pmin.int(pmax.int(x, low), high)
+
+to_position <- function(value, range) clamped((value - range[1]) / width_of(range), 0, 1)
 
 # A list of `at`, `se`, `df` and `size`, each with a value a fit.
 positions_of <- function(fits, range) {
@@ -86,12 +90,13 @@ tails_of <- function(conf.level, alternative = "two.sided") {
 # A matrix with a row a position, and the columns low and high.
 logit_limits <- function(position, tails, range = c(0, 0.5, 1)) {
   limits <- cbind(logit_lower(position, tails[1]), logit_upper(position, tails[2]))
-  range[1] + limits * (range[3] - range[1])
+  range[1] + limits * width_of(range)
 }
 
 # Limits are for the population's W, so a small sample's own may lie just outside them.
 holding <- function(limits, estimate, tails) {
-  if (max(tails) < 0.5) cbind(pmin.int(limits[, 1], estimate), pmax.int(limits[, 2], estimate)) else limits
+  if (max(tails) >= 0.5) return(limits)
+  cbind(pmin.int(limits[, 1], estimate), pmax.int(limits[, 2], estimate))
 }
 
 default_limits <- function(study, tails) {
@@ -101,7 +106,11 @@ default_limits <- function(study, tails) {
 
 wald_limits <- function(estimate, se, tails, bounds, df = Inf) {
   reach <- function(tail) if (tail == 0) Inf + se else -qt(tail, df) * se
-  cbind(pmax.int(bounds[1], estimate - reach(tails[1])), pmin.int(bounds[2], estimate + reach(tails[2])))
+  limits_around(estimate, reach(tails[1]), reach(tails[2]), bounds)
+}
+
+limits_around <- function(estimate, below, above, bounds) {
+  matrix(clamped(c(estimate - below, estimate + above), bounds[1], bounds[2]), ncol = 2)
 }
 
 auc_limits <- function(fits, conf.level) {

@@ -36,10 +36,12 @@ auc_power <- function(n = NULL, auc = NULL, power = NULL, null = 0.5, ratio = 1,
   if (is.null(n) + is.null(auc) + is.null(power) != 1) {
     abort("Give two of `n`, `auc` and `power`, and leave the third NULL.")
   }
+  paired <- !is.null(correlation)
   design <- list(
     null = check_number(null, "null", 0, 1, open = TRUE),
-    ratio = check_number(ratio, "ratio", 1e-6, 1e6), sd_ratio = check_number(sd_ratio, "sd_ratio", 0.01, 100),
-    correlation = if (!is.null(correlation)) check_number(correlation, "correlation", -1, 1, open = TRUE),
+    ratio = check_number(ratio, "ratio", 1e-6, 1e6),
+    sd_ratio = check_number(sd_ratio, "sd_ratio", 0.01, 100),
+    correlation = if (paired) check_number(correlation, "correlation", -1, 1, open = TRUE),
     sig.level = check_conf_level(sig.level, "sig.level"),
     alternative = check_choice(alternative, c("two.sided", "one.sided"), "alternative")
   )
@@ -48,13 +50,12 @@ auc_power <- function(n = NULL, auc = NULL, power = NULL, null = 0.5, ratio = 1,
   if (!is.null(power)) power <- check_number(power, "power", design$sig.level, 1, open = TRUE)
   n <- n %||% needed_positives(auc, power, design)
   auc <- auc %||% detectable_auc(n, power, design)
-  paired <- !is.null(correlation)
   result <- c(
     list(n = n, negatives = ceiling(n * design$ratio - 1e-9), auc = auc),
     design[c("null", "sd_ratio", if (paired) "correlation", "sig.level")],
     list(power = model_power(n, auc, design), alternative = design$alternative,
-         note = paste0("n is the number of positives", if (paired) "; null is the second score's AUC"),
-         method = paste("Power of the test of", if (paired) "two AUCs" else "one AUC", "(binormal model)"))
+         note = paste0("n counts the positives", if (paired) "; null is the second score's AUC"),
+         method = paste("Binormal power calculation for", if (paired) "two AUCs" else "one AUC"))
   )
   structure(result, class = "power.htest")
 }
@@ -66,7 +67,9 @@ least_positives <- function(design) ceiling(max(2, 2 / design$ratio))
 # The covariance of Z1 < a and Z2 < b for standard normals with correlation `rho`: the integral of
 # their density over the correlation, here with rho = sin(angle).
 orthant_covariance <- function(a, b, rho) {
-  density <- function(angle) exp(-((a - b)^2 / (2 * cos(angle)^2) + a * b / (1 + sin(angle)))) / (2 * pi)
+  density <- function(angle) {
+    exp(-(a - b)^2 / (2 * cos(angle)^2) - a * b / (1 + sin(angle))) / (2 * pi)
+  }
   integrate(density, 0, asin(rho), rel.tol = 1e-9, stop.on.error = FALSE)$value
 }
 

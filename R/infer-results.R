@@ -10,8 +10,12 @@ short_words <- function(expression) {
 }
 
 data_words <- function(score, score_expression, label_expression) {
-  if (inherits(score, "formula")) return(paste(short_words(score[[3]]), "by", short_words(score[[2]])))
-  paste(c(short_words(score_expression), setdiff(short_words(label_expression), "")), collapse = " by ")
+  words <- if (inherits(score, "formula")) {
+    c(short_words(score[[3]]), short_words(score[[2]]))
+  } else {
+    c(short_words(score_expression), short_words(label_expression))
+  }
+  paste(words[nzchar(words)], collapse = " by ")
 }
 
 study_rows_words <- function(study) {
@@ -68,11 +72,12 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #' These methods work where the package generics, or broom, is installed.
 #'
 #' @param x A result of [auc_test()] or [w_test()].
-#' @param component A string: the `"test"` in one row, or the table of `"estimates"` or of `"pairs"`.
+#' @param component A string: the `"test"` in one row, or the table of `"estimates"` or of
+#'   `"pairs"`.
 #' @param ... Not used.
 #' @return A data frame. A test's row has those of `estimate`, `std.error`, `statistic`, `p.value`,
-#'   `parameter`, `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates are
-#'   `estimate1`, `estimate2` and so on, and the difference of two is `estimate`.
+#'   `parameter`, `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates
+#'   are `estimate1`, `estimate2` and so on, and the difference of two is `estimate`.
 #' @examplesIf requireNamespace("generics", quietly = TRUE)
 #' result <- auc_test(am ~ mpg + drat + qsec, mtcars)
 #' generics::tidy(result)
@@ -97,10 +102,12 @@ tidy.rocrank_w_tests <- function(x, ...) {
 
 test_row <- function(x) {
   numbered <- function(values, name) {
-    setNames(as.list(values), paste0(name, if (length(values) > 1) seq_along(values))[seq_along(values)])
+    names <- if (length(values) == 1) name else sprintf("%s%d", name, seq_along(values))
+    setNames(as.list(values), names)
   }
   columns <- c(
-    if (length(x$estimate) == 2) list(estimate = x$pairs$difference), numbered(x$estimate, "estimate"),
+    if (length(x$estimate) == 2) list(estimate = x$pairs$difference),
+    numbered(x$estimate, "estimate"),
     list(std.error = x$stderr, statistic = x$statistic, p.value = x$p.value),
     numbered(x$parameter, "parameter"),
     list(conf.low = x$conf.int[1], conf.high = x$conf.int[2], method = x$method,

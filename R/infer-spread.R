@@ -1,7 +1,8 @@
 # A "fit" is an AUC or a W with what its uncertainty needs. Pairs of numbers are for the positives
 # and the negatives.
 # * estimate, variance, and `parts`: each class's own share of the variance.
-# * rows; `units`: the rows or clusters in each class; `size`: their effective number, after weights.
+# * rows; `units`: the rows or clusters in each class; `size`: their effective number, after
+#   weights.
 # * range: see w_range(). `reach`: how far one row's influence can vary, as a share of that range.
 # * tally; and where the rows are given, `terms`, whose cross-products are covariances.
 
@@ -28,14 +29,14 @@ bessel <- function(units) units / pmax.int(units - 1, 1)
 fit_tally <- function(tally, phi = phi_mww(), share = positive_share(tally), input = NULL) {
   sums <- class_sums(tally)
   fit <- list(estimate = NA_real_, variance = NA_real_, parts = c(NA_real_, NA_real_),
-              rows = sums$rows, units = sums$rows, size = sums$size, range = c(0, 0.5, 1), reach = 1,
-              tally = tally)
+              rows = sums$rows, units = sums$rows, size = sums$size, range = c(0, 0.5, 1),
+              reach = 1, tally = tally)
   if (min(sums$rows) == 0) return(fit)
   influence <- if (!is_auc(phi)) w_influence(at_share(tally, share), phi)
   if (!is_auc(phi)) {
     fit$range <- w_range(phi, share, sums$rows)
     spans <- c(diff(range(influence$positive)), diff(range(influence$negative)))
-    fit$reach <- pmax.int(spans / (fit$range[3] - fit$range[1]), 1)
+    fit$reach <- pmax.int(spans / width_of(fit$range), 1)
   }
   spread <- .Call(C_spread, list(
     tally = tally, influence = influence, block = if (!is.null(input)) tally$block,
@@ -83,11 +84,10 @@ with_cluster_terms <- function(fit, terms, input) {
 
 fit_values <- function(fits, name) vapply(fits, function(fit) fit[[name]], 0)
 
-# The covariances of estimates that share rows, or clusters.
-terms_covariance <- function(fits) {
-  clusters <- max(0, unlist(lapply(fits, function(fit) fit$clusters)))
+# The covariances of estimates on the same rows, or each on some of so many `clusters`.
+terms_covariance <- function(fits, clusters = NULL) {
   terms <- lapply(fits, function(fit) {
-    if (clusters == 0) fit$terms else replace(numeric(clusters), fit$clusters, fit$terms %||% 0)
+    if (is.null(clusters)) fit$terms else replace(numeric(clusters), fit$clusters, fit$terms %||% 0)
   })
   crossprod(do.call(cbind, terms))
 }

@@ -41,7 +41,7 @@ split_input <- function(input, code) {
 check_compared <- function(count, what) {
   if (count > most_compared) {
     abort("There are ", format_count(count), " ", what, ", and at most ",
-          format_count(most_compared), " can be compared. For an interval for each, use rank_summary().")
+          format_count(most_compared), " can be compared. For a table, use rank_summary().")
   }
 }
 
@@ -81,7 +81,7 @@ study_of_groups <- function(input, phi, clustered) {
   tallies <- setNames(lapply(inputs, tally_rows, blocks = clustered), as.character(groups$values))
   study <- new_study(tallies, "groups", phi, input, if (clustered) inputs)
   if (clustered && !is_nested(input$extra$cluster, groups$code)) {
-    study$covariance <- terms_covariance(study$fits)
+    study$covariance <- terms_covariance(study$fits, max(input$extra$cluster))
   }
   study
 }
@@ -97,8 +97,9 @@ study_of_tallies <- function(score, tallies, by, phi, threads) {
   if (several && is.null(by)) {
     sizes <- unique(lapply(tallies, function(tally) class_sums(tally)$rows))
     if (is.object(score) || length(sizes) == 1) {
-      abort("These curves or tallies may come from the same rows, and a paired test needs the rows: ",
-            "use auc_test(label ~ a + b, data). If they are separate groups, name them in `by`.")
+      abort("These curves or tallies may come from the same rows, and a paired test needs the ",
+            "rows: use auc_test(label ~ a + b, data). If they are separate groups, name them in ",
+            "`by`.")
     }
   }
   check_compared(length(tallies), "groups")
@@ -135,7 +136,7 @@ on_one_range <- function(fits) {
   measured <- !is.na(fit_values(fits, "estimate"))
   range <- fits[[which.max(measured * vapply(fits, function(fit) sum(fit$rows), 0))]]$range
   fits[measured] <- lapply(fits[measured], function(fit) {
-    stretch <- (range[3] - range[1]) / (fit$range[3] - fit$range[1])
+    stretch <- width_of(range) / width_of(fit$range)
     fit$estimate <- carry_over(fit$estimate, fit$range, range)
     fit$range <- range
     fit$terms <- if (!is.null(fit$terms)) fit$terms * stretch

@@ -28,7 +28,8 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
   input <- score_input(score, label, ..., .extra = list(by = deferred(by)), .paired = FALSE)
   if (is.null(input$extra[["by"]])) return(summarise_scores(input_tallies(input), conf.level))
   groups <- group_tallies(input)
-  note_dropped(summary_table(groups$tallies, groups$keys, groups$places, conf.level), groups$dropped)
+  table <- summary_table(groups$tallies, groups$keys, groups$places, conf.level)
+  note_dropped(table, groups$dropped)
 }
 
 check_no_by <- function(by) {
@@ -53,14 +54,16 @@ group_tallies <- function(input) {
   columns <- lapply(seq_along(names), function(j) {
     column <- replace(input, "x", list(score_column(input, j)))
     if (any(is_missing_score(column$x))) column <- complete_column(input, j)
-    list(tallies = lapply(split_input(column, column$extra$by), tally_rows), dropped = column$dropped)
+    list(tallies = lapply(split_input(column, column$extra$by), tally_rows),
+         dropped = column$dropped)
   })
   keys <- list(score = rep(names, each = length(groups$values)),
                group = rep(groups$values, length(names)))
   places <- paste("the group", quoted(as.character(keys$group)))
   if (input$single) keys$score <- NULL else places <- paste(places, "of", backticked(keys$score))
   list(tallies = unlist(lapply(columns, `[[`, "tallies"), recursive = FALSE), keys = keys,
-       places = places, dropped = setNames(fit_values(columns, "dropped"), if (!input$single) names))
+       places = places,
+       dropped = setNames(fit_values(columns, "dropped"), if (!input$single) names))
 }
 
 tally_ks <- function(tally) .Call(C_tally_ks, list(tally = tally))
@@ -99,8 +102,8 @@ summary_table <- function(tallies, keys, places, conf.level) {
 #' confint(curves$mpg, level = 0.9, interval = "wald")
 #' @export
 confint.rocrank_roc <- function(object, parm, level = 0.95,
-                                interval = c("logit", "wald", "bootstrap"), B = 2000, threads = NULL,
-                                ...) {
+                                interval = c("logit", "wald", "bootstrap"), B = 2000,
+                                threads = NULL, ...) {
   if ("conf.level" %in% ...names()) abort("confint() calls the confidence `level`. Use that name.")
   check_no_dots(...)
   settings <- test_settings(interval, "two.sided", check_conf_level(level, "level"), B)
@@ -137,7 +140,8 @@ interval_tallies <- function(object) {
 }
 
 check_parm <- function(parm, names) {
-  at <- if (is.character(parm)) match(parm, names) else if (is.numeric(parm)) match(parm, seq_along(names))
+  known <- if (is.character(parm)) names else if (is.numeric(parm)) seq_along(names)
+  at <- if (!is.null(known)) match(parm, known)
   if (length(at) == 0 || anyNA(at)) {
     abort("`parm` must pick from ", listed(quoted(names)), ", by name or number, not ",
           describe(parm), ". The confidence is `level`.")

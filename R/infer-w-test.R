@@ -11,8 +11,8 @@
 #' * `"asymptotic"` is the normal approximation, with the exact mean and variance and no correction
 #'   for continuity.
 #' * `"auto"` takes the first of these that needs about half a second or less. It waits longer
-#'   for permutations if the law is too skewed for the approximation. It decides from the sizes, so the
-#'   choice is the same on every machine.
+#'   for permutations if the law is too skewed for the approximation. It decides from the sizes, so
+#'   the choice is the same on every machine.
 #'
 #' A two-sided p-value counts the outcomes at least as far from the null mean as the one seen.
 #'
@@ -33,11 +33,14 @@
 #'   [rocrank-arguments].
 #' @return An `htest` of class `rocrank_w_test`, or for several columns a named list of them. The
 #'   `estimate` is [empirical_w()], `null.value` is its mean under the null, and the `statistic` is
-#'   their difference in standard deviations. `distribution` names the method used, `auc` is the AUC,
-#'   and `dropped` counts the rows that `na.rm` removed.
+#'   their difference in standard deviations. `distribution` names the method used, `auc` is the
+#'   AUC, and `dropped` counts the rows that `na.rm` removed.
 #' @examples
 #' w_test(am ~ mpg, mtcars)
-#' w_test(list(c(3, 4, 4, 6, 7), c(1, 2, 2, 3, 3, 4, 5)), phi = phi_push(3), alternative = "greater")
+#'
+#' treated <- c(3, 4, 4, 6, 7)
+#' control <- c(1, 2, 2, 3, 3, 4, 5)
+#' w_test(list(treated, control), phi = phi_push(3), alternative = "greater")
 #' @export
 w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "less", "greater"),
                    method = c("auto", "exact", "permutation", "asymptotic"), B = 9999, ...) {
@@ -67,7 +70,7 @@ sample_tallies <- function(samples, ...) {
   if ("positive" %in% ...names()) abort("Of two samples the first is positive. Remove `positive`.")
   names <- names(samples)
   if (length(setdiff(names, c("", NA))) < 2) names <- c("first sample", "second sample")
-  if (any(lengths(samples) == 0)) abort("A sample in `score` is empty. Both need at least one value.")
+  if (any(lengths(samples) == 0)) abort("A sample in `score` is empty. Give each a value.")
   label <- factor(rep(1:2, lengths(samples)), 1:2, names)
   tallies_of(joined_samples(samples), label, positive = names[1], ...)
 }
@@ -103,7 +106,8 @@ null_law <- function(tally, phi) {
   squares <- sum(pool$rows * pool$score^2)
   side <- if (sizes[1] <= sizes[2]) 1 else -1
   list(
-    pool = pool, drawn = min(sizes), side = side, estimate = sum(tally$positives * scores) / sizes[1],
+    pool = pool, drawn = min(sizes), side = side,
+    estimate = sum(tally$positives * scores) / sizes[1],
     observed = sum((if (side == 1) tally$positives else tally$negatives) * (scores - pool$centre)),
     sd = sqrt(prod(sizes) / (rows * (rows - 1)) * squares),
     skewness = abs(diff(sizes)) / sqrt(prod(sizes)) * sum(pool$rows * pool$score^3) / squares^1.5,
@@ -174,7 +178,7 @@ test_tally <- function(tally, settings) {
 w_test_words <- function(method, settings) {
   known <- c(mww = "Mann-Whitney-Wilcoxon", normal = "van der Waerden", savage = "Savage",
              median = "median")[settings$phi$name]
-  how <- if (method == "permutation") paste0("permutation, B = ", format_count(settings$B)) else method
+  how <- paste0(method, if (method == "permutation") paste(", B =", format_count(settings$B)))
   paste0("Two-sample ", if (is.na(known)) "rank" else known, " test with ", settings$phi$label,
          " (", how, ")")
 }

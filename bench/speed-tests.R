@@ -14,14 +14,16 @@ against <- function(job, ours, ...) {
   rivals <- race(..., turns = 1)
   ours <- race(ours = ours)[[1]]
   data.frame(job = job, `rocrank (ms)` = 1000 * ours, rival = names(rivals),
-             `rival (ms)` = 1000 * unname(rivals), ratio = unname(rivals) / ours, check.names = FALSE)
+             `rival (ms)` = 1000 * unname(rivals), ratio = unname(rivals) / ours,
+             check.names = FALSE)
 }
 
 time_bootstrap <- function() {
   label <- rbinom(1e4, 1, 0.5)
   score <- rnorm(1e4) + label
   against(
-    "2,000 bootstrap AUCs of 10,000 rows", function() auc_test(score, label, interval = "bootstrap"),
+    "2,000 bootstrap AUCs of 10,000 rows",
+    function() auc_test(score, label, interval = "bootstrap"),
     pROC = function() pROC::ci.auc(their_curve(label, score), method = "bootstrap", boot.n = 2000),
     bigstatsr = if (requireNamespace("bigstatsr", quietly = TRUE)) {
       function() bigstatsr::AUCBoot(score, label, nboot = 2000)
@@ -40,7 +42,8 @@ time_paired <- function() {
   label <- rbinom(1e6, 1, 0.5)
   scores <- data.frame(a = rnorm(1e6) + label)
   scores$b <- scores$a + rnorm(1e6)
-  against("DeLong's paired test on 1,000,000 rows", function() auc_test(scores, label), pROC = function() {
+  job <- "DeLong's paired test on 1,000,000 rows"
+  against(job, function() auc_test(scores, label), pROC = function() {
     pROC::roc.test(their_curve(label, scores$a), their_curve(label, scores$b), method = "delong")
   })
 }
@@ -49,8 +52,8 @@ invisible(lapply(c("pROC", "coin"), loadNamespace))
 options(pROCProgress = list(name = "none"))
 report("Intervals and tests", rbind(
   time_bootstrap(),
-  time_rank_test("9,999 permutations of 10,000 rows", rnorm(1e4), rbinom(1e4, 1, 0.5), "permutation",
-                 coin::approximate(9999)),
+  time_rank_test("9,999 permutations of 10,000 rows", rnorm(1e4), rbinom(1e4, 1, 0.5),
+                 "permutation", coin::approximate(9999)),
   time_rank_test("The exact test on 200 + 200 rows with ties", round(rnorm(400), 1), rep(0:1, 200),
                  "exact", "exact"),
   time_paired()

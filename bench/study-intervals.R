@@ -63,7 +63,9 @@ summarise <- function(title, table, by) {
 # which is ten times quicker than a call for each.
 inside <- asNamespace("rocrank")
 
-settings_for <- function(interval) inside$test_settings(interval, "two.sided", 0.95, B = 200)
+settings_for <- function(interval) {
+  inside$test_settings(interval, "two.sided", 0.95, B = if (interval == "bootstrap") 1000 else 200)
+}
 
 study_of <- function(samples, phi = phi_mww(), interval = "logit", rows = FALSE) {
   tallies <- lapply(samples, function(sample) {
@@ -77,11 +79,12 @@ study_of <- function(samples, phi = phi_mww(), interval = "logit", rows = FALSE)
   }
   study <- inside$new_study(setNames(tallies, seq_along(tallies)), "one", phi, inputs = inputs)
   study$threads <- 1
-  inside$prepare_study(study, replace(settings_for(interval), "B", if (interval == "logit") 200 else 1000))
+  inside$prepare_study(study, settings_for(interval))
 }
 
 judge <- function(limits, truth) {
-  c(coverage = mean(limits[, 1] <= truth & truth <= limits[, 2]), width = mean(limits[, 2] - limits[, 1]))
+  c(coverage = mean(limits[, 1] <= truth & truth <= limits[, 2]),
+    width = mean(limits[, 2] - limits[, 1]))
 }
 
 beside_wald <- function(measure) {
@@ -125,8 +128,8 @@ study_cluster <- function() {
   summarise("Clusters", table, "subjects")
 }
 
-phis <- list(push = phi_push(3), normal = phi_normal(), savage = phi_savage(), local = phi_local(0.8),
-             median = phi_median())
+phis <- list(push = phi_push(3), normal = phi_normal(), savage = phi_savage(),
+             local = phi_local(0.8), median = phi_median())
 
 true_w <- function(phi, auc, share) {
   shift <- qnorm(auc) * sqrt(2)
@@ -139,7 +142,8 @@ study_w <- function() {
     study <- study_of(draw_samples(1000, binormal(auc), size), phis[[phi]])
     judge_each(study, true_w(study$phi, auc, study$share))
   }, auc = c(0.5, 0.8, 0.95), phi = names(phis), size = c("25+25", "25+250", "100+100"))
-  table$case <- paste0(table$size, ifelse(table$phi %in% c("local", "median"), ", jump", ", smooth"))
+  table$case <- paste0(table$size,
+                       ifelse(table$phi %in% c("local", "median"), ", jump", ", smooth"))
   summarise("W", table, "case")
 }
 
@@ -209,7 +213,8 @@ study_bootstrap <- function() {
 
 study_size <- function() {
   table <- simulate(function(phi, shape, size) {
-    settings <- list(phi = c(phis, list(mww = phi_mww()))[[phi]], alternative = "two.sided", B = 199)
+    settings <- list(phi = c(phis, list(mww = phi_mww()))[[phi]], alternative = "two.sided",
+                     B = 199)
     rowMeans(vapply(draw_samples(1500, shapes[[shape]](0.5), size), function(sample) {
       law <- inside$null_law(inside$tally_scores(sample$score, sample$label), settings$phi)
       c(`permutation rejected` = inside$permutation_p(law, settings) <= 0.05,
@@ -233,7 +238,8 @@ study_power <- function() {
     } else {
       replicate(500, {
         z <- rnorm(length(label))
-        auc_test(cbind(z, 0.6 * z + 0.8 * rnorm(z)) + outer(label, sqrt(2) * qnorm(aucs)), label)$p.value
+        auc_test(cbind(z, 0.6 * z + 0.8 * rnorm(z)) + outer(label, sqrt(2) * qnorm(aucs)),
+                 label)$p.value
       })
     }
     c(n = plan$n, planned = plan$power, rejected = mean(p <= 0.05))

@@ -27,12 +27,12 @@ auc_test(
 \item{by}{\code{NULL}, or a vector with the group of each row, looked up in \code{data} first. With a list
 of tallies or curves, a name for each.}
 
-\item{cluster}{\code{NULL}, or a vector that says which rows belong to one subject, looked up in \code{data}
-first. A cluster may hold both classes, and rows of several groups.}
+\item{cluster}{\code{NULL}, or a vector that says which rows belong to one subject, looked up in
+\code{data} first. A cluster may hold both classes, and rows of several groups.}
 
 \item{null}{\code{NULL}, or a number. For one score it is the value to test, by default chance: one
-half for the AUC, and the mean of \code{phi} for W. For two scores or groups it is the first less the
-second, by default 0; a margin gives a test of non-inferiority.}
+half for the AUC, and the mean of \code{phi} for W. For two scores or groups it is the first less
+the second, by default 0; a margin gives a test of non-inferiority.}
 
 \item{phi}{A \code{rocrank_phi}: see \link{phi}. With \code{phi_mww()} the estimate is the AUC, and with any
 other it is \code{\link[=empirical_w]{empirical_w()}}.}
@@ -77,9 +77,9 @@ than Hoeffding's bound, which gives perfect separation a proper interval. It err
 side when few pairs are out of order.
 \item \code{"wald"} is the estimate plus or minus z standard errors, cut at 0 and 1, as pROC prints it.
 It covers too little when a class is small or the AUC is high.
-\item \code{"bootstrap"} is the percentile interval. Rows are drawn within their class, and clusters whole.
-It too covers too little in small samples. Its test uses the bootstrap's standard error. Where
-all replicates are equal, \code{"logit"} stands in for it.
+\item \code{"bootstrap"} is the percentile interval. Rows are drawn within their class, and clusters
+whole. It too covers too little in small samples. Its test uses the bootstrap's standard error.
+Where all replicates are equal, \code{"logit"} stands in for it.
 }
 }
 
@@ -89,7 +89,8 @@ Scores on the same rows get DeLong's paired test, which is chi-squared for three
 Clusters and uneven weights cost degrees of freedom, which makes it a t or an F test. With
 \code{"logit"}, the interval for a difference is built from the two scores' own intervals and their
 correlation. It covers better than Wald's, which is the one that agrees with the p-value, so in a
-close case the two can disagree. Against a margin in \code{null}, in a small sample, trust the interval.
+close case the two can disagree. Against a margin in \code{null}, in a small sample, trust the
+interval.
 
 With \code{"logit"}, groups are compared by finding the common value that surprises their own tests
 least. With \code{"wald"}, two groups get the unpaired test that pROC prints. Groups that share
@@ -101,8 +102,12 @@ and the others are still compared.
 
 W moves with the share of positives, so its interval is for W at the sample's share, and groups
 are compared at their pooled share. The logit is taken over the range that W has there. A
-sample's W has a bias of order 1 / N, which \code{"logit"} and every test against chance allow for. A
-\code{phi} with a jump has no linearisation, so its variance comes from \code{B} bootstrap replicates.
+sample's W has a bias of order 1 / N, which \code{"logit"} and every test against chance allow for.
+The other two intervals do not, and for a good score in a small sample they can miss altogether.
+
+A \code{phi} with a jump has no linearisation, so its variance comes from \code{B} bootstrap replicates.
+The interval for \code{phi_local()} covers too little when the top of the list has only about ten
+rows, and is nearly always pure.
 }
 
 \examples{

@@ -15,14 +15,15 @@ tidy.rocrank_w_tests(x, ...)
 \arguments{
 \item{x}{A result of \code{\link[=auc_test]{auc_test()}} or \code{\link[=w_test]{w_test()}}.}
 
-\item{component}{A string: the \code{"test"} in one row, or the table of \code{"estimates"} or of \code{"pairs"}.}
+\item{component}{A string: the \code{"test"} in one row, or the table of \code{"estimates"} or of
+\code{"pairs"}.}
 
 \item{...}{Not used.}
 }
 \value{
 A data frame. A test's row has those of \code{estimate}, \code{std.error}, \code{statistic}, \code{p.value},
-\code{parameter}, \code{conf.low}, \code{conf.high}, \code{method} and \code{alternative} that apply. Several estimates are
-\code{estimate1}, \code{estimate2} and so on, and the difference of two is \code{estimate}.
+\code{parameter}, \code{conf.low}, \code{conf.high}, \code{method} and \code{alternative} that apply. Several estimates
+are \code{estimate1}, \code{estimate2} and so on, and the difference of two is \code{estimate}.
 }
 \description{
 These methods work where the package generics, or broom, is installed.

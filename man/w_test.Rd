@@ -36,8 +36,8 @@ is positive.}
 \value{
 An \code{htest} of class \code{rocrank_w_test}, or for several columns a named list of them. The
 \code{estimate} is \code{\link[=empirical_w]{empirical_w()}}, \code{null.value} is its mean under the null, and the \code{statistic} is
-their difference in standard deviations. \code{distribution} names the method used, \code{auc} is the AUC,
-and \code{dropped} counts the rows that \code{na.rm} removed.
+their difference in standard deviations. \code{distribution} names the method used, \code{auc} is the
+AUC, and \code{dropped} counts the rows that \code{na.rm} removed.
 }
 \description{
 Tests a W-statistic against its law when the labels are shuffled. With \code{phi_mww()} this is the
@@ -53,8 +53,8 @@ request that is too large is refused at once: see \link{rocrank-limits}.
 \item \code{"asymptotic"} is the normal approximation, with the exact mean and variance and no correction
 for continuity.
 \item \code{"auto"} takes the first of these that needs about half a second or less. It waits longer
-for permutations if the law is too skewed for the approximation. It decides from the sizes, so the
-choice is the same on every machine.
+for permutations if the law is too skewed for the approximation. It decides from the sizes, so
+the choice is the same on every machine.
 }
 
 A two-sided p-value counts the outcomes at least as far from the null mean as the one seen.
@@ -65,5 +65,8 @@ A score that was learned from these labels needs \code{\link[=homogeneity_test]{
 }
 \examples{
 w_test(am ~ mpg, mtcars)
-w_test(list(c(3, 4, 4, 6, 7), c(1, 2, 2, 3, 3, 4, 5)), phi = phi_push(3), alternative = "greater")
+
+treated <- c(3, 4, 4, 6, 7)
+control <- c(1, 2, 2, 3, 3, 4, 5)
+w_test(list(treated, control), phi = phi_push(3), alternative = "greater")
 }

@@ -53,8 +53,8 @@ static struct tally merge_runs(struct job *job, const struct tally *t) {
   double *negative = job_zeros(job, t->size, sizeof *negative);
   size_t size = 0;
   for (size_t k = 0; k < t->size; k++) {
-    size += k == 0 || (positive[size - 1] + t->positive[k] > 0 &&
-                       negative[size - 1] + t->negative[k] > 0);
+    size += k == 0 ||
+            (positive[size - 1] + t->positive[k] > 0 && negative[size - 1] + t->negative[k] > 0);
     positive[size - 1] += t->positive[k];
     negative[size - 1] += t->negative[k];
   }
@@ -89,7 +89,8 @@ struct unit_run {
 };
 
 static struct tally tally_drawn(const struct ranked_rows *ranking, const struct unit_room *room) {
-  struct tally t = {.size = ranking->blocks, .positive = room->weight[1], .negative = room->weight[0]};
+  struct tally t = {
+      .size = ranking->blocks, .positive = room->weight[1], .negative = room->weight[0]};
   memset(room->weight[0], 0, t.size * sizeof(double));
   memset(room->weight[1], 0, t.size * sizeof(double));
   for (size_t i = 0; i < ranking->rows; i++) {

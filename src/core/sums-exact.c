@@ -111,8 +111,11 @@ static void lattice_laws(struct job *job, const struct part *part, size_t most, 
   const double least = part->pool.score[0];
   double choices = 1;
   for (size_t j = 0; j <= made; j++) {
-    laws[j] = (struct law){.size = span(steps, rows, j), .weight = ways[j], .stride = 1,
-                           .total = choices, .scale = part->step,
+    laws[j] = (struct law){.size = span(steps, rows, j),
+                           .weight = ways[j],
+                           .stride = 1,
+                           .total = choices,
+                           .scale = part->step,
                            .origin = (double)j * least + (double)steps[j] * part->step};
     choices *= (double)(rows - j) / (double)(j + 1);
   }

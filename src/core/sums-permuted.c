@@ -18,7 +18,8 @@ static double add_sparse(const double *score, const uint64_t *labelling, size_t 
 typedef double doubles4 __attribute__((vector_size(32)));
 typedef int64_t masks4 __attribute__((vector_size(32), may_alias));
 
-#define MASK(n) {-((n)&1), -((n) >> 1 & 1), -((n) >> 2 & 1), -((n) >> 3)}
+#define MASK(n)                                                                                    \
+  { -((n)&1), -((n) >> 1 & 1), -((n) >> 2 & 1), -((n) >> 3) }
 static const masks4 MASKS[16] = {MASK(0),  MASK(1),  MASK(2),  MASK(3), MASK(4),  MASK(5),
                                  MASK(6),  MASK(7),  MASK(8),  MASK(9), MASK(10), MASK(11),
                                  MASK(12), MASK(13), MASK(14), MASK(15)};

@@ -1,5 +1,6 @@
 # DeLong's covariances from the table of all pairs, with Obuchowski's sums for clusters.
-delong_by_pairs <- function(scores, label, weights = rep(1, length(label)), cluster = seq_along(label)) {
+delong_by_pairs <- function(scores, label, weights = rep(1, length(label)),
+                            cluster = seq_along(label)) {
   terms <- apply(as.matrix(scores), 2, function(score) {
     wins <- outer(score[label], score[!label], function(a, b) (a > b) + (a == b) / 2)
     term <- numeric(length(label))

@@ -3,21 +3,28 @@ intervals <- c("logit", "wald", "bootstrap")
 test_that("asah gives pROC's figures", {
   asah <- shared_data("asah.csv.gz")
   test <- auc_test(y ~ s100b + ndka + wfns, asah)
-  expect_equal(unname(test$estimate), c(0.731368563686, 0.611957994580, 0.823678861789), tolerance = 1e-11)
-  expect_equal(unname(diag(test$covariance)), c(0.00266868245717, 0.00319081054939, 0.00146991470882), tolerance = 1e-11)
-  expect_equal(test$pairs$p.value, c(0.164295175223, 0.0271757822292, 0.00514557970691), tolerance = 1e-10)
+  expect_equal(unname(test$estimate), c(0.731368563686, 0.611957994580, 0.823678861789),
+               tolerance = 1e-11)
+  expect_equal(unname(diag(test$covariance)),
+               c(0.00266868245717, 0.00319081054939, 0.00146991470882), tolerance = 1e-11)
+  expect_equal(test$pairs$p.value, c(0.164295175223, 0.0271757822292, 0.00514557970691),
+               tolerance = 1e-10)
   expect_equal(test$pairs$p.holm, p.adjust(test$pairs$p.value, "holm"))
-  expect_equal(c(auc_test(y ~ s100b, asah, interval = "wald")$conf.int), c(0.630118211762, 0.832618915610), tolerance = 1e-11)
+  expect_equal(c(auc_test(y ~ s100b, asah, interval = "wald")$conf.int),
+               c(0.630118211762, 0.832618915610), tolerance = 1e-11)
   weighted <- auc_test(y ~ s100b, asah, weights = age)
-  expect_equal(c(weighted$estimate[[1]], weighted$stderr^2), c(0.742160819876, 0.00262559537233), tolerance = 1e-11)
-  expect_equal(auc_test(y ~ s100b, asah, weights = age, phi = phi_push(3))$estimate, c(W = 0.406707963083))
+  expect_equal(c(weighted$estimate[[1]], weighted$stderr^2), c(0.742160819876, 0.00262559537233),
+               tolerance = 1e-11)
+  expect_equal(auc_test(y ~ s100b, asah, weights = age, phi = phi_push(3))$estimate,
+               c(W = 0.406707963083))
 })
 
 test_that("DeLong's own example gives his figures", {
   test <- auc_test(popind ~ alb + tp + totscore, shared_data("delong1988.csv"), na.rm = TRUE)
   expect_equal(round(test$estimates$estimate, 6), c(0.736559, 0.647849, 0.725806))
   expect_equal(round(test$estimates$std.error, 6), c(0.092694, 0.100047, 0.102822))
-  expect_equal(round(unname(c(test$statistic, test$parameter, test$p.value)), 6), c(2.533978, 2, 0.281678))
+  expect_equal(round(unname(c(test$statistic, test$parameter, test$p.value)), 6),
+               c(2.533978, 2, 0.281678))
   expect_equal(test$dropped, 6)
   expect_output(print(test), "6 rows with missing values dropped")
 })
@@ -36,7 +43,8 @@ test_that("Hanley and McNeil's ratings give one answer as counts, a tally or a c
 test_that("the variance is that of the table of all pairs", {
   for (case in samples_with_spread(1)) {
     weights <- rexp(length(case$score))
-    expect_equal(auc_test(case$score, case$label)$stderr^2, drop(delong_by_pairs(case$score, case$label)))
+    expect_equal(auc_test(case$score, case$label)$stderr^2,
+                 drop(delong_by_pairs(case$score, case$label)))
     expect_equal(auc_test(case$score, case$label, weights = weights)$stderr^2,
                  drop(delong_by_pairs(case$score, case$label, weights)))
   }
@@ -51,23 +59,29 @@ test_that("covariances allow for weights and clusters", {
       expect_equal(unname(auc_test(scores, label, weights = weights, cluster = cluster)$covariance),
                    delong_by_pairs(scores, label, weights, cluster))
     }
-    expect_equal(unname(auc_test(scores, label, weights = weights)$covariance), delong_by_pairs(scores, label, weights))
+    expect_equal(unname(auc_test(scores, label, weights = weights)$covariance),
+                 delong_by_pairs(scores, label, weights))
   }
 })
 
 test_that("what changes no information changes no result", {
   set.seed(3)
-  data <- data.frame(label = runif(50) < 0.5, w = rexp(50), k = rpois(50, 2), g = rep(1:2, 25), id = rep(1:10, 5))
+  data <- data.frame(label = runif(50) < 0.5, w = rexp(50), k = rpois(50, 2), g = rep(1:2, 25),
+                     id = rep(1:10, 5))
   data$a <- round(rnorm(50) + data$label, 1)
   data$b <- round(rnorm(50) + data$a)
   long <- data[rep(1:50, data$k), ]
-  for (phi in list(phi_mww(), phi_push(3))) for (form in list(list(label ~ a), list(label ~ a + b), list(label ~ a, by = "g"))) {
-    run <- function(data, ...) test_numbers(do.call(auc_test, c(form, list(data = data, phi = phi, ...))))
+  forms <- list(list(label ~ a), list(label ~ a + b), list(label ~ a, by = "g"))
+  for (phi in list(phi_mww(), phi_push(3))) for (form in forms) {
+    run <- function(data, ...) {
+      test_numbers(do.call(auc_test, c(form, list(data = data, phi = phi, ...))))
+    }
     expect_equal(run(data, weights = rep(7, 50)), run(data))
     expect_equal(run(data, cluster = 50:1), run(data))
     expect_equal(run(data, weights = data$w * 1e9), run(data, weights = "w"))
     expect_equal(run(data, counts = "k"), run(long))
-    expect_equal(run(data, counts = "k", weights = "w", cluster = "id"), run(long, weights = "w", cluster = "id"))
+    expect_equal(run(data, counts = "k", weights = "w", cluster = "id"),
+                 run(long, weights = "w", cluster = "id"))
     expect_equal(run(transform(data, a = -a, b = -b), direction = "lower"), run(data))
     expect_equal(run(data, weights = c(0, data$w[-1])), run(data[-1, ], weights = "w"))
   }
@@ -90,14 +104,16 @@ test_that("pROC agrees on random data with ties", {
     }
     expect_equal(c(paired$conf.int), c(theirs$conf.int))
     curves <- lapply(split(data, data$group), function(rows) curve(rows$label, rows$score))
-    expect_equal(suppressWarnings(auc_test(label ~ score, data, by = group, interval = "wald"))$p.value,
+    expect_equal(auc_test(label ~ score, data, by = group, interval = "wald")$p.value,
                  pROC::roc.test(curves[[1]], curves[[2]], paired = FALSE)$p.value)
   }
 })
 
 test_that("equal scores give p = 1", {
-  for (phi in list(phi_mww(), phi_savage(), phi_median())) for (interval in intervals) for (side in c("two.sided", "less")) {
-    test <- suppressWarnings(auc_test(rep(3, 11), 1:11 > 4, phi = phi, interval = interval, alternative = side, B = 20))
+  phis <- list(phi_mww(), phi_savage(), phi_median())
+  for (phi in phis) for (interval in intervals) for (side in c("two.sided", "less")) {
+    test <- suppressWarnings(auc_test(rep(3, 11), 1:11 > 4, phi = phi, interval = interval,
+                                      alternative = side, B = 20))
     expect_identical(test$p.value, 1)
   }
 })
@@ -105,11 +121,14 @@ test_that("equal scores give p = 1", {
 test_that("perfect separation has an interval, except Wald's, which warns", {
   label <- rep(0:1, each = 10)
   for (interval in c("logit", "bootstrap")) {
-    expect_equal(c(auc_test(1:20, label, interval = interval)$conf.int), c(0.691503, 1), tolerance = 1e-6)
-    expect_equal(c(auc_test(20:1, label, interval = interval)$conf.int), c(0, 0.308497), tolerance = 1e-6)
+    expect_equal(c(auc_test(1:20, label, interval = interval)$conf.int), c(0.691503, 1),
+                 tolerance = 1e-6)
+    expect_equal(c(auc_test(20:1, label, interval = interval)$conf.int), c(0, 0.308497),
+                 tolerance = 1e-6)
   }
   expect_equal(auc_test(1:20, label)$p.value, 2 / 2^10)
-  expect_warning(wald <- auc_test(1:20, label, interval = "wald"), "single point", class = "rocrank_warning")
+  expect_warning(wald <- auc_test(1:20, label, interval = "wald"), "single point",
+                 class = "rocrank_warning")
   expect_equal(c(wald$conf.int), c(1, 1))
 })
 
@@ -117,10 +136,12 @@ test_that("a class of one row or one cluster has no interval", {
   for (interval in intervals) {
     expect_warning(test <- auc_test(c(3, 1, 2, 4), c(1, 0, 0, 0), interval = interval), "one row")
     expect_equal(c(test$estimate[[1]], test$conf.int, test$p.value), c(2 / 3, NA, NA, NA))
-    expect_warning(test <- auc_test(cbind(1:4, c(3, 1, 2, 4), 4:1), c(1, 0, 0, 0), interval = interval), "one row")
+    expect_warning(test <- auc_test(cbind(1:4, c(3, 1, 2, 4), 4:1), c(1, 0, 0, 0),
+                                    interval = interval), "one row")
     expect_true(all(is.na(c(test$p.value, test$pairs$p.value, test$pairs$conf.low))))
   }
-  expect_warning(test <- auc_test(1:6, c(1, 0, 1, 0, 0, 0), cluster = c(1, 2, 1, 3, 3, 4)), "one cluster")
+  expect_warning(test <- auc_test(1:6, c(1, 0, 1, 0, 0, 0), cluster = c(1, 2, 1, 3, 3, 4)),
+                 "one cluster")
   expect_identical(test$p.value, NA_real_)
 })
 
@@ -130,12 +151,14 @@ test_that("counts of 10^12 need no rows", {
     set.seed(5)
     test <- auc_test(tally, phi = phi)
     expect_true(is_covered(test$estimate, test$conf.int))
-    expect_equal(diff(auc_test(tally, phi = phi, interval = "bootstrap")$conf.int) / diff(test$conf.int), 1, tolerance = 0.1)
+    drawn <- auc_test(tally, phi = phi, interval = "bootstrap")
+    expect_equal(diff(drawn$conf.int) / diff(test$conf.int), 1, tolerance = 0.1)
   }
 })
 
 test_that("paired scores keep the rows that both have, and their names", {
-  data <- data.frame(y = rep(0:1, 6), `IL 6` = c(NA, 2:12), b = c(5, NA, 1:10 %% 4), check.names = FALSE)
+  data <- data.frame(y = rep(0:1, 6), `IL 6` = c(NA, 2:12), b = c(5, NA, 1:10 %% 4),
+                     check.names = FALSE)
   form <- y ~ .
   expect_refusal(auc_test(form, data), "na.rm")
   test <- auc_test(form, data, na.rm = TRUE)
@@ -169,12 +192,15 @@ test_that("results print and tidy", {
   three <- auc_test(am ~ mpg + drat + qsec, mtcars)
   expect_s3_class(three, "htest")
   expect_output(print(three), "p.holm")
-  expect_output(print(auc_test(am ~ mpg, mtcars, cluster = carb)), "13 positives \\(1\\).*6 clusters")
+  expect_output(print(auc_test(am ~ mpg, mtcars, cluster = carb)),
+                "13 positives \\(1\\).*6 clusters")
   skip_if_not_installed("generics")
   two <- auc_test(am ~ mpg + drat, mtcars)
   row <- generics::tidy(two)
-  expect_equal(c(row$estimate, row$conf.low, row$p.value), c(row$estimate1 - row$estimate2, two$conf.int[1], two$p.value))
-  expect_named(generics::tidy(three), c(paste0("estimate", 1:3), "statistic", "p.value", "parameter", "method"))
+  expect_equal(c(row$estimate, row$conf.low, row$p.value),
+               c(row$estimate1 - row$estimate2, two$conf.int[1], two$p.value))
+  expect_named(generics::tidy(three),
+               c(paste0("estimate", 1:3), "statistic", "p.value", "parameter", "method"))
   expect_identical(generics::tidy(three, "pairs"), three$pairs)
   expect_refusal(generics::tidy(auc_test(am ~ mpg, mtcars), "pairs"), "one score")
   expect_equal(generics::tidy(w_test(am ~ mpg + wt, mtcars))$score, c("mpg", "wt"))

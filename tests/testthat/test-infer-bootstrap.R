@@ -1,25 +1,32 @@
-tally_replicates <- function(tally, count) .Call(C_bootstrap_tally, list(tally = tally, key = draw_key(), count = count))
+tally_replicates <- function(tally, count) {
+  .Call(C_bootstrap_tally, list(tally = tally, key = draw_key(), count = count))
+}
 
 test_that("rows are drawn within their class, with the right chances", {
   set.seed(1)
   for (rows in list(c(1, 1), c(3, 4), c(20, 500), c(4000, 300), c(3e11, 1e12))) {
     # With every negative between the two scores, the AUC is the share of positives on top.
-    on_top <- round(sum(rows) * tally_replicates(as_rank_tally(3:1, c(rows[1], 0, rows[2]), c(0, 5, 0)), 20000))
+    tally <- as_rank_tally(3:1, c(rows[1], 0, rows[2]), c(0, 5, 0))
+    on_top <- round(sum(rows) * tally_replicates(tally, 20000))
     cuts <- unique(qbinom(1:19 / 20, sum(rows), rows[1] / sum(rows)))
     cuts <- cuts[cuts < sum(rows)]
     expected <- diff(c(0, pbinom(cuts, sum(rows), rows[1] / sum(rows)), 1))
-    expect_gt(chisq.test(tabulate(findInterval(on_top, cuts, left.open = TRUE) + 1), p = expected)$p.value, 0.001)
+    expect_gt(chisq.test(tabulate(findInterval(on_top, cuts, left.open = TRUE) + 1),
+                         p = expected)$p.value, 0.001)
   }
 })
 
 test_that("the bootstrap's covariances are near DeLong's", {
   set.seed(2)
-  data <- data.frame(binormal_sample(200, digits = 0), w = rexp(400), k = rpois(400, 1) + 1, g = 1:2,
-                     nested = rep(1:100, each = 4), mixed = 1:100, lone = 1:400 %/% 3)
+  data <- data.frame(binormal_sample(200, digits = 0), w = rexp(400), k = rpois(400, 1) + 1,
+                     g = 1:2, nested = rep(1:100, each = 4), mixed = 1:100)
   data$score <- data$score + round(rnorm(100))[data$mixed]
   data$other <- data$score + rnorm(400)
-  for (form in list(list(label ~ score), list(label ~ score + other), list(label ~ score, by = "g"))) {
-    for (extra in list(NULL, list(weights = "w", counts = "k"), list(cluster = "nested"), list(cluster = "mixed", weights = "w"))) {
+  forms <- list(list(label ~ score), list(label ~ score + other), list(label ~ score, by = "g"))
+  extras <- list(NULL, list(weights = "w", counts = "k"), list(cluster = "nested"),
+                 list(cluster = "mixed", weights = "w"))
+  for (form in forms) {
+    for (extra in extras) {
       run <- function(...) do.call(auc_test, c(form, list(data = data, ...), extra))
       drawn <- run(interval = "bootstrap")
       wald <- run(interval = "wald")
@@ -35,7 +42,8 @@ test_that("one seed gives the same bits on any threads", {
   for (form in list(label ~ score, label ~ score + other)) for (cluster in list(NULL, data$id)) {
     run <- function(threads) {
       set.seed(4)
-      auc_test(form, data, cluster = cluster, phi = phi_local(0.5), interval = "bootstrap", B = 200, threads = threads)
+      auc_test(form, data, cluster = cluster, phi = phi_local(0.5), interval = "bootstrap", B = 200,
+               threads = threads)
     }
     expect_identical(run(2), run(1))
     expect_identical(on_portable_path(run(2)), run(1))
@@ -44,6 +52,7 @@ test_that("one seed gives the same bits on any threads", {
 
 test_that("a replicate that lacks a class is left out", {
   set.seed(5)
-  test <- auc_test(c(5, 2, 1, 3, 4, 6, 0), c(1, 1, 0, 0, 0, 0, 0), cluster = c(1, 2, 1, 3:6), interval = "bootstrap")
+  test <- auc_test(c(5, 2, 1, 3, 4, 6, 0), c(1, 1, 0, 0, 0, 0, 0), cluster = c(1, 2, 1, 3:6),
+                   interval = "bootstrap")
   expect_within(c(test$conf.int, test$p.value), 0, 1)
 })

@@ -28,16 +28,20 @@ test_that("a perfect score beats a constant one, though neither varies", {
 })
 
 test_that("a margin tests non-inferiority", {
-  run <- function(...) auc_test(am ~ mpg + drat, mtcars, interval = "wald", alternative = "greater", ...)
+  run <- function(...) {
+    auc_test(am ~ mpg + drat, mtcars, interval = "wald", alternative = "greater", ...)
+  }
   expect_equal(run(null = run()$conf.int[1])$p.value, 0.05)
 })
 
 test_that("between groups, the interval and the test agree", {
   set.seed(2)
   for (auc in c(0.6, 0.9, 0.9999)) {
-    data <- rbind(data.frame(binormal_sample(15, 20, auc), g = "a"), data.frame(binormal_sample(60), g = "b"))
+    data <- rbind(data.frame(binormal_sample(15, 20, auc), g = "a"),
+                  data.frame(binormal_sample(60), g = "b"))
     for (limit in auc_test(label ~ score, data, by = g)$conf.int) {
-      expect_equal(auc_test(label ~ score, data, by = g, null = limit)$p.value, 0.05, tolerance = 0.01)
+      expect_equal(auc_test(label ~ score, data, by = g, null = limit)$p.value, 0.05,
+                   tolerance = 0.01)
     }
   }
 })
@@ -48,23 +52,30 @@ test_that("in large groups every method agrees", {
   wald <- auc_test(label ~ score, data, by = g, interval = "wald")
   each <- wald$estimates
   precision <- 1 / each$std.error^2
-  expect_equal(wald$statistic[[1]], sum(precision * (each$estimate - weighted.mean(each$estimate, precision))^2))
+  expect_equal(wald$statistic[[1]],
+               sum(precision * (each$estimate - weighted.mean(each$estimate, precision))^2))
   logit <- auc_test(label ~ score, data, by = g)
   expect_equal(logit$statistic, wald$statistic, tolerance = 0.02)
   expect_equal(logit$pairs$conf.low, wald$pairs$conf.low, tolerance = 0.02)
 })
 
 test_that("groups that share subjects are paired", {
-  long <- with(mtcars, data.frame(am, score = c(mpg, drat), marker = rep(1:2, each = 32), car = 1:32))
+  long <- with(mtcars,
+               data.frame(am, score = c(mpg, drat), marker = rep(1:2, each = 32), car = 1:32))
   expect_equal(unname(auc_test(am ~ score, long, by = marker, cluster = car)$covariance),
                unname(auc_test(am ~ mpg + drat, mtcars)$covariance))
-  expect_equal(auc_test(am ~ score, long, by = marker, cluster = car)$p.value, auc_test(am ~ mpg + drat, mtcars)$p.value)
+  expect_equal(auc_test(am ~ score, long, by = marker, cluster = car)$p.value,
+               auc_test(am ~ mpg + drat, mtcars)$p.value)
 })
 
 test_that("a group with one class is NA, and the others are compared", {
-  data <- rbind(data.frame(mtcars[c("am", "mpg")], g = mtcars$vs), data.frame(am = 1, mpg = 1:3, g = 2))
-  for (interval in c("logit", "wald", "bootstrap")) for (phi in list(phi_mww(), phi_push(2))) for (cluster in list(NULL, 1:35 %% 9)) {
-    expect_warning(test <- auc_test(am ~ mpg, data, by = g, interval = interval, phi = phi, cluster = cluster, B = 99), "group \"2\"")
+  data <- rbind(data.frame(mtcars[c("am", "mpg")], g = mtcars$vs),
+                data.frame(am = 1, mpg = 1:3, g = 2))
+  intervals <- c("logit", "wald", "bootstrap")
+  phis <- list(phi_mww(), phi_push(2))
+  for (interval in intervals) for (phi in phis) for (cluster in list(NULL, 1:35 %% 9)) {
+    expect_warning(test <- auc_test(am ~ mpg, data, by = g, interval = interval, phi = phi,
+                                    cluster = cluster, B = 99), "group \"2\"")
     expect_equal(is.na(unname(c(test$estimate, test$p.value))), c(FALSE, FALSE, TRUE, FALSE))
     expect_equal(is.na(test$pairs$conf.low), c(FALSE, TRUE, TRUE))
     expect_equal(is.na(test$pairs$p.holm), c(FALSE, TRUE, TRUE))
@@ -83,7 +94,8 @@ test_that("the tests keep their size", {
   label <- rep(c(TRUE, FALSE), 150)
   rejected <- rowMeans(replicate(250, {
     scores <- matrix(rnorm(900), 300) + rnorm(300) + 3 * label
-    c(auc_test(scores, label)$p.value, auc_test(scores[, 1], label, by = 1:300 > 50)$p.value) <= 0.05
+    c(auc_test(scores, label)$p.value,
+      auc_test(scores[, 1], label, by = 1:300 > 50)$p.value) <= 0.05
   }))
   expect_within(rejected, 0.004, 0.08)
 })

@@ -4,7 +4,8 @@ test_that("the default interval holds the nulls that its test accepts", {
     for (limit in limits[limits > 0 & limits < 1]) {
       expect_equal(auc_test(case$score, case$label, null = limit)$p.value, 0.1, tolerance = 1e-6)
     }
-    expect_equal(c(auc_test(case$score, case$label, alternative = "greater")$conf.int), c(limits[1], 1))
+    expect_equal(c(auc_test(case$score, case$label, alternative = "greater")$conf.int),
+                 c(limits[1], 1))
     expect_equal(c(auc_test(-case$score, case$label, conf.level = 0.9)$conf.int), 1 - limits[2:1])
     expect_equal(unname(tally_auc_interval(rank_tally(case$score, case$label), 0.9)[-1]), c(limits))
   }
@@ -21,14 +22,16 @@ test_that("it tends to the plain logit interval", {
 
 test_that("one misplaced pair moves the limit of perfect separation only a little", {
   label <- rep(0:1, each = 30)
-  limits <- c(auc_test(1:60, label)$conf.int[1], auc_test(c(1:29, 31, 30, 32:60), label)$conf.int[1])
+  limits <- c(auc_test(1:60, label)$conf.int[1],
+              auc_test(c(1:29, 31, 30, 32:60), label)$conf.int[1])
   expect_within(limits[1] - limits[2], 0, 0.01)
 })
 
 test_that("it covers where DeLong's does not", {
   set.seed(3)
   label <- rep(c(TRUE, FALSE), c(25, 250))
-  fits <- replicate(1500, simplify = FALSE, fit_tally(tally_scores(rexp(275) * ifelse(label, 19, 1), label)))
+  fits <- replicate(1500, simplify = FALSE,
+                    fit_tally(tally_scores(rexp(275) * ifelse(label, 19, 1), label)))
   limits <- auc_limits(fits, 0.95)
   expect_within(mean(limits[, 1] <= 0.95 & 0.95 <= limits[, 2]), 0.935, 0.985)
   wald <- abs(fit_values(fits, "estimate") - 0.95) <= 1.96 * sqrt(fit_values(fits, "variance"))
@@ -49,6 +52,7 @@ test_that("four rows a patient are covered with `cluster`, and not without", {
 })
 
 test_that("a tally that lacks rows gives NA", {
-  expect_equal(tally_auc_interval(as_rank_tally(1:2, 0:1, 2:1)), c(estimate = 5 / 6, low = NA, high = NA))
+  expect_equal(tally_auc_interval(as_rank_tally(1:2, 0:1, 2:1)),
+               c(estimate = 5 / 6, low = NA, high = NA))
   expect_true(all(is.na(tally_auc_interval(as_rank_tally(1:2, c(0, 0), 2:1)))))
 })

@@ -1,6 +1,8 @@
 test_that("each unknown is solved from the others", {
   for (correlation in list(NULL, 0.5)) {
-    run <- function(...) auc_power(null = 0.7, ratio = 2, sd_ratio = 1.5, correlation = correlation, ...)
+    run <- function(...) {
+      auc_power(null = 0.7, ratio = 2, sd_ratio = 1.5, correlation = correlation, ...)
+    }
     plan <- run(auc = 0.8, power = 0.9)
     expect_s3_class(plan, "power.htest")
     expect_gte(plan$power, 0.9)
@@ -23,7 +25,8 @@ test_that("a planned study has its power", {
     label <- rep(0:1, two$n)
     z <- rnorm(2 * two$n)
     scores <- cbind(z, 0.6 * z + 0.8 * rnorm(z)) + outer(label, sqrt(2) * qnorm(c(0.85, 0.75)))
-    c(with(binormal_sample(one$n, one$negatives, 0.85), auc_test(score, label, null = 0.75)$p.value),
+    c(with(binormal_sample(one$n, one$negatives, 0.85),
+           auc_test(score, label, null = 0.75)$p.value),
       auc_test(scores, label)$p.value) <= 0.05
   }))
   expect_within(power, 0.73, 0.87)

@@ -3,7 +3,8 @@ test_that("the summary holds each measure", {
   auc <- empirical_auc(am ~ mpg, mtcars)
   limits <- auc_test(am ~ mpg, mtcars, conf.level = 0.9)$conf.int
   gap <- with(mtcars, ecdf(mpg[am == 0])(mpg) - ecdf(mpg[am == 1])(mpg))
-  expect_equal(unlist(table[-6]), c(auc = auc, conf.low = limits[1], conf.high = limits[2], gini = 2 * auc - 1,
+  expect_equal(unlist(table[-6]),
+               c(auc = auc, conf.low = limits[1], conf.high = limits[2], gini = 2 * auc - 1,
                                     ks = max(gap), positives = 13, negatives = 19))
   expect_equal(rank_summary(rank_tally(am ~ mpg, mtcars), conf.level = 0.9), table)
   expect_equal(rank_summary(c(9, 9, 9, 9, 1, 1), c(1, 0, 0, 0, 1, 0))$average_precision, 7 / 24)
@@ -25,7 +26,8 @@ test_that("each score and group is summarised on its own rows", {
 test_that("a group that lacks a class, or any score, is NA", {
   expect_warning(table <- rank_summary(am ~ mpg, mtcars, by = gear), "\"3\", the group \"5\"")
   expect_equal(is.na(table$ks), c(TRUE, FALSE, TRUE))
-  expect_warning(table <- rank_summary(c(1:4, NA), c(0, 1, 0, 1, 1), by = 1:5 > 4, na.rm = TRUE), "TRUE")
+  expect_warning(table <- rank_summary(c(1:4, NA), c(0, 1, 0, 1, 1), by = 1:5 > 4, na.rm = TRUE),
+                 "TRUE")
   expect_equal(table$auc, c(0.75, NA))
 })
 

@@ -1,29 +1,36 @@
-all_phis <- list(phi_mww(), phi_local(0.6), phi_push(2), phi_push(3), phi_push(1.5), phi_normal(), phi_savage(),
-                 phi_median(), phi_custom(function(u) floor(3 * u)))
+all_phis <- list(phi_mww(), phi_local(0.6), phi_push(2), phi_push(3), phi_push(1.5), phi_normal(),
+                 phi_savage(), phi_median(), phi_custom(function(u) floor(3 * u)))
+tiny_phi <- phi_custom(function(u) 1e-20 * u)
 sides <- c("two.sided", "less", "greater")
 
 p_by_listing <- function(score, label, phi) {
-  scores <- ave(phi$f(rank(score, ties.method = "first") / (length(score) + 1)), match(score, score))
+  scores <- ave(phi$f(rank(score, ties.method = "first") / (length(score) + 1)),
+                match(score, score))
   scores <- scores - mean(scores)
   sums <- combn(scores, sum(label), sum)
   seen <- sum(scores[label])
   c(mean(abs(sums) >= abs(seen) - 1e-10), mean(sums <= seen + 1e-10), mean(sums >= seen - 1e-10))
 }
 
-p_values <- function(...) vapply(sides, function(side) w_test(..., alternative = side)$p.value, 0, USE.NAMES = FALSE)
+p_values <- function(...) {
+  vapply(sides, function(side) w_test(..., alternative = side)$p.value, 0, USE.NAMES = FALSE)
+}
 
 test_that("published exact p-values are met", {
   # Hollander and Wolfe's example in ?wilcox.test
-  samples <- list(c(0.80, 0.83, 1.89, 1.04, 1.45, 1.38, 1.91, 1.64, 0.73, 1.46), c(1.15, 0.88, 0.90, 0.74, 1.21))
+  samples <- list(c(0.80, 0.83, 1.89, 1.04, 1.45, 1.38, 1.91, 1.64, 0.73, 1.46),
+                  c(1.15, 0.88, 0.90, 0.74, 1.21))
   expect_equal(p_values(samples)[-2], c(764, 382) / 3003)
   tied <- list(c(3, 4, 4, 6, 7), c(1, 2, 2, 3, 3, 4, 5))
   expect_equal(p_values(tied)[-2], c(42, 24) / 792)
+  expect_equal(p_values(tied, phi = tiny_phi), p_values(tied))
   expect_equal(p_values(tied, phi = phi_push(3))[-2], c(68, 35) / 792)
 })
 
 test_that("the exact test counts every labelling, for every phi", {
   for (case in awkward_samples(1, c(2, 5, 12))) for (phi in all_phis) {
-    expect_equal(p_values(case$score, case$label, phi = phi, method = "exact"), p_by_listing(case$score, case$label, phi))
+    expect_equal(p_values(case$score, case$label, phi = phi, method = "exact"),
+                 p_by_listing(case$score, case$label, phi))
   }
 })
 
@@ -34,17 +41,19 @@ test_that("the lattice and the listing agree, on either path", {
     listed <- phi_custom(function(u) pi * phi$f(u))
     p <- p_values(data$score, data$label, phi = phi, method = "exact")
     expect_equal(p, p_values(data$score, data$label, phi = listed, method = "exact"))
-    expect_identical(on_portable_path(p_values(data$score, data$label, phi = phi, method = "exact")), p)
+    expect_identical(on_portable_path(p_values(data$score, data$label, phi = phi,
+                                               method = "exact")), p)
   }
 })
 
 test_that("far tails and large counts keep their precision", {
   expect_equal(w_test(list(101:200, 1:100))$p.value * choose(200, 100), 2)
-  expect_equal(w_test(list(c(40.5, 60:90), 1:50), alternative = "greater")$p.value / pwilcox(10, 32, 50), 1)
+  expect_equal(p_values(list(c(40.5, 60:90), 1:50))[3] / pwilcox(10, 32, 50), 1)
   table <- as_rank_tally(0:1, c(50000, 30400), c(70000, 41000))
   expect_equal(w_test(table, method = "exact", alternative = "greater")$p.value,
                phyper(30399, 71400, 120000, 80400, lower.tail = FALSE))
-  expect_equal(w_test(1:1e5, 1:1e5 == 99990, phi = phi_normal(), alternative = "greater")$p.value, 11e-5)
+  expect_equal(w_test(1:1e5, 1:1e5 == 99990, phi = phi_normal(), alternative = "greater")$p.value,
+               11e-5)
 })
 
 test_that("coin agrees on random data with ties", {
@@ -54,10 +63,12 @@ test_that("coin agrees on random data with ties", {
     data <- data.frame(binormal_sample(n, 30, 0.6, digits = 1))
     data$group <- factor(data$label, c(TRUE, FALSE))
     theirs <- function(test, ...) {
-      vapply(sides, function(side) as.double(coin::pvalue(test(score ~ group, data, alternative = side, ...))), 0, USE.NAMES = FALSE)
+      tests <- lapply(sides, function(side) test(score ~ group, data, alternative = side, ...))
+      vapply(tests, coin::pvalue, 0)
     }
     for (method in c("exact", "asymptotic")) {
-      expect_equal(p_values(label ~ score, data, method = method), theirs(coin::wilcox_test, distribution = method))
+      expect_equal(p_values(label ~ score, data, method = method),
+                   theirs(coin::wilcox_test, distribution = method))
     }
     expect_equal(p_values(label ~ score, data, phi = phi_normal(), method = "asymptotic"),
                  theirs(coin::normal_test, ties.method = "average-scores"))
@@ -71,10 +82,12 @@ test_that("permutations agree with the exact test, by row and by block", {
                   as_rank_tally(1:3, c(600, 500, 140), c(3000, 2400, 600)))
   for (tally in tallies) {
     exact <- p_values(tally, method = "exact")
-    expect_lt(max(abs(p_values(tally, method = "permutation") - exact) - 4 * sqrt(exact * (1 - exact) / 9999)), 2e-4)
+    error <- abs(p_values(tally, method = "permutation") - exact)
+    expect_lt(max(error - 4 * sqrt(exact * (1 - exact) / 9999)), 2e-4)
   }
   huge <- as_rank_tally(1:3, 1e12 + c(0, 0, 2e6), rep(2e12, 3))
-  expect_equal(p_values(huge, method = "permutation"), p_values(huge, method = "asymptotic"), tolerance = 0.03)
+  expect_equal(p_values(huge, method = "permutation"), p_values(huge, method = "asymptotic"),
+               tolerance = 0.03)
 })
 
 test_that("one seed gives the same bits on any threads and either path", {
@@ -82,7 +95,8 @@ test_that("one seed gives the same bits on any threads and either path", {
   pool <- list(score = sort(rnorm(301)), rows = rpois(301, 2) + 1)
   for (by_block in c(FALSE, TRUE)) for (drawn in c(10, 400)) {
     run <- function(threads) {
-      .Call(C_permuted_sums, list(pool = pool, drawn = drawn, by_block = by_block, key = 1:2, count = 300, threads = threads))
+      .Call(C_permuted_sums, list(pool = pool, drawn = drawn, by_block = by_block, key = 1:2,
+                                  count = 300, threads = threads))
     }
     expect_identical(run(2), run(1))
     expect_identical(on_portable_path(run(1)), run(1))
@@ -98,7 +112,8 @@ test_that("p-values count ties as extreme, and are never 0", {
   for (method in c("exact", "permutation")) {
     expect_equal(w_test(list(c(5, 0, 0), c(0, 0, 0)), method = method)$p.value, 1)
     flips <- function() list(rbinom(5, 1, 0.2), rbinom(5, 1, 0.2))
-    expect_lte(mean(replicate(200, w_test(flips(), method = method, B = 199)$p.value <= 0.05)), 0.05)
+    expect_lte(mean(replicate(200, w_test(flips(), method = method, B = 199)$p.value <= 0.05)),
+               0.05)
   }
 })
 
@@ -120,7 +135,8 @@ test_that("two samples, counts and columns are taken", {
   expect_equal(test_numbers(w_test(samples)), test_numbers(by_rows))
   expect_equal(w_test(lapply(samples, .Date))$p.value, by_rows$p.value)
   expect_equal(w_test(am ~ mpg + wt, mtcars)$mpg$p.value, by_rows$p.value)
-  expect_equal(w_test(am ~ mpg, mtcars, counts = carb)$p.value, w_test(am ~ mpg, mtcars[rep(1:32, mtcars$carb), ])$p.value)
+  expect_equal(w_test(am ~ mpg, mtcars, counts = carb)$p.value,
+               w_test(am ~ mpg, mtcars[rep(1:32, mtcars$carb), ])$p.value)
   expect_equal(w_test(list(c(1, NA, 5), 2:4), na.rm = TRUE)$dropped, 1)
   expect_output(print(w_test(list(new = 1:3, old = 2:5))), "3 positives \\(new\\)")
 })
