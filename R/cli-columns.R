@@ -50,11 +50,12 @@ odd_value_words <- function(column, odd, name, table) {
          " in row ", format_count(row))
 }
 
-number_remedy <- function(value, dec) {
-  other <- setdiff(c(".", ","), dec)[1]
+number_remedy <- function(value, table) {
+  other <- setdiff(c(".", ","), table$dec)
   if (is_number_text(value, other)) return(sprintf("If it has decimals, give --dec '%s'", other))
   if (grepl("[0-9]", value)) return("Save plain numbers, with no units or marks of thousands")
-  paste0("If it marks a missing value, give --na ", shQuote(value, "sh"))
+  marks <- paste(c(value, table$na), collapse = ",")
+  paste0("If it marks a missing value, give --na ", shQuote(marks, "sh"))
 }
 
 # For a column that must be numbers. Whole numbers too long for a double stay exact.
@@ -63,7 +64,7 @@ as_numbers <- function(column, name, table) {
   odd <- column[!is.na(column) & !is_number_text(column, table$dec)]
   if (length(odd) > 0) {
     abort(odd_value_words(column, odd[1], name, table), ", which is not a number. ",
-          number_remedy(odd[1], table$dec), ".")
+          number_remedy(odd[1], table), ".")
   }
   numbers <- text_numbers(column, table$dec)
   size <- max(0, abs(numbers), na.rm = TRUE)
@@ -97,7 +98,7 @@ check_text_column <- function(column, name, table) {
   if (sum(dressed) < many_values && !all(marks) && !any(grepl("[0-9][.,][0-9]", values))) {
     return(message(found, ", so it is read as categories."))
   }
-  abort(found, ". ", number_remedy(odd[1], table$dec), "; if the column holds categories, give ",
+  abort(found, ". ", number_remedy(odd[1], table), "; if the column holds categories, give ",
         "--text ", shQuote(name, "sh"), ".")
 }
 

@@ -35,9 +35,11 @@ read_alike <- function(tables, as_text, unchecked) {
   frames <- lapply(tables, read_whole, as_text)
   check_text_columns(frames[[1]], tables[[1]], except = unchecked)
   is_text <- function(column) is.character(column) || is.factor(column)
-  is_codes <- function(column) is.character(column) && all(grepl("^[-+]?[0-9]+$", na.omit(column)))
-  codes <- c(names(Filter(is_text, frames[[1]])),
-             if (!isTRUE(tables[[2]]$typed)) names(Filter(is_codes, frames[[2]])))
+  digits <- function(column) grepl("^[-+]?[0-9]+$", na.omit(unique(column)))
+  is_codes <- function(column) all(digits(column))
+  texts <- lapply(frames, Filter, f = is_text)
+  codes <- c(names(Filter(function(column) any(digits(column)), texts[[1]])),
+             if (!isTRUE(tables[[2]]$typed)) names(Filter(is_codes, texts[[2]])))
   Map(function(frame, table) {
     again <- intersect(codes, names(Filter(Negate(is_text), frame)))
     if (length(again) == 0 || isTRUE(table$typed)) return(frame)

@@ -37,7 +37,7 @@ test_that("no row is dropped unasked", {
   run <- run_auc_on(lines, "--na-rm", "--json")
   expect_identical(jsonlite::fromJSON(run$out)[c("auc", "dropped")],
                    data.frame(auc = 0.75, dropped = 1L))
-  expect_cli_failure(run_auc_on(c("x,y", "1,0", "n/a,1", "2,1")), "\"n/a\" in row 2.*--na 'n/a'")
+  expect_cli_failure(run_auc_on(c("x,y", "1,0", "n/a,1", "2,1")), "\"n/a\" in row 2.*--na 'n/a,NA'")
   expect_cli_failure(run_auc_on(c("s,y", "1,0")), "no column `x`. It has `s`, `y`")
 })
 
@@ -76,7 +76,7 @@ test_that("files as they were published are read", {
   path <- file.path(folder, "breast-cancer-wisconsin.data")
   auc <- c("auc", path, "--score", "V7", "--label", "V11")
   expect_cli_failure(run_cli(auc), "--no-header")
-  expect_cli_failure(run_cli(auc, "--no-header"), "--na '\\?'")
+  expect_cli_failure(run_cli(auc, "--no-header"), "--na '\\?,NA'")
   expect_equal(cli_json(auc, "--no-header", "--na", "?", "--na-rm")$auc,
                empirical_auc(V11 ~ V7, read.csv(path, FALSE, na.strings = "?"), na.rm = TRUE),
                ignore_attr = TRUE)

@@ -29,6 +29,7 @@ test_that("codes are codes in both files, and text among numbers is a change of 
   schema <- function(x, y) cli_json("test", csv_file(x), csv_file(y))$schema
   expect_length(schema(before, alike[alike$branch == "120", ]), 0)
   expect_length(schema(alike[alike$branch == "120", ], before), 0)
+  expect_identical(schema(before, transform(alike, default = 1))$column, "default")
   alike$age[3] <- "n/a"
   expect_identical(schema(before, alike)$detail, "was numbers, is now text such as \"n/a\"")
 })
