@@ -24,8 +24,7 @@ plots <- list(
   "With a shaded area and Youden's point" = function() plot(curve, shade_fpr = 0.1, mark = TRUE),
   "With a simultaneous band" = function() plot(curve, band = TRUE),
   "`plot(pr)`" = function() plot(precision),
-  "Every point, by `plot(fpr, tpr, type = \"l\")`" = function() plot(curve$fpr, curve$tpr,
-                                                                     type = "l")
+  "Every point, by base graphics" = function() plot(curve$fpr, curve$tpr, type = "l")
 )
 seconds <- race(lapply(plots, function(draw) function() to_png(draw)), turns = 2)
 report("Plots of 10,000,000 points", data.frame(Plot = names(plots), Seconds = signif(seconds, 2)))

@@ -74,8 +74,7 @@ test_that("a prevalence gives Bayes' predictive values", {
 
 test_that("points do not depend on the form of the input", {
   expect_same_in_all_forms(function(curve) operating_point(curve, conf.level = 0.9))
-  expect_same_in_all_forms(function(curve) operating_point(curve, fpr = c(0.1, 0.5),
-                                                           conf.level = 0.9))
+  expect_same_in_all_forms(function(curve) operating_point(curve, c(0.1, 0.5), conf.level = 0.9))
 })
 
 test_that("thresholds keep the score's type, and are given in it", {

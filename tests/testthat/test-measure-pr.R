@@ -17,8 +17,7 @@ test_that("average precision is the mean precision at the positives' scores", {
 })
 
 test_that("the curve does not depend on the form of the input", {
-  expect_same_in_all_forms(function(curve) as.data.frame(empirical_pr(curve))[c("recall",
-                                                                                "precision")])
+  expect_same_in_all_forms(function(curve) as.data.frame(empirical_pr(curve))[2:3])
   curves <- empirical_pr(am ~ mpg + gear, mtcars)
   expect_equal(unique(as.data.frame(curves)$score), c("mpg", "gear"))
   expect_equal(empirical_auc(curves), empirical_auc(am ~ mpg + gear, mtcars))

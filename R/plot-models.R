@@ -1,0 +1,47 @@
+#' A model's strata as a ROC curve and as a tidy table
+#'
+#' `lines()` adds the ROC curve of a model's strata to an open plot, and ggplot2's `autoplot()`
+#' draws it. Its legend says whether the rows were held out. For the curve of new rows, give
+#' `predict()`'s scores to [empirical_roc()]. `tidy()`, from generics, gives a model's
+#' [strata_table()] as a plain data frame, or the folds of a [ranker_cv()].
+#'
+#' @param x,object A model from any learner. `tidy()` also takes a result of [ranker_cv()].
+#' @param ... Arguments of [lines.rocrank_roc()], of [autoplot.rocrank_roc()] or of
+#'   [strata_table()].
+#' @return `lines()` gives `x`, invisibly; `autoplot()` a `ggplot`; and `tidy()` a data frame.
+#' @examples
+#' strata <- ranker_strata(am ~ mpg, mtcars, k = 3)
+#' plot(empirical_roc(am ~ mpg, mtcars))
+#' lines(strata)
+#' if (requireNamespace("generics", quietly = TRUE)) generics::tidy(strata)
+#' @export
+lines.rocrank_ranker <- function(x, ...) {
+  lines.rocrank_roc(strata_curve(check_model(x, "x")), ...)
+  invisible(x)
+}
+
+#' @rdname lines.rocrank_ranker
+#' @exportS3Method ggplot2::autoplot
+autoplot.rocrank_ranker <- function(object, ...) {
+  autoplot.rocrank_roc(strata_curve(check_model(object, "object")), ...)
+}
+
+#' @rdname lines.rocrank_ranker
+#' @exportS3Method generics::tidy
+tidy.rocrank_ranker <- function(x, ...) {
+  table <- strata_table(x, ...)
+  list2DF(unclass(table)[names(table)])
+}
+
+#' @rdname lines.rocrank_ranker
+#' @exportS3Method generics::tidy
+tidy.rocrank_cv <- function(x, ...) {
+  check_no_dots(...)
+  if (!is.list(x) || !is.data.frame(x$folds)) abort("`x` is damaged. Call ranker_cv() again.")
+  x$folds
+}
+
+strata_curve <- function(fit) {
+  rows <- if (isTRUE(fit$strata$held_out)) "held-out" else "training"
+  new_roc(fit$strata$tally, paste("Strata, on", rows, "rows"))
+}

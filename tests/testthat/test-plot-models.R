@@ -1,0 +1,23 @@
+test_that("a model is drawn as the curve of its strata, and says from which rows", {
+  fit <- ranker_histogram(case ~ spontaneous, infert, level = 2)
+  curve <- empirical_roc(predict(fit, infert), infert$case)
+  added <- drawn({
+    plot(curve)
+    lines(fit)
+  }, "C_plotXY")
+  expect_equal(added[[4]][[1]][c("x", "y")], list(x = curve$fpr, y = curve$tpr))
+  skip_if_not_installed("ggplot2")
+  plot <- ggplot2::autoplot(fit)
+  expect_equal(plot$data$y, curve$tpr)
+  expect_match(plot$scales$get_scales("colour")$labels, "training rows")
+})
+
+test_that("tidy() gives a model's strata and a cross-validation's folds", {
+  skip_if_not_installed("generics")
+  fit <- ranker_strata(case ~ spontaneous, infert)
+  expect_s3_class(generics::tidy(fit), "data.frame", exact = TRUE)
+  expect_equal(generics::tidy(fit, newdata = infert)$rate, strata_table(fit, infert)$rate)
+  set.seed(1)
+  folds <- ranker_cv(ranker_histogram, case ~ spontaneous, infert, folds = 2)
+  expect_equal(generics::tidy(folds), folds$folds)
+})
