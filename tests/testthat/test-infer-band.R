@@ -84,3 +84,19 @@ test_that("extreme levels and counts give finite bands, and bad arguments are re
   expect_refusal(roc_band(huge, fpr = 2), "fpr")
   expect_refusal(roc_band(huge, fpr = 0.1, tpr = 0.1), "only one")
 })
+
+test_that("around a staircase, the band and the area's interval hold the true staircase", {
+  set.seed(10)
+  shares <- list(c(1, 2, 3, 4), c(4, 3, 2, 1))
+  true_curve <- empirical_roc(as_rank_tally(1:4, shares[[1]], shares[[2]]), ties = "strict")
+  fpr <- 0:100 / 100
+  truth <- height_at(true_curve$fpr, true_curve$tpr, fpr, staircase = TRUE)
+  covered <- replicate(200, {
+    counts <- lapply(shares, function(share) c(rmultinom(1, 200, share)))
+    curve <- empirical_roc(as_rank_tally(1:4, counts[[1]], counts[[2]]), ties = "strict")
+    band <- roc_band(curve, fpr = fpr)
+    area <- partial_auc(curve, 0.5, conf.level = 0.95) - partial_auc(true_curve, 0.5)
+    c(all(band$conf.low <= truth & truth <= band$conf.high), area$conf.low * area$conf.high <= 0)
+  })
+  expect_gt(min(rowMeans(covered)), 0.92)
+})
