@@ -67,14 +67,10 @@ mapped_cells <- function(fit, shown) {
 }
 
 cell_frame <- function(defaults, scales, ...) {
-  defaults <- c(defaults, xaxt = "n", xaxs = "i", yaxs = "i", las = 1)
-  arguments <- c(list(...), defaults[setdiff(names(defaults), ...names())])
-  with_context(do.call(plot.default, c(list(NA, NA, type = "n"), arguments), quote = TRUE),
-               "Cannot draw the plot")
+  open_frame(c(defaults, xaxt = "n", xaxs = "i", yaxs = "i"), ...)
   for (side in seq_along(scales)) {
     ticks <- scales[[side]]$ticks
-    upright <- side == 2 && max(nchar(ticks$labels), 0) > 5
-    if (length(ticks$at) > 0) axis(side, ticks$at, ticks$labels, las = if (upright) 0 else 1)
+    if (length(ticks$at) > 0) axis(side, ticks$at, ticks$labels, las = 1, gap.axis = 0.4)
   }
 }
 
@@ -96,10 +92,13 @@ ranked_colours <- function(scores) {
 }
 
 draw_cell_map <- function(fit, scales, cells, ...) {
-  old <- par(mar = pmax(par("mar"), c(0, 0, 0, 6)))
+  inches <- min(max(strwidth(scales[[2]]$ticks$labels, "inches"), 0), par("fin")[1] / 4)
+  label_line <- max(3, inches / par("csi") + 1.6)
+  old <- par(mar = pmax(par("mar"), c(0, label_line + 1.1, 0, 6)))
   on.exit(par(old))
   cell_frame(list(xlim = scales[[1]]$limits, ylim = scales[[2]]$limits, xlab = scales[[1]]$name,
-                  ylab = scales[[2]]$name, yaxt = "n"), scales, ...)
+                  ylab = "", yaxt = "n"), scales, ...)
+  if (!"ylab" %in% ...names()) title(ylab = scales[[2]]$name, line = label_line)
   sides <- Map(function(scale, bin) take(scale[c("from", "to")], bin + 1), scales, cells$bins)
   x <- sides[[1]]
   y <- sides[[2]]

@@ -4,6 +4,7 @@
 shrinks_tried <- 2^(0:10)
 shrink_while_picking <- 16 # the middle of what is tried afterwards
 most_levels_tried <- 12L
+class_sample <- 2^16
 
 learn_histogram <- function(input, settings) {
   levels <- settings$level %||% levels_worth_trying(input, settings)
@@ -32,12 +33,29 @@ grid_search <- function(units, axes, encoder, settings, levels) {
     category = encoder$types == "category", has_missing = vapply(units$bins, min, 0L) == 0,
     halved = vapply(axes, function(axis) max(axis$depth, 0L), 0L)
   )
-  if (settings$pick) {
-    search$picked <- .Call(C_grid_pick, c(units, list(
-      shrink = shrink, levels = levels, progress = progress_words("Picking columns")
-    )))
-  }
+  if (settings$pick) search$picked <- pick_chain(units, shrink, levels)
   search
+}
+
+# The early steps are plain enough on a sample, and all rows only carry the chain on.
+pick_chain <- function(units, shrink, levels) {
+  pick <- function(units, chain) {
+    .Call(C_grid_pick, c(units, chain, list(shrink = shrink, levels = levels,
+                                            progress = progress_words("Picking columns"))))
+  }
+  chain <- list(step_axis = integer(), step_level = integer())
+  if (length(units$positives) > 4 * class_sample) {
+    rows <- c(spread_sample(which(units$positives > 0)), spread_sample(which(units$negatives > 0)))
+    by_row <- setdiff(names(units), c("depths", "threads"))
+    chain <- pick(replace(units, by_row, take(units[by_row], sort(rows))), chain)
+  }
+  pick(units, chain)
+}
+
+# The golden ratio spreads the sample evenly, and falls in with no period of the rows.
+spread_sample <- function(rows) {
+  if (length(rows) <= class_sample) return(rows)
+  unique(rows[1 + (seq_len(class_sample) * (sqrt(5) - 1) / 2) %% 1 * length(rows)])
 }
 
 # The level at which the halved axes give about N^(1 / (1 + 2 smoothness)) cells.
@@ -53,7 +71,7 @@ try_levels <- function(search, from = 1L, to = max(search$halved, 1L)) {
   best <- NULL
   rows <- list()
   for (level in from:to) {
-    trial <- try_level(search, level)
+    trial <- try_level(search, level, best)
     rows[[length(rows) + 1]] <- c(
       level = level, cells = trial$size, criterion = trial$criterion,
       occupied = length(trial$cells$leaves), columns = length(unique(trial$step_axis)),
@@ -74,10 +92,11 @@ may_yet_win <- function(search, trial, best) {
 
 # Picking one step at a time can miss a pattern that needs every axis, so the whole grid competes
 # while it has fewer cells than there are rows.
-try_level <- function(search, level) {
+try_level <- function(search, level, best) {
   whole <- whole_chain(search, level)
   if (is.null(search$picked)) return(try_chain(search, whole, level))
-  picked <- try_chain(search, capped_chain(search$picked, level), level)
+  chain <- capped_chain(search$picked, level)
+  picked <- if (identical(chain, best[names(chain)])) best else try_chain(search, chain, level)
   if (grid_size(search, whole) > search$rows) return(picked)
   whole <- try_chain(search, whole, level)
   if (whole$criterion > picked$criterion + 2 / search$rows) whole else picked

@@ -83,13 +83,16 @@ axis_condition <- function(fit, axis, range) {
 #' Print and summarise a histogram rule or a ranking tree
 #'
 #' `print()` shows the strata from the top, with their rules. Of many strata it shows both ends, and
-#' of a long rule the start: `strata_table()` has all of them in full.
+#' of a long rule the start. `summary()` has them all in full, with intervals for the rates.
 #'
-#' @param x A model from [ranker_histogram()] or [ranker_tree()].
-#' @param ... Ignored.
-#' @return `x`, invisibly.
+#' @param x,object A model from [ranker_histogram()] or [ranker_tree()].
+#' @param ... For `summary()`, arguments of [strata_table()], such as `newdata`. `print()` ignores
+#'   them.
+#' @return `print()` returns `x`, invisibly. `summary()` returns the model's [strata_table()].
 #' @examples
-#' print(ranker_histogram(case ~ spontaneous + induced, infert, level = 1))
+#' fit <- ranker_histogram(case ~ spontaneous + induced, infert, level = 1)
+#' fit
+#' summary(fit)
 #' @export
 print.rocrank_histogram <- function(x, ...) {
   rule <- check_model(x, "x")$rule
@@ -107,3 +110,7 @@ print.rocrank_histogram <- function(x, ...) {
   print_strata_rules(x, most_strata = 10, most_lines = 6)
   invisible(x)
 }
+
+#' @rdname print.rocrank_histogram
+#' @export
+summary.rocrank_histogram <- function(object, ...) strata_table(check_model(object, "object"), ...)

@@ -42,7 +42,7 @@
 #' @param ... `subset`, `weights`, `counts`, `positive`, `na.rm` and `threads`: see
 #'   [rocrank-arguments].
 #' @return A model of class `rocrank_histogram`, for [predict()][predict.rocrank_ranker] and
-#'   `strata_table()`. A score is the cell's share of positives, after shrinkage. `level` and
+#'   [strata_table()]. A score is the cell's share of positives, after shrinkage. `level` and
 #'   `shrink` are those used. `selection` is a data frame with a row for each level tried:
 #' * `level`, and `cells`: the size of the grid, empty cells included.
 #' * `criterion`: higher is better. For `"cv"` it is the share of the label's variance that
@@ -58,7 +58,7 @@
 #' that has rows. With `shrink = 0` it gets 0, and ties with the cells that have no positives:
 #' `ranker_histogram(level = j, grid = "unit", shrink = 0)` is the rule of the paper.
 #'
-#' A grid has room for only a few columns. Where many matter, [ranker_tree()] ranks better. The fit
+#' A grid has room for only a few columns. Where many matter, [ranker_boost()] ranks better. The fit
 #' uses no random numbers. Its printed AUC is from the training rows, and flatters a fine grid.
 #' @references Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.

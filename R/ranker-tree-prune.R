@@ -64,7 +64,7 @@ bare_tally <- function(positives, negatives) {
   list(positives = unname(positives), negatives = unname(negatives))
 }
 
-# Without `most`, about as few strata as lose next to nothing.
+# Without `most`, about as few strata as lose next to nothing. The loss falls as 1 / strata^2.
 strata_ends <- function(tally, most) {
   count <- length(tally$positives)
   cut_into <- function(k) {
@@ -72,11 +72,10 @@ strata_ends <- function(tally, most) {
     .Call(C_best_cuts, list(tally = tally, k = k, min_share = 0))$ends
   }
   if (!is.null(most)) return(cut_into(most))
-  for (k in c(2:6, 8, 10, 12, 16, 20, 24, 32, 48, 64)) {
-    ends <- cut_into(k)
-    if (k >= count || tally_auc(merge_runs(tally, ends)) >= tally_auc(tally) - auc_lost_to_merging) break
-  }
-  ends
+  loss <- function(k) tally_auc(tally) - tally_auc(merge_runs(tally, cut_into(k)))
+  excess <- loss(8) / auc_lost_to_merging
+  if (excess > 1) return(cut_into(min(ceiling(8 * sqrt(excess)), 64)))
+  cut_into(Find(function(k) loss(k) <= auc_lost_to_merging, 2:7, nomatch = 8))
 }
 
 # A split whose two sides lie in one stratum is dropped.

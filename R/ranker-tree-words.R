@@ -160,3 +160,7 @@ print.rocrank_tree <- function(x, ...) {
   print_strata_rules(x, most_strata = if (leaves <= 40) 40 else 10, most_lines = if (leaves <= 40) 20 else 5)
   invisible(x)
 }
+
+#' @rdname print.rocrank_histogram
+#' @export
+summary.rocrank_tree <- function(object, ...) strata_table(check_model(object, "object"), ...)

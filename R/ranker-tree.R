@@ -35,7 +35,8 @@
 #' are merged at the cuts that keep most AUC.
 #'
 #' The size and the shrinkage are chosen by five-fold cross-validation, so use [set.seed()] to repeat
-#' a fit. Large data need only some of the folds. If no size clearly beats chance, the tree is one
+#' a fit. Large data need only some of the folds, and from about 200,000 rows the one tree that was
+#' grown on four fifths is kept, with rates from all rows. If no size clearly beats chance, the tree is one
 #' stratum. The printed AUC is from those folds, and slightly flatters, since they chose the size:
 #' [ranker_cv()] does not. The strata's counts are from the training rows, so check them on others
 #' with `strata_table(fit, newdata)`.
@@ -72,9 +73,8 @@ tree_settings <- function(max_leaves, max_conditions) {
 
 learn_tree <- function(input, settings) {
   grown <- grow_trees(input)
-  final <- grown$trees[[length(grown$trees)]]
-  fold_trees <- head(grown$trees, -1)
-  shrink <- best_tree_shrink(fold_trees)
+  final <- grown$final
+  shrink <- best_tree_shrink(grown$fold_trees)
   has_missing <- vapply(input$x, anyNA, NA, USE.NAMES = FALSE)
   finish <- function(size) {
     strata <- tree_strata(final, shrink, size, settings$max_leaves)
@@ -85,7 +85,7 @@ learn_tree <- function(input, settings) {
       count_conditions(finish(size)$rule, input$encoder) <= settings$max_conditions
   }
   most <- largest_fitting(fits, min(sum(final$left == 0), settings$max_conditions + 1))
-  selection <- tree_sizes(fold_trees, shrink, most)
+  selection <- tree_sizes(grown$fold_trees, shrink, most)
   size <- best_tree_size(selection, final)
   while (size < most && !fits(size)) size <- size - 1L
   chosen <- finish(size)
@@ -97,20 +97,34 @@ learn_tree <- function(input, settings) {
 tree_folds <- 5
 enough_held_out <- 5000 # rows of the rarer class: an AUC to about 0.005, and differences far closer
 most_grown_leaves <- 2048
+enough_to_grow <- 100 * most_grown_leaves # rows; a fifth more would change little
 
+# The `final` tree with each row's `leaf`; the `fold_trees` with each row's `held_leaf`; and the
+# `input`, whose rows the folds may have split.
 grow_trees <- function(input) {
   rarer <- min(class_rows(input)[1:2])
   folds <- min(tree_folds, rarer)
-  if (folds > 1) input <- with_folds(input, folds)
+  run <- if (folds > 1) seq_len(min(folds, ceiling(folds * enough_held_out / rarer))) else integer()
+  once <- length(run) == 1 && input$rows >= enough_to_grow
+  input <- with_tree_folds(input, folds, once)
   weights <- tree_weights(input)
   total <- sum(weights %||% input$rows)
   grown <- .Call(C_grow_trees, list(
-    columns = input$x, bits = input$bits, weights = weights, fold = input$fold %||% integer(input$rows),
-    folds = if (folds > 1) min(folds, ceiling(folds * enough_held_out / rarer)) else 0,
-    least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
+    columns = input$x, bits = input$bits, weights = weights, fold = input$fold,
+    held = c(run, if (!once) 0L), least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
     threads = input$threads, progress = progress_words("Growing trees")
   ))
-  c(grown, list(input = input))
+  final <- grown$trees[[length(grown$trees)]]
+  final$positives <- final$positives + final$held_positives
+  final$negatives <- final$negatives + final$held_negatives
+  list(final = final, leaf = grown$leaf, fold_trees = grown$trees[run], held_leaf = grown$held_leaf,
+       input = input)
+}
+
+# Large classes are dealt out evenly enough by chance, which is quicker.
+with_tree_folds <- function(input, folds, large) {
+  if (folds > 1 && !(large && is.null(input$counts))) return(with_folds(input, folds))
+  replace(input, "fold", list(as.integer(runif(input$rows, 1, folds + 1))))
 }
 
 # Multiples of 2^-20 add up exactly, so a node's sums less one child's are the other child's.
@@ -120,9 +134,8 @@ tree_weights <- function(input) {
 }
 
 held_out_scores <- function(grown, shrink, size, count) {
-  trees <- head(grown$trees, -1)
-  if (length(trees) == 0) return(NULL)
-  scores <- lapply(trees, function(tree) tree_strata(tree, shrink, size, count)$score)
+  if (length(grown$fold_trees) == 0) return(NULL)
+  scores <- lapply(grown$fold_trees, function(tree) tree_strata(tree, shrink, size, count)$score)
   starts <- cumsum(c(0, lengths(scores)))
   unlist(scores)[starts[grown$input$fold] + grown$held_leaf]
 }

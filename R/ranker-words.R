@@ -93,7 +93,7 @@ print_strata_rules <- function(fit, most_strata, most_lines) {
   tally <- fit$strata$tally
   count <- length(tally$positives)
   shown <- seq_len(count)
-  if (count > most_strata) shown <- c(head(shown, most_strata / 2), tail(shown, most_strata / 2))
+  if (count > most_strata + 2) shown <- c(head(shown, most_strata / 2), tail(shown, most_strata / 2))
   rate <- tally$positives / (tally$positives + tally$negatives)
   columns <- list(stratum = count + 1 - shown,
                   n = format_count((positive_rows(tally) + negative_rows(tally))[shown]),

@@ -2,25 +2,34 @@
 % Please edit documentation in R/ranker-histogram-words.R, R/ranker-tree-words.R
 \name{print.rocrank_histogram}
 \alias{print.rocrank_histogram}
+\alias{summary.rocrank_histogram}
 \alias{print.rocrank_tree}
+\alias{summary.rocrank_tree}
 \title{Print and summarise a histogram rule or a ranking tree}
 \usage{
 \method{print}{rocrank_histogram}(x, ...)
 
+\method{summary}{rocrank_histogram}(object, ...)
+
 \method{print}{rocrank_tree}(x, ...)
+
+\method{summary}{rocrank_tree}(object, ...)
 }
 \arguments{
-\item{x}{A model from \code{\link[=ranker_histogram]{ranker_histogram()}} or \code{\link[=ranker_tree]{ranker_tree()}}.}
+\item{x, object}{A model from \code{\link[=ranker_histogram]{ranker_histogram()}} or \code{\link[=ranker_tree]{ranker_tree()}}.}
 
-\item{...}{Ignored.}
+\item{...}{For \code{summary()}, arguments of \code{\link[=strata_table]{strata_table()}}, such as \code{newdata}. \code{print()} ignores
+them.}
 }
 \value{
-\code{x}, invisibly.
+\code{print()} returns \code{x}, invisibly. \code{summary()} returns the model's \code{\link[=strata_table]{strata_table()}}.
 }
 \description{
 \code{print()} shows the strata from the top, with their rules. Of many strata it shows both ends, and
-of a long rule the start: \code{strata_table()} has all of them in full.
+of a long rule the start. \code{summary()} has them all in full, with intervals for the rates.
 }
 \examples{
-print(ranker_histogram(case ~ spontaneous + induced, infert, level = 1))
+fit <- ranker_histogram(case ~ spontaneous + induced, infert, level = 1)
+fit
+summary(fit)
 }

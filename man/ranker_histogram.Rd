@@ -52,7 +52,7 @@ no \code{breaks}.}
 }
 \value{
 A model of class \code{rocrank_histogram}, for \link[=predict.rocrank_ranker]{predict()} and
-\code{strata_table()}. A score is the cell's share of positives, after shrinkage. \code{level} and
+\code{\link[=strata_table]{strata_table()}}. A score is the cell's share of positives, after shrinkage. \code{level} and
 \code{shrink} are those used. \code{selection} is a data frame with a row for each level tried:
 \itemize{
 \item \code{level}, and \code{cells}: the size of the grid, empty cells included.
@@ -77,7 +77,7 @@ cell that it was split from. A new row in an empty cell gets the score of the ne
 that has rows. With \code{shrink = 0} it gets 0, and ties with the cells that have no positives:
 \code{ranker_histogram(level = j, grid = "unit", shrink = 0)} is the rule of the paper.
 
-A grid has room for only a few columns. Where many matter, \code{\link[=ranker_tree]{ranker_tree()}} ranks better. The fit
+A grid has room for only a few columns. Where many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. The fit
 uses no random numbers. Its printed AUC is from the training rows, and flatters a fine grid.
 }
 

@@ -41,7 +41,8 @@ branches, the subtree of each size that is worth most to the AUC is found exactl
 are merged at the cuts that keep most AUC.
 
 The size and the shrinkage are chosen by five-fold cross-validation, so use \code{\link[=set.seed]{set.seed()}} to repeat
-a fit. Large data need only some of the folds. If no size clearly beats chance, the tree is one
+a fit. Large data need only some of the folds, and from about 200,000 rows the one tree that was
+grown on four fifths is kept, with rates from all rows. If no size clearly beats chance, the tree is one
 stratum. The printed AUC is from those folds, and slightly flatters, since they chose the size:
 \code{\link[=ranker_cv]{ranker_cv()}} does not. The strata's counts are from the training rows, so check them on others
 with \code{strata_table(fit, newdata)}.

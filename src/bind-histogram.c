@@ -135,8 +135,10 @@ SEXP bind_grid_pick(struct job *job, SEXP request) {
   const struct units units = field_units(job, request);
   struct grid grid = grid_open(job, &units, field_number(request, "shrink"));
   struct step steps[MOST_PICKED_STEPS];
+  const size_t given = size_min(field_length(request, "step_axis"), MOST_PICKED_STEPS);
+  memcpy(steps, field_chain(job, request, given), given * sizeof *steps);
   const size_t count =
-      grid_pick(job, &grid, (int)field_size(request, "levels", MOST_LEVELS), steps);
+      grid_pick(job, &grid, (int)field_size(request, "levels", MOST_LEVELS), steps, given);
   SEXP result = PROTECT(new_result((const char *[]){"step_axis", "step_level", ""}));
   int *axis = add_ints(result, 0, count), *level = add_ints(result, 1, count);
   for (size_t k = 0; k < count; k++) {

@@ -59,31 +59,46 @@ static SEXP tree_result(const struct tree *tree, const struct table *table) {
   return result;
 }
 
-/* A tree without each of the first `folds` folds, then one on all rows; and each row's leaf in the
- * tree that held it out (or NA), and in the last. */
+/* Sums of weights are exact, and each leaf holds a row, only if the weights are as R makes them. */
+static const double *field_tree_weights(SEXP request, size_t rows) {
+  const double *weights = field_doubles_or_null(request, "weights", rows);
+  for (size_t row = 0; weights != NULL && row < rows; row++)
+    if (!(weights[row] > 0 && weights[row] < 1e30))
+      fail_field("weights");
+  return weights;
+}
+
+/* A tree without each of the folds `held`; each row's `leaf` in the last tree; and its `held_leaf`
+ * in the tree that held it out, or NA. */
 SEXP bind_grow_trees(struct job *job, SEXP request) {
   const struct table table = field_table(job, request, "columns");
   if (table.rows > INT_MAX)
     fail("A tree takes at most %d rows. Use `counts`, or a sample.", INT_MAX);
-  const size_t folds = field_size(request, "folds", 100);
+  const size_t count = field_length(request, "held");
+  const int *held = field_ints(request, "held", count);
   const int *fold = field_ints(request, "fold", table.rows);
   const double least = field_number(request, "least");
-  if (!(least > 0))
+  if (!(least > 0) || count == 0)
     fail_field("least");
   job_stage(job, 0, 0);
-  struct grower *grower = grower_open(job, &table, field_bits(request, "bits", table.rows),
-                                      field_doubles_or_null(request, "weights", table.rows), least);
+  const struct tree_rows data = tree_rows_open(job, &table, field_bits(request, "bits", table.rows),
+                                               field_tree_weights(request, table.rows));
+  struct grower *grower = grower_open(job, &data, least);
+
   SEXP result = PROTECT(new_result((const char *[]){"trees", "held_leaf", "leaf", ""}));
-  SEXP trees = add_vector(result, 0, VECSXP, folds + 1);
+  SEXP trees = add_vector(result, 0, VECSXP, count);
   int *held_leaf = add_ints(result, 1, table.rows), *leaf = add_ints(result, 2, table.rows);
   for (size_t row = 0; row < table.rows; row++)
     held_leaf[row] = NA_INTEGER;
-  for (size_t k = 0; k <= folds; k++) {
-    job_stage(job, (double)k / (double)(folds + 1), (double)(k + 1) / (double)(folds + 1));
-    const struct tree tree = k < folds ? grow_tree(grower, fold, (int)k + 1, held_leaf)
-                                       : grow_tree(grower, NULL, 0, leaf);
+  for (size_t k = 0; k < count; k++) {
+    job_stage(job, (double)k / (double)count, (double)(k + 1) / (double)count);
+    const struct tree tree =
+        grow_tree(grower, fold, held[k], held_leaf, k + 1 == count ? leaf : NULL);
     SET_VECTOR_ELT(trees, (R_xlen_t)k, tree_result(&tree, &table));
   }
+  for (size_t row = 0; row < table.rows; row++)
+    if (fold[row] == held[count - 1])
+      leaf[row] = held_leaf[row];
   UNPROTECT(1);
   return result;
 }

@@ -103,7 +103,7 @@ static double chance_gain(const struct grid *grid) {
   return 2 * log((double)grid->units->width) * grid_error(grid) * squares / (total * total);
 }
 
-size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *steps) {
+size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *steps, size_t given) {
   const size_t width = grid->units->width;
   struct picker p = {.grid = grid,
                      .trials = {grid, job_alloc(job, STRIDES * width, sizeof(struct step)),
@@ -115,6 +115,11 @@ size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *st
 
   const double likely_steps = log2((double)grid->units->count + 1);
   size_t count = 0;
+  for (; count < given; count++) {
+    grid_take(grid, steps[count]);
+    p.level[steps[count].axis] = steps[count].level;
+    job_poll(job);
+  }
   while (count < MOST_PICKED_STEPS) {
     job_stage(job, fmin(1, (double)count / likely_steps),
               fmin(1, (double)(count + 1) / likely_steps));

@@ -2,6 +2,8 @@
 
 #include "sort.h"
 
+enum { AHEAD = 32 };
+
 static inline void add_mass(struct mass *to, const struct mass *more) {
   for (size_t y = 0; y < 2; y++) {
     to->sum[y] += more->sum[y];
@@ -85,8 +87,10 @@ void grid_restart(struct grid *grid) {
 /* Sums a cell's units by interval, and returns how many intervals they occupy. */
 static size_t sum_intervals(const struct grid *grid, const struct cell *cell, const int *bin,
                             const struct grid_scratch *s) {
+  const size_t last = grid->units->count - 1, end = cell->from + cell->size;
   size_t occupied = 0;
-  for (size_t i = cell->from; i < cell->from + cell->size; i++) {
+  for (size_t i = cell->from; i < end; i++) {
+    __builtin_prefetch(bin + grid->order[size_min(i + AHEAD, last)]);
     const size_t interval = (size_t)s->interval[bin[grid->order[i]]];
     s->occupied[occupied] = interval;
     occupied += s->size[interval]++ == 0;

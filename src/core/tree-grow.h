@@ -2,18 +2,20 @@
 #ifndef ROCRANK_TREE_GROW_H
 #define ROCRANK_TREE_GROW_H
 
+#include "tree-rows.h"
 #include "tree.h"
 
 enum { MOST_TREE_DEPTH = 24 };
 
 struct grower;
 
-/* `weights` may be NULL, and sums of them must be exact. No leaf weighs less than `least`. */
-struct grower *grower_open(struct job *job, const struct table *table, const uint64_t *positive,
-                           const double *weights, double least);
+/* The rows' weights must be above 0 and add up exactly. No leaf weighs less than `least`. */
+struct grower *grower_open(struct job *job, const struct tree_rows *data, double least);
 
-/* Holds out the rows whose `fold` is `held`. Writes the leaf, from 1, of each row that is held out;
- * or if `fold` is NULL, of every row. The tree lasts until the next call. */
-struct tree grow_tree(struct grower *grower, const int *fold, int held, int *leaf);
+/* Holds out the rows whose `fold` is `held`. Writes each row's leaf, from 1: of those rows in
+ * `held_leaf`, and of the others in `grown_leaf` unless that is NULL. The tree lasts until the next
+ * call. */
+struct tree grow_tree(struct grower *grower, const int *fold, int held, int *held_leaf,
+                      int *grown_leaf);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "vector.h"
+
 enum { MOST_KNOWN_LOGS = 1 << 14 };
 
 struct split_rules new_split_rules(struct job *job, double least, double total) {
@@ -34,18 +36,23 @@ static struct search new_search(const struct split_rules *rules, struct sides to
   return (struct search){rules, total, weight_of(total), deviance(rules, total), 0, {0}};
 }
 
-/* The gain in deviance is at most twice Pearson's chi-squared, which spares most logarithms. */
-static inline void consider(struct search *s, struct sides left, size_t place, bool missing_left) {
-  const double part = weight_of(left), rest = s->weight - part;
-  const double area = left.of[1] * s->total.of[0] - left.of[0] * s->total.of[1];
-  if (area * area <= s->bar * part * rest || part < s->rules->least || rest < s->rules->least)
+static void weigh(struct search *s, struct sides left, size_t place, bool missing_left) {
+  const struct sides right = sides_minus(s->total, left);
+  if (weight_of(left) < s->rules->least || weight_of(right) < s->rules->least)
     return;
-  const double gain =
-      s->deviance - (deviance(s->rules, left) + deviance(s->rules, sides_minus(s->total, left)));
+  const double gain = s->deviance - (deviance(s->rules, left) + deviance(s->rules, right));
   if (gain > s->best.gain) {
     s->best = (struct split){gain, 1, left, missing_left, place};
     s->bar = gain * s->total.of[0] * s->total.of[1] / (2 * s->weight);
   }
+}
+
+/* The gain in deviance is at most twice Pearson's chi-squared, which spares most logarithms. */
+ALWAYS_INLINE void consider(struct search *s, struct sides left, size_t place, bool missing_left) {
+  const double part = weight_of(left);
+  const double area = left.of[1] * s->total.of[0] - left.of[0] * s->total.of[1];
+  if (area * area > s->bar * part * (s->weight - part))
+    weigh(s, left, place, missing_left);
 }
 
 /* The best of k cuts along noise gains about log(k). */
@@ -62,7 +69,9 @@ struct split split_number(const struct split_rules *rules, struct sides total,
   size_t tried = has_missing;
   consider(&s, missing, BIN_MISSING, true);
   for (size_t bin = 1; bin <= cuts; bin++) {
-    tried += weight_of(bins[bin]) > 0;
+    if (weight_of(bins[bin]) == 0)
+      continue;
+    tried++;
     left = sides_plus(left, bins[bin]);
     consider(&s, left, bin, false);
     if (has_missing)

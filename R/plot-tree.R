@@ -1,0 +1,90 @@
+#' Draw a ranking tree
+#'
+#' The tree is drawn as an outline: each line is a condition on the rows of the line that it hangs
+#' from. A leaf has a bar, whose length is its score, with its stratum and its share of the rows. A
+#' large tree is drawn down to its strongest splits, and a grey bar is the mean of a whole branch.
+#'
+#' @param x A model from [ranker_tree()].
+#' @param ... Arguments of [plot.default()], such as `main`.
+#' @param most A whole number: the most bars.
+#' @return `x`, invisibly.
+#' @examples
+#' set.seed(1)
+#' plot(ranker_tree(depth > 300 ~ ., quakes, max_leaves = 4))
+#' @export
+plot.rocrank_tree <- function(x, ..., most = 14) {
+  rule <- check_model(x, "x")$rule
+  outline <- tree_outline(rule, check_whole(most, "most"))
+  old <- par(mar = c(par("mar")[1], 1, if ("main" %in% ...names()) 4 else 2, 1))
+  on.exit(par(old))
+  open_frame(list(xlim = c(0, 1), ylim = c(nrow(outline) + 0.5, 0.5), xaxs = "i", yaxs = "i",
+                  axes = FALSE, xlab = "", ylab = ""), ...)
+  size <- min(0.9, 0.6 / abs(strheight("X")))
+  ends <- draw_outline(outline, branch_words(x, outline$node), size, width = 0.55)
+  draw_leaf_bars(x, outline, ends, size, from = max(ends) + 0.03)
+  invisible(x)
+}
+
+# The lines from the top: each one's `node`, `depth`, the line of its `parent`, and whether it is an
+# `end`. The child with the higher score comes first.
+tree_outline <- function(rule, most) {
+  ends <- 1L
+  while (length(ends) < most && any(rule$left[ends] > 0)) {
+    strongest <- ends[which.max(rule$gain[ends] + (rule$left[ends] > 0))]
+    ends <- c(setdiff(ends, strongest), rule$left[strongest] + 0:1)
+  }
+  descend <- function(node) {
+    if (node %in% ends) return(node)
+    children <- rule$left[node] + 0:1
+    c(node, unlist(lapply(children[order(-rule$score[children])], descend)))
+  }
+  nodes <- descend(1L)
+  parent <- node_parents(rule)
+  data.frame(node = nodes, depth = lengths(node_paths(parent))[nodes],
+             parent = match(parent[nodes], nodes), end = nodes %in% ends)
+}
+
+branch_words <- function(fit, nodes) {
+  conditions <- lapply(tree_atoms(fit$rule, fit$encoder), atoms_condition, as.list(nodes), fit$encoder)
+  replace(box_words(conditions, length(nodes)), nodes == 1, "all rows")
+}
+
+# Returns where each line's text ends, within `width`.
+draw_outline <- function(outline, words, size, width) {
+  line <- seq_len(nrow(outline))
+  indent <- min(strwidth("mm", cex = size), width / 2 / max(outline$depth, 1))
+  x <- outline$depth * indent
+  words <- mapply(shortened, words, width - x, size)
+  stem <- x - 0.7 * indent
+  segments(stem, outline$parent + 0.4, stem, line, col = guide_colour)
+  segments(stem[-1], line[-1], x[-1] - 0.15 * indent, line[-1], col = guide_colour)
+  text(x, line, words, adj = c(0, 0.5), cex = size)
+  x + strwidth(words, cex = size)
+}
+
+shortened <- function(text, width, size) {
+  if (strwidth(text, cex = size) <= width) return(text)
+  starts <- paste0(substring(text, 1, seq_len(min(nchar(text), 200))), "...")
+  starts[max(1, sum(strwidth(starts, cex = size) <= width))]
+}
+
+draw_leaf_bars <- function(fit, outline, text_ends, size, from) {
+  rule <- fit$rule
+  line <- which(outline$end)
+  node <- outline$node[line]
+  leaf <- rule$left[node] == 0
+  count <- length(fit$strata$cuts) + 1
+  stratum <- count + 1 - stratum_of(rule$score[node], fit$strata$cuts)
+  columns <- 1 - c(strwidth("  100%  ", cex = size), 0)
+  to <- columns[1] - strwidth("Stratum  ", cex = size)
+  ticks <- pretty(c(0, max(rule$score[node], 0.01)), 4)
+  place <- function(score) from + (to - from) * score / max(ticks)
+  segments(text_ends[line] + 0.01, line, from, line, col = "grey80", lty = "dotted")
+  rect(from, line - 0.38, place(rule$score[node]), line + 0.38, border = NA,
+       col = ifelse(leaf, ordered_colours(count + 3)[stratum + 2], "grey75"))
+  axis(1, place(ticks), ticks, cex.axis = 0.9)
+  mtext(share_label(fit), 1, line = 2.5, at = (from + to) / 2, cex = 0.9 * par("cex"))
+  labels <- list(c("Stratum", ifelse(leaf, stratum, "mixed")),
+                 c("Rows", sub("^0%", "<1%", sprintf("%.0f%%", 100 * rule$share[node]))))
+  for (k in 1:2) text(columns[k], c(0, line), labels[[k]], adj = c(1, 0.5), cex = size, xpd = NA)
+}
