@@ -173,17 +173,20 @@ check_rule.rocrank_tree <- function(fit) {
 tree_split_parts <- c("column", "cut", "missing_left", "set_start", "set_size")
 
 are_sound_splits <- function(rule, encoder) {
+  if (!is_index(rule$set_size, length(rule$sets), 0) || !is_index(rule$column, length(encoder$names), 0)) {
+    return(FALSE)
+  }
   splits <- take(rule[tree_split_parts], rule$left > 0)
+  if (any(splits$column == 0)) return(FALSE)
   category <- encoder$types[splits$column] == "category"
   owner <- rep(seq_along(category), splits$set_size)
   all(
-    is_index(splits$column, length(encoder$names)), rule$column[rule$left == 0] == 0,
+    rule$column[rule$left == 0] == 0,
     is.double(rule$cut), is.na(splits$cut) == category,
     is.logical(rule$missing_left), !is.na(rule$missing_left),
-    is_index(rule$set_size, Inf, 0), splits$set_size[!category] == 0,
+    splits$set_size[!category] == 0,
     identical(rule$set_start, cumsum(rule$set_size) - rule$set_size),
-    length(rule$sets) == length(owner),
-    is_index(rule$sets, lengths(encoder$levels)[splits$column[owner]]),
-    diff(rule$sets) > 0 | diff(owner) > 0
-  )
+    length(rule$sets) == length(owner)
+  ) && all(is_index(rule$sets, lengths(encoder$levels)[splits$column[owner]]),
+           diff(rule$sets) > 0 | diff(owner) > 0)
 }

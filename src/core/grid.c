@@ -1,5 +1,7 @@
 #include "grid.h"
 
+#include <math.h>
+
 #include "sort.h"
 
 enum { AHEAD = 32 };
@@ -17,13 +19,17 @@ static inline double pulled_share(double positive, double total, double parent, 
 }
 
 /* The row left out has its class's typical weight in the cell: its own, if it is alone there. */
+static inline double typical_row(const struct mass *mass, size_t y) {
+  return mass->sum[y] > 0 ? mass->squares[y] / mass->sum[y] : 0;
+}
+
 static inline struct shares shares_of(const struct mass *mass, const struct shares *parent,
                                       double shrink) {
   const double positive = mass->sum[1], total = mass->sum[0] + positive;
   struct shares shares = {
       .all = total + shrink > 0 ? (positive + shrink * parent->all) / (total + shrink) : 0};
   for (size_t y = 0; y < 2; y++) {
-    const double row = mass->sum[y] > 0 ? mass->squares[y] / mass->sum[y] : 0;
+    const double row = typical_row(mass, y);
     shares.without[y] =
         pulled_share(positive - (y ? row : 0), total - row, parent->without[y], shrink);
   }
@@ -106,25 +112,45 @@ static void clear_intervals(const struct grid_scratch *s, size_t occupied) {
   }
 }
 
+/* A cell's squared error as it is, after a split, and after a split into parts of the same sizes
+ * that all have the cell's own share. The last differs from the first, since any split undoes some
+ * of the cell's shrinkage. */
+struct errors {
+  double whole, split, blind;
+};
+
+static void add_errors(struct errors *errors, const struct cell *cell, double shrink,
+                       const struct grid_scratch *s, size_t occupied) {
+  const struct shares own = shares_of(&cell->mass, &cell->shares, 0);
+  errors->whole += squared_error(&cell->mass, &cell->shares);
+  for (size_t k = 0; k < occupied; k++) {
+    const struct mass *mass = &s->mass[s->occupied[k]];
+    struct shares shares = shares_of(mass, &cell->shares, shrink);
+    errors->split += squared_error(mass, &shares);
+    for (size_t y = 0; y < 2; y++) {
+      const double others = mass->sum[0] + mass->sum[1] - typical_row(mass, y);
+      shares.without[y] =
+          pulled_share(others * own.without[y], others, cell->shares.without[y], shrink);
+    }
+    errors->blind += squared_error(mass, &shares);
+  }
+}
+
 double grid_gain(const struct grid *grid, struct step step, size_t worker) {
   const struct axis *axis = &grid->units->axes[step.axis];
   const struct grid_scratch *s = &grid->scratch[worker];
   axis_intervals(axis, step.level, s->interval);
-  double gain = 0;
+  struct errors errors = {0};
   for (size_t leaf = 0; leaf < grid->leaf_count; leaf++) {
     const struct cell *cell = &grid->cells[grid->leaves[leaf]];
+    if (cell->size == 1)
+      continue;
     const size_t occupied = sum_intervals(grid, cell, axis->bin, s);
-    if (occupied > 1) {
-      gain += squared_error(&cell->mass, &cell->shares);
-      for (size_t k = 0; k < occupied; k++) {
-        const struct mass *mass = &s->mass[s->occupied[k]];
-        const struct shares shares = shares_of(mass, &cell->shares, grid->shrink);
-        gain -= squared_error(mass, &shares);
-      }
-    }
+    if (occupied > 1)
+      add_errors(&errors, cell, grid->shrink, s, occupied);
     clear_intervals(s, occupied);
   }
-  return gain;
+  return fmin(errors.whole, errors.blind) - errors.split;
 }
 
 /* Appends a cell for each occupied interval, and moves the units into them. */

@@ -78,7 +78,8 @@ void grid_restart(struct grid *grid);
 
 void grid_take(struct grid *grid, struct step step);
 
-/* How far a step would lower the leave-one-out squared error. A task may call it. */
+/* How far a step would lower the leave-one-out squared error, by what it tells and not merely by
+ * splitting. A task may call it. */
 double grid_gain(const struct grid *grid, struct step step, size_t worker);
 
 /* Works out every cell's shares again. */

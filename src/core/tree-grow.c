@@ -166,8 +166,8 @@ static void mark_left(const struct grower *g, const struct node *node, bool mark
 static void part_branch(const struct grower *g, const struct branch *b, struct branch *children) {
   const struct node *node = &g->tree.nodes[b->node];
   mark_left(g, node, true);
-  const size_t grown = part_rows(g->data, b->grown, node->column, g->goes_left);
-  const size_t held = part_rows(g->data, b->held, node->column, g->goes_left);
+  const size_t grown = part_span(g->data, b->grown, node->column, g->goes_left);
+  const size_t held = part_span(g->data, b->held, node->column, g->goes_left);
   mark_left(g, node, false);
   children[0] = (struct branch){
       node->left, b->depth + 1, b->slot, {b->grown.rows, grown}, {b->held.rows, held}};

@@ -117,7 +117,7 @@ size_t sum_categories(const struct tree_rows *data, struct span span, size_t col
   return count;
 }
 
-size_t part_rows(const struct tree_rows *data, struct span span, size_t column,
+size_t part_span(const struct tree_rows *data, struct span span, size_t column,
                  const bool *goes_left) {
   const int *code = data->table->columns[column].code;
   const uint8_t *bins = data->bins.codes + column * data->table->rows;

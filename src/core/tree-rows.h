@@ -36,7 +36,7 @@ size_t sum_categories(const struct tree_rows *data, struct span span, size_t col
 
 /* Moves to the front, in their order, the rows whose bin or category `goes_left`, and returns how
  * many. Missing values are bin or category 0. */
-size_t part_rows(const struct tree_rows *data, struct span span, size_t column,
+size_t part_span(const struct tree_rows *data, struct span span, size_t column,
                  const bool *goes_left);
 
 #endif
