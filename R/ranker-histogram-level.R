@@ -13,7 +13,11 @@ learn_histogram <- function(input, settings) {
   search <- grid_search(units, axes, input$encoder, settings, levels)
   level <- settings$level %||% if (!is.null(settings$smoothness)) smooth_level(search, levels)
   tried <- if (is.null(level)) try_levels(search) else try_levels(search, level, level)
-  list(rule = stored_histogram(axes, units, tried$best, !is.null(input$weights)),
+  best <- tried$best
+  # Equal shares must tie, whatever rounding the scale of the weights brings.
+  shares <- c("share", "scores")
+  if (!is.null(input$weights)) best$cells[shares] <- lapply(best$cells[shares], signif, 12)
+  list(rule = stored_histogram(axes, units, best), scores = best$cells$scores,
        selection = tried$selection)
 }
 

@@ -58,7 +58,7 @@
 #' that has rows. With `shrink = 0` it gets 0, and ties with the cells that have no positives:
 #' `ranker_histogram(level = j, grid = "unit", shrink = 0)` is the rule of the paper.
 #'
-#' A grid has room for only a few columns. Where many matter, [ranker_boost()] ranks better. The fit
+#' A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where many matter, [ranker_boost()] ranks better. The fit
 #' uses no random numbers. Its printed AUC is from the training rows, and flatters a fine grid.
 #' @references Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.
@@ -100,7 +100,7 @@ histogram_settings <- function(level = NULL, select = "cv", smoothness = NULL, g
 fit_histogram <- function(input, settings) {
   learned <- learn_histogram(input, settings)
   new_ranker("histogram", input, learned$rule, settings, level = learned$rule$level,
-             shrink = learned$rule$shrink, selection = learned$selection)
+             shrink = learned$rule$shrink, selection = learned$selection, scores = learned$scores)
 }
 
 # The model that the rows behind a table of cells would give. `breaks` are from check_breaks(), with
@@ -125,7 +125,7 @@ histogram_of_cells <- function(encoder, breaks, bins, positives, negatives, clas
 }
 
 # Keeps the axes and cuts that the chain uses. Without shrinkage only the finest cells score.
-stored_histogram <- function(axes, units, trial, weighted) {
+stored_histogram <- function(axes, units, trial) {
   cells <- trial$cells
   used <- sort(unique(trial$step_axis))
   step_axis <- match(trial$step_axis, used)
@@ -136,11 +136,10 @@ stored_histogram <- function(axes, units, trial, weighted) {
     intervals <- c(0L, cumsum(c(1L, axes[[j]]$depth <= max(kept_axis$depth, 1))))
     intervals[units$bins[[j]][finest] + 1L]
   }, used, kept)
-  score <- if (weighted) signif(cells$share, 12) else cells$share
   rule <- list(columns = used, cuts = unname(lapply(kept, axis_cuts)),
                depths = unname(lapply(kept, `[[`, "depth")), step_axis = step_axis,
                step_level = trial$step_level, examples = examples, parent = cells$parent,
-               steps = cells$steps, example = match(cells$unit, finest), score = score,
+               steps = cells$steps, example = match(cells$unit, finest), score = cells$share,
                has_missing = vapply(examples, min, 0L) == 0,
                importance = step_importance(cells, step_axis, length(used)), level = trial$level,
                shrink = cells$shrink)

@@ -36,11 +36,12 @@ tree_sizes <- function(trees, shrink, most) {
 
 # The smallest tree that is all but as good as the best. `error` is the standard error of the AUC
 # of a useless score; the differences between nested trees are far less noisy than that.
-best_tree_size <- function(selection, tree) {
+best_tree_size <- function(selection, trees) {
   if (anyNA(selection$auc)) return(max(selection$leaves))
   best <- max(selection$auc)
-  error <- sqrt((1 / tree$positives[1] + 1 / tree$negatives[1]) / 12)
-  if (best < min(0.5 + 2 * error, 0.75)) return(1L)
+  held <- vapply(trees, function(tree) c(tree$held_positives[1], tree$held_negatives[1]), c(0, 0))
+  error <- sqrt(sum(1 / rowSums(held)) / 12)
+  if (best < min(0.5 + 2.5 * error, 0.75)) return(1L)
   selection$leaves[selection$auc >= best - error * (1 - best) / 5][1]
 }
 

@@ -86,7 +86,7 @@ learn_tree <- function(input, settings) {
   }
   most <- largest_fitting(fits, min(sum(final$left == 0), settings$max_conditions + 1))
   selection <- tree_sizes(grown$fold_trees, shrink, most)
-  size <- best_tree_size(selection, final)
+  size <- best_tree_size(selection, grown$fold_trees)
   while (size < most && !fits(size)) size <- size - 1L
   chosen <- finish(size)
   list(input = grown$input, rule = chosen$rule, scores = chosen$score[grown$leaf],

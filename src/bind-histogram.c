@@ -149,7 +149,7 @@ SEXP bind_grid_pick(struct job *job, SEXP request) {
   return result;
 }
 
-enum { SHRINK, ERROR, PARENT, STEPS, UNIT, SHARE, POSITIVES, NEGATIVES, LEAVES };
+enum { SHRINK, ERROR, PARENT, STEPS, UNIT, SHARE, POSITIVES, NEGATIVES, LEAVES, SCORES };
 
 static void add_cells(SEXP result, const struct grid *grid) {
   const size_t count = grid->cell_count;
@@ -167,8 +167,13 @@ static void add_cells(SEXP result, const struct grid *grid) {
     positives[k] = cell->mass.sum[1];
     negatives[k] = cell->mass.sum[0];
   }
-  for (size_t k = 0; k < grid->leaf_count; k++)
+  double *scores = add_doubles(result, SCORES, grid->units->count);
+  for (size_t k = 0; k < grid->leaf_count; k++) {
+    const struct cell *cell = &grid->cells[grid->leaves[k]];
     leaves[k] = (int)grid->leaves[k] + 1;
+    for (size_t i = cell->from; i < cell->from + cell->size; i++)
+      scores[grid->order[i]] = cell->shares.all;
+  }
 }
 
 /* The cells of a chain of steps, under whichever of `shrinks` errs least. */
@@ -197,7 +202,7 @@ SEXP bind_grid_cells(struct job *job, SEXP request) {
 
   SEXP result =
       PROTECT(new_result((const char *[]){"shrink", "error", "parent", "steps", "unit", "share",
-                                          "positives", "negatives", "leaves", ""}));
+                                          "positives", "negatives", "leaves", "scores", ""}));
   *add_doubles(result, SHRINK, 1) = shrink;
   *add_doubles(result, ERROR, 1) = least;
   add_cells(result, &grid);

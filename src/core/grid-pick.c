@@ -5,7 +5,7 @@
 #include "parallel.h"
 
 /* A step may halve an axis twice, since the first halving shows nothing of a hump in the middle. */
-enum { STRIDES = 2, MOST_PAIRED_AXES = 64 };
+enum { STRIDES = 2, MOST_PAIRED_AXES = 64, MANY_CELLS = 64 };
 
 struct trials {
   const struct grid *grid;
@@ -36,6 +36,7 @@ struct picker {
   struct grid *grid;
   struct trials trials;
   int *level, *deepest; /* of each axis: so far, and at most */
+  double entry_fee;     /* taken off the gain of an axis that is not yet cut */
 };
 
 struct choice {
@@ -55,7 +56,9 @@ static struct choice best_step(struct job *job, struct picker *p, size_t first, 
 
   struct choice best = {.gain = -INFINITY, .gain_a_halving = -INFINITY};
   for (size_t k = 0; k < t->count; k++) {
-    const double gain = t->gains[k], halvings = t->steps[k].level - p->level[t->steps[k].axis];
+    const int from = p->level[t->steps[k].axis];
+    const double gain = t->gains[k] - (from == 0 ? p->entry_fee : 0);
+    const double halvings = t->steps[k].level - from;
     const double each = gain > 0 ? gain / halvings : gain;
     if (each > best.gain_a_halving)
       best = (struct choice){t->steps[k], gain, each};
@@ -124,6 +127,7 @@ size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *st
     job_stage(job, fmin(1, (double)count / likely_steps),
               fmin(1, (double)(count + 1) / likely_steps));
     const double toll = chance_gain(grid);
+    p.entry_fee = toll * fmin(1, (double)(grid->leaf_count - 1) / MANY_CELLS);
     const struct choice best =
         count == 0 ? best_opening(job, &p, toll) : best_step(job, &p, 0, STRIDES);
     if (best.step.level == 0 || (count > 0 && best.gain <= toll))

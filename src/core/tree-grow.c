@@ -20,6 +20,7 @@ struct grower {
   struct sides *sums[MOST_TREE_DEPTH + 1]; /* of the numbers, made when first needed */
   struct category_scratch *scratch;        /* for each worker */
   struct split *splits;                    /* of each column */
+  double *priors;                          /* of each column of categories, from the root */
   bool *goes_left;                         /* of each bin or category */
   uint32_t *rows;
 
@@ -57,6 +58,7 @@ struct grower *grower_open(struct job *job, const struct tree_rows *data, double
                        .rules = new_split_rules(job, least, total),
                        .scratch = job_alloc(job, job->threads, sizeof *g->scratch),
                        .splits = job_alloc(job, table->width, sizeof *g->splits),
+                       .priors = job_alloc(job, table->width, sizeof(double)),
                        .goes_left = job_zeros(job, slots, sizeof(bool)),
                        .rows = all.rows,
                        .tree.nodes = job_alloc(job, 2 * most_leaves + 1, sizeof(struct node))};
@@ -83,8 +85,10 @@ static struct split best_split(const struct grower *g, const struct branch *b, s
                         g->data->bins.cuts[j].count);
   const struct category_scratch *s = &g->scratch[worker];
   const size_t count = sum_categories(g->data, b->grown, j, s->sums, s->present);
-  const struct split split =
-      split_categories(&g->rules, total, s->sums, s->present, count, s->spare);
+  const struct split split = split_categories(&g->rules, total, s->sums, s->present, count,
+                                              s->spare, b->node > 0 ? g->priors[j] : INFINITY);
+  if (b->node == 0)
+    g->priors[j] = split.trust > 0 ? split.prior : INFINITY;
   for (size_t k = 0; k < count; k++)
     s->sums[s->present[k].row] = (struct sides){{0, 0}};
   return split;

@@ -42,7 +42,7 @@ static void weigh(struct search *s, struct sides left, size_t place, bool missin
     return;
   const double gain = s->deviance - (deviance(s->rules, left) + deviance(s->rules, right));
   if (gain > s->best.gain) {
-    s->best = (struct split){gain, 1, left, missing_left, place};
+    s->best = (struct split){gain, 1, left, missing_left, place, 0};
     s->bar = gain * s->total.of[0] * s->total.of[1] / (2 * s->weight);
   }
 }
@@ -104,10 +104,9 @@ static double trust_in_categories(struct sides total, const struct sides *sums,
 }
 
 /* By rates pulled toward the node's, so that a rare category lies near the middle. */
-static void order_categories(struct sides total, const struct sides *sums, double trust,
+static void order_categories(struct sides total, const struct sides *sums, double prior,
                              struct keyed_row *present, size_t count, struct keyed_row *spare) {
   const double share = total.of[1] / weight_of(total);
-  const double prior = weight_of(total) / (double)count * (1 - trust) / trust;
   for (size_t k = 0; k < count; k++) {
     const struct sides own = sums[present[k].row];
     present[k].key = key_of_double((own.of[1] + prior * share) / (weight_of(own) + prior));
@@ -123,13 +122,18 @@ static void reverse(struct keyed_row *items, size_t count) {
   }
 }
 
+/* Deep in a tree there are too few rows to tell how much categories differ, and splits on the
+ * column itself have hidden it. The root's prior still holds there. */
 struct split split_categories(const struct split_rules *rules, struct sides total,
                               const struct sides *sums, struct keyed_row *present, size_t count,
-                              struct keyed_row *spare) {
-  const double trust = trust_in_categories(total, sums, present, count);
+                              struct keyed_row *spare, double prior) {
+  const double each = weight_of(total) / (double)count;
+  const double trust =
+      fmax(trust_in_categories(total, sums, present, count), each / (each + prior));
   if (!(trust > 0))
     return (struct split){0};
-  order_categories(total, sums, trust, present, count, spare);
+  prior = each * (1 - trust) / trust;
+  order_categories(total, sums, prior, present, count, spare);
   struct search s = new_search(rules, total);
   struct sides left = {{0, 0}};
   for (size_t k = 0; k + 1 < count; k++) {
@@ -145,5 +149,6 @@ struct split split_categories(const struct split_rules *rules, struct sides tota
   }
   best.gain = best.gain * trust * trust - chance_gain_of_cuts(count - 1);
   best.trust *= trust;
+  best.prior = prior;
   return best;
 }

@@ -39,6 +39,7 @@ struct split {
   struct sides left;
   bool missing_left;
   size_t place; /* the last bin of a number that goes left; or how many categories do */
+  double prior; /* for categories: the rows that one needs before its own rate is half believed */
 };
 
 /* `bins` has BIN_SLOTS entries. */
@@ -47,9 +48,9 @@ struct split split_number(const struct split_rules *rules, struct sides total,
 
 /* `present` lists the node's categories in `row`, with 0 for missing, and `sums` has their weights.
  * Reorders `present` so that those that go left come first; they are the lighter part. `spare` is
- * as long as `present`. */
+ * as long as `present`. `prior` is that of the root's split on this column, or infinite. */
 struct split split_categories(const struct split_rules *rules, struct sides total,
                               const struct sides *sums, struct keyed_row *present, size_t count,
-                              struct keyed_row *spare);
+                              struct keyed_row *spare, double prior);
 
 #endif
