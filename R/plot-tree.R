@@ -54,7 +54,7 @@ draw_outline <- function(outline, words, size, width) {
   line <- seq_len(nrow(outline))
   indent <- min(strwidth("mm", cex = size), width / 2 / max(outline$depth, 1))
   x <- outline$depth * indent
-  words <- mapply(shortened, words, width - x, size)
+  words <- mapply(cut_to_width, words, width - x, size)
   stem <- x - 0.7 * indent
   segments(stem, outline$parent + 0.4, stem, line, col = guide_colour)
   segments(stem[-1], line[-1], x[-1] - 0.15 * indent, line[-1], col = guide_colour)
@@ -62,7 +62,7 @@ draw_outline <- function(outline, words, size, width) {
   x + strwidth(words, cex = size)
 }
 
-shortened <- function(text, width, size) {
+cut_to_width <- function(text, width, size) {
   if (strwidth(text, cex = size) <= width) return(text)
   starts <- paste0(substring(text, 1, seq_len(min(nchar(text), 200))), "...")
   starts[max(1, sum(strwidth(starts, cex = size) <= width))]

@@ -20,22 +20,29 @@ cell_bins <- function(rule, cells = seq_along(rule$score)) {
 
 finest_cells <- function(rule) setdiff(seq_along(rule$score), rule$parent[-1])
 
-# Merging costs the square of the axes, and very many boxes are past reading anyway.
-most_merging_work <- 2e6
+# Merging costs the boxes times the steps times the axes, and very many boxes are past reading anyway.
+most_merging_work <- 2e7
 
 #' @export
 rule_words.rocrank_histogram <- function(fit, cuts = fit$strata$cuts) {
+  histogram_words(fit, cuts, seq_len(length(cuts) + 1))
+}
+
+# The rules of some strata, each with at most `most` alternatives.
+histogram_words <- function(fit, cuts, strata, most = Inf) {
   rule <- fit$rule
   cells <- finest_cells(rule)
-  boxes <- list(stratum = stratum_of(rule$score[cells], cuts), ranges = cell_bins(rule, cells))
+  stratum <- match(stratum_of(rule$score[cells], cuts), strata)
+  cells <- cells[!is.na(stratum)]
+  boxes <- list(stratum = stratum[!is.na(stratum)], ranges = cell_bins(rule, cells))
+  chain <- rule$step_axis[seq_len(max(rule$steps[cells], 0))]
   category <- fit$encoder$types[rule$columns] == "category"
-  if (length(cells) * length(category)^2 <= most_merging_work) {
-    for (axis in rev(rule$step_axis)) boxes <- merge_boxes(boxes, axis, category[axis])
+  if (as.double(length(cells)) * length(chain) * length(category) <= most_merging_work) {
+    for (axis in rev(chain)) boxes <- merge_boxes(boxes, axis, category[axis])
   }
-  conditions <- lapply(unique(rule$step_axis), function(axis) {
-    axis_condition(fit, axis, boxes$ranges[[axis]])
-  })
-  strata_words(box_words(conditions, length(boxes$stratum)), boxes$stratum, length(cuts) + 1)
+  if (is.finite(most)) boxes <- take(boxes, ave(boxes$stratum, boxes$stratum, FUN = seq_along) <= most)
+  conditions <- lapply(unique(chain), function(axis) axis_condition(fit, axis, boxes$ranges[[axis]]))
+  strata_words(box_words(conditions, length(boxes$stratum)), boxes$stratum, length(strata))
 }
 
 # Joins the boxes of a stratum that differ on this axis only: adjacent intervals into one, or
@@ -83,7 +90,8 @@ axis_condition <- function(fit, axis, range) {
 #' Print and summarise a histogram rule or a ranking tree
 #'
 #' `print()` shows the strata from the top, with their rules. Of many strata it shows both ends, and
-#' of a long rule the start. `summary()` has them all in full, with intervals for the rates.
+#' of a long rule the start. `rate` is the share of positives in training, and `score` is that share
+#' after shrinkage. `summary()` has them all in full, with intervals for the rates.
 #'
 #' @param x,object A model from [ranker_histogram()] or [ranker_tree()].
 #' @param ... For `summary()`, arguments of [strata_table()], such as `newdata`. `print()` ignores
@@ -107,7 +115,8 @@ print.rocrank_histogram <- function(x, ...) {
     writeLines(strwrap(paste("Grid:", listed(paste0(x$encoder$names[columns], " (", parts, ")"), 12)),
                        getOption("width"), exdent = 2))
   }
-  print_strata_rules(x, most_strata = 10, most_lines = 6)
+  words <- function(strata) histogram_words(x, x$strata$cuts, strata, most = 6)
+  print_strata_rules(x, min(rule$score[finest_cells(rule)]), words, most_strata = 6, most_lines = 5)
   invisible(x)
 }
 

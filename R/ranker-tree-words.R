@@ -157,7 +157,10 @@ print.rocrank_tree <- function(x, ...) {
   leaves <- sum(check_model(x, "x")$rule$left == 0)
   print_model_header(x, paste("Ranking tree:", counted(leaves, "leaf", "leaves"), "in",
                               counted(length(x$strata$cuts) + 1, "stratum", "strata")))
-  print_strata_rules(x, most_strata = if (leaves <= 40) 40 else 10, most_lines = if (leaves <= 40) 20 else 5)
+  small <- leaves <= 40
+  print_strata_rules(x, min(x$rule$score[x$rule$left == 0]), function(strata) rule_words(x)[strata],
+                     most_strata = if (small) 40 else 6, most_lines = if (small) 30 else 5)
+  if (!small) cat("\nFor rules short enough to read, set `max_leaves`.\n")
   invisible(x)
 }
 

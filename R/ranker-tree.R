@@ -22,8 +22,8 @@
 #' @param max_leaves A whole number: the most strata. With `NULL` the tree is as large as ranks best,
 #'   and its rules are often too long to read.
 #' @param max_conditions A whole number: the most conditions in all the rules together. A range
-#'   counts as two, and "or missing" as one more. By default there are 5 for each of up to 8
-#'   `max_leaves`, a few more for each beyond that, and no limit without `max_leaves`.
+#'   counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
+#'   8 strata; fewer or more for other `max_leaves`; and no limit without it.
 #' @return A model of class `rocrank_tree`, for [predict()][predict.rocrank_ranker] and
 #'   [strata_table()]. A score is its stratum's estimated rate of positives. `selection` is a data
 #'   frame of the sizes tried: the tree's `leaves` before merging, and their held-out `auc`.
@@ -65,10 +65,15 @@ ranker_tree <- function(formula, data, max_leaves = NULL, ..., max_conditions = 
 tree_settings <- function(max_leaves, max_conditions) {
   if (!is.null(max_leaves)) {
     max_leaves <- check_whole(max_leaves, "max_leaves")
-    max_conditions <- max_conditions %||% floor(max_leaves * max(5, log2(max_leaves) + 2))
+    max_conditions <- max_conditions %||% default_conditions(max_leaves)
   }
   if (!is.null(max_conditions)) max_conditions <- check_whole(max_conditions, "max_conditions", 1, 1e15)
   list(max_leaves = max_leaves, max_conditions = max_conditions)
+}
+
+# A page holds 40. Past that, each stratum needs a path of its own through a deeper tree.
+default_conditions <- function(strata) {
+  if (strata <= 8) min(8 * strata, 40) else floor(strata * (log2(strata) + 2))
 }
 
 learn_tree <- function(input, settings) {

@@ -77,8 +77,10 @@ ranks_condition <- function(name, type, levels, lower, upper) {
 
 # `conditions` has a vector for each column, with a string a box: "" for none.
 box_words <- function(conditions, boxes) {
-  both <- function(a, b) paste0(a, ifelse(nzchar(a) & nzchar(b), " and ", ""), b)
-  Reduce(both, conditions, character(boxes))
+  linked <- lapply(conditions, function(text) {
+    replace(text, nzchar(text), paste(" and", text[nzchar(text)]))
+  })
+  sub(" and ", "", do.call(paste0, c(list(character(boxes)), linked)), fixed = TRUE)
 }
 
 # A rule for each of `count` strata. "; or" binds more loosely than "and".
@@ -88,20 +90,21 @@ strata_words <- function(boxes, stratum, count) {
 }
 
 # The strata from the top, each rule's alternatives on lines of their own. Of many strata only the
-# ends are shown, and of a long rule only the start.
-print_strata_rules <- function(fit, most_strata, most_lines) {
+# ends are shown, and of a long rule only the start. `words` gives the rules of some strata,
+# and `lowest` is the bottom one's score.
+print_strata_rules <- function(fit, lowest, words, most_strata, most_lines) {
   tally <- fit$strata$tally
   count <- length(tally$positives)
   shown <- seq_len(count)
   if (count > most_strata + 2) shown <- c(head(shown, most_strata / 2), tail(shown, most_strata / 2))
-  rate <- tally$positives / (tally$positives + tally$negatives)
   columns <- list(stratum = count + 1 - shown,
                   n = format_count((positive_rows(tally) + negative_rows(tally))[shown]),
-                  rate = sprintf("%.3f", rate[shown]))
+                  rate = sprintf("%.3f", strata_rates(tally)[shown]),
+                  score = sprintf("%.3f", c(fit$strata$cuts, lowest)[shown]))
   left <- do.call(paste, Map(function(name, x) format(c(name, x), justify = "right"),
                              names(columns), columns))
   margin <- nchar(left[1]) + 2
-  rules <- lapply(rule_words(fit)[shown], rule_lines, max(30, getOption("width") - margin), most_lines)
+  rules <- lapply(words(shown), rule_lines, max(30, getOption("width") - margin), most_lines)
   cat("\n", left[1], "  rule\n", sep = "")
   for (k in seq_along(shown)) {
     if (k > 1 && shown[k] > shown[k - 1] + 1) {

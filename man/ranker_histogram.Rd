@@ -77,7 +77,7 @@ cell that it was split from. A new row in an empty cell gets the score of the ne
 that has rows. With \code{shrink = 0} it gets 0, and ties with the cells that have no positives:
 \code{ranker_histogram(level = j, grid = "unit", shrink = 0)} is the rule of the paper.
 
-A grid has room for only a few columns. Where many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. The fit
+A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. The fit
 uses no random numbers. Its printed AUC is from the training rows, and flatters a fine grid.
 }
 

@@ -19,8 +19,8 @@ and its rules are often too long to read.}
 \link{rocrank-arguments}.}
 
 \item{max_conditions}{A whole number: the most conditions in all the rules together. A range
-counts as two, and "or missing" as one more. By default there are 5 for each of up to 8
-\code{max_leaves}, a few more for each beyond that, and no limit without \code{max_leaves}.}
+counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
+8 strata; fewer or more for other \code{max_leaves}; and no limit without it.}
 }
 \value{
 A model of class \code{rocrank_tree}, for \link[=predict.rocrank_ranker]{predict()} and

@@ -69,7 +69,7 @@ test_that("max_leaves counts strata, whose rates rise and whose rules fit on a p
     table <- strata_table(fit)
     expect_equal(nrow(table), strata)
     expect_true(all(diff(table$rate) < 0))
-    expect_lte(conditions_in(table$rule), 5 * strata)
+    expect_lte(conditions_in(table$rule), min(8 * strata, 40))
     expect_equal(table$n, rev(as.vector(table(predict(fit, data, type = "stratum")))))
   }
   expect_gt(sum(fit$rule$left == 0), 8)
