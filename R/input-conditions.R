@@ -23,7 +23,8 @@ listed <- function(words, most = 5) {
 
 # format() takes longer than a small test does, so whole numbers go without it.
 format_count <- function(n) {
-  if (!isTRUE(all(n == trunc(n)))) return(format(n, big.mark = ",", scientific = FALSE, trim = TRUE))
+  if (!isTRUE(all(n == trunc(n)))) return(format(n, big.mark = ",", scientific = FALSE,
+                                                 trim = TRUE))
   gsub("(\\d)(?=(\\d{3})+$)", "\\1,", sprintf("%.0f", n), perl = TRUE)
 }
 

@@ -113,7 +113,7 @@ damages <- list(
   text = function(x) "a",
   short = function(x) if (is.vector(x)) x[-1] else 1,
   long = function(x) c(x, x),
-  missing = function(x) if (is.atomic(x)) replace(x, length(x), NA) else NA,
+  missing = function(x) if (is.atomic(x) && !is.raw(x)) replace(x, length(x), NA) else NA,
   reversed = function(x) if (is.vector(x)) rev(x) else x,
   zero = with_each_value(0),
   negative = with_each_value(-7),

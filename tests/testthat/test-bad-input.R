@@ -69,7 +69,8 @@ test_that("a damaged model is refused, or still works", {
     strata_table = function(fit) strata_table(fit, table), importance = ranker_importance,
     strata = function(fit) ranker_strata(fit, table)
   )
-  for (fit in sample_models(table)) expect_no_faults(in_scratch_folder(damage_faults(fit, uses, 30)))
+  for (fit in sample_models(table)) expect_no_faults(in_scratch_folder(damage_faults(fit, uses,
+                                                                                     30)))
 })
 
 test_that("a damaged tally or curve is refused, or still works", {
