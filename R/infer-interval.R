@@ -11,7 +11,8 @@
 unseen_row <- 1 / 6
 
 unseen_variance <- function(fit) {
-  (unseen_row * fit$reach * width_of(fit$range) / fit$size)^2 * bessel(fit$size)
+  rows <- fit$worth %||% fit$size
+  (unseen_row * fit$reach * width_of(fit$range) / rows)^2 * bessel(rows)
 }
 
 # The fit on the scale where the population's `range` runs from 0 to 1.

@@ -85,6 +85,7 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #' @name tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
 tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
+  check_no_dots(...)
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
   if (component == "test") return(test_row(x))
   x[[component]] %||% abort("A test of one score has no `pairs`. Use \"test\" or \"estimates\".")
@@ -92,15 +93,20 @@ tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs")
 
 #' @rdname tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
-tidy.rocrank_w_test <- function(x, ...) test_row(x)
+tidy.rocrank_w_test <- function(x, ...) {
+  check_no_dots(...)
+  test_row(x)
+}
 
 #' @rdname tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
 tidy.rocrank_w_tests <- function(x, ...) {
+  check_no_dots(...)
   cbind(score = names(x), do.call(rbind, lapply(unname(unclass(x)), test_row)))
 }
 
 test_row <- function(x) {
+  if (!is.list(x) || !is.numeric(x[["p.value"]])) abort("The result is damaged. Test again.")
   numbered <- function(values, name) {
     names <- if (length(values) == 1) name else sprintf("%s%d", name, seq_along(values))
     setNames(as.list(values), names)

@@ -64,18 +64,22 @@ with_terms <- function(fit, terms, input) {
 }
 
 # Obuchowski's variance: each cluster's terms are summed before they are squared. `clusters` says
-# which clusters the terms belong to, and `cluster_size` is their effective number.
+# which clusters the terms belong to, and `cluster_size` is their effective number. Each class is
+# `worth` a number of independent rows that lies between its clusters and its rows.
 with_cluster_terms <- function(fit, terms, input) {
   positive <- is_positive(input)
   mass <- cbind(positive, !positive, deparse.level = 0) * (row_mass(input) %||% 1)
   sums <- unname(rowsum(cbind(mass, mass * terms), input$extra$cluster, reorder = FALSE))
   weight <- sums[, 1:2, drop = FALSE]
   fit$units <- colSums(weight > 0)
+  by_rows <- fit[c("size", "parts")]
   fit$size <- pmin.int(fit$units, effective_size(colSums(weight), colSums(weight^2)))
   shares <- weight %*% (fit$size / colSums(weight))
   fit$cluster_size <- effective_size(sum(shares), sum(shares^2))
   sums <- sums[, 3:4, drop = FALSE] %*% diag(sqrt(bessel(fit$units) / bessel(fit$rows)))
   fit$parts <- colSums(sums^2)
+  efficiency <- ifelse(fit$parts > 1e-28, pmin.int(by_rows$parts / fit$parts, 1), 0)
+  fit$worth <- pmax.int(fit$size, efficiency * by_rows$size)
   fit$terms <- rowSums(sums)
   fit$variance <- sum(fit$terms^2)
   fit$clusters <- unique(input$extra$cluster)

@@ -68,7 +68,8 @@ static struct tally merge_runs(struct job *job, const struct tally *t) {
 void bootstrap_tally(struct job *job, const struct measure *measure, const struct tally *t,
                      uint64_t key, size_t count, double *replicates) {
   const struct tally merged = t->weighted ? *t : merge_runs(job, t);
-  struct tally_run run = {measure, resampler_of(job, &merged, key), NULL, replicates};
+  struct tally_run run = {.measure = measure, .plan = resampler_of(job, &merged, key)};
+  run.replicates = replicates;
   run.rooms = replicates_for(job, &run.plan);
   parallel_for(job, count, (double)count * run.plan.cost, measure_replicate, &run);
 }
@@ -135,7 +136,14 @@ void bootstrap_units(struct job *job, const struct measure *measure, const struc
         job_alloc(job, units->count, sizeof(uint64_t)),
         {job_alloc(job, blocks, sizeof(double)), job_alloc(job, blocks, sizeof(double))}};
 
-  struct unit_run run = {measure,       rankings, urns, rooms,     ranking_count,
-                         units->strata, count,    key,  replicates};
+  struct unit_run run = {.measure = measure,
+                         .rankings = rankings,
+                         .urns = urns,
+                         .rooms = rooms,
+                         .ranking_count = ranking_count,
+                         .strata = units->strata,
+                         .count = count,
+                         .key = key};
+  run.replicates = replicates;
   parallel_for(job, count, 8 * (double)count * (double)rows, measure_units, &run);
 }

@@ -94,8 +94,8 @@ void permuted_sums(struct job *job, const struct pool *pool, double drawn, bool 
                     .plan = {key, (size_t)pool->total, (size_t)drawn},
                     .row_score = by_block ? NULL : score_each_row(job, pool),
                     .drawn = drawn,
-                    .scratch = job_alloc(job, job->threads, sizeof(void *)),
-                    .sums = sums};
+                    .scratch = job_alloc(job, job->threads, sizeof(void *))};
+  run.sums = sums;
   for (size_t worker = 0; worker < job->threads; worker++)
     run.scratch[worker] = by_block ? job_alloc(job, 3 * pool->size, sizeof(double))
                                    : job_alloc(job, bit_words(run.plan.units), sizeof(uint64_t));
