@@ -19,21 +19,35 @@ row_groups <- function(tables) {
   group
 }
 
-# Independent samples can hold equal rows too. But of the rows that occur exactly twice, a known
-# share then has one copy in each table; an excess means that the tables share rows.
-unkeyed_overlap <- function(tables) {
+# About how many rows the tables share beyond chance, with a warning if any. `identifiers` has each
+# table's columns of row numbers and the like.
+unkeyed_overlap <- function(tables, identifiers = list(list(), list())) {
   if (length(tables[[1]]) == 0) return(0)
   sizes <- as.double(row_counts(tables))
   group <- row_groups(tables)
-  twice <- tabulate(group, sum(sizes)) == 2
-  across <- sum(twice & tabulate(group[seq_len(sizes[1])], sum(sizes)) == 1)
-  chance <- prod(sizes) / choose(sum(sizes), 2)
-  if (pbinom(across - 1, sum(twice), chance, lower.tail = FALSE) > 1e-4) return(0)
-  excess <- round((across - chance * sum(twice)) / (1 - chance))
+  groups <- list(old = head(group, sizes[1]), new = tail(group, sizes[2]))
+  counts <- lapply(groups, tabulate, max(group))
+  # Independent samples can hold equal rows too. But of the rows that occur exactly twice, a known
+  # share then has one copy in each table.
+  twice <- counts$old + counts$new == 2
+  by_values <- excess_over_chance(counts$old[twice] == 1, prod(sizes) / choose(sum(sizes), 2))
+  # Where most rows have equals, an identifier can still show that they are the same ones.
+  chance <- sum(counts$old / sizes[1] * counts$new / sizes[2])
+  by_name <- Map(function(old, new) {
+    partner <- match(new, old, incomparables = NA)
+    excess_over_chance(na.omit(groups$old[partner] == groups$new), chance)
+  }, identifiers[[1]], identifiers[[2]])
+  excess <- max(by_values, unlist(by_name))
   if (excess < 0.02 * min(sizes)) return(0)
   warn("The tables overlap: at least ", counted(excess, "row"), " of one are also in the other, ",
        "which hides drift. Compare the changed rows with `key`.")
   excess
+}
+
+# How many of the `hits` were certain, if the rest had that `chance`; 0 unless chance is ruled out.
+excess_over_chance <- function(hits, chance) {
+  if (pbinom(sum(hits) - 1, length(hits), min(chance, 1), lower.tail = FALSE) > 1e-4) return(0)
+  round((sum(hits) - chance * length(hits)) / (1 - chance))
 }
 
 # Both tables without the rows that have the same key and values in each.

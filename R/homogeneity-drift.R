@@ -75,7 +75,8 @@ drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effe
                          list(ignore = ignore, key = key, keep = keep, cluster = cluster))
   pair <- comparable_columns(tables, ignore, key, c(keep, cluster))
   rows <- if (is.null(key)) pair$tables else changed_rows(pair$tables, lapply(tables, `[`, key))
-  overlap <- if (is.null(key)) unkeyed_overlap(rows) else 0
+  identifiers <- pair$set_aside$column[pair$set_aside$reason %in% c("identifier", "row number")]
+  overlap <- if (is.null(key)) unkeyed_overlap(rows, lapply(tables, `[`, identifiers)) else 0
   test <- drift_test(rows, cluster = cluster, B = B, ...)
   drift <- is_drift(test$p.value, test$auc - 0.5, settings)
   bins <- Map(column_bins, rows$reference[test$columns$column], rows$current[test$columns$column])

@@ -31,7 +31,7 @@ test_that("bad usage has status 2, and comes before any file is read", {
   expect_usage(c(auc, "more.csv"), "takes 1 file, but got 2")
   expect_usage(c(auc, "--wieghts", "w"), "no flag --wieghts")
   expect_usage(c(auc, "--report", "r.html"), "no flag --report")
-  expect_usage(c(auc, "-x"), "-x")
+  expect_usage(c(auc, "-z"), "z")
   expect_usage(c(auc, "--score", "z"), "--score is given twice")
   expect_usage(c(auc, "--by", "--json"), "\"by\" requires an argument")
   expect_usage(c(auc, "--by", ""), "by")

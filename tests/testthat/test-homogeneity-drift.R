@@ -102,6 +102,14 @@ test_that("snapshots that share 90% of their rows draw a warning, or are compare
   expect_refusal(drift_report(old, new, key = "amount"), "missing values")
 })
 
+test_that("an identifier shows the overlap of tables with few distinct rows", {
+  set.seed(12)
+  draw <- function(n) data.frame(id = seq_len(n), a = runif(n) < 0.5, b = runif(n) < 0.5)
+  rows <- draw(220)
+  expect_warning(quick_report(rows[1:200, ], rows[21:220, ]), "at least 180 rows")
+  expect_identical(quick_report(draw(200), draw(200))$overlap, 0)
+})
+
 test_that("independent tables with many equal rows do not pass for overlapping", {
   set.seed(7)
   for (columns in c(1, 4, 8, 12)) {
