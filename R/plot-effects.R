@@ -1,22 +1,22 @@
 #' Look at a boosted or linear model
 #'
-#' `print()` describes the model and lists what matters most in it. `summary()` gives the whole list.
-#' `plot()` draws how the score moves with each predictor.
+#' `print()` describes the model and lists what matters most in it. `summary()` gives the whole
+#' list. `plot()` draws how the score moves with each predictor.
 #'
-#' Each panel shows the mean score, less its overall mean, when one predictor is set to each value in
-#' turn. All panels share one scale, of about log-odds. The other predictors are drawn from their own
-#' training quantiles, independently, since a model keeps no rows; so where predictors are strongly
-#' related, a panel includes combinations that never occur. Ticks mark the training quantiles. Of
-#' many categories, only the commonest are drawn.
+#' Each panel shows the mean score, less its overall mean, when one predictor is set to each value
+#' in turn. All panels share one scale, of about log-odds. The other predictors are drawn from their
+#' own training quantiles, independently, since a model keeps no rows; so where predictors are
+#' strongly related, a panel includes combinations that never occur. Ticks mark the training
+#' quantiles. Of many categories, only the commonest are drawn.
 #'
 #' @param x,object A model from [ranker_boost()] or [ranker_linear()].
 #' @param columns `NULL` for the six most important predictors, or up to 16 names.
 #' @param ... For `plot()`, graphical parameters for each panel.
 #' @return `summary()` returns a data frame, with the most important row first. For a boosted model
-#'   it has each `column`, its share of the `importance`, its `splits` and its `monotone` constraint.
-#'   For a linear one it has each `term`, its `coefficient` as in `coef()`, and the `standardised`
-#'   coefficient: the change in score for one standard deviation of a number, or for being in a
-#'   category.
+#'   it has each `column`, its share of the `importance`, its `splits` and its `monotone`
+#'   constraint. For a linear one it has each `term`, its `coefficient` as in `coef()`, and the
+#'   `standardised` coefficient: the change in score for one standard deviation of a number, or for
+#'   being in a category.
 #'
 #'   `plot()` invisibly returns a list with a data frame for each panel, of `value` and `effect`.
 #'   `print()` invisibly returns the model.
@@ -58,7 +58,8 @@ panel_columns <- function(fit, columns) {
   if (is.null(columns)) return(head(order(-rule_importance(fit)), 6))
   chosen <- if (is.character(columns)) match(columns, fit$encoder$names)
   if (length(chosen) == 0 || length(chosen) > 16 || anyNA(chosen)) {
-    abort("`columns` must name 1 to 16 of the predictors ", listed(backticked(fit$encoder$names), 10),
+    abort("`columns` must name 1 to 16 of the predictors ",
+          listed(backticked(fit$encoder$names), 10),
           ", not ", describe(columns), ".")
   }
   chosen
@@ -100,17 +101,20 @@ decoded_values <- function(values, type, levels) {
 draw_effects <- function(effects, typical, frame, ...) {
   known <- !is.na(effects$value)
   if (is.character(effects$value) || !any(known)) {
-    return(draw_level_effects(replace(paste(effects$value), !known, "missing"), effects$effect, frame, ...))
+    labels <- replace(paste(effects$value), !known, "missing")
+    return(draw_level_effects(labels, effects$effect, frame, ...))
   }
   at <- as.double(effects$value[known])
   open_frame(c(frame, list(xlim = range(at), xaxt = "n")), ...)
   Axis(effects$value[known], side = 1)
   abline(h = 0, col = guide_colour, lty = "dashed")
-  lines(at, effects$effect[known], col = plot_colours(1), lwd = 2, type = if (length(at) > 2) "l" else "b")
+  lines(at, effects$effect[known], col = plot_colours(1), lwd = 2,
+        type = if (length(at) > 2) "l" else "b")
   rug(typical[is.finite(typical)], col = guide_colour, quiet = TRUE)
   if (!all(known)) {
     abline(h = effects$effect[!known], col = plot_colours(2)[2], lty = "dotted", lwd = 1.5)
-    text(max(at), effects$effect[!known], "missing", col = plot_colours(2)[2], adj = c(1, -0.4), xpd = NA)
+    text(max(at), effects$effect[!known], "missing", col = plot_colours(2)[2], adj = c(1, -0.4),
+         xpd = NA)
   }
 }
 

@@ -13,12 +13,15 @@ learn_boost <- function(input, settings) {
   } else {
     constant_start(input)
   }
-  grown <- lapply(styles, function(style) grow_style(input, settings, style, if (style$started) start$scores))
+  grown <- lapply(styles, function(style) {
+    grow_style(input, settings, style, if (style$started) start$scores)
+  })
   shares <- blend_shares(grown, settings$phi, input)
   kept <- shares > 0
-  scores <- Reduce(`+`, Map(function(style, share) share * style$scores, grown, shares))
+  scores <- blended_scores(grown, shares[1])
+  start <- shrunk_start(start$rule, shares[1], input)
   list(input = input, held_out = if (validated) scores, scores = if (!validated) scores,
-       rule = boost_rule(input, shrunk_start(start$rule, shares[1], input), grown[kept], shares[kept]),
+       rule = boost_rule(input, start, grown[kept], shares[kept]),
        styles = style_table(styles, grown, shares, input),
        history = if (validated) lapply(grown, `[[`, "w"))
 }
@@ -37,23 +40,24 @@ boost_folds <- function(input, settings) {
 # cuts suit local structure. More rows support more leaves, more bins and a closer search.
 boost_styles <- function(input, settings) {
   rows <- total_rows(input)
-  sized <- function(size, least, most) round(held_within(size, c(least, most)))
+  sized <- function(size, least, most) round(clamped(size, least, most))
   validated <- input$training$held_folds > 0
   rounds <- settings$rounds %||% if (!validated) 100
   small <- list(
     started = TRUE, leaves = settings$leaves %||% sized(sqrt(rows) / 8, 4, 128),
-    rate = settings$rate %||% held_within(0.1 * (rows / 1e4)^0.25, c(0.05, 0.2)),
+    rate = settings$rate %||% clamped(0.1 * (rows / 1e4)^0.25, 0.05, 0.2),
     most_cuts = sized(2 * sqrt(rows), 32, 254), cuts_tried = sized(rows / 200, 8, 254),
-    columns_tried = ceiling(length(input$x) / 2), row_share = 0.75, ridge = 1, least_curvature = 0.01,
+    columns_tried = ceiling(length(input$x) / 2), row_share = 0.75, ridge = 1,
+    least_curvature = 0.01,
     least_rounds = rounds %||% 10, most_rounds = rounds %||% 5000, patience = 30
   )
   if (!settings$randomize) {
     small[c("cuts_tried", "columns_tried", "row_share")] <- list(254, length(input$x), 1)
   }
-  if (!validated || !settings$randomize || !is.null(settings$leaves) || rows > most_rows_for_blend) {
-    return(list(small = small))
-  }
-  deep <- list(started = FALSE, leaves = sized(sqrt(rows), 16, 64), cuts_tried = sized(rows / 5000, 1, 254))
+  blended <- all(validated, settings$randomize, is.null(settings$leaves))
+  if (!blended || rows > most_rows_for_blend) return(list(small = small))
+  deep <- list(started = FALSE, leaves = sized(sqrt(rows), 16, 64),
+               cuts_tried = sized(rows / 5000, 1, 254))
   list(small = small, deep = modifyList(small, deep))
 }
 
@@ -61,9 +65,13 @@ boost_styles <- function(input, settings) {
 blend_shares <- function(grown, phi, input) {
   if (length(grown) == 1) return(1)
   shares <- c(2, 3, 1, 4, 0) / 4
-  blend <- function(share) share * grown[[1]]$scores + (1 - share) * grown[[2]]$scores
-  best <- shares[which.max(round(vapply(shares, function(share) scaled_w(blend(share), phi, input), 0), 10))]
+  w <- vapply(shares, function(share) scaled_w(blended_scores(grown, share), phi, input), 0)
+  best <- shares[which.max(round(w, 10))]
   c(best, 1 - best)
+}
+
+blended_scores <- function(grown, share) {
+  if (share == 1) grown[[1]]$scores else share * grown[[1]]$scores + (1 - share) * grown[[2]]$scores
 }
 
 # The other style starts from the constant.
@@ -77,17 +85,20 @@ shrunk_start <- function(rule, share, input) {
 }
 
 style_table <- function(styles, grown, shares, input) {
-  each <- function(parts, name) vapply(parts, function(part) as.double(part[[name]]), 0, USE.NAMES = FALSE)
+  each <- function(parts, name) as.double(lapply(parts, `[[`, name))
   held_w <- vapply(grown, function(style) style$w[style$rounds + 1], 0, USE.NAMES = FALSE)
   members <- input$training$held_folds
-  data.frame(style = names(styles), share = shares, members = max(1, members), rounds = each(grown, "rounds"),
+  data.frame(style = names(styles), share = shares, members = max(1, members),
+             rounds = each(grown, "rounds"),
              leaves = each(styles, "leaves"), rate = each(styles, "rate"),
              w = if (members > 0) held_w else NA_real_)
 }
 
 # The weight of a row's loss at each rank: phi's slope, blurred over a tenth of the list so that a
 # jump counts, and with a floor so that no row is forgotten.
-phi_emphasis <- function(phi, floor = 0.2, blur = 0.1) {
+phi_emphasis <- function(phi) {
+  floor <- 0.2
+  blur <- 0.1
   u <- seq(0, 1, length.out = 65)
   rises <- diff(phi$values[seq(1, phi_steps + 1, length.out = length(u))])
   near <- dnorm(outer(u, (u[-1] + u[-length(u)]) / 2, "-") / blur)
@@ -96,7 +107,7 @@ phi_emphasis <- function(phi, floor = 0.2, blur = 0.1) {
 }
 
 base_logit <- function(input) {
-  classes <- training_weights(input)
+  classes <- input$training$classes
   log(max(classes[["positive"]], 1e-100) / max(classes[["negative"]], 1e-100))
 }
 
@@ -109,7 +120,8 @@ constant_start <- function(input) {
 # Each member starts from the linear rule of its own rows, and the model from their mean.
 linear_start <- function(input, settings) {
   blank <- blank_linear_rule(input, 1L, used = settings$monotone == 0, tame = TRUE)
-  path <- climb_ridges(input, blank, settings$phi, ridge_path(input, fall = 8), refit = FALSE, precision = 0.02)
+  path <- climb_ridges(input, blank, settings$phi, ridge_path(input, fall = 8), refit = FALSE,
+                       precision = 0.02)
   line <- logit_line(path$held_out, input)
   members <- matrix(path$members, ncol = input$training$held_folds)
   scores <- lapply(seq_len(ncol(members)), function(m) {
@@ -130,8 +142,8 @@ grow_style <- function(input, settings, style, start = NULL) {
 # The rule of the trees that `grown` holds for each style, weighted by `shares`.
 boost_rule <- function(input, start, grown, shares) {
   members <- max(1, input$training$held_folds)
-  join <- function(part) unlist(lapply(grown, function(style) style$trees[[part]]), use.names = FALSE)
-  weighted <- function(part) Map(function(style, share) part(style) * (share / members), grown, shares)
+  join <- function(part) unlist(lapply(unname(grown), function(style) style$trees[[part]]))
+  weighted <- function(part) Map(`*`, lapply(unname(grown), `[[`, part), shares / members)
   feature <- join("feature")
   features <- grown[[1]]$features
   used <- which(tabulate(feature, length(features$cuts)) > 0)
@@ -139,20 +151,19 @@ boost_rule <- function(input, start, grown, shares) {
   pad <- function(values, slots) if (slots > 0) c(values, double(slots - length(values)))
   list(start = start, columns = columns, cuts = features$cuts[used],
        level_values = Map(pad, features$level_values[used], level_slots(input$encoder)[columns]),
-       sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used), bin = join("bin"),
+       sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used),
+       bin = join("bin"),
        moves_missing = join("moves_missing"),
-       values = unlist(weighted(function(style) style$trees$values), use.names = FALSE),
-       importance = Reduce(`+`, weighted(function(style) style$gains), start_gains(start, input)))
+       values = unlist(weighted(c("trees", "values"))),
+       importance = Reduce(`+`, weighted("gains"), start_gains(start, input)))
 }
 
 # Twice the log-likelihood that a term of the start gains is about its variance times the
 # information, which puts it on the scale of the trees' gains.
-start_gains <- function(start, input) {
-  classes <- training_weights(input)
-  start$importance^2 * prod(classes) / sum(classes)
-}
+start_gains <- function(start, input) start$importance^2 * information(input$training$classes)
 
 boost_scores <- function(rule, columns, threads) {
-  .Call(C_boost_scores, list(x = columns, rule = rule, start = linear_scores(rule$start, columns, threads),
-                             threads = threads, progress = progress_words("Scoring")))
+  start <- linear_scores(rule$start, columns, threads)
+  .Call(C_boost_scores, list(x = columns, rule = rule, start = start, threads = threads,
+                             progress = progress_words("Scoring")))
 }

@@ -29,10 +29,10 @@ print.rocrank_boost <- function(x, ...) {
 }
 
 style_words <- function(styles, start) {
-  started <- any(start$importance > 0)
+  small <- if (any(start$importance > 0)) ", from a linear start" else ""
   used <- styles[styles$share > 0, ]
   paste0(if (nrow(used) > 1) sprintf("%.0f%%: ", 100 * used$share),
          ifelse(used$members > 1, paste(used$members, "members of "), ""),
          vapply(used$rounds, counted, "", "tree"), " with up to ", used$leaves, " leaves",
-         ifelse(used$style == "deep", " and random cuts", if (started) ", from a linear start" else ""))
+         ifelse(used$style == "deep", " and random cuts", small))
 }

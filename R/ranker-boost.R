@@ -2,7 +2,7 @@
 #
 #   start                        a linear rule (see ranker-linear.R), which may have no terms
 #   columns, level_values, cuts  an element for each feature. Its x is its column's number; or for a
-#                                category, one of its level values: missing, unseen, then each level.
+#                                category, one of these values: missing, unseen, then each level.
 #   sizes                        the number of splits of each tree; the trees lie end to end below
 #   leaf, feature, bin,          an element for each split; all but `feature` are raw
 #   moves_missing
@@ -22,25 +22,26 @@
 #' @inheritParams ranker_linear
 #' @param monotone `NULL`, or a numeric vector named by predictors. With 1 the score never falls as
 #'   that predictor rises, and with -1 it never rises: `c(income = -1)`. Missing values are free.
-#' @param rounds `NULL`, to stop early, or a whole number: exactly that many trees, grown on all rows
-#'   from a constant. Nothing is then held out.
+#' @param rounds `NULL`, to stop early, or a whole number: exactly that many trees, grown on all
+#'   rows from a constant. Nothing is then held out.
 #' @param leaves `NULL`, or a whole number from 2 to 256: the most leaves of a tree. Only one style
 #'   of tree is then grown. With 2 the score is a sum of one curve for each predictor.
-#' @param rate `NULL`, or a number from 0.001 to 1: the share of each tree's correction that is kept.
+#' @param rate `NULL`, or a number from 0.001 to 1: the share of each tree's correction that is
+#'   kept.
 #' @param folds `NULL`, or a whole number from 3 to 100: the inner folds, and so the members.
 #' @param randomize A flag. If `FALSE`, each split is the best over all rows, columns and cuts, and
 #'   only one style of tree is grown.
-#' @return A model of class `rocrank_boost`, for [predict()][predict.rocrank_ranker], `summary()` and
-#'   [plot()][plot.rocrank_boost]. Its `styles` is a data frame with each style's `share` of the
+#' @return A model of class `rocrank_boost`, for [predict()][predict.rocrank_ranker], `summary()`
+#'   and [plot()][plot.rocrank_boost]. Its `styles` is a data frame with each style's `share` of the
 #'   blend, `members`, `rounds`, `leaves`, `rate` and held-out `w`. Its `history` has each style's
 #'   held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by chance and 1 at best, so for
 #'   the default `phi` it is the AUC.
 #' @section Method:
 #' The rows are dealt into 6 folds, or 10 if they are few. For each fold a member is boosted on the
-#' other rows. The members stop together, where their held-out rows are ranked best, and the model is
-#' their mean. This is done in two styles, which are blended as the held-out rows prefer: small trees
-#' that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is no
-#' linear start. Above 200,000 there is one style, and one member that holds out a tenth.
+#' other rows. The members stop together, where their held-out rows are ranked best, and the model
+#' is their mean. This is done in two styles, which are blended as the held-out rows prefer: small
+#' trees that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is
+#' no linear start. Above 200,000 there is one style, and one member that holds out a tenth.
 #'
 #' The loss is logistic, with each row weighted by the slope of `phi` at its current rank. So a
 #' top-heavy `phi` spends the trees on the top of the list. It gains most when the model is small;
@@ -53,7 +54,8 @@
 #' Numbers are cut into at most 255 bins, so beyond the training range the score is flat. Each split
 #' learns where missing values go; if it met none, they follow the greater part. A category, missing
 #' included, stands for its rate of positives, shrunk toward the mean; an unseen one stands for the
-#' mean. Rare categories are valued on other rows than their own, so thousands of them do not overfit.
+#' mean. Rare categories are valued on other rows than their own, so thousands of them do not
+#' overfit.
 #' @seealso [ranker_strata()] to cut the score into strata; [ranker_importance()].
 #' @examples
 #' set.seed(1)

@@ -28,18 +28,16 @@ flat_scale <- c(lower = 0, upper = 0, centre = 0, scale = 1, powers = 0)
 column_scale <- function(column, weights, rows, tame) {
   rows <- rows[is.finite(column[rows])]
   if (length(rows) == 0 || all(column[rows] == column[rows[1]])) rows <- which(is.finite(column))
-  x <- held_within(column[rows], c(-1e300, 1e300))
+  x <- clamped(column[rows], -1e300, 1e300)
   if (length(x) == 0 || all(x == x[1])) return(infinite_scale(column, c(x, 0)[1]))
   places <- ceiling(0.01 * length(x))
   places <- c(places, length(x) + 1 - places)
   bulk <- sort.int(x, partial = places)[places]
   if (bulk[1] == bulk[2]) bulk <- range(x)
-  spread <- centre_and_scale(held_within(x, bulk), weights[rows])
+  spread <- centre_and_scale(clamped(x, bulk[1], bulk[2]), weights[rows])
   limits <- if (tame) bulk else finite_limits(column, spread)
   c(lower = limits[1], upper = limits[2], spread, powers = length(unique(x)) - 1)
 }
-
-held_within <- function(x, limits) pmin.int(pmax.int(x, limits[1]), limits[2])
 
 # A column with one finite value can still differ by its infinite ones.
 infinite_scale <- function(column, value) {
@@ -60,8 +58,10 @@ centre_and_scale <- function(x, weights) {
 finite_limits <- function(column, spread) {
   limits <- spread[["centre"]] + c(-1e6, 1e6) * spread[["scale"]]
   infinite <- is.infinite(c(min(column, na.rm = TRUE), max(column, na.rm = TRUE)))
-  if (any(infinite)) limits[infinite] <- held_within(range(column, finite = TRUE), limits)[infinite]
-  held_within(limits, c(-1e300, 1e300))
+  if (any(infinite)) {
+    limits[infinite] <- clamped(range(column, finite = TRUE), limits[1], limits[2])[infinite]
+  }
+  clamped(limits, -1e300, 1e300)
 }
 
 # Every product of up to `degree` columns in which column j stands at most powers[j] times.
@@ -73,7 +73,8 @@ product_terms <- function(powers, degree) {
     from <- match(last[size, ], columns)
     from <- from + (colSums(last == rep(last[size, ], each = size)) >= powers[last[size, ]])
     more <- length(columns) + 1L - from
-    check_product_count(ncol(terms) - length(columns) + sum(as.double(more)), degree, length(columns))
+    check_product_count(ncol(terms) - length(columns) + sum(as.double(more)), degree,
+                        length(columns))
     last <- rbind(last[, rep(seq_along(more), more), drop = FALSE], columns[sequence(more, from)])
     terms <- cbind(rbind(terms, integer(ncol(terms))), last)
   }

@@ -3,9 +3,10 @@
 # A row for each coefficient that can apply: the terms, then the levels of each category.
 coefficient_table <- function(fit) {
   rule <- fit$rule
+  names <- fit$encoder$names
   scales <- matrix(c(1, rule$scale)[pmax(rule$factors, 0) + 1], nrow(rule$factors))
   terms <- data.frame(
-    term = vapply(seq_along(rule$slopes), function(t) product_name(rule$factors[, t], fit$encoder$names), ""),
+    term = vapply(unname(split(rule$factors, col(rule$factors))), product_name, "", names),
     coefficient = rule$slopes / Reduce(`*`, split(scales, row(scales)), 1),
     standardised = rule$slopes
   )
@@ -13,9 +14,9 @@ coefficient_table <- function(fit) {
     effects <- rule$effects[[j]]
     missing <- effects[1] != 0
     shown <- c(effects[-(1:2)], effects[1][missing])
-    name <- fit$encoder$names[j]
-    data.frame(term = c(sprintf("%s = %s", name, fit$encoder$levels[[j]]), missing_name(name)[missing]),
-               coefficient = shown, standardised = shown)
+    term <- c(sprintf("%s = %s", names[j], fit$encoder$levels[[j]]),
+              missing_name(names[j])[missing])
+    data.frame(term, coefficient = shown, standardised = shown)
   })
   do.call(rbind, c(list(terms), levels))
 }
@@ -25,7 +26,8 @@ missing_name <- function(name) paste(name, "is missing")
 product_name <- function(factors, names) {
   if (factors[1] < 0) return(missing_name(names[-factors[1]]))
   runs <- rle(factors[factors > 0])
-  paste0(names[runs$values], ifelse(runs$lengths > 1, paste0("^", runs$lengths), ""), collapse = ":")
+  powers <- ifelse(runs$lengths > 1, paste0("^", runs$lengths), "")
+  paste0(names[runs$values], powers, collapse = ":")
 }
 
 #' @rdname ranker_linear
@@ -66,7 +68,8 @@ summary.rocrank_linear <- function(object, ...) {
 print.rocrank_linear <- function(x, ...) {
   degree <- check_model(x, "x")$settings$degree
   kind <- if (degree == 1) "Linear ranking" else paste("Polynomial ranking of degree", degree)
-  print_model_header(x, paste0(kind, " for ", x$settings$phi$label, ", with ridge ", signif(x$ridge, 2)))
+  print_model_header(x, paste0(kind, " for ", x$settings$phi$label, ", with ridge ",
+                               signif(x$ridge, 2)))
   print_leading(summary(x), "term")
   invisible(x)
 }
@@ -84,6 +87,7 @@ print_leading <- function(table, noun, most = 12) {
   cat("\n")
   print(shown, row.names = FALSE)
   if (nrow(table) > most) {
-    cat(" ... and ", counted(nrow(table) - most, paste("more", noun)), ": see summary()\n", sep = "")
+    cat(" ... and ", counted(nrow(table) - most, paste("more", noun)), ": see summary()\n",
+        sep = "")
   }
 }

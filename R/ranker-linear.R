@@ -34,15 +34,15 @@
 #' @section Method:
 #' Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
 #' smooth for any `phi`. The fit maximises that W, less `ridge / 2` times the sum of the squared
-#' coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is not
-#' concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as a
-#' straight line allows. The coefficients are shrunk, and have no standard errors.
+#' coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is
+#' not concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as
+#' a straight line allows. The coefficients are shrunk, and have no standard errors.
 #'
 #' Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 #' number counts as the centre, plus a coefficient of its own if any was missing in training.
 #' Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-#' value, all values beyond the finite ones count as the last finite one. An ordered factor counts as
-#' the numbers 1, 2, 3 and so on.
+#' value, all values beyond the finite ones count as the last finite one. An ordered factor counts
+#' as the numbers 1, 2, 3 and so on.
 #' @seealso [ranker_boost()], which also finds curves and interactions.
 #' @examples
 #' set.seed(1)
@@ -68,7 +68,8 @@ learn_linear <- function(input, settings) {
   blank <- blank_linear_rule(input, settings$degree)
   ridges <- ridge_path(input, settings$ridge)
   path <- climb_ridges(input, blank, settings$phi, ridges)
-  raw <- path$held_out %||% linear_scores(filled_rule(blank, path$coefficients), input$x, input$threads)
+  raw <- path$held_out %||%
+    linear_scores(filled_rule(blank, path$coefficients), input$x, input$threads)
   line <- logit_line(raw, input)
   list(input = input, rule = filled_rule(blank, path$coefficients, line, path$squares),
        held_out = if (!is.null(path$held_out)) line[["intercept"]] + line[["slope"]] * raw,
@@ -76,15 +77,17 @@ learn_linear <- function(input, settings) {
        selection = data.frame(ridge = ridges[seq_along(path$held_w)], w = path$held_w))
 }
 
-# The noise in W's slope falls with the rows of the rarer class, and the lowest useful ridge with it.
+# The noise in W's slope falls with the rows of the rarer class, and the lowest useful ridge with
+# it.
 ridge_path <- function(input, last = NULL, fall = 4) {
-  lowest <- last %||% ((if (input$training$held_folds > 0) 1e-4 else 0.1) / rarer_rows(input))
+  chosen <- input$training$held_folds > 0
+  lowest <- last %||% ((if (chosen) 1e-4 else 0.1) / input$training$rarer_rows)
   ridges <- fall^-(0:25)
   c(ridges[ridges > lowest], lowest)
 }
 
 climb_ridges <- function(input, rule, phi, ridges, refit = TRUE, precision = 1e-3) {
-  rarer <- min(rarer_rows(input), input$rows)
+  rarer <- min(input$training$rarer_rows, input$rows)
   .Call(C_linear_fit, list(
     data = input$training, rule = rule, levels = lengths(rule$effects), degree = nrow(rule$factors),
     phi = phi_on_auc_scale(phi, input), ridges = ridges, refit = refit,
@@ -102,7 +105,8 @@ linear_scores <- function(rule, columns, threads) {
 
 is_sound_linear_rule <- function(rule, encoder) {
   coefficients <- c(rule$intercept, rule$slopes, unlist(rule$effects))
-  all(is.double(rule$intercept), is.double(rule$slopes), is.matrix(rule$factors), nrow(rule$factors) <= 10,
+  all(is.double(rule$intercept), is.double(rule$slopes), is.matrix(rule$factors),
+      nrow(rule$factors) <= 10,
       length(rule$slopes) == ncol(rule$factors), abs(coefficients) < 1e100,
       is.list(rule$effects), identical(lengths(rule$effects), level_slots(encoder)),
       rule$scale > 0, rule$lower <= rule$upper,

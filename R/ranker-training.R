@@ -4,7 +4,7 @@ most_training_rows <- 1e8
 
 total_rows <- function(input) sum(input$counts %||% input$rows)
 
-rarer_rows <- function(input) min(class_rows(input)[c("positive", "negative")])
+rarer_rows <- function(input) min(class_totals(input, input$counts))
 
 # How many folds the rows are dealt into, and how many of those are held out in turn. Few rows
 # cannot spare many, and need all the evidence. With many, one tenth is evidence enough.
@@ -20,26 +20,35 @@ default_folds <- function(input) {
 # Folds are dealt even so, since boosting values a rare category by the rows of other folds.
 no_folds <- c(dealt = 5, held = 0)
 
-# The input with each row's `fold`, and `training`: what C learns from.
+# The input with `training`: what C learns from, and the weight and the rows of its classes.
 with_training <- function(input, folds) {
-  input <- with_folds(input, folds[["dealt"]])
+  if (folds[["held"]] > 0 || "category" %in% input$encoder$types) {
+    input <- with_folds(input, folds[["dealt"]])
+  }
   if (input$rows > most_training_rows) {
     abort("There are ", counted(input$rows, "row"), ", but this learner takes at most ",
           format_count(most_training_rows), ". Fit it on a sample.")
   }
   weights <- row_mass(input)
-  # Rounded, so that the unit of the weights cannot tip a choice between equals.
-  if (!is.null(weights)) weights <- signif(weights * (total_rows(input) / sum(weights)), 10)
-  input$training <- list(x = input$x, bits = input$bits, weights = weights, fold = input$fold,
-                         folds = folds[["dealt"]], held_folds = folds[["held"]])
+  rows <- classes <- class_totals(input, input$counts)
+  if (!is.null(input$weights)) {
+    # Rounded, so that the unit of the weights cannot tip a choice between equals.
+    weights <- signif(weights * (information(rows) / information(class_totals(input, weights))), 10)
+    classes <- class_totals(input, weights)
+  }
+  input$training <- list(x = input$x, bits = input$bits, weights = weights, fold = input[["fold"]],
+                         folds = folds[["dealt"]], held_folds = folds[["held"]], classes = classes,
+                         rarer_rows = min(rows))
   input
 }
 
-training_weights <- function(input) {
-  positive <- is_positive(input)
-  weights <- input$training$weights
-  c(positive = sum(weights[positive] %||% positive), negative = sum(weights[!positive] %||% !positive))
+class_totals <- function(input, weights) {
+  class_rows(replace(input, "counts", list(weights)))[c("positive", "negative")]
 }
+
+# N p (1 - p). Sampling weights are scaled to hold as much of it as the rows do, so that a class
+# that they make light is not taken for one with few rows.
+information <- function(classes) 1 / sum(1 / classes)
 
 phi_steps <- 1024
 
@@ -61,7 +70,7 @@ is_sound_phi <- function(phi) {
 
 # Phi rescaled so that W is 1/2 by chance and 1 at best. For phi_mww(), W is then the AUC.
 phi_on_auc_scale <- function(phi, input) {
-  classes <- training_weights(input)
+  classes <- input$training$classes
   steps <- (phi$values[-1] + phi$values[-length(phi$values)]) / 2
   top <- pmin(pmax(phi_steps * classes[["positive"]] / sum(classes) - (phi_steps - 1):0, 0), 1)
   best <- if (sum(top) > 0) weighted.mean(steps, top) else 1
@@ -78,8 +87,11 @@ scaled_w <- function(scores, phi, input) {
   sum(-diff(edges) * tally$positives / mass) * sum(mass) / sum(tally$positives)
 }
 
-# The intercept and the slope, above 0, that turn scores into log-odds.
+# The intercept and the slope, above 0, that turn scores into log-odds. Far outliers are drawn in,
+# or one on the wrong side would flatten the line.
 logit_line <- function(scores, input) {
+  bulk <- quantile(scores, c(0.02, 0.98), na.rm = TRUE, names = FALSE)
+  if (diff(bulk) > 0) scores <- clamped(scores, bulk[1] - diff(bulk), bulk[2] + diff(bulk))
   bins <- calibration_table(tally_known(scores, input), "score")
   ends <- range(bins$x)
   if (ends[1] == ends[2]) {

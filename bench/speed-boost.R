@@ -40,7 +40,8 @@ time_fit <- function() {
     race(ours = function() fit_ours(data, threads),
          theirs = function() fit_theirs(matrix, data$y, threads), turns = 2)
   })
-  report("Seconds to boost 50 trees of 31 leaves on 10^6 rows of 28 columns", with_ratio(1:2, seconds))
+  report("Seconds to boost 50 trees of 31 leaves on 10^6 rows of 28 columns",
+         with_ratio(1:2, seconds))
 }
 
 time_predict <- function() {
@@ -119,15 +120,18 @@ measure_growth <- function() {
     }))[[1]]
   }
   rise <- function(x) c(NA, x[-1] / x[-length(x)])
-  report("Default fits on 10 columns as the rows grow", do.call(rbind, lapply(names(learners), function(name) {
+  tables <- lapply(names(learners), function(name) {
     costs <- sapply(sizes, measure, learner = learners[[name]])
-    data.frame(learner = name, rows = as.integer(sizes), seconds = costs[1, ], rise = rise(costs[1, ]),
+    data.frame(learner = name, rows = as.integer(sizes), seconds = costs[1, ],
+               rise = rise(costs[1, ]),
                megabytes = costs[2, ], memory_rise = rise(costs[2, ]))
-  })))
+  })
+  report("Default fits on 10 columns as the rows grow", do.call(rbind, tables))
 }
 
 # The parts that fork come first: LightGBM's OpenMP hangs in a child once the parent has used it.
 parts <- list(memory = measure_memory, growth = measure_growth, fit = time_fit,
               predict = time_predict, tasks = time_tasks)
-chosen <- if (length(commandArgs(TRUE)) > 0) match.arg(commandArgs(TRUE), names(parts), TRUE) else names(parts)
+chosen <- names(parts)
+if (length(commandArgs(TRUE)) > 0) chosen <- match.arg(commandArgs(TRUE), chosen, TRUE)
 for (part in parts[names(parts) %in% chosen]) part()

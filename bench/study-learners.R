@@ -60,7 +60,8 @@ all$learner <- factor(all$learner, unique(all$learner))
 
 by_learner <- function(column, summary) as.vector(tapply(all[[column]], all$learner, summary))
 report("Means over the tasks", data.frame(
-  learner = levels(all$learner), auc = by_learner("auc", mean), top_auc = by_learner("top_auc", mean),
+  learner = levels(all$learner), auc = by_learner("auc", mean),
+  top_auc = by_learner("top_auc", mean),
   cpu_seconds = by_learner("cpu_seconds", mean), most_conditions = by_learner("conditions", max)
 ))
 shown <- all[all$learner %in% c(ours$learner, "best rival on each task"), ]

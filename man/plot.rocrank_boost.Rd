@@ -31,24 +31,24 @@
 }
 \value{
 \code{summary()} returns a data frame, with the most important row first. For a boosted model
-it has each \code{column}, its share of the \code{importance}, its \code{splits} and its \code{monotone} constraint.
-For a linear one it has each \code{term}, its \code{coefficient} as in \code{coef()}, and the \code{standardised}
-coefficient: the change in score for one standard deviation of a number, or for being in a
-category.
+it has each \code{column}, its share of the \code{importance}, its \code{splits} and its \code{monotone}
+constraint. For a linear one it has each \code{term}, its \code{coefficient} as in \code{coef()}, and the
+\code{standardised} coefficient: the change in score for one standard deviation of a number, or for
+being in a category.
 
 \code{plot()} invisibly returns a list with a data frame for each panel, of \code{value} and \code{effect}.
 \code{print()} invisibly returns the model.
 }
 \description{
-\code{print()} describes the model and lists what matters most in it. \code{summary()} gives the whole list.
-\code{plot()} draws how the score moves with each predictor.
+\code{print()} describes the model and lists what matters most in it. \code{summary()} gives the whole
+list. \code{plot()} draws how the score moves with each predictor.
 }
 \details{
-Each panel shows the mean score, less its overall mean, when one predictor is set to each value in
-turn. All panels share one scale, of about log-odds. The other predictors are drawn from their own
-training quantiles, independently, since a model keeps no rows; so where predictors are strongly
-related, a panel includes combinations that never occur. Ticks mark the training quantiles. Of
-many categories, only the commonest are drawn.
+Each panel shows the mean score, less its overall mean, when one predictor is set to each value
+in turn. All panels share one scale, of about log-odds. The other predictors are drawn from their
+own training quantiles, independently, since a model keeps no rows; so where predictors are
+strongly related, a panel includes combinations that never occur. Ticks mark the training
+quantiles. Of many categories, only the commonest are drawn.
 }
 \examples{
 set.seed(1)

@@ -30,13 +30,14 @@ that predictor rises, and with -1 it never rises: \code{c(income = -1)}. Missing
 \item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}.}
 
-\item{rounds}{\code{NULL}, to stop early, or a whole number: exactly that many trees, grown on all rows
-from a constant. Nothing is then held out.}
+\item{rounds}{\code{NULL}, to stop early, or a whole number: exactly that many trees, grown on all
+rows from a constant. Nothing is then held out.}
 
 \item{leaves}{\code{NULL}, or a whole number from 2 to 256: the most leaves of a tree. Only one style
 of tree is then grown. With 2 the score is a sum of one curve for each predictor.}
 
-\item{rate}{\code{NULL}, or a number from 0.001 to 1: the share of each tree's correction that is kept.}
+\item{rate}{\code{NULL}, or a number from 0.001 to 1: the share of each tree's correction that is
+kept.}
 
 \item{folds}{\code{NULL}, or a whole number from 3 to 100: the inner folds, and so the members.}
 
@@ -44,8 +45,8 @@ of tree is then grown. With 2 the score is a sum of one curve for each predictor
 only one style of tree is grown.}
 }
 \value{
-A model of class \code{rocrank_boost}, for \link[=predict.rocrank_ranker]{predict()}, \code{summary()} and
-\link[=plot.rocrank_boost]{plot()}. Its \code{styles} is a data frame with each style's \code{share} of the
+A model of class \code{rocrank_boost}, for \link[=predict.rocrank_ranker]{predict()}, \code{summary()}
+and \link[=plot.rocrank_boost]{plot()}. Its \code{styles} is a data frame with each style's \code{share} of the
 blend, \code{members}, \code{rounds}, \code{leaves}, \code{rate} and held-out \code{w}. Its \code{history} has each style's
 held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by chance and 1 at best, so for
 the default \code{phi} it is the AUC.
@@ -58,10 +59,10 @@ blend its trees.
 \section{Method}{
 
 The rows are dealt into 6 folds, or 10 if they are few. For each fold a member is boosted on the
-other rows. The members stop together, where their held-out rows are ranked best, and the model is
-their mean. This is done in two styles, which are blended as the held-out rows prefer: small trees
-that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is no
-linear start. Above 200,000 there is one style, and one member that holds out a tenth.
+other rows. The members stop together, where their held-out rows are ranked best, and the model
+is their mean. This is done in two styles, which are blended as the held-out rows prefer: small
+trees that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is
+no linear start. Above 200,000 there is one style, and one member that holds out a tenth.
 
 The loss is logistic, with each row weighted by the slope of \code{phi} at its current rank. So a
 top-heavy \code{phi} spends the trees on the top of the list. It gains most when the model is small;
@@ -77,7 +78,8 @@ mean beats its members, and a little high, on few rows, because those rows chose
 Numbers are cut into at most 255 bins, so beyond the training range the score is flat. Each split
 learns where missing values go; if it met none, they follow the greater part. A category, missing
 included, stands for its rate of positives, shrunk toward the mean; an unseen one stands for the
-mean. Rare categories are valued on other rows than their own, so thousands of them do not overfit.
+mean. Rare categories are valued on other rows than their own, so thousands of them do not
+overfit.
 }
 
 \examples{

@@ -43,15 +43,15 @@ right, gives an outlier no more pull than any other row, and can favour the top 
 
 Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
 smooth for any \code{phi}. The fit maximises that W, less \code{ridge / 2} times the sum of the squared
-coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is not
-concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as a
-straight line allows. The coefficients are shrunk, and have no standard errors.
+coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is
+not concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as
+a straight line allows. The coefficients are shrunk, and have no standard errors.
 
 Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 number counts as the centre, plus a coefficient of its own if any was missing in training.
 Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-value, all values beyond the finite ones count as the last finite one. An ordered factor counts as
-the numbers 1, 2, 3 and so on.
+value, all values beyond the finite ones count as the last finite one. An ordered factor counts
+as the numbers 1, 2, 3 and so on.
 }
 
 \examples{

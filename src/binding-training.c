@@ -25,7 +25,11 @@ struct training field_training(struct job *job, SEXP list, const char *name) {
     data.weights = field_finite(value, "weights", rows);
   data.folds = field_size(value, "folds", MOST_FOLDS);
   data.held_folds = field_size(value, "held_folds", data.folds);
-  data.fold = field_ints_within(value, "fold", rows, 1, (int)data.folds);
+  bool needs_folds = data.held_folds > 0;
+  for (size_t j = 0; j < data.table.width; j++)
+    needs_folds |= data.table.columns[j].code != NULL;
+  if (needs_folds)
+    data.fold = field_ints_within(value, "fold", rows, 1, (int)data.folds);
   return data;
 }
 

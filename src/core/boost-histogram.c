@@ -5,7 +5,7 @@
 #include "vector.h"
 
 /* A batch's rows stay in the second cache while a panel's sums stay in the first. */
-enum { BATCH_ROWS = 2048, PANEL_COLUMNS = 16, LOOK_AHEAD = 24, EAGER_ROWS = 4 };
+enum { BATCH_ROWS = 2048, PANEL_COLUMNS = 16, LOOK_AHEAD = 32, EAGER_ROWS = 4, CACHE_LINE = 64 };
 
 struct batch {
   size_t size;
@@ -46,7 +46,9 @@ ALWAYS_INLINE void look_up_moments(const struct gradient *g, struct batch *batch
 ALWAYS_INLINE void add_panel(const struct batch *batch, const uint8_t *by_row, size_t pitch,
                              size_t columns, moments *restrict sums) {
   for (size_t i = 0, size = batch->size; i < size; i++) {
-    __builtin_prefetch(by_row + batch->rows[i + LOOK_AHEAD] * pitch + columns - 1);
+    const uint8_t *ahead = by_row + batch->rows[i + LOOK_AHEAD] * pitch;
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(ahead + size_min(pitch, CACHE_LINE) - 1);
     const uint8_t *bins = by_row + batch->rows[i] * pitch;
     const moments value = batch->values[i];
 #pragma GCC unroll 16

@@ -11,7 +11,7 @@ struct training {
   struct table table;
   const uint64_t *positive;
   const double *weights; /* on the scale of rows, or NULL */
-  const int *fold;       /* from 1 to `folds` */
+  const int *fold;       /* from 1 to `folds`; NULL if none is held and no column is a category */
   size_t folds, held_folds;
 };
 
