@@ -61,14 +61,15 @@ column_effects <- function(pool, table, difference) {
   gaps <- table$first_counts[code_count, ]
   gaps <- cbind(gaps / first, (table$counts[code_count, ] - gaps) / (table$rows - first))
   cells <- .Call(C_crossed_cell_aucs, list(table = table, is_category = table$is_category,
-                                           first_rows = first, key = draw_key(), threads = pool$threads))
+                                           first_rows = first, key = draw_key(),
+                                           threads = pool$threads))
   pmax(abs(table$auc - 0.5) * (1 - gaps[, 1]) * (1 - gaps[, 2]), abs(gaps[, 1] - gaps[, 2]) / 2,
        (cells - 0.5) * !difference %in% c("higher", "lower"))
 }
 
 column_table <- function(pool, table, B) {
   sources <- column_sources(table)
-  rankers <- unique(unlist(lapply(sources, function(source) source$terms$ranker[source$terms$of_column])))
+  rankers <- source_rankers(sources, function(terms) terms$of_column)
   found <- weigh_sources(sources, rankers, new_design(pool, B), pool$threads, length(pool$x))
   difference <- column_differences(table, sources, found$observed)
   columns <- list2DF(c(

@@ -14,11 +14,13 @@ pool_subjects <- function(pool) pool$subject %||% seq_along(pool$first)
 # The subjects that these rows hold: in the first sample only, the second only, and both.
 subjects_by_sample <- function(pool, rows) {
   if (is.null(pool$subject)) {
-    return(list(first = which(rows & pool$first), second = which(rows & !pool$first), both = integer()))
+    return(list(first = which(rows & pool$first), second = which(rows & !pool$first),
+                both = integer()))
   }
   first <- unique(pool$subject[rows & pool$first])
   second <- unique(pool$subject[rows & !pool$first])
-  list(first = setdiff(first, second), second = setdiff(second, first), both = intersect(first, second))
+  list(first = setdiff(first, second), second = setdiff(second, first),
+       both = intersect(first, second))
 }
 
 # A subject in both samples is a stratum of two units, which are swapped.
@@ -51,7 +53,7 @@ design_labelling <- function(design, index) {
   .Call(C_design_labelling, list(design = design, index = index))
 }
 
-# Whether each row is in a random half of each sample's subjects. NULL if a half would lack a sample.
+# Whether each row is in a random half of each sample's subjects; NULL if they are too few.
 learning_half <- function(pool) {
   subjects <- subjects_by_sample(pool, TRUE)
   if (min(lengths(subjects)[1:2]) < 2 && length(subjects$both) < 2) return(NULL)
@@ -78,5 +80,6 @@ centred_row_scores <- function(score, phi) {
 # The observed labelling comes first. Single precision lies behind most statistics, so ties are
 # judged loosely.
 labelling_p <- function(statistic) {
-  monte_carlo_p(statistic[1], statistic[-1], 1e5 * abs(statistic[1]) + max(abs(statistic[-1])) * 1e-2)
+  scale <- 1e5 * abs(statistic[1]) + min(max(abs(statistic)), 1e6)
+  monte_carlo_p(statistic[1], statistic[-1], scale)
 }

@@ -1,39 +1,40 @@
 # The built-in rankers' families and weights, and how their evidence is combined.
 
 # A ranker's weight is `weight` on 8 columns, and moves as the columns to the power `growth`.
+# bench/study-homogeneity-weights.R chooses them.
 built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, text = "
   family,     ranker,             weight, growth
-  column,     column shift,       1,      0
-  column,     column spread,      0.5,    0
-  column,     column shape,       1,      0
-  column,     column waves,       0.5,    -0.5
-  column,     column values,      1,      0
-  shift,      direction,          4,      0.3
-  shift,      several shifts,     1,      0.5
-  shift,      values,             1,      0
-  shift,      leading component,  1,      0
-  shift,      whitened direction, 2,      0
-  shift,      residual shift,     0.5,    0
-  spread,     radius,             2,      0.3
-  spread,     extreme radius,     1,      0
-  spread,     all spreads,        0.5,    0
-  dependence, whitened radius,    1,      0
-  dependence, residual spread,    0.5,    0
-  dependence, all products,       1,      0
-  dependence, whitened products,  1,      0
-  dependence, one product,        0.5,    0
-  grid,       grid of two,        0.5,    -1
-  grid,       waves of two,       0.5,    -1
-  grid,       grid of three,      0.3,    -0.5
-  neighbours, tiny balls,         0.5,    -1
-  neighbours, small balls,        0.5,    -1
-  neighbours, medium balls,       0.5,    -1
-  neighbours, large balls,        0.5,    -0.5
-  neighbours, one ball,           0.3,    -1
-  neighbours, tiny rings,         0.3,    -1
-  neighbours, small rings,        0.3,    -1
-  neighbours, medium rings,       0.3,    -1
-  neighbours, one ring,           0.3,    -1
+  column,     column shift,       0.78,   0
+  column,     column spread,      0.99,   0
+  column,     column shape,       3.3,    0
+  column,     column waves,       2,      0
+  column,     column values,      2.3,    0
+  shift,      direction,          2.2,    0.4
+  shift,      several shifts,     0.84,   0.4
+  shift,      values,             0.9,    0
+  shift,      leading component,  0.86,   0
+  shift,      whitened direction, 3.1,    0
+  shift,      residual shift,     0.78,   0
+  spread,     radius,             1.6,    0.4
+  spread,     extreme radius,     1.6,    0
+  spread,     all spreads,        1.3,    0
+  dependence, whitened radius,    1.1,    0
+  dependence, residual spread,    0.77,   0
+  dependence, all products,       0.78,   0
+  dependence, whitened products,  3,      0
+  dependence, one product,        1.1,    0
+  grid,       grid of two,        0.48,   -1
+  grid,       waves of two,       0.39,   -1
+  grid,       grid of three,      0.49,   -1
+  neighbours, tiny balls,         0.41,   -1
+  neighbours, small balls,        0.43,   -1
+  neighbours, medium balls,       0.47,   -1
+  neighbours, large balls,        0.42,   -1
+  neighbours, one ball,           0.37,   -1
+  neighbours, tiny rings,         0.32,   -1
+  neighbours, small rings,        0.34,   -1
+  neighbours, medium rings,       0.37,   -1
+  neighbours, one ring,           0.27,   -1
 ")
 
 family_names <- unique(built_in_rankers$family)
@@ -54,7 +55,7 @@ weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
   ))
   dim(found$rankers) <- c(design$labellings, length(rankers))
   dim(found$columns) <- c(design$labellings, columns)
-  factors <- unique(unlist(lapply(sources, function(source) source$terms$ranker[source$terms$strength > 0])))
+  factors <- source_rankers(sources, function(terms) terms$strength > 0)
   found$rankers[, factors] <- log(found$rankers[, factors] + 1e-30)
   attr(found$rankers, "squares") <- !seq_along(rankers) %in% factors
   found
@@ -69,12 +70,13 @@ ranker_scores <- function(sources, rankers, design, threads) {
 }
 
 block_count <- function(source) {
-  size <- switch(source$kind, profile = 1, levels = 2, wave = 2, grid = source$parts * source$axes, ball = 8, ring = 8, 12)
+  size <- switch(source$kind, profile = 1, levels = 2, wave = 2, grid = source$parts * source$axes,
+                 ball = 8, ring = 8, 12)
   length(source$plan) / size
 }
 
-# The log of each statistic's upper tail area, from a law fitted across the labellings. Unlike a rank,
-# it has no floor at 1 / (B + 1). The fit takes the greatest value for the second greatest, or
+# The log of each statistic's upper tail area, from a law fitted across the labellings. Unlike a
+# rank, it has no floor at 1 / (B + 1). The fit takes the greatest value for the second greatest, or
 # overwhelming evidence would widen its own null. All labellings are treated alike, so a poor fit
 # costs power but never the level. The attribute `squares` marks sums of squared contrasts.
 log_tail_areas <- function(statistics) {
@@ -127,13 +129,14 @@ family_table <- function(evidence, rankers) {
 # The chosen families' rankers that this table has, with their weights and sources.
 family_plan <- function(table, families, threads) {
   sources <- table_sources(table, families, threads)
-  made <- unlist(lapply(sources, function(source) source$terms$ranker))
-  rankers <- built_in_rankers[built_in_rankers$family %in% families & built_in_rankers$ranker %in% made, ]
+  made <- built_in_rankers$ranker %in% source_rankers(sources)
+  rankers <- built_in_rankers[made & built_in_rankers$family %in% families, ]
   if (nrow(rankers) == 0 && any(table$distinct > 1)) {
     abort("These samples have too few columns that vary for the family ", listed(quoted(families)),
           ". Use `ranker = \"auto\"`.")
   }
-  list(sources = sources, rankers = rankers, weights = ranker_weights(rankers, sum(table$distinct > 1)))
+  list(sources = sources, rankers = rankers,
+       weights = ranker_weights(rankers, sum(table$distinct > 1)))
 }
 
 # Each ranker's W of its leave-one-out scores, in place of their plain sum.

@@ -19,17 +19,21 @@ learn_family <- function(pool, plan, learn) {
   evidence <- permute_families(pool, plan, choosing_permutations, rows = learn)
   plain <- evidence[1, ] > max(rowSums(evidence)[-1])
   strongest <- order(-evidence[1, ])
-  strongest <- strongest[c(TRUE, plain[strongest][-1]) & !duplicated(plan$rankers$family[strongest])]
+  worth_trying <- c(TRUE, plain[strongest][-1]) & !duplicated(plan$rankers$family[strongest])
+  strongest <- strongest[worth_trying]
   design <- new_design(pool, 0, learn)
   fit_of <- function(rankers, family, name) {
-    list(family = family, name = name, score = ranker_scores(plan$sources, rankers, design, pool$threads))
+    list(family = family, name = name,
+         score = ranker_scores(plan$sources, rankers, design, pool$threads))
   }
   names <- plan$rankers$ranker[strongest]
   fits <- Map(fit_of, names, plan$rankers$family[strongest], names)
   own <- plan$rankers$family == "column"
-  if (sum(plain[own]) > 1) fits <- c(fits, list(fit_of(plan$rankers$ranker[own], "column", "all columns")))
-  aucs <- vapply(fits, function(fit) empirical_auc(fit$score[learn], pool$first[learn], threads = pool$threads), 0)
-  fits[[which.max(aucs)]]
+  if (sum(plain[own]) > 1) {
+    fits <- c(fits, list(fit_of(plan$rankers$ranker[own], "column", "all columns")))
+  }
+  auc <- function(fit) empirical_auc(fit$score[learn], pool$first[learn], threads = pool$threads)
+  fits[[which.max(vapply(fits, auc, 0))]]
 }
 
 # The rows of each sample that the ranker is surest of.
@@ -40,7 +44,8 @@ telling_rows <- function(pool, score) {
   }
   rows <- c(pick(which(pool$first), 1), pick(which(!pool$first), -1))
   if (all(score == score[1])) rows <- integer()
-  list2DF(list(sample = pool$samples[2 - pool$first[rows]], row = pool$row[rows], score = score[rows]))
+  list2DF(list(sample = pool$samples[2 - pool$first[rows]], row = pool$row[rows],
+               score = score[rows]))
 }
 
 held_out_interval <- function(pool, score, held, tally, conf.level) {

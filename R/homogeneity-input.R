@@ -24,7 +24,8 @@ pool_samples <- function(x, y, cluster, ..., counts = NULL, weights = NULL, thre
 
 pool_formula <- function(.formula, .data, ..., .cluster) {
   numbered <- function(x, label) c(list(seq_len(NROW(label))), as_columns(x, "x"))
-  input <- read_rows(.formula, .data, ..., .name = "x", .extra = list(cluster = .cluster), .check = numbered)
+  input <- read_rows(.formula, .data, ..., .name = "x", .extra = list(cluster = .cluster),
+                     .check = numbered)
   if (!is.null(input$weights)) abort_permuted_weights()
   if (input$direction != "higher") abort("`direction` does not apply to this test. Remove it.")
   first <- is_positive(input)
@@ -37,7 +38,8 @@ pool_formula <- function(.formula, .data, ..., .cluster) {
 # "TRUE" or "1" alone would say little.
 sample_labels <- function(input) {
   classes <- unname(input$classes)
-  if (all(grepl("^(TRUE|FALSE|[-0-9.]+)$", classes))) paste0(input$label_name, ": ", classes) else classes
+  bare <- all(grepl("^(TRUE|FALSE|[-0-9.]+)$", classes))
+  if (bare) paste0(input$label_name, ": ", classes) else classes
 }
 
 abort_permuted_weights <- function() {
@@ -45,7 +47,8 @@ abort_permuted_weights <- function() {
 }
 
 table_form <- function(x) {
-  if (is.matrix(x)) "matrix" else if (is.list(x) && !inherits(x, "POSIXlt")) "data frame" else "vector"
+  if (is.matrix(x)) return("matrix")
+  if (is.list(x) && !inherits(x, "POSIXlt")) "data frame" else "vector"
 }
 
 new_pool <- function(data, first, row, cluster, counts, samples) {
@@ -81,7 +84,7 @@ sample_columns <- function(x, name) {
 
 # Columns are matched by name, or by place if either table has no names.
 matched_tables <- function(x, y) {
-  has_names <- function(table) !is.null(if (table_form(table) == "data frame") names(table) else colnames(table))
+  has_names <- function(x) !is.null(if (table_form(x) == "data frame") names(x) else colnames(x))
   tables <- list(x = sample_columns(x, "x"), y = sample_columns(y, "y"))
   if (!has_names(x) || !has_names(y)) {
     if (length(tables$x) != length(tables$y)) {
@@ -111,8 +114,8 @@ pooled_argument <- function(value, name, tables, sizes) {
     value <- pooled_column(value[[1]], value[[2]], name)
   }
   if (!is.atomic(value) || length(value) != sum(sizes)) {
-    abort("`", name, "` must be the name of a column, a list of two vectors, or one vector for the ",
-          format_count(sum(sizes)), " rows of `x` and then `y`, not ", describe(value), ".")
+    abort("`", name, "` must be the name of a column, a list of two vectors, or one vector for ",
+          "the ", format_count(sum(sizes)), " rows of `x` and then `y`, not ", describe(value), ".")
   }
   if (anyNA(value)) {
     abort("`", name, "` has ", counted(sum(is.na(value)), "missing value"), ". Drop those rows.")
@@ -122,7 +125,9 @@ pooled_argument <- function(value, name, tables, sizes) {
 
 # A column that is wholly missing, as read.csv() gives it, takes the other sample's type.
 pooled_column <- function(a, b, name) {
-  if (is.numeric(a) && is.numeric(b) && !is.object(a) && !is.object(b)) return(c(a, b, use.names = FALSE))
+  if (is.numeric(a) && is.numeric(b) && !is.object(a) && !is.object(b)) {
+    return(c(a, b, use.names = FALSE))
+  }
   types <- c(predictor_type(a, name), predictor_type(b, name))
   if (types[1] != types[2] && all(is.na(b))) b <- a[rep(NA_integer_, length(b))]
   if (types[1] != types[2] && all(is.na(a))) a <- b[rep(NA_integer_, length(a))]
@@ -144,7 +149,8 @@ pooled_categories <- function(a, b) {
   for (column in Filter(is.ordered, list(a, b))) {
     if (all(text %in% c(levels(column), NA))) return(factor(text, levels(column), ordered = TRUE))
   }
-  if (is.factor(a) || is.factor(b)) factor(text, sort(unique(enc2utf8(text)), method = "radix")) else text
+  if (!is.factor(a) && !is.factor(b)) return(text)
+  factor(text, predictor_levels(text, "category"))
 }
 
 # Some of the pooled rows, in the form in which the samples came.

@@ -24,8 +24,8 @@ learner_scores <- function(pool, ranker, label, learn, scored) {
 
 check_halves <- function(learn) {
   if (is.null(learn)) {
-    abort("This test learns on half of the rows, so each sample needs at least 2 rows or clusters. ",
-          "Use `ranker = \"auto\"` with `method = \"permutation\"`.")
+    abort("This test learns on half of the rows, so each sample needs at least 2 rows or ",
+          "clusters. Use `ranker = \"auto\"` with `method = \"permutation\"`.")
   }
 }
 
@@ -47,11 +47,13 @@ split_test <- function(pool, fit, learn, settings) {
   held_out_test(pool, fit, learn, phi, sums)
 }
 
+row_labelling <- function(design, index) c(FALSE, design_labelling(design, index))[design$unit + 1]
+
 # Each half is permuted by itself, so that both always hold both samples.
 refitting_test <- function(pool, fit, learn, settings) {
   check_halves(learn)
   phi <- settings$phi %||% phi_mww()
-  designs <- lapply(list(learn, !learn), function(rows) new_design(pool, settings$B, rows, bundle = FALSE))
+  designs <- lapply(list(learn, !learn), new_design, pool = pool, B = settings$B, bundle = FALSE)
   held_out_sum <- function(score, label) sum(centred_row_scores(score, phi)[label[!learn]])
   meter <- progress_words("Learning under each permutation")
   old <- options(rocrank.progress = FALSE)
@@ -60,8 +62,10 @@ refitting_test <- function(pool, fit, learn, settings) {
     if (!is.null(meter)) cat("\r", strrep(" ", nchar(meter) + 5), "\r", sep = "", file = stderr())
   })
   permuted <- vapply(seq_len(settings$B), function(index) {
-    if (!is.null(meter)) cat(sprintf("\r%s %3.0f%%", meter, 100 * index / settings$B), file = stderr())
-    label <- Reduce(`|`, lapply(designs, function(design) c(FALSE, design_labelling(design, index))[design$unit + 1]))
+    if (!is.null(meter)) {
+      cat(sprintf("\r%s %3.0f%%", meter, 100 * index / settings$B), file = stderr())
+    }
+    label <- row_labelling(designs[[1]], index) | row_labelling(designs[[2]], index)
     held_out_sum(learner_scores(pool, settings$ranker, label, learn, !learn), label)
   }, 0)
   held_out_test(pool, fit, learn, phi, c(held_out_sum(fit$score[!learn], pool$first), permuted))
@@ -110,8 +114,10 @@ histogram_test <- function(pool, table, settings) {
   sums <- lapply(grids, function(grid) {
     cell <- grid_cells(table, grid$columns, grid$level)
     if (is.null(cell)) return(NULL)
-    .Call(C_design_rank_sums, list(design = design, cell = cell, cells = max(cell), cumulative = cumulative,
-                                   threads = pool$threads, progress = progress_words("Learning under each permutation")))
+    .Call(C_design_rank_sums, list(
+      design = design, cell = cell, cells = max(cell), cumulative = cumulative,
+      threads = pool$threads, progress = progress_words("Learning under each permutation")
+    ))
   })
   grids <- grids[lengths(sums) > 0]
   words <- vapply(grids, function(grid) {

@@ -31,9 +31,10 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
   }
   if (!is.null(x$roc)) draw_held_out_curve(x, ...)
   for (k in seq_along(pictures)) {
-    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", x$columns$difference[k], ", adjusted p = ",
-                      format(x$columns$p.adjusted[k], digits = 2))
-    with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading), "Cannot draw a column")
+    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", x$columns$difference[k],
+                      ", adjusted p = ", format(x$columns$p.adjusted[k], digits = 2))
+    with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading),
+                 "Cannot draw a column")
   }
   invisible(x)
 }
@@ -62,7 +63,8 @@ print.rocrank_homogeneity <- function(x, ...) {
   say(counted(x$sizes[1], "row"), " (", x$samples[1], ") against ", format_count(x$sizes[2]), " (",
       x$samples[2], "), on ", counted(nrow(x$columns), "column"),
       if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
-  say("p-value = ", format(x$p.value, digits = 3), ", from ", counted(x$parameter[[1]], "permutation"))
+  say("p-value = ", format(x$p.value, digits = 3), ", from ",
+      counted(x$parameter[[1]], "permutation"))
   if (!is.na(x$estimate)) say(effect_words(x))
   alpha <- 1 - attr(x$conf.int, "conf.level")
   if (x$p.value <= alpha && nrow(x$families) > 1) {
@@ -79,7 +81,8 @@ print.rocrank_homogeneity <- function(x, ...) {
 
 effect_words <- function(x) {
   interval <- if (!anyNA(x$conf.int)) {
-    sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1], x$conf.int[2])
+    sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1],
+            x$conf.int[2])
   }
   paste0(sprintf("held-out AUC = %.3f", x$estimate), interval, " (ranker: ", x$ranker, ")")
 }
@@ -92,10 +95,13 @@ print_differing_columns <- function(x, most = 8) {
   columns <- differing_columns(x)
   if (nrow(columns) == 0) return(cat("No single column is shown to differ.\n"))
   cat("\nColumns that differ (", x$samples[1], " against ", x$samples[2], "):\n", sep = "")
-  shown <- head(columns, most)
-  print(data.frame(column = shown$column, difference = shown$difference, effect = sprintf("%.3f", shown$effect),
-                   p.adjusted = format(signif(shown$p.adjusted, 2))), row.names = FALSE, right = FALSE)
-  if (nrow(columns) > most) cat(" and ", format_count(nrow(columns) - most), " more in `$columns`\n", sep = "")
+  shown <- head(columns, most)[c("column", "difference", "effect", "p.adjusted")]
+  shown$effect <- sprintf("%.3f", shown$effect)
+  shown$p.adjusted <- format(signif(shown$p.adjusted, 2))
+  print(shown, row.names = FALSE, right = FALSE)
+  if (nrow(columns) > most) {
+    cat(" and ", format_count(nrow(columns) - most), " more in `$columns`\n", sep = "")
+  }
 }
 
 #' @rdname plot.rocrank_homogeneity
@@ -106,14 +112,17 @@ tidy.rocrank_homogeneity <- function(x, what = c("test", "columns", "families", 
   what <- check_choice(what, c("test", "columns", "families", "rows"), "what")
   if (what != "test") return(x[[what]])
   data.frame(estimate = unname(x$estimate), conf.low = x$conf.int[1], conf.high = x$conf.int[2],
-             statistic = unname(x$statistic), p.value = x$p.value, ranker = x$ranker, method = x$method)
+             statistic = unname(x$statistic), p.value = x$p.value, ranker = x$ranker,
+             method = x$method)
 }
 
 check_homogeneity <- function(x) {
   numbers <- c(p.value = 1, statistic = 1, parameter = 1, estimate = 1, conf.int = 2, sizes = 2,
                held_out = 2, dropped = 1)
   words <- c(method = 1, data.name = 1, ranker = 1, samples = 2)
-  has <- function(parts, test) all(vapply(x[names(parts)], test, NA), lengths(x[names(parts)]) == parts)
+  has <- function(parts, test) {
+    all(vapply(x[names(parts)], test, NA), lengths(x[names(parts)]) == parts)
+  }
   is_table <- function(table, numbers, words) {
     is.data.frame(table) && all(c(numbers, words) %in% names(table)) && !anyNA(table[numbers]) &&
       all(vapply(table[numbers], is.numeric, NA), vapply(table[words], is.character, NA))
@@ -125,5 +134,7 @@ check_homogeneity <- function(x) {
     is_table(x$families, c("p.value", "share"), "family"), is_table(x$rows, "row", "sample"),
     is.list(x$pictures), vapply(x$pictures, is.list, NA)
   )
-  if (!sound) abort("`x` is damaged: it is no whole result of homogeneity_test(). Run the test again.")
+  if (!sound) {
+    abort("`x` is damaged: it is no whole result of homogeneity_test(). Run the test again.")
+  }
 }

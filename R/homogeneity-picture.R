@@ -30,8 +30,8 @@ picture_bars <- function(values, first) {
   if (length(distinct) <= most_picture_bars) return(list(group = group, labels = labels))
   root_share <- function(rows) sqrt(tabulate(group[rows], length(distinct)) / max(sum(rows), 1))
   shown <- sort(head(order(-abs(root_share(first) - root_share(!first))), most_picture_bars - 1))
-  list(group = match(group, shown, nomatch = most_picture_bars), labels = c(labels[shown], "(others)"),
-       others = TRUE)
+  list(group = match(group, shown, nomatch = most_picture_bars),
+       labels = c(labels[shown], "(others)"), others = TRUE)
 }
 
 # Equal bins over all but the farthest values, which join the bins at the ends.
@@ -39,16 +39,20 @@ picture_bins <- function(values) {
   finite <- values[is.finite(values)]
   ends <- quantile(finite, c(0.01, 0.99), names = FALSE, type = 1)
   if (ends[1] == ends[2]) ends <- range(finite)
-  breaks <- pretty(pmin(pmax(ends, -1e300), 1e300), min(30, max(6, sqrt(length(values)) / 1.5)), min.n = 2)
+  breaks <- pretty(pmin(pmax(ends, -1e300), 1e300), min(30, max(6, sqrt(length(values)) / 1.5)),
+                   min.n = 2)
   list(group = findInterval(values, breaks, all.inside = TRUE), breaks = breaks)
 }
 
 # Draws in the open device's next panel. `samples` names the two in a legend, or is NULL for none.
 draw_column_picture <- function(picture, samples = NULL, main = picture$name) {
   colours <- plot_colours(2)
-  if (is.null(picture$breaks)) draw_picture_bars(picture, colours) else draw_picture_bins(picture, colours)
+  draw <- if (is.null(picture$breaks)) draw_picture_bars else draw_picture_bins
+  draw(picture, colours)
   title(main = main, font.main = 1, cex.main = 1)
-  if (!is.null(samples)) legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
+  if (!is.null(samples)) {
+    legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
+  }
 }
 
 percent_axis <- function(side) {
@@ -88,5 +92,6 @@ draw_picture_bins <- function(picture, colours) {
 }
 
 top_pictures <- function(pool, columns, most = 5) {
-  lapply(head(columns$column, most), function(name) column_picture(pool$data[[name]], pool$first, name))
+  lapply(head(columns$column, most),
+         function(name) column_picture(pool$data[[name]], pool$first, name))
 }

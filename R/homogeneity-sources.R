@@ -44,8 +44,8 @@ column_sources <- function(table) {
     new_source("levels", rbind(categories, block_lanes * (sequence(blocks) - 1L)), table = table,
                column = categories,
                list(own("column shift", group = 32, weight = 3), own("column shift", weight = 3))),
-    new_source("levels", rbind(gaps - 1L, rep(code_count - block_lanes, length(gaps))), table = table,
-               column = gaps - 1L, list(own("column shift", 31, 1, weight = 2)))
+    new_source("levels", rbind(gaps - 1L, rep(code_count - block_lanes, length(gaps))),
+               list(own("column shift", 31, 1, weight = 2)), table = table, column = gaps - 1L)
   )
 }
 
@@ -72,9 +72,12 @@ space_sources <- function(spaces, threads) {
   pairs <- run_plan(seq_len(width - 1) - 1, seq_len(width - 1), width, most_product_runs)
   radii <- space_radii(spaces$scores)
   sources <- c(
-    new_source("linear", axes, list(spread_over("direction")), space = spaces$scores, radii = radii),
-    derived_source(space_points(spaces$leading), list(spread_over("leading component", 0, 1)), threads),
-    derived_source(radii, list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1)), threads),
+    new_source("linear", axes, list(spread_over("direction")), space = spaces$scores,
+               radii = radii),
+    derived_source(space_points(spaces$leading), list(spread_over("leading component", 0, 1)),
+                   threads),
+    derived_source(radii, list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1)),
+                   threads),
     new_source("product", pairs, list(spread_over("all products"), one_of("one product")),
                space = spaces$scores)
   )
@@ -83,7 +86,8 @@ space_sources <- function(spaces, threads) {
   c(
     sources,
     new_source("linear", axes, list(spread_over("values")), space = spaces$values),
-    new_source("linear", axes, list(spread_over("whitened direction")), space = spaces$white, radii = radii),
+    new_source("linear", axes, list(spread_over("whitened direction")), space = spaces$white,
+               radii = radii),
     new_source("linear", axes, list(one_of("residual shift")), space = spaces$residuals),
     new_source("folded", axes, list(one_of("residual spread")), space = spaces$residuals),
     derived_source(radii, list(spread_over("whitened radius", 0, 1)), threads),
@@ -100,7 +104,8 @@ column_sets <- function(columns, size, most) {
     return(matrix(columns[sets[, some_rows(ncol(sets), most)]], size))
   }
   sets <- matrix(sample.int(count, size * most, replace = TRUE), size)
-  distinct <- sets[1, ] != sets[2, ] & (size == 2 | sets[size, ] != sets[1, ] & sets[size, ] != sets[2, ])
+  distinct <- sets[1, ] != sets[2, ] &
+    (size == 2 | sets[size, ] != sets[1, ] & sets[size, ] != sets[2, ])
   matrix(columns[sets[, distinct]], size)
 }
 
@@ -115,7 +120,8 @@ grid_sources <- function(table) {
   # Few rows cannot pay for a wide search.
   most <- min(max(table$rows %/% 10, 28), 120)
   pairs <- column_sets(columns, 2, most)
-  c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2), grid("grid of two", pairs, 5, 1),
+  c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2),
+    grid("grid of two", pairs, 5, 1),
     new_source("wave", pairs, list(one_of("waves of two", group = 4)), table = table),
     grid("grid of three", column_sets(columns, 3, 2 * most), 2, 4))
 }
@@ -129,10 +135,11 @@ ball_sources <- function(space, threads) {
                                      ranks = ranks, threads = threads))
   source <- function(kind, scales) {
     terms <- Map(spread_over, paste0(scales, " ", kind, "s"), 8 * (seq_along(scales) - 1), 8)
-    new_source(kind, centres, c(unname(terms), list(one_of(paste("one", kind), 0, 8 * length(scales)))),
-               space = space, balls = balls)
+    best <- one_of(paste("one", kind), 0, 8 * length(scales))
+    new_source(kind, centres, c(unname(terms), list(best)), space = space, balls = balls)
   }
-  c(source("ball", c("tiny", "small", "medium", "large")), source("ring", c("tiny", "small", "medium")))
+  c(source("ball", c("tiny", "small", "medium", "large")),
+    source("ring", c("tiny", "small", "medium")))
 }
 
 # The sources, with only the terms that make these rankers, which are then numbered.
@@ -143,6 +150,11 @@ sources_of <- function(sources, rankers) {
     source
   })
   Filter(function(source) length(source$terms$ranker) > 0, sources)
+}
+
+# The rankers of the terms that `wanted` picks.
+source_rankers <- function(sources, wanted = function(terms) TRUE) {
+  unique(unlist(lapply(sources, function(source) source$terms$ranker[wanted(source$terms)])))
 }
 
 table_sources <- function(table, families, threads) {

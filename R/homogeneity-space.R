@@ -88,5 +88,6 @@ table_spaces <- function(table, threads) {
   # The ridge keeps directions that the rows hardly measure from being blown up.
   variances <- pmax(shape$values, 0) + width / nrow(points) / 4 + 1e-3
   power <- function(p) shape$vectors %*% (variances^p * t(shape$vectors))
-  c(spaces, list(white = map(power(-0.5)), residuals = map(power(-1)), leading = map(shape$vectors[, 1])))
+  c(spaces,
+    list(white = map(power(-0.5)), residuals = map(power(-1)), leading = map(shape$vectors[, 1])))
 }

@@ -42,9 +42,10 @@
 #' @section Where it falls short:
 #' A test made for one kind of difference is a little stronger on that kind. In wide tables only a
 #' random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
-#' grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the correlations are left out.
-#' Of a column's categories, the 254 commonest are told apart. `estimate` comes from half of the
-#' rows, so in small samples it can be near one half although the test finds a difference.
+#' grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the
+#' correlations are left out. Of a column's categories, the 254 commonest are told apart. `estimate`
+#' comes from half of the rows, so in small samples it can be near one half although the test finds
+#' a difference.
 #'
 #' @param x,y The two samples: vectors, matrices or data frames. Columns are matched by name, or by
 #'   place if either has no names. Or a formula `sample ~ columns` and its data frame; the positive
@@ -130,7 +131,8 @@ check_test_ranker <- function(ranker) {
   if (is.character(ranker) && length(ranker) > 1 && all(ranker %in% family_names)) {
     return(list(families = ranker, words = paste("the families", toString(ranker))))
   }
-  name <- check_choice(ranker, c("auto", family_names, "histogram", "tree", "linear", "boost"), "ranker")
+  name <- check_choice(ranker, c("auto", family_names, "histogram", "tree", "linear", "boost"),
+                       "ranker")
   if (name == "auto") return(list(families = family_names, words = "all families of rankers"))
   if (name %in% family_names) return(list(families = name, words = paste("the family", name)))
   list(name = name, learner = check_learner(name), words = paste0("ranker_", name, "()"))
@@ -152,7 +154,8 @@ check_test_size <- function(pool, settings) {
     abort("`B` times the columns must be at most ", format_count(most_stored_statistics),
           ". Lower `B`.")
   }
-  scored <- settings$method == "permutation" && !is.null(settings$phi) && !is.null(settings$ranker$families)
+  scored <- settings$method == "permutation" && !is.null(settings$phi) &&
+    !is.null(settings$ranker$families)
   if (scored && (length(pool$first) > 1e4 || labellings * length(pool$first) > 2e7)) {
     abort("With `phi`, the families permute at most 10,000 rows, and 20 million rows times `B`. ",
           "Use `method = \"split\"`, or leave `phi` out.")

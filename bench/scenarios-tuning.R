@@ -29,14 +29,17 @@ table_kinds <- list(
 real_kinds <- lapply(list(
   quakes = function() quakes, boston = function() MASS::Boston,
   flchain = function() survival::flchain[1:8], diamonds = function() ggplot2::diamonds,
-  schools = function() as.data.frame(nlme::MathAchieve)[-1], rotterdam = function() survival::rotterdam[-1]
+  schools = function() as.data.frame(nlme::MathAchieve)[-1],
+  rotterdam = function() survival::rotterdam[-1]
 ), function(get) {
   function(d) {
     table <- data.matrix(get())
     table <- table[complete.cases(table), ]
     # Without a blur, any shift of rounded numbers would show as new values.
     blur <- apply(table, 2, function(v) if (length(unique(v)) > 20) sd(v) / 20 else 0)
-    function(n) unname(table[sample.int(nrow(table), n, TRUE), ]) + t(blur * normals(ncol(table), n))
+    function(n) {
+      unname(table[sample.int(nrow(table), n, TRUE), ]) + t(blur * normals(length(blur), n))
+    }
   }
 })
 
@@ -62,7 +65,9 @@ altered <- function(columns, change) {
 }
 
 smooth_columns <- function(pilot) which(apply(pilot, 2, function(v) mean(duplicated(v))) < 0.9)
-any_columns <- function(pilot, share) some(smooth_columns(pilot), max(1, round(share * ncol(pilot))))
+any_columns <- function(pilot, share) {
+  some(smooth_columns(pilot), max(1, round(share * ncol(pilot))))
+}
 
 shift_of <- function(pilot, columns) {
   step <- spread_of(pilot)[columns] * sample(c(-1, 1), length(columns), TRUE) / length(columns)^0.35
@@ -71,7 +76,8 @@ shift_of <- function(pilot, columns) {
 
 stretch_of <- function(pilot, columns) {
   centre <- attr(pilot, "centre")[columns]
-  altered(columns, function(x, size) t(centre + (t(x) - centre) * exp(size / sqrt(length(columns)))))
+  altered(columns,
+          function(x, size) t(centre + (t(x) - centre) * exp(size / sqrt(length(columns)))))
 }
 
 waves_of <- function(pilot, axes, turns) {
@@ -99,7 +105,9 @@ change_kinds <- list(
   tails = function(pilot) {
     columns <- any_columns(pilot, 1)
     centre <- attr(pilot, "centre")[columns]
-    altered(columns, function(x, size) t(centre + t(t(t(x) - centre) * exp(size * rnorm(nrow(x)) - size^2 / 2))))
+    altered(columns, function(x, size) {
+      t(centre + t(t(t(x) - centre) * exp(size * rnorm(nrow(x)) - size^2 / 2)))
+    })
   },
   bend = function(pilot) {
     j <- any_columns(pilot, 0)
@@ -126,7 +134,9 @@ change_kinds <- list(
   },
   jitter = function(pilot) {
     columns <- any_columns(pilot, 1)
-    altered(columns, function(x, size) x + size / 2 * t(t(normals(nrow(x), ncol(x))) * spread_of(pilot)[columns]))
+    altered(columns, function(x, size) {
+      x + size / 2 * t(t(normals(nrow(x), ncol(x))) * spread_of(pilot)[columns])
+    })
   },
   shuffle = function(pilot) {
     altered(any_columns(pilot, 0), function(x, size) {
@@ -136,9 +146,8 @@ change_kinds <- list(
   },
   one_link = function(pilot) {
     pair <- some(smooth_columns(pilot), 2)
-    tilted(function(x) {
-      4 * (uniform_of(x[, pair[1]], pilot[, pair[1]]) - 0.5) * (uniform_of(x[, pair[2]], pilot[, pair[2]]) - 0.5)
-    })
+    side <- function(x, j) 2 * uniform_of(x[, j], pilot[, j]) - 1
+    tilted(function(x) side(x, pair[1]) * side(x, pair[2]))
   },
   all_links = function(pilot) {
     columns <- any_columns(pilot, 1)

@@ -24,7 +24,8 @@ scenario_statistics <- function(seed) {
   size <- 0.45
   stats <- lapply(1:14, function(step) {
     statistics <- ranker_statistics(scenario$draw(size))
-    found <- inside$labelling_p(rowSums(inside$ranker_evidence(statistics, rep(1, ncol(statistics))))) <= 0.05
+    evidence <- inside$ranker_evidence(statistics, rep(1, ncol(statistics)))
+    found <- inside$labelling_p(rowSums(evidence)) <= 0.05
     size <<- min(2, size * exp((0.55 - found) * if (step <= 5) 0.8 else 0.25))
     statistics
   })
@@ -37,8 +38,8 @@ scenario_statistics <- function(seed) {
 # commonest differences, and local rankers fade as the columns grow.
 local <- rankers$family %in% c("grid", "neighbours")
 dense <- c("direction" = 4, "whitened direction" = 2, "radius" = 2)[rankers$ranker]
-start <- rbind(log(ifelse(is.na(dense), ifelse(local, 0.5, 1), dense)),
-               ifelse(local, -1, 0.4 * rankers$ranker %in% c("direction", "several shifts", "radius")))
+growing <- rankers$ranker %in% c("direction", "several shifts", "radius")
+start <- rbind(log(ifelse(is.na(dense), ifelse(local, 0.5, 1), dense)), 0.4 * growing - local)
 
 # The observed labelling and its closest rivals: no others bear on a test at level 0.05.
 kept <- 32
@@ -50,7 +51,7 @@ reciprocals <- function(statistics) {
 }
 
 dir.create(folder, FALSE, TRUE)
-scenarios <- lapply(seq_len(as.integer(c(arguments, 144)[1])), scenario_statistics)
+scenarios <- lapply(seq_len(as.integer(c(arguments, 74)[1])), scenario_statistics)
 draws <- unlist(lapply(scenarios, `[[`, "stats"), recursive = FALSE)
 evidence <- do.call(rbind, lapply(draws, reciprocals))
 width <- log(inside$relative_width(vapply(draws, attr, 0, "d")))
@@ -63,29 +64,32 @@ margins <- function(fit) {
   total <- rowSums(parts)
   ranked <- matrix(order(draw, observed, -total), kept)
   shares <- function(rows) parts[rows, ] / total[rows]
-  list(margin = log(total[observed] / total[ranked[8, ]]),
-       slope = shares(observed) - (shares(ranked[7, ]) + shares(ranked[8, ]) + shares(ranked[9, ])) / 3)
+  critical <- (shares(ranked[7, ]) + shares(ranked[8, ]) + shares(ranked[9, ])) / 3
+  list(margin = log(total[observed] / total[ranked[8, ]]), slope = shares(observed) - critical)
 }
 
-# Climbs a smoothed power, with a pull toward the start.
-climb <- function() {
+# Climbs a smoothed power on the draws `used`, with a pull toward the start. The growths stay.
+climb <- function(used, pull) {
   fit <- start
   speed <- 0
-  for (step in 1:30) {
+  for (step in 1:20) {
     now <- margins(fit)
-    gradient <- crossprod(cbind(1, width), dlogis(now$margin, scale = 0.3) * now$slope) / length(draws)
-    speed <- 0.7 * speed + 25 * (gradient - c(8e-4, 4e-3) * (fit - start))
-    fit <- fit + speed
+    gradient <- colMeans((dlogis(now$margin, scale = 0.3) * now$slope)[used, ])
+    speed <- 0.6 * speed + 20 * (gradient - pull * (fit - start)[1, ])
+    fit[1, ] <- fit[1, ] + speed
   }
   fit
 }
 
-change <- rep(vapply(scenarios, `[[`, "", "change"), each = 10)
-fit <- climb()
-power <- function(fit) {
-  found <- margins(fit)$margin > 0
-  round(c(tapply(found, change, mean), all = mean(found)), 3)
-}
-report("Power on the tuning scenarios", data.frame(change = names(power(fit)), equal = power(0 * fit), start = power(start),
-                                                   fitted = power(fit)))
-report("Weights", data.frame(rankers[1:2], weight = signif(exp(fit[1, ]), 2), growth = round(fit[2, ], 1)))
+# Each half of the scenarios measures the weights that the other half gives.
+half <- rep(seq_along(scenarios) %% 2 == 0, each = 10)
+pulls <- c(0.016, 0.004, 0.001)
+crossed <- vapply(pulls, function(pull) {
+  mean(ifelse(half, margins(climb(!half, pull))$margin, margins(climb(half, pull))$margin) > 0)
+}, 0)
+report("Power on unseen tuning scenarios",
+       data.frame(pull = c(Inf, pulls), power = c(mean(margins(start)$margin > 0), crossed)))
+
+# The strongest pull that is within a standard error of the best.
+fit <- climb(TRUE, pulls[crossed >= max(crossed) - sqrt(0.25 / length(draws))][1])
+report("Weights", data.frame(rankers[1:2], weight = signif(exp(fit[1, ]), 2), growth = fit[2, ]))

@@ -16,18 +16,22 @@ p_value <- function(samples, B = 299) {
   inside$family_test(pool, plan, list(B = B))$p.value
 }
 
+# Each draw has its own seed, so a shorter run is the start of a longer one.
+rejects <- function(scenarios, draw, n, B) {
+  unname(mapply(function(scenario, n, index) {
+    set.seed(100 * draw + index)
+    p_value(scenario(n), B) <= 0.05
+  }, scenarios, n, seq_along(scenarios)))
+}
+
 rejections <- function(scenarios, draws, n = 150, B = 299) {
-  rates <- mapply(function(scenario, n, name) {
-    set.seed(1)
-    rate <- mean(replicate(draws, p_value(scenario(n), B)) <= 0.05)
-    message(name, " ", rate)
-    rate
-  }, scenarios, n, names(scenarios))
-  unname(rates)
+  rowMeans(vapply(seq_len(draws), rejects, logical(length(scenarios)), scenarios = scenarios, n = n,
+                  B = B))
 }
 
 report_power <- function(title, scenarios, rivals, draws) {
-  rivals <- rivals[match(names(scenarios), rivals$scenario), setdiff(names(rivals), c("scenario", "draws"))]
+  rivals <- rivals[match(names(scenarios), rivals$scenario), ]
+  rivals$scenario <- rivals$draws <- NULL
   power <- rejections(scenarios, draws)
   report(paste0(title, ", ", draws, " draws"), data.frame(
     scenario = c(names(scenarios), "mean"), rocrank = c(power, mean(power)),
@@ -49,12 +53,14 @@ parts <- list(
     power <- rejections(lapply(published, `[[`, "draw"), draws, vapply(published, `[[`, 0, "n"))
     best <- vapply(published, `[[`, 0, "best")
     report(paste("Published benchmarks,", draws, "draws"), data.frame(
-      benchmark = c(names(published), "mean"), rocrank = c(power, mean(power)), best = c(best, mean(best))
+      benchmark = c(names(published), "mean"), rocrank = c(power, mean(power)),
+      best = c(best, mean(best))
     ))
   },
   # The level is exact for any B, so few permutations will do.
   size = function(draws = 2000) {
-    scenarios <- c(nulls, three_flags = binary_columns(3), ten_flags = binary_columns(10), table_nulls)
+    scenarios <- c(nulls, three_flags = binary_columns(3), ten_flags = binary_columns(10),
+                   table_nulls)
     size <- rejections(scenarios, draws, n = 40, B = 39)
     report(paste("Size,", draws, "draws"), data.frame(null = names(scenarios), size = size))
   },

@@ -75,8 +75,8 @@ static void prepare_profile(union features *by_code, const int *counts, size_t r
   orthonormalise(by_code, &support, 0, DEGREE);
   orthonormalise(by_code, &support, 1, 8);
   for (size_t code = 0; code < MISSING_CODE; code++) {
-    by_code[code].lane[LANE_LOW] = shares[code] < TAIL_SHARE;
-    by_code[code].lane[LANE_HIGH] = shares[code] > 1 - TAIL_SHARE;
+    by_code[code].lane[LANE_LOW] = (float)(shares[code] < TAIL_SHARE);
+    by_code[code].lane[LANE_HIGH] = (float)(shares[code] > 1 - TAIL_SHARE);
   }
   by_code[mode].lane[LANE_MODE] = 1;
   by_code[MISSING_CODE].lane[LANE_MISSING] = 1;
@@ -150,7 +150,7 @@ void block_prepare(struct block *b, size_t index) {
     prepare_balls(b, index);
   else
     for (size_t l = 0; l < FEATURE_LANES; l++)
-      b->keep.lane[l] = (int)(l % 8) < b->plan[l / 8 * RUN_FIELDS + 2];
+      b->keep.lane[l] = (float)((int)(l % 8) < b->plan[l / 8 * RUN_FIELDS + 2]);
 }
 
 ALWAYS_INLINE const uint8_t *codes_from(const struct block *b, size_t k, size_t row) {

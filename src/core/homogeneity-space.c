@@ -9,7 +9,7 @@ enum { CHUNK_VALUES = 1 << 16 };
 static const double FARTHEST = 5; /* standard deviations */
 
 static size_t chunk_rows(size_t width) {
-  return size_max(64, CHUNK_VALUES / width);
+  return size_max(64, CHUNK_VALUES / size_max(width, 1));
 }
 
 static void standardise_and_clip(double *reading, const int *counts, size_t codes) {
@@ -202,6 +202,6 @@ void space_balls(struct job *job, const struct space *space, const int *centres,
       .vectors = job_alloc(job, job->threads * (space->width + probe_count), sizeof(floats8)),
       .keys = job_alloc(job, job->threads * 2 * probe_count, sizeof(uint64_t))};
   reaching.balls = balls;
-  parallel_for(job, count / BALL_CENTRES, (double)(count * probe_count * (space->width / 8 + 10)),
+  parallel_for(job, count / BALL_CENTRES, (double)(count * probe_count * (space->width + 80)) / 8,
                reach_block_task(job), &reaching);
 }

@@ -2,7 +2,8 @@ normal_rows <- function(rows, columns) matrix(rnorm(rows * columns), rows, colum
 
 mixed_table <- function(rows) {
   data.frame(money = exp(10 + rnorm(rows)), count = rpois(rows, 2), flag = runif(rows) < 0.3,
-             region = sample(letters[1:5], rows, TRUE), day = as.Date("2024-01-01") + sample(300, rows, TRUE),
+             region = sample(letters[1:5], rows, TRUE),
+             day = as.Date("2024-01-01") + sample(300, rows, TRUE),
              grade = factor(sample(3, rows, TRUE), 1:3, c("low", "mid", "high"), ordered = TRUE),
              gaps = replace(rnorm(rows), runif(rows) < 0.1, NA), constant = 1)
 }
@@ -19,5 +20,6 @@ expect_level <- function(p, level = 0.1) {
 }
 
 all_labellings <- function(design) {
-  vapply(seq_len(design$labellings) - 1, design_labelling, logical(sum(design$sizes)), design = design)
+  vapply(seq_len(design$labellings) - 1, design_labelling, logical(sum(design$sizes)),
+         design = design)
 }

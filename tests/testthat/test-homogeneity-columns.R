@@ -20,19 +20,22 @@ test_that("each planted change is named, with its word", {
   expect_setequal(columns$column, names(x))
   words <- setNames(columns$difference, columns$column)
   planted <- c(V1 = "higher", V2 = "lower", V3 = "wider", V4 = "narrower", V5 = "other shape",
-               V6 = "more missing", kind = "extra categories", mix = "other mix", note = "more missing")
+               V6 = "more missing", kind = "extra categories", mix = "other mix",
+               note = "more missing")
   expect_identical(words[names(planted)], planted)
   expect_setequal(columns$column[columns$p.adjusted <= 0.05], names(planted))
   expect_identical(words[["constant"]], "none")
   effect <- setNames(columns$effect, columns$column)
   expect_equal(effect[["V1"]], auc_by_ranks(c(x$V1, y$V1), 1:1000 <= 500) - 0.5)
-  expect_true(all(effect[c("V3", "V5", "mix")] > 0.05, effect[["V6"]] >= 0.03, effect[["constant"]] == 0))
+  expect_true(all(effect[c("V3", "V5", "mix")] > 0.05, effect[["V6"]] >= 0.03,
+                  effect[["constant"]] == 0))
 })
 
 test_that("1% new missing values, and a column now wholly missing, are found", {
   set.seed(2)
   x <- data.frame(a = replace(rnorm(4000), 1:40, NA), b = NA, c = rnorm(4000))
-  columns <- homogeneity_test(x, data.frame(a = rnorm(4000), b = "u", c = rnorm(4000)), B = 199)$columns
+  columns <- homogeneity_test(x, data.frame(a = rnorm(4000), b = "u", c = rnorm(4000)),
+                              B = 199)$columns
   expect_identical(columns$column, c("b", "a", "c"))
   expect_equal(columns$p.adjusted[1:2], c(0.005, 0.005))
   expect_equal(columns$effect[1], 0.5)

@@ -12,7 +12,8 @@ test_that("labellings are uniform within strata, and the first is the observed o
 })
 
 test_that("strata keep their counts across the words of a labelling", {
-  design <- list(sizes = c(61L, 70L, 2L, 130L), positives = c(30L, 66L, 1L, 7L), labellings = 20, key = 1:2)
+  design <- list(sizes = c(61L, 70L, 2L, 130L), positives = c(30L, 66L, 1L, 7L), labellings = 20,
+                 key = 1:2)
   counts <- rowsum(all_labellings(design) + 0L, rep(1:4, design$sizes))
   expect_true(all(counts == design$positives))
 })

@@ -18,8 +18,10 @@ test_that("overwhelming evidence wins, however little its ranker weighs", {
 
 test_that("tail areas treat all labellings alike, and ignore rounding", {
   set.seed(3)
-  statistics <- structure(cbind(rchisq(50, 3), rpois(50, 1), 7 + rnorm(50) * 1e-7), squares = c(TRUE, FALSE, TRUE))
+  statistics <- structure(cbind(rchisq(50, 3), rpois(50, 1), 7 + rnorm(50) * 1e-7),
+                          squares = c(TRUE, FALSE, TRUE))
   order <- sample(50)
-  expect_equal(log_tail_areas(replace(statistics, TRUE, statistics[order, ])), log_tail_areas(statistics)[order, ])
+  expect_equal(log_tail_areas(replace(statistics, TRUE, statistics[order, ])),
+               log_tail_areas(statistics)[order, ])
   expect_identical(log_tail_areas(statistics)[, 3], numeric(50))
 })

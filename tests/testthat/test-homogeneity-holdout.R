@@ -27,6 +27,8 @@ test_that("clusters widen the interval", {
   set.seed(4)
   id <- rep(1:60, each = 8)
   value <- rnorm(60)[id] + (id <= 30) + rnorm(480) / 10
-  width <- function(...) diff(homogeneity_test(value[1:240], value[241:480], "column", B = 9, ...)$conf.int)
+  width <- function(...) {
+    diff(homogeneity_test(value[1:240], value[241:480], "column", B = 9, ...)$conf.int)
+  }
   expect_gt(width(cluster = id), 1.8 * width())
 })

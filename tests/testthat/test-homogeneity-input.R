@@ -10,7 +10,8 @@ test_that("columns are matched by name, or by place without names", {
   expect_identical(seeded_test(x, rev(y)), seeded_test(x, y))
   expect_refusal(homogeneity_test(x, y[-2]), "`y` lacks `count`")
   expect_refusal(homogeneity_test(x[-1], y), "`x` lacks `money`")
-  expect_identical(pool_samples(unname(as.matrix(x[1:2])), y[1:2], NULL)$encoder$names, c("money", "count"))
+  expect_identical(pool_samples(unname(as.matrix(x[1:2])), y[1:2], NULL)$encoder$names,
+                   c("money", "count"))
   expect_refusal(homogeneity_test(diag(2), diag(3)), "2 columns but `y` has 3")
 })
 
@@ -41,7 +42,8 @@ test_that("a count stands for that many rows", {
 })
 
 test_that("two columns are pooled by their meaning", {
-  expect_identical(pooled_column(factor(c("b", "a"), c("b", "a")), "c", "k"), factor(c("b", "a", "c")))
+  expect_identical(pooled_column(factor(c("b", "a"), c("b", "a")), "c", "k"),
+                   factor(c("b", "a", "c")))
   expect_identical(pooled_column(c(NA, NA), c("a", "b"), "k"), c(NA, NA, "a", "b"))
   expect_identical(pooled_column(TRUE, 2.5, "k"), c(1, 2.5))
   minutes <- pooled_column(as.difftime(1, units = "hours"), as.difftime(30, units = "mins"), "k")

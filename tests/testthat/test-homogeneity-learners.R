@@ -47,7 +47,8 @@ test_that("a learner that overfits keeps the level, split or fitted again", {
     learn <- learning_half(pool)
     fit <- held_out_fit(pool, NULL, ranker, learn)
     settings <- list(B = 9, ranker = ranker)
-    c(split_test(pool, fit, learn, settings)$p.value, refitting_test(pool, fit, learn, settings)$p.value)
+    c(split_test(pool, fit, learn, settings)$p.value,
+      refitting_test(pool, fit, learn, settings)$p.value)
   })
   expect_level(p[1, ])
   expect_level(p[2, ])
@@ -61,7 +62,8 @@ test_that("a function is fitted once on a split, and again for each permutation"
       fits <<- fits + 1
       mean_difference(x, label)
     }
-    test <- homogeneity_test(normal_rows(30, 2) + 2, normal_rows(30, 2), counting, method = method, B = 19)
+    test <- homogeneity_test(normal_rows(30, 2) + 2, normal_rows(30, 2), counting, method = method,
+                             B = 19)
     expect_equal(test$p.value, 0.05)
     expect_equal(fits, if (method == "split") 1 else 20)
   }

@@ -1,6 +1,7 @@
 planted_test <- function() {
   set.seed(1)
-  homogeneity_test(transform(mixed_table(80), money = 5 * money, region = "a"), mixed_table(80), B = 99)
+  homogeneity_test(transform(mixed_table(80), money = 5 * money, region = "a"), mixed_table(80),
+                   B = 99)
 }
 
 test_that("the printout has the verdict, the effect and the columns", {
@@ -19,7 +20,8 @@ test_that("plot() draws every kind of column, and restores par()", {
   before <- par("mfrow", "mar", "cex", "mgp", "pty")
   expect_identical(plot(test, main = "Title"), test)
   expect_identical(par("mfrow", "mar", "cex", "mgp", "pty"), before)
-  for (column in c(mixed_table(40), lapply(score_shapes, function(shape) shape(40)), list(rep(NA, 40)))) {
+  for (column in c(mixed_table(40), lapply(score_shapes, function(shape) shape(40)),
+                   list(rep(NA, 40)))) {
     picture <- column_picture(column, 1:40 <= 15)
     expect_equal(rowSums(picture$shares) + picture$missing, c(1, 1))
     expect_silent(draw_column_picture(picture, c("x", "y")))
@@ -31,7 +33,8 @@ test_that("plot() draws every kind of column, and restores par()", {
 test_that("tidy() gives the test or one of its tables", {
   skip_if_not_installed("generics")
   test <- planted_test()
-  expect_equal(unlist(generics::tidy(test)[1:3]), c(test$estimate, test$conf.int), ignore_attr = TRUE)
+  expect_equal(unlist(generics::tidy(test)[1:3]), c(test$estimate, test$conf.int),
+               ignore_attr = TRUE)
   expect_identical(generics::tidy(test, "families"), test$families)
 })
 

@@ -15,7 +15,7 @@ contrasts_by_hand <- function(features, design) {
 
 expect_squares <- function(kind, plan, features, case, ...) {
   source <- new_source(kind, plan, list(spread_over("all")), ...)
-  expect_equal(drop(weigh_sources(source, "all", case$design, 1L)$rankers),
+  expect_equal(c(weigh_sources(source, "all", case$design, 1L)$rankers),
                rowSums(contrasts_by_hand(features, case$design)^2), tolerance = 2e-3, label = kind)
 }
 
@@ -29,7 +29,8 @@ test_that("axes, their absolute values and their products have the right contras
     points <- space_points(space)
     radii <- sqrt(rowSums(points^2))
     expect_equal(space_radii(space), radii, tolerance = 1e-6)
-    expect_squares("linear", run_plan(0, 0, width), points / radii, case, space = space, radii = radii)
+    expect_squares("linear", run_plan(0, 0, width), points / radii, case, space = space,
+                   radii = radii)
     expect_squares("folded", run_plan(0, 0, width), abs(points), case, space = space)
     pairs <- combn(width, 2)
     expect_squares("product", run_plan(0:(width - 2), 1:(width - 1), width),
@@ -39,7 +40,9 @@ test_that("axes, their absolute values and their products have the right contras
 
 test_that("cells and categories have the right contrasts, by row and by cluster", {
   set.seed(2)
-  draw <- function() data.frame(a = rpois(60, 3), b = rpois(60, 1), c = sample(letters[1:4], 60, TRUE))
+  draw <- function() {
+    data.frame(a = rpois(60, 3), b = rpois(60, 1), c = sample(letters[1:4], 60, TRUE))
+  }
   x <- draw()
   y <- draw()
   pooled <- rbind(x, y)
@@ -64,15 +67,18 @@ test_that("balls and rings have the right contrasts", {
     pmin(pmax(t(outer(reach, distances[, centre], "-") / (reach - sorted[2])), 0), 1)
   })
   rings <- lapply(closeness, function(near) {
-    cbind(vapply(1:3, function(s) lm.fit(cbind(near[, s + 1]), near[, s]^2)$residuals, near[, 1]), near[, 4]^2)
+    cbind(vapply(1:3, function(s) lm.fit(cbind(near[, s + 1]), near[, s]^2)$residuals, near[, 1]),
+          near[, 4]^2)
   })
   features <- list(ball = do.call(cbind, closeness)^2, ring = do.call(cbind, rings))
   for (kind in names(features)) {
-    expect_squares(kind, source$plan, features[[kind]], case, space = source$space, balls = source$balls)
+    expect_squares(kind, source$plan, features[[kind]], case, space = source$space,
+                   balls = source$balls)
   }
 })
 
-test_that("a column's first lanes are polynomials of its normal score, and terms are Bayes factors", {
+test_that("a column's first lanes are polynomials of its normal score, and terms are Bayes factors",
+          {
   set.seed(4)
   x <- round(rexp(80), 1)
   y <- round(rnorm(80, 1), 1)
@@ -84,24 +90,27 @@ test_that("a column's first lanes are polynomials of its normal score, and terms
   expect_equal(found$observed[[1]][1:4], unname(z[1, ]), tolerance = 2e-3)
   t <- 12 / sqrt(2)
   factor <- function(lanes) exp(rowSums(z[, lanes]^2) * t / (2 + 2 * t)) / (1 + t)
-  expect_equal(drop(found$rankers), log((factor(1:2) + factor(3:4)) / 2), tolerance = 5e-3)
+  expect_equal(c(found$rankers), log((factor(1:2) + factor(3:4)) / 2), tolerance = 5e-3)
 })
 
 test_that("scores leave each row's own label out", {
   set.seed(5)
   case <- setting(normal_rows(20, 5), normal_rows(20, 5))
-  source <- new_source("linear", run_plan(0, 0, 5), list(spread_over("all")), space = case$spaces$scores)
+  source <- new_source("linear", run_plan(0, 0, 5), list(spread_over("all")),
+                       space = case$spaces$scores)
   kernel <- tcrossprod(scale(space_points(case$spaces$scores))) / 10
   diag(kernel) <- 0
   expect_equal(ranker_scores(source, "all", case$design, 1L),
-               c(kernel %*% (all_labellings(case$design)[case$design$unit, ] - 0.5)), tolerance = 2e-3)
+               c(kernel %*% (all_labellings(case$design)[case$design$unit, ] - 0.5)),
+               tolerance = 2e-3)
 })
 
 test_that("codes keep the order and the ties, and give the exact AUC", {
   for (case in awkward_samples(6)) {
     score <- as.double(case$score[order(!case$label)])
     table <- code_table(list(score), sum(case$label), 1L)
-    expect_equal(as.integer(table$codes), 127 + round(32 * qnorm((rank(score) - 0.5) / length(score))))
+    expect_equal(as.integer(table$codes),
+                 127 + round(32 * qnorm((rank(score) - 0.5) / length(score))))
     expect_equal(table$auc, auc_by_ranks(case$score, case$label))
   }
 })
@@ -109,7 +118,8 @@ test_that("codes keep the order and the ties, and give the exact AUC", {
 test_that("every ranker that is made has a weight", {
   set.seed(7)
   sources <- table_sources(setting(mixed_table(30), mixed_table(30))$table, family_names, 1L)
-  expect_setequal(unlist(lapply(sources, function(source) source$terms$ranker)), built_in_rankers$ranker)
+  expect_setequal(unlist(lapply(sources, function(source) source$terms$ranker)),
+                  built_in_rankers$ranker)
 })
 
 test_that("a plan that points outside its table is refused", {

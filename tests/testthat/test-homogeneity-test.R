@@ -21,11 +21,14 @@ test_that("each family finds its own kind of difference", {
   set.seed(3)
   base <- function() normal_rows(200, 4)
   board <- normal_rows(450, 4)
-  board <- head(board[(floor(3 * pnorm(board[, 1])) + floor(3 * pnorm(board[, 2]))) %% 2 == 0, ], 200)
+  board <- head(board[(floor(3 * pnorm(board[, 1])) + floor(3 * pnorm(board[, 2]))) %% 2 == 0, ],
+                200)
   linked <- base()
   linked[, 2] <- (linked[, 1] + linked[, 2]) / sqrt(2)
-  changed <- list(column = cbind(rexp(200) - 1, base()[, -1]), shift = base() + 0.3, spread = 1.3 * base(),
-                  dependence = linked, grid = board, neighbours = rbind(base()[1:160, ], normal_rows(40, 4) / 9))
+  changed <- list(column = cbind(rexp(200) - 1, base()[, -1]), shift = base() + 0.3,
+                  spread = 1.3 * base(),
+                  dependence = linked, grid = board,
+                  neighbours = rbind(base()[1:160, ], normal_rows(40, 4) / 9))
   for (family in family_names) {
     expect_equal(families_p(changed[[family]], base(), 99, families = family), 0.01, label = family)
     expect_equal(families_p(changed[[family]], base(), 99), 0.01, label = family)
@@ -50,7 +53,8 @@ test_that("awkward tables work", {
   x <- normal_rows(10, 200)
   expect_equal(homogeneity_test(x + 2, normal_rows(10, 200), B = 99)$p.value, 0.01, tolerance = 1)
   expect_equal(homogeneity_test(normal_rows(10, 2) + 2, normal_rows(1e4, 2), B = 99)$p.value, 0.01)
-  expect_equal(homogeneity_test(x[, c(1, 1, 2)], x[, c(1, 1, 2)], B = 99)$p.value, 1, tolerance = 0.1)
+  expect_equal(homogeneity_test(x[, c(1, 1, 2)], x[, c(1, 1, 2)], B = 99)$p.value, 1,
+               tolerance = 0.1)
   for (shape in score_shapes) {
     test <- homogeneity_test(cbind(shape(20), shape(20)), cbind(shape(9), NA), B = 99)
     expect_equal(test$p.value, 0.01)
@@ -71,7 +75,8 @@ test_that("the result says which method ran", {
     expect_equal(test$p.value, 0.01)
   }
   expect_match(homogeneity_test(rnorm(600), rnorm(600), phi = phi_mww(), B = 9)$method, "^Split")
-  expect_identical(homogeneity_test(x, y, c("shift", "grid"), B = 9)$families$family, c("shift", "grid"))
+  expect_identical(homogeneity_test(x, y, c("shift", "grid"), B = 9)$families$family,
+                   c("shift", "grid"))
 })
 
 test_that("a planted change in real loans is named, and random halves are quiet", {
