@@ -43,11 +43,11 @@ category_difference <- function(first, all) {
   if (any(level & first == 0 & all * share >= 3)) "absent categories" else "other mix"
 }
 
-column_differences <- function(table, sources, observed) {
+# The numbers' contrasts are the first that are `observed`.
+column_differences <- function(table, observed) {
   words <- rep("none", length(table$distinct))
-  if (length(sources) > 0 && sources[[1]]$kind == "profile") {
-    words[sources[[1]]$column + 1] <- number_differences(matrix(observed[[1]], block_lanes))
-  }
+  numbers <- !table$is_category & table$distinct > 1
+  if (any(numbers)) words[numbers] <- number_differences(matrix(observed[[1]], block_lanes))
   for (j in which(table$is_category & table$distinct > 1)) {
     words[j] <- category_difference(table$first_counts[, j], table$counts[, j])
   }
@@ -67,11 +67,14 @@ column_effects <- function(pool, table, difference) {
        (cells - 0.5) * !difference %in% c("higher", "lower"))
 }
 
-column_table <- function(pool, table, B) {
+weigh_columns <- function(pool, table, B) {
   sources <- column_sources(table)
   rankers <- source_rankers(sources, function(terms) terms$of_column)
-  found <- weigh_sources(sources, rankers, new_design(pool, B), pool$threads, length(pool$x))
-  difference <- column_differences(table, sources, found$observed)
+  weigh_sources(sources, rankers, new_design(pool, B), pool$threads, length(pool$x))
+}
+
+column_table <- function(pool, table, found) {
+  difference <- column_differences(table, found$observed)
   columns <- list2DF(c(
     list(column = pool$encoder$names, effect = column_effects(pool, table, difference)),
     step_down_p(found$columns, found$column_weights), list(difference = difference)

@@ -140,23 +140,18 @@ family_plan <- function(table, families, threads) {
 }
 
 # Each ranker's W of its leave-one-out scores, in place of their plain sum.
-leave_one_out_w <- function(plan, design, phi, threads) {
-  cumulative <- cumulative_scores(phi, length(design$unit))
+leave_one_out_w <- function(pool, plan, phi, B) {
+  design <- new_design(pool, B, bundle = FALSE)
+  request <- list(design = design, cumulative = cumulative_scores(phi, length(design$unit)),
+                  threads = pool$threads)
   vapply(plan$rankers$ranker, function(ranker) {
-    scores <- ranker_scores(plan$sources, ranker, design, threads)
-    .Call(C_design_rank_sums, list(design = design, scores = scores, cumulative = cumulative,
-                                   threads = threads))
-  }, numeric(design$labellings))
+    scores <- ranker_scores(plan$sources, ranker, design, pool$threads)
+    .Call(C_design_rank_sums, c(request, list(scores = scores)))
+  }, numeric(B + 1))
 }
 
-permute_families <- function(pool, plan, B, phi = NULL, rows = TRUE) {
-  design <- new_design(pool, B, rows, bundle = is.null(phi))
-  statistics <- if (is.null(phi)) {
-    weigh_sources(plan$sources, plan$rankers$ranker, design, pool$threads)$rankers
-  } else {
-    leave_one_out_w(plan, design, phi, pool$threads)
-  }
-  ranker_evidence(statistics, plan$weights)
+weigh_families <- function(pool, plan, B, rows = TRUE, columns = 0) {
+  weigh_sources(plan$sources, plan$rankers$ranker, new_design(pool, B, rows), pool$threads, columns)
 }
 
 evidence_test <- function(evidence, rankers) {
@@ -165,6 +160,14 @@ evidence_test <- function(evidence, rankers) {
        families = family_table(evidence, rankers))
 }
 
+# The family "column" weighs each column on its way, which the result passes on as `weighed`.
 family_test <- function(pool, plan, settings) {
-  evidence_test(permute_families(pool, plan, settings$B, settings$phi), plan$rankers)
+  by_column <- is.null(settings$phi) && "column" %in% plan$rankers$family
+  found <- if (is.null(settings$phi)) {
+    weigh_families(pool, plan, settings$B, columns = by_column * length(pool$x))
+  } else {
+    list(rankers = leave_one_out_w(pool, plan, settings$phi, settings$B))
+  }
+  c(evidence_test(ranker_evidence(found$rankers, plan$weights), plan$rankers),
+    if (by_column) list(weighed = found))
 }

@@ -16,7 +16,8 @@ held_out_fit <- function(pool, plan, ranker, learn) {
 # Where a difference is faint, the ranker with the most evidence is the best guess. Where it is
 # plain, many have overwhelming evidence, and their leave-one-out AUCs choose among them.
 learn_family <- function(pool, plan, learn) {
-  evidence <- permute_families(pool, plan, choosing_permutations, rows = learn)
+  found <- weigh_families(pool, plan, choosing_permutations, learn)
+  evidence <- ranker_evidence(found$rankers, plan$weights)
   plain <- evidence[1, ] > max(rowSums(evidence)[-1])
   strongest <- order(-evidence[1, ])
   worth_trying <- c(TRUE, plain[strongest][-1]) & !duplicated(plan$rankers$family[strongest])

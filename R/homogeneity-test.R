@@ -179,7 +179,8 @@ test_pool <- function(pool, settings) {
   } else {
     refitting_test(pool, fit, learn, settings)
   }
-  columns <- column_table(pool, table, settings$B)
+  columns <- column_table(pool, table, test$weighed %||% weigh_columns(pool, table, settings$B))
+  test$weighed <- NULL
   c(test, list(parameter = c(permutations = settings$B), alternative = "the distributions differ",
                method = test_title(pool, settings), columns = columns),
     held_out_summary(pool, fit, learn, settings$conf.level),

@@ -12,7 +12,7 @@ ranker_statistics <- function(samples) {
   pool <- inside$pool_samples(samples[[1]], samples[[2]], NULL, threads = 1)
   table <- inside$code_pool(pool)
   plan <- inside$family_plan(table, inside$family_names, 1L)
-  found <- inside$weigh_sources(plan$sources, plan$rankers$ranker, inside$new_design(pool, 159), 1L)
+  found <- inside$weigh_families(pool, plan, 159)
   structure(found$rankers, dimnames = list(NULL, plan$rankers$ranker), d = sum(table$distinct > 1))
 }
 

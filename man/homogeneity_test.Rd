@@ -109,9 +109,10 @@ evidence. Nor do the larger sample's rows past 12,288 bundles, 24 times the smal
 
 A test made for one kind of difference is a little stronger on that kind. In wide tables only a
 random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
-grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the correlations are left out.
-Of a column's categories, the 254 commonest are told apart. \code{estimate} comes from half of the
-rows, so in small samples it can be near one half although the test finds a difference.
+grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the
+correlations are left out. Of a column's categories, the 254 commonest are told apart. \code{estimate}
+comes from half of the rows, so in small samples it can be near one half although the test finds
+a difference.
 }
 
 \examples{
