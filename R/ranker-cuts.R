@@ -24,11 +24,18 @@ cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02) {
   } else {
     list(ends = quantile_ends(if (cut == "quantile") mass else tally$negatives, k), shortfall = 0)
   }
-  ends <- rising_ends(tally, heavy_ends(mass, found$ends, min_share))
+  c(strata_at(tally, found$ends, held_out, min_share), shortfall = found$shortfall)
+}
+
+strata_at <- function(tally, ends, held_out, min_share) {
+  ends <- rising_ends(tally, heavy_ends(tally$positives + tally$negatives, ends, min_share))
   above <- head(ends, -1)
   list(cuts = round_cuts(tally$score[above + 1], tally$score[above]),
-       tally = merge_runs(tally, ends), held_out = held_out, shortfall = found$shortfall)
+       tally = merge_runs(tally, ends), held_out = held_out)
 }
+
+# The tally's rows up to the end of each stratum.
+ends_at <- function(tally, cuts) cumsum(tabulate(stratum_of(tally$score, cuts), length(cuts) + 1))
 
 # Merges each stratum that is too light with its lighter neighbour.
 heavy_ends <- function(mass, ends, min_share) {

@@ -25,14 +25,14 @@ most_strata <- 100
 #'   and `direction`: see [rocrank-arguments]. `label` gives the classes where `data` lacks them.
 #' @param held_out Logical: `TRUE` if the model was fitted without the rows of `data`.
 #' @return A model of class `rocrank_strata`, for [strata_table()], [predict()][predict.rocrank_ranker]
-#'   and `plot()`. A row's score and probability are its stratum's rate of positives. A missing bare
+#'   and `plot()`. A row's score is its stratum's rate of positives. A missing bare
 #'   score is predicted as `NA`.
 #' @section Which rows are counted:
 #' A model's scores on its own training rows flatter it. So, unless `held_out = TRUE`, the model is
-#' fitted again on each four fifths of `data` and scores the other fifth. The cuts, counts and rates
-#' come from those out-of-fold scores, and differ a little from what the rules give on the same
-#' rows. The cuts are still chosen on the rows that are counted, so check them on others with
-#' `strata_table(strata, newdata)`.
+#' fitted again on each four fifths of `data` and scores the other fifth. The cuts, the printed AUC and
+#' the probabilities come from those out-of-fold scores, and so do the counts and rates of a linear
+#' or boosted model. The strata of a histogram or tree are rules, and count the rows that meet them.
+#' Cuts flatter the rows that chose them a little, so check them with `strata_table(strata, newdata)`.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
 #' distinct scores it may stop early; it then warns, with the most AUC that it can have missed.
@@ -58,25 +58,29 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
     scored_bare(fit, data, ...)
   }
   settings$scores <- scored$scores
-  new_strata(scored$model, scored$tally, settings)
+  new_strata(scored, settings)
 }
 
 # The model under some strata, or any other model itself.
 cut_model <- function(fit) if (inherits(fit, "rocrank_strata")) fit$rule$model else fit
 
-new_strata <- function(model, tally, settings) {
+# `scored` has the `model`, the `tally` to cut, and perhaps another, `own`, to count.
+new_strata <- function(scored, settings) {
   held_out <- settings$scores != "given"
-  found <- cut_strata(tally, held_out, settings$k, settings$cut, settings$min_share)
+  found <- cut_strata(scored$tally, held_out, settings$k, settings$cut, settings$min_share)
   if (found$shortfall > 0) {
     warn("The search for the best cuts stopped early, and may have missed up to ",
          format(found$shortfall, digits = 2), " of AUC. Lower `k` or `min_share` to finish it.")
   }
+  recount <- !is.null(scored$own)
+  if (recount) found <- strata_at(scored$own, ends_at(scored$own, found$cuts), FALSE, settings$min_share)
   rates <- strata_rates(found$tally)
-  bare_model("strata", model, list(model = model, cuts = found$cuts, rates = rates), settings,
-             auc = tally_auc(found$tally), held_out = held_out,
-             calibration = list(scale = "identity"),
-             strata = list(cuts = head(rates, -1), tally = found$tally, held_out = held_out),
-             rows = tally_class_rows(tally))
+  judged <- replace(merge_runs(scored$tally, ends_at(scored$tally, found$cuts)), "score", list(rates))
+  bare_model("strata", scored$model, list(model = scored$model, cuts = found$cuts, rates = rates),
+             settings, auc = tally_auc(judged), held_out = held_out,
+             calibration = if (recount) calibrate(judged, "rate") else list(scale = "identity"),
+             strata = list(cuts = head(rates, -1), tally = found$tally, held_out = found$held_out),
+             rows = tally_class_rows(scored$tally))
 }
 
 tally_class_rows <- function(tally) {
@@ -98,13 +102,14 @@ scored_by_model <- function(fit, data, env, ..., .held_out) {
   scores <- out_of_fold(input, function(training, columns) {
     rule_scores(replace(fit, "rule", list(refit_rule(fit, training))), columns, input$threads)
   })
-  if (is_stepped(fit)) scores <- nearest_of(scores, rule_scores(fit, input$x, input$threads))
-  list(model = fit, tally = tally_known(scores, input), scores = "out-of-fold")
+  # A rule in words must be counted on the rows that meet it.
+  own <- if (is_stepped(fit)) tally_known(rule_scores(fit, input$x, input$threads), input)
+  if (!is.null(own)) scores <- nearest_of(scores, rev(own$score))
+  list(model = fit, tally = tally_known(scores, input), own = own, scores = "out-of-fold")
 }
 
 # A cut between two steps that the model lacks would make a stratum that no row can reach.
 nearest_of <- function(scores, steps) {
-  steps <- sort(unique(steps))
   steps[findInterval(scores, (head(steps, -1) + steps[-1]) / 2) + 1]
 }
 
@@ -208,7 +213,9 @@ print.rocrank_strata <- function(x, ...) {
   fit <- check_model(x, "x")
   source <- if (fit$settings$scores == "given") "a score" else paste("a", fit$rule$model$learner, "model")
   print_model_header(fit, paste(counted(length(fit$rule$rates), "stratum", "strata"), "of", source))
-  if (fit$settings$scores == "out-of-fold") cat("Each row is placed by its out-of-fold score.\n")
+  if (fit$settings$scores == "out-of-fold") {
+    cat("Cut on out-of-fold scores, and counted on", if (fit$strata$held_out) "those\n" else "the training rows\n")
+  }
   cat("\n")
   print(strata_table(fit))
   invisible(x)

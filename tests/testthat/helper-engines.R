@@ -14,13 +14,14 @@ connect_engine <- function(engine) {
     postgres = DBI::dbConnect(driver("Postgres")(), host = "127.0.0.1", dbname = "postgres", user = "rocrank",
                               port = Sys.getenv("ROCRANK_POSTGRES_PORT"),
                               password = Sys.getenv("ROCRANK_POSTGRES_PASSWORD")),
-    spark = driver("spark_connect")("local[1]", config = list(
+    # sparklyr warns that the web interface is off.
+    spark = suppressWarnings(driver("spark_connect")("local[1]", config = list(
       sparklyr.gateway.address = "127.0.0.1", sparklyr.connect.timeout = 300,
       sparklyr.gateway.port = 20000 + Sys.getpid() %% 10000, `sparklyr.shell.driver-memory` = "3G",
       spark.driver.host = "127.0.0.1", spark.driver.bindAddress = "127.0.0.1", spark.ui.enabled = "false",
       spark.sql.shuffle.partitions = 1, spark.sql.session.timeZone = "UTC",
       sparklyr.connect.enablehivesupport = FALSE, spark.sql.warehouse.dir = tempfile()
-    ))
+    )))
   )
 }
 
@@ -50,15 +51,24 @@ test_engines <- function(description, test) {
 # Writes `data` with the driver's own quoting, and a column `id` of row numbers.
 put_table <- function(con, data, name = "rocrank_test") {
   data$id <- seq_len(nrow(data))
-  if (!inherits(con, "spark_connection")) {
-    DBI::dbWriteTable(con, name, data, overwrite = TRUE)
-    return(name)
-  }
-  spark <- function(name) getExportedValue(engine_packages[["spark"]], name)
-  plain <- setNames(data, paste0("c", seq_along(data)))
-  frame <- spark("spark_dataframe")(spark("sdf_copy_to")(con, plain, "rocrank_plain", overwrite = TRUE, memory = FALSE))
-  spark("invoke")(spark("invoke")(frame, "toDF", as.list(names(data))), "createOrReplaceTempView", name)
+  if (inherits(con, "spark_connection")) put_spark_table(con, data, name) else DBI::dbWriteTable(con, name, data, overwrite = TRUE)
   name
+}
+
+# Through JSON text, which keeps every bit, NaN and odd names, and needs no dbplyr.
+put_spark_table <- function(con, data, name) {
+  types <- c(numeric = "DOUBLE", integer = "INT", logical = "BOOLEAN", Date = "DATE", POSIXct = "TIMESTAMP",
+             character = "STRING", ordered = "STRING")[vapply(data, function(x) class(x)[1], "")]
+  text <- Map(function(x, type) {
+    switch(type, DOUBLE = ifelse(is.na(x) & !is.nan(x), NA, sprintf("%.17e", x)),
+           TIMESTAMP = format(x, "%Y-%m-%d %H:%M:%OS3"), as.character(x))
+  }, data, types)
+  names(text) <- paste0("c", seq_along(text))
+  jsonlite::stream_out(list2DF(text), file(path <- tempfile(fileext = ".json")), verbose = FALSE, na = "null")
+  invoke <- getExportedValue(engine_packages[["spark"]], "invoke")
+  session <- getExportedValue(engine_packages[["spark"]], "spark_session")(con)
+  frame <- invoke(session, "sql", paste0("SELECT ", toString(sprintf("CAST(%s AS %s)", names(text), types)), " FROM json.`", path, "`"))
+  invoke(invoke(frame, "toDF", as.list(names(data))), "createOrReplaceTempView", name)
 }
 
 # The value of each expression on each row of the table.

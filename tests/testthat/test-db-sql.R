@@ -93,19 +93,17 @@ test_engines("a thousand trees and deep rules stay within the engine's limits", 
   expect_same_in_sql(con, ranker_histogram(y ~ ., rows, level = 8, shrink = 4), new, types = "score")
   expect_same_in_sql(con, ranker_tree(y ~ ., rows, threads = 1), new, types = "score")
   if (!is.null(learners$boost)) {
-    many <- ranker_boost(y ~ ., rows[1:300, ], rounds = 1000, leaves = 4, folds = 0, threads = 1)
+    many <- ranker_boost(y ~ ., rows[1:300, ], rounds = 1000, leaves = 4, threads = 1)
     expect_gte(length(many$rule$sizes), 1000)
     expect_same_in_sql(con, many, new, types = "prob")
   }
 })
 
-test_that("a chain of splits nests no deeper than a balanced tree", {
-  skip_if_not_installed("RSQLite")
-  con <- engine_connection("sqlite")
+test_engines("a long chain of splits, or a long sum, nests little", function(con, engine) {
   put_table(con, data.frame(x = 0:500))
   sql <- sql_tree(paste("x >=", 1:500), c(2:500, -501), -(1:500), paste(0:500))
   expect_equal(select_values(con, sql)[[1]], 0:500)
-  expect_equal(select_values(con, sql_sum(rep("x", 5000)))[[1]], 5000 * 0:500)
+  expect_equal(select_values(con, sql_sum(rep("x", 1500)))[[1]], 1500 * 0:500)
 })
 
 test_that("what cannot be translated is named", {

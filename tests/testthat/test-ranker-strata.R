@@ -59,7 +59,8 @@ test_that("a model is cut on out-of-fold scores, which do not flatter", {
   expect_gt(ranker_strata(fit, rows, held_out = TRUE)$auc, 0.75)
   strata <- ranker_strata(fit, rows)
   expect_lt(strata$auc, 0.56)
-  expect_equal(sum(strata_table(strata)$n), 1000)
+  expect_lt(diff(range(predict(strata, rows, "prob"))), 0.2)
+  expect_equal(strata_table(strata)$n, strata_table(strata, rows)$n)
   expect_output(print(strata), "out-of-fold")
 })
 

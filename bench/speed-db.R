@@ -1,0 +1,36 @@
+# The AUC of up to 10^8 rows that stay in DuckDB, and what that costs R. The rows are made inside the
+# engine. Usage: tools/in-conda engines Rscript bench/speed-db.R [MOST_ROWS]
+
+source("bench/common.R")
+most <- as.double(c(commandArgs(TRUE), 1e8)[1])
+file <- tempfile(fileext = ".duckdb")
+con <- DBI::dbConnect(duckdb::duckdb(file, config = list(threads = "2", memory_limit = "1GB")))
+
+# Uniform scores s with P(positive) = s, whose AUC is 5/6.
+make_rows <- function(rows) {
+  DBI::dbExecute(con, paste(
+    "CREATE OR REPLACE VIEW made AS SELECT hash(range) / 2^64 AS s, hash(range + 1e12::BIGINT) / 2^64 < s AS y",
+    sprintf("FROM range(%.0f)", rows)
+  ))
+  DBI::dbExecute(con, "CREATE OR REPLACE TABLE scores AS SELECT s, CAST(s * 1000 AS INTEGER) AS points, y FROM made")
+}
+
+measure <- function(rows, score, bins = NULL) {
+  heap <- function(column) sum(gc(reset = column == "used")[, column] * c(56, 8)) / 2^20
+  before <- heap("used")
+  process <- peak_bytes(seconds <- system.time(tally <- db_tally(con, "scores", score, "y", bins), FALSE)[[3]])
+  data.frame(rows = format(rows, big.mark = ",", scientific = FALSE),
+             tally = if (is.null(bins)) "exact, 1,001 scores" else "10,000 bins of distinct scores",
+             seconds = seconds, `R heap, MB` = heap("max used") - before, `process, MB` = process / 2^20,
+             AUC = sprintf("%.6f", empirical_auc(tally)),
+             `width of bounds` = if (is.null(bins)) 0 else diff(tally$bounds)[[1]], check.names = FALSE)
+}
+
+make_rows(1e4)
+invisible(measure(1e4, "s", 1e4)) # loads what the first call needs
+report("db_tally() in DuckDB", do.call(rbind, lapply(10^(6:log10(most)), function(rows) {
+  make_rows(rows)
+  rbind(measure(rows, "points"), measure(rows, "s", 1e4))
+})))
+DBI::dbDisconnect(con, shutdown = TRUE)
+unlink(file)

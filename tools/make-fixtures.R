@@ -1,0 +1,27 @@
+# Stores a small model of each kind, with rows and their predictions, for the current format. A
+# release must go on reading every stored format, so an existing file is never replaced.
+
+library(rocrank)
+source("tests/testthat/helper-models.R")
+
+rows <- mixed_rows(300)
+formula <- y ~ size + log1p(count) + flag + kind + grade
+models <- list(
+  histogram = ranker_histogram(formula, rows),
+  tree = ranker_tree(formula, rows, max_leaves = 4),
+  linear = ranker_linear(formula, rows, degree = 2),
+  boost = ranker_boost(formula, rows, phi = phi_push(2), rounds = 20, leaves = 4)
+)
+models$tree_strata <- ranker_strata(models$tree, rows, k = 3)
+models$boost_strata <- ranker_strata(models$boost, rows, k = 3)
+models$score_strata <- ranker_strata(y ~ noise, rows, direction = "lower")
+
+new <- mixed_rows(40, seed = 2)
+new$kind[1] <- "unseen"
+types <- c("score", "prob", "stratum")
+predictions <- lapply(models, function(fit) sapply(types, predict, object = fit, newdata = new, simplify = FALSE))
+
+path <- sprintf("tests/testthat/fixtures/models-format-%d.rds", models$tree$format)
+if (file.exists(path)) stop(path, " exists already.")
+dir.create(dirname(path), showWarnings = FALSE)
+saveRDS(list(models = models, rows = new, predictions = predictions), path, compress = "xz")
