@@ -32,7 +32,8 @@ sql_dialects <- lapply(list(
   ),
   # OFFSET keeps the planner from copying the score into each of its uses.
   postgres = list(
-    name = "postgres", text = "CAST(%1$s AS TEXT)", infinity = "CAST('Infinity' AS DOUBLE PRECISION)",
+    name = "postgres", text = "CAST(%1$s AS TEXT)",
+    infinity = "CAST('Infinity' AS DOUBLE PRECISION)",
     no_nan = "NULLIF(%1$s, 'NaN')",
     is_na = paste("(%1$s IS NULL OR CAST(pg_typeof(%1$s) AS TEXT) IN ('double precision', 'real',",
                   "'numeric') AND CAST(%1$s AS TEXT) = 'NaN')"),
@@ -42,7 +43,8 @@ sql_dialects <- lapply(list(
   spark = list(
     name = "spark", quote = "`", double = "DOUBLE", text = "CAST(%1$s AS STRING)",
     infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "nanvl(%1$s, NULL)",
-    is_na = "(%1$s IS NULL OR typeof(%1$s) IN ('double', 'float') AND CAST(%1$s AS STRING) = 'NaN')",
+    is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('double', 'float') AND",
+                  "CAST(%1$s AS STRING) = 'NaN')"),
     date = "unix_date(%1$s)", time = "%1$s",
     let = "transform(array(%1$s), rocrank_score -> %2$s)[0]"
   )
@@ -58,7 +60,9 @@ is_connection <- function(x) inherits(x, c("DBIConnection", "spark_connection"))
 
 # From a dialect's name, or a connection.
 sql_dialect <- function(dialect) {
-  if (!is_connection(dialect)) return(sql_dialects[[check_choice(dialect, names(sql_dialects), "dialect")]])
+  if (!is_connection(dialect)) {
+    return(sql_dialects[[check_choice(dialect, names(sql_dialects), "dialect")]])
+  }
   known <- inherits(dialect, names(connection_dialects), which = TRUE) > 0
   sql_dialects[[c(connection_dialects[known], "ansi")[[1]]]]
 }
@@ -80,14 +84,16 @@ sql_name <- function(name, dialect) {
   paste0(quote, gsub(quote, strrep(quote, 2), enc2utf8(name), fixed = TRUE), quote)
 }
 
-# Spark reads backslashes as escapes and replaces ${...}; PostgreSQL's reading depends on a setting,
-# unless the string starts with E.
+# Spark reads backslashes as escapes and replaces ${...}, and sparklyr takes \' for a string's end.
+# PostgreSQL's reading of a backslash depends on a setting, unless the string starts with E.
 sql_string <- function(text, dialect) {
   swap <- function(text, from, to) gsub(from, to, text, fixed = TRUE)
   text <- enc2utf8(text)
   escaped <- dialect$name %in% c("spark", "postgres") & grepl("\\", text, fixed = TRUE)
   text[escaped] <- swap(text[escaped], "\\", "\\\\")
-  if (dialect$name == "spark") return(paste0("'", swap(swap(text, "'", "\\'"), "${", "$\\u007B"), "'"))
+  if (dialect$name == "spark") {
+    return(paste0("'", swap(swap(text, "'", "\\u0027"), "${", "$\\u007B"), "'"))
+  }
   paste0(ifelse(escaped, "E'", "'"), swap(text, "'", "''"), "'")
 }
 
@@ -133,7 +139,11 @@ sql_sum <- function(terms, group = 16) {
 
 # `body(name)` may use its operand many times. A long one is written, and computed, only once.
 sql_let <- function(value, body, dialect) {
-  if (nchar(value, "bytes") <= 200) body(value) else sql_fill(dialect$let, value, body("rocrank_score"))
+  if (nchar(value, "bytes") <= 200) {
+    body(value)
+  } else {
+    sql_fill(dialect$let, value, body("rocrank_score"))
+  }
 }
 
 # A binary tree as CASE. Node k goes to `yes[k]` if `condition[k]` is true, else to `no[k]`; both

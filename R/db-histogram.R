@@ -9,7 +9,8 @@
 #' @param breaks The cuts of every numeric predictor: a list of vectors named by predictor, or one
 #'   vector for all. An interval includes its lower cut.
 #' @param shrink As in [ranker_histogram()].
-#' @param counts `NULL`, or a string that names a column of whole numbers: a row stands for that many.
+#' @param counts `NULL`, or a string that names a column of whole numbers: a row stands for that
+#'   many.
 #' @param positive,na.rm As in [rocrank-arguments].
 #' @return A model of class `rocrank_histogram`.
 #' @examplesIf requireNamespace("RSQLite", quietly = TRUE)
@@ -26,9 +27,11 @@ db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ...,
   design <- db_design(source, formula, counts)
   encoder <- design$encoder
   breaks <- check_db_breaks(breaks, encoder)
-  source <- audit_rows(with_db_masses(source, NULL, counts), setNames(design$label, term_name(formula[[2]])))
+  source <- audit_rows(with_db_masses(source, NULL, counts),
+                       setNames(design$label, term_name(formula[[2]])))
   keys <- unlist(Map(cell_key, design$values, breaks, encoder$types, list(source$dialect)))
-  cells <- db_query(source, grouped_sql(source, c(setNames(keys, paste0("x", seq_along(keys))), y = design$label)))
+  cells <- db_query(source, grouped_sql(source, c(setNames(keys, paste0("x", seq_along(keys))),
+                                                  y = design$label)))
   if (nrow(cells) == 0) abort("`table` has no rows to use. Both classes need at least one.")
   label <- if (design$flag) as.logical(cells$y) else cells$y
   input <- score_input(cells$n, label, counts = cells$n, positive = positive)
@@ -38,31 +41,39 @@ db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ...,
     encoder$levels[[j]] <- predictor_levels(found, "category")
     bins[[j]] <- replace(encode_levels(found, encoder$levels[[j]], 0L), is.na(found), 0L)
   }
-  histogram_of_cells(encoder, breaks, unname(bins), cells$n * is_positive(input), cells$n * !is_positive(input),
+  histogram_of_cells(encoder, breaks, unname(bins), cells$n * is_positive(input),
+                     cells$n * !is_positive(input),
                      input$classes, shrink, formula[[2]], source$dropped)
 }
 
 # The encoder, still without its categories, and the SQL of the label and of each predictor. The
 # types are found by evaluating the formula on one value of each column.
 db_design <- function(source, formula, counts) {
-  if (missing(formula) || !inherits(formula, "formula")) abort("`formula` must be a formula, as in label ~ age + region.")
+  if (missing(formula) || !inherits(formula, "formula")) {
+    abort("`formula` must be a formula, as in label ~ age + region.")
+  }
   dialect <- source$dialect
   names <- names(db_query(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
   if (!"." %in% all.vars(formula)) names <- intersect(names, all.vars(formula))
-  example <- lapply(setNames(sql_name(names, dialect), names), function(column) db_example(source, column)[1])
+  example <- lapply(setNames(sql_name(names, dialect), names),
+                    function(column) db_example(source, column)[1])
   parts <- suppressWarnings(formula_parts(formula, example, if (is.character(counts)) counts))
   encoder <- new_encoder(as_columns(parts$x, "table"))
-  encoder[c("terms", "variables")] <- stored_terms(list(terms = parts$terms, values = parts$x, data = example, env = parts$env))
+  encoder[c("terms", "variables")] <-
+    stored_terms(list(terms = parts$terms, values = parts$x, data = example, env = parts$env))
   check_has_columns(example, c(encoder$variables, all.vars(formula[[2]])), "table")
-  if (any(encoder$types == "ordered")) abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
+  if (any(encoder$types == "ordered")) {
+    abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
+  }
   values <- vapply(seq_along(encoder$terms), function(j) sql_column(encoder, j, dialect)$value, "")
   response <- formula[[2]]
   label <- if (is.name(response)) {
-    db_label(source, variable_sql(response, dialect))
+    db_values(source, variable_sql(response, dialect))
   } else {
     sql_column(new_term_encoder(response, parts$label), 1, dialect)$value
   }
-  list(encoder = encoder, values = values, label = label, flag = is.logical(parts$label), like = encoder$levels)
+  list(encoder = encoder, values = values, label = label, flag = is.logical(parts$label),
+       like = encoder$levels)
 }
 
 new_term_encoder <- function(term, example) {

@@ -11,7 +11,8 @@ steps_sql.rocrank_histogram <- function(fit, dialect, leaves) {
   conditions <- Map(function(column, cuts, bins) {
     narrower <- bins$first[cells] != bins$first[parent] | bins$last[cells] != bins$last[parent]
     own <- take(bins, cells[narrower])
-    replace(character(length(cells)), narrower, bins_sql(column, cuts, own$first, own$last, dialect))
+    replace(character(length(cells)), narrower,
+            bins_sql(column, cuts, own$first, own$last, dialect))
   }, columns, rule$cuts, cell_bins(rule))
   both <- function(a, b) paste0(a, ifelse(nzchar(a) & nzchar(b), " AND ", ""), b)
   condition <- sub("^$", "1 = 1", Reduce(both, conditions, character(length(cells))))
@@ -24,7 +25,9 @@ steps_sql.rocrank_histogram <- function(fit, dialect, leaves) {
 # Whether a value is in the bins from `first` to `last`.
 bins_sql <- function(column, cuts, first, last, dialect) {
   x <- column$value
-  if (!is.null(column$levels)) return(ifelse(first == 0, paste(x, "IS NULL"), paste(x, "=", column$levels[pmax(first, 1)])))
+  if (!is.null(column$levels)) {
+    return(ifelse(first == 0, paste(x, "IS NULL"), paste(x, "=", column$levels[pmax(first, 1)])))
+  }
   lower <- sql_at_least(x, c(-Inf, cuts)[pmax(first, 1)], dialect)
   upper <- paste0("NOT ", sql_at_least(x, c(cuts, Inf)[pmax(last, 1)], dialect))
   ifelse(last == 0, paste(x, "IS NULL"),
@@ -49,7 +52,9 @@ steps_sql.rocrank_tree <- function(fit, dialect, leaves) {
 }
 
 #' @export
-score_sql.rocrank_linear <- function(fit, dialect) sql_sum(linear_terms_sql(fit$rule, fit$encoder, dialect))
+score_sql.rocrank_linear <- function(fit, dialect) {
+  sql_sum(linear_terms_sql(fit$rule, fit$encoder, dialect))
+}
 
 linear_terms_sql <- function(rule, encoder, dialect) {
   number <- function(x) sql_number(x, dialect)
@@ -66,7 +71,8 @@ linear_terms_sql <- function(rule, encoder, dialect) {
     codes <- rule$factors[, term]
     paste(c(number(rule$slopes[term]), vapply(codes[codes != 0], factor_sql, "")), collapse = " * ")
   }, "")
-  effects <- vapply(categories, function(j) category_numbers_sql(columns[[j]], rule$effects[[j]], dialect), "")
+  effects <- vapply(categories,
+                    function(j) category_numbers_sql(columns[[j]], rule$effects[[j]], dialect), "")
   c(sql_double(number(rule$intercept), dialect), products, sql_double(effects, dialect))
 }
 
@@ -113,7 +119,9 @@ boost_splits_sql <- function(rule, encoder, dialect) {
     column <- columns[[rule$columns[feature]]]
     cut <- c(-Inf, rule$cuts[[feature]])[bin[k] + 1]
     numbers <- rule$level_values[[feature]]
-    if (is.null(numbers)) return(sql_or_null(sql_at_least(column$value, cut, dialect), column$value, missing[k]))
+    if (is.null(numbers)) {
+      return(sql_or_null(sql_at_least(column$value, cut, dialect), column$value, missing[k]))
+    }
     category_set_sql(column, ifelse(is.na(numbers), missing[k], numbers >= cut))
   }, "")[match(key, key[distinct])]
 }

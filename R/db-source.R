@@ -4,12 +4,18 @@
 db_source <- function(con, table, dialect, na.rm) {
   need_package("DBI", "Working in a database")
   if (missing(con) || !is_connection(con)) {
-    abort("`con` must be a connection from DBI::dbConnect()", if (!missing(con)) paste0(", not ", describe(con)), ".")
+    abort("`con` must be a connection from DBI::dbConnect()",
+          if (!missing(con)) paste0(", not ", describe(con)), ".")
   }
   if (missing(table)) abort("`table` is missing. Give its name.")
   dialect <- sql_dialect(dialect %||% con)
-  from <- if (inherits(table, "Id")) paste(sql_name(table@name, dialect), collapse = ".") else db_name(table, "table", dialect)
-  list(con = con, dialect = dialect, from = paste(from, "AS rocrank_rows"), na.rm = check_flag(na.rm, "na.rm"))
+  from <- if (inherits(table, "Id")) {
+    paste(sql_name(table@name, dialect), collapse = ".")
+  } else {
+    db_name(table, "table", dialect)
+  }
+  list(con = con, dialect = dialect, from = paste(from, "AS rocrank_rows"),
+       na.rm = check_flag(na.rm, "na.rm"))
 }
 
 # A string is a name, whatever it holds. Only DBI::SQL() is taken as code.
@@ -25,16 +31,20 @@ db_column <- function(x, name, dialect) {
 }
 
 db_query <- function(source, ...) {
-  with_context(as.data.frame(DBI::dbGetQuery(source$con, paste(...))), "The database refused the query")
+  with_context(as.data.frame(DBI::dbGetQuery(source$con, paste(...))),
+               "The database refused the query")
 }
 
-sql_select <- function(columns) paste("SELECT", paste(columns, "AS", names(columns), collapse = ", "))
+sql_select <- function(columns) {
+  paste("SELECT", paste(columns, "AS", names(columns), collapse = ", "))
+}
 
 sql_all <- function(conditions) paste(c("1 = 1", conditions), collapse = " AND ")
 
 # One value of a column, in the type that the driver gives it.
 db_example <- function(source, column) {
-  db_query(source, "SELECT", column, "AS example FROM", source$from, "WHERE", column, "IS NOT NULL LIMIT 1")[[1]]
+  db_query(source, "SELECT", column, "AS example FROM", source$from, "WHERE", column,
+           "IS NOT NULL LIMIT 1")[[1]]
 }
 
 is_plain_double <- function(x) is.double(x) && !is.object(x)
@@ -50,32 +60,44 @@ with_db_masses <- function(source, weights, counts) {
   source
 }
 
-# Checks the rows in one pass. `needed` names the SQL of what may not be missing. Adds `where`, which
-# keeps the rows to use; the number `dropped`; and the values of the aggregates `also`.
+# Checks the rows in one pass. `needed` names the SQL of what may not be missing. Adds `where`,
+# which keeps the rows to use; the number `dropped`; and the values of the aggregates `also`.
 audit_rows <- function(source, needed, also = NULL) {
   needed <- c(needed, unlist(source$masses))
   weighed <- sprintf("(%1$s > 0 OR %1$s IS NULL)", unlist(source$masses))
-  gaps <- paste(needed, "IS NULL")
-  count <- function(condition, rows = "1") sql_double(sprintf("SUM(CASE WHEN %s THEN %s ELSE 0 END)", condition, rows), source$dialect)
+  gaps <- paste0(sql_all(weighed), " AND ", needed, " IS NULL")
   asked <- c(
-    setNames(count(paste(sql_all(weighed), "AND", gaps)), paste0("missing_", seq_along(gaps))),
-    dropped = count(paste0(sql_all(weighed), " AND (", paste(gaps, collapse = " OR "), ")"), source$masses$counts %||% "1"),
-    unlist(lapply(source$masses, function(x) c(least = sprintf("MIN(%s)", x), most = sprintf("MAX(%s)", x)))),
-    fractions = if (!is.null(source$masses$counts)) count(sprintf("%1$s < 1e18 AND %1$s <> FLOOR(%1$s)", source$masses$counts)),
-    also
+    missing = sql_count(gaps, source$dialect),
+    dropped = sql_count(paste(gaps, collapse = " OR "), source$dialect, source$masses$counts),
+    mass_audit_sql(source$masses, source$dialect), also
   )
-  names(asked) <- sub(".", "_", names(asked), fixed = TRUE)
   found <- lapply(db_query(source, sql_select(asked), "FROM", source$from), as.double)
   check_db_masses(found, names(source$masses))
-  missing <- setNames(unlist(found[seq_along(gaps)]), names(needed))
-  if (!source$na.rm && any(missing > 0, na.rm = TRUE)) {
-    missing <- missing[missing > 0]
-    abort(listed(paste(backticked(names(missing)), "has", vapply(missing, counted, "", "missing value"))),
-          ". Use `na.rm = TRUE` to drop those rows.", class = "rocrank_missing")
-  }
+  if (!source$na.rm) check_db_gaps(setNames(unlist(found[seq_along(gaps)]), names(needed)))
   source$where <- sql_all(c(paste(needed, "IS NOT NULL"), weighed))
   source$dropped <- max(0, found$dropped, na.rm = TRUE)
   c(source, found[names(also)])
+}
+
+sql_count <- function(condition, dialect, counts = NULL) {
+  sql_double(paste("SUM(CASE WHEN", condition, "THEN", counts %||% "1", "ELSE 0 END)"), dialect)
+}
+
+mass_audit_sql <- function(masses, dialect) {
+  each <- function(aggregate, part) {
+    setNames(sprintf("%s(%s)", aggregate, unlist(masses)), sprintf("%s_%s", names(masses), part))
+  }
+  fractional <- sprintf("%1$s < 1e18 AND %1$s <> FLOOR(%1$s)", masses$counts)
+  c(each("MIN", "least"), each("MAX", "most"),
+    fractions = if (length(fractional) > 0) sql_count(fractional, dialect))
+}
+
+check_db_gaps <- function(missing) {
+  missing <- missing[which(missing > 0)]
+  if (length(missing) == 0) return(invisible())
+  counts <- vapply(missing, counted, "", "missing value")
+  abort(listed(paste(backticked(names(missing)), "has", counts)), ". Use `na.rm = TRUE` to drop ",
+        "those rows.", class = "rocrank_missing")
 }
 
 check_db_masses <- function(found, names) {
@@ -86,7 +108,9 @@ check_db_masses <- function(found, names) {
     }
     check_weights(ends, name, whole = FALSE)
   }
-  if (isTRUE(found$fractions > 0)) abort("`counts` must be whole numbers. For sampling weights, use `weights`.")
+  if (isTRUE(found$fractions > 0)) {
+    abort("`counts` must be whole numbers. For sampling weights, use `weights`.")
+  }
 }
 
 # The query that sums the usable rows over the named `keys`: `n`, and with weights their sum `w`
@@ -97,12 +121,15 @@ grouped_sql <- function(source, keys, values = NULL, also = NULL) {
   times <- if (is.null(source$masses$counts)) "" else "row_count * "
   sums <- c(n = if (nzchar(times)) "SUM(row_count)" else sql_double("COUNT(*)", source$dialect),
             if (!is.null(source$masses$weights)) {
-              c(w = paste0("SUM(", times, "row_weight)"), w2 = paste0("SUM(", times, "row_weight * row_weight)"))
+              c(w = paste0("SUM(", times, "row_weight)"),
+                w2 = paste0("SUM(", times, "row_weight * row_weight)"))
             })
-  paste(sql_select(c(setNames(nm = names(keys)), sums, also)), "FROM (", rows, ") AS rocrank_used GROUP BY",
-        toString(names(keys)))
+  paste(sql_select(c(setNames(nm = names(keys)), sums, also)),
+        "FROM (", rows, ") AS rocrank_used GROUP BY", toString(names(keys)))
 }
 
-db_label <- function(source, column) {
-  if (is_plain_double(db_example(source, column))) sql_no_nan(sql_double(column, source$dialect), source$dialect) else column
+# A column as it is, but with NULL for NaN.
+db_values <- function(source, column, example = db_example(source, column)) {
+  if (!is_plain_double(example)) return(column)
+  sql_no_nan(sql_double(column, source$dialect), source$dialect)
 }

@@ -16,12 +16,16 @@
 #' * `I()`, `+`, `-`, `*`, `/`, and `^` with a positive constant power;
 #' * `abs()`, `sqrt()`, `exp()`, `log()`, `log1p()`, `log10()`, `floor()` and `ceiling()`;
 #' * `pmin()` and `pmax()` of two numbers, and `ifelse()` with numeric results;
-#' * comparisons of numbers, `==` and `!=` with a string, `%in%` constants, `is.na()`, `!`, `&`, `|`;
+#' * comparisons of numbers, `==` and `!=` with a string, `%in%` constants, `is.na()`, `!`, `&`,
+#'   `|`;
 #' * `factor()`, `as.factor()` and `ordered()` around a whole term.
 #'
 #' Any other term that the model uses is an error, and so is a column of time differences. An
 #' engine's `exp()`, `log()` and powers may differ from R's in the last bit. PostgreSQL raises an
 #' error where arithmetic overflows.
+#' @section Spark:
+#' sparklyr's `dbGetQuery()` misreads a column name that holds a quote, a question mark or the start
+#' of a comment. Send such a query with `invoke(spark_session(con), "sql", query)`.
 #' @section Size:
 #' The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
 #' take seconds to plan a thousand trees.
@@ -35,7 +39,8 @@
 #' DBI::dbGetQuery(con, paste("SELECT wt,", as_sql(fit, "prob", con), "AS prob FROM cars"))
 #' DBI::dbDisconnect(con)
 #' @export
-as_sql <- function(fit, type = "score", dialect = c("ansi", "sqlite", "duckdb", "postgres", "spark")) {
+as_sql <- function(fit, type = "score",
+                   dialect = c("ansi", "sqlite", "duckdb", "postgres", "spark")) {
   fit <- check_model(fit)
   type <- check_prediction_type(type)
   dialect <- sql_dialect(dialect)
@@ -44,8 +49,10 @@ as_sql <- function(fit, type = "score", dialect = c("ansi", "sqlite", "duckdb", 
   } else {
     switch(type,
       score = score_sql(fit, dialect),
-      prob = sql_let(score_sql(fit, dialect), function(x) calibration_sql(fit$calibration, x, dialect), dialect),
-      stratum = cuts_sql(fit, fit$strata$cuts, paste(rev(seq_len(length(fit$strata$cuts) + 1))), dialect)
+      prob = sql_let(score_sql(fit, dialect),
+                     function(x) calibration_sql(fit$calibration, x, dialect), dialect),
+      stratum = cuts_sql(fit, fit$strata$cuts, paste(rev(seq_len(length(fit$strata$cuts) + 1))),
+                         dialect)
     )
   }
   if (type == "stratum") paste0("CAST(", sql, " AS INTEGER)") else sql_double(sql, dialect)
@@ -62,18 +69,21 @@ score_sql <- function(fit, dialect) UseMethod("score_sql")
 # The columns numbered `used`, in a list with a place for each. An unused term need not translate.
 sql_columns <- function(encoder, used, dialect) {
   used <- unique(used)
-  replace(vector("list", length(encoder$names)), used, lapply(used, sql_column, encoder = encoder, dialect = dialect))
+  replace(vector("list", length(encoder$names)), used,
+          lapply(used, sql_column, encoder = encoder, dialect = dialect))
 }
 
 # `values` has one for each stratum of the score, from the top. A missing score gives NULL.
 cuts_sql <- function(fit, cuts, values, dialect) {
-  sql_let(score_sql(fit, dialect), function(x) sql_case(sql_at_least(x, c(cuts, -Inf), dialect), values), dialect)
+  sql_let(score_sql(fit, dialect),
+          function(x) sql_case(sql_at_least(x, c(cuts, -Inf), dialect), values), dialect)
 }
 
 calibration_sql <- function(calibration, x, dialect) {
   number <- function(x) sql_number(x, dialect)
   knots <- calibration$knots
-  pieces <- paste0(number(head(calibration$logits, -1)), " + ", number(calibration_slopes(calibration)),
+  pieces <- paste0(number(head(calibration$logits, -1)), " + ",
+                   number(calibration_slopes(calibration)),
                    " * (", x, " - ", number(head(knots, -1)), ")")
   logit <- paste0("(", sql_case(paste(x, "<", number(knots[-c(1, length(knots))]), recycle0 = TRUE),
                                 head(pieces, -1), pieces[length(pieces)]), ")")

@@ -9,7 +9,8 @@ sql_column <- function(encoder, j, dialect) {
   withCallingHandlers({
     if (!type %in% c("category", "ordered")) return(list(value = term_value(term, type, dialect)))
     column <- category_column(term, encoder$levels[[j]], dialect)
-    if (type == "category") column else list(value = sql_lookup(column, seq_along(column$levels), dialect))
+    if (type == "category") return(column)
+    list(value = sql_lookup(column, seq_along(column$levels), dialect))
   }, rocrank_no_sql = function(e) {
     abort("The term `", encoder$names[j], "` cannot be written in SQL, because of ",
           conditionMessage(e), ". Compute it as a column of the table, and fit the model on that. ",
@@ -32,7 +33,8 @@ term_value <- function(term, type, dialect) {
   if (type == "number") return(clean_number(term, dialect))
   if (type == "logical") return(sql_double(flag_as_integer(term, dialect), dialect))
   if (!is.name(term) || is.null(dialect[[type]])) {
-    no_sql("its ", type_words[[type]], if (is.name(term) && type != "duration") ", which need a `dialect`")
+    no_sql("its ", type_words[[type]],
+           if (is.name(term) && type != "duration") ", which need a `dialect`")
   }
   sql_double(sql_fill(dialect[[type]], variable_sql(term, dialect)), dialect)
 }
@@ -40,7 +42,8 @@ term_value <- function(term, type, dialect) {
 variable_sql <- function(term, dialect) sql_name(as.character(term), dialect)
 
 flag_as_integer <- function(term, dialect) {
-  paste0("CAST(", if (is.name(term)) variable_sql(term, dialect) else flag_sql(term, dialect), " AS INTEGER)")
+  paste0("CAST(", if (is.name(term)) variable_sql(term, dialect) else flag_sql(term, dialect),
+         " AS INTEGER)")
 }
 
 # Engines spell numbers and flags in their own ways, so factor() of those compares values.
@@ -49,7 +52,8 @@ category_column <- function(term, levels, dialect) {
     term <- term[[2]]
     numbers <- suppressWarnings(as.double(levels))
     if (all(levels %in% c("FALSE", "TRUE"))) {
-      return(list(value = flag_as_integer(term, dialect), levels = ifelse(levels == "TRUE", "1", "0")))
+      return(list(value = flag_as_integer(term, dialect),
+                  levels = ifelse(levels == "TRUE", "1", "0")))
     }
     if (!anyNA(numbers) && identical(as.character(numbers), levels)) {
       return(list(value = clean_number(term, dialect), levels = sql_number(numbers, dialect)))
@@ -83,17 +87,18 @@ number_sql <- function(term, dialect) {
   if ((is.numeric(term) || is.logical(term)) && length(term) == 1 && !is.object(term)) {
     return(sql_double(sql_number(term, dialect), dialect))
   }
-  translate_call(term, number_translators, dialect) %||% sql_double(paste0(
-    "CAST(", translate_call(term, flag_translators, dialect) %||% no_sql(backticked(deparse1(term))),
-    " AS INTEGER)"
-  ), dialect)
+  number <- translate_call(term, number_translators, dialect)
+  if (!is.null(number)) return(number)
+  flag <- translate_call(term, flag_translators, dialect) %||% no_sql(backticked(deparse1(term)))
+  sql_double(paste0("CAST(", flag, " AS INTEGER)"), dialect)
 }
 
 clean_number <- function(term, dialect) sql_no_nan(number_sql(term, dialect), dialect)
 
 flag_sql <- function(term, dialect) {
   if (is.name(term)) return(paste0("CAST(", variable_sql(term, dialect), " AS BOOLEAN)"))
-  translate_call(term, flag_translators, dialect) %||% paste0("(", clean_number(term, dialect), " <> 0)")
+  translate_call(term, flag_translators, dialect) %||%
+    paste0("(", clean_number(term, dialect), " <> 0)")
 }
 
 # The value of a constant such as 2, -1, "a" or c(1, 2), or NULL.
@@ -102,7 +107,8 @@ constant_value <- function(term) {
   if (!is_call_to(term, c("c", "-", "("))) return(NULL)
   values <- lapply(as.list(term)[-1], constant_value)
   if (any(vapply(values, is.null, NA))) return(NULL)
-  if (!is_call_to(term, "-")) unlist(values) else if (length(values) == 1 && is.numeric(values[[1]])) -values[[1]]
+  if (!is_call_to(term, "-")) return(unlist(values))
+  if (length(values) == 1 && is.numeric(values[[1]])) -values[[1]]
 }
 
 # A translator from a template in which %1$s and %2$s are numbers, and INF is infinity.
@@ -111,12 +117,17 @@ numeric_template <- function(template, operand = clean_number) {
     template <- gsub("INF", dialect$infinity, sub("LN(%1$s)", dialect$log, template, fixed = TRUE))
     do.call(sql_fill, c(list(template), lapply(list(...), operand, dialect)))
   }
-  if (grepl("%2", template)) function(dialect, a, b) fill(dialect, a, b) else function(dialect, a) fill(dialect, a)
+  if (grepl("%2", template)) {
+    function(dialect, a, b) fill(dialect, a, b)
+  } else {
+    function(dialect, a) fill(dialect, a)
+  }
 }
 
 signed <- function(sign) {
   function(dialect, a, b = NULL) {
-    paste0("(", if (!is.null(b)) paste0(number_sql(a, dialect), " "), sign, " ", number_sql(b %||% a, dialect), ")")
+    paste0("(", if (!is.null(b)) paste0(number_sql(a, dialect), " "), sign, " ",
+           number_sql(b %||% a, dialect), ")")
   }
 }
 
@@ -140,12 +151,16 @@ number_translators <- list(
   `+` = signed("+"),
   `-` = signed("-"),
   `*` = numeric_template("(%1$s * %2$s)", number_sql),
-  `/` = numeric_template(paste("CASE WHEN %2$s <> 0 THEN %1$s / %2$s WHEN %2$s = 0 AND %1$s > 0 THEN INF",
-                               "WHEN %2$s = 0 AND %1$s < 0 THEN -INF END")),
+  `/` = numeric_template(paste(
+    "CASE WHEN %2$s <> 0 THEN %1$s / %2$s WHEN %2$s = 0 AND %1$s > 0 THEN INF",
+    "WHEN %2$s = 0 AND %1$s < 0 THEN -INF END"
+  )),
   `^` = power_sql,
   abs = numeric_template("ABS(%1$s)", number_sql),
   sqrt = numeric_template("CASE WHEN %1$s >= 0 THEN SQRT(%1$s) END"),
-  exp = numeric_template("CASE WHEN %1$s > 709.78 THEN INF WHEN %1$s < -708 THEN 0 ELSE EXP(%1$s) END"),
+  exp = numeric_template(
+    "CASE WHEN %1$s > 709.78 THEN INF WHEN %1$s < -708 THEN 0 ELSE EXP(%1$s) END"
+  ),
   log = log_sql,
   log1p = function(dialect, a) log_sql(dialect, call("+", 1, a)),
   log10 = numeric_template("CASE WHEN %1$s > 0 THEN LOG10(%1$s) WHEN %1$s = 0 THEN -INF END"),
@@ -169,15 +184,23 @@ comparison <- function(operator) {
   }
 }
 
+connective <- function(word) {
+  function(dialect, a, b) paste("(", flag_sql(a, dialect), word, flag_sql(b, dialect), ")")
+}
+
 flag_translators <- c(
   lapply(c(`<` = "<", `<=` = "<=", `>` = ">", `>=` = ">=", `==` = "=", `!=` = "<>"), comparison),
   `(` = function(dialect, a) flag_sql(a, dialect),
   I = function(dialect, a) flag_sql(a, dialect),
   `!` = function(dialect, a) paste0("(NOT ", flag_sql(a, dialect), ")"),
-  `&` = function(dialect, a, b) paste0("(", flag_sql(a, dialect), " AND ", flag_sql(b, dialect), ")"),
-  `|` = function(dialect, a, b) paste0("(", flag_sql(a, dialect), " OR ", flag_sql(b, dialect), ")"),
+  `&` = connective("AND"),
+  `|` = connective("OR"),
   is.na = function(dialect, a) {
-    if (is.name(a)) sql_fill(dialect$is_na, variable_sql(a, dialect)) else paste0("(", clean_number(a, dialect), " IS NULL)")
+    if (is.name(a)) {
+      sql_fill(dialect$is_na, variable_sql(a, dialect))
+    } else {
+      paste0("(", clean_number(a, dialect), " IS NULL)")
+    }
   },
   `%in%` = function(dialect, a, set) {
     values <- constant_value(set) %||% no_sql("the set `", deparse1(set), "`")

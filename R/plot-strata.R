@@ -22,7 +22,11 @@ plot.rocrank_strata <- function(x, ...) {
 plot.rocrank_strata_table <- function(x, ...) {
   if (!is_whole_strata_table(x)) abort("`x` has lost or gained columns. Plot the whole table.")
   table <- x[rev(seq_len(nrow(x))), ]
-  if (anyNA(table$positives)) plot_shares(table, ...) else plot_rates(table, attr(x, "positive"), ...)
+  if (anyNA(table$positives)) {
+    plot_shares(table, ...)
+  } else {
+    plot_rates(table, attr(x, "positive"), ...)
+  }
   invisible(x)
 }
 
@@ -37,7 +41,9 @@ plot_rates <- function(table, positive, ...) {
   rect(head(edges, -1), 0, edges[-1], table$rate, col = colours,
        border = if (nrow(table) <= shown_strata) "white" else NA)
   draw_guide(c(0, 1), rep(sum(table$rate * table$share, na.rm = TRUE), 2))
-  if (nrow(table) <= shown_strata) segments(middles, table$conf.low, middles, table$conf.high, lwd = 2)
+  if (nrow(table) <= shown_strata) {
+    segments(middles, table$conf.low, middles, table$conf.high, lwd = 2)
+  }
   axis(1, middles, as.character(table$stratum), tick = FALSE, gap.axis = 0.25)
   if (!is.null(old)) mark_old(middles, old, "Rate on the old rows")
 }
@@ -47,7 +53,8 @@ plot_shares <- function(table, ...) {
   open_frame(list(xlim = range(places) + c(-0.5, 0.5), xlab = "Stratum", xaxt = "n", yaxs = "i",
                   ylim = c(0, 1.2 * max(table$share, table$old_share)),
                   ylab = "Share of the new rows", bty = "n"), ...)
-  rect(places - 0.4, 0, places + 0.4, table$share, col = fill_colour(plot_colours(1), 0.6), border = NA)
+  rect(places - 0.4, 0, places + 0.4, table$share, col = fill_colour(plot_colours(1), 0.6),
+       border = NA)
   axis(1, places, as.character(table$stratum), tick = FALSE)
   mark_old(places, table$old_share, "Share of the old rows")
 }
@@ -55,7 +62,8 @@ plot_shares <- function(table, ...) {
 mark_old <- function(x, y, label) {
   colour <- plot_colours(2)[2]
   points(x, y, pch = 23, bg = colour, col = "white", cex = 1.5, xpd = TRUE)
-  legend("topleft", label, pch = 23, pt.bg = colour, col = "white", pt.cex = 1.5, bty = "n", cex = 0.9)
+  legend("topleft", label, pch = 23, pt.bg = colour, col = "white", pt.cex = 1.5, bty = "n",
+         cex = 0.9)
 }
 
 #' @rdname plot.rocrank_strata

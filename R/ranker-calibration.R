@@ -8,7 +8,11 @@ most_pieces <- 8
 logit_limit <- 36 # keeps a probability inside (0, 1), and exp() inside every engine's range
 
 on_scale <- function(scores, scale) {
-  if (scale == "rate") qlogis(pmin(pmax(scores, 1e-3), 1 - 1e-3) + (scores - 0.5) * 1e-3) else scores
+  if (scale == "rate") {
+    qlogis(pmin(pmax(scores, 1e-3), 1 - 1e-3) + (scores - 0.5) * 1e-3)
+  } else {
+    scores
+  }
 }
 
 calibrated <- function(calibration, scores) {
@@ -22,7 +26,7 @@ calibrated <- function(calibration, scores) {
 
 # Never 0, so that an infinite score has a probability.
 calibration_slopes <- function(calibration) {
-  pmax(diff(calibration$logits) / diff(calibration$knots), 1e-100)
+  pmax(diff(calibration$logits) / diff(calibration$knots), 1e-200)
 }
 
 calibrate <- function(tally, scale) {
@@ -43,7 +47,8 @@ calibration_table <- function(tally, scale) {
   if (max(abs(range(x))) > 1e100) x <- pmin(pmax(x, min(x[x > -1e100], -1)), max(x[x < 1e100], 1))
   rates <- .Call(C_tally_rates, list(tally = tally))
   passed <- (rates$fpr + rates$tpr)[-1] / 2
-  ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed), length(x)))
+  ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed),
+                   length(x)))
   ends <- if (length(x) <= calibration_bins) seq_along(x) else ends[ends > 0]
   mass <- tally$positives + tally$negatives
   rows <- rows_per_weight(tally)
@@ -76,7 +81,9 @@ fit_logits <- function(bins, knots) {
     logit <- drop(design %*% b)
     -sum(events * logit + mass * plogis(-logit, log.p = TRUE)) + sum(b * penalty %*% b) / 2
   }
-  gradient <- function(b) drop(crossprod(design, mass * plogis(design %*% b) - events) + penalty %*% b)
+  gradient <- function(b) {
+    drop(crossprod(design, mass * plogis(design %*% b) - events) + penalty %*% b)
+  }
   hessian <- function(b) crossprod(design, drop(mass * dlogis(design %*% b)) * design) + penalty
   least <- c(-Inf, rep(1e-3, length(widths)))
   start <- c(qlogis(sum(events) / sum(mass)), least[-1])

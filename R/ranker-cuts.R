@@ -10,7 +10,8 @@ stratum_factor <- function(scores, cuts) {
 }
 
 numbered <- function(tally) {
-  tally[c("score", "type", "direction")] <- list(rev(seq_along(tally$positives)), "integer", "higher")
+  tally[c("score", "type", "direction")] <- list(rev(seq_along(tally$positives)), "integer",
+                                                 "higher")
   tally
 }
 

@@ -17,8 +17,8 @@
 #'
 #' * `auc`: the mean of the folds' AUCs. Pooling the scores would compare those of different fits,
 #'   which biases the AUC downward.
-#' * `folds`: a data frame with each `fold`, its `n`, `positives`, `auc`, `conf.low` and `conf.high`.
-#'   A fold that lacks a class has no AUC.
+#' * `folds`: a data frame with each `fold`, its `n`, `positives`, `auc`, `conf.low` and
+#'   `conf.high`. A fold that lacks a class has no AUC.
 #' * `scores`, `label`, `fold`, `row`: each row's out-of-fold score, whether it is positive, its
 #'   fold, and its place in `data`. With `counts`, a row is split among the random folds.
 #' * `weights`, `counts`, `classes`, `dropped`: as given or found.
@@ -33,7 +33,11 @@ ranker_cv <- function(learner, formula, data, folds = 5, ...) {
   random <- is_fold_count(ids, if (!missing(data)) data)
   read <- ignoring(names(settings), learner_input)
   input <- read(formula, data, ..., .read = numbered_rows, .extra = if (!random) list(folds = ids))
-  input <- if (random) with_folds(input, check_fold_count(folds, input)) else with_given_folds(input)
+  input <- if (random) {
+    with_folds(input, check_fold_count(folds, input))
+  } else {
+    with_given_folds(input)
+  }
   row <- input$x[[1]]
   input$x <- input$x[-1]
   scores <- out_of_fold(input, function(training, columns) {
@@ -107,7 +111,9 @@ fit_on <- function(input, learn, settings) {
   masses <- Filter(Negate(is.null), list(weights = input$weights, counts = input$counts))
   withCallingHandlers(
     with_context(do.call(learn, c(rows, masses, settings)), "The learner failed on a fold"),
-    rocrank_one_class = function(e) abort("One of `folds` holds all the rows of a class. Spread them.")
+    rocrank_one_class = function(e) {
+      abort("One of `folds` holds all the rows of a class. Spread them.")
+    }
   )
 }
 
@@ -116,7 +122,8 @@ foreign_scores <- function(model, rows, threads) {
   scores <- with_context(if (is.function(model)) model(rows) else predict(model, rows),
                          "The learner's model failed on a fold")
   if (!is.numeric(scores) || length(scores) != nrow(rows) || anyNA(scores)) {
-    abort("The learner's model must give a number for each of a fold's ", counted(nrow(rows), "row"),
+    abort("The learner's model must give a number for each of a fold's ",
+          counted(nrow(rows), "row"),
           ", with none missing, not ", describe(scores), ".")
   }
   as.double(scores)
@@ -124,7 +131,8 @@ foreign_scores <- function(model, rows, threads) {
 
 new_cv <- function(input, scores, row) {
   cv <- structure(
-    list(auc = NA_real_, folds = NULL, scores = scores, label = is_positive(input), fold = input$fold,
+    list(auc = NA_real_, folds = NULL, scores = scores, label = is_positive(input),
+         fold = input$fold,
          row = row, weights = input$weights, counts = input$counts, classes = input$classes,
          dropped = input$dropped),
     class = "rocrank_cv"
@@ -136,7 +144,9 @@ new_cv <- function(input, scores, row) {
   cv$folds <- data.frame(fold = sort(unique(cv$fold)), t(numbers), row.names = NULL)
   lacking <- sum(is.na(cv$folds$auc))
   if (lacking == nrow(cv$folds)) abort("None of `folds` has both classes. Use larger folds.")
-  if (lacking > 0) warn("The mean AUC leaves out ", counted(lacking, "fold"), " with one class only.")
+  if (lacking > 0) {
+    warn("The mean AUC leaves out ", counted(lacking, "fold"), " with one class only.")
+  }
   cv$auc <- mean(cv$folds$auc, na.rm = TRUE)
   cv
 }
@@ -151,7 +161,8 @@ fold_tallies <- function(cv) {
 print.rocrank_cv <- function(x, ...) {
   positives <- sum(x$folds$positives)
   cat("Cross-validation in ", counted(nrow(x$folds), "fold"), "\n",
-      describe_class_rows(c(positives, sum(x$folds$n) - positives, x$dropped), x$classes, x$weights),
+      describe_class_rows(c(positives, sum(x$folds$n) - positives, x$dropped), x$classes,
+                          x$weights),
       sprintf("\nAUC %.3f on held-out rows, the mean over the folds\n\n", x$auc), sep = "")
   print(head(x$folds, 20), digits = 3, row.names = FALSE)
   if (nrow(x$folds) > 20) cat("... and", counted(nrow(x$folds) - 20, "more fold"), "\n")

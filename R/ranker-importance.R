@@ -19,7 +19,8 @@ ranker_importance <- function(fit, newdata = NULL, repeats = 5, ...) {
   if (is.null(newdata)) {
     check_no_row_arguments(...)
     values <- as.double(rule_importance(fit))
-    importance_table(fit, if (sum(values) > 0) values / sum(values) else values, "Share of the importance")
+    importance_table(fit, if (sum(values) > 0) values / sum(values) else values,
+                     "Share of the importance")
   } else {
     input <- check_labelled(model_input(fit, newdata, "newdata", parent.frame(), ...), "newdata")
     table <- importance_table(fit, shuffle_losses(fit, input, repeats), "AUC lost when shuffled")

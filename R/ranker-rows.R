@@ -9,7 +9,8 @@ model_input <- function(fit, data, name, env, ..., label = NULL, subset = NULL, 
   table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
   given <- list(label = deferred(label), subset = deferred(subset), weights = deferred(weights),
                 counts = deferred(counts))
-  extra <- Filter(Negate(is.null), Map(resolve_deferred, given, names(given), list(table), list(env)))
+  extra <- Filter(Negate(is.null),
+                  Map(resolve_deferred, given, names(given), list(table), list(env)))
   label <- extra[["label"]] %||% stored_label(fit, table)
   extra$label <- if (!is.null(label)) check_label_type(label, "label")
   input <- list(x = x, label = logical(length(x[[1]])), label_name = name, rows = length(x[[1]]),

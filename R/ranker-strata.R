@@ -1,7 +1,6 @@
 # Strata are a stepped model on top of another. Their rule has:
 #
-#   model   what is cut: a learner's model, or a "score" model, whose score is its one column times
-#           its rule's `sign`
+#   model   what is cut: a learner's model, or a bare score (see ranker-score.R)
 #   cuts    the least score of `model` in each stratum but the last, from the top
 #   rates   each stratum's rate of positives, which is its score
 
@@ -24,15 +23,16 @@ most_strata <- 100
 #' @param ... `subset`, `weights`, `counts`, `na.rm` and `threads`, and for a bare score `positive`
 #'   and `direction`: see [rocrank-arguments]. `label` gives the classes where `data` lacks them.
 #' @param held_out Logical: `TRUE` if the model was fitted without the rows of `data`.
-#' @return A model of class `rocrank_strata`, for [strata_table()], [predict()][predict.rocrank_ranker]
-#'   and `plot()`. A row's score is its stratum's rate of positives. A missing bare
-#'   score is predicted as `NA`.
+#' @return A model of class `rocrank_strata`, for [strata_table()],
+#'   [predict()][predict.rocrank_ranker] and `plot()`. A row's score is its stratum's rate of
+#'   positives. A missing bare score is predicted as `NA`.
 #' @section Which rows are counted:
 #' A model's scores on its own training rows flatter it. So, unless `held_out = TRUE`, the model is
-#' fitted again on each four fifths of `data` and scores the other fifth. The cuts, the printed AUC and
-#' the probabilities come from those out-of-fold scores, and so do the counts and rates of a linear
-#' or boosted model. The strata of a histogram or tree are rules, and count the rows that meet them.
-#' Cuts flatter the rows that chose them a little, so check them with `strata_table(strata, newdata)`.
+#' fitted again on each four fifths of `data` and scores the other fifth. The cuts, the printed AUC
+#' and the probabilities come from those out-of-fold scores, and so do the counts and rates of a
+#' linear or boosted model. The strata of a histogram or tree are rules, and count the rows that
+#' meet them. Cuts flatter the rows that chose them a little, so check them with
+#' `strata_table(strata, newdata)`.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
 #' distinct scores it may stop early; it then warns, with the most AUC that it can have missed.
@@ -73,9 +73,12 @@ new_strata <- function(scored, settings) {
          format(found$shortfall, digits = 2), " of AUC. Lower `k` or `min_share` to finish it.")
   }
   recount <- !is.null(scored$own)
-  if (recount) found <- strata_at(scored$own, ends_at(scored$own, found$cuts), FALSE, settings$min_share)
+  if (recount) {
+    found <- strata_at(scored$own, ends_at(scored$own, found$cuts), FALSE, settings$min_share)
+  }
   rates <- strata_rates(found$tally)
-  judged <- replace(merge_runs(scored$tally, ends_at(scored$tally, found$cuts)), "score", list(rates))
+  judged <- replace(merge_runs(scored$tally, ends_at(scored$tally, found$cuts)), "score",
+                    list(rates))
   bare_model("strata", scored$model, list(model = scored$model, cuts = found$cuts, rates = rates),
              settings, auc = tally_auc(judged), held_out = held_out,
              calibration = if (recount) calibrate(judged, "rate") else list(scale = "identity"),
@@ -113,48 +116,6 @@ nearest_of <- function(scores, steps) {
   steps[findInterval(scores, (head(steps, -1) + steps[-1]) / 2) + 1]
 }
 
-scored_bare <- function(score, data, ..., label) {
-  if (is.list(score) && !is.data.frame(score) && !inherits(score, "POSIXlt")) {
-    abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
-  }
-  input <- if (missing(label)) bare_input(score, data, ...) else bare_input(score, label, ...)
-  if (inherits(score, "formula")) input$response <- score[[2]]
-  model <- score_model(input, input$direction)
-  input$direction <- "higher"
-  scores <- rule_scores(model, encode_columns(input$encoder, input$x), 1L)
-  list(model = model, tally = tally_known(scores, input), scores = "given")
-}
-
-bare_input <- function(score, label, ...) {
-  input <- read_rows(score, label, ..., .name = "score", .missing = missing_scores,
-                     .check = function(x, label) as_columns(check_scores(x, label), "score"))
-  if (length(input$x) != 1) {
-    abort("Strata cut one score, not ", length(input$x), ". Combine them with a learner first.")
-  }
-  input$encoder <- new_encoder(input$x)
-  if (!is.null(input$source)) input$encoder[c("terms", "variables")] <- stored_terms(input$source)
-  input
-}
-
-scored_by_tally <- function(tally, label, ...) {
-  check_tally_alone(label, ...)
-  tally <- tally_of(tally, "fit")
-  column <- list(score = tally$score)
-  model <- score_model(list(encoder = new_encoder(column), classes = tally$classes), tally$direction)
-  tally$score <- rule_scores(model, encode_columns(model$encoder, column), 1L)
-  list(model = model, tally = tally, scores = "given")
-}
-
-score_model <- function(input, direction) {
-  bare_model("score", input, list(sign = if (direction == "higher") 1 else -1), list(), rows = NULL)
-}
-
-#' @export
-rule_scores.rocrank_score <- function(fit, columns, threads) fit$rule$sign * columns[[1]]
-
-#' @export
-rule_importance.rocrank_score <- function(fit) 1
-
 #' @export
 rule_scores.rocrank_strata <- function(fit, columns, threads) {
   fit$rule$rates[stratum_of(rule_scores(fit$rule$model, columns, threads), fit$rule$cuts)]
@@ -183,38 +144,17 @@ rule_words.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
 }
 
 #' @export
-rule_words.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
-  interval_words("score", exact_digits(cuts), higher = TRUE)
-}
-
-#' @export
-rule_words.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
-  values <- fit$rule$sign * cuts
-  text <- switch(fit$encoder$types,
-    ordered = category_words(fit$encoder$levels[[1]])[values],
-    logical = as.character(values == 1),
-    cut_text(values, fit$encoder$types)
-  )
-  interval_words(fit$encoder$names, text, fit$rule$sign > 0)
-}
-
-# `cuts` are text, from the top stratum on. Each belongs to the stratum above it.
-interval_words <- function(name, cuts, higher) {
-  if (length(cuts) == 0) return("all rows")
-  own <- cuts[-1]
-  above <- head(cuts, -1)
-  c(paste(name, if (higher) ">=" else "<=", cuts[1]),
-    if (higher) sprintf("%s <= %s < %s", own, name, above) else sprintf("%s < %s <= %s", above, name, own),
-    paste(name, if (higher) "<" else ">", cuts[length(cuts)]))
-}
-
-#' @export
 print.rocrank_strata <- function(x, ...) {
   fit <- check_model(x, "x")
-  source <- if (fit$settings$scores == "given") "a score" else paste("a", fit$rule$model$learner, "model")
+  source <- if (fit$settings$scores == "given") {
+    "a score"
+  } else {
+    paste("a", fit$rule$model$learner, "model")
+  }
   print_model_header(fit, paste(counted(length(fit$rule$rates), "stratum", "strata"), "of", source))
   if (fit$settings$scores == "out-of-fold") {
-    cat("Cut on out-of-fold scores, and counted on", if (fit$strata$held_out) "those\n" else "the training rows\n")
+    cat("Cut on out-of-fold scores, and counted on",
+        if (fit$strata$held_out) "those\n" else "the training rows\n")
   }
   cat("\n")
   print(strata_table(fit))

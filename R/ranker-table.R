@@ -56,7 +56,8 @@ tally_table <- function(tally, conf.level) {
   rate <- rate_among(class_weights(tally, "positive"), class_weights(tally, "negative"), conf.level)
   running <- function(weight) if (sum(weight) > 0) cumsum(weight) / sum(weight) else NA_real_
   table <- data.frame(
-    n = positive_rows(tally) + negative_rows(tally), positives = positive_rows(tally), rate = rate$estimate,
+    n = positive_rows(tally) + negative_rows(tally), positives = positive_rows(tally),
+    rate = rate$estimate,
     conf.low = rate$conf.low, conf.high = rate$conf.high,
     fpr = running(tally$negatives), tpr = running(tally$positives), share = mass / sum(mass)
   )
@@ -110,13 +111,16 @@ print.rocrank_strata_table <- function(x, ...) {
     cat("\n")
     print_rules(table$stratum, table$rule)
   }
-  if (nrow(x) > shown_strata) cat("... and", counted(nrow(x) - shown_strata, "more stratum", "more strata"), "\n")
+  if (nrow(x) > shown_strata) {
+    cat("... and", counted(nrow(x) - shown_strata, "more stratum", "more strata"), "\n")
+  }
   if (!is.null(x[["stability"]])) print_comparison(attributes(x))
   invisible(x)
 }
 
 is_whole_strata_table <- function(x) {
-  columns <- c("stratum", "rule", "n", "positives", "rate", "conf.low", "conf.high", "fpr", "tpr", "share")
+  columns <- c("stratum", "rule", "n", "positives", "rate", "conf.low", "conf.high", "fpr", "tpr",
+               "share")
   compared <- c("old_n", "old_rate", "old_share", "stability")
   nrow(x) > 0 && identical(names(x), c(columns, if (!is.null(attr(x, "stability_index"))) compared))
 }
@@ -148,7 +152,9 @@ print_rules <- function(strata, rules) {
 
 print_comparison <- function(about) {
   cat(sprintf("\nStability index %.4f", about$stability_index),
-      if (!is.na(about$auc)) sprintf("; AUC %.3f on the new rows, %.3f on the old", about$auc, about$old_auc),
-      if (!is.null(about$dropped)) paste0("; ", counted(about$dropped, "row"), " with missing values dropped"),
+      if (!is.na(about$auc)) sprintf("; AUC %.3f on the new rows, %.3f on the old", about$auc,
+                                     about$old_auc),
+      if (!is.null(about$dropped)) paste0("; ", counted(about$dropped, "row"),
+                                          " with missing values dropped"),
       "\n", sep = "")
 }

@@ -1,5 +1,5 @@
-# The AUC of up to 10^8 rows that stay in DuckDB, and what that costs R. The rows are made inside the
-# engine. Usage: tools/in-conda engines Rscript bench/speed-db.R [MOST_ROWS]
+# The AUC of up to 10^8 rows that stay in DuckDB, and what that costs R. The rows are made inside
+# the engine. Usage: tools/in-conda engines Rscript bench/speed-db.R [MOST_ROWS]
 
 source("bench/common.R")
 most <- as.double(c(commandArgs(TRUE), 1e8)[1])
@@ -9,21 +9,23 @@ con <- DBI::dbConnect(duckdb::duckdb(file, config = list(threads = "2", memory_l
 # Uniform scores s with P(positive) = s, whose AUC is 5/6.
 make_rows <- function(rows) {
   DBI::dbExecute(con, paste(
-    "CREATE OR REPLACE VIEW made AS SELECT hash(range) / 2^64 AS s, hash(range + 1e12::BIGINT) / 2^64 < s AS y",
-    sprintf("FROM range(%.0f)", rows)
+    "CREATE OR REPLACE TABLE scores AS SELECT s, CAST(s * 1000 AS INTEGER) AS points, u < s AS y",
+    "FROM (SELECT random() AS s, random() AS u", sprintf("FROM range(%.0f))", rows)
   ))
-  DBI::dbExecute(con, "CREATE OR REPLACE TABLE scores AS SELECT s, CAST(s * 1000 AS INTEGER) AS points, y FROM made")
 }
 
 measure <- function(rows, score, bins = NULL) {
   heap <- function(column) sum(gc(reset = column == "used")[, column] * c(56, 8)) / 2^20
   before <- heap("used")
-  process <- peak_bytes(seconds <- system.time(tally <- db_tally(con, "scores", score, "y", bins), FALSE)[[3]])
+  process <- peak_bytes(seconds <- system.time(tally <- db_tally(con, "scores", score, "y", bins),
+                                               FALSE)[[3]])
   data.frame(rows = format(rows, big.mark = ",", scientific = FALSE),
              tally = if (is.null(bins)) "exact, 1,001 scores" else "10,000 bins of distinct scores",
-             seconds = seconds, `R heap, MB` = heap("max used") - before, `process, MB` = process / 2^20,
+             seconds = seconds, `R heap, MB` = heap("max used") - before,
+             `process, MB` = process / 2^20,
              AUC = sprintf("%.6f", empirical_auc(tally)),
-             `width of bounds` = if (is.null(bins)) 0 else diff(tally$bounds)[[1]], check.names = FALSE)
+             `width of bounds` = if (is.null(bins)) 0 else diff(tally$bounds)[[1]],
+             check.names = FALSE)
 }
 
 make_rows(1e4)

@@ -34,7 +34,8 @@ Besides bare columns, these are translated, with unnamed arguments:
 \item \code{I()}, \code{+}, \code{-}, \code{*}, \code{/}, and \code{^} with a positive constant power;
 \item \code{abs()}, \code{sqrt()}, \code{exp()}, \code{log()}, \code{log1p()}, \code{log10()}, \code{floor()} and \code{ceiling()};
 \item \code{pmin()} and \code{pmax()} of two numbers, and \code{ifelse()} with numeric results;
-\item comparisons of numbers, \code{==} and \code{!=} with a string, \code{\%in\%} constants, \code{is.na()}, \code{!}, \code{&}, \code{|};
+\item comparisons of numbers, \code{==} and \code{!=} with a string, \code{\%in\%} constants, \code{is.na()}, \code{!}, \code{&},
+\code{|};
 \item \code{factor()}, \code{as.factor()} and \code{ordered()} around a whole term.
 }
 

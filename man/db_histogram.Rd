@@ -33,7 +33,8 @@ vector for all. An interval includes its lower cut.}
 
 \item{...}{Must be empty.}
 
-\item{counts}{\code{NULL}, or a string that names a column of whole numbers: a row stands for that many.}
+\item{counts}{\code{NULL}, or a string that names a column of whole numbers: a row stands for that
+many.}
 
 \item{positive, na.rm}{As in \link{rocrank-arguments}.}
 

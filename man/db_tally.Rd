@@ -52,8 +52,8 @@ on tallies takes.
 Bins hold about equal numbers of rows, and equal scores stay together. A bin's score is its least
 (its greatest for \code{direction = "lower"}), so each point of its ROC curve is a point of the exact
 curve. Measures count pairs within a bin as ties; \code{bounds} counts them as all lost, or all won.
-The AUC is thus within about \code{1 / bins} of the exact one, unless one class crowds into a few bins.
-Bins of separate tallies do not match, so merge only exact tallies.
+The AUC is thus within about \code{1 / bins} of the exact one, unless one class crowds into a few
+bins. Bins of separate tallies do not match, so merge only exact tallies.
 }
 
 \examples{

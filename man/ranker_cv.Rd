@@ -26,8 +26,8 @@ A list of class \code{rocrank_cv}, with \code{print()} and \code{plot()} methods
 \itemize{
 \item \code{auc}: the mean of the folds' AUCs. Pooling the scores would compare those of different fits,
 which biases the AUC downward.
-\item \code{folds}: a data frame with each \code{fold}, its \code{n}, \code{positives}, \code{auc}, \code{conf.low} and \code{conf.high}.
-A fold that lacks a class has no AUC.
+\item \code{folds}: a data frame with each \code{fold}, its \code{n}, \code{positives}, \code{auc}, \code{conf.low} and
+\code{conf.high}. A fold that lacks a class has no AUC.
 \item \code{scores}, \code{label}, \code{fold}, \code{row}: each row's out-of-fold score, whether it is positive, its
 fold, and its place in \code{data}. With \code{counts}, a row is split among the random folds.
 \item \code{weights}, \code{counts}, \code{classes}, \code{dropped}: as given or found.

@@ -34,9 +34,9 @@ and \code{direction}: see \link{rocrank-arguments}. \code{label} gives the class
 \item{held_out}{Logical: \code{TRUE} if the model was fitted without the rows of \code{data}.}
 }
 \value{
-A model of class \code{rocrank_strata}, for \code{\link[=strata_table]{strata_table()}}, \link[=predict.rocrank_ranker]{predict()}
-and \code{plot()}. A row's score and probability are its stratum's rate of positives. A missing bare
-score is predicted as \code{NA}.
+A model of class \code{rocrank_strata}, for \code{\link[=strata_table]{strata_table()}},
+\link[=predict.rocrank_ranker]{predict()} and \code{plot()}. A row's score is its stratum's rate of
+positives. A missing bare score is predicted as \code{NA}.
 }
 \description{
 Makes at most \code{k} strata whose rates of positives rise from the bottom one to the top: risk
@@ -46,9 +46,10 @@ merged.
 \section{Which rows are counted}{
 
 A model's scores on its own training rows flatter it. So, unless \code{held_out = TRUE}, the model is
-fitted again on each four fifths of \code{data} and scores the other fifth. The cuts, counts and rates
-come from those out-of-fold scores, and differ a little from what the rules give on the same
-rows. The cuts are still chosen on the rows that are counted, so check them on others with
+fitted again on each four fifths of \code{data} and scores the other fifth. The cuts, the printed AUC
+and the probabilities come from those out-of-fold scores, and so do the counts and rates of a
+linear or boosted model. The strata of a histogram or tree are rules, and count the rows that
+meet them. Cuts flatter the rows that chose them a little, so check them with
 \code{strata_table(strata, newdata)}.
 }
 

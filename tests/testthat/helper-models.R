@@ -1,5 +1,5 @@
-learners <- list(histogram = "ranker_histogram", tree = "ranker_tree", linear = "ranker_linear", boost = "ranker_boost")
-learners <- Filter(Negate(is.null), lapply(learners, get0))
+learners <- list(histogram = ranker_histogram, tree = ranker_tree, linear = ranker_linear,
+                 boost = ranker_boost)
 
 # Rows with every type of predictor, missing values, and a label that depends on most of them.
 mixed_rows <- function(n, seed = 1) {
@@ -11,7 +11,8 @@ mixed_rows <- function(n, seed = 1) {
     grade = ordered(sample(c("low", "mid", "high"), n, replace = TRUE), c("low", "mid", "high")),
     noise = runif(n)
   )
-  logit <- with(rows, 1.5 * size + 0.3 * count + flag + 1.5 * (kind == "b") + 0.5 * as.integer(grade) - 3.5)
+  logit <- with(rows, 1.5 * size + 0.3 * count + flag + 1.5 * (kind == "b") +
+                  0.5 * as.integer(grade) - 3.5)
   rows[1:5] <- lapply(rows[1:5], gaps)
   rows$y <- runif(n) < plogis(logit)
   rows
@@ -24,7 +25,7 @@ mixed_models <- local({
     if (!is.null(models)) return(models)
     rows <- mixed_rows(600)
     fits <- lapply(learners, function(learner) learner(y ~ ., rows, threads = 1))
-    strata <- lapply(fits[intersect(c("tree", "linear"), names(fits))], ranker_strata, rows, k = 4)
+    strata <- lapply(fits[c("tree", "linear")], ranker_strata, rows, k = 4)
     models <<- c(fits, strata = strata, bare = list(ranker_strata(y ~ noise, rows)))
     models
   }

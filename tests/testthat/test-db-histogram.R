@@ -1,5 +1,6 @@
 test_engines("cell counts give the model that the rows give", function(con, engine) {
-  rows <- transform(mixed_rows(2000), y = ifelse(y, "yes", "no"), times = rpois(2000, 2), grade = as.character(grade))
+  rows <- transform(mixed_rows(2000), y = ifelse(y, "yes", "no"), times = rpois(2000, 2),
+                    grade = as.character(grade))
   rows$size[1:4] <- c(Inf, -Inf, NaN, 0)
   table <- put_table(con, rows)
   new <- mixed_rows(300, seed = 2)
@@ -8,12 +9,15 @@ test_engines("cell counts give the model that the rows give", function(con, engi
     inside <- db_histogram(con, table, formula, breaks, ...)
     memory <- suppressWarnings(ranker_histogram(formula, rows, breaks = breaks, pick = FALSE, ...))
     for (type in c("score", "stratum")) {
-      expect_equal(suppressWarnings(predict(inside, new, type)), suppressWarnings(predict(memory, new, type)), tolerance = 1e-12)
+      expect_equal(suppressWarnings(predict(inside, new, type)),
+                   suppressWarnings(predict(memory, new, type)), tolerance = 1e-12)
     }
-    expect_equal(inside[c("auc", "rows", "classes", "shrink")], memory[c("auc", "rows", "classes", "shrink")])
+    expect_equal(inside[c("auc", "rows", "classes", "shrink")],
+                 memory[c("auc", "rows", "classes", "shrink")])
   }
   expect_same_fit(y ~ size + kind, list(size = c(-1, 0, 1)))
-  expect_same_fit(y ~ log(size) + factor(count) + I(noise > 0.5), 0, shrink = 0, counts = "times", positive = "no")
+  expect_same_fit(y ~ log(size) + factor(count) + I(noise > 0.5), 0, shrink = 0, counts = "times",
+                  positive = "no")
   expect_same_fit(noise > 0.3 ~ grade + kind, NULL, shrink = 2)
   if (engine != "sqlite") expect_same_fit(y ~ flag + count, 1:4)
   dotted <- db_histogram(con, table, y ~ . - id - flag, 1, counts = "times")
@@ -28,5 +32,6 @@ test_engines("a histogram in a database needs breaks, columns and labels", funct
   expect_refusal(db_histogram(con, table, y ~ sin(size), 0), "cannot be written in SQL")
   expect_refusal(db_histogram(con, table, "y"), "`formula`")
   expect_refusal(db_histogram(con, table, flag ~ size, 0), "`flag` has \\d+ missing")
-  expect_equal(db_histogram(con, table, flag ~ size, 0, na.rm = TRUE)$rows[["dropped"]], sum(is.na(rows$flag)))
+  expect_equal(db_histogram(con, table, flag ~ size, 0, na.rm = TRUE)$rows[["dropped"]],
+               sum(is.na(rows$flag)))
 })

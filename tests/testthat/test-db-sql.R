@@ -19,7 +19,8 @@ test_engines("values one bit from a cut fall on the same side", function(con, en
   rows$y <- seq_len(nrow(rows)) %% 2
   put_table(con, rows)
   shares <- runif(nrow(rows))
-  expect_same_in_sql(con, ranker_histogram(y ~ x, rows, breaks = cuts, shrink = 1, weights = shares), rows)
+  expect_same_in_sql(con, ranker_histogram(y ~ x, rows, breaks = cuts, shrink = 1,
+                                           weights = shares), rows)
   close <- data.frame(x = rep(c(0.3, 0.1 + 0.2), 100), y = rep(0:1, 100))
   for (learner in learners) expect_same_in_sql(con, learner(y ~ x, close), rows)
   expect_same_in_sql(con, ranker_strata(y ~ x, close), rows)
@@ -36,14 +37,20 @@ test_engines("infinite values can be cut off", function(con, engine) {
 
 test_engines("names and categories stay text", function(con, engine) {
   set.seed(1)
-  words <- c("O'Neil", "a\\", "a\\'b", "\"q\"", "`t`", "50%s", "a?b", ":x", "$1", "${java.home}", "--",
+  words <- c("O'Neil", "a\\", "a\\'b", "\"q\"", "`t`", "50%s", "a?b", ":x", "$1", "${java.home}",
+             "--",
              "a;b", "/*", "", " ", "NULL", "two\nlines", "\u00e9\u4e2d", "\\u0041", "A")
   rows <- data.frame(sample(words, 800, replace = TRUE), rnorm(800), rnorm(800))
   names(rows) <- c("it's \"a\" \\ `name`", "IL 6 %s?", "select")
   rows$y <- runif(800) < plogis(match(rows[[1]], words) %% 5 - 2 + rows[[2]] + rows[[3]])
   put_table(con, rows)
-  for (learner in learners) expect_same_in_sql(con, learner(y ~ ., rows), rows, types = "score")
-  expect_same_in_sql(con, ranker_histogram(rows[1], rows$y, level = 1), rows)
+  direct <- function(con, sql) sparklyr_call("sdf_collect", spark_frame(con, sql))
+  send <- if (engine == "spark") direct else DBI::dbGetQuery
+  for (learner in learners) {
+    expect_same_in_sql(con, learner(y ~ ., rows), rows, types = "score", send = send)
+  }
+  put_table(con, plain <- data.frame(word = rows[[1]]))
+  expect_same_in_sql(con, ranker_histogram(plain, rows$y, level = 1), plain)
 })
 
 test_engines("dates and times are read as R reads them", function(con, engine) {
@@ -61,17 +68,22 @@ test_engines("dates and times are read as R reads them", function(con, engine) {
   }
 })
 
-test_engines("each listed term is translated, at the edges of its domain too", function(con, engine) {
+test_engines("each listed term is translated, at the edges of its domain too",
+             function(con, engine) {
   rows <- expand.grid(a = c(-Inf, -2.5, -1, 0, 0.5, 3, 800, Inf, NA, NaN), n = c(-2L, 0L, 2L, NA),
                       KEEP.OUT.ATTRS = FALSE)
   rows$flag <- rep_len(c(TRUE, FALSE, NA), 40)
   rows$kind <- rep_len(c("x", "it's", "z", "NaN", NA, "x", "z"), 40)
   put_table(con, rows)
   terms <- expression(
-    I(a + n), I(a - a), I(-a), I(+n), I(a * n), I(a / n), I(1 / n), I(n / 4L), I((a - -1) * 2), I(a^2), I(a^3),
-    I(n^0.5), abs(a), sqrt(a), exp(a), exp(-a), log(a), log(a - a), log1p(a), log10(a), floor(a), ceiling(a),
-    pmin(a, n), pmax(a, 0), ifelse(a > 0, a, n), ifelse(flag, 1, -1), a >= n, a != 0, kind == "it's",
-    kind %in% c("x", "z"), n %in% c(-2, 2), is.na(a), is.na(kind), is.na(log(a)), !flag, flag & a < 1,
+    I(a + n), I(a - a), I(-a), I(+n), I(a * n), I(a / n), I(1 / n), I(n / 4L), I((a - -1) * 2),
+    I(a^2), I(a^3),
+    I(n^0.5), abs(a), sqrt(a), exp(a), exp(-a), log(a), log(a - a), log1p(a), log10(a), floor(a),
+    ceiling(a),
+    pmin(a, n), pmax(a, 0), ifelse(a > 0, a, n), ifelse(flag, 1, -1), a >= n, a != 0,
+    kind == "it's",
+    kind %in% c("x", "z"), n %in% c(-2, 2), is.na(a), is.na(kind), is.na(log(a)), !flag,
+    flag & a < 1,
     flag | (n == 0), I((a > 0) + (n > 0)), I(flag)
   )
   names(terms) <- vapply(terms, deparse1, "")
@@ -79,24 +91,26 @@ test_engines("each listed term is translated, at the edges of its domain too", f
   found <- select_values(con, mapply(function(term, value) {
     term_value(term, predictor_type(value), sql_dialect(con))
   }, terms, wanted))
-  for (term in names(terms)) expect_equal(found[[term]], as.double(wanted[[term]]), tolerance = 1e-14, label = term)
+  for (term in names(terms)) expect_equal(found[[term]], as.double(wanted[[term]]),
+                                          tolerance = 1e-14, label = term)
 
   rows$y <- seq_len(40) %% 5 < 2
-  fit <- suppressWarnings(ranker_histogram(y ~ factor(n) + factor(flag) + ordered(kind) + log(a), rows, level = 1))
+  fit <- suppressWarnings(ranker_histogram(y ~ factor(n) + factor(flag) + ordered(kind) + log(a),
+                                           rows, level = 1))
   expect_same_in_sql(con, fit, rows)
 })
 
-test_engines("a thousand trees and deep rules stay within the engine's limits", function(con, engine) {
+test_engines("a thousand trees and deep rules stay within the engine's limits",
+             function(con, engine) {
   rows <- mixed_rows(1500)
   new <- mixed_rows(50, seed = 3)
   put_table(con, new)
-  expect_same_in_sql(con, ranker_histogram(y ~ ., rows, level = 8, shrink = 4), new, types = "score")
+  expect_same_in_sql(con, ranker_histogram(y ~ ., rows, level = 8, shrink = 4), new,
+                     types = "score")
   expect_same_in_sql(con, ranker_tree(y ~ ., rows, threads = 1), new, types = "score")
-  if (!is.null(learners$boost)) {
-    many <- ranker_boost(y ~ ., rows[1:300, ], rounds = 1000, leaves = 4, threads = 1)
-    expect_gte(length(many$rule$sizes), 1000)
-    expect_same_in_sql(con, many, new, types = "prob")
-  }
+  many <- ranker_boost(y ~ ., rows[1:300, ], rounds = 1000, leaves = 4, threads = 1)
+  expect_gte(length(many$rule$sizes), 1000)
+  expect_same_in_sql(con, many, new, types = "prob")
 })
 
 test_engines("a long chain of splits, or a long sum, nests little", function(con, engine) {

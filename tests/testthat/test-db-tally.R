@@ -12,8 +12,10 @@ test_engines("the tally is the one made in memory", function(con, engine) {
   table <- put_table(con, rows)
   expect_identical(db_tally(con, table, "s", "y"), rank_tally(rows$s, rows$y))
   expect_identical(db_tally(con, table, c("s", "whole"), "y"), rank_tally(y ~ s + whole, rows))
-  expect_identical(db_tally(con, table, "whole", "y", counts = "times", positive = "good", direction = "lower"),
-                   rank_tally(y ~ whole, rows, counts = times, positive = "good", direction = "lower"))
+  expect_identical(db_tally(con, table, "whole", "y", counts = "times", positive = "good",
+                            direction = "lower"),
+                   rank_tally(y ~ whole, rows, counts = times, positive = "good",
+                              direction = "lower"))
   expect_equal(db_tally(con, DBI::Id(table = table), "whole", "y", weights = "w", counts = "times"),
                rank_tally(y ~ whole, rows, weights = w, counts = times))
   query <- DBI::SQL(paste("(SELECT * FROM", table, "WHERE id > 100)"))
@@ -26,7 +28,8 @@ test_engines("flags, dates and long integers are scores", function(con, engine) 
   table <- put_table(con, rows)
   for (score in c("flag", "day")) {
     for (bins in list(NULL, 1000)) {
-      expect_equal(empirical_auc(db_tally(con, table, score, "y", bins)), empirical_auc(rows[[score]], rows$y))
+      expect_equal(empirical_auc(db_tally(con, table, score, "y", bins)),
+                   empirical_auc(rows[[score]], rows$y))
     }
   }
   skip_if_not_installed("bit64")
@@ -44,14 +47,17 @@ test_engines("missing values are counted, and go only with na.rm", function(con,
   rows$y[3:4] <- NA
   rows$w[c(1, 5)] <- c(0, NA)
   table <- put_table(con, rows)
-  expect_refusal(db_tally(con, table, "s", "y"), "`score` has 3 missing values, `label` has 2 .*na.rm")
-  expect_identical(db_tally(con, table, "s", "y", na.rm = TRUE), rank_tally(y ~ s, rows, na.rm = TRUE))
+  expect_refusal(db_tally(con, table, "s", "y"),
+                 "`score` has 3 missing values, `label` has 2 .*na.rm")
+  expect_identical(db_tally(con, table, "s", "y", na.rm = TRUE),
+                   rank_tally(y ~ s, rows, na.rm = TRUE))
   expect_equal(db_tally(con, table, "s", "y", weights = "w", counts = "times", na.rm = TRUE),
                rank_tally(y ~ s, rows, weights = w, counts = times, na.rm = TRUE))
   expect_equal(db_tally(con, table, "s", "y", bins = 5, na.rm = TRUE)$dropped, 4)
 })
 
-test_engines("bins are even, lie on the exact curve, and bound the exact AUC", function(con, engine) {
+test_engines("bins are even, lie on the exact curve, and bound the exact AUC",
+             function(con, engine) {
   rows <- transform(scored_rows(3000), skewed = exp(20 * s), zeros = pmax(s - 1.5, 0), same = 1)
   rows$s[1:2] <- c(Inf, -Inf)
   table <- put_table(con, rows)
@@ -60,8 +66,10 @@ test_engines("bins are even, lie on the exact curve, and bound the exact AUC", f
     binned <- db_tally(con, table, score, "y", bins = 50, direction = direction)
     exact <- rank_tally(rows[[score]], rows$y, direction = direction)
     expect_lte(length(binned$score), 50)
-    expect_equal(cumsum(binned$positives), cumsum(exact$positives)[match(binned$score, exact$score)])
-    expect_equal(cumsum(binned$negatives), cumsum(exact$negatives)[match(binned$score, exact$score)])
+    expect_equal(cumsum(binned$positives),
+                 cumsum(exact$positives)[match(binned$score, exact$score)])
+    expect_equal(cumsum(binned$negatives),
+                 cumsum(exact$negatives)[match(binned$score, exact$score)])
     expect_gte(empirical_auc(exact), binned$bounds[["lower"]])
     expect_lte(empirical_auc(exact), binned$bounds[["upper"]])
     expect_lt(diff(binned$bounds), 1 / 50)

@@ -15,7 +15,9 @@ test_that("the scale of the scores and of the weights does not matter", {
   score <- rnorm(500)
   label <- runif(500) < plogis(score)
   weights <- rexp(500)
-  prob <- function(score, weights) calibrated(calibrate(rank_tally(score, label, weights = weights), "score"), score)
+  prob <- function(score, weights) {
+    calibrated(calibrate(rank_tally(score, label, weights = weights), "score"), score)
+  }
   expect_equal(prob(1e6 * score + 7, weights * 1e-9), prob(score, weights), tolerance = 1e-5)
 })
 

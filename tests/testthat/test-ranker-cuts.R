@@ -5,7 +5,8 @@ best_auc_by_search <- function(tally, k, min_share) {
     run <- findInterval(seq_len(size), ends, left.open = TRUE)
     if (min(rowsum(mass, run)) < min_share * sum(mass) * (1 - 1e-12)) return(0)
     positives <- rowsum(tally$positives, run)
-    sum(rowsum(tally$negatives, run) * (cumsum(positives) - positives / 2)) / sum(positives) / sum(tally$negatives)
+    sum(rowsum(tally$negatives,
+               run) * (cumsum(positives) - positives / 2)) / sum(positives) / sum(tally$negatives)
   }
   max(0.5, unlist(lapply(seq_len(min(k, size) - 1), function(cuts) combn(size - 1, cuts, auc_of))))
 }
@@ -15,7 +16,8 @@ best_auc_by_pairs <- function(tally, k, min_share) {
   x <- c(0, cumsum(tally$negatives))
   y <- c(0, cumsum(tally$positives))
   area <- outer(x, x, function(a, b) b - a) * outer(y, y, "+") / 2
-  area[outer(x + y, x + y, function(a, b) b - a) < max(min_share * max(x + y) * (1 - 1e-12), 1e-9)] <- -Inf
+  area[outer(x + y, x + y, function(a, b) b - a) < max(min_share * max(x + y) * (1 - 1e-12),
+                                                       1e-9)] <- -Inf
   best <- area[1, ]
   for (j in seq_len(k - 1)) best <- pmax(best, apply(best + area, 2, max))
   best[length(x)] / max(x) / max(y)
@@ -38,7 +40,8 @@ test_that("the search over blocks finds what the plain programme finds", {
   set.seed(2)
   for (slope in c(0, 0.3, 2, 30)) for (min_share in c(0, 0.02, 0.09)) {
     score <- rnorm(400)
-    tally <- rank_tally(score, runif(400) < plogis(slope * score), weights = if (slope == 2) rexp(400))
+    tally <- rank_tally(score, runif(400) < plogis(slope * score),
+                        weights = if (slope == 2) rexp(400))
     strata <- cut_strata(tally, FALSE, 9, "auc", min_share)
     expect_equal(tally_auc(strata$tally), best_auc_by_pairs(tally, 9, min_share))
     expect_identical(strata$shortfall, 0)
@@ -46,10 +49,12 @@ test_that("the search over blocks finds what the plain programme finds", {
 })
 
 test_that("every kind of cut gives rising rates, enough rows, and cuts that sort the rows", {
-  for (case in awkward_samples(seed = 3, sizes = c(2, 7, 65))) for (cut in c("auc", "quantile", "negatives")) {
+  for (case in awkward_samples(seed = 3, sizes = c(2, 7, 65))) for (cut in c("auc", "quantile",
+                                                                             "negatives")) {
     strata <- cut_strata(rank_tally(case$score, case$label), FALSE, 4, cut, 0.1)
     rows <- strata$tally$positives + strata$tally$negatives
-    expect_true(all(diff(strata_rates(strata$tally)) < 0, rows >= 0.1 * sum(rows), length(rows) <= 4))
+    expect_true(all(diff(strata_rates(strata$tally)) < 0, rows >= 0.1 * sum(rows),
+                    length(rows) <= 4))
     expect_equal(tabulate(stratum_of(case$score, strata$cuts)), rows)
   }
 })

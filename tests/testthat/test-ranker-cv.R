@@ -1,7 +1,8 @@
 logistic <- function(formula, data) glm(formula, binomial, data)
 
 test_that("each row is scored by a fit that lacks its fold", {
-  rows <- transform(infert, part = rep_len(c("b", "a", "c"), 248))[c("case", "age", "spontaneous", "part")]
+  rows <- transform(infert,
+                    part = rep_len(c("b", "a", "c"), 248))[c("case", "age", "spontaneous", "part")]
   cv <- ranker_cv(logistic, case ~ ., rows, folds = part)
   aucs <- vapply(c("a", "b", "c"), function(part) {
     held <- rows$part == part
@@ -25,7 +26,8 @@ test_that("the learner gets its own arguments, and its share of the weights", {
     seen <<- rbind(seen, c(rows = nrow(x), right = identical(weights, x$w), depth = depth))
     function(new) new$w
   }
-  cv <- ranker_cv(spy, x = rows["w"], label = rows$y, folds = 4, weights = rows$w, depth = 3, subset = 21:200)
+  cv <- ranker_cv(spy, x = rows["w"], label = rows$y, folds = 4, weights = rows$w, depth = 3,
+                  subset = 21:200)
   expect_equal(colMeans(seen), c(rows = 135, right = 1, depth = 3))
   expect_identical(cv$scores, rows$w[cv$row])
   set.seed(1)
@@ -37,7 +39,8 @@ test_that("the learner gets its own arguments, and its share of the weights", {
 test_that("pure noise averages one half for every learner", {
   set.seed(1)
   for (name in names(learners)) {
-    aucs <- replicate(12, ranker_cv(name, matrix(rnorm(600), 200), rep(0:1, 100), folds = 2, threads = 1)$auc)
+    aucs <- replicate(12, ranker_cv(name, matrix(rnorm(600), 200), rep(0:1, 100), folds = 2,
+                                    threads = 1)$auc)
     expect_lt(abs(mean(aucs) - 0.5), 0.04, label = name)
   }
 })

@@ -16,7 +16,8 @@ test_that("every model gives scores, probabilities and strata in one order", {
     rank <- order(predict(fit, new))
     prob <- predict(fit, new, "prob")
     stratum <- predict(fit, new, "stratum")
-    expect_true(all(diff(prob[rank]) >= -1e-15, prob >= 0, prob <= 1, diff(as.integer(stratum[rank])) >= 0))
+    expect_true(all(diff(prob[rank]) >= -1e-15, prob >= 0, prob <= 1,
+                    diff(as.integer(stratum[rank])) >= 0))
     expect_true(is.ordered(stratum))
     expect_identical(levels(stratum), rev(as.character(strata_table(fit)$stratum)))
     expect_identical(predict(fit, rev(new), "prob"), prob)
@@ -88,7 +89,8 @@ part_paths <- function(x, path = NULL) {
 
 test_that("a damaged model is refused or still predicts", {
   rows <- mixed_rows(20)
-  harms <- list(function(x) "text", function(x) x[-1], function(x) x[NA_integer_], function(x) -x, function(x) x * 1000L)
+  harms <- list(function(x) "text", function(x) x[-1], function(x) x[NA_integer_], function(x) -x,
+                function(x) x * 1000L)
   set.seed(1)
   for (fit in mixed_models()) {
     outcomes <- vapply(sample(part_paths(fit), 60, replace = TRUE), function(path) {

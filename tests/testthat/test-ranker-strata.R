@@ -8,8 +8,10 @@ test_that("a bare score is cut, from a vector, a formula or a tally", {
   expect_equal(predict(strata, graded, "prob"), ave(graded$y + 0, (0:99) %/% 25))
   expect_equal(strata$auc, empirical_auc(predict(strata, graded, "stratum"), graded$y))
   expect_equal(strata_table(ranker_strata(graded$score, graded$y, 4, "quantile")), table)
-  expect_equal(strata_table(ranker_strata(graded$score, label = graded$y, k = 4, cut = "quantile")), table)
-  expect_equal(strata_table(ranker_strata(rank_tally(y ~ score, graded), k = 4, cut = "quantile")), table)
+  expect_equal(strata_table(ranker_strata(graded$score, label = graded$y, k = 4, cut = "quantile")),
+               table)
+  expect_equal(strata_table(ranker_strata(rank_tally(y ~ score, graded), k = 4, cut = "quantile")),
+               table)
   expect_equal(strata_table(ranker_strata(strata, graded, k = 2, cut = "quantile"))$n, c(50, 50))
 })
 
@@ -19,7 +21,9 @@ test_that("cuts at the negatives' quantiles share the negatives out", {
 })
 
 test_that("scores keep their direction and their type in words", {
-  rules <- function(score, ...) strata_table(ranker_strata(score, graded$y, 2, "quantile", ...))$rule
+  rules <- function(score, ...) {
+    strata_table(ranker_strata(score, graded$y, 2, "quantile", ...))$rule
+  }
   expect_equal(rules(101 - graded$score, direction = "lower"), c("score <= 50", "score > 50"))
   expect_equal(rules(as.Date("2020-01-01") + 0:99)[1], "score >= 2020-02-20")
   expect_equal(rules(gl(2, 50, labels = c("low", "high"), ordered = TRUE))[1], "score >= high")
@@ -69,7 +73,8 @@ test_that("strata of every learner rise, hold rows, and follow the model's order
   for (fit in mixed_models()[names(learners)]) {
     strata <- ranker_strata(fit, rows, k = 4, min_share = 0.1, threads = 1)
     table <- strata_table(strata)
-    expect_true(all(nrow(table) %in% 2:4, diff(table$rate) < 0, table$share >= 0.1, nzchar(table$rule)))
+    expect_true(all(nrow(table) %in% 2:4, diff(table$rate) < 0, table$share >= 0.1,
+                    nzchar(table$rule)))
     stratum <- predict(strata, rows, "stratum")
     expect_true(all(table(stratum) > 0) && !is.unsorted(stratum[order(predict(fit, rows))]))
   }

@@ -1,8 +1,10 @@
-halves <- ranker_strata(y ~ score, data.frame(score = 1:100, y = ifelse(1:100 > 60, "bad", "good")), 2, "quantile")
+halves <- ranker_strata(y ~ score, data.frame(score = 1:100, y = ifelse(1:100 > 60, "bad", "good")),
+                        2, "quantile")
 
 test_that("the table has its columns in order, with the running ROC", {
   table <- strata_table(halves)
-  expect_identical(names(table), c("stratum", "rule", "n", "positives", "rate", "conf.low", "conf.high", "fpr", "tpr", "share"))
+  expect_identical(names(table), c("stratum", "rule", "n", "positives", "rate", "conf.low",
+                                   "conf.high", "fpr", "tpr", "share"))
   expect_equal(as.list(table[c("positives", "rate", "fpr", "tpr")]),
                list(positives = c(40, 0), rate = c(0.8, 0), fpr = c(1 / 6, 1), tpr = c(1, 1)))
   expect_true(table$stratum[1] > table$stratum[2])
@@ -20,7 +22,8 @@ test_that("new rows are set against the old, even beyond their range or with no 
 })
 
 test_that("new labels are read as the model's were", {
-  new <- data.frame(score = c(10, 20, 70, 80), y = c("GOOD", "bad", "Bad", "bad"), w = c(3, 1, 1, 0))
+  new <- data.frame(score = c(10, 20, 70, 80), y = c("GOOD", "bad", "Bad", "bad"),
+                    w = c(3, 1, 1, 0))
   expect_equal(strata_table(halves, new)$rate, c(1, 0.5))
   expect_equal(strata_table(halves, new, weights = w)$rate, c(1, 0.25))
   expect_equal(strata_table(halves, new, counts = w)$n, c(1, 4))

@@ -1,0 +1,71 @@
+# A bare score as a model, for strata to cut: its one column times its rule's `sign`.
+
+scored_bare <- function(score, data, ..., label) {
+  if (is.list(score) && !is.data.frame(score) && !inherits(score, "POSIXlt")) {
+    abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
+  }
+  input <- if (missing(label)) bare_input(score, data, ...) else bare_input(score, label, ...)
+  if (inherits(score, "formula")) input$response <- score[[2]]
+  model <- score_model(input, input$direction)
+  input$direction <- "higher"
+  scores <- rule_scores(model, encode_columns(input$encoder, input$x), 1L)
+  list(model = model, tally = tally_known(scores, input), scores = "given")
+}
+
+bare_input <- function(score, label, ...) {
+  input <- read_rows(score, label, ..., .name = "score", .missing = missing_scores,
+                     .check = function(x, label) as_columns(check_scores(x, label), "score"))
+  if (length(input$x) != 1) {
+    abort("Strata cut one score, not ", length(input$x), ". Combine them with a learner first.")
+  }
+  input$encoder <- new_encoder(input$x)
+  if (!is.null(input$source)) input$encoder[c("terms", "variables")] <- stored_terms(input$source)
+  input
+}
+
+scored_by_tally <- function(tally, label, ...) {
+  check_tally_alone(label, ...)
+  tally <- tally_of(tally, "fit")
+  column <- list(score = tally$score)
+  model <- score_model(list(encoder = new_encoder(column), classes = tally$classes),
+                       tally$direction)
+  tally$score <- rule_scores(model, encode_columns(model$encoder, column), 1L)
+  list(model = model, tally = tally, scores = "given")
+}
+
+score_model <- function(input, direction) {
+  bare_model("score", input, list(sign = if (direction == "higher") 1 else -1), list(), rows = NULL)
+}
+
+#' @export
+rule_scores.rocrank_score <- function(fit, columns, threads) fit$rule$sign * columns[[1]]
+
+#' @export
+rule_importance.rocrank_score <- function(fit) 1
+
+#' @export
+rule_words.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
+  interval_words("score", exact_digits(cuts), higher = TRUE)
+}
+
+#' @export
+rule_words.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
+  values <- fit$rule$sign * cuts
+  text <- switch(fit$encoder$types,
+    ordered = category_words(fit$encoder$levels[[1]])[values],
+    logical = as.character(values == 1),
+    cut_text(values, fit$encoder$types)
+  )
+  interval_words(fit$encoder$names, text, fit$rule$sign > 0)
+}
+
+# `cuts` are text, from the top stratum on. Each belongs to the stratum above it.
+interval_words <- function(name, cuts, higher) {
+  if (length(cuts) == 0) return("all rows")
+  own <- cuts[-1]
+  above <- head(cuts, -1)
+  c(paste(name, if (higher) ">=" else "<=", cuts[1]),
+    if (higher) sprintf("%s <= %s < %s", own, name,
+                        above) else sprintf("%s < %s <= %s", above, name, own),
+    paste(name, if (higher) "<" else ">", cuts[length(cuts)]))
+}

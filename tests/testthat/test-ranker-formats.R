@@ -1,0 +1,18 @@
+# tools/make-fixtures.R wrote these files. A change that breaks this test needs a new format
+# version.
+test_that("stored models of format 1 open whole, and predict what they did", {
+  stored <- readRDS(test_path("fixtures", "models-format-1.rds"))
+  expect_setequal(vapply(stored$models, `[[`, "", "learner"), c(names(learners), "strata"))
+  for (name in names(stored$models)) {
+    fit <- stored$models[[name]]
+    wanted <- stored$predictions[[name]]
+    for (type in names(wanted)) {
+      expect_equal(predict(fit, stored$rows, type), wanted[[type]], tolerance = 1e-12, label = name)
+    }
+    expect_output(print(fit), "AUC")
+    expect_output(print(summary(fit)), "AUC")
+    expect_equal(sum(strata_table(fit, stored$rows)$n), nrow(stored$rows))
+    expect_type(as_sql(fit), "character")
+    expect_s3_class(ranker_strata(fit, stored$rows, k = 2), "rocrank_strata")
+  }
+})
