@@ -115,7 +115,8 @@ check_model <- function(fit, name = "fit") {
 model_checks <- list(
   header = function(fit) {
     all(inherits(fit, paste0("rocrank_", check_string(fit$learner, "learner"))),
-        is.character(fit$classes), identical(names(fit$classes), c("positive", "negative")),
+        is.character(fit$classes), !anyNA(fit$classes),
+        identical(names(fit$classes), c("positive", "negative")),
         is.double(fit$rows), identical(names(fit$rows), c("positive", "negative", "dropped")),
         fit$rows >= 0, is_number_within(fit$auc, 0, 1 + 1e-9), is_flag(fit$held_out),
         is.null(fit$response) || is.language(fit$response))

@@ -44,6 +44,12 @@ engine's \code{exp()}, \code{log()} and powers may differ from R's in the last b
 error where arithmetic overflows.
 }
 
+\section{Spark}{
+
+sparklyr's \code{dbGetQuery()} misreads a column name that holds a quote, a question mark or the start
+of a comment. Send such a query with \code{invoke(spark_session(con), "sql", query)}.
+}
+
 \section{Size}{
 
 The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
