@@ -35,8 +35,9 @@ is_data_row <- function(cells) {
     2 * rowSums(filled) > max(rowSums(filled))
 }
 
-# The header is the fullest row above the data, and the first of several as full.
-guess_header_row <- function(cells, file) {
+# The header is the fullest row above the data. Of several as full it is the first, or the first
+# that names the label.
+guess_header_row <- function(cells, label, file) {
   filled <- rowSums(cells != "")
   data <- match(TRUE, is_data_row(cells), nomatch = nrow(cells) + 1)
   above <- filled[seq_len(data - 1)]
@@ -44,7 +45,8 @@ guess_header_row <- function(cells, file) {
     abort("Line ", data, " of ", file, " looks like data, and no line above it names the columns. ",
           "Give --no-header if there are no names, or --skip ", data - 1, " if these are they.")
   }
-  which.max(above)
+  fullest <- which(above == max(above))
+  fullest[which.max(vapply(fullest, function(row) any(label %in% cells[row, ]), NA))]
 }
 
 # The row of `cells` at which the table starts. They begin after the lines that --skip names.
@@ -52,7 +54,7 @@ table_start <- function(cells, flags, file) {
   filled <- which(rowSums(cells != "") > 0)
   if (length(filled) == 0) abort_no_rows(file, flags)
   if (!is.null(flags$skip) || flags$no_header) return(filled[1])
-  header <- guess_header_row(cells, file)
+  header <- guess_header_row(cells, flags$label, file)
   if (header > filled[1]) {
     title <- cells[filled[1], ]
     message("Skipped ", counted(header - 1, "line"), " above the header of ", file, ", from ",

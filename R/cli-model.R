@@ -74,6 +74,11 @@ model_columns <- function(encoder, table) {
   for (name in intersect(of_type("number"), names(rows))) {
     rows[[name]] <- as_numbers(rows[[name]], name, table)
   }
+  undated <- intersect(of_type(c("date", "time")), names(Filter(is.character, rows)))
+  if (length(undated) > 0) {
+    abort("The column ", backticked(undated[1]), " of ", table$file, " is text, but had dates or ",
+          "times in training. Write each as 2024-01-31 or 2024-01-31 09:30:00.")
+  }
   for (name in intersect(of_type(c("category", "ordered")), names(rows))) {
     levels <- encoder$levels[[match(name, encoder$names)]]
     rows[[name]] <- known_categories(rows[[name]], levels, name)

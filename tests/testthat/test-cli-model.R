@@ -90,6 +90,14 @@ test_that("categories that read.csv() left padded or empty are still known", {
                predict(fit, data.frame(branch = typed)))
 })
 
+test_that("dates in another form are refused with the form to use", {
+  dated <- transform(loans, day = as.Date("2020-01-01") + age)
+  saveRDS(ranker_linear(default ~ day, dated), model <- tempfile())
+  expect_length(scored_lines(model, c("day", "2020-02-01")), 2)
+  expect_cli_failure(run_cli("score", model, text_file(c("day", "01/02/2020")), "--out", "-"),
+                     "`day` .* 2024-01-31")
+})
+
 test_that("a model from R scores a file, and anything else is refused", {
   saveRDS(fit <- ranker_linear(default ~ log(income) + age, loans), model <- tempfile())
   expect_equal(read.csv(text = scored_lines(model, c("age,income", "30,20")))$score,

@@ -36,6 +36,8 @@ test_that("skipped titles and empty rows are reported", {
                  "Skipped 1 line")
   expect_message(expect_clean(text_file(c(clean_lines[1:3], ",,,,", clean_lines[4:5], " ,,,,"))),
                  "Skipped 2 empty rows")
+  expect_message(frame <- read_as_cli(text_file(c("Scores, March", "s,y", "1,0"))), "Skipped 1")
+  expect_identical(frame, data.frame(s = 1L, y = 0L))
   expect_silent(expect_clean(text_file(c("a,b,c,d,e", clean_lines)), "--skip", "1"))
 })
 
