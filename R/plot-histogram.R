@@ -14,11 +14,14 @@
 #' @export
 plot.rocrank_histogram <- function(x, ...) {
   rule <- check_model(x, "x")$rule
-  if (length(rule$columns) == 0) abort("The rule is one cell, since no predictor varies: there is no map to draw.")
+  if (length(rule$columns) == 0) {
+    abort("The rule is one cell, since no predictor varies: there is no map to draw.")
+  }
   shown <- sort(head(unique(rule$step_axis), 2))
   scales <- lapply(shown, axis_scale, fit = x)
   cells <- mapped_cells(x, shown)
-  if (length(shown) == 1) draw_cell_steps(x, scales[[1]], cells, ...) else draw_cell_map(x, scales, cells, ...)
+  draw <- if (length(shown) == 1) draw_cell_steps else draw_cell_map
+  draw(x, scales, cells, ...)
   invisible(x)
 }
 
@@ -33,14 +36,14 @@ axis_scale <- function(fit, axis) {
   if (!is.null(labels)) {
     edges <- seq(0, max(length(labels), 1))
     ticks <- list(at = seq_along(labels) - 0.5, labels = labels)
-  } else if (type == "number" && is_evenly_spaced(widths)) {
+  } else if (type == "number" && is_evenly_spaced(cuts)) {
     edges <- c(cuts[1] - widths[1], cuts, cuts[length(cuts)] + widths[length(widths)])
-    at <- pretty(edges)
-    at <- at[at >= edges[1] & at <= max(edges)]
-    ticks <- list(at = at, labels = format(at, trim = TRUE))
+    at <- if (length(cuts) < 8) cuts else pretty(cuts)
+    at <- at[at >= min(cuts) & at <= max(cuts)]
+    ticks <- list(at = at, labels = tick_text(at, type))
   } else {
     edges <- seq(0, length(cuts) + 1)
-    ticks <- list(at = seq_along(cuts), labels = cut_text(cuts, type))
+    ticks <- list(at = seq_along(cuts), labels = tick_text(cuts, type))
   }
   band <- edges[1] - diff(range(edges)) * c(0.14, 0.02)
   has_missing <- fit$rule$has_missing[axis]
@@ -49,9 +52,18 @@ axis_scale <- function(fit, axis) {
        ticks = ticks, limits = c(if (has_missing) band[1] else edges[1], max(edges)))
 }
 
+# As few digits as tell the ticks apart.
+tick_text <- function(at, type) {
+  if (type != "number") return(cut_text(at, type))
+  digits <- Find(function(digits) !anyDuplicated(signif(at, digits)), 5:15, nomatch = 22)
+  exact_digits(signif(at, digits))
+}
+
 # Whether the intervals can be drawn to scale with none too thin to see.
-is_evenly_spaced <- function(widths) {
-  length(widths) > 0 && is.finite(4 * sum(widths)) && max(widths) <= 8 * min(widths)
+is_evenly_spaced <- function(cuts) {
+  widths <- diff(cuts)
+  length(widths) > 0 && is.finite(4 * sum(widths)) && max(widths) <= 8 * min(widths) &&
+    sum(widths) > 1e-9 * max(abs(cuts))
 }
 
 # The occupied cells of the axes `shown`: their `bins` on each, their `score` and their `stratum`.
@@ -74,9 +86,10 @@ cell_frame <- function(defaults, scales, ...) {
   }
 }
 
-draw_cell_steps <- function(fit, scale, cells, ...) {
+draw_cell_steps <- function(fit, scales, cells, ...) {
+  scale <- scales[[1]]
   cell_frame(list(xlim = scale$limits, ylim = c(0, min(1, 1.1 * max(cells$score, 0.01))),
-                  xlab = scale$name, ylab = share_label(fit)), list(scale), ...)
+                  xlab = scale$name, ylab = share_label(fit)), scales, ...)
   bin <- cells$bins[[1]] + 1
   rect(scale$from[bin], 0, scale$to[bin], cells$score, col = ranked_colours(cells$score),
        border = if (length(bin) <= 64) guide_colour else NA)
@@ -103,7 +116,8 @@ draw_cell_map <- function(fit, scales, cells, ...) {
   x <- sides[[1]]
   y <- sides[[2]]
   colours <- ranked_colours(cells$score)
-  rect(x$from, y$from, x$to, y$to, col = colours, border = if (length(colours) <= 1024) "white" else NA)
+  rect(x$from, y$from, x$to, y$to, col = colours,
+       border = if (length(colours) <= 1024) "white" else NA)
   if (is.null(cells$stratum)) {
     others <- counted(length(fit$rule$columns) - 2, "more predictor")
     mtext(paste("Mean over", others), side = 3, adj = 1, line = 0.2, cex = 0.8)

@@ -45,7 +45,8 @@ tree_outline <- function(rule, most) {
 }
 
 branch_words <- function(fit, nodes) {
-  conditions <- lapply(tree_atoms(fit$rule, fit$encoder), atoms_condition, as.list(nodes), fit$encoder)
+  all_atoms <- tree_atoms(fit$rule, fit$encoder)
+  conditions <- lapply(all_atoms, atoms_condition, as.list(nodes), fit$encoder)
   replace(box_words(conditions, length(nodes)), nodes == 1, "all rows")
 }
 

@@ -8,12 +8,14 @@ check_breaks <- function(breaks, encoder) {
   if (!is.list(breaks)) breaks <- setNames(rep(list(breaks), length(cuttable)), cuttable)
   if (is.null(names(breaks)) && length(breaks) == length(cuttable)) names(breaks) <- cuttable
   if (length(breaks) == 0 || is.null(names(breaks)) || anyDuplicated(names(breaks))) {
-    abort("`breaks` must name each numeric predictor that it cuts once, as in list(age = c(30, 50)).")
+    abort("`breaks` must name each numeric predictor that it cuts once, as in ",
+          "list(age = c(30, 50)).")
   }
   unknown <- setdiff(names(breaks), cuttable)
   if (length(unknown) > 0) {
     abort("`breaks` names ", listed(backticked(unknown)), ", but can cut only predictors that are ",
-          "numbers, dates or times", if (length(cuttable) > 0) ": ", listed(backticked(cuttable)[seq_along(cuttable)]), ".")
+          "numbers, dates or times",
+          if (length(cuttable) > 0) paste0(": ", listed(backticked(cuttable))), ".")
   }
   at <- match(names(breaks), encoder$names)
   replace(vector("list", length(encoder$names)), at,
@@ -63,8 +65,8 @@ fixed_axis <- function(type, categories, breaks) {
 
 even_axis <- function(values, name, grid, levels) {
   if (grid == "unit" && any(values < 0 | values > 1, na.rm = TRUE)) {
-    abort("The column `", name, "` has values outside [0, 1], which `grid = \"unit\"` cannot hold. ",
-          "Rescale it, or use `grid = \"range\"`.")
+    abort("The column `", name, "` has values outside [0, 1], which `grid = \"unit\"` cannot ",
+          "hold. Rescale it, or use `grid = \"range\"`.")
   }
   finite <- values[is.finite(values)]
   ends <- if (grid == "unit") c(0, 1) else if (length(finite) > 0) range(finite) else c(0, 0)
@@ -94,7 +96,8 @@ grid_bins <- function(columns, cuts, depths, threads) {
 grid_units <- function(input, axes) {
   positive <- is_positive(input)
   depths <- lapply(axes, `[[`, "depth")
-  bins <- grid_bins(input$x, lapply(axes, function(axis) axis$high %||% double()), depths, input$threads)
+  cuts <- lapply(axes, function(axis) axis$high %||% double())
+  bins <- grid_bins(input$x, cuts, depths, input$threads)
   mass <- input$counts %||% 1
   units <- list(bins = bins, depths = depths, threads = input$threads)
   if (!is.null(input$weights)) {

@@ -120,8 +120,8 @@ capped_chain <- function(chain, level) {
 
 grid_size <- function(search, chain) {
   last <- take(chain, !duplicated(chain$step_axis, fromLast = TRUE))
-  cuts <- unlist(Map(function(depth, level) sum(depth <= level), search$units$depths[last$step_axis],
-                     last$step_level))
+  cuts <- unlist(Map(function(depth, level) sum(depth <= level),
+                     search$units$depths[last$step_axis], last$step_level))
   prod(cuts + (!search$category[last$step_axis]) + search$has_missing[last$step_axis])
 }
 

@@ -20,7 +20,7 @@ cell_bins <- function(rule, cells = seq_along(rule$score)) {
 
 finest_cells <- function(rule) setdiff(seq_along(rule$score), rule$parent[-1])
 
-# Merging costs the boxes times the steps times the axes, and very many boxes are past reading anyway.
+# Boxes times steps times axes. Rules that would take more are past reading, merged or not.
 most_merging_work <- 2e7
 
 #' @export
@@ -40,8 +40,10 @@ histogram_words <- function(fit, cuts, strata, most = Inf) {
   if (as.double(length(cells)) * length(chain) * length(category) <= most_merging_work) {
     for (axis in rev(chain)) boxes <- merge_boxes(boxes, axis, category[axis])
   }
-  if (is.finite(most)) boxes <- take(boxes, ave(boxes$stratum, boxes$stratum, FUN = seq_along) <= most)
-  conditions <- lapply(unique(chain), function(axis) axis_condition(fit, axis, boxes$ranges[[axis]]))
+  boxes <- take(boxes, ave(boxes$stratum, boxes$stratum, FUN = seq_along) <= most)
+  conditions <- lapply(unique(chain), function(axis) {
+    axis_condition(fit, axis, boxes$ranges[[axis]])
+  })
   strata_words(box_words(conditions, length(boxes$stratum)), boxes$stratum, length(strata))
 }
 
@@ -105,16 +107,16 @@ axis_condition <- function(fit, axis, range) {
 print.rocrank_histogram <- function(x, ...) {
   rule <- check_model(x, "x")$rule
   print_model_header(x, paste0(
-    "Histogram rule at level ", rule$level, ": ", counted(length(finest_cells(rule)), "occupied cell"),
-    " in ", counted(length(x$strata$cuts) + 1, "stratum", "strata"), ", shrinkage ", format(rule$shrink)
+    "Histogram rule at level ", rule$level, ", shrinkage ", format(rule$shrink), ": ",
+    counted(length(finest_cells(rule)), "occupied cell"), " in ",
+    counted(length(x$strata$cuts) + 1, "stratum", "strata")
   ))
   axes <- unique(rule$step_axis)
   columns <- rule$columns[axes]
-  parts <- lengths(rule$depths)[axes] + (x$encoder$types[columns] != "category") + rule$has_missing[axes]
-  if (length(axes) > 0) {
-    writeLines(strwrap(paste("Grid:", listed(paste0(x$encoder$names[columns], " (", parts, ")"), 12)),
-                       getOption("width"), exdent = 2))
-  }
+  parts <- lengths(rule$depths)[axes] + (x$encoder$types[columns] != "category") +
+    rule$has_missing[axes]
+  grid <- listed(paste0(x$encoder$names[columns], " (", parts, ")"), 12)
+  if (length(axes) > 0) writeLines(strwrap(paste("Grid:", grid), getOption("width"), exdent = 2))
   words <- function(strata) histogram_words(x, x$strata$cuts, strata, most = 6)
   print_strata_rules(x, min(rule$score[finest_cells(rule)]), words, most_strata = 6, most_lines = 5)
   invisible(x)

@@ -5,13 +5,13 @@
 #                  counts. Categories have no cuts, and a depth of 1 for each category.
 #   step_axis, step_level   the chain of steps
 #   examples       for each axis, the bin of each occupied finest cell: 0 for a missing value; else
-#                  1 + the number of cuts <= x; or a category's code, with one more for an unseen one
+#                  1 + the number of cuts <= x; or a category's code, and one more if unseen
 #   parent, steps, example, score   for each cell, parents first, from the whole space. A cell holds
 #                  the rows that fall with its example in each of its first `steps` steps.
 #   has_missing, importance         for each axis
 #   level, shrink  as used
 #
-# A row gets the score of the last cell that holds it. cell_bins() gives the cells as ranges of bins.
+# A row gets the score of the last cell that holds it. cell_bins() gives cells as ranges of bins.
 
 #' Learn a ranking from a grid of cells
 #'
@@ -27,8 +27,9 @@
 #' @param select A string: how to choose the level. `"cv"` takes the least leave-one-out squared
 #'   error. `"penalty"` takes the greatest training AUC less the penalty of Clemencon and Vayatis,
 #'   which is so cautious that it seldom goes past level 1.
-#' @param smoothness A number above 0 and at most 1: the Hoelder exponent of the probability of a
-#'   positive, if it is known. `N` rows then get about `N^(1 / (1 + 2 * smoothness))` cells.
+#' @param smoothness A number above 0 and at most 1, if it is known that `K` cells miss the
+#'   probability of a positive by about `K^-smoothness`: 1 for a smooth function of one predictor,
+#'   and 1/2 of two. `N` rows then get about `N^(1 / (1 + 2 * smoothness))` cells.
 #' @param grid A string: where to halve. `"quantile"` halves the rows, keeping equal values
 #'   together. `"range"` halves the range of the finite training values, and `"unit"` halves
 #'   \eqn{[0, 1]}.
@@ -58,8 +59,9 @@
 #' that has rows. With `shrink = 0` it gets 0, and ties with the cells that have no positives:
 #' `ranker_histogram(level = j, grid = "unit", shrink = 0)` is the rule of the paper.
 #'
-#' A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where many matter, [ranker_boost()] ranks better. The fit
-#' uses no random numbers. Its printed AUC is from the training rows, and flatters a fine grid.
+#' A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
+#' many matter, [ranker_boost()] ranks better. The fit uses no random numbers. Its printed AUC is
+#' from the training rows, and flatters a fine grid.
 #' @references Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.
 #' @examples
@@ -208,7 +210,7 @@ is_sound_grid <- function(rule, encoder) {
     is_index(rule$columns, length(encoder$names)), is.list(rule$cuts), is.list(rule$depths),
     lengths(rule[c("cuts", "depths", "examples", "has_missing", "importance")]) == width,
     vapply(rule$cuts, is_ascending, NA), vapply(rule$depths, is_index, NA, most_levels),
-    lengths(rule$depths) == ifelse(category, lengths(encoder$levels[rule$columns]), lengths(rule$cuts)),
+    lengths(rule$depths) == lengths(ifelse(category, encoder$levels[rule$columns], rule$cuts)),
     is_index(rule$step_axis, width), is_index(rule$step_level, most_levels),
     length(rule$step_axis) == length(rule$step_level), seq_len(width) %in% rule$step_axis,
     is.logical(rule$has_missing), !is.na(rule$has_missing),

@@ -87,11 +87,13 @@ stored_tree <- function(tree, strata) {
   for (node in rev(which(split))) {
     children <- tree$left[node] + 0:1
     split[node] <- any(split[children]) || score[children[1]] != score[children[2]]
-    score[node] <- if (split[node]) sum(weight[children] * score[children]) / weight[node] else score[children[1]]
+    mean <- sum(weight[children] * score[children]) / weight[node]
+    score[node] <- if (split[node]) mean else score[children[1]]
   }
   left <- tree$left[split]
   kept <- sort(c(1L, left, left + 1L))
-  gain <- replace(double(length(split)), split, strata$worth[left] + strata$worth[left + 1] - strata$worth[split])
+  worth <- strata$worth
+  gain <- replace(double(length(split)), split, worth[left] + worth[left + 1] - worth[split])
   nodes <- take(c(tree[c("left", tree_split_parts)], list(
     score = pmin(score, 1), share = pmin(weight / weight[1], 1), gain = pmin(pmax(gain, 0), 1)
   )), kept)

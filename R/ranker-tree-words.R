@@ -7,7 +7,8 @@
 
 node_parents <- function(rule) {
   splits <- which(rule$left > 0)
-  replace(integer(length(rule$left)), c(rule$left[splits], rule$left[splits] + 1L), c(splits, splits))
+  left <- rule$left[splits]
+  replace(integer(length(rule$left)), c(left, left + 1L), c(splits, splits))
 }
 
 node_paths <- function(parent) {
@@ -102,7 +103,9 @@ simplified_boxes <- function(rule, all_atoms, cuts) {
   shut <- shut_out(all_atoms, paths, length(parent))
   sibling <- 2L * c(0L, rule$left[parent]) + 1L - seq_along(parent)
   stratum <- stratum_of(rule$score[leaves], cuts)
-  boxes <- lapply(seq_len(length(cuts) + 1), function(k) stratum_boxes(stratum == k, paths, shut, sibling))
+  boxes <- lapply(seq_len(length(cuts) + 1), function(k) {
+    stratum_boxes(stratum == k, paths, shut, sibling)
+  })
   list(boxes = unlist(boxes, recursive = FALSE), stratum = rep(seq_along(boxes), lengths(boxes)))
 }
 
@@ -133,7 +136,9 @@ count_conditions <- function(rule, encoder) {
 atoms_condition <- function(atoms, boxes, encoder) {
   held <- atoms_in_boxes(atoms, boxes)
   j <- atoms$column
-  if (!is.null(atoms$cuts)) return(do.call(bounds_condition, c(list(encoder, j), box_bounds(atoms, held))))
+  if (!is.null(atoms$cuts)) {
+    return(do.call(bounds_condition, c(list(encoder, j), box_bounds(atoms, held))))
+  }
   words <- c(category_words(encoder$levels[[j]]), if (atoms$has_missing) "missing")
   atom <- c(atoms$atom, if (atoms$has_missing) nrow(held))
   text <- character(length(boxes))

@@ -19,8 +19,8 @@
 #' and a few strata rank much better than a classification tree with as few leaves.
 #'
 #' @inheritParams ranker_histogram
-#' @param max_leaves A whole number: the most strata. With `NULL` the tree is as large as ranks best,
-#'   and its rules are often too long to read.
+#' @param max_leaves A whole number: the most strata. With `NULL` the tree is as large as ranks
+#'   best, and its rules are often too long to read.
 #' @param max_conditions A whole number: the most conditions in all the rules together. A range
 #'   counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
 #'   8 strata; fewer or more for other `max_leaves`; and no limit without it.
@@ -28,23 +28,24 @@
 #'   [strata_table()]. A score is its stratum's estimated rate of positives. `selection` is a data
 #'   frame of the sizes tried: the tree's `leaves` before merging, and their held-out `auc`.
 #' @section How it is learned:
-#' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a cell of the ranking is a union
-#' of leaves. One large tree is grown, on up to 255 quantile bins a number. Each split has the
-#' greatest likelihood ratio, less what its column would gain by chance. Rates are shrunk along the
-#' branches, the subtree of each size that is worth most to the AUC is found exactly, and its leaves
-#' are merged at the cuts that keep most AUC.
+#' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
+#' cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
+#' number. Each split has the greatest likelihood ratio, less what its column would gain by chance.
+#' Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
+#' found exactly, and its leaves are merged at the cuts that keep most AUC.
 #'
-#' The size and the shrinkage are chosen by five-fold cross-validation, so use [set.seed()] to repeat
-#' a fit. Large data need only some of the folds, and from about 200,000 rows the one tree that was
-#' grown on four fifths is kept, with rates from all rows. If no size clearly beats chance, the tree is one
-#' stratum. The printed AUC is from those folds, and slightly flatters, since they chose the size:
-#' [ranker_cv()] does not. The strata's counts are from the training rows, so check them on others
-#' with `strata_table(fit, newdata)`.
+#' The size and the shrinkage are chosen by five-fold cross-validation, so use [set.seed()] to
+#' repeat a fit. Large data need only some of the folds, and from about 200,000 rows the one tree
+#' that was grown on four fifths is kept, with rates from all rows. If no size clearly beats chance,
+#' the tree is one stratum. The printed AUC is from those folds, and slightly flatters, since they
+#' chose the size: [ranker_cv()] does not. The strata's counts are from the training rows, so check
+#' them on others with `strata_table(fit, newdata)`.
 #' @section Rules:
 #' Each rule stands alone: a row meets the rule of its own stratum and of no other. Conditions that
 #' change no row's stratum are dropped. A missing value goes to whichever side suits it: it meets a
-#' bound only if that says "or missing", and among categories it is one more, called `missing`. The rules leave out what training never showed: there, a missing
-#' value or a new category follows the larger part at each split.
+#' bound only if that says "or missing", and among categories it is one more, called `missing`. The
+#' rules leave out what training never showed: there, a missing value or a new category follows the
+#' larger part at each split.
 #'
 #' One tree is less accurate than [ranker_boost()], and other rows may give quite different rules
 #' that rank as well.
@@ -67,7 +68,9 @@ tree_settings <- function(max_leaves, max_conditions) {
     max_leaves <- check_whole(max_leaves, "max_leaves")
     max_conditions <- max_conditions %||% default_conditions(max_leaves)
   }
-  if (!is.null(max_conditions)) max_conditions <- check_whole(max_conditions, "max_conditions", 1, 1e15)
+  if (!is.null(max_conditions)) {
+    max_conditions <- check_whole(max_conditions, "max_conditions", 1, 1e15)
+  }
   list(max_leaves = max_leaves, max_conditions = max_conditions)
 }
 
@@ -116,7 +119,8 @@ grow_trees <- function(input) {
   total <- sum(weights %||% input$rows)
   grown <- .Call(C_grow_trees, list(
     columns = input$x, bits = input$bits, weights = weights, fold = input$fold,
-    held = c(run, if (!once) 0L), least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
+    held = c(run, if (!once) 0L),
+    least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
     threads = input$threads, progress = progress_words("Growing trees")
   ))
   final <- grown$trees[[length(grown$trees)]]
@@ -178,15 +182,13 @@ check_rule.rocrank_tree <- function(fit) {
 tree_split_parts <- c("column", "cut", "missing_left", "set_start", "set_size")
 
 are_sound_splits <- function(rule, encoder) {
-  if (!is_index(rule$set_size, length(rule$sets), 0) || !is_index(rule$column, length(encoder$names), 0)) {
-    return(FALSE)
-  }
   splits <- take(rule[tree_split_parts], rule$left > 0)
-  if (any(splits$column == 0)) return(FALSE)
+  if (!is_index(splits$column, length(encoder$names))) return(FALSE)
+  if (!is_index(rule$set_size, length(rule$sets), 0)) return(FALSE)
   category <- encoder$types[splits$column] == "category"
   owner <- rep(seq_along(category), splits$set_size)
   all(
-    rule$column[rule$left == 0] == 0,
+    is.integer(rule$column), rule$column[rule$left == 0] == 0,
     is.double(rule$cut), is.na(splits$cut) == category,
     is.logical(rule$missing_left), !is.na(rule$missing_left),
     splits$set_size[!category] == 0,

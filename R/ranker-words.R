@@ -50,8 +50,8 @@ bounds_condition <- function(encoder, j, lower, upper, missing, values = TRUE) {
   text <- if (type %in% c("ordered", "logical")) {
     ranks_condition(name, type, encoder$levels[[j]], lower, upper)
   } else {
-    ends <- lapply(list(lower, upper), function(x) replace(x, !is.na(x), cut_text(x[!is.na(x)], type)))
-    comparison_words(name, ends[[1]], ends[[2]], "<")
+    bound <- function(x) replace(x, !is.na(x), cut_text(x[!is.na(x)], type))
+    comparison_words(name, bound(lower), bound(upper), "<")
   }
   unbounded <- is.na(lower) & is.na(upper)
   text[unbounded] <- ifelse(missing[unbounded] %in% FALSE, paste(name, "is not missing"), "")
@@ -72,7 +72,8 @@ ranks_condition <- function(name, type, levels, lower, upper) {
   from <- replace(first, is.na(first), 1)
   to <- replace(last, is.na(last), length(words))
   word <- function(at) words[pmax(at, 1)]
-  ifelse(from == to, paste(name, "is", word(from)), comparison_words(name, word(first), word(last), "<="))
+  ifelse(from == to, paste(name, "is", word(from)),
+         comparison_words(name, word(first), word(last), "<="))
 }
 
 # `conditions` has a vector for each column, with a string a box: "" for none.
@@ -86,7 +87,8 @@ box_words <- function(conditions, boxes) {
 # A rule for each of `count` strata. "; or" binds more loosely than "and".
 strata_words <- function(boxes, stratum, count) {
   boxes[!nzchar(boxes)] <- "all rows"
-  vapply(split(boxes, factor(stratum, seq_len(count))), paste, "", collapse = "; or ", USE.NAMES = FALSE)
+  vapply(split(boxes, factor(stratum, seq_len(count))), paste, "", collapse = "; or ",
+         USE.NAMES = FALSE)
 }
 
 # The strata from the top, each rule's alternatives on lines of their own. Of many strata only the
@@ -96,7 +98,7 @@ print_strata_rules <- function(fit, lowest, words, most_strata, most_lines) {
   tally <- fit$strata$tally
   count <- length(tally$positives)
   shown <- seq_len(count)
-  if (count > most_strata + 2) shown <- c(head(shown, most_strata / 2), tail(shown, most_strata / 2))
+  if (count > most_strata + 2) shown <- shown[pmin(shown, rev(shown)) <= most_strata / 2]
   columns <- list(stratum = count + 1 - shown,
                   n = format_count((positive_rows(tally) + negative_rows(tally))[shown]),
                   rate = sprintf("%.3f", strata_rates(tally)[shown]),
@@ -129,9 +131,11 @@ wrap_conditions <- function(text, width) {
   lines <- conditions[1]
   for (condition in conditions[-1]) {
     longer <- paste(lines[length(lines)], condition)
-    lines <- if (nchar(longer) <= width) c(head(lines, -1), longer) else c(lines, paste("  ", condition))
+    fits <- nchar(longer) <= width
+    lines <- if (fits) c(head(lines, -1), longer) else c(lines, paste("  ", condition))
   }
   unlist(lapply(lines, function(line) {
-    if (nchar(line) <= width) line else strwrap(line, width, indent = 3 * startsWith(line, " "), exdent = 5)
+    if (nchar(line) <= width) return(line)
+    strwrap(line, width, indent = 3 * startsWith(line, " "), exdent = 5)
   }))
 }

@@ -23,7 +23,9 @@ learners <- list(
   "ranker_tree(max_leaves = 8)" = function(data, threads = 1) {
     ranker_tree(y ~ ., data, max_leaves = 8, threads = threads)
   },
-  "ranker_histogram()" = function(data, threads = 1) ranker_histogram(y ~ ., data, threads = threads)
+  "ranker_histogram()" = function(data, threads = 1) {
+    ranker_histogram(y ~ ., data, threads = threads)
+  }
 )
 
 # rpart at its quickest: no cross-validation, no surrogate or competing splits, and its default

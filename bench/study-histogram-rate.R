@@ -14,11 +14,13 @@ rough <- function(x, theta) {
   drop(cos(outer(x, 2 * pi * 3^(0:9)) + 1) %*% heights) / sum(heights)
 }
 
-# A known smoothness gives N^(1 / (1 + 2 theta)) cells in all, whatever the number of predictors.
+# K cells miss eta by about K^-theta, so a smooth function of two predictors has theta = 1 / 2.
 problems <- list(
   "smooth, 1 predictor" = list(theta = 1, width = 1, eta = function(x) 0.5 + 0.4 * sin(7 * x[, 1])),
-  "rough, 1 predictor" = list(theta = 0.5, width = 1, eta = function(x) 0.5 + 0.45 * rough(x[, 1], 0.5)),
-  "smooth, 2 predictors" = list(theta = 1, width = 2, eta = function(x) {
+  "rough, 1 predictor" = list(theta = 0.5, width = 1, eta = function(x) {
+    0.5 + 0.45 * rough(x[, 1], 0.5)
+  }),
+  "smooth, 2 predictors" = list(theta = 0.5, width = 2, eta = function(x) {
     0.5 + 0.4 * sin(4 * x[, 1]) * cos(3 * x[, 2])
   })
 )

@@ -30,8 +30,9 @@ to \code{smoothness}, or else to \code{select}.}
 error. \code{"penalty"} takes the greatest training AUC less the penalty of Clemencon and Vayatis,
 which is so cautious that it seldom goes past level 1.}
 
-\item{smoothness}{A number above 0 and at most 1: the Hoelder exponent of the probability of a
-positive, if it is known. \code{N} rows then get about \code{N^(1 / (1 + 2 * smoothness))} cells.}
+\item{smoothness}{A number above 0 and at most 1, if it is known that \code{K} cells miss the
+probability of a positive by about \code{K^-smoothness}: 1 for a smooth function of one predictor,
+and 1/2 of two. \code{N} rows then get about \code{N^(1 / (1 + 2 * smoothness))} cells.}
 
 \item{grid}{A string: where to halve. \code{"quantile"} halves the rows, keeping equal values
 together. \code{"range"} halves the range of the finite training values, and \code{"unit"} halves
@@ -77,8 +78,9 @@ cell that it was split from. A new row in an empty cell gets the score of the ne
 that has rows. With \code{shrink = 0} it gets 0, and ties with the cells that have no positives:
 \code{ranker_histogram(level = j, grid = "unit", shrink = 0)} is the rule of the paper.
 
-A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. The fit
-uses no random numbers. Its printed AUC is from the training rows, and flatters a fine grid.
+A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
+many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. The fit uses no random numbers. Its printed AUC is
+from the training rows, and flatters a fine grid.
 }
 
 \examples{

@@ -12,8 +12,8 @@ vector.}
 
 \item{data}{A data frame; or after predictors, their label.}
 
-\item{max_leaves}{A whole number: the most strata. With \code{NULL} the tree is as large as ranks best,
-and its rules are often too long to read.}
+\item{max_leaves}{A whole number: the most strata. With \code{NULL} the tree is as large as ranks
+best, and its rules are often too long to read.}
 
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}.}
@@ -34,26 +34,27 @@ and a few strata rank much better than a classification tree with as few leaves.
 }
 \section{How it is learned}{
 
-As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a cell of the ranking is a union
-of leaves. One large tree is grown, on up to 255 quantile bins a number. Each split has the
-greatest likelihood ratio, less what its column would gain by chance. Rates are shrunk along the
-branches, the subtree of each size that is worth most to the AUC is found exactly, and its leaves
-are merged at the cuts that keep most AUC.
+As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
+cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
+number. Each split has the greatest likelihood ratio, less what its column would gain by chance.
+Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
+found exactly, and its leaves are merged at the cuts that keep most AUC.
 
-The size and the shrinkage are chosen by five-fold cross-validation, so use \code{\link[=set.seed]{set.seed()}} to repeat
-a fit. Large data need only some of the folds, and from about 200,000 rows the one tree that was
-grown on four fifths is kept, with rates from all rows. If no size clearly beats chance, the tree is one
-stratum. The printed AUC is from those folds, and slightly flatters, since they chose the size:
-\code{\link[=ranker_cv]{ranker_cv()}} does not. The strata's counts are from the training rows, so check them on others
-with \code{strata_table(fit, newdata)}.
+The size and the shrinkage are chosen by five-fold cross-validation, so use \code{\link[=set.seed]{set.seed()}} to
+repeat a fit. Large data need only some of the folds, and from about 200,000 rows the one tree
+that was grown on four fifths is kept, with rates from all rows. If no size clearly beats chance,
+the tree is one stratum. The printed AUC is from those folds, and slightly flatters, since they
+chose the size: \code{\link[=ranker_cv]{ranker_cv()}} does not. The strata's counts are from the training rows, so check
+them on others with \code{strata_table(fit, newdata)}.
 }
 
 \section{Rules}{
 
 Each rule stands alone: a row meets the rule of its own stratum and of no other. Conditions that
 change no row's stratum are dropped. A missing value goes to whichever side suits it: it meets a
-bound only if that says "or missing", and among categories it is one more, called \code{missing}. The rules leave out what training never showed: there, a missing
-value or a new category follows the larger part at each split.
+bound only if that says "or missing", and among categories it is one more, called \code{missing}. The
+rules leave out what training never showed: there, a missing value or a new category follows the
+larger part at each split.
 
 One tree is less accurate than \code{\link[=ranker_boost]{ranker_boost()}}, and other rows may give quite different rules
 that rank as well.

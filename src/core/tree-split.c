@@ -33,7 +33,10 @@ struct search {
 };
 
 static struct search new_search(const struct split_rules *rules, struct sides total) {
-  return (struct search){rules, total, weight_of(total), deviance(rules, total), 0, {0}};
+  return (struct search){.rules = rules,
+                         .total = total,
+                         .weight = weight_of(total),
+                         .deviance = deviance(rules, total)};
 }
 
 static void weigh(struct search *s, struct sides left, size_t place, bool missing_left) {

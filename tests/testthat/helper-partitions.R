@@ -7,7 +7,8 @@ mixed_rows <- function(rows, seed) {
     far = sample(c(-Inf, 0, 0.3, 0.1 + 0.2, Inf), rows, replace = TRUE),
     group = with_gaps(sample(c("a", "b", "c", "d", "e"), rows, replace = TRUE)),
     grade = ordered(sample(c("lo", "mid", "hi"), rows, replace = TRUE), c("lo", "mid", "hi")),
-    flag = with_gaps(runif(rows) < 0.4), day = as.Date("2020-01-01") + sample(50, rows, replace = TRUE)
+    flag = with_gaps(runif(rows) < 0.4),
+    day = as.Date("2020-01-01") + sample(50, rows, replace = TRUE)
   )
   logit <- with(data, x + is.na(gappy) + (gappy > 0) %in% TRUE + (far > 0.3) - (far == Inf) * 2 +
                   2 * group %in% c("a", "d", NA) + as.integer(grade) / 2 + flag %in% TRUE +
@@ -30,7 +31,8 @@ meets_condition <- function(text, data) {
     bound <- if (is.numeric(x)) as.double(words[3]) else words[3]
     return(ifelse(is.na(x), or_missing, match.fun(words[2])(x, bound)))
   }
-  named <- ifelse(is.na(x), "missing", as.character(x)) %in% setdiff(words[-1], c("is", "in", "not"))
+  value <- ifelse(is.na(x), "missing", as.character(x))
+  named <- value %in% setdiff(words[-1], c("is", "in", "not"))
   (named != ("not" %in% words)) | (or_missing & is.na(x))
 }
 
@@ -60,7 +62,8 @@ expect_damage_refused <- function(fit, data) {
       damaged <- fit
       damaged$rule[[part]] <- harm
       if (part == "cut" && identical(harm, value)) next
-      testthat::expect_error(predict(damaged, data), "damaged", class = "rocrank_error", info = part)
+      testthat::expect_error(predict(damaged, data), "damaged", class = "rocrank_error",
+                             info = part)
     }
   }
 }

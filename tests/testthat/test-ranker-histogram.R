@@ -5,7 +5,8 @@ unit_rows <- function(rows, width, seed) {
 }
 
 cube_of <- function(data, level) {
-  do.call(paste, lapply(data[names(data) != "y"], function(x) pmin(floor(x * 2^level), 2^level - 1)))
+  interval <- function(x) pmin(floor(x * 2^level), 2^level - 1)
+  do.call(paste, lapply(data[names(data) != "y"], interval))
 }
 
 test_that("the unit grid without shrinkage is the paper's rule", {
@@ -32,13 +33,14 @@ test_that("no order of the cells has a higher AUC", {
 test_that("the penalised criterion is the paper's", {
   data <- unit_rows(1000, 2, 1)
   data$y <- rank(data$X1 + runif(1000)) > 500
-  selection <- ranker_histogram(y ~ ., data, select = "penalty", grid = "unit", shrink = 0)$selection
+  selection <- ranker_histogram(y ~ ., data, select = "penalty", grid = "unit")$selection
   expect_identical(names(selection)[1:3], c("level", "cells", "criterion"))
   penalty <- sqrt(lgamma(2 * 4^selection$level + 1) / 2000) / 0.25
   expect_equal(round(penalty[1:2], 2), c(0.29, 0.81))
   expected <- vapply(selection$level, function(level) {
     cube <- cube_of(data, level)
-    auc_by_ranks(ave(data$y + 0, cube), data$y) - sum(table(cube[data$y])[cube[!data$y]], na.rm = TRUE) / 500^2 / 2
+    within <- mean(outer(cube[data$y], cube[!data$y], "=="))
+    auc_by_ranks(ave(data$y + 0, cube), data$y) - within / 2
   }, 0)
   expect_equal(selection$criterion, expected - penalty)
 })
@@ -192,8 +194,8 @@ test_that("bad arguments and damaged models are refused", {
   fit_with <- function(...) ranker_histogram(y ~ ., data, ...)
   bad <- list(level = 0, level = 17, level = 1.5, level = NA, select = "aic", smoothness = 0,
               smoothness = 2, grid = 1, shrink = -1, shrink = Inf, pick = NA, breaks = "a",
-              breaks = list(), breaks = list(group = 1), breaks = list(x = NA), breaks = list(day = 1),
-              breaks = list(x = 1, x = 2), breaks = mean, levle = 2)
+              breaks = list(), breaks = list(group = 1), breaks = list(x = NA),
+              breaks = list(day = 1), breaks = list(x = 1, x = 2), breaks = mean, levle = 2)
   for (k in seq_along(bad)) expect_refusal(do.call(fit_with, bad[k]), names(bad)[k])
   expect_refusal(fit_with(level = 1, smoothness = 1), "not both")
   expect_damage_refused(fit_with(level = 2), data)

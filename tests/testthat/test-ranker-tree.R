@@ -1,5 +1,6 @@
 grown_tree <- function(x, y, least = 1, fold = integer(length(y)), held = 1L) {
-  .Call(C_grow_trees, list(columns = x, bits = pack_bits(y), fold = fold, held = held, least = least))
+  .Call(C_grow_trees, list(columns = x, bits = pack_bits(y), fold = fold, held = held,
+                           least = least))
 }
 
 deviance_of <- function(y, part) {
@@ -11,9 +12,11 @@ test_that("the first split has the least deviance of all", {
   for (case in awkward_samples(1, sizes = c(7, 30, 65))) {
     x <- replace(as.double(case$score), runif(length(case$score)) < 0.2, NA)
     tree <- grown_tree(list(x), case$label)$trees[[1]]
-    parts <- lapply(c(x[!is.na(x)], -Inf), function(cut) list((x < cut) %in% TRUE, !(x >= cut) %in% TRUE))
+    parts <- lapply(c(x[!is.na(x)], -Inf), function(cut) {
+      list((x < cut) %in% TRUE, !(x >= cut) %in% TRUE)
+    })
     best <- min(vapply(unlist(parts, FALSE), deviance_of, 0, y = case$label))
-    found <- if (tree$left[1] > 0) ifelse(is.na(x), tree$missing_left[1], x < tree$cut[1]) else x * 0 %in% 1
+    found <- ifelse(is.na(x), tree$missing_left[1], x < tree$cut[1])
     expect_equal(deviance_of(case$label, found %in% TRUE), best)
   }
 })
@@ -27,8 +30,9 @@ test_that("each node counts the rows that prediction sends to it", {
   leaf <- .Call(C_tree_leaves, list(tree = tree, columns = input$x))
   expect_identical(grown$leaf, leaf)
   count <- function(rows) as.double(tabulate(leaf[rows], length(tree$left))[tree$left == 0])
+  sums <- tree[c("positives", "negatives", "held_positives", "held_negatives")]
   expect_identical(
-    unname(take(tree[c("positives", "negatives", "held_positives", "held_negatives")], tree$left == 0)),
+    unname(take(sums, tree$left == 0)),
     list(count(y & fold != 1), count(!y & fold != 1), count(y & fold == 1), count(!y & fold == 1))
   )
   expect_gte(min(tree$positives + tree$negatives), 3)
@@ -98,7 +102,7 @@ test_that("rules lose the conditions that do nothing", {
 test_that("values one bit apart are parted, in words too", {
   x <- rep(c(0.3, 0.1 + 0.2), 20)
   for (fit in list(ranker_tree(x, x > 0.3), ranker_histogram(x, x > 0.3))) {
-    expect_identical(strata_table(fit)$rule, c("x >= 0.30000000000000004", "x < 0.30000000000000004"))
+    expect_identical(strata_table(fit)$rule, paste(c("x >=", "x <"), "0.30000000000000004"))
     expect_true_rules(fit, data.frame(x = 0.3 + (-2:3) * 2^-54))
   }
 })
@@ -123,7 +127,7 @@ test_that("thousands of categories are used when they matter, and ignored when t
   }
   fit <- ranker_tree(y ~ ., draw(30000))
   new <- draw(5000)
-  expect_gt(empirical_auc(predict(fit, new), new$y), 0.8)
+  expect_gt(empirical_auc(predict(fit, new), new$y), empirical_auc(new$x, new$y) + 0.08)
   importance <- ranker_importance(fit)
   expect_lt(sum(importance$importance[importance$column %in% c("id", "noise")]), 0.02)
 })
@@ -143,7 +147,8 @@ test_that("weights and counts are heeded, and threads change nothing", {
     ranker_tree(y ~ ., ...)
   }
   w <- runif(600)
-  expect_equal(predict(seeded(data, weights = w), data), predict(seeded(data, weights = w * 1e20), data))
+  expect_equal(predict(seeded(data, weights = w), data),
+               predict(seeded(data, weights = w * 1e20), data))
   cells <- data.frame(x = c(1, 1, 2, 2, 3, 3), y = c(1, 0), n = c(9, 1, 1, 9, 5, 5) * 1e8)
   table <- strata_table(seeded(cells, counts = n))
   expect_equal(table[c("n", "rate")], data.frame(n = 1e9, rate = c(0.9, 0.5, 0.1)))
@@ -180,9 +185,11 @@ test_that("degenerate data fit, print and draw", {
 
 test_that("bad arguments and damaged models are refused", {
   data <- mixed_rows(1000, 10)
-  bad <- list(max_leaves = 0, max_leaves = 2.5, max_leaves = "8", max_leaves = NA, max_conditions = 0,
-              depth = 3)
-  for (k in seq_along(bad)) expect_refusal(do.call(ranker_tree, c(list(y ~ ., data), bad[k])), names(bad)[k])
+  bad <- list(max_leaves = 0, max_leaves = 2.5, max_leaves = "8", max_leaves = NA,
+              max_conditions = 0, depth = 3)
+  for (k in seq_along(bad)) {
+    expect_refusal(do.call(ranker_tree, c(list(y ~ ., data), bad[k])), names(bad)[k])
+  }
   fit <- ranker_tree(y ~ ., data)
   expect_damage_refused(fit, data)
   fit$rule$left[2] <- 1L
