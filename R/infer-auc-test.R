@@ -9,7 +9,7 @@
 #'   Student's t. It adds one unseen row to each class's sum of squares, because a small sample
 #'   from a good score often lacks the few rows that are ranked far wrong. And it is never wider
 #'   than Hoeffding's bound, which gives perfect separation a proper interval. It errs on the wide
-#'   side when few pairs are out of order.
+#'   side when few pairs are out of order, and so do its comparisons.
 #' * `"wald"` is the estimate plus or minus z standard errors, cut at 0 and 1, as pROC prints it.
 #'   It covers too little when a class is small or the AUC is high.
 #' * `"bootstrap"` is the percentile interval. Rows are drawn within their class, and clusters

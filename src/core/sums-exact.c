@@ -105,6 +105,8 @@ static void lattice_laws(struct job *job, const struct part *part, size_t most, 
       const size_t shift = (steps[row + 1] - steps[row]) - (steps[j] - steps[j - 1]);
       (job->avx2 ? add_avx2 : add_portable)(ways[j] + shift, ways[j - 1], span(steps, row, j - 1));
     }
+    const double done = pow((double)row / (double)rows, 3);
+    job->progress = job->stage_from + done * (job->stage_to - job->stage_from);
     job_poll(job);
   }
 
@@ -196,6 +198,7 @@ double exact_tails(struct job *job, const struct part parts[2], size_t drawn, co
                    double low, double high) {
   const size_t most[2] = {size_min(drawn, (size_t)parts[0].pool.total),
                           size_min(drawn, (size_t)parts[1].pool.total)};
+  job_stage(job, 0, 0.5);
   const struct law *first = laws_of(job, &parts[0], most[0]);
   job_stage(job, 0.5, 1);
   const struct law *second = laws_of(job, &parts[1], most[1]);
