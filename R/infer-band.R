@@ -55,8 +55,11 @@ band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
   rates <- tally_rates(curve$tally)
   corners <- band_corners(rates)
-  critical <- normal_quantile(conf.level)
-  if (simultaneous) critical <- simultaneous_quantile(curve$tally, rates, corners, conf.level)
+  critical <- if (simultaneous) {
+    simultaneous_quantile(curve$tally, rates, corners, staircase, conf.level)
+  } else {
+    normal_quantile(conf.level)
+  }
   tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
   c(list(fpr = at, tpr = tpr), .Call(C_band_limits, c(
     band_knots(curve$tally, rates, corners, staircase),
@@ -101,14 +104,16 @@ band_corners <- function(rates) {
 # On the log-odds of the share of rows passed, the statistics at the thresholds are close to an
 # Ornstein-Uhlenbeck process. Its maximum passes c with a chance of about
 # 2 pnorm(-c) + c dnorm(c) sum(step * overshoot(c sqrt(step))). A tie is looked at in its middle
-# too, since the band must hold at both ends of its slope.
-simultaneous_quantile <- function(tally, rates, corners, conf.level) {
+# too, since the band must hold at both ends of its slope. The corner of a step can stray in
+# any direction, so a staircase is looked at after every row.
+simultaneous_quantile <- function(tally, rates, corners, staircase, conf.level) {
   passed <- (rates$fpr[corners + 1] + rates$tpr[corners + 1]) / 2
-  blocks <- diff(corners)
-  halved <- blocks > 1 | block_rows(tally, corners[-1]) > 1
+  count <- diff(corners)
+  if (staircase) count <- run_sums(positive_rows(tally) + negative_rows(tally), corners[-1])
+  halved <- count > 1 | block_rows(tally, corners[-1]) > 1
   looks <- sort(c(passed, (passed[-1] - diff(passed) / 2)[halved]))
   spans <- diff(qlogis(looks))
-  steps <- spans / rep(pmax(blocks / 2, 1), 1 + halved)
+  steps <- spans / rep(pmax(count / 2, 1), 1 + halved)
   seen <- is.finite(spans) & spans > 0
   excess <- function(z) {
     crossings <- z * dnorm(z) * sum(spans[seen] * overshoot(z * sqrt(steps[seen])))

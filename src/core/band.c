@@ -16,8 +16,6 @@ static double deviance_lower(double p, double size, double z) {
   const double wilson = events * p / (events + z * z / 2 + z * sqrt(events * (1 - p) + z * z / 4));
   if (wilson < 1e-100 || divergence < 1e-12) /* Newton's step would be rounding noise */
     return wilson;
-  if (p >= 1)
-    return exp(-divergence);
   const double target = p * log(p) + (1 - p) * log1p(-p) - divergence;
   double odds = wilson / (1 - wilson), logit = log(odds), step = 1;
   for (int turn = 0; turn < 10 && fabs(step) > 1e-3; turn++) {
@@ -26,6 +24,15 @@ static double deviance_lower(double p, double size, double z) {
     odds = exp(logit);
   }
   return odds / (1 + odds);
+}
+
+/* Where few rows are missed the deviance alone is too hopeful: with none missed, a 95% limit would
+ * fail up to 15% of the time. A sixth of a row more, and a third at least, gives nearly the mid-p
+ * limit. */
+static double lower_limit(double p, double size, double z) {
+  if (p > 0.5)
+    p = fmin(p - (2 * p - 1) / (6 * size), 1 - 1 / (3 * size));
+  return deviance_lower(p, size, z);
 }
 
 /* The length of one row, in standard errors of the rate. */
@@ -60,8 +67,8 @@ static struct limits new_limits(struct job *job, size_t knots) {
 }
 
 static void shift(const struct knot_rates *c, size_t k, double z, const struct limits *l) {
-  l->low[k + 1] = fmax(l->low[k], deviance_lower(c->rate[k], c->size[k], z));
-  l->high[k + 1] = fmax(l->high[k], 1 - deviance_lower(1 - c->rate[k], c->size[k], z));
+  l->low[k + 1] = fmax(l->low[k], lower_limit(c->rate[k], c->size[k], z));
+  l->high[k + 1] = fmax(l->high[k], 1 - lower_limit(1 - c->rate[k], c->size[k], z));
 }
 
 /* The highest point at `fpr` of the line through the shifted knots. */

@@ -1,14 +1,10 @@
-test_that("with negatives beyond counting, a limit has the stated binomial deviance", {
-  deviance <- function(events, rate) {
-    2 * (dbinom(events, 25, events / 25, log = TRUE) - dbinom(events, 25, rate, log = TRUE))
-  }
-  for (events in c(1, 5, 12, 24)) {
+test_that("with negatives beyond counting, the limits are nearly the binomial mid-p ones", {
+  for (events in c(5, 12, 20, 24, 25)) {
     curve <- empirical_roc(as_rank_tally(3:1, c(events, 0, 25 - events), c(0, 1e14, 0)))
-    for (level in c(0.5, 0.999)) {
-      band <- roc_band(curve, level, simultaneous = FALSE, fpr = 0.5)
-      expect_equal(deviance(events, c(band$conf.low, band$conf.high)), rep(qchisq(level, 1), 2),
-                   tolerance = 1e-3)
-    }
+    band <- roc_band(curve, simultaneous = FALSE, fpr = 0.5)
+    below <- function(rate) pbinom(events, 25, rate) - dbinom(events, 25, rate) / 2
+    expect_lt(abs(1 - below(band$conf.low) - 0.025), 0.006)
+    if (events <= 20) expect_lt(abs(below(band$conf.high) - 0.025), 0.006)
   }
 })
 
@@ -68,7 +64,7 @@ test_that("the critical value is that of the largest standardised gap between th
     max(abs(cumsum(steps - mean(steps))[rows]) / sqrt(rows * (400 - rows) / 400))
   })
   curve <- empirical_roc(1:400, rep(0:1, 200))
-  critical <- simultaneous_quantile(curve$tally, curve, 0:400, 0.95)
+  critical <- simultaneous_quantile(curve$tally, curve, 0:400, FALSE, 0.95)
   expect_lt(abs(mean(largest > critical) - 0.045), 0.015)
 })
 
