@@ -27,7 +27,7 @@ number_differences <- function(z) {
   rises <- z[cbind(c(1, 5, 2, 1)[account], seq_len(ncol(z)))] > 0
   words <- rbind(c("lower", "fewer missing", "narrower", "other shape"),
                  c("higher", "more missing", "wider", "other shape"))
-  words[cbind(1 + rises, account)]
+  replace(words[cbind(1 + rises, account)], colSums(z^2) < 1e-4, "none")
 }
 
 # The word for the level whose share differs most surely.

@@ -4,37 +4,37 @@
 # bench/study-homogeneity-weights.R chooses them.
 built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, text = "
   family,     ranker,             weight, growth
-  column,     column shift,       0.78,   0
-  column,     column spread,      0.99,   0
-  column,     column shape,       3.3,    0
-  column,     column waves,       2,      0
-  column,     column values,      2.3,    0
-  shift,      direction,          2.2,    0.4
-  shift,      several shifts,     0.84,   0.4
-  shift,      values,             0.9,    0
-  shift,      leading component,  0.86,   0
-  shift,      whitened direction, 3.1,    0
-  shift,      residual shift,     0.78,   0
-  spread,     radius,             1.6,    0.4
-  spread,     extreme radius,     1.6,    0
-  spread,     all spreads,        1.3,    0
-  dependence, whitened radius,    1.1,    0
-  dependence, residual spread,    0.77,   0
-  dependence, all products,       0.78,   0
-  dependence, whitened products,  3,      0
-  dependence, one product,        1.1,    0
-  grid,       grid of two,        0.48,   -1
-  grid,       waves of two,       0.39,   -1
-  grid,       grid of three,      0.49,   -1
-  neighbours, tiny balls,         0.41,   -1
-  neighbours, small balls,        0.43,   -1
-  neighbours, medium balls,       0.47,   -1
-  neighbours, large balls,        0.42,   -1
-  neighbours, one ball,           0.37,   -1
-  neighbours, tiny rings,         0.32,   -1
-  neighbours, small rings,        0.34,   -1
-  neighbours, medium rings,       0.37,   -1
-  neighbours, one ring,           0.27,   -1
+  column,     column shift,       2.2,    0
+  column,     column spread,      2.2,    0
+  column,     column moments,     2.2,    0
+  column,     column waves,       2.2,    0
+  column,     column values,      2.2,    0
+  shift,      direction,          7.5,    0.4
+  shift,      several shifts,     1.9,    0.4
+  shift,      values,             1.9,    0
+  shift,      leading component,  1.9,    0
+  shift,      whitened direction, 3.8,    0
+  shift,      residual shift,     1.9,    0
+  spread,     radius,             2.3,    0.4
+  spread,     extreme radius,     1.1,    0
+  spread,     all spreads,        1.1,    0
+  dependence, whitened radius,    1.2,    0
+  dependence, residual spread,    1.2,    0
+  dependence, all products,       1.2,    0
+  dependence, whitened products,  1.2,    0
+  dependence, one product,        1.2,    0
+  grid,       grid of two,        0.28,   -1
+  grid,       waves of two,       0.28,   -1
+  grid,       grid of three,      0.28,   -1
+  neighbours, tiny balls,         0.16,   -1
+  neighbours, small balls,        0.16,   -1
+  neighbours, medium balls,       0.16,   -1
+  neighbours, large balls,        0.16,   -1
+  neighbours, one ball,           0.16,   -1
+  neighbours, tiny rings,         0.16,   -1
+  neighbours, small rings,        0.16,   -1
+  neighbours, medium rings,       0.16,   -1
+  neighbours, one ring,           0.16,   -1
 ")
 
 family_names <- unique(built_in_rankers$family)

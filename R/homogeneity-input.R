@@ -6,9 +6,14 @@
 most_pooled_rows <- 5e7
 most_pooled_values <- 1e9
 
-pool_samples <- function(x, y, cluster, ..., counts = NULL, weights = NULL, threads = NULL) {
+pool_samples <- function(x, y, cluster, ..., counts = NULL, weights = NULL, na.rm, threads = NULL) {
   check_no_dots(...)
   if (!is.null(weights)) abort_permuted_weights()
+  if (!missing(na.rm)) {
+    abort("`na.rm` does not apply to two samples: a missing value is a value of its own. To ",
+          "compare complete rows only, use na.omit() on each.")
+  }
+  with_context(list(cluster, counts), "Give `cluster` and `counts` as vectors or quoted names")
   tables <- matched_tables(x, y)
   sizes <- c(length(tables$x[[1]]), length(tables$y[[1]]))
   named <- Filter(function(value) is.character(value) && length(value) == 1, list(cluster, counts))
@@ -84,7 +89,7 @@ sample_columns <- function(x, name) {
 
 # Columns are matched by name, or by place if either table has no names.
 matched_tables <- function(x, y) {
-  has_names <- function(x) !is.null(if (table_form(x) == "data frame") names(x) else colnames(x))
+  has_names <- function(x) !is.null(if (is.matrix(x)) colnames(x) else if (is.list(x)) names(x))
   tables <- list(x = sample_columns(x, "x"), y = sample_columns(y, "y"))
   if (!has_names(x) || !has_names(y)) {
     if (length(tables$x) != length(tables$y)) {
@@ -150,7 +155,8 @@ pooled_categories <- function(a, b) {
     if (all(text %in% c(levels(column), NA))) return(factor(text, levels(column), ordered = TRUE))
   }
   if (!is.factor(a) && !is.factor(b)) return(text)
-  factor(text, predictor_levels(text, "category"))
+  values <- unique(text)
+  factor(text, values[order(enc2utf8(values), method = "radix")])
 }
 
 # Some of the pooled rows, in the form in which the samples came.

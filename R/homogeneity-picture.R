@@ -24,7 +24,8 @@ column_picture <- function(column, first, name = "column") {
 # Of many values, those whose shares differ most get a bar.
 picture_bars <- function(values, first) {
   distinct <- unique(values)
-  distinct <- distinct[order(distinct, method = "radix")]
+  keys <- if (is.character(distinct)) enc2utf8(distinct) else distinct
+  distinct <- distinct[order(keys, method = "radix")]
   group <- match(values, distinct)
   labels <- if (is.double(distinct)) format(distinct, trim = TRUE) else as.character(distinct)
   if (length(distinct) <= most_picture_bars) return(list(group = group, labels = labels))

@@ -34,9 +34,9 @@ column_sources <- function(table) {
   c(
     new_source("profile", numbers, table = table, column = numbers, list(
       own("column shift", 0, 1, weight = 4), own("column shift", 4, 1, weight = 2),
-      own("column spread", 1, 1, weight = 1.5), own("column shape", 0, 2, 2, weight = 0.5),
-      own("column shape", 0, 3, 3, weight = 0.5), own("column shape", 0, 4, 4, weight = 0.5),
-      own("column shape", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
+      own("column spread", 1, 1, weight = 1.5), own("column moments", 0, 2, 2, weight = 0.5),
+      own("column moments", 0, 3, 3, weight = 0.5), own("column moments", 0, 4, 4, weight = 0.5),
+      own("column moments", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
       own("column waves", 11, 5, weight = 0.25), own("column values", 5, 3, weight = 0.5),
       own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
       one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1)

@@ -43,9 +43,9 @@
 #' A test made for one kind of difference is a little stronger on that kind. In wide tables only a
 #' random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
 #' grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the
-#' correlations are left out. Of a column's categories, the 254 commonest are told apart. `estimate`
-#' comes from half of the rows, so in small samples it can be near one half although the test finds
-#' a difference.
+#' correlations are left out. Of a column's categories, the 254 commonest are told apart; among more
+#' than 32, those that occur once count as one. `estimate` comes from half of the rows, so in small
+#' samples it can be near one half although the test finds a difference.
 #'
 #' @param x,y The two samples: vectors, matrices or data frames. Columns are matched by name, or by
 #'   place if either has no names. Or a formula `sample ~ columns` and its data frame; the positive
@@ -75,7 +75,7 @@
 #'   allows for all the columns, by Westfall and Young's step-down method. `difference` describes
 #'   the first sample against the second: `"higher"`, `"lower"`, `"wider"`, `"narrower"`,
 #'   `"other shape"`, `"more missing"`, `"fewer missing"`, `"extra categories"`,
-#'   `"absent categories"`, `"other mix"`, or `"none"` for a constant.
+#'   `"absent categories"`, `"other mix"`, or `"none"`.
 #' * `rows`: a data frame of the 10 most telling rows of each `sample`, with the `row` number in
 #'   its table and the ranker's `score`.
 #' @seealso [plot.rocrank_homogeneity()], [drift_report()]; [w_test()] for a single score.
@@ -111,7 +111,7 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
   } else {
     if (missing(y)) abort("`y` is missing. Give the second sample.")
     data_name <- paste(sample_name(substitute(x), "x"), "and", sample_name(substitute(y), "y"))
-    pool <- pool_samples(x, y, with_context(cluster, "Cannot evaluate `cluster`"), ...)
+    pool <- pool_samples(x, y, cluster, ...)
   }
   structure(c(test_pool(pool, settings), list(data.name = data_name)),
             class = c("rocrank_homogeneity", "htest"))

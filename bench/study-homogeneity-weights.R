@@ -68,14 +68,21 @@ margins <- function(fit) {
   list(margin = log(total[observed] / total[ranked[8, ]]), slope = shares(observed) - critical)
 }
 
-# Climbs a smoothed power on the draws `used`, with a pull toward the start. The growths stay.
+# Shifts and changes of mix are the commonest in practice, and so count for more.
+common <- vapply(scenarios, `[[`, "", "change") %in% c("one_shift", "some_shifts", "all_shifts",
+                                                       "mix")
+importance <- rep(prop.table(1 + 4 * common) * length(common), each = 10)
+power <- function(margin) weighted.mean(margin > 0, importance)
+
+# Climbs a smoothed power on the draws `used`, with a pull toward the start. So few scenarios
+# can settle only one factor a family.
 climb <- function(used, pull) {
   fit <- start
   speed <- 0
   for (step in 1:20) {
     now <- margins(fit)
-    gradient <- colMeans((dlogis(now$margin, scale = 0.3) * now$slope)[used, ])
-    speed <- 0.6 * speed + 20 * (gradient - pull * (fit - start)[1, ])
+    gradient <- colMeans((importance * dlogis(now$margin, scale = 0.3) * now$slope)[used, ])
+    speed <- 0.6 * speed + 20 * (ave(gradient, rankers$family, FUN = sum) - pull * (fit - start)[1, ])
     fit[1, ] <- fit[1, ] + speed
   }
   fit
@@ -85,10 +92,10 @@ climb <- function(used, pull) {
 half <- rep(seq_along(scenarios) %% 2 == 0, each = 10)
 pulls <- c(0.016, 0.004, 0.001)
 crossed <- vapply(pulls, function(pull) {
-  mean(ifelse(half, margins(climb(!half, pull))$margin, margins(climb(half, pull))$margin) > 0)
+  power(ifelse(half, margins(climb(!half, pull))$margin, margins(climb(half, pull))$margin))
 }, 0)
 report("Power on unseen tuning scenarios",
-       data.frame(pull = c(Inf, pulls), power = c(mean(margins(start)$margin > 0), crossed)))
+       data.frame(pull = c(Inf, pulls), power = c(power(margins(start)$margin), crossed)))
 
 # The strongest pull that is within a standard error of the best.
 fit <- climb(TRUE, pulls[crossed >= max(crossed) - sqrt(0.25 / length(draws))][1])

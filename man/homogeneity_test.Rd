@@ -55,7 +55,7 @@ column alone. \code{p.value} tests its own distribution, whatever the \code{rank
 allows for all the columns, by Westfall and Young's step-down method. \code{difference} describes
 the first sample against the second: \code{"higher"}, \code{"lower"}, \code{"wider"}, \code{"narrower"},
 \code{"other shape"}, \code{"more missing"}, \code{"fewer missing"}, \code{"extra categories"},
-\code{"absent categories"}, \code{"other mix"}, or \code{"none"} for a constant.
+\code{"absent categories"}, \code{"other mix"}, or \code{"none"}.
 \item \code{rows}: a data frame of the 10 most telling rows of each \code{sample}, with the \code{row} number in
 its table and the ranker's \code{score}.
 }
@@ -110,9 +110,9 @@ evidence. Nor do the larger sample's rows past 12,288 bundles, 24 times the smal
 A test made for one kind of difference is a little stronger on that kind. In wide tables only a
 random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
 grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the
-correlations are left out. Of a column's categories, the 254 commonest are told apart. \code{estimate}
-comes from half of the rows, so in small samples it can be near one half although the test finds
-a difference.
+correlations are left out. Of a column's categories, the 254 commonest are told apart; among more
+than 32, those that occur once count as one. \code{estimate} comes from half of the rows, so in small
+samples it can be near one half although the test finds a difference.
 }
 
 \examples{

@@ -12,6 +12,7 @@ test_that("columns are matched by name, or by place without names", {
   expect_refusal(homogeneity_test(x[-1], y), "`x` lacks `money`")
   expect_identical(pool_samples(unname(as.matrix(x[1:2])), y[1:2], NULL)$encoder$names,
                    c("money", "count"))
+  expect_equal(homogeneity_test(array(1:3), array(1:3), B = 9)$columns$difference, "none")
   expect_refusal(homogeneity_test(diag(2), diag(3)), "2 columns but `y` has 3")
 })
 
@@ -58,9 +59,19 @@ test_that("bad samples are refused", {
   expect_refusal(homogeneity_test(NULL, 1:3), "`x` must be")
   expect_refusal(homogeneity_test(1:3, numeric()), "`y` has no rows")
   expect_refusal(homogeneity_test(list(a = 1:2, b = 1), list(a = 1, b = 1)), "equally long")
+  expect_refusal(homogeneity_test(1:3, 1:3, na.rm = TRUE), "value of its own")
+  expect_refusal(homogeneity_test(1:3, 1:3, counts = no_such_vector), "quoted names")
   expect_refusal(homogeneity_test(1i, 2i), "Use numbers")
   expect_refusal(homogeneity_test(cbind(a = 1, a = 2), cbind(a = 1, a = 2)), "more than one column")
   expect_refusal(homogeneity_test(1:3, 1:3, cluster = 1:5), "`cluster` must be")
   expect_refusal(homogeneity_test(1:3, 1:3, cluster = c(1:5, NA)), "1 missing value")
   expect_refusal(homogeneity_test(1:3, 1:3, cluster = "id"), "no column")
+})
+
+test_that("text that is not valid in its encoding is a category like any other", {
+  for (form in list(identity, function(text) factor(text, unique(text)))) {
+    test <- homogeneity_test(form(rep(c("a\xe9", "b"), 20)), form(rep(c("a\xe8", "b"), 20)), B = 99)
+    expect_equal(test$p.value, 0.01)
+    expect_identical(test$columns$difference, "extra categories")
+  }
 })
