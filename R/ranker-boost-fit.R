@@ -18,7 +18,7 @@ learn_boost <- function(input, settings) {
   })
   shares <- blend_shares(grown, settings$phi, input)
   kept <- shares > 0
-  scores <- blended_scores(grown, shares[1])
+  scores <- coarse_scores(blended_scores(grown, shares[1]))
   start <- shrunk_start(start$rule, shares[1], input)
   list(input = input, held_out = if (validated) scores, scores = if (!validated) scores,
        rule = boost_rule(input, start, grown[kept], shares[kept]),
@@ -72,6 +72,15 @@ blend_shares <- function(grown, phi, input) {
 
 blended_scores <- function(grown, share) {
   if (share == 1) grown[[1]]$scores else share * grown[[1]]$scores + (1 - share) * grown[[2]]$scores
+}
+
+# Calibration and strata need no more than five digits of very many scores, and then take far less
+# memory. The strata's cuts are short decimals, so rounding down carries no row across one.
+coarse_scores <- function(scores) {
+  width <- max(scores, na.rm = TRUE) - min(scores, na.rm = TRUE)
+  if (length(scores) <= 5e5 || width < 1e-6) return(scores)
+  steps <- 10^(4 - floor(log10(width)))
+  floor(scores * steps) / steps
 }
 
 # The other style starts from the constant.

@@ -17,9 +17,11 @@ learners <- list(
   linear = function(data) ranker_linear(y ~ ., data)
 )
 
+# A range counts as two conditions.
 conditions_in <- function(fit) {
-  if (!inherits(fit, "rocrank_tree") || nrow(strata_table(fit)) > 8) return(NA)
-  sum(lengths(strsplit(strata_table(fit)$rule, "\\s(and|or)\\s")))
+  if (!inherits(fit, "rocrank_tree")) return(NA)
+  parts <- unlist(strsplit(strata_table(fit)$rule, " and |; or | \\(or "))
+  length(parts) + sum(grepl("<= .* <", parts))
 }
 
 measure_fold <- function(learner, data, held) {

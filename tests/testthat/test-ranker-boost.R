@@ -135,3 +135,12 @@ test_that("print() and summary() show the trees and the columns", {
   expect_equal(sum(summary(fit)$importance), 1)
   expect_refusal(print(replace(fit, "styles", 1)), "damaged")
 })
+
+test_that("the strata of very many rows hold the rows that predict() puts in them", {
+  set.seed(1)
+  x <- data.frame(a = runif(6e5), b = runif(6e5))
+  y <- x$a + x$b > 2 * runif(6e5)
+  fit <- ranker_boost(x, y, rounds = 5, leaves = 16)
+  expect_equal(strata_table(fit)$n, rev(tabulate(predict(fit, x, type = "stratum"))))
+  expect_equal(fit$auc, empirical_auc(predict(fit, x), y), tolerance = 1e-6)
+})

@@ -30,7 +30,8 @@ test_that("the fit maximises the blurred W less the ridge penalty", {
       blurred_w(score, data$y, f) - 0.01 * sum(b^2) / 2
     }
     best <- optim(found, objective, control = list(fnscale = -1, reltol = 1e-6))
-    expect_equal(found, best$par, tolerance = 0.03)
+    # The cells are too coarse to place a jump exactly.
+    expect_lt(best$value - objective(found), if (phi$name == "local") 5e-4 else 1e-5)
   }
 })
 
