@@ -45,7 +45,8 @@
 #'
 #' The loss is logistic, with each row weighted by the slope of `phi` at its current rank. So a
 #' top-heavy `phi` spends the trees on the top of the list. It gains most when the model is small;
-#' a large model ranks the top nearly as well with any `phi`.
+#' a large model ranks the top about as well with the default, and a narrow `phi_local()` can do
+#' worse, since few rows then guide it.
 #'
 #' The printed AUC is from members on the rows that they did not see. It is a little low because the
 #' mean beats its members, and a little high, on few rows, because those rows chose when to stop.

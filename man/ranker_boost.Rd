@@ -66,7 +66,8 @@ no linear start. Above 200,000 there is one style, and one member that holds out
 
 The loss is logistic, with each row weighted by the slope of \code{phi} at its current rank. So a
 top-heavy \code{phi} spends the trees on the top of the list. It gains most when the model is small;
-a large model ranks the top nearly as well with any \code{phi}.
+a large model ranks the top about as well with the default, and a narrow \code{phi_local()} can do
+worse, since few rows then guide it.
 
 The printed AUC is from members on the rows that they did not see. It is a little low because the
 mean beats its members, and a little high, on few rows, because those rows chose when to stop.
