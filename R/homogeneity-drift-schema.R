@@ -42,6 +42,8 @@ is_all_missing <- function(column) anyNA(column) && all(is.na(column))
 # The result has the `tables` with the columns to test, the `schema` changes and those `set_aside`.
 comparable_columns <- function(tables, ignore, key, keep) {
   names <- lapply(tables, function(columns) setdiff(names(columns), ignore))
+  # A column of no usable type is an error, even where the other table lacks it.
+  for (k in 1:2) Map(predictor_type, tables[[k]][names[[k]]], names[[k]])
   shared <- setdiff(intersect(names$reference, names$current), key)
   pairs <- Map(column_pair, tables$reference[shared], tables$current[shared], shared)
   retyped <- vapply(pairs, function(pair) column_kind(pair[[1]]) != column_kind(pair[[2]]), NA)

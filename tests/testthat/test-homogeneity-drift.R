@@ -173,6 +173,7 @@ test_that("bad input is refused by name", {
   old <- plain_table(20)
   expect_refusal(drift_report(old), "`current`")
   expect_refusal(drift_report(NULL, old), "`reference`")
+  expect_refusal(drift_report(list(z = 1i), old), "`z`")
   expect_refusal(drift_report(old, old[0, ]), "`current` has no rows")
   expect_refusal(drift_report(old, cbind(old, x = 1)), "more than one column named `x`")
   expect_refusal(drift_report(old, old, ignore = "z"), "`ignore` names `z`")
