@@ -128,14 +128,18 @@ pooled_argument <- function(value, name, tables, sizes) {
   value
 }
 
+is_bare_number <- function(x) is.numeric(x) && !is.object(x)
+
 # A column that is wholly missing, as read.csv() gives it, takes the other sample's type.
+retyped_if_missing <- function(column, other, name) {
+  differs <- predictor_type(column, name) != predictor_type(other, name)
+  if (differs && all(is.na(column))) other[rep(NA_integer_, length(column))] else column
+}
+
 pooled_column <- function(a, b, name) {
-  if (is.numeric(a) && is.numeric(b) && !is.object(a) && !is.object(b)) {
-    return(c(a, b, use.names = FALSE))
-  }
-  types <- c(predictor_type(a, name), predictor_type(b, name))
-  if (types[1] != types[2] && all(is.na(b))) b <- a[rep(NA_integer_, length(b))]
-  if (types[1] != types[2] && all(is.na(a))) a <- b[rep(NA_integer_, length(a))]
+  if (is_bare_number(a) && is_bare_number(b)) return(c(a, b, use.names = FALSE))
+  b <- retyped_if_missing(b, a, name)
+  a <- retyped_if_missing(a, b, name)
   types <- c(predictor_type(a, name), predictor_type(b, name))
   if (all(types %in% c("category", "ordered"))) return(pooled_categories(a, b))
   if (types[1] != types[2] && !all(types %in% c("number", "logical"))) {

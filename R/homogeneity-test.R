@@ -14,7 +14,7 @@
 #'
 #' | Family | Sees |
 #' |---|---|
-#' | `"column"` | Any change in a single column: its level, spread, shape, categories or missing values |
+#' | `"column"` | A change in one column: its level, spread, shape, categories or missing values |
 #' | `"shift"` | Small shifts of many columns, as from a changed mix of subgroups |
 #' | `"spread"` | Rows that lie nearer to the centre or farther from it; heavier tails |
 #' | `"dependence"` | Columns that go together differently, as when one is shuffled |

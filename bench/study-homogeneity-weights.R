@@ -82,7 +82,8 @@ climb <- function(used, pull) {
   for (step in 1:20) {
     now <- margins(fit)
     gradient <- colMeans((importance * dlogis(now$margin, scale = 0.3) * now$slope)[used, ])
-    speed <- 0.6 * speed + 20 * (ave(gradient, rankers$family, FUN = sum) - pull * (fit - start)[1, ])
+    gradient <- ave(gradient, rankers$family, FUN = sum) - pull * (fit - start)[1, ]
+    speed <- 0.6 * speed + 20 * gradient
     fit[1, ] <- fit[1, ] + speed
   }
   fit

@@ -75,7 +75,7 @@ value of its own. Leave out identifiers and time stamps, or let \code{\link[=dri
 Each one's statistic becomes a tail area, and the test's statistic is the weighted sum of their
 reciprocals. So the p-value allows for the whole search. The rankers fall in these families:\tabular{ll}{
    Family \tab Sees \cr
-   \code{"column"} \tab Any change in a single column: its level, spread, shape, categories or missing values \cr
+   \code{"column"} \tab A change in one column: its level, spread, shape, categories or missing values \cr
    \code{"shift"} \tab Small shifts of many columns, as from a changed mix of subgroups \cr
    \code{"spread"} \tab Rows that lie nearer to the centre or farther from it; heavier tails \cr
    \code{"dependence"} \tab Columns that go together differently, as when one is shuffled \cr
