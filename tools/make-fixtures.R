@@ -4,7 +4,7 @@
 library(rocrank)
 source("tests/testthat/helper-models.R")
 
-rows <- mixed_rows(300)
+rows <- typed_rows(300)
 formula <- y ~ size + log1p(count) + flag + kind + grade
 models <- list(
   histogram = ranker_histogram(formula, rows),
@@ -16,7 +16,7 @@ models$tree_strata <- ranker_strata(models$tree, rows, k = 3)
 models$boost_strata <- ranker_strata(models$boost, rows, k = 3)
 models$score_strata <- ranker_strata(y ~ noise, rows, direction = "lower")
 
-new <- mixed_rows(40, seed = 2)
+new <- typed_rows(40, seed = 2)
 new$kind[1] <- "unseen"
 types <- c("score", "prob", "stratum")
 predictions <- lapply(models, function(fit) sapply(types, predict, object = fit, newdata = new,

@@ -2,7 +2,7 @@ learners <- list(histogram = ranker_histogram, tree = ranker_tree, linear = rank
                  boost = ranker_boost)
 
 # Rows with every type of predictor, missing values, and a label that depends on most of them.
-mixed_rows <- function(n, seed = 1) {
+typed_rows <- function(n, seed = 1) {
   set.seed(seed)
   gaps <- function(x) replace(x, runif(n) < 0.1, NA)
   rows <- data.frame(
@@ -23,7 +23,7 @@ mixed_models <- local({
   models <- NULL
   function() {
     if (!is.null(models)) return(models)
-    rows <- mixed_rows(600)
+    rows <- typed_rows(600)
     fits <- lapply(learners, function(learner) learner(y ~ ., rows, threads = 1))
     strata <- lapply(fits[c("tree", "linear")], ranker_strata, rows, k = 4)
     models <<- c(fits, strata = strata, bare = list(ranker_strata(y ~ noise, rows)))

@@ -1,9 +1,9 @@
 test_engines("cell counts give the model that the rows give", function(con, engine) {
-  rows <- transform(mixed_rows(2000), y = ifelse(y, "yes", "no"), times = rpois(2000, 2),
+  rows <- transform(typed_rows(2000), y = ifelse(y, "yes", "no"), times = rpois(2000, 2),
                     grade = as.character(grade))
   rows$size[1:4] <- c(Inf, -Inf, NaN, 0)
   table <- put_table(con, rows)
-  new <- mixed_rows(300, seed = 2)
+  new <- typed_rows(300, seed = 2)
   new$kind[1] <- "unseen"
   expect_same_fit <- function(formula, breaks, ...) {
     inside <- db_histogram(con, table, formula, breaks, ...)
@@ -25,7 +25,7 @@ test_engines("cell counts give the model that the rows give", function(con, engi
 })
 
 test_engines("a histogram in a database needs breaks, columns and labels", function(con, engine) {
-  rows <- mixed_rows(100)
+  rows <- typed_rows(100)
   table <- put_table(con, rows)
   expect_refusal(db_histogram(con, table, y ~ size + kind), "no cuts for `size`")
   expect_refusal(db_histogram(con, table, y ~ absent, 0), "absent")

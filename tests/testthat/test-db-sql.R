@@ -1,6 +1,6 @@
 test_engines("every model gives in SQL what it gives in R", function(con, engine) {
   models <- mixed_models()
-  rows <- mixed_rows(300, seed = 2)
+  rows <- typed_rows(300, seed = 2)
   rows$size[1:5] <- c(Inf, -Inf, NaN, 1e300, 5e-324)
   rows$kind[6:8] <- c("unseen", "A", "a ")
   rows$grade <- replace(as.character(rows$grade), 9, "unseen")
@@ -102,8 +102,8 @@ test_engines("each listed term is translated, at the edges of its domain too",
 
 test_engines("a thousand trees and deep rules stay within the engine's limits",
              function(con, engine) {
-  rows <- mixed_rows(1500)
-  new <- mixed_rows(50, seed = 3)
+  rows <- typed_rows(1500)
+  new <- typed_rows(50, seed = 3)
   put_table(con, new)
   expect_same_in_sql(con, ranker_histogram(y ~ ., rows, level = 8, shrink = 4), new,
                      types = "score")
@@ -121,7 +121,7 @@ test_engines("a long chain of splits, or a long sum, nests little", function(con
 })
 
 test_that("what cannot be translated is named", {
-  rows <- transform(mixed_rows(200), day = .Date(seq_len(200)), wait = .difftime(noise, "days"))
+  rows <- transform(typed_rows(200), day = .Date(seq_len(200)), wait = .difftime(noise, "days"))
   sql_of <- function(formula, ...) as_sql(ranker_histogram(formula, rows, level = 1), ...)
   expect_refusal(sql_of(y ~ sin(size)), "`sin\\(size\\)` cannot be written in SQL")
   expect_refusal(sql_of(y ~ I(1 + tanh(size))), "because of `tanh\\(size\\)`")

@@ -20,7 +20,7 @@ test_that("each row is scored by a fit that lacks its fold", {
 })
 
 test_that("the learner gets its own arguments, and its share of the weights", {
-  rows <- transform(mixed_rows(200), w = rexp(200))
+  rows <- transform(typed_rows(200), w = rexp(200))
   seen <- NULL
   spy <- function(x, label, weights, depth) {
     seen <<- rbind(seen, c(rows = nrow(x), right = identical(weights, x$w), depth = depth))

@@ -1,5 +1,5 @@
 test_that("both accounts put the strongest column first, for every learner", {
-  new <- mixed_rows(1000, seed = 2)
+  new <- typed_rows(1000, seed = 2)
   for (fit in mixed_models()[names(learners)]) {
     own <- ranker_importance(fit)
     shuffled <- ranker_importance(fit, new, repeats = 2)
@@ -10,7 +10,7 @@ test_that("both accounts put the strongest column first, for every learner", {
 })
 
 test_that("shuffling the only column loses all that is above chance", {
-  rows <- mixed_rows(4000)
+  rows <- typed_rows(4000)
   fit <- ranker_histogram(y ~ size, rows)
   expect_equal(ranker_importance(fit, rows)$importance, fit$auc - 0.5, tolerance = 0.05)
   expect_refusal(ranker_importance(fit, rows["size"]), "no label")

@@ -11,7 +11,7 @@ test_that("a learner takes its rows by place or by name", {
 })
 
 test_that("every model gives scores, probabilities and strata in one order", {
-  new <- mixed_rows(3000, seed = 2)
+  new <- typed_rows(3000, seed = 2)
   for (fit in mixed_models()) {
     rank <- order(predict(fit, new))
     prob <- predict(fit, new, "prob")
@@ -26,8 +26,8 @@ test_that("every model gives scores, probabilities and strata in one order", {
 })
 
 test_that("every learner's probabilities hold on new rows", {
-  rows <- mixed_rows(3000)
-  new <- mixed_rows(10000, seed = 2)
+  rows <- typed_rows(3000)
+  new <- typed_rows(10000, seed = 2)
   for (name in names(learners)) {
     prob <- predict(learners[[name]](y ~ ., rows, threads = 1), new, "prob")
     fifth <- ceiling(5 * rank(prob, ties.method = "first") / length(prob))
@@ -37,7 +37,7 @@ test_that("every learner's probabilities hold on new rows", {
 
 test_that("predict() refuses what it cannot use", {
   fit <- mixed_models()$histogram
-  rows <- mixed_rows(5)
+  rows <- typed_rows(5)
   expect_refusal(predict(fit), "`newdata` is missing")
   expect_refusal(predict(fit, rows[-1]), "lacks the column `size`")
   expect_refusal(predict(fit, rows, type = "class"), "`type`")
@@ -51,7 +51,7 @@ is_plain <- function(x) {
 
 test_that("a model is plain, and does not grow with copies of its rows", {
   expect_true(is_plain(mixed_models()))
-  rows <- mixed_rows(300)
+  rows <- typed_rows(300)
   size <- function(copies) {
     many <- rows[rep(1:300, copies), ]
     fit <- ranker_histogram(y ~ log(noise) + kind, many, level = 2)
@@ -62,7 +62,7 @@ test_that("a model is plain, and does not grow with copies of its rows", {
 
 test_that("models survive in a new process", {
   files <- c(tempfile(), tempfile())
-  rows <- mixed_rows(50, seed = 2)
+  rows <- typed_rows(50, seed = 2)
   saveRDS(list(mixed_models(), rows, .libPaths()), files[1])
   code <- "f <- commandArgs(TRUE); x <- readRDS(f[1]); .libPaths(x[[3]]); library(rocrank);
            saveRDS(lapply(x[[1]], predict, x[[2]], 'prob'), f[2])"
@@ -72,7 +72,7 @@ test_that("models survive in a new process", {
 })
 
 test_that("a model from a later format, or with none, is refused by every function", {
-  rows <- mixed_rows(20)
+  rows <- typed_rows(20)
   uses <- list(function(fit) predict(fit, rows), print, strata_table, ranker_importance, as_sql,
                function(fit) ranker_strata(fit, rows))
   for (fit in mixed_models()) for (use in uses) {
@@ -88,7 +88,7 @@ part_paths <- function(x, path = NULL) {
 }
 
 test_that("a damaged model is refused or still predicts", {
-  rows <- mixed_rows(20)
+  rows <- typed_rows(20)
   harms <- list(function(x) "text", function(x) x[-1], function(x) x[NA_integer_], function(x) -x,
                 function(x) x * 1000L)
   set.seed(1)

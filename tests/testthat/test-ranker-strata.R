@@ -69,7 +69,7 @@ test_that("a model is cut on out-of-fold scores, which do not flatter", {
 })
 
 test_that("strata of every learner rise, hold rows, and follow the model's order", {
-  rows <- mixed_rows(600)
+  rows <- typed_rows(600)
   for (fit in mixed_models()[names(learners)]) {
     strata <- ranker_strata(fit, rows, k = 4, min_share = 0.1, threads = 1)
     table <- strata_table(strata)
@@ -82,7 +82,7 @@ test_that("strata of every learner rise, hold rows, and follow the model's order
 
 test_that("bad arguments are refused", {
   fit <- mixed_models()$histogram
-  rows <- mixed_rows(50)
+  rows <- typed_rows(50)
   expect_refusal(ranker_strata(), "`fit` is missing")
   expect_refusal(ranker_strata(fit), "`data` is missing")
   expect_refusal(ranker_strata(fit, rows[-7]), "no label \\(`y`\\)")

@@ -38,7 +38,7 @@ test_that("new labels are read as the model's were", {
 })
 
 test_that("every model's table agrees with predict(), prints and plots", {
-  new <- mixed_rows(300, seed = 2)
+  new <- typed_rows(300, seed = 2)
   pdf(NULL)
   on.exit(dev.off())
   before <- par("mai", "pty")
