@@ -17,12 +17,13 @@
 #'   Where all replicates are equal, `"logit"` stands in for it.
 #'
 #' @section Comparisons:
-#' Scores on the same rows get DeLong's paired test, which is chi-squared for three or more.
-#' Clusters and uneven weights cost degrees of freedom, which makes it a t or an F test. With
-#' `"logit"`, the interval for a difference is built from the two scores' own intervals and their
-#' correlation. It covers better than Wald's, which is the one that agrees with the p-value, so in a
-#' close case the two can disagree. Against a margin in `null`, in a small sample, trust the
-#' interval.
+#' Scores on the same rows get DeLong's paired test, which is chi-squared for three or more. With a
+#' few dozen rows in a class it rejects slightly too often. Clusters and uneven weights cost degrees
+#' of freedom, which makes it a t or an F test.
+#'
+#' With `"logit"`, the interval for a difference of scores is built from their own intervals and
+#' their correlation. It covers better than Wald's, which is the one that agrees with the p-value,
+#' so in a close case the two can disagree. Against a margin in a small sample, trust the interval.
 #'
 #' With `"logit"`, groups are compared by finding the common value that surprises their own tests
 #' least. With `"wald"`, two groups get the unpaired test that pROC prints. Groups that share
