@@ -12,7 +12,7 @@ binormal_sample <- function(n, m = n, shift = 1, digits = 1) {
 # `measure(curve)` must not depend on how the same information is given.
 expect_same_in_all_forms <- function(measure, drop = "threshold") {
   set.seed(11)
-  rows <- binormal_sample(20, 30)
+  rows <- rounded_sample(20, 30)
   rank <- match(rows$score, sort(unique(rows$score)))
   of <- function(score, label = rows$label, ...) {
     result <- measure(empirical_roc(score, label, ...))
