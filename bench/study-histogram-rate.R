@@ -56,10 +56,12 @@ slope <- function(values) coef(lm(log(values) ~ log(sizes)))[[2]]
 set.seed(1)
 rows <- Map(function(name, problem) {
   deficit <- deficits(problem)
-  bound <- -problem$theta / (1 + 2 * problem$theta)
+  power <- -problem$theta / (1 + 2 * problem$theta)
+  bound <- slope(sqrt(log(sizes)) * sizes^power)
   slopes <- apply(deficit, 1, slope)
   data.frame(problem = name, level = names(fits), "deficit at 256" = signif(deficit[, 1], 2),
              "at 262,144" = signif(deficit[, length(sizes)], 2), slope = round(slopes, 2),
-             "paper's" = round(bound, 2), "as fast" = slopes <= bound, check.names = FALSE)
+             "paper's power" = round(power, 2), "with its logarithm" = round(bound, 2),
+             check.names = FALSE)
 }, names(problems), problems)
 report(paste("The AUC deficit against the rows, over", repeats, "samples"), do.call(rbind, rows))
