@@ -3,16 +3,10 @@ asah_roc <- function(column, ...) {
   empirical_roc(asah[[column]], asah$y, ...)
 }
 
-# Rounded binormal scores, so that some tie.
-binormal_sample <- function(n, m = n, shift = 1, digits = 1) {
-  label <- rep(c(TRUE, FALSE), c(n, m))
-  list(score = round(rnorm(n + m) + shift * label, digits), label = label)
-}
-
 # `measure(curve)` must not depend on how the same information is given.
 expect_same_in_all_forms <- function(measure, drop = "threshold") {
   set.seed(11)
-  rows <- rounded_sample(20, 30)
+  rows <- binormal_sample(20, 30, digits = 1)
   rank <- match(rows$score, sort(unique(rows$score)))
   of <- function(score, label = rows$label, ...) {
     result <- measure(empirical_roc(score, label, ...))

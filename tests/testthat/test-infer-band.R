@@ -45,7 +45,7 @@ test_that("bands cover the true curve", {
   fpr <- 1:99 / 100
   truth <- pnorm(1 + qnorm(fpr))
   covered <- replicate(200, {
-    rows <- rounded_sample(40, digits = 9)
+    rows <- binormal_sample(40, auc = pnorm(1 / sqrt(2)))
     curve <- empirical_roc(rows$score, rows$label)
     holds <- function(band) band$conf.low <= truth & truth <= band$conf.high
     pointwise <- holds(roc_band(curve, 0.8, FALSE, fpr))

@@ -35,7 +35,7 @@ test_that("partial areas agree with pROC", {
   skip_if_not_installed("pROC")
   set.seed(2)
   for (digits in c(0, 1, 5)) {
-    rows <- rounded_sample(40, 60, shift = 1.5, digits = digits)
+    rows <- binormal_sample(40, 60, auc = 0.85, digits = digits)
     ours <- empirical_roc(rows$score, rows$label)
     theirs <- pROC::roc(rows$label, rows$score, direction = "<", quiet = TRUE)
     for (correct in c(FALSE, TRUE)) {
@@ -91,7 +91,7 @@ test_that("the interval covers the true area", {
   set.seed(4)
   truth <- integrate(function(x) pnorm(1 + qnorm(x)), 0.1, 0.4)$value
   covered <- replicate(400, {
-    rows <- rounded_sample(50, digits = 9)
+    rows <- binormal_sample(50, auc = pnorm(1 / sqrt(2)))
     area <- partial_auc(empirical_roc(rows$score, rows$label), c(0.1, 0.4), conf.level = 0.9)
     area$conf.low <= truth && truth <= area$conf.high
   })

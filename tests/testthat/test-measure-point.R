@@ -49,7 +49,7 @@ test_that("points agree with pROC", {
   skip_if_not_installed("pROC")
   set.seed(6)
   for (digits in 0:2) {
-    rows <- rounded_sample(41, 59, digits = digits)
+    rows <- binormal_sample(41, 59, digits = digits)
     ours <- empirical_roc(rows$score, rows$label)
     theirs <- pROC::roc(rows$label, rows$score, direction = "<", quiet = TRUE)
     columns <- c("fpr", "tpr", "ppv", "npv", "tp", "fp", "fn", "tn")
