@@ -1,8 +1,8 @@
 # A linear rule is a list of:
 #
-#   intercept
-#   lower, upper, centre, scale   a number for each column. Its z is 0 where x is missing, and else
-#                                 (min(max(x, lower), upper) - centre) / scale.
+#   intercept    a number
+#   lower, upper, centre, scale   a number for each column. Its z is 0 where x is missing, and
+#                                 is else (min(max(x, lower), upper) - centre) / scale
 #   factors      an integer matrix with a column for each term, which is the product of its factors:
 #                j is the z of column j; -j is 1 where column j is missing, and else 0; 0 is none
 #   slopes       a number for each term
