@@ -173,6 +173,13 @@ is_sound_encoder <- function(encoder) {
   ) && all(
     encoder$types %in% names(type_words),
     vapply(encoder$levels, is.character, NA) == encoder$types %in% c("ordered", "category"),
-    vapply(encoder$terms, is.language, NA)
+    vapply(encoder$terms, is.language, NA), has_term_for_each_column(encoder)
   )
+}
+
+# A term with a matrix for its value gives its name to several columns, each with a suffix.
+has_term_for_each_column <- function(encoder) {
+  terms <- as.character(names(encoder$terms))
+  is.null(encoder$terms) ||
+    all(vapply(setdiff(encoder$names, terms), function(name) any(startsWith(name, terms)), NA))
 }

@@ -48,11 +48,7 @@ as.data.frame.rocrank_roc <- function(x, ...) {
 
 #' @export
 as.data.frame.rocrank_rocs <- function(x, ...) {
-  tables <- lapply(unclass(x), as.data.frame)
-  if (length(unique(lapply(tables, function(table) attributes(table$threshold)))) > 1) {
-    abort("The curves' thresholds have different types. Convert each curve on its own.")
-  }
-  cbind(do.call(rbind, unname(tables)), score = rep(names(x), vapply(tables, nrow, 0L)))
+  each_table(curves_of(x, "x"), as.data.frame)
 }
 
 #' @export
@@ -60,7 +56,7 @@ print.rocrank_roc <- function(x, ...) {
   tally <- tally_of(x, "x")
   cat("ROC curve of ", x$name, ", with ", counted(length(tally$score), "threshold"), "\n",
       describe_rows(tally), "\n",
-      "AUC ", sprintf("%.4f", x$auc), if (identical(x$ties, "strict")) " (ties count 0)", "\n",
+      "AUC ", sprintf("%.4f", tally_auc(tally, check_auc_ties(x$ties))), if (identical(x$ties, "strict")) " (ties count 0)", "\n",
       sep = "")
   invisible(x)
 }

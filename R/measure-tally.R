@@ -141,7 +141,7 @@ is_sound_tally <- function(tally) {
   all(
     is.null(tally$weighted) || identical(names(tally$weighted), weighted_parts),
     vapply(columns, is_weight, NA), identical(score_type(tally$score), tally$type),
-    is.character(tally$type), is.character(tally$classes),
+    is.character(tally$type), is.character(tally$classes), !anyNA(tally$classes),
     identical(names(tally$classes), c("positive", "negative")),
     identical(tally$direction, "higher") || identical(tally$direction, "lower"),
     is_number_within(tally$dropped, 0, Inf)

@@ -104,12 +104,17 @@ static SEXP give_null(SEXP condition, void *data) {
 }
 
 /* Catching R's own error is slow, and so is kept for vectors long enough to meet it. */
-SEXP add_vector(SEXP result, size_t index, SEXPTYPE type, size_t length) {
+SEXP new_vector(SEXPTYPE type, size_t length) {
   struct vector_order order = {type, length};
   SEXP vector =
       length < 1000000 ? allocate(&order) : R_tryCatchError(allocate, &order, give_null, NULL);
   if (vector == R_NilValue)
     fail_memory((double)length * (type == REALSXP ? 8 : type == RAWSXP ? 1 : 4));
+  return vector;
+}
+
+SEXP add_vector(SEXP result, size_t index, SEXPTYPE type, size_t length) {
+  SEXP vector = new_vector(type, length);
   SET_VECTOR_ELT(result, (R_xlen_t)index, vector);
   return vector;
 }

@@ -56,6 +56,9 @@ struct tally field_tally(SEXP list, const char *name);
 struct phi field_phi(SEXP list, const char *name);
 struct table field_table(struct job *job, SEXP list, const char *name); /* from encode() */
 
+/* As Rf_allocVector(), but a failure is a rocrank_error. */
+SEXP new_vector(SEXPTYPE type, size_t length);
+
 /* A result is a named list: protect it, then add fields, which it protects. "" ends the names. */
 SEXP new_result(const char **names);
 SEXP add_vector(SEXP result, size_t index, SEXPTYPE type, size_t length);
