@@ -187,14 +187,21 @@ rule_importance.rocrank_histogram <- function(fit) {
 check_rule.rocrank_histogram <- function(fit) {
   rule <- fit$rule
   settings <- fit$settings
-  do.call(histogram_settings, settings[names(settings) != "breaks"])
+  options <- settings[names(settings) != "breaks"]
   is_sound_grid(rule, fit$encoder) && is_sound_cells(rule) && all(
+    identical(do.call(histogram_settings, options), options),
+    are_strata_of(rule$score[finest_cells(rule)], fit),
     is.null(settings$breaks) || length(settings$breaks) == length(fit$encoder$names),
     vapply(settings$breaks, function(cuts) is.null(cuts) || is_ascending(cuts), NA),
     is_index(rule$level, most_levels), length(rule$level) == 1,
     is_number_within(rule$shrink, 0, Inf), is.data.frame(fit$selection),
     vapply(fit$selection, is.numeric, NA), c("level", "criterion") %in% names(fit$selection)
   )
+}
+
+# Each distinct score of the occupied cells or the leaves is one stratum.
+are_strata_of <- function(scores, fit) {
+  identical(head(sort(unique(scores), decreasing = TRUE), -1), fit$strata$cuts)
 }
 
 is_index <- function(x, most, least = 1) is.integer(x) && !anyNA(x) && all(x >= least & x <= most)

@@ -176,7 +176,7 @@ check_rule.rocrank_tree <- function(fit) {
     is_rate(rule$score), is_rate(rule$share), is_rate(rule$gain),
     is.logical(rule$has_missing), !is.na(rule$has_missing),
     length(rule$has_missing) == length(fit$encoder$names)
-  ) && are_sound_splits(rule, fit$encoder)
+  ) && are_sound_splits(rule, fit$encoder) && are_strata_of(rule$score[rule$left == 0], fit)
 }
 
 tree_split_parts <- c("column", "cut", "missing_left", "set_start", "set_size")

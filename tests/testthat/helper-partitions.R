@@ -58,6 +58,7 @@ expect_damage_refused <- function(fit, data) {
     value <- fit$rule[[part]]
     harms <- list(NULL, "text", c(value, value), replace(value, 1, NA))
     if (is.integer(value)) harms <- c(harms, list(value + 1000000L, value - 1000000L))
+    if (part == "score") harms <- c(harms, list(rev(value), 0 * value))
     for (harm in harms) {
       damaged <- fit
       damaged$rule[[part]] <- harm

@@ -198,5 +198,8 @@ test_that("bad arguments and damaged models are refused", {
               breaks = list(day = 1), breaks = list(x = 1, x = 2), breaks = mean, levle = 2)
   for (k in seq_along(bad)) expect_refusal(do.call(fit_with, bad[k]), names(bad)[k])
   expect_refusal(fit_with(level = 1, smoothness = 1), "not both")
-  expect_damage_refused(fit_with(level = 2), data)
+  fit <- fit_with(level = 2)
+  expect_damage_refused(fit, data)
+  fit$settings$pick <- NULL
+  expect_refusal(ranker_strata(fit, data), "damaged")
 })
