@@ -115,8 +115,8 @@ measure_growth <- function() {
   measure <- function(learner, rows) {
     data <- simulate(rows, 10)
     parallel::mccollect(parallel::mcparallel({
-      bytes <- peak_bytes(seconds <- system.time(learner(data$x, data$y, threads = 1))[["elapsed"]])
-      c(seconds, bytes / 1e6)
+      bytes <- peak_bytes(times <- system.time(learner(data$x, data$y, threads = 1)))
+      c(sum(times[c("user.self", "sys.self")]), bytes / 1e6)
     }))[[1]]
   }
   rise <- function(x) c(NA, x[-1] / x[-length(x)])
@@ -126,7 +126,7 @@ measure_growth <- function() {
                rise = rise(costs[1, ]),
                megabytes = costs[2, ], memory_rise = rise(costs[2, ]))
   })
-  report("Default fits on 10 columns as the rows grow", do.call(rbind, tables))
+  report("Default fits on 10 columns, in CPU seconds", do.call(rbind, tables))
 }
 
 # The parts that fork come first: LightGBM's OpenMP hangs in a child once the parent has used it.
