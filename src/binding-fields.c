@@ -110,6 +110,10 @@ SEXP new_vector(SEXPTYPE type, size_t length) {
       length < 1000000 ? allocate(&order) : R_tryCatchError(allocate, &order, give_null, NULL);
   if (vector == R_NilValue)
     fail_memory((double)length * (type == REALSXP ? 8 : type == RAWSXP ? 1 : 4));
+  if (type == REALSXP)
+    ask_for_huge_pages(REAL(vector), length * sizeof(double));
+  else if (type == INTSXP)
+    ask_for_huge_pages(INTEGER(vector), length * sizeof(int));
   return vector;
 }
 

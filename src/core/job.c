@@ -28,10 +28,11 @@ static bool exceeds_machine(double bytes) {
 #endif
 }
 
-/* First touches of fresh memory cost several times less on huge pages. */
-static void ask_for_huge_pages(void *memory, size_t bytes) {
+void ask_for_huge_pages(void *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  madvise(memory, bytes, MADV_HUGEPAGE);
+  const size_t skipped = (0 - (uintptr_t)memory) % HUGE_PAGE;
+  if (bytes >= skipped + HUGE_PAGE)
+    madvise((char *)memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #else
   (void)memory;
   (void)bytes;
@@ -52,8 +53,7 @@ void *job_alloc(struct job *job, size_t count, size_t size) {
 
   char *memory = base + sizeof(struct allocation);
   memory += (alignment - (uintptr_t)memory % alignment) % alignment;
-  if (alignment == HUGE_PAGE)
-    ask_for_huge_pages(memory, rounded);
+  ask_for_huge_pages(memory, rounded);
 
   struct allocation *record = (struct allocation *)memory - 1;
   *record = (struct allocation){.next = job->allocations, .base = base, .bytes = bytes};

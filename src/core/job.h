@@ -41,6 +41,9 @@ void *job_zeros(struct job *job, size_t count, size_t size) __attribute__((retur
 void job_free(struct job *job, void *memory);
 void job_close(struct job *job);
 
+/* First touches of fresh memory cost several times less on huge pages. */
+void ask_for_huge_pages(void *memory, size_t bytes);
+
 /* Cheap enough to call every few microseconds: it reaches the host 20 times a second. */
 void job_poll(struct job *job);
 
