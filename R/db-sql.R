@@ -25,7 +25,8 @@
 #' error where arithmetic overflows.
 #' @section Spark:
 #' sparklyr's `dbGetQuery()` misreads a column name that holds a quote, a question mark or the start
-#' of a comment. Send such a query with `invoke(spark_session(con), "sql", query)`.
+#' of a comment, and is slow to read a long query. Send such a query with
+#' `invoke(spark_session(con), "sql", query)`.
 #' @section Size:
 #' The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
 #' take seconds to plan a thousand trees.

@@ -93,10 +93,14 @@ spark_frame <- function(con, sql) {
   sparklyr_call("invoke", sparklyr_call("spark_session", con), "sql", sql)
 }
 
-# The value of each expression on each row of the table.
-select_values <- function(con, expressions, table = "rocrank_test", send = DBI::dbGetQuery) {
+# The value of each expression on each row of the table. For `direct`, see Spark in ?as_sql.
+select_values <- function(con, expressions, table = "rocrank_test", direct = FALSE) {
   columns <- paste0(expressions, " AS v", seq_along(expressions), collapse = ", ")
-  found <- as.data.frame(send(con, paste("SELECT id,", columns, "FROM", table)))
+  sql <- paste("SELECT id,", columns, "FROM", table)
+  direct <- inherits(con, "spark_connection") && (direct || nchar(sql) > 2e4)
+  found <- as.data.frame(
+    if (direct) sparklyr_call("sdf_collect", spark_frame(con, sql)) else DBI::dbGetQuery(con, sql)
+  )
   setNames(lapply(found[order(found$id), -1, drop = FALSE], as.double), names(expressions))
 }
 

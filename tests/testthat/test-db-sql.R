@@ -44,10 +44,8 @@ test_engines("names and categories stay text", function(con, engine) {
   names(rows) <- c("it's \"a\" \\ `name`", "IL 6 %s?", "select")
   rows$y <- runif(800) < plogis(match(rows[[1]], words) %% 5 - 2 + rows[[2]] + rows[[3]])
   put_table(con, rows)
-  direct <- function(con, sql) sparklyr_call("sdf_collect", spark_frame(con, sql))
-  send <- if (engine == "spark") direct else DBI::dbGetQuery
   for (learner in learners) {
-    expect_same_in_sql(con, learner(y ~ ., rows), rows, types = "score", send = send)
+    expect_same_in_sql(con, learner(y ~ ., rows), rows, types = "score", direct = TRUE)
   }
   put_table(con, plain <- data.frame(word = rows[[1]]))
   expect_same_in_sql(con, ranker_histogram(plain, rows$y, level = 1), plain)
