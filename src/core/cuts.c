@@ -40,14 +40,18 @@ static bool above_chord(const struct curve *c, size_t a, size_t b, size_t d) {
   return (c->y[b] - c->y[a]) * (c->x[d] - c->x[b]) > (c->y[d] - c->y[b]) * (c->x[b] - c->x[a]);
 }
 
+static struct corners no_corners(struct job *job) {
+  const size_t room = 64;
+  return (struct corners){job_alloc(job, room, sizeof(struct corner)), 0, room};
+}
+
 static void append(struct job *job, struct corners *list, struct corner corner) {
   if (list->size == list->room) {
-    list->room = 2 * list->room + 64;
+    list->room = 2 * list->room;
     struct corner *larger = job_alloc(job, list->room, sizeof *larger);
     for (size_t i = 0; i < list->size; i++)
       larger[i] = list->at[i];
-    if (list->at)
-      job_free(job, list->at);
+    job_free(job, list->at);
     list->at = larger;
   }
   list->at[list->size++] = corner;
@@ -150,7 +154,7 @@ static bool block_is_marked(const struct corners *list, size_t start) {
 
 static struct corners split_marked(struct job *job, const struct curve *c,
                                    const struct corners *list) {
-  struct corners finer = {0};
+  struct corners finer = no_corners(job);
   bool split = false;
   for (size_t i = 0; i < list->size; i++) {
     const struct corner corner = list->at[i];
@@ -186,7 +190,7 @@ struct cuts best_cuts(struct job *job, const struct tally *t, size_t most, doubl
   /* A share typed as 0.07 must admit 7 rows of 100. */
   c.least = min_share * (c.x[c.last] + c.y[c.last]) * (1 - 1e-12);
   struct chain chain = {.corner = job_alloc(job, most + 1, sizeof(size_t))};
-  struct corners list = {0};
+  struct corners list = no_corners(job);
   append_block(job, &c, &list, 0, 0);
   append_block(job, &c, &list, 1, c.last - 1);
   append_block(job, &c, &list, c.last, c.last);
