@@ -7,7 +7,7 @@ ansi_sql <- list(
   # Where NaN exists it exceeds every number, whatever its sign.
   no_nan = "CASE WHEN %1$s > 0 AND -(%1$s) > 0 THEN NULL ELSE %1$s END",
   is_na = "(%1$s IS NULL)",
-  # Evaluates %1$s once, as rocrank_score, for %2$s.
+  # The first operand is evaluated once, and the second knows it as rocrank_score.
   let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score) AS rocrank_scores)"
 )
 

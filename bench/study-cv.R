@@ -37,7 +37,7 @@ report("ranker_cv() on pure noise", data.frame(
   `standard error` = apply(aucs, 2, sd) / sqrt(replicates),
   check.names = FALSE
 ))
-means <- sapply(learners,
-                function(learner) rowMeans(replicate(ceiling(replicates / 5),
-                                                     calibration(learner))))
+means <- sapply(learners, function(learner) {
+  rowMeans(replicate(ceiling(replicates / 5), calibration(learner)))
+})
 report("Probabilities on new rows", data.frame(learner = learners, t(round(means, 4))))

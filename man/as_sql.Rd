@@ -47,7 +47,8 @@ error where arithmetic overflows.
 \section{Spark}{
 
 sparklyr's \code{dbGetQuery()} misreads a column name that holds a quote, a question mark or the start
-of a comment. Send such a query with \code{invoke(spark_session(con), "sql", query)}.
+of a comment, and is slow to read a long query. Send such a query with
+\code{invoke(spark_session(con), "sql", query)}.
 }
 
 \section{Size}{

@@ -19,8 +19,9 @@ models$score_strata <- ranker_strata(y ~ noise, rows, direction = "lower")
 new <- typed_rows(40, seed = 2)
 new$kind[1] <- "unseen"
 types <- c("score", "prob", "stratum")
-predictions <- lapply(models, function(fit) sapply(types, predict, object = fit, newdata = new,
-                                                   simplify = FALSE))
+predictions <- lapply(models, function(fit) {
+  sapply(types, predict, object = fit, newdata = new, simplify = FALSE)
+})
 
 path <- sprintf("tests/testthat/fixtures/models-format-%d.rds", models$tree$format)
 if (file.exists(path)) stop(path, " exists already.")

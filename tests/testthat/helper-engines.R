@@ -16,7 +16,7 @@ connect_engine <- function(engine) {
     )),
     postgres = DBI::dbConnect(driver("Postgres")(), host = "127.0.0.1", dbname = "postgres",
                               user = "rocrank",
-                              port = Sys.getenv("ROCRANK_POSTGRES_PORT"),
+                              port = Sys.getenv("ROCRANK_POSTGRES_PORT"), options = "-c jit=off",
                               password = Sys.getenv("ROCRANK_POSTGRES_PASSWORD")),
     # sparklyr warns that the web interface is off.
     spark = suppressWarnings(driver("spark_connect")("local[1]", config = list(
