@@ -130,17 +130,15 @@ tally_of <- function(x, name = "roc", both_classes = TRUE) {
   tally <- if (inherits(x, "rocrank_tally")) x else x[["tally"]]
   check_format(tally, tally_format, "tally")
   if (!is_sound_tally(tally)) abort("The tally is damaged. Make it again from the data.")
-  if (both_classes) check_both_classes(tally, name) else tally
+  totals <- tally_totals(tally)
+  if (both_classes) check_both_classes(tally, name, totals) else tally
 }
 
 is_sound_tally <- function(tally) {
-  columns <- c(list(tally$positives, tally$negatives), tally$weighted)
-  is_weight <- function(x) {
-    is.double(x) && length(x) == length(tally$score) && is.finite(sum(x)) && min(0, x) == 0
-  }
   all(
     is.null(tally$weighted) || identical(names(tally$weighted), weighted_parts),
-    vapply(columns, is_weight, NA), identical(score_type(tally$score), tally$type),
+    length(tally$positives) == length(tally$score),
+    identical(score_type(tally$score), tally$type),
     is.character(tally$type), is.character(tally$classes), !anyNA(tally$classes),
     identical(names(tally$classes), c("positive", "negative")),
     identical(tally$direction, "higher") || identical(tally$direction, "lower"),
@@ -150,8 +148,10 @@ is_sound_tally <- function(tally) {
 
 weighted_parts <- c("positive_squares", "negative_squares", "positive_rows", "negative_rows")
 
-check_both_classes <- function(tally, name) {
-  absent <- class_words[c(sum(tally$positives), sum(tally$negatives)) == 0]
+tally_totals <- function(tally) .Call(C_tally_totals, list(tally = tally))
+
+check_both_classes <- function(tally, name, totals = tally_totals(tally)) {
+  absent <- class_words[totals == 0]
   if (length(absent) > 0) {
     abort("`", name, "` has no ", absent[1], " with a score. Both classes are needed.",
           class = "rocrank_one_class")

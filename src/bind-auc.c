@@ -31,7 +31,7 @@ static SEXP areas(struct job *job, const struct scores *columns, size_t width,
 
   const size_t positives = bit_count(positive, bit_words(columns->size));
   const size_t rows[2] = {columns->size - positives, positives};
-  SEXP result = Rf_allocVector(REALSXP, (R_xlen_t)width);
+  SEXP result = new_vector(REALSXP, width);
   double *auc = REAL(result);
   for (size_t j = 0; j < width; j++) {
     const struct pairs pairs = lower ? pairs_reversed(counted[j], rows) : counted[j];

@@ -33,7 +33,7 @@ SEXP bind_hull_ends(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
   size_t *ends = job_alloc(job, tally.size, sizeof *ends);
   const size_t runs = hull_runs(job, &tally, ends);
-  SEXP result = Rf_allocVector(REALSXP, (R_xlen_t)runs);
+  SEXP result = new_vector(REALSXP, runs);
   for (size_t k = 0; k < runs; k++)
     REAL(result)[k] = (double)ends[k];
   return result;

@@ -7,7 +7,7 @@ SEXP bind_best_cuts(struct job *job, SEXP request) {
   const double min_share = field_number(request, "min_share");
   if (most == 0 || tally.size > INT_MAX || min_share > 1)
     fail_field("k");
-  const struct cuts cuts = best_cuts(job, &tally, most, min_share);
+  const struct runs cuts = best_cuts(job, &tally, most, min_share);
   SEXP result = PROTECT(new_result((const char *[]){"ends", "shortfall", ""}));
   int *ends = add_ints(result, 0, cuts.runs);
   for (size_t run = 0; run < cuts.runs; run++)

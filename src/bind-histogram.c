@@ -70,7 +70,7 @@ SEXP bind_halve_columns(struct job *job, SEXP request) {
   const struct gaps *gaps =
       halve_columns(job, &table, field_doubles_or_null(request, "weights", table.rows),
                     (int)field_size(request, "levels", MOST_LEVELS));
-  SEXP result = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)table.width));
+  SEXP result = PROTECT(new_vector(VECSXP, table.width));
   for (size_t j = 0; j < table.width; j++) {
     const size_t count = gaps[j].count;
     SEXP axis = new_result((const char *[]){"low", "high", "depth", ""});
@@ -92,7 +92,7 @@ SEXP bind_cuts_in_gaps(struct job *job, SEXP request) {
   const size_t count = field_length(request, "low");
   const double *low = field_doubles(request, "low", count);
   const double *high = field_doubles(request, "high", count);
-  SEXP result = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count));
+  SEXP result = PROTECT(new_vector(REALSXP, count));
   for (size_t k = 0; k < count; k++) {
     REAL(result)[k] = low[k] < high[k] ? cut_between(low[k], high[k]) : high[k];
     job_poll(job);
@@ -107,7 +107,7 @@ SEXP bind_grid_bins(struct job *job, SEXP request) {
   SEXP depths = field_list(request, "depths", table.width);
   struct axis_cuts *cuts = job_alloc(job, table.width, sizeof *cuts);
   int **bins = job_alloc(job, table.width, sizeof *bins);
-  SEXP result = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)table.width));
+  SEXP result = PROTECT(new_vector(VECSXP, table.width));
   for (size_t j = 0; j < table.width; j++) {
     SEXP at = VECTOR_ELT(values, (R_xlen_t)j);
     const R_xlen_t count = Rf_xlength(VECTOR_ELT(depths, (R_xlen_t)j));
@@ -125,7 +125,7 @@ SEXP bind_grid_bins(struct job *job, SEXP request) {
 SEXP bind_grid_gains(struct job *job, SEXP request) {
   const struct units units = field_units(job, request);
   const struct grid grid = grid_open(job, &units, field_number(request, "shrink"));
-  SEXP gains = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)units.width));
+  SEXP gains = PROTECT(new_vector(REALSXP, units.width));
   grid_axis_gains(job, &grid, (int)field_size(request, "level", MOST_LEVELS), REAL(gains));
   UNPROTECT(1);
   return gains;
@@ -225,7 +225,7 @@ SEXP bind_grid_lookup(struct job *job, SEXP request) {
       .chain = field_chain(job, request, length),
       .chain_length = length};
   const struct axis *axes = field_axes(job, request, "bins", rows);
-  SEXP found = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)rows));
+  SEXP found = PROTECT(new_vector(INTSXP, rows));
   grid_lookup(job, &cells, axes, rows, INTEGER(found));
   UNPROTECT(1);
   return found;

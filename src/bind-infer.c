@@ -70,7 +70,7 @@ SEXP bind_bootstrap_tally(struct job *job, SEXP request) {
   const struct measure measure = field_measure(request);
   const struct tally tally = field_tally(request, "tally");
   const size_t count = field_size(request, "count", INT_MAX);
-  SEXP replicates = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count));
+  SEXP replicates = PROTECT(new_vector(REALSXP, count));
   bootstrap_tally(job, &measure, &tally, field_key(request, "key"), count, REAL(replicates));
   UNPROTECT(1);
   return replicates;
@@ -113,7 +113,7 @@ SEXP bind_bootstrap_units(struct job *job, SEXP request) {
   struct ranked_rows *rankings = job_alloc(job, width, sizeof *rankings);
   for (size_t j = 0; j < width; j++)
     rankings[j] = read_ranking(VECTOR_ELT(list, (R_xlen_t)j), units.count);
-  SEXP replicates = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(count * width)));
+  SEXP replicates = PROTECT(new_vector(REALSXP, count * width));
   bootstrap_units(job, &measure, &units, rankings, width, field_key(request, "key"), count,
                   REAL(replicates));
   UNPROTECT(1);

@@ -25,7 +25,7 @@ SEXP bind_invert_bits(struct job *job, SEXP request) {
   (void)job;
   const size_t rows = field_size(request, "rows", R_XLEN_T_MAX), words = bit_words(rows);
   const uint64_t *bits = field_bits(request, "bits", rows);
-  SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)(words * sizeof *bits));
+  SEXP result = new_vector(RAWSXP, words * sizeof *bits);
   uint64_t *inverse = (uint64_t *)RAW(result);
   for (size_t k = 0; k < words; k++)
     inverse[k] = ~bits[k] & low_bits(rows - 64 * k);
@@ -33,7 +33,7 @@ SEXP bind_invert_bits(struct job *job, SEXP request) {
 }
 
 static SEXP unpack(const uint64_t *bits, size_t rows) {
-  SEXP result = Rf_allocVector(LGLSXP, (R_xlen_t)rows);
+  SEXP result = new_vector(LGLSXP, rows);
   int *flags = LOGICAL(result);
   for (size_t i = 0; i < rows; i++)
     flags[i] = bit_at(bits, i);

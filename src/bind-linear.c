@@ -41,7 +41,7 @@ SEXP bind_linear_scores(struct job *job, SEXP request) {
   const struct terms terms = field_terms(request, &table);
   const double *coefficients = field_finite(request, "coefficients", terms.coefficient_count);
   const double intercept = field_number(field(request, "rule"), "intercept");
-  SEXP result = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)table.rows));
+  SEXP result = PROTECT(new_vector(REALSXP, table.rows));
   double *scores = REAL(result);
   for (size_t i = 0; i < table.rows; i++)
     scores[i] = intercept;

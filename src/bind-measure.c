@@ -51,6 +51,16 @@ SEXP bind_tally(struct job *job, SEXP request) {
   return complete ? result : R_NilValue;
 }
 
+/* The weight of the positives and of the negatives. Reading the tally checks all its columns. */
+SEXP bind_tally_totals(struct job *job, SEXP request) {
+  (void)job;
+  const struct tally tally = field_tally(request, "tally");
+  SEXP totals = new_vector(REALSXP, 2);
+  REAL(totals)[0] = tally.total_positive;
+  REAL(totals)[1] = tally.total_negative;
+  return totals;
+}
+
 SEXP bind_tally_auc(struct job *job, SEXP request) {
   (void)job;
   const struct tally tally = field_tally(request, "tally");
@@ -72,7 +82,7 @@ SEXP bind_block_scores(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
   const struct phi phi = field_phi(request, "phi");
   const enum tie_rule ties = (enum tie_rule)field_choice(request, "ties", rules);
-  SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)tally.size));
+  SEXP scores = PROTECT(new_vector(REALSXP, tally.size));
   phi_block_scores(job, &tally, &phi, ties, REAL(scores));
   UNPROTECT(1);
   return scores;
@@ -81,7 +91,7 @@ SEXP bind_block_scores(struct job *job, SEXP request) {
 /* is.na() that is right for integer64 even when bit64 is not loaded. */
 SEXP bind_missing_scores(struct job *job, SEXP request) {
   const struct scores scores = field_scores(request, "score");
-  SEXP result = PROTECT(Rf_allocVector(LGLSXP, (R_xlen_t)scores.size));
+  SEXP result = PROTECT(new_vector(LGLSXP, scores.size));
   int *missing = LOGICAL(result);
   for (size_t i = 0; i < scores.size; i++) {
     uint64_t key;

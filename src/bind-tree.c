@@ -164,7 +164,7 @@ SEXP bind_tree_leaves(struct job *job, SEXP request) {
   const struct table table = field_table(job, request, "columns");
   struct tree tree = field_tree(job, field(request, "tree"));
   read_splits(job, field(request, "tree"), &tree, table.width);
-  SEXP leaf = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)table.rows));
+  SEXP leaf = PROTECT(new_vector(INTSXP, table.rows));
   tree_leaves(job, &tree, &table, INTEGER(leaf));
   UNPROTECT(1);
   return leaf;

@@ -46,18 +46,26 @@ struct label_words field_labels(SEXP list, const char *name) {
   return (struct label_words){field_ints(list, name, ANY_LENGTH), sizeof(int), size};
 }
 
-static const double *field_weights(SEXP list, const char *name, size_t size, double most,
+/* Whole numbers add up alike in any order, so they go in four sums at once. Weights go in the order
+ * in which every running sum takes them. */
+static const double *field_weights(SEXP list, const char *name, size_t size, bool whole,
                                    double *total) {
   const double *weights = field_doubles(list, name, size);
-  double sum = 0;
-  bool negative = false;
-  for (size_t k = 0; k < size; k++) {
-    sum += weights[k];
-    negative |= weights[k] < 0;
+  double sums[4] = {0, 0, 0, 0}, least[4] = {0, 0, 0, 0};
+  size_t k = 0;
+  for (; whole && k + 4 <= size; k += 4)
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < 4; lane++) {
+      sums[lane] += weights[k + lane];
+      least[lane] = weights[k + lane] < least[lane] ? weights[k + lane] : least[lane];
+    }
+  for (; k < size; k++) {
+    sums[0] += weights[k];
+    least[0] = weights[k] < least[0] ? weights[k] : least[0];
   }
-  if (negative || !(sum <= most))
+  *total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  if (least[0] + least[1] + least[2] + least[3] < 0 || !(*total <= (whole ? 0x1p53 : 1e300)))
     fail_field(name);
-  *total = sum;
   return weights;
 }
 
@@ -65,17 +73,16 @@ struct tally field_tally(SEXP list, const char *name) {
   SEXP tally = field(list, name);
   SEXP weighted = field(tally, "weighted");
   struct tally t = {.size = field_length(tally, "positives"), .weighted = weighted != R_NilValue};
-  const double most_rows = 0x1p53, most = t.weighted ? 1e300 : most_rows;
-  t.positive = field_weights(tally, "positives", t.size, most, &t.total_positive);
-  t.negative = field_weights(tally, "negatives", t.size, most, &t.total_negative);
+  t.positive = field_weights(tally, "positives", t.size, !t.weighted, &t.total_positive);
+  t.negative = field_weights(tally, "negatives", t.size, !t.weighted, &t.total_negative);
   t.positive_squares = t.positive_rows = t.positive;
   t.negative_squares = t.negative_rows = t.negative;
   if (t.weighted) {
     double total;
-    t.positive_squares = field_weights(weighted, "positive_squares", t.size, most, &total);
-    t.negative_squares = field_weights(weighted, "negative_squares", t.size, most, &total);
-    t.positive_rows = field_weights(weighted, "positive_rows", t.size, most_rows, &total);
-    t.negative_rows = field_weights(weighted, "negative_rows", t.size, most_rows, &total);
+    t.positive_squares = field_weights(weighted, "positive_squares", t.size, false, &total);
+    t.negative_squares = field_weights(weighted, "negative_squares", t.size, false, &total);
+    t.positive_rows = field_weights(weighted, "positive_rows", t.size, true, &total);
+    t.negative_rows = field_weights(weighted, "negative_rows", t.size, true, &total);
   }
   return t;
 }

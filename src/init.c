@@ -53,6 +53,7 @@ binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_ks;
 binding bind_tally_rates;
+binding bind_tally_totals;
 binding bind_tree_leaves;
 binding bind_unpack_bits;
 
@@ -104,6 +105,7 @@ static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_ks(SEXP request) { return run_job(bind_tally_ks, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
+static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
 static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
 
@@ -156,6 +158,7 @@ static const R_CallMethodDef routines[] = {
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_ks", (DL_FUNC)(void (*)(void))call_tally_ks, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
+  {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
   {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},
   {NULL, NULL, 0}

@@ -184,7 +184,7 @@ static const double *running_sums(struct job *job, const double *weight, size_t 
   return sums;
 }
 
-struct cuts best_cuts(struct job *job, const struct tally *t, size_t most, double min_share) {
+struct runs best_cuts(struct job *job, const struct tally *t, size_t most, double min_share) {
   struct curve c = {running_sums(job, t->negative, t->size),
                     running_sums(job, t->positive, t->size), t->size, 0};
   /* A share typed as 0.07 must admit 7 rows of 100. */
@@ -208,5 +208,5 @@ struct cuts best_cuts(struct job *job, const struct tally *t, size_t most, doubl
   }
   for (size_t j = 0; j < chain.links; j++)
     chain.corner[j] = list.at[chain.corner[j + 1]].point;
-  return (struct cuts){chain.corner, chain.links, bound - chain.auc};
+  return (struct runs){chain.corner, chain.links, bound - chain.auc};
 }

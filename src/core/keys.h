@@ -29,7 +29,8 @@ static inline uint64_t key_of_double(double value) {
 }
 
 static inline double double_of_key(uint64_t key) {
-  const uint64_t bits = key >= SIGN_BIT ? key - SIGN_BIT : (SIGN_BIT - key) | SIGN_BIT;
+  const uint64_t negative = (key >> 63) - 1;
+  const uint64_t bits = (((key ^ SIGN_BIT) ^ negative) - negative) | (negative & SIGN_BIT);
   double value;
   memcpy(&value, &bits, sizeof value);
   return value;

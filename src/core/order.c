@@ -6,7 +6,7 @@
 #include "key_block.h"
 #include "parallel.h"
 
-enum { ROWS_A_BUCKET = 2048, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
+enum { ROWS_A_BUCKET = 1024, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
 
 struct dealing {
   const struct scores *scores;

@@ -1,5 +1,6 @@
 #include "tabulate.h"
 
+#include "exact_sum.h"
 #include "few_values.h"
 #include "order.h"
 #include "parallel.h"
@@ -20,9 +21,16 @@ static size_t place_of(const struct tabulation *work, size_t rank) {
   return work->input->lower ? rank : work->size - 1 - rank;
 }
 
-static void store_score(const struct tabulation *work, size_t place, uint64_t key) {
+/* Stores rising keys from that rank on, and may reverse them where they are. */
+static void store_scores(const struct tabulation *work, size_t rank, uint64_t *keys, size_t count) {
+  for (size_t i = 0; !work->input->lower && i < count / 2; i++) {
+    const uint64_t key = keys[i];
+    keys[i] = keys[count - 1 - i];
+    keys[count - 1 - i] = key;
+  }
   const enum score_type type = work->input->scores.type;
-  keys_store(&key, 1, type, (char *)work->out.score + place * score_bytes(type));
+  const size_t place = size_min(place_of(work, rank), place_of(work, rank + count - 1));
+  keys_store(keys, count, type, (char *)work->out.score + place * score_bytes(type));
 }
 
 static void count_distinct_task(void *context, size_t bucket, size_t worker) {
@@ -34,32 +42,6 @@ static void count_distinct_task(void *context, size_t bucket, size_t worker) {
   for (size_t i = start + 1; i < end; i++)
     distinct += rows[i].key != rows[i - 1].key;
   work->firsts[bucket] = distinct;
-}
-
-/* A sum that does not depend on the order of its terms. Each term is cut into three slices on a
- * grid that the greatest possible sum fixes, and slices of one size add up with no rounding. */
-struct exact_sum {
-  double grid[3], sum[3];
-};
-
-static struct exact_sum exact_sum_for(double largest, size_t terms) {
-  const double room = 4 * (double)terms, grid = largest * room, finer = room * 0x1p-52;
-  struct exact_sum sum = {.grid = {grid, grid * finer, grid * finer * finer}};
-  for (size_t k = 0; k < 3; k++) /* down to 1.5 times a power of two */
-    sum.grid[k] = 1.5 * double_of_key(key_of_double(sum.grid[k]) & ~(BINADE - 1));
-  return sum;
-}
-
-static void exact_sum_add(struct exact_sum *sum, double term) {
-  for (size_t k = 0; k < 3; k++) {
-    const double slice = (sum->grid[k] + term) - sum->grid[k];
-    sum->sum[k] += slice;
-    term -= slice;
-  }
-}
-
-static double exact_sum_total(const struct exact_sum *sum) {
-  return sum->sum[0] + (sum->sum[1] + sum->sum[2]);
 }
 
 static double count_of(const struct labelled_scores *input, uint64_t row) {
@@ -109,7 +91,6 @@ static void store_tie(const struct tabulation *work, size_t place, const struct 
     work->out.weight[side][place] = sum_weights(input, tie, size, side, false);
     work->out.squares[side][place] = sum_weights(input, tie, size, side, true);
   }
-  store_score(work, place, tie->key);
 }
 
 static void prefetch_row(const struct tabulation *work, size_t row) {
@@ -130,14 +111,46 @@ static void store_bucket_task(void *context, size_t bucket, size_t worker) {
   for (size_t start = work->ordering.starts[bucket], i = start; start < end; start = i) {
     for (; i < end && rows[i].key == rows[start].key; i++)
       prefetch_row(work, rows[size_min(i + AHEAD, end - 1)].row / 2);
-    store_tie(work, place_of(work, rank++), rows + start, i - start);
+    store_tie(work, place_of(work, rank), rows + start, i - start);
+    store_scores(work, rank++, &(uint64_t){rows[start].key}, 1);
   }
+}
+
+/* Rows that all weigh 1 need no branch on where a tie ends: each writes its tie's counts so far. */
+static void store_plain_bucket_task(void *context, size_t bucket, size_t worker) {
+  (void)worker;
+  const struct tabulation *work = context;
+  struct keyed_row *rows = work->ordering.rows;
+  const size_t start = work->ordering.starts[bucket], end = work->ordering.starts[bucket + 1];
+  if (start == end)
+    return;
+  double *restrict negative = work->out.weight[0], *restrict positive = work->out.weight[1];
+  const size_t step = work->input->lower ? 1 : SIZE_MAX,
+               first = place_of(work, work->firsts[bucket]);
+  uint64_t *keys = (uint64_t *)(rows + start), key = rows[start].key;
+  size_t place = first, distinct = 0;
+  int64_t tied = 0, positives = 0;
+  for (size_t i = start; i < end; i++) {
+    const struct keyed_row row = rows[i];
+    const size_t fresh = row.key != key;
+    prefetch_row(work, rows[size_min(i + AHEAD, end - 1)].row / 2);
+    place += step * fresh;
+    distinct += fresh;
+    tied = (tied & ((int64_t)fresh - 1)) + 1;
+    positives = (positives & ((int64_t)fresh - 1)) + (int64_t)(row.row % 2);
+    positive[place] = (double)positives;
+    negative[place] = (double)(tied - positives);
+    keys[distinct] = key = row.key;
+    if (work->block != NULL)
+      work->block[row.row / 2] = (int)place + 1;
+  }
+  store_scores(work, work->firsts[bucket], keys, distinct + 1);
 }
 
 static void store_values(const struct tabulation *work, const struct value_count *values) {
   for (size_t rank = 0; rank < work->size; rank++) {
     const size_t place = place_of(work, rank);
-    store_score(work, place, values[rank].key);
+    store_scores(work, rank, &(uint64_t){values[rank].key}, 1);
     work->out.weight[0][place] = (double)values[rank].rows[0];
     work->out.weight[1][place] = (double)values[rank].rows[1];
   }
@@ -163,9 +176,10 @@ bool tabulate(struct job *job, const struct labelled_scores *input, tally_alloca
   struct tabulation work = {.input = input};
   work.block = block;
   const struct survey survey = survey_of_scores(job, scores);
-  const bool plain = input->weights == NULL && input->counts == NULL && block == NULL;
+  const bool plain = input->weights == NULL && input->counts == NULL;
   const struct value_count *values =
-      plain ? count_few_values(job, scores, input->positive, &survey, &work.size) : NULL;
+      plain && block == NULL ? count_few_values(job, scores, input->positive, &survey, &work.size)
+                             : NULL;
   if (values != NULL) {
     work.out = allocate(context, work.size);
     store_values(&work, values);
@@ -177,7 +191,8 @@ bool tabulate(struct job *job, const struct labelled_scores *input, tally_alloca
     return false;
   count_distinct(job, &work);
   work.out = allocate(context, work.size);
-  parallel_for(job, work.ordering.buckets, 8 * (double)scores->size, store_bucket_task, &work);
+  parallel_for(job, work.ordering.buckets, 8 * (double)scores->size,
+               plain ? store_plain_bucket_task : store_bucket_task, &work);
   job_free(job, work.ordering.rows);
   return true;
 }
