@@ -29,7 +29,7 @@ typed_values <- function(values, dec) {
 tidy_column <- function(column, as_text, table) {
   if (as_text && !is.factor(column)) column <- category_text(column)
   if (inherits(column, "IDate")) return(.Date(as.double(column)))
-  if (is.numeric(column) && !is.object(column)) return(without_marks(column, table))
+  if (is_bare_number(column)) return(without_marks(column, table))
   if (!is.character(column) || isTRUE(table$typed)) return(column)
   distinct <- unique(column)
   values <- trim_spaces(distinct)

@@ -12,9 +12,7 @@ run_fit <- function(flags) {
   predictors <- setdiff(names(rows), c(roles, named$ignore))
   check_text_columns(rows[predictors], table, except = named$text)
   predictors <- without_identifiers(rows, predictors, named$keep)
-  learner <- switch(flags$ranker, boost = ranker_boost, tree = ranker_tree, linear = ranker_linear,
-                    histogram = ranker_histogram)
-  fit <- call_on_rows(learner, rows[c(predictors, roles)], ".", flags, table)
+  fit <- call_on_rows(check_learner(flags$ranker), rows[c(predictors, roles)], ".", flags, table)
   write_whole(flags$out, function(draft) saveRDS(fit, draft))
   if (!flags$json) return(show_lines(capture.output(print(fit))))
   show_json(list(

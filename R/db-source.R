@@ -47,8 +47,6 @@ db_example <- function(source, column) {
            "IS NOT NULL LIMIT 1")[[1]]
 }
 
-is_plain_double <- function(x) is.double(x) && !is.object(x)
-
 # Adds the `weights` and `counts` that are given, as doubles.
 with_db_masses <- function(source, weights, counts) {
   given <- Filter(Negate(is.null), list(weights = weights, counts = counts))

@@ -87,13 +87,6 @@ drift_cells <- function(columns) {
 
 printed_rows <- 10
 
-# One line a row, however wide: print() would fold the table, which a log or a pipe cannot use.
-table_lines <- function(columns) {
-  cells <- Map(function(name, column) format(encodeString(c(name, column))), names(columns),
-               columns)
-  trimws(do.call(paste, c(unname(cells), sep = "  ")), "right")
-}
-
 print_first_rows <- function(table, title) {
   if (nrow(table) == 0) return()
   more <- if (nrow(table) > printed_rows) paste("and", nrow(table) - printed_rows, "more")

@@ -3,7 +3,7 @@
 # Both tables as named lists of columns. `named` has the arguments that name some of them.
 drift_tables <- function(reference, current, named) {
   tables <- list(reference = reference, current = current)
-  tables <- Map(drift_table, tables, names(tables))
+  tables <- Map(sample_columns, tables, names(tables))
   for (argument in names(named)) {
     wanted <- named[[argument]]
     if (!is.null(wanted) && (!is.character(wanted) || anyNA(wanted))) {
@@ -19,17 +19,6 @@ drift_tables <- function(reference, current, named) {
   }
   if (identical(named$key, character())) abort("`key` names no column. Use NULL for no key.")
   tables
-}
-
-drift_table <- function(table, name) {
-  if (is.atomic(table) && is.null(dim(table)) && !is.null(table)) table <- list(value = table)
-  columns <- as_columns(table, name)
-  check_unique_names(names(columns), names(columns), name)
-  if (any(lengths(columns) != row_count(columns))) {
-    abort("The columns of `", name, "` must be equally long.")
-  }
-  if (row_count(columns) == 0) abort("`", name, "` has no rows. Both tables need some.")
-  columns
 }
 
 kind_words <- c(number = "numbers", logical = "numbers", ordered = "text", category = "text",
@@ -113,11 +102,4 @@ type_change_words <- function(pair) {
   odd <- c(text[is.na(suppressWarnings(as.double(text)))], text)
   paste0("was ", kinds[1], ", is now ", kinds[2],
          if (length(odd) > 0) paste0(" such as ", quoted(shortened(odd[1]))))
-}
-
-valid_utf8 <- function(text) iconv(enc2utf8(as.character(text)), "UTF-8", "UTF-8", sub = "byte")
-
-shortened <- function(text, most = 40) {
-  text <- valid_utf8(text)
-  ifelse(nchar(text) > most, paste0(substr(text, 1, most - 3), "..."), text)
 }

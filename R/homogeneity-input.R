@@ -128,8 +128,6 @@ pooled_argument <- function(value, name, tables, sizes) {
   value
 }
 
-is_bare_number <- function(x) is.numeric(x) && !is.object(x)
-
 # A column that is wholly missing, as read.csv() gives it, takes the other sample's type.
 retyped_if_missing <- function(column, other, name) {
   differs <- predictor_type(column, name) != predictor_type(other, name)

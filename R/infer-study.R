@@ -27,15 +27,10 @@ group_codes <- function(values, name, sorted) {
 # Whether each cluster has one of `values` only. Clusters are numbered as they first appear.
 is_nested <- function(cluster, values) all(values == values[!duplicated(cluster)][cluster])
 
-# One input for each group. Unlike keep_rows(), it reads the labels once.
+# One input for each group.
 split_input <- function(input, code) {
-  positive <- is_positive(input)
-  lapply(unname(split(seq_len(input$rows), code)), function(rows) {
-    for (part in c("x", "weights", "counts", "extra")) input[[part]] <- take(input[[part]], rows)
-    input$bits <- pack_bits(positive[rows])
-    input$rows <- length(rows)
-    input
-  })
+  lapply(unname(split(seq_len(input$rows), code)), keep_rows, input = input,
+         positive = is_positive(input))
 }
 
 check_compared <- function(count, what) {

@@ -8,10 +8,6 @@ check_no_dots <- function(...) {
   abort("Unknown argument ", listed(backticked(names)), ". Check its spelling in the help page.")
 }
 
-is_plain_scalar <- function(x) is.atomic(x) && length(x) == 1 && !is.object(x) && !is.na(x)
-
-is_string <- function(x) is.character(x) && is_plain_scalar(x)
-
 check_flag <- function(x, name) {
   if (!is.logical(x) || !is_plain_scalar(x)) {
     abort("`", name, "` must be TRUE or FALSE, not ", describe(x), ".")
@@ -44,11 +40,6 @@ range_words <- function(least, most, open) {
   if (length(bounds) == 0) "" else paste0(", ", paste(bounds, collapse = " and "))
 }
 
-is_number_within <- function(x, least, most, open = FALSE) {
-  is.numeric(x) && is_plain_scalar(x) && is.finite(x) &&
-    if (open) x > least && x < most else x >= least && x <= most
-}
-
 # `open` leaves the bounds themselves out.
 check_number <- function(x, name, least = -Inf, most = Inf, open = FALSE) {
   if (!is_number_within(x, least, most, open)) {
@@ -74,7 +65,13 @@ check_threads <- function(threads = NULL) {
   if (identical(threads, 2L) || identical(threads, 1L)) threads else check_whole(threads, "threads")
 }
 
-check_direction <- function(direction) check_choice(direction, c("higher", "lower"), "direction")
+check_direction <- function(direction) {
+  if (length(direction) > 1) {
+    abort("`direction` must be one string, which holds for every column. To reverse some columns, ",
+          "negate them, as in label ~ a + I(-b).")
+  }
+  check_choice(direction, c("higher", "lower"), "direction")
+}
 
 # For what users store. `what` is "tally" or "model".
 check_format <- function(object, newest, what) {

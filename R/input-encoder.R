@@ -87,7 +87,7 @@ check_row_by_row <- function(term, name, value, source) {
 # Whole numbers without an exponent, as a file would hold them.
 category_text <- function(column) {
   text <- as.character(column)
-  if (is.double(column) && !is.object(column)) {
+  if (is_plain_double(column)) {
     whole <- which(column == trunc(column) & abs(column) < 1e15)
     text[whole] <- sprintf("%.0f", column[whole])
   }
@@ -96,7 +96,14 @@ category_text <- function(column) {
 
 encode_levels <- function(column, levels, unseen) {
   code <- function(text) replace(match(enc2utf8(text), levels, nomatch = unseen), is.na(text), NA)
-  if (is.factor(column)) code(levels(column))[column] else code(category_text(column))
+  if (is.factor(column)) return(code(levels(column))[column])
+  text <- category_text(column)
+  if (is_plain_double(column)) {
+    # factor() writes some whole numbers with an exponent.
+    other <- which(!text %in% levels)
+    text[other] <- as.character(column[other])
+  }
+  code(text)
 }
 
 encode_number <- function(column, name) {
@@ -115,10 +122,22 @@ type_words <- c(number = "numbers", logical = "flags", date = "dates", time = "t
                 duration = "time differences", ordered = "ordered categories",
                 category = "categories")
 
+# Numbers may stand for categories that look like numbers, but not for others.
+check_coded_categories <- function(codes, name, found, levels) {
+  all_unseen <- !all(is.na(codes)) && all(codes == 0, na.rm = TRUE)
+  if (all_unseen && all(is.na(suppressWarnings(as.double(levels))))) {
+    abort("The column `", name, "` has ", type_words[[found]], ", but had the categories ",
+          listed(quoted(levels)), " in training. Convert it.")
+  }
+}
+
 encode_column <- function(column, name, type, levels) {
   found <- predictor_type(column, name)
-  if (type == "category") return(encode_levels(column, levels, 0L))
-  if (type == "ordered") return(as.double(encode_levels(column, levels, NA)))
+  if (type %in% c("category", "ordered")) {
+    codes <- encode_levels(column, levels, 0L)
+    if (!found %in% c("category", "ordered")) check_coded_categories(codes, name, found, levels)
+    return(if (type == "category") codes else as.double(replace(codes, codes == 0, NA)))
+  }
   if (found != type && !all(c(found, type) %in% c("number", "logical"))) {
     if (all(is.na(column))) return(rep(NA_real_, length(column)))
     abort("The column `", name, "` has ", type_words[[found]], ", but had ", type_words[[type]],
@@ -167,7 +186,7 @@ is_sound_encoder <- function(encoder) {
   is.list(encoder) && all(
     is.character(encoder$names), length(encoder$names) > 0, !anyNA(encoder$names),
     is.character(encoder$types), is.list(encoder$levels),
-    isTRUE(encoder$named) | isFALSE(encoder$named),
+    is_flag(encoder$named),
     lengths(list(encoder$types, encoder$levels)) == length(encoder$names),
     is.null(encoder$terms) || (is.list(encoder$terms) && is.character(encoder$variables))
   ) && all(

@@ -51,15 +51,16 @@ expand_terms <- function(side, dot) {
   terms <- single_terms(side, dot)
   for (step in rev(steps)) {
     more <- single_terms(step$term, dot)
-    terms <- if (step$add) c(terms, more) else without_terms(terms, more, dot)
+    terms <- if (step$add) c(terms, more) else without_terms(terms, more, attr(dot, "left_out"))
   }
   terms[!duplicated(vapply(terms, term_name, ""))]
 }
 
-without_terms <- function(terms, unwanted, dot) {
+# A dot has already left some columns out, and removing those again is no fault.
+without_terms <- function(terms, unwanted, left_out) {
   names <- vapply(terms, term_name, "")
   unwanted <- vapply(unwanted, term_name, "")
-  unknown <- setdiff(unwanted, c(names, dot, attr(dot, "reserved")))
+  unknown <- setdiff(unwanted, c(names, left_out))
   if (length(unknown) > 0) {
     abort("The formula removes ", listed(backticked(unknown)), ", which it does not hold. Check ",
           "the spelling; for arithmetic, use I().")
@@ -102,12 +103,13 @@ check_unique_names <- function(names, used, name) {
 # The label, and one value a term. `reserved` columns stay out of the dot.
 formula_parts <- function(formula, data, reserved) {
   if (length(formula) != 3) abort("The formula needs the label on its left, as in label ~ score.")
-  if (is.null(data) && "." %in% all.vars(formula[[3]])) abort("A formula with . needs `data`.")
-  if (anyNA(names(data)) || !all(nzchar(names(data)))) {
-    if ("." %in% all.vars(formula[[3]])) abort("A column of `data` has no name. Name or drop it.")
+  dotted <- "." %in% all.vars(formula[[3]])
+  if (dotted && is.null(data)) abort("A formula with . needs `data`.")
+  if (dotted && (anyNA(names(data)) || !all(nzchar(names(data))))) {
+    abort("A column of `data` has no name. Name or drop it.")
   }
   reserved <- c(all.vars(formula[[2]]), reserved)
-  dot <- structure(as.character(setdiff(names(data), reserved)), reserved = reserved)
+  dot <- structure(as.character(setdiff(names(data), reserved)), left_out = if (dotted) reserved)
   terms <- expand_terms(formula[[3]], dot)
   if (length(terms) == 0) abort("The formula has nothing on its right. Name a column there.")
   check_unique_names(names(data), c(reserved, unlist(lapply(terms, all.vars))), "data")

@@ -99,6 +99,10 @@ apply_subset <- function(input) {
   valid <- is.numeric(subset) && !anyNA(subset) && all(abs(subset) <= input$rows) &&
     (all(subset >= 0) || all(subset <= 0))
   if (!valid) abort("`subset` must be logical, or row numbers up to ", input$rows, ".")
+  if (length(subset) == input$rows && all(subset %in% 0:1)) {
+    abort("`subset` has a 0 or a 1 for each row, which would be read as row numbers. Compare it, as ",
+          "in `subset = flag == 1`.")
+  }
   input$extra$subset <- NULL
   keep_raw_rows(input, subset)
 }
@@ -184,8 +188,8 @@ classify_rows <- function(input, positive, missing_in, name) {
 }
 
 # Some rows of a finished input, such as one group or one fold. They may lack a class.
-keep_rows <- function(input, rows) {
-  positive <- is_positive(input)[rows]
+keep_rows <- function(input, rows, positive = is_positive(input)) {
+  positive <- positive[rows]
   for (part in c("x", "weights", "counts", "extra")) input[[part]] <- take(input[[part]], rows)
   input$bits <- pack_bits(positive)
   input$rows <- length(positive)

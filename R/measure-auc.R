@@ -5,7 +5,7 @@
 #'
 #' @inheritParams rank_tally
 #' @param ties A string: `"half"` counts a tied pair as one half, the area under the broken line;
-#'   `"strict"` counts it as 0, the area under the staircase.
+#'   `"strict"` counts it as 0, the area under the staircase. A curve keeps its own by default.
 #' @return A number, or a named vector with one a column.
 #' @seealso [empirical_roc()] for the curve.
 #' @examples
@@ -13,26 +13,34 @@
 #' empirical_auc(am ~ mpg + hp + gear, mtcars, ties = "strict")
 #' @export
 empirical_auc <- function(score, label, ties = c("half", "strict"), ...) {
-  ties <- if (missing(ties)) "half" else check_auc_ties(ties)
+  ties <- if (!missing(ties)) check_auc_ties(ties)
   plain <- !missing(score) && !missing(label) &&
     (...length() == 0 || identical(...names(), "threads"))
   auc <- if (plain) {
-    .Call(C_plain_auc, list(score = score, label = label, tie = tie_credit[[ties]],
+    .Call(C_plain_auc, list(score = score, label = label,
+                            tie = tie_credit[[if (is.null(ties)) 1L else ties]],
                             threads = check_threads(...)))
   }
   if (plain && !is.na(auc)) auc else checked_auc(score, label, ..., .ties = ties)
 }
 
 checked_auc <- function(score, label, ..., .ties) {
-  of_tally <- function(tally) tally_auc(tally, .ties)
-  if (!missing(score) && is_tallied(score)) {
-    return(each_number(tallies_of(score, label, ...), of_tally))
-  }
+  if (!missing(score) && is_tallied(score)) return(tallied_auc(score, label, ..., .ties = .ties))
+  ties <- .ties %||% "half"
+  of_tally <- function(tally) tally_auc(tally, ties)
   input <- score_input(score, label, ..., .paired = FALSE)
-  auc <- if (is.null(input$weights) && is.null(input$counts)) auc_by_counting(input, .ties)
+  auc <- if (is.null(input$weights) && is.null(input$counts)) auc_by_counting(input, ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))
   if (!input$single) names(auc) <- score_names(input)
   if (input$dropped == 0) auc else note_dropped(auc, replace(auc, TRUE, input$dropped))
+}
+
+# A curve keeps its own convention for ties, unless another is asked for.
+tallied_auc <- function(score, label, ..., .ties) {
+  tallies <- tallies_of(score, label, ...)
+  ties <- .ties %||% unique(vapply(curves_of(score, "score"), `[[`, "", "ties"))
+  if (length(ties) > 1) abort("The curves count ties in different ways. Choose one with `ties`.")
+  each_number(tallies, function(tally) tally_auc(tally, ties))
 }
 
 # Unweighted rows need no tally. NA for a column with a missing score.

@@ -74,7 +74,7 @@ c.rocrank_rocs <- c.rocrank_roc
 rate_tolerance <- 1e-12
 
 check_rates <- function(x, name) {
-  if (!is.numeric(x) || is.object(x) || length(x) == 0 || anyNA(x) ||
+  if (!is_bare_number(x) || length(x) == 0 || anyNA(x) ||
         any(abs(x - 0.5) > 0.5 + rate_tolerance)) {
     abort("`", name, "` must be rates from 0 to 1, such as 0.1 for 10%, not ", describe(x), ".")
   }
@@ -126,3 +126,21 @@ height_at <- function(x, y, at, staircase = FALSE) {
   along <- ifelse(right > left, pmax(at - x[left], 0) / (x[right] - x[left]), 0)
   y[left] + along * (y[right] - y[left])
 }
+
+# Some of several curves or tallies are still of their class.
+keep_class_of_some <- function(x, i) {
+  some <- unclass(x)[i]
+  if (length(some) == 0 || any(vapply(some, is.null, NA))) {
+    abort("Pick one or more of ", listed(quoted(names(x))), ", by name or number.")
+  }
+  structure(some, class = class(x))
+}
+
+#' @export
+`[.rocrank_rocs` <- keep_class_of_some
+
+#' @export
+`[.rocrank_prs` <- keep_class_of_some
+
+#' @export
+`[.rocrank_tallies` <- keep_class_of_some

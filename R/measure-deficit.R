@@ -62,7 +62,7 @@ auc_deficit <- function(score, eta, ...) {
 }
 
 check_eta <- function(eta, name) {
-  if (!is.numeric(eta) || is.object(eta) || NCOL(eta) != 1 ||
+  if (!is_bare_number(eta) || NCOL(eta) != 1 ||
         any(eta < 0 | eta > 1, na.rm = TRUE)) {
     abort("`", name, "` must be a vector of probabilities from 0 to 1, not ", describe(eta), ".")
   }
@@ -119,8 +119,6 @@ eta_tally <- function(input, score, direction, blocks = FALSE) {
   if (!blocks) places$block <- NULL
   places
 }
-
-block_sums <- function(x, block) c(rowsum(x, block))
 
 # With D = eta - eta' and S the sign of the scores' difference, a pair from different cells has
 # |D| - D S = 2 |D| if it is misordered, and 0 otherwise. Sums of |D| and of D S need no pairs.

@@ -95,7 +95,7 @@ positive_odds <- function(tally, prevalence) {
 }
 
 check_cost <- function(cost) {
-  if (!is.numeric(cost) || is.object(cost) || length(cost) == 0 ||
+  if (!is_bare_number(cost) || length(cost) == 0 ||
         !all(is.finite(cost) & cost > 0)) {
     abort("`cost` must be finite numbers above 0, not ", describe(cost), ".")
   }
@@ -126,7 +126,7 @@ like_score <- function(value, score) {
   if (is.ordered(score)) return(factor(score_text(value), levels(score), ordered = TRUE))
   if (inherits(value, "POSIXlt")) return(as.POSIXct(value))
   if (inherits(value, "difftime") && inherits(score, "difftime")) units(value) <- units(score)
-  if (inherits(score, "integer64") && is.numeric(value) && !is.object(value) &&
+  if (inherits(score, "integer64") && is_bare_number(value) &&
         isTRUE(all(value == trunc(value) & abs(value) <= 2^53))) {
     need_package("bit64", "A numeric threshold for integer64 scores")
     value <- bit64::as.integer64(value)

@@ -8,7 +8,7 @@ c.rocrank_tally <- function(...) {
   for (other in tallies[-1]) check_mergeable(first, other)
   gather <- function(part) unlist(lapply(tallies, part), use.names = FALSE)
   score <- gather(function(tally) unclass(tally$score))
-  if (!is.numeric(first$score) || is.object(first$score)) score <- typed_like(score, first$score)
+  if (!is_bare_number(first$score)) score <- typed_like(score, first$score)
 
   columns <- c("positives", "negatives", names(first$weighted))
   columns <- sapply(columns, simplify = FALSE, function(name) {

@@ -109,7 +109,7 @@ tally_scores <- function(score, positive, weights = NULL, counts = NULL, threads
 # Sums each of `columns` over the distinct scores, from the top down.
 sum_by_score <- function(score, columns, direction) {
   places <- tally_scores(score, logical(length(score)), blocks = TRUE, direction = direction)
-  sums <- lapply(columns, function(column) as.vector(rowsum(column, places$block)))
+  sums <- lapply(columns, block_sums, places$block)
   c(list(score = as.vector(unclass(places$score))), sums)
 }
 
@@ -203,3 +203,5 @@ each_number <- function(tallies, measure) {
 # The rows of each class at each score, whatever their weights.
 positive_rows <- function(tally) tally$weighted$positive_rows %||% tally$positives
 negative_rows <- function(tally) tally$weighted$negative_rows %||% tally$negatives
+
+block_sums <- function(x, block) c(rowsum(x, block))

@@ -35,5 +35,5 @@ block_scores <- function(tally, phi, ties = "average") {
 tally_w <- function(tally, phi, ties = "average", scale = "mean") {
   total <- sum(tally$positives * block_scores(tally, phi, ties))
   if (scale == "mean") return(total / sum(tally$positives))
-  total * (sum(positive_rows(tally), negative_rows(tally)) / sum(tally$positives, tally$negatives))
+  total * rows_per_weight(tally)
 }

@@ -147,7 +147,7 @@ roc_marks <- function(curve, mark, names) {
 }
 
 threshold_text <- function(threshold) {
-  if (is.double(threshold) && !is.object(threshold)) threshold <- signif(threshold, 4)
+  if (is_plain_double(threshold)) threshold <- signif(threshold, 4)
   text <- score_text(threshold)
   replace(text, is.na(text), "")
 }

@@ -45,7 +45,7 @@ calibrate <- function(tally, scale) {
 calibration_table <- function(tally, scale) {
   x <- on_scale(as.double(tally$score), scale)
   if (max(abs(range(x))) > 1e100) x <- pmin(pmax(x, min(x[x > -1e100], -1)), max(x[x < 1e100], 1))
-  rates <- .Call(C_tally_rates, list(tally = tally))
+  rates <- tally_rates(tally)
   passed <- (rates$fpr + rates$tpr)[-1] / 2
   ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed),
                    length(x)))

@@ -85,6 +85,4 @@ is_sound_strata <- function(strata) {
       length(tally_of(strata$tally)$score) == length(strata$cuts) + 1)
 }
 
-are_sound_cuts <- function(cuts) {
-  is.double(cuts) && !anyNA(cuts) && !is.unsorted(rev(cuts), strictly = TRUE)
-}
+are_sound_cuts <- function(cuts) is.double(cuts) && is_ascending(rev(cuts))

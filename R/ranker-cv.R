@@ -77,7 +77,7 @@ is_fold_count <- function(folds, data) {
 
 check_fold_count <- function(folds, input) {
   folds <- check_whole(folds, "folds", 2)
-  rarer <- min(class_rows(input)[1:2])
+  rarer <- rarer_rows(input)
   if (folds > rarer) {
     abort("`folds` is ", folds, ", but the rarer class has ", counted(rarer, "row"), ". Each fold ",
           "needs both classes.")

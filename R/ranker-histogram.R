@@ -204,12 +204,6 @@ are_strata_of <- function(scores, fit) {
   identical(head(sort(unique(scores), decreasing = TRUE), -1), fit$strata$cuts)
 }
 
-is_index <- function(x, most, least = 1) is.integer(x) && !anyNA(x) && all(x >= least & x <= most)
-
-is_ascending <- function(x) is.double(x) && !anyNA(x) && !is.unsorted(x, strictly = TRUE)
-
-is_rate <- function(x) is.double(x) && !anyNA(x) && all(x >= 0 & x <= 1)
-
 is_sound_grid <- function(rule, encoder) {
   width <- length(rule$columns)
   category <- encoder$types[rule$columns] == "category"

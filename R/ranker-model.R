@@ -127,8 +127,6 @@ model_checks <- list(
   rule = function(fit) is.list(fit$settings) && check_rule(fit)
 )
 
-is_flag <- function(x) isTRUE(x) || isFALSE(x)
-
 #' Score new rows with a model
 #'
 #' @param object A model from any learner, or from [ranker_strata()].

@@ -99,7 +99,7 @@ scored_by_model <- function(fit, data, env, ..., .held_out) {
     tally <- tally_known(rule_scores(fit, input$x, input$threads), input)
     return(list(model = fit, tally = tally, scores = if (bare) "given" else "held-out"))
   }
-  folds <- min(5, class_rows(input)[1:2])
+  folds <- min(5, rarer_rows(input))
   if (folds < 2) abort("`data` needs at least 2 rows of each class for out-of-fold scores.")
   input <- with_folds(input, folds)
   scores <- out_of_fold(input, function(training, columns) {

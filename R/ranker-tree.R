@@ -110,7 +110,7 @@ enough_to_grow <- 100 * most_grown_leaves # rows; a fifth more would change litt
 # The `final` tree with each row's `leaf`; the `fold_trees` with each row's `held_leaf`; and the
 # `input`, whose rows the folds may have split.
 grow_trees <- function(input) {
-  rarer <- min(class_rows(input)[1:2])
+  rarer <- rarer_rows(input)
   folds <- min(tree_folds, rarer)
   run <- if (folds > 1) seq_len(min(folds, ceiling(folds * enough_held_out / rarer))) else integer()
   once <- length(run) == 1 && input$rows >= enough_to_grow

@@ -13,7 +13,7 @@ formula \code{label ~ score}; or a tally or curve.}
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
 
 \item{ties}{A string: \code{"half"} counts a tied pair as one half, the area under the broken line;
-\code{"strict"} counts it as 0, the area under the staircase.}
+\code{"strict"} counts it as 0, the area under the staircase. A curve keeps its own by default.}
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}

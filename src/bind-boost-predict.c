@@ -4,13 +4,6 @@
 #include "binding-training.h"
 #include "core/boost-predict.h"
 
-static SEXP field_of_type(SEXP list, const char *name, int type, size_t length) {
-  SEXP value = field(list, name);
-  if (TYPEOF(value) != type || (size_t)Rf_xlength(value) != length)
-    fail_field(name);
-  return value;
-}
-
 static void read_cuts(SEXP stored, struct cuts *cuts) {
   if (TYPEOF(stored) != REALSXP || Rf_xlength(stored) > MOST_CUTS)
     fail_field("cuts");

@@ -2,7 +2,6 @@
 #include "core/band.h"
 #include "core/hull.h"
 #include "core/partial.h"
-#include "core/precision.h"
 #include "core/runs.h"
 
 static struct region region_of(SEXP request) {

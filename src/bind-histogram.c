@@ -4,13 +4,6 @@
 #include "core/grid-pick.h"
 #include "core/halving.h"
 
-static SEXP field_list(SEXP list, const char *name, size_t length) {
-  SEXP value = field(list, name);
-  if (TYPEOF(value) != VECSXP || (length != ANY_LENGTH && field_length(list, name) != length))
-    fail_field(name);
-  return value;
-}
-
 static const int *ints_within(SEXP value, const char *name, size_t length, int least, int most) {
   if (TYPEOF(value) != INTSXP || (size_t)Rf_xlength(value) != length)
     fail_field(name);
@@ -24,7 +17,8 @@ static const int *ints_within(SEXP value, const char *name, size_t length, int l
 /* The list `depths`, with the list of bins of that name. */
 static struct axis *field_axes(struct job *job, SEXP request, const char *name, size_t units) {
   const size_t width = field_length(request, "depths");
-  SEXP depths = field_list(request, "depths", ANY_LENGTH), bins = field_list(request, name, width);
+  SEXP depths = field_of_type(request, "depths", VECSXP, ANY_LENGTH),
+       bins = field_of_type(request, name, VECSXP, width);
   struct axis *axes = job_alloc(job, width, sizeof *axes);
   for (size_t j = 0; j < width; j++) {
     SEXP depth = VECTOR_ELT(depths, (R_xlen_t)j);
@@ -103,8 +97,8 @@ SEXP bind_cuts_in_gaps(struct job *job, SEXP request) {
 
 SEXP bind_grid_bins(struct job *job, SEXP request) {
   const struct table table = field_table(job, request, "columns");
-  SEXP values = field_list(request, "cuts", table.width);
-  SEXP depths = field_list(request, "depths", table.width);
+  SEXP values = field_of_type(request, "cuts", VECSXP, table.width);
+  SEXP depths = field_of_type(request, "depths", VECSXP, table.width);
   struct axis_cuts *cuts = job_alloc(job, table.width, sizeof *cuts);
   int **bins = job_alloc(job, table.width, sizeof *bins);
   SEXP result = PROTECT(new_vector(VECSXP, table.width));

@@ -28,11 +28,15 @@ static bool has_length(SEXP value, size_t length) {
   return length == ANY_LENGTH || (size_t)Rf_xlength(value) == length;
 }
 
-const double *field_doubles(SEXP list, const char *name, size_t length) {
+SEXP field_of_type(SEXP list, const char *name, int type, size_t length) {
   SEXP value = field(list, name);
-  if (TYPEOF(value) != REALSXP || !has_length(value, length))
+  if (TYPEOF(value) != type || !has_length(value, length))
     fail_field(name);
-  return REAL_RO(value);
+  return value;
+}
+
+const double *field_doubles(SEXP list, const char *name, size_t length) {
+  return REAL_RO(field_of_type(list, name, REALSXP, length));
 }
 
 const double *field_doubles_or_null(SEXP list, const char *name, size_t length) {

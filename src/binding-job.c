@@ -6,7 +6,7 @@
 #include "core/parallel.h"
 #include "core/vector.h"
 
-enum { MOST_THREADS = 256, POLLS_BEFORE_METER = 20 };
+enum { POLLS_BEFORE_METER = 20 };
 
 struct call {
   struct job job;

@@ -41,7 +41,7 @@ struct phi_grid field_phi_grid(struct job *job, SEXP list, const char *name) {
 }
 
 SEXP doubles_of(const double *values, size_t length) {
-  SEXP vector = Rf_allocVector(REALSXP, (R_xlen_t)length);
+  SEXP vector = new_vector(REALSXP, length);
   if (length > 0)
     memcpy(REAL(vector), values, length * sizeof *values);
   return vector;

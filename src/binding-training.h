@@ -6,7 +6,7 @@
 #include "core/phi-grid.h"
 #include "core/training.h"
 
-struct training field_training(struct job *job, SEXP list, const char *name); /* training_rows() */
+struct training field_training(struct job *job, SEXP list, const char *name); /* with_training() */
 struct phi_grid field_phi_grid(struct job *job, SEXP list, const char *name);
 
 /* Finite doubles. */

@@ -37,6 +37,7 @@ void fail_memory(double bytes) __attribute__((noreturn));
 #define ANY_LENGTH SIZE_MAX
 SEXP field(SEXP list, const char *name); /* NULL if absent */
 size_t field_length(SEXP list, const char *name);
+SEXP field_of_type(SEXP list, const char *name, int type, size_t length);
 const double *field_doubles(SEXP list, const char *name, size_t length);
 const double *field_doubles_or_null(SEXP list, const char *name, size_t length);
 const int *field_ints(SEXP list, const char *name, size_t length); /* integer or logical */

@@ -1,7 +1,5 @@
 #include "halving.h"
 
-#include <math.h>
-
 #include "parallel.h"
 #include "sort.h"
 
@@ -56,11 +54,8 @@ static void halve_column(void *context, size_t j, size_t worker) {
   const size_t rows = h->table->rows;
   struct keyed_row *sorted = h->rows + 2 * rows * worker;
   double *below = h->below + (rows + 1) * worker;
-  size_t present = 0, distinct = 0;
-  for (size_t i = 0; i < rows; i++)
-    if (!isnan(number[i]))
-      sorted[present++] = (struct keyed_row){key_of_double(number[i]), i};
-  sort_rows(sorted, sorted + rows, present);
+  const size_t present = sort_present(number, rows, sorted);
+  size_t distinct = 0;
 
   double total = 0;
   for (size_t i = 0; i < present; i++) {
@@ -78,11 +73,12 @@ static void halve_column(void *context, size_t j, size_t worker) {
 struct gaps *halve_columns(struct job *job, const struct table *table, const double *weights,
                            int levels) {
   const size_t rows = table->rows, most = size_min(rows, (size_t)1 << levels);
+  const size_t workers = size_min(job->threads, table->width);
   struct halving h = {.table = table,
                       .weights = weights,
                       .levels = levels,
-                      .rows = job_alloc(job, 2 * rows * job->threads, sizeof *h.rows),
-                      .below = job_alloc(job, (rows + 1) * job->threads, sizeof *h.below),
+                      .rows = job_alloc(job, 2 * rows * workers, sizeof *h.rows),
+                      .below = job_alloc(job, (rows + 1) * workers, sizeof *h.below),
                       .gaps = job_alloc(job, table->width, sizeof *h.gaps)};
   for (size_t j = 0; j < table->width; j++)
     h.gaps[j] = (struct gaps){.low = job_alloc(job, most, sizeof(double)),

@@ -37,15 +37,6 @@ static double code_sorted(const struct coder *c, const struct keyed_row *sorted,
   return pairs > 0 ? (rank_sum - firsts * firsts / 2) / pairs : 0.5;
 }
 
-static size_t sort_present(const double *number, size_t rows, struct keyed_row *sorted) {
-  size_t size = 0;
-  for (size_t i = 0; i < rows; i++)
-    if (!isnan(number[i]))
-      sorted[size++] = (struct keyed_row){key_of_double(number[i]), i};
-  sort_rows(sorted, sorted + rows, size);
-  return size;
-}
-
 static void count_codes(const uint8_t *codes, size_t rows, int *counts) {
   memset(counts, 0, CODES * sizeof *counts);
   for (size_t i = 0; i < rows; i++)

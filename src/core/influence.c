@@ -41,14 +41,3 @@ void row_influence(const struct influence *influence, const int *block, const ui
     terms[i] = values[side][block[i] - 1] * factor[side];
   }
 }
-
-double tally_ks(const struct tally *t) {
-  double positives = 0, negatives = 0, greatest = 0;
-  for (size_t k = 0; k < t->size; k++) {
-    positives += t->positive[k];
-    negatives += t->negative[k];
-    const double gap = fabs(positives * t->total_negative - negatives * t->total_positive);
-    greatest = gap > greatest ? gap : greatest;
-  }
-  return fmin(1, greatest / (t->total_positive * t->total_negative));
-}

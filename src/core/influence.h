@@ -24,7 +24,4 @@ void placement_squares(const struct tally *t, double auc, double *kept, double s
 void row_influence(const struct influence *influence, const int *block, const uint64_t *positive,
                    size_t rows, const double factor[2], double *terms);
 
-/* The greatest gap between the two classes' distribution functions. */
-double tally_ks(const struct tally *t);
-
 #endif

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "bits.h"
-#include "key_block.h"
+#include "key-block.h"
 #include "parallel.h"
 
 enum { ROWS_A_BUCKET = 1024, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };

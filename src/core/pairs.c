@@ -3,11 +3,11 @@
 #include "pairs.h"
 
 #include "bits.h"
-#include "few_values.h"
-#include "key_block.h"
-#include "pairs_buckets.h"
-#include "pairs_index.h"
-#include "pairs_sorted.h"
+#include "few-values.h"
+#include "key-block.h"
+#include "pairs-buckets.h"
+#include "pairs-index.h"
+#include "pairs-sorted.h"
 #include "parallel.h"
 
 enum { SHORT_COLUMN = 4096, ROWS_A_TASK = 64 * BLOCK };

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { MOST_THREADS = 256, STACK_BYTES = 4 << 20 };
+enum { STACK_BYTES = 4 << 20 };
 static const double COST_WORTH_A_THREAD = 2e5;
 
 struct member {

@@ -6,6 +6,8 @@
 
 #include "job.h"
 
+enum { MOST_THREADS = 256 };
+
 /* `worker` is below job->threads and picks a task's scratch space. Tasks go to workers in no fixed
  * order, so a result may depend on `index` only. Keep a task well under a second: interrupts are
  * noticed between tasks. */

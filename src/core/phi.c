@@ -32,7 +32,8 @@ static double built_in(const struct phi *phi, double u) {
   }
 }
 
-void phi_apply(const struct phi *phi, double *u, size_t size) {
+/* Replaces each u by phi(u). */
+static void phi_apply(const struct phi *phi, double *u, size_t size) {
   if (phi->kind == PHI_HOSTED)
     phi->hosted(phi->context, u, size);
   else if (phi->kind != PHI_MWW)

@@ -19,9 +19,6 @@ struct phi {
   void *context;
 };
 
-/* Replaces each u by phi(u). */
-void phi_apply(const struct phi *phi, double *u, size_t size);
-
 /* Writes the score of each of the tally's blocks. */
 void phi_block_scores(struct job *job, const struct tally *t, const struct phi *phi,
                       enum tie_rule ties, double *scores);

@@ -5,7 +5,7 @@
 #ifndef ROCRANK_SCATTER_H
 #define ROCRANK_SCATTER_H
 
-#include "key_block.h"
+#include "key-block.h"
 #include "pairs.h"
 #include "survey.h"
 

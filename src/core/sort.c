@@ -3,6 +3,8 @@
  * bits, so no input is quadratic. An item is `width` words, its key first. */
 #include "sort.h"
 
+#include <math.h>
+
 #include "bits.h"
 #include "vector.h"
 
@@ -70,4 +72,13 @@ static void sort_pairs(uint64_t *pairs, uint64_t *scratch, size_t size) {
 
 void sort_rows(struct keyed_row *rows, struct keyed_row *scratch, size_t size) {
   sort_pairs((uint64_t *)rows, (uint64_t *)scratch, size);
+}
+
+size_t sort_present(const double *number, size_t rows, struct keyed_row *sorted) {
+  size_t size = 0;
+  for (size_t i = 0; i < rows; i++)
+    if (!isnan(number[i]))
+      sorted[size++] = (struct keyed_row){key_of_double(number[i]), i};
+  sort_rows(sorted, sorted + rows, size);
+  return size;
 }

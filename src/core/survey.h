@@ -2,7 +2,7 @@
 #ifndef ROCRANK_SURVEY_H
 #define ROCRANK_SURVEY_H
 
-#include "key_map.h"
+#include "key-map.h"
 
 struct survey {
   uint64_t *keys; /* the sample, ascending */

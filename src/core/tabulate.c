@@ -1,7 +1,7 @@
 #include "tabulate.h"
 
-#include "exact_sum.h"
-#include "few_values.h"
+#include "exact-sum.h"
+#include "few-values.h"
 #include "order.h"
 #include "parallel.h"
 

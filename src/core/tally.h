@@ -23,4 +23,10 @@ double tally_auc(const struct tally *t, double tie);
 /* Writes size + 1 running shares of `weight`, from 0 to exactly 1. */
 void running_shares(const double *weight, size_t size, double *shares);
 
+/* The greatest gap between the two classes' distribution functions. */
+double tally_ks(const struct tally *t);
+
+/* The mean over the positives of the share of positives at or above their score. */
+double average_precision(const struct tally *t);
+
 #endif

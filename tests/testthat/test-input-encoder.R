@@ -43,3 +43,10 @@ test_that("text in any encoding, or in none that is valid, matches its own level
     expect_true(all(codes > 0))
   }
 })
+
+test_that("numbers stand for categories that look like them, and for no others", {
+  encoder <- predictor_input(data.frame(code = factor(c(1e5, 7))), 0:1)$encoder
+  expect_identical(encode(encoder, list(code = c(1e5, 8)))$code, c(2L, 0L))
+  encoder <- predictor_input(training["town"], training$y)$encoder
+  expect_refusal(encode(encoder, list(town = 1:2)), "has numbers, but had the categories")
+})

@@ -69,3 +69,10 @@ test_that("column names stay text", {
   expect_named(empirical_auc(formula, rows), names(rows)[-1])
   expect_output(print(empirical_roc(formula, rows[1:2])), "of IL 6,")
 })
+
+test_that("what would silently mean something else is refused", {
+  expect_refusal(empirical_auc(y ~ a - b, rows), "removes `b`.*I\\(\\)")
+  expect_named(empirical_auc(y ~ . - w, rows, weights = w), c("a", "b"))
+  expect_refusal(empirical_auc(y ~ a, rows, subset = y), "flag == 1")
+  expect_refusal(empirical_auc(y ~ a + b, rows, direction = c("higher", "lower")), "one string")
+})

@@ -33,3 +33,10 @@ test_that("several columns give several curves", {
   expect_output(print(curves), "positive class is 1")
   expect_output(print(curves$mpg), "mpg.*13 positives.*AUC 0.8300")
 })
+
+test_that("a curve keeps its ties, and some of several curves are still curves", {
+  curves <- empirical_roc(am ~ mpg + wt + gear, mtcars, ties = "strict")
+  expect_identical(empirical_auc(curves$gear), empirical_auc(am ~ gear, mtcars, "strict"))
+  expect_identical(curves[2:3], empirical_roc(am ~ wt + gear, mtcars, ties = "strict"))
+  expect_refusal(curves["hp"], "Pick one or more")
+})

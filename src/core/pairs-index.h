@@ -4,7 +4,7 @@
 #ifndef ROCRANK_PAIRS_INDEX_H
 #define ROCRANK_PAIRS_INDEX_H
 
-#include "key_map.h"
+#include "key-map.h"
 #include "pairs.h"
 
 enum { INDEX_CAPACITY = 1 << 17 };

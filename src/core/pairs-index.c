@@ -1,7 +1,7 @@
-#include "pairs_index.h"
+#include "pairs-index.h"
 
 #include "bits.h"
-#include "key_block.h"
+#include "key-block.h"
 #include "sort.h"
 #include "vector.h"
 

@@ -1,9 +1,9 @@
 /* Pairs across buckets come from the buckets' sizes. Pairs inside a bucket are counted while it is
  * in cache. A bucket too full for that is split again, over at most half its range of keys, so no
  * input is quadratic. A score that many rows share is peeled off and only counted. */
-#include "pairs_buckets.h"
+#include "pairs-buckets.h"
 
-#include "pairs_index.h"
+#include "pairs-index.h"
 #include "parallel.h"
 #include "scatter.h"
 

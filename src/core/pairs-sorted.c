@@ -1,7 +1,7 @@
-#include "pairs_sorted.h"
+#include "pairs-sorted.h"
 
 #include "bits.h"
-#include "key_block.h"
+#include "key-block.h"
 #include "vector.h"
 
 enum { ROWS_A_POLL = 1 << 18 };

@@ -2,7 +2,7 @@
 #ifndef ROCRANK_KEY_BLOCK_H
 #define ROCRANK_KEY_BLOCK_H
 
-#include "key_map.h"
+#include "key-map.h"
 
 enum { BLOCK = 512, BLOCK_WORDS = BLOCK / 64, BLOCK_SLACK = 4 };
 

@@ -1,9 +1,9 @@
-#include "few_values.h"
+#include "few-values.h"
 
 #include <stdatomic.h>
 
 #include "bits.h"
-#include "key_block.h"
+#include "key-block.h"
 #include "parallel.h"
 #include "sort.h"
 

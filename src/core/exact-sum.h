@@ -1,7 +1,7 @@
 #ifndef ROCRANK_EXACT_SUM_H
 #define ROCRANK_EXACT_SUM_H
 
-#include "key_map.h"
+#include "key-map.h"
 
 /* A sum that does not depend on the order of its terms. Each term is cut into three slices on a
  * grid that the greatest possible sum fixes, and slices of one size add up with no rounding. */

@@ -1,4 +1,4 @@
-#include "key_block.h"
+#include "key-block.h"
 
 #include "bits.h"
 #include "vector.h"

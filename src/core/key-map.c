@@ -1,4 +1,4 @@
-#include "key_map.h"
+#include "key-map.h"
 
 #include "bits.h"
 #include "vector.h"
