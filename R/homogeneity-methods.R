@@ -1,58 +1,3 @@
-#' Print, plot and tidy a test of homogeneity
-#'
-#' `plot()` draws the held-out ROC curve, and beside it the columns that differ. If the samples were
-#' alike, the whole curve would stay inside the grey band with about the chance `conf.level`, or
-#' more if the scores tie or the rows are clustered. The curve rests on half of the rows, so it may
-#' stay inside although the test finds a difference.
-#'
-#' @param x A result of [homogeneity_test()].
-#' @param columns `NULL`, for the columns whose adjusted p-value is at most `1 - conf.level`; or a
-#'   whole number, for that many of the strongest. Five at most are drawn.
-#' @param what A string: the `"test"` in one row, or its table of `"columns"`, `"families"` or
-#'   `"rows"`.
-#' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
-#' @return `tidy()` gives a data frame. The others return `x`, invisibly.
-#' @examples
-#' set.seed(1)
-#' test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
-#' plot(test)
-#' if (requireNamespace("generics", quietly = TRUE)) generics::tidy(test, "columns")
-#' @export
-plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
-  check_homogeneity(x)
-  count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
-  pictures <- head(x$pictures, count)
-  panels <- length(pictures) + !is.null(x$roc)
-  if (panels == 0) abort("There is no held-out curve: a sample has a single row or cluster.")
-  if (panels > 1) {
-    old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
-    on.exit(par(old))
-    par(mfrow = rev(n2mfrow(panels)), mar = c(4, 4, 3, 1), mgp = c(2.4, 0.7, 0))
-  }
-  if (!is.null(x$roc)) draw_held_out_curve(x, ...)
-  for (k in seq_along(pictures)) {
-    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", x$columns$difference[k],
-                      ", adjusted p = ", format(x$columns$p.adjusted[k], digits = 2))
-    with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading),
-                 "Cannot draw a column")
-  }
-  invisible(x)
-}
-
-# The band is Kolmogorov and Smirnov's: the greatest gap between the two rates, under the null.
-draw_held_out_curve <- function(x, ...) {
-  level <- attr(x$conf.int, "conf.level")
-  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum(1 / x$held_out)))
-  chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
-  chart$axes <- list(xlab = paste("Share of", x$samples[2]), ylab = paste("Share of", x$samples[1]),
-                     main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)),
-                     font.main = 1, cex.main = 1)
-  chart$note <- paste0("Grey: ", 100 * level, "% null band")
-  draw_chart(chart, ...)
-  polygon(c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0), border = NA,
-          col = fill_colour(guide_colour))
-}
-
 #' @rdname plot.rocrank_homogeneity
 #' @export
 print.rocrank_homogeneity <- function(x, ...) {
@@ -106,11 +51,11 @@ print_differing_columns <- function(x, most = 8) {
 
 #' @rdname plot.rocrank_homogeneity
 #' @exportS3Method generics::tidy
-tidy.rocrank_homogeneity <- function(x, what = c("test", "columns", "families", "rows"), ...) {
+tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows"), ...) {
   check_no_dots(...)
   check_homogeneity(x)
-  what <- check_choice(what, c("test", "columns", "families", "rows"), "what")
-  if (what != "test") return(x[[what]])
+  component <- check_choice(component, c("test", "columns", "families", "rows"), "component")
+  if (component != "test") return(x[[component]])
   data.frame(estimate = unname(x$estimate), conf.low = x$conf.int[1], conf.high = x$conf.int[2],
              statistic = unname(x$statistic), p.value = x$p.value, ranker = x$ranker,
              method = x$method)

@@ -45,53 +45,6 @@ picture_bins <- function(values) {
   list(group = findInterval(values, breaks, all.inside = TRUE), breaks = breaks)
 }
 
-# Draws in the open device's next panel. `samples` names the two in a legend, or is NULL for none.
-draw_column_picture <- function(picture, samples = NULL, main = picture$name) {
-  colours <- plot_colours(2)
-  draw <- if (is.null(picture$breaks)) draw_picture_bars else draw_picture_bins
-  draw(picture, colours)
-  title(main = main, font.main = 1, cex.main = 1)
-  if (!is.null(samples)) {
-    legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
-  }
-}
-
-percent_axis <- function(side) {
-  at <- axTicks(side)[axTicks(side) <= 1]
-  axis(side, at, paste0(100 * at, "%"), las = 1)
-}
-
-draw_picture_bars <- function(picture, colours) {
-  gaps <- any(picture$missing > 0)
-  # The bar of all other values would dwarf those that differ.
-  shown <- seq_len(length(picture$labels) - isTRUE(picture$others))
-  shares <- cbind(picture$shares[, shown, drop = FALSE], if (gaps) picture$missing)
-  labels <- strtrim(encodeString(c(picture$labels[shown], if (gaps) "(missing)")), 14)
-  middles <- barplot(shares, beside = TRUE, col = colours, border = NA, axes = FALSE,
-                     ylim = c(0, 1.25 * max(shares)))
-  percent_axis(2)
-  room <- diff(par("usr")[1:2]) / length(labels)
-  slanted <- max(strwidth(labels, cex = 0.85)) > 0.9 * room
-  text(colMeans(middles), -0.04 * max(shares), labels, srt = if (slanted) 40 else 0, xpd = NA,
-       adj = c(if (slanted) 1 else 0.5, 1), cex = if (slanted) 0.75 else 0.85)
-}
-
-draw_picture_bins <- function(picture, colours) {
-  breaks <- picture$breaks
-  plot.new()
-  plot.window(range(breaks), c(0, 1.25 * max(picture$shares)), yaxs = "i")
-  for (k in 1:2) {
-    polygon(rep(breaks, each = 2), c(0, rep(picture$shares[k, ], each = 2), 0), border = colours[k],
-            col = fill_colour(colours[k]), lwd = 1.5, lty = k)
-  }
-  Axis(switch(picture$type, date = .Date(breaks), time = .POSIXct(breaks, "UTC"), breaks), side = 1)
-  percent_axis(2)
-  if (any(picture$missing > 0)) {
-    shares <- paste0(signif(100 * picture$missing, 2), "%")
-    title(xlab = paste("Missing:", shares[1], "against", shares[2]), line = 2.2)
-  }
-}
-
 top_pictures <- function(pool, columns, most = 5) {
   lapply(head(columns$column, most),
          function(name) column_picture(pool$data[[name]], pool$first, name))

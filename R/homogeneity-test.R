@@ -79,8 +79,8 @@
 #' * `rows`: a data frame of the 10 most telling rows of each `sample`, with the `row` number in
 #'   its table and the ranker's `score`.
 #' @seealso [plot.rocrank_homogeneity()], [drift_report()]; [w_test()] for a single score.
-#' @references Clémençon, S., Limnios, M. and Vayatis, N. *A bipartite ranking approach to the
-#'   two-sample problem*.
+#' @references Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
+#'   the two-sample problem. *Electronic Journal of Statistics* 19, 2733-2779.
 #' @examples
 #' set.seed(1)
 #' test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
@@ -110,6 +110,7 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
     pool <- pool_formula(x, if (!missing(y)) y, ..., .cluster = deferred(cluster))
   } else {
     if (missing(y)) abort("`y` is missing. Give the second sample.")
+    warn_if_label(x, y)
     data_name <- paste(sample_name(substitute(x), "x"), "and", sample_name(substitute(y), "y"))
     pool <- pool_samples(x, y, cluster, ...)
   }
@@ -120,6 +121,15 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
 most_test_permutations <- 1e5
 most_stored_statistics <- 2.5e8
 most_rows_for_phi <- 1000
+
+# The other functions take a score and a label in these places.
+warn_if_label <- function(x, y) {
+  many_valued <- is.atomic(x) && length(x) >= 20 && length(unique(x)) > 10
+  if (many_valued && length(y) == length(x) && is_two_valued(y)) {
+    warn("`y` has two values, one for each row of `x`, but is taken as a second sample. If it is ",
+         "a label, use a formula: homogeneity_test(y ~ x).")
+  }
+}
 
 sample_name <- function(expression, otherwise) {
   if (is.language(expression)) deparse(expression, width.cutoff = 60, nlines = 1) else otherwise

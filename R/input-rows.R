@@ -100,8 +100,8 @@ apply_subset <- function(input) {
     (all(subset >= 0) || all(subset <= 0))
   if (!valid) abort("`subset` must be logical, or row numbers up to ", input$rows, ".")
   if (length(subset) == input$rows && all(subset %in% 0:1)) {
-    abort("`subset` has a 0 or a 1 for each row, which would be read as row numbers. Compare it, as ",
-          "in `subset = flag == 1`.")
+    abort("`subset` has a 0 or a 1 for each row, which would be read as row numbers. Compare it, ",
+          "as in `subset = flag == 1`.")
   }
   input$extra$subset <- NULL
   keep_raw_rows(input, subset)

@@ -1,8 +1,16 @@
 #' rocrank: measure, learn and test rankings
 #'
-#' Two groups differ exactly as much as some score can rank one above the other. The package
-#' measures a ranking ([empirical_auc()], [empirical_roc()], [empirical_w()]), learns one, and uses
-#' that to test whether two samples differ. See [rocrank-arguments] for what all functions share.
+#' Two groups differ exactly as much as some score can rank one above the other. Start with
+#' `vignette("rocrank")`. See [rocrank-arguments] for what all functions share, and
+#' [rocrank-limits] for sizes.
+#'
+#' * **Measure** a ranking: [empirical_auc()], [empirical_roc()], [empirical_pr()], [empirical_w()],
+#'   [rank_summary()], [gains_table()], [partial_auc()], [operating_point()], [roc_band()].
+#' * **Test** a score: [auc_test()], [w_test()]; plan a study with [auc_power()].
+#' * **Learn** a ranking: [ranker_histogram()], [ranker_tree()], [ranker_linear()],
+#'   [ranker_boost()]; then [ranker_strata()], [strata_table()], [ranker_cv()].
+#' * **Compare two samples**: [homogeneity_test()], [drift_report()].
+#' * **Batch jobs and databases**: [rocrank_main()], [db_tally()], [db_histogram()], [as_sql()].
 #'
 #' @import graphics grDevices stats utils
 #' @useDynLib rocrank, .registration = TRUE, .fixes = "C_"

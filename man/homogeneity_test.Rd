@@ -132,8 +132,8 @@ by_glm <- function(x, label) {
 homogeneity_test(case ~ age + spontaneous + induced, infert, ranker = by_glm)$p.value
 }
 \references{
-Clémençon, S., Limnios, M. and Vayatis, N. \emph{A bipartite ranking approach to the
-two-sample problem}.
+Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
+the two-sample problem. \emph{Electronic Journal of Statistics} 19, 2733-2779.
 }
 \seealso{
 \code{\link[=plot.rocrank_homogeneity]{plot.rocrank_homogeneity()}}, \code{\link[=drift_report]{drift_report()}}; \code{\link[=w_test]{w_test()}} for a single score.

@@ -6,9 +6,20 @@
 \alias{rocrank-package}
 \title{rocrank: measure, learn and test rankings}
 \description{
-Two groups differ exactly as much as some score can rank one above the other. The package
-measures a ranking (\code{\link[=empirical_auc]{empirical_auc()}}, \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_w]{empirical_w()}}), learns one, and uses
-that to test whether two samples differ. See \link{rocrank-arguments} for what all functions share.
+Two groups differ exactly as much as some score can rank one above the other. Start with
+\code{vignette("rocrank")}. See \link{rocrank-arguments} for what all functions share, and
+\link{rocrank-limits} for sizes.
+}
+\details{
+\itemize{
+\item \strong{Measure} a ranking: \code{\link[=empirical_auc]{empirical_auc()}}, \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=empirical_w]{empirical_w()}},
+\code{\link[=rank_summary]{rank_summary()}}, \code{\link[=gains_table]{gains_table()}}, \code{\link[=partial_auc]{partial_auc()}}, \code{\link[=operating_point]{operating_point()}}, \code{\link[=roc_band]{roc_band()}}.
+\item \strong{Test} a score: \code{\link[=auc_test]{auc_test()}}, \code{\link[=w_test]{w_test()}}; plan a study with \code{\link[=auc_power]{auc_power()}}.
+\item \strong{Learn} a ranking: \code{\link[=ranker_histogram]{ranker_histogram()}}, \code{\link[=ranker_tree]{ranker_tree()}}, \code{\link[=ranker_linear]{ranker_linear()}},
+\code{\link[=ranker_boost]{ranker_boost()}}; then \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}}, \code{\link[=ranker_cv]{ranker_cv()}}.
+\item \strong{Compare two samples}: \code{\link[=homogeneity_test]{homogeneity_test()}}, \code{\link[=drift_report]{drift_report()}}.
+\item \strong{Batch jobs and databases}: \code{\link[=rocrank_main]{rocrank_main()}}, \code{\link[=db_tally]{db_tally()}}, \code{\link[=db_histogram]{db_histogram()}}, \code{\link[=as_sql]{as_sql()}}.
+}
 }
 \author{
 \strong{Maintainer}: rocrank authors \email{rocrank@example.org}

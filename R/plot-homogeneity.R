@@ -1,0 +1,103 @@
+# The picture of a test of homogeneity: its held-out curve, and how the columns differ.
+
+#' Print, plot and tidy a test of homogeneity
+#'
+#' `plot()` draws the held-out ROC curve, and beside it the columns that differ. If the samples were
+#' alike, the whole curve would stay inside the grey band with about the chance `conf.level`, or
+#' more if the scores tie or the rows are clustered. The curve rests on half of the rows, so it may
+#' stay inside although the test finds a difference.
+#'
+#' @param x A result of [homogeneity_test()].
+#' @param columns `NULL`, for the columns whose adjusted p-value is at most `1 - conf.level`; or a
+#'   whole number, for that many of the strongest. Five at most are drawn.
+#' @param component A string: the `"test"` in one row, or its `"columns"`, `"families"` or
+#'   `"rows"`.
+#' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
+#' @return `tidy()` gives a data frame. The others return `x`, invisibly.
+#' @examples
+#' set.seed(1)
+#' test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
+#' plot(test)
+#' if (requireNamespace("generics", quietly = TRUE)) generics::tidy(test, "columns")
+#' @export
+plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
+  check_homogeneity(x)
+  count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
+  pictures <- head(x$pictures, count)
+  panels <- length(pictures) + !is.null(x$roc)
+  if (panels == 0) abort("There is no held-out curve: a sample has a single row or cluster.")
+  if (panels > 1) {
+    old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
+    on.exit(par(old))
+    par(mfrow = rev(n2mfrow(panels)), mar = c(4, 4, 3, 1), mgp = c(2.4, 0.7, 0))
+  }
+  if (!is.null(x$roc)) draw_held_out_curve(x, ...)
+  for (k in seq_along(pictures)) {
+    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", x$columns$difference[k],
+                      ", adjusted p = ", format(x$columns$p.adjusted[k], digits = 2))
+    with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading),
+                 "Cannot draw a column")
+  }
+  invisible(x)
+}
+
+# The band is Kolmogorov and Smirnov's: the greatest gap between the two rates, under the null.
+draw_held_out_curve <- function(x, ...) {
+  level <- attr(x$conf.int, "conf.level")
+  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum(1 / x$held_out)))
+  chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
+  chart$axes <- list(xlab = paste("Share of", x$samples[2]), ylab = paste("Share of", x$samples[1]),
+                     main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)),
+                     font.main = 1, cex.main = 1)
+  chart$note <- paste0("Grey: ", 100 * level, "% null band")
+  draw_chart(chart, ...)
+  polygon(c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0), border = NA,
+          col = fill_colour(guide_colour))
+}
+
+# Draws in the open device's next panel. `samples` names the two in a legend, or is NULL for none.
+draw_column_picture <- function(picture, samples = NULL, main = picture$name) {
+  colours <- plot_colours(2)
+  draw <- if (is.null(picture$breaks)) draw_picture_bars else draw_picture_bins
+  draw(picture, colours)
+  title(main = main, font.main = 1, cex.main = 1)
+  if (!is.null(samples)) {
+    legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
+  }
+}
+
+percent_axis <- function(side) {
+  at <- axTicks(side)[axTicks(side) <= 1]
+  axis(side, at, paste0(100 * at, "%"), las = 1)
+}
+
+draw_picture_bars <- function(picture, colours) {
+  gaps <- any(picture$missing > 0)
+  # The bar of all other values would dwarf those that differ.
+  shown <- seq_len(length(picture$labels) - isTRUE(picture$others))
+  shares <- cbind(picture$shares[, shown, drop = FALSE], if (gaps) picture$missing)
+  labels <- strtrim(encodeString(c(picture$labels[shown], if (gaps) "(missing)")), 14)
+  middles <- barplot(shares, beside = TRUE, col = colours, border = NA, axes = FALSE,
+                     ylim = c(0, 1.25 * max(shares)))
+  percent_axis(2)
+  room <- diff(par("usr")[1:2]) / length(labels)
+  slanted <- max(strwidth(labels, cex = 0.85)) > 0.9 * room
+  text(colMeans(middles), -0.04 * max(shares), labels, srt = if (slanted) 40 else 0, xpd = NA,
+       adj = c(if (slanted) 1 else 0.5, 1), cex = if (slanted) 0.75 else 0.85)
+}
+
+draw_picture_bins <- function(picture, colours) {
+  breaks <- picture$breaks
+  plot.new()
+  plot.window(range(breaks), c(0, 1.25 * max(picture$shares)), yaxs = "i")
+  for (k in 1:2) {
+    polygon(rep(breaks, each = 2), c(0, rep(picture$shares[k, ], each = 2), 0), border = colours[k],
+            col = fill_colour(colours[k]), lwd = 1.5, lty = k)
+  }
+  Axis(switch(picture$type, date = .Date(breaks), time = .POSIXct(breaks, "UTC"), breaks), side = 1)
+  percent_axis(2)
+  if (any(picture$missing > 0)) {
+    shares <- paste0(signif(100 * picture$missing, 2), "%")
+    title(xlab = paste("Missing:", shares[1], "against", shares[2]), line = 2.2)
+  }
+}
