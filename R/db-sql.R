@@ -29,7 +29,8 @@
 #' `invoke(spark_session(con), "sql", query)`.
 #' @section Size:
 #' The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
-#' take seconds to plan a thousand trees. In PostgreSQL, run `SET jit = off` first: compiling so
+#' take from seconds to a minute to plan a thousand trees, so give [ranker_boost()] few `rounds`
+#' for a model that will run in SQL. In PostgreSQL, run `SET jit = off` first: compiling so
 #' long an expression costs much time and memory.
 #' @seealso [db_tally()] to measure the scores where they are.
 #' @examples

@@ -54,7 +54,8 @@ of a comment, and is slow to read a long query. Send such a query with
 \section{Size}{
 
 The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
-take seconds to plan a thousand trees. In PostgreSQL, run \verb{SET jit = off} first: compiling so
+take from seconds to a minute to plan a thousand trees, so give \code{\link[=ranker_boost]{ranker_boost()}} few \code{rounds}
+for a model that will run in SQL. In PostgreSQL, run \verb{SET jit = off} first: compiling so
 long an expression costs much time and memory.
 }
 

@@ -104,9 +104,19 @@ select_values <- function(con, expressions, table = "rocrank_test", direct = FAL
   setNames(lapply(found[order(found$id), -1, drop = FALSE], as.double), names(expressions))
 }
 
+# Engines are slow to plan the thousands of trees of a default model.
+first_trees <- function(rule, trees) {
+  rule$sizes <- head(rule$sizes, trees)
+  parts <- c("leaf", "feature", "bin", "moves_missing")
+  rule[parts] <- lapply(rule[parts], head, sum(rule$sizes))
+  rule$values <- head(rule$values, sum(rule$sizes + 1))
+  rule
+}
+
 # `data` is already in the table.
 expect_same_in_sql <- function(con, fit, data, dialect = con,
-                               types = c("score", "prob", "stratum"), ...) {
+                               types = c("score", "prob", "stratum"), ..., trees = 30) {
+  if (fit$learner == "boost") fit$rule <- first_trees(fit$rule, trees)
   found <- select_values(con, sapply(types, as_sql, fit = fit, dialect = dialect), ...)
   for (type in types) {
     wanted <- as.double(suppressWarnings(predict(fit, data, type)))

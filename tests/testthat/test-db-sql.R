@@ -108,7 +108,7 @@ test_engines("a thousand trees and deep rules stay within the engine's limits",
   expect_same_in_sql(con, ranker_tree(y ~ ., rows, threads = 1), new, types = "score")
   many <- ranker_boost(y ~ ., rows[1:300, ], rounds = 1000, leaves = 4, threads = 1)
   expect_gte(length(many$rule$sizes), 1000)
-  expect_same_in_sql(con, many, new, types = "prob")
+  expect_same_in_sql(con, many, new, types = "prob", trees = 1000)
 })
 
 test_engines("a long chain of splits, or a long sum, nests little", function(con, engine) {
