@@ -65,7 +65,7 @@ db_design <- function(source, formula, counts) {
   if (any(encoder$types == "ordered")) {
     abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
   }
-  values <- vapply(seq_along(encoder$terms), function(j) sql_column(encoder, j, dialect)$value, "")
+  values <- vapply(seq_along(encoder$names), function(j) sql_column(encoder, j, dialect)$value, "")
   response <- formula[[2]]
   label <- if (is.name(response)) {
     db_values(source, variable_sql(response, dialect))
@@ -77,7 +77,8 @@ db_design <- function(source, formula, counts) {
 }
 
 new_term_encoder <- function(term, example) {
-  c(new_encoder(setNames(list(example), term_name(term))), list(terms = list(term)))
+  c(new_encoder(setNames(list(example), term_name(term))),
+    list(terms = setNames(list(term), term_name(term))))
 }
 
 check_db_breaks <- function(breaks, encoder) {

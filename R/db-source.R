@@ -93,9 +93,7 @@ mass_audit_sql <- function(masses, dialect) {
 check_db_gaps <- function(missing) {
   missing <- missing[which(missing > 0)]
   if (length(missing) == 0) return(invisible())
-  counts <- vapply(missing, counted, "", "missing value")
-  abort(listed(paste(backticked(names(missing)), "has", counts)), ". Use `na.rm = TRUE` to drop ",
-        "those rows.", class = "rocrank_missing")
+  abort_missing(as.list(missing))
 }
 
 check_db_masses <- function(found, names) {

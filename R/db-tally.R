@@ -62,7 +62,7 @@ with_db_score <- function(source, column) {
   source$score <- db_values(source, column, source$example)
   number <- sql_double(column, dialect)
   finite <- sql_case(paste0("ABS(", number, ") < 1e300"), number)
-  also <- if (is.numeric(source$example) && !is.object(source$example)) {
+  also <- if (is_bare_number(source$example)) {
     c(low = paste0("MIN(", finite, ")"), high = paste0("MAX(", finite, ")"))
   }
   if (dialect$name == "sqlite") {
@@ -135,7 +135,7 @@ groups_tally <- function(groups, positive, direction, dropped, binned) {
                        direction = direction)
   input$dropped <- dropped
   tally <- tally_rows(input, blocks = TRUE)
-  by_score <- function(x) as.vector(rowsum(as.double(x), tally$block))
+  by_score <- function(x) block_sums(as.double(x), tally$block)
   if (!is.null(groups[["w"]])) {
     by_class <- function(x) {
       list(by_score(x * is_positive(input)), by_score(x * !is_positive(input)))

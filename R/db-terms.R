@@ -4,9 +4,11 @@
 # A column is a list: `value`, which is NULL where R's is missing; and for categories `levels`, the
 # literals that it is compared with. Any other value is the number that the encoder gives.
 sql_column <- function(encoder, j, dialect) {
-  term <- encoder$terms[[j]] %||% as.name(encoder$names[j])
   type <- encoder$types[j]
   withCallingHandlers({
+    name <- encoder$names[j]
+    term <- if (is.null(encoder$terms)) as.name(name) else encoder$terms[[name]]
+    if (is.null(term)) no_sql("its being one of a term's several columns")
     if (!type %in% c("category", "ordered")) return(list(value = term_value(term, type, dialect)))
     column <- category_column(term, encoder$levels[[j]], dialect)
     if (type == "category") return(column)

@@ -147,7 +147,7 @@ select_rows <- function(input) {
   input
 }
 
-# `gaps` names logical vectors: the rows in which each argument is missing.
+# `gaps` has for each argument the rows in which it is missing, as flags or as their number.
 abort_missing <- function(gaps) {
   counts <- vapply(gaps, function(rows) counted(sum(rows), "missing value"), "")
   abort(listed(paste(backticked(names(gaps)), "has", counts)), ". Use `na.rm = TRUE` to drop ",

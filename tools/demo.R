@@ -6,7 +6,7 @@ set.seed(1)
 training <- MASS::Pima.tr
 held_out <- MASS::Pima.te
 
-fit <- ranker_histogram(type ~ ., training)
+fit <- ranker_histogram(type ~ glu + age, training)
 print(fit)
 
 score <- predict(fit, held_out)

@@ -1,4 +1,4 @@
-# Stores a small model of each kind, with rows and their predictions, for the current format. A
+# Stores small tallies, and a model of each kind with its predictions, for the current formats. A
 # release must go on reading every stored format, so an existing file is never replaced.
 
 library(rocrank)
@@ -23,7 +23,16 @@ predictions <- lapply(models, function(fit) {
   sapply(types, predict, object = fit, newdata = new, simplify = FALSE)
 })
 
-path <- sprintf("tests/testthat/fixtures/models-format-%d.rds", models$tree$format)
-if (file.exists(path)) stop(path, " exists already.")
-dir.create(dirname(path), showWarnings = FALSE)
-saveRDS(list(models = models, rows = new, predictions = predictions), path, compress = "xz")
+tallies <- list(
+  plain = rank_tally(case ~ age, infert),
+  weighted = rank_tally(case ~ age, infert, weights = parity, direction = "lower"),
+  ordered = rank_tally(case ~ as.ordered(education), infert)
+)
+
+store <- function(object, kind, format) {
+  path <- sprintf("tests/testthat/fixtures/%s-format-%d.rds", kind, format)
+  if (file.exists(path)) message(path, " stays as it is.") else saveRDS(object, path,
+                                                                        compress = "xz")
+}
+store(list(models = models, rows = new, predictions = predictions), "models", models$tree$format)
+store(tallies, "tallies", tallies$plain$format)

@@ -149,7 +149,7 @@ test_that("a workbook is read from its header, on the sheet asked for", {
   path <- readxl::readxl_example("datasets.xlsx")
   expect_equal(read_as_cli(path, "--sheet", "quakes"), quakes)
   expect_refusal(read_as_cli(path, "--sheet", "none"), "none")
-  expect_message(frame <- read_as_cli(test_path("titled.xlsx")), "Skipped 2 lines")
+  expect_message(frame <- read_as_cli(test_path("fixtures", "titled.xlsx")), "Skipped 2 lines")
   expect_equal(frame[-2], clean_frame[-2])
   expect_equal(as.Date(frame$day), clean_frame$day)
 })

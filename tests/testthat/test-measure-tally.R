@@ -99,3 +99,16 @@ test_that("a printed tally names its classes and the rows that went", {
   tally <- rank_tally(c(1:4, NA), c("no", "yes", "no", "yes", "no"), na.rm = TRUE)
   expect_output(print(tally), "2 positives \\(yes\\) and 2 negatives \\(no\\); 1 row with missing")
 })
+
+test_that("tallies stored in format 1 open whole, and merge with new ones", {
+  stored <- readRDS(test_path("fixtures", "tallies-format-1.rds"))
+  fresh <- list(
+    plain = rank_tally(case ~ age, infert),
+    weighted = rank_tally(case ~ age, infert, weights = parity, direction = "lower"),
+    ordered = rank_tally(case ~ as.ordered(education), infert)
+  )
+  for (kind in names(fresh)) {
+    expect_equal(as.data.frame(stored[[kind]]), as.data.frame(fresh[[kind]]))
+    expect_equal(c(stored[[kind]], fresh[[kind]]), c(fresh[[kind]], fresh[[kind]]))
+  }
+})
