@@ -93,6 +93,16 @@ static double cell_logit(const struct member *m, size_t cell) {
   return m->plan->base + ((double)cell + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT;
 }
 
+static bool are_in_order(const struct cell *cells, size_t count) {
+  bool met_positive = false;
+  for (size_t c = 0; c < count; c++) {
+    met_positive |= cells[c].of[1] > 0;
+    if (met_positive && cells[c].of[0] > 0)
+      return false;
+  }
+  return true;
+}
+
 static struct standing judge(const struct member *m) {
   const struct census *census = m->censuses;
   const double total = read_census(m, false);
@@ -107,7 +117,8 @@ static struct standing judge(const struct member *m) {
     below += weight;
   }
   const size_t count = census->last - census->first + 1;
-  return (struct standing){cells_w(&m->plan->phi, m->cells + census->first, count), loss};
+  const struct cell *cells = m->cells + census->first;
+  return (struct standing){cells_w(&m->plan->phi, cells, count), loss, are_in_order(cells, count)};
 }
 
 /* Returns the unit of the moments, chosen so that no sum of them overflows. */

@@ -23,6 +23,7 @@ struct boosting {
 /* How well a member does on the rows that it does not see. */
 struct standing {
   double w, loss;
+  bool in_order; /* every positive is above every negative, so W can rise no more */
 };
 
 struct census;

@@ -29,20 +29,27 @@ static void make_room(struct job *job, struct member *member, size_t rounds) {
 }
 
 static struct standing mean_standing(const struct member *members, size_t count, size_t rounds) {
-  struct standing mean = {0, 0};
+  struct standing mean = {0, 0, true};
   for (size_t m = 0; m < count; m++) {
     mean.w += members[m].standings[rounds].w / (double)count;
     mean.loss += members[m].standings[rounds].loss / (double)count;
+    mean.in_order &= members[m].standings[rounds].in_order;
   }
   return mean;
 }
 
-/* W alone is noisy, and stalls once the held-out rows are all in order; a little loss steadies it.
- */
+/* W alone is noisy; a little loss steadies it. */
 static const double LOSS_WEIGHT = 0.1;
 
 static double merit(struct standing standing) {
   return standing.w - LOSS_WEIGHT * standing.loss;
+}
+
+/* Where classes are apart the loss falls for ever, by ever less. Small gains may still add up. */
+static const double LEAST_GAIN = 1e-5;
+
+static bool is_gain(struct standing now, struct standing best) {
+  return !best.in_order && merit(now) > merit(best) + LEAST_GAIN;
 }
 
 /* Later rounds change less, so they need longer to show a gain. */
@@ -78,7 +85,7 @@ static size_t run_rounds(struct job *job, const struct boosting *plan, struct se
     for (size_t k = 0; k < s->rounds; k++) {
       const size_t round = ++c->rounds_tried;
       c->standings[round] = mean_standing(c->members, plan->members, round);
-      if (round <= plan->least_rounds || merit(c->standings[round]) > merit(c->standings[best]))
+      if (round <= plan->least_rounds || is_gain(c->standings[round], c->standings[best]))
         best = round;
     }
   }

@@ -144,3 +144,17 @@ test_that("the strata of very many rows hold the rows that predict() puts in the
   expect_equal(strata_table(fit)$n, rev(tabulate(predict(fit, x, type = "stratum"))))
   expect_equal(fit$auc, empirical_auc(predict(fit, x), y), tolerance = 1e-6)
 })
+
+test_that("boosting stops soon where the classes are apart, or nearly so", {
+  set.seed(1)
+  flags <- data.frame(y = rep(0:1, c(131, 72)), noise = rnorm(203))
+  flags$x <- flags$y
+  fits <- list(ranker_boost(Species == "setosa" ~ ., iris), ranker_boost(y ~ ., flags),
+               ranker_boost(y ~ ., flags, phi = phi_push(4)))
+  for (fit in fits) {
+    expect_equal(fit$auc, 1)
+    expect_lte(max(fit$styles$rounds), 30)
+  }
+  tied <- data.frame(x = rep(0:2, each = 60), y = c(rep(0, 60), rep(0:1, 30), rep(1, 60)))
+  expect_lt(max(ranker_boost(y ~ x, tied)$styles$rounds), 1000)
+})
