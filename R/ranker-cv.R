@@ -5,8 +5,8 @@
 #'
 #' @param learner A function such as `ranker_boost`, or its name, such as `"boost"`. Your own
 #'   function is called with a formula and a data frame, or with a data frame and a label, as
-#'   `ranker_cv()` was; the label is logical. It returns a model with a `predict()` method, or a
-#'   function of new rows.
+#'   `ranker_cv()` was; the label is logical. Any `weights` or `counts` are passed by those names.
+#'   It returns a model with a `predict()` method, or a function of new rows.
 #' @param formula,data A formula `label ~ predictors` and a data frame; or the predictors and the
 #'   label, which may be named `x` and `label`.
 #' @param folds A whole number of random folds, each with the same share of positives; or each row's
@@ -103,28 +103,49 @@ numbered_rows <- function(x, label, ...) {
 
 fit_on <- function(input, learn, settings) {
   rows <- list(list2DF(input$x), is_positive(input))
+  masses <- Filter(Negate(is.null), list(weights = input$weights, counts = input$counts))
+  check_learner_takes(learn, names(c(masses, settings)))
   if (!is.null(input$response)) {
     label <- tail(make.unique(c(names(input$x), input$label_name)), 1)
     rows[[1]][[label]] <- rows[[2]]
-    rows <- list(as.formula(call("~", as.name(label), quote(.)), globalenv()), rows[[1]])
+    # glm() and its like look for `weights` in the formula's environment.
+    env <- list2env(masses, parent = globalenv())
+    rows <- list(as.formula(call("~", as.name(label), quote(.)), env), rows[[1]])
   }
-  masses <- Filter(Negate(is.null), list(weights = input$weights, counts = input$counts))
   withCallingHandlers(
-    with_context(do.call(learn, c(rows, masses, settings)), "The learner failed on a fold"),
+    do.call(learn, c(rows, masses, settings)),
     rocrank_one_class = function(e) {
       abort("One of `folds` holds all the rows of a class. Spread them.")
+    },
+    error = function(e) {
+      if (inherits(e, "rocrank_error")) return()
+      # R's own messages may spell out the whole of an argument.
+      abort("The learner failed on a fold: ", toString(conditionMessage(e), width = 300))
     }
   )
+}
+
+check_learner_takes <- function(learn, arguments) {
+  taken <- names(formals(args(learn)))
+  unknown <- arguments[is.na(pmatch(arguments, taken))]
+  if (length(unknown) > 0 && !"..." %in% taken) {
+    abort("`learner` has no argument ", listed(backticked(unknown)), ". Add it to the function, ",
+          "or leave it out.")
+  }
 }
 
 foreign_scores <- function(model, rows, threads) {
   if (inherits(model, "rocrank_ranker")) return(predict(model, rows, threads = threads))
   scores <- with_context(if (is.function(model)) model(rows) else predict(model, rows),
                          "The learner's model failed on a fold")
-  if (!is.numeric(scores) || length(scores) != nrow(rows) || anyNA(scores)) {
+  if (!is.numeric(scores) || length(scores) != nrow(rows)) {
     abort("The learner's model must give a number for each of a fold's ",
-          counted(nrow(rows), "row"),
-          ", with none missing, not ", describe(scores), ".")
+          counted(nrow(rows), "row"), ", not ", describe(scores), ".")
+  }
+  if (anyNA(scores)) {
+    abort("The learner's model gave ", counted(sum(is.na(scores)), "missing score"), " for a ",
+          "fold's ", counted(nrow(rows), "row"), ". If predictors are missing, fill them in or ",
+          "drop those rows.")
   }
   as.double(scores)
 }

@@ -66,3 +66,21 @@ test_that("bad folds and learners are refused", {
   expect_refusal(cv("histogram", levle = 2), "levle")
   expect_refusal(cv(function(...) function(new) 1), "a number for each")
 })
+
+test_that("weights reach a glm, and a learner without them is told so briefly", {
+  rows <- transform(infert[c("case", "age", "induced")], w = rep(1:4, 62))
+  cv <- function(learner) ranker_cv(learner, case ~ ., rows, folds = rep(1:2, 124), weights = w)
+  named <- cv(function(formula, data, weights) glm(formula, binomial, data, weights = weights))
+  odd <- glm(case ~ age + induced, binomial, rows[c(TRUE, FALSE), ], weights = w)
+  expect_equal(named$scores[c(FALSE, TRUE)], unname(predict(odd, rows[c(FALSE, TRUE), ])))
+  expect_equal(cv(function(formula, data, ...) glm(formula, binomial, data, ...)), named)
+  plain <- function(formula, data) glm(formula, binomial, data)
+  expect_refusal(cv(plain), "`learner` has no argument `weights`")
+  expect_lt(nchar(tryCatch(cv(function(...) plain(...)), rocrank_error = conditionMessage)), 350)
+})
+
+test_that("missing scores are counted", {
+  rows <- transform(infert, age = replace(age, c(1, 3), NA))
+  expect_refusal(ranker_cv(function(formula, data) glm(formula, binomial, data), case ~ age, rows,
+                           folds = rep(1:2, 124)), "2 missing scores for a fold's 124 rows")
+})
