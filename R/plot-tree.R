@@ -1,8 +1,9 @@
 #' Draw a ranking tree
 #'
 #' The tree is drawn as an outline: each line is a condition on the rows of the line that it hangs
-#' from. A leaf has a bar, whose length is its score, with its stratum and its share of the rows. A
-#' large tree is drawn down to its strongest splits, and a grey bar is the mean of a whole branch.
+#' from. A leaf has its stratum, its share of the rows, and a bar: the share of positives in that
+#' stratum in training, which `print()` calls `rate`. A large tree is drawn down to its strongest
+#' splits, and a grey bar is the mean of a whole branch's bars, weighted by their rows.
 #'
 #' @param x A model from [ranker_tree()].
 #' @param ... Arguments of [plot.default()], such as `main`.
@@ -69,6 +70,17 @@ cut_to_width <- function(text, width, size) {
   starts[max(1, sum(strwidth(starts, cex = size) <= width))]
 }
 
+# For a leaf, its stratum's rate in training; above, their mean. Scores are shrunk, so will not do.
+node_rates <- function(fit) {
+  rule <- fit$rule
+  rates <- strata_rates(fit$strata$tally)[stratum_of(rule$score, fit$strata$cuts)]
+  for (node in rev(which(rule$left > 0))) {
+    children <- rule$left[node] + 0:1
+    rates[node] <- weighted.mean(rates[children], rule$share[children])
+  }
+  rates
+}
+
 draw_leaf_bars <- function(fit, outline, text_ends, size, from) {
   rule <- fit$rule
   line <- which(outline$end)
@@ -78,13 +90,15 @@ draw_leaf_bars <- function(fit, outline, text_ends, size, from) {
   stratum <- count + 1 - stratum_of(rule$score[node], fit$strata$cuts)
   columns <- 1 - c(strwidth("  100%  ", cex = size), 0)
   to <- columns[1] - strwidth("Stratum  ", cex = size)
-  ticks <- pretty(c(0, max(rule$score[node], 0.01)), 4)
-  place <- function(score) from + (to - from) * score / max(ticks)
+  rates <- node_rates(fit)[node]
+  ticks <- pretty(c(0, max(rates, 0.01)), 4)
+  place <- function(rate) from + (to - from) * rate / max(ticks)
   segments(text_ends[line] + 0.01, line, from, line, col = "grey80", lty = "dotted")
-  rect(from, line - 0.38, place(rule$score[node]), line + 0.38, border = NA,
+  rect(from, line - 0.38, place(rates), line + 0.38, border = NA,
        col = ifelse(leaf, ordered_colours(count + 3)[stratum + 2], "grey75"))
   axis(1, place(ticks), ticks, cex.axis = 0.9)
-  mtext(share_label(fit), 1, line = 2.5, at = (from + to) / 2, cex = 0.9 * par("cex"))
+  mtext(paste(share_label(fit), "in the stratum"), 1, line = 2.5, at = (from + to) / 2,
+        cex = 0.9 * par("cex"))
   labels <- list(c("Stratum", ifelse(leaf, stratum, "mixed")),
                  c("Rows", sub("^0%", "<1%", sprintf("%.0f%%", 100 * rule$share[node]))))
   for (k in 1:2) text(columns[k], c(0, line), labels[[k]], adj = c(1, 0.5), cex = size, xpd = NA)

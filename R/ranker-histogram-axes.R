@@ -36,8 +36,12 @@ check_column_breaks <- function(cuts, name, type) {
 
 exact_axis <- function(cuts) list(low = cuts, high = cuts, depth = rep(1L, length(cuts)))
 
+# A cut between whole numbers is whole.
 axis_cuts <- function(axis) {
-  if (is.null(axis$high)) double() else .Call(C_cuts_in_gaps, axis)
+  if (is.null(axis$high)) return(double())
+  cuts <- .Call(C_cuts_in_gaps, axis)
+  whole <- axis$low == trunc(axis$low) & axis$high == trunc(axis$high)
+  replace(cuts, whole, ceiling(cuts[whole]))
 }
 
 grid_axes <- function(input, settings, levels) {

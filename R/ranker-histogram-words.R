@@ -82,9 +82,15 @@ axis_condition <- function(fit, axis, range) {
     return(words[match(distinct, unique(distinct))])
   }
   sets <- range$set %||% ifelse(range$first == range$last, as.character(range$first), "")
+  name <- fit$encoder$names[j]
   names <- c("missing", category_words(fit$encoder$levels[[j]]))
   words <- vapply(strsplit(unique(sets), " ", fixed = TRUE), function(bins) {
-    set_condition(fit$encoder$names[j], names[as.integer(bins) + 1], TRUE, FALSE)
+    bins <- as.integer(bins)
+    if (!all(seq_along(names[-1]) %in% bins) || identical(bins, 0L)) {
+      return(set_condition(name, names[bins + 1], TRUE, FALSE))
+    }
+    # All categories together are no condition, unless they shut out missing values.
+    if (rule$has_missing[axis] && !0 %in% bins) paste(name, "is not missing") else ""
   }, "")
   replace(words[match(sets, unique(sets))], !nzchar(sets), "")
 }
@@ -93,7 +99,8 @@ axis_condition <- function(fit, axis, range) {
 #'
 #' `print()` shows the strata from the top, with their rules. Of many strata it shows both ends, and
 #' of a long rule the start. `rate` is the share of positives in training, and `score` is that share
-#' after shrinkage. `summary()` has them all in full, with intervals for the rates.
+#' after shrinkage. `summary()` has them all in full, with intervals for the rates. The rules
+#' describe the training rows: they do not say where a new category goes.
 #'
 #' @param x,object A model from [ranker_histogram()] or [ranker_tree()].
 #' @param ... For `summary()`, arguments of [strata_table()], such as `newdata`. `print()` ignores

@@ -25,8 +25,10 @@
 #'   counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
 #'   8 strata; fewer or more for other `max_leaves`; and no limit without it.
 #' @return A model of class `rocrank_tree`, for [predict()][predict.rocrank_ranker] and
-#'   [strata_table()]. A score is its stratum's estimated rate of positives. `selection` is a data
-#'   frame of the sizes tried: the tree's `leaves` before merging, and their held-out `auc`.
+#'   [strata_table()]. A score is its stratum's rate of positives, shrunk toward the overall rate
+#'   as far as ranks best, which on few rows can be nearly all the way. So it orders the rows; for
+#'   a probability, use `predict(type = "prob")`. `selection` is a data frame of the sizes tried:
+#'   the tree's `leaves` before merging, and their held-out `auc`.
 #' @section How it is learned:
 #' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
 #' cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
@@ -81,7 +83,7 @@ default_conditions <- function(strata) {
 
 learn_tree <- function(input, settings) {
   grown <- grow_trees(input)
-  final <- grown$final
+  final <- with_whole_cuts(grown$final, input$x)
   shrink <- best_tree_shrink(grown$fold_trees)
   has_missing <- vapply(input$x, anyNA, NA, USE.NAMES = FALSE)
   finish <- function(size) {
@@ -100,6 +102,17 @@ learn_tree <- function(input, settings) {
   list(input = grown$input, rule = chosen$rule, scores = chosen$score[grown$leaf],
        selection = selection,
        held_out = if (chosen$count > 1) held_out_scores(grown, shrink, size, chosen$count))
+}
+
+# In a column of whole numbers, x < 1998.5 parts the rows as x < 1999 does, which reads better.
+with_whole_cuts <- function(tree, columns) {
+  fractional <- which(tree$left > 0 & tree$cut != ceiling(tree$cut))
+  is_whole <- function(x) all(x == trunc(x), na.rm = TRUE)
+  whole <- Filter(function(j) is_whole(head(columns[[j]], 100)) && is_whole(columns[[j]]),
+                  unique(tree$column[fractional]))
+  rounded <- fractional[tree$column[fractional] %in% whole]
+  tree$cut[rounded] <- ceiling(tree$cut[rounded])
+  tree
 }
 
 tree_folds <- 5

@@ -95,8 +95,8 @@ test_that("rules lose the conditions that do nothing", {
   data <- expand.grid(a = 0:1, b = 0:1, c = 0:1)[rep(1:8, 30), ]
   fit <- ranker_tree(data, data$a == 1 | data$b == 1, max_leaves = 2)
   rules <- strsplit(strata_table(fit)$rule, "; or ")
-  expect_setequal(rules[[1]], c("a >= 0.5", "b >= 0.5"))
-  expect_match(rules[[2]], "^[ab] < 0.5 and [ab] < 0.5$")
+  expect_setequal(rules[[1]], c("a >= 1", "b >= 1"))
+  expect_match(rules[[2]], "^[ab] < 1 and [ab] < 1$")
 })
 
 test_that("values one bit apart are parted, in words too", {
@@ -175,7 +175,7 @@ test_that("degenerate data fit, print and draw", {
   )
   expect_identical(predict(fits[[1]], 1:2, type = "stratum"), ordered(1:2))
   expect_identical(strata_table(fits[[2]])$rule, "all rows")
-  expect_identical(strata_table(fits[[3]])$rule, c("x >= 4.5", "x < 4.5"))
+  expect_identical(strata_table(fits[[3]])$rule, c("x >= 5", "x < 5"))
   for (fit in fits) {
     expect_output(print(fit), "Ranking tree")
     expect_identical(summary(fit), strata_table(fit))
@@ -195,4 +195,13 @@ test_that("bad arguments and damaged models are refused", {
   fit$rule$left[2] <- 1L
   expect_refusal(predict(fit, data), "damaged")
   expect_refusal(.Call(C_tree_leaves, list(tree = fit$rule, columns = encode(fit$encoder, data))))
+})
+
+test_that("the plot's bars are the strata's rates, not their shrunken scores", {
+  skip_if_not_installed("MASS")
+  set.seed(1)
+  fit <- ranker_tree(low ~ ., MASS::birthwt[1:9], max_leaves = 3)
+  rates <- node_rates(fit)
+  expect_equal(sort(unique(rates[fit$rule$left == 0]), decreasing = TRUE), strata_table(fit)$rate)
+  expect_equal(rates[1], 59 / 189)
 })
