@@ -38,7 +38,9 @@ learner_input <- function(formula, data, ..., x, label, .read = predictor_input)
               label = missing(label))
   read <- function(first, second, ...) {
     input <- .read(first, second, ...)
-    if (inherits(first, "formula")) input$response <- first[[2]]
+    if (inherits(first, "formula")) {
+      input$response <- stored_response(first, if (!missing(second)) second)
+    }
     input
   }
   switch(paste0("(", toString(names(which(given))), ")"),

@@ -27,6 +27,29 @@ model_input <- function(fit, data, name, env, ..., label = NULL, subset = NULL, 
   input
 }
 
+# The left of a formula with its constants written in, such as `k` or `limits$high`, so that it
+# needs nothing but new data. A vector with a value a row is data, and is never stored.
+stored_response <- function(formula, data) {
+  if (!is.call(formula[[2]])) return(formula[[2]])
+  data <- check_data(data)
+  columns <- intersect(all.vars(formula[[2]]), names(data))
+  is_constant <- function(value) {
+    is.atomic(value) && !is.null(value) &&
+      (length(value) == 1 || (length(columns) > 0 && NROW(value) != NROW(data[[columns[1]]])))
+  }
+  written_in <- function(term) {
+    looked_up <- if (is_call_to(term, "$")) term[[2]] else term
+    if ((is.name(term) || is_call_to(term, c("$", "[", "[["))) &&
+          !any(all.vars(looked_up) %in% columns)) {
+      value <- tryCatch(eval(term, environment(formula) %||% globalenv()), error = identity)
+      return(if (is_constant(value)) value else term)
+    }
+    if (!is.call(term) || is_call_to(term, c("$", "@", "::", "function"))) return(term)
+    as.call(c(term[[1]], lapply(as.list(term)[-1], written_in)))
+  }
+  written_in(formula[[2]])
+}
+
 stored_label <- function(fit, table) {
   if (!is.null(fit$response) && all(all.vars(fit$response) %in% names(table))) {
     evaluate_terms(list(fit$response), table, globalenv())[[1]]

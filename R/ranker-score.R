@@ -5,7 +5,7 @@ scored_bare <- function(score, data, ..., label) {
     abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
   }
   input <- if (missing(label)) bare_input(score, data, ...) else bare_input(score, label, ...)
-  if (inherits(score, "formula")) input$response <- score[[2]]
+  if (inherits(score, "formula")) input$response <- stored_response(score, input$source$data)
   model <- score_model(input, input$direction)
   input$direction <- "higher"
   scores <- rule_scores(model, encode_columns(input$encoder, input$x), 1L)

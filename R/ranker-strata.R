@@ -33,6 +33,10 @@ most_strata <- 100
 #' linear or boosted model. The strata of a histogram or tree are rules, and count the rows that
 #' meet them. Cuts flatter the rows that chose them a little, so check them with
 #' `strata_table(strata, newdata)`.
+#'
+#' Rows whose counts of each class differ from the model's are not its training rows. They are taken
+#' as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
+#' same counts, so set `held_out = TRUE` for any validation set.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
 #' distinct scores it may stop early; it then warns, with the most AUC that it can have missed.
@@ -95,9 +99,18 @@ scored_by_model <- function(fit, data, env, ..., .held_out) {
   if (missing(data)) abort("`data` is missing. A model keeps no copy of its training rows.")
   input <- check_labelled(model_input(fit, data, "data", env, ...), "data")
   bare <- inherits(fit, "rocrank_score")
+  own_tally <- function() tally_known(rule_scores(fit, input$x, input$threads), input)
+  # A rule in words must be counted on the rows that meet it.
+  own <- if (is_stepped(fit)) own_tally()
+  if (!bare && !.held_out && !could_be_training_rows(fit, input, own)) {
+    message("`data` is not the model's training rows, as its counts differ, so it is cut on the ",
+            "model's own scores, as with `held_out = TRUE`. Any training rows in it flatter the ",
+            "rates.")
+    .held_out <- TRUE
+  }
   if (bare || .held_out) {
-    tally <- tally_known(rule_scores(fit, input$x, input$threads), input)
-    return(list(model = fit, tally = tally, scores = if (bare) "given" else "held-out"))
+    return(list(model = fit, tally = own %||% own_tally(),
+                scores = if (bare) "given" else "held-out"))
   }
   folds <- min(5, rarer_rows(input))
   if (folds < 2) abort("`data` needs at least 2 rows of each class for out-of-fold scores.")
@@ -105,10 +118,15 @@ scored_by_model <- function(fit, data, env, ..., .held_out) {
   scores <- out_of_fold(input, function(training, columns) {
     rule_scores(replace(fit, "rule", list(refit_rule(fit, training))), columns, input$threads)
   })
-  # A rule in words must be counted on the rows that meet it.
-  own <- if (is_stepped(fit)) tally_known(rule_scores(fit, input$x, input$threads), input)
   if (!is.null(own)) scores <- nearest_of(scores, rev(own$score))
   list(model = fit, tally = tally_known(scores, input), own = own, scores = "out-of-fold")
+}
+
+# A model knows its training rows of each class, and a stepped one those of each stratum too.
+could_be_training_rows <- function(fit, input, own) {
+  counts <- function(tally) as.double(c(positive_rows(tally), negative_rows(tally)))
+  all(class_rows(input)[1:2] == fit$rows[1:2]) &&
+    (is.null(own) || identical(counts(own), counts(fit$strata$tally)))
 }
 
 # A cut between two steps that the model lacks would make a stratum that no row can reach.

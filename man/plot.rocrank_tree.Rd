@@ -18,8 +18,9 @@
 }
 \description{
 The tree is drawn as an outline: each line is a condition on the rows of the line that it hangs
-from. A leaf has a bar, whose length is its score, with its stratum and its share of the rows. A
-large tree is drawn down to its strongest splits, and a grey bar is the mean of a whole branch.
+from. A leaf has its stratum, its share of the rows, and a bar: the share of positives in that
+stratum in training, which \code{print()} calls \code{rate}. A large tree is drawn down to its strongest
+splits, and a grey bar is the mean of a whole branch's bars, weighted by their rows.
 }
 \examples{
 set.seed(1)

@@ -27,7 +27,8 @@ them.}
 \description{
 \code{print()} shows the strata from the top, with their rules. Of many strata it shows both ends, and
 of a long rule the start. \code{rate} is the share of positives in training, and \code{score} is that share
-after shrinkage. \code{summary()} has them all in full, with intervals for the rates.
+after shrinkage. \code{summary()} has them all in full, with intervals for the rates. The rules
+describe the training rows: they do not say where a new category goes.
 }
 \examples{
 fit <- ranker_histogram(case ~ spontaneous + induced, infert, level = 1)

@@ -9,8 +9,8 @@ ranker_cv(learner, formula, data, folds = 5, ...)
 \arguments{
 \item{learner}{A function such as \code{ranker_boost}, or its name, such as \code{"boost"}. Your own
 function is called with a formula and a data frame, or with a data frame and a label, as
-\code{ranker_cv()} was; the label is logical. It returns a model with a \code{predict()} method, or a
-function of new rows.}
+\code{ranker_cv()} was; the label is logical. Any \code{weights} or \code{counts} are passed by those names.
+It returns a model with a \code{predict()} method, or a function of new rows.}
 
 \item{formula, data}{A formula \code{label ~ predictors} and a data frame; or the predictors and the
 label, which may be named \code{x} and \code{label}.}

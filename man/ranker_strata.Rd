@@ -51,6 +51,10 @@ and the probabilities come from those out-of-fold scores, and so do the counts a
 linear or boosted model. The strata of a histogram or tree are rules, and count the rows that
 meet them. Cuts flatter the rows that chose them a little, so check them with
 \code{strata_table(strata, newdata)}.
+
+Rows whose counts of each class differ from the model's are not its training rows. They are taken
+as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
+same counts, so set \code{held_out = TRUE} for any validation set.
 }
 
 \section{The best cuts}{

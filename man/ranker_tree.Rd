@@ -24,8 +24,10 @@ counts as two, and "or missing" as one more. By default there are 40, about a pa
 }
 \value{
 A model of class \code{rocrank_tree}, for \link[=predict.rocrank_ranker]{predict()} and
-\code{\link[=strata_table]{strata_table()}}. A score is its stratum's estimated rate of positives. \code{selection} is a data
-frame of the sizes tried: the tree's \code{leaves} before merging, and their held-out \code{auc}.
+\code{\link[=strata_table]{strata_table()}}. A score is its stratum's rate of positives, shrunk toward the overall rate
+as far as ranks best, which on few rows can be nearly all the way. So it orders the rows; for
+a probability, use \code{predict(type = "prob")}. \code{selection} is a data frame of the sizes tried:
+the tree's \code{leaves} before merging, and their held-out \code{auc}.
 }
 \description{
 A ranking tree parts the rows by simple conditions, orders its leaves by their rate of positives,

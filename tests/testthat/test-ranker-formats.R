@@ -13,6 +13,10 @@ test_that("stored models of format 1 open whole, and predict what they did", {
     expect_output(print(summary(fit)), "[0-9]")
     expect_equal(sum(strata_table(fit, stored$rows)$n), nrow(stored$rows))
     expect_type(as_sql(fit), "character")
-    expect_s3_class(ranker_strata(fit, stored$rows, k = 2), "rocrank_strata")
+    expect_s3_class(ranker_strata(fit, stored$rows, k = 2, held_out = TRUE), "rocrank_strata")
+    model <- cut_model(fit)
+    if (!inherits(model, "rocrank_score")) {
+      expect_type(refit_rule(model, model_input(model, stored$rows, "data", globalenv())), "list")
+    }
   }
 })

@@ -104,3 +104,16 @@ test_that("a damaged model is refused or still predicts", {
     expect_gt(mean(outcomes == "refused"), 0.4)
   }
 })
+
+test_that("every learner serves homogeneity_test(), by name and as a function", {
+  set.seed(1)
+  x <- data.frame(a = rnorm(40, 3), b = sample(letters[1:3], 40, replace = TRUE))
+  y <- transform(x, a = rnorm(40))
+  for (name in c("tree", "linear", "boost", "histogram")) {
+    for (ranker in list(name, check_learner(name))) {
+      for (method in c("split", "permutation")) {
+        expect_equal(homogeneity_test(x, y, ranker, method = method, B = 9)$p.value, 0.1)
+      }
+    }
+  }
+})

@@ -94,3 +94,40 @@ test_that("bad arguments are refused", {
   expect_refusal(ranker_strata(y ~ noise + I(noise^2), rows), "one score")
   expect_refusal(ranker_strata(y ~ kind, rows), "no order")
 })
+
+test_that("rows that are not the training rows are cut on the model's own scores", {
+  set.seed(3)
+  rows <- typed_rows(400)
+  for (fit in mixed_models()[names(learners)]) {
+    expect_message(strata <- ranker_strata(fit, rows, k = 3), "not the model's training.*held_out")
+    expect_identical(strata, expect_silent(ranker_strata(fit, rows, k = 3, held_out = TRUE)))
+    expect_equal(strata_table(strata)$rate, strata_table(strata, rows)$rate)
+    expect_equal(strata_table(strata)$n, strata_table(strata, rows)$n)
+  }
+})
+
+test_that("a stepped model tells other rows with the same classes from its own", {
+  fit <- ranker_histogram(y ~ score, graded, level = 2)
+  expect_silent(ranker_strata(fit, graded[100:1, ]))
+  expect_silent(ranker_strata(fit, graded, weights = score))
+  expect_message(ranker_strata(fit, transform(graded, score = score + 10)), "held_out")
+})
+
+test_that("a constant in the response is kept, so new rows have a label", {
+  set.seed(4)
+  rows <- data.frame(x = 1:80, z = 1:80 + rnorm(80, sd = 10))
+  k <- 30
+  limits <- list(z = 30)
+  for (formula in c(I(z > k) ~ x, z > limits$z ~ x, z > limits[["z"]] ~ x)) {
+    for (learn in list(ranker_tree, ranker_histogram, ranker_linear, ranker_strata)) {
+      expect_equal(sum(strata_table(learn(formula, rows), rows[1:50, ])$positives),
+                   sum(rows$z[1:50] > 30))
+    }
+  }
+  kept <- 1:3
+  outside <- rows$z
+  expect_identical(stored_response(x %in% kept ~ z, rows), bquote(x %in% .(1:3)))
+  expect_identical(stored_response(outside > k ~ x, rows), quote(outside > 30))
+  expect_identical(stored_response(rows[, 2] > k ~ x, NULL), quote(rows[, 2] > 30))
+  expect_identical(stored_response(z > k ~ x, cbind(rows, k = 1)), quote(z > k))
+})
