@@ -42,7 +42,22 @@ picture_bins <- function(values) {
   if (ends[1] == ends[2]) ends <- range(finite)
   breaks <- pretty(pmin(pmax(ends, -1e300), 1e300), min(30, max(6, sqrt(length(values)) / 1.5)),
                    min.n = 2)
+  breaks <- breaks_on_grid(breaks, finite[finite >= ends[1] & finite <= ends[2]])
   list(group = findInterval(values, breaks, all.inside = TRUE), breaks = breaks)
+}
+
+# Rounded values lie on a grid. Unless each bin holds equally many of its points, bins are empty or
+# tall by turns. The breaks go half way between points, where rounding errors cannot matter.
+breaks_on_grid <- function(breaks, values) {
+  some <- values[seq(1, length(values), length.out = min(length(values), 1e4))]
+  step <- quantile(diff(sort(unique(some))), 0.5, names = FALSE, type = 1)
+  points <- (breaks[2] - breaks[1]) / step
+  origin <- quantile(some, 0.5, names = FALSE, type = 1)
+  places <- (some - origin) / step
+  if (!isTRUE(points < 20 && mean(abs(places - round(places)) < 1e-3) > 0.9)) return(breaks)
+  ends <- round((range(values) - origin) / step)
+  width <- max(1, ceiling(points - 1e-3))
+  origin + step * (seq(ends[1], ends[2] + width, by = width) - 0.5)
 }
 
 top_pictures <- function(pool, columns, most = 5) {

@@ -1,10 +1,11 @@
 # A chart describes a plot of curves, which base graphics or ggplot2 then draws. It is a list of
 #   axes     xlab and ylab, and any xlim and ylim
 #   guide    x and y of the line of chance
-#   place    the legend's, by default
+#   place    those that the legend may take by default, the best first
 #   note     NULL, or words above the legend
 #   series   a named list with an element a curve: x, which never falls; y; the `type` of line; a
 #            `label` for the legend; `areas`, a list of polygons; and `marks` with x, y and text.
+#            A polygon has its curve's colour, unless its attribute `grey` is TRUE.
 
 draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRUE, labels = NULL) {
   styles <- curve_styles(length(chart$series), col, lty, lwd)
@@ -14,7 +15,25 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
   square_frame(chart$axes, ...)
   draw_guide(chart$guide$x, chart$guide$y)
   draw_series(chart$series, styles)
-  with_context(draw_legend(place, labels, styles, chart$note), "Cannot draw the legend")
+  with_context(draw_legend(place, labels, styles, chart$note, chart_points(chart)),
+               "Cannot draw the legend")
+}
+
+# Points at even distances along every line, in the units of par("usr").
+chart_points <- function(chart) {
+  paths <- lapply(c(lapply(chart$series, series_path), list(chart$guide)), function(path) {
+    along <- cumsum(c(0, abs(diff(path$x)) + abs(diff(path$y))))
+    if (max(along) == 0) return(path)
+    lapply(path, function(values) approx(along, values, n = 500, ties = "ordered")$y)
+  })
+  lapply(c(x = "x", y = "y"), function(axis) {
+    values <- unlist(lapply(paths, `[[`, axis), use.names = FALSE)
+    if (par(paste0(axis, "log"))) log10(pmax(values, 0)) else values
+  })
+}
+
+area_fill <- function(area, colour) {
+  fill_colour(if (isTRUE(attr(area, "grey"))) "grey40" else colour)
 }
 
 # Added curves skip the first colour, which the plot has used.
@@ -43,7 +62,9 @@ series_label <- function(name, figures) {
 # Areas go first and marks last, so that no curve's shading hides another curve.
 draw_series <- function(series, styles, ...) {
   each <- function(draw) with_context(Map(draw, series, seq_along(series)), "Cannot draw the curve")
-  each(function(one, k) lapply(one$areas, polygon, col = fill_colour(styles$col[k]), border = NA))
+  each(function(one, k) {
+    for (area in one$areas) polygon(area, col = area_fill(area, styles$col[k]), border = NA)
+  })
   each(function(one, k) {
     draw_curve(one$x, one$y, type = one$type, col = styles$col[k], lty = styles$lty[k],
                lwd = styles$lwd[k], ...)

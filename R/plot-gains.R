@@ -41,5 +41,5 @@ gains_chart <- function(x, type) {
   if (!lift) return(chart)
   modifyList(chart, list(axes = list(ylab = "Cumulative lift", ylim = c(0, max(x$cum_lift, 1))),
                          guide = list(y = c(1, 1)),
-                         place = if (max(x$cum_lift) > 3) "topright" else "bottomleft"))
+                         place = c("topright", "bottomleft")))
 }

@@ -29,7 +29,7 @@ gg_rows <- function(parts) stack_tables(lapply(parts, list2DF), "score")
 gg_areas <- function(series, styles) {
   unlist(Map(function(one, colour) {
     lapply(one$areas, function(area) {
-      ggplot2::geom_polygon(data = list2DF(area), fill = fill_colour(colour))
+      ggplot2::geom_polygon(data = list2DF(area), fill = area_fill(area, colour))
     })
   }, unname(series), styles$col), recursive = FALSE)
 }

@@ -76,14 +76,31 @@ draw_picture_bars <- function(picture, colours) {
   # The bar of all other values would dwarf those that differ.
   shown <- seq_len(length(picture$labels) - isTRUE(picture$others))
   shares <- cbind(picture$shares[, shown, drop = FALSE], if (gaps) picture$missing)
-  labels <- strtrim(encodeString(c(picture$labels[shown], if (gaps) "(missing)")), 14)
+  labels <- bar_labels(encodeString(c(picture$labels[shown], if (gaps) "(missing)")))
+  old <- par(mar = pmax(par("mar"), c(labels$lines, 0, 0, 0)))
+  on.exit(par(old))
   middles <- barplot(shares, beside = TRUE, col = colours, border = NA, axes = FALSE,
                      ylim = c(0, 1.25 * max(shares)))
   percent_axis(2)
-  room <- diff(par("usr")[1:2]) / length(labels)
-  slanted <- max(strwidth(labels, cex = 0.85)) > 0.9 * room
-  text(colMeans(middles), -0.04 * max(shares), labels, srt = if (slanted) 40 else 0, xpd = NA,
-       adj = c(if (slanted) 1 else 0.5, 1), cex = if (slanted) 0.75 else 0.85)
+  text(colMeans(middles), -0.04 * max(shares), labels$text, srt = labels$angle, xpd = NA,
+       adj = c(if (labels$angle > 0) 1 else 0.5, 1), cex = labels$cex)
+}
+
+# Labels that are wider than their bars are slanted. They get `lines` of margin, up to a third of
+# the panel's height, and are cut where they would still leave the panel.
+bar_labels <- function(text) {
+  room <- par("pin")[1] / length(text)
+  if (max(strwidth(text, "inches", 0.85)) <= 0.9 * room) {
+    return(list(text = text, angle = 0, cex = 0.85, lines = 0))
+  }
+  width <- function(text) strwidth(text, "inches", 0.75)
+  most <- pmin(par("fin")[2] / 3, par("mai")[2] + room * (seq_along(text) - 0.5)) / sqrt(0.5)
+  text <- mapply(function(label, most) {
+    cuts <- c(label, paste0(strtrim(rep(label, 60), 60:1), "..."))
+    cuts[c(which(width(cuts) <= most), 61)[1]]
+  }, text, most, USE.NAMES = FALSE)
+  list(text = text, angle = 45, cex = 0.75,
+       lines = max(width(text)) * sqrt(0.5) / (par("cin")[2] * par("cex") * par("mex")) + 1.2)
 }
 
 draw_picture_bins <- function(picture, colours) {

@@ -42,5 +42,5 @@ pr_chart <- function(x) {
   chance <- positive_share(curves[[1]]$tally)
   list(axes = list(xlab = "Recall (sensitivity)", ylab = "Precision (positive predictive value)"),
        guide = list(x = 0:1, y = c(chance, chance)), series = series,
-       place = if (max(areas) < 0.5) "topright" else if (chance > 0.25) "bottomleft" else "left")
+       place = union(c("topright", "bottomleft"), legend_places))
 }

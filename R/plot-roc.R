@@ -12,8 +12,8 @@
 #' @param band `"simultaneous"` (or `TRUE`) or `"pointwise"` to shade a [roc_band()], or `FALSE`.
 #' @param interval Logical: whether the legend gives each AUC's interval. Strict AUCs have none.
 #' @param conf.level A number between 0 and 1: the level of the band and the interval.
-#' @param shade_fpr,shade_tpr `NULL`, or a region as in [partial_auc()]. Its area is shaded, and
-#'   given in the legend.
+#' @param shade_fpr,shade_tpr `NULL`, or a region as in [partial_auc()]. Its area is shaded, in
+#'   grey if there is a band too, and given in the legend.
 #' @param mark The points to mark with their thresholds: `TRUE` for Youden's, a vector of
 #'   thresholds, or a data frame from [operating_point()].
 #' @section Style:
@@ -70,8 +70,8 @@ lines.rocrank_band <- function(x, ...) {
 }
 
 unit_chart <- function(series, note = NULL) {
-  list(axes = roc_axes, guide = list(x = 0:1, y = 0:1), place = "bottomright", note = note,
-       series = series)
+  list(axes = roc_axes, guide = list(x = 0:1, y = 0:1), place = c("bottomright", "topleft"),
+       note = note, series = series)
 }
 
 roc_chart <- function(x, band, interval, conf.level, shade_fpr, shade_tpr, mark) {
@@ -80,15 +80,19 @@ roc_chart <- function(x, band, interval, conf.level, shade_fpr, shade_tpr, mark)
   conf.level <- check_conf_level(conf.level)
   interval <- check_flag(interval, "interval")
   region <- check_region(shade_fpr = shade_fpr, shade_tpr = shade_tpr)
+  both <- !is.null(band) && !is.null(region)
   series <- lapply(curves, function(curve) {
     rates <- tally_rates(curve$tally)
     line <- list(x = rates$fpr, y = rates$tpr, type = if (is_staircase(curve)) "s" else "l")
     areas <- list(if (!is.null(band)) curve_band(curve, conf.level, band == "simultaneous"),
-                  if (!is.null(region)) region_polygon(line, region))
+                  if (!is.null(region)) structure(region_polygon(line, region), grey = both))
     c(line, list(label = roc_label(curve, region, if (interval) conf.level),
                  areas = Filter(length, areas), marks = roc_marks(curve, mark, names(curves))))
   })
-  unit_chart(series, if (!is.null(band)) paste0("Shaded: ", 100 * conf.level, "% ", band, " band"))
+  unit_chart(series, if (!is.null(band)) {
+    paste0(if (both) "Grey: partial area. Colour: " else "Shaded: ", 100 * conf.level, "% ", band,
+           " band")
+  })
 }
 
 check_band <- function(band) {
@@ -99,7 +103,7 @@ check_band <- function(band) {
 roc_label <- function(curve, region, conf.level) {
   figures <- sprintf("AUC %.3f", tally_auc(curve$tally, curve$ties))
   if (!is.null(conf.level) && !is_staircase(curve)) {
-    limits <- tally_auc_interval(curve$tally, conf.level)
+    limits <- tally_auc_interval(check_sampled(curve$tally), conf.level)
     figures <- sprintf("%s, %s%% CI %.3f to %.3f", figures, 100 * conf.level, limits[2], limits[3])
   }
   if (!is.null(region)) figures <- sprintf("%s, partial %.3g", figures, area_within(curve, region))

@@ -72,16 +72,24 @@ check_legend <- function(legend, default) {
   if (isTRUE(legend)) default else check_choice(legend, legend_places, "legend")
 }
 
-# The text shrinks until the legend fits inside the frame.
-draw_legend <- function(place, labels, styles, title = NULL) {
+# The text shrinks until the legend fits inside the frame. Of several places, it takes the first
+# that covers the fewest of the points to `avoid`.
+draw_legend <- function(place, labels, styles, title = NULL, avoid = NULL) {
   if (is.null(place)) return(invisible())
-  draw <- function(cex, plot) {
+  draw <- function(place, cex, plot) {
     legend(place, legend = labels, col = styles$col, lty = styles$lty, lwd = styles$lwd, bty = "n",
            inset = 0.02, seg.len = 1.5, title = title, cex = cex, plot = plot)
   }
-  box <- draw(0.9, FALSE)$rect
+  box <- draw(place[1], 0.9, FALSE)$rect
   share <- abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
-  draw(0.9 * min(1, c(0.8, 0.6) / share), TRUE)
+  cex <- 0.9 * min(1, c(0.8, 0.6) / share)
+  covered <- function(place) {
+    box <- draw(place, cex, FALSE)$rect
+    inside <- function(share) share > 0 & share < 1
+    sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h))
+  }
+  if (length(place) > 1) place <- place[which.min(vapply(place, covered, 0))]
+  draw(place, cex, TRUE)
 }
 
 # The edges of strips so narrow that no device shows what happens inside one.

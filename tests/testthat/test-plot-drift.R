@@ -36,3 +36,19 @@ test_that("plot() draws the columns asked for, and restores par()", {
   expect_refusal(plot(report, columns = "z"), "`z`")
   expect_refusal(plot(drift_report(cars[1], cars[2])), "nothing to plot")
 })
+
+test_that("rounded values fill their bins evenly", {
+  for (values in list(5:21 / 10, 1:75, 3 + 5 * 1:40, 1:130 / 100)) {
+    values <- rep(values, 200)
+    shares <- column_picture(values, seq_along(values) <= length(values) / 2)$shares[1, ]
+    expect_length(unique(shares[-c(1, length(shares))]), 1)
+  }
+})
+
+test_that("long labels get the room they need, or are cut with dots", {
+  labels <- c(paste("Department of", c("Anatomy", "Botany", "Chemistry")), strrep("z", 200))
+  picture <- column_picture(rep(labels, 4), 1:16 <= 8)
+  shown <- drawn_text(draw_column_picture(picture))
+  expect_identical(shown[2:3], labels[2:3])
+  expect_match(shown[4], "^z+\\.\\.\\.$")
+})

@@ -83,3 +83,18 @@ test_that("bad arguments to plots are refused", {
   expect_refusal(lines(curve, colour = "red"), "colour")
   expect_refusal(plot(gains_table(curve)[1:3]), "gains_table")
 })
+
+test_that("a band and a partial area differ in their fill", {
+  curve <- empirical_roc(am ~ mpg, mtcars)
+  fills <- lapply(drawn(plot(curve, band = TRUE, shade_tpr = 0.8), "C_polygon"), `[[`, 3)
+  expect_length(unique(fills), 2)
+})
+
+test_that("the legend goes where no curve runs", {
+  height <- function(curve) drawn(plot(curve), "C_text")[[1]][[1]]$y
+  # The precision stays at 1 until the recall is 0.95.
+  expect_lt(height(empirical_pr(40:1, c(rep(1, 19), rep(0, 20), 1))), 0.2)
+  # The precision rises from 0, in the lower left corner.
+  expect_gt(height(empirical_pr(40:1, rep(0:1, each = 20))), 0.8)
+  expect_gt(height(empirical_roc(40:1, rep(0:1, each = 20))), 0.8)
+})
