@@ -111,3 +111,9 @@ print.rocrank_drift <- function(x, ...) {
 as.data.frame.rocrank_drift <- function(x, row.names = NULL, optional = FALSE, ...) {
   as.data.frame(check_drift(x, "x")$columns, row.names = row.names)
 }
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_drift <- function(x, ...) {
+  check_no_dots(...)
+  as.data.frame(x)
+}

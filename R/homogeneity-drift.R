@@ -13,9 +13,11 @@ most_drift_pictures <- 100
 #' @param min_effect A number from 0 to 0.5, on the scale of held-out AUC - 1/2. A smaller effect
 #'   raises no alarm, however significant.
 #' @param ... Arguments of [homogeneity_test()], namely `ranker`, `phi`, `method` and `threads`.
+#'   There is no `counts`: identifiers and shared rows are found from the rows as they stand.
 #' @param alpha A number: the level of the test.
 #' @param keep A character vector: columns to compare although they look like identifiers.
 #' @param cluster A string: the column that names the subject, where a subject has several rows.
+#'   It is not compared, and may be part of `key`.
 #' @param B A whole number: the permutations. By default 999, or more if `alpha` is very small.
 #' @return A list of class `rocrank_drift`, which holds no rows of either table.
 #' * `alarm`: `TRUE` if there is drift or the schema changed.
@@ -24,8 +26,8 @@ most_drift_pictures <- 100
 #'   current against reference rows, its interval, and that AUC less 1/2.
 #' * `columns`: a data frame, with the strongest evidence first. It has `column`, `effect`,
 #'   `p.value`, `p.adjusted`, `stability`, `drift`, `type`, the shares `missing_reference` and
-#'   `missing_current`, the current table's kind of `difference`, and the largest `change` of a
-#'   bin's share. `as.data.frame()` returns it.
+#'   `missing_current`, the current table's kind of `difference`, and the `change` in the share of
+#'   the bin that adds most to the stability index. `as.data.frame()` and `tidy()` return it.
 #' * `schema`: a data frame of `column`, `change` (`"added"`, `"removed"` or `"type"`) and `detail`.
 #' * `set_aside`: a data frame of `column` and `reason`.
 #' * `tables`: a data frame of each table's `name`, `rows` and rows `compared`.
@@ -38,10 +40,11 @@ most_drift_pictures <- 100
 #' are text. A column that is wholly missing in one table has drifted.
 #'
 #' Identifiers would tell any two batches apart, so they are named and set aside: text with hardly
-#' a repeat; whole numbers that count up or never repeat where measurements would; and dates or
-#' times that are in order, or that start in one table where they end in the other. These are rules
-#' of thumb, so look at `set_aside`, and correct it with `ignore` and `keep`. Numbers are compared
-#' to 15 significant digits, so a table and its copy in a text file agree.
+#' a repeat; whole numbers that count up or never repeat where measurements would; a column
+#' with a name like `id` and many values, of which the tables share hardly any; and dates or times
+#' that are in order, or that start in one table where they end in the other. These are rules of
+#' thumb, so look at `set_aside`, and correct it with `ignore` and `keep`. Numbers are compared to
+#' 15 significant digits, so a table and its copy in a text file agree.
 #'
 #' @section Snapshots that overlap:
 #' Shared rows hide a difference, and draw a warning. With `key`, a row that has the same key and
@@ -73,7 +76,11 @@ drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effe
   if (!is.null(cluster)) check_string(cluster, "cluster")
   tables <- drift_tables(reference, current,
                          list(ignore = ignore, key = key, keep = keep, cluster = cluster))
-  pair <- comparable_columns(tables, ignore, key, c(keep, cluster))
+  pair <- comparable_columns(tables, setdiff(ignore, cluster), setdiff(key, cluster),
+                             c(keep, cluster))
+  if (!all(cluster %in% names(pair$tables$reference))) {
+    abort("The `cluster` column `", cluster, "` must be in both tables, with the same type.")
+  }
   rows <- if (is.null(key)) pair$tables else changed_rows(pair$tables, lapply(tables, `[`, key))
   identifiers <- pair$set_aside$column[pair$set_aside$reason %in% c("identifier", "row number")]
   overlap <- if (is.null(key)) unkeyed_overlap(rows, lapply(tables, `[`, identifiers)) else 0
@@ -98,14 +105,21 @@ row_count <- function(columns) if (length(columns) == 0) 0L else length(columns[
 row_counts <- function(tables) vapply(tables, row_count, 0L, USE.NAMES = FALSE)
 
 # Checked here too, since with no changed row the test is not run.
-check_test_arguments <- function(..., ranker, phi, method, threads) check_no_dots(...)
+check_test_arguments <- function(..., ranker, phi, method, threads) {
+  if (any(c("counts", "weights") %in% ...names())) {
+    abort("A report takes no `counts` or `weights`, since it finds identifiers and shared rows ",
+          "from the rows as they stand. For counts, repeat the rows or use homogeneity_test().")
+  }
+  check_no_dots(...)
+}
 
 # No p-value is below 1 / (B + 1), so too few permutations would never raise the alarm.
 permutations_for <- function(alpha, B) {
-  B <- check_whole(B %||% min(max(999, round(5 / alpha) - 1), 1e6), "B")
+  most <- most_test_permutations
+  B <- check_whole(B %||% min(max(999, round(5 / alpha) - 1), most), "B", most = most)
   if (alpha < 1 / (B + 1)) {
     abort("With ", counted(B, "permutation"), " no p-value reaches `alpha`, ", alpha, ". Raise ",
-          "`alpha`", if (B < 1e6) " or `B`", ".")
+          "`alpha`", if (B < most) " or `B`", ".")
   }
   B
 }

@@ -23,6 +23,15 @@ is_identifier_name <- function(name) {
 
 is_mostly_distinct <- function(x) length(unique(x)) >= 0.95 * length(x)
 
+# Subjects with several rows each: every batch has many, and they are its own. Those of a category,
+# such as a store, come again.
+names_subjects <- function(parts, name) {
+  if (length(parts) != 2 || !is_identifier_name(name)) return(FALSE)
+  values <- lapply(parts, unique)
+  fewest <- min(lengths(values))
+  fewest >= least_telling_rows && sum(values[[1]] %in% values[[2]]) <= max(1, 0.05 * fewest)
+}
+
 # Fewer rows than this are often in order, or distinct, by chance.
 least_telling_rows <- 10
 
@@ -49,6 +58,7 @@ text_identifier <- function(parts, name) {
     stamp <- if (anyNA(times, recursive = TRUE)) shared <= 1 else !is.na(time_identifier(times))
     if (stamp) return("time stamp")
   }
+  if (names_subjects(values, name)) return("identifier")
   enough <- max(lengths(parts)) >= 2 * least_telling_rows || is_identifier_name(name)
   if (enough && all(lengths(values) >= 0.95 * lengths(parts))) "identifier" else NA_character_
 }
@@ -67,10 +77,24 @@ number_identifier <- function(parts, name) {
   if (is_clock_number(parts, name) && (in_order || are_consecutive(parts))) return("time stamp")
   if (!in_every(parts, function(x) all(is.finite(x) & x == trunc(x)))) return(NA_character_)
   if (is_identifier_name(name) && in_every(parts, is_mostly_distinct)) return("identifier")
-  if (!in_every(parts, function(x) !anyDuplicated(x))) return(NA_character_)
+  if (in_every(parts, function(x) !anyDuplicated(x)) && is_row_number(parts, in_order)) {
+    return("row number")
+  }
+  if (names_subjects(parts, name)) "identifier" else NA_character_
+}
+
+is_row_number <- function(parts, in_order) {
+  if (in_order && in_every(parts, grows_smoothly)) return(FALSE)
   has_one_step <- function(x) length(x) >= 5 && all(diff(x) == x[2] - x[1])
   stepping <- (in_order && are_consecutive(parts)) || in_every(parts, has_one_step)
-  if (stepping || any(vapply(parts, is_too_crowded, NA))) "row number" else NA_character_
+  stepping || any(vapply(parts, is_too_crowded, NA))
+}
+
+# A total such as a population moves by about as much as it did a row before. A counter moves by
+# multiples of its step, and among sorted random numbers one gap is typically 3 times the next.
+grows_smoothly <- function(x) {
+  gaps <- abs(diff(x))
+  any(gaps %% min(gaps) != 0) && median(abs(diff(log(gaps)))) < log(1.5)
 }
 
 # Seconds or milliseconds since 1970, from 2001 to 2096; or a name that says so.

@@ -186,3 +186,27 @@ test_that("bad input is refused by name", {
     expect_refusal(print(replace(report, part, list(NULL))), "damaged")
   }
 })
+
+test_that("a tiny alpha asks for no more permutations than the test allows", {
+  expect_equal(permutations_for(1e-5, NULL), most_test_permutations)
+  expect_refusal(drift_report(cars, cars, alpha = 1e-6), "Raise `alpha`\\.")
+})
+
+test_that("the cluster may be part of the key, or ignored", {
+  set.seed(1)
+  old <- data.frame(id = rep(1:30, each = 2), visit = 1:2, value = rnorm(60))
+  new <- transform(old, id = id + 30, value = rnorm(60, 3))
+  for (report in list(quick_report(old, new, key = c("id", "visit"), cluster = "id"),
+                      quick_report(old, new, ignore = c("id", "visit"), cluster = "id"))) {
+    expect_identical(report$columns$column, "value")
+    expect_true(report$drift)
+  }
+  expect_refusal(quick_report(old, new[-1], cluster = "id"), "`id` must be in both tables")
+})
+
+test_that("counts are refused with a reason, and a report can be tidied", {
+  expect_refusal(drift_report(cars, cars, counts = "speed"), "repeat the rows")
+  skip_if_not_installed("generics")
+  report <- quick_report(cars, cars + 50)
+  expect_identical(generics::tidy(report), report$columns)
+})

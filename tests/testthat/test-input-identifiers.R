@@ -21,3 +21,20 @@ test_that("identifiers are told from measurements", {
                    rep(1:2, each = 100), rep(c("a", "b"), each = 100), c(1:100, rep(NA, 100)))
   for (values in measures) expect_identical(reason(values), NA_character_)
 })
+
+test_that("subjects with several rows are identifiers, and stores that come again are not", {
+  id <- rep(1:100, each = 2)
+  for (values in list(id, sprintf("P%03d", id))) {
+    expect_identical(identifier_reason(split(values, 1:200 > 101), "id"), "identifier")
+    expect_identical(identifier_reason(list(values, values), "store_id"), NA_character_)
+  }
+  expect_identical(identifier_reason(split(id, id > 50), "age"), NA_character_)
+})
+
+test_that("a total that grows is a measurement, and a counter with gaps is not", {
+  set.seed(1)
+  reason <- function(values) identifier_reason(split(values, 1:400 > 200), "v")
+  expect_identical(reason(2e5 + cumsum(round(rnorm(400, 200, 30)))), NA_character_)
+  expect_identical(reason(round(1e4 * 1.02^(1:400))), NA_character_)
+  for (step in c(1, 10)) expect_identical(reason(step * sort(sample(450, 400))), "row number")
+})
