@@ -53,6 +53,11 @@ plain_text_file <- function(path, flags, file) {
   path <- normalizePath(path)
   if (is_gzip(path)) path <- unpacked_file(path, flags, file)
   if (is.null(flags$encoding)) return(path)
+  # The text is decoded as one string, and R has none longer.
+  if (file.size(path) >= .Machine$integer.max) {
+    abort(file, " has over 2 GB of text, which is more than --encoding can decode. Convert it ",
+          "first, as with `iconv -f ", flags$encoding, " -t UTF-8`, and leave out --encoding.")
+  }
   text <- strictly(iconv(list(readBin(path, "raw", file.size(path))), flags$encoding, "UTF-8"),
                    "Cannot decode ", file)
   if (is.na(text)) abort(file, " is not in ", flags$encoding, ". Give another --encoding.")
