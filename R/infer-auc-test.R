@@ -90,6 +90,7 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
                      B = 2000) {
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
+  if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
   study <- if (!missing(score) && is_tallied(score)) {
     if (!is.null(with_context(cluster, "A tally or curve has no rows for `cluster`"))) {
       abort("A tally or curve has no rows for `cluster`. Give the scores and labels.")

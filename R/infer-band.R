@@ -53,7 +53,7 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
 # src/core/band.c explains the envelope.
 band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
-  rates <- tally_rates(curve$tally)
+  rates <- tally_rates(check_sampled(curve$tally))
   corners <- band_corners(rates)
   critical <- if (simultaneous) {
     simultaneous_quantile(curve$tally, rates, corners, staircase, conf.level)

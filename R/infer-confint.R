@@ -27,8 +27,7 @@ confint.rocrank_roc <- function(object, parm, level = 0.95,
     study <- c(new_study(tallies[j], "one", phi_mww()), list(threads = check_threads(threads)))
     study_limits(prepare_study(study, settings), settings, settings$tails)[1, ]
   }, numeric(2))
-  percent <- format(100 * c(settings$tails[1], 1 - settings$tails[2]), trim = TRUE, digits = 3)
-  matrix(limits, ncol = 2, byrow = TRUE, dimnames = list(names(tallies), paste(percent, "%")))
+  structure(t(limits), dimnames = list(names(tallies), limit_names(settings$tails)))
 }
 
 #' @rdname confint.rocrank_roc

@@ -121,3 +121,67 @@ test_row <- function(x) {
   )
   list2DF(lapply(Filter(Negate(is.null), columns), unname))
 }
+
+#' A test's intervals and estimates
+#'
+#' `confint()` gives the interval of what was tested: the one estimate, or the difference of each
+#' pair. `as.data.frame()` gives each score's or group's own estimate and interval.
+#'
+#' @param object,x A result of [auc_test()]. `as.data.frame()` also takes one of [w_test()].
+#' @param parm The names or numbers of the rows to give; by default all.
+#' @param level A number: the confidence, which must be the test's `conf.level`.
+#' @param row.names,optional As in [as.data.frame()].
+#' @param ... Not used.
+#' @return `confint()` gives a matrix with the lower and upper limits in two columns.
+#'   `as.data.frame()` gives the test's `estimates`, or for [w_test()] a row a test.
+#' @examples
+#' result <- auc_test(am ~ mpg + drat, mtcars)
+#' confint(result)
+#' as.data.frame(result)
+#' @export
+confint.rocrank_auc_test <- function(object, parm, level = object$conf.level, ...) {
+  check_no_dots(...)
+  row <- test_row(object)
+  if (!is.numeric(object[["conf.level"]]) || !is.numeric((object$pairs %||% row)[["conf.low"]])) {
+    abort("The result is damaged. Test again.")
+  }
+  if (!isTRUE(all.equal(check_conf_level(level, "level"), object$conf.level))) {
+    abort("The test has ", format(100 * object$conf.level), "% intervals. For another `level`, ",
+          "run auc_test() with `conf.level = ", level, "`.")
+  }
+  pairs <- object$pairs
+  table <- pairs %||% row
+  names <- if (is.null(pairs)) names(object$estimate) else paste(pairs$first, "-", pairs$second)
+  limits <- cbind(table$conf.low, table$conf.high)
+  dimnames(limits) <- list(names, limit_names(tails_of(level, object$alternative %||% "two.sided")))
+  if (missing(parm)) limits else limits[check_parm(parm, names), , drop = FALSE]
+}
+
+limit_names <- function(tails) {
+  paste(format(100 * c(tails[1], 1 - tails[2]), trim = TRUE, digits = 3), "%")
+}
+
+#' @export
+confint.rocrank_w_test <- function(object, parm, level, ...) {
+  abort("w_test() gives no interval. For one, use auc_test() with the same `phi`.")
+}
+
+#' @export
+confint.rocrank_w_tests <- confint.rocrank_w_test
+
+#' @rdname confint.rocrank_auc_test
+#' @export
+as.data.frame.rocrank_auc_test <- function(x, row.names = NULL, optional = FALSE, ...) {
+  if (!is.list(x) || !is.data.frame(x[["estimates"]])) abort("The result is damaged. Test again.")
+  as.data.frame(x$estimates, row.names = row.names)
+}
+
+#' @export
+as.data.frame.rocrank_w_test <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(test_row(x), row.names = row.names)
+}
+
+#' @export
+as.data.frame.rocrank_w_tests <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(tidy.rocrank_w_tests(x), row.names = row.names)
+}

@@ -15,7 +15,8 @@ group_codes <- function(values, name, sorted) {
   }
   if (inherits(values, "integer64")) {
     need_package("bit64", paste0("An integer64 `", name, "`"))
-    values <- as.character(values)
+    distinct <- as.character(if (sorted) sort(unique(values)) else unique(values))
+    return(list(values = distinct, code = match(as.character(values), distinct)))
   }
   if (!is.null(dim(values))) dim(values) <- NULL
   distinct <- unique(values)

@@ -7,7 +7,8 @@
 #' @param by `NULL`, or a vector with the group of each row, looked up in `data` first. A group that
 #'   lacks a class is `NA`, with a warning.
 #' @param conf.level A number between 0 and 1.
-#' @return A data frame with a row for each score and group:
+#' @return A data frame, which prints under its positive class and any rows that `na.rm` dropped. It
+#'   has a row for each score and group:
 #' * `score` if there is a table of scores, and `group` with `by`.
 #' * `auc`, `conf.low`, `conf.high`.
 #' * `gini`: twice the AUC, less 1.
@@ -23,13 +24,15 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
   conf.level <- check_conf_level(conf.level)
   if (!missing(score) && is_tallied(score)) {
     check_no_by(by)
-    return(summarise_scores(tallies_of(score, label, ...), conf.level))
+    tallies <- tallies_of(score, label, ...)
+    lapply(tallies, check_sampled)
+    return(summarise_scores(tallies, conf.level))
   }
   input <- score_input(score, label, ..., .extra = list(by = deferred(by)), .paired = FALSE)
   if (is.null(input$extra[["by"]])) return(summarise_scores(input_tallies(input), conf.level))
   groups <- group_tallies(input)
   table <- summary_table(groups$tallies, groups$keys, groups$places, conf.level)
-  note_dropped(table, groups$dropped)
+  with_heading(note_dropped(table, groups$dropped), groups$tallies[1])
 }
 
 check_no_by <- function(by) {
@@ -42,7 +45,7 @@ summarise_scores <- function(tallies, conf.level) {
   keys <- if (!attr(tallies, "single")) list(score = names(tallies))
   table <- summary_table(tallies, keys, backticked(names(tallies)), conf.level)
   dropped <- fit_values(tallies, "dropped")
-  note_dropped(table, if (is.null(keys)) unname(dropped) else dropped)
+  with_heading(note_dropped(table, if (is.null(keys)) unname(dropped) else dropped), tallies)
 }
 
 # A tally for each score in each group, which may lack a class; the `keys` that name them in a

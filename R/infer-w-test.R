@@ -49,6 +49,7 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
     method = check_choice(method, c("auto", "exact", "permutation", "asymptotic"), "method"),
     B = check_whole(B, "B", 1, most_replicates)
   )
+  if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
   two_samples <- !missing(score) && missing(label) && is.list(score) && !is.object(score) &&
     !is_tally_list(score)
   tallies <- if (two_samples) sample_tallies(score, ...) else tallies_of(score, label, ...)
@@ -60,6 +61,15 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
                                describe_rows(tally))
     structure(result, class = c("rocrank_w_test", "htest"))
   }, "rocrank_w_tests")
+}
+
+# Two samples, a tally and a formula need no label, so `phi` seems to come second.
+check_label_is_no_phi <- function(score, label) {
+  if (!is.list(score) && !inherits(score, "formula")) return()
+  if (inherits(with_context(label, "Cannot read `label`"), "rocrank_phi")) {
+    abort("The second argument is `label`. Name the score-generating function, as in ",
+          "`phi = phi_push(3)`.")
+  }
 }
 
 sample_tallies <- function(samples, ...) {

@@ -10,7 +10,8 @@
 #'   warning.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for each `rate`.
 #'   It is that of [operating_point()], and takes the groups' thresholds as fixed.
-#' @return A data frame of class `rocrank_gains`, with a row a group.
+#' @return A data frame of class `rocrank_gains`, with a row a group. It prints under its positive
+#'   class and any rows that `na.rm` dropped.
 #' * `group`, `threshold`: its number from the top, and the last score in it.
 #' * `n`, `positives`, `rate`: its rows, its positives, and their ratio. Sampling weights are
 #'   rescaled to add up to the rows.
@@ -44,8 +45,9 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
 
 score_gains <- function(tallies, gains) {
   curves <- lapply(tallies, function(tally) list(tally = tally))
-  each_table(structure(curves, single = attr(tallies, "single")),
-             function(curve) gains(curve$tally))
+  table <- each_table(structure(curves, single = attr(tallies, "single")),
+                      function(curve) gains(curve$tally))
+  with_heading(table, tallies)
 }
 
 segment_gains <- function(input, gains) {
@@ -60,7 +62,7 @@ segment_gains <- function(input, gains) {
   keys <- take(segments$keys, as.integer(table$segment))
   table$segment <- keys$group
   table$score <- keys$score
-  note_dropped(table, segments$dropped)
+  with_heading(note_dropped(table, segments$dropped), segments$tallies[1])
 }
 
 # The last block of each group.
@@ -72,6 +74,7 @@ group_ends <- function(tally, groups) {
 }
 
 tally_gains <- function(tally, groups, conf.level) {
+  if (!is.null(conf.level)) check_sampled(tally)
   tally <- pool_blocks(tally, group_ends(tally, groups))
   size <- tally$positives + tally$negatives
   rate <- rate_among(class_weights(tally, "positive"), class_weights(tally, "negative"), conf.level)

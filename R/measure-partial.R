@@ -69,6 +69,7 @@ area_request <- function(curve, region) {
 area_within <- function(curve, region) .Call(C_partial_area, area_request(curve, region))
 
 area_interval <- function(curve, region, conf.level) {
+  check_sampled(curve$tally)
   request <- area_request(curve, region)
   area <- .Call(C_partial_area, request)
   if (min(sum(positive_rows(curve$tally)), sum(negative_rows(curve$tally))) < 2) {

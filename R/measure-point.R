@@ -49,7 +49,7 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
   if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   each_table(curves, function(curve) {
-    tally <- curve$tally
+    tally <- if (is.null(conf.level)) curve$tally else check_sampled(curve$tally)
     if (rule == "threshold") threshold <- check_threshold(threshold, tally, "threshold")
     cuts <- switch(rule,
       youden = cuts_at_slope(tally, 1),

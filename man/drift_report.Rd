@@ -28,13 +28,15 @@ with rows in common.}
 \item{min_effect}{A number from 0 to 0.5, on the scale of held-out AUC - 1/2. A smaller effect
 raises no alarm, however significant.}
 
-\item{...}{Arguments of \code{\link[=homogeneity_test]{homogeneity_test()}}, namely \code{ranker}, \code{phi}, \code{method} and \code{threads}.}
+\item{...}{Arguments of \code{\link[=homogeneity_test]{homogeneity_test()}}, namely \code{ranker}, \code{phi}, \code{method} and \code{threads}.
+There is no \code{counts}: identifiers and shared rows are found from the rows as they stand.}
 
 \item{alpha}{A number: the level of the test.}
 
 \item{keep}{A character vector: columns to compare although they look like identifiers.}
 
-\item{cluster}{A string: the column that names the subject, where a subject has several rows.}
+\item{cluster}{A string: the column that names the subject, where a subject has several rows.
+It is not compared, and may be part of \code{key}.}
 
 \item{B}{A whole number: the permutations. By default 999, or more if \code{alpha} is very small.}
 }
@@ -47,8 +49,8 @@ A list of class \code{rocrank_drift}, which holds no rows of either table.
 current against reference rows, its interval, and that AUC less 1/2.
 \item \code{columns}: a data frame, with the strongest evidence first. It has \code{column}, \code{effect},
 \code{p.value}, \code{p.adjusted}, \code{stability}, \code{drift}, \code{type}, the shares \code{missing_reference} and
-\code{missing_current}, the current table's kind of \code{difference}, and the largest \code{change} of a
-bin's share. \code{as.data.frame()} returns it.
+\code{missing_current}, the current table's kind of \code{difference}, and the \code{change} in the share of
+the bin that adds most to the stability index. \code{as.data.frame()} and \code{tidy()} return it.
 \item \code{schema}: a data frame of \code{column}, \code{change} (\code{"added"}, \code{"removed"} or \code{"type"}) and \code{detail}.
 \item \code{set_aside}: a data frame of \code{column} and \code{reason}.
 \item \code{tables}: a data frame of each table's \code{name}, \code{rows} and rows \code{compared}.
@@ -67,10 +69,11 @@ change of schema and stays out of the test. Integers, doubles and flags are all 
 are text. A column that is wholly missing in one table has drifted.
 
 Identifiers would tell any two batches apart, so they are named and set aside: text with hardly
-a repeat; whole numbers that count up or never repeat where measurements would; and dates or
-times that are in order, or that start in one table where they end in the other. These are rules
-of thumb, so look at \code{set_aside}, and correct it with \code{ignore} and \code{keep}. Numbers are compared
-to 15 significant digits, so a table and its copy in a text file agree.
+a repeat; whole numbers that count up or never repeat where measurements would; a column
+with a name like \code{id} and many values, of which the tables share hardly any; and dates or times
+that are in order, or that start in one table where they end in the other. These are rules of
+thumb, so look at \code{set_aside}, and correct it with \code{ignore} and \code{keep}. Numbers are compared to
+15 significant digits, so a table and its copy in a text file agree.
 }
 
 \section{Snapshots that overlap}{

@@ -25,7 +25,8 @@ warning.}
 It is that of \code{\link[=operating_point]{operating_point()}}, and takes the groups' thresholds as fixed.}
 }
 \value{
-A data frame of class \code{rocrank_gains}, with a row a group.
+A data frame of class \code{rocrank_gains}, with a row a group. It prints under its positive
+class and any rows that \code{na.rm} dropped.
 \itemize{
 \item \code{group}, \code{threshold}: its number from the top, and the last score in it.
 \item \code{n}, \code{positives}, \code{rate}: its rows, its positives, and their ratio. Sampling weights are

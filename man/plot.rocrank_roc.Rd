@@ -68,8 +68,8 @@
 
 \item{conf.level}{A number between 0 and 1: the level of the band and the interval.}
 
-\item{shade_fpr, shade_tpr}{\code{NULL}, or a region as in \code{\link[=partial_auc]{partial_auc()}}. Its area is shaded, and
-given in the legend.}
+\item{shade_fpr, shade_tpr}{\code{NULL}, or a region as in \code{\link[=partial_auc]{partial_auc()}}. Its area is shaded, in
+grey if there is a band too, and given in the legend.}
 
 \item{mark}{The points to mark with their thresholds: \code{TRUE} for Youden's, a vector of
 thresholds, or a data frame from \code{\link[=operating_point]{operating_point()}}.}

@@ -21,7 +21,8 @@ see \link{rocrank-arguments}.}
 \item{conf.level}{A number between 0 and 1.}
 }
 \value{
-A data frame with a row for each score and group:
+A data frame, which prints under its positive class and any rows that \code{na.rm} dropped. It
+has a row for each score and group:
 \itemize{
 \item \code{score} if there is a table of scores, and \code{group} with \code{by}.
 \item \code{auc}, \code{conf.low}, \code{conf.high}.

@@ -205,3 +205,15 @@ test_that("results print and tidy", {
   expect_refusal(generics::tidy(auc_test(am ~ mpg, mtcars), "pairs"), "one score")
   expect_equal(generics::tidy(w_test(am ~ mpg + wt, mtcars))$score, c("mpg", "wt"))
 })
+
+test_that("confint() and as.data.frame() give a test's intervals and estimates", {
+  one <- auc_test(am ~ mpg, mtcars, conf.level = 0.9)
+  expect_equal(confint(one), confint(empirical_roc(am ~ mpg, mtcars), level = 0.9))
+  expect_refusal(confint(one, level = 0.95), "`conf.level = 0.95`")
+  two <- auc_test(am ~ mpg + drat, mtcars, alternative = "greater")
+  expect_equal(confint(two),
+               matrix(two$conf.int, 1, dimnames = list("mpg - drat", c("5 %", "100 %"))))
+  three <- auc_test(am ~ mpg + drat + qsec, mtcars)
+  expect_equal(c(confint(three, "mpg - qsec")), c(confint(auc_test(am ~ mpg + qsec, mtcars))))
+  expect_identical(as.data.frame(three), three$estimates)
+})

@@ -48,3 +48,22 @@ test_that("confint() gives auc_test()'s interval", {
   expect_refusal(confint(curves, conf.level = 0.9), "level")
   expect_refusal(confint(empirical_roc(am ~ mpg, mtcars, ties = "strict")), "half")
 })
+
+test_that("the optimal curve is no sample, so nothing gives it an interval", {
+  best <- optimal_roc(1:9 / 10)
+  expect_refusal(rank_summary(best), "no sample")
+  expect_refusal(roc_band(best), "no sample")
+  expect_refusal(roc_band(best, tpr = 0.5), "no sample")
+  expect_refusal(plot(best, band = TRUE), "no sample")
+  expect_refusal(plot(best, interval = TRUE), "no sample")
+  for (measure in list(function(...) partial_auc(..., fpr = 0.2), operating_point, gains_table)) {
+    expect_refusal(measure(best, conf.level = 0.9), "no sample")
+    expect_silent(measure(best))
+  }
+})
+
+test_that("integer64 groups are in the order of their numbers", {
+  skip_if_not_installed("bit64")
+  by <- bit64::as.integer64(rep(c(100, 9, -2, 10), each = 4))
+  expect_identical(rank_summary(1:16, rep(0:1, 8), by = by)$group, c("-2", "9", "10", "100"))
+})

@@ -153,3 +153,17 @@ test_that("bad requests are refused", {
   expect_refusal(w_test(list(c(1, NA), 1:3)), "na.rm")
   expect_refusal(w_test(optimal_roc(1:9 / 10)), "no sample")
 })
+
+test_that("a phi in the label's place is told to take its name", {
+  for (score in list(list(1:5, 3:9), rank_tally(am ~ mpg, mtcars), mtcars$am ~ mtcars$mpg)) {
+    expect_refusal(w_test(score, phi_push(3)), "`phi = ")
+    expect_refusal(auc_test(score, phi_push(3)), "`phi = ")
+  }
+})
+
+test_that("results become data frames, and have no interval", {
+  tests <- w_test(am ~ mpg + wt, mtcars)
+  expect_identical(as.data.frame(tests)$p.value, c(tests$mpg$p.value, tests$wt$p.value))
+  expect_identical(as.data.frame(tests$wt)$p.value, tests$wt$p.value)
+  expect_refusal(confint(tests$wt), "auc_test")
+})

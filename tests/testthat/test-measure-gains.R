@@ -3,14 +3,14 @@ test_that("distinct scores fall into equal groups", {
   label <- runif(100) < 100:1 / 150
   gains <- gains_table(100:1, label)
   found <- colSums(matrix(label, 10))
-  expect_equal(as.list(gains), list(
+  expect_equal(c(gains), list(
     group = 1:10, threshold = seq(91, 1, -10), n = rep(10, 10), positives = found,
     rate = found / 10,
     lift = found / 10 / mean(label), cum_share = 1:10 / 10, gain = cumsum(found) / sum(label),
     cum_lift = cumsum(found) / sum(label) / (1:10 / 10),
     ks = cumsum(found) / sum(label) - cumsum(10 - found) / sum(!label)
   ))
-  expect_equal(as.list(gains_table(100:1, label, conf.level = 0.9)[11:12]),
+  expect_equal(c(gains_table(100:1, label, conf.level = 0.9)[11:12]),
                rate_interval(found / 10, 10, 0.9))
 })
 
@@ -33,8 +33,8 @@ test_that("the table does not depend on the form of the input", {
 test_that("each segment is cut on its own, and one that lacks a class is NA", {
   gains <- gains_table(am ~ mpg + drat, mtcars, groups = 3, by = cyl)
   alone <- gains_table(am ~ drat, mtcars, groups = 3, subset = cyl == 6)
-  expect_equal(as.list(gains[gains$score == "drat" & gains$segment == 6, names(alone)]),
-               as.list(alone))
+  expect_equal(c(gains[gains$score == "drat" & gains$segment == 6, names(alone)]),
+               c(alone))
   expect_warning(gains <- gains_table(am ~ mpg, mtcars, by = gear), "absent",
                  class = "rocrank_warning")
   expect_equal(is.na(gains$gain), gains$segment == 3)
