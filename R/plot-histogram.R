@@ -89,14 +89,14 @@ cell_frame <- function(defaults, scales, ...) {
 draw_cell_steps <- function(fit, scales, cells, ...) {
   scale <- scales[[1]]
   cell_frame(list(xlim = scale$limits, ylim = c(0, min(1, 1.1 * max(cells$score, 0.01))),
-                  xlab = scale$name, ylab = share_label(fit)), scales, ...)
+                  xlab = scale$name, ylab = score_label(fit)), scales, ...)
   bin <- cells$bins[[1]] + 1
   rect(scale$from[bin], 0, scale$to[bin], cells$score, col = ranked_colours(cells$score),
        border = if (length(bin) <= 64) guide_colour else NA)
   box()
 }
 
-share_label <- function(fit) paste("Share of", quoted(fit$classes[["positive"]]))
+score_label <- function(fit) paste("Estimated share of", quoted(fit$classes[["positive"]]))
 
 # Colours by rank, so that the order shows even where the scores are close.
 ranked_colours <- function(scores) {
@@ -125,7 +125,7 @@ draw_cell_map <- function(fit, scales, cells, ...) {
     label_cells(x, y, cells$stratum, colours)
   }
   box()
-  draw_colour_key(cells$score, share_label(fit))
+  draw_colour_key(cells$score, score_label(fit))
 }
 
 label_cells <- function(x, y, labels, colours) {

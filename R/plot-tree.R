@@ -97,7 +97,8 @@ draw_leaf_bars <- function(fit, outline, text_ends, size, from) {
   rect(from, line - 0.38, place(rates), line + 0.38, border = NA,
        col = ifelse(leaf, ordered_colours(count + 3)[stratum + 2], "grey75"))
   axis(1, place(ticks), ticks, cex.axis = 0.9)
-  mtext(paste(share_label(fit), "in the stratum"), 1, line = 2.5, at = (from + to) / 2,
+  mtext(paste(paste("Share of", quoted(fit$classes[["positive"]])), "in the stratum"), 1,
+        line = 2.5, at = (from + to) / 2,
         cex = 0.9 * par("cex"))
   labels <- list(c("Stratum", ifelse(leaf, stratum, "mixed")),
                  c("Rows", sub("^0%", "<1%", sprintf("%.0f%%", 100 * rule$share[node]))))
