@@ -1,13 +1,13 @@
-#' Summarise a model
+#' Summarise strata
 #'
 #' Shows a model's strata, with their rules, rates and intervals, and its most important columns.
 #'
-#' @param object A model from any learner, or from [ranker_strata()].
+#' @param object A model from [ranker_strata()].
 #' @param ... Must be empty.
 #' @return A list with a `print()` method: the `model`, its `strata` as from [strata_table()], and
 #'   the `importance` of its columns as from [ranker_importance()].
 #' @examples
-#' summary(ranker_tree(case ~ age + parity + spontaneous + induced, infert, max_leaves = 3))
+#' summary(ranker_strata(case ~ spontaneous, infert))
 #' @export
 summary.rocrank_ranker <- function(object, ...) {
   check_no_dots(...)

@@ -2,12 +2,12 @@
 % Please edit documentation in R/ranker-summary.R
 \name{summary.rocrank_ranker}
 \alias{summary.rocrank_ranker}
-\title{Summarise a model}
+\title{Summarise strata}
 \usage{
 \method{summary}{rocrank_ranker}(object, ...)
 }
 \arguments{
-\item{object}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
+\item{object}{A model from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
 \item{...}{Must be empty.}
 }
@@ -19,5 +19,5 @@ the \code{importance} of its columns as from \code{\link[=ranker_importance]{ran
 Shows a model's strata, with their rules, rates and intervals, and its most important columns.
 }
 \examples{
-summary(ranker_tree(case ~ age + parity + spontaneous + induced, infert, max_leaves = 3))
+summary(ranker_strata(case ~ spontaneous, infert))
 }
