@@ -7,6 +7,7 @@
 #' on a hull do not allow for that: compute them on the curve itself.
 #'
 #' @param roc A curve from [empirical_roc()] or a tally from [rank_tally()], or a list of them.
+#' @param ... Must be empty.
 #' @return A `rocrank_roc`, or for several curves a `rocrank_rocs`. It is a broken line, also for a
 #'   curve with strict ties.
 #' @seealso [operating_point()] to pick one of the corners.

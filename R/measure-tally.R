@@ -4,7 +4,8 @@ tally_format <- 1L
 #'
 #' A tally is all that a curve, an AUC or a W-statistic needs, and may stand for `score` and `label`
 #' in their functions. Tallies of separate batches merge with `c()`, and can be stored with
-#' [saveRDS()].
+#' [saveRDS()]. `rank_tally()` needs both classes; count a batch that may lack one with
+#' `as_rank_tally(score, label, 1 - label)`, for a 0/1 label.
 #'
 #' @param score A vector of scores; a matrix or data frame of them, for one result a column; a
 #'   formula `label ~ score`; or a tally or curve.
@@ -20,8 +21,8 @@ tally_format <- 1L
 #' * `dropped`: the rows that `na.rm` removed.
 #' * `format`: the version of this layout.
 #' @examples
-#' early <- rank_tally(case ~ spontaneous, infert[1:124, ])
-#' late <- rank_tally(case ~ spontaneous, infert[125:248, ])
+#' early <- rank_tally(case ~ spontaneous, infert, subset = stratum <= 40)
+#' late <- rank_tally(case ~ spontaneous, infert, subset = stratum > 40)
 #' c(early, late)
 #' empirical_auc(c(early, late))
 #'

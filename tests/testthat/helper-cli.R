@@ -61,7 +61,7 @@ simulated_loans <- function(n, shift = 0) {
 shell_environment <- function() {
   skip_without_cli()
   testthat::skip_on_cran()
-  testthat::skip_on_os("windows")
+  skip_if_one_process()
   path <- c(system.file("exec", package = "rocrank"), R.home("bin"), Sys.getenv("PATH"))
   c(paste0("PATH=", shQuote(paste(path, collapse = ":"))), "R_TESTS=",
     paste0("R_LIBS=", shQuote(paste(.libPaths(), collapse = ":"))))

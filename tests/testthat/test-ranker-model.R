@@ -61,6 +61,7 @@ test_that("a model is plain, and does not grow with copies of its rows", {
 })
 
 test_that("models survive in a new process", {
+  skip_if_one_process()
   files <- c(tempfile(), tempfile())
   rows <- typed_rows(50, seed = 2)
   saveRDS(list(mixed_models(), rows, .libPaths()), files[1])
