@@ -34,6 +34,8 @@ the point of least expected cost. Give at most one of \code{fpr}, \code{tpr}, \c
 used, for \code{cost} and the predictive values. By default it is the sample's.}
 
 \item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A data frame with a row a point.

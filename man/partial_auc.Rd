@@ -22,6 +22,8 @@ for \code{c(0, fpr)} or \code{c(tpr, 1)}. Specificities from 90\% up are \code{f
 \item{standardize}{Logical: whether to give McClish's standardised area.}
 
 \item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A number, or a named vector with one a curve. With \code{conf.level}, a data frame with

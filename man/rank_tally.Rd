@@ -47,11 +47,12 @@ A list of class \code{rocrank_tally}, or for several columns a named list of the
 \description{
 A tally is all that a curve, an AUC or a W-statistic needs, and may stand for \code{score} and \code{label}
 in their functions. Tallies of separate batches merge with \code{c()}, and can be stored with
-\code{\link[=saveRDS]{saveRDS()}}.
+\code{\link[=saveRDS]{saveRDS()}}. \code{rank_tally()} needs both classes; count a batch that may lack one with
+\code{as_rank_tally(score, label, 1 - label)}, for a 0/1 label.
 }
 \examples{
-early <- rank_tally(case ~ spontaneous, infert[1:124, ])
-late <- rank_tally(case ~ spontaneous, infert[125:248, ])
+early <- rank_tally(case ~ spontaneous, infert, subset = stratum <= 40)
+late <- rank_tally(case ~ spontaneous, infert, subset = stratum > 40)
 c(early, late)
 empirical_auc(c(early, late))
 

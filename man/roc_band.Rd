@@ -25,6 +25,8 @@ positive rate. By default they run from 0 to 1 in steps of 0.001.}
 
 \item{tpr}{Numbers from 0 to 1, in place of \code{fpr}: the true positive rates at which to give
 limits for the false positive rate.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A data frame of class \code{rocrank_band} with \code{fpr}, the curve's \code{tpr} there, and its limits

@@ -8,6 +8,8 @@ roc_hull(roc, ...)
 }
 \arguments{
 \item{roc}{A curve from \code{\link[=empirical_roc]{empirical_roc()}} or a tally from \code{\link[=rank_tally]{rank_tally()}}, or a list of them.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A \code{rocrank_roc}, or for several curves a \code{rocrank_rocs}. It is a broken line, also for a

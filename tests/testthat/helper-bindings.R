@@ -27,6 +27,8 @@ further_calls <- function() {
     list("strata_table", fit = ranker_histogram(y ~ ., table, level = 2), newdata = table),
     list("homogeneity_test", x = table[table$y == 1, -1], y = table[table$y == 0, -1], B = 19,
          phi = phi_push(2)),
+    list("homogeneity_test", x = table[table$y == 1, -1], y = table[table$y == 0, -1], B = 3,
+         ranker = "linear", method = "permutation"),
     list("draw_labelling", key = 1:2, index = 1, units = 9, positives = 4),
     scored("empirical_w", phi = phi_custom(exp), weights = table$age),
     scored("w_test", method = "permutation", B = 99), scored("w_test", method = "exact"),
