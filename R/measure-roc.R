@@ -56,8 +56,8 @@ print.rocrank_roc <- function(x, ...) {
   tally <- tally_of(x, "x")
   cat("ROC curve of ", x$name, ", with ", counted(length(tally$score), "threshold"), "\n",
       describe_rows(tally), "\n",
-      "AUC ", sprintf("%.4f", tally_auc(tally, check_auc_ties(x$ties))), if (identical(x$ties, "strict")) " (ties count 0)", "\n",
-      sep = "")
+      "AUC ", sprintf("%.4f", tally_auc(tally, check_auc_ties(x$ties))),
+      if (identical(x$ties, "strict")) " (ties count 0)", "\n", sep = "")
   invisible(x)
 }
 

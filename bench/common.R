@@ -33,7 +33,8 @@ process_bytes <- function(field) {
   1024 * as.double(gsub("\\D", "", line))
 }
 
-# How far the resident memory rises while `code` runs. Linux only.
+# How far the resident memory rises while `code` runs. Linux only. Memory that the C library has
+# kept from earlier work hides a small rise: set MALLOC_MMAP_THRESHOLD_=65536 to stop that.
 peak_bytes <- function(code) {
   gc()
   cat("5", file = "/proc/self/clear_refs")

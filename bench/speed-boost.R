@@ -1,4 +1,4 @@
-# The speed and memory of ranker_boost() and ranker_linear(), against LightGBM in the same run.
+# ranker_boost() against LightGBM in the same run, and how each learner's costs grow with the rows.
 #
 #   tools/in-conda rivals Rscript bench/speed-boost.R [fit] [predict] [memory] [tasks] [growth]
 
@@ -111,7 +111,8 @@ time_tasks <- function() {
 
 measure_growth <- function() {
   sizes <- 10^(3:6)
-  learners <- list(boost = ranker_boost, linear = ranker_linear)
+  learners <- list(boost = ranker_boost, linear = ranker_linear, tree = ranker_tree,
+                   histogram = ranker_histogram)
   measure <- function(learner, rows) {
     data <- simulate(rows, 10)
     parallel::mccollect(parallel::mcparallel({

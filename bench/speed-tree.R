@@ -36,13 +36,12 @@ rival_seconds <- system.time({
 })[["elapsed"]]
 
 measure <- function(learn) {
-  large_bytes <- peak_bytes(fit <- learn(large))
+  fit <- learn(large)
   seconds <- race(large = function() learn(large), small = function() learn(small),
                   threads = function() learn(large, threads = 2), turns = 2)
   data.frame(seconds = seconds[["large"]], "times rpart" = rival_seconds / seconds[["large"]],
              "on 2 threads" = seconds[["threads"]],
              "time for 10 times the rows" = seconds[["large"]] / seconds[["small"]],
-             "MB beyond the data" = large_bytes / 1e6,
              "AUC on new rows" = empirical_auc(predict(fit, new), new$y), check.names = FALSE)
 }
 

@@ -27,8 +27,9 @@ tied_samples <- function(seed) {
 test_that("no measure depends on row order, an increasing map, the threads or the path", {
   for (case in tied_samples(1)) {
     for (weights in list(NULL, case$weights)) {
-      measure <- function(score = case$score, ...) all_measures(score, case$label,
-                                                                weights = weights, ...)
+      measure <- function(score = case$score, ...) {
+        all_measures(score, case$label, weights = weights, ...)
+      }
       expected <- measure()
       rows <- sample(length(case$score))
       expect_equal(all_measures(case$score[rows], case$label[rows], weights = weights[rows]),
