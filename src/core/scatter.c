@@ -1,5 +1,7 @@
 #include "scatter.h"
 
+#include <stdatomic.h>
+
 #include "bits.h"
 #include "parallel.h"
 #include "vector.h"
@@ -30,7 +32,7 @@ struct scattering {
   uint64_t peel[64];
   struct lane *lanes;
   struct chunk *pool;
-  _Atomic size_t pool_used;
+  atomic_size_t pool_used;
   size_t batch;
   bool avx2;
 };
@@ -47,7 +49,7 @@ static struct chunk *take_chunk(struct scattering *work, struct lane *lane) {
     return chunk;
   }
   if (lane->fresh == lane->fresh_end) {
-    lane->fresh = work->pool + (work->pool_used += work->batch) - work->batch;
+    lane->fresh = work->pool + atomic_fetch_add(&work->pool_used, work->batch);
     lane->fresh_end = lane->fresh + work->batch;
   }
   return lane->fresh++;
