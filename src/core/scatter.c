@@ -105,7 +105,7 @@ TARGET_AVX2 static void peel_rows_avx2(const struct scattering *work, struct pee
 
 static void scatter_block(struct scattering *work, struct lane *lane, const uint64_t *keys,
                           const uint64_t *positive, size_t count) {
-  uint64_t kept[2][BLOCK_WORDS], chosen[BLOCK + BLOCK_SLACK];
+  uint64_t kept[2][BLOCK_WORDS] = {{0}}, chosen[BLOCK + BLOCK_SLACK];
   for (size_t word = 0; word < bit_words(count); word++) {
     kept[0][word] = ~positive[word];
     kept[1][word] = positive[word];
