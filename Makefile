@@ -22,6 +22,7 @@ generate:
 
 lint:
 	Rscript tools/lint.R
+	Rscript tools/check-layers.R
 	tools/check-c
 
 check:
@@ -39,4 +40,4 @@ bench:
 	for name in $(BENCH); do tools/in-conda rivals Rscript bench/speed-$$name.R || exit 1; done
 
 clean:
-	rm -rf .build src/*.o src/*.so src/core/*.o
+	rm -rf .build src/*.o src/*.so src/core/*/*.o

@@ -44,7 +44,7 @@ without_marks <- function(column, table) {
   if (length(marks) == 0) column else replace(column, column %in% marks, NA)
 }
 
-odd_value_words <- function(column, odd, name, table) {
+format_odd_values <- function(column, odd, name, table) {
   row <- match(TRUE, column %in% odd)
   paste0("The column ", backticked(name), " of ", table$file, " has ", quoted(column[row]),
          " in row ", format_count(row))
@@ -63,7 +63,7 @@ as_numbers <- function(column, name, table) {
   if (!is.character(column)) return(column)
   odd <- column[!is.na(column) & !is_number_text(column, table$dec)]
   if (length(odd) > 0) {
-    abort(odd_value_words(column, odd[1], name, table), ", which is not a number. ",
+    abort(format_odd_values(column, odd[1], name, table), ", which is not a number. ",
           number_remedy(odd[1], table), ".")
   }
   numbers <- text_numbers(column, table$dec)
@@ -93,7 +93,7 @@ check_text_column <- function(column, name, table) {
   odd <- values[!is_number_text(values, table$dec)]
   dressed <- grepl(dressed_number, enc2utf8(values), perl = TRUE) & !is_code_text(values)
   if (length(odd) == 0 || mean(dressed) < 0.5) return(invisible())
-  found <- paste0(odd_value_words(column, odd[1], name, table), ", among numbers")
+  found <- paste0(format_odd_values(column, odd[1], name, table), ", among numbers")
   marks <- grepl(usual_missing_marks, odd, ignore.case = TRUE)
   if (sum(dressed) < many_values && !all(marks) && !any(grepl("[0-9][.,][0-9]", values))) {
     return(message(found, ", so it is read as categories."))

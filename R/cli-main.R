@@ -48,18 +48,18 @@ rocrank_main <- function(args = commandArgs(trailingOnly = TRUE)) {
     withCallingHandlers(
       run_command_line(args),
       warning = function(problem) {
-        tell("warning: ", in_flag_words(conditionMessage(problem)))
+        tell("warning: ", respell_as_flags(conditionMessage(problem)))
         invokeRestart("muffleWarning")
       },
       message = function(note) {
-        words <- in_flag_words(conditionMessage(note))
+        words <- respell_as_flags(conditionMessage(note))
         if (words == conditionMessage(note)) return()
         message(words, appendLF = FALSE)
         invokeRestart("muffleMessage")
       }
     ),
     error = function(problem) {
-      tell(in_flag_words(conditionMessage(problem)))
+      tell(respell_as_flags(conditionMessage(problem)))
       if (inherits(problem, "rocrank_usage")) "usage" else "failure"
     }
   )
@@ -112,13 +112,13 @@ show_lines <- function(lines) {
 abort_usage <- function(...) abort(..., class = "rocrank_usage")
 
 # The functions' messages name R arguments, for which the command line has flags.
-flag_words <- c("`na.rm = TRUE`" = "--na-rm", "`positive =`" = "--positive",
+flag_spellings <- c("`na.rm = TRUE`" = "--na-rm", "`positive =`" = "--positive",
                 "`positive` is" = "--positive is", "with `key`" = "with --key",
                 "in `keep`" = "in --keep", "in `ignore`" = "in --ignore")
 
-in_flag_words <- function(text) {
-  for (words in names(flag_words)) {
-    text <- gsub(words, flag_words[[words]], text, fixed = TRUE, useBytes = !validEnc(text))
+respell_as_flags <- function(text) {
+  for (words in names(flag_spellings)) {
+    text <- gsub(words, flag_spellings[[words]], text, fixed = TRUE, useBytes = !validEnc(text))
   }
   text
 }

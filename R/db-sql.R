@@ -47,7 +47,7 @@ as_sql <- function(fit, type = "score",
   fit <- check_model(fit)
   type <- check_prediction_type(type)
   dialect <- sql_dialect(dialect)
-  sql <- if (is_stepped(fit)) {
+  sql <- if (is_piecewise_constant(fit)) {
     steps_sql(fit, dialect, function(scores) sql_constants(from_scores(fit, scores, type), dialect))
   } else {
     switch(type,
@@ -102,7 +102,7 @@ sql_clamp <- function(x, lower, upper, dialect) {
 steps_sql.rocrank_strata <- function(fit, dialect, leaves) {
   rule <- fit$rule
   values <- leaves(rule$rates)
-  if (!is_stepped(rule$model)) return(cuts_sql(rule$model, rule$cuts, values, dialect))
+  if (!is_piecewise_constant(rule$model)) return(cuts_sql(rule$model, rule$cuts, values, dialect))
   steps_sql(rule$model, dialect, function(scores) values[stratum_of(scores, rule$cuts)])
 }
 

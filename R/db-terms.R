@@ -35,7 +35,7 @@ term_value <- function(term, type, dialect) {
   if (type == "number") return(clean_number(term, dialect))
   if (type == "logical") return(sql_double(flag_as_integer(term, dialect), dialect))
   if (!is.name(term) || is.null(dialect[[type]])) {
-    no_sql("its ", type_words[[type]],
+    no_sql("its ", type_nouns[[type]],
            if (is.name(term) && type != "duration") ", which need a `dialect`")
   }
   sql_double(sql_fill(dialect[[type]], variable_sql(term, dialect)), dialect)

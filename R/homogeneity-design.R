@@ -1,4 +1,4 @@
-# What is permuted: see src/core/homogeneity-design.h. A subject is a cluster, or else a row.
+# What is permuted: see src/core/homogeneity/rank-sums.h. A subject is a cluster, or else a row.
 #
 # In large samples, random bundles of equally many subjects from one sample are permuted whole.
 # Under the null they are as exchangeable as subjects are, so the level stays exact; and the

@@ -51,7 +51,7 @@ weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
   sources <- sources_of(sources, rankers)
   found <- .Call(C_source_evidence, list(
     sources = sources, design = design, rankers = length(rankers), columns = columns,
-    threads = threads, progress = progress_words("Learning under each permutation")
+    threads = threads, progress = progress_label("Learning under each permutation")
   ))
   dim(found$rankers) <- c(design$labellings, length(rankers))
   dim(found$columns) <- c(design$labellings, columns)

@@ -141,8 +141,8 @@ pooled_column <- function(a, b, name) {
   types <- c(predictor_type(a, name), predictor_type(b, name))
   if (all(types %in% c("category", "ordered"))) return(pooled_categories(a, b))
   if (types[1] != types[2] && !all(types %in% c("number", "logical"))) {
-    abort("The column `", name, "` has ", type_words[[types[1]]], " in `x` but ",
-          type_words[[types[2]]], " in `y`. Convert one of them.")
+    abort("The column `", name, "` has ", type_nouns[[types[1]]], " in `x` but ",
+          type_nouns[[types[2]]], " in `y`. Convert one of them.")
   }
   if (all(types %in% c("number", "logical")) && any(types == "number")) {
     return(c(encode_number(a, name), encode_number(b, name)))

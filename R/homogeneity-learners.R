@@ -55,7 +55,7 @@ refitting_test <- function(pool, fit, learn, settings) {
   phi <- settings$phi %||% phi_mww()
   designs <- lapply(list(learn, !learn), new_design, pool = pool, B = settings$B, bundle = FALSE)
   held_out_sum <- function(score, label) sum(centred_row_scores(score, phi)[label[!learn]])
-  meter <- progress_words("Learning under each permutation")
+  meter <- progress_label("Learning under each permutation")
   old <- options(rocrank.progress = FALSE)
   on.exit({
     options(old)
@@ -116,7 +116,7 @@ histogram_test <- function(pool, table, settings) {
     if (is.null(cell)) return(NULL)
     .Call(C_design_rank_sums, list(
       design = design, cell = cell, cells = max(cell), cumulative = cumulative,
-      threads = pool$threads, progress = progress_words("Learning under each permutation")
+      threads = pool$threads, progress = progress_label("Learning under each permutation")
     ))
   })
   grids <- grids[lengths(sums) > 0]

@@ -10,7 +10,7 @@ print.rocrank_homogeneity <- function(x, ...) {
       if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
   say("p-value = ", format(x$p.value, digits = 3), ", from ",
       counted(x$parameter[[1]], "permutation"))
-  if (!is.na(x$estimate)) say(effect_words(x))
+  if (!is.na(x$estimate)) say(format_effect(x))
   alpha <- 1 - attr(x$conf.int, "conf.level")
   if (x$p.value <= alpha && nrow(x$families) > 1) {
     shown <- head(x$families[order(-x$families$share), ], 3)
@@ -24,7 +24,7 @@ print.rocrank_homogeneity <- function(x, ...) {
   invisible(x)
 }
 
-effect_words <- function(x) {
+format_effect <- function(x) {
   interval <- if (!anyNA(x$conf.int)) {
     sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1],
             x$conf.int[2])

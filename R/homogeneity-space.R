@@ -19,7 +19,7 @@ code_table <- function(columns, first_rows, threads) {
   columns[is_category] <- lapply(columns[is_category], frequency_codes)
   table <- .Call(C_code_table, list(
     x = columns, first_rows = first_rows, edges = pnorm((seq_len(code_count - 2) - 127.5) / 32),
-    threads = threads, progress = progress_words("Ranking the columns")
+    threads = threads, progress = progress_label("Ranking the columns")
   ))
   for (part in c("counts", "first_counts")) dim(table[[part]]) <- c(code_count, length(columns))
   table$distinct <- colSums(table$counts > 0)

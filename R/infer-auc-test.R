@@ -101,11 +101,11 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
     extra <- list(by = deferred(by), cluster = deferred(cluster))
     study_of_rows(score_input(score, label, ..., .extra = extra), phi)
   }
-  words <- data_words(score, substitute(score), substitute(label))
+  words <- format_data_name(score, substitute(score), substitute(label))
   result <- test_study(study, settings, null)
   result$data.name <- paste0(words, if (study$kind == "groups" && !is.null(study$input)) {
-    paste(" within", short_words(substitute(by)))
-  }, "\n", study_rows_words(study))
+    paste(" within", format_expression(substitute(by)))
+  }, "\n", format_test_rows(study))
   structure(result, class = c("rocrank_auc_test", "htest"))
 }
 
@@ -157,7 +157,7 @@ test_study <- function(study, settings, null) {
   dimnames(covariance) <- rep(list(estimates$name), 2)
   test <- if (study$kind == "one") test_one else test_several
   c(test(study, settings, null),
-    list(method = method_words(study, settings), estimates = estimates, covariance = covariance,
+    list(method = format_method(study, settings), estimates = estimates, covariance = covariance,
          conf.level = settings$conf.level, dropped = study$tally$dropped))
 }
 

@@ -50,7 +50,7 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
   table
 }
 
-# src/core/band.c explains the envelope.
+# src/core/infer/band.c explains the envelope.
 band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
   rates <- tally_rates(check_sampled(curve$tally))
@@ -67,7 +67,7 @@ band_at <- function(curve, at, conf.level, simultaneous) {
   )))
 }
 
-# The points to shift, as src/core/band.h takes them. A broken line's corners are cut half a row to
+# The points to shift, as src/core/infer/band.h takes them. A broken line's corners are cut half a row to
 # each side, as a mid-p value halves the observed outcome.
 band_knots <- function(tally, rates, corners, staircase) {
   places <- corners

@@ -20,7 +20,7 @@ bootstrap_study <- function(study, B) {
   }
   rows <- max(vapply(study$fits, function(fit) sum(fit$rows), 0))
   request <- list(measure = tabled_measure(study$phi, study$share, rows), count = B,
-                  threads = study$threads, progress = progress_words("Bootstrap"))
+                  threads = study$threads, progress = progress_label("Bootstrap"))
   replicates <- if (is.null(study$inputs)) {
     unlist(lapply(study$fits, function(fit) {
       .Call(C_bootstrap_tally, c(request, list(tally = fit$tally, key = draw_key())))
@@ -56,7 +56,7 @@ resampled_units <- function(study) {
   rankings <- Map(function(fit, input) {
     list(unit = if (clustered) place[input$extra$cluster] else place, block = fit$tally$block,
          blocks = length(fit$tally$score), bits = input$bits,
-         mass = if (clustered) row_mass(input) else input$weights)
+         mass = if (clustered) case_weights(input) else input$weights)
   }, study$fits, study$inputs)
   list(rankings = rankings, stratum_end = cumsum(rle(stratum[order])$lengths),
        copies = (if (!clustered) whole$counts[order]) %||% rep(1, length(order)))

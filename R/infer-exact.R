@@ -1,4 +1,4 @@
-# Plans the exact test of src/core/sums-exact.c: where to cut a pool in two, and how to work out the
+# Plans the exact test of src/core/infer/sums-exact.c: where to cut a pool in two, and how to work out the
 # laws of each part. Costs are rough nanoseconds, from the sizes alone, so a refusal is immediate.
 
 most_exact_cost <- 3e10
@@ -71,7 +71,7 @@ exact_p <- function(plan, drawn, limits) {
   split <- dhyper(0:drawn, sum(plan$first$rows), sum(plan$second$rows), drawn)
   chance <- .Call(C_exact_tails, list(
     first = plan$first, second = plan$second, drawn = drawn, split = split, low = limits[1],
-    high = limits[2], progress = progress_words("Exact test")
+    high = limits[2], progress = progress_label("Exact test")
   ))
   min(1, max(chance, .Machine$double.xmin))
 }

@@ -1,4 +1,4 @@
-# The R side of the one permutation engine, src/core/permutation.c.
+# The R side of the one permutation engine, src/core/infer/permutation.c.
 
 # One draw from R's generator fixes every stream that C derives from it.
 draw_key <- function() sample.int(.Machine$integer.max, 2, replace = TRUE)

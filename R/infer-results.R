@@ -3,28 +3,28 @@
 measure_name <- function(phi) if (is_auc(phi)) "AUC" else "W"
 
 # do.call() passes the data themselves, which may be huge.
-short_words <- function(expression) {
+format_expression <- function(expression) {
   if (!is.language(expression) && length(expression) > 1) return("the values given")
   lines <- deparse(expression, width.cutoff = 60, nlines = 2)
   paste0(lines[1], if (length(lines) > 1) "...")
 }
 
-data_words <- function(score, score_expression, label_expression) {
+format_data_name <- function(score, score_expression, label_expression) {
   words <- if (inherits(score, "formula")) {
-    c(short_words(score[[3]]), short_words(score[[2]]))
+    c(format_expression(score[[3]]), format_expression(score[[2]]))
   } else {
-    c(short_words(score_expression), short_words(label_expression))
+    c(format_expression(score_expression), format_expression(label_expression))
   }
   paste(words[nzchar(words)], collapse = " by ")
 }
 
-study_rows_words <- function(study) {
+format_test_rows <- function(study) {
   cluster <- study$input$extra[["cluster"]]
   paste0("rows:  ", describe_rows(study$tally),
          if (!is.null(cluster)) paste0("; ", counted(max(cluster), "cluster")))
 }
 
-method_words <- function(study, settings) {
+format_method <- function(study, settings) {
   measure <- if (is_auc(study$phi)) "the AUC" else paste("W with", study$phi$label)
   subject <- switch(study$kind,
     one = paste("Test of", measure),

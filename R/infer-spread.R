@@ -68,7 +68,7 @@ with_terms <- function(fit, terms, input) {
 # `worth` a number of independent rows that lies between its clusters and its rows.
 with_cluster_terms <- function(fit, terms, input) {
   positive <- is_positive(input)
-  mass <- cbind(positive, !positive, deparse.level = 0) * (row_mass(input) %||% 1)
+  mass <- cbind(positive, !positive, deparse.level = 0) * (case_weights(input) %||% 1)
   sums <- unname(rowsum(cbind(mass, mass * terms), input$extra$cluster, reorder = FALSE))
   weight <- sums[, 1:2, drop = FALSE]
   fit$units <- colSums(weight > 0)

@@ -54,7 +54,7 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
     !is_tally_list(score)
   tallies <- if (two_samples) sample_tallies(score, ...) else tallies_of(score, label, ...)
   settings$threads <- threads_in(...)
-  words <- data_words(score, substitute(score), substitute(label))
+  words <- format_data_name(score, substitute(score), substitute(label))
   each_result(tallies, function(tally, name) {
     result <- test_tally(tally, settings)
     result$data.name <- paste0(if (attr(tallies, "single")) words else name, "\nrows:  ",
@@ -155,7 +155,7 @@ permutation_p <- function(law, settings) {
   sums <- .Call(C_permuted_sums, list(
     pool = law$pool, drawn = law$drawn, by_block = costs[["by_block"]] < costs[["by_row"]],
     key = draw_key(), count = settings$B, threads = settings$threads,
-    progress = progress_words("Permutations")
+    progress = progress_label("Permutations")
   ))
   extremity <- switch(settings$alternative, two.sided = abs, greater = function(x) law$side * x,
                       less = function(x) -law$side * x)
@@ -181,11 +181,11 @@ test_tally <- function(tally, settings) {
   )
   list(statistic = c(z = z), p.value = p, estimate = c(W = law$estimate),
        null.value = c(W = law$pool$centre), alternative = settings$alternative,
-       method = w_test_words(method, settings), distribution = method, auc = tally_auc(tally),
+       method = format_w_method(method, settings), distribution = method, auc = tally_auc(tally),
        dropped = tally$dropped)
 }
 
-w_test_words <- function(method, settings) {
+format_w_method <- function(method, settings) {
   known <- c(mww = "Mann-Whitney-Wilcoxon", normal = "van der Waerden", savage = "Savage",
              median = "median")[settings$phi$name]
   how <- paste0(method, if (method == "permutation") paste(", B =", format_count(settings$B)))

@@ -32,7 +32,7 @@ check_choice <- function(x, choices, name) {
   choices[found]
 }
 
-range_words <- function(least, most, open) {
+format_bounds <- function(least, most, open) {
   bounds <- c(
     if (least > -Inf) paste(if (open) "above" else "at least", format_count(least)),
     if (most < Inf) paste(if (open) "below" else "at most", format_count(most))
@@ -43,7 +43,7 @@ range_words <- function(least, most, open) {
 # `open` leaves the bounds themselves out.
 check_number <- function(x, name, least = -Inf, most = Inf, open = FALSE) {
   if (!is_number_within(x, least, most, open)) {
-    abort("`", name, "` must be one finite number", range_words(least, most, open), ", not ",
+    abort("`", name, "` must be one finite number", format_bounds(least, most, open), ", not ",
           describe(x), ".")
   }
   as.double(x)
@@ -51,7 +51,7 @@ check_number <- function(x, name, least = -Inf, most = Inf, open = FALSE) {
 
 check_whole <- function(x, name, least = 1, most = .Machine$integer.max) {
   if (!is_number_within(x, least, most) || x != trunc(x)) {
-    abort("`", name, "` must be one whole number", range_words(least, most, FALSE), ", not ",
+    abort("`", name, "` must be one whole number", format_bounds(least, most, FALSE), ", not ",
           describe(x), ".")
   }
   if (most > .Machine$integer.max) as.double(x) else as.integer(x)

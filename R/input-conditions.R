@@ -24,6 +24,6 @@ with_context <- function(code, ...) {
 }
 
 # The `progress` field of a request to C.
-progress_words <- function(words) {
+progress_label <- function(words) {
   if (isTRUE(getOption("rocrank.progress", interactive()))) words
 }

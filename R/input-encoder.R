@@ -118,7 +118,7 @@ encode_number <- function(column, name) {
   values
 }
 
-type_words <- c(number = "numbers", logical = "flags", date = "dates", time = "times",
+type_nouns <- c(number = "numbers", logical = "flags", date = "dates", time = "times",
                 duration = "time differences", ordered = "ordered categories",
                 category = "categories")
 
@@ -126,7 +126,7 @@ type_words <- c(number = "numbers", logical = "flags", date = "dates", time = "t
 check_coded_categories <- function(codes, name, found, levels) {
   all_unseen <- !all(is.na(codes)) && all(codes == 0, na.rm = TRUE)
   if (all_unseen && all(is.na(suppressWarnings(as.double(levels))))) {
-    abort("The column `", name, "` has ", type_words[[found]], ", but had the categories ",
+    abort("The column `", name, "` has ", type_nouns[[found]], ", but had the categories ",
           listed(quoted(levels)), " in training. Convert it.")
   }
 }
@@ -140,7 +140,7 @@ encode_column <- function(column, name, type, levels) {
   }
   if (found != type && !all(c(found, type) %in% c("number", "logical"))) {
     if (all(is.na(column))) return(rep(NA_real_, length(column)))
-    abort("The column `", name, "` has ", type_words[[found]], ", but had ", type_words[[type]],
+    abort("The column `", name, "` has ", type_nouns[[found]], ", but had ", type_nouns[[type]],
           " in training. Convert it.")
   }
   encode_number(column, name)
@@ -182,7 +182,7 @@ encode <- function(encoder, newdata, name = "newdata") {
   encode_columns(encoder, columns)
 }
 
-is_sound_encoder <- function(encoder) {
+validate_encoder <- function(encoder) {
   is.list(encoder) && all(
     is.character(encoder$names), length(encoder$names) > 0, !anyNA(encoder$names),
     is.character(encoder$types), is.list(encoder$levels),
@@ -190,7 +190,7 @@ is_sound_encoder <- function(encoder) {
     lengths(list(encoder$types, encoder$levels)) == length(encoder$names),
     is.null(encoder$terms) || (is.list(encoder$terms) && is.character(encoder$variables))
   ) && all(
-    encoder$types %in% names(type_words),
+    encoder$types %in% names(type_nouns),
     vapply(encoder$levels, is.character, NA) == encoder$types %in% c("ordered", "category"),
     vapply(encoder$terms, is.language, NA), has_term_for_each_column(encoder)
   )

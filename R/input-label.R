@@ -3,7 +3,7 @@
 obvious_pairs <- c(yes = "no", true = "false", case = "control", positive = "negative",
                    bad = "good")
 
-class_words <- c("positives", "negatives")
+class_nouns <- c("positives", "negatives")
 
 check_label_type <- function(label, name) {
   if (is.data.frame(label) && length(label) == 1) label <- label[[1]]
@@ -68,7 +68,7 @@ abort_one_class <- function(value, positive, name) {
   } else if (is.factor(value) && nlevels(value) == 2) {
     as.integer(value) == 2
   }
-  absent <- if (is.null(is_positive)) "second class" else class_words[is_positive + 1]
+  absent <- if (is.null(is_positive)) "second class" else class_nouns[is_positive + 1]
   abort("`", name, "` has no ", absent, ": every row is ", quoted(value), ". Both classes are ",
         "needed.", class = "rocrank_one_class")
 }

@@ -197,7 +197,7 @@ keep_rows <- function(input, rows, positive = is_positive(input)) {
 }
 
 # Each row's weight times its count, or NULL if all rows weigh the same.
-row_mass <- function(input) {
+case_weights <- function(input) {
   if (is.null(input$weights)) input$counts else input$weights * (input$counts %||% 1)
 }
 

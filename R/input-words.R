@@ -22,6 +22,15 @@ counted <- function(n, noun, plural = paste0(noun, "s")) {
   paste(format_count(n), if (n == 1) noun else plural)
 }
 
+# The line under a listing that shows only its first items, or NULL if it shows them all.
+format_more <- function(hidden, noun, plural = paste0(noun, "s"), where = NULL) {
+  if (hidden <= 0) return(NULL)
+  paste(c("... and", counted(hidden, paste("more", noun), paste("more", plural)),
+          if (!is.null(where)) c("in", where)), collapse = " ")
+}
+
+print_more <- function(...) writeLines(as.character(format_more(...)))
+
 describe <- function(x) {
   if (is.null(x)) return("NULL")
   if (is.atomic(x) && length(x) == 1 && !is.object(x)) return(quoted(x))

@@ -89,7 +89,7 @@ eta_input <- function(score, eta, ..., data = NULL, subset = NULL, weights = NUL
   input$dropped <- 0
   check_lengths(input, "score")
   input <- complete_eta_rows(select_rows(input))
-  mass <- row_mass(input$extra) %||% rep(1, input$rows)
+  mass <- case_weights(input$extra) %||% rep(1, input$rows)
   list(x = input$x[[1]], eta = input$label, mass = mass * (input$rows / sum(mass)),
        direction = check_direction(direction), threads = check_threads(threads),
        dropped = input$dropped)

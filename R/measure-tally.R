@@ -130,12 +130,12 @@ tally_of <- function(x, name = "roc", both_classes = TRUE) {
   }
   tally <- if (inherits(x, "rocrank_tally")) x else x[["tally"]]
   check_format(tally, tally_format, "tally")
-  if (!is_sound_tally(tally)) abort("The tally is damaged. Make it again from the data.")
+  if (!validate_tally(tally)) abort("The tally is damaged. Make it again from the data.")
   totals <- tally_totals(tally)
   if (both_classes) check_both_classes(tally, name, totals) else tally
 }
 
-is_sound_tally <- function(tally) {
+validate_tally <- function(tally) {
   all(
     is.null(tally$weighted) || identical(names(tally$weighted), weighted_parts),
     length(tally$positives) == length(tally$score),
@@ -152,7 +152,7 @@ weighted_parts <- c("positive_squares", "negative_squares", "positive_rows", "ne
 tally_totals <- function(tally) .Call(C_tally_totals, list(tally = tally))
 
 check_both_classes <- function(tally, name, totals = tally_totals(tally)) {
-  absent <- class_words[totals == 0]
+  absent <- class_nouns[totals == 0]
   if (length(absent) > 0) {
     abort("`", name, "` has no ", absent[1], " with a score. Both classes are needed.",
           class = "rocrank_one_class")

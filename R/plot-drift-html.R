@@ -60,10 +60,10 @@ drift_page <- function(report, title) {
 }
 
 summary_section <- function(report) {
-  c(html_element("p", drift_rows_words(report), " class='faint'"), "<div class='summary'><div>",
+  c(html_element("p", format_drift_rows(report), " class='faint'"), "<div class='summary'><div>",
     html_element("p", drift_headline(report),
                  sprintf(" class='verdict%s'", if (report$alarm) " alarm" else "")),
-    html_element("p", c(drift_test_words(report), drift_notes(report))),
+    html_element("p", c(format_drift_test(report), drift_notes(report))),
     if (!is.na(report$auc)) {
       html_element("p", attributes = " class='faint'", paste(
         "The AUC says how well a learned score tells current rows from reference rows that it has",
@@ -106,7 +106,7 @@ bins_chart <- function(bins, name, drifted) {
   shares <- shares[, colSums(shares) > 0, drop = FALSE]
   bar <- function(table) {
     sprintf("<div class='bar %s' style='width: %.1f%%' title='%s'><span>%s</span></div>", table,
-            100 * shares[table, ] / max(shares), table, share_words(shares[table, ]))
+            100 * shares[table, ] / max(shares), table, format_share(shares[table, ]))
   }
   c(paste0("<figure><figcaption>", html_element("strong", name), if (drifted) " drifted",
            "</figcaption><table>"),

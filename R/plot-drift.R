@@ -20,7 +20,7 @@ plot.rocrank_drift <- function(x, columns = NULL, ...) {
   on.exit(par(old))
   par(mfrow = rev(n2mfrow(nrow(shown))), mar = c(4, 3.5, 3, 1), oma = c(0, 0, 1.5, 0))
   titles <- sprintf("%s\neffect %.3f, adjusted p = %s", shortened(shown$column, 30), shown$effect,
-                    p_words(shown$p.adjusted))
+                    format_p(shown$p.adjusted))
   with_context(Map(draw_column_picture, report$pictures[shown$column], main = titles),
                "Cannot draw the plot")
   legend(grconvertX(0.5, "ndc"), grconvertY(1, "ndc"), report$tables$name, fill = plot_colours(2),

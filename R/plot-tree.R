@@ -21,7 +21,7 @@ plot.rocrank_tree <- function(x, ..., most = 14) {
   open_frame(list(xlim = c(0, 1), ylim = c(nrow(outline) + 0.5, 0.5), xaxs = "i", yaxs = "i",
                   axes = FALSE, xlab = "", ylab = ""), ...)
   size <- min(0.9, 0.6 / abs(strheight("X")))
-  ends <- draw_outline(outline, branch_words(x, outline$node), size, width = 0.55)
+  ends <- draw_outline(outline, format_branches(x, outline$node), size, width = 0.55)
   draw_leaf_bars(x, outline, ends, size, from = max(ends) + 0.03)
   invisible(x)
 }
@@ -45,10 +45,10 @@ tree_outline <- function(rule, most) {
              parent = match(parent[nodes], nodes), end = nodes %in% ends)
 }
 
-branch_words <- function(fit, nodes) {
+format_branches <- function(fit, nodes) {
   all_atoms <- tree_atoms(fit$rule, fit$encoder)
   conditions <- lapply(all_atoms, atoms_condition, as.list(nodes), fit$encoder)
-  replace(box_words(conditions, length(nodes)), nodes == 1, "all rows")
+  replace(format_boxes(conditions, length(nodes)), nodes == 1, "all rows")
 }
 
 # Returns where each line's text ends, within `width`.

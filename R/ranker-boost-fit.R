@@ -144,7 +144,7 @@ grow_style <- function(input, settings, style, start = NULL) {
   .Call(C_boost_fit, list(
     data = input$training, style = style, start = start, base = base_logit(input),
     phi = phi_on_auc_scale(settings$phi, input), emphasis = phi_emphasis(settings$phi),
-    key = draw_key(), threads = input$threads, progress = progress_words("Boosting")
+    key = draw_key(), threads = input$threads, progress = progress_label("Boosting")
   ))
 }
 
@@ -174,5 +174,5 @@ start_gains <- function(start, input) start$importance^2 * information(input$tra
 boost_scores <- function(rule, columns, threads) {
   start <- linear_scores(rule$start, columns, threads)
   .Call(C_boost_scores, list(x = columns, rule = rule, start = start, threads = threads,
-                             progress = progress_words("Scoring")))
+                             progress = progress_label("Scoring")))
 }

@@ -19,7 +19,7 @@ summary.rocrank_boost <- function(object, ...) {
 #' @export
 print.rocrank_boost <- function(x, ...) {
   rule <- check_model(x, "x")$rule
-  styles <- with_context(style_words(x$styles, rule$start), "The model is damaged in its styles")
+  styles <- with_context(format_base_learners(x$styles, rule$start), "The model is damaged in its styles")
   print_model_header(x, paste0("Boosted ranking for ", x$settings$phi$label, ": ",
                                counted(length(rule$sizes), "tree")))
   cat("\n", paste0(styles, "\n"), sep = "")
@@ -28,7 +28,7 @@ print.rocrank_boost <- function(x, ...) {
   invisible(x)
 }
 
-style_words <- function(styles, start) {
+format_base_learners <- function(styles, start) {
   small <- if (any(start$importance > 0)) ", from a linear start" else ""
   used <- styles[styles$share > 0, ]
   paste0(if (nrow(used) > 1) sprintf("%.0f%%: ", 100 * used$share),

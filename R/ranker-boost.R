@@ -121,12 +121,12 @@ check_rule.rocrank_boost <- function(fit) {
   rule <- fit$rule
   settings <- fit$settings
   do.call(boost_settings, settings[names(formals(boost_settings))], quote = TRUE)
-  all(is_sound_linear_rule(rule$start, fit$encoder), is_sound_phi(settings$phi),
+  all(validate_linear_rule(rule$start, fit$encoder), validate_phi(settings$phi),
       is.integer(settings$monotone), settings$monotone %in% -1:1,
       length(settings$monotone) == length(fit$encoder$names),
       is.double(boost_scores(rule, no_rows(fit$encoder), 1)), abs(range(rule$values)) < 1e100,
       identical(lengths(rule$level_values), level_slots(fit$encoder)[rule$columns]),
-      is.finite(unlist(rule$level_values)), is_sound_importance(rule$importance, fit$encoder))
+      is.finite(unlist(rule$level_values)), validate_importance(rule$importance, fit$encoder))
 }
 
 #' @export

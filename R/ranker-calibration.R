@@ -91,7 +91,7 @@ fit_logits <- function(bins, knots) {
   cumsum(c(best[1], best[-1] * widths))
 }
 
-is_sound_calibration <- function(calibration) {
+validate_calibration <- function(calibration) {
   if (identical(calibration$scale, "identity")) return(TRUE)
   all(isTRUE(calibration$scale %in% c("score", "rate")), is.double(calibration$knots),
       is.double(calibration$logits), length(calibration$knots) >= 2,

@@ -17,7 +17,7 @@ numbered <- function(tally) {
 
 merge_runs <- function(tally, ends) numbered(pool_blocks(tally, ends))
 
-# `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/cuts.h.
+# `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/tally/cuts.h.
 cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02) {
   mass <- tally$positives + tally$negatives
   found <- if (cut == "auc") {
@@ -80,7 +80,7 @@ quantile_ends <- function(mass, k) {
   unique(c(ends[ends > 0], length(mass)))
 }
 
-is_sound_strata <- function(strata) {
+validate_strata <- function(strata) {
   all(are_sound_cuts(strata$cuts), is_flag(strata$held_out),
       length(tally_of(strata$tally)$score) == length(strata$cuts) + 1)
 }

@@ -27,7 +27,7 @@ check_column_breaks <- function(cuts, name, type) {
   found <- if (is.atomic(cuts) && !is.null(cuts)) score_type(cuts) else NA
   if (found %in% c("double", "integer", "integer64")) found <- "number"
   if (!identical(found, type) || anyNA(cuts)) {
-    abort("The `breaks` of `", name, "` must be ", type_words[[type]], " with none missing, not ",
+    abort("The `breaks` of `", name, "` must be ", type_nouns[[type]], " with none missing, not ",
           describe(cuts), ".")
   }
   cuts <- encode_number(cuts, name)
@@ -51,7 +51,7 @@ grid_axes <- function(input, settings, levels) {
   axes[free] <- if (settings$grid != "quantile") {
     Map(even_axis, input$x[free], encoder$names[free], settings$grid, levels)
   } else if (length(free) > 0) {
-    .Call(C_halve_columns, list(columns = input$x[free], weights = row_mass(input), levels = levels,
+    .Call(C_halve_columns, list(columns = input$x[free], weights = case_weights(input), levels = levels,
                                 threads = input$threads))
   }
   unname(axes)
@@ -95,7 +95,7 @@ grid_bins <- function(columns, cuts, depths, threads) {
   .Call(C_grid_bins, list(columns = columns, cuts = cuts, depths = depths, threads = threads))
 }
 
-# The rows as src/core/grid.h takes them. Sampling weights are scaled to add up to the effective
+# The rows as src/core/histogram/grid.h takes them. Sampling weights are scaled to add up to the effective
 # number of rows, in which `shrink` is measured.
 grid_units <- function(input, axes) {
   positive <- is_positive(input)

@@ -45,7 +45,7 @@ grid_search <- function(units, axes, encoder, settings, levels) {
 pick_chain <- function(units, shrink, levels) {
   pick <- function(units, chain) {
     .Call(C_grid_pick, c(units, chain, list(shrink = shrink, levels = levels,
-                                            progress = progress_words("Picking columns"))))
+                                            progress = progress_label("Picking columns"))))
   }
   chain <- list(step_axis = integer(), step_level = integer())
   if (length(units$positives) > 4 * class_sample) {
@@ -127,7 +127,7 @@ grid_size <- function(search, chain) {
 
 try_chain <- function(search, chain, level) {
   cells <- .Call(C_grid_cells, c(search$units, chain, list(
-    shrinks = search$settings$shrink %||% shrinks_tried, progress = progress_words("Counting cells")
+    shrinks = search$settings$shrink %||% shrinks_tried, progress = progress_label("Counting cells")
   )))
   size <- grid_size(search, chain)
   criterion <- if (search$settings$select == "cv") {

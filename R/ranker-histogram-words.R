@@ -24,12 +24,12 @@ finest_cells <- function(rule) setdiff(seq_along(rule$score), rule$parent[-1])
 most_merging_work <- 2e7
 
 #' @export
-rule_words.rocrank_histogram <- function(fit, cuts = fit$strata$cuts) {
-  histogram_words(fit, cuts, seq_len(length(cuts) + 1))
+format_rules.rocrank_histogram <- function(fit, cuts = fit$strata$cuts) {
+  format_histogram_rule(fit, cuts, seq_len(length(cuts) + 1))
 }
 
 # The rules of some strata, each with at most `most` alternatives.
-histogram_words <- function(fit, cuts, strata, most = Inf) {
+format_histogram_rule <- function(fit, cuts, strata, most = Inf) {
   rule <- fit$rule
   cells <- finest_cells(rule)
   stratum <- match(stratum_of(rule$score[cells], cuts), strata)
@@ -44,7 +44,7 @@ histogram_words <- function(fit, cuts, strata, most = Inf) {
   conditions <- lapply(unique(chain), function(axis) {
     axis_condition(fit, axis, boxes$ranges[[axis]])
   })
-  strata_words(box_words(conditions, length(boxes$stratum)), boxes$stratum, length(strata))
+  format_strata(format_boxes(conditions, length(boxes$stratum)), boxes$stratum, length(strata))
 }
 
 # Joins the boxes of a stratum that differ on this axis only: adjacent intervals into one, or
@@ -83,7 +83,7 @@ axis_condition <- function(fit, axis, range) {
   }
   sets <- range$set %||% ifelse(range$first == range$last, as.character(range$first), "")
   name <- fit$encoder$names[j]
-  names <- c("missing", category_words(fit$encoder$levels[[j]]))
+  names <- c("missing", format_categories(fit$encoder$levels[[j]]))
   words <- vapply(strsplit(unique(sets), " ", fixed = TRUE), function(bins) {
     bins <- as.integer(bins)
     if (!all(seq_along(names[-1]) %in% bins) || identical(bins, 0L)) {
@@ -124,7 +124,7 @@ print.rocrank_histogram <- function(x, ...) {
     rule$has_missing[axes]
   grid <- listed(paste0(x$encoder$names[columns], " (", parts, ")"), 12)
   if (length(axes) > 0) writeLines(strwrap(paste("Grid:", grid), getOption("width"), exdent = 2))
-  words <- function(strata) histogram_words(x, x$strata$cuts, strata, most = 6)
+  words <- function(strata) format_histogram_rule(x, x$strata$cuts, strata, most = 6)
   print_strata_rules(x, min(rule$score[finest_cells(rule)]), words, most_strata = 6, most_lines = 5)
   invisible(x)
 }

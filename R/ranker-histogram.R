@@ -1,4 +1,4 @@
-# The histogram rule. src/core/grid.h explains its axes, steps and cells. The stored rule has:
+# The histogram rule. src/core/histogram/grid.h explains its axes, steps and cells. The stored rule has:
 #
 #   columns        for each axis, its column of the encoder
 #   cuts, depths   for each axis: the ascending cuts of a number, and the level from which each cut
@@ -188,7 +188,7 @@ check_rule.rocrank_histogram <- function(fit) {
   rule <- fit$rule
   settings <- fit$settings
   options <- settings[names(settings) != "breaks"]
-  is_sound_grid(rule, fit$encoder) && is_sound_cells(rule) && all(
+  validate_grid(rule, fit$encoder) && validate_cells(rule) && all(
     identical(do.call(histogram_settings, options), options),
     are_strata_of(rule$score[finest_cells(rule)], fit),
     is.null(settings$breaks) || length(settings$breaks) == length(fit$encoder$names),
@@ -204,7 +204,7 @@ are_strata_of <- function(scores, fit) {
   identical(head(sort(unique(scores), decreasing = TRUE), -1), fit$strata$cuts)
 }
 
-is_sound_grid <- function(rule, encoder) {
+validate_grid <- function(rule, encoder) {
   width <- length(rule$columns)
   category <- encoder$types[rule$columns] == "category"
   all(
@@ -219,7 +219,7 @@ is_sound_grid <- function(rule, encoder) {
   )
 }
 
-is_sound_cells <- function(rule) {
+validate_cells <- function(rule) {
   count <- length(rule$score)
   examples <- max(lengths(rule$examples), 1)
   all(

@@ -38,7 +38,7 @@ importance_table <- function(fit, values, measure) {
 shuffle_losses <- function(fit, input, repeats) {
   auc <- function(columns) tally_auc(tally_known(rule_scores(fit, columns, input$threads), input))
   whole <- auc(input$x)
-  mass <- row_mass(input)
+  mass <- case_weights(input)
   losses <- double(length(input$x))
   for (shuffle in seq_len(repeats)) {
     rows <- sample.int(input$rows, replace = !is.null(mass), prob = mass)

@@ -92,7 +92,7 @@ climb_ridges <- function(input, rule, phi, ridges, refit = TRUE, precision = 1e-
     data = input$training, rule = rule, levels = lengths(rule$effects), degree = nrow(rule$factors),
     phi = phi_on_auc_scale(phi, input), ridges = ridges, refit = refit,
     tolerance = precision / rarer, worthwhile = 10 * precision / rarer, threads = input$threads,
-    progress = progress_words("Fitting a linear rule")
+    progress = progress_label("Fitting a linear rule")
   ))
 }
 
@@ -103,7 +103,7 @@ linear_scores <- function(rule, columns, threads) {
   ))
 }
 
-is_sound_linear_rule <- function(rule, encoder) {
+validate_linear_rule <- function(rule, encoder) {
   coefficients <- c(rule$intercept, rule$slopes, unlist(rule$effects))
   all(is.double(rule$intercept), is.double(rule$slopes), is.matrix(rule$factors),
       nrow(rule$factors) <= 10,
@@ -111,7 +111,7 @@ is_sound_linear_rule <- function(rule, encoder) {
       is.list(rule$effects), identical(lengths(rule$effects), level_slots(encoder)),
       rule$scale > 0, rule$lower <= rule$upper,
       abs(c(rule$lower, rule$upper) - rule$centre) / rule$scale < 1e15,
-      is_sound_importance(rule$importance, encoder),
+      validate_importance(rule$importance, encoder),
       is.double(linear_scores(rule, no_rows(encoder), 1)))
 }
 
@@ -126,7 +126,7 @@ rule_scores.rocrank_linear <- function(fit, columns, threads) {
 
 #' @export
 check_rule.rocrank_linear <- function(fit) {
-  all(is_sound_linear_rule(fit$rule, fit$encoder), is_sound_phi(fit$settings$phi),
+  all(validate_linear_rule(fit$rule, fit$encoder), validate_phi(fit$settings$phi),
       identical(fit$settings$degree, nrow(fit$rule$factors)), is_number_within(fit$ridge, 0, Inf),
       is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
 }

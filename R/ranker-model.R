@@ -28,9 +28,9 @@ refit_rule <- function(fit, input) UseMethod("refit_rule")
 
 # A string for each stratum that stratum_of(score, cuts) makes, from the top. Stepped learners need
 # a method; the others' strata are ranges of the score.
-rule_words <- function(fit, cuts = fit$strata$cuts) UseMethod("rule_words")
+format_rules <- function(fit, cuts = fit$strata$cuts) UseMethod("format_rules")
 
-is_stepped <- function(fit) inherits(fit, paste0("rocrank_", c("histogram", "tree", "strata")))
+is_piecewise_constant <- function(fit) inherits(fit, paste0("rocrank_", c("histogram", "tree", "strata")))
 
 # As predictor_input(), for `(formula, data)` or `(x, label)`, by place or by those names.
 learner_input <- function(formula, data, ..., x, label, .read = predictor_input) {
@@ -59,13 +59,13 @@ learner_input <- function(formula, data, ..., x, label, .read = predictor_input)
 new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., scores = NULL) {
   fit <- bare_model(learner, input, rule, settings, ...)
   unseen <- if (!is.null(held_out)) tally_known(held_out, input)
-  seen <- if (is.null(unseen) || is_stepped(fit)) {
+  seen <- if (is.null(unseen) || is_piecewise_constant(fit)) {
     tally_known(scores %||% rule_scores(fit, input$x, input$threads), input)
   }
   judged <- unseen %||% seen
   fit$auc <- tally_auc(judged)
   fit$held_out <- !is.null(unseen)
-  if (is_stepped(fit)) {
+  if (is_piecewise_constant(fit)) {
     fit$calibration <- if (fit$held_out) calibrate(unseen, "rate") else list(scale = "identity")
     fit$strata <- list(cuts = head(seen$score, -1), tally = numbered(seen), held_out = FALSE)
   } else {
@@ -123,9 +123,9 @@ model_checks <- list(
         fit$rows >= 0, is_number_within(fit$auc, 0, 1 + 1e-9), is_flag(fit$held_out),
         is.null(fit$response) || is.language(fit$response))
   },
-  encoder = function(fit) is_sound_encoder(fit$encoder),
-  calibration = function(fit) is_sound_calibration(fit$calibration),
-  strata = function(fit) is_sound_strata(fit$strata),
+  encoder = function(fit) validate_encoder(fit$encoder),
+  calibration = function(fit) validate_calibration(fit$calibration),
+  strata = function(fit) validate_strata(fit$strata),
   rule = function(fit) is.list(fit$settings) && check_rule(fit)
 )
 
@@ -184,7 +184,7 @@ from_scores <- function(fit, scores, type) {
 print_model_header <- function(fit, title) {
   cat(title, "\n", describe_class_rows(fit$rows, fit$classes, fit$strata$tally$weighted), "; ",
       counted(length(fit$encoder$names), "predictor"), "\n",
-      sprintf("AUC %.3f on %s rows\n", fit$auc, rows_words(fit$held_out)), sep = "")
+      sprintf("AUC %.3f on %s rows\n", fit$auc, format_rows_used(fit$held_out)), sep = "")
 }
 
 # `rows` are the positives, the negatives and those dropped. `weights` is NULL if there were none.
@@ -194,4 +194,4 @@ describe_class_rows <- function(rows, classes, weights) {
                      weighted = if (!is.null(weights)) list()))
 }
 
-rows_words <- function(held_out) if (held_out) "held-out" else "training"
+format_rows_used <- function(held_out) if (held_out) "held-out" else "training"

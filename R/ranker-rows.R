@@ -84,7 +84,7 @@ check_labelled <- function(input, name) {
       paste0(" (`", term_name(input$response), "`)")
     }, ". Give the class of each row as `label`.")
   }
-  absent <- class_words[class_rows(input)[1:2] == 0]
+  absent <- class_nouns[class_rows(input)[1:2] == 0]
   if (length(absent) > 0) {
     abort("`", name, "` has no ", absent, ". Both classes are needed.", class = "rocrank_one_class")
   }

@@ -44,23 +44,23 @@ rule_scores.rocrank_score <- function(fit, columns, threads) fit$rule$sign * col
 rule_importance.rocrank_score <- function(fit) 1
 
 #' @export
-rule_words.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
-  interval_words("score", exact_digits(cuts), higher = TRUE)
+format_rules.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
+  format_intervals("score", exact_digits(cuts), higher = TRUE)
 }
 
 #' @export
-rule_words.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
+format_rules.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
   values <- fit$rule$sign * cuts
   text <- switch(fit$encoder$types,
-    ordered = category_words(fit$encoder$levels[[1]])[values],
+    ordered = format_categories(fit$encoder$levels[[1]])[values],
     logical = as.character(values == 1),
     cut_text(values, fit$encoder$types)
   )
-  interval_words(fit$encoder$names, text, fit$rule$sign > 0)
+  format_intervals(fit$encoder$names, text, fit$rule$sign > 0)
 }
 
 # `cuts` are text, from the top stratum on. Each belongs to the stratum above it.
-interval_words <- function(name, cuts, higher) {
+format_intervals <- function(name, cuts, higher) {
   if (length(cuts) == 0) return("all rows")
   own <- cuts[-1]
   above <- head(cuts, -1)

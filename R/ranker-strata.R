@@ -101,7 +101,7 @@ scored_by_model <- function(fit, data, env, ..., .held_out) {
   bare <- inherits(fit, "rocrank_score")
   own_tally <- function() tally_known(rule_scores(fit, input$x, input$threads), input)
   # A rule in words must be counted on the rows that meet it.
-  own <- if (is_stepped(fit)) own_tally()
+  own <- if (is_piecewise_constant(fit)) own_tally()
   if (!bare && !.held_out && !could_be_training_rows(fit, input, own)) {
     message("`data` is not the model's training rows, as its counts differ, so it is cut on the ",
             "model's own scores, as with `held_out = TRUE`. Any training rows in it flatter the ",
@@ -157,8 +157,8 @@ check_rule.rocrank_strata <- function(fit) {
 rule_importance.rocrank_strata <- function(fit) rule_importance(fit$rule$model)
 
 #' @export
-rule_words.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
-  rule_words(fit$rule$model, fit$rule$cuts[match(cuts, fit$rule$rates)])
+format_rules.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
+  format_rules(fit$rule$model, fit$rule$cuts[match(cuts, fit$rule$rates)])
 }
 
 #' @export

@@ -43,7 +43,7 @@ strata_table <- function(fit, newdata = NULL, conf.level = 0.95, ...) {
                                conf.level), old)
   }
   numbers <- rev(seq_len(nrow(table)))
-  words <- data.frame(stratum = ordered(numbers), rule = rule_words(fit, fit$strata$cuts))
+  words <- data.frame(stratum = ordered(numbers), rule = format_rules(fit, fit$strata$cuts))
   about <- attributes(table)[c("auc", "old_auc", "stability_index", "dropped")]
   table <- structure(cbind(words, table), conf.level = conf.level, positive = fit$classes[[1]],
                      class = c("rocrank_strata_table", "data.frame"))

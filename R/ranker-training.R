@@ -29,7 +29,7 @@ with_training <- function(input, folds) {
     abort("There are ", counted(input$rows, "row"), ", but this learner takes at most ",
           format_count(most_training_rows), ". Fit it on a sample.")
   }
-  weights <- row_mass(input)
+  weights <- case_weights(input)
   rows <- classes <- class_totals(input, input$counts)
   if (!is.null(input$weights)) {
     # Rounded, so that the unit of the weights cannot tip a choice between equals.
@@ -63,7 +63,7 @@ stored_phi <- function(phi) {
   list(label = phi$label, values = (values - values[1]) / (values[length(u)] - values[1]))
 }
 
-is_sound_phi <- function(phi) {
+validate_phi <- function(phi) {
   all(is.character(phi$label), length(phi$label) == 1, is.double(phi$values),
       length(phi$values) == phi_steps + 1, is.finite(phi$values))
 }
@@ -118,7 +118,7 @@ typical_count <- 40
 # Equally spaced quantiles of each encoded column, with missing values last, for plot().
 typical_values <- function(input) {
   rows <- spread_rows(input$rows, 5000)
-  mass <- row_mass(input)[rows] %||% rep(1, length(rows))
+  mass <- case_weights(input)[rows] %||% rep(1, length(rows))
   marks <- (seq_len(typical_count) - 0.5) / typical_count * sum(mass)
   unname(lapply(input$x, function(column) {
     ranked <- order(column[rows], method = "radix")
@@ -126,7 +126,7 @@ typical_values <- function(input) {
   }))
 }
 
-is_sound_importance <- function(importance, encoder) {
+validate_importance <- function(importance, encoder) {
   is.double(importance) && length(importance) == length(encoder$names) &&
     all(is.finite(importance), importance >= 0)
 }

@@ -1,4 +1,4 @@
-# From grown trees to strata. src/core/tree-prune.h explains a node's rate and worth.
+# From grown trees to strata. src/core/tree/prune.h explains a node's rate and worth.
 
 tree_shrinks <- 4^(0:4)
 whole_tree <- .Machine$integer.max

@@ -139,7 +139,7 @@ atoms_condition <- function(atoms, boxes, encoder) {
   if (!is.null(atoms$cuts)) {
     return(do.call(bounds_condition, c(list(encoder, j), box_bounds(atoms, held))))
   }
-  words <- c(category_words(encoder$levels[[j]]), if (atoms$has_missing) "missing")
+  words <- c(format_categories(encoder$levels[[j]]), if (atoms$has_missing) "missing")
   atom <- c(atoms$atom, if (atoms$has_missing) nrow(held))
   text <- character(length(boxes))
   for (k in which(colSums(held) < nrow(held))) {
@@ -149,11 +149,11 @@ atoms_condition <- function(atoms, boxes, encoder) {
 }
 
 #' @export
-rule_words.rocrank_tree <- function(fit, cuts = fit$strata$cuts) {
+format_rules.rocrank_tree <- function(fit, cuts = fit$strata$cuts) {
   all_atoms <- tree_atoms(fit$rule, fit$encoder)
   found <- simplified_boxes(fit$rule, all_atoms, cuts)
   conditions <- lapply(all_atoms, atoms_condition, found$boxes, fit$encoder)
-  strata_words(box_words(conditions, length(found$boxes)), found$stratum, length(cuts) + 1)
+  format_strata(format_boxes(conditions, length(found$boxes)), found$stratum, length(cuts) + 1)
 }
 
 #' @rdname print.rocrank_histogram
@@ -163,7 +163,7 @@ print.rocrank_tree <- function(x, ...) {
   print_model_header(x, paste("Ranking tree:", counted(leaves, "leaf", "leaves"), "in",
                               counted(length(x$strata$cuts) + 1, "stratum", "strata")))
   small <- leaves <= 40
-  print_strata_rules(x, min(x$rule$score[x$rule$left == 0]), function(strata) rule_words(x)[strata],
+  print_strata_rules(x, min(x$rule$score[x$rule$left == 0]), function(strata) format_rules(x)[strata],
                      most_strata = if (small) 40 else 6, most_lines = if (small) 30 else 5)
   if (!small) cat("\nFor rules short enough to read, set `max_leaves`.\n")
   invisible(x)

@@ -134,7 +134,7 @@ grow_trees <- function(input) {
     columns = input$x, bits = input$bits, weights = weights, fold = input$fold,
     held = c(run, if (!once) 0L),
     least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
-    threads = input$threads, progress = progress_words("Growing trees")
+    threads = input$threads, progress = progress_label("Growing trees")
   ))
   final <- grown$trees[[length(grown$trees)]]
   final$positives <- final$positives + final$held_positives

@@ -28,7 +28,7 @@ time_text <- function(seconds) {
 }
 
 # Quoted only where the bare text could be misread.
-category_words <- function(levels) {
+format_categories <- function(levels) {
   odd <- grepl("^$|^ | $|[,{}()\"[:cntrl:]]|^missing$|^not | and | or ", levels, useBytes = TRUE)
   replace(levels, odd, quoted(levels[odd]))
 }
@@ -51,7 +51,7 @@ bounds_condition <- function(encoder, j, lower, upper, missing, values = TRUE) {
     ranks_condition(name, type, encoder$levels[[j]], lower, upper)
   } else {
     bound <- function(x) replace(x, !is.na(x), cut_text(x[!is.na(x)], type))
-    comparison_words(name, bound(lower), bound(upper), "<")
+    format_comparison(name, bound(lower), bound(upper), "<")
   }
   unbounded <- is.na(lower) & is.na(upper)
   text[unbounded] <- ifelse(missing[unbounded] %in% FALSE, paste(name, "is not missing"), "")
@@ -60,24 +60,24 @@ bounds_condition <- function(encoder, j, lower, upper, missing, values = TRUE) {
   replace(text, !values, paste(name, "is missing"))
 }
 
-comparison_words <- function(name, lower, upper, below) {
+format_comparison <- function(name, lower, upper, below) {
   ifelse(is.na(lower), paste(name, below, upper),
          ifelse(is.na(upper), paste(name, ">=", lower), paste(lower, "<=", name, below, upper)))
 }
 
 ranks_condition <- function(name, type, levels, lower, upper) {
-  words <- if (type == "logical") c("FALSE", "TRUE") else category_words(levels)
+  words <- if (type == "logical") c("FALSE", "TRUE") else format_categories(levels)
   first <- ceiling(lower) + (type == "logical")
   last <- ceiling(upper) - (type != "logical")
   from <- replace(first, is.na(first), 1)
   to <- replace(last, is.na(last), length(words))
   word <- function(at) words[pmax(at, 1)]
   ifelse(from == to, paste(name, "is", word(from)),
-         comparison_words(name, word(first), word(last), "<="))
+         format_comparison(name, word(first), word(last), "<="))
 }
 
 # `conditions` has a vector for each column, with a string a box: "" for none.
-box_words <- function(conditions, boxes) {
+format_boxes <- function(conditions, boxes) {
   linked <- lapply(conditions, function(text) {
     replace(text, nzchar(text), paste(" and", text[nzchar(text)]))
   })
@@ -85,7 +85,7 @@ box_words <- function(conditions, boxes) {
 }
 
 # A rule for each of `count` strata. "; or" binds more loosely than "and".
-strata_words <- function(boxes, stratum, count) {
+format_strata <- function(boxes, stratum, count) {
   boxes[!nzchar(boxes)] <- "all rows"
   vapply(split(boxes, factor(stratum, seq_len(count))), paste, "", collapse = "; or ",
          USE.NAMES = FALSE)

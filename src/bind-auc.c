@@ -1,6 +1,6 @@
+#include "auc/pairs.h"
+#include "base/bits.h"
 #include "binding.h"
-#include "core/bits.h"
-#include "core/pairs.h"
 
 /* The columns of a vector, a matrix or a list. */
 static struct scores *field_columns(struct job *job, SEXP list, const char *name, size_t rows,

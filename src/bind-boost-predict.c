@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "binding-training.h"
-#include "core/boost-predict.h"
+#include "boost/predict.h"
 
 static void read_cuts(SEXP stored, struct cuts *cuts) {
   if (TYPEOF(stored) != REALSXP || Rf_xlength(stored) > MOST_CUTS)
@@ -41,19 +41,20 @@ static const struct feature *read_features(struct job *job, SEXP rule, const str
   return features;
 }
 
-static const struct split *read_splits(struct job *job, SEXP rule, const struct forest *forest) {
+static const struct boost_split *read_splits(struct job *job, SEXP rule,
+                                             const struct forest *forest) {
   const size_t count = forest->split_count;
   const int *feature = field_ints_within(rule, "feature", count, 1, (int)forest->feature_count);
   const Rbyte *leaf = RAW(field_of_type(rule, "leaf", RAWSXP, count));
   const Rbyte *bin = RAW(field_of_type(rule, "bin", RAWSXP, count));
   const Rbyte *moves_missing = RAW(field_of_type(rule, "moves_missing", RAWSXP, count));
-  struct split *splits = job_alloc(job, count, sizeof *splits);
+  struct boost_split *splits = job_alloc(job, count, sizeof *splits);
   for (size_t t = 0, at = 0; t < forest->tree_count; t++)
     for (int k = 0; k < forest->sizes[t]; k++, at++) {
       const uint32_t f = (uint32_t)feature[at] - 1;
       if (leaf[at] > k || bin[at] > forest->features[f].cuts->count || moves_missing[at] > 1)
         fail_field("rule");
-      splits[at] = (struct split){f, leaf[at], bin[at], moves_missing[at]};
+      splits[at] = (struct boost_split){f, leaf[at], bin[at], moves_missing[at]};
     }
   return splits;
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "binding-training.h"
-#include "core/boost.h"
+#include "boost/boost.h"
 
 enum { MOST_ROUNDS = 1000000 };
 
@@ -74,11 +74,11 @@ static SEXP trees_of(const struct boosting *plan, const struct member *members, 
   memset(gains, 0, plan->data.table.width * sizeof *gains);
   for (size_t t = 0, at = 0; t < trees; t++) {
     const size_t m = t / members->rounds;
-    const struct tree *tree = &members[m].trees[t % members->rounds];
+    const struct boost_tree *tree = &members[m].trees[t % members->rounds];
     sizes[t] = (int)tree->size;
     memcpy(values + at + t, tree->values, (tree->size + 1) * sizeof *values);
     for (size_t k = 0; k < tree->size; k++, at++) {
-      const struct split split = tree->splits[k];
+      const struct boost_split split = tree->splits[k];
       leaf[at] = split.leaf;
       feature[at] = (int)feature_index(members[m].binned, m, split.feature) + 1;
       bin[at] = split.bin;

@@ -1,8 +1,8 @@
 #include "binding.h"
-#include "core/band.h"
-#include "core/hull.h"
-#include "core/partial.h"
-#include "core/runs.h"
+#include "infer/band.h"
+#include "tally/hull.h"
+#include "tally/partial.h"
+#include "tally/runs.h"
 
 static struct region region_of(SEXP request) {
   const double *range = field_doubles(request, "range", 2);

@@ -1,5 +1,5 @@
 #include "binding.h"
-#include "core/cuts.h"
+#include "tally/cuts.h"
 
 SEXP bind_best_cuts(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");

@@ -1,8 +1,8 @@
 #include "binding.h"
-#include "core/bins.h"
-#include "core/grid-lookup.h"
-#include "core/grid-pick.h"
-#include "core/halving.h"
+#include "histogram/halving.h"
+#include "histogram/lookup.h"
+#include "histogram/pick.h"
+#include "learn/bins.h"
 
 static const int *ints_within(SEXP value, const char *name, size_t length, int least, int most) {
   if (TYPEOF(value) != INTSXP || (size_t)Rf_xlength(value) != length)
@@ -30,7 +30,7 @@ static struct axis *field_axes(struct job *job, SEXP request, const char *name, 
   return axes;
 }
 
-static struct units field_units(struct job *job, SEXP request) {
+static struct grid_units field_units(struct job *job, SEXP request) {
   static const char *const sums[] = {"negatives", "positives"};
   static const char *const squares[] = {"negative_squares", "positive_squares"};
   const size_t count = field_length(request, "positives");
@@ -45,8 +45,8 @@ static struct units field_units(struct job *job, SEXP request) {
       mass[i].squares[y] = square != NULL ? square[i] : sum[i];
     }
   }
-  return (struct units){count, field_length(request, "depths"),
-                        field_axes(job, request, "bins", count), mass};
+  return (struct grid_units){count, field_length(request, "depths"),
+                             field_axes(job, request, "bins", count), mass};
 }
 
 static struct step *field_chain(struct job *job, SEXP request, size_t length) {
@@ -117,7 +117,7 @@ SEXP bind_grid_bins(struct job *job, SEXP request) {
 }
 
 SEXP bind_grid_gains(struct job *job, SEXP request) {
-  const struct units units = field_units(job, request);
+  const struct grid_units units = field_units(job, request);
   const struct grid grid = grid_open(job, &units, field_number(request, "shrink"));
   SEXP gains = PROTECT(new_vector(REALSXP, units.width));
   grid_axis_gains(job, &grid, (int)field_size(request, "level", MOST_LEVELS), REAL(gains));
@@ -126,7 +126,7 @@ SEXP bind_grid_gains(struct job *job, SEXP request) {
 }
 
 SEXP bind_grid_pick(struct job *job, SEXP request) {
-  const struct units units = field_units(job, request);
+  const struct grid_units units = field_units(job, request);
   struct grid grid = grid_open(job, &units, field_number(request, "shrink"));
   struct step steps[MOST_PICKED_STEPS];
   const size_t given = size_min(field_length(request, "step_axis"), MOST_PICKED_STEPS);
@@ -172,7 +172,7 @@ static void add_cells(SEXP result, const struct grid *grid) {
 
 /* The cells of a chain of steps, under whichever of `shrinks` errs least. */
 SEXP bind_grid_cells(struct job *job, SEXP request) {
-  const struct units units = field_units(job, request);
+  const struct grid_units units = field_units(job, request);
   const size_t length = field_length(request, "step_axis");
   const struct step *chain = field_chain(job, request, length);
   const double *shrinks = field_doubles(request, "shrinks", ANY_LENGTH);

@@ -1,6 +1,6 @@
 #include "bind-homogeneity.h"
 
-#include "core/homogeneity-evidence.h"
+#include "homogeneity/combine.h"
 
 static struct design read_design(SEXP request, int least_unit) {
   SEXP list = field(request, "design");
@@ -83,7 +83,7 @@ static struct source read_source(SEXP list, const struct design *design) {
   return s;
 }
 
-static struct terms read_terms(struct job *job, SEXP source, size_t rankers) {
+static struct p_terms read_terms(struct job *job, SEXP source, size_t rankers) {
   SEXP list = field(source, "terms");
   const size_t count = field_length(list, "first");
   const int *first = field_ints_within(list, "first", count, 0, FEATURE_LANES);
@@ -102,7 +102,7 @@ static struct terms read_terms(struct job *job, SEXP source, size_t rankers) {
     term[t] = (struct term){(size_t)first[t], (size_t)lanes[t],      (size_t)group[t], strength[t],
                             weight[t],        (size_t)ranker[t] - 1, of_column[t] != 0};
   }
-  return (struct terms){term, count};
+  return (struct p_terms){term, count};
 }
 
 static double *add_zeros(SEXP result, size_t index, size_t length) {
@@ -138,7 +138,7 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
   for (size_t k = 0; k < count; k++) {
     SEXP list = VECTOR_ELT(sources, (R_xlen_t)k);
     const struct source source = read_source(list, &design);
-    const struct terms terms = read_terms(job, list, rankers);
+    const struct p_terms terms = read_terms(job, list, rankers);
     const int *column = width == 0 || field(list, "column") == R_NilValue
                             ? NULL
                             : field_ints_within(list, "column", source.blocks, 0, (int)width - 1);
@@ -160,7 +160,7 @@ SEXP bind_source_scores(struct job *job, SEXP request) {
   struct contrasts *contrasts = contrasts_alloc(job, &labellings, 1);
   for (R_xlen_t k = 0; k < Rf_xlength(sources); k++) {
     const struct source source = read_source(VECTOR_ELT(sources, k), &design);
-    const struct terms terms = read_terms(job, VECTOR_ELT(sources, k), INT_MAX);
+    const struct p_terms terms = read_terms(job, VECTOR_ELT(sources, k), INT_MAX);
     source_scores(job, &source, &terms, contrasts, field_number(request, "odds"), REAL(scores));
   }
   UNPROTECT(1);

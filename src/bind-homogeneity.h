@@ -3,7 +3,7 @@
 #define ROCRANK_BIND_HOMOGENEITY_H
 
 #include "binding.h"
-#include "core/homogeneity-space.h"
+#include "homogeneity/space.h"
 
 /* What R holds for each centre. */
 enum { BALL_DOUBLES = BALL_SCALES * sizeof(struct ball) / sizeof(double) };

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "binding.h"
-#include "core/bootstrap.h"
-#include "core/influence.h"
+#include "infer/bootstrap.h"
+#include "infer/influence.h"
 
 enum { ESTIMATE, SQUARES, TERMS };
 

@@ -1,6 +1,6 @@
+#include "base/bits.h"
 #include "binding.h"
-#include "core/bits.h"
-#include "core/permutation.h"
+#include "infer/permutation.h"
 
 /* Compares each row with row 1. Gives `other`, the first row unlike it (NA if none), and `bits`,
  * set for the rows like `other`. NULL if the label is empty or has a third value. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "binding-training.h"
-#include "core/linear.h"
+#include "linear/linear.h"
 
 static void check_factors(const struct terms *terms) {
   for (size_t k = 0; k < terms->degree * terms->count; k++) {

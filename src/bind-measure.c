@@ -1,5 +1,5 @@
 #include "binding.h"
-#include "core/tabulate.h"
+#include "tally/tabulate.h"
 
 enum { SCORE, POSITIVES, NEGATIVES, WEIGHTED, BLOCK };
 

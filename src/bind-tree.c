@@ -1,6 +1,6 @@
 #include "binding.h"
-#include "core/tree-grow.h"
-#include "core/tree-prune.h"
+#include "tree/grow.h"
+#include "tree/prune.h"
 
 enum {
   COLUMN,

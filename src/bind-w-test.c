@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "binding.h"
-#include "core/sums.h"
+#include "infer/sums.h"
 
 static struct pool read_pool(SEXP list) {
   struct pool pool = {.size = field_length(list, "score")};

@@ -3,12 +3,6 @@
 
 #include "binding.h"
 
-void fail_field(const char *name) {
-  fail("The object is damaged: its part `%s` has the wrong type, length or values. Make it again "
-       "from the data.",
-       name);
-}
-
 SEXP field(SEXP list, const char *name) {
   if (TYPEOF(list) != VECSXP)
     fail_field(name);

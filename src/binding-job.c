@@ -1,10 +1,7 @@
-/* R as the host of a job: errors, interrupts and the progress meter. */
-#include <stdarg.h>
-#include <stdio.h>
-
+/* R as the host of a job: interrupts and the progress meter. */
+#include "base/parallel.h"
+#include "base/vector.h"
 #include "binding.h"
-#include "core/parallel.h"
-#include "core/vector.h"
 
 enum { POLLS_BEFORE_METER = 20 };
 
@@ -16,24 +13,6 @@ struct call {
   size_t polls;
   int meter_width;
 };
-
-void fail(const char *format, ...) {
-  char message[512];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments); /* NOLINT: va_start() is just above */
-  va_end(arguments);
-  SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rocrank"))));
-  SEXP text = PROTECT(Rf_mkString(message));
-  Rf_eval(PROTECT(Rf_lang2(Rf_install("abort"), text)), package);
-  Rf_error("%s", message);
-}
-
-void fail_memory(double bytes) {
-  fail("This needs at least %.3g GB of memory, which is not available. Use fewer rows, columns or "
-       "replicates.",
-       bytes / 1e9);
-}
 
 static SEXP check_interrupt(void *data) {
   struct call *call = data;

@@ -1,8 +1,8 @@
 /* The package's own R structures, checked and seen as the core's. */
 #include <math.h>
 
+#include "base/bits.h"
 #include "binding.h"
-#include "core/bits.h"
 
 #include <Rmath.h>
 

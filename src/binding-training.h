@@ -3,8 +3,8 @@
 #define ROCRANK_BINDING_TRAINING_H
 
 #include "binding.h"
-#include "core/phi-grid.h"
-#include "core/training.h"
+#include "learn/phi-grid.h"
+#include "learn/training.h"
 
 struct training field_training(struct job *job, SEXP list, const char *name); /* with_training() */
 struct phi_grid field_phi_grid(struct job *job, SEXP list, const char *name);

@@ -13,12 +13,12 @@
 #include <R.h>
 #include <Rinternals.h>
 
-#include "core/job.h"
-#include "core/keys.h"
-#include "core/labels.h"
-#include "core/phi.h"
-#include "core/table.h"
-#include "core/tally.h"
+#include "base/job.h"
+#include "base/table.h"
+#include "sort/keys.h"
+#include "tally/labels.h"
+#include "tally/phi.h"
+#include "tally/tally.h"
 
 typedef SEXP binding(struct job *job, SEXP request);
 

@@ -121,7 +121,7 @@ expect_same_in_sql <- function(con, fit, data, dialect = con,
   for (type in types) {
     wanted <- as.double(suppressWarnings(predict(fit, data, type)))
     label <- paste(fit$learner, type)
-    if (type == "stratum" || is_stepped(fit)) {
+    if (type == "stratum" || is_piecewise_constant(fit)) {
       testthat::expect_identical(found[[type]], wanted, label = label)
     } else {
       testthat::expect_lt(max(abs(found[[type]] - wanted)), 1e-12, label = label)

@@ -1,4 +1,4 @@
-# What src/core/job.c and src/core/parallel.c promise: an interrupt or a failed allocation leaks
+# What src/core/base/job.c and src/core/base/parallel.c promise: an interrupt or a failed allocation leaks
 # nothing and leaves R usable, and threads are safe in a forked child.
 
 resident_bytes <- function() {

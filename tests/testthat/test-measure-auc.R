@@ -10,7 +10,7 @@ test_that("the AUC is the share of concordant pairs", {
   }
 })
 
-# Each shape takes its own way through src/core/pairs.c.
+# Each shape takes its own way through src/core/auc/pairs.c.
 long_shapes <- c(score_shapes, list(
   rising = function(n) sort(rnorm(n)),
   falling_with_ties = function(n) sort(round(rnorm(n), 4), decreasing = TRUE),

@@ -25,7 +25,7 @@ test_that("awkward scores give probabilities strictly between 0 and 1", {
   for (case in awkward_samples(seed = 3, sizes = c(2, 7, 300))) {
     calibration <- calibrate(rank_tally(case$score, case$label), "score")
     prob <- calibrated(calibration, sort(c(-Inf, case$score, Inf)))
-    expect_true(is_sound_calibration(calibration) && all(prob > 0, prob < 1, diff(prob) >= -1e-15))
+    expect_true(validate_calibration(calibration) && all(prob > 0, prob < 1, diff(prob) >= -1e-15))
   }
 })
 

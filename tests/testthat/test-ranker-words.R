@@ -14,7 +14,7 @@ test_that("cuts of dates, times and durations keep their side", {
 })
 
 test_that("a category that could be misread is quoted", {
-  expect_identical(category_words(c("own home", "a, b", "missing", "", "this and that")),
+  expect_identical(format_categories(c("own home", "a, b", "missing", "", "this and that")),
                    c("own home", "\"a, b\"", "\"missing\"", "\"\"", "\"this and that\""))
 })
 

@@ -1,0 +1,27 @@
+/* Counts pairs against a set of keys that fits in cache. The set is dealt into cells of about one
+ * key each. Another key is then above all keys of earlier cells, and needs comparing only with
+ * those of its own. */
+#ifndef ROCRANK_AUC_INDEX_H
+#define ROCRANK_AUC_INDEX_H
+
+#include "auc/counts.h"
+#include "sort/key-map.h"
+
+enum { INDEX_CAPACITY = 1 << 17 };
+
+struct pair_index {
+  uint64_t *keys; /* the caller puts the set here; BLOCK_SLACK more fit */
+  uint64_t *dealt;
+  uint32_t *cells, *starts;
+  struct key_map map;
+  bool avx2;
+};
+
+struct pair_index pair_index_new(struct job *job, size_t capacity, enum score_type type);
+void pair_index_free(struct job *job, struct pair_index *index);
+void pair_index_build(struct pair_index *index, size_t size);
+
+/* The pairs in which one of these keys, at most BLOCK, is above or equal to one of the set. */
+struct pairs pair_index_probe(const struct pair_index *index, const uint64_t *keys, size_t count);
+
+#endif

@@ -1,0 +1,117 @@
+#include "boost/boost.h"
+
+#include <math.h>
+
+/* Up to this many cells a thread takes whole members; beyond it, threads share each tree. */
+static const double CELLS_IN_A_TASK = 1e7;
+enum { MOST_ROUNDS_IN_A_TASK = 10 };
+
+struct session {
+  struct committee committee;
+  struct grower *growers;
+  size_t rounds; /* to add to each member, or to keep */
+};
+
+static void add_trees(void *context, size_t member, size_t worker) {
+  const struct session *s = context;
+  for (size_t k = 0; k < s->rounds; k++)
+    add_tree(&s->committee.members[member], &s->growers[worker]);
+}
+
+/* Most of the rounds allowed are never run, so trees get their memory as they come. */
+static void make_room(struct job *job, struct member *member, size_t rounds) {
+  const size_t leaves = member->plan->style.leaves;
+  struct boost_split *splits = job_alloc(job, rounds * leaves, sizeof *splits);
+  double *numbers = job_alloc(job, 2 * rounds * leaves, sizeof *numbers);
+  for (size_t k = 0; k < rounds; k++)
+    member->trees[member->rounds + k] = (struct boost_tree){
+        0, splits + k * leaves, numbers + 2 * k * leaves, numbers + (2 * k + 1) * leaves};
+}
+
+static struct standing mean_standing(const struct member *members, size_t count, size_t rounds) {
+  struct standing mean = {0, 0, true};
+  for (size_t m = 0; m < count; m++) {
+    mean.w += members[m].standings[rounds].w / (double)count;
+    mean.loss += members[m].standings[rounds].loss / (double)count;
+    mean.in_order &= members[m].standings[rounds].in_order;
+  }
+  return mean;
+}
+
+/* W alone is noisy; a little loss steadies it. */
+static const double LOSS_WEIGHT = 0.1;
+
+static double merit(struct standing standing) {
+  return standing.w - LOSS_WEIGHT * standing.loss;
+}
+
+/* Where classes are apart the loss falls for ever, by ever less. Small gains may still add up. */
+static const double LEAST_GAIN = 1e-5;
+
+static bool is_gain(struct standing now, struct standing best) {
+  return !best.in_order && merit(now) > merit(best) + LEAST_GAIN;
+}
+
+/* Later rounds change less, so they need longer to show a gain. */
+static bool is_stalled(const struct boosting *plan, size_t tried, size_t best) {
+  return plan->data.held_folds > 0 && tried >= best + plan->patience + best / 10;
+}
+
+static void show_progress(struct job *job, const struct boosting *plan, size_t tried) {
+  const double open_ended = plan->data.held_folds > 0 ? 1 - exp(-(double)tried / 300) : 0;
+  const double done = fmax(open_ended, (double)tried / (double)plan->most_rounds);
+  job_stage(job, done, done);
+}
+
+/* Returns the best number of rounds. */
+static size_t run_rounds(struct job *job, const struct boosting *plan, struct session *s) {
+  struct committee *c = &s->committee;
+  const struct table *table = &plan->data.table;
+  const double cells =
+      (double)(table->rows + BIN_SLOTS * plan->style.leaves) * (double)table->width;
+  const size_t batch = (size_t)fmin(ceil(CELLS_IN_A_TASK / cells), MOST_ROUNDS_IN_A_TASK);
+  size_t best = 0;
+  c->standings[0] = mean_standing(c->members, plan->members, 0);
+  while (c->rounds_tried < plan->most_rounds && !is_stalled(plan, c->rounds_tried, best)) {
+    s->rounds = size_min(batch, plan->most_rounds - c->rounds_tried);
+    show_progress(job, plan, c->rounds_tried);
+    for (size_t m = 0; m < plan->members; m++)
+      make_room(job, &c->members[m], s->rounds);
+    if (s->growers->job == NULL)
+      parallel_for(job, plan->members, cells * (double)(s->rounds * plan->members), add_trees, s);
+    else
+      for (size_t m = 0; m < plan->members; m++)
+        add_trees(s, m, 0);
+    for (size_t k = 0; k < s->rounds; k++) {
+      const size_t round = ++c->rounds_tried;
+      c->standings[round] = mean_standing(c->members, plan->members, round);
+      if (round <= plan->least_rounds || is_gain(c->standings[round], c->standings[best]))
+        best = round;
+    }
+  }
+  return best;
+}
+
+struct committee boost(struct job *job, const struct boosting *plan) {
+  job_stage(job, 0, 0);
+  const struct binned *binned = bin_members(job, &plan->data, plan->members, plan->most_cuts);
+  const bool shared =
+      plan->members == 1 || (double)(binned->rows * binned->width) > CELLS_IN_A_TASK;
+  const size_t growers = shared ? 1 : size_min(job->threads, plan->members);
+  struct session s = {.growers = job_alloc(job, growers, sizeof *s.growers)};
+  for (size_t k = 0; k < growers; k++)
+    s.growers[k] = new_grower(job, binned, plan->members, plan->style.leaves, shared);
+  struct committee *c = &s.committee;
+  c->members = job_alloc(job, plan->members, sizeof *c->members);
+  c->standings = job_alloc(job, plan->most_rounds + 1, sizeof *c->standings);
+  for (size_t m = 0; m < plan->members; m++)
+    c->members[m] = new_member(job, plan, &binned[m], m, s.growers);
+
+  const size_t best = run_rounds(job, plan, &s);
+  for (size_t m = 0; m < plan->members; m++)
+    while (c->members[m].rounds > best) {
+      drop_tree(&c->members[m], s.growers);
+      job_poll(job);
+    }
+  return *c;
+}

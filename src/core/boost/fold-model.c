@@ -1,0 +1,227 @@
+/* Scores are rounded into cells, and the weight in each cell is counted by label. Ranks,
+ * derivatives and the held-out W all come from those counts, so a round needs no sort, and no exp()
+ * for each row. Weights are summed as whole ticks, which makes the order of the shards immaterial.
+ */
+#include "boost/fold-model.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { CELLS = 2048, CELLS_PER_LOGIT = 64, STATES = 2 * CELLS, SHARE_BITS = 8 };
+static const double ALL_TICKS = 0x1p60, MOMENT_ROOM = 0x1p30;
+
+struct cell_counts {
+  size_t first, last;        /* the cells in use */
+  int64_t ticks[2 * STATES]; /* of the held-out rows by state, and then of the seen rows */
+};
+
+struct scoring {
+  struct member *member;
+  const struct grower *grower;
+  const double *values; /* to add for each leaf */
+};
+
+static void score_shard(void *context, size_t shard, size_t worker) {
+  const struct scoring *s = context;
+  const struct member *m = s->member;
+  struct cell_counts *counts = &m->worker_counts[worker];
+  const double *weights = m->plan->data.weights, *values = s->values, per = m->ticks_per_weight;
+  const double offset = CELLS / 2.0 - m->plan->base * CELLS_PER_LOGIT;
+  const uint8_t *leaf_of_row = s->grower->leaf_of_row;
+  double *scores = m->scores;
+  uint16_t *states = m->state;
+  const int64_t tick = (int64_t)per;
+  size_t first = counts->first, last = counts->last;
+  const size_t end = size_min((shard + 1) * SHARD_WORDS, s->grower->words);
+  for (size_t word = shard * SHARD_WORDS; word < end; word++) {
+    uint64_t positive = m->plan->data.positive[word], seen = m->seen[word];
+    const size_t to = size_min((word + 1) * WORD_ROWS, m->binned->rows);
+    for (size_t i = word * WORD_ROWS; i < to; i++, positive >>= 1, seen >>= 1) {
+      scores[i] += values[leaf_of_row[i]];
+      const int64_t place = (int64_t)(scores[i] * CELLS_PER_LOGIT + offset);
+      const size_t cell = place < 0 ? 0 : size_min((size_t)place, CELLS - 1);
+      const size_t state = 2 * cell + (positive & 1);
+      states[i] = (uint16_t)state;
+      counts->ticks[(seen & 1) * STATES + state] +=
+          weights ? (int64_t)(weights[i] * per) + 1 : tick;
+      first = size_min(first, cell);
+      last = size_max(last, cell);
+    }
+  }
+  counts->first = first;
+  counts->last = last;
+}
+
+static void clear_counts(struct cell_counts *counts) {
+  for (size_t part = 0; part < 2 && counts->first <= counts->last; part++)
+    memset(counts->ticks + part * STATES + 2 * counts->first, 0,
+           2 * (counts->last - counts->first + 1) * sizeof *counts->ticks);
+  counts->first = CELLS;
+  counts->last = 0;
+}
+
+static void take_counts(struct member *m, const struct grower *grower, const double *values) {
+  for (size_t worker = 0; worker < grower->workers; worker++)
+    clear_counts(&m->worker_counts[worker]);
+  each_shard(grower, 3.0 * (double)m->binned->rows, score_shard,
+             &(struct scoring){m, grower, values});
+  struct cell_counts *sum = m->worker_counts;
+  for (size_t worker = 1; worker < grower->workers; worker++) {
+    const struct cell_counts *counts = &m->worker_counts[worker];
+    for (size_t k = 0; k < sizeof sum->ticks / sizeof *sum->ticks; k++)
+      sum->ticks[k] += counts->ticks[k];
+    sum->first = size_min(sum->first, counts->first);
+    sum->last = size_max(sum->last, counts->last);
+  }
+}
+
+/* Writes the weights of the seen or the held-out rows in the cells in use, and returns their sum.
+ */
+static double read_counts(const struct member *m, bool seen) {
+  const struct cell_counts *counts = m->worker_counts;
+  const int64_t *ticks = counts->ticks + (seen ? STATES : 0);
+  const double weight = 1 / m->ticks_per_weight;
+  int64_t total = 0;
+  for (size_t c = counts->first; c <= counts->last; c++) {
+    m->cells[c] =
+        (struct phi_cell){{(double)ticks[2 * c] * weight, (double)ticks[2 * c + 1] * weight}};
+    total += ticks[2 * c] + ticks[2 * c + 1];
+  }
+  return (double)total * weight;
+}
+
+static double cell_logit(const struct member *m, size_t cell) {
+  return m->plan->base + ((double)cell + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT;
+}
+
+static bool are_in_order(const struct phi_cell *cells, size_t count) {
+  bool met_positive = false;
+  for (size_t c = 0; c < count; c++) {
+    met_positive |= cells[c].of[1] > 0;
+    if (met_positive && cells[c].of[0] > 0)
+      return false;
+  }
+  return true;
+}
+
+static struct standing judge(const struct member *m) {
+  const struct cell_counts *counts = m->worker_counts;
+  const double total = read_counts(m, false);
+  double loss = 0, below = 0;
+  for (size_t c = counts->first; c <= counts->last; c++) {
+    const double weight = m->cells[c].of[0] + m->cells[c].of[1], logit = cell_logit(m, c);
+    if (weight == 0)
+      continue;
+    const double emphasis =
+        phi_grid_mean(&m->plan->emphasis, below / total, (below + weight) / total);
+    loss += emphasis * (weight * log1p(exp(logit)) - m->cells[c].of[1] * logit) / total;
+    below += weight;
+  }
+  const size_t count = counts->last - counts->first + 1;
+  const struct phi_cell *cells = m->cells + counts->first;
+  return (struct standing){cells_w(&m->plan->phi, cells, count), loss, are_in_order(cells, count)};
+}
+
+/* Returns the unit of the moments, chosen so that no sum of them overflows. */
+static double set_derivatives(struct member *m) {
+  const struct cell_counts *counts = m->worker_counts;
+  const double total = read_counts(m, true);
+  double below = 0, extent = 0;
+  for (size_t c = counts->first; c <= counts->last; c++) {
+    const struct phi_cell cell = m->cells[c];
+    const double weight = cell.of[0] + cell.of[1];
+    m->cells[c] = (struct phi_cell){{0, 0}};
+    if (weight == 0)
+      continue;
+    const double emphasis =
+        phi_grid_mean(&m->plan->emphasis, below / total, (below + weight) / total);
+    const double odds = exp(cell_logit(m, c)), miss = 1 / (1 + odds);
+    m->cells[c] = (struct phi_cell){{emphasis * odds * miss, emphasis * miss}};
+    extent += cell.of[0] * m->cells[c].of[0] + cell.of[1] * m->cells[c].of[1];
+    below += weight;
+  }
+
+  /* A curvature is less than its residual's size, so the residuals' extent bounds both sums. */
+  const double scale = extent > 0 ? MOMENT_ROOM / extent : 1;
+  for (size_t c = counts->first; c <= counts->last; c++) {
+    const double *size = m->cells[c].of, sum = size[0] + size[1];
+    const double curvature = sum > 0 ? size[0] * size[1] / sum : 0;
+    for (size_t state = 2 * c; state < 2 * c + 2; state++) {
+      if (counts->ticks[STATES + state] == 0)
+        continue;
+      const double residual = state % 2 ? size[1] : -size[0];
+      m->of_state[state] = (struct derivatives){residual * scale, curvature * scale};
+      if (m->plan->data.weights == NULL)
+        m->rounded[state] = round_moments(m->of_state[state], 1);
+    }
+  }
+  return 1 / scale;
+}
+
+/* Each binary digit of the share, from the last, halves the chance of a 1 or that of a 0. */
+static void draw_bag(struct member *m, size_t words) {
+  const unsigned whole = 1U << SHARE_BITS, share = (unsigned)ceil(m->plan->row_share * whole);
+  for (size_t word = 0; word < words; word++) {
+    uint64_t bits = share < whole ? 0 : ~(uint64_t)0;
+    for (unsigned digit = share & (0 - share); digit < whole; digit *= 2)
+      bits = share & digit ? bits | stream_next(&m->stream) : bits & stream_next(&m->stream);
+    m->bag[word] = bits & m->seen[word];
+  }
+}
+
+void add_tree(struct member *m, struct grower *grower) {
+  const struct boosting *plan = m->plan;
+  struct boost_tree *tree = &m->trees[m->rounds++];
+  const struct sapling sapling = {
+      .style = &plan->style,
+      .binned = m->binned,
+      .gradient = {m->state, plan->data.weights, m->of_state, m->rounded},
+      .unit = set_derivatives(m),
+      .bag = m->bag,
+      .stream = &m->stream};
+  draw_bag(m, grower->words);
+  grow_sapling(grower, &sapling, tree);
+  for (size_t k = 0; k <= tree->size; k++)
+    tree->values[k] *= plan->rate;
+  take_counts(m, grower, tree->values);
+  m->standings[m->rounds] = judge(m);
+}
+
+void drop_tree(struct member *m, struct grower *grower) {
+  const struct boost_tree *tree = &m->trees[--m->rounds];
+  memset(grower->leaf_of_row, 0, grower->words * WORD_ROWS);
+  for (size_t k = 0; k < tree->size; k++)
+    route_rows(tree->splits[k], (uint8_t)(k + 1), m->binned->by_column[tree->splits[k].feature],
+               grower->leaf_of_row, grower->words, grower->avx2);
+  for (size_t i = 0; i < m->binned->rows; i++)
+    m->scores[i] -= tree->values[grower->leaf_of_row[i]];
+}
+
+struct member new_member(struct job *job, const struct boosting *plan, const struct binned *binned,
+                         size_t index, const struct grower *grower) {
+  const size_t rows = binned->rows;
+  struct member m = {.plan = plan, .binned = binned, .stream = stream_for(plan->key, index)};
+  m.seen = job_zeros(job, grower->words, sizeof *m.seen);
+  m.bag = job_alloc(job, grower->words, sizeof *m.bag);
+  m.scores = job_alloc(job, rows, sizeof *m.scores);
+  m.state = job_alloc(job, rows, sizeof *m.state);
+  m.worker_counts = job_zeros(job, grower->workers, sizeof *m.worker_counts);
+  m.of_state = job_alloc(job, STATES, sizeof *m.of_state);
+  m.rounded = job_alloc(job, STATES, sizeof *m.rounded);
+  m.cells = job_alloc(job, CELLS, sizeof *m.cells);
+  m.trees = job_alloc(job, plan->most_rounds, sizeof *m.trees);
+  m.standings = job_alloc(job, plan->most_rounds + 1, sizeof *m.standings);
+
+  double total = 0;
+  for (size_t i = 0; i < rows; i++) {
+    m.scores[i] = plan->start == NULL ? plan->base : plan->start[index * rows + i];
+    total += row_weight(&plan->data, i);
+    if (!is_held_out(&plan->data, index, i))
+      bit_flip(m.seen, i);
+  }
+  m.ticks_per_weight = ALL_TICKS / total;
+  memset(grower->leaf_of_row, 0, rows);
+  take_counts(&m, grower, &(double){0});
+  m.standings[0] = judge(&m);
+  return m;
+}

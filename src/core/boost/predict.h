@@ -1,0 +1,21 @@
+/* Scores from stored boosted trees. */
+#ifndef ROCRANK_BOOST_PREDICT_H
+#define ROCRANK_BOOST_PREDICT_H
+
+#include "boost/features.h"
+#include "boost/route.h"
+
+/* The trees lie end to end. One of `size` splits has size + 1 values. */
+struct forest {
+  size_t feature_count, tree_count, split_count;
+  const struct feature *features;
+  const int *sizes;
+  const struct boost_split *splits;
+  const double *values;
+};
+
+/* Adds each tree's value to each row's score, tree by tree. */
+void forest_add_scores(struct job *job, const struct forest *forest, const struct table *table,
+                       double *scores);
+
+#endif

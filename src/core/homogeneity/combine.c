@@ -1,0 +1,223 @@
+#include "homogeneity/combine.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+
+enum { WAVE_VALUES = 1 << 18, SCORED_VALUES = 1 << 14 };
+
+/* The log of a group's Bayes factor is slope * Q + offset. */
+struct prior {
+  size_t varying;
+  float slope, offset;
+};
+
+static struct prior group_prior(const struct term *term, const struct contrasts *c, size_t first) {
+  struct prior prior = {0};
+  for (size_t l = first; l < first + term->group; l++)
+    prior.varying += c->scale.lane[l] > 0;
+  if (prior.varying > 0 && term->strength > 0) {
+    const float variance = (float)term->strength / sqrtf((float)prior.varying);
+    prior.slope = variance / (2 + 2 * variance);
+    prior.offset = -logf(1 + variance) * (float)prior.varying / 2;
+  }
+  return prior;
+}
+
+/* exp(x) to three digits, which is plenty for a statistic. Past 40 it rises more slowly, and stops
+ * at exp(80), so that overwhelming evidence keeps its order without overflow. */
+ALWAYS_INLINE void add_exp(floats8 *sum, const floats8 *x) {
+  const floats8 past = *x - 40, slowed = *x - FLOATS8_POSITIVE(past) * (63.0F / 64);
+  const floats8 over = slowed - 80, under = slowed - FLOATS8_POSITIVE(over) + 80;
+  const floats8 power = FLOATS8_POSITIVE(under) * 1.442695F + (127 - 80 * 1.442695F);
+  const ints8 whole = __builtin_convertvector(power, ints8);
+  const floats8 part = power - __builtin_convertvector(whole, floats8);
+  *sum += (floats8)(whole << 23) * (1 + part * (0.6951F + part * (0.2276F + part * 0.0773F)));
+}
+
+/* Writes the term's sum over its groups, and returns how many of them vary. */
+ALWAYS_INLINE size_t sum_term(const struct term *term, const struct contrasts *c, floats8 *out) {
+  const size_t vectors = c->labellings->padded / 8, group = term->group;
+  const bool plain = term->strength == 0;
+  size_t groups = 0;
+  for (size_t first = term->first; first < term->first + term->lanes; first += group) {
+    const struct prior prior = group_prior(term, c, first);
+    if (prior.varying == 0)
+      continue;
+    if (groups++ == 0)
+      memset(out, 0, vectors * sizeof *out);
+    const floats8 *z = (const floats8 *)c->z + first * vectors;
+    for (size_t b = 0; b < vectors; b++) {
+      floats8 squares = z[b] * z[b];
+      for (size_t l = 1; l < group; l++)
+        squares += z[l * vectors + b] * z[l * vectors + b];
+      const floats8 log_factor = squares * prior.slope + prior.offset;
+      if (plain)
+        out[b] += squares;
+      else
+        add_exp(&out[b], &log_factor);
+    }
+  }
+  return groups;
+}
+
+/* Blocks are weighed a wave at a time, and added up in order, whatever the threads. */
+struct wave {
+  const struct p_terms *terms;
+  struct block *blocks;
+  struct contrasts *contrasts;
+  bool avx2;
+  size_t first;
+  float *sums;
+  size_t *groups;
+  double *observed;
+};
+
+ALWAYS_INLINE void weigh_block(void *context, size_t index, size_t worker) {
+  const struct wave *w = context;
+  struct contrasts *c = &w->contrasts[worker];
+  const size_t padded = c->labellings->padded;
+  block_prepare(&w->blocks[worker], w->first + index);
+  contrasts_compute(c, &w->blocks[worker], w->avx2);
+  for (size_t t = 0, at = index * w->terms->count; t < w->terms->count; t++, at++)
+    w->groups[at] = sum_term(&w->terms->term[t], c, (floats8 *)(w->sums + at * padded));
+  for (size_t l = 0; l < FEATURE_LANES; l++)
+    w->observed[(w->first + index) * FEATURE_LANES + l] = c->z[l * padded];
+}
+VECTOR_TASK(weigh_block)
+
+static void add_term(const struct evidence *to, size_t place, const struct term *term,
+                     const float *sums, size_t groups, size_t labellings) {
+  const double each = term->strength > 0 ? term->weight / (double)groups : term->weight;
+  double *out = to->sums + place * labellings;
+  size_t b = 0;
+  typedef float floats2 __attribute__((vector_size(8), aligned(4), may_alias));
+  typedef double doubles2 __attribute__((vector_size(16), aligned(8), may_alias));
+  for (; b + 2 <= labellings; b += 2)
+    *(doubles2 *)(out + b) +=
+        each * __builtin_convertvector(*(const floats2 *)(sums + b), doubles2);
+  for (; b < labellings; b++)
+    out[b] += each * sums[b];
+  to->weights[place] += term->weight;
+}
+
+void source_evidence(struct job *job, const struct source *source, const struct p_terms *terms,
+                     struct contrasts *workers, const struct evidence *rankers, const int *column,
+                     const struct evidence *columns, double *observed) {
+  const struct labellings *l = workers->labellings;
+  const size_t size = size_min(
+      source->blocks, size_max(4 * job->threads, WAVE_VALUES / (terms->count * l->padded)));
+  struct wave wave = {.terms = terms,
+                      .blocks = blocks_alloc(job, source, job->threads),
+                      .contrasts = workers,
+                      .avx2 = job->avx2,
+                      .sums = job_alloc(job, size * terms->count * l->padded, sizeof(float)),
+                      .groups = job_alloc(job, size * terms->count, sizeof(size_t))};
+  wave.observed = observed;
+  const double cost = 10.0 * (double)(source->rows + l->padded * (l->words + 2));
+  const double start = job->stage_from, step = (job->stage_to - start) / (double)source->blocks;
+  for (; wave.first < source->blocks; wave.first += size) {
+    const size_t count = size_min(size, source->blocks - wave.first);
+    job_stage(job, start + step * (double)wave.first, start + step * (double)(wave.first + count));
+    parallel_for(job, count, cost * (double)count, weigh_block_task(job), &wave);
+    for (size_t at = 0; at < count * terms->count; at++) {
+      const struct term *term = &terms->term[at % terms->count];
+      const float *sums = wave.sums + at * l->padded;
+      if (wave.groups[at] == 0)
+        continue;
+      add_term(rankers, term->ranker, term, sums, wave.groups[at], l->design->labellings);
+      if (column != NULL && term->of_column)
+        add_term(columns, (size_t)column[wave.first + at / terms->count], term, sums,
+                 wave.groups[at], l->design->labellings);
+    }
+  }
+  job_free(job, wave.sums);
+  job_free(job, wave.blocks);
+}
+
+struct scoring {
+  const struct block *block;
+  const struct contrasts *contrasts;
+  const union features *gates, *weights; /* of each labelling */
+  size_t chunk;
+  bool avx2;
+  double *scores;
+};
+
+/* How far each lane counts under labelling b: the most that any of its terms gives it. */
+static void open_gates(const struct p_terms *terms, const struct contrasts *c, size_t b,
+                       double odds, union features *gates) {
+  const size_t padded = c->labellings->padded;
+  *gates = (union features){0};
+  for (const struct term *term = terms->term; term < terms->term + terms->count; term++)
+    for (size_t first = term->first; first < term->first + term->lanes; first += term->group) {
+      const struct prior prior = group_prior(term, c, first);
+      float squares = 0;
+      for (size_t l = first; l < first + term->group; l++)
+        squares += c->z[l * padded + b] * c->z[l * padded + b];
+      const float chance = (float)(odds * term->weight) * (float)term->group / (float)term->lanes;
+      const float gate =
+          term->strength > 0 ? chance / (chance + expf(-prior.slope * squares - prior.offset)) : 1;
+      for (size_t l = first; l < first + term->group; l++)
+        gates->lane[l] = gate > gates->lane[l] ? gate : gates->lane[l];
+    }
+}
+
+ALWAYS_INLINE void score_tile(const struct scoring *s, const union features *tile, size_t from,
+                              size_t count) {
+  const struct labellings *l = s->contrasts->labellings;
+  const struct design *d = l->design;
+  for (size_t b = 0; b < d->labellings; b++)
+    for (size_t i = 0; i < count; i++) {
+      const size_t unit = (size_t)d->unit[from + i];
+      const float own = unit == 0 ? 0 : (float)unit_is_positive(l, b, unit - 1) - l->positive_share;
+      floats8 sum = {0};
+      UNROLLED
+      for (size_t v = 0; v < FEATURE_VECTORS; v++) {
+        const floats8 x = tile[i].vector[v];
+        sum += x * (s->weights[b].vector[v] - s->gates[b].vector[v] * x * own);
+      }
+      s->scores[b * d->rows + from + i] += FLOATS8_SUM(sum);
+    }
+}
+
+ALWAYS_INLINE void score_chunk(void *context, size_t index, size_t worker) {
+  (void)worker;
+  const struct scoring *s = context;
+  const size_t to = size_min((index + 1) * s->chunk, s->block->source->rows);
+  union features tile[TILE_ROWS] __attribute__((aligned(32)));
+  for (size_t from = index * s->chunk; from < to; from += TILE_ROWS) {
+    const size_t count = size_min(TILE_ROWS, to - from);
+    block_fill(s->block, from, count, tile, s->avx2);
+    for (size_t i = 0; i < count; i++)
+      for (size_t v = 0; v < FEATURE_VECTORS; v++)
+        tile[i].vector[v] =
+            (tile[i].vector[v] - s->contrasts->mean.vector[v]) * s->contrasts->scale.vector[v];
+    score_tile(s, tile, from, count);
+  }
+}
+VECTOR_TASK(score_chunk)
+
+void source_scores(struct job *job, const struct source *source, const struct p_terms *terms,
+                   struct contrasts *c, double odds, double *scores) {
+  const struct labellings *l = c->labellings;
+  const size_t labellings = l->design->labellings;
+  struct block *block = blocks_alloc(job, source, 1);
+  union features *gates = job_alloc(job, labellings, sizeof *gates);
+  union features *weights = job_alloc(job, labellings, sizeof *weights);
+  struct scoring scoring = {
+      block, c, gates, weights, size_max(TILE_ROWS, SCORED_VALUES / labellings), job->avx2, NULL};
+  scoring.scores = scores;
+  for (size_t index = 0; index < source->blocks; index++) {
+    block_prepare(block, index);
+    contrasts_compute(c, block, job->avx2);
+    for (size_t b = 0; b < labellings; b++) {
+      open_gates(terms, c, b, odds, &gates[b]);
+      for (size_t k = 0; k < FEATURE_LANES; k++)
+        weights[b].lane[k] = gates[b].lane[k] * c->z[k * l->padded + b];
+    }
+    parallel_for(job, divide_up(source->rows, scoring.chunk),
+                 5.0 * (double)(source->rows * labellings), score_chunk_task(job), &scoring);
+  }
+}

@@ -1,0 +1,260 @@
+#include "homogeneity/features.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DEGREE = 4, LANE_MISSING = 4, LANE_LOW, LANE_HIGH, LANE_MODE, LANE_WAVES, LANE_CELLS = 16 };
+static const float TAIL_SHARE = 0.04F, HALF_TURN = 3.14159265F;
+
+struct block *blocks_alloc(struct job *job, const struct source *source, size_t count) {
+  struct block *blocks = job_alloc(job, count, sizeof *blocks);
+  for (size_t k = 0; k < count; k++) {
+    blocks[k].source = source;
+    blocks[k].centres =
+        source->kind >= SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
+  }
+  return blocks;
+}
+
+/* The codes that a column's numbers take, and the share of them at each. */
+struct support {
+  size_t size;
+  uint8_t code[CODES];
+  float mass[CODES];
+};
+
+/* Gram-Schmidt on the first `lanes` of one vector. A lane that adds nothing becomes 0. */
+static void orthonormalise(union features *by_code, const struct support *s, size_t v,
+                           size_t lanes) {
+  floats8 mean = {0}, squares = {0};
+  for (size_t k = 0; k < s->size; k++) {
+    const floats8 x = by_code[s->code[k]].vector[v];
+    mean += x * s->mass[k];
+    squares += x * x * s->mass[k];
+  }
+  for (size_t k = 0; k < s->size; k++)
+    by_code[s->code[k]].vector[v] -= mean;
+  for (size_t l = 0; l < lanes; l++) {
+    floats8 products = {0}, step = {0};
+    for (size_t k = 0; k < s->size; k++)
+      products += by_code[s->code[k]].vector[v] * (by_code[s->code[k]].vector[v][l] * s->mass[k]);
+    const bool adds = l + 1 < s->size && products[l] > 1e-7F * squares[l];
+    for (size_t later = l + 1; adds && later < lanes; later++)
+      step[later] = products[later] / products[l];
+    step[l] = adds ? 1 - 1 / sqrtf(products[l]) : 1;
+    for (size_t k = 0; k < s->size; k++)
+      by_code[s->code[k]].vector[v] -= step * by_code[s->code[k]].vector[v][l];
+  }
+}
+
+static void prepare_profile(union features *by_code, const int *counts, size_t rows) {
+  struct support support = {0};
+  float shares[CODES];
+  uint8_t cells[CODES];
+  code_shares(counts, MISSING_CODE, shares);
+  value_cells(counts, cells);
+  memset(by_code, 0, CODES * sizeof *by_code);
+  size_t mode = 0;
+  for (size_t code = 0; code < MISSING_CODE; code++) {
+    if (counts[code] <= 0)
+      continue;
+    support.code[support.size] = (uint8_t)code;
+    support.mass[support.size++] =
+        (float)counts[code] / ((float)rows - (float)counts[MISSING_CODE]);
+    mode = counts[code] > counts[mode] ? code : mode;
+    float *lane = by_code[code].lane;
+    lane[0] = ((float)code - CODE_EDGES / 2.0F) / 32;
+    for (size_t k = 1; k < DEGREE; k++)
+      lane[k] = lane[k - 1] * lane[0];
+    float *wave = lane + LANE_WAVES;
+    wave[0] = cosf(HALF_TURN * shares[code]);
+    for (size_t k = 1; k < 8; k++)
+      wave[k] = 2 * wave[0] * wave[k - 1] - (k > 1 ? wave[k - 2] : 1);
+    lane[LANE_CELLS + cells[code]] = 1;
+  }
+  orthonormalise(by_code, &support, 0, DEGREE);
+  orthonormalise(by_code, &support, 1, 8);
+  for (size_t code = 0; code < MISSING_CODE; code++) {
+    by_code[code].lane[LANE_LOW] = (float)(shares[code] < TAIL_SHARE);
+    by_code[code].lane[LANE_HIGH] = (float)(shares[code] > 1 - TAIL_SHARE);
+  }
+  by_code[mode].lane[LANE_MODE] = 1;
+  by_code[MISSING_CODE].lane[LANE_MISSING] = 1;
+}
+
+static void prepare_levels(union features *by_code, size_t first) {
+  memset(by_code, 0, CODES * sizeof *by_code);
+  for (size_t l = 0; l < FEATURE_LANES; l++)
+    by_code[first + l].lane[l] = 1;
+}
+
+/* Each axis's table holds its cell times its stride, so a row's lane is a sum over the axes. */
+static void prepare_grid(struct block *b) {
+  const struct source *s = b->source;
+  const size_t axes = s->plan_size / s->parts;
+  for (size_t k = 0, stride = 1; k < s->plan_size; k++) {
+    stride = k % axes == 0 ? 1 : stride * s->sides;
+    float shares[CODES];
+    code_shares(s->table.counts + (size_t)b->plan[k] * CODES, CODES, shares);
+    for (size_t code = 0; code < CODES; code++)
+      b->cell[k][code] =
+          (uint8_t)(stride * size_min((size_t)(shares[code] * (float)s->sides), s->sides - 1));
+  }
+}
+
+static void prepare_waves(union features *by_code, const int *counts, size_t axis) {
+  enum { MOST_HALF_TURNS = 8 };
+  static const uint8_t half_turns[2][FEATURE_LANES / 4] = {{2, 3, 4, 5, 6, 8, 2, 4},
+                                                           {2, 3, 4, 5, 6, 8, 4, 2}};
+  float shares[CODES];
+  code_shares(counts, CODES, shares);
+  for (size_t code = 0; code < CODES; code++) {
+    if (counts[code] <= 0)
+      continue;
+    float wave[MOST_HALF_TURNS + 1][2] = {
+        {0, 1}, {sinf(HALF_TURN * shares[code]), cosf(HALF_TURN * shares[code])}};
+    for (size_t k = 2; k <= MOST_HALF_TURNS; k++)
+      for (size_t phase = 0; phase < 2; phase++)
+        wave[k][phase] = 2 * wave[1][1] * wave[k - 1][phase] - wave[k - 2][phase];
+    for (size_t l = 0; l < FEATURE_LANES; l++)
+      by_code[code].lane[l] = wave[half_turns[axis][l / 4]][(l >> axis) & 1];
+  }
+}
+
+static void prepare_balls(struct block *b, size_t index) {
+  const struct source *source = b->source;
+  gather_centres(&source->space, b->plan, b->centres);
+  for (size_t l = 0; l < BALL_CENTRES; l++)
+    for (size_t s = 0; s < BALL_SCALES; s++) {
+      const struct ball *ball = &source->balls[(index * BALL_CENTRES + l) * BALL_SCALES + s];
+      b->reach.vector[s][l] = (float)ball->reach;
+      b->slope.vector[s][l] = (float)ball->slope;
+      b->surround.vector[s][l] = source->kind == SOURCE_RING ? (float)ball->surround : 0;
+    }
+}
+
+void block_prepare(struct block *b, size_t index) {
+  const struct source *s = b->source;
+  b->plan = s->plan + index * s->plan_size;
+  if (s->kind == SOURCE_PROFILE)
+    prepare_profile(b->by_code, s->table.counts + (size_t)b->plan[0] * CODES, s->rows);
+  else if (s->kind == SOURCE_LEVELS)
+    prepare_levels(b->by_code, (size_t)b->plan[1]);
+  else if (s->kind == SOURCE_GRID)
+    prepare_grid(b);
+  else if (s->kind == SOURCE_WAVE)
+    for (size_t axis = 0; axis < 2; axis++)
+      prepare_waves(axis == 0 ? b->by_code : b->by_second_code,
+                    s->table.counts + (size_t)b->plan[axis] * CODES, axis);
+  else if (s->kind >= SOURCE_BALL)
+    prepare_balls(b, index);
+  else
+    for (size_t l = 0; l < FEATURE_LANES; l++)
+      b->keep.lane[l] = (float)((int)(l % 8) < b->plan[l / 8 * RUN_FIELDS + 2]);
+}
+
+ALWAYS_INLINE const uint8_t *codes_from(const struct block *b, size_t k, size_t row) {
+  return b->source->table.codes + (size_t)b->plan[k] * b->source->rows + row;
+}
+
+ALWAYS_INLINE void fill_by_code(const struct block *b, size_t from, size_t count,
+                                union features *tile) {
+  const uint8_t *codes = codes_from(b, 0, from);
+  for (size_t i = 0; i < count; i++) {
+    const union features *row = &b->by_code[codes[i]];
+    UNROLLED
+    for (size_t v = 0; v < FEATURE_VECTORS; v++)
+      tile[i].vector[v] = row->vector[v];
+  }
+}
+
+ALWAYS_INLINE void fill_waves(const struct block *b, size_t from, size_t count,
+                              union features *tile) {
+  const uint8_t *x = codes_from(b, 0, from), *y = codes_from(b, 1, from);
+  for (size_t i = 0; i < count; i++) {
+    const union features *first = &b->by_code[x[i]], *second = &b->by_second_code[y[i]];
+    UNROLLED
+    for (size_t v = 0; v < FEATURE_VECTORS; v++)
+      tile[i].vector[v] = first->vector[v] * second->vector[v];
+  }
+}
+
+ALWAYS_INLINE void fill_grid(const struct block *b, size_t from, size_t count,
+                             union features *tile) {
+  const size_t parts = b->source->parts, axes = b->source->plan_size / parts;
+  memset(tile, 0, count * sizeof *tile);
+  for (size_t part = 0; part < parts; part++) {
+    const size_t k = part * axes, first = part * (FEATURE_LANES / parts);
+    const uint8_t *x = codes_from(b, k, from), *y = codes_from(b, k + 1, from);
+    const uint8_t *z = codes_from(b, k + axes - 1, from);
+    for (size_t i = 0; i < count; i++) {
+      const size_t third = axes == 3 ? b->cell[k + 2][z[i]] : 0;
+      tile[i].lane[first + b->cell[k][x[i]] + b->cell[k + 1][y[i]] + third] = 1;
+    }
+  }
+}
+
+ALWAYS_INLINE void fill_runs(const struct block *b, size_t from, size_t count,
+                             union features *tile) {
+  const struct source *s = b->source;
+  const size_t width = s->space.width;
+  const float *points = s->space.points + from * width;
+  const int32_t bits = s->kind == SOURCE_FOLDED ? INT32_MAX : -1;
+  float shrink[TILE_ROWS];
+  for (size_t i = 0; i < count; i++)
+    shrink[i] = s->radii == NULL ? 1 : 1 / ((float)s->radii[from + i] + 1e-6F);
+  for (size_t v = 0; v < FEATURE_VECTORS; v++) {
+    const float *run = points + b->plan[v * RUN_FIELDS + 1];
+    const float *factor = s->kind == SOURCE_PRODUCT ? points + b->plan[v * RUN_FIELDS] : shrink;
+    const size_t step = s->kind == SOURCE_PRODUCT ? width : 1;
+    const floats8 keep = b->keep.vector[v];
+    for (size_t i = 0; i < count; i++)
+      tile[i].vector[v] =
+          (floats8)(*(const ints8 *)(run + i * width) & bits) * keep * factor[i * step];
+  }
+}
+
+ALWAYS_INLINE void fill_balls(const struct block *b, size_t from, size_t count,
+                              union features *tile) {
+  const struct space space = b->source->space;
+  for (size_t i = 0; i < count; i++) {
+    floats8 distances, wider = {0};
+    squared_distances(&space, from + i, b->centres, &distances);
+    UNROLLED
+    for (size_t k = 1; k <= BALL_SCALES; k++) {
+      const size_t s = BALL_SCALES - k;
+      const floats8 rise = (b->reach.vector[s] - distances) * b->slope.vector[s];
+      const floats8 short_of_one = 1 - FLOATS8_POSITIVE(rise);
+      const floats8 closeness = 1 - FLOATS8_POSITIVE(short_of_one);
+      tile[i].vector[s] = closeness * closeness - b->surround.vector[s] * wider;
+      wider = closeness;
+    }
+  }
+}
+
+ALWAYS_INLINE void fill(const struct block *b, size_t from, size_t count, union features *tile) {
+  const enum source_kind kind = b->source->kind;
+  if (kind == SOURCE_PROFILE || kind == SOURCE_LEVELS)
+    fill_by_code(b, from, count, tile);
+  else if (kind == SOURCE_GRID)
+    fill_grid(b, from, count, tile);
+  else if (kind == SOURCE_WAVE)
+    fill_waves(b, from, count, tile);
+  else if (kind >= SOURCE_BALL)
+    fill_balls(b, from, count, tile);
+  else
+    fill_runs(b, from, count, tile);
+}
+
+TARGET_AVX2 static void fill_avx2(const struct block *b, size_t from, size_t count,
+                                  union features *tile) {
+  fill(b, from, count, tile);
+}
+
+void block_fill(const struct block *block, size_t from, size_t count, union features *tile,
+                bool avx2) {
+  if (avx2)
+    fill_avx2(block, from, count, tile);
+  else
+    fill(block, from, count, tile);
+}

@@ -1,0 +1,70 @@
+/* Features of the pooled rows, made without their labels. Every built-in ranker is a weighted sum
+ * of features. A source makes them in blocks of FEATURE_LANES, for a few rows at a time, so that
+ * no matrix of all rows by all features is ever held. */
+#ifndef ROCRANK_HOMOGENEITY_FEATURES_H
+#define ROCRANK_HOMOGENEITY_FEATURES_H
+
+#include "homogeneity/space.h"
+
+enum { FEATURE_LANES = 32, FEATURE_VECTORS = FEATURE_LANES / 8, TILE_ROWS = 64 };
+
+union features {
+  floats8 vector[FEATURE_VECTORS];
+  float lane[FEATURE_LANES];
+};
+
+/* What a block's plan holds, and what its lanes are:
+ * PROFILE  A column of numbers. 0-3: orthonormal polynomials of the normal score; 4: missing;
+ *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
+ * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
+ * GRID     The columns of each of `parts` grids with `sides` cells an axis. A lane is a cell.
+ * WAVE     Two columns. Each 4 lanes are the products of a sine and a cosine of each one's rank,
+ *          and so hold a chequered pattern of one size, wherever it starts.
+ * LINEAR   Four runs of axes, each as (unused, first, count). Divided by `radii`, if given.
+ * FOLDED   The same, as absolute values.
+ * PRODUCT  Four runs, each as (axis, first, count): that axis times each axis of the run.
+ * BALL     BALL_CENTRES rows. A lane is the closeness to one of them, at one of BALL_SCALES.
+ * RING     The same, less its regression on the next wider ball: a centre against its surround. */
+enum source_kind {
+  SOURCE_PROFILE,
+  SOURCE_LEVELS,
+  SOURCE_GRID,
+  SOURCE_WAVE,
+  SOURCE_LINEAR,
+  SOURCE_FOLDED,
+  SOURCE_PRODUCT,
+  SOURCE_BALL,
+  SOURCE_RING
+};
+
+enum { GRID_MOST_COLUMNS = 12, RUN_FIELDS = 3 };
+
+struct source {
+  enum source_kind kind;
+  size_t rows, blocks, plan_size;
+  const int *plan;
+  struct coded_table table;
+  struct space space;
+  size_t parts, sides;
+  const double *radii;
+  const struct ball *balls;
+};
+
+/* What a block works out once, before its rows. */
+struct block {
+  const struct source *source;
+  const int *plan;
+  union features by_code[CODES], by_second_code[CODES];
+  uint8_t cell[GRID_MOST_COLUMNS][CODES];
+  union features keep, reach, slope, surround;
+  floats8 *centres;
+};
+
+struct block *blocks_alloc(struct job *job, const struct source *source, size_t count);
+void block_prepare(struct block *block, size_t index);
+
+/* Writes the features of `count` rows, TILE_ROWS at most, from row `from` on. */
+void block_fill(const struct block *block, size_t from, size_t count, union features *tile,
+                bool avx2);
+
+#endif

@@ -1,0 +1,207 @@
+#include "homogeneity/space.h"
+
+#include <math.h>
+
+#include "base/parallel.h"
+#include "sort/sort.h"
+
+enum { CHUNK_VALUES = 1 << 16 };
+static const double FARTHEST = 5; /* standard deviations */
+
+static size_t chunk_rows(size_t width) {
+  return size_max(64, CHUNK_VALUES / size_max(width, 1));
+}
+
+static void standardise_and_clip(double *reading, const int *counts, size_t codes) {
+  double rows = 0, sum = 0, squares = 0;
+  for (size_t code = 0; code < codes; code++) {
+    rows += counts[code];
+    sum += counts[code] * reading[code];
+  }
+  const double mean = rows > 0 ? sum / rows : 0;
+  for (size_t code = 0; code < codes; code++)
+    squares += counts[code] * (reading[code] - mean) * (reading[code] - mean);
+  const double scale = squares > 0 ? sqrt(rows / squares) : 0;
+  for (size_t code = 0; code < codes; code++) {
+    const double z = (reading[code] - mean) * scale;
+    reading[code] = z > FARTHEST ? FARTHEST : z < -FARTHEST ? -FARTHEST : z;
+  }
+}
+
+/* Scaled to at most 1, so that squares neither overflow nor vanish. */
+static void read_values(const double *values, double *reading) {
+  double largest = 0;
+  for (size_t code = 0; code < MISSING_CODE; code++)
+    if (isfinite(values[code]))
+      largest = fmax(largest, fabs(values[code]));
+  for (size_t code = 0; code < MISSING_CODE; code++)
+    reading[code] = isinf(values[code]) ? copysign(2, values[code])
+                    : largest > 0       ? values[code] / largest
+                                        : 0;
+}
+
+static void read_axis(int kind, const int *counts, const double *values, double *reading) {
+  for (int code = 0; code < CODES; code++)
+    reading[code] = kind >= 0 ? code == kind : code == MISSING_CODE ? 0 : code;
+  if (kind == AXIS_VALUE) {
+    read_values(values, reading);
+    /* Outliers inflate the first scale; the second is of what clipping left. */
+    standardise_and_clip(reading, counts, MISSING_CODE);
+  }
+  standardise_and_clip(reading, counts, kind >= 0 ? CODES : MISSING_CODE);
+}
+
+struct placing {
+  const struct coded_table *table;
+  const struct axes *axes;
+  const float *readings;
+  float *points;
+};
+
+static void place_chunk(void *context, size_t chunk, size_t worker) {
+  (void)worker;
+  const struct placing *p = context;
+  const size_t width = p->axes->count, from = chunk * chunk_rows(width);
+  const size_t to = size_min(from + chunk_rows(width), p->table->rows);
+  for (size_t k = 0; k < width; k++) {
+    const uint8_t *codes = p->table->codes + (size_t)p->axes->column[k] * p->table->rows;
+    for (size_t i = from; i < to; i++)
+      p->points[i * width + k] = p->readings[k * CODES + codes[i]];
+  }
+}
+
+void space_place(struct job *job, const struct coded_table *table, const double *values,
+                 const struct axes *axes, float *points) {
+  float *readings = job_alloc(job, axes->count * CODES, sizeof *readings);
+  for (size_t k = 0; k < axes->count; k++) {
+    const size_t at = (size_t)axes->column[k] * CODES;
+    double reading[CODES];
+    read_axis(axes->reading[k], table->counts + at, values + at, reading);
+    for (size_t code = 0; code < CODES; code++)
+      readings[k * CODES + code] = (float)(reading[code] * axes->scale[k]);
+  }
+  struct placing placing = {table, axes, readings, NULL};
+  placing.points = points;
+  parallel_for(job, divide_up(table->rows, chunk_rows(axes->count)),
+               (double)(table->rows * axes->count), place_chunk, &placing);
+  job_free(job, readings);
+}
+
+struct mapping {
+  const struct space *space;
+  const floats8 *matrix; /* eight columns at a time */
+  size_t width;
+  float *points;
+};
+
+ALWAYS_INLINE void map_chunk(void *context, size_t chunk, size_t worker) {
+  (void)worker;
+  const struct mapping *m = context;
+  const size_t width = m->space->width, from = chunk * chunk_rows(width);
+  for (size_t i = from; i < size_min(from + chunk_rows(width), m->space->rows); i++)
+    for (size_t j = 0; j < m->width; j += 8) {
+      floats8 sum = {0};
+      for (size_t k = 0; k < width; k++)
+        sum += m->matrix[j / 8 * width + k] * m->space->points[i * width + k];
+      for (size_t l = 0; l < size_min(8, m->width - j); l++)
+        m->points[i * m->width + j + l] = sum[l];
+    }
+}
+VECTOR_TASK(map_chunk)
+
+void space_map(struct job *job, const struct space *space, const double *matrix, size_t width,
+               float *points) {
+  floats8 *packed = job_zeros(job, divide_up(width, 8) * space->width, sizeof *packed);
+  for (size_t j = 0; j < width; j++)
+    for (size_t k = 0; k < space->width; k++)
+      packed[j / 8 * space->width + k][j % 8] = (float)matrix[j * space->width + k];
+  struct mapping mapping = {space, packed, width, NULL};
+  mapping.points = points;
+  parallel_for(job, divide_up(space->rows, chunk_rows(space->width)),
+               (double)(space->rows * space->width * width) / 8, map_chunk_task(job), &mapping);
+  job_free(job, packed);
+}
+
+void space_radii(const struct space *space, double *radii) {
+  for (size_t i = 0; i < space->rows; i++) {
+    const float *point = space->points + i * space->width;
+    double squares = 0;
+    for (size_t k = 0; k < space->width; k++)
+      squares += point[k] * point[k];
+    radii[i] = sqrt(squares);
+  }
+}
+
+struct reaching {
+  const struct space *space;
+  const int *centres, *probes, *ranks;
+  size_t probe_count;
+  floats8 *vectors; /* for each worker: the centres, then their distances */
+  uint64_t *keys;   /* for each worker: twice the probes */
+  struct ball *balls;
+};
+
+/* A reach lies just past the ties at its rank, so that repeated rows fall inside it. */
+static void read_balls(const uint64_t *sorted, size_t size, const int *ranks, struct ball *balls) {
+  const double nearest = double_of_key(sorted[size_min(1, size - 1)]);
+  for (size_t s = 0; s < BALL_SCALES; s++) {
+    size_t at = (size_t)ranks[s];
+    while (at + 1 < size && sorted[at] == sorted[ranks[s]])
+      at++;
+    const double reach = double_of_key(sorted[at]);
+    balls[s] = (struct ball){reach, reach - nearest > 1e-20 ? 1 / (reach - nearest) : 0, 0};
+  }
+}
+
+static double closeness(const struct ball *ball, double distance) {
+  const double rise = (ball->reach - distance) * ball->slope;
+  return rise < 0 ? 0 : rise > 1 ? 1 : rise;
+}
+
+static double surround(const uint64_t *sorted, size_t size, const struct ball *ball,
+                       const struct ball *wider) {
+  double products = 0, squares = 0;
+  for (size_t i = 0; i < size && double_of_key(sorted[i]) < wider->reach; i++) {
+    const double inner = closeness(ball, double_of_key(sorted[i]));
+    const double outer = closeness(wider, double_of_key(sorted[i]));
+    products += inner * inner * outer;
+    squares += outer * outer;
+  }
+  return squares > 0 ? products / squares : 0;
+}
+
+ALWAYS_INLINE void reach_block(void *context, size_t block, size_t worker) {
+  const struct reaching *r = context;
+  const size_t size = r->probe_count;
+  floats8 *centres = r->vectors + worker * (r->space->width + size);
+  floats8 *distances = centres + r->space->width;
+  uint64_t *keys = r->keys + worker * 2 * size;
+  gather_centres(r->space, r->centres + block * BALL_CENTRES, centres);
+  for (size_t i = 0; i < size; i++)
+    squared_distances(r->space, (size_t)r->probes[i], centres, &distances[i]);
+  for (size_t l = 0; l < BALL_CENTRES; l++) {
+    for (size_t i = 0; i < size; i++)
+      keys[i] = key_of_double(distances[i][l]);
+    sort_keys(keys, keys + size, size);
+    struct ball *balls = r->balls + (block * BALL_CENTRES + l) * BALL_SCALES;
+    read_balls(keys, size, r->ranks, balls);
+    for (size_t s = 0; s + 1 < BALL_SCALES; s++)
+      balls[s].surround = surround(keys, size, &balls[s], &balls[s + 1]);
+  }
+}
+VECTOR_TASK(reach_block)
+
+void space_balls(struct job *job, const struct space *space, const int *centres, size_t count,
+                 const int *probes, size_t probe_count, const int *ranks, struct ball *balls) {
+  struct reaching reaching = {
+      .space = space,
+      .centres = centres,
+      .probes = probes,
+      .ranks = ranks,
+      .probe_count = probe_count,
+      .vectors = job_alloc(job, job->threads * (space->width + probe_count), sizeof(floats8)),
+      .keys = job_alloc(job, job->threads * 2 * probe_count, sizeof(uint64_t))};
+  reaching.balls = balls;
+  parallel_for(job, count / BALL_CENTRES, (double)(count * probe_count * (space->width + 80)) / 8,
+               reach_block_task(job), &reaching);
+}

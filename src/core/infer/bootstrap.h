@@ -1,0 +1,42 @@
+/* Bootstrap replicates of the AUC or of W. Memory does not grow with their number. */
+#ifndef ROCRANK_INFER_BOOTSTRAP_H
+#define ROCRANK_INFER_BOOTSTRAP_H
+
+#include "base/job.h"
+#include "tally/tally.h"
+
+/* The AUC if `integral` is NULL. Otherwise W when positives are `share` of the rows, with the
+ * integral of phi from 0 given at cells + 1 even steps. A table serves every phi on any thread. */
+struct measure {
+  const double *integral;
+  size_t cells;
+  double share;
+};
+
+/* NaN if a class is empty. */
+double measure_tally(const struct measure *measure, const struct tally *t);
+
+void bootstrap_tally(struct job *job, const struct measure *measure, const struct tally *t,
+                     uint64_t key, size_t count, double *replicates);
+
+/* What is drawn with replacement: rows, or whole clusters. Each stratum is a run of units. */
+struct units {
+  size_t count, strata;
+  const double *copies;   /* how many of each unit there are */
+  const int *stratum_end; /* ascending, up to `count` */
+};
+
+/* The rows behind one estimate. Units and blocks are counted from 1. */
+struct ranked_rows {
+  size_t rows, blocks;
+  const int *unit, *block;
+  const uint64_t *positive;
+  const double *mass; /* NULL if each row weighs 1 */
+};
+
+/* Measures all the rankings on the same draws. Writes `count` replicates of each in turn. */
+void bootstrap_units(struct job *job, const struct measure *measure, const struct units *units,
+                     const struct ranked_rows *rankings, size_t ranking_count, uint64_t key,
+                     size_t count, double *replicates);
+
+#endif

@@ -1,0 +1,134 @@
+#include "linear/linear.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "learn/lbfgs.h"
+#include "linear/model-matrix.h"
+#include "linear/smooth.h"
+#include "sort/sort.h"
+
+enum { PATIENCE = 2 };
+static const double FIRST_FIRMNESS = 0.05;
+
+struct climb {
+  struct job *job;
+  const struct linear_plan *plan;
+  struct model_matrix matrix;
+  struct smoother smoother;
+  struct descent *descent;
+  double *weights, *scores, *pulls, *stiffness;
+};
+
+static double loss_at(void *context, const double *coefficients) {
+  struct climb *c = context;
+  matrix_times(&c->matrix, coefficients, c->scores);
+  return -smooth_w(&c->smoother, c->scores, c->weights);
+}
+
+static void loss_gradient(void *context, double *gradient) {
+  struct climb *c = context;
+  smooth_w_slopes(&c->smoother, c->scores, c->weights, c->pulls);
+  matrix_transposed_times(&c->matrix, c->pulls, gradient);
+  for (size_t k = 0; k < c->plan->terms.coefficient_count; k++)
+    gradient[k] = -gradient[k];
+}
+
+/* A member past the held folds sees every row. */
+static void solve(struct climb *c, size_t member, double ridge, double *x) {
+  const struct training *data = &c->plan->data;
+  for (size_t i = 0; i < data->table.rows; i++)
+    c->weights[i] = is_held_out(data, member, i) ? 0 : row_weight(data, i);
+  const struct ridge_problem problem = {c->plan->terms.coefficient_count,
+                                        ridge,
+                                        c->stiffness,
+                                        c->plan->tolerance,
+                                        loss_at,
+                                        loss_gradient,
+                                        c};
+  lbfgs_minimise(c->descent, &problem, x);
+}
+
+/* The unsmoothed W of a member's held-out rows, whose scores it writes. */
+static double held_w(struct climb *c, size_t member, const double *x, double *held_out) {
+  const struct training *data = &c->plan->data;
+  matrix_times(&c->matrix, x, c->scores);
+  size_t count = 0, distinct = 0;
+  for (size_t i = 0; i < data->table.rows; i++)
+    count += is_held_out(data, member, i);
+  struct keyed_row *rows = job_alloc(c->job, 2 * count, sizeof *rows);
+  for (size_t i = 0, k = 0; i < data->table.rows; i++)
+    if (is_held_out(data, member, i)) {
+      rows[k++] = (struct keyed_row){key_of_double(c->scores[i]), i};
+      held_out[i] = c->scores[i];
+    }
+  sort_rows(rows, rows + count, count);
+  struct phi_cell *cells = job_zeros(c->job, count, sizeof *cells);
+  for (size_t k = 0; k < count; k++) {
+    distinct += k == 0 || rows[k].key != rows[k - 1].key;
+    cells[distinct - 1].of[bit_at(data->positive, rows[k].row)] += row_weight(data, rows[k].row);
+  }
+  const double w = cells_w(&c->plan->phi, cells, distinct);
+  job_free(c->job, rows);
+  job_free(c->job, cells);
+  return w;
+}
+
+/* Blurring costs W about 1 / scale^2, so the best scale goes as the ridge to the power -1/4. */
+static void spread(double *x, size_t size, double fall) {
+  const double factor = sqrt(sqrt(fall));
+  for (size_t k = 0; k < size; k++)
+    x[k] *= factor;
+}
+
+static void choose_ridge(struct climb *c, struct linear_fit *fit) {
+  const struct linear_plan *plan = c->plan;
+  const size_t size = plan->terms.coefficient_count, members = plan->data.held_folds;
+  const size_t rows = plan->data.table.rows;
+  double *x = job_zeros(c->job, members * size, sizeof *x);
+  double *held_out = job_alloc(c->job, rows, sizeof *held_out);
+  for (size_t i = 0; i < rows; i++)
+    held_out[i] = NAN;
+  for (size_t r = 0; r < plan->ridge_count && r <= fit->best + PATIENCE; r++) {
+    fit->held_w[r] = 0;
+    for (size_t m = 0; m < members; m++) {
+      const double done = (double)(r * members + m) / (double)((plan->ridge_count + 1) * members);
+      job_stage(c->job, done, done);
+      if (r > 0)
+        spread(x + m * size, size, plan->ridges[r - 1] / plan->ridges[r]);
+      solve(c, m, plan->ridges[r], x + m * size);
+      fit->held_w[r] += held_w(c, m, x + m * size, held_out) / (double)members;
+    }
+    fit->ridges_tried = r + 1;
+    if (r == 0 || fit->held_w[r] > fit->held_w[fit->best] + plan->worthwhile) {
+      fit->best = r;
+      memcpy(fit->members, x, members * size * sizeof *x);
+      memcpy(fit->held_out, held_out, rows * sizeof *held_out);
+    }
+  }
+}
+
+void fit_linear(struct job *job, const struct linear_plan *plan, struct linear_fit *fit) {
+  const size_t size = plan->terms.coefficient_count, members = plan->data.held_folds;
+  job_stage(job, 0, 0);
+  struct climb c = {.job = job, .plan = plan, .matrix = model_matrix_of(job, &plan->terms)};
+  c.smoother = new_smoother(job, &plan->phi, &plan->data);
+  c.weights = job_alloc(job, c.matrix.padded, sizeof *c.weights);
+  c.scores = job_alloc(job, c.matrix.padded, sizeof *c.scores);
+  c.pulls = job_zeros(job, c.matrix.padded, sizeof *c.pulls);
+  c.stiffness = fit->squares;
+  c.descent = new_descent(job, size, FIRST_FIRMNESS);
+  matrix_mean_squares(&c.matrix, &plan->data, c.stiffness);
+
+  fit->ridges_tried = 0;
+  fit->best = members > 0 ? 0 : plan->ridge_count - 1;
+  if (members > 0)
+    choose_ridge(&c, fit);
+  for (size_t k = 0; k < size; k++) {
+    fit->coefficients[k] = 0;
+    for (size_t m = 0; m < members; m++)
+      fit->coefficients[k] += fit->members[m * size + k] / (double)members;
+  }
+  for (size_t r = members > 0 ? fit->best : 0; plan->refit && r <= fit->best; r++)
+    solve(&c, members, plan->ridges[r], fit->coefficients);
+}

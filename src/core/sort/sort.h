@@ -1,0 +1,21 @@
+/* Ascending sorts in linear time. Both are serial and allocate nothing, so a task may call them.
+ * `scratch` is as long as the array. */
+#ifndef ROCRANK_SORT_H
+#define ROCRANK_SORT_H
+
+#include "sort/keys.h"
+
+struct keyed_row {
+  uint64_t key, row;
+};
+
+void sort_keys(uint64_t *keys, uint64_t *scratch, size_t size);
+
+/* Stable. */
+void sort_rows(struct keyed_row *rows, struct keyed_row *scratch, size_t size);
+
+/* Sorts the numbers that are not NaN, and returns how many. `sorted` has room for twice the rows.
+ */
+size_t sort_present(const double *number, size_t rows, struct keyed_row *sorted);
+
+#endif
