@@ -1,5 +1,6 @@
-# Plans the exact test of src/core/infer/sums-exact.c: where to cut a pool in two, and how to work out the
-# laws of each part. Costs are rough nanoseconds, from the sizes alone, so a refusal is immediate.
+# Plans the exact test of src/core/infer/sums-exact.c: where to cut a pool in two, and how to work
+# out the laws of each part. Costs are rough nanoseconds, from the sizes alone, so a refusal is
+# immediate.
 
 most_exact_cost <- 3e10
 most_lattice_cells <- 2^26

@@ -1,12 +1,11 @@
-# The R side of the one permutation engine, src/core/infer/permutation.c.
+# The R side of the one permutation engine, src/core/infer/design.c.
 
 # One draw from R's generator fixes every stream that C derives from it.
 draw_key <- function() sample.int(.Machine$integer.max, 2, replace = TRUE)
 
-# Labelling number `index`, as a logical vector: the same one that C draws for that key and index.
-draw_labelling <- function(key, index, units, positives) {
-  .Call(C_labelling, list(key = key, index = index, units = units, positives = positives))
-}
+# Whether each unit is in the first group under permutation `index`, as C draws it. 0 is the
+# observed one. A `design` has the `sizes` of its blocks, their `positives` and a `key`.
+first_group <- function(design, index) .Call(C_permutation, list(design = design, index = index))
 
 # Large statistics are extreme. One within rounding of the observed counts as at least as extreme;
 # `scale` is the size of the terms that were summed to make it.

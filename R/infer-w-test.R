@@ -4,10 +4,10 @@
 #' Mann-Whitney-Wilcoxon test, and with `phi_normal()`, `phi_savage()` and `phi_median()` it is van
 #' der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
 #'
-#' * `"exact"` counts every labelling, with ties too. It reaches furthest for `phi_mww()`,
+#' * `"exact"` counts every permutation, with ties too. It reaches furthest for `phi_mww()`,
 #'   `phi_local()` and `phi_median()`, with few distinct scores, or with one very small class. A
 #'   request that is too large is refused at once: see [rocrank-limits].
-#' * `"permutation"` draws `B` labellings. Its p-value is never below 1 / (`B` + 1).
+#' * `"permutation"` draws `B` permutations. Its p-value is never below 1 / (`B` + 1).
 #' * `"asymptotic"` is the normal approximation, with the exact mean and variance and no correction
 #'   for continuity.
 #' * `"auto"` takes the first of these that needs about half a second or less. It waits longer
@@ -135,11 +135,11 @@ extreme_limits <- function(law, alternative) {
   }
 }
 
-# Rough nanoseconds for one permutation, drawn row by row or block by block.
+# Rough nanoseconds for one permutation, drawn row by row or tie by tie.
 permutation_costs <- function(law) {
   rows <- sum(law$pool$rows)
   c(by_row = if (rows > 2^28) Inf else min(0.05 * rows + 20 * law$drawn, 0.6 * rows),
-    by_block = 500 * length(law$pool$rows))
+    by_tie = 500 * length(law$pool$rows))
 }
 
 quick_cost <- 5e8
@@ -153,7 +153,7 @@ choose_method <- function(law, plan, B) {
 permutation_p <- function(law, settings) {
   costs <- permutation_costs(law)
   sums <- .Call(C_permuted_sums, list(
-    pool = law$pool, drawn = law$drawn, by_block = costs[["by_block"]] < costs[["by_row"]],
+    pool = law$pool, drawn = law$drawn, by_tie = costs[["by_tie"]] < costs[["by_row"]],
     key = draw_key(), count = settings$B, threads = settings$threads,
     progress = progress_label("Permutations")
   ))

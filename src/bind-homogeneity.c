@@ -1,21 +1,14 @@
 #include "bind-homogeneity.h"
 
 #include "homogeneity/combine.h"
+#include "homogeneity/rank-sums.h"
 
 static struct design read_design(SEXP request, int least_unit) {
   SEXP list = field(request, "design");
-  struct design d = {.rows = field_length(list, "unit"),
-                     .strata = field_length(list, "sizes"),
-                     .labellings = field_size(list, "labellings", INT_MAX),
-                     .key = field_key(list, "key")};
-  d.sizes = field_ints_within(list, "sizes", d.strata, 1, INT_MAX);
-  d.positives = field_ints_within(list, "positives", d.strata, 0, INT_MAX);
-  for (size_t s = 0; s < d.strata; s++) {
-    if (d.positives[s] > d.sizes[s])
-      fail_field("positives");
-    d.units += (size_t)d.sizes[s];
-  }
-  if (d.units == 0 || d.units > d.rows || d.units > INT_MAX || d.labellings == 0)
+  struct design d = field_design(request, "design");
+  d.rows = field_length(list, "unit");
+  d.permutations = field_size(list, "labellings", INT_MAX);
+  if (d.groups != 2 || d.units > d.rows || d.permutations == 0)
     fail_field("design");
   d.unit = field_ints_within(list, "unit", d.rows, least_unit, (int)d.units);
   return d;
@@ -124,9 +117,9 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
   const size_t count = (size_t)Rf_xlength(sources);
   SEXP result = PROTECT(new_result(
       (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "observed", ""}));
-  const struct evidence of_rankers = {add_zeros(result, 0, design.labellings * rankers),
+  const struct evidence of_rankers = {add_zeros(result, 0, design.permutations * rankers),
                                       add_zeros(result, 1, rankers)};
-  const struct evidence of_columns = {add_zeros(result, 2, design.labellings * width),
+  const struct evidence of_columns = {add_zeros(result, 2, design.permutations * width),
                                       add_zeros(result, 3, width)};
   SEXP observed = add_vector(result, 4, VECSXP, count);
   const struct labellings labellings = labellings_draw(job, &design);
@@ -154,8 +147,8 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
 SEXP bind_source_scores(struct job *job, SEXP request) {
   const struct design design = read_design(request, 0);
   SEXP sources = field_sources(request);
-  SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(design.rows * design.labellings)));
-  memset(REAL(scores), 0, design.rows * design.labellings * sizeof(double));
+  SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(design.rows * design.permutations)));
+  memset(REAL(scores), 0, design.rows * design.permutations * sizeof(double));
   const struct labellings labellings = labellings_draw(job, &design);
   struct contrasts *contrasts = contrasts_alloc(job, &labellings, 1);
   for (R_xlen_t k = 0; k < Rf_xlength(sources); k++) {
@@ -171,7 +164,8 @@ SEXP bind_source_scores(struct job *job, SEXP request) {
 SEXP bind_design_labelling(struct job *job, SEXP request) {
   const struct design design = read_design(request, 0);
   uint64_t *bits = job_alloc(job, 2 * bit_words(design.units), sizeof *bits);
-  design_draw(&design, field_size(request, "index", INT_MAX), bits, bits + bit_words(design.units));
+  design_permutation(&design, field_size(request, "index", INT_MAX), bits,
+                     bits + bit_words(design.units));
   SEXP result = Rf_allocVector(LGLSXP, (R_xlen_t)design.units);
   int *positive = LOGICAL(result);
   for (size_t u = 0; u < design.units; u++)
@@ -181,11 +175,12 @@ SEXP bind_design_labelling(struct job *job, SEXP request) {
 
 SEXP bind_design_rank_sums(struct job *job, SEXP request) {
   const struct design design = read_design(request, 1);
-  const double *scores = field_doubles_or_null(request, "scores", design.rows * design.labellings);
+  const double *scores =
+      field_doubles_or_null(request, "scores", design.rows * design.permutations);
   const size_t cells = scores != NULL ? design.rows : field_size(request, "cells", design.rows);
   const int *cell =
       scores != NULL ? NULL : field_ints_within(request, "cell", design.rows, 1, (int)cells);
-  SEXP sums = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)design.labellings));
+  SEXP sums = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)design.permutations));
   design_rank_sums(job, &design, scores, cell, cells,
                    field_doubles(request, "cumulative", design.rows + 1), REAL(sums));
   UNPROTECT(1);

@@ -1,6 +1,5 @@
 #include "base/bits.h"
 #include "binding.h"
-#include "infer/permutation.h"
 
 /* Compares each row with row 1. Gives `other`, the first row unlike it (NA if none), and `bits`,
  * set for the rows like `other`. NULL if the label is empty or has a third value. */
@@ -46,11 +45,13 @@ SEXP bind_unpack_bits(struct job *job, SEXP request) {
   return unpack(field_bits(request, "bits", rows), rows);
 }
 
-SEXP bind_labelling(struct job *job, SEXP request) {
-  const size_t units = field_size(request, "units", R_XLEN_T_MAX);
-  const struct permutations plan = {field_key(request, "key"), units,
-                                    field_size(request, "positives", units)};
-  uint64_t *bits = job_alloc(job, bit_words(units), sizeof *bits);
-  permutation_draw(&plan, field_size(request, "index", SIZE_MAX), bits);
-  return unpack(bits, units);
+/* Whether each unit of a design is in the first of two groups. Index 0 is the observed one. */
+SEXP bind_permutation(struct job *job, SEXP request) {
+  const struct design design = field_design(request, "design");
+  if (design.groups != 2)
+    fail_field("positives");
+  uint64_t *first = job_alloc(job, 2 * bit_words(design.units), sizeof *first);
+  design_permutation(&design, field_size(request, "index", INT_MAX), first,
+                     first + bit_words(design.units));
+  return unpack(first, design.units);
 }

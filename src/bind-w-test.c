@@ -20,9 +20,12 @@ static struct pool read_pool(SEXP list) {
 SEXP bind_permuted_sums(struct job *job, SEXP request) {
   const struct pool pool = read_pool(field(request, "pool"));
   const size_t count = field_size(request, "count", INT_MAX);
+  const bool by_tie = field_flag(request, "by_tie");
+  if (pool.size == 0 || (!by_tie && pool.total > INT_MAX))
+    fail_field("rows");
   SEXP sums = PROTECT(new_vector(REALSXP, count));
-  permuted_sums(job, &pool, (double)field_size(request, "drawn", (size_t)pool.total),
-                field_flag(request, "by_block"), field_key(request, "key"), count, REAL(sums));
+  permuted_sums(job, &pool, (double)field_size(request, "drawn", (size_t)pool.total), by_tie,
+                field_key(request, "key"), count, REAL(sums));
   UNPROTECT(1);
   return sums;
 }

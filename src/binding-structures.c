@@ -147,3 +147,23 @@ struct table field_table(struct job *job, SEXP list, const char *name) {
     columns[j] = read_column(VECTOR_ELT(value, (R_xlen_t)j), rows, name);
   return (struct table){columns, width, rows};
 }
+
+/* `positives` has, block by block, the units of every group but the last. */
+struct design field_design(SEXP list, const char *name) {
+  SEXP given = field(list, name);
+  struct design d = {.blocks = field_length(given, "sizes"), .key = field_key(given, "key")};
+  d.groups = 1 + field_length(given, "positives") / size_max(d.blocks, 1);
+  d.sizes = field_ints_within(given, "sizes", d.blocks, 1, INT_MAX);
+  d.counts = field_ints_within(given, "positives", d.blocks * (d.groups - 1), 0, INT_MAX);
+  for (size_t b = 0; b < d.blocks; b++) {
+    size_t dealt = 0;
+    for (size_t g = 0; g + 1 < d.groups; g++)
+      dealt += (size_t)d.counts[b * (d.groups - 1) + g];
+    if (dealt > (size_t)d.sizes[b])
+      fail_field("positives");
+    d.units += (size_t)d.sizes[b];
+  }
+  if (d.groups < 2 || d.units == 0 || d.units > INT_MAX)
+    fail_field(name);
+  return d;
+}

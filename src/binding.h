@@ -15,6 +15,7 @@
 
 #include "base/job.h"
 #include "base/table.h"
+#include "infer/design.h"
 #include "sort/keys.h"
 #include "tally/labels.h"
 #include "tally/phi.h"
@@ -54,6 +55,7 @@ struct scores field_scores(SEXP list, const char *name);
 struct scores scores_of(SEXP value, const char *name);
 struct label_words field_labels(SEXP list, const char *name);
 struct tally field_tally(SEXP list, const char *name);
+struct design field_design(SEXP list, const char *name); /* sizes, positives, key */
 struct phi field_phi(SEXP list, const char *name);
 struct table field_table(struct job *job, SEXP list, const char *name); /* from encode() */
 

@@ -29,7 +29,6 @@ binding bind_grow_trees;
 binding bind_halve_columns;
 binding bind_hull_ends;
 binding bind_invert_bits;
-binding bind_labelling;
 binding bind_linear_fit;
 binding bind_linear_scores;
 binding bind_measure_tally;
@@ -37,6 +36,7 @@ binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_limit;
+binding bind_permutation;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
@@ -81,7 +81,6 @@ static SEXP call_grow_trees(SEXP request) { return run_job(bind_grow_trees, requ
 static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
-static SEXP call_labelling(SEXP request) { return run_job(bind_labelling, request); }
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
@@ -89,6 +88,7 @@ static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scor
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
+static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
@@ -134,7 +134,6 @@ static const R_CallMethodDef routines[] = {
   {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
-  {"labelling", (DL_FUNC)(void (*)(void))call_labelling, 1},
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
@@ -142,6 +141,7 @@ static const R_CallMethodDef routines[] = {
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
+  {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},

@@ -93,9 +93,9 @@ test_that("permutations agree with the exact test, by row and by block", {
 test_that("one seed gives the same bits on any threads and either path", {
   set.seed(5)
   pool <- list(score = sort(rnorm(301)), rows = rpois(301, 2) + 1)
-  for (by_block in c(FALSE, TRUE)) for (drawn in c(10, 400)) {
+  for (by_tie in c(FALSE, TRUE)) for (drawn in c(10, 400)) {
     run <- function(threads) {
-      .Call(C_permuted_sums, list(pool = pool, drawn = drawn, by_block = by_block, key = 1:2,
+      .Call(C_permuted_sums, list(pool = pool, drawn = drawn, by_tie = by_tie, key = 1:2,
                                   count = 300, threads = threads))
     }
     expect_identical(run(2), run(1))

@@ -1,4 +1,4 @@
-# What src/core/base/job.c and src/core/base/parallel.c promise: an interrupt or a failed allocation leaks
+# What job.c and parallel.c in src/core/base promise: an interrupt or a failed allocation leaks
 # nothing and leaves R usable, and threads are safe in a forked child.
 
 resident_bytes <- function() {
@@ -60,7 +60,9 @@ test_that("a failed allocation is a clear error that leaks nothing", {
 })
 
 test_that("a request beyond the machine is refused at once", {
-  expect_refusal(draw_labelling(draw_key(), 1, units = 2^52, positives = 1), "memory")
+  part <- list(score = 0, rows = 2^50, step = 1)
+  expect_refusal(.Call(C_exact_tails, list(first = part, second = part, drawn = 1, split = c(0, 1),
+                                           low = 0, high = 0)), "memory")
 })
 
 test_that("threads work in a forked child, after the parent has used them", {

@@ -126,10 +126,10 @@ void source_evidence(struct job *job, const struct source *source, const struct 
       const float *sums = wave.sums + at * l->padded;
       if (wave.groups[at] == 0)
         continue;
-      add_term(rankers, term->ranker, term, sums, wave.groups[at], l->design->labellings);
+      add_term(rankers, term->ranker, term, sums, wave.groups[at], l->design->permutations);
       if (column != NULL && term->of_column)
         add_term(columns, (size_t)column[wave.first + at / terms->count], term, sums,
-                 wave.groups[at], l->design->labellings);
+                 wave.groups[at], l->design->permutations);
     }
   }
   job_free(job, wave.sums);
@@ -168,7 +168,7 @@ ALWAYS_INLINE void score_tile(const struct scoring *s, const union features *til
                               size_t count) {
   const struct labellings *l = s->contrasts->labellings;
   const struct design *d = l->design;
-  for (size_t b = 0; b < d->labellings; b++)
+  for (size_t b = 0; b < d->permutations; b++)
     for (size_t i = 0; i < count; i++) {
       const size_t unit = (size_t)d->unit[from + i];
       const float own = unit == 0 ? 0 : (float)unit_is_positive(l, b, unit - 1) - l->positive_share;
@@ -202,7 +202,7 @@ VECTOR_TASK(score_chunk)
 void source_scores(struct job *job, const struct source *source, const struct p_terms *terms,
                    struct contrasts *c, double odds, double *scores) {
   const struct labellings *l = c->labellings;
-  const size_t labellings = l->design->labellings;
+  const size_t labellings = l->design->permutations;
   struct block *block = blocks_alloc(job, source, 1);
   union features *gates = job_alloc(job, labellings, sizeof *gates);
   union features *weights = job_alloc(job, labellings, sizeof *weights);

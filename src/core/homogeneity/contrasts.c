@@ -14,12 +14,12 @@ static const float RARITY_GUARD = 0.15F;
 struct labellings labellings_draw(struct job *job, const struct design *design) {
   struct labellings l = {.design = design,
                          .words = bit_words(design->units),
-                         .padded = divide_up(design->labellings, 8) * 8,
+                         .padded = divide_up(design->permutations, 8) * 8,
                          .unit_rows = job_zeros(job, design->units + 1, sizeof(float))};
   l.picks = job_zeros(job, l.words * l.padded, WORD_PICKS);
   uint64_t *drawn = job_alloc(job, 2 * l.words, sizeof *drawn);
-  for (size_t b = 0; b < design->labellings; b++) {
-    design_draw(design, b, drawn, drawn + l.words);
+  for (size_t b = 0; b < design->permutations; b++) {
+    design_permutation(design, b, drawn, drawn + l.words);
     for (size_t k = 0; k < l.words; k++)
       for (size_t g = 0; g < WORD_PICKS; g++)
         l.picks[(k * l.padded + b) * WORD_PICKS + g] = ((drawn[k] >> (4 * g)) & 15) << PICK_SHIFT;
@@ -29,8 +29,8 @@ struct labellings labellings_draw(struct job *job, const struct design *design) 
     l.unit_rows[design->unit[i]]++;
   for (size_t u = 1; u <= design->units; u++)
     l.rows += l.unit_rows[u];
-  for (size_t s = 0; s < design->strata; s++)
-    l.positive_share += (float)design->positives[s] / (float)design->units;
+  for (size_t s = 0; s < design->blocks; s++)
+    l.positive_share += (float)design->counts[s] / (float)design->units;
   return l;
 }
 
@@ -76,7 +76,7 @@ ALWAYS_INLINE void centre_units(struct contrasts *c, size_t v, floats8 *factor) 
     size += FLOATS8_ABS(c->sums[u].vector[v]);
   }
   const floats8 mean = c->mean.vector[v] = total / l->rows;
-  for (size_t s = 0, from = 1; s < d->strata; from += (size_t)d->sizes[s++]) {
+  for (size_t s = 0, from = 1; s < d->blocks; from += (size_t)d->sizes[s++]) {
     const size_t to = from + (size_t)d->sizes[s];
     floats8 centre = {0};
     for (size_t u = from; u < to; u++)
@@ -110,8 +110,8 @@ ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *me
   const struct design *d = c->labellings->design;
   floats8 variance = {0}, all_squares = {0}, fourths = {0};
   *mean = variance;
-  for (size_t s = 0, from = 1; s < d->strata; from += (size_t)d->sizes[s++]) {
-    const float size = (float)d->sizes[s], share = (float)d->positives[s] / size;
+  for (size_t s = 0, from = 1; s < d->blocks; from += (size_t)d->sizes[s++]) {
+    const float size = (float)d->sizes[s], share = (float)d->counts[s] / size;
     floats8 total = {0}, squares = {0};
     for (size_t u = from; u < from + (size_t)d->sizes[s]; u++) {
       const floats8 x = c->sums[u].vector[v];

@@ -8,7 +8,7 @@
 #define ROCRANK_HOMOGENEITY_CONTRASTS_H
 
 #include "homogeneity/features.h"
-#include "homogeneity/rank-sums.h"
+#include "infer/design.h"
 
 /* More units than this could overflow 16 bits by their rounding alone. */
 enum { MOST_UNITS = 1 << 14 };

@@ -1,26 +1,7 @@
 #include "homogeneity/rank-sums.h"
 
 #include "base/parallel.h"
-#include "infer/permutation.h"
 #include "sort/sort.h"
-
-void design_draw(const struct design *d, size_t index, uint64_t *labelling, uint64_t *scratch) {
-  const size_t words = bit_words(d->units);
-  memset(labelling, 0, words * sizeof *labelling);
-  for (size_t s = 0, first = 0; s < d->strata; first += (size_t)d->sizes[s++]) {
-    const struct permutations plan = {d->key, (size_t)d->sizes[s], (size_t)d->positives[s]};
-    if (index > 0)
-      permutation_draw(&plan, index * d->strata + s, scratch);
-    for (size_t k = 0; k < bit_words(plan.units); k++) {
-      const uint64_t word =
-          index > 0 ? scratch[k] : low_bits(plan.positives - size_min(plan.positives, 64 * k));
-      const size_t at = first / 64 + k;
-      labelling[at] |= word << (first % 64);
-      if (first % 64 != 0 && at + 1 < words)
-        labelling[at + 1] |= word >> (64 - first % 64);
-    }
-  }
-}
 
 struct ranking {
   const struct design *design;
@@ -57,7 +38,7 @@ static void rank_labelling(void *context, size_t index, size_t worker) {
   uint64_t *labelling = r->bits + worker * 2 * bit_words(d->units);
   uint32_t *positives = r->positives + worker * r->cells;
   struct keyed_row *sorted = r->sorted + worker * 2 * r->cells;
-  design_draw(d, index, labelling, labelling + bit_words(d->units));
+  design_permutation(d, index, labelling, labelling + bit_words(d->units));
   memset(positives, 0, r->cells * sizeof *positives);
   for (size_t i = 0; i < d->rows; i++)
     positives[r->scores != NULL ? i : (size_t)r->cell[i] - 1] +=
@@ -87,7 +68,7 @@ void design_rank_sums(struct job *job, const struct design *design, const double
       .positives = job_alloc(job, job->threads * cells, sizeof(uint32_t)),
       .sorted = job_alloc(job, job->threads * 2 * cells, sizeof(struct keyed_row))};
   ranking.sums = sums;
-  parallel_for(job, design->labellings,
-               (double)design->labellings * (double)(design->rows + 20 * cells), rank_labelling,
+  parallel_for(job, design->permutations,
+               (double)design->permutations * (double)(design->rows + 20 * cells), rank_labelling,
                &ranking);
 }
