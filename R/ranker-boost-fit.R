@@ -1,20 +1,20 @@
-# How ranker_boost() fits: a linear start, one or two styles of tree, and their blend.
+# How ranker_boost() fits: a linear start, one or two base learners, and their blend.
 
-# Beyond these many rows trees find slopes by themselves, and then a second style adds too little.
+# Beyond these many rows trees find slopes by themselves, and a second base learner adds little.
 most_rows_for_start <- 2e4
 most_rows_for_blend <- 2e5
 
 learn_boost <- function(input, settings) {
   input <- with_training(input, boost_folds(input, settings))
   validated <- input$training$held_folds > 0
-  styles <- boost_styles(input, settings)
+  learners <- base_learners(input, settings)
   start <- if (validated && total_rows(input) <= most_rows_for_start) {
     linear_start(input, settings)
   } else {
     constant_start(input)
   }
-  grown <- lapply(styles, function(style) {
-    grow_style(input, settings, style, if (style$started) start$scores)
+  grown <- lapply(learners, function(learner) {
+    boost_trees(input, settings, learner, if (learner$started) start$scores)
   })
   shares <- blend_shares(grown, settings$phi, input)
   kept <- shares > 0
@@ -22,7 +22,7 @@ learn_boost <- function(input, settings) {
   start <- shrunk_start(start$rule, shares[1], input)
   list(input = input, held_out = if (validated) scores, scores = if (!validated) scores,
        rule = boost_rule(input, start, grown[kept], shares[kept]),
-       styles = style_table(styles, grown, shares, input),
+       styles = base_learner_table(learners, grown, shares, input),
        history = if (validated) lapply(grown, `[[`, "w"))
 }
 
@@ -38,7 +38,7 @@ boost_folds <- function(input, settings) {
 
 # Small trees that correct a linear start suit a smooth signal in much noise. Deep trees with random
 # cuts suit local structure. More rows support more leaves, more bins and a closer search.
-boost_styles <- function(input, settings) {
+base_learners <- function(input, settings) {
   rows <- total_rows(input)
   sized <- function(size, least, most) round(clamped(size, least, most))
   validated <- input$training$held_folds > 0
@@ -61,7 +61,7 @@ boost_styles <- function(input, settings) {
   list(small = small, deep = modifyList(small, deep))
 }
 
-# The first style's share is the quarter with the best held-out W; of equals, the most even.
+# The first base learner's share is the quarter with the best held-out W; of equals, the most even.
 blend_shares <- function(grown, phi, input) {
   if (length(grown) == 1) return(1)
   shares <- c(2, 3, 1, 4, 0) / 4
@@ -83,7 +83,7 @@ coarse_scores <- function(scores) {
   floor(scores * steps) / steps
 }
 
-# The other style starts from the constant.
+# The other base learner starts from the constant.
 shrunk_start <- function(rule, share, input) {
   if (share == 0) return(constant_start(input)$rule)
   rule$intercept <- share * rule$intercept + (1 - share) * base_logit(input)
@@ -93,14 +93,14 @@ shrunk_start <- function(rule, share, input) {
   rule
 }
 
-style_table <- function(styles, grown, shares, input) {
+base_learner_table <- function(learners, grown, shares, input) {
   each <- function(parts, name) as.double(lapply(parts, `[[`, name))
-  held_w <- vapply(grown, function(style) style$w[style$rounds + 1], 0, USE.NAMES = FALSE)
-  members <- input$training$held_folds
-  data.frame(style = names(styles), share = shares, members = max(1, members),
+  held_w <- vapply(grown, function(learner) learner$w[learner$rounds + 1], 0, USE.NAMES = FALSE)
+  models <- input$training$held_folds
+  data.frame(style = names(learners), share = shares, members = max(1, models),
              rounds = each(grown, "rounds"),
-             leaves = each(styles, "leaves"), rate = each(styles, "rate"),
-             w = if (members > 0) held_w else NA_real_)
+             leaves = each(learners, "leaves"), rate = each(learners, "rate"),
+             w = if (models > 0) held_w else NA_real_)
 }
 
 # The weight of a row's loss at each rank: phi's slope, blurred over a tenth of the list so that a
@@ -126,33 +126,33 @@ constant_start <- function(input) {
   list(rule = rule)
 }
 
-# Each member starts from the linear rule of its own rows, and the model from their mean.
+# Each fold model starts from the linear rule of its own rows, and the model from their mean.
 linear_start <- function(input, settings) {
-  blank <- blank_linear_rule(input, 1L, used = settings$monotone == 0, tame = TRUE)
-  path <- climb_ridges(input, blank, settings$phi, ridge_path(input, fall = 8), refit = FALSE,
+  blank <- blank_linear_rule(input, 1L, used = settings$monotone == 0, winsorise = TRUE)
+  path <- maximise_w(input, blank, settings$phi, ridge_path(input, fall = 8), refit = FALSE,
                        precision = 0.02)
   line <- logit_line(path$held_out, input)
-  members <- matrix(path$members, ncol = input$training$held_folds)
-  scores <- lapply(seq_len(ncol(members)), function(m) {
-    linear_scores(filled_rule(blank, members[, m], line), input$x, input$threads)
+  models <- matrix(path$models, ncol = input$training$held_folds)
+  scores <- lapply(seq_len(ncol(models)), function(m) {
+    linear_scores(filled_rule(blank, models[, m], line), input$x, input$threads)
   })
   list(rule = filled_rule(blank, path$coefficients, line, path$squares), scores = unlist(scores))
 }
 
-grow_style <- function(input, settings, style, start = NULL) {
-  style$monotone <- if (any(settings$monotone != 0)) settings$monotone
+boost_trees <- function(input, settings, learner, start = NULL) {
+  learner$monotone <- if (any(settings$monotone != 0)) settings$monotone
   .Call(C_boost_fit, list(
-    data = input$training, style = style, start = start, base = base_logit(input),
+    data = input$training, learner = learner, start = start, base = base_logit(input),
     phi = phi_on_auc_scale(settings$phi, input), emphasis = phi_emphasis(settings$phi),
     key = draw_key(), threads = input$threads, progress = progress_label("Boosting")
   ))
 }
 
-# The rule of the trees that `grown` holds for each style, weighted by `shares`.
+# The rule of the trees that `grown` holds for each base learner, weighted by `shares`.
 boost_rule <- function(input, start, grown, shares) {
-  members <- max(1, input$training$held_folds)
-  join <- function(part) unlist(lapply(unname(grown), function(style) style$trees[[part]]))
-  weighted <- function(part) Map(`*`, lapply(unname(grown), `[[`, part), shares / members)
+  models <- max(1, input$training$held_folds)
+  join <- function(part) unlist(lapply(unname(grown), function(learner) learner$trees[[part]]))
+  weighted <- function(part) Map(`*`, lapply(unname(grown), `[[`, part), shares / models)
   feature <- join("feature")
   features <- grown[[1]]$features
   used <- which(tabulate(feature, length(features$cuts)) > 0)

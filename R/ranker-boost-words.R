@@ -19,7 +19,8 @@ summary.rocrank_boost <- function(object, ...) {
 #' @export
 print.rocrank_boost <- function(x, ...) {
   rule <- check_model(x, "x")$rule
-  styles <- with_context(format_base_learners(x$styles, rule$start), "The model is damaged in its styles")
+  styles <- with_context(format_base_learners(x$styles, rule$start),
+                         "The model is damaged in its styles")
   print_model_header(x, paste0("Boosted ranking for ", x$settings$phi$label, ": ",
                                counted(length(rule$sizes), "tree")))
   cat("\n", paste0(styles, "\n"), sep = "")

@@ -24,32 +24,33 @@
 #'   that predictor rises, and with -1 it never rises: `c(income = -1)`. Missing values are free.
 #' @param rounds `NULL`, to stop early, or a whole number: exactly that many trees, grown on all
 #'   rows from a constant. Nothing is then held out.
-#' @param leaves `NULL`, or a whole number from 2 to 256: the most leaves of a tree. Only one style
+#' @param leaves `NULL`, or a whole number from 2 to 256: the most leaves of a tree. Only one kind
 #'   of tree is then grown. With 2 the score is a sum of one curve for each predictor.
 #' @param rate `NULL`, or a number from 0.001 to 1: the share of each tree's correction that is
 #'   kept.
-#' @param folds `NULL`, or a whole number from 3 to 100: the inner folds, and so the members.
+#' @param folds `NULL`, or a whole number from 3 to 100: the inner folds, and so the fold models.
 #' @param randomize A flag. If `FALSE`, each split is the best over all rows, columns and cuts, and
-#'   only one style of tree is grown.
+#'   only one kind of tree is grown.
 #' @return A model of class `rocrank_boost`, for [predict()][predict.rocrank_ranker], `summary()`
-#'   and [plot()][plot.rocrank_boost]. Its `styles` is a data frame with each style's `share` of the
-#'   blend, `members`, `rounds`, `leaves`, `rate` and held-out `w`. Its `history` has each style's
-#'   held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by chance and 1 at best, so for
-#'   the default `phi` it is the AUC.
+#'   and [plot()][plot.rocrank_boost]. Its `styles` is a data frame with a row a base learner: its
+#'   `share` of the blend, fold models (`members`), `rounds`, `leaves`, `rate` and held-out `w`. Its
+#'   `history` has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
+#'   chance and 1 at best, so for the default `phi` it is the AUC.
 #' @section Method:
-#' The rows are dealt into 6 folds, or 10 if they are few. For each fold a member is boosted on the
-#' other rows. The members stop together, where their held-out rows are ranked best, and the model
-#' is their mean. This is done in two styles, which are blended as the held-out rows prefer: small
-#' trees that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is
-#' no linear start. Above 200,000 there is one style, and one member that holds out a tenth.
+#' The rows are dealt into 6 folds, or 10 if they are few. For each fold a model is boosted on the
+#' other rows. These fold models stop together, where their held-out rows are ranked best, and the
+#' result is their mean. This is done with two base learners, which are blended as the held-out rows
+#' prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
+#' rows there is no linear start. Above 200,000 there is one base learner, and one fold model that
+#' holds out a tenth.
 #'
 #' The loss is logistic, with each row weighted by the slope of `phi` at its current rank. So a
 #' top-heavy `phi` spends the trees on the top of the list. It gains most when the model is small;
 #' a large model ranks the top about as well with the default, and a narrow `phi_local()` can do
 #' worse, since few rows then guide it.
 #'
-#' The printed AUC is from members on the rows that they did not see. It is a little low because the
-#' mean beats its members, and a little high, on few rows, because those rows chose when to stop.
+#' The printed AUC is from the fold models, on the rows that they did not see. It is a little low
+#' because the mean beats each, and a little high, on few rows, as those rows chose when to stop.
 #' [ranker_cv()] has neither bias.
 #' @section Predictors:
 #' Numbers are cut into at most 255 bins, so beyond the training range the score is flat. Each split

@@ -51,8 +51,8 @@ grid_axes <- function(input, settings, levels) {
   axes[free] <- if (settings$grid != "quantile") {
     Map(even_axis, input$x[free], encoder$names[free], settings$grid, levels)
   } else if (length(free) > 0) {
-    .Call(C_halve_columns, list(columns = input$x[free], weights = case_weights(input), levels = levels,
-                                threads = input$threads))
+    .Call(C_halve_columns, list(columns = input$x[free], weights = case_weights(input),
+                                levels = levels, threads = input$threads))
   }
   unname(axes)
 }
@@ -95,22 +95,22 @@ grid_bins <- function(columns, cuts, depths, threads) {
   .Call(C_grid_bins, list(columns = columns, cuts = cuts, depths = depths, threads = threads))
 }
 
-# The rows as src/core/histogram/grid.h takes them. Sampling weights are scaled to add up to the effective
-# number of rows, in which `shrink` is measured.
+# The rows as src/core/histogram/grid.h takes them. Sampling weights are scaled to add up to the
+# effective number of rows, in which `shrink` is measured.
 grid_units <- function(input, axes) {
   positive <- is_positive(input)
   depths <- lapply(axes, `[[`, "depth")
   cuts <- lapply(axes, function(axis) axis$high %||% double())
   bins <- grid_bins(input$x, cuts, depths, input$threads)
-  mass <- input$counts %||% 1
+  totals <- input$counts %||% 1
   units <- list(bins = bins, depths = depths, threads = input$threads)
   if (!is.null(input$weights)) {
     weights <- effective_weights(input)
-    mass <- mass * weights
-    units$positive_squares <- mass * weights * positive
-    units$negative_squares <- mass * weights * !positive
+    totals <- totals * weights
+    units$positive_squares <- totals * weights * positive
+    units$negative_squares <- totals * weights * !positive
   }
-  c(units, list(positives = mass * positive, negatives = mass * !positive))
+  c(units, list(positives = totals * positive, negatives = totals * !positive))
 }
 
 effective_weights <- function(input) {

@@ -49,17 +49,12 @@ pick_chain <- function(units, shrink, levels) {
   }
   chain <- list(step_axis = integer(), step_level = integer())
   if (length(units$positives) > 4 * class_sample) {
-    rows <- c(spread_sample(which(units$positives > 0)), spread_sample(which(units$negatives > 0)))
+    sampled <- function(rows) unique(rows[spread_rows(length(rows), class_sample)])
+    rows <- c(sampled(which(units$positives > 0)), sampled(which(units$negatives > 0)))
     by_row <- setdiff(names(units), c("depths", "threads"))
     chain <- pick(replace(units, by_row, take(units[by_row], sort(rows))), chain)
   }
   pick(units, chain)
-}
-
-# The golden ratio spreads the sample evenly, and falls in with no period of the rows.
-spread_sample <- function(rows) {
-  if (length(rows) <= class_sample) return(rows)
-  unique(rows[1 + (seq_len(class_sample) * (sqrt(5) - 1) / 2) %% 1 * length(rows)])
 }
 
 # The level at which the halved axes give about N^(1 / (1 + 2 smoothness)) cells.

@@ -1,4 +1,5 @@
-# The histogram rule. src/core/histogram/grid.h explains its axes, steps and cells. The stored rule has:
+# The histogram rule. src/core/histogram/grid.h explains its axes, steps and cells. The stored
+# rule has:
 #
 #   columns        for each axis, its column of the encoder
 #   cuts, depths   for each axis: the ascending cuts of a number, and the level from which each cut

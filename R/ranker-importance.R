@@ -38,10 +38,10 @@ importance_table <- function(fit, values, measure) {
 shuffle_losses <- function(fit, input, repeats) {
   auc <- function(columns) tally_auc(tally_known(rule_scores(fit, columns, input$threads), input))
   whole <- auc(input$x)
-  mass <- case_weights(input)
+  weights <- case_weights(input)
   losses <- double(length(input$x))
   for (shuffle in seq_len(repeats)) {
-    rows <- sample.int(input$rows, replace = !is.null(mass), prob = mass)
+    rows <- sample.int(input$rows, replace = !is.null(weights), prob = weights)
     losses <- losses + vapply(seq_along(input$x), function(j) {
       whole - auc(replace(input$x, j, list(input$x[[j]][rows])))
     }, 0)

@@ -2,13 +2,13 @@
 
 most_products <- 5000
 
-# A rule whose coefficients are all 0. `used` says which numeric columns get terms. `tame` holds
-# each within the bulk of its training values.
-blank_linear_rule <- function(input, degree, used = TRUE, tame = FALSE) {
+# A rule whose coefficients are all 0. `used` says which numeric columns get terms. `winsorise`
+# holds each within the bulk of its training values.
+blank_linear_rule <- function(input, degree, used = TRUE, winsorise = FALSE) {
   used <- used & input$encoder$types != "category"
   rows <- spread_rows(input$rows, 2e4)
   scales <- vapply(seq_along(used), function(j) {
-    if (used[j]) column_scale(input$x[[j]], input$training$weights, rows, tame) else flat_scale
+    if (used[j]) column_scale(input$x[[j]], input$training$weights, rows, winsorise) else flat_scale
   }, flat_scale)
   gaps <- which(used & vapply(input$x, anyNA, NA, USE.NAMES = FALSE))
   flags <- matrix(0L, degree, length(gaps))
@@ -25,7 +25,7 @@ flat_scale <- c(lower = 0, upper = 0, centre = 0, scale = 1, powers = 0)
 
 # The centre and scale come from the bulk of the values in `rows`, so that no outlier flattens the
 # rest. `powers` is the highest power that adds anything: 1 for a flag.
-column_scale <- function(column, weights, rows, tame) {
+column_scale <- function(column, weights, rows, winsorise) {
   rows <- rows[is.finite(column[rows])]
   if (length(rows) == 0 || all(column[rows] == column[rows[1]])) rows <- which(is.finite(column))
   x <- clamped(column[rows], -1e300, 1e300)
@@ -35,7 +35,7 @@ column_scale <- function(column, weights, rows, tame) {
   bulk <- sort.int(x, partial = places)[places]
   if (bulk[1] == bulk[2]) bulk <- range(x)
   spread <- centre_and_scale(clamped(x, bulk[1], bulk[2]), weights[rows])
-  limits <- if (tame) bulk else finite_limits(column, spread)
+  limits <- if (winsorise) bulk else finite_limits(column, spread)
   c(lower = limits[1], upper = limits[2], spread, powers = length(unique(x)) - 1)
 }
 

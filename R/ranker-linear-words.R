@@ -86,8 +86,5 @@ print_leading <- function(table, noun, most = 12) {
   names(shown)[1] <- first[1]
   cat("\n")
   print(shown, row.names = FALSE)
-  if (nrow(table) > most) {
-    cat(" ... and ", counted(nrow(table) - most, paste("more", noun)), ": see summary()\n",
-        sep = "")
-  }
+  print_more(nrow(table) - most, noun, where = "summary()")
 }

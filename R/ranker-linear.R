@@ -67,7 +67,7 @@ learn_linear <- function(input, settings) {
   input <- with_training(input, if (is.null(settings$ridge)) default_folds(input) else no_folds)
   blank <- blank_linear_rule(input, settings$degree)
   ridges <- ridge_path(input, settings$ridge)
-  path <- climb_ridges(input, blank, settings$phi, ridges)
+  path <- maximise_w(input, blank, settings$phi, ridges)
   raw <- path$held_out %||%
     linear_scores(filled_rule(blank, path$coefficients), input$x, input$threads)
   line <- logit_line(raw, input)
@@ -86,7 +86,7 @@ ridge_path <- function(input, last = NULL, fall = 4) {
   c(ridges[ridges > lowest], lowest)
 }
 
-climb_ridges <- function(input, rule, phi, ridges, refit = TRUE, precision = 1e-3) {
+maximise_w <- function(input, rule, phi, ridges, refit = TRUE, precision = 1e-3) {
   rarer <- min(input$training$rarer_rows, input$rows)
   .Call(C_linear_fit, list(
     data = input$training, rule = rule, levels = lengths(rule$effects), degree = nrow(rule$factors),

@@ -81,10 +81,11 @@ phi_on_auc_scale <- function(phi, input) {
 scaled_w <- function(scores, phi, input) {
   tally <- tally_known(scores, input)
   values <- phi_on_auc_scale(phi, input)
-  mass <- tally$positives + tally$negatives
+  weights <- tally$positives + tally$negatives
   area <- c(0, cumsum(values[-1] + values[-length(values)])) / (2 * phi_steps)
-  edges <- approx(0:phi_steps / phi_steps, area, 1 - c(0, cumsum(mass)) / sum(mass), rule = 2)$y
-  sum(-diff(edges) * tally$positives / mass) * sum(mass) / sum(tally$positives)
+  below <- 1 - c(0, cumsum(weights)) / sum(weights)
+  edges <- approx(0:phi_steps / phi_steps, area, below, rule = 2)$y
+  sum(-diff(edges) * tally$positives / weights) * sum(weights) / sum(tally$positives)
 }
 
 # The intercept and the slope, above 0, that turn scores into log-odds. Far outliers are drawn in,
@@ -118,11 +119,11 @@ typical_count <- 40
 # Equally spaced quantiles of each encoded column, with missing values last, for plot().
 typical_values <- function(input) {
   rows <- spread_rows(input$rows, 5000)
-  mass <- case_weights(input)[rows] %||% rep(1, length(rows))
-  marks <- (seq_len(typical_count) - 0.5) / typical_count * sum(mass)
+  weights <- case_weights(input)[rows] %||% rep(1, length(rows))
+  marks <- (seq_len(typical_count) - 0.5) / typical_count * sum(weights)
   unname(lapply(input$x, function(column) {
     ranked <- order(column[rows], method = "radix")
-    column[rows[ranked[findInterval(marks, cumsum(mass[ranked])) + 1]]]
+    column[rows[ranked[findInterval(marks, cumsum(weights[ranked])) + 1]]]
   }))
 }
 

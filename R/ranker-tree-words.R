@@ -163,7 +163,8 @@ print.rocrank_tree <- function(x, ...) {
   print_model_header(x, paste("Ranking tree:", counted(leaves, "leaf", "leaves"), "in",
                               counted(length(x$strata$cuts) + 1, "stratum", "strata")))
   small <- leaves <= 40
-  print_strata_rules(x, min(x$rule$score[x$rule$left == 0]), function(strata) format_rules(x)[strata],
+  words <- function(strata) format_rules(x)[strata]
+  print_strata_rules(x, min(x$rule$score[x$rule$left == 0]), words,
                      most_strata = if (small) 40 else 6, most_lines = if (small) 30 else 5)
   if (!small) cat("\nFor rules short enough to read, set `max_leaves`.\n")
   invisible(x)

@@ -189,12 +189,12 @@ check_rule.rocrank_tree <- function(fit) {
     is_rate(rule$score), is_rate(rule$share), is_rate(rule$gain),
     is.logical(rule$has_missing), !is.na(rule$has_missing),
     length(rule$has_missing) == length(fit$encoder$names)
-  ) && are_sound_splits(rule, fit$encoder) && are_strata_of(rule$score[rule$left == 0], fit)
+  ) && validate_splits(rule, fit$encoder) && are_strata_of(rule$score[rule$left == 0], fit)
 }
 
 tree_split_parts <- c("column", "cut", "missing_left", "set_start", "set_size")
 
-are_sound_splits <- function(rule, encoder) {
+validate_splits <- function(rule, encoder) {
   splits <- take(rule[tree_split_parts], rule$left > 0)
   if (!is_index(splits$column, length(encoder$names))) return(FALSE)
   if (!is_index(rule$set_size, length(rule$sets), 0)) return(FALSE)

@@ -36,17 +36,17 @@ static struct grid_units field_units(struct job *job, SEXP request) {
   const size_t count = field_length(request, "positives");
   if (count == 0 || count > INT_MAX / 2)
     fail("A histogram rule takes from 1 to %d rows. Use `counts`, or a sample.", INT_MAX / 2);
-  struct mass *mass = job_alloc(job, count, sizeof *mass);
+  struct weight_sums *weights = job_alloc(job, count, sizeof *weights);
   for (size_t y = 0; y < 2; y++) {
     const double *sum = field_doubles(request, sums[y], count);
     const double *square = field_doubles_or_null(request, squares[y], count);
     for (size_t i = 0; i < count; i++) {
-      mass[i].sum[y] = sum[i];
-      mass[i].squares[y] = square != NULL ? square[i] : sum[i];
+      weights[i].sum[y] = sum[i];
+      weights[i].squares[y] = square != NULL ? square[i] : sum[i];
     }
   }
   return (struct grid_units){count, field_length(request, "depths"),
-                             field_axes(job, request, "bins", count), mass};
+                             field_axes(job, request, "bins", count), weights};
 }
 
 static struct step *field_chain(struct job *job, SEXP request, size_t length) {
@@ -158,8 +158,8 @@ static void add_cells(SEXP result, const struct grid *grid) {
     steps[k] = (int)cell->steps;
     unit[k] = (int)grid->order[cell->from] + 1;
     share[k] = cell->shares.all;
-    positives[k] = cell->mass.sum[1];
-    negatives[k] = cell->mass.sum[0];
+    positives[k] = cell->weights.sum[1];
+    negatives[k] = cell->weights.sum[0];
   }
   double *scores = add_doubles(result, SCORES, grid->units->count);
   for (size_t k = 0; k < grid->leaf_count; k++) {

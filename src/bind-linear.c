@@ -63,9 +63,9 @@ SEXP bind_linear_fit(struct job *job, SEXP request) {
     fail_field("ridges");
   const size_t size = plan.terms.coefficient_count;
   SEXP result = PROTECT(new_result(
-      (const char *[]){"coefficients", "members", "squares", "held_out", "held_w", "best", ""}));
+      (const char *[]){"coefficients", "models", "squares", "held_out", "held_w", "best", ""}));
   struct linear_fit fit = {.coefficients = add_doubles(result, 0, size),
-                           .members = add_doubles(result, 1, size * plan.data.held_folds),
+                           .models = add_doubles(result, 1, size * plan.data.held_folds),
                            .squares = add_doubles(result, 2, size),
                            .held_w = job_alloc(job, plan.ridge_count, sizeof *fit.held_w)};
   if (plan.data.held_folds > 0)

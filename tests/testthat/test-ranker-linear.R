@@ -23,7 +23,7 @@ test_that("the fit maximises the blurred W less the ridge penalty", {
     input <- with_training(learner_input(y ~ ., data), no_folds)
     rule <- blank_linear_rule(input, 1L)
     ridges <- ridge_path(input, 0.01)
-    found <- climb_ridges(input, rule, stored_phi(phi), ridges, precision = 1e-6)$coefficients
+    found <- maximise_w(input, rule, stored_phi(phi), ridges, precision = 1e-6)$coefficients
     f <- approxfun(0:phi_steps / phi_steps, phi_on_auc_scale(stored_phi(phi), input))
     objective <- function(b) {
       score <- linear_by_definition(filled_rule(rule, b), input$x)

@@ -29,13 +29,13 @@ static double level_value(struct level_sum sum, double rate) {
 }
 
 /* Returns the value of each level, and writes the value that each row is trained or judged with. */
-static const double *value_levels(struct job *job, const struct training *data, size_t member,
+static const double *value_levels(struct job *job, const struct training *data, size_t model,
                                   const struct column *column, double *values) {
   const size_t levels = column->levels + EXTRA_LEVELS, rows = data->table.rows;
   struct level_sum *sums = job_zeros(job, levels, sizeof *sums), total = {0, 0};
   struct level_sum *in_fold = job_zeros(job, levels * data->folds, sizeof *in_fold);
   for (size_t i = 0; i < rows; i++) {
-    if (is_held_out(data, member, i))
+    if (is_held_out(data, model, i))
       continue;
     const size_t level = level_index(column->code[i]);
     add_row(&total, data, i);
@@ -69,11 +69,11 @@ static void fill_column(const struct cuts *cuts, const double *values, size_t ro
   memset(bins + rows, BIN_MISSING, padded(rows) - rows);
 }
 
-static void bin_category(struct job *job, const struct training *data, size_t member, size_t j,
+static void bin_category(struct job *job, const struct training *data, size_t model, size_t j,
                          size_t most_cuts, struct binned *binned) {
   double *values = job_alloc(job, binned->rows, sizeof *values);
   struct feature *feature = &binned->features[j];
-  feature->level_values = value_levels(job, data, member, &data->table.columns[j], values);
+  feature->level_values = value_levels(job, data, model, &data->table.columns[j], values);
   const struct table one = {&(struct column){.number = values}, 1, binned->rows};
   feature->cuts = cuts_of_table(job, &one, data->weights, most_cuts);
   uint8_t *bins = job_alloc(job, padded(binned->rows), 1);
@@ -121,16 +121,16 @@ static const uint8_t *bins_by_row(struct job *job, const struct binned *binned) 
   return turning.by_row;
 }
 
-struct binned *bin_members(struct job *job, const struct training *data, size_t members,
-                           size_t most_cuts) {
+struct binned *bin_fold_models(struct job *job, const struct training *data, size_t models,
+                               size_t most_cuts) {
   const size_t rows = data->table.rows, width = data->table.width;
   struct numbers numbers = {&data->table,
                             cuts_of_table(job, &data->table, data->weights, most_cuts),
                             job_alloc(job, width, padded(rows))};
   parallel_for(job, width, 4.0 * (double)(rows * width), bin_number, &numbers);
 
-  struct binned *all = job_alloc(job, members, sizeof *all);
-  for (size_t m = 0; m < members; m++) {
+  struct binned *all = job_alloc(job, models, sizeof *all);
+  for (size_t m = 0; m < models; m++) {
     struct binned *binned = &all[m];
     *binned = (struct binned){.rows = rows,
                               .width = width,

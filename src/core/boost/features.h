@@ -1,5 +1,6 @@
 /* What boosted trees split on. A number is a feature as it stands. A category becomes a number, by
- * how far its rate of positives lies from the mean; each member works that out from its own rows.
+ * how far its rate of positives lies from the mean; each fold model works that out from its own
+ * rows.
  */
 #ifndef ROCRANK_BOOST_FEATURES_H
 #define ROCRANK_BOOST_FEATURES_H
@@ -15,7 +16,7 @@ struct feature {
   const struct cuts *cuts;
 };
 
-/* A member's features, one a column, and each row's bins of them, twice over: routing reads a
+/* A fold model's features, one a column, and each row's bins of them, twice over: routing reads a
  * column and a histogram reads a row. */
 struct binned {
   size_t rows, width;
@@ -25,8 +26,8 @@ struct binned {
   const uint8_t *by_row;     /* row i starts at i * pitch */
 };
 
-/* One for each member. They share what does not depend on the labels. */
-struct binned *bin_members(struct job *job, const struct training *data, size_t members,
-                           size_t most_cuts);
+/* One for each fold model. They share what does not depend on the labels. */
+struct binned *bin_fold_models(struct job *job, const struct training *data, size_t models,
+                               size_t most_cuts);
 
 #endif

@@ -16,14 +16,14 @@ struct cell_counts {
 };
 
 struct scoring {
-  struct member *member;
+  struct fold_model *model;
   const struct grower *grower;
   const double *values; /* to add for each leaf */
 };
 
 static void score_shard(void *context, size_t shard, size_t worker) {
   const struct scoring *s = context;
-  const struct member *m = s->member;
+  const struct fold_model *m = s->model;
   struct cell_counts *counts = &m->worker_counts[worker];
   const double *weights = m->plan->data.weights, *values = s->values, per = m->ticks_per_weight;
   const double offset = CELLS / 2.0 - m->plan->base * CELLS_PER_LOGIT;
@@ -60,7 +60,7 @@ static void clear_counts(struct cell_counts *counts) {
   counts->last = 0;
 }
 
-static void take_counts(struct member *m, const struct grower *grower, const double *values) {
+static void take_counts(struct fold_model *m, const struct grower *grower, const double *values) {
   for (size_t worker = 0; worker < grower->workers; worker++)
     clear_counts(&m->worker_counts[worker]);
   each_shard(grower, 3.0 * (double)m->binned->rows, score_shard,
@@ -77,7 +77,7 @@ static void take_counts(struct member *m, const struct grower *grower, const dou
 
 /* Writes the weights of the seen or the held-out rows in the cells in use, and returns their sum.
  */
-static double read_counts(const struct member *m, bool seen) {
+static double read_counts(const struct fold_model *m, bool seen) {
   const struct cell_counts *counts = m->worker_counts;
   const int64_t *ticks = counts->ticks + (seen ? STATES : 0);
   const double weight = 1 / m->ticks_per_weight;
@@ -90,7 +90,7 @@ static double read_counts(const struct member *m, bool seen) {
   return (double)total * weight;
 }
 
-static double cell_logit(const struct member *m, size_t cell) {
+static double cell_logit(const struct fold_model *m, size_t cell) {
   return m->plan->base + ((double)cell + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT;
 }
 
@@ -104,7 +104,7 @@ static bool are_in_order(const struct phi_cell *cells, size_t count) {
   return true;
 }
 
-static struct standing judge(const struct member *m) {
+static struct performance judge(const struct fold_model *m) {
   const struct cell_counts *counts = m->worker_counts;
   const double total = read_counts(m, false);
   double loss = 0, below = 0;
@@ -119,11 +119,12 @@ static struct standing judge(const struct member *m) {
   }
   const size_t count = counts->last - counts->first + 1;
   const struct phi_cell *cells = m->cells + counts->first;
-  return (struct standing){cells_w(&m->plan->phi, cells, count), loss, are_in_order(cells, count)};
+  return (struct performance){cells_w(&m->plan->phi, cells, count), loss,
+                              are_in_order(cells, count)};
 }
 
 /* Returns the unit of the moments, chosen so that no sum of them overflows. */
-static double set_derivatives(struct member *m) {
+static double set_derivatives(struct fold_model *m) {
   const struct cell_counts *counts = m->worker_counts;
   const double total = read_counts(m, true);
   double below = 0, extent = 0;
@@ -159,7 +160,7 @@ static double set_derivatives(struct member *m) {
 }
 
 /* Each binary digit of the share, from the last, halves the chance of a 1 or that of a 0. */
-static void draw_bag(struct member *m, size_t words) {
+static void draw_bag(struct fold_model *m, size_t words) {
   const unsigned whole = 1U << SHARE_BITS, share = (unsigned)ceil(m->plan->row_share * whole);
   for (size_t word = 0; word < words; word++) {
     uint64_t bits = share < whole ? 0 : ~(uint64_t)0;
@@ -169,11 +170,11 @@ static void draw_bag(struct member *m, size_t words) {
   }
 }
 
-void add_tree(struct member *m, struct grower *grower) {
+void add_tree(struct fold_model *m, struct grower *grower) {
   const struct boosting *plan = m->plan;
   struct boost_tree *tree = &m->trees[m->rounds++];
   const struct sapling sapling = {
-      .style = &plan->style,
+      .learner = &plan->learner,
       .binned = m->binned,
       .gradient = {m->state, plan->data.weights, m->of_state, m->rounded},
       .unit = set_derivatives(m),
@@ -184,10 +185,10 @@ void add_tree(struct member *m, struct grower *grower) {
   for (size_t k = 0; k <= tree->size; k++)
     tree->values[k] *= plan->rate;
   take_counts(m, grower, tree->values);
-  m->standings[m->rounds] = judge(m);
+  m->history[m->rounds] = judge(m);
 }
 
-void drop_tree(struct member *m, struct grower *grower) {
+void drop_tree(struct fold_model *m, struct grower *grower) {
   const struct boost_tree *tree = &m->trees[--m->rounds];
   memset(grower->leaf_of_row, 0, grower->words * WORD_ROWS);
   for (size_t k = 0; k < tree->size; k++)
@@ -197,10 +198,11 @@ void drop_tree(struct member *m, struct grower *grower) {
     m->scores[i] -= tree->values[grower->leaf_of_row[i]];
 }
 
-struct member new_member(struct job *job, const struct boosting *plan, const struct binned *binned,
-                         size_t index, const struct grower *grower) {
+struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
+                                 const struct binned *binned, size_t index,
+                                 const struct grower *grower) {
   const size_t rows = binned->rows;
-  struct member m = {.plan = plan, .binned = binned, .stream = stream_for(plan->key, index)};
+  struct fold_model m = {.plan = plan, .binned = binned, .stream = stream_for(plan->key, index)};
   m.seen = job_zeros(job, grower->words, sizeof *m.seen);
   m.bag = job_alloc(job, grower->words, sizeof *m.bag);
   m.scores = job_alloc(job, rows, sizeof *m.scores);
@@ -210,7 +212,7 @@ struct member new_member(struct job *job, const struct boosting *plan, const str
   m.rounded = job_alloc(job, STATES, sizeof *m.rounded);
   m.cells = job_alloc(job, CELLS, sizeof *m.cells);
   m.trees = job_alloc(job, plan->most_rounds, sizeof *m.trees);
-  m.standings = job_alloc(job, plan->most_rounds + 1, sizeof *m.standings);
+  m.history = job_alloc(job, plan->most_rounds + 1, sizeof *m.history);
 
   double total = 0;
   for (size_t i = 0; i < rows; i++) {
@@ -222,6 +224,6 @@ struct member new_member(struct job *job, const struct boosting *plan, const str
   m.ticks_per_weight = ALL_TICKS / total;
   memset(grower->leaf_of_row, 0, rows);
   take_counts(&m, grower, &(double){0});
-  m.standings[0] = judge(&m);
+  m.history[0] = judge(&m);
   return m;
 }

@@ -11,26 +11,26 @@ static size_t column_bins(const struct binned *binned, size_t j) {
   return binned->features[j].cuts->count + 2;
 }
 
-struct grower new_grower(struct job *job, const struct binned *members, size_t count, size_t leaves,
+struct grower new_grower(struct job *job, const struct binned *models, size_t count, size_t leaves,
                          bool shared) {
   size_t slots = 0;
-  for (size_t j = 0; j < members->width; j++) {
+  for (size_t j = 0; j < models->width; j++) {
     size_t most = 0;
     for (size_t m = 0; m < count; m++)
-      most = size_max(most, column_bins(&members[m], j));
+      most = size_max(most, column_bins(&models[m], j));
     slots += most;
   }
   struct grower g = {
-      .job = shared ? job : NULL, .words = bit_words(members->rows), .avx2 = job->avx2};
+      .job = shared ? job : NULL, .words = bit_words(models->rows), .avx2 = job->avx2};
   g.shards = divide_up(g.words, SHARD_WORDS);
   g.workers = shared ? size_min(job->threads, g.shards) : 1;
   g.leaf_of_row = job_alloc(job, g.words, WORD_ROWS);
   g.sides[0] = job_alloc(job, g.words, sizeof(uint64_t));
   g.sides[1] = job_alloc(job, g.words, sizeof(uint64_t));
   g.partings = job_alloc(job, g.shards, sizeof *g.partings);
-  g.first_slot = job_alloc(job, members->width + 1, sizeof *g.first_slot);
-  g.columns = job_alloc(job, members->width, sizeof *g.columns);
-  g.sums = job_zeros(job, g.workers * members->pitch * COLUMN_SLOTS, sizeof *g.sums);
+  g.first_slot = job_alloc(job, models->width + 1, sizeof *g.first_slot);
+  g.columns = job_alloc(job, models->width, sizeof *g.columns);
+  g.sums = job_zeros(job, g.workers * models->pitch * COLUMN_SLOTS, sizeof *g.sums);
   g.histograms = job_alloc(job, leaves * slots, sizeof *g.histograms);
   g.leaves = job_alloc(job, leaves, sizeof *g.leaves);
   return g;
@@ -107,7 +107,7 @@ static void divide_leaf(const struct boost_search *search, struct leaf *low, str
   *high = *low;
   high->total -= low->staying;
   low->total = low->staying;
-  const int *monotone = search->style->monotone;
+  const int *monotone = search->learner->monotone;
   if (monotone == NULL || monotone[low->split.feature] == 0 || low->split.bin == BIN_MISSING)
     return;
   const double middle =
@@ -145,11 +145,11 @@ static size_t best_leaf(const struct leaf *leaves, size_t count) {
 
 void grow_sapling(struct grower *grower, const struct sapling *sapling, struct boost_tree *tree) {
   struct growth t = {.grower = grower, .sapling = sapling};
-  t.search = (struct boost_search){sapling->style, sapling->binned, grower->first_slot,
-                                   sapling->unit,  grower->columns, sapling->stream};
+  t.search = (struct boost_search){sapling->learner, sapling->binned, grower->first_slot,
+                                   sapling->unit,    grower->columns, sapling->stream};
   struct leaf *leaves = grower->leaves;
   plant(&t);
-  for (tree->size = 0; tree->size + 1 < sapling->style->leaves;) {
+  for (tree->size = 0; tree->size + 1 < sapling->learner->leaves;) {
     const size_t best = best_leaf(leaves, tree->size + 1);
     if (leaves[best].gain <= 0)
       break;
@@ -161,7 +161,7 @@ void grow_sapling(struct grower *grower, const struct sapling *sapling, struct b
     each_shard(grower, 8.0 * (double)grower->words, part_shard, &t);
     struct leaf *sides[2] = {&leaves[best], &leaves[t.new_leaf]};
     divide_leaf(&t.search, sides[0], sides[1]);
-    if (tree->size + 1 < sapling->style->leaves)
+    if (tree->size + 1 < sapling->learner->leaves)
       search_sides(&t, sides);
   }
   for (size_t k = 0; k <= tree->size; k++)

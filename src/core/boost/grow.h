@@ -14,7 +14,7 @@ struct boost_tree {
   double *gains, *values;
 };
 
-/* Scratch space, which any member with as many rows and columns can use. */
+/* Scratch space, which any fold model with as many rows and columns can use. */
 struct grower {
   struct job *job; /* NULL inside a task, where shards run in turn */
   size_t workers, words, shards;
@@ -29,14 +29,14 @@ struct grower {
 };
 
 /* `shared` growers use the job's threads, and must be called from the main one. */
-struct grower new_grower(struct job *job, const struct binned *members, size_t count, size_t leaves,
+struct grower new_grower(struct job *job, const struct binned *models, size_t count, size_t leaves,
                          bool shared);
 
 /* Runs a task for each shard. `cost` is in nanoseconds, as for parallel_for(). */
 void each_shard(const struct grower *grower, double cost, task_function *task, void *context);
 
 struct sapling {
-  const struct tree_style *style;
+  const struct base_learner *learner;
   const struct binned *binned;
   struct gradient gradient;
   double unit;         /* the weight that a 1 in `moments` stands for */

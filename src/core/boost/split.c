@@ -3,7 +3,7 @@
 #include "boost/split.h"
 
 static inline double ridged(const struct boost_search *search, moments sum) {
-  return curvature_of(sum) + search->style->ridge / search->unit;
+  return curvature_of(sum) + search->learner->ridge / search->unit;
 }
 
 double leaf_value(const struct boost_search *search, const struct leaf *leaf, moments sum) {
@@ -26,7 +26,7 @@ struct contest {
 static double monotone_merit(const struct contest *c, size_t column, moments low, moments high) {
   const double low_value = leaf_value(c->search, c->leaf, low);
   const double high_value = leaf_value(c->search, c->leaf, high);
-  if (c->search->style->monotone[column] * (high_value - low_value) < 0)
+  if (c->search->learner->monotone[column] * (high_value - low_value) < 0)
     return 0;
   return merit_at(c->search, low, low_value) + merit_at(c->search, high, high_value);
 }
@@ -43,7 +43,7 @@ static inline void try_split(struct contest *c, size_t column, size_t bin, bool 
       curvature_of(high) < c->least_curvature)
     return;
   /* Limits can only lower the merit, so the test above holds with them too. */
-  const bool free = c->search->style->monotone == NULL;
+  const bool free = c->search->learner->monotone == NULL;
   const double merit = free ? above / below : monotone_merit(c, column, low, high);
   if (merit <= c->merit)
     return;
@@ -76,7 +76,7 @@ static void try_column(struct contest *c, size_t column) {
 
   /* Evenly spaced from a random start, in fixed point. */
   const uint32_t span = (uint32_t)(highest - lowest) << 16;
-  const uint32_t tries = (uint32_t)size_min(c->search->style->cuts_tried, highest - lowest);
+  const uint32_t tries = (uint32_t)size_min(c->search->learner->cuts_tried, highest - lowest);
   const uint32_t step = (span + tries - 1) / tries;
   for (uint32_t at = (uint32_t)stream_below(c->search->stream, step); at < span; at += step) {
     const size_t bin = lowest + (at >> 16);
@@ -103,20 +103,20 @@ static void settle_split(const struct boost_search *search, struct leaf *leaf) {
 }
 
 void find_split(const struct boost_search *search, struct leaf *leaf) {
-  const struct tree_style *style = search->style;
-  const double own = style->monotone == NULL
+  const struct base_learner *learner = search->learner;
+  const double own = learner->monotone == NULL
                          ? residual_of(leaf->total) / ridged(search, leaf->total)
                          : leaf_value(search, leaf, leaf->total);
   const double unsplit = merit_at(search, leaf->total, own),
-               least = style->least_curvature / search->unit;
+               least = learner->least_curvature / search->unit;
   struct contest c = {.search = search,
                       .leaf = leaf,
-                      .ridge = style->ridge / search->unit,
+                      .ridge = learner->ridge / search->unit,
                       .merit = unsplit > 0 ? unsplit : 0,
                       .least_curvature = least < INT32_MAX ? (uint32_t)least + 1 : INT32_MAX};
   const double to_beat = c.merit;
   const size_t width = search->binned->width;
-  for (size_t k = 0; k < width && (k < style->columns_tried || c.merit == to_beat); k++) {
+  for (size_t k = 0; k < width && (k < learner->columns_tried || c.merit == to_beat); k++) {
     const size_t drawn = k + stream_below(search->stream, width - k);
     const uint32_t column = search->columns[drawn];
     search->columns[drawn] = search->columns[k];

@@ -22,7 +22,7 @@ static inline uint32_t curvature_of(moments m) {
   return (uint32_t)m;
 }
 
-struct tree_style {
+struct base_learner {
   size_t leaves;
   size_t columns_tried; /* drawn afresh for each leaf */
   size_t cuts_tried;    /* in a column, at random between the leaf's least and greatest value */
@@ -32,7 +32,7 @@ struct tree_style {
 
 /* What the search needs besides the leaf. */
 struct boost_search {
-  const struct tree_style *style;
+  const struct base_learner *learner;
   const struct binned *binned;
   const size_t *first_slot; /* of each column in a histogram, and then its size */
   double unit;              /* the weight that a 1 in `moments` stands for */

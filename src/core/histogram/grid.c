@@ -6,7 +6,7 @@
 
 enum { AHEAD = 32 };
 
-static inline void add_mass(struct mass *to, const struct mass *more) {
+static inline void add_weights(struct weight_sums *to, const struct weight_sums *more) {
   for (size_t y = 0; y < 2; y++) {
     to->sum[y] += more->sum[y];
     to->squares[y] += more->squares[y];
@@ -19,26 +19,26 @@ static inline double pulled_share(double positive, double total, double parent, 
 }
 
 /* The row left out has its class's typical weight in the cell: its own, if it is alone there. */
-static inline double typical_row(const struct mass *mass, size_t y) {
-  return mass->sum[y] > 0 ? mass->squares[y] / mass->sum[y] : 0;
+static inline double typical_row(const struct weight_sums *weights, size_t y) {
+  return weights->sum[y] > 0 ? weights->squares[y] / weights->sum[y] : 0;
 }
 
-static inline struct shares shares_of(const struct mass *mass, const struct shares *parent,
-                                      double shrink) {
-  const double positive = mass->sum[1], total = mass->sum[0] + positive;
+static inline struct shares shares_of(const struct weight_sums *weights,
+                                      const struct shares *parent, double shrink) {
+  const double positive = weights->sum[1], total = weights->sum[0] + positive;
   struct shares shares = {
       .all = total + shrink > 0 ? (positive + shrink * parent->all) / (total + shrink) : 0};
   for (size_t y = 0; y < 2; y++) {
-    const double row = typical_row(mass, y);
+    const double row = typical_row(weights, y);
     shares.without[y] =
         pulled_share(positive - (y ? row : 0), total - row, parent->without[y], shrink);
   }
   return shares;
 }
 
-static inline double squared_error(const struct mass *mass, const struct shares *shares) {
+static inline double squared_error(const struct weight_sums *weights, const struct shares *shares) {
   const double miss[2] = {shares->without[0], 1 - shares->without[1]};
-  return mass->sum[0] * miss[0] * miss[0] + mass->sum[1] * miss[1] * miss[1];
+  return weights->sum[0] * miss[0] * miss[0] + weights->sum[1] * miss[1] * miss[1];
 }
 
 void axis_intervals(const struct axis *axis, int level, int *interval) {
@@ -50,7 +50,7 @@ void axis_intervals(const struct axis *axis, int level, int *interval) {
 
 static struct grid_scratch new_scratch(struct job *job, size_t bins) {
   return (struct grid_scratch){.interval = job_alloc(job, bins, sizeof(int)),
-                               .mass = job_zeros(job, bins, sizeof(struct mass)),
+                               .weights = job_zeros(job, bins, sizeof(struct weight_sums)),
                                .size = job_zeros(job, bins, sizeof(size_t)),
                                .occupied = job_alloc(job, bins + 1, sizeof(uint64_t)),
                                .spare = job_alloc(job, bins, sizeof(uint64_t))};
@@ -65,8 +65,8 @@ struct grid grid_open(struct job *job, const struct grid_units *units, double sh
                       .spare_leaves = job_alloc(job, count, sizeof(size_t)),
                       .order = job_alloc(job, count, sizeof(uint32_t)),
                       .spare_order = job_alloc(job, count, sizeof(uint32_t)),
-                      .mass = job_alloc(job, count, sizeof(struct mass)),
-                      .spare_mass = job_alloc(job, count, sizeof(struct mass)),
+                      .weights = job_alloc(job, count, sizeof(struct weight_sums)),
+                      .spare_weights = job_alloc(job, count, sizeof(struct weight_sums)),
                       .scratch = job_alloc(job, job->threads, sizeof(struct grid_scratch))};
   size_t bins = 2;
   for (size_t j = 0; j < units->width; j++)
@@ -81,10 +81,10 @@ void grid_restart(struct grid *grid) {
   struct cell root = {.size = grid->units->count};
   for (size_t i = 0; i < root.size; i++) {
     grid->order[i] = (uint32_t)i;
-    grid->mass[i] = grid->units->mass[i];
-    add_mass(&root.mass, &grid->mass[i]);
+    grid->weights[i] = grid->units->weights[i];
+    add_weights(&root.weights, &grid->weights[i]);
   }
-  root.shares = shares_of(&root.mass, &(struct shares){0}, 0);
+  root.shares = shares_of(&root.weights, &(struct shares){0}, 0);
   grid->cells[0] = root;
   grid->leaves[0] = grid->steps = 0;
   grid->cell_count = grid->leaf_count = 1;
@@ -100,14 +100,14 @@ static size_t sum_intervals(const struct grid *grid, const struct cell *cell, co
     const size_t interval = (size_t)s->interval[bin[grid->order[i]]];
     s->occupied[occupied] = interval;
     occupied += s->size[interval]++ == 0;
-    add_mass(&s->mass[interval], &grid->mass[i]);
+    add_weights(&s->weights[interval], &grid->weights[i]);
   }
   return occupied;
 }
 
 static void clear_intervals(const struct grid_scratch *s, size_t occupied) {
   for (size_t k = 0; k < occupied; k++) {
-    s->mass[s->occupied[k]] = (struct mass){0};
+    s->weights[s->occupied[k]] = (struct weight_sums){0};
     s->size[s->occupied[k]] = 0;
   }
 }
@@ -121,18 +121,18 @@ struct errors {
 
 static void add_errors(struct errors *errors, const struct cell *cell, double shrink,
                        const struct grid_scratch *s, size_t occupied) {
-  const struct shares own = shares_of(&cell->mass, &cell->shares, 0);
-  errors->whole += squared_error(&cell->mass, &cell->shares);
+  const struct shares own = shares_of(&cell->weights, &cell->shares, 0);
+  errors->whole += squared_error(&cell->weights, &cell->shares);
   for (size_t k = 0; k < occupied; k++) {
-    const struct mass *mass = &s->mass[s->occupied[k]];
-    struct shares shares = shares_of(mass, &cell->shares, shrink);
-    errors->split += squared_error(mass, &shares);
+    const struct weight_sums *weights = &s->weights[s->occupied[k]];
+    struct shares shares = shares_of(weights, &cell->shares, shrink);
+    errors->split += squared_error(weights, &shares);
     for (size_t y = 0; y < 2; y++) {
-      const double others = mass->sum[0] + mass->sum[1] - typical_row(mass, y);
+      const double others = weights->sum[0] + weights->sum[1] - typical_row(weights, y);
       shares.without[y] =
           pulled_share(others * own.without[y], others, cell->shares.without[y], shrink);
     }
-    errors->blind += squared_error(mass, &shares);
+    errors->blind += squared_error(weights, &shares);
   }
 }
 
@@ -160,19 +160,20 @@ static void split_cell(struct grid *grid, size_t parent, const int *bin, size_t 
   sort_keys(s->occupied, s->spare, occupied);
   for (size_t k = 0, from = cell->from; k < occupied; k++) {
     const size_t interval = s->occupied[k], size = s->size[interval];
-    const struct mass *mass = &s->mass[interval];
+    const struct weight_sums *weights = &s->weights[interval];
     grid->cells[grid->cell_count++] = (struct cell){
-        *mass, shares_of(mass, &cell->shares, grid->shrink), parent, grid->steps, from, size};
+        *weights, shares_of(weights, &cell->shares, grid->shrink), parent, grid->steps, from, size};
     s->size[interval] = from;
     from += size;
   }
   for (size_t i = cell->from; i < cell->from + cell->size; i++) {
     const size_t to = s->size[s->interval[bin[grid->order[i]]]]++;
     grid->spare_order[to] = grid->order[i];
-    grid->spare_mass[to] = grid->mass[i];
+    grid->spare_weights[to] = grid->weights[i];
   }
   memcpy(grid->order + cell->from, grid->spare_order + cell->from, cell->size * sizeof(uint32_t));
-  memcpy(grid->mass + cell->from, grid->spare_mass + cell->from, cell->size * sizeof(struct mass));
+  memcpy(grid->weights + cell->from, grid->spare_weights + cell->from,
+         cell->size * sizeof(struct weight_sums));
 }
 
 void grid_take(struct grid *grid, struct step step) {
@@ -199,7 +200,7 @@ void grid_set_shrink(struct grid *grid, double shrink) {
   grid->shrink = shrink;
   for (size_t k = 1; k < grid->cell_count; k++) {
     struct cell *cell = &grid->cells[k];
-    cell->shares = shares_of(&cell->mass, &grid->cells[cell->parent].shares, shrink);
+    cell->shares = shares_of(&cell->weights, &grid->cells[cell->parent].shares, shrink);
   }
 }
 
@@ -207,7 +208,7 @@ double grid_error(const struct grid *grid) {
   double error = 0;
   for (size_t leaf = 0; leaf < grid->leaf_count; leaf++) {
     const struct cell *cell = &grid->cells[grid->leaves[leaf]];
-    error += squared_error(&cell->mass, &cell->shares);
+    error += squared_error(&cell->weights, &cell->shares);
   }
   return error;
 }

@@ -25,7 +25,7 @@ struct step {
 };
 
 /* For the negatives, then the positives: the weights of the rows, and their squares. */
-struct mass {
+struct weight_sums {
   double sum[2], squares[2];
 };
 
@@ -33,7 +33,7 @@ struct mass {
 struct grid_units {
   size_t count, width;
   const struct axis *axes;
-  const struct mass *mass;
+  const struct weight_sums *weights;
 };
 
 /* The share of positives from all rows, and without one negative or one positive. */
@@ -42,7 +42,7 @@ struct shares {
 };
 
 struct cell {
-  struct mass mass;
+  struct weight_sums weights;
   struct shares shares;
   size_t parent;
   size_t steps;      /* how many of the chain's steps define it */
@@ -52,7 +52,7 @@ struct cell {
 /* Where one worker sums a cell's units by interval. */
 struct grid_scratch {
   int *interval; /* of each bin */
-  struct mass *mass;
+  struct weight_sums *weights;
   size_t *size;
   uint64_t *occupied, *spare;
 };
@@ -64,7 +64,7 @@ struct grid {
   struct cell *cells;            /* parents first; siblings together, by interval */
   size_t *leaves, *spare_leaves; /* the finest cells, in the order of their intervals */
   uint32_t *order, *spare_order;
-  struct mass *mass, *spare_mass; /* of the units, in that order */
+  struct weight_sums *weights, *spare_weights; /* of the units, in that order */
   struct grid_scratch *scratch;
 };
 

@@ -101,7 +101,7 @@ static int deepest_level(const struct axis *axis, size_t units, int levels) {
 
 /* The best of k useless splits lowers the squared error by about 2 log(k) times a row's. */
 static double chance_gain(const struct grid *grid) {
-  const struct mass *all = &grid->cells[0].mass;
+  const struct weight_sums *all = &grid->cells[0].weights;
   const double total = all->sum[0] + all->sum[1], squares = all->squares[0] + all->squares[1];
   return 2 * log((double)grid->units->width) * grid_error(grid) * squares / (total * total);
 }

@@ -32,7 +32,7 @@ struct cutting {
   const double *weights;
   size_t most, sample;
   struct keyed_row *rows; /* 2 * sample a worker */
-  double *mass;           /* sample a worker */
+  double *tie_weights;    /* sample a worker */
   struct cuts *cuts;
 };
 
@@ -52,29 +52,31 @@ static size_t sample_column(const struct cutting *c, const double *values, struc
   return size;
 }
 
-/* Leaves the distinct keys at the front of the sorted `rows`, and their weights in `mass`. */
-static size_t merge_ties(struct keyed_row *rows, size_t size, const double *weights, double *mass) {
+/* Leaves the distinct keys at the front of the sorted `rows`, and their weights in `tie_weights`.
+ */
+static size_t merge_ties(struct keyed_row *rows, size_t size, const double *weights,
+                         double *tie_weights) {
   size_t distinct = 0;
   for (size_t i = 0; i < size; i++) {
     const double weight = weights == NULL ? 1 : weights[rows[i].row];
     if (distinct == 0 || rows[i].key != rows[distinct - 1].key) {
-      mass[distinct] = 0;
+      tie_weights[distinct] = 0;
       rows[distinct++].key = rows[i].key;
     }
-    mass[distinct - 1] += weight;
+    tie_weights[distinct - 1] += weight;
   }
   return distinct;
 }
 
 /* The weight of a bin, when each value that outweighs a bin counts as just one. */
-static double bin_weight(const double *mass, size_t distinct, size_t bins) {
+static double bin_weight(const double *tie_weights, size_t distinct, size_t bins) {
   double cap = INFINITY;
   for (size_t before = SIZE_MAX;;) {
     double light = 0;
     size_t heavy = 0;
     for (size_t k = 0; k < distinct; k++) {
-      heavy += mass[k] > cap;
-      light += mass[k] > cap ? 0 : mass[k];
+      heavy += tie_weights[k] > cap;
+      light += tie_weights[k] > cap ? 0 : tie_weights[k];
     }
     if (heavy >= bins || (before != SIZE_MAX && heavy <= before))
       return cap;
@@ -84,13 +86,13 @@ static double bin_weight(const double *mass, size_t distinct, size_t bins) {
 }
 
 /* A value goes to the bin that holds the middle of its weight. */
-static void place_cuts(const struct keyed_row *values, const double *mass, size_t distinct,
+static void place_cuts(const struct keyed_row *values, const double *tie_weights, size_t distinct,
                        size_t most, struct cuts *cuts) {
   const bool few = distinct <= most + 1;
-  const double cap = few ? 0 : bin_weight(mass, distinct, most + 1);
+  const double cap = few ? 0 : bin_weight(tie_weights, distinct, most + 1);
   double below = 0, previous = 0;
   for (size_t k = 0; k < distinct && cuts->count < most; k++) {
-    const double share = few ? 1 : fmin(mass[k] / cap, 1), bin = floor(below + share / 2);
+    const double share = few ? 1 : fmin(tie_weights[k] / cap, 1), bin = floor(below + share / 2);
     if (k > 0 && bin > previous)
       cuts->at[cuts->count++] =
           cut_between(double_of_key(values[k - 1].key), double_of_key(values[k].key));
@@ -109,10 +111,10 @@ static void cut_column(void *context, size_t j, size_t worker) {
   if (values == NULL)
     return;
   struct keyed_row *rows = c->rows + 2 * c->sample * worker;
-  double *mass = c->mass + c->sample * worker;
+  double *tie_weights = c->tie_weights + c->sample * worker;
   const size_t size = sample_column(c, values, rows);
   sort_rows(rows, rows + c->sample, size);
-  place_cuts(rows, mass, merge_ties(rows, size, c->weights, mass), c->most, cuts);
+  place_cuts(rows, tie_weights, merge_ties(rows, size, c->weights, tie_weights), c->most, cuts);
 }
 
 struct cuts *cuts_of_table(struct job *job, const struct table *table, const double *weights,
@@ -123,10 +125,10 @@ struct cuts *cuts_of_table(struct job *job, const struct table *table, const dou
                       .sample = size_min(table->rows, SAMPLE_ROWS)};
   c.cuts = job_alloc(job, table->width, sizeof *c.cuts);
   c.rows = job_alloc(job, 2 * c.sample * job->threads, sizeof *c.rows);
-  c.mass = job_alloc(job, c.sample * job->threads, sizeof *c.mass);
+  c.tie_weights = job_alloc(job, c.sample * job->threads, sizeof *c.tie_weights);
   parallel_for(job, table->width, 40.0 * (double)(c.sample * table->width), cut_column, &c);
   job_free(job, c.rows);
-  job_free(job, c.mass);
+  job_free(job, c.tie_weights);
   return c.cuts;
 }
 

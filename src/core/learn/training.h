@@ -5,8 +5,8 @@
 #include "base/bits.h"
 #include "base/table.h"
 
-/* Several members may be fitted, to be averaged or compared. Member m does not see the rows of fold
- * m + 1 if m < held_folds. */
+/* Several fold models may be fitted, to be averaged or compared. Fold model m does not see the rows
+ * of fold m + 1 if m < held_folds. */
 struct training {
   struct table table;
   const uint64_t *positive;
@@ -19,8 +19,8 @@ static inline double row_weight(const struct training *data, size_t row) {
   return data->weights == NULL ? 1 : data->weights[row];
 }
 
-static inline bool is_held_out(const struct training *data, size_t member, size_t row) {
-  return member < data->held_folds && (size_t)data->fold[row] == member + 1;
+static inline bool is_held_out(const struct training *data, size_t model, size_t row) {
+  return model < data->held_folds && (size_t)data->fold[row] == model + 1;
 }
 
 /* A stored model has a number for each category, in this order: missing, unseen, each level. */

@@ -11,7 +11,7 @@
 enum { PATIENCE = 2 };
 static const double FIRST_FIRMNESS = 0.05;
 
-struct climb {
+struct maximisation {
   struct job *job;
   const struct linear_plan *plan;
   struct model_matrix matrix;
@@ -21,24 +21,24 @@ struct climb {
 };
 
 static double loss_at(void *context, const double *coefficients) {
-  struct climb *c = context;
+  struct maximisation *c = context;
   matrix_times(&c->matrix, coefficients, c->scores);
   return -smooth_w(&c->smoother, c->scores, c->weights);
 }
 
 static void loss_gradient(void *context, double *gradient) {
-  struct climb *c = context;
+  struct maximisation *c = context;
   smooth_w_slopes(&c->smoother, c->scores, c->weights, c->pulls);
   matrix_transposed_times(&c->matrix, c->pulls, gradient);
   for (size_t k = 0; k < c->plan->terms.coefficient_count; k++)
     gradient[k] = -gradient[k];
 }
 
-/* A member past the held folds sees every row. */
-static void solve(struct climb *c, size_t member, double ridge, double *x) {
+/* A fold model past the held folds sees every row. */
+static void solve(struct maximisation *c, size_t model, double ridge, double *x) {
   const struct training *data = &c->plan->data;
   for (size_t i = 0; i < data->table.rows; i++)
-    c->weights[i] = is_held_out(data, member, i) ? 0 : row_weight(data, i);
+    c->weights[i] = is_held_out(data, model, i) ? 0 : row_weight(data, i);
   const struct ridge_problem problem = {c->plan->terms.coefficient_count,
                                         ridge,
                                         c->stiffness,
@@ -49,16 +49,16 @@ static void solve(struct climb *c, size_t member, double ridge, double *x) {
   lbfgs_minimise(c->descent, &problem, x);
 }
 
-/* The unsmoothed W of a member's held-out rows, whose scores it writes. */
-static double held_w(struct climb *c, size_t member, const double *x, double *held_out) {
+/* The unsmoothed W of a fold model's held-out rows, whose scores it writes. */
+static double held_w(struct maximisation *c, size_t model, const double *x, double *held_out) {
   const struct training *data = &c->plan->data;
   matrix_times(&c->matrix, x, c->scores);
   size_t count = 0, distinct = 0;
   for (size_t i = 0; i < data->table.rows; i++)
-    count += is_held_out(data, member, i);
+    count += is_held_out(data, model, i);
   struct keyed_row *rows = job_alloc(c->job, 2 * count, sizeof *rows);
   for (size_t i = 0, k = 0; i < data->table.rows; i++)
-    if (is_held_out(data, member, i)) {
+    if (is_held_out(data, model, i)) {
       rows[k++] = (struct keyed_row){key_of_double(c->scores[i]), i};
       held_out[i] = c->scores[i];
     }
@@ -81,37 +81,37 @@ static void spread(double *x, size_t size, double fall) {
     x[k] *= factor;
 }
 
-static void choose_ridge(struct climb *c, struct linear_fit *fit) {
+static void choose_ridge(struct maximisation *c, struct linear_fit *fit) {
   const struct linear_plan *plan = c->plan;
-  const size_t size = plan->terms.coefficient_count, members = plan->data.held_folds;
+  const size_t size = plan->terms.coefficient_count, models = plan->data.held_folds;
   const size_t rows = plan->data.table.rows;
-  double *x = job_zeros(c->job, members * size, sizeof *x);
+  double *x = job_zeros(c->job, models * size, sizeof *x);
   double *held_out = job_alloc(c->job, rows, sizeof *held_out);
   for (size_t i = 0; i < rows; i++)
     held_out[i] = NAN;
   for (size_t r = 0; r < plan->ridge_count && r <= fit->best + PATIENCE; r++) {
     fit->held_w[r] = 0;
-    for (size_t m = 0; m < members; m++) {
-      const double done = (double)(r * members + m) / (double)((plan->ridge_count + 1) * members);
+    for (size_t m = 0; m < models; m++) {
+      const double done = (double)(r * models + m) / (double)((plan->ridge_count + 1) * models);
       job_stage(c->job, done, done);
       if (r > 0)
         spread(x + m * size, size, plan->ridges[r - 1] / plan->ridges[r]);
       solve(c, m, plan->ridges[r], x + m * size);
-      fit->held_w[r] += held_w(c, m, x + m * size, held_out) / (double)members;
+      fit->held_w[r] += held_w(c, m, x + m * size, held_out) / (double)models;
     }
     fit->ridges_tried = r + 1;
     if (r == 0 || fit->held_w[r] > fit->held_w[fit->best] + plan->worthwhile) {
       fit->best = r;
-      memcpy(fit->members, x, members * size * sizeof *x);
+      memcpy(fit->models, x, models * size * sizeof *x);
       memcpy(fit->held_out, held_out, rows * sizeof *held_out);
     }
   }
 }
 
 void fit_linear(struct job *job, const struct linear_plan *plan, struct linear_fit *fit) {
-  const size_t size = plan->terms.coefficient_count, members = plan->data.held_folds;
+  const size_t size = plan->terms.coefficient_count, models = plan->data.held_folds;
   job_stage(job, 0, 0);
-  struct climb c = {.job = job, .plan = plan, .matrix = model_matrix_of(job, &plan->terms)};
+  struct maximisation c = {.job = job, .plan = plan, .matrix = model_matrix_of(job, &plan->terms)};
   c.smoother = new_smoother(job, &plan->phi, &plan->data);
   c.weights = job_alloc(job, c.matrix.padded, sizeof *c.weights);
   c.scores = job_alloc(job, c.matrix.padded, sizeof *c.scores);
@@ -121,14 +121,14 @@ void fit_linear(struct job *job, const struct linear_plan *plan, struct linear_f
   matrix_mean_squares(&c.matrix, &plan->data, c.stiffness);
 
   fit->ridges_tried = 0;
-  fit->best = members > 0 ? 0 : plan->ridge_count - 1;
-  if (members > 0)
+  fit->best = models > 0 ? 0 : plan->ridge_count - 1;
+  if (models > 0)
     choose_ridge(&c, fit);
   for (size_t k = 0; k < size; k++) {
     fit->coefficients[k] = 0;
-    for (size_t m = 0; m < members; m++)
-      fit->coefficients[k] += fit->members[m * size + k] / (double)members;
+    for (size_t m = 0; m < models; m++)
+      fit->coefficients[k] += fit->models[m * size + k] / (double)models;
   }
-  for (size_t r = members > 0 ? fit->best : 0; plan->refit && r <= fit->best; r++)
-    solve(&c, members, plan->ridges[r], fit->coefficients);
+  for (size_t r = models > 0 ? fit->best : 0; plan->refit && r <= fit->best; r++)
+    solve(&c, models, plan->ridges[r], fit->coefficients);
 }

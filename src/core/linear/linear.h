@@ -23,9 +23,9 @@ struct linear_plan {
 struct linear_fit {
   double *held_w; /* for each ridge tried */
   size_t ridges_tried, best;
-  double *members;      /* the coefficients without each held fold, end to end */
-  double *held_out;     /* each row's score from the member that did not see it, or NaN */
-  double *coefficients; /* from all rows if the plan says `refit`, else the members' mean */
+  double *models;       /* the coefficients without each held fold, end to end */
+  double *held_out;     /* each row's score from the fold model that did not see it, or NaN */
+  double *coefficients; /* from all rows if the plan says `refit`, else the fold models' mean */
   double *squares;      /* the mean square of what each coefficient multiplies */
 };
 
