@@ -50,9 +50,9 @@ calibration_table <- function(tally, scale) {
   ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed),
                    length(x)))
   ends <- if (length(x) <= calibration_bins) seq_along(x) else ends[ends > 0]
-  mass <- tally$positives + tally$negatives
+  weight <- tally$positives + tally$negatives
   rows <- rows_per_weight(tally)
-  list(x = run_sums(x * mass, ends) / run_sums(mass, ends),
+  list(x = run_sums(x * weight, ends) / run_sums(weight, ends),
        positives = rows * run_sums(tally$positives, ends),
        negatives = rows * run_sums(tally$negatives, ends))
 }
@@ -67,26 +67,26 @@ calibration_knots <- function(bins, pieces) {
 # penalty on changes of slope pulls toward a plain logistic curve. As in Platt's scaling, each class
 # lends one row to the other, so that separated classes give finite log-odds.
 fit_logits <- function(bins, knots) {
-  mass <- bins$positives + bins$negatives
+  weight <- bins$positives + bins$negatives
   events <- bins$positives * (1 - 1 / (sum(bins$positives) + 2)) +
     bins$negatives / (sum(bins$negatives) + 2)
   spread <- diff(range(knots)) / 4
   widths <- diff(knots) / spread
   ramps <- pmin(pmax(outer(bins$x, head(knots, -1), "-") / spread, 0),
-                rep(widths, each = length(mass)))
+                rep(widths, each = length(weight)))
   design <- cbind(1, ramps)
   bends <- diff(diag(ncol(design)))[-1, , drop = FALSE]
   penalty <- 4 * crossprod(bends)
   loss <- function(b) {
     logit <- drop(design %*% b)
-    -sum(events * logit + mass * plogis(-logit, log.p = TRUE)) + sum(b * penalty %*% b) / 2
+    -sum(events * logit + weight * plogis(-logit, log.p = TRUE)) + sum(b * penalty %*% b) / 2
   }
   gradient <- function(b) {
-    drop(crossprod(design, mass * plogis(design %*% b) - events) + penalty %*% b)
+    drop(crossprod(design, weight * plogis(design %*% b) - events) + penalty %*% b)
   }
-  hessian <- function(b) crossprod(design, drop(mass * dlogis(design %*% b)) * design) + penalty
+  hessian <- function(b) crossprod(design, drop(weight * dlogis(design %*% b)) * design) + penalty
   least <- c(-Inf, rep(1e-3, length(widths)))
-  start <- c(qlogis(sum(events) / sum(mass)), least[-1])
+  start <- c(qlogis(sum(events) / sum(weight)), least[-1])
   best <- nlminb(start, loss, gradient, hessian, lower = least)$par
   cumsum(c(best[1], best[-1] * widths))
 }

@@ -19,11 +19,11 @@ merge_runs <- function(tally, ends) numbered(pool_blocks(tally, ends))
 
 # `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/tally/cuts.h.
 cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02) {
-  mass <- tally$positives + tally$negatives
+  weight <- tally$positives + tally$negatives
   found <- if (cut == "auc") {
     .Call(C_best_cuts, list(tally = tally, k = k, min_share = min_share))
   } else {
-    list(ends = quantile_ends(if (cut == "quantile") mass else tally$negatives, k), shortfall = 0)
+    list(ends = quantile_ends(if (cut == "quantile") weight else tally$negatives, k), shortfall = 0)
   }
   c(strata_at(tally, found$ends, held_out, min_share), shortfall = found$shortfall)
 }
@@ -39,9 +39,9 @@ strata_at <- function(tally, ends, held_out, min_share) {
 ends_at <- function(tally, cuts) cumsum(tabulate(stratum_of(tally$score, cuts), length(cuts) + 1))
 
 # Merges each stratum that is too light with its lighter neighbour.
-heavy_ends <- function(mass, ends, min_share) {
+heavy_ends <- function(weight, ends, min_share) {
   repeat {
-    shares <- run_sums(mass, ends) / sum(mass)
+    shares <- run_sums(weight, ends) / sum(weight)
     j <- which.min(shares)
     if (shares[j] >= min_share * (1 - 1e-9)) return(ends)
     beside <- c(Inf, shares, Inf)[j + c(0, 2)]
@@ -73,16 +73,16 @@ round_cuts <- function(low, high) {
   cuts
 }
 
-# The tally's rows at which the running share of `mass` comes nearest to 1 / k, 2 / k, ..., 1.
-quantile_ends <- function(mass, k) {
-  passed <- c(0, cumsum(mass)) / sum(mass)
+# The tally's rows at which the running share of `weight` comes nearest to 1 / k, 2 / k, ..., 1.
+quantile_ends <- function(weight, k) {
+  passed <- c(0, cumsum(weight)) / sum(weight)
   ends <- findInterval(seq_len(k - 1) / k, (head(passed, -1) + passed[-1]) / 2)
-  unique(c(ends[ends > 0], length(mass)))
+  unique(c(ends[ends > 0], length(weight)))
 }
 
 validate_strata <- function(strata) {
-  all(are_sound_cuts(strata$cuts), is_flag(strata$held_out),
+  all(is_descending(strata$cuts), is_flag(strata$held_out),
       length(tally_of(strata$tally)$score) == length(strata$cuts) + 1)
 }
 
-are_sound_cuts <- function(cuts) is.double(cuts) && is_ascending(rev(cuts))
+is_descending <- function(cuts) is.double(cuts) && is_ascending(rev(cuts))

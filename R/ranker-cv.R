@@ -41,17 +41,10 @@ ranker_cv <- function(learner, formula, data, folds = 5, ...) {
   row <- input$x[[1]]
   input$x <- input$x[-1]
   scores <- out_of_fold(input, function(training, columns) {
-    foreign_scores(fit_on(training, learn, settings), list2DF(columns), input$threads)
+    score_rows(fit_on(training, learn, settings), list2DF(columns), input$threads,
+               "The learner's model")
   })
   new_cv(input, scores, row)
-}
-
-check_learner <- function(learner) {
-  if (missing(learner)) abort("`learner` is missing. Give one such as `ranker_boost`.")
-  if (is.function(learner)) return(learner)
-  names <- c("boost", "histogram", "linear", "tree")
-  if (is.character(learner)) learner <- sub("^ranker_", "", learner)
-  get(paste0("ranker_", check_choice(learner, names, "learner")), topenv())
 }
 
 # The arguments that are the learner's own. The others are looked up in the data, so stay unread.
@@ -103,17 +96,17 @@ numbered_rows <- function(x, label, ...) {
 
 fit_on <- function(input, learn, settings) {
   rows <- list(list2DF(input$x), is_positive(input))
-  masses <- Filter(Negate(is.null), list(weights = input$weights, counts = input$counts))
-  check_learner_takes(learn, names(c(masses, settings)))
+  row_weights <- Filter(Negate(is.null), list(weights = input$weights, counts = input$counts))
+  check_learner_takes(learn, names(c(row_weights, settings)))
   if (!is.null(input$response)) {
     label <- tail(make.unique(c(names(input$x), input$label_name)), 1)
     rows[[1]][[label]] <- rows[[2]]
     # glm() and its like look for `weights` in the formula's environment.
-    env <- list2env(masses, parent = globalenv())
+    env <- list2env(row_weights, parent = globalenv())
     rows <- list(as.formula(call("~", as.name(label), quote(.)), env), rows[[1]])
   }
   withCallingHandlers(
-    do.call(learn, c(rows, masses, settings)),
+    do.call(learn, c(rows, row_weights, settings)),
     rocrank_one_class = function(e) {
       abort("One of `folds` holds all the rows of a class. Spread them.")
     },
@@ -132,22 +125,6 @@ check_learner_takes <- function(learn, arguments) {
     abort("`learner` has no argument ", listed(backticked(unknown)), ". Add it to the function, ",
           "or leave it out.")
   }
-}
-
-foreign_scores <- function(model, rows, threads) {
-  if (inherits(model, "rocrank_ranker")) return(predict(model, rows, threads = threads))
-  scores <- with_context(if (is.function(model)) model(rows) else predict(model, rows),
-                         "The learner's model failed on a fold")
-  if (!is.numeric(scores) || length(scores) != nrow(rows)) {
-    abort("The learner's model must give a number for each of a fold's ",
-          counted(nrow(rows), "row"), ", not ", describe(scores), ".")
-  }
-  if (anyNA(scores)) {
-    abort("The learner's model gave ", counted(sum(is.na(scores)), "missing score"), " for a ",
-          "fold's ", counted(nrow(rows), "row"), ". If predictors are missing, fill them in or ",
-          "drop those rows.")
-  }
-  as.double(scores)
 }
 
 new_cv <- function(input, scores, row) {
@@ -186,6 +163,6 @@ print.rocrank_cv <- function(x, ...) {
                           x$weights),
       sprintf("\nAUC %.3f on held-out rows, the mean over the folds\n\n", x$auc), sep = "")
   print(head(x$folds, 20), digits = 3, row.names = FALSE)
-  if (nrow(x$folds) > 20) cat("... and", counted(nrow(x$folds) - 20, "more fold"), "\n")
+  print_more(nrow(x$folds) - 20, "fold")
   invisible(x)
 }

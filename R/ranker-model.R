@@ -9,8 +9,7 @@
 #   strata            `cuts`, and a `tally` with a row a stratum: see ranker-cuts.R
 #   auc, held_out     an AUC, and whether it is from held-out rows
 #
-# Each learner has a method, tagged @export, for the generics below. A stepped learner (histogram,
-# tree, strata) scores a row with an estimate of its rate of positives, and each score is a stratum.
+# Each learner is listed in ranker-learners.R, and has a method, tagged @export, for these generics.
 
 model_format <- 1L
 
@@ -26,11 +25,9 @@ rule_importance <- function(fit) UseMethod("rule_importance")
 # The rule that the model's settings give on other rows, which have the same encoder.
 refit_rule <- function(fit, input) UseMethod("refit_rule")
 
-# A string for each stratum that stratum_of(score, cuts) makes, from the top. Stepped learners need
-# a method; the others' strata are ranges of the score.
+# A string for each stratum that stratum_of(score, cuts) makes, from the top. Piecewise constant
+# learners need a method; the others' strata are ranges of the score.
 format_rules <- function(fit, cuts = fit$strata$cuts) UseMethod("format_rules")
-
-is_piecewise_constant <- function(fit) inherits(fit, paste0("rocrank_", c("histogram", "tree", "strata")))
 
 # As predictor_input(), for `(formula, data)` or `(x, label)`, by place or by those names.
 learner_input <- function(formula, data, ..., x, label, .read = predictor_input) {

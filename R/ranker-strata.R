@@ -1,4 +1,4 @@
-# Strata are a stepped model on top of another. Their rule has:
+# Strata are a piecewise constant model on top of another. Their rule has:
 #
 #   model   what is cut: a learner's model, or a bare score (see ranker-score.R)
 #   cuts    the least score of `model` in each stratum but the last, from the top
@@ -122,7 +122,7 @@ scored_by_model <- function(fit, data, env, ..., .held_out) {
   list(model = fit, tally = tally_known(scores, input), own = own, scores = "out-of-fold")
 }
 
-# A model knows its training rows of each class, and a stepped one those of each stratum too.
+# A model knows its training rows of each class; if piecewise constant, of each stratum too.
 could_be_training_rows <- function(fit, input, own) {
   counts <- function(tally) as.double(c(positive_rows(tally), negative_rows(tally)))
   all(class_rows(input)[1:2] == fit$rows[1:2]) &&
@@ -142,13 +142,13 @@ rule_scores.rocrank_strata <- function(fit, columns, threads) {
 #' @export
 check_rule.rocrank_strata <- function(fit) {
   rule <- fit$rule
-  sound_model <- if (inherits(rule$model, "rocrank_score")) {
+  valid_model <- if (inherits(rule$model, "rocrank_score")) {
     isTRUE(rule$model$rule$sign %in% c(-1, 1)) && length(fit$encoder$names) == 1
   } else {
     is.list(check_model(rule$model))
   }
-  all(sound_model, identical(rule$model$encoder, fit$encoder), are_sound_cuts(rule$cuts),
-      are_sound_cuts(rule$rates), rule$rates >= 0, rule$rates <= 1,
+  all(valid_model, identical(rule$model$encoder, fit$encoder), is_descending(rule$cuts),
+      is_descending(rule$rates), rule$rates >= 0, rule$rates <= 1,
       length(rule$rates) == length(rule$cuts) + 1, identical(fit$strata$cuts, head(rule$rates, -1)),
       isTRUE(fit$settings$scores %in% c("given", "held-out", "out-of-fold")))
 }

@@ -52,14 +52,14 @@ strata_table <- function(fit, newdata = NULL, conf.level = 0.95, ...) {
 }
 
 tally_table <- function(tally, conf.level) {
-  mass <- tally$positives + tally$negatives
+  weight <- tally$positives + tally$negatives
   rate <- rate_among(class_weights(tally, "positive"), class_weights(tally, "negative"), conf.level)
   running <- function(weight) if (sum(weight) > 0) cumsum(weight) / sum(weight) else NA_real_
   table <- data.frame(
     n = positive_rows(tally) + negative_rows(tally), positives = positive_rows(tally),
     rate = rate$estimate,
     conf.low = rate$conf.low, conf.high = rate$conf.high,
-    fpr = running(tally$negatives), tpr = running(tally$positives), share = mass / sum(mass)
+    fpr = running(tally$negatives), tpr = running(tally$positives), share = weight / sum(weight)
   )
   both <- !anyNA(table$fpr) && !anyNA(table$tpr)
   note_dropped(structure(table, auc = if (both) tally_auc(tally) else NA_real_), tally$dropped)
@@ -111,9 +111,7 @@ print.rocrank_strata_table <- function(x, ...) {
     cat("\n")
     print_rules(table$stratum, table$rule)
   }
-  if (nrow(x) > shown_strata) {
-    cat("... and", counted(nrow(x) - shown_strata, "more stratum", "more strata"), "\n")
-  }
+  print_more(nrow(x) - shown_strata, "stratum", "strata")
   if (!is.null(x[["stability"]])) print_comparison(attributes(x))
   invisible(x)
 }

@@ -110,8 +110,7 @@ print_strata_rules <- function(fit, lowest, words, most_strata, most_lines) {
   cat("\n", left[1], "  rule\n", sep = "")
   for (k in seq_along(shown)) {
     if (k > 1 && shown[k] > shown[k - 1] + 1) {
-      cat("    ... ", counted(count - length(shown), "more stratum", "more strata"),
-          ": see strata_table()\n", sep = "")
+      print_more(count - length(shown), "stratum", "strata", where = "strata_table()")
     }
     starts <- format(c(left[k + 1], character(length(rules[[k]]) - 1)), width = margin)
     cat(paste0(starts, rules[[k]], "\n"), sep = "")

@@ -82,5 +82,5 @@ test_that("weights reach a glm, and a learner without them is told so briefly", 
 test_that("missing scores are counted", {
   rows <- transform(infert, age = replace(age, c(1, 3), NA))
   expect_refusal(ranker_cv(function(formula, data) glm(formula, binomial, data), case ~ age, rows,
-                           folds = rep(1:2, 124)), "2 missing scores for a fold's 124 rows")
+                           folds = rep(1:2, 124)), "2 missing scores for 124 rows")
 })
