@@ -43,6 +43,9 @@ plot.rocrank_rocs <- plot.rocrank_roc
 #' @export
 plot.rocrank_tally <- plot.rocrank_roc
 
+#' @export
+plot.rocrank_tallies <- plot.rocrank_roc
+
 #' @rdname plot.rocrank_roc
 #' @export
 lines.rocrank_roc <- function(x, ..., band = FALSE, conf.level = 0.95, shade_fpr = NULL,

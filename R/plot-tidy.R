@@ -1,14 +1,13 @@
 #' Curves as ggplot2 plots and as tidy tables
 #'
 #' Where ggplot2 is installed, `autoplot()` gives what `plot()` draws, as a plot that can be themed
-#' and added to. Where generics is installed (broom loads it), `tidy()` gives a curve's or a tally's
-#' `as.data.frame()`, and the cells of an [auc_deficit()]. Tests are of class `htest`, which broom
-#' tidies itself.
+#' and added to. Where generics is installed (broom loads it), `tidy()` gives any curve, tally or
+#' table as a plain data frame, and the cells of an [auc_deficit()].
 #'
 #' @param object A result of [empirical_roc()], [empirical_pr()], [roc_band()] or [gains_table()].
-#' @param x A result of [empirical_roc()], [empirical_pr()], [rank_tally()] or [auc_deficit()].
+#' @param x A curve, a tally, a band, a table of measures, or a result of [auc_deficit()].
 #' @param labels `NULL`, or strings: the legend's text for each curve.
-#' @param ... Nothing more is taken.
+#' @param ... `autoplot()` takes nothing more, and `tidy()` ignores it.
 #' @inheritParams plot.rocrank_roc
 #' @inheritParams plot.rocrank_gains
 #' @return `autoplot()` gives a `ggplot`, and `tidy()` a data frame.
@@ -50,28 +49,28 @@ autoplot.rocrank_gains <- function(object, type = c("gains", "lift"), ..., label
 
 #' @rdname rocrank-tidy
 #' @exportS3Method generics::tidy
-tidy.rocrank_roc <- function(x, ...) {
-  check_no_dots(...)
-  each_table(curves_of(x, "x"), as.data.frame)
-}
+tidy.rocrank_roc <- function(x, ...) structure(as.data.frame(x), heading = NULL)
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_rocs <- tidy.rocrank_roc
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_pr <- function(x, ...) {
-  check_no_dots(...)
-  as.data.frame(x)
-}
+tidy.rocrank_pr <- tidy.rocrank_roc
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_prs <- tidy.rocrank_pr
+tidy.rocrank_prs <- tidy.rocrank_roc
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_tally <- tidy.rocrank_pr
+tidy.rocrank_tally <- tidy.rocrank_roc
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_deficit <- function(x, ...) {
-  check_no_dots(...)
-  check_deficit(x)$cells
-}
+tidy.rocrank_tallies <- tidy.rocrank_roc
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_band <- tidy.rocrank_roc
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_measures <- tidy.rocrank_roc
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_deficit <- function(x, ...) x$cells

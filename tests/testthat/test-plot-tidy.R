@@ -18,7 +18,10 @@ test_that("tidy() gives the tables", {
   skip_if_not_installed("generics")
   curves <- empirical_roc(am ~ mpg + gear, mtcars)
   for (x in list(curves, curves$mpg, curves$mpg$tally, empirical_pr(curves))) {
-    expect_equal(generics::tidy(x), as.data.frame(x))
+    expect_equal(generics::tidy(x, conf.int = TRUE), as.data.frame(x))
+  }
+  for (x in list(roc_band(curves), gains_table(curves))) {
+    expect_identical(generics::tidy(x), list2DF(c(x)))
   }
   deficit <- auc_deficit(c(1, 1, 2), c(0.1, 0.2, 0.3))
   expect_equal(generics::tidy(deficit), deficit$cells)

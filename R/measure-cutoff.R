@@ -1,0 +1,72 @@
+# The rules that pick a point of a curve.
+# A cut is the number of blocks, from the top, that are called positive.
+
+cuts_at_tpr <- function(rates, tpr) findInterval(tpr, rates$tpr, left.open = TRUE)
+
+cuts_at_fpr <- function(tally, fpr) {
+  rates <- tally_rates(tally)
+  cuts_at_tpr(rates, rates$tpr[findInterval(fpr + rate_tolerance, rates$fpr)])
+}
+
+# Where a line of each slope touches the curve from above.
+cuts_at_slope <- function(tally, slopes) {
+  rates <- tally_rates(tally)
+  vapply(slopes, function(slope) {
+    gain <- rates$tpr / (1 + slope) - rates$fpr / (1 + 1 / slope)
+    which.max(gain >= max(gain) - rate_tolerance / (2 + slope + 1 / slope)) - 1
+  }, 0)
+}
+
+# Ranking the thresholds among the scores compares every type of score exactly.
+cuts_at_threshold <- function(tally, threshold) {
+  both <- c(unclass(tally$score), unclass(threshold))
+  if (tally$type == "integer64") class(both) <- "integer64"
+  ranked <- tally_scores(both, logical(length(both)), blocks = TRUE, direction = tally$direction)
+  known <- seq_along(tally$score)
+  findInterval(ranked$block[-known], ranked$block[known])
+}
+
+positive_odds <- function(tally, prevalence) {
+  if (is.null(prevalence)) return(sum(tally$positives) / sum(tally$negatives))
+  prevalence / (1 - prevalence)
+}
+
+check_cost <- function(cost) {
+  if (!is_bare_number(cost) || length(cost) == 0 ||
+        !all(is.finite(cost) & cost > 0)) {
+    abort("`cost` must be finite numbers above 0, not ", describe(cost), ".")
+  }
+  as.double(cost)
+}
+
+threshold_kinds <- c(
+  double = "numbers", integer = "numbers", logical = "numbers", ordered = "levels of the score",
+  date = "dates", time = "times", duration = "time differences", integer64 = "integer64 values"
+)
+
+# The thresholds, in a type that compares with the tally's scores.
+check_threshold <- function(threshold, tally, name) {
+  value <- if (is.atomic(threshold) || inherits(threshold, "POSIXlt")) {
+    like_score(threshold, tally$score)
+  }
+  kind <- threshold_kinds[[tally$type]]
+  if (length(value) == 0 || !kind %in% threshold_kinds[as.character(score_type(value))] ||
+        any(is_missing_score(value))) {
+    abort("`", name, "` must be ", kind,
+          if (tally$type == "ordered") paste0(" (", listed(quoted(levels(tally$score))), ")"),
+          " with none missing, not ", describe(threshold), ".")
+  }
+  typed_like(as.vector(unclass(value)), value)
+}
+
+like_score <- function(value, score) {
+  if (is.ordered(score)) return(factor(score_text(value), levels(score), ordered = TRUE))
+  if (inherits(value, "POSIXlt")) return(as.POSIXct(value))
+  if (inherits(value, "difftime") && inherits(score, "difftime")) units(value) <- units(score)
+  if (inherits(score, "integer64") && is_bare_number(value) &&
+        isTRUE(all(value == trunc(value) & abs(value) <= 2^53))) {
+    need_package("bit64", "A numeric threshold for integer64 scores")
+    value <- bit64::as.integer64(value)
+  }
+  value
+}
