@@ -26,6 +26,35 @@ deferred_columns <- function(argument, name, data) {
   if (inherits(value, "formula")) all.vars(value) else if (is_string(value)) value
 }
 
+# A table in which to look arguments up when no formula names one. `env` is where the user called
+# from. With `caller_first`, the columns serve only a bare name and what fails without them.
+# `join(value, name)` has the last word on each value.
+table_scope <- function(data, env, caller_first = FALSE, join = function(value, name) value) {
+  list(data = data, env = env, caller_first = caller_first, join = join)
+}
+
+# An argument's value, and the columns that it took.
+look_up <- function(argument, name, scope) {
+  if (scope$caller_first && !is.name(argument$expression)) {
+    value <- tryCatch(argument$value(), error = identity)
+    if (!inherits(value, "error")) argument <- list(expression = NULL, value = function() value)
+  }
+  value <- resolve_deferred(argument, name, scope$data, scope$env)
+  list(value = if (!is.null(value)) scope$join(value, name),
+       columns = intersect(deferred_columns(argument, name, scope$data), names(scope$data)))
+}
+
+# The formula among a function's first two arguments, or NULL: `data |> f(formula)` puts it second.
+formula_of <- function(first, second) {
+  if (!missing(first) && inherits(first, "formula")) return(first)
+  if (!missing(second) && inherits(second, "formula")) second
+}
+
+# The other of the two, or NULL.
+data_of <- function(first, second) {
+  if (!missing(second)) if (inherits(second, "formula")) first else second
+}
+
 is_call_to <- function(x, names) is.call(x) && is.name(x[[1]]) && as.character(x[[1]]) %in% names
 
 term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)

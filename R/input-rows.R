@@ -1,15 +1,21 @@
-# Labelled rows, as every function on scores or predictors takes them: see ?"rocrank-arguments".
-# `x` is a vector, a matrix, or a named list of columns.
+# The one reader of rows, as every function on scores or predictors takes them: see
+# ?"rocrank-arguments". `x` is a vector, a matrix, or a named list of columns.
 
-# The result has: x; rows; bits (the positives; see is_positive()); classes (their names);
-# label_name; weights and counts (each NULL or above 0); extra; direction; na.rm; threads; dropped;
-# and for a formula, its terms, data and environment in `source`.
+# The result has: x; rows; label_name; weights and counts (each NULL or above 0); extra; direction;
+# na.rm; threads; dropped; what the outcome adds; and for a formula, its terms, data and environment
+# in `source`.
 #
-# `.extra` names more deferred() arguments with a value a row, such as `by`. `.check` checks and
-# returns x. `.missing` gives the rows that x lacks (NULL if none), or is NULL to keep them all.
+# .outcome   reads the label: see input-outcome.R.
+# .extra     names more deferred() arguments with a value a row, such as `by`.
+# .check     checks and returns x.
+# .missing   gives the rows that x lacks (NULL if none), or is NULL to keep them all.
+# .within    a table_scope() for the arguments, if there is no formula. `reserved` then names the
+#            columns that they took, and the label may be NULL.
+# .numbered  whether to add `origin`, each row's number as it was given.
 read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL, counts = NULL,
                       positive = NULL, direction = "higher", na.rm = FALSE, threads = NULL,
-                      .name, .extra = NULL, .check, .missing = NULL) {
+                      .name, .outcome = two_classes, .extra = NULL, .check = NULL, .missing = NULL,
+                      .within = NULL, .numbered = FALSE) {
   check_no_dots(...)
   if (missing(x)) abort("`", .name, "` is missing. Give the data, or a formula.")
   arguments <- .extra
@@ -18,23 +24,29 @@ read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL,
   if (!missing(counts)) arguments$counts <- deferred(counts)
   input <- if (inherits(x, "formula")) {
     gather_formula(x, label, data, arguments)
+  } else if (!missing(label) && inherits(label, "formula")) {
+    gather_formula(label, x, data, arguments)
   } else {
-    gather_vectors(x, label, data, arguments, .name)
+    gather_vectors(x, label, data, arguments, .name, .outcome, .within)
   }
   input$direction <- check_direction(direction)
   input$na.rm <- check_flag(na.rm, "na.rm")
   input$threads <- check_threads(threads)
-  input$x <- .check(input$x, input$label)
-  input$label <- check_label_type(input$label, input$label_name)
-  input$rows <- length(input$label)
-  check_lengths(input, .name)
-  classify_rows(select_rows(input), positive, .missing, .name)
+  if (!is.null(.check)) input$x <- .check(input$x, input[["label"]])
+  labelled <- is.null(.within) || !is.null(input[["label"]])
+  if (labelled) input$label <- .outcome$check(input[["label"]], input$label_name)
+  input$rows <- check_lengths(input, .name, by_label = is.null(.within))
+  if (.numbered) input$origin <- seq_len(input$rows)
+  input <- complete_input(select_rows(input), if (labelled) .outcome$pack, .missing, .name)
+  if (labelled) input <- .outcome$read(input, positive)
+  input$label <- input$packed <- NULL
+  input
 }
 
-gather_formula <- function(formula, label, data, arguments) {
-  if (!missing(label) && !is.null(label)) {
+gather_formula <- function(formula, table, data, arguments) {
+  if (!missing(table) && !is.null(table)) {
     if (!is.null(data)) abort("With a formula, give the label on its left and the table as `data`.")
-    data <- label
+    data <- table
   }
   data <- check_data(data)
   grouping <- arguments[names(arguments) != "subset"]
@@ -46,28 +58,42 @@ gather_formula <- function(formula, label, data, arguments) {
        source = list(terms = parts$terms, values = parts$x, data = data, env = parts$env))
 }
 
-gather_vectors <- function(x, label, data, arguments, name) {
+gather_vectors <- function(x, label, data, arguments, name, outcome, scope) {
   if (!is.null(data)) abort("`data` needs a formula as the first argument, as in label ~ score.")
-  if (missing(label)) abort("`label` is missing. Give the class of each row of `", name, "`.")
-  extra <- list()
-  for (each in names(arguments)) {
-    extra[[each]] <- with_context(arguments[[each]]$value(), "Cannot evaluate `", each, "`")
+  if (missing(label)) {
+    abort("`", outcome$name, "` is missing. Give the ", outcome$noun, " of each row of `", name,
+          "`.")
   }
-  list(x = x, label = label, label_name = "label", extra = extra)
+  input <- list(x = x, label = label, label_name = outcome$name, extra = list())
+  for (each in names(arguments)) {
+    found <- if (is.null(scope)) {
+      list(value = with_context(arguments[[each]]$value(), "Cannot evaluate `", each, "`"))
+    } else {
+      look_up(arguments[[each]], each, scope)
+    }
+    input$extra[[each]] <- found$value
+    input$reserved <- c(input$reserved, if (each != "subset") found$columns)
+  }
+  input
 }
 
-check_lengths <- function(input, name) {
-  check <- function(value, name) {
-    if (NROW(value) != input$rows) {
-      abort("`", name, "` has ", counted(NROW(value), "row"), " but `", input$label_name, "` has ",
-            format_count(input$rows), ". They must be equally long.")
+# Gives the number of rows: the label's, or else those of x.
+check_lengths <- function(input, name, by_label = TRUE) {
+  first <- if (by_label) input[["label"]] else if (is.list(input$x)) input$x[[1]] else input$x
+  rows <- NROW(first)
+  check <- function(value, own) {
+    if (NROW(value) != rows) {
+      abort("`", own, "` has ", counted(NROW(value), "row"), " but `",
+            if (by_label) input$label_name else name, "` has ", format_count(rows),
+            ". They must be equally long.")
     }
   }
   if (is.list(input$x)) {
-    for (k in which(lengths(input$x) != input$rows)) check(input$x[[k]], names(input$x)[k])
+    for (k in which(lengths(input$x) != rows)) check(input$x[[k]], names(input$x)[k])
   } else {
     check(input$x, name)
   }
+  if (!by_label && !is.null(input[["label"]])) check(input$label, input$label_name)
   for (argument in names(input$extra)) {
     value <- input$extra[[argument]]
     if (!is.atomic(value) || NCOL(value) != 1) {
@@ -75,6 +101,7 @@ check_lengths <- function(input, name) {
     }
     if (argument != "subset" || is.logical(value)) check(value, argument)
   }
+  rows
 }
 
 # Subsetting drops the class of an integer64 unless bit64 is loaded.
@@ -85,10 +112,8 @@ take <- function(x, rows) {
 }
 
 keep_raw_rows <- function(input, rows) {
-  input$x <- take(input$x, rows)
-  input$label <- input$label[rows]
-  input$extra <- take(input$extra, rows)
-  input$rows <- length(input$label)
+  for (part in c("x", "label", "extra", "origin")) input[[part]] <- take(input[[part]], rows)
+  input$rows <- length(seq_len(input$rows)[rows])
   input
 }
 
@@ -105,35 +130,6 @@ apply_subset <- function(input) {
   }
   input$extra$subset <- NULL
   keep_raw_rows(input, subset)
-}
-
-# Squares and products of weights must stay far from overflow and underflow.
-weight_limits <- c(1e-70, 1e70)
-
-check_weights <- function(values, name, whole) {
-  if (inherits(values, "integer64")) need_package("bit64", paste0("An integer64 `", name, "`"))
-  if (!is.numeric(values)) abort("`", name, "` must be numeric, not ", describe(values), ".")
-  values <- as.double(values)
-  most <- max(0, values, na.rm = TRUE)
-  if (min(0, values, na.rm = TRUE) < 0 || most == Inf) {
-    bad <- which(values < 0 | values == Inf)
-    abort("`", name, "` has ", counted(length(bad), "negative or infinite value"), ", the first ",
-          "in row ", bad[1], ". Each must be finite and at least 0.")
-  }
-  if (whole) check_counts(values, name)
-  if (most > weight_limits[2] || (most > 0 && most < weight_limits[1])) {
-    abort("The largest of `", name, "` must lie between 1e-70 and 1e70. Rescale them.")
-  }
-  values
-}
-
-check_counts <- function(values, name) {
-  if (any(values != trunc(values), na.rm = TRUE)) {
-    abort("`", name, "` must be whole numbers. For sampling weights, use `weights`.")
-  }
-  if (sum(values, na.rm = TRUE) >= 2^53) {
-    abort("`", name, "` must add up to less than 2^53. For larger numbers, use `weights`.")
-  }
 }
 
 # Applies the subset, and drops rows that weigh nothing.
@@ -161,73 +157,37 @@ drop_missing <- function(input, gaps) {
   keep_raw_rows(input, !gone)
 }
 
-classify_rows <- function(input, positive, missing_in, name) {
-  packed <- pack_label(input$label, input$threads)
+missing_rows <- function(x) if (NCOL(x) > 1) !complete.cases(x) else is.na(x)
+
+# Drops or refuses the rows that lack a value, and moves the weights and counts out of `extra`.
+complete_input <- function(input, pack, missing_in, name) {
+  label <- input[["label"]]
+  input$packed <- if (!is.null(pack)) pack(label, input$threads)
   gaps <- if (!is.null(missing_in)) missing_in(input$x, name)
-  if (is.null(packed) && anyNA(input$label)) gaps[[input$label_name]] <- is.na(input$label)
+  if (is.null(input$packed) && anyNA(label)) gaps[[input$label_name]] <- missing_rows(label)
   for (argument in names(input$extra)) {
     if (anyNA(input$extra[[argument]])) gaps[[argument]] <- is.na(input$extra[[argument]])
   }
   input$dropped <- 0
   if (length(gaps) > 0) {
     input <- drop_missing(input, gaps)
-    packed <- pack_label(input$label, input$threads)
+    input$packed <- if (!is.null(pack)) pack(input$label, input$threads)
   }
-  if (input$rows == 0) abort("There are no rows to use. Both classes need at least one.")
-  if (is.null(packed)) {
-    first <- if (is.list(input$x)) input$x[[1]] else input$x
-    packed <- pack_label(tidy_label(input$label, input$label_name, first))
+  if (input$rows == 0) {
+    abort("`", if (is.null(label)) name else input$label_name, "` has no rows to use.")
   }
-  classes <- label_classes(packed, input$rows, positive, input$label_name)
-  input$bits <- classes$bits
-  input$classes <- classes$names
   input$weights <- input$extra[["weights"]]
   input$counts <- input$extra[["counts"]]
-  input$label <- input$extra$subset <- input$extra$weights <- input$extra$counts <- NULL
+  input$extra$subset <- input$extra$weights <- input$extra$counts <- NULL
   input
 }
 
 # Some rows of a finished input, such as one group or one fold. They may lack a class.
 keep_rows <- function(input, rows, positive = is_positive(input)) {
-  positive <- positive[rows]
-  for (part in c("x", "weights", "counts", "extra")) input[[part]] <- take(input[[part]], rows)
-  input$bits <- pack_bits(positive)
-  input$rows <- length(positive)
+  if (!is.null(input$bits)) input$bits <- pack_bits(positive[rows])
+  for (part in c("x", "weights", "counts", "extra", "outcome", "origin")) {
+    input[[part]] <- take(input[[part]], rows)
+  }
+  input$rows <- length(seq_len(input$rows)[rows])
   input
-}
-
-# Each row's weight times its count, or NULL if all rows weigh the same.
-case_weights <- function(input) {
-  if (is.null(input$weights)) input$counts else input$weights * (input$counts %||% 1)
-}
-
-# A vector, matrix or data frame as a named list of plain columns. A matrix column is split.
-as_columns <- function(x, name) {
-  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
-  if (!(is.atomic(x) || is.list(x)) || is.null(x) || length(dim(x)) > 2) {
-    abort("`", name, "` must be a vector, matrix or data frame, not ", describe(x), ".")
-  }
-  if (is.matrix(x)) {
-    x <- setNames(lapply(seq_len(ncol(x)), function(j) unname(x[, j])), colnames(x))
-  } else if (is.atomic(x)) {
-    return(setNames(list(x), name))
-  }
-  if (length(x) == 0) abort("`", name, "` has no columns.")
-  names <- column_names(names(x), length(x))
-  x <- setNames(.subset(x, seq_along(names)), names)
-  nested <- vapply(x, function(column) length(dim(column)) == 2 || inherits(column, "POSIXlt"), NA)
-  if (!any(nested)) return(x)
-  parts <- lapply(seq_along(x), function(j) if (nested[j]) split_column(x[[j]], names[j]) else x[j])
-  do.call(c, parts)
-}
-
-split_column <- function(column, name) {
-  parts <- as_columns(column, name)
-  setNames(parts, if (length(parts) == 1) name else paste0(name, ".", names(parts)))
-}
-
-column_names <- function(names, count) {
-  if (is.null(names)) return(paste0("V", seq_len(count)))
-  blank <- is.na(names) | !nzchar(names)
-  replace(names, blank, paste0("V", which(blank)))
 }

@@ -24,6 +24,9 @@
 #'   rows), its mean `eta`, its amount of each part, and its `share` of `deficit`. A misordered pair
 #'   is charged half to each of its cells.
 #' * `dropped`: the rows that `na.rm` removed.
+#'
+#' `as.data.frame()` gives the cells, and `summary()` one row with the areas and the parts. `plot()`
+#' shows what the cells that lose most lose to each part.
 #' @references Clémençon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.
 #' @examples
@@ -37,7 +40,7 @@ optimal_roc <- function(eta, ...) {
   if (inherits(eta, "formula") || "direction" %in% ...names()) {
     abort("optimal_roc() ranks by `eta` itself. Give numbers, with no formula or `direction`.")
   }
-  input <- eta_input(check_eta(eta, "eta"), eta, ...)
+  input <- eta_input(check_eta(eta, "eta"), eta, ..., .missing = NULL)
   new_roc(eta_tally(input, input$x, "higher"), "eta")
 }
 
@@ -45,9 +48,6 @@ optimal_roc <- function(eta, ...) {
 #' @export
 auc_deficit <- function(score, eta, ...) {
   if (missing(score)) abort("`score` is missing. Give the scores, or a formula eta ~ score.")
-  if (missing(eta) && !inherits(score, "formula")) {
-    abort("`eta` is missing. Give each row's true probability.")
-  }
   input <- eta_input(score, eta, ...)
   tally <- eta_tally(input, input$x, input$direction, blocks = TRUE)
   best <- tally_auc(eta_tally(input, input$eta, "higher"))
@@ -69,43 +69,26 @@ check_eta <- function(eta, name) {
   as.double(eta)
 }
 
-# As score_input(), with probabilities for the label. The result has `eta`, and each row's `mass`.
-eta_input <- function(score, eta, ..., data = NULL, subset = NULL, weights = NULL, counts = NULL,
-                      direction = "higher", na.rm = FALSE, threads = NULL) {
-  check_no_dots(...)
-  arguments <- list(subset = deferred(subset), weights = deferred(weights),
-                    counts = deferred(counts))
-  arguments <- arguments[!c(missing(subset), missing(weights), missing(counts))]
-  input <- if (inherits(score, "formula")) {
-    gather_formula(score, eta, data, arguments)
-  } else {
-    modifyList(gather_vectors(score, eta, data, arguments, "score"), list(label_name = "eta"))
+true_probabilities <- list(
+  name = "eta", noun = "true probability", check = check_eta,
+  read = function(input, positive) {
+    if (all(input$label == 0) || all(input$label == 1)) {
+      abort("`", input$label_name, "` leaves a class empty. It needs a value above 0 and one ",
+            "below 1.", class = "rocrank_one_class")
+    }
+    c(input, list(eta = input$label))
   }
-  input$x <- as_columns(check_scores(input$x, NULL), "score")
-  if (length(input$x) != 1) abort("`score` has several columns. Give one at a time.")
-  input$label <- check_eta(input$label, input$label_name)
-  input$rows <- length(input$label)
-  input$na.rm <- check_flag(na.rm, "na.rm")
-  input$dropped <- 0
-  check_lengths(input, "score")
-  input <- complete_eta_rows(select_rows(input))
-  mass <- case_weights(input$extra) %||% rep(1, input$rows)
-  list(x = input$x[[1]], eta = input$label, mass = mass * (input$rows / sum(mass)),
-       direction = check_direction(direction), threads = check_threads(threads),
-       dropped = input$dropped)
-}
+)
 
-complete_eta_rows <- function(input) {
-  columns <- c(setNames(list(input$label), input$label_name), input$extra)
-  gaps <- Filter(any, lapply(columns, is.na))
-  if (!identical(input$x[[1]], input$label)) gaps <- c(missing_scores(input$x, "score"), gaps)
-  if (length(gaps) > 0) input <- drop_missing(input, gaps)
-  if (all(input$label == 0) || all(input$label == 1)) {
-    abort("`", input$label_name,
-          "` leaves a class empty. It needs a value above 0 and one below 1.",
-          class = "rocrank_one_class")
-  }
-  input
+# As score_input(), with probabilities for the label. The result has `eta`, and each row's `mass`.
+eta_input <- function(score, eta, ..., .missing = missing_scores) {
+  refuse_arguments("positive", ...)
+  input <- read_rows(score, eta, ..., .name = "score", .outcome = true_probabilities,
+                     .check = check_scores, .missing = .missing)
+  if (score_count(input) != 1) abort("`score` has several columns. Give one at a time.")
+  input$x <- score_column(input, 1)
+  mass <- case_weights(input) %||% rep(1, input$rows)
+  c(input, list(mass = mass * (input$rows / sum(mass))))
 }
 
 # The tally in which each row is part positive and part negative.
@@ -170,4 +153,17 @@ print.rocrank_deficit <- function(x, ...) {
     print(x$cells[head(order(-x$cells$share), 5), ], digits = 3, row.names = FALSE)
   }, "Cannot print `x`")
   invisible(x)
+}
+
+#' @export
+summary.rocrank_deficit <- function(object, ...) {
+  check_no_dots(...)
+  areas <- check_deficit(object)[c("auc", "strict_auc", "optimal_auc", "deficit", "strict_deficit")]
+  with_context(list2DF(c(areas, as.list(object$parts), cells = nrow(object$cells))),
+               "Cannot summarise `object`")
+}
+
+#' @export
+as.data.frame.rocrank_deficit <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(check_deficit(x)$cells, row.names)
 }

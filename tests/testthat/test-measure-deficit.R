@@ -57,3 +57,14 @@ test_that("bad probabilities are refused", {
   expect_refusal(auc_deficit(1:2), "`eta` is missing")
   expect_refusal(optimal_roc(c(0.1, 0.2), wieghts = 1:2), "wieghts")
 })
+
+test_that("a deficit has a summary, a table and a plot", {
+  deficit <- auc_deficit(c(1, 1, 2, 3), c(0.2, 0.6, 0.9, 0.5))
+  row <- summary(deficit)
+  expect_equal(row$misordered + row$within, row$optimal_auc - row$auc)
+  expect_identical(row$cells, 3L)
+  expect_identical(as.data.frame(deficit), deficit$cells)
+  pdf(NULL)
+  on.exit(dev.off())
+  expect_identical(plot(deficit, main = "Loss"), deficit)
+})
