@@ -29,7 +29,7 @@ further_calls <- function() {
          phi = phi_push(2)),
     list("homogeneity_test", x = table[table$y == 1, -1], y = table[table$y == 0, -1], B = 3,
          ranker = "linear", method = "permutation"),
-    list("draw_labelling", key = 1:2, index = 1, units = 9, positives = 4),
+    list("first_group", design = list(sizes = 9L, positives = 4L, key = 1:2), index = 1),
     scored("empirical_w", phi = phi_custom(exp), weights = table$age),
     scored("w_test", method = "permutation", B = 99), scored("w_test", method = "exact"),
     scored("auc_test", interval = "bootstrap", B = 100, phi = phi_push(2)),
@@ -47,7 +47,7 @@ recorded_requests <- function(most = 2) {
     }
     .Call(routine, request)
   })
-  for (call in c(sample_calls(), further_calls())) {
+  for (call in c(sample_calls(), further_calls(), area_calls("binding_calls_", sample_table()))) {
     in_scratch_folder(do.call(package[[call[[1]]]], call[-1], envir = package))
   }
   recorded

@@ -13,6 +13,11 @@ sample_models <- function(table = sample_table()) {
   c(models, list(ranker_strata(models[[3]], table), ranker_strata(y ~ size, table)))
 }
 
+# The calls that the functions named PREFIX_AREA(table) in helper-calls-AREA.R give.
+area_calls <- function(prefix, table) {
+  do.call(c, lapply(unname(area_functions(prefix)), function(calls) calls(table)))
+}
+
 # Each is a list: the function's name, then its arguments by name.
 sample_calls <- function() {
   table <- sample_table()
@@ -44,7 +49,8 @@ sample_calls <- function() {
       list("drift_report", reference = halves[[1]], current = halves[[2]], B = 99),
       list("write_drift_report", report = drift_report(halves[[1]], halves[[2]], B = 99),
            file = "report.html")
-    )
+    ),
+    area_calls("export_calls_", table)
   )
 }
 

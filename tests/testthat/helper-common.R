@@ -52,3 +52,32 @@ skip_if_one_process <- function() {
   testthat::skip_if(nzchar(Sys.getenv("ROCRANK_ONE_PROCESS")), "this run has one process")
   testthat::skip_on_os("windows")
 }
+
+# Evaluates `code`, which gives one p-value or several under a true null, until Wald's sequential
+# test tells a size of `level` from twice that. A sound test fails at most once in 1,000 seeds, and
+# one of twice the size passes at most once in 20. It takes about 85 draws, or 185 at level 0.05.
+expect_level <- function(code, level = 0.1) {
+  code <- substitute(code)
+  caller <- parent.frame()
+  draws <- rejected <- 0
+  open <- TRUE
+  repeat {
+    p <- eval(code, new.env(parent = caller))
+    stopifnot(is.numeric(p), length(p) > 0, !anyNA(p))
+    draws <- draws + 1
+    rejected <- rejected + (p <= level)
+    ratio <- rejected * log(2) + (draws - rejected) * log((1 - 2 * level) / (1 - level))
+    open <- open & ratio > -log(20)
+    inflated <- open & ratio >= log(1000)
+    if (any(inflated) || !any(open)) break
+  }
+  testthat::expect(!any(inflated), sprintf("P-value %d is at most %g in %d of %d draws.",
+                                           which(inflated), level, rejected[inflated], draws))
+}
+
+# What each area's helper file defines under a name that starts with `prefix`, by area.
+area_functions <- function(prefix) {
+  helpers <- environment(area_functions)
+  names <- ls(helpers, pattern = paste0("^", prefix))
+  setNames(mget(names, helpers), substring(names, nchar(prefix) + 1))
+}
