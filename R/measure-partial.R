@@ -24,8 +24,25 @@ area_request <- function(curve, region) {
 
 area_within <- function(curve, region) .Call(C_partial_area, area_request(curve, region))
 
-mcclish <- function(area, region) {
+# The area under the broken line, and what a row of each class in each block adds to its error.
+partial_influence <- function(tally, region) {
+  request <- area_request(list(tally = tally, ties = "half"), region)
+  influence <- .Call(C_partial_influence, request)
+  if (region$mirrored) influence <- mirror_influence(influence)
+  c(list(estimate = .Call(C_partial_area, request)), influence)
+}
+
+mirror_influence <- function(influence) {
+  list(positive = rev(influence$negative), negative = rev(influence$positive))
+}
+
+# The least area, the diagonal's and the region's.
+partial_range <- function(region) {
   span <- region_span(region)
-  chance <- diff(span) * mean(span)
-  (1 + (area - chance) / (diff(span) - chance)) / 2
+  diff(span) * c(0, mean(span), 1)
+}
+
+mcclish <- function(area, region) {
+  range <- partial_range(region)
+  (1 + (area - range[2]) / (range[3] - range[2])) / 2
 }

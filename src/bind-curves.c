@@ -16,6 +16,16 @@ SEXP bind_partial_area(struct job *job, SEXP request) {
   return Rf_ScalarReal(partial_area(&tally, &region));
 }
 
+SEXP bind_partial_influence(struct job *job, SEXP request) {
+  const struct tally tally = field_tally(request, "tally");
+  const struct region region = region_of(request);
+  SEXP result = PROTECT(new_result((const char *[]){"positive", "negative", ""}));
+  double *positive = add_doubles(result, 0, tally.size);
+  partial_influence(job, &tally, &region, positive, add_doubles(result, 1, tally.size));
+  UNPROTECT(1);
+  return result;
+}
+
 SEXP bind_partial_limit(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
   const struct region region = region_of(request);

@@ -35,6 +35,7 @@ binding bind_measure_tally;
 binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
+binding bind_partial_influence;
 binding bind_partial_limit;
 binding bind_permutation;
 binding bind_permuted_sums;
@@ -87,6 +88,7 @@ static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
+static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
@@ -140,6 +142,7 @@ static const R_CallMethodDef routines[] = {
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
+  {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-static const double unseen_rows = 0.5;
+static const double pseudo_observation = 0.5;
 
 static double clamp(double x, double least, double most) {
   return x < least ? least : x > most ? most : x;
@@ -43,7 +43,7 @@ double partial_area(const struct tally *t, const struct region *region) {
   return clamp((double)(area / t->total_positive), 0, region->to - region->from);
 }
 
-/* One class, with a block for the unseen rows at each end. */
+/* One class, with a block for a pseudo-observation at each end. */
 struct side {
   double *start, *share; /* each block's share of the class, before and after the tilt */
   double *unit;          /* a typical row's share, in each block */
@@ -57,7 +57,7 @@ struct tilted {
 };
 
 static struct side side_of(struct job *job, const double *weight, const double *squares,
-                           size_t size, bool unseen_on_top) {
+                           size_t size, double pseudo_rows, bool on_top) {
   double *room = job_zeros(job, 4 * (size + 2), sizeof *room);
   const struct side s = {room, room + (size + 2), room + 2 * (size + 2), room + 3 * (size + 2)};
   double total = 0, total_squares = 0;
@@ -66,14 +66,14 @@ static struct side side_of(struct job *job, const double *weight, const double *
     total_squares += squares[k];
   }
   const double typical = total_squares / total;
-  total += unseen_rows * typical;
+  total += pseudo_rows * typical;
   for (size_t k = 0; k < size; k++) {
     s.share[k + 1] = s.start[k + 1] = weight[k] / total;
     s.unit[k + 1] = weight[k] > 0 ? squares[k] / weight[k] / total : 0;
   }
-  const size_t end = unseen_on_top ? 0 : size + 1;
+  const size_t end = on_top ? 0 : size + 1;
   s.unit[end] = typical / total;
-  s.share[end] = s.start[end] = unseen_rows * s.unit[end];
+  s.share[end] = s.start[end] = pseudo_rows * s.unit[end];
   return s;
 }
 
@@ -120,11 +120,27 @@ static void tilt(const struct side *s, size_t size, double strength) {
     s->share[k] /= total;
 }
 
+static struct tilted untilted(struct job *job, const struct tally *t, double pseudo_rows,
+                              bool upward) {
+  return (struct tilted){
+      .size = t->size + 2,
+      .positive = side_of(job, t->positive, t->positive_squares, t->size, pseudo_rows, upward),
+      .negative = side_of(job, t->negative, t->negative_squares, t->size, pseudo_rows, !upward)};
+}
+
+void partial_influence(struct job *job, const struct tally *t, const struct region *region,
+                       double *positive, double *negative) {
+  struct tilted c = untilted(job, t, 0, true);
+  measure(&c, region);
+  for (size_t k = 0; k < t->size; k++) {
+    positive[k] = c.positive.influence[k + 1];
+    negative[k] = c.negative.influence[k + 1];
+  }
+}
+
 double partial_limit(struct job *job, const struct tally *t, const struct region *region,
                      double z) {
-  struct tilted c = {.size = t->size + 2,
-                     .positive = side_of(job, t->positive, t->positive_squares, t->size, z > 0),
-                     .negative = side_of(job, t->negative, t->negative_squares, t->size, z <= 0)};
+  struct tilted c = untilted(job, t, pseudo_observation, z > 0);
   measure(&c, region);
   for (int halves = 1; halves <= 2 && c.error > 0; halves++) {
     job_poll(job);
