@@ -7,7 +7,7 @@
 #'
 #' @param x,object A model from any learner. `tidy()` also takes a result of [ranker_cv()].
 #' @param ... Arguments of [lines.rocrank_roc()], of [autoplot.rocrank_roc()] or of
-#'   [strata_table()].
+#'   [strata_table()]. `tidy()` ignores any others.
 #' @return `lines()` gives `x`, invisibly; `autoplot()` a `ggplot`; and `tidy()` a data frame.
 #' @examples
 #' strata <- ranker_strata(am ~ mpg, mtcars, k = 3)
@@ -29,17 +29,19 @@ autoplot.rocrank_ranker <- function(object, ...) {
 #' @rdname lines.rocrank_ranker
 #' @exportS3Method generics::tidy
 tidy.rocrank_ranker <- function(x, ...) {
-  table <- strata_table(x, ...)
-  list2DF(unclass(table)[names(table)])
+  taken <- c(names(formals(strata_table)), row_arguments, "threads", "")
+  as.data.frame(ignoring(setdiff(...names(), c(taken, NA)), strata_table)(x, ...))
 }
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_strata_table <- function(x, ...) as.data.frame(x)
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_importance <- function(x, ...) list2DF(unclass(x)[names(x)])
 
 #' @rdname lines.rocrank_ranker
 #' @exportS3Method generics::tidy
-tidy.rocrank_cv <- function(x, ...) {
-  check_no_dots(...)
-  if (!is.list(x) || !is.data.frame(x$folds)) abort("`x` is damaged. Call ranker_cv() again.")
-  x$folds
-}
+tidy.rocrank_cv <- function(x, ...) check_cv(x, "x")$folds
 
 strata_curve <- function(fit) {
   rows <- if (isTRUE(fit$strata$held_out)) "held-out" else "training"

@@ -20,8 +20,7 @@ plot.rocrank_strata <- function(x, ...) {
 #' @rdname plot.rocrank_strata
 #' @export
 plot.rocrank_strata_table <- function(x, ...) {
-  if (!is_whole_strata_table(x)) abort("`x` has lost or gained columns. Plot the whole table.")
-  table <- x[rev(seq_len(nrow(x))), ]
+  table <- check_strata_table(x, "x")[rev(seq_len(nrow(x))), ]
   if (anyNA(table$positives)) {
     plot_shares(table, ...)
   } else {

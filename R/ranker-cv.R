@@ -149,6 +149,11 @@ new_cv <- function(input, scores, row) {
   cv
 }
 
+check_cv <- function(cv, name) {
+  if (is.list(cv) && is.data.frame(cv$folds)) return(cv)
+  abort("`", name, "` is damaged. Call ranker_cv() again.")
+}
+
 fold_tallies <- function(cv) {
   lapply(split(seq_along(cv$fold), match(cv$fold, sort(unique(cv$fold)))), function(rows) {
     tally_scores(cv$scores[rows], cv$label[rows], cv$weights[rows], cv$counts[rows])

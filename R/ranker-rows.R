@@ -91,9 +91,11 @@ check_labelled <- function(input, name) {
   input
 }
 
+row_arguments <- c("label", "subset", "weights", "counts", "na.rm")
+
 check_no_row_arguments <- function(..., threads = NULL) {
   check_threads(threads)
-  given <- intersect(...names(), c("label", "subset", "weights", "counts", "na.rm"))
+  given <- intersect(...names(), row_arguments)
   if (length(given) > 0) abort("`", given[1], "` applies to `newdata`, which is not given.")
   check_no_dots(...)
 }

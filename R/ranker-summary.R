@@ -29,3 +29,76 @@ print.rocrank_model_summary <- function(x, ...) {
   }
   invisible(x)
 }
+
+#' Strata and cross-validations as plain tables
+#'
+#' A model stands for its [strata_table()]. `as.data.frame()` gives that table as a plain data frame,
+#' `confint()` the interval of each stratum's rate, and `summary()` of the table its totals. Of a
+#' [ranker_cv()], `summary()` gives the AUC and `as.data.frame()` each row's out-of-fold score.
+#'
+#' @param x,object A model, or a result of [strata_table()] or [ranker_cv()].
+#' @param row.names,optional Not used.
+#' @param parm The numbers of the strata to give; by default all.
+#' @param level A number between 0 and 1: the confidence. A table has only the level it was made at.
+#' @param ... For a model, arguments of [strata_table()].
+#' @return A data frame; or from `confint()`, a matrix with a row a stratum and a column a limit.
+#' @examples
+#' strata <- ranker_strata(case ~ spontaneous, infert)
+#' confint(strata, level = 0.9)
+#' summary(strata_table(strata, infert[1:100, ]))
+#' @name rocrank-strata-methods
+NULL
+
+#' @rdname rocrank-strata-methods
+#' @export
+as.data.frame.rocrank_ranker <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(ignoring("stringsAsFactors", strata_table)(x, ...))
+}
+
+#' @export
+as.data.frame.rocrank_strata_table <- function(x, row.names = NULL, optional = FALSE, ...) x[]
+
+#' @rdname rocrank-strata-methods
+#' @export
+confint.rocrank_ranker <- function(object, parm, level = 0.95, ...) {
+  confint(strata_table(object, conf.level = check_conf_level(level, "level"), ...), parm)
+}
+
+#' @export
+confint.rocrank_strata_table <- function(object, parm, level = attr(object, "conf.level"), ...) {
+  check_no_dots(...)
+  if (!identical(level, attr(check_strata_table(object, "object"), "conf.level"))) {
+    abort("The table has intervals at another `level`. Set `conf.level` in strata_table().")
+  }
+  limits <- matrix(c(object$conf.low, object$conf.high), ncol = 2,
+                   dimnames = list(as.character(object$stratum), limit_names(tails_of(level))))
+  if (missing(parm)) return(limits)
+  limits[check_parm(if (is.numeric(parm)) paste(parm) else parm, rownames(limits)), , drop = FALSE]
+}
+
+#' @rdname rocrank-strata-methods
+#' @export
+summary.rocrank_strata_table <- function(object, ...) {
+  check_no_dots(...)
+  table <- check_strata_table(object, "object")
+  list2DF(c(list(strata = nrow(table), n = sum(table$n), positives = sum(table$positives)),
+            attributes(table)[intersect(c("auc", "old_auc", "stability_index"),
+                                        names(attributes(table)))]))
+}
+
+#' @rdname rocrank-strata-methods
+#' @export
+summary.rocrank_cv <- function(object, ...) {
+  check_no_dots(...)
+  folds <- check_cv(object, "object")$folds
+  data.frame(folds = nrow(folds), n = sum(folds$n), positives = sum(folds$positives),
+             auc = object$auc)
+}
+
+#' @rdname rocrank-strata-methods
+#' @export
+as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...) {
+  cv <- check_cv(x, "x")
+  list2DF(Filter(Negate(is.null), list(row = cv$row, fold = cv$fold, label = cv$label,
+                                       score = cv$scores, weights = cv$weights, counts = cv$counts)))
+}

@@ -116,6 +116,11 @@ print.rocrank_strata_table <- function(x, ...) {
   invisible(x)
 }
 
+check_strata_table <- function(x, name) {
+  if (is_whole_strata_table(x)) return(x)
+  abort("`", name, "` has lost or gained columns. Use the whole table.")
+}
+
 is_whole_strata_table <- function(x) {
   columns <- c("stratum", "rule", "n", "positives", "rate", "conf.low", "conf.high", "fpr", "tpr",
                "share")

@@ -19,5 +19,7 @@ test_that("tidy() gives a model's strata and a cross-validation's folds", {
   expect_equal(generics::tidy(fit, newdata = infert)$rate, strata_table(fit, infert)$rate)
   set.seed(1)
   folds <- ranker_cv(ranker_histogram, case ~ spontaneous, infert, folds = 2)
-  expect_equal(generics::tidy(folds), folds$folds)
+  expect_equal(generics::tidy(folds, conf.int = TRUE), folds$folds)
+  expect_identical(generics::tidy(fit, infert, conf.int = TRUE, weights = parity),
+                   generics::tidy(strata_table(fit, infert, weights = parity)))
 })

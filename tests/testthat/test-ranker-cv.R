@@ -13,6 +13,8 @@ test_that("each row is scored by a fit that lacks its fold", {
   expect_equal(cv$folds$auc, unname(aucs))
   expect_equal(cv$auc, mean(aucs))
   expect_equal(ranker_cv(logistic, case ~ ., rows[1:3], folds = rows$part), cv)
+  expect_identical(summary(cv)$auc, cv$auc)
+  expect_identical(as.data.frame(cv)$score, cv$scores)
   expect_output(print(cv), "held-out")
   pdf(NULL)
   on.exit(dev.off())

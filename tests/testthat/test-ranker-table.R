@@ -55,3 +55,13 @@ test_that("every model's table agrees with predict(), prints and plots", {
   }
   expect_identical(par("mai", "pty"), before)
 })
+
+test_that("a model and its table give plain tables, totals and intervals", {
+  table <- strata_table(halves, conf.level = 0.9)
+  expect_identical(as.data.frame(halves, conf.level = 0.9), table[])
+  expect_identical(data.frame(halves), strata_table(halves)[])
+  expect_identical(confint(halves, level = 0.9), confint(table))
+  expect_equal(confint(table, 2), cbind("5 %" = c("2" = table$conf.low[1]), "95 %" = table$conf.high[1]))
+  expect_refusal(confint(table, level = 0.5), "conf.level")
+  expect_equal(summary(table), data.frame(strata = 2L, n = 100, positives = 40, auc = 11 / 12))
+})
