@@ -51,38 +51,81 @@ test_that("so do the functions on databases", {
   for (call in database_calls(con)) expect_no_faults(faults_of(call))
 })
 
-# What went wrong when each use met each damaged copy of an object.
-damage_faults <- function(object, uses, most) {
+# What went wrong when each use met each damaged copy of an object. A use refuses the copy, or
+# gives what it gives for the whole one. But other numbers in the same layout, or a tally without
+# its weights, may be another sound object, and then `is_right(copy)` must hold. `shows` only print
+# or draw.
+damage_faults <- function(object, uses, shows, is_right, most = 30) {
+  quietly <- function(use, x) {
+    set.seed(1)
+    suppressWarnings(suppressMessages(use(x)))
+  }
+  whole <- lapply(uses, quietly, object)
   copies <- damaged_copies(object, most)
-  unlist(lapply(names(uses), function(use) {
-    outcomes <- vapply(copies, function(copy) outcome_of(uses[[use]], list(copy)), "")
+  unlist(Map(function(copy, damage) {
+    may_differ <- grepl(" (reversed|zero|negative|huge)$|weighted gone", damage)
+    checks <- Map(function(use, wanted) {
+      function(copy) {
+        if (isTRUE(all.equal(quietly(use, copy), wanted))) return()
+        if (!may_differ) stop("another result, in silence")
+        if (!isTRUE(quietly(is_right, copy))) stop("a wrong result")
+      }
+    }, uses, whole)
+    outcomes <- vapply(c(checks, shows), outcome_of, "", list(copy))
     faults <- outcomes[!outcomes %in% c("done", "refused")]
-    sprintf("%s of %s%s: %s", use, class(object)[1], names(faults), faults)
-  }))
+    sprintf("%s of %s%s: %s", names(faults), class(object)[1], damage, faults)
+  }, copies, names(copies)))
 }
 
-test_that("a damaged model is refused, or still works", {
+test_that("a damaged model is refused, or gives a right result", {
+  con <- engine_connection("sqlite")
   table <- sample_table()
+  put_table(con, table)
   uses <- list(
-    print = print, summary = function(fit) print(summary(fit)), plot = plot, as_sql = as_sql,
-    predict = function(fit) stopifnot(!anyNA(predict(fit, table, "prob"))),
-    strata_table = function(fit) strata_table(fit, table), importance = ranker_importance,
-    strata = function(fit) ranker_strata(fit, table)
+    predict = function(fit) lapply(c("score", "prob", "stratum"), predict, object = fit,
+                                   newdata = table),
+    as_sql = function(fit) select_values(con, as_sql(fit, "prob", con)),
+    strata_table = function(fit) strata_table(fit, table)[c("n", "positives")],
+    importance = function(fit) ranker_importance(fit, table)$importance,
+    strata = function(fit) predict(ranker_strata(fit, table, held_out = TRUE), table)
   )
-  for (fit in sample_models(table)) expect_no_faults(in_scratch_folder(damage_faults(fit, uses,
-                                                                                     30)))
+  shows <- list(print = print, summary = function(fit) print(summary(fit)), plot = plot)
+  is_right <- function(fit) {
+    prob <- predict(fit, table, "prob")
+    rising <- order(predict(fit, table))
+    is_rate(prob) && !is.unsorted(round(prob[rising], 9)) &&
+      !is.unsorted(predict(fit, table, "stratum")[rising]) &&
+      isTRUE(all.equal(uses$as_sql(fit)[[1]], prob))
+  }
+  for (fit in sample_models(table)) {
+    expect_no_faults(in_scratch_folder(damage_faults(fit, uses, shows, is_right)))
+  }
 })
 
-test_that("a damaged tally or curve is refused, or still works", {
+test_that("a damaged tally or curve is refused, or gives a right result", {
   uses <- list(
-    print = print, table = as.data.frame, merge = function(x) c(x, x), auc = empirical_auc,
-    w = empirical_w, pr = empirical_pr, gains = gains_table, summary = rank_summary,
-    auc_test = auc_test, w_test = w_test, confint = confint, hull = roc_hull, band = roc_band,
-    point = operating_point, partial = function(x) partial_auc(x, c(0, 0.2), conf.level = 0.9)
+    auc = empirical_auc, w = empirical_w, hull = function(x) roc_hull(x)$tpr,
+    pr = function(x) empirical_pr(x)$precision, gains = function(x) gains_table(x)$lift,
+    summary = function(x) rank_summary(x)$conf.low, auc_test = function(x) auc_test(x)$p.value,
+    band = function(x) roc_band(x)$conf.low, point = function(x) operating_point(x)$tpr,
+    partial = function(x) partial_auc(x, c(0, 0.2), conf.level = 0.9)
   )
   table <- sample_table()
+  is_right <- function(tally) {
+    rank <- -seq_along(tally$score)
+    by_pairs <- auc_by_pairs(c(rank, rank), rep(c(TRUE, FALSE), each = length(rank)),
+                             weights = c(tally$positives, tally$negatives))
+    all.equal(as.vector(empirical_auc(tally)), by_pairs)
+  }
+  shows <- list(print = print, table = as.data.frame)
   weighted <- rank_tally(y ~ age, table, weights = exp(size))
-  expect_no_faults(damage_faults(weighted, uses, 30))
+  merge <- function(x) empirical_auc(c(x, x))
+  expect_no_faults(damage_faults(weighted, c(uses, merge = merge), shows, is_right))
+  # A curve is not stored, and only its tally is checked.
   curve <- empirical_roc(y ~ age, table)
-  expect_no_faults(in_scratch_folder(damage_faults(curve, c(uses, plot = plot), 30)))
+  on_curve <- function(use) function(tally) use(replace(curve, "tally", list(tally)))
+  uses <- c(uses, confint = confint, w_test = function(x) w_test(x)$p.value)
+  expect_no_faults(in_scratch_folder(damage_faults(
+    curve$tally, lapply(uses, on_curve), lapply(c(shows, plot = plot), on_curve), is_right
+  )))
 })
