@@ -6,7 +6,7 @@
 #' @section Intervals:
 #' All start from DeLong's variance, or for another `phi` from the linearisation of W.
 #' * `"logit"` works on the logit scale, with three guards that fade as the sample grows. It uses
-#'   Student's t. It adds one unseen row to each class's sum of squares, because a small sample
+#'   Student's t. It adds a pseudo-observation to each class's squares, because a small sample
 #'   from a good score often lacks the few rows that are ranked far wrong. And it is never wider
 #'   than Hoeffding's bound, which gives perfect separation a proper interval. It errs on the wide
 #'   side when few pairs are out of order, and so do its comparisons.
@@ -65,6 +65,7 @@
 #'   `difference`, its `std.error`, `conf.low` and `conf.high`, `statistic`, `df`, `p.value`, and
 #'   Holm's `p.holm`. The intervals are not adjusted for the number of pairs.
 #' * `covariance`: the matrix of the estimates' covariances.
+#' * `measure`: the name of what was estimated.
 #' * `dropped`: the rows that `na.rm` removed.
 #' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
 #'   under two or more correlated receiver operating characteristic curves: a nonparametric
@@ -91,136 +92,26 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
-  study <- if (!missing(score) && is_tallied(score)) {
+  set <- if (!missing(score) && is_tallied(score)) {
     if (!is.null(with_context(cluster, "A tally or curve has no rows for `cluster`"))) {
       abort("A tally or curve has no rows for `cluster`. Give the scores and labels.")
     }
     by <- with_context(by, "A tally or curve has no rows for `by`")
-    study_of_tallies(score, tallies_of(score, label, ...), by, phi, threads_in(...))
+    estimates_of_tallies(score, tallies_of(score, label, ...), by, phi, threads_in(...))
   } else {
     extra <- list(by = deferred(by), cluster = deferred(cluster))
-    study_of_rows(score_input(score, label, ..., .extra = extra), phi)
+    estimates_of_rows(score_input(score, label, ..., .extra = extra), phi)
   }
-  words <- format_data_name(score, substitute(score), substitute(label))
-  result <- test_study(study, settings, null)
-  result$data.name <- paste0(words, if (study$kind == "groups" && !is.null(study$input)) {
+  words <- format_data_name(formula_of(score, label), substitute(score), substitute(label))
+  set <- with_bootstrap(set, settings)
+  result <- test_estimates(set, settings, null)
+  result <- append(result, list(method = format_method(set, settings)),
+                   match("estimates", names(result)) - 1)
+  result$dropped <- set$tally$dropped
+  result$data.name <- paste0(words, if (set$kind == "groups" && !is_tallied(score)) {
     paste(" within", format_expression(substitute(by)))
-  }, "\n", format_test_rows(study))
+  }, "\n", format_test_rows(set))
   structure(result, class = c("rocrank_auc_test", "htest"))
 }
 
 threads_in <- function(..., threads = NULL) check_threads(threads)
-
-check_alternative <- function(alternative) {
-  check_choice(alternative, c("two.sided", "less", "greater"), "alternative")
-}
-
-test_settings <- function(interval, alternative, conf.level, B) {
-  settings <- list(interval = check_choice(interval, c("logit", "wald", "bootstrap"), "interval"),
-                   alternative = check_alternative(alternative),
-                   conf.level = check_conf_level(conf.level),
-                   B = check_whole(B, "B", 2, most_replicates))
-  c(settings, list(tails = tails_of(settings$conf.level, settings$alternative)))
-}
-
-check_null <- function(null, study, settings) {
-  count <- length(study$fits)
-  if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
-    abort("The test of ", count, " ", study$kind, " is that all are equal, and takes no `null` or ",
-          "`alternative`. Compare two of them for that.")
-  }
-  bounds <- if (count == 1) study$range[-2] else c(-1, 1) * width_of(study$range)
-  if (!is.null(null)) check_number(null, "null", bounds[1], bounds[2], open = TRUE)
-}
-
-# The study, ready for its intervals.
-prepare_study <- function(study, settings) {
-  if (settings$interval == "bootstrap" || length(study$phi$jumps) > 0) {
-    study <- with_bootstrap(study, settings$B)
-  }
-  names <- if (study$kind == "groups") paste("the group", quoted(names(study$fits)))
-  warn_unmeasured(study$fits, names %||% backticked(names(study$fits)))
-  if (settings$interval == "wald" && any(fit_values(study$fits, "variance") == 0, na.rm = TRUE)) {
-    warn("The variance is 0, as when the classes are perfectly separated, so Wald's interval is ",
-         "a single point. Use `interval = \"logit\"`.")
-  }
-  study$position <- positions_of(study$fits, study$range)
-  study
-}
-
-test_study <- function(study, settings, null) {
-  null <- check_null(null, study, settings)
-  study <- prepare_study(study, settings)
-  estimates <- estimates_table(study, settings)
-  covariance <- study$covariance %||% diag(estimates$std.error^2, nrow(estimates))
-  covariance[is.na(outer(estimates$std.error, estimates$std.error))] <- NA
-  dimnames(covariance) <- rep(list(estimates$name), 2)
-  test <- if (study$kind == "one") test_one else test_several
-  c(test(study, settings, null),
-    list(method = format_method(study, settings), estimates = estimates, covariance = covariance,
-         conf.level = settings$conf.level, dropped = study$tally$dropped))
-}
-
-# The method for each fit: a bootstrap with no spread has nothing to say.
-uses_logit <- function(study, settings) {
-  settings$interval == "logit" |
-    (settings$interval == "bootstrap" & fit_values(study$fits, "variance") %in% c(0, NA))
-}
-
-study_limits <- function(study, settings, tails) {
-  estimate <- unname(fit_values(study$fits, "estimate"))
-  bounds <- study$range[-2]
-  if (settings$interval == "wald") {
-    se <- sqrt(unname(fit_values(study$fits, "variance")))
-    return(holding(wald_limits(estimate, se, tails, bounds), estimate, tails))
-  }
-  limits <- default_limits(study, tails)
-  for (k in which(!uses_logit(study, settings))) {
-    limits[k, ] <- percentile_limits(study$replicates[, k], tails, bounds)
-  }
-  limits
-}
-
-estimates_table <- function(study, settings) {
-  limits <- study_limits(study, settings, tails_of(settings$conf.level))
-  rows <- unname(vapply(study$fits, function(fit) fit$rows, numeric(2)))
-  list2DF(list(
-    name = names(study$fits), estimate = unname(fit_values(study$fits, "estimate")),
-    std.error = sqrt(unname(fit_values(study$fits, "variance"))), conf.low = limits[, 1],
-    conf.high = limits[, 2], positives = rows[1, ], negatives = rows[2, ]
-  ))
-}
-
-test_one <- function(study, settings, null) {
-  fit <- study$fits[[1]]
-  gap <- without_rounding(fit$estimate - (null %||% fit$range[2]), fit$range)
-  null <- null %||% study$range[2]
-  deviate <- if (is.na(fit$variance) || gap == 0) {
-    0 * fit$variance
-  } else if (uses_logit(study, settings)) {
-    logit_deviate(study$position, to_position(null, study$range))
-  } else {
-    gap / sqrt(fit$variance)
-  }
-  name <- measure_name(study$phi)
-  list(statistic = c(z = deviate),
-       p.value = deviate_p(deviate, settings$alternative, certain = fit$variance == 0),
-       conf.int = structure(study_limits(study, settings, settings$tails)[1, ],
-                            conf.level = settings$conf.level),
-       estimate = setNames(fit$estimate, name), null.value = setNames(null, name),
-       stderr = sqrt(fit$variance), alternative = settings$alternative)
-}
-
-test_several <- function(study, settings, null) {
-  later <- rev(seq_len(length(study$fits) - 1))
-  pairs <- compare_pairs(study, settings, rep(seq_along(later), later),
-                         sequence(later, from = seq_along(later) + 1), null %||% 0)
-  shared <- list(estimate = fit_values(study$fits, "estimate"), pairs = pairs)
-  if (nrow(pairs) > 1) return(c(compare_all(study, settings), shared))
-  is_t <- is.finite(pairs$df)
-  c(list(statistic = setNames(pairs$statistic, if (is_t) "t" else "z"),
-         parameter = if (is_t) c(df = pairs$df), p.value = pairs$p.value,
-         conf.int = structure(c(pairs$conf.low, pairs$conf.high), conf.level = settings$conf.level),
-         null.value = setNames(null %||% 0, paste("difference in", measure_name(study$phi))),
-         stderr = pairs$std.error, alternative = settings$alternative), shared)
-}

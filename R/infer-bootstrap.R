@@ -1,4 +1,4 @@
-# Bootstrap replicates of a study's estimates: see R/infer-study.R.
+# Bootstrap replicates of a set of estimates: see R/infer-auc-estimates.R.
 
 most_replicates <- 1e7
 
@@ -13,53 +13,41 @@ tabled_measure <- function(phi, share, rows) {
 }
 
 # A matrix with a row a replicate and a column an estimate. A replicate that lacks a class is NaN.
-bootstrap_study <- function(study, B) {
-  if (B > most_replicates / length(study$fits)) {
-    abort("`B` times the ", length(study$fits), " estimates must be at most ",
+bootstrap_estimates <- function(set, B) {
+  if (B > most_replicates / length(set$each)) {
+    abort("`B` times the ", length(set$each), " estimates must be at most ",
           format_count(most_replicates), ". Lower `B`.")
   }
-  rows <- max(vapply(study$fits, function(fit) sum(fit$rows), 0))
-  request <- list(measure = tabled_measure(study$phi, study$share, rows), count = B,
-                  threads = study$threads, progress = progress_label("Bootstrap"))
-  replicates <- if (is.null(study$inputs)) {
-    unlist(lapply(study$fits, function(fit) {
-      .Call(C_bootstrap_tally, c(request, list(tally = fit$tally, key = draw_key())))
+  rows <- max(vapply(set$each, function(one) sum(one$rows), 0))
+  request <- list(measure = tabled_measure(set$phi, set$share, rows), count = B,
+                  threads = set$threads, progress = progress_label("Bootstrap"))
+  replicates <- if (is.null(set$design)) {
+    unlist(lapply(set$each, function(one) {
+      .Call(C_bootstrap_tally, c(request, list(tally = one$tally, key = draw_key())))
     }), use.names = FALSE)
   } else {
-    .Call(C_bootstrap_units, c(request, resampled_units(study), list(key = draw_key())))
+    .Call(C_bootstrap_units, c(request, resampled_units(set), list(key = draw_key())))
   }
   # The table is not quite W where there are weights, or more rows than steps.
-  shift <- vapply(study$fits, function(fit) {
-    fit$estimate - .Call(C_measure_tally, list(measure = request$measure, tally = fit$tally))
+  shift <- vapply(set$each, function(one) {
+    one$estimate - .Call(C_measure_tally, list(measure = request$measure, tally = one$tally))
   }, 0)
   matrix(replicates + rep(shift, each = B), B)
 }
 
-# Rows are drawn within their class. Clusters are drawn within their class and within their group,
-# unless some cluster has several.
-unit_strata <- function(input) {
-  cluster <- input$extra[["cluster"]]
-  if (is.null(cluster)) return(is_positive(input))
-  first <- !duplicated(cluster)
-  shared <- function(values) {
-    if (!is.null(values) && is_nested(cluster, values)) values[first] else integer(sum(first))
-  }
-  2L * shared(input$extra[["by"]]) + shared(is_positive(input))
-}
-
-resampled_units <- function(study) {
-  whole <- study$input
-  clustered <- !is.null(whole$extra[["cluster"]])
-  stratum <- unit_strata(whole)
+resampled_units <- function(set) {
+  clustered <- !is.null(set$design$cluster)
+  stratum <- resampling_strata(set$design)
   order <- order(stratum)
-  place <- order(order)
-  rankings <- Map(function(fit, input) {
-    list(unit = if (clustered) place[input$extra$cluster] else place, block = fit$tally$block,
-         blocks = length(fit$tally$score), bits = input$bits,
-         mass = if (clustered) case_weights(input) else input$weights)
-  }, study$fits, study$inputs)
+  unit <- order(order)
+  rankings <- lapply(set$each, function(one) {
+    design <- one$design
+    list(unit = if (clustered) unit[design$cluster] else unit, place = design$place,
+         places = length(one$tally$score), bits = design$bits,
+         weight = if (clustered) case_weights(design) else design$weights)
+  })
   list(rankings = rankings, stratum_end = cumsum(rle(stratum[order])$lengths),
-       copies = (if (!clustered) whole$counts[order]) %||% rep(1, length(order)))
+       copies = (if (!clustered) set$design$counts[order]) %||% rep(1, length(order)))
 }
 
 replicate_covariance <- function(replicates) {
@@ -68,17 +56,23 @@ replicate_covariance <- function(replicates) {
   crossprod(replace(centred, is.na(centred), 0)) / sqrt(outer(drawn, drawn))
 }
 
-# The study with the bootstrap's variances in place of the linearisation's.
-with_bootstrap <- function(study, B) {
-  study$replicates <- bootstrap_study(study, B)
-  covariance <- replicate_covariance(study$replicates)
-  if (!is.null(study$covariance)) study$covariance <- covariance
-  study$fits <- Map(function(fit, variance) {
-    fit$variance <- variance
-    fit$parts <- variance * proportions(1 / fit$size)
-    if (is.na(fit$estimate)) replace(fit, "variance", NA_real_) else settle_variance(fit)
-  }, study$fits, diag(covariance))
-  study
+# A `phi` with a jump has no linearisation, so it needs the bootstrap whatever the interval.
+with_bootstrap <- function(set, settings) {
+  if (settings$interval != "bootstrap" && length(set$phi$jumps) == 0) return(set)
+  with_replicates(set, bootstrap_estimates(set, settings$B))
+}
+
+# The set with the replicates' variances in place of the linearisation's.
+with_replicates <- function(set, replicates) {
+  set$replicates <- replicates
+  covariance <- replicate_covariance(replicates)
+  if (!is.null(set$covariance)) set$covariance <- covariance
+  set$each <- Map(function(one, variance) {
+    one$variance <- variance
+    one$parts <- variance * proportions(1 / one$effective)
+    if (is.na(one$estimate)) replace(one, "variance", NA_real_) else settle_variance(one)
+  }, set$each, diag(covariance))
+  set
 }
 
 percentile_limits <- function(replicates, tails, bounds) {

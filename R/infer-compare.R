@@ -1,4 +1,4 @@
-# Differences between a study's estimates, and the test that all are equal.
+# Differences between a set's estimates, and the test that all are equal.
 
 # A statistic of 0 with no variance behind it is no evidence on either side.
 deviate_p <- function(deviate, alternative, df = Inf, certain = FALSE) {
@@ -11,25 +11,25 @@ without_rounding <- function(difference, range) {
   replace(difference, which(abs(difference) < 1e-13 * max(abs(range))), 0)
 }
 
-compares_by_profile <- function(study, settings) {
-  settings$interval == "logit" && is.null(study$covariance)
+compares_by_profile <- function(set, settings) {
+  settings$interval == "logit" && is.null(set$covariance)
 }
 
 # A row for each pair of estimates: the first less the second.
-compare_pairs <- function(study, settings, first, second, null = 0) {
-  estimate <- unname(fit_values(study$fits, "estimate"))
-  variance <- unname(fit_values(study$fits, "variance"))
+compare_pairs <- function(set, settings, first, second, null = 0) {
+  estimate <- estimate_values(set$each, "estimate")
+  variance <- estimate_values(set$each, "variance")
   pairs <- list(first = first, second = second, difference = estimate[first] - estimate[second],
                 variance = variance[first] + variance[second])
-  if (!is.null(study$covariance)) {
-    left <- pairs$variance - 2 * study$covariance[cbind(first, second)]
+  if (!is.null(set$covariance)) {
+    left <- pairs$variance - 2 * set$covariance[cbind(first, second)]
     pairs$variance <- ifelse(left > 1e-12 * pairs$variance, left, 0)
   }
-  compare <- if (compares_by_profile(study, settings)) profile_pairs else wald_pairs
-  result <- compare(study, pairs, settings, null)
+  compare <- if (compares_by_profile(set, settings)) profile_pairs else wald_pairs
+  result <- compare(set, pairs, settings, null)
   p <- deviate_p(result$statistic, settings$alternative, result$df, pairs$variance == 0)
   list2DF(list(
-    first = names(study$fits)[first], second = names(study$fits)[second],
+    first = names(set$each)[first], second = names(set$each)[second],
     difference = pairs$difference, std.error = sqrt(pairs$variance), conf.low = result$limits[, 1],
     conf.high = result$limits[, 2], statistic = result$statistic,
     df = rep_len(result$df, length(p)),
@@ -39,37 +39,37 @@ compare_pairs <- function(study, settings, first, second, null = 0) {
 
 # The degrees of freedom behind each variance. Estimates on the same rows have none to lose but to
 # clusters and uneven weights, so that DeLong's test is the case without either.
-freedom_of <- function(study) {
-  units <- function(fit) max(min(sum(fit$size), fit$cluster_size) - 1, 1)
-  if (is.null(study$covariance)) return(unname(vapply(study$fits, units, 0)))
-  lost <- vapply(study$fits, function(fit) 1 / units(fit) - 1 / (sum(fit$rows) - 1), 0)
+freedom_of <- function(set) {
+  units <- function(one) max(min(sum(one$effective), one$effective_clusters) - 1, 1)
+  if (is.null(set$covariance)) return(unname(vapply(set$each, units, 0)))
+  lost <- vapply(set$each, function(one) 1 / units(one) - 1 / (sum(one$rows) - 1), 0)
   if (max(lost) > 1e-12) 1 / max(lost) else Inf
 }
 
-unseen_variances <- function(fits) unname(vapply(fits, function(fit) sum(unseen_variance(fit)), 0))
+pseudo_variances <- function(each) unname(vapply(each, function(one) sum(pseudo_variance(one)), 0))
 
-wald_pairs <- function(study, pairs, settings, null) {
+wald_pairs <- function(set, pairs, settings, null) {
   first <- pairs$first
   second <- pairs$second
-  df <- freedom_of(study)
-  if (is.null(study$covariance)) {
-    each <- unname(fit_values(study$fits, "variance"))
+  df <- freedom_of(set)
+  if (is.null(set$covariance)) {
+    each <- estimate_values(set$each, "variance")
     df <- pairs$variance^2 / (each[first]^2 / df[first] + each[second]^2 / df[second])
     df[which(pairs$variance == 0)] <- Inf
   }
-  gap <- without_rounding(pairs$difference - null, study$range)
+  gap <- without_rounding(pairs$difference - null, set$range)
   # A perfect and a constant score differ with no variance, yet not for certain.
-  unseen <- unseen_variances(study$fits)
+  pseudo <- pseudo_variances(set$each)
   degenerate <- which(pairs$variance == 0 & gap != 0)
-  se <- sqrt(replace(pairs$variance, degenerate, (unseen[first] + unseen[second])[degenerate]))
-  bounds <- c(-1, 1) * width_of(study$range)
+  se <- sqrt(replace(pairs$variance, degenerate, (pseudo[first] + pseudo[second])[degenerate]))
+  bounds <- c(-1, 1) * width_of(set$range)
   limits <- if (settings$interval == "logit") {
-    recovered_limits(study, pairs, settings$tails, bounds)
+    mover_limits(set, pairs, settings$tails, bounds)
   } else {
     wald_limits(pairs$difference, se, settings$tails, bounds, df)
   }
   for (k in which(settings$interval == "bootstrap" & pairs$variance > 0)) {
-    drawn <- study$replicates[, first[k]] - study$replicates[, second[k]]
+    drawn <- set$replicates[, first[k]] - set$replicates[, second[k]]
     limits[k, ] <- percentile_limits(drawn, settings$tails, bounds)
   }
   list(statistic = ifelse(gap == 0, 0 * se, gap / se), df = df, limits = limits)
@@ -77,12 +77,12 @@ wald_pairs <- function(study, pairs, settings, null) {
 
 # The method of variance estimates recovery: each estimate's distance to its own limit stands for
 # its standard error on that side, so the difference inherits their skew.
-recovered_limits <- function(study, pairs, tails, bounds) {
-  estimate <- unname(fit_values(study$fits, "estimate"))
-  se <- sqrt(unname(fit_values(study$fits, "variance")))
+mover_limits <- function(set, pairs, tails, bounds) {
+  estimate <- estimate_values(set$each, "estimate")
+  se <- sqrt(estimate_values(set$each, "variance"))
   tail <- max(tails)
-  reach <- abs(default_limits(study, rep(min(tail, 1 - tail), 2)) - estimate)
-  covariance <- study$covariance[cbind(pairs$first, pairs$second)]
+  reach <- abs(default_limits(set, rep(min(tail, 1 - tail), 2)) - estimate)
+  covariance <- set$covariance[cbind(pairs$first, pairs$second)]
   correlation <- covariance / (se[pairs$first] * se[pairs$second])
   correlation[!is.finite(correlation)] <- 0
   alike <- pairs$variance == 0 & correlation > 0
@@ -96,13 +96,13 @@ recovered_limits <- function(study, pairs, tails, bounds) {
 }
 
 # The statistic, its degrees of freedom and the p-value, for three or more estimates.
-compare_all <- function(study, settings) {
-  measured <- !is.na(fit_values(study$fits, "variance"))
+compare_all <- function(set, settings) {
+  measured <- !is.na(estimate_values(set$each, "variance"))
   if (sum(measured) < 2) return(chi_squared_result(NA_real_, NA_real_))
-  study$fits <- study$fits[measured]
-  study$position <- take(study$position, measured)
-  if (!is.null(study$covariance)) study$covariance <- study$covariance[measured, measured]
-  if (compares_by_profile(study, settings)) profile_all(study) else wald_all(study)
+  set$each <- set$each[measured]
+  set$position <- take(set$position, measured)
+  if (!is.null(set$covariance)) set$covariance <- set$covariance[measured, measured]
+  if (compares_by_profile(set, settings)) profile_all(set) else wald_all(set)
 }
 
 chi_squared_result <- function(statistic, df) {
@@ -111,22 +111,22 @@ chi_squared_result <- function(statistic, df) {
 }
 
 # The quadratic form of the estimates about their mean. Scores that rank alike lose it a degree of
-# freedom; estimates that differ where nothing varies get the unseen row's variance.
-wald_all <- function(study) {
-  estimate <- unname(fit_values(study$fits, "estimate"))
+# freedom; estimates that differ where nothing varies get the pseudo-observation's variance.
+wald_all <- function(set) {
+  estimate <- estimate_values(set$each, "estimate")
   count <- length(estimate)
-  covariance <- study$covariance %||% diag(fit_values(study$fits, "variance"))
+  covariance <- set$covariance %||% diag(estimate_values(set$each, "variance"))
   quadratic_form <- function(covariance) {
     means <- rowMeans(covariance)
     axes <- eigen(covariance - outer(means, means, `+`) + mean(means), symmetric = TRUE)
-    along <- without_rounding(drop(crossprod(axes$vectors, estimate - mean(estimate))), study$range)
+    along <- without_rounding(drop(crossprod(axes$vectors, estimate - mean(estimate))), set$range)
     varies <- axes$values > 1e-12 * max(diag(covariance))
     list(value = sum(along[varies]^2 / axes$values[varies]), rank = sum(varies),
          complete = all(abs(along[!varies]) <= 1e-8 * max(abs(along))))
   }
   form <- quadratic_form(covariance)
-  if (!form$complete) form <- quadratic_form(covariance + diag(unseen_variances(study$fits), count))
-  df <- if (is.null(study$covariance)) Inf else freedom_of(study)
+  if (!form$complete) form <- quadratic_form(covariance + diag(pseudo_variances(set$each), count))
+  df <- if (is.null(set$covariance)) Inf else freedom_of(set)
   if (df == Inf || form$rank == 0) return(chi_squared_result(form$value, form$rank))
   hotelling_result(form$value, form$rank, df)
 }

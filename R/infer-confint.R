@@ -24,8 +24,9 @@ confint.rocrank_roc <- function(object, parm, level = 0.95,
   tallies <- interval_tallies(object)
   if (!missing(parm)) tallies <- tallies[check_parm(parm, names(tallies))]
   limits <- vapply(seq_along(tallies), function(j) {
-    study <- c(new_study(tallies[j], "one", phi_mww()), list(threads = check_threads(threads)))
-    study_limits(prepare_study(study, settings), settings, settings$tails)[1, ]
+    set <- estimates_of_tallies(object, tallies[j], NULL, phi_mww(), check_threads(threads))
+    set <- with_bootstrap(set, settings)
+    method_limits(prepare_estimates(set, settings), settings, settings$tails)[1, ]
   }, numeric(2))
   structure(t(limits), dimnames = list(names(tallies), limit_names(settings$tails)))
 }

@@ -2,38 +2,40 @@
 # guards, each of which fades as the sample grows:
 # * Student's t, with Satterthwaite's degrees of freedom over the two classes.
 # * A small sample from a good score often lacks the rare rows that are ranked far wrong, and then
-#   looks both better and surer than it is. So each class's sum of squares gains one unseen row.
+#   looks both better and surer than it is. So each class's squares gain a pseudo-observation.
 # * Near separation the logit has no bound, and Hoeffding's inequality gives one: an AUC of t is
 #   rejected if min(n, m) KL(estimate, t) > -log(tail).
 #   At an estimate of 1 this is t^min(n, m) < tail.
 
-# How far the unseen row lies from the mean placement. bench/study-intervals.R checks the coverage.
-unseen_row <- 1 / 6
+# How far the pseudo-observation lies from the mean placement. See bench/study-intervals.R.
+pseudo_distance <- 1 / 6
 
-unseen_variance <- function(fit) {
-  rows <- fit$worth %||% fit$size
-  (unseen_row * fit$reach * width_of(fit$range) / rows)^2 * bessel(rows)
+pseudo_variance <- function(one) {
+  rows <- one$independent %||% one$effective
+  (pseudo_distance * (one$reach %||% 0) * width_of(one$range) / rows)^2 * bessel(rows)
 }
 
-# The fit on the scale where the population's `range` runs from 0 to 1.
-position_of <- function(fit, range) {
-  parts <- fit$parts * bessel(fit$size) / bessel(fit$units) + unseen_variance(fit)
-  variance <- fit$variance + sum(parts - fit$parts)
-  df <- sum(parts)^2 / sum(parts^2 / pmax.int(fit$size - 1, 1))
-  shares_clusters <- !is.null(fit$clusters) && length(fit$clusters) < sum(fit$units)
-  if (shares_clusters) df <- min(df, max(fit$cluster_size - 1, 1))
-  at <- if (is.na(fit$variance)) NA else carry_over(fit$estimate, fit$range, range)
-  c(at = to_position(at, range), se = sqrt(variance) / width_of(fit$range), df = df,
-    size = min(fit$size / fit$reach))
+# The estimate on the scale where the population's `range` runs from 0 to 1.
+position_of <- function(one, range) {
+  one$range <- one$range %||% c(0, 0.5, 1)
+  range <- range %||% one$range
+  parts <- one$parts * bessel(one$effective) / bessel(one$units) + pseudo_variance(one)
+  variance <- one$variance + sum(parts - one$parts)
+  df <- sum(parts)^2 / sum(parts^2 / pmax.int(one$effective - 1, 1))
+  shares_clusters <- !is.null(one$effective_clusters) && length(one$ids) < sum(one$units)
+  if (shares_clusters) df <- min(df, max(one$effective_clusters - 1, 1))
+  at <- if (is.na(one$variance)) NA else carry_over(one$estimate, one$range, range)
+  c(at = to_position(at, range), se = sqrt(variance) / width_of(one$range), df = df,
+    size = min(one$effective / (one$reach %||% Inf)))
 }
 
 clamped <- function(x, low, high) pmin.int(pmax.int(x, low), high)
 
 to_position <- function(value, range) clamped((value - range[1]) / width_of(range), 0, 1)
 
-# A list of `at`, `se`, `df` and `size`, each with a value a fit.
-positions_of <- function(fits, range) {
-  table <- unname(vapply(fits, position_of, numeric(4), range))
+# A list of `at`, `se`, `df` and `size`, each with a value an estimate.
+positions_of <- function(each, range = NULL) {
+  table <- unname(vapply(each, position_of, numeric(4), range))
   list(at = table[1, ], se = table[2, ], df = table[3, ], size = table[4, ])
 }
 
@@ -100,9 +102,9 @@ holding <- function(limits, estimate, tails) {
   cbind(pmin.int(limits[, 1], estimate), pmax.int(limits[, 2], estimate))
 }
 
-default_limits <- function(study, tails) {
-  limits <- logit_limits(study$position, tails, study$range)
-  holding(limits, unname(fit_values(study$fits, "estimate")), tails)
+default_limits <- function(set, tails) {
+  limits <- logit_limits(set$position, tails, set$range)
+  holding(limits, estimate_values(set$each, "estimate"), tails)
 }
 
 wald_limits <- function(estimate, se, tails, bounds, df = Inf) {
@@ -114,13 +116,23 @@ limits_around <- function(estimate, below, above, bounds) {
   matrix(clamped(c(estimate - below, estimate + above), bounds[1], bounds[2]), ncol = 2)
 }
 
-auc_limits <- function(fits, conf.level) {
-  logit_limits(positions_of(fits, c(0, 0.5, 1)), tails_of(conf.level))
+# The default interval of each of a list of estimates. Without a range it is Student's.
+estimate_limits <- function(each, conf.level) {
+  position <- positions_of(each)
+  tails <- tails_of(conf.level)
+  limits <- wald_limits(estimate_values(each, "estimate"), position$se, tails, c(-Inf, Inf),
+                        position$df)
+  ranges <- lapply(each, `[[`, "range")
+  bounded <- lengths(ranges) > 0
+  ranges <- matrix(as.double(unlist(ranges)), 3)
+  limits[bounded, ] <- ranges[1, ] +
+    logit_limits(take(position, bounded), tails) * (ranges[3, ] - ranges[1, ])
+  limits
 }
 
 # The AUC and its default interval, as c(estimate, low, high). The limits are NA if a class has
 # one row, and all three if it has none. The caller decides whether that needs a warning.
 tally_auc_interval <- function(tally, conf.level = 0.95) {
-  fit <- fit_tally(tally)
-  setNames(c(fit$estimate, auc_limits(list(fit), conf.level)), c("estimate", "low", "high"))
+  one <- tally_estimate(tally)
+  setNames(c(one$estimate, estimate_limits(list(one), conf.level)), c("estimate", "low", "high"))
 }

@@ -94,9 +94,8 @@ critical_logit <- function(side, tail, n, design) {
     auc <- plogis(logit)
     shared <- binormal_variance(auc, n, design)
     parts <- shared[1:2] + shared[3] / 2
-    fit <- list(estimate = auc, variance = sum(parts), parts = parts, units = size, size = size,
-                range = c(0, 0.5, 1), reach = 1)
-    position <- position_of(fit, fit$range)
+    position <- position_of(list(estimate = auc, variance = sum(parts), parts = parts, units = size,
+                                 effective = size, reach = 1), c(0, 0.5, 1))
     step <- qlogis(design$null) - logit -
       side * qt(tail, position[["df"]]) * position[["se"]] / (auc * (1 - auc))
     logit <- logit + step / 2

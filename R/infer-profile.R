@@ -21,9 +21,9 @@ golden_minimum <- function(f, low, high) {
 }
 
 # A difference is as surprising as the least surprising two values that have it.
-profile_pairs <- function(study, pairs, settings, null) {
-  position <- study$position
-  width <- width_of(study$range)
+profile_pairs <- function(set, pairs, settings, null) {
+  position <- set$position
+  width <- width_of(set$range)
   a <- take(position, pairs$first)
   b <- take(position, pairs$second)
   shift <- null / width
@@ -54,8 +54,8 @@ profile_lower <- function(position, first, second, tail) {
   lower
 }
 
-profile_all <- function(study) {
-  position <- study$position
+profile_all <- function(set) {
+  position <- set$position
   surprise <- function(x) sum(logit_deviate(position, x)^2)
   ends <- range(position$at)
   least <- if (diff(ends) < 1e-13) 0 else optimize(surprise, ends, tol = 1e-12)$objective

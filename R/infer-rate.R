@@ -3,10 +3,6 @@
 
 normal_quantile <- function(conf.level) qnorm((1 - conf.level) / 2, lower.tail = FALSE)
 
-# Kish's number of equal rows that carry as much information as these weighted ones. Without
-# sampling weights, `squares` is the count too.
-effective_size <- function(weight, squares) ifelse(weight > 0, weight / squares * weight, 0)
-
 # The effective size behind the rate events / (events + others), each a list of `weight` and
 # `squares`. It gives the binomial variance the value of the linearised one, so unlike Kish's it
 # holds when events and others weigh differently. Two typical rows steady a part that has few.

@@ -1,7 +1,5 @@
 # The words in a test's result, and its print and tidy methods.
 
-measure_name <- function(phi) if (is_auc(phi)) "AUC" else "W"
-
 # do.call() passes the data themselves, which may be huge.
 format_expression <- function(expression) {
   if (!is.language(expression) && length(expression) > 1) return("the values given")
@@ -9,31 +7,31 @@ format_expression <- function(expression) {
   paste0(lines[1], if (length(lines) > 1) "...")
 }
 
-format_data_name <- function(score, score_expression, label_expression) {
-  words <- if (inherits(score, "formula")) {
-    c(format_expression(score[[3]]), format_expression(score[[2]]))
+format_data_name <- function(formula, score_expression, label_expression) {
+  words <- if (inherits(formula, "formula")) {
+    c(format_expression(formula[[3]]), format_expression(formula[[2]]))
   } else {
     c(format_expression(score_expression), format_expression(label_expression))
   }
   paste(words[nzchar(words)], collapse = " by ")
 }
 
-format_test_rows <- function(study) {
-  cluster <- study$input$extra[["cluster"]]
-  paste0("rows:  ", describe_rows(study$tally),
+format_test_rows <- function(set) {
+  cluster <- set$design$cluster
+  paste0("rows:  ", describe_rows(set$tally),
          if (!is.null(cluster)) paste0("; ", counted(max(cluster), "cluster")))
 }
 
-format_method <- function(study, settings) {
-  measure <- if (is_auc(study$phi)) "the AUC" else paste("W with", study$phi$label)
-  subject <- switch(study$kind,
+format_method <- function(set, settings) {
+  measure <- if (is_auc(set$phi)) "the AUC" else paste("W with", set$phi$label)
+  subject <- switch(set$kind,
     one = paste("Test of", measure),
-    scores = paste("Paired test of", measure, "for", length(study$fits), "scores"),
-    groups = paste("Test of", measure, "between", length(study$fits), "groups")
+    scores = paste("Paired test of", measure, "for", length(set$each), "scores"),
+    groups = paste("Test of", measure, "between", length(set$each), "groups")
   )
-  variance <- if (!is.null(study$replicates)) {
+  variance <- if (!is.null(set$replicates)) {
     paste(format_count(settings$B), "bootstrap replicates")
-  } else if (is_auc(study$phi)) {
+  } else if (is_auc(set$phi)) {
     "DeLong's variance"
   }
   interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
@@ -45,9 +43,7 @@ most_printed <- 20
 print_head <- function(table, title, part, digits) {
   cat(title, ":\n", sep = "")
   print(head(table, most_printed), digits = digits, row.names = FALSE)
-  if (nrow(table) > most_printed) {
-    cat("... and ", format_count(nrow(table) - most_printed), " more in $", part, "\n", sep = "")
-  }
+  print_more(nrow(table) - most_printed, "row", where = paste0("$", part))
   cat("\n")
 }
 
@@ -74,7 +70,7 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #' @param x A result of [auc_test()] or [w_test()].
 #' @param component A string: the `"test"` in one row, or the table of `"estimates"` or of
 #'   `"pairs"`.
-#' @param ... Not used.
+#' @param ... Ignored.
 #' @return A data frame. A test's row has those of `estimate`, `std.error`, `statistic`, `p.value`,
 #'   `parameter`, `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates
 #'   are `estimate1`, `estimate2` and so on, and the difference of two is `estimate`.
@@ -85,7 +81,6 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #' @name tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
 tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
-  check_no_dots(...)
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
   if (component == "test") return(test_row(x))
   x[[component]] %||% abort("A test of one score has no `pairs`. Use \"test\" or \"estimates\".")
@@ -93,15 +88,11 @@ tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs")
 
 #' @rdname tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
-tidy.rocrank_w_test <- function(x, ...) {
-  check_no_dots(...)
-  test_row(x)
-}
+tidy.rocrank_w_test <- function(x, ...) test_row(x)
 
 #' @rdname tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
 tidy.rocrank_w_tests <- function(x, ...) {
-  check_no_dots(...)
   cbind(score = names(x), do.call(rbind, lapply(unname(unclass(x)), test_row)))
 }
 
@@ -125,7 +116,9 @@ test_row <- function(x) {
 #' A test's intervals and estimates
 #'
 #' `confint()` gives the interval of what was tested: the one estimate, or the difference of each
-#' pair. `as.data.frame()` gives each score's or group's own estimate and interval.
+#' pair. `as.data.frame()` gives each score's or group's own estimate and interval. `summary()`
+#' prints those, the test and every figure of the pairs, and has them in `test`, `estimates` and
+#' `pairs`.
 #'
 #' @param object,x A result of [auc_test()]. `as.data.frame()` also takes one of [w_test()].
 #' @param parm The names or numbers of the rows to give; by default all.
@@ -174,6 +167,27 @@ confint.rocrank_w_tests <- confint.rocrank_w_test
 as.data.frame.rocrank_auc_test <- function(x, row.names = NULL, optional = FALSE, ...) {
   if (!is.list(x) || !is.data.frame(x[["estimates"]])) abort("The result is damaged. Test again.")
   as.data.frame(x$estimates, row.names = row.names)
+}
+
+#' @rdname confint.rocrank_auc_test
+#' @export
+summary.rocrank_auc_test <- function(object, ...) {
+  check_no_dots(...)
+  tables <- list(test = test_row(object), estimates = as.data.frame(object), pairs = object$pairs)
+  structure(c(tables, object[c("method", "data.name", "conf.level")]),
+            class = "rocrank_auc_test_summary")
+}
+
+#' @export
+print.rocrank_auc_test_summary <- function(x, digits = 4, ...) {
+  digits <- check_whole(digits, "digits", 1, 22)
+  cat(x$method, "\ndata:  ", x$data.name, "\n\n", sep = "")
+  shown <- grepl("^(statistic|parameter|p.value|alternative)", names(x$test))
+  level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
+  print_head(x$test[shown], "test", "test", digits)
+  print_head(x$estimates, paste0("estimates", level), "estimates", digits)
+  if (!is.null(x$pairs)) print_head(x$pairs, paste0("differences", level), "pairs", digits)
+  invisible(x)
 }
 
 #' @export

@@ -35,54 +35,25 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
   with_heading(note_dropped(table, groups$dropped), groups$tallies[1])
 }
 
-check_no_by <- function(by) {
-  if (!is.null(with_context(by, "A tally or curve has no rows for `by`"))) {
-    abort("A tally or curve has no rows for `by`. Give a named list with a tally for each group.")
-  }
-}
-
 summarise_scores <- function(tallies, conf.level) {
   keys <- if (!attr(tallies, "single")) list(score = names(tallies))
   table <- summary_table(tallies, keys, backticked(names(tallies)), conf.level)
-  dropped <- fit_values(tallies, "dropped")
+  dropped <- vapply(tallies, `[[`, 0, "dropped")
   with_heading(note_dropped(table, if (is.null(keys)) unname(dropped) else dropped), tallies)
-}
-
-# A tally for each score in each group, which may lack a class; the `keys` that name them in a
-# table, and the `places` that do in a message; and each score's `dropped` rows.
-group_tallies <- function(input) {
-  groups <- group_codes(input$extra$by, "by", TRUE)
-  input$extra <- list(by = factor(groups$code, seq_along(groups$values)))
-  names <- score_names(input)
-  columns <- lapply(seq_along(names), function(j) {
-    column <- replace(input, "x", list(score_column(input, j)))
-    if (any(is_missing_score(column$x))) column <- complete_column(input, j)
-    list(tallies = lapply(split_input(column, column$extra$by), tally_rows),
-         dropped = column$dropped)
-  })
-  keys <- list(score = rep(names, each = length(groups$values)),
-               group = rep(groups$values, length(names)))
-  places <- paste("the group", quoted(as.character(keys$group)))
-  if (input$single) keys$score <- NULL else places <- paste(places, "of", backticked(keys$score))
-  list(tallies = unlist(lapply(columns, `[[`, "tallies"), recursive = FALSE), keys = keys,
-       places = places,
-       dropped = setNames(fit_values(columns, "dropped"), if (!input$single) names))
 }
 
 tally_ks <- function(tally) .Call(C_tally_ks, list(tally = tally))
 
 summary_table <- function(tallies, keys, places, conf.level) {
-  fits <- lapply(unname(tallies), fit_tally)
-  warn_unmeasured(fits, places)
-  auc <- fit_values(fits, "estimate")
-  limits <- auc_limits(fits, conf.level)
-  each <- function(measure) {
-    vapply(fits, function(fit) if (is.na(fit$estimate)) NA_real_ else measure(fit$tally), 0)
+  each <- lapply(unname(tallies), tally_estimate)
+  warn_unmeasured(each, places)
+  auc <- estimate_values(each, "estimate")
+  limits <- estimate_limits(each, conf.level)
+  measured <- function(measure) {
+    vapply(each, function(one) if (is.na(one$estimate)) NA_real_ else measure(one$tally), 0)
   }
-  rows <- vapply(fits, function(fit) fit$rows, numeric(2))
   list2DF(c(keys, list(
     auc = auc, conf.low = limits[, 1], conf.high = limits[, 2], gini = 2 * auc - 1,
-    ks = each(tally_ks), average_precision = each(tally_average_precision), positives = rows[1, ],
-    negatives = rows[2, ]
-  )))
+    ks = measured(tally_ks), average_precision = measured(tally_average_precision)
+  ), row_columns(each)))
 }

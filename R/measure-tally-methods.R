@@ -51,6 +51,11 @@ as.data.frame.rocrank_tally <- function(x, ...) {
   list2DF(c(unclass(tally)[c("score", "positives", "negatives")], tally$weighted))
 }
 
+#' @export
+as.data.frame.rocrank_tallies <- function(x, ...) {
+  stack_tables(lapply(x, as.data.frame), "score_name")
+}
+
 # "41 positives (Poor) and 72 negatives (Good)", and what else a reader must know of the rows.
 describe_rows <- function(tally) {
   side <- function(rows, class) {
@@ -72,7 +77,7 @@ print.rocrank_tally <- function(x, ...) {
   if (x$type == "integer64") need_package("bit64", "Printing integer64 scores")
   cat("Tally of ", counted(nrow(table), "distinct score"), "\n", describe_rows(x), "\n", sep = "")
   print(head(table, 10), row.names = FALSE)
-  if (nrow(table) > 10) cat("... and", counted(nrow(table) - 10, "more score"), "\n")
+  print_more(nrow(table) - 10, "score")
   invisible(x)
 }
 

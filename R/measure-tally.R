@@ -30,7 +30,13 @@ tally_format <- 1L
 #' as_rank_tally(1:5, positives = c(3, 2, 2, 11, 33), negatives = c(33, 6, 6, 11, 2))
 #' @export
 rank_tally <- function(score, label, ...) {
-  each_result(tallies_of(score, label, ...), function(tally, name) tally, "rocrank_tallies")
+  each_result(tallies_of(score, label, ...), function(tally, name) without_rows(tally),
+              "rocrank_tallies")
+}
+
+without_rows <- function(tally) {
+  tally[c("block", "sample")] <- NULL
+  tally
 }
 
 #' @rdname rank_tally
@@ -86,17 +92,25 @@ new_tally <- function(sums, like, direction, classes, dropped = 0) {
 }
 
 # The tally of column j of an input. With `blocks`, its element `block` has each row's place in it.
+# Rows that are not independent stay with it, as its `sample`, for the sake of its variances.
 tally_rows <- function(input, j = 1, blocks = FALSE) {
   score <- score_column(input, j)
   sums <- .Call(C_tally, list(
     score = score, bits = input$bits, weights = input$weights, counts = input$counts,
-    lower = input$direction == "lower", blocks = blocks, threads = input$threads
+    lower = input$direction == "lower", blocks = blocks || has_design(input),
+    threads = input$threads
   ))
   if (is.null(sums)) return(tally_rows(complete_column(input, j), 1, blocks))
   tally <- new_tally(sums, score, input$direction, input$classes, input$dropped)
-  tally$block <- sums$block
+  if (blocks) tally$block <- sums$block
+  if (has_design(input)) {
+    kept <- intersect(c("rows", "bits", "weights", "counts", "extra", "censoring"), names(input))
+    tally$sample <- c(input[kept], list(place = sums$block))
+  }
   tally
 }
+
+has_design <- function(input) !is.null(input$extra[["cluster"]]) || !is.null(input[["censoring"]])
 
 # For scores that the package made itself: `positive` is logical, and nothing is missing.
 tally_scores <- function(score, positive, weights = NULL, counts = NULL, threads = 1L,
@@ -132,6 +146,7 @@ tally_of <- function(x, name = "roc", both_classes = TRUE) {
   check_format(tally, tally_format, "tally")
   if (!validate_tally(tally)) abort("The tally is damaged. Make it again from the data.")
   totals <- tally_totals(tally)
+  if (!is.null(x[["sample"]])) tally$sample <- x[["sample"]]
   if (both_classes) check_both_classes(tally, name, totals) else tally
 }
 
@@ -200,9 +215,5 @@ each_number <- function(tallies, measure) {
   each <- function(f) vapply(tallies, f, 0, USE.NAMES = !attr(tallies, "single"))
   note_dropped(each(measure), each(function(tally) tally$dropped))
 }
-
-# The rows of each class at each score, whatever their weights.
-positive_rows <- function(tally) tally$weighted$positive_rows %||% tally$positives
-negative_rows <- function(tally) tally$weighted$negative_rows %||% tally$negatives
 
 block_sums <- function(x, block) c(rowsum(x, block))

@@ -79,7 +79,7 @@ study_of <- function(samples, phi = phi_mww(), interval = "logit", rows = FALSE)
   }
   study <- inside$new_study(setNames(tallies, seq_along(tallies)), "one", phi, inputs = inputs)
   study$threads <- 1
-  inside$prepare_study(study, settings_for(interval))
+  inside$prepare_estimates(study, settings_for(interval))
 }
 
 judge <- function(limits, truth) {
@@ -93,7 +93,7 @@ beside_wald <- function(measure) {
 }
 
 judge_each <- function(study, truth) {
-  beside_wald(function(settings) judge(inside$study_limits(study, settings, settings$tails), truth))
+  beside_wald(function(how) judge(inside$method_limits(study, how, how$tails), truth))
 }
 
 draw_samples <- function(runs, model, size, weighted = FALSE) {
@@ -152,7 +152,7 @@ auc_pairs <- c("0.5 0.5", "0.85 0.85", "0.95 0.95", "0.85 0.7", "0.95 0.85")
 
 # The first half of a study's estimates against the second half, one by one.
 judge_halves <- function(study, truth) {
-  first <- seq_len(length(study$fits) / 2)
+  first <- seq_len(length(study$each) / 2)
   beside_wald(function(settings) {
     pairs <- inside$compare_pairs(study, settings, first = first, second = first + length(first))
     c(judge(cbind(pairs$conf.low, pairs$conf.high), truth),
@@ -172,7 +172,7 @@ study_paired <- function() {
     study <- study_of(samples, rows = TRUE)
     study$covariance <- matrix(0, 2000, 2000)
     study$covariance[cbind(1:1000, 1001:2000)] <- vapply(1:1000, function(j) {
-      inside$terms_covariance(study$fits[j + c(0, 1000)])[1, 2]
+      inside$terms_covariance(study$each[j + c(0, 1000)])[1, 2]
     }, 0)
     judge_halves(study, -diff(aucs))
   }, aucs = auc_pairs, correlation = c(0.3, 0.9), size = c("25+25", "25+250", "100+100"))
@@ -206,7 +206,7 @@ study_bootstrap <- function() {
   table <- simulate(function(auc, size) {
     study <- study_of(draw_samples(1000, binormal(auc), size), interval = "bootstrap")
     settings <- settings_for("bootstrap")
-    judge(inside$study_limits(study, settings, settings$tails), auc)
+    judge(inside$method_limits(study, settings, settings$tails), auc)
   }, auc = c(0.5, 0.8, 0.95), size = c("25+25", "25+250", "100+100"))
   summarise("The percentile bootstrap", table, "size")
 }

@@ -4,17 +4,17 @@
 #include "infer/bootstrap.h"
 #include "infer/influence.h"
 
-enum { ESTIMATE, SQUARES, TERMS };
+enum { ESTIMATE, SQUARES, ROWS };
 
-static struct influence spread_of_auc(struct job *job, const struct tally *tally, bool keep,
-                                      SEXP result) {
+static struct influence influence_of_auc(struct job *job, const struct tally *tally, bool keep,
+                                         SEXP result) {
   const double auc = *add_doubles(result, ESTIMATE, 1) = tally_auc(tally, 0.5);
   double *kept = keep ? job_alloc(job, 2 * tally->size, sizeof *kept) : NULL;
   placement_squares(tally, auc, kept, add_doubles(result, SQUARES, 2));
   return (struct influence){kept, keep ? kept + tally->size : NULL};
 }
 
-static struct influence spread_of_w(const struct tally *tally, SEXP given, SEXP result) {
+static struct influence influence_as_given(const struct tally *tally, SEXP given, SEXP result) {
   const struct influence influence = {field_doubles(given, "positive", tally->size),
                                       field_doubles(given, "negative", tally->size)};
   *add_doubles(result, ESTIMATE, 1) = field_number(given, "estimate");
@@ -22,21 +22,21 @@ static struct influence spread_of_w(const struct tally *tally, SEXP given, SEXP 
   return influence;
 }
 
-/* Of the AUC, unless W's `influence` is given. With `block`, each row's term too. */
-SEXP bind_spread(struct job *job, SEXP request) {
+/* Of the AUC, unless another `influence` is given. With `place`, each row's value too. */
+SEXP bind_influence(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
-  const bool by_row = field(request, "block") != R_NilValue;
+  const bool by_row = field(request, "place") != R_NilValue;
   SEXP given = field(request, "influence");
-  SEXP result = PROTECT(new_result((const char *[]){"estimate", "squares", "terms", ""}));
+  SEXP result = PROTECT(new_result((const char *[]){"estimate", "squares", "rows", ""}));
   const struct influence influence = given == R_NilValue
-                                         ? spread_of_auc(job, &tally, by_row, result)
-                                         : spread_of_w(&tally, given, result);
+                                         ? influence_of_auc(job, &tally, by_row, result)
+                                         : influence_as_given(&tally, given, result);
   if (by_row) {
-    const size_t rows = field_length(request, "block");
-    const int *block =
-        field_ints_within(request, "block", rows, 1, (int)size_min(tally.size, INT_MAX));
-    row_influence(&influence, block, field_bits(request, "bits", rows), rows,
-                  field_doubles(request, "factor", 2), add_doubles(result, TERMS, rows));
+    const size_t rows = field_length(request, "place");
+    const int *place =
+        field_ints_within(request, "place", rows, 1, (int)size_min(tally.size, INT_MAX));
+    row_influence(&influence, place, field_bits(request, "bits", rows), rows,
+                  field_doubles(request, "factor", 2), add_doubles(result, ROWS, rows));
   }
   UNPROTECT(1);
   return result;
@@ -93,13 +93,13 @@ static struct units field_units(SEXP request) {
 }
 
 static struct ranked_rows read_ranking(SEXP list, size_t units) {
-  const size_t rows = field_length(list, "block"), blocks = field_size(list, "blocks", INT_MAX);
+  const size_t rows = field_length(list, "place"), places = field_size(list, "places", INT_MAX);
   return (struct ranked_rows){.rows = rows,
-                              .blocks = blocks,
+                              .places = places,
                               .unit = field_ints_within(list, "unit", rows, 1, (int)units),
-                              .block = field_ints_within(list, "block", rows, 1, (int)blocks),
+                              .place = field_ints_within(list, "place", rows, 1, (int)places),
                               .positive = field_bits(list, "bits", rows),
-                              .mass = field_doubles_or_null(list, "mass", rows)};
+                              .weight = field_doubles_or_null(list, "weight", rows)};
 }
 
 SEXP bind_bootstrap_units(struct job *job, SEXP request) {

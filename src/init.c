@@ -28,6 +28,7 @@ binding bind_grid_pick;
 binding bind_grow_trees;
 binding bind_halve_columns;
 binding bind_hull_ends;
+binding bind_influence;
 binding bind_invert_bits;
 binding bind_linear_fit;
 binding bind_linear_scores;
@@ -49,7 +50,6 @@ binding bind_space_place;
 binding bind_space_points;
 binding bind_space_radii;
 binding bind_split_sums;
-binding bind_spread;
 binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_ks;
@@ -81,6 +81,7 @@ static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, reques
 static SEXP call_grow_trees(SEXP request) { return run_job(bind_grow_trees, request); }
 static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
+static SEXP call_influence(SEXP request) { return run_job(bind_influence, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
@@ -102,7 +103,6 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
-static SEXP call_spread(SEXP request) { return run_job(bind_spread, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_ks(SEXP request) { return run_job(bind_tally_ks, request); }
@@ -135,6 +135,7 @@ static const R_CallMethodDef routines[] = {
   {"grow_trees", (DL_FUNC)(void (*)(void))call_grow_trees, 1},
   {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
+  {"influence", (DL_FUNC)(void (*)(void))call_influence, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
@@ -156,7 +157,6 @@ static const R_CallMethodDef routines[] = {
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
-  {"spread", (DL_FUNC)(void (*)(void))call_spread, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_ks", (DL_FUNC)(void (*)(void))call_tally_ks, 1},

@@ -31,10 +31,11 @@ test_that("it covers where DeLong's does not", {
   set.seed(3)
   label <- rep(c(TRUE, FALSE), c(25, 250))
   fits <- replicate(1500, simplify = FALSE,
-                    fit_tally(tally_scores(rexp(275) * ifelse(label, 19, 1), label)))
-  limits <- auc_limits(fits, 0.95)
+                    tally_estimate(tally_scores(rexp(275) * ifelse(label, 19, 1), label)))
+  limits <- estimate_limits(fits, 0.95)
   expect_within(mean(limits[, 1] <= 0.95 & 0.95 <= limits[, 2]), 0.935, 0.985)
-  wald <- abs(fit_values(fits, "estimate") - 0.95) <= 1.96 * sqrt(fit_values(fits, "variance"))
+  wald <- abs(estimate_values(fits, "estimate") - 0.95) <=
+    1.96 * sqrt(estimate_values(fits, "variance"))
   expect_lt(mean(wald), 0.87)
 })
 

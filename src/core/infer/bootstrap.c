@@ -91,13 +91,13 @@ struct unit_run {
 
 static struct tally tally_drawn(const struct ranked_rows *ranking, const struct unit_room *room) {
   struct tally t = {
-      .size = ranking->blocks, .positive = room->weight[1], .negative = room->weight[0]};
+      .size = ranking->places, .positive = room->weight[1], .negative = room->weight[0]};
   memset(room->weight[0], 0, t.size * sizeof(double));
   memset(room->weight[1], 0, t.size * sizeof(double));
   for (size_t i = 0; i < ranking->rows; i++) {
     const double copies = (double)(int64_t)room->drawn[ranking->unit[i] - 1];
-    room->weight[bit_at(ranking->positive, i)][ranking->block[i] - 1] +=
-        ranking->mass ? copies * ranking->mass[i] : copies;
+    room->weight[bit_at(ranking->positive, i)][ranking->place[i] - 1] +=
+        ranking->weight ? copies * ranking->weight[i] : copies;
   }
   for (size_t k = 0; k < t.size; k++) {
     t.total_positive += t.positive[k];
@@ -127,7 +127,7 @@ void bootstrap_units(struct job *job, const struct measure *measure, const struc
 
   size_t blocks = 0, rows = 0;
   for (size_t j = 0; j < ranking_count; j++) {
-    blocks = size_max(blocks, rankings[j].blocks);
+    blocks = size_max(blocks, rankings[j].places);
     rows += rankings[j].rows;
   }
   struct unit_room *rooms = job_alloc(job, job->threads, sizeof *rooms);

@@ -26,12 +26,12 @@ struct units {
   const int *stratum_end; /* ascending, up to `count` */
 };
 
-/* The rows behind one estimate. Units and blocks are counted from 1. */
+/* The rows behind one estimate. Units, and places in the tally, are counted from 1. */
 struct ranked_rows {
-  size_t rows, blocks;
-  const int *unit, *block;
+  size_t rows, places;
+  const int *unit, *place;
   const uint64_t *positive;
-  const double *mass; /* NULL if each row weighs 1 */
+  const double *weight; /* NULL if each row weighs 1 */
 };
 
 /* Measures all the rankings on the same draws. Writes `count` replicates of each in turn. */

@@ -33,11 +33,11 @@ void placement_squares(const struct tally *t, double auc, double *kept, double s
   sums[1] = negative * per_negative * per_negative;
 }
 
-void row_influence(const struct influence *influence, const int *block, const uint64_t *positive,
-                   size_t rows, const double factor[2], double *terms) {
+void row_influence(const struct influence *influence, const int *place, const uint64_t *positive,
+                   size_t rows, const double factor[2], double *out) {
   const double *const values[2] = {influence->positive, influence->negative};
   for (size_t i = 0; i < rows; i++) {
     const size_t side = !bit_at(positive, i);
-    terms[i] = values[side][block[i] - 1] * factor[side];
+    out[i] = values[side][place[i] - 1] * factor[side];
   }
 }

@@ -19,9 +19,9 @@ void influence_squares(const struct tally *t, const struct influence *influence,
  * positives' and then the negatives'. */
 void placement_squares(const struct tally *t, double auc, double *kept, double sums[2]);
 
-/* Writes each row's influence, times `factor`: the positives' and then the negatives'. Blocks are
+/* Writes each row's influence, times `factor`: the positives' and then the negatives'. Places are
  * counted from 1. */
-void row_influence(const struct influence *influence, const int *block, const uint64_t *positive,
-                   size_t rows, const double factor[2], double *terms);
+void row_influence(const struct influence *influence, const int *place, const uint64_t *positive,
+                   size_t rows, const double factor[2], double *out);
 
 #endif

@@ -1,0 +1,53 @@
+#' A forest plot of a test's estimates
+#'
+#' Draws each estimate with its interval, or each difference between two.
+#'
+#' @param x A result of [auc_test()].
+#' @param component A string: the `"estimates"`, or the differences of the `"pairs"`.
+#' @param most A whole number: how many rows to draw at most.
+#' @param col A colour, or one for each row.
+#' @param ... Arguments of [plot.default()], such as `main` and `xlim`.
+#' @return `x`, invisibly.
+#' @examples
+#' result <- auc_test(case ~ spontaneous + induced + age, infert)
+#' plot(result)
+#' plot(result, "pairs")
+#' @export
+plot.rocrank_auc_test <- function(x, component = c("estimates", "pairs"), ..., most = 30,
+                                  col = NULL) {
+  forest <- forest_of(x, check_choice(component, c("estimates", "pairs"), "component"))
+  count <- length(forest$rows$name)
+  rows <- take(forest$rows, seq_len(min(count, check_whole(most, "most"))))
+  places <- rev(seq_along(rows$name))
+  colours <- curve_styles(length(places), col %||% plot_colours(1))$col
+  margin <- min(max(strwidth(rows$name, "inches")) + 0.3, par("fin")[1] / 2)
+  old <- par(mai = replace(par("mai"), 2, margin))
+  on.exit(par(old))
+  open_frame(list(
+    xlim = range(unlist(rows[-1]), forest$guide, if (all(is.na(rows$estimate))) 0:1, finite = TRUE),
+    ylim = range(places) + c(-0.5, 0.5), xlab = forest$xlab, ylab = "", yaxt = "n", bty = "n",
+    sub = format_more(count - length(places), "row")
+  ), ...)
+  abline(v = forest$guide, col = guide_colour, lty = "dashed")
+  with_context({
+    segments(rows$low, places, rows$high, places, col = colours, lwd = 2)
+    points(rows$estimate, places, pch = 15, col = colours, cex = 1.2)
+  }, "Cannot draw the intervals")
+  axis(2, places, rows$name, tick = FALSE, las = 1, line = -0.7, gap.axis = -1)
+  invisible(x)
+}
+
+# The `rows` to draw, the `guide` that marks no effect, and the `xlab`.
+forest_of <- function(test, component) {
+  confint(test)
+  table <- tidy.rocrank_auc_test(test, component)
+  pairs <- component == "pairs"
+  list(
+    rows = list(name = shortened(if (pairs) paste(table$first, "-", table$second) else table$name),
+                estimate = table[[if (pairs) "difference" else "estimate"]], low = table$conf.low,
+                high = table$conf.high),
+    guide = if (pairs) test$null.value %||% 0 else if (is.null(test$pairs)) test$null.value,
+    xlab = paste0(if (pairs) "Difference in ", test$measure, " (", format(100 * test$conf.level),
+                  "% interval)")
+  )
+}

@@ -1,0 +1,15 @@
+test_that("the forest has each estimate, or each difference, with its interval", {
+  test <- auc_test(am ~ mpg + drat + qsec, mtcars)
+  expect_equal(forest_of(test, "estimates")$rows$low, test$estimates$conf.low)
+  pairs <- forest_of(test, "pairs")
+  expect_equal(pairs$rows$name, rownames(confint(test)))
+  expect_equal(pairs$rows$estimate, test$pairs$difference)
+  expect_equal(pairs$guide, 0)
+
+  pdf(NULL)
+  on.exit(dev.off())
+  plot(test, most = 2)
+  expect_lt(par("usr")[4], 3)
+  expect_lte(par("usr")[1], min(test$estimates$conf.low[1:2]))
+  expect_refusal(plot(auc_test(am ~ mpg, mtcars), "pairs"), "one score")
+})
