@@ -34,14 +34,19 @@ has_padded_quotes <- function(lines, sep) {
   grepl(paste0(sep, " +\""), bare, perl = TRUE)
 }
 
+scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
+
+each_block <- function(connection, use) {
+  on.exit(close(connection))
+  while (length(bytes <- readBin(connection, "raw", 2^22)) > 0) use(bytes)
+}
+
 copy_connection <- function(from, flags, file) {
-  on.exit(close(from))
-  path <- tempfile(tmpdir = flags$scratch)
-  to <- file(path, "wb")
-  on.exit(close(to), add = TRUE)
-  strictly(while (length(bytes <- readBin(from, "raw", 2^22)) > 0) writeBin(bytes, to),
-           "Cannot read ", file)
-  path
+  scratch_file(flags, function(path) {
+    to <- file(path, "wb")
+    on.exit(close(to))
+    strictly(each_block(from, function(bytes) writeBin(bytes, to)), "Cannot read ", file)
+  })
 }
 
 # The path of the same text as a plain UTF-8 file, which fread() can map into memory.
@@ -137,8 +142,8 @@ without_space_lines <- function(text, fault) {
   lines <- text_lines(text)
   spaces <- which(lines$blank & nzchar(lines$text) & !is.na(lines$fields))
   if (length(spaces) == 0) abort_ragged(text, fault, lines)
-  text$path <- tempfile(tmpdir = text$scratch)
-  writeLines(replace(lines$text, spaces, ""), text$path, useBytes = TRUE)
+  kept <- replace(lines$text, spaces, "")
+  text$path <- scratch_file(text, function(path) writeLines(kept, path, useBytes = TRUE))
   text
 }
 

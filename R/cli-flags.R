@@ -84,7 +84,7 @@ flag_value <- function(name, text) {
     alpha = check_number(number, flag, 0, 1, open = TRUE),
     "min-effect" = check_number(number, flag, 0, 0.5),
     direction = check_choice(text, c("higher", "lower"), flag),
-    ranker = check_choice(text, c("boost", "tree", "linear", "histogram"), flag),
+    ranker = check_choice(text, learner_names(), flag),
     dec = check_choice(text, c(".", ","), flag),
     sep = check_separator(text),
     na = split_names(text),

@@ -11,7 +11,7 @@ cli_flags <- list(
   counts = c("COL", "how many rows each row stands for"),
   "na-rm" = c("", "drop rows with a missing score, label or weight"),
   plot = c("FILE", "draw the ROC curves in a .png, .pdf or .svg file"),
-  ranker = c("NAME", "boost (default), tree, linear or histogram"),
+  ranker = c("NAME", "the learner (default boost)"),
   out = c("FILE", "the file to write"),
   ignore = c("COL[,COL]", "columns to leave out"),
   text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
@@ -70,7 +70,9 @@ flag_usage <- function(names) {
 }
 
 flag_help <- function(names) {
-  sprintf("  %-19s %s", flag_usage(names), vapply(cli_flags[names], `[`, "", 2))
+  words <- vapply(cli_flags[names], `[`, "", 2)
+  words[names == "ranker"] <- paste0(words[names == "ranker"], ": ", listed(learner_names(), Inf))
+  sprintf("  %-19s %s", flag_usage(names), words)
 }
 
 command_usage <- function(name) {

@@ -105,7 +105,7 @@ restore_seed <- function(seed) {
 }
 
 show_lines <- function(lines) {
-  write_utf8(lines)
+  write_output(charToRaw(paste0(enc2utf8(lines), "\n", collapse = "")))
   "done"
 }
 

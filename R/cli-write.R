@@ -25,7 +25,8 @@ write_table <- function(columns, flags, table) {
     },
     function(path) write_delimited(columns, path, flags, table)
   )
-  if (flags$out == "-") write("") else write_whole(flags$out, write)
+  if (flags$out != "-") return(write_whole(flags$out, write))
+  each_block(file(scratch_file(flags, write), "rb", raw = TRUE), write_output)
 }
 
 # In the input's own style, unless the name of the file asks for another.

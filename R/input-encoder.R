@@ -84,16 +84,6 @@ check_row_by_row <- function(term, name, value, source) {
   }
 }
 
-# Whole numbers without an exponent, as a file would hold them.
-category_text <- function(column) {
-  text <- as.character(column)
-  if (is_plain_double(column)) {
-    whole <- which(column == trunc(column) & abs(column) < 1e15)
-    text[whole] <- sprintf("%.0f", column[whole])
-  }
-  text
-}
-
 encode_levels <- function(column, levels, unseen) {
   code <- function(text) replace(match(enc2utf8(text), levels, nomatch = unseen), is.na(text), NA)
   if (is.factor(column)) return(code(levels(column))[column])

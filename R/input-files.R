@@ -25,15 +25,36 @@ output_target <- function(path) {
   target
 }
 
-# `write(draft)` fills a new file, which then takes the old one's place in one step.
+# `write(draft)` fills a new file, which then takes the old one's place in one step. A full disk, an
+# interrupt or a signal leaves the old file, and no draft.
 write_whole <- function(path, write) {
   target <- output_target(path)
   draft <- tempfile(".rocrank-", dirname(target))
-  on.exit(unlink(draft))
+  on.exit({
+    unlink(draft)
+    .Call(C_watch_draft, list())
+  })
+  .Call(C_watch_draft, list(path = draft))
   strictly(write(draft), "Cannot write ", quoted(path))
+  check_written(.Call(C_seal_draft, list(path = draft)), quoted(path))
   if (file.exists(target)) Sys.chmod(draft, file.mode(target), use_umask = FALSE)
   strictly(file.rename(draft, target), "Cannot replace ", quoted(path))
   invisible(path)
+}
+
+check_written <- function(fault, name) {
+  if (!is.null(fault)) abort("Cannot write ", name, ": ", fault, ".", class = "rocrank_file")
+}
+
+# R's console hides a failed write, so a batch job's output goes round it.
+write_output <- function(bytes) {
+  if (!interactive() && sink.number() == 0) return(write_process_output(bytes))
+  writeLines(rawToChar(bytes), sep = "", useBytes = TRUE)
+}
+
+write_process_output <- function(bytes) {
+  flush(stdout())
+  check_written(.Call(C_write_output, list(bytes = bytes)), "to standard output")
 }
 
 # As with_context(), and a warning is an error too: readers and writers only warn of lost data.
@@ -55,4 +76,4 @@ strictly <- function(code, ...) {
 }
 
 # The same bytes in any locale.
-write_utf8 <- function(lines, where = stdout()) writeLines(enc2utf8(lines), where, useBytes = TRUE)
+write_utf8 <- function(lines, where) writeLines(enc2utf8(lines), where, useBytes = TRUE)

@@ -42,6 +42,7 @@ binding bind_permutation;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
+binding bind_seal_draft;
 binding bind_source_evidence;
 binding bind_source_scores;
 binding bind_space_balls;
@@ -57,6 +58,8 @@ binding bind_tally_rates;
 binding bind_tally_totals;
 binding bind_tree_leaves;
 binding bind_unpack_bits;
+binding bind_watch_draft;
+binding bind_write_output;
 
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_average_precision(SEXP request) { return run_job(bind_average_precision, request); }
@@ -95,6 +98,7 @@ static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, re
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
+static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
 static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
 static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, request); }
@@ -110,6 +114,8 @@ static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, re
 static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
 static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
+static SEXP call_watch_draft(SEXP request) { return run_job(bind_watch_draft, request); }
+static SEXP call_write_output(SEXP request) { return run_job(bind_write_output, request); }
 
 static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
@@ -149,6 +155,7 @@ static const R_CallMethodDef routines[] = {
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
+  {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
   {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
   {"space_balls", (DL_FUNC)(void (*)(void))call_space_balls, 1},
@@ -164,6 +171,8 @@ static const R_CallMethodDef routines[] = {
   {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
   {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},
+  {"watch_draft", (DL_FUNC)(void (*)(void))call_watch_draft, 1},
+  {"write_output", (DL_FUNC)(void (*)(void))call_write_output, 1},
   {NULL, NULL, 0}
 };
 

@@ -72,3 +72,5 @@ run_shell <- function(script) {
                                   env = shell_environment()))
   list(status = attr(out, "status") %||% 0L, out = paste(out, collapse = "\n"))
 }
+
+has_package <- function(package) requireNamespace(package, quietly = TRUE)

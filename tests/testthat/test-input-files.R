@@ -25,3 +25,61 @@ test_that("what cannot be replaced is refused", {
   expect_refusal(output_target(file.path(tempfile(), "out")), "no folder")
   expect_refusal(output_target("/dev/no-such-device"), "device")
 })
+
+test_that("on a full disk every writer fails, and leaves the old file and no draft", {
+  skip_on_os("windows")
+  shell_environment()
+  set.seed(1)
+  loans <- csv_file(transform(simulated_loans(3000), income = income + runif(3000)))
+  run_cli("fit", loans, "--label", "default", "--ranker", "tree", "--out", model <- tempfile())
+  dir.create(folder <- tempfile())
+  outs <- file.path(folder, c("a.csv", "a.csv.gz", "a.rds", "model.rds", "a.png", "a.pdf", "a.svg",
+                              "a.html", if (has_package("nanoparquet")) "a.parquet"))
+  for (out in outs) writeLines("old", out)
+  command <- function(out) {
+    switch(if (basename(out) == "model.rds") "model" else file_extension(out),
+      model = c("fit", loans, "--label", "default", "--ranker", "linear", "--out", out),
+      png = , pdf = , svg = c("auc", loans, "--score", "income", "--label", "default",
+                             "--plot", out),
+      html = c("test", loans, csv_file(simulated_loans(50)), "--report", out),
+      c("score", model, loans, "--out", out)
+    )
+  }
+  saveRDS(lapply(outs, command), commands <- tempfile())
+  script <- text_file(sprintf("cat('Status', sapply(readRDS('%s'), rocrank::rocrank_main))",
+                              commands))
+  run <- run_shell(c("ulimit -f 1", paste("Rscript", script)))
+  expect_match(run$out, paste(c("Status", rep(1, length(outs))), collapse = " "))
+  for (out in outs) {
+    expect_match(run$out, paste0("Cannot write \"", out), fixed = TRUE)
+    expect_identical(readLines(out), "old")
+  }
+  expect_setequal(list.files(folder, all.files = TRUE, no.. = TRUE), basename(outs))
+})
+
+test_that("a failed write to standard output is a failure", {
+  skip_if_not(file.exists("/dev/full"))
+  saveRDS(ranker_tree(am ~ wt, mtcars), model <- tempfile())
+  cars <- csv_file(mtcars)
+  for (command in c(paste("auc", cars, "--score wt --label am --json"),
+                    paste("score", model, cars, "--out -"))) {
+    run <- run_shell(paste("rocrank", command, "> /dev/full"))
+    expect_identical(run$status, 1L)
+    expect_match(run$out, "Cannot write to standard output")
+  }
+})
+
+test_that("a signal during a write leaves the old file and no draft", {
+  skip_on_os("windows")
+  dir.create(folder <- tempfile())
+  writeLines("old", path <- file.path(folder, "out"))
+  for (signal in c(tools::SIGTERM, tools::SIGINT, tools::SIGHUP)) {
+    script <- text_file(sprintf("rocrank:::write_whole('%s', function(draft) {
+      writeLines('new', draft)
+      tools::pskill(Sys.getpid(), %d)
+    })", path, signal))
+    expect_gt(run_shell(paste("Rscript", script))$status, 0)
+    expect_identical(readLines(path), "old")
+    expect_identical(list.files(folder, all.files = TRUE, no.. = TRUE), "out")
+  }
+})

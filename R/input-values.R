@@ -1,0 +1,73 @@
+# A value means the same in any container: with value labels or without, and in either of Unicode's
+# spellings of an accented letter.
+
+is_labelled <- function(x) inherits(x, "haven_labelled")
+
+# What SPSS declares missing becomes NA. The class stays, for a term such as haven::as_factor(x).
+without_declared_missing <- function(x) {
+  if (!inherits(x, "haven_labelled_spss")) return(x)
+  codes <- unclass(x)
+  range <- attr(x, "na_range") %||% c(NA, NA)
+  codes[which(codes %in% attr(x, "na_values") | (codes >= range[1] & codes <= range[2]))] <- NA
+  `oldClass<-`(codes, oldClass(x))
+}
+
+bare_codes <- function(x) as.vector(unclass(without_declared_missing(x)))
+
+# Whether each value has a label. An amount with a label for 99 alone is still an amount.
+is_coded <- function(x) {
+  labels <- if (is_labelled(x)) attr(x, "labels")
+  length(labels) > 0 && all(bare_codes(x) %in% c(NA, labels))
+}
+
+# A factor of the value labels, in the order of the codes. The codes are the names of its levels,
+# and one with no label of its own stands for itself.
+labelled_factor <- function(x) {
+  values <- bare_codes(x)
+  codes <- sort(unique(values), method = "radix")
+  labels <- attr(x, "labels")
+  levels <- as.character(names(labels))[match(codes, labels)]
+  text <- category_text(codes)
+  shared <- !is.na(levels) & levels %in% c(levels[duplicated(levels)], text[is.na(levels)])
+  levels[shared] <- paste0(levels[shared], " (", text[shared], ")")
+  levels[is.na(levels)] <- text[is.na(levels)]
+  structure(match(values, codes), levels = setNames(levels, text), class = "factor")
+}
+
+# What a table holds for each level.
+level_values <- function(levels) names(levels) %||% levels
+
+# Combining accents, Hangul letters and the voicing marks of kana, as macOS stores them.
+decomposed_letters <- "[\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
+
+# Unicode's normal form C.
+composed <- function(text) {
+  text <- enc2utf8(text)
+  at <- which(grepl("[^ -~]", text, useBytes = TRUE) & validUTF8(text))
+  at <- at[grepl(decomposed_letters, text[at], perl = TRUE)]
+  if (length(at) == 0) return(text)
+  need_package("utf8", "Text whose accents are stored apart from their letters")
+  replace(text, at, utf8::utf8_normalize(text[at]))
+}
+
+# A column without value labels, or with `labels` a factor of them; and its text composed.
+plain_values <- function(x, labels = FALSE) {
+  if (is_labelled(x)) x <- if (labels) labelled_factor(x) else bare_codes(x)
+  if (!is.factor(x) && !is.character(x)) return(x)
+  spellings <- if (is.factor(x)) levels(x) else unique(as.vector(x))
+  values <- composed(spellings)
+  if (identical(values, spellings)) return(x)
+  if (is.character(x)) return(replace(x, TRUE, values[match(x, spellings)]))
+  structure(match(values, unique(values))[x], levels = values[!duplicated(values)],
+            class = oldClass(x))
+}
+
+# Whole numbers without an exponent, as a file would hold them.
+category_text <- function(column) {
+  text <- as.character(column)
+  if (is_plain_double(column)) {
+    whole <- which(column == trunc(column) & abs(column) < 1e15)
+    text[whole] <- sprintf("%.0f", column[whole])
+  }
+  text
+}

@@ -1,0 +1,97 @@
+/* What R's own connections cannot do for a file: report every failed write, and clean up after a
+ * signal. */
+#define _POSIX_C_SOURCE 200809L // NOLINT: the name is the standard's
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "binding.h"
+
+static const char *field_path(SEXP request) {
+  return R_ExpandFileName(
+      Rf_translateChar(STRING_ELT(field_of_type(request, "path", STRSXP, 1), 0)));
+}
+
+/* The system's words for an error, or NULL for none. */
+static SEXP fault_text(int error) {
+  return error ? Rf_mkString(strerror(error)) : R_NilValue;
+}
+
+#ifdef _WIN32
+static void watch_signals(const char *path) {
+  (void)path;
+}
+static int flush_to_disk(int file) {
+  return (void)file, 0;
+}
+#else
+static const int ending_signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
+enum { SIGNALS = sizeof ending_signals / sizeof *ending_signals };
+static char draft[4096];
+static bool watched[SIGNALS];
+
+static void remove_draft(int number) {
+  unlink(draft);
+  (void)signal(number, SIG_DFL);
+  (void)raise(number);
+}
+
+/* Only signals that would end the process are taken over. Ignoring SIGXFSZ turns a limit on the
+ * size of files into an ordinary failed write. A NULL path gives them all back. */
+static void watch_signals(const char *path) {
+  if (path && strlen(path) < sizeof draft)
+    memcpy(draft, path, strlen(path) + 1);
+  for (size_t k = 0; k < SIGNALS; k++) {
+    const int number = ending_signals[k];
+    struct sigaction action;
+    if (watched[k])
+      (void)signal(number, SIG_DFL);
+    watched[k] = path && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
+    if (watched[k])
+      (void)signal(number, number == SIGXFSZ ? SIG_IGN : remove_draft);
+  }
+}
+
+static int flush_to_disk(int file) {
+  return fsync(file) == 0 || errno == EINVAL ? 0 : errno;
+}
+#endif
+
+/* Until it is called with no `path`, a signal that ends the process first removes that file. */
+SEXP bind_watch_draft(struct job *job, SEXP request) {
+  (void)job;
+  watch_signals(Rf_isNull(field(request, "path")) ? NULL : field_path(request));
+  return R_NilValue;
+}
+
+/* Many writers say nothing when their last bytes did not fit. A file cut short in that way cannot
+ * take one more byte either, so one is tried, and taken off again. */
+SEXP bind_seal_draft(struct job *job, SEXP request) {
+  (void)job;
+  const int file = open(field_path(request), O_WRONLY);
+  if (file < 0)
+    return fault_text(errno);
+  const off_t size = lseek(file, 0, SEEK_END);
+  int error = write(file, "", 1) == 1 && ftruncate(file, size) == 0 ? flush_to_disk(file) : errno;
+  if (close(file) != 0 && !error)
+    error = errno;
+  R_CheckUserInterrupt();
+  return fault_text(error);
+}
+
+SEXP bind_write_output(struct job *job, SEXP request) {
+  (void)job;
+  SEXP bytes = field_of_type(request, "bytes", RAWSXP, ANY_LENGTH);
+  const size_t size = (size_t)XLENGTH(bytes), most = 1 << 20;
+  for (size_t done = 0; done < size;) {
+    const unsigned part = (unsigned)(size - done < most ? size - done : most);
+    const ssize_t written = write(STDOUT_FILENO, RAW(bytes) + done, part);
+    if (written < 0 && errno != EINTR)
+      return fault_text(errno);
+    done += written < 0 ? 0 : (size_t)written;
+    R_CheckUserInterrupt();
+  }
+  return R_NilValue;
+}

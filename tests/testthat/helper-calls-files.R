@@ -1,0 +1,1 @@
+binding_calls_files <- function(table) list(list("write_process_output", bytes = raw()))
