@@ -16,6 +16,10 @@ model_format <- 1L
 # A double a row, never missing. `columns` are encoded, and the rule has been checked.
 rule_scores <- function(fit, columns, threads) UseMethod("rule_scores")
 
+# Each column's part in the scores: a matrix with a row a row and a column a column of the encoder,
+# whose row sums plus its attribute `constant` are the scores. Parts average 0 in training.
+rule_terms <- function(fit, columns, threads) UseMethod("rule_terms")
+
 # TRUE if the rule and the settings are sound. FALSE or any error means a damaged model.
 check_rule <- function(fit) UseMethod("check_rule")
 

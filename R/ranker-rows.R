@@ -2,29 +2,24 @@
 
 # An input as predictor_input() gives, which may lack a class. If `data` has no label, it has no
 # `bits`. `name` is the argument that `data` was, and `env` is where the user called from.
-model_input <- function(fit, data, name, env, ..., label = NULL, subset = NULL, weights = NULL,
-                        counts = NULL, na.rm = FALSE, threads = NULL) {
-  check_no_dots(...)
+model_input <- function(fit, data, name, env, ..., label = NULL) {
+  refuse_arguments(c("positive", "direction"), ...)
   x <- encode(fit$encoder, data, name)
   table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
-  given <- list(label = deferred(label), subset = deferred(subset), weights = deferred(weights),
-                counts = deferred(counts))
-  extra <- Filter(Negate(is.null),
-                  Map(resolve_deferred, given, names(given), list(table), list(env)))
-  label <- extra[["label"]] %||% stored_label(fit, table)
-  extra$label <- if (!is.null(label)) check_label_type(label, "label")
-  input <- list(x = x, label = logical(length(x[[1]])), label_name = name, rows = length(x[[1]]),
-                extra = extra, na.rm = check_flag(na.rm, "na.rm"), threads = check_threads(threads),
-                direction = "higher", dropped = 0, encoder = fit$encoder, classes = fit$classes,
-                response = fit$response)
-  check_lengths(input, name)
-  input <- complete_rows(select_rows(input), fit)
-  if (input$rows == 0) abort("`", name, "` has no rows to use.")
-  if (!is.null(label)) input$bits <- pack_bits(is_class_positive(input$extra$label, fit$classes))
-  input$weights <- input$extra[["weights"]]
-  input$counts <- input$extra[["counts"]]
-  input$label <- input$extra <- NULL
-  input
+  label <- resolve_deferred(deferred(label), "label", table, env) %||% stored_label(fit, table)
+  # A bare score is the one predictor that may not be missing.
+  input <- read_rows(x, label, ..., .name = name, .outcome = model_classes(fit),
+                     .missing = if (inherits(cut_model(fit), "rocrank_score")) missing_scores,
+                     .within = table_scope(table, env))
+  replace(input, c("encoder", "classes", "response"), fit[c("encoder", "classes", "response")])
+}
+
+# The outcome of rows whose classes a model has named already.
+model_classes <- function(fit) {
+  read <- function(input, positive) {
+    replace(input, "bits", list(pack_bits(is_class_positive(input$label, fit$classes))))
+  }
+  c(two_classes[c("name", "noun", "check")], read = read)
 }
 
 # The left of a formula with its constants written in, such as `k` or `limits$high`, so that it
@@ -54,13 +49,6 @@ stored_label <- function(fit, table) {
   if (!is.null(fit$response) && all(all.vars(fit$response) %in% names(table))) {
     evaluate_terms(list(fit$response), table, globalenv())[[1]]
   }
-}
-
-# A bare score is the one predictor that may not be missing.
-complete_rows <- function(input, fit) {
-  needed <- c(if (inherits(cut_model(fit), "rocrank_score")) input$x, input$extra)
-  gaps <- lapply(Filter(anyNA, needed), is.na)
-  if (length(gaps) > 0) drop_missing(input, gaps) else input
 }
 
 is_class_positive <- function(label, classes) {
