@@ -89,7 +89,7 @@ printed_rows <- 10
 
 print_first_rows <- function(table, title) {
   if (nrow(table) == 0) return()
-  more <- if (nrow(table) > printed_rows) paste("and", nrow(table) - printed_rows, "more")
+  more <- format_more(nrow(table) - printed_rows, "column")
   writeLines(c("", paste0(title, ":"),
                paste0("  ", c(table_lines(head(table, printed_rows)), more))))
 }
@@ -113,7 +113,26 @@ as.data.frame.rocrank_drift <- function(x, row.names = NULL, optional = FALSE, .
 }
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_drift <- function(x, ...) {
+tidy.rocrank_drift <- function(x, ...) as.data.frame(x)
+
+#' @export
+summary.rocrank_drift <- function(object, ...) {
   check_no_dots(...)
-  as.data.frame(x)
+  report <- check_drift(object, "object")
+  data.frame(rows = report$tables$rows[2], report[c("alarm", "drift", "p.value", "effect", "auc")],
+             conf.low = report$conf.int[1], conf.high = report$conf.int[2],
+             columns = nrow(report$columns), drifted = sum(report$columns$drift),
+             schema = nrow(report$schema))
+}
+
+#' @export
+confint.rocrank_drift <- function(object, parm, level = 0.95, ...) {
+  check_no_dots(...)
+  report <- check_drift(object, "object")
+  if (check_conf_level(level, "level") != 0.95) {
+    abort("A report keeps its intervals at the level 0.95 only. Leave `level` out.")
+  }
+  limits <- rbind("held-out AUC" = report$conf.int)
+  colnames(limits) <- c("2.5 %", "97.5 %")
+  if (missing(parm)) limits else with_context(limits[parm, , drop = FALSE], "`parm` is unknown")
 }

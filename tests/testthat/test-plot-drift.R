@@ -13,7 +13,7 @@ test_that("the page is one file, in which names and values stay text", {
   expect_no_match(page, "<(script|img|b|i|link)[ >]|https?:|url\\(")
   for (text in c("&lt;b&gt;kind&lt;/b&gt;", "&lt;script&gt;a&amp;b", "&lt;img src=x&gt;",
                  "\u00e9&#39;&quot;", "Alarm: drift, and a change of schema",
-                 "<polyline class='curve'")) {
+                 "<polyline class='series1'")) {
     expect_match(page, text, fixed = TRUE)
   }
 })

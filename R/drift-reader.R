@@ -1,0 +1,33 @@
+# What reports and monitors ask of a table, in memory or in a database. A reader is a list of
+#   rows, whole                the number of rows, and whether all of them are in memory
+#   sample(size)               a named list of columns, with at most `size` rows drawn at random
+#   counts(binnings, weights)  bin_counts() of each column that `binnings` names, over all rows;
+#                              `weights` is NULL or the name of a column
+#   distinct(column)           its values, with times as dates
+#   among(column, values)      the reader of the rows that have one of those values
+
+table_reader <- function(table, name) UseMethod("table_reader")
+
+#' @export
+table_reader.default <- function(table, name) columns_reader(sample_columns(table, name))
+
+columns_reader <- function(columns) {
+  rows <- length(columns[[1]])
+  days <- function(column) {
+    values <- columns[[column]]
+    if (inherits(values, "POSIXt")) as.Date(as.POSIXlt(values)) else values
+  }
+  list(
+    rows = rows, whole = TRUE,
+    sample = function(size) {
+      if (size >= rows) columns else take(columns, sort(sample.int(rows, size)))
+    },
+    counts = function(binnings, weights = NULL) {
+      weights <- if (!is.null(weights)) as.double(columns[[weights]])
+      Map(function(name, binning) bin_counts(plain_column(columns[[name]], name), binning, weights),
+          names(binnings), binnings)
+    },
+    distinct = function(column) unique(days(column)),
+    among = function(column, values) columns_reader(take(columns, which(days(column) %in% values)))
+  )
+}

@@ -1,0 +1,16 @@
+test_that("every row is counted in one bin, and missing values in the last", {
+  column <- c(-Inf, 1, 1.5, 2, Inf, NA, NaN)
+  expect_identical(bin_counts(column, list(cuts = c(1, 2))), c(2L, 2L, 1L, 2L))
+  expect_identical(bin_counts(column, list(values = c(2, 7))), c(1L, 0L, 4L, 2L))
+  expect_identical(bin_counts(column, list(values = c(2, 7)), weights = 1:7), c(4, 0, 11, 13))
+  expect_identical(bin_counts(factor(c("b", "c", NA)), list(values = c("a", "b"))),
+                   c(0L, 1L, 1L, 1L))
+})
+
+test_that("a picture has a row a group, and bars for the values that differ most", {
+  values <- c(rep(letters, 3), rep("q", 20), NA)
+  picture <- column_picture(values, rep(1:3, c(26, 26, 47)))
+  expect_equal(rowSums(picture$shares) + picture$missing, rep(1, 3))
+  expect_true("q" %in% picture$labels && picture$others)
+  expect_length(picture$labels, 10)
+})
