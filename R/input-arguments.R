@@ -66,11 +66,25 @@ check_threads <- function(threads = NULL) {
 }
 
 check_direction <- function(direction) {
-  if (length(direction) > 1) {
-    abort("`direction` must be one string, which holds for every column. To reverse some columns, ",
-          "negate them, as in label ~ a + I(-b).")
-  }
+  if (length(direction) > 1) abort("`direction` must be one string for one score.")
   check_choice(direction, c("higher", "lower"), "direction")
+}
+
+# One string if all the `scores` share it, and else one for each. With names, the rest are "higher".
+check_directions <- function(direction, scores) {
+  given <- names(direction)
+  if (length(direction) <= 1 && is.null(given) || length(scores) <= 1) {
+    return(check_direction(direction))
+  }
+  unknown <- c(setdiff(given, scores), given[duplicated(given)])
+  if (length(unknown) > 0 || (is.null(given) && length(direction) != length(scores))) {
+    abort("`direction` must be one string, or one for each of the scores ",
+          listed(backticked(scores)), ", in their order or by name, as in c(", scores[1],
+          " = \"lower\").")
+  }
+  each <- vapply(direction, check_direction, "", USE.NAMES = FALSE)
+  if (!is.null(given)) each <- c(each, "higher")[match(scores, given, length(each) + 1)]
+  if (all(each == each[1])) each[1] else each
 }
 
 # For what users store. `what` is "tally" or "model".

@@ -1,49 +1,5 @@
 # Formulas. terms() is not used: it needs memory quadratic in the columns, and mangles their names.
 
-# An argument that may name columns of `data`. Call it in the function whose argument it is.
-deferred <- function(argument) {
-  list(expression = eval.parent(substitute(substitute(argument))), value = function() argument)
-}
-
-# Without a column in it, the argument is evaluated where it was written, as any other is.
-resolve_deferred <- function(argument, name, data, env) {
-  with_context({
-    value <- if (any(all.vars(argument$expression) %in% names(data))) {
-      eval(argument$expression, data, env)
-    } else {
-      argument$value()
-    }
-    if (inherits(value, "formula")) value <- eval(value[[length(value)]], data, environment(value))
-    if (is_string(value) && value %in% names(data)) data[[value]] else value
-  }, "Cannot evaluate `", name, "`")
-}
-
-# The columns that a deferred argument takes from `data`.
-deferred_columns <- function(argument, name, data) {
-  used <- intersect(all.vars(argument$expression), names(data))
-  if (length(used) > 0) return(used)
-  value <- with_context(argument$value(), "Cannot evaluate `", name, "`")
-  if (inherits(value, "formula")) all.vars(value) else if (is_string(value)) value
-}
-
-# A table in which to look arguments up when no formula names one. `env` is where the user called
-# from. With `caller_first`, the columns serve only a bare name and what fails without them.
-# `join(value, name)` has the last word on each value.
-table_scope <- function(data, env, caller_first = FALSE, join = function(value, name) value) {
-  list(data = data, env = env, caller_first = caller_first, join = join)
-}
-
-# An argument's value, and the columns that it took.
-look_up <- function(argument, name, scope) {
-  if (scope$caller_first && !is.name(argument$expression)) {
-    value <- tryCatch(argument$value(), error = identity)
-    if (!inherits(value, "error")) argument <- list(expression = NULL, value = function() value)
-  }
-  value <- resolve_deferred(argument, name, scope$data, scope$env)
-  list(value = if (!is.null(value)) scope$join(value, name),
-       columns = intersect(deferred_columns(argument, name, scope$data), names(scope$data)))
-}
-
 # The formula among a function's first two arguments, or NULL: `data |> f(formula)` puts it second.
 formula_of <- function(first, second) {
   if (!missing(first) && inherits(first, "formula")) return(first)
@@ -105,6 +61,10 @@ evaluate_terms <- function(terms, data, env) {
   values <- vector("list", length(terms))
   if (is.list(data)) values[!is.na(at)] <- .subset(data, at[!is.na(at)])
   for (k in which(is.na(at))) {
+    # A stored model has to read its label where survival is not attached.
+    if (is_call_to(terms[[k]], "Surv") && !exists("Surv", env, mode = "function")) {
+      terms[[k]][[1]] <- quote(survival::Surv)
+    }
     value <- with_context(eval(terms[[k]], data, env), "Cannot evaluate `", names[k], "`")
     if (is.function(value) || is.null(value)) abort("There is no column `", names[k], "`.")
     if (inherits(value, "AsIs")) class(value) <- setdiff(oldClass(value), "AsIs")

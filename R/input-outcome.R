@@ -5,10 +5,12 @@
 #                complete, and it has `label`. A field named `outcome` follows keep_rows().
 #   pack         optional function(label, threads), whose result `read` finds in `packed`. Unless
 #                that is NULL, no label is missing, which saves a pass over the rows.
+#   timed        what becomes of a `Surv` label: "horizon" for at_horizon(), which then stands in
+#                for `check` and `read`; "follow-up" for the times themselves; NULL to refuse it.
 
 # Adds `bits` (the positives; see is_positive()) and `classes` (their names).
 two_classes <- list(
-  name = "label", noun = "class",
+  name = "label", noun = "class", timed = "horizon",
   check = function(label, name) check_label_type(label, name),
   pack = function(label, threads) pack_label(label, threads),
   read = function(input, positive) {

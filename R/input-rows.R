@@ -2,106 +2,49 @@
 # ?"rocrank-arguments". `x` is a vector, a matrix, or a named list of columns.
 
 # The result has: x; rows; label_name; weights and counts (each NULL or above 0); extra; direction;
-# na.rm; threads; dropped; what the outcome adds; and for a formula, its terms, data and environment
-# in `source`.
+# na.rm; threads; dropped; what the outcome adds, or for a `Surv` label what at_horizon() does; and
+# for a formula, its terms, data and environment in `source`.
 #
 # .outcome   reads the label: see input-outcome.R.
-# .extra     names more deferred() arguments with a value a row, such as `by`.
+# .extra     names more deferred() arguments with a value a row. Those among `grouping_arguments`
+#            come back as a vector, or as a named list of several columns.
 # .check     checks and returns x.
 # .missing   gives the rows that x lacks (NULL if none), or is NULL to keep them all.
 # .within    a table_scope() for the arguments, if there is no formula. `reserved` then names the
 #            columns that they took, and the label may be NULL.
 # .numbered  whether to add `origin`, each row's number as it was given.
+# .scores    whether x holds scores, each of which may have its own direction.
+# .horizons  whether there may be several. The input is then only fit for each_horizon().
 read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL, counts = NULL,
                       positive = NULL, direction = "higher", na.rm = FALSE, threads = NULL,
-                      .name, .outcome = two_classes, .extra = NULL, .check = NULL, .missing = NULL,
-                      .within = NULL, .numbered = FALSE) {
+                      horizon = NULL, censoring_by = NULL, .name, .outcome = two_classes,
+                      .extra = NULL, .check = NULL, .missing = NULL, .within = NULL,
+                      .numbered = FALSE, .scores = FALSE, .horizons = FALSE) {
   check_no_dots(...)
   if (missing(x)) abort("`", .name, "` is missing. Give the data, or a formula.")
   arguments <- .extra
   if (!missing(subset)) arguments$subset <- deferred(subset)
   if (!missing(weights)) arguments$weights <- deferred(weights)
   if (!missing(counts)) arguments$counts <- deferred(counts)
-  input <- if (inherits(x, "formula")) {
-    gather_formula(x, label, data, arguments)
-  } else if (!missing(label) && inherits(label, "formula")) {
-    gather_formula(label, x, data, arguments)
-  } else {
-    gather_vectors(x, label, data, arguments, .name, .outcome, .within)
-  }
-  input$direction <- check_direction(direction)
+  if (!missing(censoring_by)) arguments$censoring_by <- deferred(censoring_by)
+  input <- gather_rows(x, label, data, arguments, .name, .outcome, .within)
   input$na.rm <- check_flag(na.rm, "na.rm")
   input$threads <- check_threads(threads)
   if (!is.null(.check)) input$x <- .check(input$x, input[["label"]])
+  input$direction <- check_directions(direction, if (.scores) score_names(input))
   labelled <- is.null(.within) || !is.null(input[["label"]])
-  if (labelled) input$label <- .outcome$check(input[["label"]], input$label_name)
+  if (labelled) {
+    .outcome <- outcome_for(input, .outcome, horizon, .horizons)
+    input$label <- .outcome$check(input[["label"]], input$label_name)
+  }
+  # Scores share their censoring weights, and so their rows.
+  if (.scores && !is.null(horizon)) .missing <- missing_scores
   input$rows <- check_lengths(input, .name, by_label = is.null(.within))
   if (.numbered) input$origin <- seq_len(input$rows)
   input <- complete_input(select_rows(input), if (labelled) .outcome$pack, .missing, .name)
   if (labelled) input <- .outcome$read(input, positive)
   input$label <- input$packed <- NULL
   input
-}
-
-gather_formula <- function(formula, table, data, arguments) {
-  if (!missing(table) && !is.null(table)) {
-    if (!is.null(data)) abort("With a formula, give the label on its left and the table as `data`.")
-    data <- table
-  }
-  data <- check_data(data)
-  grouping <- arguments[names(arguments) != "subset"]
-  reserved <- unlist(Map(deferred_columns, grouping, names(grouping), list(data)))
-  parts <- formula_parts(formula, data, reserved)
-  extra <- Map(resolve_deferred, arguments, names(arguments), list(data), list(parts$env))
-  list(x = parts$x, label = parts$label, label_name = parts$label_name,
-       extra = Filter(Negate(is.null), extra),
-       source = list(terms = parts$terms, values = parts$x, data = data, env = parts$env))
-}
-
-gather_vectors <- function(x, label, data, arguments, name, outcome, scope) {
-  if (!is.null(data)) abort("`data` needs a formula as the first argument, as in label ~ score.")
-  if (missing(label)) {
-    abort("`", outcome$name, "` is missing. Give the ", outcome$noun, " of each row of `", name,
-          "`.")
-  }
-  input <- list(x = x, label = label, label_name = outcome$name, extra = list())
-  for (each in names(arguments)) {
-    found <- if (is.null(scope)) {
-      list(value = with_context(arguments[[each]]$value(), "Cannot evaluate `", each, "`"))
-    } else {
-      look_up(arguments[[each]], each, scope)
-    }
-    input$extra[[each]] <- found$value
-    input$reserved <- c(input$reserved, if (each != "subset") found$columns)
-  }
-  input
-}
-
-# Gives the number of rows: the label's, or else those of x.
-check_lengths <- function(input, name, by_label = TRUE) {
-  first <- if (by_label) input[["label"]] else if (is.list(input$x)) input$x[[1]] else input$x
-  rows <- NROW(first)
-  check <- function(value, own) {
-    if (NROW(value) != rows) {
-      abort("`", own, "` has ", counted(NROW(value), "row"), " but `",
-            if (by_label) input$label_name else name, "` has ", format_count(rows),
-            ". They must be equally long.")
-    }
-  }
-  if (is.list(input$x)) {
-    for (k in which(lengths(input$x) != rows)) check(input$x[[k]], names(input$x)[k])
-  } else {
-    check(input$x, name)
-  }
-  if (!by_label && !is.null(input[["label"]])) check(input$label, input$label_name)
-  for (argument in names(input$extra)) {
-    value <- input$extra[[argument]]
-    if (!is.atomic(value) || NCOL(value) != 1) {
-      abort("`", argument, "` must be a vector with a value a row, not ", describe(value), ".")
-    }
-    if (argument != "subset" || is.logical(value)) check(value, argument)
-  }
-  rows
 }
 
 # Subsetting drops the class of an integer64 unless bit64 is loaded.
@@ -157,7 +100,10 @@ drop_missing <- function(input, gaps) {
   keep_raw_rows(input, !gone)
 }
 
-missing_rows <- function(x) if (NCOL(x) > 1) !complete.cases(x) else is.na(x)
+missing_rows <- function(x) {
+  if (is.list(x)) return(Reduce(`|`, lapply(x, is.na)))
+  if (NCOL(x) > 1) !complete.cases(x) else is.na(x)
+}
 
 # Drops or refuses the rows that lack a value, and moves the weights and counts out of `extra`.
 complete_input <- function(input, pack, missing_in, name) {
@@ -166,7 +112,8 @@ complete_input <- function(input, pack, missing_in, name) {
   gaps <- if (!is.null(missing_in)) missing_in(input$x, name)
   if (is.null(input$packed) && anyNA(label)) gaps[[input$label_name]] <- missing_rows(label)
   for (argument in names(input$extra)) {
-    if (anyNA(input$extra[[argument]])) gaps[[argument]] <- is.na(input$extra[[argument]])
+    value <- input$extra[[argument]]
+    if (anyNA(value, recursive = TRUE)) gaps[[argument]] <- missing_rows(value)
   }
   input$dropped <- 0
   if (length(gaps) > 0) {

@@ -4,7 +4,7 @@
 # missing scores stay, for complete_column() to deal with a column at a time.
 score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE) {
   input <- read_rows(score, label, ..., .name = "score", .extra = .extra, .check = check_scores,
-                     .missing = if (.paired) missing_scores)
+                     .missing = if (.paired) missing_scores, .scores = TRUE)
   # One result, as opposed to one a column.
   input$single <- if (is.null(input$source)) {
     !is.list(input$x) && !is.matrix(input$x)
@@ -56,6 +56,13 @@ score_column <- function(input, j) {
   if (is.list(input$x)) input$x[[j]] else if (is.matrix(input$x)) input$x[, j] else input$x
 }
 
+score_direction <- function(input, j) input$direction[min(j, length(input$direction))]
+
+# The input of column j alone.
+one_score <- function(input, j) {
+  replace(input, c("x", "direction"), list(score_column(input, j), score_direction(input, j)))
+}
+
 is_missing_score <- function(score) .Call(C_missing_scores, list(score = score))
 
 missing_scores <- function(x, name) {
@@ -65,10 +72,10 @@ missing_scores <- function(x, name) {
   Filter(any, lapply(columns[suspect], is_missing_score))
 }
 
-# The input of column j alone, without its missing rows.
+# As one_score(), without its missing rows.
 complete_column <- function(input, j) {
   name <- score_names(input)[j]
-  input$x <- score_column(input, j)
+  input <- one_score(input, j)
   gone <- is_missing_score(input$x)
   if (!input$na.rm) abort_missing(setNames(list(gone), name))
   input$dropped <- input$dropped + sum(input$counts[gone] %||% gone)

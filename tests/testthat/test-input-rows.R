@@ -74,5 +74,5 @@ test_that("what would silently mean something else is refused", {
   expect_refusal(empirical_auc(y ~ a - b, rows), "removes `b`.*I\\(\\)")
   expect_named(empirical_auc(y ~ . - w, rows, weights = w), c("a", "b"))
   expect_refusal(empirical_auc(y ~ a, rows, subset = y), "flag == 1")
-  expect_refusal(empirical_auc(y ~ a + b, rows, direction = c("higher", "lower")), "one string")
+  expect_refusal(empirical_auc(y ~ a, rows, direction = c("higher", "lower")), "one string")
 })

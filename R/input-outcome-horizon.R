@@ -1,0 +1,94 @@
+# Times to an event as two classes: cumulative cases and dynamic controls (Heagerty and Zheng 2005),
+# weighted by the inverse probability of censoring.
+
+# The input of the rows whose class at the horizon is known, with `bits` and `classes`, and with
+# their censoring weights in `weights`. It also has:
+# * follow_up: the input of all the rows, with their times in `outcome`.
+# * censoring, and each row's number in that as extra$subject: only if some row is censored.
+at_horizon <- function(input, horizon = input$horizon) {
+  check_some_event(input, horizon)
+  input$horizon <- horizon
+  group <- censoring_groups(input)
+  seen <- seen_by(input$outcome, horizon, group$code)
+  if (!any(seen$time == Inf)) {
+    abort("`horizon` is ", format_time(horizon), ", but the last follow-up is at ",
+          format_time(max(input$outcome$time)), ". Use an earlier one, in the unit of the times.",
+          class = "rocrank_one_class")
+  }
+  input$follow_up <- input[setdiff(names(input), "source")]
+  positive <- input$outcome$status == 1L & seen$time < Inf
+  input$outcome <- input$extra$censoring_by <- NULL
+  by_then <- paste(input$cause, "by", format_time(horizon))
+  input$classes <- c(positive = by_then, negative = paste("no", by_then))
+  if (any(seen$censored)) {
+    input$censoring <- new_censoring(seen$time, seen$censored, input, group$code)
+    known <- which(!seen$censored & (positive | is_followed(input, group)))
+    weight <- input$censoring$weight[known]
+    input$extra$subject <- seq_len(input$rows)
+    input <- keep_rows(input, known)
+    positive <- positive[known]
+    input$weights <- weight * (input$weights %||% 1)
+    warn_heavy_weights(input, weight, positive)
+  }
+  input$bits <- pack_bits(positive)
+  input
+}
+
+# A named list with an input for each horizon. Any other input is its own list of one.
+each_horizon <- function(input) {
+  if (length(input[["horizon"]]) < 2) return(list(input))
+  setNames(lapply(input$horizon, at_horizon, input = input), category_text(input$horizon))
+}
+
+# A group of `by` gets the result that it would get alone, and so its own curve of censoring.
+censoring_groups <- function(input) {
+  given <- Filter(Negate(is.null), input$extra[c("by", "censoring_by")])
+  columns <- do.call(c, lapply(unname(given), function(x) if (is.list(x)) x else list(x)))
+  if (length(columns) > 0) group_codes(columns, names(given)[length(given)], sorted = TRUE)
+}
+
+# Follow-up as it stands at the horizon: whether each row is `censored` by then, and its `time`,
+# which is infinite past the horizon. Where follow-up ends exactly there, those who reach it count.
+seen_by <- function(outcome, horizon, group) {
+  past <- outcome$time > horizon
+  reaching <- which(outcome$time == horizon)
+  reaching <- reaching[outcome$status[reaching] == 0L]
+  if (length(reaching) > 0) {
+    past[reaching] <- if (is.null(group)) !any(past) else !group[reaching] %in% group[past]
+  }
+  list(time = replace(outcome$time, past, Inf), censored = outcome$status == 0L & !past)
+}
+
+# Whether each row's group has someone to stand for its censored rows.
+is_followed <- function(input, group) {
+  ended <- input$censoring$ended
+  if (length(ended) == 0) return(TRUE)
+  words <- paste0("Follow-up ends before `horizon` in the group ",
+                  listed(quoted(as.character(group$values[ended]))), ", which so has no negatives.")
+  if (!is.null(input$follow_up$extra[["censoring_by"]])) {
+    abort(words, " Use an earlier one, or merge groups of `censoring_by`.")
+  }
+  warn(words)
+  !group$code %in% ended
+}
+
+# A row is heavy if censoring makes it stand for this many, and it is this share of its class.
+heavy_weight <- c(rows = 4, share = 0.05)
+
+warn_heavy_weights <- function(input, weight, positive) {
+  if (max(weight) < heavy_weight[["rows"]]) return()
+  mass <- case_weights(input)
+  share <- input$weights / c(sum(mass[!positive]), sum(mass[positive]))[positive + 1]
+  heavy <- which(weight >= heavy_weight[["rows"]] & share >= heavy_weight[["share"]])
+  if (length(heavy) > 0) {
+    warn("A few censoring weights carry the estimate at `horizon` ", format_time(input$horizon),
+         ": ", counted(sum(input$counts[heavy] %||% length(heavy)), "row"), " with up to ",
+         round(100 * max(share[heavy])), "% of a class each, standing for up to ",
+         round(max(weight[heavy])), " rows. An earlier horizon is safer.")
+  }
+}
+
+# For a printout's line about the rows, or NULL.
+format_censored <- function(censoring) {
+  if (!is.null(censoring)) paste(format_count(censoring$censored_rows), "censored earlier")
+}

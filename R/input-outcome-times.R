@@ -1,0 +1,111 @@
+# Times to an event, from a `Surv` label. Its layout is documented, so survival need not be loaded.
+
+# A right-censored label, for where survival may be absent. `status` is logical, or a factor whose
+# first level means censored.
+new_surv <- function(time, status) {
+  causes <- levels(status)[-1]
+  structure(cbind(time = time, status = as.integer(status) - is.factor(status)), class = "Surv",
+            type = if (is.null(causes)) "right" else "mright", states = causes)
+}
+
+# The outcome that reads this input's label.
+outcome_for <- function(input, outcome, horizon, several) {
+  if (!inherits(input[["label"]], "Surv")) {
+    if (is.null(horizon) && is.null(input$extra[["censoring_by"]])) return(outcome)
+    abort("`", if (is.null(horizon)) "censoring_by" else "horizon", "` needs times to an event, ",
+          "but `", input$label_name, "` has none. Give Surv(time, status) as the ", outcome$name,
+          ", or remove it.")
+  }
+  if (is.null(outcome$timed)) {
+    abort("`", input$label_name, "` has times to an event, which this function cannot take. Use ",
+          "auc_test() with `horizon`, or concordance_test().")
+  }
+  classified <- outcome$timed == "horizon"
+  if (classified && is.null(horizon)) {
+    abort("`", input$label_name, "` has times to an event. Give `horizon`, the time by which an ",
+          "event makes a case; or for all times at once, use empirical_concordance().")
+  }
+  timed_outcome(attr(input$label, "states"), check_horizon(horizon, several), classified)
+}
+
+check_horizon <- function(horizon, several) {
+  if (is.null(horizon)) return(NULL)
+  if (!is_bare_number(horizon) || length(horizon) == 0 || !all(is.finite(horizon) & horizon >= 0)) {
+    abort("`horizon` must be a finite number, at least 0, in the unit of the times, not ",
+          describe(horizon), ".")
+  }
+  if (length(horizon) > 1 && !several) {
+    abort("`horizon` must be one time here. For the AUC over time, give several to auc_test().")
+  }
+  sort(unique(as.double(horizon)))
+}
+
+# Adds `horizon`; `cause`, the event's name; and `outcome`, a list of each row's `time` and its
+# `status`: 0 if censored, 1 for the event, 2 for an event of another cause.
+timed_outcome <- function(causes, horizon, classified) {
+  read <- function(input, positive) {
+    status <- as.integer(input$label[, 2])
+    cause <- chosen_cause(causes, status, positive, input$label_name)
+    if (!is.null(causes)) status <- (status > 0) * (2L - (status == cause))
+    input$outcome <- list(time = input$label[, 1], status = status)
+    input$cause <- causes[cause] %||% "event"
+    input$horizon <- horizon
+    input$label <- NULL
+    if (classified && length(horizon) == 1) at_horizon(input) else input
+  }
+  list(check = check_times, read = read)
+}
+
+check_times <- function(label, name) {
+  type <- toString(attr(label, "type"))
+  if (type %in% c("counting", "mcounting")) {
+    abort("`", name, "` has delayed entry, which is not supported. Give Surv(time, status), with ",
+          "one row a subject and each time counted from when the score was taken.")
+  }
+  if (!type %in% c("right", "mright") || !is.numeric(label) || NCOL(label) != 2) {
+    abort("`", name, "` has ", if (type == "left") "left" else "interval", " censoring, which is ",
+          "not supported. Give right-censored times, as in Surv(time, status).")
+  }
+  attributes(label) <- list(dim = dim(label))
+  if (min(0, label, na.rm = TRUE) < 0) {
+    negative <- which(label[, 1] < 0 | label[, 2] < 0)
+    abort("`", name, "` has ", counted(length(negative), "negative time"), ", the first in row ",
+          negative[1], ". Count each from the start of follow-up.")
+  }
+  label
+}
+
+# The number of the cause that makes a case.
+chosen_cause <- function(causes, status, positive, name) {
+  if (is.null(causes)) {
+    if (is.null(positive) || !is.na(find_value(positive, c("event", "1", "TRUE")))) return(1L)
+    abort("`positive` is ", quoted(positive), ", but the cases of `", name, "` are its events. ",
+          "To name a cause, make the status a factor whose first level means censored.")
+  }
+  if (!is.null(positive)) return(given_positive(positive, causes, name))
+  seen <- which(tabulate(status, length(causes)) > 0)
+  if (length(seen) > 1) {
+    abort("`", name, "` has the causes ", listed(quoted(causes[seen])), ". Say which makes a ",
+          "case with `positive =`.")
+  }
+  c(seen, 1L)[1]
+}
+
+format_time <- function(time) {
+  trimws(formatC(time, digits = 7, format = "fg", big.mark = ","))
+}
+
+# Refuses a horizon, or the end of follow-up, with no event by then.
+check_some_event <- function(input, horizon) {
+  times <- input$outcome$time[input$outcome$status == 1L]
+  if (length(times) == 0) {
+    abort("`", input$label_name, "` has no ",
+          if (input$cause == "event") "events" else paste("events of", quoted(input$cause)),
+          ", and so no positives. Check its status.", class = "rocrank_one_class")
+  }
+  if (horizon < min(times)) {
+    abort("`horizon` is ", format_time(horizon), ", before the first event, at ",
+          format_time(min(times)), ". Use a later one, in the unit of the times.",
+          class = "rocrank_one_class")
+  }
+}

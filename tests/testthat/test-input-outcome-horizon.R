@@ -1,0 +1,92 @@
+skip_if_not_installed("survival")
+
+test_that("the AUC at a horizon has its published values", {
+  trial <- pbc_trial()
+  one <- auc_test(Surv(time, status == 2) ~ bili, trial, horizon = 1826)
+  expect_equal(unname(one$estimate), 0.875764077973, tolerance = 1e-11)
+  expect_equal(one$stderr, 0.02292, tolerance = 0.01)
+  known <- auc_test(rank_tally(Surv(time, status == 2) ~ bili, trial, horizon = 1826))
+  expect_lt(one$stderr, known$stderr)
+  both <- auc_test(Surv(time, status == 2) ~ protime + bili, trial, horizon = 1826)
+  expect_equal(both$pairs$difference, -0.153155698913, tolerance = 1e-11)
+  expect_equal(both$stderr, 0.03813, tolerance = 0.01)
+  expect_equal(empirical_auc(Surv(time, cause) ~ bili, trial, horizon = 1826, positive = "death"),
+               0.862460914777, tolerance = 1e-11)
+})
+
+test_that("rows are weighted by the curve of censoring, in their own group", {
+  for (seed in 1:4) {
+    d <- tied_times(80, seed)
+    for (group in list(rep(1, 80), d$g)) {
+      weighted <- horizon_weights_by_steps(d, 0.6, d$w, group)
+      expect_equal(
+        empirical_auc(Surv(time, cause) ~ x, d, horizon = 0.6, positive = "death", weights = w,
+                      censoring_by = group),
+        auc_by_pairs(d$x, d$cause == "death" & d$time <= 0.6, weights = weighted)
+      )
+    }
+  }
+})
+
+test_that("the influence of censoring is the derivative in each subject's weight", {
+  d <- tied_times(40, 5)
+  read <- function(w) {
+    score_input(d$z, new_surv(d$time, d$event), horizon = 0.8, weights = w, counts = d$n,
+                censoring_by = d$g)
+  }
+  input <- read(d$w)
+  own <- input$weights * input$x
+  found <- censoring_influence(input$censoring, input$extra$subject, own)
+  found[input$extra$subject] <- found[input$extra$subject] + own
+  total <- function(w) with(read(w), sum(weights * counts * x))
+  expect_equal(found * d$n, influence_by_steps(total, d$w), tolerance = 1e-6)
+})
+
+test_that("counts are copies, and a group of `by` is as it would be alone", {
+  d <- tied_times(120, 6)
+  test <- function(rows, ...) auc_test(Surv(time, event) ~ x, rows, horizon = 0.7, ...)$estimates
+  expect_equal(test(d, counts = n), test(d[rep(1:120, d$n), ]))
+  expect_equal(test(d, weights = 10 * w), test(d, weights = w))
+  expect_equal(test(d, by = g)[2, -1], test(d[d$g == "b", ])[-1], ignore_attr = TRUE)
+})
+
+test_that("without censoring a horizon is a plain label, also where follow-up ends at it", {
+  d <- transform(tied_times(60, 7), event = time < 1, time = pmin(time, 1))
+  for (horizon in c(0.5, 1)) {
+    expect_identical(auc_test(Surv(time, event) ~ x, d, horizon = horizon)$estimates,
+                     auc_test(I(event & time <= horizon) ~ x, d)$estimates)
+  }
+})
+
+test_that("a row that lacks a score goes before the censoring is estimated", {
+  d <- tied_times(60, 8)
+  d$x[which(!d$event & d$time < 0.5)[1]] <- NA
+  expect_refusal(empirical_auc(Surv(time, event) ~ x, d, horizon = 0.5), "1 missing value")
+  expect_equal(empirical_auc(Surv(time, event) ~ x, d, horizon = 0.5, na.rm = TRUE),
+               structure(empirical_auc(Surv(time, event) ~ x, na.omit(d), horizon = 0.5),
+                         dropped = 1))
+})
+
+test_that("times that cannot be used are refused, with the cause", {
+  trial <- pbc_trial()
+  auc <- function(formula, ...) empirical_auc(formula, trial, ...)
+  died <- Surv(time, status == 2) ~ bili
+  expect_refusal(auc(died), "Give `horizon`")
+  expect_refusal(auc(died, horizon = 5000), "last follow-up is at 4,556")
+  expect_refusal(auc(died, horizon = 5), "before the first event, at 41")
+  for (bad in list(-1, NA, "5", Inf, numeric())) expect_refusal(auc(died, horizon = bad), "finite")
+  expect_refusal(auc(died, horizon = 1826, positive = 0), "cases .* are its events")
+  expect_refusal(auc(sex ~ bili, horizon = 5), "needs times to an event")
+  expect_refusal(auc(sex ~ bili, censoring_by = trt), "`censoring_by` needs times")
+  expect_refusal(auc(Surv(time - 60, status == 2) ~ bili, horizon = 999), "2 negative times")
+  expect_refusal(auc(Surv(time / 2, time, status == 2) ~ bili, horizon = 999), "delayed entry")
+  expect_refusal(auc(Surv(time, time + 1, type = "interval2") ~ bili, horizon = 999), "interval")
+  expect_refusal(auc(Surv(time, status > 2) ~ bili, horizon = 999), "no events")
+  expect_refusal(auc(Surv(time, cause) ~ bili, horizon = 999), "\"transplant\", \"death\"")
+  expect_refusal(auc(Surv(replace(time, 3, NA), status == 2) ~ bili, horizon = 999), "na.rm")
+  expect_refusal(auc_deficit(died, trial, horizon = 999), "cannot take")
+  trial$early <- trial$time < 1500 & trial$status != 2
+  expect_refusal(auc(died, horizon = 1826, censoring_by = early), "ends before `horizon`")
+  expect_warning(auc(died, horizon = 4400), "few censoring weights", class = "rocrank_warning")
+  expect_silent(auc(died, horizon = 3000))
+})

@@ -1,0 +1,25 @@
+test_that("a grouping takes several columns, however they are written", {
+  read <- function(..., by) score_input(..., .extra = list(by = deferred(by)))
+  cars <- mtcars[c("am", "mpg", "cyl", "vs")]
+  both <- c("cyl", "vs")
+  for (by in alist(list(cyl, vs), c(cyl, vs), c("cyl", "vs"), both, ~ cyl + vs)) {
+    input <- eval(bquote(read(am ~ ., cars, by = .(by))))
+    expect_identical(input$extra$by, as.list(cars[both]))
+    expect_named(input$x, "mpg")
+  }
+  expect_identical(read(cars$mpg, cars$am, by = cars[both])$extra$by, as.list(cars[both]))
+  expect_identical(read(am ~ mpg, cars, by = list(cyl))$extra$by, cars$cyl)
+  cars$vs[2] <- NA
+  expect_refusal(read(am ~ mpg, cars, by = both), "`by` has 1 missing")
+  expect_identical(read(am ~ mpg, cars, by = both, na.rm = TRUE)$extra$by, as.list(cars[-2, both]))
+  expect_refusal(read(am ~ mpg, cars, by = list(cyl, 1:3)), "`by` has 3 rows")
+})
+
+test_that("each score may have its own direction", {
+  direction <- function(x) score_input(am ~ mpg + wt + hp, mtcars, direction = x)$direction
+  expect_identical(direction(c(wt = "lower")), c("higher", "lower", "higher"))
+  expect_identical(direction(c("l", "h", "l")), c("lower", "higher", "lower"))
+  expect_identical(direction(rep("lower", 3)), "lower")
+  expect_refusal(direction(c("higher", "lower")), "one for each of the scores")
+  expect_refusal(direction(c(weight = "lower")), "`mpg`, `wt`, `hp`")
+})
