@@ -19,6 +19,6 @@
 roc_hull <- function(roc, ...) {
   check_no_dots(...)
   each_result(curves_of(roc), function(curve, name) {
-    new_roc(pool_blocks(curve$tally, .Call(C_hull_ends, list(tally = curve$tally))), name)
+    new_roc(pool_blocks(curve$tally, hull_ends(curve$tally)), name)
   }, "rocrank_rocs")
 }

@@ -47,3 +47,11 @@ drawn <- function(code, routine) {
 drawn_text <- function(code) unlist(lapply(drawn(code, "C_text"), `[[`, 2))
 
 polygon_area <- function(x, y) abs(sum(x * c(y[-1], y[1]) - y * c(x[-1], x[1]))) / 2
+
+# The probabilities that a logistic model of the Pima training rows gives to the test rows.
+pima_risks <- function() {
+  testthat::skip_if_not_installed("MASS")
+  model <- glm(type ~ ., binomial, MASS::Pima.tr)
+  data.frame(risk = predict(model, MASS::Pima.te, type = "response"),
+             y = MASS::Pima.te$type == "Yes", age = MASS::Pima.te$age)
+}
