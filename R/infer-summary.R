@@ -4,12 +4,14 @@
 #' precision, for each score and group. The interval is the default one of [auc_test()].
 #'
 #' @inheritParams rank_tally
-#' @param by `NULL`, or a vector with the group of each row, looked up in `data` first. A group that
-#'   lacks a class is `NA`, with a warning.
+#' @param by `NULL`; a vector with the group of each row, looked up in `data` first; or several, as
+#'   in `list(sex, centre)`. A group that lacks a class is `NA`, with a warning.
+#' @param cluster `NULL`, or a vector that says which rows belong to one subject: see [auc_test()].
 #' @param conf.level A number between 0 and 1.
 #' @return A data frame, which prints under its positive class and any rows that `na.rm` dropped. It
 #'   has a row for each score and group:
-#' * `score` if there is a table of scores, and `group` with `by`.
+#' * `horizon` if there are several, `score` if there is a table of scores, and with `by` either
+#'   `group` or its several columns.
 #' * `auc`, `conf.low`, `conf.high`.
 #' * `gini`: twice the AUC, less 1.
 #' * `ks`: the greatest gap, either way, between the true and the false positive rate.
@@ -20,15 +22,24 @@
 #' rank_summary(am ~ mpg + drat + qsec, mtcars)
 #' rank_summary(case ~ spontaneous, infert, by = education)
 #' @export
-rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95) {
+rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluster = NULL) {
   conf.level <- check_conf_level(conf.level)
   if (!missing(score) && is_tallied(score)) {
     check_no_by(by)
+    check_no_rows(cluster, "cluster")
     tallies <- tallies_of(score, label, ...)
     lapply(tallies, check_sampled)
     return(summarise_scores(tallies, conf.level))
   }
-  input <- score_input(score, label, ..., .extra = list(by = deferred(by)), .paired = FALSE)
+  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE,
+                       .extra = list(by = deferred(by), cluster = deferred(cluster)))
+  tables <- lapply(unname(each_horizon(input)), summarise_input, conf.level)
+  if (length(tables) == 1) return(tables[[1]])
+  table <- cbind(horizon = rep(input$horizon, vapply(tables, nrow, 0L)), do.call(rbind, tables))
+  with_heading(note_dropped(table, attr(tables[[1]], "dropped")), NULL)
+}
+
+summarise_input <- function(input, conf.level) {
   if (is.null(input$extra[["by"]])) return(summarise_scores(input_tallies(input), conf.level))
   groups <- group_tallies(input)
   table <- summary_table(groups$tallies, groups$keys, groups$places, conf.level)

@@ -28,8 +28,9 @@ checked_auc <- function(score, label, ..., .ties) {
   if (!missing(score) && is_tallied(score)) return(tallied_auc(score, label, ..., .ties = .ties))
   ties <- .ties %||% "half"
   of_tally <- function(tally) tally_auc(tally, ties)
-  input <- score_input(score, label, ..., .paired = FALSE)
-  auc <- if (is.null(input$weights) && is.null(input$counts)) auc_by_counting(input, ties)
+  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE)
+  countable <- is.null(input$weights) && is.null(input$counts) && !is.null(input$bits)
+  auc <- if (countable) auc_by_counting(input, ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))
   if (!input$single) names(auc) <- score_names(input)
   if (input$dropped == 0) auc else note_dropped(auc, replace(auc, TRUE, input$dropped))
@@ -45,6 +46,11 @@ tallied_auc <- function(score, label, ..., .ties) {
 
 # Unweighted rows need no tally. NA for a column with a missing score.
 auc_by_counting <- function(input, ties) {
+  if (length(input$direction) > 1) {
+    return(vapply(seq_along(input$direction), function(j) {
+      auc_by_counting(one_score(input, j), ties)
+    }, 0))
+  }
   .Call(C_auc, list(scores = input$x, rows = input$rows, bits = input$bits,
                     tie = tie_credit[[ties]], lower = input$direction == "lower",
                     threads = input$threads))

@@ -66,6 +66,7 @@ describe_rows <- function(tally) {
     side(positive_rows(tally), "positive"), " and ", side(negative_rows(tally), "negative"),
     if (!is.null(tally$weighted)) ", weighted",
     if (tally$direction == "lower") "; lower scores mean positive",
+    if (!is.null(tally$sample$censoring)) paste0("; ", format_censored(tally$sample$censoring)),
     if (tally$dropped > 0) paste0("; ", counted(tally$dropped, "row"),
                                   " with missing values dropped")
   )
@@ -83,6 +84,11 @@ print.rocrank_tally <- function(x, ...) {
 
 #' @export
 print.rocrank_tallies <- function(x, ...) {
-  print(unclass(x))
+  tallies <- lapply(x, tally_of, "x", both_classes = FALSE)
+  for (j in seq_along(head(tallies, 10))) {
+    cat(if (j > 1) "\n", encodeString(names(tallies)[j]), ": ", sep = "")
+    print(tallies[[j]])
+  }
+  print_more(length(tallies) - 10, "tally", "tallies")
   invisible(x)
 }

@@ -95,13 +95,13 @@ new_tally <- function(sums, like, direction, classes, dropped = 0) {
 # Rows that are not independent stay with it, as its `sample`, for the sake of its variances.
 tally_rows <- function(input, j = 1, blocks = FALSE) {
   score <- score_column(input, j)
+  direction <- score_direction(input, j)
   sums <- .Call(C_tally, list(
     score = score, bits = input$bits, weights = input$weights, counts = input$counts,
-    lower = input$direction == "lower", blocks = blocks || has_design(input),
-    threads = input$threads
+    lower = direction == "lower", blocks = blocks || has_design(input), threads = input$threads
   ))
   if (is.null(sums)) return(tally_rows(complete_column(input, j), 1, blocks))
-  tally <- new_tally(sums, score, input$direction, input$classes, input$dropped)
+  tally <- new_tally(sums, score, direction, input$classes, input$dropped)
   if (blocks) tally$block <- sums$block
   if (has_design(input)) {
     kept <- intersect(c("rows", "bits", "weights", "counts", "extra", "censoring"), names(input))
@@ -110,7 +110,7 @@ tally_rows <- function(input, j = 1, blocks = FALSE) {
   tally
 }
 
-has_design <- function(input) !is.null(input$extra[["cluster"]]) || !is.null(input[["censoring"]])
+has_design <- function(input) any(lengths(input$extra[c("cluster", "subject")]) > 0)
 
 # For scores that the package made itself: `positive` is logical, and nothing is missing.
 tally_scores <- function(score, positive, weights = NULL, counts = NULL, threads = 1L,
@@ -126,94 +126,6 @@ sum_by_score <- function(score, columns, direction) {
   places <- tally_scores(score, logical(length(score)), blocks = TRUE, direction = direction)
   sums <- lapply(columns, block_sums, places$block)
   c(list(score = as.vector(unclass(places$score))), sums)
-}
-
-stands_for_rows <- function(x) inherits(x, c("rocrank_tally", "rocrank_roc", "rocrank_pr"))
-
-is_tally_list <- function(x) {
-  is.list(x) && !is.data.frame(x) && length(x) > 0 && all(vapply(unclass(x), stands_for_rows, NA))
-}
-
-is_tallied <- function(x) is.object(x) && stands_for_rows(x) || is.list(x) && is_tally_list(x)
-
-# The checked tally of a tally or a curve. A batch may lack a class until it is merged.
-tally_of <- function(x, name = "roc", both_classes = TRUE) {
-  if (missing(x) || !stands_for_rows(x) || !is.list(x)) {
-    abort("`", name, "` must be a curve from empirical_roc() or a tally from rank_tally()",
-          if (!missing(x)) paste0(", not ", describe(x)), ".")
-  }
-  tally <- if (inherits(x, "rocrank_tally")) x else x[["tally"]]
-  check_format(tally, tally_format, "tally")
-  if (!validate_tally(tally)) abort("The tally is damaged. Make it again from the data.")
-  totals <- tally_totals(tally)
-  if (!is.null(x[["sample"]])) tally$sample <- x[["sample"]]
-  if (both_classes) check_both_classes(tally, name, totals) else tally
-}
-
-validate_tally <- function(tally) {
-  all(
-    is.null(tally$weighted) || identical(names(tally$weighted), weighted_parts),
-    length(tally$positives) == length(tally$score),
-    identical(score_type(tally$score), tally$type),
-    is.character(tally$type), is.character(tally$classes), !anyNA(tally$classes),
-    identical(names(tally$classes), c("positive", "negative")),
-    identical(tally$direction, "higher") || identical(tally$direction, "lower"),
-    is_number_within(tally$dropped, 0, Inf)
-  )
-}
-
-weighted_parts <- c("positive_squares", "negative_squares", "positive_rows", "negative_rows")
-
-tally_totals <- function(tally) .Call(C_tally_totals, list(tally = tally))
-
-check_both_classes <- function(tally, name, totals = tally_totals(tally)) {
-  absent <- class_nouns[totals == 0]
-  if (length(absent) > 0) {
-    abort("`", name, "` has no ", absent[1], " with a score. Both classes are needed.",
-          class = "rocrank_one_class")
-  }
-  tally
-}
-
-# A named list of tallies from anything that may stand for scores. Its attribute `single` says
-# whether the user expects one result or one a column.
-tallies_of <- function(score, label, ...) {
-  if (missing(score) || !is_tallied(score)) {
-    return(input_tallies(score_input(score, label, ..., .paired = FALSE)))
-  }
-  check_tally_alone(label, ...)
-  single <- stands_for_rows(score)
-  given <- if (single) list(score = score) else unclass(score)
-  names <- column_names(names(given), length(given))
-  structure(Map(tally_of, given, names), names = names, single = single)
-}
-
-check_tally_alone <- function(label, ..., threads = NULL) {
-  check_threads(threads)
-  if (!missing(label) || ...length() > 0) {
-    given <- if (missing(label)) ...names()[1] else "label"
-    abort("A tally or curve has its labels, weights and direction in it, and takes no ",
-          if (isTRUE(nzchar(given, keepNA = TRUE))) backticked(given) else "further argument",
-          ". Give any other argument by its name.")
-  }
-}
-
-input_tallies <- function(input) {
-  names <- score_names(input)
-  tallies <- Map(check_both_classes, lapply(seq_along(names), tally_rows, input = input), names)
-  structure(tallies, names = names, single = input$single)
-}
-
-# `make(tally, name)` for one tally, or a list of that class with one element a column.
-each_result <- function(tallies, make, class) {
-  results <- Map(make, tallies, names(tallies))
-  if (attr(tallies, "single")) results[[1]] else structure(results, class = class)
-}
-
-# `measure(tally)` for one tally, or a named vector with one number a column.
-each_number <- function(tallies, measure) {
-  each <- function(f) vapply(tallies, f, 0, USE.NAMES = !attr(tallies, "single"))
-  note_dropped(each(measure), each(function(tally) tally$dropped))
 }
 
 block_sums <- function(x, block) c(rowsum(x, block))

@@ -67,3 +67,29 @@ test_that("integer64 groups are in the order of their numbers", {
   by <- bit64::as.integer64(rep(c(100, 9, -2, 10), each = 4))
   expect_identical(rank_summary(1:16, rep(0:1, 8), by = by)$group, c("-2", "9", "10", "100"))
 })
+
+test_that("clusters give the interval of auc_test(), in each group", {
+  data <- transform(infert, half = stratum > 40)
+  table <- rank_summary(case ~ spontaneous, data, by = half, cluster = stratum)
+  alone <- auc_test(case ~ spontaneous, data, subset = half, cluster = stratum)
+  expect_equal(c(table$conf.low[2], table$conf.high[2]), c(alone$conf.int))
+  expect_refusal(rank_summary(rank_tally(am ~ mpg, mtcars), cluster = 1:32), "no rows")
+})
+
+test_that("`by` takes several columns", {
+  table <- rank_summary(case ~ age, infert, by = list(few = parity < 3, some = induced > 0))
+  expect_equal(table$few, c(FALSE, FALSE, TRUE, TRUE))
+  expect_equal(table$auc[3], empirical_auc(case ~ age, infert, subset = parity < 3 & induced == 0))
+})
+
+test_that("several horizons give a result each", {
+  set.seed(1)
+  time <- rexp(200)
+  label <- new_surv(time, runif(200) < 0.8)
+  scores <- cbind(a = rnorm(200) - time, b = rnorm(200))
+  each <- c(empirical_auc(scores, label, horizon = 0.5), empirical_auc(scores, label, horizon = 1))
+  expect_equal(empirical_auc(scores, label, horizon = 1:2 / 2),
+               setNames(each, c("a at 0.5", "b at 0.5", "a at 1", "b at 1")))
+  expect_equal(as.list(rank_summary(scores, label, horizon = 1:2 / 2))[c("horizon", "auc")],
+               list(horizon = c(0.5, 0.5, 1, 1), auc = unname(each)))
+})
