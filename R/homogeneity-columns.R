@@ -1,6 +1,6 @@
 # Which columns differ, by how much, and how. Each column is judged by its own values alone.
 
-# Westfall and Young's step-down p-values: a column is set against the greatest, in each labelling,
+# Westfall and Young's step-down p-values: a column is set against the greatest, in each permutation,
 # of those with no more evidence than it has.
 step_down_p <- function(factors, weights) {
   p <- adjusted <- rep(1, ncol(factors))
@@ -10,8 +10,8 @@ step_down_p <- function(factors, weights) {
   for (j in rising) {
     own <- factors[, j] / weights[j]
     greatest <- pmax.int(greatest, own)
-    p[j] <- labelling_p(own)
-    adjusted[j] <- labelling_p(greatest)
+    p[j] <- permutation_p(own)
+    adjusted[j] <- permutation_p(greatest)
   }
   adjusted[rev(rising)] <- cummax(adjusted[rev(rising)])
   list(p.value = p, p.adjusted = adjusted)
@@ -47,7 +47,7 @@ category_difference <- function(first, all) {
 column_differences <- function(table, observed) {
   words <- rep("none", length(table$distinct))
   numbers <- !table$is_category & table$distinct > 1
-  if (any(numbers)) words[numbers] <- number_differences(matrix(observed[[1]], block_lanes))
+  if (any(numbers)) words[numbers] <- number_differences(matrix(observed[[1]], panel_lanes))
   for (j in which(table$is_category & table$distinct > 1)) {
     words[j] <- category_difference(table$first_counts[, j], table$counts[, j])
   }

@@ -1,4 +1,4 @@
-# What is permuted: see src/core/homogeneity/rank-sums.h. A subject is a cluster, or else a row.
+# What is permuted: see src/core/infer/design.h. A subject is a cluster, or else a row.
 #
 # In large samples, random bundles of equally many subjects from one sample are permuted whole.
 # Under the null they are as exchangeable as subjects are, so the level stays exact; and the
@@ -23,7 +23,7 @@ subjects_by_sample <- function(pool, rows) {
        both = intersect(first, second))
 }
 
-# A subject in both samples is a stratum of two units, which are swapped.
+# A subject in both samples is a block of two units, which are swapped.
 new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   subjects <- subjects_by_sample(pool, rows)
   sizes <- lengths(subjects)
@@ -42,15 +42,9 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   unit[shuffled(subjects$both)] <- sum(units) + 2L * rep_len(seq_len(pairs), sizes[3]) - 1L
   unit <- unit[subject]
   unit <- (unit + (unit > sum(units) & !pool$first)) * rows
-  strata <- c(sum(units) > 0, rep(TRUE, pairs))
-  list(unit = unit, sizes = c(sum(units), rep(2L, pairs))[strata],
-       positives = c(units[1], rep(1L, pairs))[strata], labellings = B + 1, key = draw_key())
-}
-
-# Whether each unit is in the first sample, under labelling `index`: 0 is the observed one.
-design_labelling <- function(design, index) {
-  design$unit <- seq_len(sum(design$sizes))
-  .Call(C_design_labelling, list(design = design, index = index))
+  blocks <- c(sum(units) > 0, rep(TRUE, pairs))
+  list(unit = unit, sizes = c(sum(units), rep(2L, pairs))[blocks],
+       positives = c(units[1], rep(1L, pairs))[blocks], permutations = B + 1, key = draw_key())
 }
 
 # Whether each row is in a random half of each sample's subjects; NULL if they are too few.
@@ -77,9 +71,9 @@ centred_row_scores <- function(score, phi) {
   replace(score, rising, rep.int(sums / ties, ties))
 }
 
-# The observed labelling comes first. Single precision lies behind most statistics, so ties are
+# The observed permutation comes first. Single precision lies behind most statistics, so ties are
 # judged loosely.
-labelling_p <- function(statistic) {
+permutation_p <- function(statistic) {
   scale <- 1e5 * abs(statistic[1]) + min(max(abs(statistic)), 1e6)
   monte_carlo_p(statistic[1], statistic[-1], scale)
 }

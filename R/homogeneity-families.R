@@ -1,4 +1,5 @@
-# The built-in rankers' families and weights, and how their evidence is combined.
+# The built-in rankers' families and weights. Their p-values are combined by a weighted harmonic
+# mean (Wilson 2019), whose own p-value is its rank among the permutations.
 
 # A ranker's weight is `weight` on 8 columns, and moves as the columns to the power `growth`.
 # bench/study-homogeneity-weights.R chooses them.
@@ -45,39 +46,39 @@ ranker_weights <- function(rankers, columns) {
   rankers$weight * relative_width(columns)^rankers$growth
 }
 
-# Each ranker's statistic, a row a labelling; the same for `columns` columns, as mean Bayes factors;
+# Each ranker's statistic, a row a permutation; the same for `columns` columns, as mean Bayes factors;
 # and each source's observed contrasts.
 weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
   sources <- sources_of(sources, rankers)
-  found <- .Call(C_source_evidence, list(
+  found <- .Call(C_source_statistics, list(
     sources = sources, design = design, rankers = length(rankers), columns = columns,
     threads = threads, progress = progress_label("Learning under each permutation")
   ))
-  dim(found$rankers) <- c(design$labellings, length(rankers))
-  dim(found$columns) <- c(design$labellings, columns)
+  dim(found$rankers) <- c(design$permutations, length(rankers))
+  dim(found$columns) <- c(design$permutations, columns)
   factors <- source_rankers(sources, function(terms) terms$strength > 0)
   found$rankers[, factors] <- log(found$rankers[, factors] + 1e-30)
   attr(found$rankers, "squares") <- !seq_along(rankers) %in% factors
   found
 }
 
-# Every row's score under the sum of these rankers, a column a labelling.
+# Every row's score under the sum of these rankers, a column a permutation.
 ranker_scores <- function(sources, rankers, design, threads) {
   sources <- sources_of(sources, rankers)
-  prior <- sum(vapply(sources, function(source) block_count(source) * sum(source$terms$weight), 0))
+  prior <- sum(vapply(sources, function(source) panel_count(source) * sum(source$terms$weight), 0))
   .Call(C_source_scores, list(sources = sources, design = design, odds = 0.25 / max(prior, 1),
                               threads = threads))
 }
 
-block_count <- function(source) {
+panel_count <- function(source) {
   size <- switch(source$kind, profile = 1, levels = 2, wave = 2, grid = source$parts * source$axes,
                  ball = 8, ring = 8, 12)
   length(source$plan) / size
 }
 
-# The log of each statistic's upper tail area, from a law fitted across the labellings. Unlike a
+# The log of each statistic's upper tail area, from a law fitted across the permutations. Unlike a
 # rank, it has no floor at 1 / (B + 1). The fit takes the greatest value for the second greatest, or
-# overwhelming evidence would widen its own null. All labellings are treated alike, so a poor fit
+# overwhelming evidence would widen its own null. All permutations are treated alike, so a poor fit
 # costs power but never the level. The attribute `squares` marks sums of squared contrasts.
 log_tail_areas <- function(statistics) {
   squares <- attr(statistics, "squares") %||% logical(ncol(statistics))
@@ -109,20 +110,20 @@ exponential_tail <- function(x, fitted, least_scale) {
   pmin.int(log(1 / 4) - (x - edge) / scale, 0)
 }
 
-# Weight / p for each labelling and ranker. The test's statistic is its sum over the rankers.
-ranker_evidence <- function(statistics, weights) {
+# Weight / p for each permutation and ranker. The test's statistic is its sum over the rankers.
+weighted_reciprocals <- function(statistics, weights) {
   if (length(weights) == 0) return(statistics)
   exp(-log_tail_areas(statistics)) * rep(weights / sum(weights), each = nrow(statistics))
 }
 
-family_table <- function(evidence, rankers) {
+family_table <- function(reciprocals, rankers) {
   members <- split(seq_along(rankers$family), factor(rankers$family, unique(rankers$family)))
   each <- function(f, type) vapply(members, f, type, USE.NAMES = FALSE)
   list2DF(list(
     family = names(members),
-    p.value = each(function(k) labelling_p(rowSums(evidence[, k, drop = FALSE])), 0),
-    share = each(function(k) sum(evidence[1, k]) / sum(evidence[1, ]), 0),
-    ranker = each(function(k) rankers$ranker[k][which.max(evidence[1, k])], "")
+    p.value = each(function(k) permutation_p(rowSums(reciprocals[, k, drop = FALSE])), 0),
+    share = each(function(k) sum(reciprocals[1, k]) / sum(reciprocals[1, ]), 0),
+    ranker = each(function(k) rankers$ranker[k][which.max(reciprocals[1, k])], "")
   ))
 }
 
@@ -154,10 +155,10 @@ weigh_families <- function(pool, plan, B, rows = TRUE, columns = 0) {
   weigh_sources(plan$sources, plan$rankers$ranker, new_design(pool, B, rows), pool$threads, columns)
 }
 
-evidence_test <- function(evidence, rankers) {
-  total <- rowSums(evidence)
-  list(statistic = c("log evidence" = log(max(total[1], 1))), p.value = labelling_p(total),
-       families = family_table(evidence, rankers))
+harmonic_mean_test <- function(reciprocals, rankers) {
+  total <- rowSums(reciprocals)
+  list(statistic = c("log evidence" = log(max(total[1], 1))), p.value = permutation_p(total),
+       families = family_table(reciprocals, rankers))
 }
 
 # The family "column" weighs each column on its way, which the result passes on as `weighed`.
@@ -168,6 +169,6 @@ family_test <- function(pool, plan, settings) {
   } else {
     list(rankers = leave_one_out_w(pool, plan, settings$phi, settings$B))
   }
-  c(evidence_test(ranker_evidence(found$rankers, plan$weights), plan$rankers),
+  c(harmonic_mean_test(weighted_reciprocals(found$rankers, plan$weights), plan$rankers),
     if (by_column) list(weighed = found))
 }

@@ -17,9 +17,9 @@ held_out_fit <- function(pool, plan, ranker, learn) {
 # plain, many have overwhelming evidence, and their leave-one-out AUCs choose among them.
 learn_family <- function(pool, plan, learn) {
   found <- weigh_families(pool, plan, choosing_permutations, learn)
-  evidence <- ranker_evidence(found$rankers, plan$weights)
-  plain <- evidence[1, ] > max(rowSums(evidence)[-1])
-  strongest <- order(-evidence[1, ])
+  reciprocals <- weighted_reciprocals(found$rankers, plan$weights)
+  plain <- reciprocals[1, ] > max(rowSums(reciprocals)[-1])
+  strongest <- order(-reciprocals[1, ])
   worth_trying <- c(TRUE, plain[strongest][-1]) & !duplicated(plan$rankers$family[strongest])
   strongest <- strongest[worth_trying]
   design <- new_design(pool, 0, learn)

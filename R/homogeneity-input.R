@@ -51,11 +51,6 @@ abort_permuted_weights <- function() {
   abort("A permutation test cannot take sampling `weights`. For repeated rows, use `counts`.")
 }
 
-table_form <- function(x) {
-  if (is.matrix(x)) return("matrix")
-  if (is.list(x) && !inherits(x, "POSIXlt")) "data frame" else "vector"
-}
-
 new_pool <- function(data, first, row, cluster, counts, samples) {
   rows <- if (is.null(counts)) length(first) else sum(counts)
   if (rows > most_pooled_rows || rows * as.double(length(data)) > most_pooled_values) {
@@ -74,17 +69,6 @@ new_pool <- function(data, first, row, cluster, counts, samples) {
   encoder <- new_encoder(data)
   list(x = encode_columns(encoder, data), encoder = encoder, first = first, row = row, data = data,
        subject = if (!is.null(cluster)) match(cluster, unique(cluster)), samples = samples)
-}
-
-sample_columns <- function(x, name) {
-  columns <- as_columns(x, name)
-  if (table_form(x) == "vector") names(columns) <- "value"
-  check_unique_names(names(columns), names(columns), name)
-  if (any(lengths(columns) != length(columns[[1]]))) {
-    abort("The columns of `", name, "` must be equally long.")
-  }
-  if (length(columns[[1]]) == 0) abort("`", name, "` has no rows. Each sample needs at least one.")
-  columns
 }
 
 # Columns are matched by name, or by place if either table has no names.
@@ -128,38 +112,7 @@ pooled_argument <- function(value, name, tables, sizes) {
   value
 }
 
-# A column that is wholly missing, as read.csv() gives it, takes the other sample's type.
-retyped_if_missing <- function(column, other, name) {
-  differs <- predictor_type(column, name) != predictor_type(other, name)
-  if (differs && all(is.na(column))) other[rep(NA_integer_, length(column))] else column
-}
-
-pooled_column <- function(a, b, name) {
-  if (is_bare_number(a) && is_bare_number(b)) return(c(a, b, use.names = FALSE))
-  b <- retyped_if_missing(b, a, name)
-  a <- retyped_if_missing(a, b, name)
-  types <- c(predictor_type(a, name), predictor_type(b, name))
-  if (all(types %in% c("category", "ordered"))) return(pooled_categories(a, b))
-  if (types[1] != types[2] && !all(types %in% c("number", "logical"))) {
-    abort("The column `", name, "` has ", type_nouns[[types[1]]], " in `x` but ",
-          type_nouns[[types[2]]], " in `y`. Convert one of them.")
-  }
-  if (all(types %in% c("number", "logical")) && any(types == "number")) {
-    return(c(encode_number(a, name), encode_number(b, name)))
-  }
-  unname(c(a, b))
-}
-
-# An order is kept if it holds every value of both samples.
-pooled_categories <- function(a, b) {
-  text <- c(as.character(a), as.character(b))
-  for (column in Filter(is.ordered, list(a, b))) {
-    if (all(text %in% c(levels(column), NA))) return(factor(text, levels(column), ordered = TRUE))
-  }
-  if (!is.factor(a) && !is.factor(b)) return(text)
-  values <- unique(text)
-  factor(text, values[order(enc2utf8(values), method = "radix")])
-}
+pooled_column <- function(a, b, name) joined_columns(list(x = a, y = b), name)
 
 # Some of the pooled rows, in the form in which the samples came.
 pool_rows <- function(pool, rows) {

@@ -29,9 +29,9 @@ check_halves <- function(learn) {
   }
 }
 
-# `sums` are W less its null mean, for each labelling.
+# `sums` are W less its null mean, for each permutation.
 held_out_test <- function(pool, fit, learn, phi, sums) {
-  p <- labelling_p(sums)
+  p <- permutation_p(sums)
   tally <- rank_tally(fit$score[!learn], pool$first[!learn], threads = pool$threads)
   list(statistic = c("held-out W" = tally_w(tally, phi)), p.value = p,
        families = list2DF(list(family = fit$family, p.value = p, share = 1, ranker = fit$name)))
@@ -43,11 +43,11 @@ split_test <- function(pool, fit, learn, settings) {
   design <- new_design(pool, settings$B, !learn)
   unit <- design$unit[!learn]
   unit_sums <- rowsum(centred_row_scores(fit$score[!learn], phi)[unit > 0], unit[unit > 0])
-  sums <- vapply(0:settings$B, function(index) sum(unit_sums[design_labelling(design, index)]), 0)
+  sums <- vapply(0:settings$B, function(index) sum(unit_sums[first_group(design, index)]), 0)
   held_out_test(pool, fit, learn, phi, sums)
 }
 
-row_labelling <- function(design, index) c(FALSE, design_labelling(design, index))[design$unit + 1]
+permuted_label <- function(design, index) c(FALSE, first_group(design, index))[design$unit + 1]
 
 # Each half is permuted by itself, so that both always hold both samples.
 refitting_test <- function(pool, fit, learn, settings) {
@@ -65,7 +65,7 @@ refitting_test <- function(pool, fit, learn, settings) {
     if (!is.null(meter)) {
       cat(sprintf("\r%s %3.0f%%", meter, 100 * index / settings$B), file = stderr())
     }
-    label <- row_labelling(designs[[1]], index) | row_labelling(designs[[2]], index)
+    label <- permuted_label(designs[[1]], index) | permuted_label(designs[[2]], index)
     held_out_sum(learner_scores(pool, settings$ranker, label, learn, !learn), label)
   }, 0)
   held_out_test(pool, fit, learn, phi, c(held_out_sum(fit$score[!learn], pool$first), permuted))
@@ -123,7 +123,7 @@ histogram_test <- function(pool, table, settings) {
   words <- vapply(grids, function(grid) {
     paste("level", grid$level, "on", listed(pool$encoder$names[grid$columns], 3))
   }, "")
-  evidence <- ranker_evidence(matrix(as.double(unlist(sums)), design$labellings),
+  reciprocals <- weighted_reciprocals(matrix(as.double(unlist(sums)), design$permutations),
                               vapply(grids, `[[`, 0, "weight"))
-  evidence_test(evidence, list(family = rep("histogram", length(grids)), ranker = words))
+  harmonic_mean_test(reciprocals, list(family = rep("histogram", length(grids)), ranker = words))
 }

@@ -1,7 +1,6 @@
 #' @rdname plot.rocrank_homogeneity
 #' @export
 print.rocrank_homogeneity <- function(x, ...) {
-  check_homogeneity(x)
   say <- function(...) writeLines(strwrap(paste0(...), getOption("width"), exdent = 2))
   cat("\n", paste0("\t", strwrap(x$method, getOption("width") - 8), "\n"), "\n", sep = "")
   cat("data:  ", x$data.name, "\n", sep = "")
@@ -44,42 +43,38 @@ print_differing_columns <- function(x, most = 8) {
   shown$effect <- sprintf("%.3f", shown$effect)
   shown$p.adjusted <- format(signif(shown$p.adjusted, 2))
   print(shown, row.names = FALSE, right = FALSE)
-  if (nrow(columns) > most) {
-    cat(" and ", format_count(nrow(columns) - most), " more in `$columns`\n", sep = "")
+  print_more(nrow(columns) - most, "column", where = "`$columns`")
+}
+
+#' @rdname plot.rocrank_homogeneity
+#' @export
+summary.rocrank_homogeneity <- function(object, ...) {
+  check_no_dots(...)
+  data.frame(estimate = unname(object$estimate), conf.low = object$conf.int[1],
+             conf.high = object$conf.int[2], statistic = unname(object$statistic),
+             p.value = object$p.value, ranker = object$ranker, method = object$method)
+}
+
+#' @rdname plot.rocrank_homogeneity
+#' @export
+as.data.frame.rocrank_homogeneity <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(x$columns, row.names = row.names)
+}
+
+#' @rdname plot.rocrank_homogeneity
+#' @export
+confint.rocrank_homogeneity <- function(object, parm, level = attr(object$conf.int, "conf.level"),
+                                        ...) {
+  check_no_dots(...)
+  if (check_conf_level(level, "level") != attr(object$conf.int, "conf.level")) {
+    abort("The interval was made at another `level`. Run the test with `conf.level = ", level, "`.")
   }
+  matrix(object$conf.int, 1, dimnames = list(names(object$estimate), limit_names(level)))
 }
 
 #' @rdname plot.rocrank_homogeneity
 #' @exportS3Method generics::tidy
 tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows"), ...) {
-  check_no_dots(...)
-  check_homogeneity(x)
   component <- check_choice(component, c("test", "columns", "families", "rows"), "component")
-  if (component != "test") return(x[[component]])
-  data.frame(estimate = unname(x$estimate), conf.low = x$conf.int[1], conf.high = x$conf.int[2],
-             statistic = unname(x$statistic), p.value = x$p.value, ranker = x$ranker,
-             method = x$method)
-}
-
-check_homogeneity <- function(x) {
-  numbers <- c(p.value = 1, statistic = 1, parameter = 1, estimate = 1, conf.int = 2, sizes = 2,
-               held_out = 2, dropped = 1)
-  words <- c(method = 1, data.name = 1, ranker = 1, samples = 2)
-  has <- function(parts, test) {
-    all(vapply(x[names(parts)], test, NA), lengths(x[names(parts)]) == parts)
-  }
-  is_table <- function(table, numbers, words) {
-    is.data.frame(table) && all(c(numbers, words) %in% names(table)) && !anyNA(table[numbers]) &&
-      all(vapply(table[numbers], is.numeric, NA), vapply(table[words], is.character, NA))
-  }
-  sound <- is.list(x) && has(numbers, is.numeric) && has(words, is.character) && all(
-    !anyNA(x[c("p.value", "parameter", "dropped")]), !anyNA(c(x$sizes, x$held_out)),
-    is_number_within(attr(x$conf.int, "conf.level"), 0, 1, open = TRUE),
-    is_table(x$columns, c("effect", "p.adjusted"), c("column", "difference")),
-    is_table(x$families, c("p.value", "share"), "family"), is_table(x$rows, "row", "sample"),
-    is.list(x$pictures), vapply(x$pictures, is.list, NA)
-  )
-  if (!sound) {
-    abort("`x` is damaged: it is no whole result of homogeneity_test(). Run the test again.")
-  }
+  if (component == "test") summary(x) else x[[component]]
 }

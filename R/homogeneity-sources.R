@@ -1,5 +1,5 @@
 # The built-in rankers, as sources of features and terms on them: see
-# src/core/homogeneity-{features,evidence}.h, which also say what each lane holds.
+# src/core/homogeneity/{features,combine}.h, which also say what each lane holds.
 
 most_product_runs <- 768L
 most_ball_centres <- 256L
@@ -7,13 +7,13 @@ ball_shares <- c(1 / 32, 1 / 12, 1 / 5, 1 / 2)
 
 # Terms, as parallel vectors. `spread_over` suits a small difference in all lanes, and `one_of` a
 # large one in a single group of them.
-one_of <- function(ranker, first = 0, lanes = block_lanes, group = 1, weight = 1, strength = 12,
+one_of <- function(ranker, first = 0, lanes = panel_lanes, group = 1, weight = 1, strength = 12,
                    of_column = FALSE) {
   list(ranker = ranker, first = as.integer(first), lanes = as.integer(lanes),
        group = as.integer(group), weight = weight, strength = strength, of_column = of_column)
 }
 
-spread_over <- function(ranker, first = 0, lanes = block_lanes) {
+spread_over <- function(ranker, first = 0, lanes = panel_lanes) {
   one_of(ranker, first, lanes, group = lanes, strength = 0)
 }
 
@@ -27,10 +27,10 @@ column_sources <- function(table) {
   numbers <- which(!table$is_category & table$distinct > 1) - 1L
   levels <- ifelse(table$is_category & table$distinct > 1, table$distinct, 0)
   gaps <- levels > 0 & table$counts[code_count, ] > 0
-  blocks <- ceiling((levels - gaps) / block_lanes)
-  # The last block of codes holds the missing one.
-  gaps <- which(gaps & blocks < code_count / block_lanes)
-  categories <- rep(seq_along(blocks), blocks) - 1L
+  panels <- ceiling((levels - gaps) / panel_lanes)
+  # The last panel of codes holds the missing one.
+  gaps <- which(gaps & panels < code_count / panel_lanes)
+  categories <- rep(seq_along(panels), panels) - 1L
   c(
     new_source("profile", numbers, table = table, column = numbers, list(
       own("column shift", 0, 1, weight = 4), own("column shift", 4, 1, weight = 2),
@@ -41,15 +41,15 @@ column_sources <- function(table) {
       own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
       one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1)
     )),
-    new_source("levels", rbind(categories, block_lanes * (sequence(blocks) - 1L)), table = table,
+    new_source("levels", rbind(categories, panel_lanes * (sequence(panels) - 1L)), table = table,
                column = categories,
                list(own("column shift", group = 32, weight = 3), own("column shift", weight = 3))),
-    new_source("levels", rbind(gaps - 1L, rep(code_count - block_lanes, length(gaps))),
+    new_source("levels", rbind(gaps - 1L, rep(code_count - panel_lanes, length(gaps))),
                list(own("column shift", 31, 1, weight = 2)), table = table, column = gaps - 1L)
   )
 }
 
-# Runs of at most 8 axes, from each `from` to the last axis, filled up to whole blocks.
+# Runs of at most 8 axes, from each `from` to the last axis, filled up to whole panels.
 run_plan <- function(axis, from, width, most = Inf) {
   runs <- ceiling((width - from) / 8)
   starts <- cumsum(runs) - runs
@@ -114,7 +114,7 @@ grid_sources <- function(table) {
   grid <- function(ranker, sets, sides, parts) {
     if (length(sets) == 0) return(NULL)
     plan <- rep_len(sets, nrow(sets) * parts * ceiling(ncol(sets) / parts))
-    new_source("grid", plan, list(one_of(ranker, group = block_lanes / parts, strength = 8)),
+    new_source("grid", plan, list(one_of(ranker, group = panel_lanes / parts, strength = 8)),
                table = table, sides = sides, parts = parts, axes = nrow(sets))
   }
   # Few rows cannot pay for a wide search.

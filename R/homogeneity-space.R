@@ -1,8 +1,8 @@
-# The pooled rows as codes and as points: see src/core/homogeneity-{codes,space}.h. Nothing here may
+# The pooled rows as codes and as points: see src/core/homogeneity/{codes,space}.h. Nothing here may
 # depend on which sample a row is in, or the test would lose its level.
 
 code_count <- 256L
-block_lanes <- 32L
+panel_lanes <- 32L
 most_whitened_axes <- 128L
 
 # The commonest levels first, with ties at random. Among many levels, those seen once share a code,
@@ -10,7 +10,7 @@ most_whitened_axes <- 128L
 frequency_codes <- function(code) {
   counts <- tabulate(code, max(1L, code, na.rm = TRUE))
   rank <- rank(-counts, ties.method = "random")
-  kept <- if (length(counts) > block_lanes) sum(counts > 1) else length(counts)
+  kept <- if (length(counts) > panel_lanes) sum(counts > 1) else length(counts)
   pmin(rank, kept + 1L, code_count - 1L)[code]
 }
 

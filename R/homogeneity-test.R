@@ -159,14 +159,14 @@ chosen_method <- function(pool, settings) {
 }
 
 check_test_size <- function(pool, settings) {
-  labellings <- settings$B + 1
-  if (labellings * length(pool$x) > most_stored_statistics) {
+  permutations <- settings$B + 1
+  if (permutations * length(pool$x) > most_stored_statistics) {
     abort("`B` times the columns must be at most ", format_count(most_stored_statistics),
           ". Lower `B`.")
   }
   scored <- settings$method == "permutation" && !is.null(settings$phi) &&
     !is.null(settings$ranker$families)
-  if (scored && (length(pool$first) > 1e4 || labellings * length(pool$first) > 2e7)) {
+  if (scored && (length(pool$first) > 1e4 || permutations * length(pool$first) > 2e7)) {
     abort("With `phi`, the families permute at most 10,000 rows, and 20 million rows times `B`. ",
           "Use `method = \"split\"`, or leave `phi` out.")
   }

@@ -1,19 +1,23 @@
 # The picture of a test of homogeneity: its held-out curve, and how the columns differ.
 
-#' Print, plot and tidy a test of homogeneity
+#' Print, plot and tabulate a test of homogeneity
 #'
 #' `plot()` draws the held-out ROC curve, and beside it the columns that differ. If the samples were
 #' alike, the whole curve would stay inside the grey band with about the chance `conf.level`, or
 #' more if the scores tie or the rows are clustered. The curve rests on half of the rows, so it may
 #' stay inside although the test finds a difference.
 #'
-#' @param x A result of [homogeneity_test()].
+#' @param x,object A result of [homogeneity_test()].
 #' @param columns `NULL`, for the columns whose adjusted p-value is at most `1 - conf.level`; or a
 #'   whole number, for that many of the strongest. Five at most are drawn.
 #' @param component A string: the `"test"` in one row, or its `"columns"`, `"families"` or
 #'   `"rows"`.
+#' @param level A number: the `conf.level` at which the test was run.
+#' @param parm,row.names,optional As in the generics; only `row.names` is used.
 #' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
-#' @return `tidy()` gives a data frame. The others return `x`, invisibly.
+#' @return `summary()` gives the test as a data frame of one row, `as.data.frame()` its `columns`,
+#'   `tidy()` any `component`, and `confint()` the held-out AUC's interval. The others return `x`,
+#'   invisibly.
 #' @examples
 #' set.seed(1)
 #' test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
@@ -21,7 +25,6 @@
 #' if (requireNamespace("generics", quietly = TRUE)) generics::tidy(test, "columns")
 #' @export
 plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
-  check_homogeneity(x)
   count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
   pictures <- head(x$pictures, count)
   panels <- length(pictures) + !is.null(x$roc)

@@ -24,8 +24,8 @@ scenario_statistics <- function(seed) {
   size <- 0.45
   stats <- lapply(1:14, function(step) {
     statistics <- ranker_statistics(scenario$draw(size))
-    evidence <- inside$ranker_evidence(statistics, rep(1, ncol(statistics)))
-    found <- inside$labelling_p(rowSums(evidence)) <= 0.05
+    evidence <- inside$weighted_reciprocals(statistics, rep(1, ncol(statistics)))
+    found <- inside$permutation_p(rowSums(evidence)) <= 0.05
     size <<- min(2, size * exp((0.55 - found) * if (step <= 5) 0.8 else 0.25))
     statistics
   })
@@ -41,7 +41,7 @@ dense <- c("direction" = 4, "whitened direction" = 2, "radius" = 2)[rankers$rank
 growing <- rankers$ranker %in% c("direction", "several shifts", "radius")
 start <- rbind(log(ifelse(is.na(dense), ifelse(local, 0.5, 1), dense)), 0.4 * growing - local)
 
-# The observed labelling and its closest rivals: no others bear on a test at level 0.05.
+# The observed permutation and its closest rivals: no others bear on a test at level 0.05.
 kept <- 32
 reciprocals <- function(statistics) {
   all <- matrix(0, nrow(statistics), nrow(rankers))

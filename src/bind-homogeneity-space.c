@@ -39,7 +39,7 @@ SEXP bind_code_table(struct job *job, SEXP request) {
 
 SEXP bind_crossed_cell_aucs(struct job *job, SEXP request) {
   const struct coded_table table = field_coded_table(request, "table");
-  SEXP aucs = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)table.width));
+  SEXP aucs = PROTECT(new_vector(REALSXP, table.width));
   crossed_cell_aucs(job, &table, field_ints(request, "is_category", table.width),
                     field_size(request, "first_rows", table.rows), field_key(request, "key"),
                     REAL(aucs));
@@ -101,7 +101,7 @@ SEXP bind_space_points(struct job *job, SEXP request) {
 SEXP bind_space_radii(struct job *job, SEXP request) {
   (void)job;
   const struct space space = field_space(request, "space");
-  SEXP radii = Rf_allocVector(REALSXP, (R_xlen_t)space.rows);
+  SEXP radii = new_vector(REALSXP, space.rows);
   space_radii(&space, REAL(radii));
   return radii;
 }
@@ -111,7 +111,7 @@ SEXP bind_space_balls(struct job *job, SEXP request) {
   const size_t count = field_length(request, "centres") / BALL_CENTRES * BALL_CENTRES;
   const size_t probes = field_length(request, "probes");
   const int last = (int)space.rows - 1;
-  SEXP balls = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count * BALL_DOUBLES));
+  SEXP balls = PROTECT(new_vector(REALSXP, count * BALL_DOUBLES));
   space_balls(job, &space, field_ints_within(request, "centres", count, 0, last), count,
               field_ints_within(request, "probes", probes, 0, last), probes,
               field_ints_within(request, "ranks", BALL_SCALES, 0, (int)probes - 1),

@@ -7,7 +7,7 @@ static struct design read_design(SEXP request, int least_unit) {
   SEXP list = field(request, "design");
   struct design d = field_design(request, "design");
   d.rows = field_length(list, "unit");
-  d.permutations = field_size(list, "labellings", INT_MAX);
+  d.permutations = field_size(list, "permutations", INT_MAX);
   if (d.groups != 2 || d.units > d.rows || d.permutations == 0)
     fail_field("design");
   d.unit = field_ints_within(list, "unit", d.rows, least_unit, (int)d.units);
@@ -22,7 +22,7 @@ static bool is_sound_grid(const struct source *s) {
          s->sides * s->sides * (axes == 3 ? s->sides : 1) <= FEATURE_LANES / s->parts;
 }
 
-/* One more than the greatest value that place k of a block's plan may hold. */
+/* One more than the greatest value that place k of a panel's plan may hold. */
 static size_t plan_bound(const struct source *s, size_t k) {
   switch (s->kind) {
   case SOURCE_PROFILE:
@@ -50,9 +50,9 @@ static void read_plan(SEXP list, struct source *s) {
     if (!is_sound_grid(s))
       fail_field("sides");
   }
-  s->blocks = field_length(list, "plan") / s->plan_size;
-  s->plan = field_ints(list, "plan", s->blocks * s->plan_size);
-  for (size_t k = 0; k < s->blocks * s->plan_size; k++)
+  s->panels = field_length(list, "plan") / s->plan_size;
+  s->plan = field_ints(list, "plan", s->panels * s->plan_size);
+  for (size_t k = 0; k < s->panels * s->plan_size; k++)
     if ((size_t)s->plan[k] >= plan_bound(s, k % s->plan_size))
       fail_field("plan");
 }
@@ -67,16 +67,16 @@ static struct source read_source(SEXP list, const struct design *design) {
     s.space = field_space(list, "space");
   s.rows = s.table.rows + s.space.rows;
   read_plan(list, &s);
-  if (s.rows != design->rows || s.blocks == 0 || design->units > MOST_UNITS)
+  if (s.rows != design->rows || s.panels == 0 || design->units > MOST_UNITS)
     fail_field("design");
   s.radii = field_doubles_or_null(list, "radii", s.rows);
   if (s.kind >= SOURCE_BALL)
     s.balls =
-        (const struct ball *)field_doubles(list, "balls", s.blocks * BALL_CENTRES * BALL_DOUBLES);
+        (const struct ball *)field_doubles(list, "balls", s.panels * BALL_CENTRES * BALL_DOUBLES);
   return s;
 }
 
-static struct p_terms read_terms(struct job *job, SEXP source, size_t rankers) {
+static struct term_list read_terms(struct job *job, SEXP source, size_t rankers) {
   SEXP list = field(source, "terms");
   const size_t count = field_length(list, "first");
   const int *first = field_ints_within(list, "first", count, 0, FEATURE_LANES);
@@ -95,7 +95,7 @@ static struct p_terms read_terms(struct job *job, SEXP source, size_t rankers) {
     term[t] = (struct term){(size_t)first[t], (size_t)lanes[t],      (size_t)group[t], strength[t],
                             weight[t],        (size_t)ranker[t] - 1, of_column[t] != 0};
   }
-  return (struct p_terms){term, count};
+  return (struct term_list){term, count};
 }
 
 static double *add_zeros(SEXP result, size_t index, size_t length) {
@@ -109,7 +109,7 @@ static SEXP field_sources(SEXP request) {
   return sources;
 }
 
-SEXP bind_source_evidence(struct job *job, SEXP request) {
+SEXP bind_source_statistics(struct job *job, SEXP request) {
   const struct design design = read_design(request, 0);
   const size_t rankers = field_size(request, "rankers", INT_MAX);
   const size_t width = field_size(request, "columns", INT_MAX);
@@ -117,28 +117,28 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
   const size_t count = (size_t)Rf_xlength(sources);
   SEXP result = PROTECT(new_result(
       (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "observed", ""}));
-  const struct evidence of_rankers = {add_zeros(result, 0, design.permutations * rankers),
+  const struct term_sums of_rankers = {add_zeros(result, 0, design.permutations * rankers),
                                       add_zeros(result, 1, rankers)};
-  const struct evidence of_columns = {add_zeros(result, 2, design.permutations * width),
+  const struct term_sums of_columns = {add_zeros(result, 2, design.permutations * width),
                                       add_zeros(result, 3, width)};
   SEXP observed = add_vector(result, 4, VECSXP, count);
-  const struct labellings labellings = labellings_draw(job, &design);
-  struct contrasts *workers = contrasts_alloc(job, &labellings, job->threads);
+  const struct permutations permutations = permutations_draw(job, &design);
+  struct contrasts *workers = contrasts_alloc(job, &permutations, job->threads);
 
-  double blocks = 0, done = 0;
+  double panels = 0, done = 0;
   for (size_t k = 0; k < count; k++)
-    blocks += (double)read_source(VECTOR_ELT(sources, (R_xlen_t)k), &design).blocks;
+    panels += (double)read_source(VECTOR_ELT(sources, (R_xlen_t)k), &design).panels;
   for (size_t k = 0; k < count; k++) {
     SEXP list = VECTOR_ELT(sources, (R_xlen_t)k);
     const struct source source = read_source(list, &design);
-    const struct p_terms terms = read_terms(job, list, rankers);
+    const struct term_list terms = read_terms(job, list, rankers);
     const int *column = width == 0 || field(list, "column") == R_NilValue
                             ? NULL
-                            : field_ints_within(list, "column", source.blocks, 0, (int)width - 1);
-    job_stage(job, done / blocks, (done + (double)source.blocks) / blocks);
-    done += (double)source.blocks;
-    source_evidence(job, &source, &terms, workers, &of_rankers, column, &of_columns,
-                    add_doubles(observed, k, source.blocks * FEATURE_LANES));
+                            : field_ints_within(list, "column", source.panels, 0, (int)width - 1);
+    job_stage(job, done / panels, (done + (double)source.panels) / panels);
+    done += (double)source.panels;
+    source_statistics(job, &source, &terms, workers, &of_rankers, column, &of_columns,
+                    add_doubles(observed, k, source.panels * FEATURE_LANES));
   }
   UNPROTECT(1);
   return result;
@@ -147,30 +147,17 @@ SEXP bind_source_evidence(struct job *job, SEXP request) {
 SEXP bind_source_scores(struct job *job, SEXP request) {
   const struct design design = read_design(request, 0);
   SEXP sources = field_sources(request);
-  SEXP scores = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)(design.rows * design.permutations)));
+  SEXP scores = PROTECT(new_vector(REALSXP, (design.rows * design.permutations)));
   memset(REAL(scores), 0, design.rows * design.permutations * sizeof(double));
-  const struct labellings labellings = labellings_draw(job, &design);
-  struct contrasts *contrasts = contrasts_alloc(job, &labellings, 1);
+  const struct permutations permutations = permutations_draw(job, &design);
+  struct contrasts *contrasts = contrasts_alloc(job, &permutations, 1);
   for (R_xlen_t k = 0; k < Rf_xlength(sources); k++) {
     const struct source source = read_source(VECTOR_ELT(sources, k), &design);
-    const struct p_terms terms = read_terms(job, VECTOR_ELT(sources, k), INT_MAX);
+    const struct term_list terms = read_terms(job, VECTOR_ELT(sources, k), INT_MAX);
     source_scores(job, &source, &terms, contrasts, field_number(request, "odds"), REAL(scores));
   }
   UNPROTECT(1);
   return scores;
-}
-
-/* Whether each unit is positive under labelling number `index`. */
-SEXP bind_design_labelling(struct job *job, SEXP request) {
-  const struct design design = read_design(request, 0);
-  uint64_t *bits = job_alloc(job, 2 * bit_words(design.units), sizeof *bits);
-  design_permutation(&design, field_size(request, "index", INT_MAX), bits,
-                     bits + bit_words(design.units));
-  SEXP result = Rf_allocVector(LGLSXP, (R_xlen_t)design.units);
-  int *positive = LOGICAL(result);
-  for (size_t u = 0; u < design.units; u++)
-    positive[u] = bit_at(bits, u);
-  return result;
 }
 
 SEXP bind_design_rank_sums(struct job *job, SEXP request) {
@@ -180,7 +167,7 @@ SEXP bind_design_rank_sums(struct job *job, SEXP request) {
   const size_t cells = scores != NULL ? design.rows : field_size(request, "cells", design.rows);
   const int *cell =
       scores != NULL ? NULL : field_ints_within(request, "cell", design.rows, 1, (int)cells);
-  SEXP sums = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)design.permutations));
+  SEXP sums = PROTECT(new_vector(REALSXP, design.permutations));
   design_rank_sums(job, &design, scores, cell, cells,
                    field_doubles(request, "cumulative", design.rows + 1), REAL(sums));
   UNPROTECT(1);

@@ -19,7 +19,7 @@ expect_level <- function(p, level = 0.1) {
   testthat::expect_lte(sum(p <= level), qbinom(0.999, length(p), level))
 }
 
-all_labellings <- function(design) {
-  vapply(seq_len(design$labellings) - 1, design_labelling, logical(sum(design$sizes)),
+all_permutations <- function(design) {
+  vapply(seq_len(design$permutations) - 1, first_group, logical(sum(design$sizes)),
          design = design)
 }

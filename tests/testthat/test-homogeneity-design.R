@@ -1,8 +1,8 @@
-test_that("labellings are uniform within strata, and the first is the observed one", {
+test_that("permutations are uniform within blocks, and the first is the observed one", {
   set.seed(1)
   pool <- pool_samples(1:5, 1:5, c(1, 2, 2, 3, 4, 3, 4, 5, 6, 6))
   design <- new_design(pool, 2400)
-  labels <- all_labellings(design)[design$unit, ]
+  labels <- all_permutations(design)[design$unit, ]
   expect_identical(labels[, 1], pool$first)
   expect_identical(labels[2, ], labels[3, ])
   expect_identical(labels[4, ], !labels[6, ])
@@ -11,10 +11,10 @@ test_that("labellings are uniform within strata, and the first is the observed o
   expect_gt(chisq.test(counts)$p.value, 0.001)
 })
 
-test_that("strata keep their counts across the words of a labelling", {
-  design <- list(sizes = c(61L, 70L, 2L, 130L), positives = c(30L, 66L, 1L, 7L), labellings = 20,
+test_that("blocks keep their counts across the words of a permutation", {
+  design <- list(sizes = c(61L, 70L, 2L, 130L), positives = c(30L, 66L, 1L, 7L), permutations = 20,
                  key = 1:2)
-  counts <- rowsum(all_labellings(design) + 0L, rep(1:4, design$sizes))
+  counts <- rowsum(all_permutations(design) + 0L, rep(1:4, design$sizes))
   expect_true(all(counts == design$positives))
 })
 
@@ -24,7 +24,7 @@ test_that("bundles are equal, hold one sample each, and leave out few rows", {
   design <- new_design(pool, 0)
   used <- design$unit > 0
   expect_identical(unique(tabulate(design$unit)), 10L)
-  expect_identical(design_labelling(design, 0)[design$unit[used]], pool$first[used])
+  expect_identical(first_group(design, 0)[design$unit[used]], pool$first[used])
   expect_identical(sum(!used), 10L)
 })
 

@@ -12,11 +12,11 @@ test_that("overwhelming evidence wins, however little its ranker weighs", {
   set.seed(2)
   statistics <- matrix(rexp(20 * 100), 100)
   statistics[1, 1] <- 40
-  evidence <- ranker_evidence(statistics, c(1e-3, rep(1, 19)))
-  expect_equal(labelling_p(rowSums(evidence)), 0.01)
+  reciprocals <- weighted_reciprocals(statistics, c(1e-3, rep(1, 19)))
+  expect_equal(permutation_p(rowSums(reciprocals)), 0.01)
 })
 
-test_that("tail areas treat all labellings alike, and ignore rounding", {
+test_that("tail areas treat all permutations alike, and ignore rounding", {
   set.seed(3)
   statistics <- structure(cbind(rchisq(50, 3), rpois(50, 1), 7 + rnorm(50) * 1e-7),
                           squares = c(TRUE, FALSE, TRUE))

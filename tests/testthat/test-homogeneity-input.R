@@ -42,19 +42,6 @@ test_that("a count stands for that many rows", {
   expect_refusal(homogeneity_test(1:2, 1:2, weights = 1:4), "use `counts`")
 })
 
-test_that("two columns are pooled by their meaning", {
-  expect_identical(pooled_column(factor(c("b", "a"), c("b", "a")), "c", "k"),
-                   factor(c("b", "a", "c")))
-  expect_identical(pooled_column(c(NA, NA), c("a", "b"), "k"), c(NA, NA, "a", "b"))
-  expect_identical(pooled_column(TRUE, 2.5, "k"), c(1, 2.5))
-  minutes <- pooled_column(as.difftime(1, units = "hours"), as.difftime(30, units = "mins"), "k")
-  expect_equal(encode_number(minutes, "k"), c(3600, 1800))
-  grades <- factor(c("low", "high"), c("low", "high"), ordered = TRUE)
-  expect_true(is.ordered(pooled_column(grades, "low", "k")))
-  expect_identical(as.character(pooled_column(grades, "new", "k")), c("low", "high", "new"))
-  expect_refusal(pooled_column(1, "a", "k"), "`k` has numbers in `x` but categories in `y`")
-})
-
 test_that("bad samples are refused", {
   expect_refusal(homogeneity_test(NULL, 1:3), "`x` must be")
   expect_refusal(homogeneity_test(1:3, numeric()), "`y` has no rows")

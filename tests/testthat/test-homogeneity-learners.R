@@ -3,7 +3,7 @@ mean_difference <- function(x, label) {
   function(new) new %*% direction
 }
 
-test_that("the histogram rule is learned again under each labelling", {
+test_that("the histogram rule is learned again under each permutation", {
   set.seed(1)
   pool <- pool_samples(normal_rows(30, 2), normal_rows(34, 2), NULL)
   design <- new_design(pool, 10, bundle = FALSE)
@@ -11,7 +11,7 @@ test_that("the histogram rule is learned again under each labelling", {
   quarters <- do.call(paste, lapply(pool$x, function(column) ceiling(rank(column) / 16)))
   expect_identical(cell, match(quarters, unique(quarters)))
   phi <- phi_local(0.6)
-  labels <- all_labellings(design)[design$unit, ]
+  labels <- all_permutations(design)[design$unit, ]
   shares <- apply(labels, 2, function(label) ave(as.double(label), cell))
   by_hand <- vapply(1:11, function(b) empirical_w(shares[, b], labels[, b], phi, scale = "sum"), 0)
   request <- list(design = design, cumulative = cumulative_scores(phi, 64))

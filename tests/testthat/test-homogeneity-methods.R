@@ -38,9 +38,11 @@ test_that("tidy() gives the test or one of its tables", {
   expect_identical(generics::tidy(test, "families"), test$families)
 })
 
-test_that("a damaged result is refused", {
+test_that("summary(), as.data.frame() and confint() give the result's parts", {
   test <- planted_test()
-  for (part in c("p.value", "conf.int", "columns", "samples", "pictures")) {
-    expect_refusal(print(replace(test, part, list(NULL))), "damaged")
-  }
+  expect_identical(summary(test)$p.value, test$p.value)
+  expect_identical(as.data.frame(test), test$columns)
+  expect_identical(confint(test), matrix(test$conf.int, 1,
+                                         dimnames = list("held-out AUC", c("2.5 %", "97.5 %"))))
+  expect_refusal(confint(test, level = 0.9), "conf.level = 0.9")
 })

@@ -6,11 +6,11 @@ setting <- function(x, y, cluster = NULL) {
   list(table = table, spaces = table_spaces(table, 1L), design = new_design(pool, 20))
 }
 
-# A row a labelling, a column a feature that varies. The samples must be equally large.
+# A row a permutation, a column a feature that varies. The samples must be equally large.
 contrasts_by_hand <- function(features, design) {
   features <- features[, apply(features, 2, sd) > 0, drop = FALSE]
   sums <- scale(rowsum(scale(features), design$unit))
-  crossprod(all_labellings(design), sums) / sqrt(nrow(sums) / 4)
+  crossprod(all_permutations(design), sums) / sqrt(nrow(sums) / 4)
 }
 
 expect_squares <- function(kind, plan, features, case, ...) {
@@ -101,7 +101,7 @@ test_that("scores leave each row's own label out", {
   kernel <- tcrossprod(scale(space_points(case$spaces$scores))) / 10
   diag(kernel) <- 0
   expect_equal(ranker_scores(source, "all", case$design, 1L),
-               c(kernel %*% (all_labellings(case$design)[case$design$unit, ] - 0.5)),
+               c(kernel %*% (all_permutations(case$design)[case$design$unit, ] - 0.5)),
                tolerance = 2e-3)
 })
 

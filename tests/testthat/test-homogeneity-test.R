@@ -51,10 +51,9 @@ test_that("a seed fixes the result, whatever the threads and the processor", {
 test_that("awkward tables work", {
   set.seed(6)
   x <- normal_rows(10, 200)
-  expect_equal(homogeneity_test(x + 2, normal_rows(10, 200), B = 99)$p.value, 0.01, tolerance = 1)
+  expect_lte(homogeneity_test(x + 2, normal_rows(10, 200), B = 99)$p.value, 0.02)
   expect_equal(homogeneity_test(normal_rows(10, 2) + 2, normal_rows(1e4, 2), B = 99)$p.value, 0.01)
-  expect_equal(homogeneity_test(x[, c(1, 1, 2)], x[, c(1, 1, 2)], B = 99)$p.value, 1,
-               tolerance = 0.1)
+  expect_gte(homogeneity_test(x[, c(1, 1, 2)], x[, c(1, 1, 2)], B = 99)$p.value, 0.9)
   for (shape in score_shapes) {
     test <- homogeneity_test(cbind(shape(20), shape(20)), cbind(shape(9), NA), B = 99)
     expect_equal(test$p.value, 0.01)

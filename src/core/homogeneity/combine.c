@@ -38,7 +38,7 @@ ALWAYS_INLINE void add_exp(floats8 *sum, const floats8 *x) {
 
 /* Writes the term's sum over its groups, and returns how many of them vary. */
 ALWAYS_INLINE size_t sum_term(const struct term *term, const struct contrasts *c, floats8 *out) {
-  const size_t vectors = c->labellings->padded / 8, group = term->group;
+  const size_t vectors = c->permutations->padded / 8, group = term->group;
   const bool plain = term->strength == 0;
   size_t groups = 0;
   for (size_t first = term->first; first < term->first + term->lanes; first += group) {
@@ -62,10 +62,10 @@ ALWAYS_INLINE size_t sum_term(const struct term *term, const struct contrasts *c
   return groups;
 }
 
-/* Blocks are weighed a wave at a time, and added up in order, whatever the threads. */
+/* Panels are weighed a wave at a time, and added up in order, whatever the threads. */
 struct wave {
-  const struct p_terms *terms;
-  struct block *blocks;
+  const struct term_list *terms;
+  struct panel *panels;
   struct contrasts *contrasts;
   bool avx2;
   size_t first;
@@ -74,53 +74,53 @@ struct wave {
   double *observed;
 };
 
-ALWAYS_INLINE void weigh_block(void *context, size_t index, size_t worker) {
+ALWAYS_INLINE void weigh_panel(void *context, size_t index, size_t worker) {
   const struct wave *w = context;
   struct contrasts *c = &w->contrasts[worker];
-  const size_t padded = c->labellings->padded;
-  block_prepare(&w->blocks[worker], w->first + index);
-  contrasts_compute(c, &w->blocks[worker], w->avx2);
+  const size_t padded = c->permutations->padded;
+  panel_prepare(&w->panels[worker], w->first + index);
+  contrasts_compute(c, &w->panels[worker], w->avx2);
   for (size_t t = 0, at = index * w->terms->count; t < w->terms->count; t++, at++)
     w->groups[at] = sum_term(&w->terms->term[t], c, (floats8 *)(w->sums + at * padded));
   for (size_t l = 0; l < FEATURE_LANES; l++)
     w->observed[(w->first + index) * FEATURE_LANES + l] = c->z[l * padded];
 }
-VECTOR_TASK(weigh_block)
+VECTOR_TASK(weigh_panel)
 
-static void add_term(const struct evidence *to, size_t place, const struct term *term,
-                     const float *sums, size_t groups, size_t labellings) {
+static void add_term(const struct term_sums *to, size_t place, const struct term *term,
+                     const float *sums, size_t groups, size_t permutations) {
   const double each = term->strength > 0 ? term->weight / (double)groups : term->weight;
-  double *out = to->sums + place * labellings;
+  double *out = to->sums + place * permutations;
   size_t b = 0;
   typedef float floats2 __attribute__((vector_size(8), aligned(4), may_alias));
   typedef double doubles2 __attribute__((vector_size(16), aligned(8), may_alias));
-  for (; b + 2 <= labellings; b += 2)
+  for (; b + 2 <= permutations; b += 2)
     *(doubles2 *)(out + b) +=
         each * __builtin_convertvector(*(const floats2 *)(sums + b), doubles2);
-  for (; b < labellings; b++)
+  for (; b < permutations; b++)
     out[b] += each * sums[b];
   to->weights[place] += term->weight;
 }
 
-void source_evidence(struct job *job, const struct source *source, const struct p_terms *terms,
-                     struct contrasts *workers, const struct evidence *rankers, const int *column,
-                     const struct evidence *columns, double *observed) {
-  const struct labellings *l = workers->labellings;
+void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
+                     struct contrasts *workers, const struct term_sums *rankers, const int *column,
+                     const struct term_sums *columns, double *observed) {
+  const struct permutations *l = workers->permutations;
   const size_t size = size_min(
-      source->blocks, size_max(4 * job->threads, WAVE_VALUES / (terms->count * l->padded)));
+      source->panels, size_max(4 * job->threads, WAVE_VALUES / (terms->count * l->padded)));
   struct wave wave = {.terms = terms,
-                      .blocks = blocks_alloc(job, source, job->threads),
+                      .panels = panels_alloc(job, source, job->threads),
                       .contrasts = workers,
                       .avx2 = job->avx2,
                       .sums = job_alloc(job, size * terms->count * l->padded, sizeof(float)),
                       .groups = job_alloc(job, size * terms->count, sizeof(size_t))};
   wave.observed = observed;
   const double cost = 10.0 * (double)(source->rows + l->padded * (l->words + 2));
-  const double start = job->stage_from, step = (job->stage_to - start) / (double)source->blocks;
-  for (; wave.first < source->blocks; wave.first += size) {
-    const size_t count = size_min(size, source->blocks - wave.first);
+  const double start = job->stage_from, step = (job->stage_to - start) / (double)source->panels;
+  for (; wave.first < source->panels; wave.first += size) {
+    const size_t count = size_min(size, source->panels - wave.first);
     job_stage(job, start + step * (double)wave.first, start + step * (double)(wave.first + count));
-    parallel_for(job, count, cost * (double)count, weigh_block_task(job), &wave);
+    parallel_for(job, count, cost * (double)count, weigh_panel_task(job), &wave);
     for (size_t at = 0; at < count * terms->count; at++) {
       const struct term *term = &terms->term[at % terms->count];
       const float *sums = wave.sums + at * l->padded;
@@ -133,22 +133,22 @@ void source_evidence(struct job *job, const struct source *source, const struct 
     }
   }
   job_free(job, wave.sums);
-  job_free(job, wave.blocks);
+  job_free(job, wave.panels);
 }
 
 struct scoring {
-  const struct block *block;
+  const struct panel *panel;
   const struct contrasts *contrasts;
-  const union features *gates, *weights; /* of each labelling */
+  const union features *gates, *weights; /* of each permutation */
   size_t chunk;
   bool avx2;
   double *scores;
 };
 
-/* How far each lane counts under labelling b: the most that any of its terms gives it. */
-static void open_gates(const struct p_terms *terms, const struct contrasts *c, size_t b,
+/* How far each lane counts under permutation b: the most that any of its terms gives it. */
+static void open_gates(const struct term_list *terms, const struct contrasts *c, size_t b,
                        double odds, union features *gates) {
-  const size_t padded = c->labellings->padded;
+  const size_t padded = c->permutations->padded;
   *gates = (union features){0};
   for (const struct term *term = terms->term; term < terms->term + terms->count; term++)
     for (size_t first = term->first; first < term->first + term->lanes; first += term->group) {
@@ -166,7 +166,7 @@ static void open_gates(const struct p_terms *terms, const struct contrasts *c, s
 
 ALWAYS_INLINE void score_tile(const struct scoring *s, const union features *tile, size_t from,
                               size_t count) {
-  const struct labellings *l = s->contrasts->labellings;
+  const struct permutations *l = s->contrasts->permutations;
   const struct design *d = l->design;
   for (size_t b = 0; b < d->permutations; b++)
     for (size_t i = 0; i < count; i++) {
@@ -185,11 +185,11 @@ ALWAYS_INLINE void score_tile(const struct scoring *s, const union features *til
 ALWAYS_INLINE void score_chunk(void *context, size_t index, size_t worker) {
   (void)worker;
   const struct scoring *s = context;
-  const size_t to = size_min((index + 1) * s->chunk, s->block->source->rows);
+  const size_t to = size_min((index + 1) * s->chunk, s->panel->source->rows);
   union features tile[TILE_ROWS] __attribute__((aligned(32)));
   for (size_t from = index * s->chunk; from < to; from += TILE_ROWS) {
     const size_t count = size_min(TILE_ROWS, to - from);
-    block_fill(s->block, from, count, tile, s->avx2);
+    panel_fill(s->panel, from, count, tile, s->avx2);
     for (size_t i = 0; i < count; i++)
       for (size_t v = 0; v < FEATURE_VECTORS; v++)
         tile[i].vector[v] =
@@ -199,25 +199,25 @@ ALWAYS_INLINE void score_chunk(void *context, size_t index, size_t worker) {
 }
 VECTOR_TASK(score_chunk)
 
-void source_scores(struct job *job, const struct source *source, const struct p_terms *terms,
+void source_scores(struct job *job, const struct source *source, const struct term_list *terms,
                    struct contrasts *c, double odds, double *scores) {
-  const struct labellings *l = c->labellings;
-  const size_t labellings = l->design->permutations;
-  struct block *block = blocks_alloc(job, source, 1);
-  union features *gates = job_alloc(job, labellings, sizeof *gates);
-  union features *weights = job_alloc(job, labellings, sizeof *weights);
+  const struct permutations *l = c->permutations;
+  const size_t permutations = l->design->permutations;
+  struct panel *panel = panels_alloc(job, source, 1);
+  union features *gates = job_alloc(job, permutations, sizeof *gates);
+  union features *weights = job_alloc(job, permutations, sizeof *weights);
   struct scoring scoring = {
-      block, c, gates, weights, size_max(TILE_ROWS, SCORED_VALUES / labellings), job->avx2, NULL};
+      panel, c, gates, weights, size_max(TILE_ROWS, SCORED_VALUES / permutations), job->avx2, NULL};
   scoring.scores = scores;
-  for (size_t index = 0; index < source->blocks; index++) {
-    block_prepare(block, index);
-    contrasts_compute(c, block, job->avx2);
-    for (size_t b = 0; b < labellings; b++) {
+  for (size_t index = 0; index < source->panels; index++) {
+    panel_prepare(panel, index);
+    contrasts_compute(c, panel, job->avx2);
+    for (size_t b = 0; b < permutations; b++) {
       open_gates(terms, c, b, odds, &gates[b]);
       for (size_t k = 0; k < FEATURE_LANES; k++)
         weights[b].lane[k] = gates[b].lane[k] * c->z[k * l->padded + b];
     }
     parallel_for(job, divide_up(source->rows, scoring.chunk),
-                 5.0 * (double)(source->rows * labellings), score_chunk_task(job), &scoring);
+                 5.0 * (double)(source->rows * permutations), score_chunk_task(job), &scoring);
   }
 }

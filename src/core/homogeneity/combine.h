@@ -4,7 +4,7 @@
 
 #include "homogeneity/contrasts.h"
 
-/* A term reads the same lanes of every block. With `strength` 0 it is their sum of squared
+/* A term reads the same lanes of every panel. With `strength` 0 it is their sum of squared
  * contrasts, which suits a difference spread over them all. Otherwise the lanes fall in groups, and
  * it is the groups' mean Bayes factor, which suits a difference in one group. For a group of k
  * lanes with the sum of squares Q, and a normal prior of variance t = strength / sqrt(k) on each
@@ -16,26 +16,26 @@ struct term {
   bool of_column;
 };
 
-struct p_terms {
+struct term_list {
   const struct term *term;
   size_t count;
 };
 
-/* Weighted sums of terms, a column of labellings each, and the weights of the terms that vary. */
-struct evidence {
+/* Weighted sums of terms, a column of permutations each, and the weights of the terms that vary. */
+struct term_sums {
   double *sums, *weights;
 };
 
-/* Adds each term to its ranker's evidence. If `column` gives each block's column, adds the terms
- * `of_column` to that column's too. Writes the observed contrasts, FEATURE_LANES a block. */
-void source_evidence(struct job *job, const struct source *source, const struct p_terms *terms,
-                     struct contrasts *workers, const struct evidence *rankers, const int *column,
-                     const struct evidence *columns, double *observed);
+/* Adds each term to its ranker's sums. If `column` gives each panel's column, adds the terms
+ * `of_column` to that column's too. Writes the observed contrasts, FEATURE_LANES a panel. */
+void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
+                     struct contrasts *workers, const struct term_sums *rankers, const int *column,
+                     const struct term_sums *columns, double *observed);
 
-/* Adds to every row's score under the ranker that these terms make, a column a labelling. A feature
+/* Adds to every row's score under the ranker that these terms make, a column a permutation. A feature
  * weighs its contrast, times the chance that its group differs, given the prior `odds`. A row's
  * own label is taken out of the contrasts that score it. */
-void source_scores(struct job *job, const struct source *source, const struct p_terms *terms,
+void source_scores(struct job *job, const struct source *source, const struct term_list *terms,
                    struct contrasts *contrasts, double odds, double *scores);
 
 #endif

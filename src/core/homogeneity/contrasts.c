@@ -11,8 +11,8 @@ static const float ABSOLUTE_SUM = 48000;
  * This share of sum(x^4) / sum(x^2), the square of such a row, is added to the variance. */
 static const float RARITY_GUARD = 0.15F;
 
-struct labellings labellings_draw(struct job *job, const struct design *design) {
-  struct labellings l = {.design = design,
+struct permutations permutations_draw(struct job *job, const struct design *design) {
+  struct permutations l = {.design = design,
                          .words = bit_words(design->units),
                          .padded = divide_up(design->permutations, 8) * 8,
                          .unit_rows = job_zeros(job, design->units + 1, sizeof(float))};
@@ -34,11 +34,11 @@ struct labellings labellings_draw(struct job *job, const struct design *design) 
   return l;
 }
 
-struct contrasts *contrasts_alloc(struct job *job, const struct labellings *l, size_t count) {
+struct contrasts *contrasts_alloc(struct job *job, const struct permutations *l, size_t count) {
   struct contrasts *all = job_alloc(job, count, sizeof *all);
   for (size_t k = 0; k < count; k++)
     all[k] =
-        (struct contrasts){.labellings = l,
+        (struct contrasts){.permutations = l,
                            .sums = job_alloc(job, l->design->units + 1, sizeof(union features)),
                            .units = job_zeros(job, 64 * l->words, sizeof(struct whole_features)),
                            .totals = job_alloc(job, l->padded, sizeof(struct whole_features)),
@@ -47,15 +47,15 @@ struct contrasts *contrasts_alloc(struct job *job, const struct labellings *l, s
   return all;
 }
 
-ALWAYS_INLINE void sum_units(struct contrasts *c, const struct block *block, bool avx2) {
-  const struct design *d = c->labellings->design;
+ALWAYS_INLINE void sum_units(struct contrasts *c, const struct panel *panel, bool avx2) {
+  const struct design *d = c->permutations->design;
   union features tile[TILE_ROWS] __attribute__((aligned(32)));
   union features *sums = c->sums;
   memset(sums, 0, (d->units + 1) * sizeof *sums);
   for (size_t from = 0; from < d->rows; from += TILE_ROWS) {
     const size_t count = size_min(TILE_ROWS, d->rows - from);
     const int *unit = d->unit + from;
-    block_fill(block, from, count, tile, avx2);
+    panel_fill(panel, from, count, tile, avx2);
     for (size_t i = 0; i < count; i++) {
       union features *sum = &sums[unit[i]];
       UNROLLED
@@ -65,10 +65,10 @@ ALWAYS_INLINE void sum_units(struct contrasts *c, const struct block *block, boo
   }
 }
 
-/* Centres one vector of features over the rows, and then within each stratum. Gives the factor
+/* Centres one vector of features over the rows, and then within each block. Gives the factor
  * that makes it whole: 0 for a feature that differs between units by rounding alone. */
 ALWAYS_INLINE void centre_units(struct contrasts *c, size_t v, floats8 *factor) {
-  const struct labellings *l = c->labellings;
+  const struct permutations *l = c->permutations;
   const struct design *d = l->design;
   floats8 total = {0}, size = {0}, spread = {0};
   for (size_t u = 1; u <= d->units; u++) {
@@ -95,7 +95,7 @@ ALWAYS_INLINE void centre_units(struct contrasts *c, size_t v, floats8 *factor) 
  * v + 1 share a vector of shorts, as the low and the high halves of its 32-bit lanes. */
 ALWAYS_INLINE void round_units(struct contrasts *c, size_t v, const floats8 *factor) {
   const float rounder = 0x1.8p23F;
-  for (size_t u = 0; u < c->labellings->design->units; u++) {
+  for (size_t u = 0; u < c->permutations->design->units; u++) {
     floats8 *sum = &c->sums[u + 1].vector[v];
     const floats8 low = sum[0] * factor[0] + rounder, high = sum[1] * factor[1] + rounder;
     c->units[u].half[v / 2] = (shorts16)(((words8)low & 0xffff) | (words8)high << 16);
@@ -107,7 +107,7 @@ ALWAYS_INLINE void round_units(struct contrasts *c, size_t v, const floats8 *fac
 /* The mean, and the reciprocal of the standard deviation, of a sum drawn without replacement. */
 ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *mean,
                                 floats8 *precision) {
-  const struct design *d = c->labellings->design;
+  const struct design *d = c->permutations->design;
   floats8 variance = {0}, all_squares = {0}, fourths = {0};
   *mean = variance;
   for (size_t s = 0, from = 1; s < d->blocks; from += (size_t)d->sizes[s++]) {
@@ -125,7 +125,7 @@ ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *me
       variance += (squares - total * total / size) * (share * (1 - share) * size / (size - 1));
   }
   const floats8 peak = fourths / (all_squares + 1);
-  const float tilt = 1 - 2 * c->labellings->positive_share;
+  const float tilt = 1 - 2 * c->permutations->positive_share;
   for (size_t k = 0; k < 8; k++)
     (*precision)[k] =
         variance[k] > 0 ? 1 / sqrtf(variance[k] + RARITY_GUARD * tilt * tilt * peak[k]) : 0;
@@ -158,11 +158,11 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint8_t *p
   }
 }
 
-/* Turns the totals, a labelling at a time, into contrasts, a lane at a time. */
+/* Turns the totals, a permutation at a time, into contrasts, a lane at a time. */
 ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
                                const union features *precision) {
   typedef uint32_t pair __attribute__((may_alias));
-  const size_t padded = c->labellings->padded;
+  const size_t padded = c->permutations->padded;
   const pair *totals = (const pair *)c->totals;
   uint32_t *turned = c->turned;
   for (size_t b = 0; b < padded; b++) {
@@ -183,10 +183,10 @@ ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
   }
 }
 
-ALWAYS_INLINE void compute(struct contrasts *c, const struct block *block, bool avx2) {
-  const struct labellings *l = c->labellings;
+ALWAYS_INLINE void compute(struct contrasts *c, const struct panel *panel, bool avx2) {
+  const struct permutations *l = c->permutations;
   union features factor, mean, precision;
-  sum_units(c, block, avx2);
+  sum_units(c, panel, avx2);
   for (size_t v = 0; v < FEATURE_VECTORS; v++)
     centre_units(c, v, &factor.vector[v]);
   for (size_t v = 0; v < FEATURE_VECTORS; v += 2)
@@ -201,13 +201,13 @@ ALWAYS_INLINE void compute(struct contrasts *c, const struct block *block, bool 
   standardise(c, &mean, &precision);
 }
 
-TARGET_AVX2 static void compute_avx2(struct contrasts *c, const struct block *block) {
-  compute(c, block, true);
+TARGET_AVX2 static void compute_avx2(struct contrasts *c, const struct panel *panel) {
+  compute(c, panel, true);
 }
 
-void contrasts_compute(struct contrasts *contrasts, const struct block *block, bool avx2) {
+void contrasts_compute(struct contrasts *contrasts, const struct panel *panel, bool avx2) {
   if (avx2)
-    compute_avx2(contrasts, block);
+    compute_avx2(contrasts, panel);
   else
-    compute(contrasts, block, false);
+    compute(contrasts, panel, false);
 }

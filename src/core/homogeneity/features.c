@@ -6,14 +6,14 @@
 enum { DEGREE = 4, LANE_MISSING = 4, LANE_LOW, LANE_HIGH, LANE_MODE, LANE_WAVES, LANE_CELLS = 16 };
 static const float TAIL_SHARE = 0.04F, HALF_TURN = 3.14159265F;
 
-struct block *blocks_alloc(struct job *job, const struct source *source, size_t count) {
-  struct block *blocks = job_alloc(job, count, sizeof *blocks);
+struct panel *panels_alloc(struct job *job, const struct source *source, size_t count) {
+  struct panel *panels = job_alloc(job, count, sizeof *panels);
   for (size_t k = 0; k < count; k++) {
-    blocks[k].source = source;
-    blocks[k].centres =
+    panels[k].source = source;
+    panels[k].centres =
         source->kind >= SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
   }
-  return blocks;
+  return panels;
 }
 
 /* The codes that a column's numbers take, and the share of them at each. */
@@ -89,7 +89,7 @@ static void prepare_levels(union features *by_code, size_t first) {
 }
 
 /* Each axis's table holds its cell times its stride, so a row's lane is a sum over the axes. */
-static void prepare_grid(struct block *b) {
+static void prepare_grid(struct panel *b) {
   const struct source *s = b->source;
   const size_t axes = s->plan_size / s->parts;
   for (size_t k = 0, stride = 1; k < s->plan_size; k++) {
@@ -121,7 +121,7 @@ static void prepare_waves(union features *by_code, const int *counts, size_t axi
   }
 }
 
-static void prepare_balls(struct block *b, size_t index) {
+static void prepare_balls(struct panel *b, size_t index) {
   const struct source *source = b->source;
   gather_centres(&source->space, b->plan, b->centres);
   for (size_t l = 0; l < BALL_CENTRES; l++)
@@ -133,7 +133,7 @@ static void prepare_balls(struct block *b, size_t index) {
     }
 }
 
-void block_prepare(struct block *b, size_t index) {
+void panel_prepare(struct panel *b, size_t index) {
   const struct source *s = b->source;
   b->plan = s->plan + index * s->plan_size;
   if (s->kind == SOURCE_PROFILE)
@@ -153,11 +153,11 @@ void block_prepare(struct block *b, size_t index) {
       b->keep.lane[l] = (float)((int)(l % 8) < b->plan[l / 8 * RUN_FIELDS + 2]);
 }
 
-ALWAYS_INLINE const uint8_t *codes_from(const struct block *b, size_t k, size_t row) {
+ALWAYS_INLINE const uint8_t *codes_from(const struct panel *b, size_t k, size_t row) {
   return b->source->table.codes + (size_t)b->plan[k] * b->source->rows + row;
 }
 
-ALWAYS_INLINE void fill_by_code(const struct block *b, size_t from, size_t count,
+ALWAYS_INLINE void fill_by_code(const struct panel *b, size_t from, size_t count,
                                 union features *tile) {
   const uint8_t *codes = codes_from(b, 0, from);
   for (size_t i = 0; i < count; i++) {
@@ -168,7 +168,7 @@ ALWAYS_INLINE void fill_by_code(const struct block *b, size_t from, size_t count
   }
 }
 
-ALWAYS_INLINE void fill_waves(const struct block *b, size_t from, size_t count,
+ALWAYS_INLINE void fill_waves(const struct panel *b, size_t from, size_t count,
                               union features *tile) {
   const uint8_t *x = codes_from(b, 0, from), *y = codes_from(b, 1, from);
   for (size_t i = 0; i < count; i++) {
@@ -179,7 +179,7 @@ ALWAYS_INLINE void fill_waves(const struct block *b, size_t from, size_t count,
   }
 }
 
-ALWAYS_INLINE void fill_grid(const struct block *b, size_t from, size_t count,
+ALWAYS_INLINE void fill_grid(const struct panel *b, size_t from, size_t count,
                              union features *tile) {
   const size_t parts = b->source->parts, axes = b->source->plan_size / parts;
   memset(tile, 0, count * sizeof *tile);
@@ -194,7 +194,7 @@ ALWAYS_INLINE void fill_grid(const struct block *b, size_t from, size_t count,
   }
 }
 
-ALWAYS_INLINE void fill_runs(const struct block *b, size_t from, size_t count,
+ALWAYS_INLINE void fill_runs(const struct panel *b, size_t from, size_t count,
                              union features *tile) {
   const struct source *s = b->source;
   const size_t width = s->space.width;
@@ -214,7 +214,7 @@ ALWAYS_INLINE void fill_runs(const struct block *b, size_t from, size_t count,
   }
 }
 
-ALWAYS_INLINE void fill_balls(const struct block *b, size_t from, size_t count,
+ALWAYS_INLINE void fill_balls(const struct panel *b, size_t from, size_t count,
                               union features *tile) {
   const struct space space = b->source->space;
   for (size_t i = 0; i < count; i++) {
@@ -232,7 +232,7 @@ ALWAYS_INLINE void fill_balls(const struct block *b, size_t from, size_t count,
   }
 }
 
-ALWAYS_INLINE void fill(const struct block *b, size_t from, size_t count, union features *tile) {
+ALWAYS_INLINE void fill(const struct panel *b, size_t from, size_t count, union features *tile) {
   const enum source_kind kind = b->source->kind;
   if (kind == SOURCE_PROFILE || kind == SOURCE_LEVELS)
     fill_by_code(b, from, count, tile);
@@ -246,15 +246,15 @@ ALWAYS_INLINE void fill(const struct block *b, size_t from, size_t count, union 
     fill_runs(b, from, count, tile);
 }
 
-TARGET_AVX2 static void fill_avx2(const struct block *b, size_t from, size_t count,
+TARGET_AVX2 static void fill_avx2(const struct panel *b, size_t from, size_t count,
                                   union features *tile) {
   fill(b, from, count, tile);
 }
 
-void block_fill(const struct block *block, size_t from, size_t count, union features *tile,
+void panel_fill(const struct panel *panel, size_t from, size_t count, union features *tile,
                 bool avx2) {
   if (avx2)
-    fill_avx2(block, from, count, tile);
+    fill_avx2(panel, from, count, tile);
   else
-    fill(block, from, count, tile);
+    fill(panel, from, count, tile);
 }

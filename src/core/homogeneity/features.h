@@ -1,5 +1,5 @@
 /* Features of the pooled rows, made without their labels. Every built-in ranker is a weighted sum
- * of features. A source makes them in blocks of FEATURE_LANES, for a few rows at a time, so that
+ * of features. A source makes them in panels of FEATURE_LANES, for a few rows at a time, so that
  * no matrix of all rows by all features is ever held. */
 #ifndef ROCRANK_HOMOGENEITY_FEATURES_H
 #define ROCRANK_HOMOGENEITY_FEATURES_H
@@ -13,7 +13,7 @@ union features {
   float lane[FEATURE_LANES];
 };
 
-/* What a block's plan holds, and what its lanes are:
+/* What a panel's plan holds, and what its lanes are:
  * PROFILE  A column of numbers. 0-3: orthonormal polynomials of the normal score; 4: missing;
  *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
  * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
@@ -41,7 +41,7 @@ enum { GRID_MOST_COLUMNS = 12, RUN_FIELDS = 3 };
 
 struct source {
   enum source_kind kind;
-  size_t rows, blocks, plan_size;
+  size_t rows, panels, plan_size;
   const int *plan;
   struct coded_table table;
   struct space space;
@@ -50,8 +50,8 @@ struct source {
   const struct ball *balls;
 };
 
-/* What a block works out once, before its rows. */
-struct block {
+/* What a panel works out once, before its rows. */
+struct panel {
   const struct source *source;
   const int *plan;
   union features by_code[CODES], by_second_code[CODES];
@@ -60,11 +60,11 @@ struct block {
   floats8 *centres;
 };
 
-struct block *blocks_alloc(struct job *job, const struct source *source, size_t count);
-void block_prepare(struct block *block, size_t index);
+struct panel *panels_alloc(struct job *job, const struct source *source, size_t count);
+void panel_prepare(struct panel *panel, size_t index);
 
 /* Writes the features of `count` rows, TILE_ROWS at most, from row `from` on. */
-void block_fill(const struct block *block, size_t from, size_t count, union features *tile,
+void panel_fill(const struct panel *panel, size_t from, size_t count, union features *tile,
                 bool avx2);
 
 #endif

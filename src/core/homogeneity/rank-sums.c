@@ -32,17 +32,17 @@ static double rank_sum(const struct ranking *r, const struct keyed_row *sorted,
   return sum;
 }
 
-static void rank_labelling(void *context, size_t index, size_t worker) {
+static void rank_permutation(void *context, size_t index, size_t worker) {
   const struct ranking *r = context;
   const struct design *d = r->design;
-  uint64_t *labelling = r->bits + worker * 2 * bit_words(d->units);
+  uint64_t *permutation = r->bits + worker * 2 * bit_words(d->units);
   uint32_t *positives = r->positives + worker * r->cells;
   struct keyed_row *sorted = r->sorted + worker * 2 * r->cells;
-  design_permutation(d, index, labelling, labelling + bit_words(d->units));
+  design_permutation(d, index, permutation, permutation + bit_words(d->units));
   memset(positives, 0, r->cells * sizeof *positives);
   for (size_t i = 0; i < d->rows; i++)
     positives[r->scores != NULL ? i : (size_t)r->cell[i] - 1] +=
-        bit_at(labelling, (size_t)d->unit[i] - 1);
+        bit_at(permutation, (size_t)d->unit[i] - 1);
   for (size_t k = 0; k < r->cells; k++) {
     const double score = r->scores != NULL ? r->scores[index * d->rows + k]
                                            : positives[k] / (double)size_max(r->sizes[k], 1);
@@ -69,6 +69,6 @@ void design_rank_sums(struct job *job, const struct design *design, const double
       .sorted = job_alloc(job, job->threads * 2 * cells, sizeof(struct keyed_row))};
   ranking.sums = sums;
   parallel_for(job, design->permutations,
-               (double)design->permutations * (double)(design->rows + 20 * cells), rank_labelling,
+               (double)design->permutations * (double)(design->rows + 20 * cells), rank_permutation,
                &ranking);
 }

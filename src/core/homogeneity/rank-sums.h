@@ -4,11 +4,11 @@
 
 #include "infer/design.h"
 
-/* Each labelling's W, less its mean under the null. `cumulative[r]` is the sum of the centred
+/* Each permutation's W, less its mean under the null. `cumulative[r]` is the sum of the centred
  * scores of the lowest r ranks. Every row has a unit.
  *
- * The rows are ranked by `scores`, a column a labelling. If that is NULL they are ranked by the
- * histogram rule on `cell`, from 1 to `cells`, which is learned from each labelling. */
+ * The rows are ranked by `scores`, a column a permutation. If that is NULL they are ranked by the
+ * histogram rule on `cell`, from 1 to `cells`, which is learned from each permutation. */
 void design_rank_sums(struct job *job, const struct design *design, const double *scores,
                       const int *cell, size_t cells, const double *cumulative, double *sums);
 

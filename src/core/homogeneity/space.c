@@ -170,26 +170,26 @@ static double surround(const uint64_t *sorted, size_t size, const struct ball *b
   return squares > 0 ? products / squares : 0;
 }
 
-ALWAYS_INLINE void reach_block(void *context, size_t block, size_t worker) {
+ALWAYS_INLINE void reach_panel(void *context, size_t panel, size_t worker) {
   const struct reaching *r = context;
   const size_t size = r->probe_count;
   floats8 *centres = r->vectors + worker * (r->space->width + size);
   floats8 *distances = centres + r->space->width;
   uint64_t *keys = r->keys + worker * 2 * size;
-  gather_centres(r->space, r->centres + block * BALL_CENTRES, centres);
+  gather_centres(r->space, r->centres + panel * BALL_CENTRES, centres);
   for (size_t i = 0; i < size; i++)
     squared_distances(r->space, (size_t)r->probes[i], centres, &distances[i]);
   for (size_t l = 0; l < BALL_CENTRES; l++) {
     for (size_t i = 0; i < size; i++)
       keys[i] = key_of_double(distances[i][l]);
     sort_keys(keys, keys + size, size);
-    struct ball *balls = r->balls + (block * BALL_CENTRES + l) * BALL_SCALES;
+    struct ball *balls = r->balls + (panel * BALL_CENTRES + l) * BALL_SCALES;
     read_balls(keys, size, r->ranks, balls);
     for (size_t s = 0; s + 1 < BALL_SCALES; s++)
       balls[s].surround = surround(keys, size, &balls[s], &balls[s + 1]);
   }
 }
-VECTOR_TASK(reach_block)
+VECTOR_TASK(reach_panel)
 
 void space_balls(struct job *job, const struct space *space, const int *centres, size_t count,
                  const int *probes, size_t probe_count, const int *ranks, struct ball *balls) {
@@ -203,5 +203,5 @@ void space_balls(struct job *job, const struct space *space, const int *centres,
       .keys = job_alloc(job, job->threads * 2 * probe_count, sizeof(uint64_t))};
   reaching.balls = balls;
   parallel_for(job, count / BALL_CENTRES, (double)(count * probe_count * (space->width + 80)) / 8,
-               reach_block_task(job), &reaching);
+               reach_panel_task(job), &reaching);
 }
