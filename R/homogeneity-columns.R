@@ -82,3 +82,8 @@ column_table <- function(pool, table, found) {
   columns <- columns[order(columns$p.adjusted, columns$p.value, -columns$effect), ]
   `rownames<-`(columns, NULL)
 }
+
+top_pictures <- function(pool, columns, most = 5) {
+  lapply(head(columns$column, most),
+         function(name) column_picture(pool$data[[name]], pool$first, name))
+}

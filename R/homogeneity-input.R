@@ -6,38 +6,35 @@
 most_pooled_rows <- 5e7
 most_pooled_values <- 1e9
 
-pool_samples <- function(x, y, cluster, ..., counts = NULL, weights = NULL, na.rm, threads = NULL) {
-  check_no_dots(...)
-  if (!is.null(weights)) abort_permuted_weights()
-  if (!missing(na.rm)) {
+# `.extra` has the deferred() `cluster`, and `.env` is where the user called from.
+pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
+  refuse_arguments(c("data", "subset", "positive", "direction"), ...)
+  if ("na.rm" %in% ...names()) {
     abort("`na.rm` does not apply to two samples: a missing value is a value of its own. To ",
           "compare complete rows only, use na.omit() on each.")
   }
-  with_context(list(cluster, counts), "Give `cluster` and `counts` as vectors or quoted names")
   tables <- matched_tables(x, y)
   sizes <- c(length(tables$x[[1]]), length(tables$y[[1]]))
-  named <- Filter(function(value) is.character(value) && length(value) == 1, list(cluster, counts))
-  cluster <- pooled_argument(cluster, "cluster", tables, sizes)
-  counts <- pooled_argument(counts, "counts", tables, sizes)
-  if (!is.null(counts)) counts <- check_weights(counts, "counts", whole = TRUE)
-  kept <- !names(tables$x) %in% unlist(named)
-  if (!any(kept)) abort("No column is left to compare, apart from `cluster` and `counts`.")
-  data <- Map(pooled_column, tables$x[kept], tables$y[kept], names(tables$x)[kept])
-  pool <- new_pool(data, rep(c(TRUE, FALSE), sizes), sequence(sizes), cluster, counts, c("x", "y"))
-  c(pool, list(bare = table_form(x), threads = check_threads(threads)))
+  data <- Map(function(x, y, name) joined_columns(list(x = x, y = y), name), tables$x, tables$y,
+              names(tables$x))
+  scope <- table_scope(data, .env, caller_first = TRUE,
+                       join = function(value, name) pooled_argument(value, name, sizes))
+  input <- read_rows(data, NULL, ..., .name = "x", .numbered = TRUE, .extra = .extra,
+                     .within = scope)
+  input$x[input$reserved] <- NULL
+  if (length(input$x) == 0) abort("No column is left to compare, apart from those of the design.")
+  first <- input$origin <= sizes[1]
+  input$origin <- input$origin - sizes[1] * !first
+  c(new_pool(input, first, c("x", "y")), list(bare = table_form(x)))
 }
 
-pool_formula <- function(.formula, .data, ..., .cluster) {
-  numbered <- function(x, label) c(list(seq_len(NROW(label))), as_columns(x, "x"))
-  input <- read_rows(.formula, .data, ..., .name = "x", .extra = list(cluster = .cluster),
-                     .check = numbered)
-  if (!is.null(input$weights)) abort_permuted_weights()
+pool_formula <- function(.formula, .data, ..., .extra) {
+  input <- read_rows(.formula, .data, ..., .name = "x", .extra = .extra, .numbered = TRUE,
+                     .check = function(x, label) as_columns(x, "x"))
   if (input$direction != "higher") abort("`direction` does not apply to this test. Remove it.")
   first <- is_positive(input)
   rows <- order(!first)
-  pool <- new_pool(take(input$x[-1], rows), first[rows], input$x[[1]][rows],
-                   input$extra[["cluster"]][rows], input$counts[rows], sample_labels(input))
-  c(pool, list(bare = "data frame", threads = input$threads, dropped = input$dropped))
+  c(new_pool(keep_rows(input, rows), first[rows], sample_labels(input)), list(bare = "data frame"))
 }
 
 # "TRUE" or "1" alone would say little.
@@ -47,28 +44,29 @@ sample_labels <- function(input) {
   if (bare) paste0(input$label_name, ": ", classes) else classes
 }
 
-abort_permuted_weights <- function() {
-  abort("A permutation test cannot take sampling `weights`. For repeated rows, use `counts`.")
-}
-
-new_pool <- function(data, first, row, cluster, counts, samples) {
-  rows <- if (is.null(counts)) length(first) else sum(counts)
-  if (rows > most_pooled_rows || rows * as.double(length(data)) > most_pooled_values) {
-    abort("The samples have ", counted(rows, "row"), " of ", counted(length(data), "column"),
-          ", but the test takes at most ", format_count(most_pooled_rows), " rows and ",
-          format_count(most_pooled_values), " values. Use a random part of the rows.")
+new_pool <- function(input, first, samples) {
+  if (!is.null(input$weights)) {
+    abort("A permutation test cannot take sampling `weights`. For repeated rows, use `counts`.")
   }
-  if (!is.null(counts)) {
-    repeated <- rep.int(seq_along(first), counts)
-    return(new_pool(take(data, repeated), first[repeated], row[repeated], take(cluster, repeated),
-                    NULL, samples))
-  }
+  check_pool_size(sum(input$counts %||% input$rows), length(input$x))
   if (all(first) || !any(first)) {
     abort("`", samples[1 + any(first)], "` has no rows with `counts` above 0. It needs one.")
   }
-  encoder <- new_encoder(data)
-  list(x = encode_columns(encoder, data), encoder = encoder, first = first, row = row, data = data,
-       subject = if (!is.null(cluster)) match(cluster, unique(cluster)), samples = samples)
+  pool <- list(data = input$x, first = first, row = input$origin, cluster = input$extra$cluster)
+  if (!is.null(input$counts)) pool <- take(pool, rep.int(seq_along(first), input$counts))
+  encoder <- new_encoder(pool$data)
+  c(pool[c("data", "first", "row")],
+    list(x = encode_columns(encoder, pool$data), encoder = encoder, samples = samples,
+         subject = if (!is.null(pool$cluster)) match(pool$cluster, unique(pool$cluster)),
+         threads = input$threads, dropped = input$dropped))
+}
+
+check_pool_size <- function(rows, columns) {
+  if (rows > most_pooled_rows || rows * as.double(columns) > most_pooled_values) {
+    abort("The samples have ", counted(rows, "row"), " of ", counted(columns, "column"),
+          ", but the test takes at most ", format_count(most_pooled_rows), " rows and ",
+          format_count(most_pooled_values), " values. Use a random part of the rows.")
+  }
 }
 
 # Columns are matched by name, or by place if either table has no names.
@@ -92,15 +90,11 @@ matched_tables <- function(x, y) {
   list(x = tables$x, y = tables$y[names(tables$x)])
 }
 
-# A value for each pooled row, from the name of a column, a list of two vectors, or one vector.
-pooled_argument <- function(value, name, tables, sizes) {
-  if (is.null(value)) return(NULL)
-  if (is.character(value) && length(value) == 1) {
-    if (!value %in% names(tables$x)) abort("`", name, "` names `", value, "`, which is no column.")
-    value <- lapply(tables, `[[`, value)
-  }
+# A value for each pooled row, from a list of two vectors or from one vector.
+pooled_argument <- function(value, name, sizes) {
+  if (is_string(value)) abort("`", name, "` names `", value, "`, which is no column.")
   if (is.list(value) && identical(unname(lengths(value)), sizes)) {
-    value <- pooled_column(value[[1]], value[[2]], name)
+    value <- joined_columns(setNames(value, c("x", "y")), name)
   }
   if (!is.atomic(value) || length(value) != sum(sizes)) {
     abort("`", name, "` must be the name of a column, a list of two vectors, or one vector for ",

@@ -6,20 +6,7 @@ learner_scores <- function(pool, ranker, label, learn, scored) {
   if (ranker$name != "custom") arguments$threads <- pool$threads
   given <- list(rows = pool_rows(pool, learn), label = label[learn])
   fit <- with_context(eval(as.call(c(ranker$learner, arguments)), given), "`ranker` failed")
-  new <- pool_rows(pool, scored)
-  score <- if (inherits(fit, "rocrank_ranker")) {
-    predict(fit, new, threads = pool$threads)
-  } else if (is.function(fit)) {
-    with_context(fit(new), "The function that `ranker` returned failed")
-  } else {
-    abort("`ranker` must return a function of new rows, not ", describe(fit), ".")
-  }
-  if (!(is.numeric(score) || is.logical(score)) || length(score) != NROW(new) || anyNA(score)) {
-    abort("The function that `ranker` returns must give a number for each of ",
-          counted(NROW(new), "row"), ", none missing, but gave ", describe(score),
-          if (anyNA(score)) " with missing values", ".")
-  }
-  as.double(score)
+  score_rows(fit, pool_rows(pool, scored), pool$threads, "The model that `ranker` returned")
 }
 
 check_halves <- function(learn) {

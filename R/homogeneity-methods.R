@@ -69,7 +69,8 @@ confint.rocrank_homogeneity <- function(object, parm, level = attr(object$conf.i
   if (check_conf_level(level, "level") != attr(object$conf.int, "conf.level")) {
     abort("The interval was made at another `level`. Run the test with `conf.level = ", level, "`.")
   }
-  matrix(object$conf.int, 1, dimnames = list(names(object$estimate), limit_names(level)))
+  matrix(object$conf.int, 1,
+         dimnames = list(names(object$estimate), limit_names(tails_of(level, "two.sided"))))
 }
 
 #' @rdname plot.rocrank_homogeneity

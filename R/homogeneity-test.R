@@ -56,8 +56,8 @@
 #'   quicker, and the learners use [phi_mww()].
 #' @param method A string: `"auto"`, `"permutation"` or `"split"`.
 #' @param B A whole number: the permutations. The least p-value is `1 / (B + 1)`.
-#' @param cluster `NULL`, or each row's subject: the name of a column, a list of two vectors, or one
-#'   vector for the rows of `x` and then `y`. Whole subjects are permuted. A subject in both samples
+#' @param cluster `NULL`, or each row's subject: a column, quoted or not, a list of two vectors, or
+#'   one vector for the rows of `x` and then `y`. Whole subjects are permuted. A subject in both samples
 #'   has its two sets of rows swapped, which pairs the test; the others are permuted among
 #'   themselves. Under the null, the number of a
 #'   subject's rows must not depend on the sample either.
@@ -105,14 +105,16 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
                    method = check_choice(method, c("auto", "permutation", "split"), "method"),
                    B = check_whole(B, "B", most = most_test_permutations),
                    conf.level = check_conf_level(conf.level))
-  if (inherits(x, "formula")) {
-    data_name <- deparse1(x)
-    pool <- pool_formula(x, if (!missing(y)) y, ..., .cluster = deferred(cluster))
+  extra <- list(cluster = deferred(cluster))
+  formula <- formula_of(x, y)
+  if (!is.null(formula)) {
+    data_name <- deparse1(formula)
+    pool <- pool_formula(formula, data_of(x, y), ..., .extra = extra)
   } else {
     if (missing(y)) abort("`y` is missing. Give the second sample.")
     warn_if_label(x, y)
     data_name <- paste(sample_name(substitute(x), "x"), "and", sample_name(substitute(y), "y"))
-    pool <- pool_samples(x, y, cluster, ...)
+    pool <- pool_samples(x, y, ..., .extra = extra, .env = parent.frame())
   }
   structure(c(test_pool(pool, settings), list(data.name = data_name)),
             class = c("rocrank_homogeneity", "htest"))
@@ -141,8 +143,7 @@ check_test_ranker <- function(ranker) {
   if (is.character(ranker) && length(ranker) > 1 && all(ranker %in% family_names)) {
     return(list(families = ranker, words = paste("the families", toString(ranker))))
   }
-  name <- check_choice(ranker, c("auto", family_names, "histogram", "tree", "linear", "boost"),
-                       "ranker")
+  name <- check_choice(ranker, c("auto", family_names, learner_names()), "ranker")
   if (name == "auto") return(list(families = family_names, words = "all families of rankers"))
   if (name %in% family_names) return(list(families = name, words = paste("the family", name)))
   list(name = name, learner = check_learner(name), words = paste0("ranker_", name, "()"))
@@ -195,7 +196,7 @@ test_pool <- function(pool, settings) {
                method = test_title(pool, settings), columns = columns),
     held_out_summary(pool, fit, learn, settings$conf.level),
     list(pictures = top_pictures(pool, columns), samples = pool$samples,
-         sizes = c(sum(pool$first), sum(!pool$first)), dropped = pool$dropped %||% 0))
+         sizes = c(sum(pool$first), sum(!pool$first)), dropped = pool$dropped))
 }
 
 test_title <- function(pool, settings) {

@@ -9,7 +9,7 @@ arguments <- commandArgs(TRUE)
 folder <- c(arguments[-1], ".build/tuning")[1]
 
 ranker_statistics <- function(samples) {
-  pool <- inside$pool_samples(samples[[1]], samples[[2]], NULL, threads = 1)
+  pool <- inside$pool_samples(samples[[1]], samples[[2]], threads = 1)
   table <- inside$code_pool(pool)
   plan <- inside$family_plan(table, inside$family_names, 1L)
   found <- inside$weigh_families(pool, plan, 159)

@@ -11,7 +11,7 @@ options(rocrank.threads = 1)
 
 # homogeneity_test(x, y, B = B)$p.value, without the time that its explanation takes.
 p_value <- function(samples, B = 299) {
-  pool <- inside$pool_samples(samples[[1]], samples[[2]], NULL)
+  pool <- inside$pool_samples(samples[[1]], samples[[2]])
   plan <- inside$family_plan(inside$code_pool(pool), inside$family_names, 1L)
   inside$family_test(pool, plan, list(B = B))$p.value
 }

@@ -8,15 +8,14 @@ mixed_table <- function(rows) {
              gaps = replace(rnorm(rows), runif(rows) < 0.1, NA), constant = 1)
 }
 
-# The p-value alone, without the explanation that takes most of a small test's time.
-families_p <- function(x, y, B = 19, cluster = NULL, families = family_names) {
-  pool <- pool_samples(x, y, cluster, threads = 1)
-  family_test(pool, family_plan(code_pool(pool), families, 1L), list(B = B))$p.value
+pool_of_two <- function(x, y, cluster = NULL) {
+  pool_samples(x, y, threads = 1, .extra = list(cluster = list(value = function() cluster)))
 }
 
-# An exact test fails this once in a thousand seeds.
-expect_level <- function(p, level = 0.1) {
-  testthat::expect_lte(sum(p <= level), qbinom(0.999, length(p), level))
+# The p-value alone, without the explanation that takes most of a small test's time.
+families_p <- function(x, y, B = 19, cluster = NULL, families = family_names) {
+  pool <- pool_of_two(x, y, cluster)
+  family_test(pool, family_plan(code_pool(pool), families, 1L), list(B = B))$p.value
 }
 
 all_permutations <- function(design) {

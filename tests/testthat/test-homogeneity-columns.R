@@ -64,10 +64,10 @@ test_that("step-down p-values follow their definition", {
 
 test_that("beside a real change, other columns are rarely named", {
   set.seed(5)
-  expect_level(replicate(60, {
-    pool <- pool_samples(cbind(rnorm(40) + 2, normal_rows(40, 6)), normal_rows(40, 7), NULL)
+  expect_level({
+    pool <- pool_of_two(cbind(rnorm(40) + 2, normal_rows(40, 6)), normal_rows(40, 7))
     table <- code_pool(pool)
     columns <- column_table(pool, table, weigh_columns(pool, table, 19))
     min(columns$p.adjusted[columns$column != "V1"])
-  }))
+  })
 })

@@ -1,6 +1,6 @@
 test_that("permutations are uniform within blocks, and the first is the observed one", {
   set.seed(1)
-  pool <- pool_samples(1:5, 1:5, c(1, 2, 2, 3, 4, 3, 4, 5, 6, 6))
+  pool <- pool_of_two(1:5, 1:5, c(1, 2, 2, 3, 4, 3, 4, 5, 6, 6))
   design <- new_design(pool, 2400)
   labels <- all_permutations(design)[design$unit, ]
   expect_identical(labels[, 1], pool$first)
@@ -20,7 +20,7 @@ test_that("blocks keep their counts across the words of a permutation", {
 
 test_that("bundles are equal, hold one sample each, and leave out few rows", {
   set.seed(2)
-  pool <- pool_samples(rnorm(5003), rnorm(7777), NULL)
+  pool <- pool_of_two(rnorm(5003), rnorm(7777))
   design <- new_design(pool, 0)
   used <- design$unit > 0
   expect_identical(unique(tabulate(design$unit)), 10L)
@@ -30,18 +30,18 @@ test_that("bundles are equal, hold one sample each, and leave out few rows", {
 
 test_that("the level holds with bundles, of sorted rows too", {
   set.seed(3)
-  expect_level(replicate(80, families_p(sort(rexp(1100)), sort(rexp(1500)), families = "column")))
+  expect_level(families_p(sort(rexp(1100)), sort(rexp(1500)), families = "column"))
 })
 
 test_that("clusters restore the level that repeated rows break", {
   set.seed(4)
   id <- rep(1:24, each = 5)
-  p <- replicate(60, {
+  draw <- function(...) {
     value <- rnorm(24)[id] + rnorm(120) / 3
-    c(families_p(value[1:60], value[61:120], cluster = id), families_p(value[1:60], value[61:120]))
-  })
-  expect_level(p[1, ])
-  expect_gt(mean(p[2, ] <= 0.1), 0.5)
+    families_p(value[1:60], value[61:120], ...)
+  }
+  expect_level(draw(cluster = id))
+  expect_gt(mean(replicate(30, draw()) <= 0.1), 0.5)
 })
 
 test_that("subjects in both samples pair the test", {
@@ -51,11 +51,11 @@ test_that("subjects in both samples pair the test", {
   expect_equal(homogeneity_test(after, before, cluster = list(1:30, 1:30), B = 99)$p.value, 0.01)
   expect_gt(families_p(after, before, 99), 0.2)
   noisy <- function() before[, 1] + rnorm(30) / 10
-  expect_level(replicate(60, families_p(noisy(), noisy(), cluster = c(1:30, 1:30))))
+  expect_level(families_p(noisy(), noisy(), cluster = c(1:30, 1:30)))
 })
 
 test_that("a subject lies in one half", {
-  pool <- pool_samples(1:40, 1:40, rep(1:20, each = 4))
+  pool <- pool_of_two(1:40, 1:40, rep(1:20, each = 4))
   learn <- learning_half(pool)
   expect_length(intersect(pool$subject[learn], pool$subject[!learn]), 0)
   expect_identical(held_out_subjects(pool, !learn), c(5L, 5L))

@@ -10,7 +10,7 @@ test_that("the held-out AUC nears the best possible", {
 test_that("the choice of a ranker does not flatter its AUC", {
   set.seed(2)
   tests <- replicate(40, homogeneity_test(normal_rows(30, 3), normal_rows(30, 3), B = 1), FALSE)
-  expect_equal(mean(vapply(tests, `[[`, 0, "estimate")), 0.5, tolerance = 0.1)
+  expect_lt(abs(mean(vapply(tests, `[[`, 0, "estimate")) - 0.5), 0.03)
   expect_lte(sum(vapply(tests, function(test) test$conf.int[1] > 0.5, NA)), 4)
 })
 

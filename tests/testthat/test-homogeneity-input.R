@@ -10,7 +10,7 @@ test_that("columns are matched by name, or by place without names", {
   expect_identical(seeded_test(x, rev(y)), seeded_test(x, y))
   expect_refusal(homogeneity_test(x, y[-2]), "`y` lacks `count`")
   expect_refusal(homogeneity_test(x[-1], y), "`x` lacks `money`")
-  expect_identical(pool_samples(unname(as.matrix(x[1:2])), y[1:2], NULL)$encoder$names,
+  expect_identical(pool_of_two(unname(as.matrix(x[1:2])), y[1:2])$encoder$names,
                    c("money", "count"))
   expect_equal(homogeneity_test(array(1:3), array(1:3), B = 9)$columns$difference, "none")
   expect_refusal(homogeneity_test(diag(2), diag(3)), "2 columns but `y` has 3")
@@ -25,6 +25,19 @@ test_that("a formula gives the same test, and rows keep their numbers in the dat
   rows <- homogeneity_test(group ~ money, data = data, subset = count > 0, B = 9)$rows
   expect_identical(rows$sample, paste0("group: ", data$group[rows$row]))
   expect_true(all(data$count[rows$row] > 0))
+})
+
+test_that("a cluster is named in the same ways with two tables as with a formula", {
+  set.seed(3)
+  data <- data.frame(a = rnorm(60), id = rep(1:20, each = 3), group = rep(1:0, each = 30))
+  x <- data[1:30, 1:2]
+  y <- data[31:60, 1:2]
+  expected <- seeded_test(x[1], y[1], cluster = data$id)
+  expect_identical(seeded_test(x, y, cluster = id), expected)
+  expect_identical(seeded_test(x, y, cluster = "id"), expected)
+  expect_identical(seeded_test(x[1], y[1], cluster = list(x$id, y$id)), expected)
+  expect_identical(seeded_test(group ~ ., data, cluster = id), expected)
+  expect_identical(data |> seeded_test(group ~ ., cluster = id), expected)
 })
 
 test_that("a count stands for that many rows", {
@@ -47,7 +60,7 @@ test_that("bad samples are refused", {
   expect_refusal(homogeneity_test(1:3, numeric()), "`y` has no rows")
   expect_refusal(homogeneity_test(list(a = 1:2, b = 1), list(a = 1, b = 1)), "equally long")
   expect_refusal(homogeneity_test(1:3, 1:3, na.rm = TRUE), "value of its own")
-  expect_refusal(homogeneity_test(1:3, 1:3, counts = no_such_vector), "quoted names")
+  expect_refusal(homogeneity_test(1:3, 1:3, counts = no_such_vector), "Cannot evaluate `counts`")
   expect_refusal(homogeneity_test(1i, 2i), "Use numbers")
   expect_refusal(homogeneity_test(cbind(a = 1, a = 2), cbind(a = 1, a = 2)), "more than one column")
   expect_refusal(homogeneity_test(1:3, 1:3, cluster = 1:5), "`cluster` must be")

@@ -5,7 +5,7 @@ mean_difference <- function(x, label) {
 
 test_that("the histogram rule is learned again under each permutation", {
   set.seed(1)
-  pool <- pool_samples(normal_rows(30, 2), normal_rows(34, 2), NULL)
+  pool <- pool_of_two(normal_rows(30, 2), normal_rows(34, 2))
   design <- new_design(pool, 10, bundle = FALSE)
   cell <- grid_cells(code_pool(pool), 1:2, 2)
   quarters <- do.call(paste, lapply(pool$x, function(column) ceiling(rank(column) / 16)))
@@ -22,10 +22,10 @@ test_that("the histogram rule is learned again under each permutation", {
 
 test_that("the histogram test holds its level", {
   set.seed(2)
-  expect_level(replicate(100, {
-    pool <- pool_samples(round(normal_rows(15, 2)), round(normal_rows(25, 2)), NULL)
+  expect_level({
+    pool <- pool_of_two(round(normal_rows(15, 2)), round(normal_rows(25, 2)))
     histogram_test(pool, code_pool(pool), list(B = 19))$p.value
-  }))
+  })
 })
 
 test_that("every learner finds a plain difference in a mixed table", {
@@ -42,16 +42,14 @@ test_that("every learner finds a plain difference in a mixed table", {
 test_that("a learner that overfits keeps the level, split or fitted again", {
   set.seed(4)
   ranker <- check_test_ranker(mean_difference)
-  p <- replicate(50, {
-    pool <- pool_samples(normal_rows(10, 12), normal_rows(14, 12), NULL)
+  expect_level({
+    pool <- pool_of_two(normal_rows(10, 12), normal_rows(14, 12))
     learn <- learning_half(pool)
     fit <- held_out_fit(pool, NULL, ranker, learn)
     settings <- list(B = 9, ranker = ranker)
     c(split_test(pool, fit, learn, settings)$p.value,
       refitting_test(pool, fit, learn, settings)$p.value)
   })
-  expect_level(p[1, ])
-  expect_level(p[2, ])
 })
 
 test_that("a function is fitted once on a split, and again for each permutation", {
@@ -72,7 +70,7 @@ test_that("a function is fitted once on a split, and again for each permutation"
 test_that("a faulty function is named", {
   run <- function(ranker) homogeneity_test(1:6, 3:9, ranker)
   expect_refusal(run(function(x, label) stop("no luck")), "`ranker` failed: no luck")
-  expect_refusal(run(function(x, label) 1), "must return a function")
+  expect_refusal(run(function(x, label) 1), "must be a function of new rows")
   expect_refusal(run(function(x, label) function(new) 1), "each of 13 rows")
   expect_refusal(run(function(x, label) function(new) new * NA), "missing")
   expect_refusal(homogeneity_test(1, 1:9, method = "split"), "at least 2 rows")

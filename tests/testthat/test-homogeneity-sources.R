@@ -1,7 +1,7 @@
 # The kernels against matrix algebra. They round each feature to about three digits.
 
 setting <- function(x, y, cluster = NULL) {
-  pool <- pool_samples(x, y, cluster, threads = 1)
+  pool <- pool_of_two(x, y, cluster)
   table <- code_pool(pool)
   list(table = table, spaces = table_spaces(table, 1L), design = new_design(pool, 20))
 }
