@@ -1,7 +1,7 @@
 # Which columns differ, by how much, and how. Each column is judged by its own values alone.
 
-# Westfall and Young's step-down p-values: a column is set against the greatest, in each permutation,
-# of those with no more evidence than it has.
+# Westfall and Young's step-down p-values: a column is set against the greatest, in each
+# permutation, of those with no more evidence than it has.
 step_down_p <- function(factors, weights) {
   p <- adjusted <- rep(1, ncol(factors))
   live <- which(weights > 0)
@@ -10,8 +10,8 @@ step_down_p <- function(factors, weights) {
   for (j in rising) {
     own <- factors[, j] / weights[j]
     greatest <- pmax.int(greatest, own)
-    p[j] <- permutation_p(own)
-    adjusted[j] <- permutation_p(greatest)
+    p[j] <- observed_rank_p(own)
+    adjusted[j] <- observed_rank_p(greatest)
   }
   adjusted[rev(rising)] <- cummax(adjusted[rev(rising)])
   list(p.value = p, p.adjusted = adjusted)

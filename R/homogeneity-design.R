@@ -73,7 +73,7 @@ centred_row_scores <- function(score, phi) {
 
 # The observed permutation comes first. Single precision lies behind most statistics, so ties are
 # judged loosely.
-permutation_p <- function(statistic) {
+observed_rank_p <- function(statistic) {
   scale <- 1e5 * abs(statistic[1]) + min(max(abs(statistic)), 1e6)
   monte_carlo_p(statistic[1], statistic[-1], scale)
 }

@@ -46,8 +46,8 @@ ranker_weights <- function(rankers, columns) {
   rankers$weight * relative_width(columns)^rankers$growth
 }
 
-# Each ranker's statistic, a row a permutation; the same for `columns` columns, as mean Bayes factors;
-# and each source's observed contrasts.
+# Each ranker's statistic, a row a permutation; the same for `columns` columns, as mean Bayes
+# factors; and each source's observed contrasts.
 weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
   sources <- sources_of(sources, rankers)
   found <- .Call(C_source_statistics, list(
@@ -121,7 +121,7 @@ family_table <- function(reciprocals, rankers) {
   each <- function(f, type) vapply(members, f, type, USE.NAMES = FALSE)
   list2DF(list(
     family = names(members),
-    p.value = each(function(k) permutation_p(rowSums(reciprocals[, k, drop = FALSE])), 0),
+    p.value = each(function(k) observed_rank_p(rowSums(reciprocals[, k, drop = FALSE])), 0),
     share = each(function(k) sum(reciprocals[1, k]) / sum(reciprocals[1, ]), 0),
     ranker = each(function(k) rankers$ranker[k][which.max(reciprocals[1, k])], "")
   ))
@@ -157,7 +157,7 @@ weigh_families <- function(pool, plan, B, rows = TRUE, columns = 0) {
 
 harmonic_mean_test <- function(reciprocals, rankers) {
   total <- rowSums(reciprocals)
-  list(statistic = c("log evidence" = log(max(total[1], 1))), p.value = permutation_p(total),
+  list(statistic = c("log evidence" = log(max(total[1], 1))), p.value = observed_rank_p(total),
        families = family_table(reciprocals, rankers))
 }
 

@@ -18,7 +18,7 @@ check_halves <- function(learn) {
 
 # `sums` are W less its null mean, for each permutation.
 held_out_test <- function(pool, fit, learn, phi, sums) {
-  p <- permutation_p(sums)
+  p <- observed_rank_p(sums)
   tally <- rank_tally(fit$score[!learn], pool$first[!learn], threads = pool$threads)
   list(statistic = c("held-out W" = tally_w(tally, phi)), p.value = p,
        families = list2DF(list(family = fit$family, p.value = p, share = 1, ranker = fit$name)))

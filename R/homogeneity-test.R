@@ -57,10 +57,9 @@
 #' @param method A string: `"auto"`, `"permutation"` or `"split"`.
 #' @param B A whole number: the permutations. The least p-value is `1 / (B + 1)`.
 #' @param cluster `NULL`, or each row's subject: a column, quoted or not, a list of two vectors, or
-#'   one vector for the rows of `x` and then `y`. Whole subjects are permuted. A subject in both samples
-#'   has its two sets of rows swapped, which pairs the test; the others are permuted among
-#'   themselves. Under the null, the number of a
-#'   subject's rows must not depend on the sample either.
+#'   one vector for the rows of `x` and then `y`. Whole subjects are permuted. A subject in both
+#'   samples has its two sets of rows swapped, which pairs the test; the others are permuted among
+#'   themselves. Under the null, the number of a subject's rows must not depend on the sample.
 #' @param conf.level A number between 0 and 1: the level of `conf.int`.
 #' @param ... `counts`, in the forms that `cluster` takes, and `threads`. With a formula, also
 #'   `data`, `subset`, `positive` and `na.rm`: see [rocrank-arguments].

@@ -25,7 +25,7 @@ scenario_statistics <- function(seed) {
   stats <- lapply(1:14, function(step) {
     statistics <- ranker_statistics(scenario$draw(size))
     evidence <- inside$weighted_reciprocals(statistics, rep(1, ncol(statistics)))
-    found <- inside$permutation_p(rowSums(evidence)) <= 0.05
+    found <- inside$observed_rank_p(rowSums(evidence)) <= 0.05
     size <<- min(2, size * exp((0.55 - found) * if (step <= 5) 0.8 else 0.25))
     statistics
   })

@@ -17,7 +17,6 @@ binding bind_bootstrap_units;
 binding bind_code_table;
 binding bind_crossed_cell_aucs;
 binding bind_cuts_in_gaps;
-binding bind_design_labelling;
 binding bind_design_rank_sums;
 binding bind_exact_tails;
 binding bind_grid_bins;
@@ -43,8 +42,8 @@ binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
 binding bind_seal_draft;
-binding bind_source_evidence;
 binding bind_source_scores;
+binding bind_source_statistics;
 binding bind_space_balls;
 binding bind_space_map;
 binding bind_space_place;
@@ -73,7 +72,6 @@ static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_u
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
 static SEXP call_cuts_in_gaps(SEXP request) { return run_job(bind_cuts_in_gaps, request); }
-static SEXP call_design_labelling(SEXP request) { return run_job(bind_design_labelling, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
@@ -99,8 +97,8 @@ static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
-static SEXP call_source_evidence(SEXP request) { return run_job(bind_source_evidence, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
+static SEXP call_source_statistics(SEXP request) { return run_job(bind_source_statistics, request); }
 static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, request); }
 static SEXP call_space_map(SEXP request) { return run_job(bind_space_map, request); }
 static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, request); }
@@ -130,7 +128,6 @@ static const R_CallMethodDef routines[] = {
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
   {"cuts_in_gaps", (DL_FUNC)(void (*)(void))call_cuts_in_gaps, 1},
-  {"design_labelling", (DL_FUNC)(void (*)(void))call_design_labelling, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
@@ -156,8 +153,8 @@ static const R_CallMethodDef routines[] = {
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
-  {"source_evidence", (DL_FUNC)(void (*)(void))call_source_evidence, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
+  {"source_statistics", (DL_FUNC)(void (*)(void))call_source_statistics, 1},
   {"space_balls", (DL_FUNC)(void (*)(void))call_space_balls, 1},
   {"space_map", (DL_FUNC)(void (*)(void))call_space_map, 1},
   {"space_place", (DL_FUNC)(void (*)(void))call_space_place, 1},

@@ -15,7 +15,7 @@ test_that("blocks keep their counts across the words of a permutation", {
   design <- list(sizes = c(61L, 70L, 2L, 130L), positives = c(30L, 66L, 1L, 7L), permutations = 20,
                  key = 1:2)
   counts <- rowsum(all_permutations(design) + 0L, rep(1:4, design$sizes))
-  expect_true(all(counts == design$positives))
+  expect_equal(unname(counts), matrix(design$positives, 4, 20))
 })
 
 test_that("bundles are equal, hold one sample each, and leave out few rows", {

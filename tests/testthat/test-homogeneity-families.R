@@ -13,7 +13,7 @@ test_that("overwhelming evidence wins, however little its ranker weighs", {
   statistics <- matrix(rexp(20 * 100), 100)
   statistics[1, 1] <- 40
   reciprocals <- weighted_reciprocals(statistics, c(1e-3, rep(1, 19)))
-  expect_equal(permutation_p(rowSums(reciprocals)), 0.01)
+  expect_equal(observed_rank_p(rowSums(reciprocals)), 0.01)
 })
 
 test_that("tail areas treat all permutations alike, and ignore rounding", {

@@ -19,7 +19,7 @@ test_that("the telling rows are the planted ones", {
   x <- normal_rows(300, 5)
   x[101:140, 2] <- x[101:140, 2] + 6
   rows <- homogeneity_test(x, normal_rows(300, 5), B = 19)$rows
-  expect_true(all(rows$row[rows$sample == "x"] %in% 101:140))
+  expect_identical(rows$row[rows$sample == "x"] %in% 101:140, rep(TRUE, 10))
   expect_identical(rows$sample, rep(c("x", "y"), each = 10))
 })
 

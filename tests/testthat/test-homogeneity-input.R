@@ -24,7 +24,7 @@ test_that("a formula gives the same test, and rows keep their numbers in the dat
   data$money[data$group == 1] <- 0
   rows <- homogeneity_test(group ~ money, data = data, subset = count > 0, B = 9)$rows
   expect_identical(rows$sample, paste0("group: ", data$group[rows$row]))
-  expect_true(all(data$count[rows$row] > 0))
+  expect_identical(data$count[rows$row] > 0, rep(TRUE, 20))
 })
 
 test_that("a cluster is named in the same ways with two tables as with a formula", {
