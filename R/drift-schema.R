@@ -21,13 +21,6 @@ drift_tables <- function(reference, current, named) {
   tables
 }
 
-kind_nouns <- c(number = "numbers", logical = "numbers", ordered = "text", category = "text",
-                date = "dates", time = "times", duration = "time differences")
-
-column_kind <- function(column, name = "") kind_nouns[[predictor_type(column, name)]]
-
-is_all_missing <- function(column) anyNA(column) && all(is.na(column))
-
 # The result has the `tables` with the columns to test, the `schema` changes and those `set_aside`.
 comparable_columns <- function(tables, ignore, key, keep) {
   names <- lapply(tables, function(columns) setdiff(names(columns), ignore))

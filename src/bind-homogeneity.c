@@ -118,9 +118,9 @@ SEXP bind_source_statistics(struct job *job, SEXP request) {
   SEXP result = PROTECT(new_result(
       (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "observed", ""}));
   const struct term_sums of_rankers = {add_zeros(result, 0, design.permutations * rankers),
-                                      add_zeros(result, 1, rankers)};
+                                       add_zeros(result, 1, rankers)};
   const struct term_sums of_columns = {add_zeros(result, 2, design.permutations * width),
-                                      add_zeros(result, 3, width)};
+                                       add_zeros(result, 3, width)};
   SEXP observed = add_vector(result, 4, VECSXP, count);
   const struct permutations permutations = permutations_draw(job, &design);
   struct contrasts *workers = contrasts_alloc(job, &permutations, job->threads);
@@ -138,7 +138,7 @@ SEXP bind_source_statistics(struct job *job, SEXP request) {
     job_stage(job, done / panels, (done + (double)source.panels) / panels);
     done += (double)source.panels;
     source_statistics(job, &source, &terms, workers, &of_rankers, column, &of_columns,
-                    add_doubles(observed, k, source.panels * FEATURE_LANES));
+                      add_doubles(observed, k, source.panels * FEATURE_LANES));
   }
   UNPROTECT(1);
   return result;

@@ -103,8 +103,8 @@ static void add_term(const struct term_sums *to, size_t place, const struct term
 }
 
 void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
-                     struct contrasts *workers, const struct term_sums *rankers, const int *column,
-                     const struct term_sums *columns, double *observed) {
+                       struct contrasts *workers, const struct term_sums *rankers,
+                       const int *column, const struct term_sums *columns, double *observed) {
   const struct permutations *l = workers->permutations;
   const size_t size = size_min(
       source->panels, size_max(4 * job->threads, WAVE_VALUES / (terms->count * l->padded)));

@@ -29,12 +29,12 @@ struct term_sums {
 /* Adds each term to its ranker's sums. If `column` gives each panel's column, adds the terms
  * `of_column` to that column's too. Writes the observed contrasts, FEATURE_LANES a panel. */
 void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
-                     struct contrasts *workers, const struct term_sums *rankers, const int *column,
-                     const struct term_sums *columns, double *observed);
+                       struct contrasts *workers, const struct term_sums *rankers,
+                       const int *column, const struct term_sums *columns, double *observed);
 
-/* Adds to every row's score under the ranker that these terms make, a column a permutation. A feature
- * weighs its contrast, times the chance that its group differs, given the prior `odds`. A row's
- * own label is taken out of the contrasts that score it. */
+/* Adds to every row's score under the ranker that these terms make, a column a permutation. A
+ * feature weighs its contrast, times the chance that its group differs, given the prior `odds`. A
+ * row's own label is taken out of the contrasts that score it. */
 void source_scores(struct job *job, const struct source *source, const struct term_list *terms,
                    struct contrasts *contrasts, double odds, double *scores);
 

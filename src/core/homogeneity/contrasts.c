@@ -13,9 +13,9 @@ static const float RARITY_GUARD = 0.15F;
 
 struct permutations permutations_draw(struct job *job, const struct design *design) {
   struct permutations l = {.design = design,
-                         .words = bit_words(design->units),
-                         .padded = divide_up(design->permutations, 8) * 8,
-                         .unit_rows = job_zeros(job, design->units + 1, sizeof(float))};
+                           .words = bit_words(design->units),
+                           .padded = divide_up(design->permutations, 8) * 8,
+                           .unit_rows = job_zeros(job, design->units + 1, sizeof(float))};
   l.picks = job_zeros(job, l.words * l.padded, WORD_PICKS);
   uint64_t *drawn = job_alloc(job, 2 * l.words, sizeof *drawn);
   for (size_t b = 0; b < design->permutations; b++) {

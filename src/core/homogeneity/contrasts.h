@@ -1,9 +1,10 @@
 /* The contrast of a feature is its sum over the positive units, standardised by its mean and
- * variance across permutations. All that a built-in ranker learns from a permutation is its contrasts.
+ * variance across permutations. All that a built-in ranker learns from a permutation is its
+ * contrasts.
  *
- * The units' sums are rounded to 16-bit integers, so a contrast is exact, and equal permutations tie.
- * For each 4 units the 16 possible sums are tabulated, 32 features abreast; a permutation then adds
- * one entry for every 4 of its bits. */
+ * The units' sums are rounded to 16-bit integers, so a contrast is exact, and equal permutations
+ * tie. For each 4 units the 16 possible sums are tabulated, 32 features abreast; a permutation then
+ * adds one entry for every 4 of its bits. */
 #ifndef ROCRANK_HOMOGENEITY_CONTRASTS_H
 #define ROCRANK_HOMOGENEITY_CONTRASTS_H
 
