@@ -59,15 +59,20 @@ given_positive <- function(positive, values, name) {
   found
 }
 
-abort_one_class <- function(value, positive, name) {
+# Whether a label's only value is the positive class, or NULL if nothing tells.
+is_lone_positive <- function(value, positive) {
   word <- fold_case(value)
-  is_positive <- if (!is.null(positive)) {
+  if (!is.null(positive)) {
     !is.na(find_value(positive, value))
   } else if (word %in% c("1", names(obvious_pairs), "0", "-1", obvious_pairs)) {
     word %in% c("1", names(obvious_pairs))
   } else if (is.factor(value) && nlevels(value) == 2) {
     as.integer(value) == 2
   }
+}
+
+abort_one_class <- function(value, positive, name) {
+  is_positive <- is_lone_positive(value, positive)
   absent <- if (is.null(is_positive)) "second class" else class_nouns[is_positive + 1]
   abort("`", name, "` has no ", absent, ": every row is ", quoted(value), ". Both classes are ",
         "needed.", class = "rocrank_one_class")

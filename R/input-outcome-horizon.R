@@ -4,8 +4,9 @@
 # The input of the rows whose class at the horizon is known, with `bits` and `classes`, and with
 # their censoring weights in `weights`. It also has:
 # * follow_up: the input of all the rows, with their times in `outcome`.
-# * censoring, and each row's number in that as extra$subject: only if some row is censored.
-at_horizon <- function(input, horizon = input$horizon) {
+# * censoring, and each row's number in that as extra$subject: only if some row is censored, or
+#   if the subjects are to be `tracked` from one horizon to the next.
+at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   check_some_event(input, horizon)
   input$horizon <- horizon
   group <- censoring_groups(input)
@@ -20,7 +21,7 @@ at_horizon <- function(input, horizon = input$horizon) {
   input$outcome <- input$extra$censoring_by <- NULL
   by_then <- paste(input$cause, "by", format_time(horizon))
   input$classes <- c(positive = by_then, negative = paste("no", by_then))
-  if (any(seen$censored)) {
+  if (tracked || any(seen$censored)) {
     input$censoring <- new_censoring(seen$time, seen$censored, input, group$code)
     known <- which(!seen$censored & (positive | is_followed(input, group)))
     weight <- input$censoring$weight[known]

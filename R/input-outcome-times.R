@@ -53,7 +53,7 @@ timed_outcome <- function(causes, horizon, classified) {
     input$label <- NULL
     if (classified && length(horizon) == 1) at_horizon(input) else input
   }
-  list(check = check_times, read = read)
+  list(check = check_times, read = read, classified = classified)
 }
 
 check_times <- function(label, name) {

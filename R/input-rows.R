@@ -38,7 +38,7 @@ read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL,
     input$label <- .outcome$check(input[["label"]], input$label_name)
   }
   # Scores share their censoring weights, and so their rows.
-  if (.scores && !is.null(horizon)) .missing <- missing_scores
+  if (.scores && isTRUE(.outcome$classified)) .missing <- missing_scores
   input$rows <- check_lengths(input, .name, by_label = is.null(.within))
   if (.numbered) input$origin <- seq_len(input$rows)
   input <- complete_input(select_rows(input), if (labelled) .outcome$pack, .missing, .name)

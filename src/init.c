@@ -15,6 +15,7 @@ binding bind_boost_scores;
 binding bind_bootstrap_tally;
 binding bind_bootstrap_units;
 binding bind_code_table;
+binding bind_concordance;
 binding bind_crossed_cell_aucs;
 binding bind_cuts_in_gaps;
 binding bind_design_rank_sums;
@@ -70,6 +71,7 @@ static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, 
 static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
 static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
+static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
 static SEXP call_cuts_in_gaps(SEXP request) { return run_job(bind_cuts_in_gaps, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
@@ -126,6 +128,7 @@ static const R_CallMethodDef routines[] = {
   {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
   {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
+  {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
   {"cuts_in_gaps", (DL_FUNC)(void (*)(void))call_cuts_in_gaps, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},

@@ -38,3 +38,14 @@ influence_by_steps <- function(f, w) {
     (f(replace(w, i, w[i] * (1 + 1e-5))) - f(replace(w, i, w[i] * (1 - 1e-5)))) / 2e-5
   }, 0)
 }
+
+# Over all pairs of rows, of which the first has the `cause`.
+concordance_by_pairs <- function(score, time, cause, event = cause, w = rep(1, length(time)),
+                                 horizon = Inf, uno = FALSE, block = rep(1, length(time))) {
+  outlives <- outer(time, time, `<`) | outer(time, time, `==`) & rep(!cause, each = length(time))
+  competed <- !outlives & rep(event & !cause, each = length(time))
+  g <- if (uno) censoring_by_steps(time, time, event, w) else 0 * w + 1
+  weight <- outer(w * (cause & time <= horizon), w) * outer(block, block, `==`) *
+    (outlives / g^2 + competed / outer(g, g))
+  sum(weight * (outer(score, score, `>`) + outer(score, score, `==`) / 2)) / sum(weight)
+}

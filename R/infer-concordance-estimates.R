@@ -1,0 +1,112 @@
+# The estimates that concordance_test() reports on. The input's clusters and blocks are codes.
+
+# One for each score in each group.
+concordance_estimates <- function(input) {
+  scores <- score_names(input)
+  if (is.null(input$extra[["by"]])) {
+    check_compared(length(scores), "scores")
+    each <- concordances_of(input)
+    check_comparable(each[[1]], input)
+    kind <- if (length(each) == 1) "one" else "scores"
+    return(new_estimates(setNames(each, scores), kind, "concordance"))
+  }
+  groups <- group_codes(input$extra$by, "by", TRUE)
+  if (length(groups$values) < 2) abort("`by` has one group only, and a comparison needs two.")
+  check_compared(length(groups$values) * length(scores), "groups")
+  by_blocks <- has_small_blocks(input)
+  each <- lapply(unname(split(seq_len(input$rows), groups$code)), function(rows) {
+    lapply(concordances_of(keep_rows(input, rows), by_blocks), function(one) {
+      if (length(scores) > 1 && !is.null(one$influence)) one$ids <- one$ids %||% rows
+      one
+    })
+  })
+  names <- rep(as.character(groups$values), each = length(scores))
+  if (length(scores) > 1) names <- paste0(names, ": ", scores)
+  new_estimates(setNames(do.call(c, each), names), "groups", "concordance")
+}
+
+least_small_blocks <- 10
+
+has_small_blocks <- function(input) {
+  blocks <- max(0, input$extra[["block"]])
+  is.null(input$extra[["cluster"]]) && blocks >= least_small_blocks &&
+    blocks^2 > sum(input$counts %||% input$rows)
+}
+
+concordances_of <- function(input, by_blocks = has_small_blocks(input)) {
+  pairs <- comparable_pairs(input)
+  cluster <- input$extra[[if (by_blocks) "block" else "cluster"]]
+  design <- list(rows = input$rows, class = rep(1L, input$rows), classes = 1, counts = input$counts,
+                 cluster = cluster)
+  lapply(seq_len(score_count(input)), function(j) {
+    sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE)
+    if (is.na(sums$estimate)) return(c(new_estimate(NA, NULL, design), sums["comparable"]))
+    if (j == 1 && input$uno) warn_heavy_pairs(sums$share, pairs$censoring, input)
+    # A block holds both rows of each of its pairs.
+    if (by_blocks) sums[c("influence", "share")] <- list(sums$influence / 2, sums$share / 2)
+    one <- new_estimate(sums$estimate, sums$influence, design, bessel = FALSE)
+    c(with_shares(one, sums$share, design), sums["comparable"])
+  })
+}
+
+# A unit's `share` of the pairs is its leverage. Satterthwaite's degrees of freedom follow from the
+# shares, and the greatest bounds what one unit can do. With two classes, one of them small, both
+# come to the size of that class.
+with_shares <- function(one, share, design) {
+  copies <- design$counts
+  if (!is.null(design$cluster)) {
+    share <- pmin.int(c(cluster_sums(share, design)), 1)
+    copies <- NULL
+  }
+  sum_of_squares <- function(x) c(crossprod(for_copies(x, copies)))
+  effective <- sum_of_squares(share)^2 / sum_of_squares(share^2)
+  kept <- min(1, effective / one$effective)
+  for (part in intersect(c("effective", "independent", "effective_clusters"), names(one))) {
+    one[[part]] <- kept * one[[part]]
+  }
+  one$reach <- one$effective * max(share)
+  # A unit that is in every pair has no influence, whatever its score.
+  if (max(share) > 1 - 1e-9) one$variance <- NA_real_
+  one
+}
+
+warn_heavy_pairs <- function(share, censoring, input) {
+  heavy <- which(censoring$weight >= heavy_weight[["rows"]] & share >= heavy_weight[["share"]])
+  heavy <- heavy[input$outcome$status[heavy] == 1L &
+                   input$outcome$time[heavy] <= (input[["horizon"]] %||% Inf)]
+  if (length(heavy) > 0) {
+    warn("A few censoring weights carry Uno's concordance: ", counted(length(heavy), "late event"),
+         " with up to ", round(100 * max(share[heavy])), "% of the pairs each. Give a `horizon` ",
+         "before ", format_time(min(input$outcome$time[heavy])), ".")
+  }
+}
+
+# A row a replicate and a column an estimate. Each replicate estimates the censoring again.
+bootstrap_concordance <- function(input, B, estimates) {
+  if (!is.null(input$extra[["block"]])) {
+    abort("The bootstrap does not take `block`. Use `interval = \"logit\"`.")
+  }
+  copies <- input$counts %||% rep(1, input$rows)
+  if (B > most_replicates / estimates || sum(copies) > .Machine$integer.max) {
+    abort("The bootstrap takes at most ", format_count(most_replicates), " estimates in all its ",
+          "replicates, on fewer than 2^31 rows. Lower `B`, or use `interval = \"logit\"`.")
+  }
+  design <- design_of(input, rep(1L, input$rows), 1)
+  cluster <- design$cluster
+  sizes <- if (is.null(cluster)) copies else rep(1, max(cluster))
+  strata <- split(seq_along(sizes), resampling_strata(design))
+  groups <- split(seq_len(input$rows), design$group %||% 1)
+  replicates <- replicate(B, {
+    drawn <- sizes
+    for (units in strata) drawn[units] <- rmultinom(1, sum(sizes[units]), sizes[units])
+    input$counts <- if (is.null(cluster)) drawn else drawn[cluster] * copies
+    unlist(lapply(groups, function(rows) {
+      part <- keep_rows(input, rows[input$counts[rows] > 0])
+      pairs <- if (part$rows > 0) comparable_pairs(part)
+      vapply(seq_len(score_count(input)), function(j) {
+        concordance_sums(one_score(part, j), pairs)$estimate
+      }, 0)
+    }), use.names = FALSE)
+  })
+  matrix(replicates, B, byrow = TRUE)
+}

@@ -1,0 +1,77 @@
+# The pairs behind a concordance. core/concordance/concordance.h says how rows lead and trail.
+
+# What all the scores of an input share: `sets` of pairs, each as C takes it; whether the outcome is
+# `rising` with the score; and for Uno's, the `censoring`.
+comparable_pairs <- function(input) {
+  outcome <- input$outcome
+  mass <- case_weights(input)
+  block <- if (!is.null(input$extra[["block"]])) group_codes(input$extra$block, "block")$code
+  set <- list(time = outcome$value %||% outcome$time, leading = mass, trailing = mass,
+              block = block)
+  if (is.null(outcome$status)) {
+    set$events <- pack_bits(rep(TRUE, input$rows))
+    return(list(sets = list(set), rising = TRUE))
+  }
+  events <- outcome$status == 1L
+  if (!is.null(input[["horizon"]])) events <- events & outcome$time <= input$horizon
+  set$events <- pack_bits(events)
+  competing <- if (max(0L, outcome$status) == 2L) outcome$status == 2L
+  if (input$uno) return(uno_pairs(set, input, competing))
+  if (!is.null(competing)) set$time[competing] <- Inf
+  list(sets = list(set), rising = FALSE)
+}
+
+# A pair is seen if both rows are followed to its event. If the trailing row had an earlier event of
+# another cause, it need only be followed to that: such pairs are a second set, with time reversed.
+uno_pairs <- function(set, input, competing) {
+  groups <- input$extra[["censoring_by"]]
+  group <- if (!is.null(groups)) group_codes(groups, "censoring_by")$code
+  if (any(group != if (is.null(set$block)) 1L else group[match(set$block, set$block)])) {
+    abort("Uno's concordance weights a pair by one curve of censoring, so each `block` must lie ",
+          "in one group of `censoring_by`. Give the same column as both.")
+  }
+  censoring <- new_censoring(set$time, input$outcome$status == 0L, input, group)
+  weight <- censoring$weight * (set$leading %||% 1)
+  sets <- list(replace(set, "leading", list(weight * censoring$weight)))
+  if (!is.null(competing)) {
+    reversed <- -2 * rank(set$time, ties.method = "min") - competing
+    sets[[2]] <- replace(set, c("time", "leading", "trailing"),
+                         list(reversed, weight, weight * competing))
+  }
+  list(sets = sets, rising = FALSE, censoring = censoring)
+}
+
+# For the input of one score: the `estimate`, NA if no pair is `comparable`. With `by_row`, for one
+# copy of each row, its `influence` and its `share` of the pairs.
+concordance_sums <- function(input, pairs, by_row = FALSE) {
+  if (input$rows == 0) return(list(estimate = NA_real_, comparable = 0))
+  count <- function(detail, centre = NULL) {
+    each <- lapply(pairs$sets, function(set) {
+      .Call(C_concordance, c(set, list(
+        score = input$x, lower = xor(input$direction == "lower", pairs$rising), detail = detail,
+        centre = centre, threads = input$threads
+      )))
+    })
+    # The first set has the leading row's censoring weight twice, and the second each row's once.
+    if (detail == "roles") each[[1]]$censoring <- 2 * each[[1]]$leading_excess
+    if (length(each) == 1) return(each[[1]])
+    if (detail == "roles") each[[2]]$censoring <- each[[2]]$excess
+    Map(`+`, each[[1]], each[[2]])
+  }
+  detail <- if (!by_row) "totals" else if (is.null(pairs$censoring)) "rows" else "roles"
+  sums <- count(if (length(pairs$sets) == 1) detail else "totals")
+  if (sums$comparable == 0) return(list(estimate = NA_real_, comparable = 0))
+  found <- list(estimate = sums$concordant / sums$comparable, comparable = sums$comparable)
+  # Weights summed in two orders leave a trace where every pair is concordant.
+  if (!is.null(pairs$sets[[1]]$leading) && found$estimate > 1 - 1e-13) found$estimate <- 1
+  if (!by_row) return(found)
+  if (length(pairs$sets) > 1) sums <- count(detail, found$estimate)
+  total <- found$comparable * (input$counts %||% 1)
+  found$influence <- sums$excess / total
+  found$share <- sums$pairs / total
+  if (!is.null(pairs$censoring)) {
+    found$influence <- found$influence +
+      censoring_influence(pairs$censoring, seq_len(input$rows), sums$censoring / total)
+  }
+  found
+}

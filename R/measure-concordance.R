@@ -1,0 +1,112 @@
+#' Concordance with a censored, ordered or numeric outcome
+#'
+#' The share of comparable pairs of rows that the score orders rightly, with a tie in the score at
+#' one half. A higher score goes with an earlier event, or with a higher ordered or numeric outcome.
+#' With two outcomes it is the AUC. Somers' D is twice the concordance, less 1.
+#'
+#' @section Comparable pairs:
+#' Rows with equal outcomes, or with events at the same time, are not comparable. With censoring, a
+#' pair is comparable if one row has an event that the other is known to outlive. A row censored at
+#' an event's time outlives it. Times tie only if they are equal: none is rounded.
+#'
+#' * `"harrell"` counts these pairs alike. What it estimates depends on how long the rows were
+#'   followed, so it can differ between two studies of one score.
+#' * `"uno"` weights a pair by the inverse chance that both rows were still followed just before its
+#'   event, from the Kaplan-Meier curve of censoring. That removes the dependence. Give it a
+#'   `horizon`, since the last events can get great weights.
+#'
+#' With competing causes, `positive` names the cause. A row with an event of another cause never has
+#' this one, and so outlives every such event (Wolbers and others 2014).
+#'
+#' @param score A vector of scores; a matrix or data frame of them, for one result a column; or a
+#'   formula `outcome ~ score`.
+#' @param outcome A right-censored `Surv` object; a vector of numbers, dates or times; an ordered
+#'   factor; or a label with two values. After a formula, the data frame.
+#' @param horizon `NULL`, or a number: later events count as censored there.
+#' @param censoring A string, `"harrell"` or `"uno"`.
+#' @param block `NULL`, or a vector or several columns with each row's centre or matched set, looked
+#'   up in `data` first. Only the pairs inside a block count.
+#' @param ... `data`, `subset`, `weights`, `counts`, `positive`, `direction`, `na.rm` and `threads`:
+#'   see [rocrank-arguments]. With `"uno"`, `censoring_by` estimates the censoring in groups, each
+#'   of which must consist of whole blocks.
+#' @return A number, or a named vector with one a column.
+#' @references Harrell, F. E., Califf, R. M., Pryor, D. B., Lee, K. L. and Rosati, R. A. (1982).
+#'   Evaluating the yield of medical tests. *JAMA* 247, 2543-2546.
+#'
+#'   Uno, H., Cai, T., Pencina, M. J., D'Agostino, R. B. and Wei, L. J. (2011). On the C-statistics
+#'   for evaluating overall adequacy of risk prediction procedures with censored survival data.
+#'   *Statistics in Medicine* 30, 1105-1117.
+#'
+#'   Wolbers, M., Blanche, P., Koller, M. T., Witteman, J. C. M. and Gerds, T. A. (2014).
+#'   Concordance for prognostic models with competing risks. *Biostatistics* 15, 526-539.
+#' @seealso [concordance_test()] for intervals and comparisons, and [rocrank-times] for the AUC at
+#'   one time.
+#' @examples
+#' empirical_concordance(mpg ~ drat + wt, mtcars, direction = c(wt = "lower"))
+#' @examplesIf requireNamespace("survival", quietly = TRUE)
+#' library(survival)
+#' empirical_concordance(Surv(time, status == 2) ~ bili, pbc)
+#' empirical_concordance(Surv(time, status == 2) ~ bili, pbc, horizon = 1826, censoring = "uno")
+#' @export
+empirical_concordance <- function(score, outcome, horizon = NULL, censoring = c("harrell", "uno"),
+                                  block = NULL, ...) {
+  input <- concordance_input(score, outcome, ..., horizon = horizon, .censoring = censoring,
+                             .extra = list(block = deferred(block)), .paired = FALSE)
+  shared <- NULL
+  each <- vapply(seq_len(score_count(input)), function(j) {
+    column <- one_score(input, j)
+    if (!is.null(missing_scores(column$x, "score")[["score"]])) column <- complete_column(input, j)
+    complete <- column$rows == input$rows
+    if (complete && is.null(shared)) shared <<- comparable_pairs(input)
+    sums <- concordance_sums(column, if (complete) shared else comparable_pairs(column))
+    c(check_comparable(sums, input)$estimate, column$dropped)
+  }, numeric(2))
+  names <- if (!input$single) score_names(input)
+  note_dropped(setNames(each[1, ], names), setNames(each[2, ], names))
+}
+
+# Adds `outcome`, a list with the `value` of each row.
+ordered_outcome <- list(
+  name = "outcome", noun = "outcome", timed = "follow-up",
+  check = function(label, name) {
+    if (is.data.frame(label) && length(label) == 1) label <- label[[1]]
+    if (inherits(label, "POSIXlt")) label <- as.POSIXct(label)
+    if (inherits(label, "integer64")) need_package("bit64", "An integer64 outcome")
+    if (is_labelled(label) && !is_two_valued(bare_codes(label))) label <- plain_values(label)
+    ordered <- !is_labelled(label) && !is.na(score_type(label)) && NCOL(label) == 1
+    if (ordered) check_score(label, name) else check_label_type(label, name)
+  },
+  read = function(input, positive) {
+    value <- input$label
+    if (is.na(score_type(value)) && length(unique(fold_case(unique(value)))) > 2) {
+      abort("`", input$label_name, "` has ", counted(length(unique(value)), "value"), " with no ",
+            "order. Make it an ordered factor, or for classes use multiclass_auc().")
+    }
+    if (is.na(score_type(value)) || !is.null(positive)) {
+      value <- is_positive(two_classes$read(input, positive))
+    }
+    c(input, list(outcome = list(value = value)))
+  }
+)
+
+# As score_input(), with `uno`.
+concordance_input <- function(score, outcome, ..., .censoring) {
+  uno <- check_choice(.censoring, c("harrell", "uno"), "censoring") == "uno"
+  input <- score_input(score, outcome, ..., .outcome = ordered_outcome)
+  if (!uno && !is.null(input$extra[["censoring_by"]])) {
+    abort("Harrell's concordance does not estimate the censoring. Remove `censoring_by`, or use ",
+          "`censoring = \"uno\"`.")
+  }
+  timed <- !is.null(input[["cause"]])
+  if (timed) check_some_event(input, input[["horizon"]] %||% Inf)
+  c(input, list(uno = uno && timed))
+}
+
+check_comparable <- function(sums, input) {
+  if (is.na(sums$estimate)) {
+    abort("No two rows", if (!is.null(input$extra[["block"]])) " of a `block`", " can be ordered ",
+          "by `", input$label_name, "`. A concordance needs outcomes that are known to differ.",
+          class = "rocrank_one_class")
+  }
+  sums
+}

@@ -1,0 +1,87 @@
+skip_if_not_installed("survival")
+
+test_that("concordances and their standard errors have their published values", {
+  trial <- pbc_trial()
+  found <- function(formula = Surv(time, status == 2) ~ bili, ...) {
+    unlist(concordance_test(formula, trial, ...)[c("estimate", "stderr")], use.names = FALSE)
+  }
+  expect_equal(found(), c(0.793955274633, 0.0196511669286), tolerance = 1e-11)
+  expect_equal(found(horizon = 1826), c(0.815307858555, 0.0215230172474), tolerance = 1e-11)
+  expect_equal(found(block = stage), c(0.746716232962, 0.0243343593896), tolerance = 1e-11)
+  expect_equal(found(stage ~ bili), c(0.681790765705, 0.0228240262294), tolerance = 1e-11)
+  expect_equal(found(horizon = 1826, censoring = "uno"), c(0.8156, 0.0210), tolerance = 1e-3)
+})
+
+test_that("tied times, weights and paired scores agree with survival", {
+  for (seed in 1:3) {
+    d <- tied_times(200, seed)
+    ours <- concordance_test(Surv(time, event) ~ x + z, d, weights = w)
+    theirs <- survival::concordance(survival::Surv(time, event) ~ x + z, d, weights = w,
+                                    reverse = TRUE)
+    expect_equal(ours$estimate, theirs$concordance, ignore_attr = TRUE)
+    expect_equal(ours$covariance, theirs$var, ignore_attr = TRUE)
+    expect_equal(ours$estimates$somers_d, 2 * ours$estimates$estimate - 1)
+  }
+})
+
+test_that("Uno's variance is the jackknife's, censoring and competing causes included", {
+  d <- tied_times(40, 4)
+  for (status in list(d$event, d$cause)) {
+    found <- function(f, w) {
+      f(d$x, new_surv(d$time, status), horizon = 1, censoring = "uno", weights = w, block = d$g,
+        censoring_by = d$g, positive = if (is.factor(status)) "death")
+    }
+    influence <- influence_by_steps(function(w) found(empirical_concordance, w), d$w)
+    expect_equal(found(concordance_test, d$w)$stderr, sqrt(sum(influence^2)), tolerance = 1e-6)
+  }
+})
+
+test_that("counts are copies, copies in a cluster are one row, and groups stand alone", {
+  d <- tied_times(100, 5)
+  test <- function(rows, ...) {
+    concordance_test(Surv(time, event) ~ x + z, rows, horizon = 1, censoring = "uno", ...)$estimates
+  }
+  expect_equal(test(d, counts = n), test(d[rep(1:100, d$n), ]))
+  expect_equal(test(d[rep(1:100, 3), ], cluster = rep(1:100, 3))$std.error, test(d)$std.error,
+               tolerance = 0.03)
+  groups <- test(d, by = g)
+  expect_identical(groups$name, c("a: x", "a: z", "b: x", "b: z"))
+  expect_equal(groups[3:4, -1], test(d[d$g == "b", ])[-1], ignore_attr = TRUE)
+})
+
+test_that("the bootstrap agrees with the jackknife, and matched pairs with the sign test", {
+  d <- tied_times(150, 6)
+  test <- function(...) concordance_test(Surv(time, event) ~ x, d, cluster = id, ...)
+  expect_equal(test(interval = "bootstrap", B = 300)$stderr / test()$stderr, 1, tolerance = 0.15)
+  expect_refusal(test(interval = "bootstrap", block = g), "does not take `block`")
+  pairs <- concordance_test(c(rep(1:0, c(30, 10)), rep(0.5, 40)), rep(1:0, each = 40),
+                            block = rep(1:40, 2))
+  expect_equal(pairs$stderr, sqrt(0.75 * 0.25 / 39), tolerance = 0.02)
+})
+
+test_that("extreme samples get an honest answer", {
+  perfect <- concordance_test(1:20, 1:20)
+  expect_equal(c(perfect$conf.int), c(0.025^(1 / 10), 1))
+  expect_identical(concordance_test(rep(1, 9), 1:9)$p.value, 1)
+  expect_identical(concordance_test(mpg ~ wt + exp(wt), mtcars)$p.value, 1)
+  expect_warning(one <- concordance_test(c(3, 1, 2, 4), new_surv(1:4, 1:4 == 1)), "interval is NA")
+  expect_equal(c(one$estimate, one$conf.int), c(concordance = 2 / 3, NA, NA))
+  expect_warning(concordance_test(1:9, c(1:6, 7, 7, 7), by = rep(1:3, each = 3)), "group \"3\"")
+  late <- new_surv(1:40, 1:40 %in% c(1:3, 36))
+  expect_warning(concordance_test(sin(1:40), late, censoring = "uno"), "`horizon` before 36")
+})
+
+test_that("a result prints its rows and Somers' D, and has the methods of a test", {
+  result <- concordance_test(Surv(time, status == 2) ~ bili, pbc_trial(), block = stage)
+  expect_output(print(result), "Harrell's.*312 with 125 events; 4 blocks.*Somers' D: 0.49")
+  expect_equal(c(confint(result)), c(result$conf.int))
+  expect_output(print(summary(result)), "somers_d")
+})
+
+test_that("the paired test holds its level on censored times", {
+  set.seed(7)
+  expect_level({
+    d <- draw_sample(study_design(20, censored = 0.4))
+    concordance_test(d$scores, new_surv(d$time, d$status == 1))$p.value
+  })
+})
