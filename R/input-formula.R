@@ -60,6 +60,10 @@ evaluate_terms <- function(terms, data, env) {
   at[!vapply(terms, is.name, NA)] <- NA
   values <- vector("list", length(terms))
   if (is.list(data)) values[!is.na(at)] <- .subset(data, at[!is.na(at)])
+  used <- if (is.list(data)) intersect(unlist(lapply(terms[is.na(at)], all.vars)), names(data))
+  for (name in used) {
+    if (is_labelled(data[[name]])) data[[name]] <- without_declared_missing(data[[name]])
+  }
   for (k in which(is.na(at))) {
     # A stored model has to read its label where survival is not attached.
     if (is_call_to(terms[[k]], "Surv") && !exists("Surv", env, mode = "function")) {

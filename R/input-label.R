@@ -7,6 +7,7 @@ class_nouns <- c("positives", "negatives")
 
 check_label_type <- function(label, name) {
   if (is.data.frame(label) && length(label) == 1) label <- label[[1]]
+  if (is_labelled(label)) label <- plain_values(label, labels = TRUE)
   if (inherits(label, "integer64")) {
     need_package("bit64", "An integer64 label")
     label <- as.double(label)
@@ -35,6 +36,7 @@ default_positive <- function(values, name) {
           "positive class with `positive =`.")
   }
   second <- which.max(as.integer(values))
+  if (identical(names(levels(values)), c("0", "1"))) return(second)
   message("Taking ", quoted(values[second]), " as the positive class of `", name,
           "`. Set `positive =` to choose.")
   second
@@ -45,8 +47,12 @@ find_value <- function(positive, values) {
     abort("`positive` must be one value of the label, not ", describe(positive), ".")
   }
   plain <- function(x) if (is.factor(x)) as.character(x) else x
+  positive <- plain_values(positive)
   found <- match(plain(positive), plain(values))
-  if (is.na(found)) match(fold_case(positive), fold_case(values)) else found
+  if (is.na(found)) found <- match(fold_case(positive), fold_case(values))
+  # Value labels may also be given by their codes.
+  codes <- if (is.factor(values)) names(levels(values))[values]
+  if (is.na(found)) match(category_text(positive), codes) else found
 }
 
 given_positive <- function(positive, values, name) {
@@ -82,10 +88,11 @@ is_two_valued <- function(x) is.atomic(x) && length(unique(x[!is.na(x)])) == 2
 
 swap_hint <- " The score and the label may be swapped: try them the other way round."
 
-# Equal values can differ as bytes (0 and -0, text in two encodings, "Yes" and "YES"). This gives
-# each one spelling, or says that there are more than two.
+# Equal values can differ as bytes (0 and -0, text in two encodings, accents stored apart, "Yes" and
+# "YES"). This gives each one spelling, or says that there are more than two.
 tidy_label <- function(label, name, score) {
-  values <- unique(label)
+  label <- plain_values(label)
+  values <- label[!duplicated(label)]
   words <- if (length(values) > 2 && length(values) < 100) fold_case(values)
   if (is_obvious_pair(unique(words))) return(words[match(label, values)])
   if (length(values) > 2) {

@@ -3,7 +3,8 @@
 # Adds `outcome` (each row's class, from 1) and `groups` (their names). `levels` also has the names
 # of classes that no row has.
 many_classes <- list(
-  name = "label", noun = "class", check = function(label, name) check_label_type(label, name),
+  name = "label", noun = "class",
+  check = function(label, name) plain_values(check_label_type(label, name)),
   read = function(input, positive) {
     values <- sort(unique(input$label), method = "radix")
     if (length(values) == 1) abort_one_class(values, NULL, input$label_name)

@@ -15,7 +15,7 @@ two_classes <- list(
   pack = function(label, threads) pack_label(label, threads),
   read = function(input, positive) {
     packed <- input$packed
-    if (is.null(packed)) {
+    if (is.null(packed) || !identical(plain_values(packed$values), packed$values)) {
       first <- if (is.list(input$x)) input$x[[1]] else input$x
       packed <- pack_label(tidy_label(input$label, input$label_name, first))
     }
@@ -31,6 +31,7 @@ two_classes <- list(
 # `by_label` asks for a label's rule.
 several_groups <- function(name = "label", by_label = TRUE) {
   read <- function(input, positive) {
+    input$label <- plain_values(input$label)
     values <- sort(unique(input$label), method = "radix")
     spellings <- if (length(values) < 100) unique(fold_case(values))
     if (length(values) <= 2 || is_obvious_pair(spellings)) {

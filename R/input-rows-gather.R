@@ -18,12 +18,13 @@ gather_rows <- function(x, label, data, arguments, name, outcome, scope) {
 
 # Several columns are named as the user wrote them.
 grouping_columns <- function(value, name, argument) {
-  if (!is.list(value)) return(value)
+  plain <- function(column) plain_values(column, labels = TRUE)
+  if (!is.list(value)) return(plain(value))
   written <- if (is_call_to(argument$expression, "list")) as.list(argument$expression)[-1]
   if (is.null(names(value)) && length(written) == length(value)) {
     names(value) <- vapply(written, term_name, "")
   }
-  columns <- as_columns(value, name)
+  columns <- lapply(as_columns(value, name), plain)
   if (length(columns) == 1) columns[[1]] else columns
 }
 
@@ -37,6 +38,7 @@ gather_formula <- function(formula, table, data, arguments) {
   reserved <- unlist(Map(deferred_columns, grouping, names(grouping), list(data)))
   parts <- formula_parts(formula, data, reserved)
   extra <- Map(resolve_deferred, arguments, names(arguments), list(data), list(parts$env))
+  if (is.null(extra[["by"]])) note_unused_groups(data, "data")
   list(x = parts$x, label = parts$label, label_name = parts$label_name,
        extra = Filter(Negate(is.null), extra),
        source = list(terms = parts$terms, values = parts$x, data = data, env = parts$env))
@@ -58,7 +60,17 @@ gather_vectors <- function(x, label, data, arguments, name, outcome, scope) {
     input$extra[[each]] <- found$value
     input$reserved <- c(input$reserved, if (each != "subset") found$columns)
   }
+  if (is.null(input$extra[["by"]])) note_unused_groups(x, name)
   input
+}
+
+# dplyr keeps a row for each group in this attribute.
+note_unused_groups <- function(table, name) {
+  if (inherits(table, "grouped_df")) {
+    groups <- setdiff(names(attr(table, "groups")), ".rows")
+    message("`", name, "` is grouped by ", listed(backticked(groups)), ", but its groups are not ",
+            "used. For a result a group, use `by`, or split the table.")
+  }
 }
 
 # Gives the number of rows: the label's, or else those of x.
@@ -79,13 +91,18 @@ check_lengths <- function(input, name, by_label = TRUE) {
   }
   if (!by_label && !is.null(input[["label"]])) check(input$label, input$label_name)
   for (argument in names(input$extra)) {
-    value <- input$extra[[argument]]
-    for (column in if (is.list(value) && argument %in% grouping_arguments) value else list(value)) {
-      if (!is.atomic(column) || is.null(column) || NCOL(column) != 1) {
-        abort("`", argument, "` must be a vector with a value a row, not ", describe(value), ".")
-      }
-      if (argument != "subset" || is.logical(column)) check(column, argument)
-    }
+    for (column in argument_columns(input$extra[[argument]], argument)) check(column, argument)
   }
   rows
+}
+
+# Those of an argument's columns that need a value a row.
+argument_columns <- function(value, name) {
+  columns <- if (is.list(value) && name %in% grouping_arguments) value else list(value)
+  for (column in columns) {
+    if (!is.atomic(column) || is.null(column) || NCOL(column) != 1) {
+      abort("`", name, "` must be a vector with a value a row, not ", describe(value), ".")
+    }
+  }
+  if (name != "subset" || is.logical(value)) columns
 }

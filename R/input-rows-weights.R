@@ -4,6 +4,7 @@
 weight_limits <- c(1e-70, 1e70)
 
 check_weights <- function(values, name, whole) {
+  if (is_labelled(values)) values <- plain_values(values)
   if (inherits(values, "integer64")) need_package("bit64", paste0("An integer64 `", name, "`"))
   if (!is.numeric(values)) abort("`", name, "` must be numeric, not ", describe(values), ".")
   values <- as.double(values)

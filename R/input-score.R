@@ -24,6 +24,7 @@ score_type <- function(score) {
 }
 
 check_score <- function(score, name, label = NULL) {
+  if (is_labelled(score)) score <- plain_values(score)
   if (is.na(score_type(score))) {
     kind <- if (is.factor(score)) "an unordered factor" else if (is.character(score)) "text"
     swapped <- is_two_valued(score) && is.numeric(label) && !is_two_valued(label)

@@ -77,7 +77,7 @@ ordered_outcome <- list(
     if (ordered) check_score(label, name) else check_label_type(label, name)
   },
   read = function(input, positive) {
-    value <- input$label
+    value <- plain_values(input$label)
     if (is.na(score_type(value)) && length(unique(fold_case(unique(value)))) > 2) {
       abort("`", input$label_name, "` has ", counted(length(unique(value)), "value"), " with no ",
             "order. Make it an ordered factor, or for classes use multiclass_auc().")

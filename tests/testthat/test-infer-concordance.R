@@ -16,10 +16,12 @@ test_that("tied times, weights and paired scores agree with survival", {
   for (seed in 1:3) {
     d <- tied_times(200, seed)
     ours <- concordance_test(Surv(time, event) ~ x + z, d, weights = w)
-    theirs <- survival::concordance(survival::Surv(time, event) ~ x + z, d, weights = w,
-                                    reverse = TRUE)
-    expect_equal(ours$estimate, theirs$concordance, ignore_attr = TRUE)
-    expect_equal(ours$covariance, theirs$var, ignore_attr = TRUE)
+    theirs <- lapply(d[c("x", "z")], survival::concordancefit, y = survival::Surv(d$time, d$event),
+                     weights = d$w, reverse = TRUE, influence = 1)
+    expect_equal(ours$estimate, vapply(theirs, `[[`, 0, "concordance"))
+    expect_equal(unname(diag(ours$covariance)), unname(vapply(theirs, `[[`, 0, "var")))
+    expect_equal(cov2cor(ours$covariance)[1, 2], cor(theirs$x$dfbeta, theirs$z$dfbeta),
+                 tolerance = 0.02)
     expect_equal(ours$estimates$somers_d, 2 * ours$estimates$estimate - 1)
   }
 })

@@ -53,3 +53,37 @@ test_that("bits hold a label of any length", {
     expect_identical(is_positive(list(bits = pack_bits(flags), rows = size)), flags)
   }
 })
+
+test_that("value labels name the classes, and declared missing values are missing", {
+  skip_if_not_installed("haven")
+  answer <- haven::labelled(c(2, 2, 1, 1), c(Yes = 1, No = 2))
+  expect_identical(expect_silent(rank_tally(1:4, answer))$classes,
+                   c(positive = "Yes", negative = "No"))
+  for (no in list("No", 2, "2")) expect_identical(empirical_auc(1:4, answer, positive = no), 0)
+  died <- haven::labelled(c(0, 0, 1, 1), c(Alive = 0, Dead = 1))
+  expect_identical(expect_silent(rank_tally(1:4, died))$classes[["positive"]], "Dead")
+
+  coded <- function(x, ...) haven::labelled_spss(x, ..., na_values = 99)
+  rows <- list2DF(list(x = coded(c(1, 2, 3, 4, 99, 99)), y = c(0, 0, 1, 1, 0, 0), i = 1:6,
+                       z = coded(c(2, 2, 1, 1, 99, 99), c(Yes = 1, No = 2, Refused = 99))))
+  right <- structure(1, dropped = 2)
+  expect_equal(empirical_auc(rows$x, rows$y, na.rm = TRUE), right)
+  for (formula in c(y ~ x, y ~ I(x > 2), z ~ i)) {
+    expect_equal(empirical_auc(formula, rows, na.rm = TRUE), right)
+    expect_refusal(empirical_auc(formula, rows), "2 missing values")
+  }
+  expect_equal(empirical_auc(y ~ i, rows, weights = x, na.rm = TRUE), right)
+  expect_equal(empirical_concordance(x ~ i, rows, na.rm = TRUE), right)
+  groups <- rank_summary(1:8, rep(0:1, 4), by = rep(answer, each = 2))$group
+  expect_identical(paste(groups), c("Yes", "No"))
+})
+
+test_that("a letter with an accent is one value, however it is stored", {
+  skip_if_not_installed("utf8")
+  cured <- c("gu\u00e9ri", "gue\u0301ri")
+  for (label in list(c("mort", "mort", cured), factor(c("mort", "mort", cured[c(2, 2)])))) {
+    for (positive in cured) expect_identical(empirical_auc(1:4, label, positive = positive), 1)
+  }
+  expect_refusal(empirical_auc(1:2, cured, positive = cured[1]), "every row")
+  expect_identical(nrow(rank_summary(1:4, c(0, 0, 1, 1), by = rep(cured, 2))), 1L)
+})

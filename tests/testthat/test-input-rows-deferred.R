@@ -23,3 +23,11 @@ test_that("each score may have its own direction", {
   expect_refusal(direction(c("higher", "lower")), "one for each of the scores")
   expect_refusal(direction(c(weight = "lower")), "`mpg`, `wt`, `hp`")
 })
+
+test_that("the groups of a tibble are said to be unused, unless `by` is given", {
+  skip_if_not_installed("dplyr")
+  cars <- dplyr::group_by(mtcars, vs)
+  expect_message(auc <- empirical_auc(am ~ mpg, cars), "grouped by `vs`.*not used.*`by`")
+  expect_identical(auc, empirical_auc(am ~ mpg, mtcars))
+  expect_silent(rank_summary(am ~ mpg, cars, by = vs))
+})
