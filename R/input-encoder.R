@@ -4,7 +4,8 @@
 # has no place in the order, and so counts as missing.
 #
 # An encoder is a plain list: names, types and levels (an element a column); and for a formula its
-# terms, and the variables that they need from new data.
+# terms, the variables that they need from new data, and `prototypes` of those inside a call. One
+# without `labelled` (format 1) learned from the codes of a labelled column as they stood.
 
 # As read_rows(), with `x` encoded, and its `encoder`.
 predictor_input <- function(x, label, ..., .extra = NULL) {
@@ -14,8 +15,7 @@ predictor_input <- function(x, label, ..., .extra = NULL) {
     abort("`direction` does not apply to a learner, whose higher scores mean positive. To rank ",
           "the other class first, set `positive`.")
   }
-  input$encoder <- new_encoder(input$x)
-  if (!is.null(input$source)) input$encoder[c("terms", "variables")] <- stored_terms(input$source)
+  input$encoder <- new_encoder(input$x, input$source)
   given_names <- if (is.list(x)) names(x) else colnames(x)
   input$encoder$named <- !is.null(input$source) || !is.null(given_names)
   input$x <- encode_columns(input$encoder, input$x)
@@ -23,81 +23,36 @@ predictor_input <- function(x, label, ..., .extra = NULL) {
   input
 }
 
-predictor_type <- function(column, name) {
+column_type <- function(column) {
   if (is.ordered(column)) return("ordered")
-  if (is.factor(column) || is.character(column)) return("category")
+  if (is.factor(column) || is.character(column) || is_coded(column)) return("category")
   type <- score_type(column)
+  if (type %in% c("double", "integer", "integer64")) "number" else type
+}
+
+predictor_type <- function(column, name) {
+  type <- column_type(column)
   if (is.na(type)) {
     abort("The column `", name, "` is ", describe(column), ". Use numbers, flags, text, factors, ",
           "dates or times, or leave it out.")
   }
-  if (type %in% c("double", "integer", "integer64")) "number" else type
+  type
 }
 
-# Text is sorted by its bytes, so that a model does not depend on the locale.
-predictor_levels <- function(column, type) {
-  if (type == "ordered") return(enc2utf8(levels(column)[!is.na(levels(column))]))
-  if (type != "category") return(NULL)
-  if (is.character(column)) return(sort(unique(enc2utf8(as.vector(column))), method = "radix"))
-  present <- levels(column)[tabulate(column, nlevels(column)) > 0]
-  enc2utf8(present[!is.na(present)])
-}
-
-new_encoder <- function(columns) {
+new_encoder <- function(columns, source = NULL) {
   check_unique_names(names(columns), names(columns), "x")
   types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
-  list(names = names(columns), types = types,
-       levels = unname(Map(predictor_levels, columns, types)), named = TRUE)
-}
-
-# Terms that need nothing but new data: poly() and the like keep what they learned, and a constant
-# from the formula's environment is written in.
-stored_terms <- function(source) {
-  terms <- source$terms
-  rows <- NROW(source$values[[1]])
-  for (k in which(!vapply(terms, is.name, NA))) {
-    outside <- setdiff(all.vars(terms[[k]]), names(source$data))
-    values <- mget(outside, source$env, ifnotfound = list(NULL), inherits = TRUE)
-    constants <- Filter(function(x) is.atomic(x) && !is.null(x) && NROW(x) != rows, values)
-    term <- makepredictcall(source$values[[k]], terms[[k]])
-    terms[[k]] <- do.call(substitute, list(term, constants))
-    check_row_by_row(terms[[k]], names(source$values)[k], source$values[[k]], source)
-  }
-  list(setNames(terms, names(source$values)), unique(unlist(lapply(terms, all.vars))))
-}
-
-# A term such as rank(x) would give a new row a value that depends on the rows beside it. It shows
-# itself on a few of the training rows that have its highest values.
-check_row_by_row <- function(term, name, value, source) {
-  rows <- head(order(head(as_columns(value, name)[[1]], 1000), decreasing = TRUE),
-               min(NROW(value) %/% 2, 50))
-  variables <- lapply(setNames(nm = all.vars(term)), function(variable) {
-    if (variable %in% names(source$data)) source$data[[variable]] else get0(variable, source$env)
-  })
-  if (!all(vapply(variables, function(x) is.atomic(x) && NROW(x) == NROW(value), NA))) return()
-  plain <- function(x) if (is.factor(x)) as.character(x) else as.vector(unclass(x))
-  again <- tryCatch(suppressWarnings(eval(term, take(variables, rows), source$env)),
-                    error = identity)
-  if (!inherits(again, "error") && !isTRUE(all.equal(plain(again), plain(take(value, rows))))) {
-    abort("The term `", name, "` depends on the other rows, so it would mean something else in ",
-          "new data. Write its constants in, or compute it as a column first.")
-  }
-}
-
-encode_levels <- function(column, levels, unseen) {
-  code <- function(text) replace(match(enc2utf8(text), levels, nomatch = unseen), is.na(text), NA)
-  if (is.factor(column)) return(code(levels(column))[column])
-  text <- category_text(column)
-  if (is_plain_double(column)) {
-    # factor() writes some whole numbers with an exponent.
-    other <- which(!text %in% levels)
-    text[other] <- as.character(column[other])
-  }
-  code(text)
+  encoder <- list(names = names(columns), types = types, named = TRUE, labelled = TRUE,
+                  levels = unname(Map(predictor_levels, columns, types)))
+  if (is.null(source)) return(encoder)
+  encoder[c("terms", "variables")] <- stored_terms(source)
+  encoder$prototypes <- term_prototypes(encoder$terms, source)
+  encoder
 }
 
 encode_number <- function(column, name) {
   if (inherits(column, "difftime")) return(as.double(column, units = "secs"))
+  if (is_labelled(column)) return(as.double(bare_codes(column)))
   if (!inherits(column, "integer64")) return(as.double(column))
   need_package("bit64", paste0("The integer64 column `", name, "`"))
   values <- suppressWarnings(as.double(column))
@@ -112,28 +67,25 @@ type_nouns <- c(number = "numbers", logical = "flags", date = "dates", time = "t
                 duration = "time differences", ordered = "ordered categories",
                 category = "categories")
 
-# Numbers may stand for categories that look like numbers, but not for others.
-check_coded_categories <- function(codes, name, found, levels) {
-  all_unseen <- !all(is.na(codes)) && all(codes == 0, na.rm = TRUE)
-  if (all_unseen && all(is.na(suppressWarnings(as.double(levels))))) {
-    abort("The column `", name, "` has ", type_nouns[[found]], ", but had the categories ",
-          listed(quoted(levels)), " in training. Convert it.")
+# A column with no values has no type.
+check_same_type <- function(column, name, type) {
+  found <- predictor_type(column, name)
+  if (found != type && !all(c(found, type) %in% c("number", "logical")) && !all(is.na(column))) {
+    abort("The column `", name, "` has ", type_nouns[[found]], ", but had ", type_nouns[[type]],
+          " in training. Convert it.")
   }
 }
 
 encode_column <- function(column, name, type, levels) {
+  if (!type %in% c("category", "ordered")) {
+    if (is_labelled(column)) column <- bare_codes(column)
+    check_same_type(column, name, type)
+    return(encode_number(column, name))
+  }
   found <- predictor_type(column, name)
-  if (type %in% c("category", "ordered")) {
-    codes <- encode_levels(column, levels, 0L)
-    if (!found %in% c("category", "ordered")) check_coded_categories(codes, name, found, levels)
-    return(if (type == "category") codes else as.double(replace(codes, codes == 0, NA)))
-  }
-  if (found != type && !all(c(found, type) %in% c("number", "logical"))) {
-    if (all(is.na(column))) return(rep(NA_real_, length(column)))
-    abort("The column `", name, "` has ", type_nouns[[found]], ", but had ", type_nouns[[type]],
-          " in training. Convert it.")
-  }
-  encode_number(column, name)
+  codes <- encode_levels(column, levels, 0L)
+  if (!found %in% c("category", "ordered")) check_coded_categories(codes, name, found, levels)
+  if (type == "category") codes else as.double(replace(codes, codes == 0, NA))
 }
 
 encode_columns <- function(encoder, columns) {
@@ -159,17 +111,27 @@ encode <- function(encoder, newdata, name = "newdata") {
     by_place <- bare || (!encoder$named && !all(wanted %in% names(newdata)))
     if (by_place && length(newdata) == length(wanted)) names(newdata) <- wanted
   }
+  names(newdata) <- spelt_as(names(newdata), encoder$variables %||% encoder$names)
+  terms <- NULL
   if (!is.null(encoder$terms)) {
     check_has_columns(newdata, encoder$variables, name)
-    values <- evaluate_terms(encoder$terms, newdata, globalenv())
-    newdata <- as_columns(setNames(values, names(encoder$terms)), name)
+    terms <- term_values(encoder, newdata)
+    newdata <- as_columns(terms$values, name)
   }
   check_has_columns(newdata, encoder$names, name)
   columns <- newdata[match(encoder$names, names(newdata))]
   if (any(lengths(columns) != length(columns[[1]]))) {
     abort("The columns of `", name, "` must be equally long.")
   }
-  encode_columns(encoder, columns)
+  if (is.null(encoder$labelled)) {
+    columns <- lapply(columns, function(x) if (is_labelled(x)) as.vector(unclass(x)) else x)
+  }
+  encoded <- encode_columns(encoder, columns)
+  at <- which(encoder$types %in% c("category", "ordered"))
+  at <- setdiff(at, which(encoder[["code_of"]] > 0))
+  warn_unseen(unlist(c(Map(format_unseen, columns[at], encoded[at], encoder$names[at]),
+                       terms$unseen)))
+  encoded
 }
 
 validate_encoder <- function(encoder) {
@@ -182,6 +144,8 @@ validate_encoder <- function(encoder) {
   ) && all(
     encoder$types %in% names(type_nouns),
     vapply(encoder$levels, is.character, NA) == encoder$types %in% c("ordered", "category"),
+    names(encoder$prototypes) %in% encoder$variables,
+    vapply(encoder$prototypes, function(x) length(x) == 0 && !is.na(column_type(x)), NA),
     vapply(encoder$terms, is.language, NA), has_term_for_each_column(encoder)
   )
 }

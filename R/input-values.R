@@ -50,6 +50,14 @@ composed <- function(text) {
   replace(text, at, utf8::utf8_normalize(text[at]))
 }
 
+# Names, with those that are among `wanted` but for their accents spelt as they are there.
+spelt_as <- function(names, wanted) {
+  absent <- setdiff(wanted, names)
+  if (length(absent) == 0 || is.null(names)) return(names)
+  at <- match(composed(names), composed(absent))
+  replace(names, !is.na(at), absent[at[!is.na(at)]])
+}
+
 # A column without value labels, or with `labels` a factor of them; and its text composed.
 plain_values <- function(x, labels = FALSE) {
   if (is_labelled(x)) x <- if (labels) labelled_factor(x) else bare_codes(x)
@@ -66,7 +74,7 @@ plain_values <- function(x, labels = FALSE) {
 category_text <- function(column) {
   text <- as.character(column)
   if (is_plain_double(column)) {
-    whole <- which(column == trunc(column) & abs(column) < 1e15)
+    whole <- which(column == trunc(column) & abs(column) <= 2^53)
     text[whole] <- sprintf("%.0f", column[whole])
   }
   text

@@ -11,7 +11,10 @@ test_that("predictors become numbers or codes, and rows with missing ones stay",
 test_that("new rows are matched by name and by level", {
   encoder <- predictor_input(training[-1], training$y)$encoder
   new <- data.frame(day = .Date(9), grade = c("hi", "mid"), town = factor(c("z", "b")), size = NA)
-  expect_identical(encode(encoder, new),
+  warnings <- capture_warnings(encoded <- encode(encoder, new))
+  expect_length(warnings, 1)
+  expect_match(warnings, "`town` has 1 row .* such as \"z\"; `grade` has 1 row .* \"mid\"")
+  expect_identical(encoded,
                    list(size = c(NA_real_, NA), town = c(0L, 2L), grade = c(2, NA), day = c(9, 9)))
   expect_refusal(encode(encoder, new[-1]), "lacks the column `day`")
   expect_refusal(encode(encoder, transform(new, size = "1")),
@@ -46,7 +49,76 @@ test_that("text in any encoding, or in none that is valid, matches its own level
 
 test_that("numbers stand for categories that look like them, and for no others", {
   encoder <- predictor_input(data.frame(code = factor(c(1e5, 7))), 0:1)$encoder
-  expect_identical(encode(encoder, list(code = c(1e5, 8)))$code, c(2L, 0L))
+  expect_identical(without_unseen_warning(encode(encoder, list(code = c(1e5, 8))))$code, c(2L, 0L))
   encoder <- predictor_input(training["town"], training$y)$encoder
   expect_refusal(encode(encoder, list(town = 1:2)), "has numbers, but had the categories")
+})
+
+test_that("a category is one value as text, a number or a flag", {
+  codes <- function(levels, values) {
+    encode(predictor_input(data.frame(g = levels), 0:1)$encoder, list(g = values))$g
+  }
+  expect_identical(codes(c("false", "true"), c(TRUE, FALSE, NA)), c(2L, 1L, NA))
+  expect_identical(codes(factor(c(FALSE, TRUE)), c("true", "False")), 2:1)
+  expect_identical(codes(factor(c(FALSE, TRUE)), c(1, 0)), 2:1)
+  expect_identical(codes(factor(0:1), c(TRUE, FALSE)), 2:1)
+  expect_identical(codes(factor(c(0.3, 4)), c(0.1 + 0.2, 4)), 1:2)
+  expect_identical(codes(c("1.1", "1.10"), c("1.10", "1.1")), 2:1)
+  expect_identical(codes(c("2024-01-05", "2024-01-31"), as.Date("2024-01-31")), 2L)
+})
+
+test_that("accents are one spelling, in categories and in the names of columns", {
+  skip_if_not_installed("utf8")
+  spellings <- c("caf\u00e9", "cafe\u0301")
+  for (column in list(c(spellings, "tea"), factor(c(spellings, "tea"), c(spellings, "tea")))) {
+    input <- predictor_input(setNames(list(column), spellings[1]), c(0, 1, 1))
+    expect_identical(input$encoder$levels, list(c(spellings[1], "tea")))
+    expect_identical(input$x[[1]], c(1L, 1L, 2L))
+    for (name in c(spellings[2], iconv(spellings[1], "UTF-8", "latin1"))) {
+      expect_identical(encode(input$encoder, setNames(list(spellings[2]), name))[[1]], 1L)
+    }
+  }
+})
+
+test_that("a labelled predictor has its value labels in rules, and is known by label or code", {
+  skip_if_not_installed("haven")
+  area <- haven::labelled_spss(rep(c(1, 2, 3, 9), 50), c(North = 1, South = 2, West = 3, No = 9), 9)
+  fit <- ranker_tree(y ~ area, list(area = area, y = rep(c(0, 1, 0, 0), 50)))
+  expect_match(strata_table(fit)$rule[1], "South")
+  expected <- predict(fit, list(area = area[1:4]))
+  expect_gt(expected[2], expected[1])
+  recoded <- haven::labelled(c(3, 1, 2, NA), c(South = 1, West = 2, North = 3))
+  for (same in list(c(1, 2, 3, NA), c("1", "2", "3", NA), haven::as_factor(area[c(1:3, NA)]),
+                    recoded)) {
+    expect_identical(expect_silent(predict(fit, list(area = same))), expected)
+  }
+})
+
+test_that("an amount with a declared missing code is an amount, and in format 1 keeps the code", {
+  skip_if_not_installed("haven")
+  amount <- haven::labelled_spss(c(10, 20, 99), c(Refused = 99), na_values = 99)
+  input <- predictor_input(list(amount = amount), c(0, 1, 0))
+  expect_identical(input$x$amount, c(10, 20, NA))
+  expect_identical(encode(input$encoder, list(amount = amount[3]))$amount, NA_real_)
+  input$encoder$labelled <- NULL
+  expect_identical(encode(input$encoder, list(amount = amount))$amount, c(10, 20, 99))
+})
+
+test_that("a term means the same however new rows hold its variable", {
+  rows <- data.frame(y = c(0, 1, 0), g = factor(c("b", "c", "a")), digits = c("10", "9", "30"),
+                     wait = as.difftime(1:3, units = "days"), z = 1:3,
+                     at = as.POSIXct("2024-01-31 09:00", "Asia/Tokyo") + 3600 * 0:2)
+  input <- predictor_input(y ~ as.numeric(g) + as.numeric(digits) + as.numeric(wait) + I(z > 10) +
+                             format(at, "%H"), rows)
+  new <- data.frame(g = factor("c"), digits = factor("9"), wait = as.difftime(48, units = "hours"),
+                    z = "2", at = as.POSIXct("2024-01-31 01:00", "UTC"))
+  expect_identical(encode(input$encoder, new), lapply(input$x, `[`, 2))
+  expect_identical(encode(input$encoder, transform(new, g = "c"))[[1]], 3)
+  expect_warning(unseen <- encode(input$encoder, transform(new, g = "z")), "`g` has 1 row")
+  expect_identical(unseen[[1]], NA_real_)
+  expect_refusal(encode(input$encoder, transform(new, at = .Date(1))), "`at` has dates")
+  compared <- predictor_input(y ~ I(g == "a"), rows)$encoder
+  expect_identical(expect_silent(encode(compared, list(g = "z")))[[1]], 0)
+  rare <- data.frame(y = 0:1, g = rep(c("a", "b"), c(19, 1)))
+  expect_refusal(predictor_input(y ~ as.numeric(factor(g)), rare), "depends on the other rows")
 })
