@@ -1,123 +1,87 @@
-# From the text of a column to its values. Nothing is guessed: text that is nearly numbers is an
-# error or a note that names the value in the way.
+# From the text of a column to its values. Text that is nearly numbers or dates is an error or a
+# note that names the value in the way.
 
 trim_spaces <- function(text) trimws(text, whitespace = "[\\h\\v]")
 
-is_number_text <- function(text, dec) {
-  grepl(sprintf("^[-+]?(([0-9]+[%1$s]?[0-9]*|[%1$s][0-9]+)(e[-+]?[0-9]+)?|inf|infinity|nan)$", dec),
-        text, ignore.case = TRUE, perl = TRUE)
-}
-
-# Digits that a double would not give back: 007, or too many of them.
-is_code_text <- function(text) grepl("^([-+]?0[0-9]+|[-+]?[0-9]{16,})$", text, perl = TRUE)
-
-text_numbers <- function(text, dec) as.double(chartr(dec, ".", text))
-
 # What fread() does for a clean column, for one that had stray spaces or quoted marks in it.
 typed_values <- function(values, dec) {
-  present <- values[!is.na(values)]
-  if (all(tolower(head(present, 20)) %in% c("true", "false")) &&
-        all(tolower(present) %in% c("true", "false"))) {
-    return(tolower(values) == "true")
-  }
-  plain <- function(text) all(is_number_text(text, dec) & !is_code_text(text))
-  if (plain(head(present, 20)) && plain(present)) return(text_numbers(values, dec))
-  dates <- if (all(grepl("^\\d{4}-\\d\\d-\\d\\d$", present, perl = TRUE))) as.Date(values, "%F")
-  if (sum(!is.na(dates)) == length(present)) dates else values
+  all_are <- function(test) all(test(na.omit(head(values, 20)))) && all(test(na.omit(values)))
+  if (all_are(function(x) tolower(x) %in% c("true", "false"))) return(tolower(values) == "true")
+  plain <- all_are(function(x) is_number_text(x, dec) & !is_code_text(x))
+  if (plain) as.double(chartr(dec, ".", values)) else values
 }
 
+# A mark such as -999 also stands for -999.0, and holds in files that store numbers.
 tidy_column <- function(column, as_text, table) {
+  marks <- na.omit(if (is.numeric(column)) text_numbers(table$na, table$dec))
+  if (length(marks) > 0) column[unclass(column) %in% marks] <- NA
+  if (is_labelled(column)) return(if (as_text) labelled_factor(column) else column)
   if (as_text && !is.factor(column)) column <- category_text(column)
-  if (inherits(column, "IDate")) return(.Date(as.double(column)))
-  if (is_bare_number(column)) return(without_marks(column, table))
   if (!is.character(column) || isTRUE(table$typed)) return(column)
   distinct <- unique(column)
-  values <- trim_spaces(distinct)
+  values <- composed(trim_spaces(distinct))
   values[values %in% c("", table$na)] <- NA
   if (!as_text) values <- typed_values(values, table$dec)
   if (identical(values, distinct)) column else values[match(column, distinct)]
 }
 
-# A mark such as -999 also stands for -999.0, and holds in files that store numbers.
-without_marks <- function(column, table) {
-  marks <- text_numbers(table$na[is_number_text(table$na, table$dec)], table$dec)
-  if (length(marks) == 0) column else replace(column, column %in% marks, NA)
-}
-
-format_odd_values <- function(column, odd, name, table) {
-  row <- match(TRUE, column %in% odd)
-  paste0("The column ", backticked(name), " of ", table$file, " has ", quoted(column[row]),
-         " in row ", format_count(row))
-}
-
-number_remedy <- function(value, table) {
-  other <- setdiff(c(".", ","), table$dec)
-  if (is_number_text(value, other)) return(sprintf("If it has decimals, give --dec '%s'", other))
-  if (grepl("[0-9]", value)) return("Save plain numbers, with no units or marks of thousands")
-  marks <- paste(c(value, table$na), collapse = ",")
-  paste0("If it marks a missing value, give --na ", shQuote(marks, "sh"))
-}
-
-# For a column that must be numbers. Whole numbers too long for a double stay exact.
-as_numbers <- function(column, name, table) {
-  if (!is.character(column)) return(column)
-  odd <- column[!is.na(column) & !is_number_text(column, table$dec)]
-  if (length(odd) > 0) {
-    abort(format_odd_values(column, odd[1], name, table), ", which is not a number. ",
-          number_remedy(odd[1], table), ".")
-  }
-  numbers <- text_numbers(column, table$dec)
-  size <- max(0, abs(numbers), na.rm = TRUE)
-  if (size < 2^53 || size >= 2^63 || any(grepl("[^-0-9]", column[!is.na(column)]))) return(numbers)
-  need_package("bit64", paste0("The long whole numbers in ", backticked(name)))
-  bit64::as.integer64(column)
-}
-
-# Numbers as people dress them: 1,234.5 or (17) or $5 or 12 kg.
-dressed_number <- paste0("^[-+(\u2212]?\\p{Sc}?\\h?([0-9]{1,3}([\\h,.'][0-9]{3})+|[0-9]*)",
-                         "[.,]?[0-9]+([eE][-+]?[0-9]+)?[-)]?(\\h?[%\\p{Sc}]|\\h\\pL{1,3})?$")
-
-usual_missing_marks <- "^([?.*-]+|n/?a|n[.]a[.]|null|none|missing|#.*|\\\\N)$"
+# Among numbers, dates or flags these can only be missing values. A dash may be a zero.
+missing_marks <- "(?i)^(#?n/?a|n[.]a[.]|null|\\\\N|#DIV/0!|#(VALUE|NUM|REF|NULL)!|#NAME[?])$"
 
 # Most categories have fewer values than this, and most measurements have more.
 many_values <- 20
 
-# Numbers with one stray value would otherwise become so many categories.
-check_text_column <- function(column, name, table) {
-  values <- unique(column[!is.na(column)])
-  if (length(values) == 0) return(invisible())
-  if (all(is_date_text(values))) {
-    return(message("Read ", backticked(name), " of ", table$file, " as text. Dates are read as ",
-                   "dates only in the form 2024-01-31."))
-  }
+# What most of the values look like. A few such as 1, 2 and 3+ are categories.
+apparent_type <- function(values, table, place) {
+  if (mean(is_day_text(values, table$date_format)) >= 0.5) return("date")
+  bare <- sub("(\\h?%|\\h\\pL{1,3})$", "", values, perl = TRUE)
+  like <- !is.na(plain_digits(bare, ".")) | !is.na(plain_digits(bare, ","))
   odd <- values[!is_number_text(values, table$dec)]
-  dressed <- grepl(dressed_number, enc2utf8(values), perl = TRUE) & !is_code_text(values)
-  if (length(odd) == 0 || mean(dressed) < 0.5) return(invisible())
-  found <- paste0(format_odd_values(column, odd[1], name, table), ", among numbers")
-  marks <- grepl(usual_missing_marks, odd, ignore.case = TRUE)
-  if (sum(dressed) < many_values && !all(marks) && !any(grepl("[0-9][.,][0-9]", values))) {
-    return(message(found, ", so it is read as categories."))
+  if (length(odd) == 0 || mean(like & !is_code_text(values)) < 0.5) return("category")
+  amounts <- any(grepl("\\d[.,'\\h]\\d|\\p{Sc}|\u2212", values, perl = TRUE))
+  gaps <- all(grepl("(?i)^([?.*-]+|none|missing|#.*)$", odd, perl = TRUE))
+  if (sum(like) >= many_values || amounts || gaps) return("number")
+  message(place(odd[1]), ", among numbers, so it is read as categories.")
+  "category"
+}
+
+format_remedy <- function(value, type, table) {
+  if (!grepl("[0-9]", value)) {
+    return(paste("If the row holds units or totals, remove it; if that marks a missing value, give",
+                 "--na", shQuote(paste(c(value, table$na), collapse = ","), "sh")))
   }
-  abort(found, ". ", number_remedy(odd[1], table), "; if the column holds categories, give ",
-        "--text ", shQuote(name, "sh"), ".")
+  if (type == "date") return("Mend it, or give a --date-format such as '%d/%m/%Y'")
+  other <- other_mark(table$dec)
+  if (is.na(plain_digits(value, other)) || !is.na(plain_digits(value, table$dec))) {
+    return("Save plain numbers, with no units and in one currency")
+  }
+  sprintf("If it has decimals, give --dec '%s'", other)
 }
 
-check_text_columns <- function(frame, table, except) {
-  if (isTRUE(table$typed)) return(invisible())
-  checked <- vapply(frame, is.character, NA) & !names(frame) %in% except
-  for (k in which(checked)) check_text_column(frame[[k]], names(frame)[k], table)
-}
-
-# One spelling for each class, where only the letter case differs.
-label_column <- function(column) {
-  if (!is.character(column)) return(column)
-  values <- unique(column)
-  folded <- tolower(values)
-  if (!anyDuplicated(folded)) column else values[match(folded, folded)][match(column, values)]
-}
-
-# --positive is text, and the label may be numbers.
-positive_value <- function(positive, label, dec) {
-  is_number <- is.numeric(label) && isTRUE(is_number_text(positive, dec))
-  if (is_number) text_numbers(positive, dec) else positive
+# A column of text as the one of `types` that it looks like, or else as the first of them.
+parsed_column <- function(column, name, table, types = c("category", "number", "date")) {
+  if (!is.character(column) || is_labelled(column)) return(column)
+  place <- function(value) {
+    paste0("The column ", backticked(name), " of ", table$file, " has ", quoted(value), " in row ",
+           format_count(match(value, column)))
+  }
+  values <- unique(column[!is.na(column)])
+  marks <- grep(missing_marks, values, perl = TRUE, value = TRUE)
+  values <- setdiff(values, marks)
+  parsed <- typed_values(values, table$dec)
+  if (is.character(parsed) || (types[1] == "date" && is.numeric(parsed))) {
+    type <- if (length(types) > 1) apparent_type(head(values, 1000), table, place)
+    type <- c(intersect(type, types), types)[1]
+    if (type == "category") return(column)
+    parsed <- (if (type == "date") parse_dates else parse_numbers)(values, table, place)
+    odd <- values[is.na(parsed)]
+    if (length(odd) > 0) {
+      abort(place(odd[1]), ", which is not a ", type, ". ", format_remedy(odd[1], type, table),
+            if ("category" %in% types) {
+              paste("; if the column holds categories, give --text", shQuote(name, "sh"))
+            }, ".", class = "rocrank_stray")
+    }
+  }
+  if (length(marks) > 0) message(place(marks[1]), ", which is read as missing.")
+  parsed[match(column, values)]
 }

@@ -24,6 +24,9 @@ parse_flags <- function(name, args) {
   }
   flags <- flag_values(parsed$options)
   flags$files <- parsed$args
+  if (is.null(flags$time) != is.null(flags$horizon)) {
+    abort_usage("--time and --horizon go together. Give both, or neither.")
+  }
   check_paths(flags)
   flags
 }
@@ -79,12 +82,16 @@ flag_value <- function(name, text) {
   number <- if (is_number_text(text, ".")) as.double(text) else text
   switch(name,
     seed = check_whole(number, flag, -.Machine$integer.max),
-    threads = check_whole(number, flag),
+    threads = , leaves = , rounds = check_whole(number, flag),
     skip = check_whole(number, flag, 0, 1e9),
     alpha = check_number(number, flag, 0, 1, open = TRUE),
     "min-effect" = check_number(number, flag, 0, 0.5),
     direction = check_choice(text, c("higher", "lower"), flag),
     ranker = check_choice(text, learner_names(), flag),
+    monotone = monotone_signs(text),
+    special = column_values(text, flag, "income=-1,-2,age=999"),
+    horizon = check_number(number, flag, 0),
+    "date-format" = check_date_format(text),
     dec = check_choice(text, c(".", ","), flag),
     sep = check_separator(text),
     na = split_names(text),
@@ -96,6 +103,31 @@ check_separator <- function(text) {
   if (text %in% c("tab", "\\t")) return("\t")
   if (!grepl("^[\t -/:-@[-`{-~]$", text, perl = TRUE) || text == "\"") {
     abort("--sep must be one punctuation mark, a space or the word tab, not ", quoted(text), ".")
+  }
+  text
+}
+
+# COL=VALUE[,VALUE][,COL=VALUE] as a named list of text.
+column_values <- function(text, flag, example) {
+  parts <- split_names(text)
+  starts <- grepl("^.+=.+$", parts)
+  if (!starts[1]) abort(flag, " must be as in ", example, ", not ", quoted(text), ".")
+  names <- trimws(sub("=[^=]*$", "", parts[starts]))[cumsum(starts)]
+  split(trimws(sub(".*=", "", parts)), factor(names, unique(names)))
+}
+
+monotone_signs <- function(text) {
+  if (text == "auto") return(text)
+  signs <- column_values(text, "--monotone", "income=-1,age=1")
+  if (any(lengths(signs) != 1) || !all(signs %in% c("1", "+1", "-1"))) {
+    abort("--monotone takes 1 or -1 a column, as in income=-1,age=1, not ", quoted(text), ".")
+  }
+  vapply(signs, as.double, 0)
+}
+
+check_date_format <- function(text) {
+  if (!grepl("%[YyFD]", text)) {
+    abort("--date-format must have a year, as in '%d/%m/%Y' or '%y-%m-%d', not ", quoted(text), ".")
   }
   text
 }

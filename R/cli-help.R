@@ -6,12 +6,18 @@ cli_flags <- list(
   label = c("COL", "the column with the two classes"),
   positive = c("VALUE", "the positive class, where it is not obvious"),
   direction = c("WORD", "higher (default) or lower: which scores mean positive"),
-  by = c("COL", "a result for each group"),
+  by = c("COL[,COL]", "a result for each group"),
+  time = c("COL", "the time of the event, or of the end of follow-up; the label says which"),
+  horizon = c("T", "with --time: a positive is an event by this time"),
   weights = c("COL", "sampling weights"),
   counts = c("COL", "how many rows each row stands for"),
   "na-rm" = c("", "drop rows with a missing score, label or weight"),
   plot = c("FILE", "draw the ROC curves in a .png, .pdf or .svg file"),
   ranker = c("NAME", "the learner (default boost)"),
+  monotone = c("COL=SIGN,...", "1: the score only rises with the column; -1: only falls; or auto"),
+  special = c("COL=CODE,...", "codes that are no amounts, as in income=-1,-2,age=999"),
+  leaves = c("N", "the most leaves in a tree"),
+  rounds = c("N", "the rounds of boosting (default: chosen on held-out rows)"),
   out = c("FILE", "the file to write"),
   ignore = c("COL[,COL]", "columns to leave out"),
   text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
@@ -29,27 +35,32 @@ cli_flags <- list(
   skip = c("N", "how many lines stand above the header (default: recognised)"),
   "no-header" = c("", "there is no header: name the columns V1, V2, ..."),
   na = c("MARK[,MARK]", "what marks a missing value, besides an empty cell (default NA)"),
+  "date-format" = c("FORMAT", "such as '%d/%m/%Y', for dates that can be read in two ways"),
   encoding = c("NAME", "such as windows-1252 or UTF-16 (default UTF-8)"),
   sheet = c("NAME", "the sheet of a workbook (default: the first)")
 )
 
-common_flags <- c("json", "seed", "threads", "sep", "dec", "skip", "no-header", "na", "encoding",
-                  "sheet")
+common_flags <- c("json", "seed", "threads", "sep", "dec", "skip", "no-header", "na",
+                  "date-format", "encoding", "sheet")
 
 cli_commands <- list(
   auc = list(
     does = "Measure how well scores rank the positives: AUC, its 95% interval, Gini and KS.",
     files = "FILE", needs = c("score", "label"),
-    takes = c("positive", "direction", "by", "weights", "counts", "na-rm", "plot"),
+    takes = c("positive", "direction", "by", "cluster", "time", "horizon", "weights", "counts",
+              "na-rm", "plot"),
     examples = c("loans.csv --score old,new --label default --plot roc.png",
-                 "loans.csv.gz --score new --label status --positive late --by region --json")
+                 "loans.csv.gz --score new --label status --positive late --by region --json",
+                 "trial.sav --score marker --label died --time days --horizon 1826")
   ),
   fit = list(
     does = "Learn a score from every other column, and store the model.",
     files = "FILE", needs = c("label", "out"),
-    takes = c("ranker", "positive", "ignore", "text", "keep", "weights", "counts", "na-rm"),
+    takes = c("ranker", "monotone", "special", "leaves", "rounds", "positive", "time", "horizon",
+              "ignore", "text", "keep", "weights", "counts", "na-rm"),
     examples = c("loans.csv --label default --out model.rds",
-                 "loans.xlsx --label default --ranker tree --text branch --out tree.rds")
+                 "loans.xlsx --label default --ranker tree --text branch --out tree.rds",
+                 "loans.csv --label default --monotone income=-1 --special age=999 --out m.rds")
   ),
   score = list(
     does = "Copy a file, with a model's score, probability and stratum added to each row.",
@@ -72,7 +83,7 @@ flag_usage <- function(names) {
 flag_help <- function(names) {
   words <- vapply(cli_flags[names], `[`, "", 2)
   words[names == "ranker"] <- paste0(words[names == "ranker"], ": ", listed(learner_names(), Inf))
-  sprintf("  %-19s %s", flag_usage(names), words)
+  sprintf("  %-24s %s", flag_usage(names), words)
 }
 
 command_usage <- function(name) {
@@ -81,7 +92,8 @@ command_usage <- function(name) {
 }
 
 closing_help <- c(
-  "A file is delimited text (plain or gzip), .rds, .parquet or .xlsx; - is standard input.",
+  "A file is delimited text (plain or gzip; - is standard input), .xlsx, .parquet, .rds, .sav,",
+  ".dta or .sas7bdat.",
   "Exit status: 0 done, 1 bad data or failure, 2 bad usage, 3 drift or a changed schema."
 )
 

@@ -15,31 +15,29 @@ guess_separator <- function(lines) {
   if (max(agreement) == 0) "," else names(which.max(agreement))
 }
 
+# Numbers that only one mark can explain decide. 1,234 could have either, and so could 1.234 where
+# semicolons hint at a decimal comma. A workbook has the `sep` "".
 guess_decimal_mark <- function(cells, sep, file) {
-  commas <- grep("^[-+]?[0-9]*,[0-9]+([eE][-+]?[0-9]+)?$", cells, value = TRUE)
-  points <- grep("^[-+]?[0-9]*[.][0-9]+([eE][-+]?[0-9]+)?$", cells, value = TRUE)
-  if (sep == "," || length(commas) <= length(points)) return(".")
-  if (all(grepl("^[-+]?[1-9][0-9]{0,2},[0-9]{3}$", commas))) {
-    abort(file, " has numbers such as ", commas[1], ", whose comma may mark decimals or ",
-          "thousands. For decimals give --dec ','; otherwise save the file without such commas.")
+  cells <- grep("[.,]", cells, value = TRUE)
+  point <- !is.na(plain_digits(cells, "."))
+  comma <- !is.na(plain_digits(cells, ","))
+  lead <- sum(comma) - sum(point)
+  unsure <- grep(if (sep == ";") "[.,]" else ",", cells[point & comma], value = TRUE)
+  if (length(unsure) > 0 && sep != "" && (if (sep == ",") lead > 0 else lead == 0)) {
+    abort(file, " has numbers such as ", unsure[1], ", whose mark may set off decimals or ",
+          "thousands. Give the decimal mark, as --dec ',' or --dec '.'.")
   }
-  ","
+  if (lead > 0 && sep != ",") "," else "."
 }
 
-# Rows that are mostly filled, and have numbers where the rest of the table has them.
-is_data_row <- function(cells) {
-  filled <- cells != ""
-  number <- array(grepl("^[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?$", cells), dim(cells))
-  numeric <- colSums(number) > 0 & 2 * colSums(number) >= colSums(filled)
-  2 * rowSums(number[, numeric, drop = FALSE]) > sum(numeric) &
-    2 * rowSums(filled) > max(rowSums(filled))
-}
-
-# The header is the fullest row above the data. Of several as full it is the first, or the first
-# that names the label.
+# The header is the fullest row above the data, which has numbers where the rest of the table has
+# them. Of several as full it is the first, or the first that names the label.
 guess_header_row <- function(cells, label, file) {
   filled <- rowSums(cells != "")
-  data <- match(TRUE, is_data_row(cells), nomatch = nrow(cells) + 1)
+  number <- array(grepl("^[-+]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?$", cells), dim(cells))
+  numeric <- colSums(number) > 0 & 2 * colSums(number) >= colSums(cells != "")
+  is_data <- 2 * rowSums(number[, numeric, drop = FALSE]) > sum(numeric) & 2 * filled > max(filled)
+  data <- match(TRUE, is_data, nomatch = nrow(cells) + 1)
   above <- filled[seq_len(data - 1)]
   if (2 * max(0, above) < max(filled)) {
     abort("Line ", data, " of ", file, " looks like data, and no line above it names the columns. ",
@@ -61,13 +59,4 @@ table_start <- function(cells, flags, file) {
             quoted(strtrim(title[title != ""][1], 40)), ". Set --skip to choose.")
   }
   header
-}
-
-abort_no_rows <- function(file, flags) {
-  abort(file, " has no rows", if (isTRUE(flags$skip > 0)) " after the lines that --skip names", ".")
-}
-
-# What a reader knows of the columns from the table's first row.
-first_row_names <- function(cells, flags) {
-  if (flags$no_header) column_names(NULL, length(cells)) else unname(cells)
 }

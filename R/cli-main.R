@@ -21,10 +21,11 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #'
 #' @section Files:
 #' A file is read by its extension as `.rds`, `.parquet` (with nanoparquet), `.xlsx` or `.xls` (with
-#' readxl); anything else is delimited text, plain or gzip, and `-` is standard input. The
-#' separator, a decimal comma and a title above the header are recognised. Skipped lines and empty
-#' rows are reported, and a line that does not fit is an error. An output file is replaced in one
-#' step, so a failure leaves the old one whole.
+#' readxl), or `.sav`, `.dta` or `.sas7bdat` (with haven); anything else is delimited text, plain or
+#' gzip, and `-` is standard input. The separator, a decimal comma, a title above the header, dates
+#' and amounts such as `$1,200.50` are recognised. Dates that can be read in two ways need
+#' `--date-format`. Skipped lines and empty rows are reported, and a line that does not fit is an
+#' error. An output file is replaced in one step, so a failure leaves the old one whole.
 #'
 #' @param args A character vector: the command, its files and its flags.
 #' @return The exit status, an integer, invisibly: 0 done (for `test`, no difference shown), 1 bad
@@ -43,6 +44,10 @@ rocrank_main <- function(args = commandArgs(trailingOnly = TRUE)) {
     suppressWarnings(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
     on.exit(Sys.setlocale("LC_CTYPE", "C"))
   }
+  # The names of months in a file are English, wherever it is read.
+  months <- Sys.getlocale("LC_TIME")
+  Sys.setlocale("LC_TIME", "C")
+  on.exit(Sys.setlocale("LC_TIME", months), add = TRUE)
   tell <- function(...) message("rocrank: ", ...)
   status <- tryCatch(
     withCallingHandlers(
@@ -112,9 +117,12 @@ show_lines <- function(lines) {
 abort_usage <- function(...) abort(..., class = "rocrank_usage")
 
 # The functions' messages name R arguments, for which the command line has flags.
-flag_spellings <- c("`na.rm = TRUE`" = "--na-rm", "`positive =`" = "--positive",
-                "`positive` is" = "--positive is", "with `key`" = "with --key",
-                "in `keep`" = "in --keep", "in `ignore`" = "in --ignore")
+flag_spellings <- c(
+  "`na.rm = TRUE`" = "--na-rm", "`positive =`" = "--positive", "`positive` is" = "--positive is",
+  "with `key`" = "with --key", "in `keep`" = "in --keep", "in `ignore`" = "in --ignore",
+  "`horizon`" = "--horizon", "`monotone`" = "--monotone", "`special`" = "--special",
+  "`direction = \"lower\"`" = "--direction lower", "`direction = \"higher\"`" = "--direction higher"
+)
 
 respell_as_flags <- function(text) {
   for (words in names(flag_spellings)) {

@@ -1,66 +1,33 @@
 # Tables in files. Opening one gives its column `names`, and two functions: read(at, as_text) gives
-# some columns with their types, and verbatim() gives all of them as they were stored.
+# some columns with their types, and verbatim() gives all of them as they were stored. A table whose
+# layout had to be found has its decimal mark in `dec`.
 
 file_extension <- function(path) tolower(tools::file_ext(path))
 
 open_table <- function(path, flags) {
   file <- if (path == "-") "standard input" else quoted(check_input_file(path))
   open <- switch(file_extension(path), rds = open_rds, parquet = open_parquet,
-                 xlsx = , xls = open_sheet, open_delimited)
+                 xlsx = , xls = open_sheet, sav = , zsav = , dta = , sas7bdat = open_statistical,
+                 open_delimited)
   table <- open(path, flags, file)
+  if (flags$no_header && !is.null(table$dec)) table$names <- column_names(NULL, length(table$names))
   table$header <- table$names
   table$names <- column_names(table$names, length(table$names))
-  defaults <- list(file = file, na = flags$na, sep = ",", dec = flags$dec %||% ".", bom = FALSE)
+  defaults <- list(file = file, na = flags$na, sep = ",", dec = flags$dec %||% ".", bom = FALSE,
+                   dec_assumed = is.null(flags$dec) && !identical(table$dec, ","),
+                   date_format = flags$date_format)
   modifyList(defaults, table)
 }
 
-open_columns <- function(frame) {
-  list(names = names(frame), read = function(at, as_text) as.list(frame)[at],
-       verbatim = function() as.list(frame), typed = TRUE)
-}
+cell_text <- function(cells) trim_spaces(replace(cells, is.na(cells), ""))
 
-read_rds <- function(path, file) {
-  strictly(readRDS(normalizePath(path)), "Cannot read ", file, " as RDS")
-}
-
-open_rds <- function(path, flags, file) {
-  frame <- read_rds(path, file)
-  if (!is.data.frame(frame) && !is.matrix(frame)) {
-    abort(file, " holds ", describe(frame), ", but a data frame is needed.")
-  }
-  open_columns(as_columns(frame, path))
-}
-
-open_parquet <- function(path, flags, file) {
-  need_package("nanoparquet", "Reading Parquet")
-  open_columns(strictly(nanoparquet::read_parquet(path), "Cannot read ", file, " as Parquet"))
-}
-
-open_sheet <- function(path, flags, file) {
-  need_package("readxl", "Reading a workbook")
-  read <- function(skip, rows = NA, ...) {
-    range <- readxl::cell_limits(c(skip + 1, 1), c(skip + rows, NA))
-    strictly(readxl::read_excel(path, flags$sheet, range, col_names = FALSE, progress = FALSE,
-                                .name_repair = "minimal", ...), "Cannot read ", file)
-  }
-  sheets <- strictly(readxl::excel_sheets(path), "Cannot read ", file, " as a workbook")
-  if (length(sheets) > 1 && is.null(flags$sheet)) {
-    message("Reading the sheet ", quoted(sheets[1]), " of ", file, ". Set --sheet to choose.")
-  }
-  skip <- flags$skip %||% 0L
-  cells <- cell_text(as.matrix(read(skip, layout_lines, col_types = "text")))
-  start <- table_start(cells, flags, file)
-  frame <- read(skip + start - flags$no_header, guess_max = 2^20, trim_ws = FALSE)
-  if (nrow(frame) == 0) abort_no_rows(file, flags)
-  # The header and the rows each end at their own last cell.
-  width <- max(ncol(cells), length(frame))
-  names <- first_row_names(c(cells[start, ], character(width - ncol(cells))), flags)
-  frame <- c(as.list(frame), rep(list(rep(NA, nrow(frame))), width - length(frame)))
-  modifyList(open_columns(setNames(frame, names)), list(typed = FALSE))
+abort_no_rows <- function(file, flags) {
+  abort(file, " has no rows", if (isTRUE(flags$skip > 0)) " after the lines that --skip names", ".")
 }
 
 # Where each wanted name is among `names`: as it stands, or else in another letter case.
 match_names <- function(wanted, names) {
+  names <- spelt_as(names, wanted)
   folded <- tolower(names)
   folded[folded %in% folded[duplicated(folded)] | names %in% wanted] <- NA
   exact <- match(wanted, names)
@@ -115,9 +82,30 @@ empty_rows <- function(table, columns) {
 # Every column, but for those with neither a name nor a value, which a closing separator leaves.
 read_whole <- function(table, as_text = NULL) {
   frame <- read_columns(table, as_text = as_text)
-  last <- unlist(lapply(Filter(is.character, frame), tail, 1))
-  if (any(grepl("^((grand )?totals?|sum):?$", head(na.omit(last), 1), ignore.case = TRUE))) {
+  note_totals(frame, table)
+  frame[table$header != "" | !vapply(frame, function(column) all(is.na(column)), NA)]
+}
+
+note_totals <- function(columns, table) {
+  last <- cell_text(vapply(Filter(is.character, columns), function(x) c(tail(unclass(x), 1)), ""))
+  if (any(grepl("^((grand )?totals?|sum):?$", head(last[last != ""], 1), ignore.case = TRUE))) {
     message("The last row of ", table$file, " may hold totals. If so, remove it.")
   }
-  frame[table$header != "" | !vapply(frame, function(column) all(is.na(column)), NA)]
+}
+
+# The columns with their numbers and dates read, but for those in `except`.
+parsed_columns <- function(frame, table, except = NULL) {
+  at <- !names(frame) %in% except & !isTRUE(table$typed)
+  replace(frame, at, Map(parsed_column, frame[at], names(frame)[at], list(table)))
+}
+
+# A column as the `type` of predictor that it is elsewhere. A date stands for its midnight.
+column_as <- function(column, name, table, type) {
+  dated <- type %in% c("date", "time")
+  if (dated && is_bare_number(column) && !is.null(table$date_format)) {
+    column <- category_text(column)
+  }
+  column <- parsed_column(column, name, table, if (dated) "date" else "number")
+  if (type != "time" || !inherits(column, "Date")) return(column)
+  .POSIXct(86400 * as.double(column), "UTC")
 }

@@ -29,24 +29,6 @@ names_in_either <- function(text, tables) {
                            file = paste("The pair", files)))
 }
 
-# Codes such as 007 and 120 are text in one file and may pass for numbers in the other. Numbers that
-# turn into other text in the second file are a change of schema, which the report names.
-read_alike <- function(tables, as_text, unchecked) {
-  frames <- lapply(tables, read_whole, as_text)
-  check_text_columns(frames[[1]], tables[[1]], except = unchecked)
-  is_text <- function(column) is.character(column) || is.factor(column)
-  digits <- function(column) grepl("^[-+]?[0-9]+$", na.omit(unique(column)))
-  is_codes <- function(column) all(digits(column))
-  texts <- lapply(frames, Filter, f = is_text)
-  codes <- c(names(Filter(function(column) any(digits(column)), texts[[1]])),
-             if (!isTRUE(tables[[2]]$typed)) names(Filter(is_codes, texts[[2]])))
-  Map(function(frame, table) {
-    again <- intersect(codes, names(Filter(Negate(is_text), frame)))
-    if (length(again) == 0 || isTRUE(table$typed)) return(frame)
-    suppressMessages(read_whole(table, c(as_text, again)))
-  }, frames, tables)
-}
-
 drift_fields <- function(report) {
   report[c("alarm", "drift", "p.value", "effect", "auc", "conf.int", "alpha", "min_effect",
            "method", "tables", "schema", "set_aside", "columns", "overlap")]

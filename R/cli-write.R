@@ -5,42 +5,65 @@ show_json <- function(value) {
                               pretty = TRUE, rownames = FALSE))
 }
 
+unwritten_extensions <- c("xlsx", "xls", "sav", "zsav", "dta", "sas7bdat", "bz2", "xz", "zip")
+
 check_table_output <- function(flags) {
   if (flags$out == "-" && flags$json) {
     abort_usage("--out - and --json both want standard output. Give --out a file.")
   }
-  if (file_extension(flags$out) %in% c("xlsx", "xls", "bz2", "xz", "zip")) {
+  if (file_extension(flags$out) %in% unwritten_extensions) {
     abort_usage("--out cannot write ", quoted(flags$out), ". Name a .csv, .tsv, .csv.gz, .rds or ",
                 ".parquet file.")
   }
 }
 
-write_table <- function(columns, flags, table) {
-  frame <- function() setNames(list2DF(columns), column_names(names(columns), length(columns)))
+# `own` are the input's columns, and `added` are new.
+write_table <- function(own, added, flags, table) {
+  columns <- c(own, added)
+  frame <- function(parts) list2DF(setNames(parts, column_names(names(parts), length(parts))))
+  codes <- lapply(columns, function(x) if (is_labelled(x)) as.vector(unclass(x)) else x)
   write <- switch(file_extension(flags$out),
-    rds = function(path) saveRDS(frame(), path),
+    rds = function(path) saveRDS(frame(columns), path),
     parquet = function(path) {
       need_package("nanoparquet", "Writing Parquet")
-      nanoparquet::write_parquet(frame(), path)
+      nanoparquet::write_parquet(frame(codes), path)
     },
-    function(path) write_delimited(columns, path, flags, table)
+    function(path) write_delimited(codes, seq_along(own), path, flags, table)
   )
   if (flags$out != "-") return(write_whole(flags$out, write))
   each_block(file(scratch_file(flags, write), "rb", raw = TRUE), write_output)
 }
 
 # In the input's own style, unless the name of the file asks for another.
-write_delimited <- function(columns, path, flags, table) {
+write_delimited <- function(columns, own, path, flags, table) {
   need_package("data.table", "Writing delimited text")
   compress <- file_extension(flags$out) == "gz"
   kind <- file_extension(if (compress) tools::file_path_sans_ext(flags$out) else flags$out)
   sep <- if (kind == "tsv") "\t" else if (kind == "csv" && table$sep == "\t") "," else table$sep
+  dec <- if (sep == table$dec) "." else table$dec
+  columns[own] <- lapply(columns[own], all_digits, dec)
   data.table::fwrite(
-    lapply(columns, unquoted_blanks), path, sep = sep,
-    dec = if (sep == table$dec) "." else table$dec, na = "", col.names = !flags$no_header,
+    lapply(columns, unquoted_blanks), path, sep = sep, dec = dec,
+    na = "", col.names = !flags$no_header,
     bom = table$bom, scipen = 15, logical01 = FALSE, compress = if (compress) "gzip" else "none",
     nThread = flags$threads, showProgress = FALSE
   )
+}
+
+# fwrite() keeps 15 digits.
+all_digits <- function(column, dec) {
+  if (!is_plain_double(column) || all(signif(column, 15) == column, na.rm = TRUE)) return(column)
+  chartr(".", dec, exact_text(column))
+}
+
+# The fewest digits, from 15, that give each number back.
+exact_text <- function(numbers) {
+  text <- category_text(numbers)
+  for (format in c("%.16g", "%.17g")) {
+    short <- which(as.double(text) != numbers)
+    text[short] <- sprintf(format, numbers[short])
+  }
+  text
 }
 
 # fwrite() would put quotes round an empty string.

@@ -5,7 +5,7 @@
 #
 # An encoder is a plain list: names, types and levels (an element a column); and for a formula its
 # terms, the variables that they need from new data, and `prototypes` of those inside a call. One
-# without `labelled` (format 1) learned from the codes of a labelled column as they stood.
+# without `labelled` (format 1) learned from declared missing codes as from any number.
 
 # As read_rows(), with `x` encoded, and its `encoder`.
 predictor_input <- function(x, label, ..., .extra = NULL) {
@@ -101,6 +101,10 @@ check_has_columns <- function(data, wanted, name) {
   check_unique_names(names(data), wanted, name)
 }
 
+with_none_declared <- function(x) {
+  if (is_labelled(x)) structure(x, na_values = NULL, na_range = NULL) else x
+}
+
 # New rows as a named list of encoded columns. Columns are matched by name, or by place if the
 # training columns had no names.
 encode <- function(encoder, newdata, name = "newdata") {
@@ -112,6 +116,7 @@ encode <- function(encoder, newdata, name = "newdata") {
     if (by_place && length(newdata) == length(wanted)) names(newdata) <- wanted
   }
   names(newdata) <- spelt_as(names(newdata), encoder$variables %||% encoder$names)
+  if (is.null(encoder$labelled)) newdata <- lapply(newdata, with_none_declared)
   terms <- NULL
   if (!is.null(encoder$terms)) {
     check_has_columns(newdata, encoder$variables, name)
@@ -122,9 +127,6 @@ encode <- function(encoder, newdata, name = "newdata") {
   columns <- newdata[match(encoder$names, names(newdata))]
   if (any(lengths(columns) != length(columns[[1]]))) {
     abort("The columns of `", name, "` must be equally long.")
-  }
-  if (is.null(encoder$labelled)) {
-    columns <- lapply(columns, function(x) if (is_labelled(x)) as.vector(unclass(x)) else x)
   }
   encoded <- encode_columns(encoder, columns)
   at <- which(encoder$types %in% c("category", "ordered"))

@@ -44,9 +44,7 @@ read_as_cli <- function(path, ...) {
   flags <- parse_flags("fit", c(path, "--label", "y", "--out", tempfile(), ...))
   flags$scratch <- tempdir()
   table <- open_table(path, flags)
-  frame <- read_whole(table, split_names(flags$text))
-  check_text_columns(frame, table, split_names(flags$text))
-  frame
+  parsed_columns(read_whole(table, split_names(flags$text)), table, split_names(flags$text))
 }
 
 simulated_loans <- function(n, shift = 0) {
@@ -74,3 +72,9 @@ run_shell <- function(script) {
 }
 
 has_package <- function(package) requireNamespace(package, quietly = TRUE)
+
+# The values of a column that was saved as this text.
+read_cells <- function(cells, ..., sep = ",") {
+  path <- text_file(c(paste0("a", sep, "y"), paste0("\"", cells, "\"", sep, 1)))
+  suppressMessages(read_as_cli(path, ...))$a
+}

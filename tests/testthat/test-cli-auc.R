@@ -37,7 +37,7 @@ test_that("no row is dropped unasked", {
   run <- run_auc_on(lines, "--na-rm", "--json")
   expect_identical(jsonlite::fromJSON(run$out)[c("auc", "dropped")],
                    data.frame(auc = 0.75, dropped = 1L))
-  expect_cli_failure(run_auc_on(c("x,y", "1,0", "n/a,1", "2,1")), "\"n/a\" in row 2.*--na 'n/a,NA'")
+  expect_cli_failure(run_auc_on(c("x,y", "1,0", "?,1", "2,1")), "\"\\?\" in row 2.*--na '\\?,NA'")
   expect_cli_failure(run_auc_on(c("s,y", "1,0")), "no column `x`. It has `s`, `y`")
 })
 
@@ -45,6 +45,31 @@ test_that("scores are not rounded", {
   expect_equal(auc_of(c("x,y", "007,0", "008,0", "010,1", "011,1")), 1)
   skip_if_not_installed("bit64")
   expect_equal(auc_of(c("x,y", rep(c("9007199254740992,0", "9007199254740993,1"), 2))), 1)
+})
+
+test_that("groups may have several columns, and rows may be clustered", {
+  cars <- transform(mtcars, heavy = wt > 3, maker = rep(1:16, 2))
+  auc <- c("auc", csv_file(cars), "--score", "qsec", "--label", "am")
+  expect_equal(cli_json(auc, "--by", "vs,heavy")$auc,
+               suppressWarnings(rank_summary(am ~ qsec, cars, by = list(vs, heavy))$auc))
+  expect_equal(cli_json(auc, "--cluster", "maker")$conf.low,
+               suppressMessages(rank_summary(am ~ qsec, cars, cluster = maker)$conf.low))
+})
+
+test_that("--time and --horizon measure an event by a time, among competing ones too", {
+  skip_if_not_installed("survival")
+  pbc <- transform(survival::pbc, died = ifelse(status == 2, "yes", "no"), end = 1 + (status == 2))
+  auc <- c("auc", csv_file(pbc), "--score", "bili", "--time", "time", "--horizon", "1826")
+  measures <- c("auc", "conf.low", "conf.high")
+  expect_as_in_r <- function(status, flags, ...) {
+    expected <- rank_summary(pbc$bili, survival::Surv(pbc$time, status), horizon = 1826, ...)
+    expect_equal(cli_json(auc, flags)[measures], expected[measures], ignore_attr = TRUE)
+  }
+  expect_as_in_r(pbc$status == 2, c("--label", "died"))
+  expect_as_in_r(pbc$status == 2, c("--label", "end"))
+  expect_as_in_r(factor(pbc$status), c("--label", "status", "--positive", "2"), positive = "2")
+  expect_cli_failure(run_cli(head(auc, -2), "--label", "died"), "--time and --horizon", 2L)
+  expect_cli_failure(run_cli(head(auc, -1), "1e6", "--label", "died"), "--horizon is")
 })
 
 test_that("odd names of columns stay names", {

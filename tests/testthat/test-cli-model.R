@@ -90,12 +90,38 @@ test_that("categories that read.csv() left padded or empty are still known", {
                predict(fit, data.frame(branch = typed)))
 })
 
-test_that("dates in another form are refused with the form to use", {
-  dated <- transform(loans, day = as.Date("2020-01-01") + age)
-  saveRDS(ranker_linear(default ~ day, dated), model <- tempfile())
-  expect_length(scored_lines(model, c("day", "2020-02-01")), 2)
-  expect_cli_failure(run_cli("score", model, text_file(c("day", "01/02/2020")), "--out", "-"),
-                     "`day` .* 2024-01-31")
+test_that("dates, times and amounts score as in a clean file, also inside a term", {
+  dated <- transform(loans, day = as.Date("2020-01-01") + age, at = .POSIXct(1e7 * income, "UTC"))
+  fit <- ranker_linear(default ~ as.numeric(day) + at + log(income), dated)
+  saveRDS(fit, model <- tempfile())
+  expected <- predict(fit, list(day = as.Date("2020-02-01"), income = 2679,
+                                at = as.POSIXct("1974-01-31 09:30", "UTC")))
+  score <- function(row, ...) {
+    read.csv(text = scored_lines(model, c("day,at,income", row), ...))$score
+  }
+  expect_equal(score("2020-02-01,1974-01-31 09:30:00,2679"), expected)
+  expect_equal(score("1 Feb 2020,31.01.1974 9:30,$2679"), expected)
+  expect_equal(score("2020-02-01 17:00,1974-01-31T09:30Z,\"2,679\""), expected)
+  expect_equal(score("01/02/2020,31/01/1974 09:30,2679", "--date-format", "%d/%m/%Y"), expected)
+  expect_equal(score("20200201,1974-01-31 09:30,2679", "--date-format", "%Y%m%d"), expected)
+  expect_error(score("01/02/2020,1974-01-31,2679"), "`day` .* --date-format")
+  expect_error(score("43862,1974-01-31,2679"), "`day` has numbers, but had dates")
+})
+
+test_that("the learner's arguments have flags", {
+  coded <- transform(loans, age = replace(age, 1:40, c(-1, -2)))
+  set.seed(1)
+  fit <- ranker_boost(default ~ ., coded, monotone = c(income = -1, age = 1), rounds = 5,
+                      leaves = 3)
+  model <- fitted_file("--monotone", "INCOME=-1,age=1", "--rounds", "5", "--leaves", "3",
+                       data = coded)
+  expect_identical(predict(readRDS(model), coded), predict(fit, coded))
+  stump <- readRDS(fitted_file("--ranker", "tree", "--leaves", "2"))
+  expect_length(unique(predict(stump, loans)), 2)
+  usage <- function(...) run_cli("fit", "a.csv", "--label", "y", "--out", tempfile(), ...)
+  expect_cli_failure(usage("--ranker", "tree", "--rounds", "5"), "--rounds .* only to boost", 2L)
+  expect_cli_failure(usage("--monotone", "age=2"), "1 or -1", 2L)
+  expect_cli_failure(usage("--special", "-1"), "as in income=", 2L)
 })
 
 test_that("a model from R scores a file, and anything else is refused", {

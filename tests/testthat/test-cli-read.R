@@ -42,7 +42,10 @@ test_that("skipped titles and empty rows are reported", {
 })
 
 test_that("a row of totals is pointed out", {
-  expect_message(read_as_cli(text_file(c(clean_lines, "Total,,,1237.75,"))), "may hold totals")
+  path <- text_file(c(clean_lines, "Total,,,1237.75,", ",,,,"))
+  expect_match(capture_messages(read_as_cli(path)), "may hold totals", all = FALSE)
+  saveRDS(ranker_tree(y ~ amount, clean_frame), model <- tempfile())
+  expect_match(run_cli("score", model, path, "--out", tempfile())$err, "may hold totals")
 })
 
 test_that("a row of missing marks is not an empty row", {
@@ -99,7 +102,10 @@ test_that("numbers with a stray value do not become categories", {
   expect_message(frame <- read_as_cli(with_value("3+", 1:2)), "read as categories")
   expect_identical(frame$a, c("1", "2", "3+"))
   expect_identical(read_as_cli(with_value("X"), "--text", "a")$a, c(1:30, "X"))
-  expect_message(read_as_cli(with_value("31/01/2024", NULL)), "2024-01-31")
+  expect_message(frame <- read_as_cli(with_value("n/a", 1:2)), "\"n/a\" in row 3.* missing")
+  expect_identical(frame$a, c(1, 2, NA))
+  expect_identical(read_as_cli(with_value("n/a", c("a", "b")))$a, c("a", "b", "n/a"))
+  expect_identical(read_as_cli(with_value("0", 1:2), "--na", "0")$a, c(1L, 2L, NA))
 })
 
 test_that("long whole numbers are numbers until a double would round them", {
@@ -150,8 +156,7 @@ test_that("a workbook is read from its header, on the sheet asked for", {
   expect_equal(read_as_cli(path, "--sheet", "quakes"), quakes)
   expect_refusal(read_as_cli(path, "--sheet", "none"), "none")
   expect_message(frame <- read_as_cli(test_path("fixtures", "titled.xlsx")), "Skipped 2 lines")
-  expect_equal(frame[-2], clean_frame[-2])
-  expect_equal(as.Date(frame$day), clean_frame$day)
+  expect_equal(frame, clean_frame)
 })
 
 test_that("files with nothing in them say so", {

@@ -30,8 +30,8 @@ test_that("codes are codes in both files, and text among numbers is a change of 
   expect_length(schema(before, alike[alike$branch == "120", ]), 0)
   expect_length(schema(alike[alike$branch == "120", ], before), 0)
   expect_identical(schema(before, transform(alike, default = 1))$column, "default")
-  alike$age[3] <- "n/a"
-  expect_identical(schema(before, alike)$detail, "was numbers, is now text such as \"n/a\"")
+  alike$age[3] <- "old"
+  expect_identical(schema(before, alike)$detail, "was numbers, is now text such as \"old\"")
 })
 
 test_that("--key compares the changed rows, and without it the overlap is named", {

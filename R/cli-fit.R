@@ -1,0 +1,75 @@
+# rocrank fit
+
+run_fit <- function(flags) {
+  if (flags$out == "-") abort_usage("A model cannot go to standard output. Give --out a file.")
+  settings <- flag_settings(flags)
+  table <- open_table(flags$files, flags)
+  named <- lapply(flags[c("ignore", "text", "keep")], columns_named, table)
+  for (role in names(Filter(length, flags[role_flags]))) {
+    flags[[role]] <- table$names[find_columns(table, flags[[role]])]
+  }
+  rows <- with_roles(read_whole(table, named$text), flags, table)
+  predictors <- setdiff(names(rows), c(role_columns(flags), named$ignore))
+  rows[predictors] <- parsed_columns(rows[predictors], table, except = named$text)
+  settings <- with_column_settings(settings, rows, table)
+  keep <- c(named$keep, names(settings$monotone), names(settings$special))
+  predictors <- without_identifiers(rows, predictors, keep)
+  rows <- rows[unique(c(predictors, flags$label, flags$weights, flags$counts))]
+  fit <- do.call(call_on_rows,
+                 c(list(check_learner(flags$ranker), quote(rows), ".", flags, table), settings))
+  write_whole(flags$out, function(draft) saveRDS(fit, draft))
+  if (!flags$json) return(show_lines(capture.output(print(fit))))
+  show_json(list(
+    model = flags$out, ranker = fit$learner, auc = fit$auc, held_out = fit$held_out,
+    positive = fit$classes[["positive"]], positives = fit$rows[["positive"]],
+    negatives = fit$rows[["negative"]], dropped = fit$rows[["dropped"]], predictors = I(predictors)
+  ))
+}
+
+# The learner's arguments, from the flags that were given. A tree has `max_leaves` for --leaves.
+flag_settings <- function(flags) {
+  settings <- Filter(Negate(is.null), flags[c("monotone", "special", "leaves", "rounds")])
+  argument <- function(flag, learner) {
+    intersect(c(flag, paste0("max_", flag)), c("special", names(formals(check_learner(learner)))))
+  }
+  setNames(settings, vapply(names(settings), function(flag) {
+    takers <- Filter(function(learner) length(argument(flag, learner)) > 0, learner_names())
+    if (!flags$ranker %in% takers) {
+      abort_usage("--", flag, " does not apply to --ranker ", flags$ranker, ", only to ",
+                  listed(takers), ".")
+    }
+    argument(flag, flags$ranker)[1]
+  }, ""))
+}
+
+# Settings by column take the file's own names, and special codes take their column's type.
+with_column_settings <- function(settings, rows, table) {
+  for (name in names(Filter(function(setting) !is.null(names(setting)), settings))) {
+    names(settings[[name]]) <- table$names[find_columns(table, names(settings[[name]]))]
+  }
+  if (is.null(settings$special)) return(settings)
+  table[c("file", "dec")] <- list("--special", ".")
+  settings$special <- Map(function(codes, name) {
+    type <- predictor_type(rows[[name]], name)
+    if (type %in% c("category", "ordered")) codes else column_as(codes, name, table, type)
+  }, settings$special, names(settings$special))
+  settings
+}
+
+# The file's own names for the columns in a flag.
+columns_named <- function(text, table) {
+  if (!is.null(text)) table$names[find_columns(table, split_names(text, table$names))]
+}
+
+# A row number predicts the label of a file that is sorted by it, and nothing in any other file.
+without_identifiers <- function(rows, predictors, keep) {
+  suspects <- lapply(as.list(rows)[setdiff(predictors, keep)], list)
+  reasons <- unlist(Map(identifier_reason, suspects, names(suspects)))
+  aside <- names(reasons)[!is.na(reasons)]
+  if (length(aside) > 0) {
+    message("Left out ", listed(paste0(backticked(aside), " (", reasons[aside], ")"), Inf),
+            ". To use such a column, name it in --keep.")
+  }
+  if (length(aside) == length(predictors)) abort("No column is left to learn from.")
+  setdiff(predictors, aside)
+}

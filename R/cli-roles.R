@@ -1,0 +1,68 @@
+# The columns that `auc` and `fit` take as the label, its time, the weights and the counts.
+
+role_flags <- c("label", "time", "weights", "counts")
+
+role_columns <- function(flags) unique(unlist(flags[role_flags], use.names = FALSE))
+
+# With --time, the label says how follow-up ended, and becomes a `Surv`.
+with_roles <- function(rows, flags, table) {
+  for (name in c(flags$time, flags$weights, flags$counts)) {
+    rows[[name]] <- parsed_column(rows[[name]], name, table, "number")
+  }
+  label <- label_column(rows[[flags$label]])
+  if (!is.null(flags$time)) {
+    time <- plain_values(rows[[flags$time]])
+    if (!is_bare_number(time)) {
+      abort("--time must name a column of numbers, such as days of follow-up, but ",
+            backticked(flags$time), " has ", type_nouns[[predictor_type(time, flags$time)]], ".")
+    }
+    label <- new_surv(time, event_status(label, flags, table))
+  }
+  rows[[flags$label]] <- label
+  rows
+}
+
+# One spelling for each class, where only the letter case differs.
+label_column <- function(column) {
+  if (!is.character(column) || is_labelled(column)) return(column)
+  values <- unique(column)
+  folded <- tolower(values)
+  if (!anyDuplicated(folded)) column else values[match(folded, folded)][match(column, values)]
+}
+
+# --positive is text, and the label may be numbers.
+positive_value <- function(positive, label, dec) {
+  is_number <- is.numeric(label) && isTRUE(is_number_text(positive, dec))
+  if (is_number) text_numbers(positive, dec) else positive
+}
+
+# Of two values, the positive class is the event. Of more, 0 is censored and the rest are causes.
+event_status <- function(label, flags, table) {
+  codes <- plain_values(label)
+  values <- sort(unique(codes))
+  if (is.numeric(values) && length(values) > 2 && values[1] == 0) return(factor(codes, values))
+  known <- !is.na(codes)
+  if (identical(tolower(values), tolower(flags$positive %||% 1))) return(ifelse(known, TRUE, NA))
+  rows <- setNames(list(label[known], which(known)), c(flags$label, flags$time))
+  input <- score_input(role_formula(flags, flags$time), rows,
+                       positive = positive_value(flags$positive, label, table$dec))
+  replace(rep(NA, length(label)), known, is_positive(input))
+}
+
+role_formula <- function(flags, columns) {
+  terms <- Reduce(function(sum, name) call("+", sum, name), lapply(columns, as.name))
+  as.formula(call("~", as.name(flags$label), terms), baseenv())
+}
+
+# Calls a function as `label ~ columns`, so that its messages name the file's columns.
+call_on_rows <- function(f, rows, columns, flags, table, ...) {
+  label <- rows[[flags$label]]
+  positive <- if (is.null(flags$time)) {
+    positive_value(flags$positive, label, table$dec)
+  } else if (!is.null(attr(label, "states"))) {
+    flags$positive
+  }
+  arguments <- list(weights = flags$weights, counts = flags$counts, direction = flags$direction,
+                    ..., positive = positive, horizon = flags$horizon, na.rm = flags$na_rm)
+  do.call(f, c(list(role_formula(flags, columns), quote(rows)), Filter(Negate(is.null), arguments)))
+}

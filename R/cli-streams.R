@@ -1,0 +1,38 @@
+# Standard input, gzip and other encodings, as a plain UTF-8 file that fread() can map into memory.
+
+scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
+
+each_block <- function(connection, use) {
+  on.exit(close(connection))
+  while (length(bytes <- readBin(connection, "raw", 2^22)) > 0) use(bytes)
+}
+
+plain_text_file <- function(path, flags, file) {
+  copy <- function(from) {
+    scratch_file(flags, function(path) {
+      to <- file(path, "wb")
+      on.exit(close(to))
+      strictly(each_block(from, function(bytes) writeBin(bytes, to)), "Cannot read ", file)
+    })
+  }
+  if (path == "-" || file.size(path) == 0) {
+    path <- copy(file(if (path == "-") "stdin" else path, "rb", raw = TRUE))
+  }
+  path <- normalizePath(path)
+  if (identical(readBin(path, "raw", 2), as.raw(c(0x1f, 0x8b)))) {
+    # gzfile() is silent about a file cut short. A whole one ends with its last part's size.
+    size <- sum(as.integer(tail(readBin(path, "raw", file.size(path)), 4)) * 256^(0:3))
+    path <- copy(gzfile(path, "rb"))
+    if (size > file.size(path)) abort("Cannot read ", file, ": it ends too soon. Copy it again.")
+  }
+  if (is.null(flags$encoding)) return(path)
+  # The text is decoded as one string, and R has none longer.
+  if (file.size(path) >= .Machine$integer.max) {
+    abort(file, " has over 2 GB of text, which is more than --encoding can decode. Convert it ",
+          "first, as with `iconv -f ", flags$encoding, " -t UTF-8`, and leave out --encoding.")
+  }
+  text <- strictly(iconv(list(readBin(path, "raw", file.size(path))), flags$encoding, "UTF-8"),
+                   "Cannot decode ", file)
+  if (is.na(text)) abort(file, " is not in ", flags$encoding, ". Give another --encoding.")
+  copy(rawConnection(charToRaw(text)))
+}

@@ -1,0 +1,43 @@
+days <- as.Date(c("2023-09-07", "2024-01-31", NA))
+
+test_that("dates that can be read in one way are read", {
+  for (cells in list(c("2023/09/07", "2024/1/31"), c("07.09.2023", "31.01.2024"),
+                     c("9/7/2023", "1/31/2024"), c("7 Sep 2023", "31 JANUARY 2024"),
+                     c("Sep 7, 2023", "Jan 31, 2024"), c("7-Sep-23", "31-Jan-24"))) {
+    expect_identical(read_cells(c(cells, "n/a")), days)
+  }
+})
+
+test_that("dates that can be read in two ways need --date-format", {
+  expect_refusal(read_cells(c("03/04/2024", "05/04/2024")), "format '%d/%m/%Y' or '%m/%d/%Y'")
+  expect_refusal(read_as_cli(text_file(c("a,y", "15-11-24,1"))), "'%d-%m-%y' or '%y-%m-%d'")
+  expect_identical(read_cells("03/04/2024", "--date-format", "%m/%d/%Y"), as.Date("2024-03-04"))
+  expect_identical(read_cells("15-11-24", "--date-format", "%d-%m-%y"), as.Date("2024-11-15"))
+  expect_identical(read_cells("07SEP2023", "--date-format", "%d%b%Y"), days[1])
+  expect_identical(read_cells("2023-09-07", "--date-format", "%m/%d/%Y"), days[1])
+  expect_identical(read_cells("03/04/2024", "--text", "a"), "03/04/2024")
+})
+
+test_that("a format that does not fit is refused, and so is a stray value", {
+  expect_refusal(read_cells("31/01/2024", "--date-format", "%m/%d/%Y"), "not a date")
+  expect_refusal(read_cells("31/01/24", "--date-format", "%d/%m/%Y"), "not a date")
+  expect_refusal(read_cells("31/01/2024", "--date-format", "%d/%m/%y"), "not a date")
+  for (cell in c("2024-02-30", "soon", "2024-01-31 25:00", "31/01/2024", "2024-01-31 9:30 CET")) {
+    expect_refusal(read_cells(c("2024-01-05", "2024-01-06", cell)), "in row 3, which is not a date")
+  }
+})
+
+test_that("times are read with their zones", {
+  cells <- c("2024-01-31 21:30:00", "2024-01-31T21:30Z", "2024-01-31 22:30:00+01",
+             "2024-01-31T16:30:00.0-05:00", "2024-01-31 9:30 PM", "2024-01-31 21:30:00 UTC",
+             "2024-01-31 22:30:00 +0100")
+  expect_identical(read_cells(cells), rep(as.POSIXct("2024-01-31 21:30", "UTC"), length(cells)))
+})
+
+test_that("the century of a short year is told", {
+  expect_message(read_as_cli(text_file(c("a,y", "11/25/55,1"))), "read as 2055-11-25")
+})
+
+test_that("version numbers are not dates", {
+  expect_identical(read_cells(c("1.2.3", "1.10.0", "2.0.1")), c("1.2.3", "1.10.0", "2.0.1"))
+})
