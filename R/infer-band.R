@@ -7,12 +7,12 @@
 #' Each threshold has a likelihood-ratio region for its two rates, and the band is the union of
 #' these regions. It assumes no shape for the curve, stays inside the unit square, and draws no
 #' random numbers. A simultaneous band takes its critical value from the largest of the correlated
-#' statistics at all thresholds. Sampling weights enter through each rate's effective size.
+#' statistics at all thresholds. Sampling weights enter through each rate's effective size, and
+#' clusters and censoring through the design effect along the curve.
 #'
 #' With tied scores the true curve is the broken line through the true corners, or their staircase
-#' for a curve with strict ties. A simultaneous band covers more often than its level says, most of
-#' all in small samples. So does a pointwise band where a class has only a few rows beyond the
-#' threshold.
+#' for a curve with strict ties. A band covers more often than its level says in small samples, and
+#' where a class has only a few rows beyond the threshold.
 #'
 #' @inheritParams roc_hull
 #' @param conf.level A number between 0 and 1.
@@ -21,6 +21,7 @@
 #'   positive rate. By default they run from 0 to 1 in steps of 0.001.
 #' @param tpr Numbers from 0 to 1, in place of `fpr`: the true positive rates at which to give
 #'   limits for the false positive rate.
+#' @param specificity Numbers from 0 to 1, in place of `fpr`, which is 1 less them.
 #' @return A data frame of class `rocrank_band` with `fpr`, the curve's `tpr` there, and its limits
 #'   `conf.low` and `conf.high`; for several curves also `score`. Given `tpr`, the first two columns
 #'   change places, and the limits are those of `fpr`.
@@ -30,15 +31,17 @@
 #' plot(roc_band(curve))
 #'
 #' # The sensitivity at a specificity of 80%
-#' roc_band(curve, simultaneous = FALSE, fpr = 0.2)
+#' roc_band(curve, simultaneous = FALSE, specificity = 0.8)
 #' @export
-roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tpr = NULL, ...) {
+roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tpr = NULL, ...,
+                     specificity = NULL) {
   check_no_dots(...)
   curves <- curves_of(roc)
   conf.level <- check_conf_level(conf.level)
   simultaneous <- check_flag(simultaneous, "simultaneous")
-  axis <- only_given(fpr = fpr, tpr = tpr) %||% "fpr"
-  at <- check_rates(fpr %||% tpr %||% (0:1000 / 1000), axis)
+  only_given(fpr = fpr, tpr = tpr, specificity = specificity)
+  axis <- if (is.null(tpr)) "fpr" else "tpr"
+  at <- check_rates(given_fpr(fpr, specificity) %||% tpr %||% (0:1000 / 1000), axis)
   table <- each_table(curves, function(curve) {
     if (axis == "fpr") return(list2DF(band_at(curve, at, conf.level, simultaneous)))
     curve$tally <- mirror_tally(curve$tally)
@@ -62,14 +65,29 @@ band_at <- function(curve, at, conf.level, simultaneous) {
   }
   tpr <- height_at(rates$fpr, rates$tpr, at, staircase)
   c(list(fpr = at, tpr = tpr), .Call(C_band_limits, c(
-    band_knots(curve$tally, rates, corners, staircase),
+    band_knots(curve$tally, rates, corners, staircase, band_effect(curve$tally, rates, critical)),
     list(staircase = staircase, critical = critical, fpr = at, tpr = tpr)
   )))
 }
 
-# The points to shift, as src/core/infer/band.h takes them. A broken line's corners are cut half a row to
-# each side, as a mid-p value halves the observed outcome.
-band_knots <- function(tally, rates, corners, staircase) {
+# The design effect across the curve, as a function of the share of rows passed. It changes slowly,
+# so a few cuts are enough.
+band_effect <- function(tally, rates, critical) {
+  design <- tally_design(tally)
+  if (is.null(design)) return(function(passed) 1)
+  passed <- (rates$fpr + rates$tpr) / 2
+  cuts <- unique(pmax(findInterval(plogis(-2:2 * 1.2), passed) - 1, 1))
+  around <- c(0, cuts, length(passed) - 1) + 1
+  effects <- vapply(seq_along(cuts), function(k) {
+    chord <- vapply(rates[c("fpr", "tpr")], function(rate) diff(rate[around[k + c(0, 2)]]), 0)
+    contrast_effect(cuts[k], chord, design, 1 - 2 * pnorm(-critical))
+  }, 0)
+  approxfun(c(-1, passed[cuts + 1], 2), effects[c(1, seq_along(cuts), length(cuts))], ties = mean)
+}
+
+# The points to shift, as src/core/infer/band.h takes them. A broken line's corners are cut half a
+# row to each side, as a mid-p value halves the observed outcome.
+band_knots <- function(tally, rates, corners, staircase, effect) {
   places <- corners
   if (!staircase) {
     half_row <- function(blocks) 0.5 / pmax(block_rows(tally, blocks), 1)
@@ -80,9 +98,10 @@ band_knots <- function(tally, rates, corners, staircase) {
   block <- floor(places)
   stretch <- findInterval(places, corners, all.inside = TRUE)
   along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
+  effects <- effect((along(rates$fpr) + along(rates$tpr)) / 2)
   knot <- function(class, rate) {
     parts <- class_split(tally, class, round(places))
-    list(rate = along(rate), size = rate_size(parts$above, parts$below),
+    list(rate = along(rate), size = rate_size(parts$above, parts$below) / effects,
          step = diff(rate[corners + 1])[stretch])
   }
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
@@ -105,15 +124,17 @@ band_corners <- function(rates) {
 # Ornstein-Uhlenbeck process. Its maximum passes c with a chance of about
 # 2 pnorm(-c) + c dnorm(c) sum(step * overshoot(c sqrt(step))). A tie is looked at in its middle
 # too, since the band must hold at both ends of its slope. The corner of a step can stray in
-# any direction, so a staircase is looked at after every row.
+# any direction, so a staircase is looked at after every row. A broken line's envelope bridges
+# excursions of a few rows, which is as if they were not looked at.
 simultaneous_quantile <- function(tally, rates, corners, staircase, conf.level) {
   passed <- (rates$fpr[corners + 1] + rates$tpr[corners + 1]) / 2
-  count <- diff(corners)
-  if (staircase) count <- run_sums(positive_rows(tally) + negative_rows(tally), corners[-1])
+  rows <- run_sums(positive_rows(tally) + negative_rows(tally), corners[-1])
+  count <- if (staircase) rows else diff(corners)
   halved <- count > 1 | block_rows(tally, corners[-1]) > 1
   looks <- sort(c(passed, (passed[-1] - diff(passed) / 2)[halved]))
   spans <- diff(qlogis(looks))
   steps <- spans / rep(pmax(count / 2, 1), 1 + halved)
+  if (!staircase) steps <- pmax(steps, bridged_span(spans / rep(rows / (1 + halved), 1 + halved)))
   seen <- is.finite(spans) & spans > 0
   excess <- function(z) {
     crossings <- z * dnorm(z) * sum(spans[seen] * overshoot(z * sqrt(steps[seen])))
@@ -122,6 +143,11 @@ simultaneous_quantile <- function(tally, rates, corners, staircase, conf.level) 
   least <- max(normal_quantile(conf.level), 1e-6)
   if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-9)$root
 }
+
+# How long an excursion the envelope bridges, where one row takes `step`. The power is that of a
+# Brownian motion against a parabola, as in src/core/infer/band.c. The factor is from simulation,
+# with 30 to 2,000 rows a class and AUCs from 0.5 to 0.95.
+bridged_span <- function(step) 7 * step^(2 / 3)
 
 # The share of a continuous process's crossings that looks at discrete times still see.
 overshoot <- function(x) {

@@ -20,14 +20,17 @@
 summary.rocrank_roc <- function(object, conf.level = 0.95, ...) {
   check_no_dots(...)
   curves <- curves_of(object, "object")
-  tallies <- structure(lapply(curves, `[[`, "tally"), single = attr(curves, "single"))
+  tallies <- tallies_in(curves)
   table <- summarise_scores(tallies, check_conf_level(conf.level))
   strict <- vapply(curves, is_staircase, NA)
   table$auc[strict] <- vapply(tallies[strict], tally_auc, 0, "strict")
   table$gini[strict] <- NA
   expected <- vapply(tallies, function(tally) any(positive_rows(tally) %% 1 > 0), NA)
   table[strict | expected, c("conf.low", "conf.high")] <- NA_real_
-  table
+  if (attr(curves, "single")) return(table)
+  keyed <- c(curve_keys(curves), unclass(table)[-1])
+  table <- list2DF(setNames(keyed, rev(make.unique(rev(names(keyed))))))
+  with_heading(note_dropped(table, dropped_from(curves)), tallies)
 }
 
 #' @export
@@ -66,3 +69,12 @@ confint.rocrank_measures <- function(object, parm, level, ...) {
 
 #' @export
 confint.rocrank_band <- confint.rocrank_measures
+
+#' @export
+confint.rocrank_pr <- function(object, parm, level, ...) {
+  abort("A precision-recall curve has no interval of its own. summary() gives that of its AUC, ",
+        "and operating_point() those of the precision and the recall at a threshold.")
+}
+
+#' @export
+confint.rocrank_prs <- confint.rocrank_pr

@@ -3,18 +3,18 @@
 #' Cuts the ranking into groups of about equal size, from the top. Tied rows stay together, in the
 #' group that holds their middle, so heavy ties give fewer and less even groups.
 #'
-#' @inheritParams rank_tally
+#' @inheritParams empirical_roc
 #' @param groups A whole number: the most groups to make.
-#' @param by `NULL`, or a vector with the segment of each row, looked up in `data` first. Each
-#'   segment is cut on its own. Where one lacks a class, what needs that class is `NA`, with a
-#'   warning.
+#' @param by `NULL`, or the segment of each row: a vector, or several as in `by = list(sex, site)`.
+#'   It is looked up in `data` first. Each segment is cut on its own. Where one lacks a class, what
+#'   needs that class is `NA`, with a warning.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for each `rate`.
 #'   It is that of [operating_point()], and takes the groups' thresholds as fixed.
 #' @return A data frame of class `rocrank_gains`, with a row a group. It prints under its positive
 #'   class and any rows that `na.rm` dropped.
 #' * `group`, `threshold`: its number from the top, and the last score in it.
 #' * `n`, `positives`, `rate`: its rows, its positives, and their ratio. Sampling weights are
-#'   rescaled to add up to the rows.
+#'   rescaled to add up to the rows. At a `horizon` they are estimates, with the censored rows in.
 #' * `lift`: its rate over the rate in all rows.
 #' * `cum_share`, `gain`, `cum_lift`: the shares of all rows and of all positives that lie in this
 #'   group or above it, and the second over the first.
@@ -27,42 +27,48 @@
 #' gains_table(risk, infert$case, groups = 5)
 #' gains_table(risk, infert$case, groups = 2, by = infert$education)
 #' @export
-gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = NULL) {
+gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = NULL,
+                        cluster = NULL) {
   groups <- check_whole(groups, "groups")
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   gains <- function(tally) tally_gains(tally, groups, conf.level)
+  extra <- list(by = deferred(by), cluster = deferred(cluster))
   table <- if (!missing(score) && is_tallied(score)) {
-    check_no_by(by)
-    score_gains(tallies_of(score, label, ...), gains)
+    score_gains(read_curves(score, label, ..., .extra = extra), gains)
   } else {
-    input <- score_input(score, label, ..., .extra = list(by = deferred(by)), .paired = FALSE)
+    input <- curve_input(score, label, ..., .extra = extra)
     whole <- is.null(input$extra[["by"]])
-    if (whole) score_gains(input_tallies(input), gains) else segment_gains(input, gains)
+    if (whole) score_gains(as_curves(input_tallies(input)), gains) else segment_gains(input, gains)
   }
   class(table) <- c("rocrank_gains", class(table))
   table
 }
 
-score_gains <- function(tallies, gains) {
-  curves <- lapply(tallies, function(tally) list(tally = tally))
-  table <- each_table(structure(curves, single = attr(tallies, "single")),
-                      function(curve) gains(curve$tally))
-  with_heading(table, tallies)
+score_gains <- function(curves, gains) {
+  hint_direction(tallies_in(curves))
+  stack_gains(lapply(tallies_in(curves), gains), curves,
+              if (!attr(curves, "single")) curve_keys(curves), dropped_from(curves))
 }
 
 segment_gains <- function(input, gains) {
   segments <- group_tallies(input)
-  lacking <- vapply(segments$tallies, function(tally) {
-    min(sum(tally$positives), sum(tally$negatives)) == 0
-  }, NA)
+  lacking <- vapply(segments$tallies, lacks_class, NA)
   if (any(lacking)) {
     warn("A class is absent from ", listed(segments$places[lacking]), ". What needs it is NA.")
   }
-  table <- stack_tables(setNames(lapply(segments$tallies, gains), seq_along(lacking)), "segment")
-  keys <- take(segments$keys, as.integer(table$segment))
-  table$segment <- keys$group
-  table$score <- keys$score
-  with_heading(note_dropped(table, segments$dropped), segments$tallies[1])
+  hint_direction(segments$tallies[!lacking], key_label(labelled_keys(segments$keys))[!lacking])
+  stack_gains(lapply(segments$tallies, gains), list(list(tally = segments$tallies[[1]])),
+              labelled_keys(segments$keys), segments$dropped)
+}
+
+# The table has a `group` of its own, so that of `by` is called `segment`.
+stack_gains <- function(tables, curves, keys, dropped) {
+  table <- tables[[1]]
+  if (!is.null(keys)) {
+    names(keys)[seq_along(keys) %in% match("group", names(keys))] <- "segment"
+    table <- stack_tables(tables, keys[order(names(keys) == "score")])
+  }
+  with_heading(note_dropped(table, dropped), tallies_in(curves))
 }
 
 # The last block of each group.
@@ -77,7 +83,7 @@ tally_gains <- function(tally, groups, conf.level) {
   if (!is.null(conf.level)) check_sampled(tally)
   tally <- pool_blocks(tally, group_ends(tally, groups))
   size <- tally$positives + tally$negatives
-  rate <- rate_among(class_weights(tally, "positive"), class_weights(tally, "negative"), conf.level)
+  rate <- block_rates(tally, conf.level)
   rates <- lapply(tally_rates(tally), `[`, -1)
   share <- cumsum(size) / sum(size)
   columns <- c(

@@ -14,11 +14,14 @@ rate_size <- function(events, others) {
   ifelse(total > 0, total / (heft(events) * (1 - rate) + heft(others) * rate), 0)
 }
 
-# The rate events / (events + others), and its limits if there is a `conf.level`.
-rate_among <- function(events, others, conf.level = NULL) {
+# The rate events / (events + others), and its limits if there is a `conf.level`. `effect` is the
+# design effect.
+rate_among <- function(events, others, conf.level = NULL, effect = 1, interval = "adjusted") {
   total <- events$weight + others$weight
   rate <- ifelse(total > 0, events$weight / total, NA_real_)
-  limits <- if (!is.null(conf.level)) rate_interval(rate, rate_size(events, others), conf.level)
+  limits <- if (!is.null(conf.level)) {
+    rate_interval(rate, rate_size(events, others) / effect, conf.level, interval)
+  }
   c(list(estimate = rate), limits)
 }
 
@@ -37,14 +40,20 @@ class_split <- function(tally, class, cuts) {
   list(above = lapply(sums, `[[`, "above"), below = lapply(sums, `[[`, "below"))
 }
 
+rate_intervals <- c("adjusted", "wilson", "clopper-pearson")
+
 # Wilson's interval for each `rate` among `size` rows, as `conf.low` and `conf.high`. The size may
-# be an effective one. With no rows the limits are NA. The continuity correction is half the usual
-# one: without it coverage dips far below the level, and the whole of it is needlessly wide.
-rate_interval <- function(rate, size, conf.level = 0.95) {
+# be an effective one. With no rows the limits are NA. "adjusted" has half the usual continuity
+# correction: without it coverage dips far below the level, and the whole of it is needlessly wide.
+rate_interval <- function(rate, size, conf.level = 0.95, interval = "adjusted") {
   z <- normal_quantile(conf.level)
   lower <- function(rate) {
-    events <- pmax.int(rate * size - 0.25, 0)
-    limit <- events^2 / size / (events + z^2 / 2 + z * sqrt(events * (1 - events / size) + z^2 / 4))
+    events <- pmax.int(rate * size - if (interval == "adjusted") 0.25 else 0, 0)
+    limit <- if (interval == "clopper-pearson") {
+      qbeta((1 - conf.level) / 2, events, size - events + 1)
+    } else {
+      events^2 / size / (events + z^2 / 2 + z * sqrt(events * (1 - events / size) + z^2 / 4))
+    }
     replace(limit, is.na(limit), NA)
   }
   list(conf.low = lower(rate), conf.high = 1 - lower(1 - rate))
@@ -62,4 +71,12 @@ rate_ratio <- function(a, b) {
     ifelse(top > 0, top / (product + sqrt(pmax(product^2 - top * bottom, 0))), 0)
   }
   c(ratio, list(conf.low = lower(a, b), conf.high = 1 / lower(b, a)))
+}
+
+# For an interval that needs to see how a class is spread.
+warn_few_rows <- function(tally, purpose, least = 5) {
+  if (min(class_sums(tally)$effective) < least - 1e-9) {
+    warn("A class has fewer than ", least, " effective rows, too few ", purpose, ". The intervals ",
+         "may be too narrow.")
+  }
 }

@@ -1,13 +1,13 @@
-# What the functions of a curve share: reading one or several, and stacking their tables.
+# What the functions of a curve share: reading one or several, their rates and their blocks.
 
-# A named list of curves, each cut down to its checked `tally`, `ties` and `name`. The attribute
-# `single` says whether the user expects one result or one a curve.
+# A named list of curves, each cut down to its checked `tally`, `ties`, `name` and `keys`. The
+# attribute `single` says whether the user expects one result or one a curve.
 curves_of <- function(x, argument = "roc") {
   read <- function(curve, name, argument) {
     tally <- tally_of(curve, argument)
     name <- name %||% check_string(curve[["name"]] %||% "score", paste0(argument, "$name"))
-    structure(list(tally = tally, ties = check_auc_ties(curve[["ties"]] %||% "half"), name = name),
-              class = "rocrank_roc")
+    structure(list(tally = tally, ties = check_auc_ties(curve[["ties"]] %||% "half"), name = name,
+                   keys = keys_of(curve, name)), class = "rocrank_roc")
   }
   single <- missing(x) || !is_tally_list(x)
   curves <- if (single) {
@@ -20,33 +20,6 @@ curves_of <- function(x, argument = "roc") {
 }
 
 is_staircase <- function(curve) curve$ties == "strict"
-
-dropped_from <- function(curves) {
-  vapply(curves, function(curve) curve$tally$dropped, 0, USE.NAMES = !attr(curves, "single"))
-}
-
-# `make(curve)` for one curve. For several, their tables stacked, with the column `score` last.
-each_table <- function(curves, make) {
-  tables <- lapply(curves, make)
-  table <- if (attr(curves, "single")) tables[[1]] else stack_tables(tables, "score")
-  note_dropped(table, dropped_from(curves))
-}
-
-stack_tables <- function(tables, key) {
-  columns <- sapply(names(tables[[1]]), simplify = FALSE, function(name) {
-    stack_values(lapply(unname(tables), `[[`, name))
-  })
-  columns[[key]] <- rep(names(tables), vapply(tables, nrow, 0L))
-  list2DF(columns)
-}
-
-# Thresholds of different types can share a column only as text.
-stack_values <- function(parts) {
-  if (length(unique(lapply(parts, attributes))) > 1) return(unlist(lapply(parts, score_text)))
-  values <- unlist(lapply(parts, unclass))
-  attributes(values) <- attributes(parts[[1]])
-  values
-}
 
 score_text <- function(score) {
   if (inherits(score, "integer64")) need_package("bit64", "Writing integer64 scores as text")
@@ -81,6 +54,11 @@ check_rates <- function(x, name) {
   pmin(pmax(as.double(x), 0), 1)
 }
 
+# The false positive rates that the user gave as `fpr` or as `specificity`, or NULL.
+given_fpr <- function(fpr, specificity) {
+  if (is.null(specificity)) fpr else 1 - check_rates(specificity, "specificity")
+}
+
 # The name of the one argument that is not NULL, or NULL.
 only_given <- function(...) {
   given <- names(Filter(Negate(is.null), list(...)))
@@ -89,11 +67,17 @@ only_given <- function(...) {
 }
 
 # The classes swapped and the ranking reversed, which turns (fpr, tpr) into (1 - tpr, 1 - fpr).
-# Only the weights are kept.
+# The scores are not kept.
 mirror_tally <- function(tally) {
   weighted <- tally$weighted
   if (!is.null(weighted)) weighted <- setNames(lapply(weighted[c(2, 1, 4, 3)], rev), weighted_parts)
-  list(positives = rev(tally$negatives), negatives = rev(tally$positives), weighted = weighted)
+  sample <- tally[["sample"]]
+  if (!is.null(sample)) {
+    sample$bits <- pack_bits(!is_positive(sample))
+    sample$place <- length(tally$positives) + 1L - sample$place
+  }
+  list(positives = rev(tally$negatives), negatives = rev(tally$positives), weighted = weighted,
+       sample = sample)
 }
 
 # The sums `above` and `below` each of some rising cuts, and `between` it and the one before.
@@ -110,11 +94,20 @@ pool_blocks <- function(tally, ends) {
   tally$positives <- run_sums(tally$positives, ends)
   tally$negatives <- run_sums(tally$negatives, ends)
   if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, run_sums, ends)
+  if (!is.null(tally[["sample"]])) {
+    tally$sample$place <- rep(seq_along(ends), diff(c(0, ends)))[tally$sample$place]
+  }
   tally
 }
 
-# What turns weights into rows: it makes all of them add up to the number of rows.
+# What turns weights into rows: it makes all of them add up to the number of rows. Censoring weights
+# are left in, since they stand for the rows that were censored.
 rows_per_weight <- function(tally) {
+  sample <- tally[["sample"]]
+  if (!is.null(sample$censoring)) {
+    sampling <- case_weights(sample) / sample$censoring$weight[sample$extra$subject]
+    return(sum(sample$counts %||% sample$rows) / sum(sampling))
+  }
   sum(positive_rows(tally), negative_rows(tally)) / sum(tally$positives, tally$negatives)
 }
 

@@ -5,11 +5,11 @@
 #' rise in recall times the precision there. Tied rows enter together, and nothing is interpolated.
 #' Unlike the ROC curve, this one moves with the share of positives.
 #'
-#' @inheritParams rank_tally
+#' @inheritParams empirical_roc
 #' @return A list of class `rocrank_pr` with `recall`, `precision`, `average_precision`, the score's
-#'   `name` and the [rank_tally()] in `tally`; or for several columns a named list of them, of class
-#'   `rocrank_prs`. `as.data.frame()` gives a row a threshold: `threshold`, `recall`, `precision`,
-#'   and the counts `tp` and `fp`.
+#'   `name` and the [rank_tally()] in `tally`; or for several columns or groups a named list of
+#'   them, of class `rocrank_prs`. `as.data.frame()` gives a row a threshold: `threshold`, `recall`,
+#'   `precision`, and the counts `tp` and `fp`.
 #' @seealso [plot.rocrank_pr()]
 #' @examples
 #' curve <- empirical_pr(case ~ spontaneous, infert)
@@ -17,8 +17,11 @@
 #' as.data.frame(curve)
 #' plot(curve)
 #' @export
-empirical_pr <- function(score, label, ...) {
-  each_result(tallies_of(score, label, ...), new_pr, "rocrank_prs")
+empirical_pr <- function(score, label, ..., by = NULL, cluster = NULL) {
+  extra <- list(by = deferred(by), cluster = deferred(cluster))
+  each_result(read_curves(score, label, ..., .extra = extra), function(curve, name) {
+    with_keys(new_pr(curve$tally, name), curve)
+  }, "rocrank_prs")
 }
 
 new_pr <- function(tally, name) {

@@ -6,19 +6,29 @@
 #' @inheritParams rank_tally
 #' @param ties A string: `"half"` joins the points by a broken line, and `"strict"` by a staircase,
 #'   whose area counts a tied pair as 0.
+#' @param by `NULL`, or the group of each row: a vector, or several as in `by = list(sex, site)`.
+#'   It is looked up in `data` first. Each group gets its own result, and one that lacks a class is
+#'   left out, with a warning. Tables name the groups in `group`.
+#' @param cluster `NULL`, or a vector with the subject of each row, where subjects have several
+#'   rows. It is looked up in `data` first. It changes no estimate, and every interval allows for
+#'   it. For that the result keeps a few numbers a row, as it does with censored times.
 #' @return A list of class `rocrank_roc` with `fpr`, `tpr`, `auc`, `ties`, the score's `name` and
-#'   the [rank_tally()] in `tally`; or for several columns a named list of them, of class
-#'   `rocrank_rocs`. `as.data.frame()` gives a row a point: `threshold`, `fpr`, `tpr`, and the
-#'   counts `tp` and `fp`. The corner (0, 0) has the threshold `NA`.
+#'   the [rank_tally()] in `tally`; or for several columns or groups a named list of them, of class
+#'   `rocrank_rocs`. `as.data.frame()` gives a row a point: `threshold`, `fpr`, `tpr`, the counts
+#'   `tp` and `fp`, and `specificity`. The corner (0, 0) has the threshold `NA`.
 #' @examples
 #' curve <- empirical_roc(case ~ spontaneous, infert)
 #' curve
 #' as.data.frame(curve)
+#' empirical_roc(case ~ spontaneous, infert, by = education, cluster = stratum)
 #' @export
-empirical_roc <- function(score, label, ties = c("half", "strict"), ...) {
+empirical_roc <- function(score, label, ties = c("half", "strict"), ..., by = NULL,
+                          cluster = NULL) {
   ties <- check_auc_ties(ties)
-  each_result(tallies_of(score, label, ...), function(tally, name) new_roc(tally, name, ties),
-              "rocrank_rocs")
+  extra <- list(by = deferred(by), cluster = deferred(cluster))
+  each_result(read_curves(score, label, ..., .extra = extra), function(curve, name) {
+    with_keys(new_roc(curve$tally, name, ties), curve)
+  }, "rocrank_rocs")
 }
 
 # `fpr` and `tpr` from the corner (0, 0) on: one more than the tally has scores.
@@ -42,8 +52,10 @@ tally_thresholds <- function(tally) {
 #' @export
 as.data.frame.rocrank_roc <- function(x, ...) {
   tally <- tally_of(x, "x")
-  list2DF(c(list(threshold = tally_thresholds(tally)), tally_rates(tally),
-            list(tp = c(0, cumsum(tally$positives)), fp = c(0, cumsum(tally$negatives)))))
+  rates <- tally_rates(tally)
+  list2DF(c(list(threshold = tally_thresholds(tally)), rates,
+            list(tp = c(0, cumsum(tally$positives)), fp = c(0, cumsum(tally$negatives)),
+                 specificity = 1 - rates$fpr)))
 }
 
 #' @export
@@ -63,17 +75,16 @@ print.rocrank_roc <- function(x, ...) {
 
 #' @export
 print.rocrank_rocs <- function(x, ...) {
-  tallies <- tallies_of(x)
+  curves <- curves_of(x, "x")
   cat(counted(length(x), "ROC curve"), "; the positive class is ",
-      tallies[[1]]$classes[["positive"]], "\n", sep = "")
-  each <- function(f) vapply(tallies, f, 0)
-  table <- data.frame(
-    score = names(tallies), auc = round(vapply(x, function(curve) curve$auc, 0), 4),
-    positives = each(function(tally) sum(positive_rows(tally))),
-    negatives = each(function(tally) sum(negative_rows(tally))),
-    dropped = each(function(tally) tally$dropped)
-  )
-  if (all(table$dropped == 0)) table$dropped <- NULL
-  print(table, row.names = FALSE)
+      curves[[1]]$tally$classes[["positive"]], "\n", sep = "")
+  keys <- curve_keys(curves)
+  rows <- unname(vapply(curves, function(curve) class_sums(curve$tally)$rows, c(0, 0)))
+  areas <- vapply(curves, function(curve) tally_auc(curve$tally, curve$ties), 0)
+  print(list2DF(c(keys[intersect(c("score", "group"), names(keys))], list(
+    auc = round(unname(areas), 4), positives = rows[1, ], negatives = rows[2, ]
+  ))), row.names = FALSE)
+  dropped <- note_dropped(data.frame(), dropped_from(curves))
+  writeLines(as.character(attr(with_heading(dropped, list()), "heading")))
   invisible(x)
 }

@@ -4,13 +4,13 @@ asah_roc <- function(column, ...) {
 }
 
 # `measure(curve)` must not depend on how the same information is given.
-expect_same_in_all_forms <- function(measure, drop = "threshold") {
+expect_same_in_all_forms <- function(measure) {
   set.seed(11)
   rows <- binormal_sample(20, 30, digits = 1)
   rank <- match(rows$score, sort(unique(rows$score)))
   of <- function(score, label = rows$label, ...) {
     result <- measure(empirical_roc(score, label, ...))
-    if (is.data.frame(result)) result[setdiff(names(result), drop)] else result
+    if (is.data.frame(result)) result[!startsWith(names(result), "threshold")] else result
   }
   plain <- of(rows$score)
   forms <- list(rank, exp(rows$score), factor(rank, ordered = TRUE), .Date(rank),

@@ -56,7 +56,7 @@ test_that("bands cover the true curve", {
   expect_gt(mean(covered[3, ]), 0.8)
 })
 
-test_that("the critical value is that of the largest standardised gap between the classes", {
+test_that("the critical value of a staircase is that of the largest standardised gap", {
   set.seed(1)
   rows <- 1:399
   largest <- replicate(2000, {
@@ -64,7 +64,7 @@ test_that("the critical value is that of the largest standardised gap between th
     max(abs(cumsum(steps - mean(steps))[rows]) / sqrt(rows * (400 - rows) / 400))
   })
   curve <- empirical_roc(1:400, rep(0:1, 200))
-  critical <- simultaneous_quantile(curve$tally, curve, 0:400, FALSE, 0.95)
+  critical <- simultaneous_quantile(curve$tally, curve, 0:400, TRUE, 0.95)
   expect_lt(abs(mean(largest > critical) - 0.045), 0.015)
 })
 
@@ -74,7 +74,11 @@ test_that("bands do not depend on the form of the input", {
 
 test_that("extreme levels and counts give finite bands, and bad arguments are refused", {
   huge <- as_rank_tally(1:3, c(1, 2e15, 1e15), c(2e15, 1e15, 1))
-  for (level in c(1e-9, 0.5, 1 - 1e-15)) expect_true(all(is.finite(unlist(roc_band(huge, level)))))
+  for (level in c(1e-9, 0.5, 1 - 1e-15)) {
+    band <- roc_band(huge, level)
+    expect_true(all(band$conf.low <= band$tpr & band$tpr <= band$conf.high))
+    expect_lt(median(band$conf.high - band$conf.low), 1e-5)
+  }
   expect_refusal(roc_band(huge, 1), "conf.level")
   expect_refusal(roc_band(huge, simultaneous = NA), "simultaneous")
   expect_refusal(roc_band(huge, fpr = 2), "fpr")

@@ -39,7 +39,8 @@ test_that("each segment is cut on its own, and one that lacks a class is NA", {
                  class = "rocrank_warning")
   expect_equal(is.na(gains$gain), gains$segment == 3)
   expect_equal(drawn_text(plot(gains))[1:2], c("4", "5"))
-  expect_warning(gains <- gains_table(c(NA, 1, 2), c(1, 0, 1), by = c("a", "b", "b"), na.rm = TRUE))
+  expect_warning(gains <- gains_table(c(NA, 1, 2), c(1, 0, 1), by = c("a", "b", "b"), na.rm = TRUE),
+                 "absent")
   expect_equal(list(gains$segment, attr(gains, "dropped")), list(c("b", "b"), 1))
   expect_refusal(gains_table(rank_tally(am ~ mpg, mtcars), by = cyl), "no rows")
 })

@@ -3,7 +3,7 @@ test_that("points have the published values", {
   expect_named(youden[1:5], c("threshold", "fpr", "tpr", "ppv", "npv"))
   expect_equal(unname(unlist(youden)),
                c(0.22, 14 / 72, 26 / 41, 26 / 40, 58 / 73, 26, 14, 15, 58, 26 / 41 * 72 / 14,
-                 15 / 41 * 72 / 58))
+                 15 / 41 * 72 / 58, 58 / 72))
   for (fpr in c(0.1, 1 - 0.9)) {
     expect_equal(unlist(operating_point(asah_roc("wfns"), fpr = fpr)[1:3]),
                  c(threshold = 5, fpr = 4 / 72, tpr = 18 / 41))
@@ -114,4 +114,34 @@ test_that("bad arguments are refused", {
   expect_refusal(operating_point(curve, cost = 0), "cost")
   curve$tally$positives <- NULL
   expect_refusal(operating_point(curve), "damaged")
+})
+
+test_that("a specificity stands for its false positive rate", {
+  curve <- empirical_roc(am ~ mpg, mtcars)
+  point <- operating_point(curve, specificity = c(0.9, 0.75), conf.level = 0.9)
+  expect_equal(point, operating_point(curve, fpr = c(0.1, 0.25), conf.level = 0.9))
+  expect_equal(c(point$specificity, point$specificity.low), 1 - c(point$fpr, point$fpr.high))
+  expect_equal(roc_band(curve, specificity = 0.8), roc_band(curve, fpr = 0.2))
+  expect_equal(partial_auc(curve, specificity = 0.8), partial_auc(curve, fpr = 0.2))
+  expect_equal(partial_auc(curve, specificity = c(0.6, 0.9)), partial_auc(curve, c(0.1, 0.4)))
+  expect_refusal(operating_point(curve, fpr = 0.1, specificity = 0.9), "only one")
+  expect_refusal(operating_point(curve, specificity = 90), "`specificity`")
+})
+
+test_that("Wilson's and Clopper and Pearson's intervals are those of R", {
+  limits <- function(interval) {
+    point <- operating_point(empirical_roc(am ~ mpg, mtcars), threshold = 20, conf.level = 0.9,
+                             interval = interval)
+    c(point$tpr.low, point$tpr.high)
+  }
+  expect_equal(limits("wilson"), c(prop.test(10, 13, conf.level = 0.9, correct = FALSE)$conf.int))
+  expect_equal(limits("clopper"), c(binom.test(10, 13, conf.level = 0.9)$conf.int))
+  expect_equal(rate_interval(c(0, 1, NaN), c(10, 10, 0), 0.9, "clopper-pearson"),
+               list(conf.low = c(0, 0.05^0.1, NA), conf.high = c(1 - 0.05^0.1, 1, NA)))
+})
+
+test_that("a score that runs the wrong way gets a hint where the result is of no use", {
+  curve <- empirical_roc(am ~ wt, mtcars)
+  for (f in list(operating_point, roc_hull, gains_table)) expect_message(f(curve), "direction")
+  expect_silent(operating_point(empirical_roc(am ~ wt, mtcars, direction = "lower")))
 })

@@ -1,14 +1,14 @@
 /* A narrow region holds few rows, so the area's law is skewed and its standard error is itself
  * noisy. The limits therefore move the rows' weights, not the estimate: each block's weight is
  * tilted by exp(its influence on the area), as far as z standard errors, and the area is measured
- * again. The direction is taken half way along, as in the midpoint rule. Half a row of each class
- * is first added at the end where it most favours the limit, which allows for scores that the
+ * again. The direction is taken half way along, as in the midpoint rule. A third of a row of each
+ * class is first added at the end where it most favours the limit, which allows for scores that the
  * sample has not shown and gives a perfect curve an interval. */
 #include "tally/partial.h"
 
 #include <math.h>
 
-static const double pseudo_observation = 0.5;
+static const double pseudo_observation = 1.0 / 3;
 
 static double clamp(double x, double least, double most) {
   return x < least ? least : x > most ? most : x;

@@ -18,7 +18,9 @@
 #' @export
 roc_hull <- function(roc, ...) {
   check_no_dots(...)
-  each_result(curves_of(roc), function(curve, name) {
-    new_roc(pool_blocks(curve$tally, hull_ends(curve$tally)), name)
+  curves <- curves_of(roc)
+  hint_direction(tallies_in(curves))
+  each_result(curves, function(curve, name) {
+    with_keys(new_roc(pool_blocks(curve$tally, hull_ends(curve$tally)), name), curve)
   }, "rocrank_rocs")
 }

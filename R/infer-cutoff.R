@@ -1,0 +1,109 @@
+# What the choice of a threshold adds to its uncertainty. A choice is a list of `cuts`, a matrix
+# with the strictest and the most lenient plausible cut in each row; and the optimism of each
+# point's `tpr` and `fpr`.
+
+# Choosing on half of the rows and judging on the rest overstates a rate by twice the half's excess.
+# Optimism falls as n^(-2/3) (Kim and Pollard 1990), which carries that over to all the rows.
+optimism_factor <- 2 / 2^(2 / 3)
+
+most_candidates <- 1000
+
+# For the `cuts` at which lines of these slopes touch the curve.
+best_choice <- function(tally, cuts, slopes, conf.level) {
+  warn_few_rows(tally, "to allow for the choice of a threshold")
+  found <- Map(half_sample_choice, list(tally), cuts, slopes, conf.level)
+  list(cuts = do.call(rbind, lapply(found, `[[`, "cuts")),
+       tpr = optimism_factor * estimate_values(found, "tpr"),
+       fpr = optimism_factor * estimate_values(found, "fpr"))
+}
+
+half_sample_choice <- function(tally, cut, slope, conf.level) {
+  factors <- c(reward = 1 / (1 + slope), penalty = 1 / (1 + 1 / slope))
+  ends <- candidate_cuts(tally, cut, factors)
+  pooled <- pool_blocks(tally, ends)
+  parts <- class_parts(pooled)
+  replicates <- if (length(parts$positive$place) + length(parts$negative$place) > 1e5) 200 else 500
+  found <- .Call(C_choice_optimism, c(parts, factors, list(
+    tally = pooled, chosen = findInterval(cut, ends), replicates = replicates
+  )))
+  drawn <- c(0, ends)[found$cuts + 1]
+  limits <- quantile(drawn, (1 + c(-1, 1) * conf.level) / 2, names = FALSE, type = 1)
+  replace(found, "cuts", list(to_next_rows(tally, range(limits, cut))))
+}
+
+# A best cut always falls at a row of the rarer class, though the truth may lie anywhere up to its
+# next one. Tied scores are grades, with nothing between them.
+to_next_rows <- function(tally, cuts) {
+  effective <- class_sums(tally)$effective
+  positives <- which(tally$positives > 0)
+  negatives <- which(tally$negatives > 0)
+  if (is_untied(tally, cuts[2] + 1)) cuts[2] <- min(positives[positives > cuts[2]],
+                                                    length(tally$score))
+  if (effective[2] < effective[1] && is_untied(tally, cuts[1])) {
+    cuts[1] <- max(negatives[negatives <= cuts[1]], 0)
+  }
+  cuts
+}
+
+# On a long curve, a grid over the cuts that are within 8 standard errors of the best.
+candidate_cuts <- function(tally, cut, factors) {
+  blocks <- length(tally$score)
+  if (blocks <= most_candidates) return(seq_len(blocks))
+  rates <- tally_rates(tally)
+  gain <- (factors[[1]] * rates$tpr - factors[[2]] * rates$fpr)[-1]
+  near <- which(gain >= max(gain) - 4 * sqrt(sum(factors^2 / class_sums(tally)$effective)))
+  grid <- near[round(seq(1, length(near), length.out = most_candidates))]
+  sort(setdiff(c(grid, cut, blocks), 0))
+}
+
+# As src/core/infer/optimism.h takes them: each row of a cluster, or else each block of a class.
+class_parts <- function(tally) {
+  design <- tally_design(tally)
+  if (!is.null(design$cluster)) {
+    weights <- case_weights(design) %||% rep(1, design$rows)
+    rows <- list(place = as.integer(design$place), squares = weights^2, rows = rep(1, design$rows),
+                 unit = match(design$cluster, unique(design$cluster[order(design$place)])))
+    return(list(positive = take(rows, design$class == 1), negative = take(rows, design$class == 2)))
+  }
+  blocks <- function(class, rows, sign) {
+    place <- which(rows > 0)
+    list(place = place, unit = sign * place, squares = class_weights(tally, class)$squares[place],
+         rows = rows[place])
+  }
+  list(positive = blocks("positive", positive_rows(tally), 1L),
+       negative = blocks("negative", negative_rows(tally), -1L))
+}
+
+# A threshold that holds a rate is a quantile of one class, and has Woodruff's (1952) interval: the
+# cuts at the limits of that rate. `size` is the effective sample size behind it.
+quantile_choice <- function(tally, cuts, axis, rate, size, conf.level) {
+  rates <- tally_rates(tally)[[axis]]
+  reach <- normal_quantile(conf.level) * sqrt(rate * (1 - rate) / size) + 0.5 / size
+  strict <- findInterval(rate - reach, rates, left.open = TRUE)
+  lenient <- pmin(findInterval(rate + reach, rates), length(tally$score))
+  # The threshold is a positive's own score, so half of that row was found only by the choice.
+  list(cuts = cbind(pmin(strict, cuts), pmax(lenient + is_untied(tally, lenient + 1), cuts)),
+       tpr = 0.5 * is_untied(tally, cuts) / class_sums(tally)$effective[1], fpr = 0)
+}
+
+is_untied <- function(tally, blocks) block_rows(tally, replace(blocks, blocks < 1, NA)) %in% 1
+
+# The limits of a choice's threshold, in the score's own type.
+threshold_limits <- function(tally, choice) {
+  limits <- lapply(2:1, function(side) take(tally_thresholds(tally), choice$cuts[, side] + 1))
+  setNames(if (tally$direction == "lower") rev(limits) else limits,
+           c("threshold.low", "threshold.high"))
+}
+
+# The cells of the table of a chosen point, as they would be on new rows.
+corrected_cells <- function(cells, choice) {
+  move <- function(pair, optimism) {
+    total <- pair[[1]]$weight + pair[[2]]$weight
+    typical <- (pair[[1]]$squares + pair[[2]]$squares) / total
+    moved <- clamped(optimism * total, -pair[[2]]$weight, pair[[1]]$weight)
+    Map(function(cell, more) {
+      list(weight = cell$weight + more, squares = pmax(cell$squares + more * typical, 0))
+    }, pair, list(-moved, moved))
+  }
+  c(move(cells[c("tp", "fn")], choice$tpr), move(cells[c("fp", "tn")], choice$fpr))[names(cells)]
+}
