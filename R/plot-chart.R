@@ -1,27 +1,43 @@
 # A chart describes a plot of curves, which base graphics or ggplot2 then draws. It is a list of
 #   axes     xlab and ylab, and any xlim and ylim
-#   guide    x and y of the line of chance
+#   guide    NULL, or x and y of the line of chance
+#   references   NULL, or a named list of further lines, which are grey and in the legend
 #   place    those that the legend may take by default, the best first
 #   note     NULL, or words above the legend
 #   series   a named list with an element a curve: x, which never falls; y; the `type` of line; a
-#            `label` for the legend; `areas`, a list of polygons; and `marks` with x, y and text.
-#            A polygon has its curve's colour, unless its attribute `grey` is TRUE.
+#            `label` for the legend, and any `figures` in that; `areas`, a list of polygons; and
+#            `marks` with x, y and text. A polygon has its curve's colour, unless its attribute
+#            `grey` is TRUE, and may have an `opacity`.
 
 draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRUE, labels = NULL) {
-  styles <- curve_styles(length(chart$series), col, lty, lwd)
   place <- check_legend(legend, chart$place)
-  labels <- chart_labels(chart, labels)
-  if (identical(labels, "")) place <- NULL
+  chart <- styled_chart(chart, labels, col, lty, lwd)
+  if (identical(chart$labels, "")) place <- NULL
   square_frame(chart$axes, ...)
-  draw_guide(chart$guide$x, chart$guide$y)
-  draw_series(chart$series, styles)
-  with_context(draw_legend(place, labels, styles, chart$note, chart_points(chart)),
+  if (!is.null(chart$guide)) draw_guide(chart$guide$x, chart$guide$y)
+  draw_series(chart$series, chart$styles)
+  with_context(draw_legend(place, chart$labels, chart$styles, chart$note, chart_points(chart)),
                "Cannot draw the legend")
+}
+
+# The chart with its references among the series, and the `labels` and `styles` of them all.
+styled_chart <- function(chart, labels, col, lty, lwd = 2) {
+  chart$labels <- c(chart_labels(chart, labels), names(chart$references))
+  chart$styles <- curve_styles(length(chart$series), col, lty, lwd)
+  count <- length(chart$references)
+  if (count == 0) return(chart)
+  grey <- list(col = rep(guide_colour, count), lty = seq_len(count), lwd = rep(1, count))
+  chart$styles$lty <- line_types(chart$styles$lty)
+  chart$styles <- Map(c, chart$styles, replace(grey, "lty", list(line_types(grey$lty))))
+  chart$series <- c(chart$series, lapply(chart$references, c, type = "l"))
+  names(chart$series) <- make.unique(names(chart$series))
+  chart
 }
 
 # Points at even distances along every line, in the units of par("usr").
 chart_points <- function(chart) {
-  paths <- lapply(c(lapply(chart$series, series_path), list(chart$guide)), function(path) {
+  paths <- Filter(length, c(lapply(chart$series, series_path), list(chart$guide)))
+  paths <- lapply(paths, function(path) {
     along <- cumsum(c(0, abs(diff(path$x)) + abs(diff(path$y))))
     if (max(along) == 0) return(path)
     lapply(path, function(values) approx(along, values, n = 500, ties = "ordered")$y)
@@ -33,7 +49,7 @@ chart_points <- function(chart) {
 }
 
 area_fill <- function(area, colour) {
-  fill_colour(if (isTRUE(attr(area, "grey"))) "grey40" else colour)
+  fill_colour(if (isTRUE(attr(area, "grey"))) "grey40" else colour, attr(area, "opacity") %||% 0.2)
 }
 
 # Added curves skip the first colour, which the plot has used.
@@ -51,13 +67,21 @@ chart_labels <- function(chart, labels) {
     abort("`labels` must be ", counted(length(chart$series), "string"), ", one a curve, not ",
           describe(labels), ".")
   }
-  labels
+  if (inherits(labels, "AsIs")) return(unclass(labels))
+  with_figures <- Map(function(label, figures) {
+    if (is.null(figures)) return(label)
+    if (is.character(label)) series_label(label, figures) else bquote(.(label) ~ (.(figures)))
+  }, as.list(labels), lapply(chart$series, `[[`, "figures"))
+  unname(if (is.expression(labels)) as.expression(with_figures) else unlist(with_figures))
 }
 
 # A name and its figures. A score that came as a bare vector has no name worth showing.
 series_label <- function(name, figures) {
-  if (name == "score") figures else paste0(name, " (", figures, ")")
+  if (!name %in% c("score", "")) return(paste0(name, " (", figures, ")"))
+  paste0(toupper(substr(figures, 1, 1)), substring(figures, 2))
 }
+
+named_series <- function(name, figures) list(label = series_label(name, figures), figures = figures)
 
 # Areas go first and marks last, so that no curve's shading hides another curve.
 draw_series <- function(series, styles, ...) {
@@ -108,9 +132,9 @@ check_columns <- function(table, name, columns, maker) {
 }
 
 # The rows of each curve in a stacked table, in order along `column`.
-table_series <- function(table, column, make) {
-  keys <- unclass(table)[intersect(c("score", "segment"), names(table))]
-  key <- if (length(keys) == 0) rep("score", nrow(table)) else do.call(paste, c(keys, sep = ", "))
+table_series <- function(table, column, make, keys = c("score", "group")) {
+  keys <- intersect(keys, names(table))
+  key <- if (length(keys) == 0) rep("score", nrow(table)) else key_label(table, keys)
   rows <- split(seq_along(key), factor(key, unique(key)))
   Map(function(rows, name) {
     c(make(take(unclass(table), rows[order(table[[column]][rows])])),

@@ -31,7 +31,7 @@ gains_chart <- function(x, type) {
   if (is.data.frame(x) && is.double(x[["gain"]])) x <- x[!is.na(x$gain), , drop = FALSE]
   check_columns(x, "x", c("cum_share", "gain", "cum_lift"), "gains_table()")
   origin <- if (!lift) 0
-  series <- table_series(x, "cum_share", function(table) {
+  series <- table_series(x, "cum_share", keys = c("score", "segment"), function(table) {
     points <- list(x = table$cum_share, y = if (lift) table$cum_lift else table$gain)
     list(x = c(origin, points$x), y = c(origin, points$y), type = "l",
          marks = if (length(points$x) <= 20) c(points, list(text = character(length(points$x)))))

@@ -36,8 +36,8 @@ pr_chart <- function(x) {
   areas <- vapply(curves, function(curve) tally_average_precision(curve$tally), 0)
   series <- Map(function(curve, area) {
     precision <- tally_precision(curve$tally)
-    list(x = tally_rates(curve$tally)$tpr, y = c(precision[1], precision), type = "S",
-         label = series_label(curve$name, sprintf("AP %.3f", area)))
+    c(list(x = tally_rates(curve$tally)$tpr, y = c(precision[1], precision), type = "S"),
+      named_series(curve$name, sprintf("AP %.3f", area)))
   }, curves, areas)
   chance <- positive_share(curves[[1]]$tally)
   list(axes = list(xlab = "Recall (sensitivity)", ylab = "Precision (positive predictive value)"),

@@ -18,9 +18,13 @@
 #'   thresholds, or a data frame from [operating_point()].
 #' @section Style:
 #' * `col`, `lty`, `lwd`: vectors with the colour, line type and width of each curve. The default
-#'   colours are Okabe and Ito's, which colour-blind readers can tell apart.
+#'   colours are Okabe and Ito's, which colour-blind readers can tell apart. Curves of one colour
+#'   differ in their line type, so `col = 1` is fit for black and white.
 #' * `legend`, for `plot()`: its place, as a string such as `"bottomright"`, or `FALSE` for none.
-#' * `labels`, for `plot()`: strings, the legend's text for each curve.
+#' * `labels`, for `plot()`: strings or expressions, the name of each curve in the legend. Its
+#'   figures, such as the AUC, follow; wrap the names in `I()` to leave those out.
+#'
+#' A figure under 4.5 inches, such as a journal's column, gets narrow margins unless `mar` was set.
 #' @return `x`, invisibly.
 #' @seealso [rocrank-tidy] for ggplot2.
 #' @examples
@@ -89,8 +93,8 @@ roc_chart <- function(x, band, interval, conf.level, shade_fpr, shade_tpr, mark)
     line <- list(x = rates$fpr, y = rates$tpr, type = if (is_staircase(curve)) "s" else "l")
     areas <- list(if (!is.null(band)) curve_band(curve, conf.level, band == "simultaneous"),
                   if (!is.null(region)) structure(region_polygon(line, region), grey = both))
-    c(line, list(label = roc_label(curve, region, if (interval) conf.level),
-                 areas = Filter(length, areas), marks = roc_marks(curve, mark, names(curves))))
+    c(line, named_series(curve$name, roc_figures(curve, region, if (interval) conf.level)),
+      list(areas = Filter(length, areas), marks = roc_marks(curve, mark, names(curves))))
   })
   unit_chart(series, if (!is.null(band)) {
     paste0(if (both) "Grey: partial area. Colour: " else "Shaded: ", 100 * conf.level, "% ", band,
@@ -103,14 +107,14 @@ check_band <- function(band) {
   if (isTRUE(band)) "simultaneous" else check_choice(band, c("simultaneous", "pointwise"), "band")
 }
 
-roc_label <- function(curve, region, conf.level) {
+roc_figures <- function(curve, region, conf.level) {
   figures <- sprintf("AUC %.3f", tally_auc(curve$tally, curve$ties))
   if (!is.null(conf.level) && !is_staircase(curve)) {
     limits <- tally_auc_interval(check_sampled(curve$tally), conf.level)
     figures <- sprintf("%s, %s%% CI %.3f to %.3f", figures, 100 * conf.level, limits[2], limits[3])
   }
   if (!is.null(region)) figures <- sprintf("%s, partial %.3g", figures, area_within(curve, region))
-  series_label(curve$name, figures)
+  figures
 }
 
 # The rates reach far toward 0, for a zoomed or logarithmic axis.
@@ -146,7 +150,8 @@ roc_marks <- function(curve, mark, names) {
   check_columns(mark, "mark", c("fpr", "tpr"), "operating_point()")
   text <- threshold_text(mark[["threshold"]] %||% rep(NA, nrow(mark)))
   # Points that name no curve go with the first.
-  owner <- mark[["score"]] %||% rep(names[1], nrow(mark))
+  owner <- key_label(mark)
+  if (length(owner) == 0) owner <- rep(names[1], nrow(mark))
   if (!any(owner %in% names)) {
     abort("`mark` has points of ", listed(backticked(unique(owner))), " only, which are not drawn.")
   }

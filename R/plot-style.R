@@ -32,7 +32,29 @@ open_frame <- function(defaults, ...) {
 square_frame <- function(defaults, ...) {
   old <- par(pty = "s")
   on.exit(par(old))
+  if (prod(par("mfrow")) > 1) {
+    # Only then is the size of the next panel known.
+    with_context(plot.new(), "Cannot draw the plot")
+    par(new = TRUE)
+    on.exit(par(new = FALSE), add = TRUE)
+  }
+  if (min(par("fin")) < 4.5 && isTRUE(all.equal(par("mar"), c(5.1, 4.1, 4.1, 2.1)))) {
+    par(plt = compact_region(titled = "main" %in% c(names(defaults), ...names()),
+                             subtitled = "sub" %in% ...names()))
+    defaults <- modifyList(list(mgp = c(1.9, 0.5, 0), tcl = -0.3, cex.axis = 0.75, cex.lab = 0.85),
+                           defaults)
+  }
   open_frame(modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), defaults), ...)
+}
+
+# R's margins leave a fifth of a journal's column to the plot. This is the largest square inside
+# narrow ones. Unlike `mar`, a region lapses when `pty` is put back, and lines() still finds it.
+compact_region <- function(titled, subtitled) {
+  margins <- c(3 + subtitled, 3, if (titled) 3.2 else 0.5, 0.5) * par("mai")[1] / par("mar")[1]
+  room <- par("fin") - margins[2:1] - margins[4:3]
+  side <- max(min(room), 0.1)
+  corner <- margins[2:1] + (room - side) / 2
+  c(rbind(corner, corner + side)) / rep(par("fin"), each = 2)
 }
 
 roc_axes <- list(xlab = "False positive rate (1 - specificity)",
@@ -49,10 +71,9 @@ draw_guide <- function(x, y) {
   lines(x[1] + along * diff(x), y[1] + along * diff(y), col = guide_colour, lty = "dashed")
 }
 
-# One colour, line type and width a curve. Line types change when the colours start to repeat.
+# One colour, line type and width a curve. Curves of one colour differ in their line type.
 curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
-  styles <- list(col = col %||% plot_colours(n), lty = lty %||% ((seq_len(n) - 1) %/% 7 + 1),
-                 lwd = lwd)
+  styles <- list(col = col %||% plot_colours(n), lty = lty %||% 1, lwd = lwd)
   for (name in names(styles)) {
     known <- is.numeric(styles[[name]]) || (is.character(styles[[name]]) && name != "lwd")
     if (!known || length(styles[[name]]) == 0) {
@@ -60,7 +81,15 @@ curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
             ".")
     }
   }
-  lapply(styles, rep_len, n)
+  styles <- lapply(styles, rep_len, n)
+  if (is.null(lty)) styles$lty <- ave(seq_len(n), paste(styles$col), FUN = seq_along)
+  styles
+}
+
+# By name, so that they can share a vector with any others.
+line_types <- function(lty) {
+  names <- c("solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
+  if (is.numeric(lty)) ifelse(lty == 0, "blank", names[(lty - 1) %% 6 + 1]) else lty
 }
 
 legend_places <- c("bottomright", "bottom", "bottomleft", "left", "topleft", "top", "topright",
@@ -72,17 +101,24 @@ check_legend <- function(legend, default) {
   if (isTRUE(legend)) default else check_choice(legend, legend_places, "legend")
 }
 
-# The text shrinks until the legend fits inside the frame. Of several places, it takes the first
-# that covers the fewest of the points to `avoid`.
+# Long labels are folded before their figures, and the text shrinks until the legend fits inside
+# the frame. Of several places, it takes the first that covers the fewest of the points to `avoid`.
 draw_legend <- function(place, labels, styles, title = NULL, avoid = NULL) {
   if (is.null(place)) return(invisible())
   draw <- function(place, cex, plot) {
     legend(place, legend = labels, col = styles$col, lty = styles$lty, lwd = styles$lwd, bty = "n",
-           inset = 0.02, seg.len = 1.5, title = title, cex = cex, plot = plot)
+           inset = 0.01, seg.len = if (length(unique(styles$lty)) > 1) 2.4 else 1.5,
+           x.intersp = 0.6, title = title, cex = cex, plot = plot)
   }
-  box <- draw(place[1], 0.9, FALSE)$rect
-  share <- abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
-  cex <- 0.9 * min(1, c(0.8, 0.6) / share)
+  cex <- if (min(par("pin")) < 3) 0.7 else 0.9
+  shares <- function() {
+    box <- draw(place[1], cex, FALSE)$rect
+    abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
+  }
+  if (is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) {
+    labels <- sub(" (\\([^(]*\\))$", "\n\\1", labels)
+  }
+  cex <- cex * min(1, c(0.9, 0.6) / shares())
   covered <- function(place) {
     box <- draw(place, cex, FALSE)$rect
     inside <- function(share) share > 0 & share < 1

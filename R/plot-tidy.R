@@ -2,12 +2,13 @@
 #'
 #' Where ggplot2 is installed, `autoplot()` gives what `plot()` draws, as a plot that can be themed
 #' and added to. Where generics is installed (broom loads it), `tidy()` gives any curve, tally or
-#' table as a plain data frame, and the cells of an [auc_deficit()].
+#' table as a plain data frame, the cells of an [auc_deficit()], and a calibration's measures.
 #'
-#' @param object A result of [empirical_roc()], [empirical_pr()], [roc_band()] or [gains_table()].
+#' @param object A result of [empirical_roc()], [empirical_pr()], [roc_band()], [gains_table()],
+#'   [empirical_calibration()] or [net_benefit()].
 #' @param x A curve, a tally, a band, a table of measures, or a result of [auc_deficit()].
-#' @param labels `NULL`, or strings: the legend's text for each curve.
-#' @param ... `autoplot()` takes nothing more, and `tidy()` ignores it.
+#' @param labels `NULL`, or strings: the name of each curve in the legend.
+#' @param ... For `autoplot()`, `col` and `lty` as in [plot.rocrank_roc()]. `tidy()` ignores it.
 #' @inheritParams plot.rocrank_roc
 #' @inheritParams plot.rocrank_gains
 #' @return `autoplot()` gives a `ggplot`, and `tidy()` a data frame.
@@ -45,6 +46,21 @@ autoplot.rocrank_band <- function(object, ..., labels = NULL) {
 #' @exportS3Method ggplot2::autoplot
 autoplot.rocrank_gains <- function(object, type = c("gains", "lift"), ..., labels = NULL) {
   gg_chart(gains_chart(object, type), labels, ...)
+}
+
+#' @rdname rocrank-tidy
+#' @exportS3Method ggplot2::autoplot
+autoplot.rocrank_calibration <- function(object, ..., band = NULL, labels = NULL) {
+  gg_chart(calibration_chart(object, band), labels, ...)
+}
+
+#' @exportS3Method ggplot2::autoplot
+autoplot.rocrank_calibrations <- autoplot.rocrank_calibration
+
+#' @rdname rocrank-tidy
+#' @exportS3Method ggplot2::autoplot
+autoplot.rocrank_net_benefit <- function(object, ..., labels = NULL) {
+  gg_chart(benefit_chart(object), labels, ...)
 }
 
 #' @rdname rocrank-tidy

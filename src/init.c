@@ -14,6 +14,7 @@ binding bind_boost_fit;
 binding bind_boost_scores;
 binding bind_bootstrap_tally;
 binding bind_bootstrap_units;
+binding bind_choice_optimism;
 binding bind_code_table;
 binding bind_concordance;
 binding bind_crossed_cell_aucs;
@@ -70,6 +71,7 @@ static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, reques
 static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
 static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
 static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
+static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_optimism, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
@@ -127,6 +129,7 @@ static const R_CallMethodDef routines[] = {
   {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},
   {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
   {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
+  {"choice_optimism", (DL_FUNC)(void (*)(void))call_choice_optimism, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},

@@ -25,7 +25,10 @@ test_that("the legend names each curve with its AUC", {
   expect_equal(drawn_text(plot(c(a = curves[[1]], curves[[2]]))),
                c("a (AUC 0.830)", "drat (AUC 0.903)"))
   expect_match(drawn_text(plot(curves[[1]], interval = TRUE)), "95% CI 0.6.* to 0.9")
-  expect_equal(drawn_text(plot(curves, labels = c("x", "y"))), c("x", "y"))
+  expect_equal(drawn_text(plot(curves, labels = c("x", ""))), c("x (AUC 0.830)", "AUC 0.903"))
+  expect_equal(drawn_text(plot(curves, labels = I(c("x", "y")))), c("x", "y"))
+  expect_equal(drawn_text(plot(curves[[1]], labels = expression(a^2)))[[1]],
+               quote(a^2 ~ ("AUC 0.830")))
   expect_equal(drawn_text(plot(curves[[1]]$tally)), "AUC 0.830")
   expect_null(drawn_text(plot(curves, legend = FALSE)))
 })
