@@ -72,7 +72,7 @@ read_columns <- function(table, wanted = table$names, as_text = NULL) {
 
 # The other columns are read only if some row lacks all of these.
 empty_rows <- function(table, columns) {
-  if (!all(vapply(columns, anyNA, NA))) return(integer())
+  for (column in rev(columns)) if (!anyNA(column)) return(integer())
   rows <- Reduce(function(rows, column) rows[is.na(column[rows])], columns, seq_along(columns[[1]]))
   if (length(rows) == 0) return(rows)
   is_blank <- function(cells) is.na(cells) | trim_spaces(as.character(cells)) == ""

@@ -122,3 +122,11 @@ test_that("a term means the same however new rows hold its variable", {
   rare <- data.frame(y = 0:1, g = rep(c("a", "b"), c(19, 1)))
   expect_refusal(predictor_input(y ~ as.numeric(factor(g)), rare), "depends on the other rows")
 })
+
+test_that("a name in no valid encoding is printed and found again", {
+  rows <- setNames(data.frame(rep(1:2, 50), 0:1), c(rawToChar(as.raw(c(97, 233))), "y"))
+  for (fit in list(ranker_tree(y ~ ., rows), ranker_tree(rows[1], rows$y))) {
+    expect_output(print(fit), "2 leaves")
+    expect_equal(empirical_auc(predict(fit, rows), rows$y), 1)
+  }
+})
