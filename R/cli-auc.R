@@ -7,13 +7,10 @@ run_auc <- function(flags) {
   rows <- read_columns(table, unique(c(scores, role_columns(flags), by, flags$cluster)))
   rows[scores] <- Map(parsed_column, rows[scores], scores, list(table), list(c("number", "date")))
   rows <- with_roles(rows, flags, table)
-  measure <- function(f, rows, ...) call_on_rows(f, rows, scores, flags, table, ...)
-  input <- measure(grouped_input, rows, by = by, cluster = flags$cluster)
+  measure <- function(f, ...) call_on_rows(f, rows, scores, flags, table, ...)
+  input <- measure(grouped_input, by = by, cluster = flags$cluster)
   summary <- with_every_column(summarise_input(input, 0.95), scores)
-  if (!is.null(flags$plot)) {
-    write_plot(flags$plot, if (is.null(by)) measure(empirical_roc, rows) else
-      group_curves(rows, by, measure))
-  }
+  if (!is.null(flags$plot)) write_plot(flags$plot, measure(empirical_roc, by = by))
   positive <- input$classes[["positive"]]
   if (flags$json) return(show_json(cbind(summary, positive)))
   show_lines(c(paste0("Positive class: ", flags$label, " = ", positive), summary_lines(summary)))
@@ -36,16 +33,4 @@ summary_lines <- function(summary) {
   summary[measures] <- lapply(summary[measures], sprintf, fmt = "%.4f")
   if (all(summary$dropped == 0)) summary$dropped <- NULL
   table_lines(lapply(summary, category_text))
-}
-
-# One curve for each score in each group that has both classes.
-group_curves <- function(rows, by, measure) {
-  groups <- split(rows, lapply(rows[by], plain_values, labels = TRUE), drop = TRUE, sep = ", ")
-  curves <- unlist(recursive = FALSE, lapply(names(groups), function(group) {
-    curves <- tryCatch(curves_of(measure(empirical_roc, groups[[group]])),
-                       rocrank_one_class = function(problem) list())
-    setNames(curves, if (length(curves) == 1) group else sprintf("%s, %s", names(curves), group))
-  }))
-  if (length(curves) == 0) abort("No group has both classes, so there is no curve to plot.")
-  structure(curves, class = "rocrank_rocs")
 }

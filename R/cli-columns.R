@@ -15,6 +15,7 @@ typed_values <- function(values, dec) {
 tidy_column <- function(column, as_text, table) {
   marks <- na.omit(if (is.numeric(column)) text_numbers(table$na, table$dec))
   if (length(marks) > 0) column[unclass(column) %in% marks] <- NA
+  if (inherits(column, "IDate")) column <- .Date(as.double(column))
   if (is_labelled(column)) return(if (as_text) labelled_factor(column) else column)
   if (as_text && !is.factor(column)) column <- category_text(column)
   if (!is.character(column) || isTRUE(table$typed)) return(column)
@@ -33,10 +34,11 @@ many_values <- 20
 
 # What most of the values look like. A few such as 1, 2 and 3+ are categories.
 apparent_type <- function(values, table, place) {
+  odd <- values[!is_number_text(values, table$dec)]
+  values <- head(values, 1000)
   if (mean(is_day_text(values, table$date_format)) >= 0.5) return("date")
   bare <- sub("(\\h?%|\\h\\pL{1,3})$", "", values, perl = TRUE)
   like <- !is.na(plain_digits(bare, ".")) | !is.na(plain_digits(bare, ","))
-  odd <- values[!is_number_text(values, table$dec)]
   if (length(odd) == 0 || mean(like & !is_code_text(values)) < 0.5) return("category")
   amounts <- any(grepl("\\d[.,'\\h]\\d|\\p{Sc}|\u2212", values, perl = TRUE))
   gaps <- all(grepl("(?i)^([?.*-]+|none|missing|#.*)$", odd, perl = TRUE))
@@ -70,7 +72,7 @@ parsed_column <- function(column, name, table, types = c("category", "number", "
   values <- setdiff(values, marks)
   parsed <- typed_values(values, table$dec)
   if (is.character(parsed) || (types[1] == "date" && is.numeric(parsed))) {
-    type <- if (length(types) > 1) apparent_type(head(values, 1000), table, place)
+    type <- if (length(types) > 1) apparent_type(values, table, place)
     type <- c(intersect(type, types), types)[1]
     if (type == "category") return(column)
     parsed <- (if (type == "date") parse_dates else parse_numbers)(values, table, place)

@@ -17,15 +17,23 @@ is_day_text <- function(text, given) {
 
 # The closing mark stops strptime() from passing over text that is left.
 text_seconds <- function(text, format) {
-  values <- unique(text)
-  times <- suppressWarnings(strptime(paste0(values, "|"), paste0(format, "|"), "UTC"))
-  as.double(as.POSIXct(times))[match(text, values)]
+  as.double(as.POSIXct(suppressWarnings(strptime(paste0(text, "|"), paste0(format, "|"), "UTC"))))
+}
+
+clock_seconds <- function(text) {
+  text <- sub(" ?(Z|UTC|GMT)$", "", replace(text, text == "", "0:00"), perl = TRUE)
+  text <- sub("([-+]\\d\\d)$", "\\100", sub("([-+]\\d\\d):", "\\1", text, perl = TRUE), perl = TRUE)
+  seconds <- rep(NA_real_, length(text))
+  for (format in paste("%F", clock_formats)) {
+    seconds[is.na(seconds)] <- text_seconds(paste("1970-01-01", text[is.na(seconds)]), format)
+  }
+  seconds
 }
 
 # The format that reads the most days. Two that read them all must agree.
 parse_days <- function(text, given, place) {
   dashed <- function(text) gsub("[-/., ]+", "-", text)
-  days <- dashed(sub(date_pattern, "\\1", text, perl = TRUE))
+  days <- dashed(text)
   long <- grepl("\\d{4}", days)
   formats <- if (any(long)) day_formats else short_day_formats
   if (!is.null(given)) formats <- c(dashed(sub("[T ]%[HIRT].*", "", given)), day_formats[1:4])
@@ -48,16 +56,16 @@ parse_days <- function(text, given, place) {
 # Dates, or times if any has a clock, with NA for what is neither.
 parse_dates <- function(text, table, place) {
   given <- table$date_format
-  clock <- sub(date_pattern, "\\2", text, perl = TRUE)
   fits <- !is.null(given) && all(grepl("\\d{4}", text) == grepl("%[YF]", given))
   seconds <- if (fits) text_seconds(text, given) else NA
   timed <- !anyNA(seconds) && grepl("%[HIRT]", given)
   if (anyNA(seconds)) {
+    day <- sub(date_pattern, "\\1", text, perl = TRUE)
+    clock <- sub(date_pattern, "\\2", text, perl = TRUE)
     timed <- any(clock != "" & clock != text)
-    clock <- sub(" ?(Z|UTC|GMT)$", "", sub("^$", "0:00", clock))
-    clock <- sub("([-+]\\d\\d)$", "\\100", sub("([-+]\\d\\d):", "\\1", clock))
-    clocks <- lapply(paste("%F", clock_formats), text_seconds, text = paste("1970-01-01", clock))
-    seconds <- parse_days(text, given, place) + do.call(pmin, c(clocks, na.rm = TRUE))
+    days <- parse_days(unique(day), given, function(value) place(text[match(value, day)]))
+    clocks <- clock_seconds(unique(clock))
+    seconds <- days[match(day, unique(day))] + clocks[match(clock, unique(clock))]
   }
   if (timed) .POSIXct(seconds, "UTC") else .Date(seconds / 86400)
 }

@@ -115,7 +115,8 @@ delimited_columns <- function(text, at, as_text, na) {
     na.strings = c("", grep("(?i)^(|[01tfyn]|true|false)$", na, invert = TRUE, value = TRUE)),
     keepLeadingZeros = TRUE, integer64 = "character"
   )
-  dated <- at[vapply(columns[seq_along(at)], is.object, NA)]
+  is_ancient <- function(x) is.object(x) && any(as.Date(x) < "1000-01-01", na.rm = TRUE)
+  dated <- at[vapply(columns[seq_along(at)], is_ancient, NA)]
   if (length(dated) > 0) return(delimited_columns(text, at, c(as_text, dated), na))
   # A quote that opens in the last column and never closes takes the rest of the file, in silence.
   last <- unlist(lapply(columns[read == text$width], tail, 1))

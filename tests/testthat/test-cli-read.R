@@ -97,6 +97,7 @@ test_that("numbers with a stray value do not become categories", {
   with_value <- function(value, others = 1:30) text_file(c("a,b", paste0(c(others, value), ",x")))
   expect_refusal(read_as_cli(with_value("?", 1:3)), "`a` .* \"\\?\" in row 4.*--na '\\?,NA'")
   expect_refusal(read_as_cli(with_value("12 kg")), "\"12 kg\" in row 31.*--text 'a'")
+  expect_refusal(read_as_cli(with_value("x", 1:2000)), "\"x\" in row 2,001")
   expect_identical(read_as_cli(with_value("?", 1:3), "--na", "?,NA")$a, c(1:3, NA))
   expect_equal(read_as_cli(with_value("-999.0", 1:2), "--na=-999")$a, c(1, 2, NA))
   expect_message(frame <- read_as_cli(with_value("3+", 1:2)), "read as categories")
