@@ -58,15 +58,17 @@ with_shares <- function(one, share, design) {
     share <- pmin.int(c(cluster_sums(share, design)), 1)
     copies <- NULL
   }
-  sum_of_squares <- function(x) c(crossprod(for_copies(x, copies)))
-  effective <- sum_of_squares(share)^2 / sum_of_squares(share^2)
+  squares <- share * share
+  effective <- sum(if (is.null(copies)) squares else copies * squares)^2 /
+    c(crossprod(for_copies(squares, copies)))
   kept <- min(1, effective / one$effective)
   for (part in intersect(c("effective", "independent", "effective_clusters"), names(one))) {
     one[[part]] <- kept * one[[part]]
   }
-  one$reach <- one$effective * max(share)
+  greatest <- max(share)
+  one$reach <- one$effective * greatest
   # A unit that is in every pair has no influence, whatever its score.
-  if (max(share) > 1 - 1e-9) one$variance <- NA_real_
+  if (greatest > 1 - 1e-9) one$variance <- NA_real_
   one
 }
 

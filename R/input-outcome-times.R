@@ -97,6 +97,9 @@ format_time <- function(time) {
 
 # Refuses a horizon, or the end of follow-up, with no event by then.
 check_some_event <- function(input, horizon) {
+  # The first rows nearly always settle it.
+  first <- lapply(input$outcome, head, 1000)
+  if (any(first$status == 1L & first$time <= horizon)) return(invisible())
   times <- input$outcome$time[input$outcome$status == 1L]
   if (length(times) == 0) {
     abort("`", input$label_name, "` has no ",

@@ -45,17 +45,17 @@ uno_pairs <- function(set, input, competing) {
 # copy of each row, its `influence` and its `share` of the pairs.
 concordance_sums <- function(input, pairs, by_row = FALSE) {
   if (input$rows == 0) return(list(estimate = NA_real_, comparable = 0))
-  count <- function(detail, centre = NULL) {
+  count <- function(detail, overall = NULL) {
     each <- lapply(pairs$sets, function(set) {
       .Call(C_concordance, c(set, list(
         score = input$x, lower = xor(input$direction == "lower", pairs$rising), detail = detail,
-        centre = centre, threads = input$threads
+        overall = overall, threads = input$threads
       )))
     })
     # The first set has the leading row's censoring weight twice, and the second each row's once.
-    if (detail == "roles") each[[1]]$censoring <- 2 * each[[1]]$leading_excess
+    if (detail == "roles") each[[1]]$censoring <- 2 * each[[1]]$leading_influence
     if (length(each) == 1) return(each[[1]])
-    if (detail == "roles") each[[2]]$censoring <- each[[2]]$excess
+    if (detail == "roles") each[[2]]$censoring <- each[[2]]$influence
     Map(`+`, each[[1]], each[[2]])
   }
   detail <- if (!by_row) "totals" else if (is.null(pairs$censoring)) "rows" else "roles"
@@ -65,13 +65,12 @@ concordance_sums <- function(input, pairs, by_row = FALSE) {
   # Weights summed in two orders leave a trace where every pair is concordant.
   if (!is.null(pairs$sets[[1]]$leading) && found$estimate > 1 - 1e-13) found$estimate <- 1
   if (!by_row) return(found)
-  if (length(pairs$sets) > 1) sums <- count(detail, found$estimate)
-  total <- found$comparable * (input$counts %||% 1)
-  found$influence <- sums$excess / total
-  found$share <- sums$pairs / total
+  if (length(pairs$sets) > 1) sums <- count(detail, c(sums$concordant, sums$comparable))
+  each_copy <- function(x) if (is.null(input$counts)) x else x / input$counts
+  found[c("influence", "share")] <- lapply(sums[c("influence", "share")], each_copy)
   if (!is.null(pairs$censoring)) {
     found$influence <- found$influence +
-      censoring_influence(pairs$censoring, seq_len(input$rows), sums$censoring / total)
+      censoring_influence(pairs$censoring, seq_len(input$rows), each_copy(sums$censoring))
   }
   found
 }

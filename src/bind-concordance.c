@@ -1,9 +1,7 @@
-#include <math.h>
-
 #include "binding.h"
 #include "concordance/concordance.h"
 
-enum { CONCORDANT, COMPARABLE, EXCESS, PAIRS, LEADING_EXCESS };
+enum { CONCORDANT, COMPARABLE, INFLUENCE, SHARE, LEADING_INFLUENCE };
 
 /* How much is wanted of each row: nothing, its sums, or also those of the pairs that it leads. */
 enum detail { TOTALS, ROWS, ROLES };
@@ -26,23 +24,24 @@ SEXP bind_concordance(struct job *job, SEXP request) {
     input.blocks = size_max(input.blocks, (size_t)input.block[row]);
   const struct pair_weights weights = {field_doubles_or_null(request, "leading", size),
                                        field_doubles_or_null(request, "trailing", size)};
-  const double centre = field_length(request, "centre") > 0 ? field_number(request, "centre") : NAN;
+  const double *given = field_doubles_or_null(request, "overall", 2);
+  const struct pair_sums *overall = given == NULL ? NULL : &(struct pair_sums){given[0], given[1]};
   const enum detail detail = (enum detail)field_choice(request, "detail", details);
 
   const struct timeline line = timeline_of(job, &input);
   if (line.rows == NULL)
     fail_field("score");
   SEXP result = PROTECT(new_result(
-      (const char *[]){"concordant", "comparable", "excess", "pairs", "leading_excess", ""}));
-  struct row_pairs out = {.excess = NULL};
+      (const char *[]){"concordant", "comparable", "influence", "share", "leading_influence", ""}));
+  struct row_pairs out = {.influence = NULL};
   if (detail != TOTALS) {
-    out.excess = add_doubles(result, EXCESS, size);
-    out.comparable = add_doubles(result, PAIRS, size);
+    out.influence = add_doubles(result, INFLUENCE, size);
+    out.share = add_doubles(result, SHARE, size);
   }
   if (detail == ROLES)
-    out.leading_excess = add_doubles(result, LEADING_EXCESS, size);
+    out.leading_influence = add_doubles(result, LEADING_INFLUENCE, size);
   const struct pair_sums total =
-      count_concordance(job, &line, input.blocks, weights, centre, detail == TOTALS ? NULL : &out);
+      count_concordance(job, &line, input.blocks, weights, overall, detail == TOTALS ? NULL : &out);
   *add_doubles(result, CONCORDANT, 1) = total.concordant;
   *add_doubles(result, COMPARABLE, 1) = total.comparable;
   UNPROTECT(1);

@@ -1,7 +1,5 @@
 #include "concordance/concordance.h"
 
-#include <math.h>
-
 #include "base/parallel.h"
 #include "concordance/rank-tree.h"
 
@@ -16,7 +14,9 @@ struct sweep {
   size_t blocks;
   struct pair_weights weights;
   union rank_node *nodes;
-  struct pair_sums *pairs;
+  struct pair_sums *pairs; /* those that each row leads */
+  struct pair_sums overall;
+  struct row_pairs out;
 };
 
 ALWAYS_INLINE double weight_at(const double *weights, size_t k, bool counted) {
@@ -49,24 +49,31 @@ ALWAYS_INLINE void sweep_leading(const struct sweep sweep, size_t block, bool co
   }
 }
 
-/* From the first row on, with the ranks upside down. Adds to `pairs`. */
+/* From the first row on, with the ranks upside down. Fills `out`. */
 ALWAYS_INLINE void sweep_trailing(const struct sweep sweep, size_t block, bool counted) {
   const struct timed_row *rows = sweep.line.rows;
   const size_t from = sweep.line.starts[block], to = sweep.line.starts[block + 1];
   const size_t top = (size_t)sweep.line.ranks[block] - 1;
+  const double scale = 1 / sweep.overall.comparable;
+  const double concordance = sweep.overall.concordant / sweep.overall.comparable;
   struct rank_tree tree = rank_tree_empty(sweep.nodes, sweep.line.ranks[block], counted);
   for (size_t k = from, waiting = from; k < to; k++) {
     if (k % ROWS_A_POLL == 0)
       job_poll(sweep.job);
-    if (k + ROWS_AHEAD < to)
+    if (k + ROWS_AHEAD < to) {
       rank_tree_prefetch(&tree, top - rows[k + ROWS_AHEAD].rank, counted);
+      __builtin_prefetch(sweep.out.influence + rows[k + ROWS_AHEAD].row, 1);
+      __builtin_prefetch(sweep.out.share + rows[k + ROWS_AHEAD].row, 1);
+    }
     for (; sweep.line.kinds[k] != TIED_EVENT && waiting < k; waiting++)
       rank_tree_add(&tree, top - rows[waiting].rank, sweep.line.kinds[waiting] != CENSORED,
                     weight_at(sweep.weights.leading, waiting, counted), counted);
     const struct pair_sums pairs = pairs_with(
         &tree, top - rows[k].rank, weight_at(sweep.weights.trailing, k, counted), counted);
-    sweep.pairs[k].concordant += pairs.concordant;
-    sweep.pairs[k].comparable += pairs.comparable;
+    const double comparable = sweep.pairs[k].comparable + pairs.comparable;
+    const double concordant = sweep.pairs[k].concordant + pairs.concordant;
+    sweep.out.influence[rows[k].row] = (concordant - concordance * comparable) * scale;
+    sweep.out.share[rows[k].row] = comparable * scale;
   }
 }
 
@@ -104,22 +111,16 @@ static const double *in_time_order(struct job *job, const double *weights,
   return ordered;
 }
 
-static void store_pairs(const struct sweep *sweep, size_t size, double centre, double *excess,
-                        double *comparable) {
-  for (size_t k = 0; k < size; k++) {
-    if (k % ROWS_A_POLL == 0)
-      job_poll(sweep->job);
-    const size_t row = sweep->line.rows[k].row;
-    const size_t ahead = sweep->line.rows[size_min(k + ROWS_AHEAD, size - 1)].row;
-    __builtin_prefetch(excess + ahead, 1);
-    __builtin_prefetch(comparable + ahead, 1);
-    excess[row] = sweep->pairs[k].concordant - centre * sweep->pairs[k].comparable;
-    comparable[row] = sweep->pairs[k].comparable;
-  }
+static void store_leading(const struct sweep *sweep, size_t size) {
+  const struct pair_sums *pairs = sweep->pairs, overall = sweep->overall;
+  const double concordance = overall.concordant / overall.comparable;
+  for (size_t k = 0; k < size; k++)
+    sweep->out.leading_influence[sweep->line.rows[k].row] =
+        (pairs[k].concordant - concordance * pairs[k].comparable) / overall.comparable;
 }
 
 struct pair_sums count_concordance(struct job *job, const struct timeline *line, size_t blocks,
-                                   struct pair_weights weights, double centre,
+                                   struct pair_weights weights, const struct pair_sums *overall,
                                    const struct row_pairs *out) {
   const size_t size = line->starts[blocks];
   size_t most_ranks = 0;
@@ -143,11 +144,10 @@ struct pair_sums count_concordance(struct job *job, const struct timeline *line,
   if (out == NULL)
     return total;
 
-  if (isnan(centre))
-    centre = total.concordant / total.comparable;
-  if (out->leading_excess != NULL)
-    store_pairs(&sweep, size, centre, out->leading_excess, out->comparable);
+  sweep.overall = overall == NULL ? total : *overall;
+  sweep.out = *out;
+  if (out->leading_influence != NULL)
+    store_leading(&sweep, size);
   sweep_blocks_task(job)(&sweep, TRAILING, 0);
-  store_pairs(&sweep, size, centre, out->excess, out->comparable);
   return total;
 }

@@ -15,16 +15,16 @@ struct pair_weights {
   const double *leading, *trailing;
 };
 
-/* A number a row, over all its pairs. `excess` is concordant - centre * comparable: over the
- * comparable total, and with the concordance as the centre, that is the row's influence value. */
+/* A number a row, over all its pairs. Its `share` is its comparable pairs over the total, and its
+ * `influence` is its concordant pairs over that total, less the concordance times its share. */
 struct row_pairs {
-  double *excess, *comparable;
-  double *leading_excess; /* the part of `excess` from the pairs that it leads; may be NULL */
+  double *influence, *share;
+  double *leading_influence; /* the part from the pairs that it leads; may be NULL */
 };
 
-/* A `centre` that is NaN stands for the concordance. `out` may be NULL. */
+/* `out` may be NULL. So may `overall`, the sums of a larger set that these pairs are part of. */
 struct pair_sums count_concordance(struct job *job, const struct timeline *line, size_t blocks,
-                                   struct pair_weights weights, double centre,
+                                   struct pair_weights weights, const struct pair_sums *overall,
                                    const struct row_pairs *out);
 
 #endif
