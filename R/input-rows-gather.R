@@ -21,8 +21,9 @@ grouping_columns <- function(value, name, argument) {
   plain <- function(column) plain_values(column, labels = TRUE)
   if (!is.list(value)) return(plain(value))
   written <- if (is_call_to(argument$expression, "list")) as.list(argument$expression)[-1]
-  if (is.null(names(value)) && length(written) == length(value)) {
-    names(value) <- vapply(written, term_name, "")
+  if (length(written) == length(value) && all(vapply(written, is.language, NA))) {
+    names <- names(value) %||% character(length(value))
+    names(value) <- ifelse(nzchar(names), names, vapply(written, term_name, ""))
   }
   columns <- lapply(as_columns(value, name), plain)
   if (length(columns) == 1) columns[[1]] else columns

@@ -9,6 +9,7 @@ test_that("a grouping takes several columns, however they are written", {
   }
   expect_identical(read(cars$mpg, cars$am, by = cars[both])$extra$by, as.list(cars[both]))
   expect_identical(read(am ~ mpg, cars, by = list(cyl))$extra$by, cars$cyl)
+  expect_named(read(am ~ mpg, cars, by = list(cyl, v = vs > 0))$extra$by, c("cyl", "v"))
   cars$vs[2] <- NA
   expect_refusal(read(am ~ mpg, cars, by = both), "`by` has 1 missing")
   expect_identical(read(am ~ mpg, cars, by = both, na.rm = TRUE)$extra$by, as.list(cars[-2, both]))
