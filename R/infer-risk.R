@@ -44,7 +44,7 @@ risk_at_horizon <- function(rows) {
   censoring <- new_censoring(seen$time, seen$censored, rows)
   copies <- rows$counts %||% rep(1, rows$rows)
   sizes <- c(sum(copies), sum(copies[case]), censoring$censored_rows)
-  if (seen$censored[censoring$order[rows$rows]]) return(c(sizes, NA, NA, 0))
+  if (length(censoring$ended) > 0) return(c(sizes, NA, NA, 0))
   share <- (rows$weights %||% rep(1, rows$rows)) / sum(case_weights(rows) %||% rows$rows)
   known <- share * censoring$weight * !seen$censored
   risk <- sum((known * copies)[case]) / sum(known * copies)

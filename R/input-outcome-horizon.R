@@ -11,7 +11,7 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   input$horizon <- horizon
   group <- censoring_groups(input)
   seen <- seen_by(input$outcome, horizon, group$code)
-  if (!any(seen$time == Inf)) {
+  if (max(seen$time) < Inf) {
     abort("`horizon` is ", format_time(horizon), ", but the last follow-up is at ",
           format_time(max(input$outcome$time)), ". Use an earlier one, in the unit of the times.",
           class = "rocrank_one_class")
@@ -23,12 +23,15 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   input$classes <- c(positive = by_then, negative = paste("no", by_then))
   if (tracked || any(seen$censored)) {
     input$censoring <- new_censoring(seen$time, seen$censored, input, group$code)
-    known <- which(!seen$censored & (positive | is_followed(input, group)))
+    known <- which(!seen$censored)
+    if (length(input$censoring$ended) > 0) {
+      known <- known[(positive | is_followed(input, group))[known]]
+    }
     weight <- input$censoring$weight[known]
-    input$extra$subject <- seq_len(input$rows)
     input <- keep_rows(input, known)
+    input$extra$subject <- known
     positive <- positive[known]
-    input$weights <- weight * (input$weights %||% 1)
+    input$weights <- if (is.null(input$weights)) weight else weight * input$weights
     warn_heavy_weights(input, weight, positive)
   }
   input$bits <- pack_bits(positive)
@@ -63,7 +66,6 @@ seen_by <- function(outcome, horizon, group) {
 # Whether each row's group has someone to stand for its censored rows.
 is_followed <- function(input, group) {
   ended <- input$censoring$ended
-  if (length(ended) == 0) return(TRUE)
   words <- paste0("Follow-up ends before `horizon` in the group ",
                   listed(quoted(as.character(group$values[ended]))), ", which so has no negatives.")
   if (!is.null(input$follow_up$extra[["censoring_by"]])) {
@@ -79,7 +81,10 @@ heavy_weight <- c(rows = 4, share = 0.05)
 warn_heavy_weights <- function(input, weight, positive) {
   if (max(weight) < heavy_weight[["rows"]]) return()
   mass <- case_weights(input)
-  share <- input$weights / c(sum(mass[!positive]), sum(mass[positive]))[positive + 1]
+  cases <- sum(mass * positive)
+  totals <- c(sum(mass) - cases, cases)
+  if (max(input$weights) < heavy_weight[["share"]] * min(totals)) return()
+  share <- input$weights / totals[positive + 1]
   heavy <- which(weight >= heavy_weight[["rows"]] & share >= heavy_weight[["share"]])
   if (length(heavy) > 0) {
     warn("A few censoring weights carry the estimate at `horizon` ", format_time(input$horizon),

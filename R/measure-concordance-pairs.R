@@ -26,12 +26,13 @@ comparable_pairs <- function(input) {
 uno_pairs <- function(set, input, competing) {
   groups <- input$extra[["censoring_by"]]
   group <- if (!is.null(groups)) group_codes(groups, "censoring_by")$code
-  if (any(group != if (is.null(set$block)) 1L else group[match(set$block, set$block)])) {
+  own <- if (is.null(set$block) || is.null(group)) 1L else group[match(set$block, set$block)]
+  if (any(group != own)) {
     abort("Uno's concordance weights a pair by one curve of censoring, so each `block` must lie ",
           "in one group of `censoring_by`. Give the same column as both.")
   }
   censoring <- new_censoring(set$time, input$outcome$status == 0L, input, group)
-  weight <- censoring$weight * (set$leading %||% 1)
+  weight <- if (is.null(set$leading)) censoring$weight else censoring$weight * set$leading
   sets <- list(replace(set, "leading", list(weight * censoring$weight)))
   if (!is.null(competing)) {
     reversed <- -2 * rank(set$time, ties.method = "min") - competing

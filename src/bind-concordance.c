@@ -1,4 +1,5 @@
 #include "binding.h"
+#include "concordance/censoring.h"
 #include "concordance/concordance.h"
 
 enum { CONCORDANT, COMPARABLE, INFLUENCE, SHARE, LEADING_INFLUENCE };
@@ -6,31 +7,43 @@ enum { CONCORDANT, COMPARABLE, INFLUENCE, SHARE, LEADING_INFLUENCE };
 /* How much is wanted of each row: nothing, its sums, or also those of the pairs that it leads. */
 enum detail { TOTALS, ROWS, ROLES };
 
-SEXP bind_concordance(struct job *job, SEXP request) {
-  static const char *const details[] = {"totals", "rows", "roles", NULL};
-  struct timed_scores input = {.scores = field_scores(request, "score"),
-                               .times = field_scores(request, "time"),
-                               .blocks = 1,
-                               .lower = field_flag(request, "lower")};
-  const size_t size = input.scores.size;
+static struct timed_scores field_times(SEXP request) {
+  struct timed_scores input = {.times = field_scores(request, "time"), .blocks = 1};
+  const size_t size = input.times.size;
   if (size > INT_MAX)
     fail("This takes at most %d rows. Use a sample of the rows.", INT_MAX);
-  if (size == 0 || input.times.size != size)
+  if (size == 0)
     fail_field("time");
   input.events = field_bits(request, "events", size);
   if (field_length(request, "block") > 0)
     input.block = field_ints_within(request, "block", size, 1, (int)size);
   for (size_t row = 0; input.block != NULL && row < size; row++)
     input.blocks = size_max(input.blocks, (size_t)input.block[row]);
+  return input;
+}
+
+static struct timeline checked_timeline(struct job *job, const struct timed_scores *input) {
+  const struct timeline line = timeline_of(job, input);
+  if (line.rows == NULL)
+    fail_field("time");
+  return line;
+}
+
+SEXP bind_concordance(struct job *job, SEXP request) {
+  static const char *const details[] = {"totals", "rows", "roles", NULL};
+  struct timed_scores input = field_times(request);
+  input.scores = field_scores(request, "score");
+  input.lower = field_flag(request, "lower");
+  const size_t size = input.times.size;
+  if (input.scores.size != size)
+    fail_field("score");
   const struct pair_weights weights = {field_doubles_or_null(request, "leading", size),
                                        field_doubles_or_null(request, "trailing", size)};
   const double *given = field_doubles_or_null(request, "overall", 2);
   const struct pair_sums *overall = given == NULL ? NULL : &(struct pair_sums){given[0], given[1]};
   const enum detail detail = (enum detail)field_choice(request, "detail", details);
 
-  const struct timeline line = timeline_of(job, &input);
-  if (line.rows == NULL)
-    fail_field("score");
+  const struct timeline line = checked_timeline(job, &input);
   SEXP result = PROTECT(new_result(
       (const char *[]){"concordant", "comparable", "influence", "share", "leading_influence", ""}));
   struct row_pairs out = {.influence = NULL};
@@ -44,6 +57,44 @@ SEXP bind_concordance(struct job *job, SEXP request) {
       count_concordance(job, &line, input.blocks, weights, overall, detail == TOTALS ? NULL : &out);
   *add_doubles(result, CONCORDANT, 1) = total.concordant;
   *add_doubles(result, COMPARABLE, 1) = total.comparable;
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_censoring_curve(struct job *job, SEXP request) {
+  const struct timed_scores input = field_times(request);
+  const size_t size = input.times.size;
+  const double *mass = field_doubles_or_null(request, "mass", size);
+  const struct timeline line = checked_timeline(job, &input);
+  SEXP result = PROTECT(new_result((const char *[]){"weight", "order", "per_risk", "odds", ""}));
+  int *order = add_ints(result, 1, size);
+  for (size_t k = 0; k < size; k++)
+    order[k] = (int)line.rows[k].row + 1;
+  double *per_risk = add_doubles(result, 2, size), *odds = add_doubles(result, 3, size);
+  censoring_curve(&line, input.blocks, mass, (struct censoring_steps){per_risk, odds},
+                  add_doubles(result, 0, size));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_censoring_influence(struct job *job, SEXP request) {
+  const size_t size = field_length(request, "order"), given = field_length(request, "subject");
+  const int most = (int)size_min(size, INT_MAX);
+  const struct censoring_places places = {
+      .row = field_ints_within(request, "order", size, 1, most),
+      .block = field_length(request, "groups") > 0 ? field_ints(request, "groups", size) : NULL,
+      .per_risk = field_doubles(request, "per_risk", size),
+      .odds = field_doubles(request, "odds", size),
+      .size = size};
+  const int *subject = field_ints_within(request, "subject", given, 1, most);
+  const double *influence = field_doubles(request, "influence", given);
+  SEXP result = PROTECT(new_vector(REALSXP, size));
+  double *values = REAL(result);
+  for (size_t row = 0; row < size; row++)
+    values[row] = 0;
+  for (size_t k = 0; k < given; k++)
+    values[subject[k] - 1] += influence[k];
+  censoring_influence(job, &places, values);
   UNPROTECT(1);
   return result;
 }

@@ -14,6 +14,8 @@ binding bind_boost_fit;
 binding bind_boost_scores;
 binding bind_bootstrap_tally;
 binding bind_bootstrap_units;
+binding bind_censoring_curve;
+binding bind_censoring_influence;
 binding bind_choice_optimism;
 binding bind_code_table;
 binding bind_concordance;
@@ -71,6 +73,8 @@ static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, reques
 static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
 static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
 static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
+static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_curve, request); }
+static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censoring_influence, request); }
 static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_optimism, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
@@ -129,6 +133,8 @@ static const R_CallMethodDef routines[] = {
   {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},
   {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
   {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
+  {"censoring_curve", (DL_FUNC)(void (*)(void))call_censoring_curve, 1},
+  {"censoring_influence", (DL_FUNC)(void (*)(void))call_censoring_influence, 1},
   {"choice_optimism", (DL_FUNC)(void (*)(void))call_choice_optimism, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},

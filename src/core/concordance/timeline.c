@@ -19,7 +19,7 @@ static uint32_t *rank_scores(struct job *job, const struct timed_scores *input, 
   struct keyed_row *sorted = ascending(job, &input->scores, input->events);
   if (sorted == NULL)
     return NULL;
-  const size_t size = input->scores.size;
+  const size_t size = input->times.size;
   uint32_t *rank = job_alloc(job, size, sizeof *rank);
   uint64_t *last_key = job_zeros(job, input->blocks, sizeof *last_key);
   for (size_t k = 0; k < size; k++) {
@@ -40,8 +40,8 @@ static uint32_t *rank_scores(struct job *job, const struct timed_scores *input, 
 static uint32_t *block_starts(struct job *job, const struct timed_scores *input) {
   uint32_t *starts = job_zeros(job, input->blocks + 1, sizeof *starts);
   if (input->block == NULL)
-    starts[1] = (uint32_t)input->scores.size;
-  for (size_t row = 0; input->block != NULL && row < input->scores.size; row++)
+    starts[1] = (uint32_t)input->times.size;
+  for (size_t row = 0; input->block != NULL && row < input->times.size; row++)
     starts[input->block[row]]++;
   for (size_t block = 0; block < input->blocks; block++)
     starts[block + 1] += starts[block];
@@ -54,9 +54,10 @@ struct block_cursor {
 };
 
 struct timeline timeline_of(struct job *job, const struct timed_scores *input) {
-  const size_t size = input->scores.size;
+  const size_t size = input->times.size;
   struct timeline line = {.ranks = job_zeros(job, input->blocks, sizeof *line.ranks)};
-  uint32_t *rank = rank_scores(job, input, line.ranks);
+  uint32_t *rank = input->scores.values == NULL ? job_zeros(job, size, sizeof *rank)
+                                                : rank_scores(job, input, line.ranks);
   struct keyed_row *sorted = rank == NULL ? NULL : ascending(job, &input->times, input->events);
   if (sorted == NULL)
     return line;

@@ -4,7 +4,7 @@
 
 #include "sort/keys.h"
 
-/* At least one row, and fewer than 2^31. */
+/* At least one row, and fewer than 2^31. Scores with no `values` all tie. */
 struct timed_scores {
   struct scores scores, times;
   const uint64_t *events; /* a bit a row */
