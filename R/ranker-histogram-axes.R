@@ -39,7 +39,10 @@ exact_axis <- function(cuts) list(low = cuts, high = cuts, depth = rep(1L, lengt
 # A cut between whole numbers is whole.
 axis_cuts <- function(axis) {
   if (is.null(axis$high)) return(double())
-  cuts <- .Call(C_cuts_in_gaps, axis)
+  reach <- axis$high / 4 - axis$low / 4
+  inset <- ifelse(is.finite(reach), reach, 0)
+  cuts <- round_cuts(axis$low + inset, pmax(axis$high - inset, axis$low + inset))
+  cuts <- ifelse(cuts > axis$low, cuts, axis$high)
   whole <- axis$low == trunc(axis$low) & axis$high == trunc(axis$high)
   replace(cuts, whole, ceiling(cuts[whole]))
 }
@@ -82,13 +85,10 @@ even_axis <- function(values, name, grid, levels) {
   kept <- order(cuts, depth)
   kept <- kept[!duplicated(cuts[kept]) & cuts[kept] > ends[1] & ends[1] < ends[2]]
   axis <- list(low = cuts[kept], high = cuts[kept], depth = depth[kept])
-  if (grid == "range") axis[c("low", "high")] <- list(tidy_cuts(axis$low, ends))
-  axis
-}
-
-# A cut such as 1.1864999999999999 sheds its rounding error, unless the range needs those digits.
-tidy_cuts <- function(cuts, ends) {
-  if (ends[2] - ends[1] < 1e-4 * max(abs(ends))) cuts else as.double(sprintf("%.13g", cuts))
+  if (grid == "unit" || ends[2] - ends[1] < 1e-4 * max(abs(ends))) return(axis)
+  # A cut such as 1.1864999999999999 sheds its rounding error.
+  slack <- 1e-14 * max(abs(ends))
+  replace(axis, c("low", "high"), list(round_cuts(axis$low - slack, axis$high + slack)))
 }
 
 grid_bins <- function(columns, cuts, depths, threads) {

@@ -2,7 +2,7 @@
 # and `step_level`; a trial is a chain with its `level`, its `cells` and its `criterion`.
 
 shrinks_tried <- 2^(0:10)
-shrink_while_picking <- 16 # the middle of what is tried afterwards
+shrink_while_picking <- 16 # no less is tried afterwards, since picking flatters fine cells
 most_levels_tried <- 12L
 class_sample <- 2^16
 
@@ -121,8 +121,9 @@ grid_size <- function(search, chain) {
 }
 
 try_chain <- function(search, chain, level) {
+  shrinks <- shrinks_tried[is.null(search$picked) | shrinks_tried >= shrink_while_picking]
   cells <- .Call(C_grid_cells, c(search$units, chain, list(
-    shrinks = search$settings$shrink %||% shrinks_tried, progress = progress_label("Counting cells")
+    shrinks = search$settings$shrink %||% shrinks, progress = progress_label("Counting cells")
   )))
   size <- grid_size(search, chain)
   criterion <- if (search$settings$select == "cv") {

@@ -2,7 +2,6 @@
 #include "histogram/halving.h"
 #include "histogram/lookup.h"
 #include "histogram/pick.h"
-#include "learn/bins.h"
 
 static const int *ints_within(SEXP value, const char *name, size_t length, int least, int most) {
   if (TYPEOF(value) != INTSXP || (size_t)Rf_xlength(value) != length)
@@ -76,20 +75,6 @@ SEXP bind_halve_columns(struct job *job, SEXP request) {
       high[k] = gaps[j].high[k];
       depth[k] = gaps[j].depth[k];
     }
-  }
-  UNPROTECT(1);
-  return result;
-}
-
-/* A gap of no width is a cut already. */
-SEXP bind_cuts_in_gaps(struct job *job, SEXP request) {
-  const size_t count = field_length(request, "low");
-  const double *low = field_doubles(request, "low", count);
-  const double *high = field_doubles(request, "high", count);
-  SEXP result = PROTECT(new_vector(REALSXP, count));
-  for (size_t k = 0; k < count; k++) {
-    REAL(result)[k] = low[k] < high[k] ? cut_between(low[k], high[k]) : high[k];
-    job_poll(job);
   }
   UNPROTECT(1);
   return result;

@@ -203,3 +203,10 @@ test_that("bad arguments and damaged models are refused", {
   fit$settings$pick <- NULL
   expect_refusal(ranker_strata(fit, data), "damaged")
 })
+
+test_that("on a small table the picked grid ranks about as well as the best column", {
+  skip_if_not_installed("MASS")
+  fit <- ranker_histogram(type ~ ., MASS::Pima.tr)
+  expect_gt(empirical_auc(predict(fit, MASS::Pima.te), MASS::Pima.te$type),
+            empirical_auc(type ~ glu, MASS::Pima.te) - 0.02)
+})

@@ -41,7 +41,7 @@ struct picker {
 
 struct choice {
   struct step step; /* of level 0 if there is none */
-  double gain, gain_a_halving;
+  double gain, merit; /* the latter is discounted for a double halving */
 };
 
 /* The best next step on the axes from `first` on, of at most `strides` halvings. */
@@ -54,13 +54,13 @@ static struct choice best_step(struct job *job, struct picker *p, size_t first, 
         t->steps[t->count++] = (struct step){j, p->level[j] + stride};
   run_trials(job, t);
 
-  struct choice best = {.gain = -INFINITY, .gain_a_halving = -INFINITY};
+  struct choice best = {.gain = -INFINITY, .merit = -INFINITY};
   for (size_t k = 0; k < t->count; k++) {
     const int from = p->level[t->steps[k].axis];
     const double gain = t->gains[k] - (from == 0 ? p->entry_fee : 0);
     const double halvings = t->steps[k].level - from;
-    const double each = gain > 0 ? gain / halvings : gain;
-    if (each > best.gain_a_halving)
+    const double each = gain > 0 ? gain / sqrt(halvings) : gain;
+    if (each > best.merit)
       best = (struct choice){t->steps[k], gain, each};
   }
   return best;
@@ -81,7 +81,7 @@ static struct choice best_opening(struct job *job, struct picker *p, double toll
     grid_take(p->grid, step);
     const double each = (alone + best_step(job, p, j + 1, 1).gain) / 2;
     grid_restart(p->grid);
-    if (each > fmax(best.gain_a_halving, toll))
+    if (each > fmax(best.merit, toll))
       best = (struct choice){step, alone, each};
   }
   return best;
@@ -127,10 +127,10 @@ size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *st
     job_stage(job, fmin(1, (double)count / likely_steps),
               fmin(1, (double)(count + 1) / likely_steps));
     const double toll = chance_gain(grid);
-    p.entry_fee = toll * fmin(1, (double)(grid->leaf_count - 1) / MANY_CELLS);
+    p.entry_fee = count == 0 ? 0 : toll * (1 + fmin(1, (double)(grid->leaf_count - 1) / MANY_CELLS));
     const struct choice best =
         count == 0 ? best_opening(job, &p, toll) : best_step(job, &p, 0, STRIDES);
-    if (best.step.level == 0 || (count > 0 && best.gain <= toll))
+    if (best.step.level == 0 || (count > 0 && best.gain <= 0))
       break;
     grid_take(grid, best.step);
     p.level[best.step.axis] = best.step.level;
