@@ -27,9 +27,9 @@
 #' plot(fit, columns = c("Temp", "Wind"))
 #' @export
 plot.rocrank_boost <- function(x, columns = NULL, ...) {
-  check_typical(check_model(x, "x"))
+  background <- typical_rows(check_model(x, "x"))
   chosen <- panel_columns(x, columns)
-  effects <- setNames(lapply(chosen, panel_effects, x), x$encoder$names[chosen])
+  effects <- setNames(lapply(chosen, panel_effects, x, background), x$encoder$names[chosen])
   if (length(effects) > 1) {
     old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
     on.exit(par(old))
@@ -46,13 +46,6 @@ plot.rocrank_boost <- function(x, columns = NULL, ...) {
 #' @rdname plot.rocrank_boost
 #' @export
 plot.rocrank_linear <- plot.rocrank_boost
-
-check_typical <- function(fit) {
-  wanted <- vapply(no_rows(fit$encoder), typeof, "")
-  sound <- is.list(fit$typical) && identical(vapply(fit$typical, typeof, ""), wanted) &&
-    all(lengths(fit$typical) == typical_count)
-  if (!sound) abort("The model is damaged in its typical values. Fit it again from the data.")
-}
 
 panel_columns <- function(fit, columns) {
   if (is.null(columns)) return(head(order(-rule_importance(fit)), 6))
@@ -79,16 +72,12 @@ shown_values <- function(typical, levels, most_levels = 12) {
   as.vector(c(values, if (anyNA(typical) || length(values) == 0) NA), typeof(typical))
 }
 
-# Each column's quantiles are shuffled by a fixed rule, so that a plot draws no random numbers.
-panel_effects <- function(j, fit) {
-  places <- rep(seq_len(typical_count), 3)
-  background <- lapply(seq_along(fit$typical), function(k) {
-    fit$typical[[k]][places[order((1e4 * sin(k * 1000 + seq_along(places))) %% 1)]]
-  })
+panel_effects <- function(j, fit, background) {
+  count <- length(background[[j]])
   values <- shown_values(fit$typical[[j]], fit$encoder$levels[[j]])
   rows <- lapply(background, rep, length(values) + 1)
-  rows[[j]] <- c(background[[j]], rep(values, each = length(places)))
-  means <- colMeans(matrix(rule_scores(fit, rows, check_threads()), length(places)))
+  rows[[j]] <- c(background[[j]], rep(values, each = count))
+  means <- colMeans(matrix(rule_scores(fit, rows, check_threads()), count))
   data.frame(value = decoded_values(values, fit$encoder$types[j], fit$encoder$levels[[j]]),
              effect = means[-1] - means[1])
 }

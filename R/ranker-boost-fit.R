@@ -18,7 +18,8 @@ learn_boost <- function(input, settings) {
   })
   shares <- blend_shares(grown, settings$phi, input)
   kept <- shares > 0
-  scores <- coarse_scores(blended_scores(grown, shares[1]))
+  scores <- blended_scores(grown, shares[1])
+  scores <- coarse_scores(if (validated) aligned_folds(scores, input) else scores)
   start <- shrunk_start(start$rule, shares[1], input)
   list(input = input, held_out = if (validated) scores, scores = if (!validated) scores,
        rule = boost_rule(input, start, grown[kept], shares[kept]),
@@ -66,7 +67,7 @@ blend_shares <- function(grown, phi, input) {
   if (length(grown) == 1) return(1)
   shares <- c(2, 3, 1, 4, 0) / 4
   w <- vapply(shares, function(share) scaled_w(blended_scores(grown, share), phi, input), 0)
-  best <- shares[which.max(round(w, 10))]
+  best <- shares[if (max(w) > convincing_w(phi, input)) which.max(round(w, 10)) else 1]
   c(best, 1 - best)
 }
 
@@ -130,8 +131,9 @@ constant_start <- function(input) {
 linear_start <- function(input, settings) {
   blank <- blank_linear_rule(input, 1L, used = settings$monotone == 0, winsorise = TRUE)
   path <- maximise_w(input, blank, settings$phi, ridge_path(input, fall = 8), refit = FALSE,
-                       precision = 0.02)
-  line <- logit_line(path$held_out, input)
+                     precision = 0.02)
+  convinced <- path$held_w[path$best] > convincing_w(settings$phi, input)
+  line <- if (convinced) logit_line(path$held_out, input) else cautious_line(path$held_out, input)
   models <- matrix(path$models, ncol = input$training$held_folds)
   scores <- lapply(seq_len(ncol(models)), function(m) {
     linear_scores(filled_rule(blank, models[, m], line), input$x, input$threads)
@@ -139,12 +141,20 @@ linear_start <- function(input, settings) {
   list(rule = filled_rule(blank, path$coefficients, line, path$squares), scores = unlist(scores))
 }
 
+# Spreads the scores over about a logit, whatever the labels say.
+cautious_line <- function(scores, input) {
+  spread <- sd(scores, na.rm = TRUE)
+  slope <- if (isTRUE(spread > 1e-10)) 0.5 / spread else 0
+  c(intercept = base_logit(input) - slope * mean(scores, na.rm = TRUE), slope = slope)
+}
+
 boost_trees <- function(input, settings, learner, start = NULL) {
   learner$monotone <- if (any(settings$monotone != 0)) settings$monotone
   .Call(C_boost_fit, list(
     data = input$training, learner = learner, start = start, base = base_logit(input),
     phi = phi_on_auc_scale(settings$phi, input), emphasis = phi_emphasis(settings$phi),
-    key = draw_key(), threads = input$threads, progress = progress_label("Boosting")
+    convincing = convincing_w(settings$phi, input), key = draw_key(), threads = input$threads,
+    progress = progress_label("Boosting")
   ))
 }
 

@@ -51,9 +51,11 @@
 #'
 #' The printed AUC is from the fold models, on the rows that they did not see. It is a little low
 #' because the mean beats each, and a little high, on few rows, as those rows chose when to stop.
-#' [ranker_cv()] has neither bias.
+#' [ranker_cv()] has neither bias. Unless they beat chance by three standard errors they choose
+#' nothing, and ten rounds are kept.
 #' @section Predictors:
-#' Numbers are cut into at most 255 bins, so beyond the training range the score is flat. Each split
+#' Numbers are cut into at most 255 bins, so beyond the training range the score is flat. A value
+#' that is repeated far more than the rest, or often at either end, gets its own bin. Each split
 #' learns where missing values go; if it met none, they follow the greater part. A category, missing
 #' included, stands for its rate of positives, shrunk toward the mean; an unseen one stands for the
 #' mean. Rare categories are valued on other rows than their own, so thousands of them do not
@@ -71,14 +73,16 @@
 #' ranker_boost(mag > 5 ~ ., quakes, phi = phi_push(8), rounds = 20, leaves = 4)
 #' @export
 ranker_boost <- function(formula, data, phi = phi_mww(), monotone = NULL, ..., rounds = NULL,
-                         leaves = NULL, rate = NULL, folds = NULL, randomize = TRUE) {
+                         leaves = NULL, rate = NULL, folds = NULL, randomize = TRUE,
+                         special = NULL) {
   settings <- c(list(phi = stored_phi(phi)), boost_settings(rounds, leaves, rate, folds, randomize))
-  input <- learner_input(formula, data, ...)
+  input <- with_special(learner_input(formula, data, ...), special)
   settings$monotone <- check_monotone(monotone, input$encoder)
   learned <- learn_boost(input, settings)
   new_ranker("boost", learned$input, learned$rule, settings, learned$held_out,
              styles = learned$styles, history = learned$history,
-             typical = typical_values(learned$input), scores = learned$scores)
+             typical = typical_values(learned$input), scores = learned$scores,
+             baseline = training_baseline(learned$rule$start, learned$rule, learned$input))
 }
 
 boost_settings <- function(rounds, leaves, rate, folds, randomize) {
@@ -100,14 +104,9 @@ check_monotone <- function(monotone, encoder) {
     abort("`monotone` must be a named vector of 1 and -1, such as c(income = -1), not ",
           describe(monotone), ".")
   }
-  refuse <- function(wrong, ...) {
-    if (any(wrong)) abort("`monotone` names ", listed(backticked(names(monotone)[wrong])), ...)
-  }
-  places <- match(names(monotone), encoder$names)
-  refuse(is.na(places), ", but the predictors are ", listed(backticked(encoder$names), 10), ".")
-  refuse(duplicated(places), " more than once. Give each one direction.")
-  refuse(encoder$types[places] == "category" & monotone != 0,
-         ", whose categories have no order. Make it an ordered factor.")
+  places <- named_places(monotone, encoder, "monotone")
+  refuse_named(monotone, encoder$types[places] == "category" & monotone != 0, "monotone",
+               ", whose categories have no order. Make it an ordered factor.")
   replace(signs, places, as.integer(monotone))
 }
 

@@ -43,6 +43,9 @@
 #'   no `breaks`.
 #' @param ... `subset`, `weights`, `counts`, `positive`, `na.rm` and `threads`: see
 #'   [rocrank-arguments].
+#' @param special `NULL`, or a list of codes named by predictor: `list(income = c(-1, -2))`. A code
+#'   is not an amount. It counts as missing in its own column, and is a category of a new one, such
+#'   as `income code`, so each has its own effect and no order or constraint binds it.
 #' @return A model of class `rocrank_histogram`, for [predict()][predict.rocrank_ranker] and
 #'   [strata_table()]. A score is the cell's share of positives, after shrinkage. `level` and
 #'   `shrink` are those used. `selection` is a data frame with a row for each level tried:
@@ -76,9 +79,9 @@
 #' @export
 ranker_histogram <- function(formula, data, level = NULL, select = c("cv", "penalty"),
                              smoothness = NULL, grid = c("quantile", "range", "unit"),
-                             breaks = NULL, shrink = NULL, pick = NULL, ...) {
+                             breaks = NULL, shrink = NULL, pick = NULL, ..., special = NULL) {
   settings <- histogram_settings(level, select, smoothness, grid, shrink, pick, !is.null(breaks))
-  input <- learner_input(formula, data, ...)
+  input <- with_special(learner_input(formula, data, ...), special)
   settings$breaks <- check_breaks(breaks, input$encoder)
   fit_histogram(input, settings)
 }

@@ -18,7 +18,7 @@ ranker_importance <- function(fit, newdata = NULL, repeats = 5, ...) {
   repeats <- check_whole(repeats, "repeats")
   if (is.null(newdata)) {
     check_no_row_arguments(...)
-    values <- as.double(rule_importance(fit))
+    values <- fold_codes(as.double(rule_importance(fit)), fit$encoder)
     importance_table(fit, if (sum(values) > 0) values / sum(values) else values,
                      "Share of the importance")
   } else {
@@ -39,12 +39,13 @@ shuffle_losses <- function(fit, input, repeats) {
   auc <- function(columns) tally_auc(tally_known(rule_scores(fit, columns, input$threads), input))
   whole <- auc(input$x)
   weights <- case_weights(input)
-  losses <- double(length(input$x))
+  predictors <- split(seq_along(input$x), predictor_places(fit$encoder))
+  losses <- 0
   for (shuffle in seq_len(repeats)) {
     rows <- sample.int(input$rows, replace = !is.null(weights), prob = weights)
-    losses <- losses + vapply(seq_along(input$x), function(j) {
-      whole - auc(replace(input$x, j, list(input$x[[j]][rows])))
-    }, 0)
+    losses <- losses + vapply(predictors, function(j) {
+      whole - auc(replace(input$x, j, take(input$x[j], rows)))
+    }, 0, USE.NAMES = FALSE)
   }
   losses / repeats
 }

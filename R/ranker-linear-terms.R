@@ -112,3 +112,42 @@ linear_importance <- function(rule, squares) {
                    rule$effects, squares[-1])
   sqrt(pmax(as.vector(terms) + levels, 0))
 }
+
+standardised <- function(rule, columns, j) {
+  z <- (clamped(columns[[j]], rule$lower[j], rule$upper[j]) - rule$centre[j]) / rule$scale[j]
+  replace(z, is.na(z), 0)
+}
+
+# A value is wild if it lies further outside the training range than that is wide, and alone moves
+# the log-odds by more than this. Models of format 1 know no range, and take 7 standard deviations.
+wild_logits <- 10
+
+warn_wild_values <- function(fit, columns) {
+  if (!inherits(fit, "rocrank_linear")) return(invisible())
+  rule <- fit$rule
+  low <- rule[["least"]] %||% (rule$centre - 7 * rule$scale)
+  high <- rule[["most"]] %||% (rule$centre + 7 * rule$scale)
+  far <- Map(function(x, low, high) if (is.double(x)) which(x < low | x > high),
+             columns, 2 * low - high, 2 * high - low)
+  rows <- unique(unlist(far))
+  if (length(rows) == 0) return(invisible())
+  parts <- linear_parts(rule, take(columns, rows))
+  counts <- vapply(seq_along(far), function(j) {
+    sum(abs(parts[match(far[[j]], rows), j]) > wild_logits)
+  }, 0)
+  wild <- which(counts > 0)
+  if (length(wild) > 0) {
+    warn(listed(paste(backticked(fit$encoder$names[wild]), "has",
+                      vapply(counts[wild], counted, "", "value"))),
+         " infinite or far outside the training range. The linear model extrapolates, so those ",
+         "rows get extreme scores. Check them; if they are codes, declare them in `special`.")
+  }
+}
+
+# The rule with the least and greatest finite training value of each number.
+with_ranges <- function(rule, columns) {
+  ranges <- vapply(seq_along(columns), function(j) {
+    range(rule$centre[j], if (is.double(columns[[j]])) columns[[j]], finite = TRUE)
+  }, c(0, 0))
+  c(rule, list(least = ranges[1, ], most = ranges[2, ]))
+}

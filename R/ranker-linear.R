@@ -8,6 +8,7 @@
 #   slopes       a number for each term
 #   effects      for each column, NULL, or a category's numbers: missing, unseen, then each level
 #   importance   a number for each column
+#   least, most  the same, from model format 2 on: its finite range in training
 #
 # A score is the intercept, plus each slope times its term, plus each effect, added in that order.
 
@@ -25,6 +26,7 @@
 #' @param ... `weights`, `counts`, `subset`, `positive`, `na.rm` and `threads`: see
 #'   [rocrank-arguments].
 #' @param ridge `NULL`, to choose the penalty by cross-validation, or a number above 0.
+#' @inheritParams ranker_histogram
 #' @return A model of class `rocrank_linear`, for [predict()][predict.rocrank_ranker], `coef()`,
 #'   `summary()` and [plot()][plot.rocrank_boost]. Its `selection` is a data frame of each `ridge`
 #'   tried and its held-out `w`, rescaled to be 1/2 by chance and 1 at best.
@@ -34,15 +36,16 @@
 #' @section Method:
 #' Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
 #' smooth for any `phi`. The fit maximises that W, less `ridge / 2` times the sum of the squared
-#' coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is
+#' coefficients. It goes from a high ridge to lower ones while held-out rows gain, and
+#' keeps the highest unless they clearly beat chance. The problem is
 #' not concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as
 #' a straight line allows. The coefficients are shrunk, and have no standard errors.
 #'
 #' Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 #' number counts as the centre, plus a coefficient of its own if any was missing in training.
 #' Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-#' value, all values beyond the finite ones count as the last finite one. An ordered factor counts
-#' as the numbers 1, 2, 3 and so on.
+#' value, all values beyond the finite ones count as the last finite one. `predict()` warns of wild
+#' values. An ordered factor counts as the numbers 1, 2, 3 and so on.
 #' @seealso [ranker_boost()], which also finds curves and interactions.
 #' @examples
 #' set.seed(1)
@@ -54,13 +57,15 @@
 #' # Favour the top of the list, with squares and products
 #' ranker_linear(case ~ age + spontaneous + induced, infert, phi = phi_push(4), degree = 2)
 #' @export
-ranker_linear <- function(formula, data, phi = phi_mww(), degree = 1, ..., ridge = NULL) {
+ranker_linear <- function(formula, data, phi = phi_mww(), degree = 1, ..., ridge = NULL,
+                          special = NULL) {
   settings <- list(phi = stored_phi(phi), degree = check_whole(degree, "degree", 1, 10),
                    ridge = if (!is.null(ridge)) check_number(ridge, "ridge", 1e-15, 1e6))
-  learned <- learn_linear(learner_input(formula, data, ...), settings)
-  new_ranker("linear", learned$input, learned$rule, settings, learned$held_out,
-             ridge = learned$ridge, selection = learned$selection,
-             typical = typical_values(learned$input))
+  learned <- learn_linear(with_special(learner_input(formula, data, ...), special), settings)
+  input <- learned$input
+  new_ranker("linear", input, with_ranges(learned$rule, input$x), settings, learned$held_out,
+             ridge = learned$ridge, selection = learned$selection, typical = typical_values(input),
+             baseline = training_baseline(learned$rule, NULL, input))
 }
 
 learn_linear <- function(input, settings) {
@@ -68,7 +73,7 @@ learn_linear <- function(input, settings) {
   blank <- blank_linear_rule(input, settings$degree)
   ridges <- ridge_path(input, settings$ridge)
   path <- maximise_w(input, blank, settings$phi, ridges)
-  raw <- path$held_out %||%
+  raw <- aligned_folds(path$held_out, input) %||%
     linear_scores(filled_rule(blank, path$coefficients), input$x, input$threads)
   line <- logit_line(raw, input)
   list(input = input, rule = filled_rule(blank, path$coefficients, line, path$squares),
@@ -86,12 +91,27 @@ ridge_path <- function(input, last = NULL, fall = 4) {
   c(ridges[ridges > lowest], lowest)
 }
 
+# The ridge shrinks a rare category to next to nothing. A special code is penalised as a
+# standardised number would be instead, if it has more than a few rows.
+coefficient_stretch <- function(rule, input) {
+  stretch <- lapply(lengths(rule$effects), rep, x = 1)
+  for (j in which(input$encoder$code_of > 0)) {
+    codes <- seq_len(length(stretch[[j]]) - 3)
+    weights <- input$training$weights %||% rep(1, input$rows)
+    sums <- vapply(codes, function(code) sum(weights[input$x[[j]] %in% code]), 0)
+    stretch[[j]][codes + 2] <- sqrt(sum(weights) / (sums + 5))
+  }
+  c(rep(1, length(rule$slopes)), unlist(stretch))
+}
+
 maximise_w <- function(input, rule, phi, ridges, refit = TRUE, precision = 1e-3) {
   rarer <- min(input$training$rarer_rows, input$rows)
   .Call(C_linear_fit, list(
     data = input$training, rule = rule, levels = lengths(rule$effects), degree = nrow(rule$factors),
     phi = phi_on_auc_scale(phi, input), ridges = ridges, refit = refit,
-    tolerance = precision / rarer, worthwhile = 10 * precision / rarer, threads = input$threads,
+    stretch = coefficient_stretch(rule, input),
+    tolerance = precision / rarer, worthwhile = 10 * precision / rarer,
+    convincing = convincing_w(phi, input), threads = input$threads,
     progress = progress_label("Fitting a linear rule")
   ))
 }
@@ -115,6 +135,10 @@ validate_linear_rule <- function(rule, encoder) {
       is.double(linear_scores(rule, no_rows(encoder), 1)))
 }
 
+is_range_end <- function(end, rule) {
+  is.double(end) && identical(is.finite(end), is.finite(rule$centre))
+}
+
 no_rows <- function(encoder) {
   lapply(encoder$types, function(type) if (type == "category") integer() else double())
 }
@@ -128,6 +152,8 @@ rule_scores.rocrank_linear <- function(fit, columns, threads) {
 check_rule.rocrank_linear <- function(fit) {
   all(validate_linear_rule(fit$rule, fit$encoder), validate_phi(fit$settings$phi),
       identical(fit$settings$degree, nrow(fit$rule$factors)), is_number_within(fit$ridge, 0, Inf),
+      is.null(fit$rule[["least"]]) == is.null(fit$rule[["most"]]),
+      vapply(fit$rule[intersect(c("least", "most"), names(fit$rule))], is_range_end, NA, fit$rule),
       is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
 }
 

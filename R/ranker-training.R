@@ -46,6 +46,13 @@ class_totals <- function(input, weights) {
   class_rows(replace(input, "counts", list(weights)))[c("positive", "negative")]
 }
 
+# Kish's effective sample size of each class.
+effective_rows <- function(input) {
+  if (is.null(input$weights)) return(class_totals(input, input$counts))
+  weights <- case_weights(input)
+  class_totals(input, weights)^2 / class_totals(input, weights * input$weights)
+}
+
 # N p (1 - p). Sampling weights are scaled to hold as much of it as the rows do, so that a class
 # that they make light is not taken for one with few rows.
 information <- function(classes) 1 / sum(1 / classes)
@@ -75,6 +82,22 @@ phi_on_auc_scale <- function(phi, input) {
   top <- pmin(pmax(phi_steps * classes[["positive"]] / sum(classes) - (phi_steps - 1):0, 0), 1)
   best <- if (sum(top) > 0) weighted.mean(steps, top) else 1
   0.5 + (phi$values - mean(steps)) / (2 * max(best - mean(steps), 1e-9))
+}
+
+# The held-out W, on that scale, that is three standard errors above chance. Below it a learner
+# tunes nothing, or the best of its tries on noise would flatter the held-out AUC.
+convincing_w <- function(phi, input) {
+  training <- input$training
+  classes <- training$classes
+  held <- information(effective_rows(input)) * max(training$held_folds, 1) / training$folds
+  0.5 + 3 * sd(phi_on_auc_scale(phi, input)) * classes[["negative"]] / sum(classes) / sqrt(held)
+}
+
+# A heavy row shifts the scores of every fold model but its own, which would pass for skill once the
+# folds are pooled. So with sampling weights each fold gets the same mean.
+aligned_folds <- function(held_out, input) {
+  if (is.null(held_out) || is.null(input$weights)) return(held_out)
+  held_out - ave(held_out, input$fold) + mean(held_out, na.rm = TRUE)
 }
 
 # The W of some of the input's scores, on that scale.
@@ -125,6 +148,19 @@ typical_values <- function(input) {
     ranked <- order(column[rows], method = "radix")
     column[rows[ranked[findInterval(marks, cumsum(weights[ranked])) + 1]]]
   }))
+}
+
+# Rows made of those values. Each column's are shuffled by a fixed rule, which draws no random
+# numbers.
+typical_rows <- function(fit) {
+  wanted <- vapply(no_rows(fit$encoder), typeof, "")
+  sound <- is.list(fit$typical) && identical(vapply(fit$typical, typeof, ""), wanted) &&
+    all(lengths(fit$typical) == typical_count)
+  if (!sound) abort("The model is damaged in its typical values. Fit it again from the data.")
+  places <- rep(seq_len(typical_count), 3)
+  lapply(seq_along(fit$typical), function(k) {
+    fit$typical[[k]][places[order((1e4 * sin(k * 1000 + seq_along(places))) %% 1)]]
+  })
 }
 
 validate_importance <- function(importance, encoder) {

@@ -58,9 +58,10 @@
 #' plot(fit)
 #' strata_table(fit, quakes[701:1000, ])
 #' @export
-ranker_tree <- function(formula, data, max_leaves = NULL, ..., max_conditions = NULL) {
+ranker_tree <- function(formula, data, max_leaves = NULL, ..., max_conditions = NULL,
+                        special = NULL) {
   settings <- tree_settings(max_leaves, max_conditions)
-  learned <- learn_tree(learner_input(formula, data, ...), settings)
+  learned <- learn_tree(with_special(learner_input(formula, data, ...), special), settings)
   new_ranker("tree", learned$input, learned$rule, settings, learned$held_out,
              selection = learned$selection, scores = learned$scores)
 }
@@ -136,6 +137,9 @@ grow_trees <- function(input) {
     least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
     threads = input$threads, progress = progress_label("Growing trees")
   ))
+  grown$trees <- lapply(grown$trees, function(tree) {
+    c(tree, list(declared = tree$column %in% which(input$encoder$code_of > 0)))
+  })
   final <- grown$trees[[length(grown$trees)]]
   final$positives <- final$positives + final$held_positives
   final$negatives <- final$negatives + final$held_negatives

@@ -81,3 +81,25 @@ SEXP bind_boost_scores(struct job *job, SEXP request) {
   UNPROTECT(1);
   return scores;
 }
+
+/* The weight of the rows in each leaf. */
+SEXP bind_boost_covers(struct job *job, SEXP request) {
+  const struct table table = field_table(job, request, "x");
+  const struct forest forest = read_forest(job, field(request, "rule"), &table);
+  const double *weights = field_doubles(request, "weights", table.rows);
+  SEXP covers = PROTECT(new_zeros(forest.split_count + forest.tree_count));
+  forest_add_covers(job, &forest, &table, weights, REAL(covers));
+  UNPROTECT(1);
+  return covers;
+}
+
+SEXP bind_boost_terms(struct job *job, SEXP request) {
+  const struct table table = field_table(job, request, "x");
+  const struct forest forest = read_forest(job, field(request, "rule"), &table);
+  const int *covers =
+      field_ints_within(request, "covers", forest.split_count + forest.tree_count, 1, INT_MAX);
+  SEXP terms = PROTECT(new_zeros(table.rows * table.width));
+  forest_add_terms(job, &forest, covers, &table, REAL(terms));
+  UNPROTECT(1);
+  return terms;
+}

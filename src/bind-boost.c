@@ -28,6 +28,7 @@ static struct boosting field_plan(struct job *job, SEXP request) {
                           .least_rounds = field_size(learner, "least_rounds", MOST_ROUNDS),
                           .most_rounds = field_size(learner, "most_rounds", MOST_ROUNDS),
                           .patience = field_size(learner, "patience", MOST_ROUNDS),
+                          .convincing = field_number(request, "convincing"),
                           .base = *field_finite(request, "base", 1),
                           .key = field_key(request, "key")};
   plan.learner = field_base_learner(learner, plan.data.table.width);

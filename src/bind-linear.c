@@ -57,11 +57,13 @@ SEXP bind_linear_fit(struct job *job, SEXP request) {
                              .ridge_count = field_length(request, "ridges"),
                              .tolerance = field_number(request, "tolerance"),
                              .worthwhile = field_number(request, "worthwhile"),
+                             .convincing = field_number(request, "convincing"),
                              .refit = field_flag(request, "refit")};
   plan.terms = field_terms(request, &plan.data.table);
   if (plan.ridge_count == 0)
     fail_field("ridges");
   const size_t size = plan.terms.coefficient_count;
+  plan.stretch = field_finite(request, "stretch", size);
   SEXP result = PROTECT(new_result(
       (const char *[]){"coefficients", "models", "squares", "held_out", "held_w", "best", ""}));
   struct linear_fit fit = {.coefficients = add_doubles(result, 0, size),

@@ -149,11 +149,13 @@ static void read_splits(struct job *job, SEXP list, struct tree *tree, size_t wi
 
 static void read_weights(SEXP list, struct tree *tree) {
   const double *trust = field_doubles(list, "trust", tree->size);
+  const int *declared = field_ints(list, "declared", tree->size);
   for (size_t y = 0; y < 2; y++) {
     const double *grown = field_doubles(list, y ? "positives" : "negatives", tree->size);
     const double *held = field_doubles(list, y ? "held_positives" : "held_negatives", tree->size);
     for (size_t k = 0; k < tree->size; k++) {
       tree->nodes[k].trust = trust[k];
+      tree->nodes[k].declared = declared[k];
       tree->nodes[k].grown.of[y] = grown[k];
       tree->nodes[k].held.of[y] = held[k];
     }
@@ -168,6 +170,19 @@ SEXP bind_tree_leaves(struct job *job, SEXP request) {
   tree_leaves(job, &tree, &table, INTEGER(leaf));
   UNPROTECT(1);
   return leaf;
+}
+
+SEXP bind_tree_terms(struct job *job, SEXP request) {
+  const struct table table = field_table(job, request, "columns");
+  SEXP stored = field(request, "tree");
+  struct tree tree = field_tree(job, stored);
+  read_splits(job, stored, &tree, table.width);
+  const double *shares = field_doubles(stored, "share", tree.size);
+  const double *scores = field_doubles(stored, "score", tree.size);
+  SEXP terms = PROTECT(new_zeros(table.rows * table.width));
+  tree_add_terms(job, &tree, shares, scores, &table, REAL(terms));
+  UNPROTECT(1);
+  return terms;
 }
 
 /* Each node's `rate` and `worth`; the held-out `auc` of the best subtree of each of `sizes`; and

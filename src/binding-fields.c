@@ -115,6 +115,13 @@ SEXP new_vector(SEXPTYPE type, size_t length) {
   return vector;
 }
 
+SEXP new_zeros(size_t length) {
+  SEXP vector = new_vector(REALSXP, length);
+  for (double *at = REAL(vector), *end = at + length; at < end; at++)
+    *at = 0;
+  return vector;
+}
+
 SEXP add_vector(SEXP result, size_t index, SEXPTYPE type, size_t length) {
   SEXP vector = new_vector(type, length);
   SET_VECTOR_ELT(result, (R_xlen_t)index, vector);

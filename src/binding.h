@@ -61,6 +61,7 @@ struct table field_table(struct job *job, SEXP list, const char *name); /* from 
 
 /* As Rf_allocVector(), but a failure is a rocrank_error. */
 SEXP new_vector(SEXPTYPE type, size_t length);
+SEXP new_zeros(size_t length); /* doubles */
 
 /* A result is a named list: protect it, then add fields, which it protects. "" ends the names. */
 SEXP new_result(const char **names);

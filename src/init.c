@@ -10,8 +10,10 @@ binding bind_average_precision;
 binding bind_band_limits;
 binding bind_best_cuts;
 binding bind_block_scores;
+binding bind_boost_covers;
 binding bind_boost_fit;
 binding bind_boost_scores;
+binding bind_boost_terms;
 binding bind_bootstrap_tally;
 binding bind_bootstrap_units;
 binding bind_censoring_curve;
@@ -20,7 +22,6 @@ binding bind_choice_optimism;
 binding bind_code_table;
 binding bind_concordance;
 binding bind_crossed_cell_aucs;
-binding bind_cuts_in_gaps;
 binding bind_design_rank_sums;
 binding bind_exact_tails;
 binding bind_grid_bins;
@@ -60,6 +61,7 @@ binding bind_tally_ks;
 binding bind_tally_rates;
 binding bind_tally_totals;
 binding bind_tree_leaves;
+binding bind_tree_terms;
 binding bind_unpack_bits;
 binding bind_watch_draft;
 binding bind_write_output;
@@ -69,8 +71,10 @@ static SEXP call_average_precision(SEXP request) { return run_job(bind_average_p
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
+static SEXP call_boost_covers(SEXP request) { return run_job(bind_boost_covers, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
 static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
+static SEXP call_boost_terms(SEXP request) { return run_job(bind_boost_terms, request); }
 static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
 static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
 static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_curve, request); }
@@ -79,7 +83,6 @@ static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_opti
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
-static SEXP call_cuts_in_gaps(SEXP request) { return run_job(bind_cuts_in_gaps, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
@@ -119,6 +122,7 @@ static SEXP call_tally_ks(SEXP request) { return run_job(bind_tally_ks, request)
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
 static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
 static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
+static SEXP call_tree_terms(SEXP request) { return run_job(bind_tree_terms, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
 static SEXP call_watch_draft(SEXP request) { return run_job(bind_watch_draft, request); }
 static SEXP call_write_output(SEXP request) { return run_job(bind_write_output, request); }
@@ -129,8 +133,10 @@ static const R_CallMethodDef routines[] = {
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
+  {"boost_covers", (DL_FUNC)(void (*)(void))call_boost_covers, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
   {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},
+  {"boost_terms", (DL_FUNC)(void (*)(void))call_boost_terms, 1},
   {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
   {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
   {"censoring_curve", (DL_FUNC)(void (*)(void))call_censoring_curve, 1},
@@ -139,7 +145,6 @@ static const R_CallMethodDef routines[] = {
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
-  {"cuts_in_gaps", (DL_FUNC)(void (*)(void))call_cuts_in_gaps, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
@@ -179,6 +184,7 @@ static const R_CallMethodDef routines[] = {
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
   {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
   {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
+  {"tree_terms", (DL_FUNC)(void (*)(void))call_tree_terms, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},
   {"watch_draft", (DL_FUNC)(void (*)(void))call_watch_draft, 1},
   {"write_output", (DL_FUNC)(void (*)(void))call_write_output, 1},

@@ -18,7 +18,7 @@ test_that("a permutation has the right number of positives, spread evenly", {
   for (positives in c(0, 1, 300, 999, 1000)) {
     drawn <- vapply(1:300, function(b) drawn_units(key, b, 1000, positives), logical(1000))
     expect_true(all(colSums(drawn) == positives))
-    expect_equal(mean(drawn[961:1000, ]) + 1, positives / 1000 + 1, tolerance = 0.02)
+    expect_gt(binom.test(sum(drawn[801:1000, ]), 300 * 200, positives / 1000)$p.value, 0.001)
   }
 })
 

@@ -118,3 +118,16 @@ test_that("bad settings are refused by name", {
   expect_refusal(ranker_linear(am ~ wt, mtcars, ridge = 0), "`ridge`")
   expect_refusal(ranker_linear(am ~ ., mtcars, degree = 10), "5,000 products")
 })
+
+test_that("wild values are counted in one warning, and heavy tails are not", {
+  set.seed(1)
+  data <- data.frame(amount = rlnorm(500, 0, 1.5), age = rnorm(500, 40, 10))
+  fit <- ranker_linear(data, runif(500) < plogis(data$amount / 3 + (data$age - 45) / 10))
+  wild <- function(fit, rows) warn_wild_values(fit, encode(fit$encoder, rows))
+  expect_silent(wild(fit, data))
+  new <- data.frame(amount = c(Inf, 99999999, 1, NA), age = c(40, 40, -Inf, 150))
+  for (model in list(fit, within.list(fit, rule[c("least", "most")] <- NULL))) {
+    expect_warning(wild(model, new[1:3, ]), "`amount` has 2 values, `age` has 1 value infinite",
+                   class = "rocrank_warning")
+  }
+})

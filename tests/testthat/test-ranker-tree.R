@@ -44,6 +44,7 @@ test_that("pruning finds the best subtree of each size, and its held-out AUC", {
   held <- rep_len(1:2, 400) == 1
   grown <- grown_tree(input$x, y, least = 12, fold = as.integer(held))
   tree <- grown$trees[[1]]
+  tree$declared <- logical(length(tree$left))
   subtrees <- function(node) {
     if (tree$left[node] == 0) return(list(node))
     right <- subtrees(tree$left[node] + 1)

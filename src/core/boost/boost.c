@@ -90,7 +90,7 @@ static size_t run_rounds(struct job *job, const struct boosting *plan, struct se
         best = round;
     }
   }
-  return best;
+  return c->history[best].w > plan->convincing ? best : size_min(best, plan->least_rounds);
 }
 
 struct ensemble boost(struct job *job, const struct boosting *plan) {

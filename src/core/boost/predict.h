@@ -1,4 +1,4 @@
-/* Scores from stored boosted trees. */
+/* Scores and Shapley values from stored boosted trees. */
 #ifndef ROCRANK_BOOST_PREDICT_H
 #define ROCRANK_BOOST_PREDICT_H
 
@@ -17,5 +17,14 @@ struct forest {
 /* Adds each tree's value to each row's score, tree by tree. */
 void forest_add_scores(struct job *job, const struct forest *forest, const struct table *table,
                        double *scores);
+
+/* Adds each row's weight to its leaf of each tree. `covers` is laid out as the values are. */
+void forest_add_covers(struct job *job, const struct forest *forest, const struct table *table,
+                       const double *weights, double *covers);
+
+/* Adds the Shapley values to a matrix with a column for each of the table's. `covers` are above 0.
+ */
+void forest_add_terms(struct job *job, const struct forest *forest, const int *covers,
+                      const struct table *table, double *terms);
 
 #endif

@@ -1,13 +1,8 @@
-/* To move missing values, subtract 1 from every bin: theirs wraps from 0 to the top. */
 #include "boost/route.h"
 
 #include <string.h>
 
 #include "base/vector.h"
-
-static inline uint8_t least_moved(struct boost_split split) {
-  return (uint8_t)(split.bin + !split.moves_missing);
-}
 
 ALWAYS_INLINE void record(struct parting *parting, size_t word, uint64_t inside, uint64_t moved) {
   const uint64_t among = parting->among[word], sides[2] = {inside & ~moved & among, moved & among};

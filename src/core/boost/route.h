@@ -15,6 +15,11 @@ struct boost_split {
   bool moves_missing;
 };
 
+/* To move missing values, subtract 1 from every bin: theirs wraps from 0 to the top. */
+static inline uint8_t least_moved(struct boost_split split) {
+  return (uint8_t)(split.bin + !split.moves_missing);
+}
+
 /* Updates the leaves of `words` * 64 rows, given their bins of the split's feature. */
 void route_rows(struct boost_split split, uint8_t new_leaf, const uint8_t *bins, uint8_t *leaves,
                 size_t words, bool avx2);

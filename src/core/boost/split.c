@@ -15,11 +15,15 @@ static double merit_at(const struct boost_search *search, moments sum, double va
   return value * (2.0 * residual_of(sum) - value * ridged(search, sum));
 }
 
+static double free_merit(const struct boost_search *search, moments sum) {
+  return merit_at(search, sum, residual_of(sum) / ridged(search, sum));
+}
+
 /* The best split so far. */
 struct contest {
   const struct boost_search *search;
   struct leaf *leaf;
-  double ridge, merit;
+  double ridge, merit, unsplit;
   uint32_t least_curvature;
 };
 
@@ -64,6 +68,29 @@ static inline size_t first_reaching(const moments *running, size_t bins, uint32_
   return first;
 }
 
+/* Twice a log-likelihood ratio that chance all but never reaches. */
+static const double SPIKE_EVIDENCE = 12;
+
+/* The first cut toward setting a spike apart gains next to nothing, so it is credited with half of
+ * what both gain. */
+static void try_spike(struct contest *c, size_t column, const moments *running, size_t bin,
+                      size_t lowest, size_t highest) {
+  if (bin == lowest || bin == highest) {
+    const size_t cut = bin == lowest ? bin : bin - 1;
+    try_split(c, column, cut, false, running[cut]);
+    if (running[BIN_MISSING] != 0)
+      try_split(c, column, cut, true, running[cut] - running[BIN_MISSING]);
+    return;
+  }
+  const moments own = running[bin] - running[bin - 1], rest = c->leaf->total - own;
+  const double gain = free_merit(c->search, own) + free_merit(c->search, rest) - c->unsplit;
+  if (gain * c->search->unit < SPIKE_EVIDENCE || c->unsplit + gain / 2 <= c->merit)
+    return;
+  c->merit = c->unsplit + gain / 2;
+  c->leaf->staying = running[bin];
+  c->leaf->split = (struct boost_split){.feature = (uint32_t)column, .bin = (uint8_t)bin};
+}
+
 static void try_column(struct contest *c, size_t column) {
   const size_t *slots = c->search->first_slot + column, bins = slots[1] - slots[0];
   const moments *running = c->leaf->histogram + slots[0], missing = running[BIN_MISSING];
@@ -73,6 +100,12 @@ static void try_column(struct contest *c, size_t column) {
   const size_t highest = first_reaching(running, bins, curvature_of(c->leaf->total));
   if (highest <= lowest)
     return;
+
+  const struct cuts *cuts = c->search->binned->features[column].cuts;
+  const int *monotone = c->search->learner->monotone;
+  for (size_t k = 0; k < cuts->spike_count && (monotone == NULL || monotone[column] == 0); k++)
+    if (lowest <= cuts->spikes[k] && cuts->spikes[k] <= highest)
+      try_spike(c, column, running, cuts->spikes[k], lowest, highest);
 
   /* Evenly spaced from a random start, in fixed point. */
   const uint32_t span = (uint32_t)(highest - lowest) << 16;
@@ -114,7 +147,7 @@ void find_split(const struct boost_search *search, struct leaf *leaf) {
                       .ridge = learner->ridge / search->unit,
                       .merit = unsplit > 0 ? unsplit : 0,
                       .least_curvature = least < INT32_MAX ? (uint32_t)least + 1 : INT32_MAX};
-  const double to_beat = c.merit;
+  const double to_beat = c.unsplit = c.merit;
   const size_t width = search->binned->width;
   for (size_t k = 0; k < width && (k < learner->columns_tried || c.merit == to_beat); k++) {
     const size_t drawn = k + stream_below(search->stream, width - k);

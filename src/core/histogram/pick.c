@@ -40,7 +40,7 @@ struct picker {
 };
 
 struct choice {
-  struct step step; /* of level 0 if there is none */
+  struct step step;   /* of level 0 if there is none */
   double gain, merit; /* the latter is discounted for a double halving */
 };
 
@@ -127,7 +127,8 @@ size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *st
     job_stage(job, fmin(1, (double)count / likely_steps),
               fmin(1, (double)(count + 1) / likely_steps));
     const double toll = chance_gain(grid);
-    p.entry_fee = count == 0 ? 0 : toll * (1 + fmin(1, (double)(grid->leaf_count - 1) / MANY_CELLS));
+    p.entry_fee =
+        count == 0 ? 0 : toll * (1 + fmin(1, (double)(grid->leaf_count - 1) / MANY_CELLS));
     const struct choice best =
         count == 0 ? best_opening(job, &p, toll) : best_step(job, &p, 0, STRIDES);
     if (best.step.level == 0 || (count > 0 && best.gain <= 0))

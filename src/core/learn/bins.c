@@ -1,5 +1,6 @@
 #include "learn/bins.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/parallel.h"
@@ -68,9 +69,44 @@ static size_t merge_ties(struct keyed_row *rows, size_t size, const double *weig
   return distinct;
 }
 
+/* A code such as -1 or 9999 shows as a spike: a value that many rows share, at either end of the
+ * column or far more often than is usual in it. */
+enum { SPIKE_ROWS = 10, SPIKE_RATIO = 8, END_VALUES = 3 };
+
+struct spikes {
+  double at_ends, inside; /* the least weight of one */
+  size_t distinct;
+};
+
+static bool is_spike(struct spikes spikes, const double *tie_weights, size_t k) {
+  const bool at_end = k < END_VALUES || k + END_VALUES >= spikes.distinct;
+  return tie_weights[k] >= (at_end ? spikes.at_ends : spikes.inside);
+}
+
+/* Keeps at most `most` spikes, by raising the bar, and makes them outweigh any bin. */
+static size_t raise_spikes(double *tie_weights, size_t distinct, size_t rows, size_t most) {
+  double total = 0;
+  for (size_t k = 0; k < distinct; k++)
+    total += tie_weights[k];
+  const double least = SPIKE_ROWS * total / (double)rows;
+  struct spikes spikes = {least, fmax(least, SPIKE_RATIO * total / (double)distinct), distinct};
+  size_t count;
+  for (;; spikes.inside *= 2, spikes.at_ends *= spikes.inside > total ? 2 : 1) {
+    count = 0;
+    for (size_t k = 0; k < distinct; k++)
+      count += is_spike(spikes, tie_weights, k);
+    if (count <= most)
+      break;
+  }
+  for (size_t k = 0; k < distinct; k++)
+    if (is_spike(spikes, tie_weights, k))
+      tie_weights[k] = INFINITY;
+  return count;
+}
+
 /* The weight of a bin, when each value that outweighs a bin counts as just one. */
 static double bin_weight(const double *tie_weights, size_t distinct, size_t bins) {
-  double cap = INFINITY;
+  double cap = DBL_MAX;
   for (size_t before = SIZE_MAX;;) {
     double light = 0;
     size_t heavy = 0;
@@ -85,17 +121,20 @@ static double bin_weight(const double *tie_weights, size_t distinct, size_t bins
   }
 }
 
-/* A value goes to the bin that holds the middle of its weight. */
-static void place_cuts(const struct keyed_row *values, const double *tie_weights, size_t distinct,
-                       size_t most, struct cuts *cuts) {
+/* A value goes to the bin that holds the middle of its weight. A spike parts a bin in two. */
+static void place_cuts(const struct keyed_row *values, double *tie_weights, size_t distinct,
+                       size_t rows, size_t most, struct cuts *cuts) {
   const bool few = distinct <= most + 1;
-  const double cap = few ? 0 : bin_weight(tie_weights, distinct, most + 1);
+  const size_t spikes = few ? 0 : raise_spikes(tie_weights, distinct, rows, most / BINS_A_SPIKE);
+  const double cap = few ? 0 : bin_weight(tie_weights, distinct, most + 1 - spikes);
   double below = 0, previous = 0;
   for (size_t k = 0; k < distinct && cuts->count < most; k++) {
     const double share = few ? 1 : fmin(tie_weights[k] / cap, 1), bin = floor(below + share / 2);
-    if (k > 0 && bin > previous)
+    if (k > 0 && (bin > previous || isinf(tie_weights[k]) || isinf(tie_weights[k - 1])))
       cuts->at[cuts->count++] =
           cut_between(double_of_key(values[k - 1].key), double_of_key(values[k].key));
+    if (isinf(tie_weights[k]))
+      cuts->spikes[cuts->spike_count++] = (uint8_t)(cuts->count + 1);
     previous = bin;
     below += share;
   }
@@ -104,7 +143,7 @@ static void place_cuts(const struct keyed_row *values, const double *tie_weights
 static void cut_column(void *context, size_t j, size_t worker) {
   const struct cutting *c = context;
   struct cuts *cuts = &c->cuts[j];
-  cuts->count = 0;
+  cuts->count = cuts->spike_count = 0;
   for (size_t k = 0; k < BIN_SLOTS; k++)
     cuts->at[k] = NAN;
   const double *values = c->table->columns[j].number;
@@ -114,7 +153,8 @@ static void cut_column(void *context, size_t j, size_t worker) {
   double *tie_weights = c->tie_weights + c->sample * worker;
   const size_t size = sample_column(c, values, rows);
   sort_rows(rows, rows + c->sample, size);
-  place_cuts(rows, tie_weights, merge_ties(rows, size, c->weights, tie_weights), c->most, cuts);
+  place_cuts(rows, tie_weights, merge_ties(rows, size, c->weights, tie_weights), size, c->most,
+             cuts);
 }
 
 struct cuts *cuts_of_table(struct job *job, const struct table *table, const double *weights,

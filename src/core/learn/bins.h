@@ -10,11 +10,13 @@
 #include "base/job.h"
 #include "base/table.h"
 
-enum { BIN_MISSING = 0, BIN_SLOTS = 256, MOST_CUTS = BIN_SLOTS - 2 };
+enum { BIN_MISSING = 0, BIN_SLOTS = 256, MOST_CUTS = BIN_SLOTS - 2, BINS_A_SPIKE = 8 };
 
 struct cuts {
   size_t count;
   double at[BIN_SLOTS]; /* ascending, then NaN */
+  size_t spike_count;
+  uint8_t spikes[BIN_SLOTS / BINS_A_SPIKE]; /* the bins of values that may be codes */
 };
 
 /* A category column has no cuts, and its codes are left for the learner to fill. */
@@ -25,8 +27,8 @@ struct bins {
 };
 
 /* At most `most` cuts (up to MOST_CUTS) a column. With few enough distinct values each has its own
- * bin; otherwise bins hold about equal weight, and a heavy value stands alone. `weights` may be
- * NULL. Long columns are cut on a fixed sample of their rows. */
+ * bin; otherwise bins hold about equal weight, and a heavy value or a spike stands alone. `weights`
+ * may be NULL. Long columns are cut on a fixed sample of their rows. */
 struct cuts *cuts_of_table(struct job *job, const struct table *table, const double *weights,
                            size_t most);
 

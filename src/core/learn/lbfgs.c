@@ -108,6 +108,11 @@ struct descent *new_descent(struct job *job, size_t size, double firmness) {
   return d;
 }
 
+void descent_forget(struct descent *d, double firmness) {
+  d->firmness = firmness;
+  d->stored = 0;
+}
+
 void lbfgs_minimise(struct descent *d, const struct ridge_problem *problem, double *x) {
   d->problem = problem;
   double value = value_at(problem, x);

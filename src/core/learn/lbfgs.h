@@ -20,6 +20,8 @@ struct descent;
 /* `firmness` is a guess at the factor from `stiffness` to the diagonal. */
 struct descent *new_descent(struct job *job, size_t size, double firmness);
 
+void descent_forget(struct descent *descent, double firmness);
+
 /* Moves x to a local minimum. */
 void lbfgs_minimise(struct descent *descent, const struct ridge_problem *problem, double *x);
 

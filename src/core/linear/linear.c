@@ -8,7 +8,9 @@
 #include "linear/smooth.h"
 #include "sort/sort.h"
 
-enum { PATIENCE = 2 };
+/* The curvature learned from one fold model's rows would tell another about its held-out labels. So
+ * each has its own memory, or with very many coefficients they share one that is wiped. */
+enum { MOST_REMEMBERED = 1000, PATIENCE = 2 };
 static const double FIRST_FIRMNESS = 0.05;
 
 struct maximisation {
@@ -16,13 +18,20 @@ struct maximisation {
   const struct linear_plan *plan;
   struct model_matrix matrix;
   struct smoother smoother;
-  struct descent *descent;
-  double *weights, *scores, *pulls, *stiffness;
+  struct descent **descents; /* of each fold model, and then of the one on all rows */
+  double *weights, *scores, *pulls, *stiffness, *stretched;
 };
 
-static double loss_at(void *context, const double *coefficients) {
+/* Coefficients are sought in the units that the ridge penalises. `out` may be `in`. */
+static double *stretch(const struct linear_plan *plan, const double *in, double *out) {
+  for (size_t k = 0; k < plan->terms.coefficient_count; k++)
+    out[k] = in[k] * plan->stretch[k];
+  return out;
+}
+
+static double loss_at(void *context, const double *x) {
   struct maximisation *c = context;
-  matrix_times(&c->matrix, coefficients, c->scores);
+  matrix_times(&c->matrix, stretch(c->plan, x, c->stretched), c->scores);
   return -smooth_w(&c->smoother, c->scores, c->weights);
 }
 
@@ -31,7 +40,7 @@ static void loss_gradient(void *context, double *gradient) {
   smooth_w_slopes(&c->smoother, c->scores, c->weights, c->pulls);
   matrix_transposed_times(&c->matrix, c->pulls, gradient);
   for (size_t k = 0; k < c->plan->terms.coefficient_count; k++)
-    gradient[k] = -gradient[k];
+    gradient[k] *= -c->plan->stretch[k];
 }
 
 /* A fold model past the held folds sees every row. */
@@ -46,13 +55,15 @@ static void solve(struct maximisation *c, size_t model, double ridge, double *x)
                                         loss_at,
                                         loss_gradient,
                                         c};
-  lbfgs_minimise(c->descent, &problem, x);
+  if (problem.size > MOST_REMEMBERED)
+    descent_forget(c->descents[model], FIRST_FIRMNESS);
+  lbfgs_minimise(c->descents[model], &problem, x);
 }
 
 /* The unsmoothed W of a fold model's held-out rows, whose scores it writes. */
 static double held_w(struct maximisation *c, size_t model, const double *x, double *held_out) {
   const struct training *data = &c->plan->data;
-  matrix_times(&c->matrix, x, c->scores);
+  matrix_times(&c->matrix, stretch(c->plan, x, c->stretched), c->scores);
   size_t count = 0, distinct = 0;
   for (size_t i = 0; i < data->table.rows; i++)
     count += is_held_out(data, model, i);
@@ -89,7 +100,7 @@ static void choose_ridge(struct maximisation *c, struct linear_fit *fit) {
   double *held_out = job_alloc(c->job, rows, sizeof *held_out);
   for (size_t i = 0; i < rows; i++)
     held_out[i] = NAN;
-  for (size_t r = 0; r < plan->ridge_count && r <= fit->best + PATIENCE; r++) {
+  for (size_t r = 0, best = 0; r < plan->ridge_count && r <= best + PATIENCE; r++) {
     fit->held_w[r] = 0;
     for (size_t m = 0; m < models; m++) {
       const double done = (double)(r * models + m) / (double)((plan->ridge_count + 1) * models);
@@ -100,7 +111,9 @@ static void choose_ridge(struct maximisation *c, struct linear_fit *fit) {
       fit->held_w[r] += held_w(c, m, x + m * size, held_out) / (double)models;
     }
     fit->ridges_tried = r + 1;
-    if (r == 0 || fit->held_w[r] > fit->held_w[fit->best] + plan->worthwhile) {
+    if (fit->held_w[r] > fit->held_w[best] + plan->worthwhile)
+      best = r;
+    if (r == 0 || (r == best && fit->held_w[r] > plan->convincing)) {
       fit->best = r;
       memcpy(fit->models, x, models * size * sizeof *x);
       memcpy(fit->held_out, held_out, rows * sizeof *held_out);
@@ -116,9 +129,14 @@ void fit_linear(struct job *job, const struct linear_plan *plan, struct linear_f
   c.weights = job_alloc(job, c.matrix.padded, sizeof *c.weights);
   c.scores = job_alloc(job, c.matrix.padded, sizeof *c.scores);
   c.pulls = job_zeros(job, c.matrix.padded, sizeof *c.pulls);
-  c.stiffness = fit->squares;
-  c.descent = new_descent(job, size, FIRST_FIRMNESS);
-  matrix_mean_squares(&c.matrix, &plan->data, c.stiffness);
+  c.stiffness = job_alloc(job, size, sizeof *c.stiffness);
+  c.stretched = job_alloc(job, size, sizeof *c.stretched);
+  c.descents = job_alloc(job, models + 1, sizeof(struct descent *));
+  for (size_t m = 0; m <= models; m++)
+    c.descents[m] =
+        m > 0 && size > MOST_REMEMBERED ? c.descents[0] : new_descent(job, size, FIRST_FIRMNESS);
+  matrix_mean_squares(&c.matrix, &plan->data, fit->squares);
+  stretch(plan, stretch(plan, fit->squares, c.stiffness), c.stiffness);
 
   fit->ridges_tried = 0;
   fit->best = models > 0 ? 0 : plan->ridge_count - 1;
@@ -131,4 +149,7 @@ void fit_linear(struct job *job, const struct linear_plan *plan, struct linear_f
   }
   for (size_t r = models > 0 ? fit->best : 0; plan->refit && r <= fit->best; r++)
     solve(&c, models, plan->ridges[r], fit->coefficients);
+  stretch(plan, fit->coefficients, fit->coefficients);
+  for (size_t m = 0; m < models; m++)
+    stretch(plan, fit->models + m * size, fit->models + m * size);
 }

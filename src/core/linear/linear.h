@@ -12,10 +12,12 @@ struct linear_plan {
   struct training data;
   struct terms terms;
   struct phi_grid phi;
-  const double *ridges; /* falling */
+  const double *stretch; /* the ridge penalises each coefficient over this */
+  const double *ridges;  /* falling */
   size_t ridge_count;
   double tolerance;  /* of the objective */
   double worthwhile; /* the least rise in held-out W for which a lower ridge is taken */
+  double convincing; /* and the least held-out W */
   bool refit;
 };
 

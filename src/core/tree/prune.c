@@ -19,7 +19,7 @@ static void shrink_rates(const struct tree *tree, double shrink, double *rate) {
     const double rows = 4 * rate[0] * (1 - rate[0]) * weight_of(nodes[left].grown) *
                         weight_of(nodes[left + 1].grown) / weight_of(nodes[k].grown);
     const double room = fmin(rate[k] / seen, (1 - rate[k]) / (1 - seen));
-    const double kept = nodes[k].trust * room * rows / (rows + shrink);
+    const double kept = nodes[k].trust * room * rows / (rows + (nodes[k].declared ? 1 : shrink));
     for (size_t child = left; child <= left + 1; child++)
       rate[child] = fmin(1, fmax(0, rate[k] + kept * (observed_rate(&nodes[child]) - seen)));
   }

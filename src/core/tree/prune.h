@@ -19,7 +19,8 @@ struct pruning {
 };
 
 /* `shrink` is in rows: a split into a and b rows keeps h / (h + shrink) of its difference, where
- * h = 4p(1 - p) ab / (a + b). Subtrees are planned up to `most` leaves. */
+ * h = 4p(1 - p) ab / (a + b). A declared split has a `shrink` of 1. Subtrees are planned up to
+ * `most` leaves. */
 struct pruning plan_pruning(struct job *job, const struct tree *tree, double shrink, size_t most);
 
 /* Writes the leaf at or above each node, from 1, or 0 for a node that stays split. `size` is at

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "learn/shapley.h"
 
 enum { TASK_ROWS = 1 << 14, LANES = 8 };
 
@@ -58,4 +59,42 @@ void tree_leaves(struct job *job, const struct tree *tree, const struct table *t
   struct routing r = {tree, table, NULL};
   r.leaf = leaf;
   parallel_for(job, divide_up(table->rows, TASK_ROWS), 50.0 * (double)table->rows, route_block, &r);
+}
+
+struct explaining {
+  const struct tree *tree;
+  const struct table *table;
+  struct shapley *shapleys;
+  double *terms;
+};
+
+static void explain_block(void *context, size_t block, size_t worker) {
+  const struct explaining *e = context;
+  const struct shapley *shapley = &e->shapleys[worker];
+  const size_t from = block * SHAPLEY_ROWS, count = size_min(SHAPLEY_ROWS, e->table->rows - from);
+  for (size_t s = 0; s < shapley->size; s++) {
+    const struct node *node = &e->tree->nodes[shapley->splits[s].node];
+    for (size_t i = 0; i < count; i++)
+      shapley->second[s * SHAPLEY_ROWS + i] =
+          !goes_left(e->tree, node, &e->table->columns[node->column], from + i);
+  }
+  shapley_add(shapley, count, e->terms + from, e->table->rows);
+}
+
+void tree_add_terms(struct job *job, const struct tree *tree, const double *shares,
+                    const double *scores, const struct table *table, double *terms) {
+  struct explaining e = {tree, table, new_shapleys(job, tree->size / 2), NULL};
+  e.terms = terms;
+  for (struct shapley *shapley = e.shapleys; shapley < e.shapleys + job->threads; shapley++) {
+    shapley->size = tree->size / 2;
+    for (size_t k = 0; k < tree->size; k++) {
+      const size_t left = tree->nodes[k].left;
+      shapley->factors[k] = left == 0 ? scores[k] : 1;
+      if (left > 0)
+        shapley->splits[left / 2] = (struct shapley_split){
+            k, tree->nodes[k].column, shares[left + 1] / (shares[left] + shares[left + 1])};
+    }
+  }
+  parallel_for(job, divide_up(table->rows, SHAPLEY_ROWS),
+               6.0 * (double)tree->size * (double)table->rows, explain_block, &e);
 }

@@ -13,6 +13,7 @@ struct node {
   bool missing_left;
   size_t set_start, set_size; /* the categories that go left, ascending */
   double trust;               /* as in struct split */
+  bool declared;              /* it splits on special codes, which no search has picked out */
 };
 
 struct tree {
@@ -23,5 +24,10 @@ struct tree {
 
 /* Writes each row's leaf, from 1. */
 void tree_leaves(struct job *job, const struct tree *tree, const struct table *table, int *leaf);
+
+/* Adds the Shapley values to a matrix with a column for each of the table's. `shares` and `scores`
+ * have a number a node, and the children of the splits are nodes 1 and 2, 3 and 4, and so on. */
+void tree_add_terms(struct job *job, const struct tree *tree, const double *shares,
+                    const double *scores, const struct table *table, double *terms);
 
 #endif
