@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/rounding.h"
+
 static inline size_t bit_words(size_t rows) {
   return (rows + 63) / 64;
 }

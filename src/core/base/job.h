@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/rounding.h"
+
 struct job;
 struct allocation;
 struct crew;

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "base/rounding.h"
+
 struct stream {
   uint64_t counter;
 };

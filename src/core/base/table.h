@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stddef.h>
 
+#include "base/rounding.h"
+
 enum { CODE_UNSEEN = 0, CODE_MISSING = INT_MIN };
 
 /* Exactly one of the pointers is set. A missing number is NaN. Categories are coded from 1. */

@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+#include "base/rounding.h"
+
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #include <immintrin.h>
 #define HAVE_AVX2 1
