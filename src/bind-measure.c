@@ -1,5 +1,5 @@
 #include "binding.h"
-#include "tally/tabulate.h"
+#include "tally/sweep.h"
 
 enum { SCORE, POSITIVES, NEGATIVES, WEIGHTED, BLOCK };
 
@@ -28,15 +28,45 @@ static struct tally_columns allocate_tally(void *context, size_t size) {
   return columns;
 }
 
+static struct labelled_scores labelled_scores_of(SEXP request) {
+  const struct scores scores = field_scores(request, "score");
+  return (struct labelled_scores){.scores = scores,
+                                  .positive = field_bits(request, "bits", scores.size),
+                                  .weights = field_doubles_or_null(request, "weights", scores.size),
+                                  .counts = field_doubles_or_null(request, "counts", scores.size),
+                                  .lower = field_flag(request, "lower")};
+}
+
+/* NaN if a score is missing. */
+SEXP bind_swept_auc(struct job *job, SEXP request) {
+  const struct labelled_scores input = labelled_scores_of(request);
+  return Rf_ScalarReal(swept_auc(job, &input, field_number(request, "tie")));
+}
+
+static void add_steps(SEXP result, size_t index, const double *running, size_t size) {
+  double *steps = add_doubles(result, index, size);
+  for (size_t k = 0; k < size; k++)
+    steps[k] = running[k + 1] - running[k];
+}
+
+/* NULL if a score is missing. */
+SEXP bind_merged_tally(struct job *job, SEXP request) {
+  struct labelled_scores input = labelled_scores_of(request);
+  input.weights = NULL;
+  const struct merged_tally merged = merge_tally(job, &input, field_flag(request, "precision"));
+  SEXP result =
+      PROTECT(new_result((const char *[]){"positives", "negatives", "average_precision", ""}));
+  add_steps(result, 0, merged.positive, merged.size);
+  add_steps(result, 1, merged.negative, merged.size);
+  *add_doubles(result, 2, 1) = merged.average_precision;
+  UNPROTECT(1);
+  return merged.size > 0 ? result : R_NilValue;
+}
+
 /* NULL if a score is missing. */
 SEXP bind_tally(struct job *job, SEXP request) {
-  const struct scores scores = field_scores(request, "score");
-  const struct labelled_scores input = {
-      .scores = scores,
-      .positive = field_bits(request, "bits", scores.size),
-      .weights = field_doubles_or_null(request, "weights", scores.size),
-      .counts = field_doubles_or_null(request, "counts", scores.size),
-      .lower = field_flag(request, "lower")};
+  const struct labelled_scores input = labelled_scores_of(request);
+  const struct scores scores = input.scores;
   const bool blocks = field_flag(request, "blocks");
   if (blocks && scores.size > INT_MAX)
     fail("This takes at most %d rows. Use a sample of the rows.", INT_MAX);
@@ -71,8 +101,8 @@ SEXP bind_tally_rates(struct job *job, SEXP request) {
   (void)job;
   const struct tally tally = field_tally(request, "tally");
   SEXP result = PROTECT(new_result((const char *[]){"fpr", "tpr", ""}));
-  running_shares(tally.negative, tally.size, add_doubles(result, 0, tally.size + 1));
-  running_shares(tally.positive, tally.size, add_doubles(result, 1, tally.size + 1));
+  double *fpr = add_doubles(result, 0, tally.size + 1);
+  tally_rates(&tally, fpr, add_doubles(result, 1, tally.size + 1));
   UNPROTECT(1);
   return result;
 }

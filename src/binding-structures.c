@@ -51,20 +51,25 @@ struct label_words field_labels(SEXP list, const char *name) {
 static const double *field_weights(SEXP list, const char *name, size_t size, bool whole,
                                    double *total) {
   const double *weights = field_doubles(list, name, size);
-  double sums[4] = {0, 0, 0, 0}, least[4] = {0, 0, 0, 0};
+  typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
+  typedef int64_t signs __attribute__((vector_size(16)));
+  pair sums[2] = {{0, 0}, {0, 0}};
+  signs negative = {0, 0};
   size_t k = 0;
-  for (; whole && k + 4 <= size; k += 4)
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < 4; lane++) {
-      sums[lane] += weights[k + lane];
-      least[lane] = weights[k + lane] < least[lane] ? weights[k + lane] : least[lane];
-    }
-  for (; k < size; k++) {
-    sums[0] += weights[k];
-    least[0] = weights[k] < least[0] ? weights[k] : least[0];
+  for (; whole && k + 4 <= size; k += 4) {
+    const pair *four = (const pair *)(weights + k);
+    sums[0] += four[0];
+    sums[1] += four[1];
+    negative |= (signs)(four[0] < 0) | (signs)(four[1] < 0);
   }
-  *total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  if (least[0] + least[1] + least[2] + least[3] < 0 || !(*total <= (whole ? 0x1p53 : 1e300)))
+  double sum = (sums[0][0] + sums[0][1]) + (sums[1][0] + sums[1][1]);
+  bool below = negative[0] != 0 || negative[1] != 0;
+  for (; k < size; k++) {
+    sum += weights[k];
+    below |= weights[k] < 0;
+  }
+  *total = sum;
+  if (below || !(*total <= (whole ? 0x1p53 : 1e300)))
     fail_field(name);
   return weights;
 }

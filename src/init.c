@@ -37,6 +37,7 @@ binding bind_invert_bits;
 binding bind_linear_fit;
 binding bind_linear_scores;
 binding bind_measure_tally;
+binding bind_merged_tally;
 binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
@@ -55,6 +56,7 @@ binding bind_space_place;
 binding bind_space_points;
 binding bind_space_radii;
 binding bind_split_sums;
+binding bind_swept_auc;
 binding bind_tally;
 binding bind_tally_auc;
 binding bind_tally_ks;
@@ -98,6 +100,7 @@ static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, re
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
+static SEXP call_merged_tally(SEXP request) { return run_job(bind_merged_tally, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
@@ -116,6 +119,7 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
+static SEXP call_swept_auc(SEXP request) { return run_job(bind_swept_auc, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
 static SEXP call_tally_ks(SEXP request) { return run_job(bind_tally_ks, request); }
@@ -160,6 +164,7 @@ static const R_CallMethodDef routines[] = {
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
+  {"merged_tally", (DL_FUNC)(void (*)(void))call_merged_tally, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
@@ -178,6 +183,7 @@ static const R_CallMethodDef routines[] = {
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
+  {"swept_auc", (DL_FUNC)(void (*)(void))call_swept_auc, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
   {"tally_ks", (DL_FUNC)(void (*)(void))call_tally_ks, 1},

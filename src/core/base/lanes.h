@@ -11,6 +11,8 @@
 typedef float floats8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t ints8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint32_t words8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef double doubles4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef uint64_t longs4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef uint16_t shorts16 __attribute__((vector_size(32), aligned(2), may_alias));
 
 #define FLOATS8_ABS(x) ((floats8)((ints8)(x)&INT32_MAX))

@@ -1,7 +1,6 @@
 #include "histogram/halving.h"
 
-#include "base/parallel.h"
-#include "sort/sort.h"
+#include "sort/order.h"
 
 /* Distinct values in order; below[k] is the weight of those before value k. */
 struct values {
@@ -13,7 +12,6 @@ struct halving {
   const struct table *table;
   const double *weights;
   int levels;
-  struct keyed_row *rows; /* two arrays for each worker */
   double *below;
   struct gaps *gaps;
 };
@@ -46,15 +44,12 @@ static void halve(const struct values *values, size_t from, size_t to, int depth
   halve(values, place, to, depth + 1, levels, gaps);
 }
 
-static void halve_column(void *context, size_t j, size_t worker) {
+static void halve_column(void *context, size_t j, struct keyed_row *sorted, size_t present,
+                         size_t worker) {
   const struct halving *h = context;
-  const double *number = h->table->columns[j].number;
-  if (number == NULL)
+  if (sorted == NULL)
     return;
-  const size_t rows = h->table->rows;
-  struct keyed_row *sorted = h->rows + 2 * rows * worker;
-  double *below = h->below + (rows + 1) * worker;
-  const size_t present = sort_present(number, rows, sorted);
+  double *below = h->below + (h->table->rows + 1) * worker;
   size_t distinct = 0;
 
   double total = 0;
@@ -77,15 +72,13 @@ struct gaps *halve_columns(struct job *job, const struct table *table, const dou
   struct halving h = {.table = table,
                       .weights = weights,
                       .levels = levels,
-                      .rows = job_alloc(job, 2 * rows * workers, sizeof *h.rows),
                       .below = job_alloc(job, (rows + 1) * workers, sizeof *h.below),
                       .gaps = job_alloc(job, table->width, sizeof *h.gaps)};
   for (size_t j = 0; j < table->width; j++)
     h.gaps[j] = (struct gaps){.low = job_alloc(job, most, sizeof(double)),
                               .high = job_alloc(job, most, sizeof(double)),
                               .depth = job_alloc(job, most, sizeof(int))};
-  parallel_for(job, table->width, 30.0 * (double)(rows * table->width), halve_column, &h);
-  job_free(job, h.rows);
+  each_sorted_column(job, table, halve_column, &h);
   job_free(job, h.below);
   return h.gaps;
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/vector.h"
+#include "base/lanes.h"
 
 static bool load_doubles(const double *values, size_t count, uint64_t *keys) {
   bool missing = false;
@@ -68,8 +68,19 @@ bool keys_load(const struct scores *scores, size_t from, size_t count, uint64_t 
   return load_doubles((const double *)scores->values + from, count, keys);
 }
 
-void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values) {
-  for (size_t i = 0; i < count; i++) {
+/* As double_of_key(). Returns how many it stored. */
+TARGET_AVX2 static size_t store_doubles_avx2(const uint64_t *keys, size_t count, double *values) {
+  size_t i = 0;
+  for (; i + 4 <= count; i += 4) {
+    const longs4 key = *(const longs4 *)(keys + i), negative = (key >> 63) - 1;
+    *(longs4 *)(values + i) = (((key ^ SIGN_BIT) ^ negative) - negative) | (negative & SIGN_BIT);
+  }
+  return i;
+}
+
+void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values, bool avx2) {
+  size_t i = avx2 && type == SCORE_DOUBLE ? store_doubles_avx2(keys, count, values) : 0;
+  for (; i < count; i++) {
     const uint64_t whole = keys[i] ^ SIGN_BIT;
     if (type == SCORE_DOUBLE)
       ((double *)values)[i] = double_of_key(keys[i]);

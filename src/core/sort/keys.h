@@ -40,6 +40,6 @@ static inline double double_of_key(uint64_t key) {
 bool keys_load(const struct scores *scores, size_t from, size_t count, uint64_t *keys, bool avx2);
 
 /* The inverse: writes `count` scores of that type. */
-void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values);
+void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values, bool avx2);
 
 #endif

@@ -1,62 +1,121 @@
 #include "sort/order.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 #include "base/bits.h"
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "sort/key-block.h"
 
-enum { ROWS_A_BUCKET = 1024, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
+enum { ROWS_A_BUCKET = 4096, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
+enum { SHORT_COLUMN = 1 << 18 };
 
 struct dealing {
-  const struct scores *scores;
-  const uint64_t *positive;
-  struct buckets plan;
+  const struct order_plan *plan;
+  struct buckets edges;
   size_t *places; /* a row of buckets a task: first counts, then where the next row goes */
   struct ordering ordering;
-  struct keyed_row *scratch;
-  size_t fullest;
+  uint64_t *items, *scratch;
+  size_t width, fullest;
   bool avx2;
   atomic_bool missing;
 };
 
-/* Counts the task's rows by bucket, or once there is room for them, moves them. */
-static void deal_task(void *context, size_t index, size_t worker) {
+/* The keys of a block, and their cells. A key's bucket is its cell's plus its top bit. */
+static size_t load_block(struct dealing *work, size_t from, uint64_t *keys, uint32_t *cells) {
+  const size_t count = size_min(BLOCK, work->plan->scores->size - from);
+  if (!keys_load(work->plan->scores, from, count, keys, work->avx2))
+    work->missing = true;
+  key_map_cells(&work->edges.map, keys, count, cells, work->avx2);
+  return count;
+}
+
+static void count_task(void *context, size_t index, size_t worker) {
   (void)worker;
   struct dealing *work = context;
-  size_t *restrict places = work->places + index * work->plan.count;
-  struct keyed_row *restrict rows = work->ordering.rows;
-  const uint16_t *of_cell = work->plan.of_cell;
-  const size_t end = size_min(work->scores->size, (index + 1) * ROWS_A_TASK);
+  size_t *restrict counts = work->places + index * work->ordering.buckets;
+  const uint16_t *of_cell = work->edges.of_cell;
+  const size_t end = size_min(work->plan->scores->size, (index + 1) * ROWS_A_TASK);
   uint64_t keys[BLOCK];
   uint32_t cells[BLOCK];
   for (size_t from = index * ROWS_A_TASK; from < end; from += BLOCK) {
-    const size_t count = size_min(BLOCK, end - from);
-    if (!keys_load(work->scores, from, count, keys, work->avx2))
-      work->missing = true;
-    key_map_cells(&work->plan.map, keys, count, cells, work->avx2);
-    for (size_t i = 0; rows == NULL && i < count; i++)
-      places[of_cell[cells[i]]]++;
-    for (size_t i = 0; rows != NULL && i < count; i++) {
-      struct keyed_row *at = rows + places[of_cell[cells[i]]]++;
-      *at = (struct keyed_row){keys[i], 2 * (from + i) + bit_at(work->positive, from + i)};
-      __builtin_prefetch(at + 4, 1);
+    const size_t count = load_block(work, from, keys, cells);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+      counts[of_cell[cells[i]] + (keys[i] >> 63)]++;
+  }
+}
+
+ALWAYS_INLINE void deal_rows(struct dealing *work, size_t index, enum cargo cargo) {
+  const struct order_plan plan = *work->plan;
+  size_t *restrict places = work->places + index * work->ordering.buckets;
+  uint64_t *restrict items = work->items;
+  const uint16_t *of_cell = work->edges.of_cell;
+  const uint64_t flip = plan.descending ? UINT64_MAX : 0;
+  const size_t end = size_min(plan.scores->size, (index + 1) * ROWS_A_TASK);
+  uint64_t keys[BLOCK];
+  uint32_t cells[BLOCK];
+  for (size_t from = index * ROWS_A_TASK; from < end; from += BLOCK) {
+    const size_t count = load_block(work, from, keys, cells);
+    for (size_t word = 0; word < count; word += 64) {
+      uint64_t classes = plan.positive != NULL ? plan.positive[(from + word) / 64] : 0;
+#pragma GCC unroll 2
+      for (size_t i = word; i < size_min(count, word + 64); i++, classes >>= 1) {
+        const size_t place = places[of_cell[cells[i]] + (keys[i] >> 63)]++;
+        uint64_t *at = items + (cargo == CARGO_CLASS ? place : 2 * place), carried = from + i;
+        if (cargo == CARGO_WEIGHT)
+          memcpy(&carried, plan.weights + from + i, sizeof carried);
+        if (cargo == CARGO_CLASS) {
+          at[0] = 2 * (keys[i] ^ flip) + (classes & 1);
+        } else {
+          at[0] = keys[i] ^ flip;
+          at[1] = plan.positive != NULL ? 2 * carried + (classes & 1) : carried;
+        }
+        __builtin_prefetch(at + 8, 1);
+      }
     }
   }
 }
 
-static void sort_task(void *context, size_t index, size_t worker) {
+static void deal_task(void *context, size_t index, size_t worker) {
+  (void)worker;
+  struct dealing *work = context;
+  if (work->plan->cargo == CARGO_CLASS)
+    deal_rows(work, index, CARGO_CLASS);
+  else if (work->plan->cargo == CARGO_ROW)
+    deal_rows(work, index, CARGO_ROW);
+  else
+    deal_rows(work, index, CARGO_WEIGHT);
+}
+
+/* Keys differ if more than `ignored` sets them apart. */
+ALWAYS_INLINE size_t count_distinct(const uint64_t *items, size_t size, size_t width,
+                                    uint64_t ignored) {
+  size_t distinct = size > 0;
+#pragma GCC unroll 4
+  for (size_t i = 1; i < size; i++)
+    distinct += (items[i * width] ^ items[(i - 1) * width]) > ignored;
+  return distinct;
+}
+
+static void sort_task(void *context, size_t bucket, size_t worker) {
   const struct dealing *work = context;
-  const size_t *starts = work->ordering.starts + index;
-  sort_rows(work->ordering.rows + starts[0], work->scratch + worker * work->fullest,
-            starts[1] - starts[0]);
+  const size_t *starts = work->ordering.starts + bucket, size = starts[1] - starts[0];
+  uint64_t *items = work->items + starts[0] * work->width;
+  sort_words(items, work->scratch + worker * work->fullest * work->width, size, work->width,
+             work->avx2);
+  work->ordering.distinct[bucket] =
+      work->width == 1 ? count_distinct(items, size, 1, 1) : count_distinct(items, size, 2, 0);
 }
 
 static void counts_to_places(struct dealing *work, size_t tasks) {
+  const size_t buckets = work->ordering.buckets;
   size_t *starts = work->ordering.starts, place = 0;
-  for (size_t bucket = 0; bucket < work->plan.count; bucket++) {
+  for (size_t bucket = 0; bucket < buckets; bucket++) {
+    const size_t counted = work->plan->descending ? buckets - 1 - bucket : bucket;
     for (size_t task = 0; task < tasks; task++) {
-      size_t *count = &work->places[task * work->plan.count + bucket];
+      size_t *count = &work->places[task * buckets + counted];
       place += *count;
       *count = place - *count;
     }
@@ -65,31 +124,109 @@ static void counts_to_places(struct dealing *work, size_t tasks) {
   }
 }
 
+static size_t first_upper(const struct dealing *work) {
+  uint32_t cell;
+  key_map_cells(&work->edges.map, &(uint64_t){SIGN_BIT}, 1, &cell, false);
+  const size_t lower = (size_t)work->edges.of_cell[cell] + 1;
+  return work->plan->descending ? work->ordering.buckets - lower : lower;
+}
+
+/* A bucket that holds much of the column would need that much scratch on every thread. */
+static void sort_buckets(struct job *job, struct dealing *work) {
+  const size_t threads = job->threads, size = work->plan->scores->size;
+  job->threads = size_min(threads, size_max(1, size / work->fullest));
+  work->scratch = job_alloc(job, job->threads * work->fullest, work->width * sizeof(uint64_t));
+  parallel_for(job, work->ordering.buckets, 10 * (double)size, sort_task, work);
+  job->threads = threads;
+  job_free(job, work->scratch);
+}
+
+struct ordering order_scores(struct job *job, const struct order_plan *plan,
+                             const struct pilot *pilot) {
+  const size_t size = plan->scores->size, tasks = divide_up(size, ROWS_A_TASK);
+  const size_t buckets = size_min(LEAST_BUCKETS + size / ROWS_A_BUCKET, MOST_BUCKETS) + 1;
+  struct dealing work = {.plan = plan,
+                         .edges = pilot_buckets(job, pilot, pilot_range(pilot), buckets - 1, true),
+                         .places = job_zeros(job, tasks * buckets, sizeof(size_t)),
+                         .ordering.buckets = buckets,
+                         .width = plan->cargo == CARGO_CLASS ? 1 : 2,
+                         .avx2 = job->avx2};
+  atomic_init(&work.missing, false);
+  parallel_for(job, tasks, 2 * (double)size, count_task, &work);
+  if (work.missing && !plan->keep_missing)
+    return (struct ordering){0};
+
+  work.items = job_alloc(job, size + 8, work.width * sizeof(uint64_t));
+  work.ordering = (struct ordering){.tags = work.width == 1 ? work.items : NULL,
+                                    .rows = work.width == 2 ? (void *)work.items : NULL,
+                                    .starts = job_zeros(job, buckets + 1, sizeof(size_t)),
+                                    .distinct = job_alloc(job, buckets, sizeof(size_t)),
+                                    .buckets = buckets,
+                                    .upper = first_upper(&work)};
+  counts_to_places(&work, tasks);
+  parallel_for(job, tasks, 5 * (double)size, deal_task, &work);
+  sort_buckets(job, &work);
+  job_free(job, work.places);
+  job_free(job, work.edges.of_cell);
+  return work.ordering;
+}
+
 struct ordering order_rows(struct job *job, const struct scores *scores, const uint64_t *positive,
                            const struct pilot *pilot) {
-  const size_t size = scores->size, tasks = divide_up(size, ROWS_A_TASK);
-  const size_t buckets = size_min(LEAST_BUCKETS + size / ROWS_A_BUCKET, MOST_BUCKETS);
-  struct dealing work = {.scores = scores, .positive = positive, .avx2 = job->avx2};
-  atomic_init(&work.missing, false);
-  work.plan = pilot_buckets(job, pilot, pilot_range(pilot), buckets, true);
-  work.places = job_zeros(job, tasks * buckets, sizeof *work.places);
-  parallel_for(job, tasks, 2 * (double)size, deal_task, &work);
-  if (work.missing)
-    return work.ordering;
+  return order_scores(
+      job, &(struct order_plan){.scores = scores, .positive = positive, .cargo = CARGO_ROW}, pilot);
+}
 
-  work.ordering = (struct ordering){job_alloc(job, size + 4, sizeof(struct keyed_row)),
-                                    job_zeros(job, buckets + 1, sizeof(size_t)), buckets};
-  counts_to_places(&work, tasks);
-  parallel_for(job, tasks, 6 * (double)size, deal_task, &work);
+struct visiting {
+  const struct table *table;
+  column_visitor *visit;
+  void *context;
+  struct keyed_row *scratch;
+};
 
-  /* A bucket that holds much of the column would need that much scratch on every thread. */
-  const size_t threads = job->threads;
-  job->threads = size_min(threads, size_max(1, size / work.fullest));
-  work.scratch = job_alloc(job, job->threads * work.fullest, sizeof *work.scratch);
-  parallel_for(job, buckets, 15 * (double)size, sort_task, &work);
-  job->threads = threads;
-  job_free(job, work.scratch);
-  job_free(job, work.places);
-  job_free(job, work.plan.of_cell);
-  return work.ordering;
+static void visit_short_column(void *context, size_t j, size_t worker) {
+  const struct visiting *v = context;
+  const double *number = v->table->columns[j].number;
+  struct keyed_row *sorted = number != NULL ? v->scratch + 2 * v->table->rows * worker : NULL;
+  v->visit(v->context, j, sorted, number != NULL ? sort_present(number, v->table->rows, sorted) : 0,
+           worker);
+}
+
+static void visit_long_column(struct job *job, const struct visiting *v, size_t j) {
+  const struct scores scores = {v->table->columns[j].number, SCORE_DOUBLE, v->table->rows};
+  struct pilot pilot = pilot_of_scores(job, &scores);
+  for (size_t k = 0; k < pilot.size; k++) /* NaN would stretch the buckets' range */
+    pilot.keys[k] =
+        isnan(double_of_key(pilot.keys[k])) ? pilot.keys[pilot.size / 2] : pilot.keys[k];
+  pilot = pilot_of_sample(pilot.keys, pilot.size);
+  const struct order_plan plan = {.scores = &scores, .cargo = CARGO_ROW, .keep_missing = true};
+  struct keyed_row *rows = order_scores(job, &plan, &pilot).rows;
+  size_t first = 0, end = scores.size;
+  while (first < end && isnan(double_of_key(rows[first].key)))
+    first++;
+  while (first < end && isnan(double_of_key(rows[end - 1].key)))
+    end--;
+  v->visit(v->context, j, rows + first, end - first, 0);
+  job_free(job, rows);
+  job_free(job, pilot.keys);
+}
+
+void each_sorted_column(struct job *job, const struct table *table, column_visitor *visit,
+                        void *context) {
+  struct visiting v = {table, visit, context, NULL};
+  if (table->rows <= SHORT_COLUMN) {
+    v.scratch =
+        job_alloc(job, 2 * table->rows * size_min(job->threads, table->width), sizeof *v.scratch);
+    parallel_for(job, table->width, 30.0 * (double)(table->rows * table->width), visit_short_column,
+                 &v);
+    job_free(job, v.scratch);
+    return;
+  }
+  for (size_t j = 0; j < table->width; j++) {
+    if (table->columns[j].number != NULL)
+      visit_long_column(job, &v, j);
+    else
+      visit(context, j, NULL, 0, 0);
+    job_poll(job);
+  }
 }

@@ -3,19 +3,49 @@
 #ifndef ROCRANK_SORT_ORDER_H
 #define ROCRANK_SORT_ORDER_H
 
+#include "base/table.h"
 #include "sort/pilot.h"
 #include "sort/sort.h"
 
-/* Bucket b is rows[starts[b]] up to rows[starts[b + 1]]. Equal keys share a bucket, and are in no
- * fixed order. `row` is twice the row's number, plus 1 for a positive. */
-struct ordering {
-  struct keyed_row *rows;
-  size_t *starts;
-  size_t buckets;
+/* What travels with each key. The lowest bit of it is 1 for a positive. */
+enum cargo {
+  CARGO_CLASS,  /* that bit alone, shifted into the key, whose top bit the bucket tells */
+  CARGO_ROW,    /* twice the row's number; or with no classes, just the number */
+  CARGO_WEIGHT, /* twice the bits of the row's weight */
 };
 
-/* `rows` is NULL if a score is missing. */
+struct order_plan {
+  const struct scores *scores;
+  const uint64_t *positive; /* a bit a row, or NULL */
+  const double *weights;
+  enum cargo cargo;
+  bool descending;   /* if so, the keys are inverted */
+  bool keep_missing; /* NaN then lies beyond the infinities, on either side */
+};
+
+/* Bucket b is items starts[b] up to starts[b + 1]. Equal keys share a bucket. */
+struct ordering {
+  uint64_t *tags;         /* for CARGO_CLASS */
+  struct keyed_row *rows; /* for the others */
+  size_t *starts, *distinct;
+  size_t buckets; /* 0 if a score is missing */
+  size_t upper;   /* the first bucket whose keys have their top bit set */
+};
+
+struct ordering order_scores(struct job *job, const struct order_plan *plan,
+                             const struct pilot *pilot);
+
+/* Ascending, with CARGO_ROW. `rows` is NULL if a score is missing. */
 struct ordering order_rows(struct job *job, const struct scores *scores, const uint64_t *positive,
                            const struct pilot *pilot);
+
+/* `sorted` has the numbers that are not NaN, and may be overwritten. It is NULL for a category. */
+typedef void column_visitor(void *context, size_t column, struct keyed_row *sorted, size_t present,
+                            size_t worker);
+
+/* Threads take whole columns if those are short. They share a long one, so that an interrupt need
+ * not wait for its sort. */
+void each_sorted_column(struct job *job, const struct table *table, column_visitor *visit,
+                        void *context);
 
 #endif

@@ -1,6 +1,7 @@
-/* Deal the items into equal bins between the least and the greatest key, sort each crowded bin the
- * same way, and finish with one pass of insertion. Each level settles at least 5 of a key's 64
- * bits, so no input is quadratic. An item is `width` words, its key first. */
+/* Sort by the leading bits of a key's place between the least and the greatest, in two passes of a
+ * radix sort. Those bits are enough to part most keys. A crowd that shares them is sorted the same
+ * way, and one pass of insertion finishes. Each level settles at least 8 of a key's 64 bits, so no
+ * input is quadratic. An item is `width` words, its key first. */
 #include "sort/sort.h"
 
 #include <math.h>
@@ -8,29 +9,71 @@
 #include "base/bits.h"
 #include "base/vector.h"
 
-enum { FEW = 24, MOST_BIN_BITS = 12 };
+enum { FEW = 24, SPARE_BITS = 5, MOST_DIGIT_BITS = 11 };
 
 typedef void sorter(uint64_t *items, uint64_t *scratch, size_t size);
 
-/* Moves `from` into `to`, which may be the same array. */
-ALWAYS_INLINE void insert_all(const uint64_t *from, uint64_t *to, size_t size, size_t width) {
-  for (size_t i = 0; i < size; i++) {
-    const uint64_t key = from[i * width], last = from[i * width + width - 1];
+ALWAYS_INLINE void insert_all(uint64_t *items, size_t size, size_t width) {
+  for (size_t i = 1; i < size; i++) {
+    const uint64_t key = items[i * width], last = items[i * width + width - 1];
+    if (__builtin_expect(items[(i - 1) * width] <= key, 1))
+      continue;
     size_t at = i;
-    for (; at > 0 && to[(at - 1) * width] > key; at--)
-      memcpy(to + at * width, to + (at - 1) * width, width * sizeof *to);
-    to[at * width + width - 1] = last;
-    to[at * width] = key;
+    for (; at > 0 && items[(at - 1) * width] > key; at--)
+      for (size_t k = 0; k < width; k++)
+        items[at * width + k] = items[(at - 1) * width + k];
+    items[at * width + width - 1] = last;
+    items[at * width] = key;
+  }
+}
+
+struct digit {
+  uint64_t least, mask;
+  unsigned shift;
+};
+
+ALWAYS_INLINE size_t digit_of(struct digit digit, uint64_t key) {
+  return ((key - digit.least) >> digit.shift) & digit.mask;
+}
+
+ALWAYS_INLINE void deal(const uint64_t *restrict from, uint64_t *restrict to, size_t size,
+                        size_t width, struct digit digit, size_t *restrict next) {
+  for (size_t bin = 0, start = 0; bin <= digit.mask; bin++) {
+    const size_t count = next[bin];
+    next[bin] = start;
+    start += count;
+  }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < size; i++)
+    memcpy(to + next[digit_of(digit, from[i * width])]++ * width, from + i * width,
+           width * sizeof *to);
+}
+
+/* A crowd of twice FEW keys holds two that are looked at in turn. */
+ALWAYS_INLINE void sort_crowds(uint64_t *items, uint64_t *scratch, size_t size, size_t width,
+                               struct digit lead, sorter *sort_crowd) {
+  for (size_t at = 0; at + FEW < size; at += FEW) {
+    const size_t shared = digit_of(lead, items[at * width]);
+    if (shared != digit_of(lead, items[(at + FEW) * width]))
+      continue;
+    size_t start = at, end = at + FEW;
+    while (start > 0 && digit_of(lead, items[(start - 1) * width]) == shared)
+      start--;
+    while (end < size && digit_of(lead, items[end * width]) == shared)
+      end++;
+    sort_crowd(items + start * width, scratch, end - start);
+    at = end - FEW;
   }
 }
 
 ALWAYS_INLINE void sort_items(uint64_t *items, uint64_t *scratch, size_t size, size_t width,
-                              sorter *sort_bin) {
+                              sorter *sort_crowd) {
   if (size <= FEW) {
-    insert_all(items, items, size, width);
+    insert_all(items, size, width);
     return;
   }
   uint64_t least = UINT64_MAX, most = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < size; i++) {
     least = items[i * width] < least ? items[i * width] : least;
     most = items[i * width] > most ? items[i * width] : most;
@@ -39,27 +82,25 @@ ALWAYS_INLINE void sort_items(uint64_t *items, uint64_t *scratch, size_t size, s
     return;
 
   const unsigned span = bit_length(most - least);
-  const unsigned wanted = (unsigned)size_min(bit_length(size) + 1, MOST_BIN_BITS);
-  const unsigned shift = span > wanted ? span - wanted : 0;
-  const size_t bins = ((most - least) >> shift) + 1;
-  size_t next[1 << MOST_BIN_BITS], fullest = 0;
-  memset(next, 0, bins * sizeof *next);
-  for (size_t i = 0; i < size; i++)
-    next[(items[i * width] - least) >> shift]++;
-  for (size_t bin = 0, start = 0; bin < bins; bin++) {
-    const size_t count = next[bin];
-    fullest = size_max(fullest, count);
-    next[bin] = start;
-    start += count;
-  }
+  const unsigned bits =
+      (unsigned)size_min(size_min(bit_length(size) + SPARE_BITS, span + 1) / 2, MOST_DIGIT_BITS);
+  const unsigned shift = span > 2 * bits ? span - 2 * bits : 0;
+  const struct digit low = {least, low_bits(bits), shift}, high = {least, low.mask, shift + bits};
+  size_t next[2][1 << MOST_DIGIT_BITS];
+  memset(next[0], 0, sizeof(size_t) << bits);
+  memset(next[1], 0, sizeof(size_t) << bits);
+#pragma GCC unroll 4
   for (size_t i = 0; i < size; i++) {
-    const size_t at = next[(items[i * width] - least) >> shift]++;
-    memcpy(scratch + at * width, items + i * width, width * sizeof *items);
+    const uint64_t lead = (items[i * width] - least) >> shift;
+    next[0][lead & low.mask]++;
+    next[1][lead >> bits]++;
   }
-  for (size_t bin = 0, start = 0; shift > 0 && fullest > FEW && bin < bins; start = next[bin++])
-    if (next[bin] - start > FEW)
-      sort_bin(scratch + start * width, items + start * width, next[bin] - start);
-  insert_all(scratch, items, size, width);
+  deal(items, scratch, size, width, low, next[0]);
+  deal(scratch, items, size, width, high, next[1]);
+  if (shift == 0)
+    return;
+  sort_crowds(items, scratch, size, width, (struct digit){least, UINT64_MAX, shift}, sort_crowd);
+  insert_all(items, size, width);
 }
 
 void sort_keys(uint64_t *keys, uint64_t *scratch, size_t size) {
@@ -72,6 +113,22 @@ static void sort_pairs(uint64_t *pairs, uint64_t *scratch, size_t size) {
 
 void sort_rows(struct keyed_row *rows, struct keyed_row *scratch, size_t size) {
   sort_pairs((uint64_t *)rows, (uint64_t *)scratch, size);
+}
+
+/* Shifts by a variable count take a third of the time with these instructions. */
+TARGET_AVX2 static void sort_keys_avx2(uint64_t *keys, uint64_t *scratch, size_t size) {
+  sort_items(keys, scratch, size, 1, sort_keys);
+}
+
+TARGET_AVX2 static void sort_pairs_avx2(uint64_t *pairs, uint64_t *scratch, size_t size) {
+  sort_items(pairs, scratch, size, 2, sort_pairs);
+}
+
+void sort_words(uint64_t *items, uint64_t *scratch, size_t size, size_t width, bool avx2) {
+  if (width == 1)
+    (avx2 ? sort_keys_avx2 : sort_keys)(items, scratch, size);
+  else
+    (avx2 ? sort_pairs_avx2 : sort_pairs)(items, scratch, size);
 }
 
 size_t sort_present(const double *number, size_t rows, struct keyed_row *sorted) {

@@ -1,5 +1,6 @@
 #include "tally/tabulate.h"
 
+#include "base/lanes.h"
 #include "base/parallel.h"
 #include "sort/exact-sum.h"
 #include "sort/few-values.h"
@@ -9,48 +10,50 @@ enum { AHEAD = 16 };
 
 struct tabulation {
   const struct labelled_scores *input;
+  struct value_count *values; /* ascending, if they are few; else there is an ordering */
+  enum cargo cargo;
   struct ordering ordering;
-  size_t *firsts; /* the distinct scores in each bucket; then in all buckets before it */
+  size_t *firsts; /* each bucket's first place in the tally */
   size_t size;
   struct tally_columns out;
   int *block;
+  bool avx2;
 };
 
-/* Keys rise, and a tally runs from the top of the ranking down. */
-static size_t place_of(const struct tabulation *work, size_t rank) {
-  return work->input->lower ? rank : work->size - 1 - rank;
-}
-
-/* Stores rising keys from that rank on, and may reverse them where they are. */
-static void store_scores(const struct tabulation *work, size_t rank, uint64_t *keys, size_t count) {
-  for (size_t i = 0; !work->input->lower && i < count / 2; i++) {
-    const uint64_t key = keys[i];
-    keys[i] = keys[count - 1 - i];
-    keys[count - 1 - i] = key;
+static struct tally_columns columns_from(struct tally_columns columns, size_t place,
+                                         enum score_type type) {
+  if (columns.score != NULL)
+    columns.score = (char *)columns.score + place * score_bytes(type);
+  for (size_t side = 0; side < 2; side++) {
+    columns.weight[side] += place;
+    if (columns.rows[side] != NULL) {
+      columns.squares[side] += place;
+      columns.rows[side] += place;
+    }
   }
-  const enum score_type type = work->input->scores.type;
-  const size_t place = size_min(place_of(work, rank), place_of(work, rank + count - 1));
-  keys_store(keys, count, type, (char *)work->out.score + place * score_bytes(type));
+  return columns;
 }
 
-static void count_distinct_task(void *context, size_t bucket, size_t worker) {
-  (void)worker;
-  const struct tabulation *work = context;
-  const struct keyed_row *rows = work->ordering.rows;
-  const size_t start = work->ordering.starts[bucket], end = work->ordering.starts[bucket + 1];
-  size_t distinct = end > start;
-  for (size_t i = start + 1; i < end; i++)
-    distinct += rows[i].key != rows[i - 1].key;
-  work->firsts[bucket] = distinct;
+/* Keys rise, and a tally runs from the top of the ranking down, so they may have been inverted. */
+static uint64_t inversion(const struct labelled_scores *input) {
+  return input->lower ? 0 : UINT64_MAX;
 }
 
-static double count_of(const struct labelled_scores *input, uint64_t row) {
-  return input->counts != NULL ? input->counts[row / 2] : 1;
+static double count_of(const struct labelled_scores *input, uint64_t cargo) {
+  return input->counts != NULL ? input->counts[cargo / 2] : 1;
+}
+
+static inline double weight_of_cargo(const struct tabulation *work, uint64_t cargo) {
+  if (work->cargo == CARGO_ROW)
+    return work->input->weights[cargo / 2];
+  double weight;
+  memcpy(&weight, &(uint64_t){cargo / 2}, sizeof weight);
+  return weight;
 }
 
 /* Over one class of a tie, the sum of the weights or of their squares. */
-static double sum_weights(const struct labelled_scores *input, const struct keyed_row *tie,
-                          size_t size, size_t side, bool squared) {
+static double sum_weights(const struct tabulation *work, const struct keyed_row *tie, size_t size,
+                          size_t side, bool squared) {
   struct exact_sum sum = {0};
   double largest = 0;
   for (size_t pass = 0; pass < 2; pass++) {
@@ -58,8 +61,8 @@ static double sum_weights(const struct labelled_scores *input, const struct keye
     for (size_t i = 0; i < size; i++) {
       if (tie[i].row % 2 != side)
         continue;
-      const double weight = input->weights[tie[i].row / 2];
-      const double term = count_of(input, tie[i].row) * (squared ? weight * weight : weight);
+      const double weight = weight_of_cargo(work, tie[i].row);
+      const double term = count_of(work->input, tie[i].row) * (squared ? weight * weight : weight);
       largest = term > largest ? term : largest;
       terms++;
       if (pass == 1)
@@ -73,27 +76,42 @@ static double sum_weights(const struct labelled_scores *input, const struct keye
   return exact_sum_total(&sum);
 }
 
-static void store_tie(const struct tabulation *work, size_t place, const struct keyed_row *tie,
-                      size_t size) {
-  const struct labelled_scores *input = work->input;
+static void store_tie(const struct tabulation *work, const struct tally_columns *out, size_t place,
+                      const struct keyed_row *tie, size_t size) {
+  const bool weighted = work->input->weights != NULL;
   double all = 0, positives = 0;
   for (size_t i = 0; i < size; i++) {
-    const double count = count_of(input, tie[i].row);
+    const double count = count_of(work->input, tie[i].row);
     all += count;
     positives += count * (double)(int)(tie[i].row % 2);
-    if (work->block != NULL)
-      work->block[tie[i].row / 2] = (int)place + 1;
   }
-  double *const *rows = input->weights != NULL ? work->out.rows : work->out.weight;
-  rows[0][place] = all - positives;
-  rows[1][place] = positives;
-  for (size_t side = 0; input->weights != NULL && side < 2; side++) {
-    work->out.weight[side][place] = sum_weights(input, tie, size, side, false);
-    work->out.squares[side][place] = sum_weights(input, tie, size, side, true);
+  double *const *rows = weighted ? out->rows : out->weight;
+  for (size_t side = 0; side < 2; side++) {
+    if (rows[side] != NULL)
+      rows[side][place] = side ? positives : all - positives;
+    if (weighted)
+      out->weight[side][place] = sum_weights(work, tie, size, side, false);
+    if (weighted && out->squares[side] != NULL)
+      out->squares[side][place] = sum_weights(work, tie, size, side, true);
   }
 }
 
-static void prefetch_row(const struct tabulation *work, size_t row) {
+/* The same for a tie of one row, with no branch on its class. */
+static inline void store_row(const struct tabulation *work, const struct tally_columns *out,
+                             size_t place, uint64_t cargo) {
+  const double count = count_of(work->input, cargo);
+  const double weight = work->input->weights != NULL ? weight_of_cargo(work, cargo) : 1;
+  const double positive = count * (double)(int)(cargo % 2),
+               counts[2] = {count - positive, positive};
+  out->weight[0][place] = counts[0] * weight;
+  out->weight[1][place] = counts[1] * weight;
+  for (size_t side = 0; out->rows[0] != NULL && side < 2; side++) {
+    out->rows[side][place] = counts[side];
+    out->squares[side][place] = counts[side] * (weight * weight);
+  }
+}
+
+static inline void prefetch_row(const struct tabulation *work, size_t row) {
   if (work->input->weights != NULL)
     __builtin_prefetch(work->input->weights + row);
   if (work->input->counts != NULL)
@@ -102,97 +120,157 @@ static void prefetch_row(const struct tabulation *work, size_t row) {
     __builtin_prefetch(work->block + row, 1);
 }
 
-static void store_bucket_task(void *context, size_t bucket, size_t worker) {
-  (void)worker;
-  const struct tabulation *work = context;
-  const struct keyed_row *rows = work->ordering.rows;
-  const size_t end = work->ordering.starts[bucket + 1];
-  size_t rank = work->firsts[bucket];
-  for (size_t start = work->ordering.starts[bucket], i = start; start < end; start = i) {
-    for (; i < end && rows[i].key == rows[start].key; i++)
-      prefetch_row(work, rows[size_min(i + AHEAD, end - 1)].row / 2);
-    store_tie(work, place_of(work, rank), rows + start, i - start);
-    store_scores(work, rank++, &(uint64_t){rows[start].key}, 1);
+/* These two leave the bucket's distinct keys at its front. */
+static void store_rows(const struct tabulation *work, const struct tally_columns *out,
+                       struct keyed_row *rows, size_t size, size_t first) {
+  const uint64_t flip = inversion(work->input);
+  for (size_t start = 0, i = 0, place = 0; start < size; start = i, place++) {
+    const uint64_t key = rows[start].key;
+    do {
+      if (work->cargo == CARGO_ROW)
+        prefetch_row(work, rows[size_min(i + AHEAD, size - 1)].row / 2);
+      if (work->block != NULL)
+        work->block[rows[i].row / 2] = (int)(first + place) + 1;
+    } while (++i < size && rows[i].key == key);
+    if (i == start + 1)
+      store_row(work, out, place, rows[start].row);
+    else
+      store_tie(work, out, place, rows + start, i - start);
+    ((uint64_t *)rows)[place] = key ^ flip;
   }
 }
 
 /* Rows that all weigh 1 need no branch on where a tie ends: each writes its tie's counts so far. */
-static void store_plain_bucket_task(void *context, size_t bucket, size_t worker) {
+ALWAYS_INLINE void store_tags(const struct tally_columns *out, uint64_t *tags, size_t size,
+                              bool tied, uint64_t restore) {
+  double *restrict negative = out->weight[0], *restrict positive = out->weight[1];
+  const longs4 one = (longs4)(doubles4){1, 1, 1, 1};
+  size_t i = 0;
+  for (; !tied && i + 4 <= size; i += 4) {
+    const longs4 four = *(longs4 *)(tags + i), is_positive = -(four & 1);
+    *(longs4 *)(positive + i) = one & is_positive;
+    *(longs4 *)(negative + i) = one & ~is_positive;
+    *(longs4 *)(tags + i) = four >> 1 ^ restore;
+  }
+  int64_t rows = 0, positives = 0;
+  for (uint64_t last = UINT64_MAX, place = i - 1; i < size; i++) {
+    const uint64_t tag = tags[i], fresh = tag / 2 != last;
+    place += fresh;
+    rows = (rows & ((int64_t)fresh - 1)) + 1;
+    positives = (positives & ((int64_t)fresh - 1)) + (int64_t)(tag % 2);
+    positive[place] = (double)positives;
+    negative[place] = (double)(rows - positives);
+    last = tag / 2;
+    tags[place] = last ^ restore;
+  }
+}
+
+TARGET_AVX2 static void store_tags_avx2(const struct tally_columns *out, uint64_t *tags,
+                                        size_t size, bool tied, uint64_t restore) {
+  store_tags(out, tags, size, tied, restore);
+}
+
+static void store_bucket(const struct tabulation *work, size_t bucket,
+                         const struct tally_columns *out) {
+  const struct ordering *o = &work->ordering;
+  const size_t start = o->starts[bucket], size = o->starts[bucket + 1] - start;
+  uint64_t *keys = o->tags != NULL ? o->tags + start : (uint64_t *)(o->rows + start);
+  const uint64_t restore = (bucket >= o->upper ? SIGN_BIT : 0) ^ inversion(work->input);
+  if (o->tags == NULL)
+    store_rows(work, out, o->rows + start, size, work->firsts[bucket]);
+  else if (work->avx2)
+    store_tags_avx2(out, keys, size, o->distinct[bucket] < size, restore);
+  else
+    store_tags(out, keys, size, o->distinct[bucket] < size, restore);
+  if (out->score != NULL)
+    keys_store(keys, o->distinct[bucket], work->input->scores.type, out->score, work->avx2);
+}
+
+static void store_bucket_task(void *context, size_t bucket, size_t worker) {
   (void)worker;
   const struct tabulation *work = context;
-  struct keyed_row *rows = work->ordering.rows;
-  const size_t start = work->ordering.starts[bucket], end = work->ordering.starts[bucket + 1];
-  if (start == end)
-    return;
-  double *restrict negative = work->out.weight[0], *restrict positive = work->out.weight[1];
-  const size_t step = work->input->lower ? 1 : SIZE_MAX,
-               first = place_of(work, work->firsts[bucket]);
-  uint64_t *keys = (uint64_t *)(rows + start), key = rows[start].key;
-  size_t place = first, distinct = 0;
-  int64_t tied = 0, positives = 0;
-  for (size_t i = start; i < end; i++) {
-    const struct keyed_row row = rows[i];
-    const size_t fresh = row.key != key;
-    prefetch_row(work, rows[size_min(i + AHEAD, end - 1)].row / 2);
-    place += step * fresh;
-    distinct += fresh;
-    tied = (tied & ((int64_t)fresh - 1)) + 1;
-    positives = (positives & ((int64_t)fresh - 1)) + (int64_t)(row.row % 2);
-    positive[place] = (double)positives;
-    negative[place] = (double)(tied - positives);
-    keys[distinct] = key = row.key;
-    if (work->block != NULL)
-      work->block[row.row / 2] = (int)place + 1;
-  }
-  store_scores(work, work->firsts[bucket], keys, distinct + 1);
+  const struct tally_columns out =
+      columns_from(work->out, work->firsts[bucket], work->input->scores.type);
+  store_bucket(work, bucket, &out);
 }
 
-static void store_values(const struct tabulation *work, const struct value_count *values) {
-  for (size_t rank = 0; rank < work->size; rank++) {
-    const size_t place = place_of(work, rank);
-    store_scores(work, rank, &(uint64_t){values[rank].key}, 1);
-    work->out.weight[0][place] = (double)values[rank].rows[0];
-    work->out.weight[1][place] = (double)values[rank].rows[1];
+static void store_values(const struct tabulation *work, struct tally_columns out) {
+  const enum score_type type = work->input->scores.type;
+  for (size_t place = 0; place < work->size; place++, out = columns_from(out, 1, type)) {
+    const struct value_count *value =
+        &work->values[work->input->lower ? place : work->size - 1 - place];
+    if (out.score != NULL)
+      keys_store(&value->key, 1, type, out.score, false);
+    *out.weight[0] = (double)value->rows[0];
+    *out.weight[1] = (double)value->rows[1];
   }
 }
 
-static void count_distinct(struct job *job, struct tabulation *work) {
-  const size_t buckets = work->ordering.buckets;
-  work->firsts = job_alloc(job, buckets, sizeof *work->firsts);
-  parallel_for(job, buckets, (double)work->input->scores.size, count_distinct_task, work);
-  for (size_t bucket = 0; bucket < buckets; bucket++) {
-    work->size += work->firsts[bucket];
-    work->firsts[bucket] = work->size - work->firsts[bucket];
+/* Finds the few values, or else the ordering. Returns false if a score is missing. */
+static bool arrange(struct job *job, struct tabulation *work) {
+  const struct labelled_scores *input = work->input;
+  if (input->scores.size == 0)
+    return true;
+  const bool by_row = input->counts != NULL || work->block != NULL;
+  work->cargo = by_row ? CARGO_ROW : input->weights != NULL ? CARGO_WEIGHT : CARGO_CLASS;
+  const struct pilot pilot = pilot_of_scores(job, &input->scores);
+  if (work->cargo == CARGO_CLASS)
+    work->values = count_few_values(job, &input->scores, input->positive, &pilot, &work->size);
+  if (work->values != NULL)
+    return true;
+
+  const struct order_plan plan = {&input->scores, input->positive, input->weights,
+                                  work->cargo,    !input->lower,   false};
+  work->ordering = order_scores(job, &plan, &pilot);
+  work->firsts = job_alloc(job, work->ordering.buckets, sizeof *work->firsts);
+  for (size_t bucket = 0; bucket < work->ordering.buckets; bucket++) {
+    work->firsts[bucket] = work->size;
+    work->size += work->ordering.distinct[bucket];
   }
+  return work->ordering.buckets > 0;
+}
+
+static void release(struct job *job, const struct tabulation *work) {
+  job_free(job, work->ordering.rows);
+  job_free(job, work->ordering.tags);
 }
 
 bool tabulate(struct job *job, const struct labelled_scores *input, tally_allocator *allocate,
               void *context, int *block) {
-  const struct scores *scores = &input->scores;
-  if (scores->size == 0) {
-    allocate(context, 0);
-    return true;
-  }
-  struct tabulation work = {.input = input};
+  struct tabulation work = {.input = input, .avx2 = job->avx2};
   work.block = block;
-  const struct pilot pilot = pilot_of_scores(job, scores);
-  const bool plain = input->weights == NULL && input->counts == NULL;
-  const struct value_count *values =
-      plain && block == NULL ? count_few_values(job, scores, input->positive, &pilot, &work.size)
-                             : NULL;
-  if (values != NULL) {
-    work.out = allocate(context, work.size);
-    store_values(&work, values);
-    return true;
-  }
-
-  work.ordering = order_rows(job, scores, input->positive, &pilot);
-  if (work.ordering.rows == NULL)
+  if (!arrange(job, &work))
     return false;
-  count_distinct(job, &work);
   work.out = allocate(context, work.size);
-  parallel_for(job, work.ordering.buckets, 8 * (double)scores->size,
-               plain ? store_plain_bucket_task : store_bucket_task, &work);
-  job_free(job, work.ordering.rows);
+  if (work.values != NULL)
+    store_values(&work, work.out);
+  parallel_for(job, work.ordering.buckets, 6 * (double)input->scores.size, store_bucket_task,
+               &work);
+  release(job, &work);
+  return true;
+}
+
+bool sweep_tally(struct job *job, const struct labelled_scores *input, stretch_reader *read,
+                 void *context) {
+  struct tabulation work = {.input = input, .avx2 = job->avx2};
+  if (!arrange(job, &work))
+    return false;
+  size_t most = work.values != NULL ? work.size : 0;
+  for (size_t bucket = 0; bucket < work.ordering.buckets; bucket++)
+    most = size_max(most, work.ordering.distinct[bucket]);
+  const struct tally_columns out = {
+      .weight = {job_alloc(job, most, sizeof(double)), job_alloc(job, most, sizeof(double))}};
+  struct tally stretch = {.size = most, .positive = out.weight[1], .negative = out.weight[0]};
+  if (work.values != NULL) {
+    store_values(&work, out);
+    read(context, &stretch);
+  }
+  for (size_t bucket = 0; bucket < work.ordering.buckets; bucket++) {
+    store_bucket(&work, bucket, &out);
+    stretch.size = work.ordering.distinct[bucket];
+    read(context, &stretch);
+    job_poll(job);
+  }
+  release(job, &work);
   return true;
 }

@@ -3,6 +3,7 @@
 #define ROCRANK_TALLY_TABULATE_H
 
 #include "sort/keys.h"
+#include "tally/tally.h"
 
 struct labelled_scores {
   struct scores scores;
@@ -26,5 +27,13 @@ typedef struct tally_columns tally_allocator(void *context, size_t size);
  * row's place in the tally, counted from 1. */
 bool tabulate(struct job *job, const struct labelled_scores *input, tally_allocator *allocate,
               void *context, int *block);
+
+/* `stretch` has only its `size`, `positive` and `negative`. */
+typedef void stretch_reader(void *context, const struct tally *stretch);
+
+/* Hands over the tally in stretches, from the top down. Returns false, before any, if a score is
+ * missing. */
+bool sweep_tally(struct job *job, const struct labelled_scores *input, stretch_reader *read,
+                 void *context);
 
 #endif

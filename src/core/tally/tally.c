@@ -3,19 +3,28 @@
 #include <math.h>
 
 /* Rows run from the top down, so a row's negatives are beaten by every positive seen so far and
- * tie with its own. Dividing by the pairs of all three kinds keeps the result inside [0, 1], and
- * whole counts are exact up to 2^53 pairs. */
-double tally_auc(const struct tally *t, double tie) {
-  double above = 0, negatives_above = 0;
-  long double won = 0, tied = 0, lost = 0;
+ * tie with its own. Whole counts are exact up to 2^53 pairs. */
+void add_to_auc(struct auc_sums *sums, const struct tally *t) {
+  struct auc_sums s = *sums;
   for (size_t k = 0; k < t->size; k++) {
-    won += t->negative[k] * above;
-    tied += t->negative[k] * t->positive[k];
-    lost += t->positive[k] * negatives_above;
-    above += t->positive[k];
-    negatives_above += t->negative[k];
+    s.won += t->negative[k] * s.positives;
+    s.tied += t->negative[k] * t->positive[k];
+    s.lost += t->positive[k] * s.negatives;
+    s.positives += t->positive[k];
+    s.negatives += t->negative[k];
   }
-  return (double)(won + tie * tied) / (double)(won + tied + lost);
+  *sums = s;
+}
+
+/* Dividing by the pairs of all three kinds keeps the result inside [0, 1]. */
+double auc_of_sums(const struct auc_sums *sums, double tie) {
+  return (sums->won + tie * sums->tied) / (sums->won + sums->tied + sums->lost);
+}
+
+double tally_auc(const struct tally *t, double tie) {
+  struct auc_sums sums = {0};
+  add_to_auc(&sums, t);
+  return auc_of_sums(&sums, tie);
 }
 
 void running_shares(const double *weight, size_t size, double *shares) {
@@ -26,6 +35,24 @@ void running_shares(const double *weight, size_t size, double *shares) {
   for (size_t k = 0; k < size; k++) {
     sum += weight[k];
     shares[k + 1] = sum / total;
+  }
+}
+
+/* Both classes in one pass, which holds if their totals do not depend on the order of adding. */
+void tally_rates(const struct tally *t, double *fpr, double *tpr) {
+  typedef double pair __attribute__((vector_size(16)));
+  const pair totals = {t->total_negative, t->total_positive};
+  pair sums = {0, 0};
+  fpr[0] = tpr[0] = 0;
+  for (size_t k = 0; k < t->size; k++) {
+    sums += (pair){t->negative[k], t->positive[k]};
+    const pair shares = sums / totals;
+    fpr[k + 1] = shares[0];
+    tpr[k + 1] = shares[1];
+  }
+  if (sums[0] != totals[0] || sums[1] != totals[1]) {
+    running_shares(t->negative, t->size, fpr);
+    running_shares(t->positive, t->size, tpr);
   }
 }
 
@@ -40,13 +67,19 @@ double tally_ks(const struct tally *t) {
   return fmin(1, greatest / (t->total_positive * t->total_negative));
 }
 
-double average_precision(const struct tally *t) {
-  double found = 0, alarms = 0, sum = 0;
+void add_to_precision(struct precision_sums *sums, const struct tally *t) {
+  struct precision_sums s = *sums;
   for (size_t k = 0; k < t->size; k++) {
-    found += t->positive[k];
-    alarms += t->negative[k];
-    if (found > 0)
-      sum += t->positive[k] * (found / (found + alarms));
+    s.found += t->positive[k];
+    s.alarms += t->negative[k];
+    if (s.found > 0)
+      s.sum += t->positive[k] * (s.found / (s.found + s.alarms));
   }
-  return sum / found;
+  *sums = s;
+}
+
+double average_precision(const struct tally *t) {
+  struct precision_sums sums = {0};
+  add_to_precision(&sums, t);
+  return sums.sum / sums.found;
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/rounding.h"
+
 struct tally {
   size_t size;
   const double *positive, *negative;
@@ -23,10 +25,26 @@ double tally_auc(const struct tally *t, double tie);
 /* Writes size + 1 running shares of `weight`, from 0 to exactly 1. */
 void running_shares(const double *weight, size_t size, double *shares);
 
+/* Those of the negatives and of the positives. */
+void tally_rates(const struct tally *t, double *fpr, double *tpr);
+
 /* The greatest gap between the two classes' distribution functions. */
 double tally_ks(const struct tally *t);
 
 /* The mean over the positives of the share of positives at or above their score. */
 double average_precision(const struct tally *t);
+
+/* The sums behind those, for a tally that comes in stretches. They start at 0. */
+struct auc_sums {
+  double positives, negatives, won, tied, lost;
+};
+
+struct precision_sums {
+  double found, alarms, sum;
+};
+
+void add_to_auc(struct auc_sums *sums, const struct tally *t);
+double auc_of_sums(const struct auc_sums *sums, double tie);
+void add_to_precision(struct precision_sums *sums, const struct tally *t);
 
 #endif

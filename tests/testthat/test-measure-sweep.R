@@ -1,0 +1,36 @@
+sweep_cases <- function() awkward_samples(seed = 3, sizes = c(2, 7, 65, 20000))
+
+test_that("a swept AUC has the bits of the tally's, with weights and counts", {
+  for (case in sweep_cases()) {
+    rows <- length(case$score)
+    given <- list(weights = rlnorm(rows), counts = sample(3, rows, TRUE))
+    for (arguments in list(given[1], given[2], c(given, direction = "lower"))) {
+      input <- do.call(score_input, c(unname(case), arguments))
+      expect_identical(swept_auc(input, 1, "strict"), tally_auc(tally_rows(input), "strict"))
+    }
+  }
+  expect_null(swept_auc(score_input(c(1, NA), 0:1, weights = 1:2, .paired = FALSE), 1, "half"))
+})
+
+test_that("a merged tally is the whole one with the runs of a class joined", {
+  for (case in sweep_cases()) {
+    input <- score_input(case$score, case$label, direction = sample(c("higher", "lower"), 1))
+    whole <- tally_rows(input)
+    classes <- (whole$positives > 0) + 2 * (whole$negatives > 0)
+    run <- cumsum(classes == 3 | classes != c(0, head(classes, -1)))
+    merged <- merged_tally(input, precision = TRUE)
+    expect_identical(merged$positives, c(rowsum(whole$positives, run)))
+    expect_identical(merged$negatives, c(rowsum(whole$negatives, run)))
+    expect_identical(merged$average_precision, tally_average_precision(whole))
+    expect_identical(on_portable_path(merged_tally(input, precision = TRUE)), merged)
+  }
+})
+
+test_that("long columns are cut as short ones are, whatever their missing values", {
+  set.seed(1)
+  x <- sample(c(rnorm(150000), NA, -NaN, Inf, rep(NA, 5000)))
+  cuts <- function(x) {
+    .Call(C_halve_columns, list(columns = list(x), levels = 4, weights = rep(1, length(x))))
+  }
+  expect_identical(cuts(c(x, rep(c(NA, -NaN), 60000))), cuts(x))
+})
