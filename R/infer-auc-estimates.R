@@ -1,63 +1,84 @@
-# The estimates that auc_test() reports on. Besides what new_estimates() gives them, they have the
-# `phi`, the `share` of positives at which W is taken, a `tally` that describes all the rows, the
-# `threads`, and the `design` if rows or clusters tie them together.
+# The estimates that auc_test() reports on. Besides what new_estimates() gives them, they have what
+# is `measured` (see R/infer-auc-measures.R), a `tally` that describes all the rows, the `threads`,
+# and the `design` if rows or clusters tie them together.
 
-estimates_of_rows <- function(input, phi) {
-  if (!is.null(input$extra[["by"]])) return(estimates_of_groups(input, phi))
+# `.extra` has the deferred() `by`, `cluster` and `block`.
+read_estimates <- function(score, label, ..., .measure, .extra) {
+  if (missing(score) || !is_tallied(score)) {
+    return(estimates_of_rows(score_input(score, label, ..., .extra = .extra), .measure))
+  }
+  for (name in setdiff(names(.extra), "by")) check_no_rows(.extra[[name]]$value(), name)
+  by <- with_context(if (!is.null(.extra$by)) .extra$by$value(),
+                     "A tally or curve has no rows for `by`")
+  estimates_of_tallies(score, tallies_of(score, label, ...), by, .measure, threads_in(...))
+}
+
+threads_in <- function(..., threads = NULL) check_threads(threads)
+
+estimates_of_rows <- function(input, measure) {
   names <- score_names(input)
-  check_compared(length(names), "scores")
   several <- length(names) > 1
-  design <- if (several || has_design(input)) design_of(input, classes = 2)
-  tallies <- lapply(seq_along(names), tally_rows, input = input, blocks = !is.null(design))
-  designs <- lapply(tallies, placed_design, design, input)
-  c(auc_estimates(setNames(tallies, names), if (several) "scores" else "one", phi, designs),
-    list(design = design, threads = input$threads))
+  groups <- compared_groups(input, length(names))
+  tied <- several || has_design(input) || !is.null(input$extra[["block"]])
+  design <- if (tied) with_whole_blocks(design_of(input, classes = 2))
+  inputs <- if (is.null(groups)) list(input) else split_input(input, groups$code)
+  designs <- if (tied && !is.null(groups)) {
+    lapply(split(seq_len(input$rows), groups$code), design_rows, design = design)
+  } else {
+    list(design)
+  }
+  score <- rep(seq_along(names), each = length(inputs))
+  tallies <- Map(tally_rows, inputs, score, tied)
+  cells <- list(score = names[score], group = rep(as.character(groups$values), length(names)))
+  kind <- c("one", "scores", "groups", "crossed")[1 + several + 2 * !is.null(groups)]
+  names(tallies) <- switch(kind, groups = cells$group, cells$score,
+                           crossed = paste(cells$score, "in", cells$group))
+  designs <- Map(placed_design, tallies, designs, inputs)
+  set <- measured_estimates(tallies, kind, measure, score, designs)
+  if (kind == "crossed") {
+    set$cells <- cells
+    set$covariance <- crossed_covariance(set$each, rep(seq_along(inputs), length(names)))
+  }
+  if (length(input$direction) > 1) set$lower <- names[input$direction == "lower"]
+  c(set, list(design = design, threads = input$threads))
+}
+
+compared_groups <- function(input, scores) {
+  check_compared(scores, "scores")
+  if (is.null(input$extra[["by"]])) return(NULL)
+  groups <- group_codes(input$extra$by, "by", TRUE)
+  if (length(groups$values) < 2) abort("`by` has one group only, and a comparison needs two.")
+  check_compared(scores * length(groups$values), if (scores > 1) "scores in groups" else "groups")
+  groups
 }
 
 placed_design <- function(tally, design, input) {
   if (!is.null(design)) c(design, list(place = tally$block, bits = input$bits))
 }
 
-estimates_of_groups <- function(input, phi) {
-  if (score_count(input) > 1) {
-    abort("`by` compares groups on one score, but there are ", score_count(input), ". Test each ",
-          "score in turn, or use rank_summary() for a table of them all.")
-  }
-  groups <- group_codes(input$extra$by, "by", TRUE)
-  if (length(groups$values) < 2) abort("`by` has one group only, and a comparison needs two.")
-  check_compared(length(groups$values), "groups")
-  design <- if (has_design(input)) design_of(input, classes = 2)
-  inputs <- split_input(input, groups$code)
-  tallies <- lapply(inputs, tally_rows, blocks = !is.null(design))
-  designs <- if (!is.null(design)) {
-    Map(placed_design, tallies, lapply(split(seq_len(input$rows), groups$code), design_rows,
-                                       design = design), inputs)
-  }
-  c(auc_estimates(setNames(tallies, as.character(groups$values)), "groups", phi, designs),
-    list(design = design, threads = input$threads))
-}
-
 # Tallies have no rows to pair, so several can only be independent groups, which `by` names.
-estimates_of_tallies <- function(score, tallies, by, phi, threads) {
+estimates_of_tallies <- function(score, tallies, by, measure, threads) {
   lapply(tallies, check_sampled)
   several <- length(tallies) > 1
   if (!is.null(by) && (!several || !is.atomic(by) || length(by) != length(tallies) || anyNA(by))) {
     abort("With tallies or curves, `by` gives one name to each of a list of them. To split rows ",
           "into groups, give the scores and labels.")
   }
-  if (several && is.null(by)) {
-    sizes <- unique(lapply(tallies, function(tally) class_sums(tally)$rows))
-    if (is.object(score) || length(sizes) == 1) {
-      abort("These curves or tallies may come from the same rows, and a paired test needs the ",
-            "rows: use auc_test(label ~ a + b, data). If they are separate groups, name them in ",
-            "`by`.")
-    }
-  }
+  if (several && is.null(by)) check_separate(score, tallies)
   check_compared(length(tallies), "groups")
   if (!is.null(by)) names(tallies) <- as.character(by)
-  estimates <- auc_estimates(tallies, if (several) "groups" else "one", phi)
-  estimates$tally$dropped <- sum(estimate_values(tallies, "dropped"))
-  c(estimates, list(threads = threads))
+  set <- measured_estimates(tallies, if (several) "groups" else "one", measure)
+  set$tally$dropped <- sum(estimate_values(tallies, "dropped"))
+  c(set, list(design = if (!several) set$each[[1]]$design, threads = threads))
+}
+
+check_separate <- function(score, tallies) {
+  sizes <- unique(lapply(tallies, function(tally) class_sums(tally)$rows))
+  if (is.object(score) || length(sizes) == 1) {
+    abort("These curves or tallies may come from the same rows, and a paired test needs the ",
+          "rows: use auc_test(label ~ a + b, data). If they are separate groups, name them in ",
+          "`by`.")
+  }
 }
 
 # A tally of one score, with the rows of all the groups.
@@ -72,36 +93,16 @@ pooled_counts <- function(tallies) {
   pooled
 }
 
-auc_estimates <- function(tallies, kind, phi, designs = NULL) {
-  pooled <- pooled_counts(if (kind == "groups") tallies else tallies[1])
-  share <- positive_share(pooled)
-  each <- Map(w_estimate, tallies, list(phi), share, designs %||% list(NULL))
-  if (kind == "groups" && !is_auc(phi)) each <- on_one_range(each)
-  c(new_estimates(each, kind, if (is_auc(phi)) "AUC" else "W", w_range(phi, share)),
-    list(phi = phi, share = share, tally = pooled))
-}
-
-# The AUC, or W when the positives are `share` of the rows.
-w_estimate <- function(tally, phi, share, design) {
-  rows <- class_sums(tally)$rows
-  if (is_auc(phi) || min(rows) == 0) return(tally_estimate(tally, design = design))
-  influence <- w_influence(at_share(tally, share), phi)
-  range <- w_range(phi, share, rows)
-  spans <- c(diff(range(influence$positive)), diff(range(influence$negative)))
-  tally_estimate(tally, influence, range, pmax.int(spans / width_of(range), 1), design)
-}
-
-# The bias of W depends on the number of rows, so each group is given that of the largest.
-on_one_range <- function(each) {
-  measured <- !is.na(estimate_values(each, "estimate"))
-  range <- each[[which.max(measured * vapply(each, function(one) sum(one$rows), 0))]]$range
-  each[measured] <- lapply(each[measured], function(one) {
-    stretch <- width_of(range) / width_of(one$range)
-    one$estimate <- carry_over(one$estimate, one$range, range)
-    one$range <- range
-    one$influence <- if (!is.null(one$influence)) one$influence * stretch
-    one[c("variance", "parts")] <- lapply(one[c("variance", "parts")], `*`, stretch^2)
-    one
-  })
-  each
+# `score` has the number of each tally's score. Tallies that come without `designs` number their
+# clusters each on its own, and so share none.
+measured_estimates <- function(tallies, kind, measure, score = 1, designs = NULL) {
+  pooled <- pooled_counts(tallies[score == 1])
+  moves <- !is.null(measure$at_share)
+  if (moves) measure <- measure$at_share(positive_share(pooled))
+  own_design <- function(design, tally) design %||% tally_design(tally)
+  each <- Map(measure$estimate, tallies, Map(own_design, designs %||% list(NULL), tallies), score)
+  if (is.null(designs)) each <- lapply(each, replace, "ids", list(NULL))
+  if (moves && kind %in% c("groups", "crossed")) each <- on_one_range(each)
+  c(new_estimates(each, kind, measure$name, measure$range),
+    list(measured = measure, tally = pooled))
 }

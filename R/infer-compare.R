@@ -1,4 +1,5 @@
-# Differences between a set's estimates, and the test that all are equal.
+# Differences between a set's estimates. Each method gives a pair's `statistic`, its `df`, and the
+# `limits` between which lie the nulls that the statistic accepts.
 
 # A statistic of 0 with no variance behind it is no evidence on either side.
 deviate_p <- function(deviate, alternative, df = Inf, certain = FALSE) {
@@ -11,129 +12,118 @@ without_rounding <- function(difference, range) {
   replace(difference, which(abs(difference) < 1e-13 * max(abs(range))), 0)
 }
 
-compares_by_profile <- function(set, settings) {
-  settings$interval == "logit" && is.null(set$covariance)
+# The variance of each difference, from a matrix of covariances or from independent variances.
+difference_variance <- function(covariance, pairs) {
+  own <- if (is.matrix(covariance)) diag(covariance) else covariance
+  apart <- own[pairs$first] + own[pairs$second]
+  if (!is.matrix(covariance)) return(apart)
+  left <- apart - 2 * covariance[cbind(pairs$first, pairs$second)]
+  left * (left > 1e-12 * apart)
 }
 
-# A row for each pair of estimates: the first less the second.
-compare_pairs <- function(set, settings, first, second, null = 0) {
+# Every pair of estimates, with the first less the second and its usual variance.
+all_pairs <- function(set) {
+  later <- rev(seq_len(length(set$each) - 1))
+  pairs <- list(first = rep(seq_along(later), later),
+                second = sequence(later, from = seq_along(later) + 1))
   estimate <- estimate_values(set$each, "estimate")
   variance <- estimate_values(set$each, "variance")
-  pairs <- list(first = first, second = second, difference = estimate[first] - estimate[second],
-                variance = variance[first] + variance[second])
+  pairs$difference <- estimate[pairs$first] - estimate[pairs$second]
+  pairs$variance <- difference_variance(variance, pairs)
   if (!is.null(set$covariance)) {
-    left <- pairs$variance - 2 * set$covariance[cbind(first, second)]
-    pairs$variance <- ifelse(left > 1e-12 * pairs$variance, left, 0)
+    pairs$variance <- 0 * pairs$variance + difference_variance(set$covariance, pairs)
   }
-  compare <- if (compares_by_profile(set, settings)) profile_pairs else wald_pairs
-  result <- compare(set, pairs, settings, null)
+  pairs
+}
+
+compare_pairs <- function(set, settings, null = 0) {
+  pairs <- all_pairs(set)
+  compare <- switch(settings$interval, logit = default_pairs, wald = wald_pairs,
+                    bootstrap = percentile_pairs)
+  result <- compare(set, pairs, settings$tails, null)
   p <- deviate_p(result$statistic, settings$alternative, result$df, pairs$variance == 0)
   list2DF(list(
-    first = names(set$each)[first], second = names(set$each)[second],
+    first = names(set$each)[pairs$first], second = names(set$each)[pairs$second],
     difference = pairs$difference, std.error = sqrt(pairs$variance), conf.low = result$limits[, 1],
     conf.high = result$limits[, 2], statistic = result$statistic,
-    df = rep_len(result$df, length(p)),
-    p.value = p, p.holm = p.adjust(p, "holm")
+    df = rep_len(result$df, length(p)), p.value = p, p.holm = p.adjust(p, "holm")
   ))
 }
 
-# The degrees of freedom behind each variance. Estimates on the same rows have none to lose but to
-# clusters and uneven weights, so that DeLong's test is the case without either.
-freedom_of <- function(set) {
-  units <- function(one) max(min(sum(one$effective), one$effective_clusters) - 1, 1)
+pseudo_variances <- function(each) unname(vapply(each, function(one) sum(pseudo_variance(one)), 0))
+
+# Student's test and interval. A perfect and a constant score differ with no variance, yet not for
+# certain, so there the pseudo-observations stand in.
+student_pairs <- function(set, pairs, tails, null, spread) {
+  gap <- without_rounding(pairs$difference - null, set$range)
+  degenerate <- which(spread$variance == 0 & gap != 0)
+  pseudo <- difference_variance(pseudo_variances(set$each), take(pairs, degenerate))
+  se <- sqrt(replace(spread$variance, degenerate, pseudo))
+  list(statistic = ifelse(gap == 0, 0 * se, gap / se), df = spread$df, se = se,
+       limits = wald_limits(pairs$difference, se, tails, difference_bounds(set), spread$df))
+}
+
+difference_bounds <- function(set) c(-1, 1) * width_of(set$range)
+
+# The degrees of freedom behind each of DeLong's variances. Estimates on the same rows have none to
+# lose but to clusters and uneven weights, so that his test is the case without either.
+wald_freedom <- function(set) {
+  units <- function(one) max(min(sum(one$effective) - 1, one$shared_df), 1)
   if (is.null(set$covariance)) return(unname(vapply(set$each, units, 0)))
   lost <- vapply(set$each, function(one) 1 / units(one) - 1 / (sum(one$rows) - 1), 0)
   if (max(lost) > 1e-12) 1 / max(lost) else Inf
 }
 
-pseudo_variances <- function(each) unname(vapply(each, function(one) sum(pseudo_variance(one)), 0))
+wald_pairs <- function(set, pairs, tails, null) {
+  df <- wald_freedom(set)
+  if (is.null(set$covariance)) df <- welch_freedom(estimate_values(set$each, "variance"), df, pairs)
+  student_pairs(set, pairs, tails, null, list(variance = pairs$variance, df = df))
+}
 
-wald_pairs <- function(set, pairs, settings, null) {
-  first <- pairs$first
-  second <- pairs$second
-  df <- freedom_of(set)
+welch_freedom <- function(variance, df, pairs) {
+  df <- difference_variance(variance, pairs)^2 / difference_variance(variance^2 / df, pairs)
+  replace(df, which(pairs$variance == 0), Inf)
+}
+
+# The corrected `variance` of each difference, and its `df` in a test of so many `contrasts`.
+corrected_spread <- function(set, pairs, contrasts = 1) {
+  corrected <- estimate_values(set$each, "corrected")
   if (is.null(set$covariance)) {
-    each <- estimate_values(set$each, "variance")
-    df <- pairs$variance^2 / (each[first]^2 / df[first] + each[second]^2 / df[second])
-    df[which(pairs$variance == 0)] <- Inf
+    return(list(variance = difference_variance(corrected, pairs),
+                df = welch_freedom(corrected, set$position$df, pairs)))
   }
-  gap <- without_rounding(pairs$difference - null, set$range)
-  # A perfect and a constant score differ with no variance, yet not for certain.
-  pseudo <- pseudo_variances(set$each)
-  degenerate <- which(pairs$variance == 0 & gap != 0)
-  se <- sqrt(replace(pairs$variance, degenerate, (pseudo[first] + pseudo[second])[degenerate]))
-  bounds <- c(-1, 1) * width_of(set$range)
-  limits <- if (settings$interval == "logit") {
-    mover_limits(set, pairs, settings$tails, bounds)
-  } else {
-    wald_limits(pairs$difference, se, settings$tails, bounds, df)
+  by_class <- function(value) do.call(rbind, lapply(unname(set$each), value))
+  least <- function(table) {
+    pmin(table[pairs$first, , drop = FALSE], table[pairs$second, , drop = FALSE])
   }
-  for (k in which(settings$interval == "bootstrap" & pairs$variance > 0)) {
-    drawn <- set$replicates[, first[k]] - set$replicates[, second[k]]
-    limits[k, ] <- percentile_limits(drawn, settings$tails, bounds)
+  df <- least(by_class(function(one) one$df))
+  parts <- set$parts %||% asplit(by_class(function(one) one$parts), 2)
+  parts <- do.call(cbind, lapply(parts, difference_variance, pairs))
+  variance <- 0 * pairs$variance + difference_variance(set$corrected %||% set$covariance, pairs)
+  if (!is.null(set$parts)) {
+    effective <- least(by_class(function(one) one$effective))
+    floor <- least_parts(parts, least(by_class(expected_parts)), effective, df)
+    variance <- variance + rowSums(pmax(floor - parts, 0)) * (variance > 0)
   }
-  list(statistic = ifelse(gap == 0, 0 * se, gap / se), df = df, limits = limits)
+  welch <- rowSums(parts)^2 / rowSums(parts^2 / df)
+  freedom <- c(least(by_class(function(one) one$freedom)))
+  plain <- all(vapply(set$each, has_equal_rows, NA))
+  list(variance = variance, df = pmin.int(freedom, welch, na.rm = TRUE) /
+         if (plain) student_share(freedom / contrasts) else 1)
 }
 
-# The method of variance estimates recovery: each estimate's distance to its own limit stands for
-# its standard error on that side, so the difference inherits their skew.
-mover_limits <- function(set, pairs, tails, bounds) {
-  estimate <- estimate_values(set$each, "estimate")
-  se <- sqrt(estimate_values(set$each, "variance"))
-  tail <- max(tails)
-  reach <- abs(default_limits(set, rep(min(tail, 1 - tail), 2)) - estimate)
-  covariance <- set$covariance[cbind(pairs$first, pairs$second)]
-  correlation <- covariance / (se[pairs$first] * se[pairs$second])
-  correlation[!is.finite(correlation)] <- 0
-  alike <- pairs$variance == 0 & correlation > 0
-  joint <- function(side) {
-    a <- reach[pairs$first, side]
-    b <- reach[pairs$second, 3 - side]
-    if (tails[side] == 0) return(Inf + a + b)
-    sign(0.5 - tail) * (!alike) * sqrt(pmax.int(0, a^2 + b^2 - 2 * correlation * a * b))
-  }
-  limits_around(pairs$difference, joint(1), joint(2), bounds)
+has_equal_rows <- function(one) {
+  is.null(one$shared_df) && all(one$effective >= one$rows * (1 - 1e-9))
 }
 
-# The statistic, its degrees of freedom and the p-value, for three or more estimates.
-compare_all <- function(set, settings) {
-  measured <- !is.na(estimate_values(set$each, "variance"))
-  if (sum(measured) < 2) return(chi_squared_result(NA_real_, NA_real_))
-  set$each <- set$each[measured]
-  set$position <- take(set$position, measured)
-  if (!is.null(set$covariance)) set$covariance <- set$covariance[measured, measured]
-  if (compares_by_profile(set, settings)) profile_all(set) else wald_all(set)
-}
+# On independent rows of equal weight, DeLong's normal test holds its level from 80 degrees of
+# freedom, the more so as his variance errs upward. Student's t fades into it from 40.
+student_share <- function(freedom) clamped((80 - freedom) / 40, 0, 1)
 
-chi_squared_result <- function(statistic, df) {
-  list(statistic = c(`X-squared` = statistic), parameter = c(df = df),
-       p.value = if (identical(statistic, 0)) 1 else pchisq(statistic, df, lower.tail = FALSE))
-}
-
-# The quadratic form of the estimates about their mean. Scores that rank alike lose it a degree of
-# freedom; estimates that differ where nothing varies get the pseudo-observation's variance.
-wald_all <- function(set) {
-  estimate <- estimate_values(set$each, "estimate")
-  count <- length(estimate)
-  covariance <- set$covariance %||% diag(estimate_values(set$each, "variance"))
-  quadratic_form <- function(covariance) {
-    means <- rowMeans(covariance)
-    axes <- eigen(covariance - outer(means, means, `+`) + mean(means), symmetric = TRUE)
-    along <- without_rounding(drop(crossprod(axes$vectors, estimate - mean(estimate))), set$range)
-    varies <- axes$values > 1e-12 * max(diag(covariance))
-    list(value = sum(along[varies]^2 / axes$values[varies]), rank = sum(varies),
-         complete = all(abs(along[!varies]) <= 1e-8 * max(abs(along))))
-  }
-  form <- quadratic_form(covariance)
-  if (!form$complete) form <- quadratic_form(covariance + diag(pseudo_variances(set$each), count))
-  df <- if (is.null(set$covariance)) Inf else freedom_of(set)
-  if (df == Inf || form$rank == 0) return(chi_squared_result(form$value, form$rank))
-  hotelling_result(form$value, form$rank, df)
-}
-
-hotelling_result <- function(value, rank, df) {
-  left <- max(df - rank + 1, 1)
-  statistic <- value * left / (df * rank)
-  list(statistic = c(F = statistic), parameter = c(`num df` = rank, `denom df` = left),
-       p.value = pf(statistic, rank, left, lower.tail = FALSE))
+# Two scores may agree on all the rows of a small class by luck. By the rule of three, it may hide
+# three rows that vary as the rows of all classes do. Each argument has a row a pair.
+least_parts <- function(parts, expected, effective, df) {
+  df <- df * (expected > 0)
+  pooled <- rowSums(df * parts / expected, na.rm = TRUE) / rowSums(df)
+  pooled * expected * pmin(1, 3 / effective)
 }

@@ -61,10 +61,7 @@ with_shares <- function(one, share, design) {
   squares <- share * share
   effective <- sum(if (is.null(copies)) squares else copies * squares)^2 /
     c(crossprod(for_copies(squares, copies)))
-  kept <- min(1, effective / one$effective)
-  for (part in intersect(c("effective", "independent", "effective_clusters"), names(one))) {
-    one[[part]] <- kept * one[[part]]
-  }
+  one <- with_effective(one, effective)
   greatest <- max(share)
   one$reach <- one$effective * greatest
   # A unit that is in every pair has no influence, whatever its score.

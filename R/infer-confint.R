@@ -13,7 +13,7 @@
 #' @examples
 #' curves <- empirical_roc(am ~ mpg + drat, mtcars)
 #' confint(curves)
-#' confint(curves$mpg, level = 0.9, interval = "wald")
+#' confint(empirical_roc(case ~ spontaneous, infert), level = 0.9, interval = "wald")
 #' @export
 confint.rocrank_roc <- function(object, parm, level = 0.95,
                                 interval = c("logit", "wald", "bootstrap"), B = 2000,
@@ -24,7 +24,7 @@ confint.rocrank_roc <- function(object, parm, level = 0.95,
   tallies <- interval_tallies(object)
   if (!missing(parm)) tallies <- tallies[check_parm(parm, names(tallies))]
   limits <- vapply(seq_along(tallies), function(j) {
-    set <- estimates_of_tallies(object, tallies[j], NULL, phi_mww(), check_threads(threads))
+    set <- estimates_of_tallies(object, tallies[j], NULL, auc_measure(), check_threads(threads))
     set <- with_bootstrap(set, settings)
     method_limits(prepare_estimates(set, settings), settings, settings$tails)[1, ]
   }, numeric(2))

@@ -3,6 +3,7 @@
 # * class: codes from 1 to `classes` of the samples that are averaged apart.
 # * cluster, block, group: NULL, or a code a row.
 # * censoring: NULL, or what censoring_influence() needs; and each row's `subject` in that.
+# * origin: after design_rows(), each row's number in the whole.
 # A unit is what is drawn whole: a cluster, or else a row.
 
 design_of <- function(input, class = 2L - is_positive(input), classes = max(class)) {
@@ -30,7 +31,14 @@ tally_design <- function(tally) {
 design_rows <- function(design, rows) {
   parts <- c("class", "weights", "counts", "cluster", "block", "group", "subject")
   design[parts] <- take(design[parts], rows)
+  design$origin <- seq_len(design$rows)[rows]
   design$rows <- length(design$class)
+  design
+}
+
+with_class_shares <- function(design) {
+  if (is.null(design$weights)) return(design)
+  design$weights <- class_shares(design$weights, design$class, design$counts)
   design
 }
 
@@ -60,10 +68,16 @@ cluster_sums <- function(values, design) {
   unname(rowsum(by_class(values, design), design$cluster, reorder = FALSE))
 }
 
+sum_by_class <- function(values, design) {
+  if (design$classes == 1) return(sum(values))
+  vapply(seq_len(design$classes), function(class) sum(values[design$class == class]), 0)
+}
+
 # As class_sums().
 design_sums <- function(design) {
-  total <- function(values) colSums(by_class(values, design))
-  rows <- total(1)
+  counts <- design$counts
+  total <- function(values) sum_by_class(if (is.null(counts)) values else values * counts, design)
+  rows <- if (is.null(counts)) as.double(tabulate(design$class, design$classes)) else total(1)
   if (is.null(design$weights)) return(list(rows = rows, weight = rows, effective = rows))
   weight <- total(design$weights)
   list(rows = rows, weight = weight,

@@ -1,121 +1,114 @@
 # From influence values to a variance. To first order, an estimate's error is the sum of its rows'
-# influence values. An "estimate" is a list; all but the first two have a number a class:
-# * estimate, variance; and `parts`, each class's own share of the variance.
+# influence values. An "estimate" is a list of:
+# * estimate; and its usual `variance`, DeLong's or Obuchowski's.
+# * corrected: that variance corrected for the leverage of heavy units, which intervals use.
+# * freedom: the degrees of freedom that the design leaves it.
+# * range: that of the measure (least, chance, most), or NULL if it has no bounds.
+# And with a number a class:
+# * parts, its share of `corrected`; and `df`, the degrees of freedom of that.
 # * rows; `units`, the rows or clusters; and `effective`, their effective sample size.
-# * `reach`: how far one row's influence can vary, as a share of the `range`. NULL if unknown.
-# It also has the `range` of the measure (least, chance, most; NULL if it has no bounds). Where the
-# rows are known, it has the `influence` of each unit, whose cross-products are covariances.
+# * reach: how far one row's influence can vary, as a share of the range. NULL if unknown.
+# Where the rows are known, it also has what R/infer-estimate-units.R adds.
 
 bessel <- function(units) units / pmax.int(units - 1, 1)
 
 blank_estimate <- function(sums, range, reach) {
-  list(estimate = NA_real_, variance = NA_real_, parts = NA * sums$rows, rows = sums$rows,
-       units = sums$rows, effective = sums$effective, range = range, reach = reach)
+  list(estimate = NA_real_, variance = NA_real_, corrected = NA_real_, freedom = NA_real_,
+       parts = NA * sums$rows, df = pmax.int(sums$rows - 1, 1), rows = sums$rows, units = sums$rows,
+       effective = sums$effective, range = range, reach = if (!is.null(range)) reach)
 }
 
-# `influence` has a value a row, with its weight in it but not its count.
+# `influence` has a value a row, with its weight in it but not its count. Without `bessel`, the
+# variance is the infinitesimal jackknife's.
 new_estimate <- function(value, influence, design, range = c(0, 0.5, 1), reach = 1, bessel = TRUE) {
-  estimate <- blank_estimate(design_sums(design), range, if (!is.null(range)) reach)
+  design <- with_class_shares(design)
+  estimate <- blank_estimate(design_sums(design), range, reach)
   if (is.na(value)) return(estimate)
   estimate$estimate <- value
-  if (bessel) influence <- influence * sqrt(bessel(estimate$rows))[design$class]
-  estimate$parts <- colSums(by_class(influence^2, design))
-  settle_variance(with_influence(estimate, influence, design))
+  settle_variance(with_influence(estimate, influence, design, bessel))
 }
 
 # `influence` has the `estimate`, and for the `positive` and the `negative` class a value for each
 # of the tally's scores, with a mean of 0. NULL stands for the AUC's.
 tally_estimate <- function(tally, influence = NULL, range = c(0, 0.5, 1), reach = 1,
                            design = tally_design(tally)) {
-  sums <- class_sums(tally)
-  estimate <- c(blank_estimate(sums, range, if (!is.null(range)) reach),
-                list(tally = tally, design = design))
+  design <- with_class_shares(design)
+  scaled <- without_underflow(tally, design)
+  sums <- class_sums(scaled)
+  estimate <- c(blank_estimate(sums, range, reach), list(tally = scaled, design = design))
   if (min(sums$rows) == 0) return(estimate)
+  independent <- is.null(design$cluster) && is.null(design$censoring)
+  plain <- independent && is.null(design$weights)
+  per_row <- if (is.null(design$weights)) 1 / sums$rows else c(1, 1)
   found <- .Call(C_influence, list(
-    tally = tally, influence = influence, place = design$place, bits = design$bits,
-    factor = sqrt(bessel(sums$rows)) / sums$weight
+    tally = scaled, influence = influence, place = design$place, bits = design$bits,
+    factor = if (plain) per_row * sqrt(bessel(sums$rows)) else per_row
   ))
   estimate$estimate <- found$estimate
-  estimate$parts <- found$squares * bessel(sums$rows)
-  estimate$variance <- sum(estimate$parts)
-  if (!is.null(design)) {
-    influence <- if (is.null(design$weights)) found$rows else found$rows * design$weights
-    estimate <- with_influence(estimate, influence, design, found$rows)
+  if (!plain) estimate <- with_influence(estimate, found$rows * (design$weights %||% 1), design)
+  if (plain && !is.null(design)) {
+    estimate[c("influence", "class")] <- list(for_copies(found$rows, design$counts), design$class)
+  }
+  # A tally gives the same interval as its rows do.
+  if (independent) {
+    parts <- found$squares * bessel(sums$rows)
+    estimate$variance <- sum(parts)
+    estimate$parts <- found$corrected %||% parts
+    estimate$corrected <- sum(estimate$parts)
+    estimate$df <- found$df %||% estimate$df
   }
   settle_variance(estimate)
 }
 
+# The squares of faint weights are lost, so they are made again at each class's own scale. `design`
+# has the weights as shares.
+without_underflow <- function(tally, design) {
+  totals <- if (!is.null(tally$weighted)) c(sum(tally$positives), sum(tally$negatives))
+  for (class in which(totals > 0 & totals < faint_weight)) {
+    weight <- tally[[class_nouns[class]]] <- tally[[class_nouns[class]]] / totals[class]
+    if (is.null(design) && any(tally$weighted[[class + 2]] > 1)) {
+      abort("The ", class_nouns[class], "' `weights` are under 1e-130, too small for a tally to ",
+            "keep their squares. Rescale them, which changes no AUC.")
+    }
+    tally$weighted[[class]] <- if (is.null(design)) {
+      weight^2
+    } else {
+      block_sums(by_class(design$weights^2, design)[, class], design$place)
+    }
+  }
+  tally
+}
+
+# The degrees of freedom of a sum of independent variances.
+satterthwaite <- function(parts, df) sum(parts)^2 / sum(parts^2 / df)
+
+# Each class's share of the variance, if all rows varied alike.
+expected_parts <- function(estimate) (estimate$reach %||% 1) / estimate$effective
+
 # Rounding leaves a trace where the variance is 0. One unit in a class says nothing of its spread.
+# The freedom comes from the design alone (Bell and McCaffrey 2002): a few rows that happen to agree
+# would otherwise pass for a class that does not matter.
 settle_variance <- function(estimate) {
   trace <- (1e-14 * max(abs(estimate$range %||% estimate$estimate)))^2 / min(estimate$effective)
-  if (estimate$variance < trace) estimate$variance <- 0
-  if (min(estimate$units) < 2) estimate$variance <- NA_real_
+  if (estimate$variance < trace) estimate[c("variance", "corrected")] <- 0
+  if (min(estimate$units) < 2) estimate[c("variance", "corrected")] <- NA_real_
+  estimate$freedom <- min(satterthwaite(expected_parts(estimate), estimate$df), estimate$shared_df)
   estimate
 }
 
-# `ids` say which clusters or subjects the influence values belong to, if not to the rows.
-with_influence <- function(estimate, influence, design, unweighted = NULL) {
-  estimate$variance <- sum(estimate$parts)
-  if (is.null(design$cluster)) {
-    estimate$influence <- for_copies(influence, design$counts)
-  } else {
-    estimate <- with_clusters(estimate, influence, design, unweighted)
-  }
-  if (is.null(design$censoring)) estimate else with_censoring(estimate, influence, design)
-}
-
-for_copies <- function(influence, counts) {
-  if (is.null(counts)) influence else influence * sqrt(counts)
-}
-
-# Every subject has a say in the estimated censoring, even one whose weight is 0.
-with_censoring <- function(estimate, influence, design) {
-  added <- censoring_influence(design$censoring, design$subject, influence)
-  counts <- design$censoring$counts
-  added <- if (is.null(design$cluster)) {
-    for_copies(added, counts)
-  } else {
-    c(rowsum(added * (counts %||% 1), design$subject_cluster))
-  }
-  own <- estimate$ids %||% design$subject
-  added[own] <- added[own] + estimate$influence
-  estimate[c("influence", "ids", "variance")] <- list(added, seq_along(added), sum(added^2))
-  estimate
-}
-
-# Obuchowski's variance: each cluster's influence values are summed before they are squared.
-# Each class is as good as a number of `independent` rows, between its clusters and its rows.
-with_clusters <- function(estimate, influence, design, unweighted) {
-  by_rows <- estimate
-  weight <- cluster_sums(design$weights %||% 1, design)
-  estimate$units <- colSums(weight > 0)
-  estimate$effective <- pmin.int(estimate$units, effective_size(colSums(weight), colSums(weight^2)))
-  shares <- weight %*% (estimate$effective / colSums(weight))
-  estimate$effective_clusters <- effective_size(sum(shares), sum(shares^2))
-  if (!is.null(unweighted)) design$counts <- case_weights(design)
-  sums <- cluster_sums(unweighted %||% influence, design) %*%
-    diag(sqrt(bessel(estimate$units) / bessel(estimate$rows)), design$classes)
-  estimate$parts <- colSums(sums^2)
-  efficiency <- ifelse(estimate$parts > 1e-28, pmin.int(by_rows$parts / estimate$parts, 1), 0)
-  estimate$independent <- pmax.int(estimate$effective, efficiency * by_rows$effective)
-  estimate$influence <- rowSums(sums)
-  estimate$variance <- sum(estimate$influence^2)
-  estimate$ids <- unique(design$cluster)
-  estimate
+# For a measure whose units have unequal leverage though their weights are equal.
+with_effective <- function(estimate, effective) {
+  kept <- pmin.int(1, effective / estimate$effective)
+  growth <- bessel(kept * estimate$effective) / bessel(estimate$effective)
+  estimate$corrected <- estimate$corrected + sum(estimate$parts * (growth - 1))
+  estimate$parts <- estimate$parts * growth
+  estimate$effective <- kept * estimate$effective
+  if (!is.null(estimate$independent)) estimate$independent <- kept * estimate$independent
+  estimate$df <- pmin.int(estimate$df, pmax.int(estimate$effective - 1, 1))
+  settle_variance(estimate)
 }
 
 estimate_values <- function(each, name) vapply(each, `[[`, 0, name, USE.NAMES = FALSE)
-
-all_ids <- function(each) unlist(lapply(each, `[[`, "ids"), use.names = FALSE)
-
-# The covariances of estimates on the same rows, or each on some of the same clusters.
-influence_covariance <- function(each) {
-  units <- max(0, all_ids(each))
-  crossprod(do.call(cbind, lapply(each, function(one) {
-    if (units == 0) return(one$influence)
-    replace(numeric(units), one$ids, one$influence %||% 0)
-  })))
-}
 
 warn_unmeasured <- function(each, names) {
   absent <- is.na(estimate_values(each, "estimate"))
@@ -124,7 +117,7 @@ warn_unmeasured <- function(each, names) {
     warn("There is one class only in ", listed(names[absent]), ", so the estimate there is NA.")
   }
   if (any(single)) {
-    unit <- if (is.null(each[single][[1]]$effective_clusters)) "row" else "cluster"
+    unit <- if (is.null(each[single][[1]]$independent)) "row" else "cluster"
     warn("A class has one ", unit, " only in ", listed(names[single]), ", so the interval is NA. ",
          "Each class needs at least two.")
   }

@@ -1,8 +1,8 @@
 # From estimates to a test. A "set" of estimates is a list of:
 # * each: the estimates of R/infer-estimate.R, named.
-# * kind: "one"; "scores", on the same rows; or "groups".
+# * kind: "one"; "scores", on the same rows; "groups"; or "crossed", several scores in each group.
 # * measure, its name; and its `range` in the population.
-# * covariance: NULL if the estimates are independent.
+# * covariance: NULL if the estimates are independent. With it go those of corrected_covariances().
 # * replicates, after with_replicates(); position, after prepare_estimates().
 
 most_compared <- 1000
@@ -16,9 +16,11 @@ check_compared <- function(count, what) {
 
 new_estimates <- function(each, kind, measure = "AUC", range = each[[1]]$range) {
   check_compared(length(each), kind)
-  shared <- kind == "scores" || anyDuplicated(all_ids(each))
-  list(each = each, kind = kind, measure = measure, range = range,
-       covariance = if (shared) influence_covariance(each))
+  set <- list(each = each, kind = kind, measure = measure, range = range)
+  if (kind == "scores" || (kind == "groups" && anyDuplicated(all_ids(each)))) {
+    set <- c(set, list(covariance = influence_covariance(each)), corrected_covariances(each))
+  }
+  set
 }
 
 check_alternative <- function(alternative) {
@@ -36,7 +38,7 @@ test_settings <- function(interval, alternative, conf.level, B) {
 check_null <- function(null, set, settings) {
   count <- length(set$each)
   if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
-    abort("The test of ", count, " ", set$kind, " is that all are equal, and takes no `null` or ",
+    abort("The test of ", count, " estimates is that all are equal, and takes no `null` or ",
           "`alternative`. Compare two of them for that.")
   }
   bounds <- if (count == 1) set$range[-2] else c(-1, 1) * width_of(set$range)
@@ -46,12 +48,10 @@ check_null <- function(null, set, settings) {
 # The set, ready for its intervals.
 prepare_estimates <- function(set, settings) {
   names <- if (set$kind == "groups") paste("the group", quoted(names(set$each)))
-  warn_unmeasured(set$each, names %||% backticked(names(set$each)))
-  if (settings$interval == "wald" && 0 %in% estimate_values(set$each, "variance")) {
-    warn("The variance is 0, as when the classes are perfectly separated, so Wald's interval is ",
-         "a single point. Use `interval = \"logit\"`.")
-  }
+  names <- names %||% backticked(names(set$each))
+  warn_unmeasured(set$each, names)
   set$position <- positions_of(set$each, set$range)
+  warn_unsafe(set, settings, names)
   set
 }
 
@@ -62,8 +62,8 @@ test_estimates <- function(set, settings, null) {
   covariance <- set$covariance %||% diag(estimates$std.error^2, nrow(estimates))
   covariance[is.na(outer(estimates$std.error, estimates$std.error))] <- NA
   dimnames(covariance) <- rep(list(estimates$name), 2)
-  test <- if (set$kind == "one") test_one else test_several
-  c(test(set, settings, null),
+  c(switch(set$kind, one = test_one(set, settings, null), crossed = test_crossed(set, settings),
+           test_several(set, settings, null)),
     list(estimates = estimates, covariance = covariance, conf.level = settings$conf.level,
          measure = set$measure))
 }
@@ -83,9 +83,14 @@ method_limits <- function(set, settings, tails) {
   }
   limits <- default_limits(set, tails)
   for (k in which(!uses_logit(set, settings))) {
-    limits[k, ] <- percentile_limits(set$replicates[, k], tails, bounds)
+    limits[k, ] <- percentile_limits(set$replicates[, k], estimate[k], own_spread(set, k), tails,
+                                     bounds)
   }
   limits
+}
+
+own_spread <- function(set, k) {
+  list(variance = (set$position$se[k] * width_of(set$range))^2, df = set$position$df[k])
 }
 
 estimates_table <- function(set, settings) {
@@ -94,7 +99,7 @@ estimates_table <- function(set, settings) {
     name = names(set$each), estimate = estimate_values(set$each, "estimate"),
     std.error = sqrt(estimate_values(set$each, "variance")), conf.low = limits[, 1],
     conf.high = limits[, 2]
-  ), row_columns(set$each)))
+  ), row_columns(set$each), set$cells))
 }
 
 row_columns <- function(each) {
@@ -103,16 +108,24 @@ row_columns <- function(each) {
   list(positives = rows[, 1], negatives = rows[, 2])
 }
 
+# Only the default allows for the bias of a sample's W, so for the others chance is the sample's.
 test_one <- function(set, settings, null) {
   one <- set$each[[1]]
-  gap <- without_rounding(one$estimate - (null %||% one$range[2]), one$range)
-  null <- null %||% set$range[2]
-  deviate <- if (is.na(one$variance) || gap == 0) {
+  logit <- uses_logit(set, settings)
+  at_chance <- is.null(null) && without_rounding(one$estimate - one$range[2], one$range) %in% 0
+  null <- null %||% (if (logit) set$range else one$range)[2]
+  gap <- without_rounding(one$estimate - null, one$range)
+  deviate <- if (is.na(one$variance) || gap == 0 || at_chance) {
     0 * one$variance
-  } else if (uses_logit(set, settings)) {
-    logit_deviate(set$position, to_position(null, set$range))
-  } else {
+  } else if (logit) {
+    deviate <- logit_deviate(set$position, to_position(null, set$range))
+    deviate * (sign(deviate) == sign(gap))
+  } else if (settings$interval == "wald") {
     gap / sqrt(one$variance)
+  } else {
+    spread <- own_spread(set, 1)
+    t <- percentile_t(set$replicates[, 1], one$estimate, spread, null)
+    -sign(t) * qnorm(pt(-abs(t), spread$df, log.p = TRUE), log.p = TRUE)
   }
   name <- set$measure
   list(statistic = c(z = deviate),
@@ -124,9 +137,7 @@ test_one <- function(set, settings, null) {
 }
 
 test_several <- function(set, settings, null) {
-  later <- rev(seq_len(length(set$each) - 1))
-  pairs <- compare_pairs(set, settings, rep(seq_along(later), later),
-                         sequence(later, from = seq_along(later) + 1), null %||% 0)
+  pairs <- compare_pairs(set, settings, null %||% 0)
   shared <- list(estimate = vapply(set$each, `[[`, 0, "estimate"), pairs = pairs)
   if (nrow(pairs) > 1) return(c(compare_all(set, settings), shared))
   is_t <- is.finite(pairs$df)

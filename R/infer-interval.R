@@ -1,6 +1,7 @@
 # The default interval, and the test that agrees with it. It is the logit interval with three
 # guards, each of which fades as the sample grows:
-# * Student's t, with Satterthwaite's degrees of freedom over the two classes.
+# * Student's t on the corrected variance. Its degrees of freedom are the design's, or Welch's if
+#   those are fewer.
 # * A small sample from a good score often lacks the rare rows that are ranked far wrong, and then
 #   looks both better and surer than it is. So each class's squares gain a pseudo-observation.
 # * Near separation the logit has no bound, and Hoeffding's inequality gives one: an AUC of t is
@@ -19,11 +20,9 @@ pseudo_variance <- function(one) {
 position_of <- function(one, range) {
   one$range <- one$range %||% c(0, 0.5, 1)
   range <- range %||% one$range
-  parts <- one$parts * bessel(one$effective) / bessel(one$units) + pseudo_variance(one)
-  variance <- one$variance + sum(parts - one$parts)
-  df <- sum(parts)^2 / sum(parts^2 / pmax.int(one$effective - 1, 1))
-  shares_clusters <- !is.null(one$effective_clusters) && length(one$ids) < sum(one$units)
-  if (shares_clusters) df <- min(df, max(one$effective_clusters - 1, 1))
+  pseudo <- pseudo_variance(one)
+  variance <- one$corrected + sum(pseudo)
+  df <- min(one$freedom, satterthwaite(one$parts + pseudo, one$df), Inf, na.rm = TRUE)
   at <- if (is.na(one$variance)) NA else carry_over(one$estimate, one$range, range)
   c(at = to_position(at, range), se = sqrt(variance) / width_of(one$range), df = df,
     size = min(one$effective / (one$reach %||% Inf)))
@@ -49,7 +48,7 @@ logit_deviate <- function(position, null) {
   at <- position$at
   t <- replace((qlogis(at) - qlogis(null)) * at * (1 - at) / position$se, at == 0 | at == 1, 0)
   log_tail <- pmin.int(pt(-abs(t), position$df, log.p = TRUE),
-                   -position$size * bernoulli_divergence(at, null))
+                       -position$size * bernoulli_divergence(at, null))
   -sign(at - null) * qnorm(log_tail, log.p = TRUE)
 }
 

@@ -94,8 +94,10 @@ critical_logit <- function(side, tail, n, design) {
     auc <- plogis(logit)
     shared <- binormal_variance(auc, n, design)
     parts <- shared[1:2] + shared[3] / 2
-    position <- position_of(list(estimate = auc, variance = sum(parts), parts = parts, units = size,
-                                 effective = size, reach = 1), c(0, 0.5, 1))
+    position <- position_of(settle_variance(list(
+      estimate = auc, variance = sum(parts), corrected = sum(parts), parts = parts, units = size,
+      effective = size, df = pmax.int(size - 1, 1), reach = 1
+    )), c(0, 0.5, 1))
     step <- qlogis(design$null) - logit -
       side * qt(tail, position[["df"]]) * position[["se"]] / (auc * (1 - auc))
     logit <- logit + step / 2
@@ -115,7 +117,9 @@ model_power <- function(n, auc, design) {
   }
   variance <- variance + sum(binormal_variance(design$null, n, design)) -
     2 * sum(binormal_covariance(c(auc, design$null), design$correlation, n, design))
-  sum(pnorm(sides * (auc - design$null) / sqrt(variance) + qnorm(tail)))
+  size <- n * c(1, design$ratio)
+  critical <- -qt(tail, satterthwaite(1 / size, pmax.int(size - 1, 1)))
+  sum(pnorm(sides * (auc - design$null) / sqrt(variance) - critical))
 }
 
 needed_positives <- function(auc, power, design) {

@@ -17,22 +17,31 @@ format_data_name <- function(formula, score_expression, label_expression) {
 }
 
 format_test_rows <- function(set) {
-  cluster <- set$design$cluster
-  paste0("rows:  ", describe_rows(set$tally),
-         if (!is.null(cluster)) paste0("; ", counted(max(cluster), "cluster")))
+  design <- set$design
+  if (!is.null(set$lower)) set$tally$direction <- "higher"
+  paste(c(
+    paste("rows: ", describe_rows(set$tally)),
+    if (!is.null(set$lower)) paste("lower scores mean positive for", listed(set$lower)),
+    if (!is.null(design$cluster) && is.null(design$whole_blocks)) {
+      counted(length(unique(design$cluster)), "cluster")
+    },
+    if (!is.null(design$block)) format_blocks(design)
+  ), collapse = "; ")
 }
 
 format_method <- function(set, settings) {
-  measure <- if (is_auc(set$phi)) "the AUC" else paste("W with", set$phi$label)
+  measure <- set$measured$label
+  counts <- lengths(lapply(set$cells, unique))
   subject <- switch(set$kind,
     one = paste("Test of", measure),
     scores = paste("Paired test of", measure, "for", length(set$each), "scores"),
-    groups = paste("Test of", measure, "between", length(set$each), "groups")
+    groups = paste("Test of", measure, "between", length(set$each), "groups"),
+    crossed = paste("Tests of", measure, "for", counts[1], "scores in", counts[2], "groups")
   )
-  variance <- if (!is.null(set$replicates)) {
+  variance <- if (is.null(set$replicates)) {
+    set$measured$variance
+  } else {
     paste(format_count(settings$B), "bootstrap replicates")
-  } else if (is_auc(set$phi)) {
-    "DeLong's variance"
   }
   interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
   paste0(subject, " (", paste(c(variance, paste(interval, "interval")), collapse = ", "), ")")
@@ -56,6 +65,7 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
   if (is.null(x$pairs)) return(invisible(x))
   level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
   print_head(x$estimates, paste0("estimates", level), "estimates", max(3, digits - 3))
+  if (!is.null(x$tests)) print_head(x$tests, "tests of equality", "tests", max(3, digits - 3))
   if (nrow(x$pairs) > 1) {
     columns <- c("first", "second", "difference", "conf.low", "conf.high", "p.value", "p.holm")
     print_head(x$pairs[columns], paste0("differences", level), "pairs", max(3, digits - 3))
@@ -73,7 +83,8 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #' @param ... Ignored.
 #' @return A data frame. A test's row has those of `estimate`, `std.error`, `statistic`, `p.value`,
 #'   `parameter`, `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates
-#'   are `estimate1`, `estimate2` and so on, and the difference of two is `estimate`.
+#'   are `estimate1`, `estimate2` and so on, and the difference of two is `estimate`. An F test has
+#'   `parameter1` and `parameter2` too.
 #' @examplesIf requireNamespace("generics", quietly = TRUE)
 #' result <- auc_test(am ~ mpg + drat + qsec, mtcars)
 #' generics::tidy(result)
@@ -106,6 +117,7 @@ test_row <- function(x) {
     if (length(x$estimate) == 2) list(estimate = x$pairs$difference),
     numbered(x$estimate, "estimate"),
     list(std.error = x$stderr, statistic = x$statistic, p.value = x$p.value),
+    if (length(x$parameter) == 2) list(parameter = x$parameter[1]),
     numbered(x$parameter, "parameter"),
     list(conf.low = x$conf.int[1], conf.high = x$conf.int[2], method = x$method,
          alternative = x$alternative)
@@ -174,6 +186,7 @@ as.data.frame.rocrank_auc_test <- function(x, row.names = NULL, optional = FALSE
 summary.rocrank_auc_test <- function(object, ...) {
   check_no_dots(...)
   tables <- list(test = test_row(object), estimates = as.data.frame(object), pairs = object$pairs)
+  tables$tests <- object$tests
   structure(c(tables, object[c("method", "data.name", "conf.level")]),
             class = "rocrank_auc_test_summary")
 }
@@ -186,6 +199,7 @@ print.rocrank_auc_test_summary <- function(x, digits = 4, ...) {
   level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
   print_head(x$test[shown], "test", "test", digits)
   print_head(x$estimates, paste0("estimates", level), "estimates", digits)
+  if (!is.null(x$tests)) print_head(x$tests, "tests of equality", "tests", digits)
   if (!is.null(x$pairs)) print_head(x$pairs, paste0("differences", level), "pairs", digits)
   invisible(x)
 }

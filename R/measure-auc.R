@@ -6,29 +6,39 @@
 #' @inheritParams rank_tally
 #' @param ties A string: `"half"` counts a tied pair as one half, the area under the broken line;
 #'   `"strict"` counts it as 0, the area under the staircase. A curve keeps its own by default.
+#' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
+#'   first. Only the pairs inside a block count, and those of all blocks are pooled. So the AUC is
+#'   free of differences between blocks, and a block that has one class adds nothing.
 #' @return A number, or a named vector with one a column.
 #' @seealso [empirical_roc()] for the curve.
 #' @examples
 #' empirical_auc(mtcars$mpg, mtcars$am)
 #' empirical_auc(am ~ mpg + hp + gear, mtcars, ties = "strict")
+#' empirical_auc(case ~ spontaneous, infert, block = stratum)
 #' @export
-empirical_auc <- function(score, label, ties = c("half", "strict"), ...) {
+empirical_auc <- function(score, label, ties = c("half", "strict"), ..., block = NULL) {
   ties <- if (!missing(ties)) check_auc_ties(ties)
-  plain <- !missing(score) && !missing(label) &&
+  plain <- !missing(score) && !missing(label) && missing(block) &&
     (...length() == 0 || identical(...names(), "threads"))
   auc <- if (plain) {
     .Call(C_plain_auc, list(score = score, label = label,
                             tie = tie_credit[[if (is.null(ties)) 1L else ties]],
                             threads = check_threads(...)))
   }
-  if (plain && !is.na(auc)) auc else checked_auc(score, label, ..., .ties = ties)
+  if (plain && !is.na(auc)) return(auc)
+  checked_auc(score, label, ..., .ties = ties,
+              .extra = if (!missing(block)) list(block = deferred(block)))
 }
 
-checked_auc <- function(score, label, ..., .ties) {
-  if (!missing(score) && is_tallied(score)) return(tallied_auc(score, label, ..., .ties = .ties))
+checked_auc <- function(score, label, ..., .ties, .extra) {
+  if (!missing(score) && is_tallied(score)) {
+    if (!is.null(.extra)) check_no_rows(.extra$block$value(), "block")
+    return(tallied_auc(score, label, ..., .ties = .ties))
+  }
   ties <- .ties %||% "half"
   of_tally <- function(tally) tally_auc(tally, ties)
-  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE)
+  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = .extra)
+  if (!is.null(input$extra[["block"]])) return(auc_in_blocks(input, ties))
   countable <- is.null(input$weights) && is.null(input$counts) && !is.null(input$bits)
   auc <- if (countable) auc_by_counting(input, ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))

@@ -15,6 +15,12 @@ check_no_by <- function(by) {
   check_no_rows(by, "by", "Give a named list with a tally for each group.")
 }
 
+# The input of column j alone, without any rows that lack its score.
+complete_score <- function(input, j) {
+  column <- one_score(input, j)
+  if (any(is_missing_score(column$x))) complete_column(input, j) else column
+}
+
 # A tally for each score in each group, which may lack a class; the `keys` that name them in a
 # table, and the `places` that do in a message; and each score's `dropped` rows.
 group_tallies <- function(input) {
@@ -23,8 +29,7 @@ group_tallies <- function(input) {
   input$extra$by <- factor(groups$code, seq_len(count))
   names <- score_names(input)
   columns <- lapply(seq_along(names), function(j) {
-    column <- one_score(input, j)
-    if (any(is_missing_score(column$x))) column <- complete_column(input, j)
+    column <- complete_score(input, j)
     list(tallies = lapply(split_input(column, column$extra$by), tally_rows),
          dropped = column$dropped)
   })

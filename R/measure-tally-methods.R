@@ -20,12 +20,18 @@ c.rocrank_tally <- function(...) {
   } else {
     sums$weighted <- sums[weighted_parts]
   }
-  classes <- (Find(has_class_names, tallies) %||% first)$classes
-  for (other in Filter(has_class_names, tallies)) check_same(classes, other$classes, "classes")
+  classes <- Reduce(merged_classes, lapply(tallies, `[[`, "classes"))
   new_tally(sums, score, first$direction, classes, sum(gather(function(tally) tally$dropped)))
 }
 
-# A tally from bare counts takes the names of the one that it joins.
+# A class has no name of its own in a tally from bare counts, or in a batch that lacks it.
+merged_classes <- function(a, b) {
+  filled <- function(own, other) ifelse(own == names(own), other, own)
+  classes <- filled(a, b)
+  if (!identical(classes, filled(b, a)) || anyDuplicated(classes)) check_same(a, b, "classes")
+  classes
+}
+
 has_class_names <- function(tally) any(tally$classes != names(tally$classes))
 
 check_same <- function(a, b, what) {

@@ -51,15 +51,18 @@ check_both_classes <- function(tally, name, totals = tally_totals(tally)) {
 
 # A named list of tallies from anything that may stand for scores. Its attribute `single` says
 # whether the user expects one result or one a column.
-tallies_of <- function(score, label, ...) {
+tallies_of <- function(score, label, ..., .both_classes = TRUE) {
   if (missing(score) || !is_tallied(score)) {
-    return(input_tallies(score_input(score, label, ..., .paired = FALSE, .horizons = TRUE)))
+    input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE,
+                         .outcome = if (.both_classes) two_classes else batch_classes())
+    if (.both_classes) return(input_tallies(input))
+    return(each_score(input, function(input, j, name) tally_rows(input, j)))
   }
   check_tally_alone(label, ...)
   single <- stands_for_rows(score)
   given <- if (single) list(score = score) else unclass(score)
   names <- column_names(names(given), length(given))
-  structure(Map(tally_of, given, names), names = names, single = single)
+  structure(Map(tally_of, given, names, .both_classes), names = names, single = single)
 }
 
 check_tally_alone <- function(label, ..., threads = NULL) {

@@ -4,8 +4,7 @@ tally_format <- 1L
 #'
 #' A tally is all that a curve, an AUC or a W-statistic needs, and may stand for `score` and `label`
 #' in their functions. Tallies of separate batches merge with `c()`, and can be stored with
-#' [saveRDS()]. `rank_tally()` needs both classes; count a batch that may lack one with
-#' `as_rank_tally(score, label, 1 - label)`, for a 0/1 label.
+#' [saveRDS()]. A batch may have one class only, if `positive` or the label's value says which.
 #'
 #' @param score A vector of scores; a matrix or data frame of them, for one result a column; a
 #'   formula `label ~ score`; or a tally or curve.
@@ -30,8 +29,24 @@ tally_format <- 1L
 #' as_rank_tally(1:5, positives = c(3, 2, 2, 11, 33), negatives = c(33, 6, 6, 11, 2))
 #' @export
 rank_tally <- function(score, label, ...) {
-  each_result(tallies_of(score, label, ...), function(tally, name) without_rows(tally),
-              "rocrank_tallies")
+  tallies <- tallies_of(score, label, ..., .both_classes = FALSE)
+  each_result(tallies, function(tally, name) without_rows(tally), "rocrank_tallies")
+}
+
+# As `two_classes`, but a batch may have one class, if it is clear which. The other has no name yet.
+batch_classes <- function() {
+  read <- function(input, positive) {
+    tryCatch(two_classes$read(input, positive), rocrank_one_class = function(problem) {
+      value <- input$label[1]
+      top <- is_lone_positive(value, positive) %||%
+        abort("Every row of `", input$label_name, "` is ", quoted(value), ". Say which is the ",
+              "positive class with `positive =`.", class = "rocrank_one_class")
+      classes <- c(positive = "positive", negative = "negative")
+      c(input, list(bits = pack_bits(rep(top, input$rows)),
+                    classes = replace(classes, 2 - top, as.character(value))))
+    })
+  }
+  replace(two_classes, "read", list(read))
 }
 
 without_rows <- function(tally) {
@@ -110,7 +125,17 @@ tally_rows <- function(input, j = 1, blocks = FALSE) {
   tally
 }
 
-has_design <- function(input) any(lengths(input$extra[c("cluster", "subject")]) > 0)
+has_design <- function(input) {
+  any(lengths(input$extra[c("cluster", "subject")]) > 0) || has_faint_class(input)
+}
+
+# The squares of weights this small are near to underflow, so a variance needs the rows.
+faint_weight <- 1e-130
+
+has_faint_class <- function(input) {
+  weights <- input$weights
+  min(weights, 1) < faint_weight && any(tapply(weights, is_positive(input), max) < faint_weight)
+}
 
 # For scores that the package made itself: `positive` is logical, and nothing is missing.
 tally_scores <- function(score, positive, weights = NULL, counts = NULL, threads = 1L,

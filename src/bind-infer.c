@@ -1,10 +1,12 @@
 #include <math.h>
 
 #include "binding.h"
+#include "infer/blocks.h"
 #include "infer/bootstrap.h"
 #include "infer/influence.h"
+#include "infer/leverage.h"
 
-enum { ESTIMATE, SQUARES, ROWS };
+enum { ESTIMATE, SQUARES, ROWS, CORRECTED, DF };
 
 static struct influence influence_of_auc(struct job *job, const struct tally *tally, bool keep,
                                          SEXP result) {
@@ -22,15 +24,38 @@ static struct influence influence_as_given(const struct tally *tally, SEXP given
   return influence;
 }
 
+/* Each block's squared weights, times their correction for leverage. */
+static const double *corrected_squares(struct job *job, struct weighted_cells cells, double *df) {
+  double *squares = job_alloc(job, cells.size, sizeof *squares);
+  *df = leverage_factors(&cells, squares);
+  for (size_t k = 0; k < cells.size; k++)
+    squares[k] *= cells.squares[k];
+  return squares;
+}
+
+static void add_corrected(struct job *job, struct tally t, const struct influence *influence,
+                          SEXP result) {
+  double *df = add_doubles(result, DF, 2);
+  t.positive_squares = corrected_squares(
+      job, (struct weighted_cells){t.size, t.positive, t.positive_squares, t.positive_rows}, df);
+  t.negative_squares = corrected_squares(
+      job, (struct weighted_cells){t.size, t.negative, t.negative_squares, t.negative_rows},
+      df + 1);
+  influence_squares(&t, influence, add_doubles(result, CORRECTED, 2));
+}
+
 /* Of the AUC, unless another `influence` is given. With `place`, each row's value too. */
 SEXP bind_influence(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
   const bool by_row = field(request, "place") != R_NilValue;
   SEXP given = field(request, "influence");
-  SEXP result = PROTECT(new_result((const char *[]){"estimate", "squares", "rows", ""}));
-  const struct influence influence = given == R_NilValue
-                                         ? influence_of_auc(job, &tally, by_row, result)
-                                         : influence_as_given(&tally, given, result);
+  SEXP result =
+      PROTECT(new_result((const char *[]){"estimate", "squares", "rows", "corrected", "df", ""}));
+  const struct influence influence =
+      given == R_NilValue ? influence_of_auc(job, &tally, by_row || tally.weighted, result)
+                          : influence_as_given(&tally, given, result);
+  if (tally.weighted)
+    add_corrected(job, tally, &influence, result);
   if (by_row) {
     const size_t rows = field_length(request, "place");
     const int *place =
@@ -38,6 +63,36 @@ SEXP bind_influence(struct job *job, SEXP request) {
     row_influence(&influence, place, field_bits(request, "bits", rows), rows,
                   field_doubles(request, "factor", 2), add_doubles(result, ROWS, rows));
   }
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_leverage(struct job *job, SEXP request) {
+  (void)job;
+  const size_t size = field_length(request, "weight");
+  const struct weighted_cells cells = {size, field_doubles(request, "weight", size),
+                                       field_doubles(request, "squares", size),
+                                       field_doubles(request, "units", size)};
+  SEXP result = PROTECT(new_result((const char *[]){"factor", "df", ""}));
+  double *factor = add_doubles(result, 0, size), *df = add_doubles(result, 1, 1);
+  *df = leverage_factors(&cells, factor);
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_block_pairs(struct job *job, SEXP request) {
+  (void)job;
+  const size_t rows = field_length(request, "order");
+  const struct blocked_rows blocked = {
+      .rows = rows,
+      .order = field_ints_within(request, "order", rows, 1, (int)size_min(rows, INT_MAX)),
+      .block = field_ints(request, "block", rows),
+      .place = field_ints(request, "place", rows),
+      .positive = field_bits(request, "bits", rows),
+      .weight = field_doubles_or_null(request, "weight", rows)};
+  SEXP result = PROTECT(new_result((const char *[]){"concordant", "rivals", ""}));
+  double *concordant = add_doubles(result, 0, rows), *rivals = add_doubles(result, 1, rows);
+  block_pairs(&blocked, field_number(request, "tie"), concordant, rivals);
   UNPROTECT(1);
   return result;
 }
@@ -51,12 +106,17 @@ SEXP bind_tally_ks(struct job *job, SEXP request) {
 static struct measure field_measure(SEXP request) {
   SEXP measure = field(request, "measure");
   if (measure == R_NilValue)
-    return (struct measure){NULL, 0, 0};
+    return (struct measure){.integral = NULL};
+  if (field(measure, "range") != R_NilValue) {
+    const double *range = field_doubles(measure, "range", 2);
+    return (struct measure){.partial = true, .region = {range[0], range[1], false}};
+  }
   const size_t steps = field_length(measure, "integral");
   const double share = field_number(measure, "share");
   if (steps < 2 || share < 0 || share > 1)
     fail_field("measure");
-  return (struct measure){field_doubles(measure, "integral", steps), steps - 1, share};
+  return (struct measure){
+      .integral = field_doubles(measure, "integral", steps), .cells = steps - 1, .share = share};
 }
 
 SEXP bind_measure_tally(struct job *job, SEXP request) {

@@ -9,6 +9,7 @@ binding bind_auc;
 binding bind_average_precision;
 binding bind_band_limits;
 binding bind_best_cuts;
+binding bind_block_pairs;
 binding bind_block_scores;
 binding bind_boost_covers;
 binding bind_boost_fit;
@@ -34,6 +35,7 @@ binding bind_halve_columns;
 binding bind_hull_ends;
 binding bind_influence;
 binding bind_invert_bits;
+binding bind_leverage;
 binding bind_linear_fit;
 binding bind_linear_scores;
 binding bind_measure_tally;
@@ -72,6 +74,7 @@ static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_average_precision(SEXP request) { return run_job(bind_average_precision, request); }
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
+static SEXP call_block_pairs(SEXP request) { return run_job(bind_block_pairs, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
 static SEXP call_boost_covers(SEXP request) { return run_job(bind_boost_covers, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
@@ -97,6 +100,7 @@ static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
 static SEXP call_influence(SEXP request) { return run_job(bind_influence, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
+static SEXP call_leverage(SEXP request) { return run_job(bind_leverage, request); }
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
@@ -136,6 +140,7 @@ static const R_CallMethodDef routines[] = {
   {"average_precision", (DL_FUNC)(void (*)(void))call_average_precision, 1},
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
+  {"block_pairs", (DL_FUNC)(void (*)(void))call_block_pairs, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
   {"boost_covers", (DL_FUNC)(void (*)(void))call_boost_covers, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
@@ -161,6 +166,7 @@ static const R_CallMethodDef routines[] = {
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
   {"influence", (DL_FUNC)(void (*)(void))call_influence, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
+  {"leverage", (DL_FUNC)(void (*)(void))call_leverage, 1},
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},

@@ -1,4 +1,4 @@
-# DeLong's covariances from the table of all pairs, with Obuchowski's sums for clusters.
+# DeLong's covariances from the table of all pairs, with Obuchowski's (1997) formula for clusters.
 delong_by_pairs <- function(scores, label, weights = rep(1, length(label)),
                             cluster = seq_along(label)) {
   terms <- apply(as.matrix(scores), 2, function(score) {
@@ -7,13 +7,23 @@ delong_by_pairs <- function(scores, label, weights = rep(1, length(label)),
     term[label] <- wins %*% proportions(weights[!label])
     term[!label] <- proportions(weights[label]) %*% wins
     for (rows in list(label, !label)) {
-      units <- length(unique(cluster[rows]))
       centred <- term[rows] - weighted.mean(term[rows], weights[rows])
-      term[rows] <- sqrt(units / (units - 1)) * proportions(weights[rows]) * centred
+      term[rows] <- proportions(weights[rows]) * centred
     }
     term
   })
-  unname(crossprod(rowsum(terms, cluster)))
+  factor <- function(rows) 1 / (1 - 1 / length(unique(cluster[rows])))
+  positives <- rowsum(terms * label, cluster)
+  negatives <- rowsum(terms * !label, cluster)
+  unname(factor(label) * crossprod(positives) + factor(!label) * crossprod(negatives) +
+           factor(TRUE) * (crossprod(positives, negatives) + crossprod(negatives, positives)))
+}
+
+# For Wald's and the percentile interval on small samples, where they warn of their level.
+at_any_level <- function(code) {
+  withCallingHandlers(code, rocrank_warning = function(w) {
+    if (grepl("may not hold its level", conditionMessage(w))) invokeRestart("muffleWarning")
+  })
 }
 
 binormal_sample <- function(n, m = n, auc = 0.75, digits = 15) {

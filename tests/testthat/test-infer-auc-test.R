@@ -1,3 +1,5 @@
+auc_test <- function(...) at_any_level(rocrank::auc_test(...))
+
 intervals <- c("logit", "wald", "bootstrap")
 
 test_that("asah gives pROC's figures", {
@@ -20,7 +22,8 @@ test_that("asah gives pROC's figures", {
 })
 
 test_that("DeLong's own example gives his figures", {
-  test <- auc_test(popind ~ alb + tp + totscore, shared_data("delong1988.csv"), na.rm = TRUE)
+  test <- auc_test(popind ~ alb + tp + totscore, shared_data("delong1988.csv"), na.rm = TRUE,
+                   interval = "wald")
   expect_equal(round(test$estimates$estimate, 6), c(0.736559, 0.647849, 0.725806))
   expect_equal(round(test$estimates$std.error, 6), c(0.092694, 0.100047, 0.102822))
   expect_equal(round(unname(c(test$statistic, test$parameter, test$p.value)), 6),
@@ -95,17 +98,18 @@ test_that("pROC agrees on random data with ties", {
     data <- data.frame(binormal_sample(n, 2 * n, digits = 0), group = 1:3 == 1)
     data$other <- round(data$score + rnorm(3 * n), 1)
     a <- curve(data$label, data$score)
-    expect_equal(c(confint(empirical_roc(label ~ score, data), level = 0.9, interval = "wald")),
+    ours <- empirical_roc(label ~ score, data)
+    expect_equal(c(at_any_level(confint(ours, level = 0.9, interval = "wald"))),
                  as.double(pROC::ci.auc(a, conf.level = 0.9))[-2])
     for (alternative in c("less", "greater", "two.sided")) {
       paired <- auc_test(label ~ score + other, data, interval = "wald", alternative = alternative)
       theirs <- pROC::roc.test(a, curve(data$label, data$other), alternative = alternative)
-      expect_equal(paired$p.value, theirs$p.value)
+      expect_equal(log(paired$p.value), log(theirs$p.value))
     }
     expect_equal(c(paired$conf.int), c(theirs$conf.int))
     curves <- lapply(split(data, data$group), function(rows) curve(rows$label, rows$score))
-    expect_equal(auc_test(label ~ score, data, by = group, interval = "wald")$p.value,
-                 pROC::roc.test(curves[[1]], curves[[2]], paired = FALSE)$p.value)
+    expect_equal(log(auc_test(label ~ score, data, by = group, interval = "wald")$p.value),
+                 log(pROC::roc.test(curves[[1]], curves[[2]], paired = FALSE)$p.value))
   }
 })
 
@@ -138,7 +142,7 @@ test_that("a class of one row or one cluster has no interval", {
     expect_equal(c(test$estimate[[1]], test$conf.int, test$p.value), c(2 / 3, NA, NA, NA))
     expect_warning(test <- auc_test(cbind(1:4, c(3, 1, 2, 4), 4:1), c(1, 0, 0, 0),
                                     interval = interval), "one row")
-    expect_true(all(is.na(c(test$p.value, test$pairs$p.value, test$pairs$conf.low))))
+    expect_equal(is.na(c(test$p.value, test$pairs$p.value, test$pairs$conf.low)), rep(TRUE, 7))
   }
   expect_warning(test <- auc_test(1:6, c(1, 0, 1, 0, 0, 0), cluster = c(1, 2, 1, 3, 3, 4)),
                  "one cluster")
@@ -180,7 +184,6 @@ test_that("bad requests are refused", {
   expect_refusal(run(by = rep(1, 32)), "one group")
   expect_refusal(run(cluster = 1:3), "equally long")
   expect_refusal(run(cluster = c(NA, 2:32)), "na.rm")
-  expect_refusal(auc_test(am ~ mpg + wt, mtcars, by = vs), "one score")
   expect_refusal(auc_test(am ~ mpg + wt + hp, mtcars, alternative = "less"), "all are equal")
   expect_refusal(auc_test(rank_tally(am ~ mpg, mtcars), cluster = mtcars$cyl), "no rows")
   expect_refusal(auc_test(rank_tally(am ~ mpg, mtcars), by = cyl), "no rows")
@@ -200,7 +203,8 @@ test_that("results print and tidy", {
   expect_equal(c(row$estimate, row$conf.low, row$p.value),
                c(row$estimate1 - row$estimate2, two$conf.int[1], two$p.value))
   expect_named(generics::tidy(three),
-               c(paste0("estimate", 1:3), "statistic", "p.value", "parameter", "method"))
+               c(paste0("estimate", 1:3), "statistic", "p.value", "parameter", "parameter1",
+                 "parameter2", "method"))
   expect_identical(generics::tidy(three, "pairs"), three$pairs)
   expect_refusal(generics::tidy(auc_test(am ~ mpg, mtcars), "pairs"), "one score")
   expect_equal(generics::tidy(w_test(am ~ mpg + wt, mtcars))$score, c("mpg", "wt"))

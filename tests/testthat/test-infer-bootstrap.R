@@ -1,3 +1,5 @@
+auc_test <- function(...) at_any_level(rocrank::auc_test(...))
+
 tally_replicates <- function(tally, count) {
   .Call(C_bootstrap_tally, list(tally = tally, key = draw_key(), count = count))
 }

@@ -55,5 +55,5 @@ test_that("four rows a patient are covered with `cluster`, and not without", {
 test_that("a tally that lacks rows gives NA", {
   expect_equal(tally_auc_interval(as_rank_tally(1:2, 0:1, 2:1)),
                c(estimate = 5 / 6, low = NA, high = NA))
-  expect_true(all(is.na(tally_auc_interval(as_rank_tally(1:2, c(0, 0), 2:1)))))
+  expect_equal(unname(tally_auc_interval(as_rank_tally(1:2, c(0, 0), 2:1))), rep(NA_real_, 3))
 })

@@ -112,3 +112,18 @@ test_that("tallies stored in format 1 open whole, and merge with new ones", {
     expect_equal(c(stored[[kind]], fresh[[kind]]), c(fresh[[kind]], fresh[[kind]]))
   }
 })
+
+test_that("batches of one class merge into the tally of all the rows", {
+  labels <- list(mtcars$am, mtcars$am == 1, ifelse(mtcars$am == 1, "yes", "no"),
+                 factor(mtcars$am, labels = c("control", "case")))
+  for (label in labels) for (weights in list(NULL, mtcars$wt)) {
+    batch <- function(rows) rank_tally(mtcars$mpg, label, subset = rows, weights = weights)
+    expect_equal(c(batch(mtcars$am == 0), batch(mtcars$am == 1)), batch(rep(TRUE, 32)))
+  }
+  expect_refusal(empirical_auc(rank_tally(1:3, c(0, 0, 0))), "no positives")
+  expect_output(print(rank_tally(cbind(a = 1:2, b = 2:1), c(1, 1))), "b: Tally.*0 negatives")
+  expect_refusal(rank_tally(1:2, c("a", "a")), "`positive =`")
+  expect_equal(rank_tally(1:2, c("a", "a"), positive = "b")$negatives, c(1, 1))
+  expect_refusal(c(rank_tally(1, 1), rank_tally(1:2, 1:2)), "classes")
+  expect_refusal(c(rank_tally(1, 1), rank_tally(1, 1, positive = 2)), "classes")
+})

@@ -31,6 +31,8 @@ static double tabled_w(const struct measure *measure, const struct tally *t) {
 double measure_tally(const struct measure *measure, const struct tally *t) {
   if (!(t->total_positive > 0 && t->total_negative > 0))
     return NAN;
+  if (measure->partial)
+    return partial_area(t, &measure->region);
   return measure->integral == NULL ? tally_auc(t, 0.5) : tabled_w(measure, t);
 }
 

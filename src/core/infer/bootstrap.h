@@ -1,16 +1,20 @@
-/* Bootstrap replicates of the AUC or of W. Memory does not grow with their number. */
+/* Bootstrap replicates of the AUC, a part of it, or W. Memory does not grow with their number. */
 #ifndef ROCRANK_INFER_BOOTSTRAP_H
 #define ROCRANK_INFER_BOOTSTRAP_H
 
 #include "base/job.h"
+#include "tally/partial.h"
 #include "tally/tally.h"
 
-/* The AUC if `integral` is NULL. Otherwise W when positives are `share` of the rows, with the
- * integral of phi from 0 given at cells + 1 even steps. A table serves every phi on any thread. */
+/* The AUC if `integral` is NULL, or with `partial` that of the `region`. Otherwise W when positives
+ * are `share` of the rows, with the integral of phi from 0 given at cells + 1 even steps. A table
+ * serves every phi on any thread. */
 struct measure {
   const double *integral;
   size_t cells;
   double share;
+  bool partial;
+  struct region region;
 };
 
 /* NaN if a class is empty. */

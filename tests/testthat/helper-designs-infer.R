@@ -1,0 +1,112 @@
+# The intervals and tests of auc_test(), which confint() and rank_summary() share.
+
+# auc_test() on a drawn sample, with all of its design.
+test_drawn <- function(d, score = d$score, ...) {
+  label <- if (is.null(d$time)) d$label else new_surv(d$time, d$status)
+  auc_test(score, label, weights = d$weights, cluster = d$cluster, block = d$block,
+           horizon = d$horizon, threads = 1, ...)
+}
+
+infer_designs <- function() {
+  heavy <- function(rows) rlnorm(rows, 0, 1.5)
+  list(
+    pairs = list(
+      "2 positives, heavy ties" = study_design(2, 200, ties = TRUE),
+      "5 positives, heavy ties" = study_design(5, 200, ties = TRUE),
+      "weights and ties" = study_design(100, ties = TRUE, weights = heavy)
+    ),
+    scores = list(
+      "3 scores, 5 positives" = study_design(5, 200, scores = 3),
+      "3 scores, 10 + 10" = study_design(10, scores = 3),
+      "5 scores, 25 + 25" = study_design(25, scores = 5),
+      "5 scores, AUC 0.95" = study_design(40, auc = 0.95, scores = 5),
+      "5 scores, 200 + 200" = study_design(200, scores = 5),
+      "4 scores, heavy-tailed weights" = study_design(100, scores = 4, weights = heavy),
+      "4 scores, 6 mixed clusters" = study_design(30, 60, scores = 4, cluster = dealt_to(6))
+    ),
+    groups = list(
+      "a small and a large group" = study_design(200, auc = 0.93, finish = function(d) {
+        replace(d, "by", list(seq_along(d$by) %% 10 == 0))
+      })
+    )
+  )
+}
+
+true_partial_area <- function(truth, fpr) fpr * mean(truth$roc(fpr * ppoints(2000, 0.5)))
+
+# At the share of positives that the sample has.
+true_w <- function(d, phi) {
+  share <- weighted.mean(d$label, d$weights %||% rep(1, length(d$label)))
+  fpr <- pnorm(seq(-6, 6, by = 0.02))
+  tpr <- d$truth$roc(fpr)
+  below <- 1 - share * tpr - (1 - share) * fpr
+  sum(diff(tpr) * phi$f((below[-1] + head(below, -1)) / 2)) / diff(range(tpr))
+}
+
+studied_infer <- function() {
+  own <- infer_designs()
+  all <- c("plain", "weights", "cluster", "block", "censored")
+  unblocked <- setdiff(all, "block")
+  some <- c("5 positives", "10 + 10", "AUC 0.5", "AUC 0.98", "heavy ties", "100 + 100",
+            "heavy-tailed weights", "6 mixed clusters")
+  halves <- c("10 positives", "10 + 10", "1 to 100", "AUC 0.98", "heavy ties", "500 + 500",
+              "weights", "unequal clusters", "6 mixed clusters", "unevenly mixed clusters",
+              "matched sets", "20% censored", "groups")
+  covers <- function(...) function(d) is_covered(d$truth$auc, test_drawn(d, ...)$conf.int)
+  paired <- function(...) function(d) test_drawn(d, d$scores, ...)$p.value
+  between <- function(...) function(d) test_drawn(d, by = d$by, ...)$p.value
+  against_delong <- function(test) {
+    function(d) c(test()(d), suppressWarnings(test(interval = "wald")(d)))
+  }
+  powered <- function(n, m = n, gain, ...) study_design(n, m, auc = 0.7, gain = gain, ...)
+  list(
+    study_method("auc_test(): interval", "interval", covers(), all, own$pairs,
+                 quick = c("one extreme weight", "matched sets")),
+    study_method("auc_test(): one score", "p", function(d) {
+      test_drawn(d, null = d$truth$auc)$p.value
+    }, all),
+    study_method("auc_test(): two scores", "p", paired(), all, own$pairs,
+                 quick = c("2 positives", "one extreme weight")),
+    study_method("auc_test(): difference", "interval", function(d) {
+      is_covered(0.17, test_drawn(d, d$scores)$conf.int)
+    }, setdiff(c(names(design_families$plain), all[-1]), c("heavy ties", "censored")),
+    with = list(auc = 0.78, gain = 0.17)),
+    study_method("auc_test(): many scores", "p", paired(), "scores", own$scores,
+                 quick = "10 scores"),
+    study_method("auc_test(): groups", "p", between(), halves, own$groups,
+                 quick = "5 groups"),
+    study_method("auc_test(): scores in groups", "p", function(d) {
+      test_drawn(d, d$scores, by = d$by)$p.value
+    }, c("10 + 10", "100 + 100", "unevenly mixed clusters", "5 groups"), draws = 500),
+    study_method("auc_test(): partial area", "interval", function(d) {
+      is_covered(true_partial_area(d$truth, 0.2), test_drawn(d, fpr = 0.2)$conf.int)
+    }, unblocked),
+    study_method("auc_test(): two partial areas", "p", paired(fpr = 0.2), unblocked,
+                 quick = "10 + 10"),
+    study_method("auc_test(): partial areas of groups", "p", between(tpr = 0.8),
+                 c(some[-1], "500 + 500"), own$groups),
+    study_method("auc_test(): W", "interval", function(d) {
+      is_covered(true_w(d, phi_push(3)), test_drawn(d, phi = phi_push(3))$conf.int)
+    }, some),
+    study_method("auc_test(): W of two scores", "p", paired(phi = phi_push(3)), some),
+    study_method("auc_test(): Wald interval", "interval", covers(interval = "wald"),
+                 c("plain", "weights", "cluster"), quick = "AUC 0.98"),
+    study_method("auc_test(): Wald test of scores", "p", paired(interval = "wald"),
+                 c(some, "scores")),
+    study_method("auc_test(): bootstrap interval", "interval",
+                 covers(interval = "bootstrap", B = 500), c(some, "1 to 100")),
+    study_method("auc_test(): bootstrap test of scores", "p",
+                 paired(interval = "bootstrap", B = 500), c(some, "10 scores")),
+    study_method("auc_test(): power for scores", "power", against_delong(paired), NULL, list(
+      "25 + 25" = powered(25, gain = 0.13), "40 + 40" = powered(40, gain = 0.11),
+      "40 + 400" = powered(40, 400, 0.08), "100 + 100" = powered(100, gain = 0.07),
+      "3 scores, 50 + 50" = powered(50, gain = 0.1, scores = 3),
+      "10 scores, 200 + 200" = powered(200, gain = 0.06, scores = 10)
+    )),
+    study_method("auc_test(): power for groups", "power", against_delong(function(...) {
+      function(d) between(...)(replace(d, "score", list(ifelse(d$by == 1, d$score, d$scores[, 2]))))
+    }), NULL, list("50 + 50 a group" = powered(100, gain = 0.13),
+                   "200 + 200 a group" = powered(400, gain = 0.07),
+                   "3 groups of 100 + 100" = powered(300, gain = 0.09, groups = 3)))
+  )
+}

@@ -1,0 +1,67 @@
+pooled_by_pairs <- function(score, label, block, weights = score^0, tie = 0.5) {
+  pairs <- outer(weights * label, weights * !label) * outer(block, block, "==")
+  sum(pairs * (outer(score, score, ">") + tie * outer(score, score, "=="))) / sum(pairs)
+}
+
+test_that("the AUC in blocks pools the pairs inside them", {
+  for (case in awkward_samples(1, c(12, 30, 65))) {
+    block <- sample(3, length(case$score), TRUE)
+    weights <- rexp(length(block))
+    label <- as.logical(case$label)
+    if (is.nan(pooled_by_pairs(case$score, label, block))) next
+    expect_equal(empirical_auc(case$score, label, block = block),
+                 pooled_by_pairs(case$score, label, block))
+    expect_equal(empirical_auc(case$score, label, "strict", block = block, weights = weights),
+                 pooled_by_pairs(case$score, label, block, weights, 0))
+  }
+  expect_equal(empirical_auc(case ~ spontaneous, infert, block = stratum), 0.684848484848)
+  expect_equal(auc_test(y ~ s100b, shared_data("asah.csv.gz"), block = gender)$estimate[[1]],
+               0.735570469799)
+})
+
+test_that("one block is none, and blocks of one class add nothing", {
+  run <- function(data, ...) test_numbers(auc_test(am ~ mpg + drat, data, ...))
+  expect_equal(run(mtcars, block = rep(1, 32)), run(mtcars))
+  expect_equal(run(mtcars, block = gear), run(mtcars[mtcars$gear == 4, ]))
+  expect_output(print(auc_test(am ~ mpg, mtcars, block = gear)), "3 blocks \\(2 of one class\\)")
+})
+
+test_that("matched pairs have the variance of a mean, and two scores the paired t-test", {
+  set.seed(2)
+  scores <- matrix(rnorm(120), 60) + rep(1:0, each = 30)
+  won <- scores[1:30, ] > scores[31:60, ]
+  test <- auc_test(scores, rep(1:0, each = 30), block = rep(1:30, 2))
+  expect_equal(unname(test$covariance), cov(won) / 30)
+  expect_equal(test$p.value, t.test(won[, 1] - won[, 2])$p.value)
+})
+
+test_that("large blocks have survival's standard error, but for Bessel's factor", {
+  skip_if_not_installed("survival")
+  set.seed(3)
+  data <- data.frame(binormal_sample(100, digits = 1), centre = sample(4, 200, TRUE))
+  strata <- survival::strata
+  theirs <- survival::concordance(as.double(label) ~ score + strata(centre), data)
+  expect_equal(auc_test(label ~ score, data, block = centre)$stderr^2, c(theirs$var) * 100 / 99)
+})
+
+test_that("counts, groups and missing scores work in blocks", {
+  data <- transform(infert, k = rep_len(1:2, 248), age = replace(age + parity * case, 1, NA))
+  run <- function(data, ...) test_numbers(auc_test(case ~ induced, data, ...))
+  for (block in c("stratum", "education")) {
+    expect_equal(run(data, block = block, counts = k),
+                 run(data[rep(1:248, data$k), ], block = block))
+  }
+  expect_equal(auc_test(case ~ induced, data, block = stratum, by = parity > 2)$estimate[[2]],
+               empirical_auc(case ~ induced, data, block = stratum, subset = parity > 2))
+  expect_equal(attr(empirical_auc(case ~ age + induced, data, block = stratum, na.rm = TRUE),
+                    "dropped"), c(age = 1, induced = 0))
+})
+
+test_that("what blocks cannot do is refused", {
+  expect_refusal(empirical_auc(am ~ mpg, mtcars, block = am), "No `block` has both")
+  expect_refusal(auc_test(am ~ mpg, mtcars, block = am), "No `block` has both")
+  expect_refusal(empirical_auc(rank_tally(am ~ mpg, mtcars), block = 1:32), "no rows")
+  expect_refusal(auc_test(rank_tally(am ~ mpg, mtcars), block = 1:32), "no rows")
+  expect_refusal(auc_test(am ~ mpg, mtcars, block = vs, fpr = 0.2), "whole AUC")
+  expect_refusal(auc_test(am ~ mpg, mtcars, block = vs, interval = "bootstrap"), "no bootstrap")
+})
