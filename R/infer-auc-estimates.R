@@ -28,7 +28,8 @@ estimates_of_rows <- function(input, measure) {
     list(design)
   }
   score <- rep(seq_along(names), each = length(inputs))
-  tallies <- Map(tally_rows, inputs, score, tied)
+  merged <- !tied && identical(measure$name, "AUC")
+  tallies <- if (merged) Map(merged_tally, inputs, score) else Map(tally_rows, inputs, score, tied)
   cells <- list(score = names[score], group = rep(as.character(groups$values), length(names)))
   kind <- c("one", "scores", "groups", "crossed")[1 + several + 2 * !is.null(groups)]
   names(tallies) <- switch(kind, groups = cells$group, cells$score,

@@ -40,7 +40,13 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluste
 }
 
 summarise_input <- function(input, conf.level) {
-  if (is.null(input$extra[["by"]])) return(summarise_scores(input_tallies(input), conf.level))
+  if (is.null(input$extra[["by"]])) {
+    tallies <- each_score(input, function(input, j, name) {
+      tally <- merged_tally(input, j, precision = TRUE)
+      if (is.null(tally$score)) tally else check_both_classes(tally, name)
+    })
+    return(summarise_scores(tallies, conf.level))
+  }
   groups <- group_tallies(input)
   table <- summary_table(groups$tallies, groups$keys, groups$places, conf.level)
   with_heading(note_dropped(table, groups$dropped), groups$tallies[1])
@@ -63,8 +69,9 @@ summary_table <- function(tallies, keys, places, conf.level) {
   measured <- function(measure) {
     vapply(each, function(one) if (is.na(one$estimate)) NA_real_ else measure(one$tally), 0)
   }
+  precision <- function(tally) tally$average_precision %||% tally_average_precision(tally)
   list2DF(c(keys, list(
     auc = auc, conf.low = limits[, 1], conf.high = limits[, 2], gini = 2 * auc - 1,
-    ks = measured(tally_ks), average_precision = measured(tally_average_precision)
+    ks = measured(tally_ks), average_precision = measured(precision)
   ), row_columns(each)))
 }

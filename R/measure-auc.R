@@ -39,8 +39,7 @@ checked_auc <- function(score, label, ..., .ties, .extra) {
   of_tally <- function(tally) tally_auc(tally, ties)
   input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = .extra)
   if (!is.null(input$extra[["block"]])) return(auc_in_blocks(input, ties))
-  countable <- is.null(input$weights) && is.null(input$counts) && !is.null(input$bits)
-  auc <- if (countable) auc_by_counting(input, ties)
+  auc <- if (!is.null(input$bits)) auc_of_rows(input, ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))
   if (!input$single) names(auc) <- score_names(input)
   if (input$dropped == 0) auc else note_dropped(auc, replace(auc, TRUE, input$dropped))
@@ -54,11 +53,12 @@ tallied_auc <- function(score, label, ..., .ties) {
   each_number(tallies, function(tally) tally_auc(tally, ties))
 }
 
-# Unweighted rows need no tally. NA for a column with a missing score.
-auc_by_counting <- function(input, ties) {
-  if (length(input$direction) > 1) {
-    return(vapply(seq_along(input$direction), function(j) {
-      auc_by_counting(one_score(input, j), ties)
+# Rows need no tally. NA for a column with a missing score.
+auc_of_rows <- function(input, ties) {
+  plain <- is.null(input$weights) && is.null(input$counts)
+  if (!plain || length(input$direction) > 1) {
+    return(vapply(seq_len(score_count(input)), function(j) {
+      if (plain) auc_of_rows(one_score(input, j), ties) else swept_auc(input, j, ties)
     }, 0))
   }
   .Call(C_auc, list(scores = input$x, rows = input$rows, bits = input$bits,

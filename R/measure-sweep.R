@@ -1,5 +1,4 @@
-# Measures of column j of an input that need no whole tally: see src/core/tally/sweep.h. Each gives
-# NULL where it does not apply, or a score is missing.
+# Measures of column j of an input that need no whole tally: see src/core/tally/sweep.h.
 
 sweep_request <- function(input, j, ...) {
   list(score = score_column(input, j), bits = input$bits, weights = input$weights,
@@ -7,17 +6,19 @@ sweep_request <- function(input, j, ...) {
        threads = input$threads, ...)
 }
 
+# NaN if a score is missing.
 swept_auc <- function(input, j, ties) {
-  auc <- .Call(C_swept_auc, sweep_request(input, j, tie = tie_credit[[ties]]))
-  if (!is.na(auc)) auc
+  .Call(C_swept_auc, sweep_request(input, j, tie = tie_credit[[ties]]))
 }
 
 # A tally with one row for each run of a class, and so without scores. It has the AUC, the variance
-# and the KS distance of the whole one, and with `precision` its `average_precision`.
+# and the KS distance of the whole one, and with `precision` its `average_precision`. Where weights,
+# a design or a missing score need more, it is the whole one.
 merged_tally <- function(input, j = 1, precision = FALSE) {
-  if (!is.null(input$weights) || has_design(input)) return(NULL)
-  sums <- .Call(C_merged_tally, sweep_request(input, j, precision = precision))
-  if (is.null(sums)) return(NULL)
+  sums <- if (is.null(input$weights) && !has_design(input)) {
+    .Call(C_merged_tally, sweep_request(input, j, precision = precision))
+  }
+  if (is.null(sums)) return(tally_rows(input, j))
   tally <- new_tally(sums, 0, score_direction(input, j), input$classes, input$dropped)
   if (precision) tally$average_precision <- sums$average_precision
   tally

@@ -31,6 +31,7 @@ further_calls <- function() {
          ranker = "linear", method = "permutation"),
     list("first_group", design = list(sizes = 9L, positives = 4L, key = 1:2), index = 1),
     scored("empirical_w", phi = phi_custom(exp), weights = table$age),
+    scored("empirical_auc", weights = table$age),
     scored("w_test", method = "permutation", B = 99), scored("w_test", method = "exact"),
     scored("auc_test", interval = "bootstrap", B = 100, phi = phi_push(2)),
     list("auc_test", score = y ~ size + age, label = table, interval = "bootstrap", B = 100),
@@ -48,7 +49,9 @@ recorded_requests <- function(most = 2) {
     .Call(routine, request)
   })
   for (call in c(sample_calls(), further_calls(), area_calls("binding_calls_", sample_table()))) {
-    in_scratch_folder(do.call(package[[call[[1]]]], call[-1], envir = package))
+    suppressWarnings(classes = "rocrank_warning", {
+      in_scratch_folder(do.call(package[[call[[1]]]], call[-1], envir = package))
+    })
   }
   recorded
 }

@@ -118,7 +118,7 @@ damages <- list(
   gone = function(x) NULL,
   text = function(x) "a",
   short = function(x) if (is.vector(x)) x[-1] else 1,
-  long = function(x) c(x, x),
+  long = function(x) if (is.list(x)) rep(unclass(x), 2) else c(x, x),
   missing = function(x) if (is.atomic(x) && !is.raw(x)) replace(x, length(x), NA) else NA,
   reversed = function(x) if (is.vector(x)) rev(x) else x,
   zero = with_each_value(0),

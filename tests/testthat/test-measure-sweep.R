@@ -9,7 +9,7 @@ test_that("a swept AUC has the bits of the tally's, with weights and counts", {
       expect_identical(swept_auc(input, 1, "strict"), tally_auc(tally_rows(input), "strict"))
     }
   }
-  expect_null(swept_auc(score_input(c(1, NA), 0:1, weights = 1:2, .paired = FALSE), 1, "half"))
+  expect_refusal(empirical_auc(c(1, NA), 0:1, weights = 1:2), "missing")
 })
 
 test_that("a merged tally is the whole one with the runs of a class joined", {

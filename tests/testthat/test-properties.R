@@ -4,12 +4,13 @@
 all_measures <- function(score, label, ...) {
   tally <- rank_tally(score, label, ...)
   test <- auc_test(score, label, phi = phi_push(2), ...)
+  point <- suppressWarnings(operating_point(tally, conf.level = 0.9))
   suppressWarnings(unlist(list(
     empirical_auc(score, label, ...), empirical_auc(score, label, "strict", ...),
     empirical_w(tally, phi = phi_local(0.7)), empirical_w(tally, phi = phi_savage()),
     empirical_roc(tally)[c("fpr", "tpr")], roc_hull(tally)[c("fpr", "tpr")],
     Filter(is.double, rank_summary(tally)), partial_auc(tally, c(0, 0.3)),
-    operating_point(tally, conf.level = 0.9)[-1], gains_table(tally, groups = 4)$lift,
+    point[!startsWith(names(point), "threshold")], gains_table(tally, groups = 4)$lift,
     test[c("estimate", "conf.int", "p.value")]
   ), use.names = FALSE))
 }
