@@ -77,7 +77,7 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #'
 #' These methods work where the package generics, or broom, is installed.
 #'
-#' @param x A result of [auc_test()] or [w_test()].
+#' @param x A result of [auc_test()].
 #' @param component A string: the `"test"` in one row, or the table of `"estimates"` or of
 #'   `"pairs"`.
 #' @param ... Ignored.
@@ -95,16 +95,6 @@ tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs")
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
   if (component == "test") return(test_row(x))
   x[[component]] %||% abort("A test of one score has no `pairs`. Use \"test\" or \"estimates\".")
-}
-
-#' @rdname tidy.rocrank_auc_test
-#' @exportS3Method generics::tidy
-tidy.rocrank_w_test <- function(x, ...) test_row(x)
-
-#' @rdname tidy.rocrank_auc_test
-#' @exportS3Method generics::tidy
-tidy.rocrank_w_tests <- function(x, ...) {
-  cbind(score = names(x), do.call(rbind, lapply(unname(unclass(x)), test_row)))
 }
 
 test_row <- function(x) {
@@ -132,13 +122,13 @@ test_row <- function(x) {
 #' prints those, the test and every figure of the pairs, and has them in `test`, `estimates` and
 #' `pairs`.
 #'
-#' @param object,x A result of [auc_test()]. `as.data.frame()` also takes one of [w_test()].
+#' @param object,x A result of [auc_test()].
 #' @param parm The names or numbers of the rows to give; by default all.
 #' @param level A number: the confidence, which must be the test's `conf.level`.
 #' @param row.names,optional As in [as.data.frame()].
 #' @param ... Not used.
 #' @return `confint()` gives a matrix with the lower and upper limits in two columns.
-#'   `as.data.frame()` gives the test's `estimates`, or for [w_test()] a row a test.
+#'   `as.data.frame()` gives the test's `estimates`.
 #' @examples
 #' result <- auc_test(am ~ mpg + drat, mtcars)
 #' confint(result)
@@ -165,14 +155,6 @@ confint.rocrank_auc_test <- function(object, parm, level = object$conf.level, ..
 limit_names <- function(tails) {
   paste(format(100 * c(tails[1], 1 - tails[2]), trim = TRUE, digits = 3), "%")
 }
-
-#' @export
-confint.rocrank_w_test <- function(object, parm, level, ...) {
-  abort("w_test() gives no interval. For one, use auc_test() with the same `phi`.")
-}
-
-#' @export
-confint.rocrank_w_tests <- confint.rocrank_w_test
 
 #' @rdname confint.rocrank_auc_test
 #' @export
@@ -202,14 +184,4 @@ print.rocrank_auc_test_summary <- function(x, digits = 4, ...) {
   if (!is.null(x$tests)) print_head(x$tests, "tests of equality", "tests", digits)
   if (!is.null(x$pairs)) print_head(x$pairs, paste0("differences", level), "pairs", digits)
   invisible(x)
-}
-
-#' @export
-as.data.frame.rocrank_w_test <- function(x, row.names = NULL, optional = FALSE, ...) {
-  as.data.frame(test_row(x), row.names = row.names)
-}
-
-#' @export
-as.data.frame.rocrank_w_tests <- function(x, row.names = NULL, optional = FALSE, ...) {
-  as.data.frame(tidy.rocrank_w_tests(x), row.names = row.names)
 }

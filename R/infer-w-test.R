@@ -1,65 +1,105 @@
-#' A rank test that two samples have the same distribution
+#' A rank test that samples have the same distribution
 #'
 #' Tests a W-statistic against its law when the labels are shuffled. With `phi_mww()` this is the
 #' Mann-Whitney-Wilcoxon test, and with `phi_normal()`, `phi_savage()` and `phi_median()` it is van
 #' der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
 #'
-#' * `"exact"` counts every permutation, with ties too. It reaches furthest for `phi_mww()`,
-#'   `phi_local()` and `phi_median()`, with few distinct scores, or with one very small class. A
-#'   request that is too large is refused at once: see [rocrank-limits].
-#' * `"permutation"` draws `B` permutations. Its p-value is never below 1 / (`B` + 1).
-#' * `"asymptotic"` is the normal approximation, with the exact mean and variance and no correction
-#'   for continuity.
+#' The null hypothesis is that the distributions are the same. To test only that the AUC is one
+#' half, when their spreads may differ, or with sampling weights or clusters, use [auc_test()]. A
+#' score that was learned from these labels needs [homogeneity_test()].
+#'
+#' @section Methods:
+#' * `"exact"` counts every permutation, with ties too. For two samples it reaches furthest with
+#'   `phi_mww()`, `phi_local()` and `phi_median()`, few distinct scores, or one very small class; in
+#'   blocks, where they are small and equal. A request that is too large is refused: see
+#'   [rocrank-limits].
+#' * `"permutation"` draws `B` of them. Its p-value is never below 1 / (`B` + 1).
+#' * `"asymptotic"` is the normal or chi-squared approximation, with the exact mean and variance and
+#'   no correction for continuity. It warns where a group is too small or the law too skewed.
 #' * `"auto"` takes the first of these that needs about half a second or less. It waits longer
-#'   for permutations if the law is too skewed for the approximation. It decides from the sizes, so
-#'   the choice is the same on every machine.
+#'   for permutations if the law is too skewed for the approximation. It counts steps and not
+#'   seconds, so the choice is the same on every machine.
 #'
 #' A two-sided p-value counts the outcomes at least as far from the null mean as the one seen.
 #'
-#' The null hypothesis is that the two distributions are the same. To test only that the AUC is
-#' one half, when their spreads may differ, or with sampling weights or clusters, use [auc_test()].
-#' A score that was learned from these labels needs [homogeneity_test()].
+#' @section Blocks:
+#' Rows are ranked, and labels shuffled, inside each centre, matched set or pair. With `phi_mww()`
+#' this is van Elteren's test; on pairs, the sign test; and with one row of each group in each
+#' block, Friedman's. A block that holds one group only says nothing, and the result counts those.
+#'
+#' @section Three groups or more:
+#' The test is that all are alike: with `phi_mww()`, Kruskal and Wallis's. An ordered factor asks
+#' instead for a trend of the scores over the groups 1, 2, 3 and so on, where `"greater"` means
+#' that they rise. With up to 50 groups each pair is then ranked and tested alone, two-sided, and
+#' Holm's method adjusts for their number. Pairs get the exact test or permutations only where the
+#' approximation would be rough, or where that costs next to nothing.
+#'
+#' @section The shift:
+#' Hodges and Lehmann's shift is the median difference between a positive's score and a negative's,
+#' in the scores' own units; in blocks, over the pairs inside them. Its interval inverts Wilcoxon's
+#' test whatever `phi` is, assumes that the samples differ by a shift alone, and errs on the wide
+#' side with ties. Scores that are only ordered have none.
 #'
 #' @inheritParams rank_tally
 #' @param score A vector of scores; a matrix or data frame of them, for one test a column; a
-#'   formula `label ~ score`; a tally or curve; or `list(x, y)` with two samples, of which the first
-#'   is positive.
+#'   formula `label ~ score`; a tally or curve; or a list of two or more samples. Of two samples the
+#'   first is positive.
+#' @param label,group A vector with the class or the group of each row; give either. After a
+#'   formula, `label` is the data frame.
 #' @param phi A `rocrank_phi`, the score-generating function: see [phi].
-#' @param alternative A string: `"two.sided"`, or whether the positives' W is `"less"` or
-#'   `"greater"` than chance.
+#' @param alternative A string: `"two.sided"`, or whether the positives rank lower (`"less"`) or
+#'   higher (`"greater"`) than chance.
 #' @param method A string: `"auto"`, `"exact"`, `"permutation"` or `"asymptotic"`.
 #' @param B A whole number: how many permutations.
 #' @param ... `data`, `subset`, `counts`, `positive`, `direction`, `na.rm` and `threads`: see
 #'   [rocrank-arguments].
-#' @return An `htest` of class `rocrank_w_test`, or for several columns a named list of them. The
-#'   `estimate` is [empirical_w()], `null.value` is its mean under the null, and the `statistic` is
-#'   their difference in standard deviations. `distribution` names the method used, `auc` is the
-#'   AUC, and `dropped` counts the rows that `na.rm` removed.
+#' @param block `NULL`, or a vector with the block of each row, looked up in `data` first.
+#' @param conf.level A number between 0 and 1, for the shift's interval; or `NULL` for no shift.
+#' @return An `htest` of class `rocrank_w_test`, or for several columns a named list of them.
+#'   `distribution` names the method used, and `dropped` counts the rows that `na.rm` removed.
+#'
+#'   For two groups, `estimate` is [empirical_w()], which is not the AUC; `null.value` is its mean
+#'   under the null, and `statistic` their difference in standard deviations. `auc` is the AUC, and
+#'   `shift` has the `estimate`, `conf.low` and `conf.high` of the shift.
+#'
+#'   For more, `estimates` is a data frame of each `group`, its `rows` and its `w`. `pairs` has the
+#'   `first` and `second` group, their `auc`, `shift`, `conf.low` and `conf.high`, and the test's
+#'   `statistic`, `p.value`, `p.holm` and `distribution`.
+#' @seealso [Its methods][summary.rocrank_w_test].
 #' @examples
 #' w_test(am ~ mpg, mtcars)
 #'
 #' treated <- c(3, 4, 4, 6, 7)
 #' control <- c(1, 2, 2, 3, 3, 4, 5)
 #' w_test(list(treated, control), phi = phi_push(3), alternative = "greater")
+#'
+#' # Matched sets; three groups; a trend over doses, within each supplement
+#' w_test(case ~ spontaneous, infert, block = stratum)
+#' w_test(group ~ weight, PlantGrowth)
+#' w_test(ordered(dose) ~ len, ToothGrowth, block = supp)
 #' @export
 w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "less", "greater"),
-                   method = c("auto", "exact", "permutation", "asymptotic"), B = 9999, ...) {
+                   method = c("auto", "exact", "permutation", "asymptotic"), B = 9999, ...,
+                   block = NULL, conf.level = 0.95, group) {
   settings <- list(
     phi = check_phi(phi), alternative = check_alternative(alternative),
     method = check_choice(method, c("auto", "exact", "permutation", "asymptotic"), "method"),
-    B = check_whole(B, "B", 1, most_replicates)
+    B = check_whole(B, "B", 1, most_replicates), patience = quick_cost,
+    conf.level = if (!is.null(conf.level)) check_conf_level(conf.level)
   )
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
-  two_samples <- !missing(score) && missing(label) && is.list(score) && !is.object(score) &&
-    !is_tally_list(score)
-  tallies <- if (two_samples) sample_tallies(score, ...) else tallies_of(score, label, ...)
+  if (!missing(group) && !missing(label)) abort("Give `label` or `group`, not both.")
+  extra <- list(block = deferred(block))
+  samples <- if (missing(group)) {
+    read_samples(score, label, ..., .extra = extra)
+  } else {
+    read_samples(score, group, ..., .extra = extra)
+  }
   settings$threads <- threads_in(...)
-  words <- format_data_name(score, substitute(score), substitute(label))
-  each_result(tallies, function(tally, name) {
-    result <- test_tally(tally, settings)
-    result$data.name <- paste0(if (attr(tallies, "single")) words else name, "\nrows:  ",
-                               describe_rows(tally))
-    structure(result, class = c("rocrank_w_test", "htest"))
+  words <- format_data_name(formula_of(score, label), substitute(score),
+                            if (missing(group)) substitute(label) else substitute(group))
+  each_result(samples, function(sample, name) {
+    test_sample(sample, settings, if (attr(samples, "single")) words else name)
   }, "rocrank_w_tests")
 }
 
@@ -72,129 +112,130 @@ check_label_is_no_phi <- function(score, label) {
   }
 }
 
-sample_tallies <- function(samples, ...) {
-  if (length(samples) != 2 || any(vapply(samples, function(x) NCOL(x) > 1, NA))) {
-    abort("Without `label`, `score` must be a list of two vectors, as in w_test(list(x, y)). For ",
-          "samples with several columns, use homogeneity_test().")
+# For each column of scores, a tally if two plain samples are all that there is, or else its input.
+read_samples <- function(score, label, ..., .extra) {
+  if (!missing(score) && is_tallied(score)) {
+    check_no_rows(.extra$block$value(), "block")
+    return(tallies_of(score, label, ...))
   }
-  if ("positive" %in% ...names()) abort("Of two samples the first is positive. Remove `positive`.")
-  names <- names(samples)
-  if (length(setdiff(names, c("", NA))) < 2) names <- c("first sample", "second sample")
-  if (any(lengths(samples) == 0)) abort("A sample in `score` is empty. Give each a value.")
-  label <- factor(rep(1:2, lengths(samples)), 1:2, names)
-  tallies_of(joined_samples(samples), label, positive = names[1], ...)
-}
-
-joined_samples <- function(samples) {
-  samples <- lapply(samples, function(x) {
-    check_score(if (inherits(x, "POSIXlt")) as.POSIXct(x) else x, "score")
-  })
-  kinds <- lapply(samples, function(x) {
-    list(sub("^(integer|logical)$", "double", score_type(x)), levels(x), attr(x, "units"))
-  })
-  if (!identical(kinds[[1]], kinds[[2]])) {
-    abort("The two samples in `score` differ in their type, levels or units. Make them alike.")
+  read <- function(score, label, ...) {
+    score_input(score, label, ..., .extra = .extra, .paired = FALSE, .outcome = tested_groups())
   }
-  values <- unlist(lapply(samples, unclass), use.names = FALSE)
-  if (is.object(samples[[1]])) typed_like(values, samples[[1]]) else values
-}
-
-# The distinct scores in ascending order, less their mean `centre`, and the rows of each.
-pool_of <- function(scores, rows) {
-  centre <- sum(scores * rows) / sum(rows)
-  scores <- cummax(rev(scores[rows > 0])) - centre
-  last <- c(diff(scores) > 0, TRUE)
-  list(score = scores[last], rows = diff(c(0, cumsum(rev(rows[rows > 0]))[last])), centre = centre)
-}
-
-# The law is worked out for the smaller class, whose centred sum is that of the other, negated.
-null_law <- function(tally, phi) {
-  scores <- block_scores(tally, phi)
-  pool <- pool_of(scores, tally$positives + tally$negatives)
-  sizes <- c(sum(tally$positives), sum(tally$negatives))
-  rows <- sum(sizes)
-  squares <- sum(pool$rows * pool$score^2)
-  side <- if (sizes[1] <= sizes[2]) 1 else -1
-  list(
-    pool = pool, drawn = min(sizes), side = side,
-    estimate = sum(tally$positives * scores) / sizes[1],
-    observed = sum((if (side == 1) tally$positives else tally$negatives) * (scores - pool$centre)),
-    sd = sqrt(prod(sizes) / (rows * (rows - 1)) * squares),
-    skewness = abs(diff(sizes)) / sqrt(prod(sizes)) * sum(pool$rows * pool$score^3) / squares^1.5,
-    rounding = 1e-13 * min(sizes) * max(abs(scores))
-  )
-}
-
-# Sums at or beyond these two are at least as extreme as the one observed.
-extreme_limits <- function(law, alternative) {
-  if (alternative == "two.sided") return(c(-1, 1) * (abs(law$observed) - law$rounding))
-  if ((alternative == "greater") == (law$side == 1)) {
-    c(-Inf, law$observed - law$rounding)
+  input <- if (!missing(score) && missing(label) && is.list(score) && !is.object(score)) {
+    if ("positive" %in% ...names()) abort("The first sample is positive. Remove `positive`.")
+    label <- labels_of_samples(score)
+    read(joined_samples(score, levels(label)), label,
+         positive = if (length(score) == 2) levels(label)[1], ...)
   } else {
-    c(law$observed + law$rounding, Inf)
+    read(score, label, ...)
   }
+  if (!is.null(input$weights)) abort_weighted()
+  if (length(input$groups) == 2 && is.null(input$extra$block)) return(input_tallies(input))
+  inputs <- lapply(seq_len(score_count(input)), complete_score, input = input)
+  structure(inputs, names = score_names(input), single = input$single)
 }
 
-# Rough nanoseconds for one permutation, drawn row by row or tie by tie.
-permutation_costs <- function(law) {
-  rows <- sum(law$pool$rows)
-  c(by_row = if (rows > 2^28) Inf else min(0.05 * rows + 20 * law$drawn, 0.6 * rows),
-    by_tie = 500 * length(law$pool$rows))
+# Numbers may be groups, but seldom where they could as well be the score.
+tested_groups <- function() {
+  outcome <- several_groups()
+  read <- outcome$read
+  outcome$read <- function(input, positive) {
+    input <- read(input, positive)
+    count <- length(input$groups)
+    if (count > 2 && is.numeric(input$label)) {
+      swapped <- is_two_valued(score_column(input, 1))
+      if (swapped || (count > input$rows / 2 && is.null(input$counts))) {
+        abort("`", input$label_name, "` has ", counted(count, "value"), ".", if (swapped) swap_hint,
+              " If they are groups, make it a factor.")
+      }
+    }
+    check_compared(count, "groups")
+    input
+  }
+  outcome
 }
 
+labels_of_samples <- function(samples) {
+  if (length(samples) < 2 || any(vapply(samples, function(x) NCOL(x) > 1, NA))) {
+    abort("Without `label`, `score` must be a list of two vectors or more, as in ",
+          "w_test(list(x, y)). For samples with several columns, use homogeneity_test().")
+  }
+  if (any(lengths(samples) == 0)) abort("A sample in `score` is empty. Give each a value.")
+  names <- names(samples)
+  if (length(setdiff(names, c("", NA))) < length(samples)) {
+    names <- paste("sample", seq_along(samples))
+    if (length(samples) == 2) names <- c("first sample", "second sample")
+  }
+  factor(rep(seq_along(samples), lengths(samples)), seq_along(samples), names)
+}
+
+joined_samples <- function(samples, names) {
+  samples <- lapply(samples, function(x) {
+    check_score(if (inherits(x, "POSIXlt")) as.POSIXct(x) else plain_values(x), "score")
+  })
+  joined_columns(setNames(samples, names), "score")
+}
+
+abort_weighted <- function() {
+  abort("A permutation test cannot take sampling `weights` or a censored label. Use `counts` for ",
+        "repeated rows, or else auc_test().")
+}
+
+test_sample <- function(sample, settings, name) {
+  tallied <- inherits(sample, "rocrank_tally")
+  if (tallied && !is.null(sample$weighted)) abort_weighted()
+  if (tallied && !is.null(sample$sample)) {
+    abort("The curve has clusters, whose rows cannot be shuffled one by one. Use auc_test().")
+  }
+  result <- if (tallied) {
+    test_tally(check_sampled(sample), settings)
+  } else {
+    test_ranked_input(sample, settings)
+  }
+  if (result$rough && result$distribution == "asymptotic") {
+    warn("The approximation cannot be trusted for ", name, ": a group is too small, or the scores ",
+         "too skewed. Use `method = \"exact\"` or \"permutation\".")
+  }
+  result$rough <- NULL
+  structure(c(Filter(Negate(is.null), result), list(
+    alternative = if (!identical(names(result$statistic), "X-squared")) settings$alternative,
+    method = format_w_method(result$distribution, settings, if (!tallied) sample),
+    conf.level = settings$conf.level, dropped = sample$dropped,
+    data.name = paste0(name, "\nrows:  ",
+                       if (tallied) describe_rows(sample) else describe_groups(sample))
+  )), class = c("rocrank_w_test", "htest"))
+}
+
+test_ranked_input <- function(input, settings) {
+  count <- length(input$groups)
+  absent <- input$groups[tabulate(input$outcome, count) == 0]
+  if (length(absent) > 0) {
+    abort("No row of ", listed(quoted(absent)), " has a score. Each group needs one.",
+          class = "rocrank_one_class")
+  }
+  block <- if (!is.null(input$extra$block)) group_codes(input$extra$block, "block")$code
+  if (!is.null(block) && is_nested(block, input$outcome)) {
+    abort("Each block holds one group only, so no rows can be compared. For a subject's several ",
+          "rows, use auc_test() with `cluster`.")
+  }
+  ranked <- ranked_rows(input$x, input$direction, input$outcome, block, input$counts, input$threads)
+  if (count == 2) return(test_two_groups(ranked, input$direction, settings))
+  if (!input$ordered && settings$alternative != "two.sided") {
+    abort("The test of ", count, " groups has no one-sided `alternative`. For a trend, make the ",
+          "groups an ordered factor.")
+  }
+  test_groups(ranked, input$groups, input$ordered, input$direction, settings)
+}
+
+# Rough nanoseconds.
 quick_cost <- 5e8
 
-choose_method <- function(law, plan, B) {
-  if (plan$cost <= quick_cost) return("exact")
-  patience <- if (isTRUE(abs(law$skewness) > 0.05)) 20 else 1
-  if (B * min(permutation_costs(law)) <= patience * quick_cost) "permutation" else "asymptotic"
+# `cost` is that of one permutation. Pairs have less patience, unless the law is rough.
+inexact_method <- function(law, cost, settings) {
+  patience <- settings$patience * if (isTRUE(abs(law$skewness) > 0.05)) 20 else 1
+  if (is_rough(law)) patience <- 20 * quick_cost
+  if (settings$B * cost <= patience) "permutation" else "asymptotic"
 }
 
-permutation_p <- function(law, settings) {
-  costs <- permutation_costs(law)
-  sums <- .Call(C_permuted_sums, list(
-    pool = law$pool, drawn = law$drawn, by_tie = costs[["by_tie"]] < costs[["by_row"]],
-    key = draw_key(), count = settings$B, threads = settings$threads,
-    progress = progress_label("Permutations")
-  ))
-  extremity <- switch(settings$alternative, two.sided = abs, greater = function(x) law$side * x,
-                      less = function(x) -law$side * x)
-  monte_carlo_p(extremity(law$observed), extremity(sums), scale = law$rounding * 1e10)
-}
-
-test_tally <- function(tally, settings) {
-  if (!is.null(tally$weighted)) {
-    abort("A permutation test cannot take sampling `weights`. Use `counts` for repeated rows, or ",
-          "auc_test() for weights.")
-  }
-  law <- null_law(check_sampled(tally), settings$phi)
-  method <- settings$method
-  plan <- if (method %in% c("auto", "exact")) exact_plan(law$pool, settings$phi, law$drawn)
-  constant <- length(law$pool$rows) == 1
-  if (method == "auto") method <- if (constant) "exact" else choose_method(law, plan, settings$B)
-  centred <- constant || abs(law$observed) <= law$rounding
-  z <- if (centred) 0 else law$side * law$observed / law$sd
-  p <- if (constant || (centred && settings$alternative == "two.sided")) 1 else switch(method,
-    exact = exact_p(plan, law$drawn, extreme_limits(law, settings$alternative)),
-    permutation = permutation_p(law, settings),
-    asymptotic = deviate_p(z, settings$alternative)
-  )
-  list(statistic = c(z = z), p.value = p, estimate = c(W = law$estimate),
-       null.value = c(W = law$pool$centre), alternative = settings$alternative,
-       method = format_w_method(method, settings), distribution = method, auc = tally_auc(tally),
-       dropped = tally$dropped)
-}
-
-format_w_method <- function(method, settings) {
-  known <- c(mww = "Mann-Whitney-Wilcoxon", normal = "van der Waerden", savage = "Savage",
-             median = "median")[settings$phi$name]
-  how <- paste0(method, if (method == "permutation") paste(", B =", format_count(settings$B)))
-  paste0("Two-sample ", if (is.na(known)) "rank" else known, " test with ", settings$phi$label,
-         " (", how, ")")
-}
-
-#' @export
-print.rocrank_w_tests <- function(x, ...) {
-  print(unclass(x), ...)
-  invisible(x)
-}
+# By Edgeworth's expansion, this much skewness turns a tail of 0.01 into 0.015.
+is_rough <- function(law) law$fewest < 5 || isTRUE(abs(law$skewness) > 0.25)

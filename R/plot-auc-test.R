@@ -16,6 +16,11 @@
 plot.rocrank_auc_test <- function(x, component = c("estimates", "pairs"), ..., most = 30,
                                   col = NULL) {
   forest <- forest_of(x, check_choice(component, c("estimates", "pairs"), "component"))
+  draw_forest(forest, ..., most = most, col = col)
+  invisible(x)
+}
+
+draw_forest <- function(forest, ..., most = 30, col = NULL) {
   count <- length(forest$rows$name)
   rows <- take(forest$rows, seq_len(min(count, check_whole(most, "most"))))
   places <- rev(seq_along(rows$name))
@@ -34,7 +39,6 @@ plot.rocrank_auc_test <- function(x, component = c("estimates", "pairs"), ..., m
     points(rows$estimate, places, pch = 15, col = colours, cex = 1.2)
   }, "Cannot draw the intervals")
   axis(2, places, rows$name, tick = FALSE, las = 1, line = -0.7, gap.axis = -1)
-  invisible(x)
 }
 
 # The `rows` to draw, the `guide` that marks no effect, and the `xlab`.

@@ -38,6 +38,22 @@ time_rank_test <- function(job, score, label, method, distribution) {
   })
 }
 
+time_designs <- function() {
+  data <- data.frame(score = rnorm(1e4), two = gl(2, 1, 1e4), five = gl(5, 1, 1e4),
+                     centre = gl(20, 500), set = gl(1000, 10))
+  time <- function(job, group, block = NULL) {
+    theirs <- as.formula(paste("score ~", group, if (!is.null(block)) paste("|", block)))
+    blocks <- if (!is.null(block)) data[[block]]
+    against(paste("9,999 permutations of 10,000 rows in", job), function() {
+      w_test(data$score, data[[group]], block = blocks, method = "permutation")
+    }, coin = function() {
+      coin::pvalue(coin::kruskal_test(theirs, data, distribution = coin::approximate(9999)))
+    })
+  }
+  suppressMessages(rbind(time("20 centres", "two", "centre"), time("1,000 sets", "two", "set"),
+                         time("5 groups", "five")))
+}
+
 time_paired <- function() {
   label <- rbinom(1e6, 1, 0.5)
   scores <- data.frame(a = rnorm(1e6) + label)
@@ -56,5 +72,6 @@ report("Intervals and tests", rbind(
                  "permutation", coin::approximate(9999)),
   time_rank_test("The exact test on 200 + 200 rows with ties", round(rnorm(400), 1), rep(0:1, 200),
                  "exact", "exact"),
+  time_designs(),
   time_paired()
 ))

@@ -24,6 +24,8 @@ binding bind_code_table;
 binding bind_concordance;
 binding bind_crossed_cell_aucs;
 binding bind_design_rank_sums;
+binding bind_difference_quantiles;
+binding bind_exact_group_sums;
 binding bind_exact_tails;
 binding bind_grid_bins;
 binding bind_grid_cells;
@@ -46,9 +48,11 @@ binding bind_partial_area;
 binding bind_partial_influence;
 binding bind_partial_limit;
 binding bind_permutation;
+binding bind_permuted_group_sums;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
+binding bind_scores_in_blocks;
 binding bind_seal_draft;
 binding bind_source_scores;
 binding bind_source_statistics;
@@ -89,6 +93,8 @@ static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, requ
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
+static SEXP call_difference_quantiles(SEXP request) { return run_job(bind_difference_quantiles, request); }
+static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_group_sums, request); }
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
 static SEXP call_grid_cells(SEXP request) { return run_job(bind_grid_cells, request); }
@@ -111,9 +117,11 @@ static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, 
 static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
 static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
+static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permuted_group_sums, request); }
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
+static SEXP call_scores_in_blocks(SEXP request) { return run_job(bind_scores_in_blocks, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
 static SEXP call_source_statistics(SEXP request) { return run_job(bind_source_statistics, request); }
@@ -155,6 +163,8 @@ static const R_CallMethodDef routines[] = {
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
+  {"difference_quantiles", (DL_FUNC)(void (*)(void))call_difference_quantiles, 1},
+  {"exact_group_sums", (DL_FUNC)(void (*)(void))call_exact_group_sums, 1},
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
   {"grid_cells", (DL_FUNC)(void (*)(void))call_grid_cells, 1},
@@ -177,9 +187,11 @@ static const R_CallMethodDef routines[] = {
   {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},
   {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
+  {"permuted_group_sums", (DL_FUNC)(void (*)(void))call_permuted_group_sums, 1},
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
+  {"scores_in_blocks", (DL_FUNC)(void (*)(void))call_scores_in_blocks, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
   {"source_statistics", (DL_FUNC)(void (*)(void))call_source_statistics, 1},

@@ -1,7 +1,6 @@
 all_phis <- list(phi_mww(), phi_local(0.6), phi_push(2), phi_push(3), phi_push(1.5), phi_normal(),
                  phi_savage(), phi_median(), phi_custom(function(u) floor(3 * u)))
 tiny_phi <- phi_custom(function(u) 1e-20 * u)
-sides <- c("two.sided", "less", "greater")
 
 p_by_listing <- function(score, label, phi) {
   scores <- ave(phi$f(rank(score, ties.method = "first") / (length(score) + 1)),
@@ -10,10 +9,6 @@ p_by_listing <- function(score, label, phi) {
   sums <- combn(scores, sum(label), sum)
   seen <- sum(scores[label])
   c(mean(abs(sums) >= abs(seen) - 1e-10), mean(sums <= seen + 1e-10), mean(sums >= seen - 1e-10))
-}
-
-p_values <- function(...) {
-  vapply(sides, function(side) w_test(..., alternative = side)$p.value, 0, USE.NAMES = FALSE)
 }
 
 test_that("published exact p-values are met", {
@@ -112,8 +107,7 @@ test_that("p-values count ties as extreme, and are never 0", {
   for (method in c("exact", "permutation")) {
     expect_equal(w_test(list(c(5, 0, 0), c(0, 0, 0)), method = method)$p.value, 1)
     flips <- function() list(rbinom(5, 1, 0.2), rbinom(5, 1, 0.2))
-    expect_lte(mean(replicate(200, w_test(flips(), method = method, B = 199)$p.value <= 0.05)),
-               0.05)
+    expect_level(w_test(flips(), method = method, B = 199)$p.value)
   }
 })
 
@@ -143,13 +137,13 @@ test_that("two samples, counts and columns are taken", {
 
 test_that("bad requests are refused", {
   expect_refusal(w_test(), "missing")
-  expect_refusal(w_test(1:3, 4:6), "needs 2")
+  expect_refusal(w_test(1:3, 4:6), "3 values")
   expect_refusal(w_test(am ~ mpg, mtcars, weights = wt), "counts")
   expect_refusal(w_test(am ~ mpg, mtcars, B = 0), "`B`")
   expect_refusal(w_test(list(1:3)), "two vectors")
   expect_refusal(w_test(list(1:3, numeric())), "empty")
   expect_refusal(w_test(list(1:3, letters)), "text")
-  expect_refusal(w_test(list(1:3, Sys.Date())), "differ")
+  expect_refusal(w_test(list(1:3, Sys.Date())), "but dates")
   expect_refusal(w_test(list(c(1, NA), 1:3)), "na.rm")
   expect_refusal(w_test(optimal_roc(1:9 / 10)), "no sample")
 })
@@ -161,9 +155,16 @@ test_that("a phi in the label's place is told to take its name", {
   }
 })
 
-test_that("results become data frames, and have no interval", {
+test_that("results become data frames", {
   tests <- w_test(am ~ mpg + wt, mtcars)
   expect_identical(as.data.frame(tests)$p.value, c(tests$mpg$p.value, tests$wt$p.value))
   expect_identical(as.data.frame(tests$wt)$p.value, tests$wt$p.value)
-  expect_refusal(confint(tests$wt), "auc_test")
+  expect_identical(rownames(confint(tests)), c("mpg", "wt"))
+  expect_refusal(confint(w_test(am ~ ordered(cyl), mtcars)), "auc_test")
+})
+
+test_that("the approximation warns where it is rough", {
+  expect_warning(w_test(1:200, 1:200 > 198, method = "asymptotic"), "cannot be trusted",
+                 class = "rocrank_warning")
+  expect_silent(w_test(1:200, 1:200 > 150, method = "asymptotic"))
 })
