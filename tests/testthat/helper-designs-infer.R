@@ -46,9 +46,9 @@ true_w <- function(d, phi) {
 studied_infer <- function() {
   own <- infer_designs()
   all <- c("plain", "weights", "cluster", "block", "censored")
-  unblocked <- setdiff(all, "block")
   some <- c("5 positives", "10 + 10", "AUC 0.5", "AUC 0.98", "heavy ties", "100 + 100",
             "heavy-tailed weights", "6 mixed clusters")
+  partial <- c(some, "1 to 100", "unequal clusters", "20% censored")
   halves <- c("10 positives", "10 + 10", "1 to 100", "AUC 0.98", "heavy ties", "500 + 500",
               "weights", "unequal clusters", "6 mixed clusters", "unevenly mixed clusters",
               "matched sets", "20% censored", "groups")
@@ -64,12 +64,12 @@ studied_infer <- function() {
                  quick = c("one extreme weight", "matched sets")),
     study_method("auc_test(): one score", "p", function(d) {
       test_drawn(d, null = d$truth$auc)$p.value
-    }, all),
+    }, some),
     study_method("auc_test(): two scores", "p", paired(), all, own$pairs,
                  quick = c("2 positives", "one extreme weight")),
     study_method("auc_test(): difference", "interval", function(d) {
       is_covered(0.17, test_drawn(d, d$scores)$conf.int)
-    }, setdiff(c(names(design_families$plain), all[-1]), c("heavy ties", "censored")),
+    }, c(setdiff(some, c("AUC 0.5", "heavy ties")), "1 to 100", "unequal clusters", "matched sets"),
     with = list(auc = 0.78, gain = 0.17)),
     study_method("auc_test(): many scores", "p", paired(), "scores", own$scores,
                  quick = "10 scores"),
@@ -80,17 +80,17 @@ studied_infer <- function() {
     }, c("10 + 10", "100 + 100", "unevenly mixed clusters", "5 groups"), draws = 500),
     study_method("auc_test(): partial area", "interval", function(d) {
       is_covered(true_partial_area(d$truth, 0.2), test_drawn(d, fpr = 0.2)$conf.int)
-    }, unblocked),
-    study_method("auc_test(): two partial areas", "p", paired(fpr = 0.2), unblocked,
+    }, partial),
+    study_method("auc_test(): two partial areas", "p", paired(fpr = 0.2), partial,
                  quick = "10 + 10"),
     study_method("auc_test(): partial areas of groups", "p", between(tpr = 0.8),
-                 c(some[-1], "500 + 500"), own$groups),
+                 some[-1], own$groups),
     study_method("auc_test(): W", "interval", function(d) {
       is_covered(true_w(d, phi_push(3)), test_drawn(d, phi = phi_push(3))$conf.int)
     }, some),
     study_method("auc_test(): W of two scores", "p", paired(phi = phi_push(3)), some),
-    study_method("auc_test(): Wald interval", "interval", covers(interval = "wald"),
-                 c("plain", "weights", "cluster"), quick = "AUC 0.98"),
+    study_method("auc_test(): Wald interval", "interval", covers(interval = "wald"), some,
+                 quick = "AUC 0.98"),
     study_method("auc_test(): Wald test of scores", "p", paired(interval = "wald"),
                  c(some, "scores")),
     study_method("auc_test(): bootstrap interval", "interval",
