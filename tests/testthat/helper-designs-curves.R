@@ -1,0 +1,164 @@
+# The intervals and tests of curves, in the study of awkward designs.
+
+curve_designs <- c("plain", "weights", "cluster", "censored")
+
+# A function of scores on a drawn sample, with all of its design.
+on_drawn <- function(f, d, score = d$score, ...) {
+  if (is.null(d$time)) return(f(score, d$label, ..., weights = d$weights, cluster = d$cluster))
+  f(score, new_surv(d$time, d$status), ..., horizon = d$horizon)
+}
+
+holds_truth <- function(table, truth, name = "conf") {
+  all(table[[paste0(name, ".low")]] <= truth + 1e-9, table[[paste0(name, ".high")]] >= truth - 1e-9)
+}
+
+# The true rates at a threshold, where NA calls nothing positive.
+true_rates <- function(d, threshold) {
+  threshold[is.na(threshold)] <- Inf
+  list(tpr = d$truth$tpr(threshold), fpr = d$truth$fpr(threshold))
+}
+
+# `find(truth)`, computed once for each design.
+once_a_design <- function(find) {
+  truth <- value <- NULL
+  function(d) {
+    if (!identical(d$truth$roc, truth)) {
+      truth <<- d$truth$roc
+      value <<- find(d)
+    }
+    value
+  }
+}
+
+score_grid <- function(d) if (all(d$score %in% 0:2)) 2:0 else seq(7, -5, by = -0.01)
+
+band_methods <- function(method) {
+  at <- plogis(seq(-7, 7, by = 0.1))
+  area <- function(name, height, ...) {
+    truth <- once_a_design(function(d) mean(height(ppoints(4000), d$truth$roc(ppoints(4000)))))
+    method(name, function(d) {
+      holds_truth(partial_auc(on_drawn(empirical_roc, d), ..., conf.level = 0.95), truth(d))
+    })
+  }
+  list(
+    method("roc_band(), simultaneous", quick = "100 + 100", function(d) {
+      holds_truth(roc_band(on_drawn(empirical_roc, d), fpr = at), d$truth$roc(at))
+    }),
+    method("roc_band(), at fpr 0.1", function(d) {
+      holds_truth(roc_band(on_drawn(empirical_roc, d), 0.95, FALSE, 0.1), d$truth$roc(0.1))
+    }),
+    area("partial_auc(), fpr to 0.1", function(x, y) y * (x < 0.1), fpr = 0.1),
+    area("partial_auc(), tpr from 0.8", function(x, y) pmax(y - 0.8, 0), tpr = 0.8)
+  )
+}
+
+point_methods <- function(method) {
+  point <- function(d, ...) operating_point(on_drawn(empirical_roc, d), ..., conf.level = 0.95)
+  rate <- function(name, ...) {
+    function(d) {
+      found <- point(d, ...)
+      rates <- true_rates(d, found$threshold)
+      holds_truth(found, c(rates, lr_positive = rates$tpr / rates$fpr)[[name]], name)
+    }
+  }
+  threshold <- function(rule, ...) {
+    truth <- once_a_design(function(d) score_grid(d)[which.max(rule(true_rates(d, score_grid(d))))])
+    function(d) {
+      found <- point(d, ...)
+      !isTRUE(found$threshold.low > truth(d)) && !isTRUE(found$threshold.high < truth(d))
+    }
+  }
+  # With no information in the score, no threshold is best.
+  informative <- setdiff(names(designs_named(curve_designs)), "AUC 0.5")
+  list(
+    method("operating_point(), tpr at a threshold", rate("tpr", threshold = 0.5)),
+    method("operating_point(), likelihood ratio", rate("lr_positive", threshold = 0.5),
+           quick = "4 + 4 clusters"),
+    method("operating_point(), Youden's tpr", rate("tpr"), quick = "AUC 0.5"),
+    method("operating_point(), Youden's threshold", designs = informative,
+           threshold(function(rates) rates$tpr - rates$fpr)),
+    method("operating_point(), threshold for fpr 0.2",
+           threshold(function(rates) rates$tpr - (rates$fpr > 0.2), fpr = 0.2))
+  )
+}
+
+point_test_methods <- function(method) {
+  paired <- function(...) function(d) on_drawn(point_test, d, d$scores, ...)$p.value
+  list(
+    method("point_test(), paired at fpr 0.2", paired(fpr = 0.2), "p", quick = "AUC 0.5"),
+    method("point_test(), paired at a threshold", paired(threshold = 0.5), "p"),
+    method("point_test(), groups at fpr 0.2", kind = "p", designs = c(curve_designs, "groups"),
+           function(d) on_drawn(point_test, d, fpr = 0.2, by = d$by)$p.value),
+    method("point_test(), one score at fpr 0.2", function(d) {
+      holds_truth(as.data.frame(on_drawn(point_test, d, fpr = 0.2)), d$truth$roc(0.2))
+    })
+  )
+}
+
+# Designs in which the labels are left to chance, and each sample knows its `prevalence`. Clusters
+# that are dealt by label would fix it, so the ample ones are repeated rows.
+cohort_designs <- function() {
+  repeated <- function(d) {
+    rows <- rep(seq_along(d$label), sample(5, length(d$label), replace = TRUE))
+    c(take(d[c("label", "score")], rows), list(cluster = rows))
+  }
+  designs <- designs_named(curve_designs)
+  designs[c("100 + 100 clusters", "2 positives", "5 + 5")] <- NULL
+  designs[["200 clusters of repeated rows"]] <- study_design(100, ample = TRUE, finish = repeated)
+  lapply(designs, function(design) {
+    finish <- design$finish
+    modifyList(design, list(fixed = FALSE, finish = function(d) {
+      c(finish(d), list(prevalence = design$n / (design$n + design$m)))
+    }))
+  })
+}
+
+# A model that is somewhat wrong, and the population's tally of its probabilities.
+drawn_risk <- function(d, score = d$score) plogis(qlogis(d$prevalence) + 1.3 * score - 0.3)
+
+population_of <- once_a_design(function(d) {
+  grid <- score_grid(d)
+  rates <- true_rates(d, grid - if (length(grid) > 3) 0.005 else 0)
+  list(score = drawn_risk(d, grid), positives = d$prevalence * diff(c(0, rates$tpr)),
+       negatives = (1 - d$prevalence) * diff(c(0, rates$fpr)))
+})
+
+cohort_methods <- function(method) {
+  truth <- once_a_design(function(d) calibration_fit(population_of(d)))
+  calibration <- function(d) on_drawn(empirical_calibration, d, drawn_risk(d))
+  rate_in <- function(tally, blocks) {
+    sum(tally$positives[blocks]) / sum(tally$positives[blocks], tally$negatives[blocks])
+  }
+  measures <- lapply(names(calibration_limits), function(measure) {
+    method(paste("empirical_calibration(),", measure), function(d) {
+      limits <- confint(calibration(d), measure)
+      limits[1] <= truth(d)[[measure]] + 1e-6 && truth(d)[[measure]] <= limits[2] + 1e-6
+    }, quick = if (measure == "slope") "20% censored")
+  })
+  c(measures, list(
+    method("empirical_calibration(), band at a random row", function(d) {
+      steps <- as.data.frame(calibration(d))
+      risk <- sample(drawn_risk(d, d$score[d$status %||% 1 == 1 | d$time %||% 0 > 1]), 1)
+      holds_truth(steps[max(findInterval(risk, steps$from), 1), ],
+                  rate_in(population_of(d), which.min(abs(population_of(d)$score - risk))))
+    }),
+    method("net_benefit()", quick = "200 clusters of repeated rows", function(d) {
+      threshold <- drawn_risk(d, 0.505)
+      tally <- take(population_of(d), population_of(d)$score >= threshold)
+      holds_truth(on_drawn(net_benefit, d, drawn_risk(d), threshold, conf.level = 0.95),
+                  sum(tally$positives - tally$negatives * threshold / (1 - threshold)))
+    }),
+    method("gains_table(), top fifth", function(d) {
+      top <- on_drawn(gains_table, d, groups = 5, conf.level = 0.95)[1, ]
+      holds_truth(top, rate_in(population_of(d), score_grid(d) >= top$threshold))
+    })
+  ))
+}
+
+studied_curves <- function() {
+  method <- function(name, run, kind = "interval", designs = curve_designs, ...) {
+    study_method(name, kind, run, designs, ..., draws = 300)
+  }
+  cohort <- function(name, run, ...) method(name, run, designs = NULL, own = cohort_designs(), ...)
+  c(band_methods(method), point_methods(method), point_test_methods(method), cohort_methods(cohort))
+}
