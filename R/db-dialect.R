@@ -1,54 +1,99 @@
-# What differs between engines. In a template, %1$s is the operand. SQL is plain strings, and
-# every function here is vectorised over them.
+# What differs between engines. In a template, %1$s is the operand, usually a column whose type only
+# the engine knows. Each reading of it gives what the engine's driver gives to R:
+#
+#   text            its text, compared by its bytes
+#   number          a number or a flag, as a double
+#   date, time      days or seconds since 1970; `seconds` is for a time of day or an interval
+#   digits          a double's 15 significant digits, as sprintf("%.14e") writes them
+#   is              whether it is of a kind; a flag counts as a number
+#
+# `fence` keeps the planner from copying a subquery's columns into each of their uses.
 
 ansi_sql <- list(
   name = "ansi", quote = "\"", double = "DOUBLE PRECISION", text = "%1$s",
-  infinity = "1.7976931348623157e+308", log = "LN(%1$s)",
+  number = "CAST(%1$s AS DOUBLE PRECISION)", infinity = "1.7976931348623157e+308", log = "LN(%1$s)",
   # Where NaN exists it exceeds every number, whatever its sign.
   no_nan = "CASE WHEN %1$s > 0 AND -(%1$s) > 0 THEN NULL ELSE %1$s END",
+  missing_number = "%1$s IS NULL OR %1$s > 0 AND -%1$s > 0",
   is_na = "(%1$s IS NULL)",
   # The first operand is evaluated once, and the second knows it as rocrank_score.
   let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score) AS rocrank_scores)"
 )
 
-sql_dialects <- lapply(list(
-  ansi = list(),
-  # An unknown name in double quotes would be taken for a string. LOG() is natural in RSQLite, which
-  # has no LN(), and decimal in SQLite's own builds.
-  sqlite = list(
-    name = "sqlite", quote = "`", double = "REAL", text = "CAST(%1$s AS TEXT) COLLATE BINARY",
-    infinity = "9e999", log = "(LOG(%1$s) / LOG(EXP(1)))", no_nan = "%1$s",
-    date = "CASE typeof(%1$s) WHEN 'text' THEN julianday(%1$s) - 2440587.5 ELSE %1$s END",
-    time = paste("CASE typeof(%1$s) WHEN 'text' THEN strftime('%%s', %1$s) +",
-                 "(strftime('%%f', %1$s) - strftime('%%S', %1$s)) ELSE %1$s END")
-  ),
-  duckdb = list(
-    name = "duckdb", double = "DOUBLE", text = "CAST(%1$s AS VARCHAR)",
-    infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "NULLIF(%1$s, CAST('NaN' AS DOUBLE))",
-    is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('DOUBLE', 'FLOAT') AND",
-                  "CAST(%1$s AS VARCHAR) IN ('nan', '-nan'))"),
-    date = "(%1$s - DATE '1970-01-01')", time = "epoch(%1$s)",
-    let = "([%2$s FOR rocrank_score IN [%1$s]][1])"
-  ),
-  # OFFSET keeps the planner from copying the score into each of its uses.
-  postgres = list(
-    name = "postgres", text = "CAST(%1$s AS TEXT)",
-    infinity = "CAST('Infinity' AS DOUBLE PRECISION)",
-    no_nan = "NULLIF(%1$s, 'NaN')",
-    is_na = paste("(%1$s IS NULL OR CAST(pg_typeof(%1$s) AS TEXT) IN ('double precision', 'real',",
-                  "'numeric') AND CAST(%1$s AS TEXT) = 'NaN')"),
-    date = "(%1$s - DATE '1970-01-01')", time = "EXTRACT(EPOCH FROM %1$s)",
-    let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score OFFSET 0) AS rocrank_scores)"
-  ),
-  spark = list(
-    name = "spark", quote = "`", double = "DOUBLE", text = "CAST(%1$s AS STRING)",
-    infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "nanvl(%1$s, NULL)",
-    is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('double', 'float') AND",
-                  "CAST(%1$s AS STRING) = 'NaN')"),
-    date = "unix_date(%1$s)", time = "%1$s",
-    let = "transform(array(%1$s), rocrank_score -> %2$s)[0]"
-  )
-), function(own) modifyList(ansi_sql, own))
+# An unknown name in double quotes would be taken for a string. LOG() is natural in RSQLite, which
+# has no LN(), and decimal in SQLite's own builds. Dates and times are numbers or ISO text.
+sqlite_sql <- list(
+  name = "sqlite", quote = "`", double = "REAL", text = "CAST(%1$s AS TEXT) COLLATE BINARY",
+  number = "CAST(%1$s AS REAL)", digits = "printf('%%.14e', %1$s)", infinity = "9e999",
+  log = "(LOG(%1$s) / LOG(EXP(1)))", no_nan = "%1$s",
+  date = "CASE typeof(%1$s) WHEN 'text' THEN julianday(%1$s) - 2440587.5 ELSE %1$s END",
+  time = paste("CASE typeof(%1$s) WHEN 'text' THEN strftime('%%s', %1$s) +",
+               "(strftime('%%f', %1$s) - strftime('%%S', %1$s)) ELSE %1$s END"),
+  is = list(number = "typeof(%1$s) IN ('integer', 'real')",
+            date = "%1$s GLOB '____-__-__'", time = "%1$s GLOB '____-__-__[ T]*'") |>
+    lapply(gsub, pattern = "_", replacement = "[0-9]"),
+  fence = "LIMIT -1 OFFSET 0"
+)
+
+# The optimizer takes minutes over a long sum written with +.
+duckdb_sql <- list(
+  name = "duckdb", double = "DOUBLE", text = "CAST(%1$s AS VARCHAR) COLLATE \"binary\"",
+  number = "CAST(%1$s AS DOUBLE)", digits = "printf('%%.14e', %1$s)",
+  infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "NULLIF(%1$s, CAST('NaN' AS DOUBLE))",
+  is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('DOUBLE', 'FLOAT') AND",
+                "CAST(%1$s AS VARCHAR) IN ('nan', '-nan'))"),
+  date = "(CAST(%1$s AS DATE) - DATE '1970-01-01')", time = "epoch(CAST(%1$s AS TIMESTAMP))",
+  seconds = "epoch(%1$s)",
+  is = list(number = "typeof(%1$s) SIMILAR TO '[A-Z]*INT(EGER|)|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN'",
+            date = "typeof(%1$s) = 'DATE'", time = "typeof(%1$s) LIKE 'TIMESTAMP%%'"),
+  let = "([%2$s FOR rocrank_score IN [%1$s]][1])", sum = "list_aggregate([%1$s], 'sum')",
+  ranked = "list_sort([%1$s])[%2$s]"
+)
+
+# The driver reads text: a REAL by its shortest digits, CHAR(n) with its padding, and a TIMESTAMP in
+# the session's time zone.
+postgres_sql <- list(
+  name = "postgres", text = "(to_jsonb(%1$s) #>> '{}')",
+  number = "CAST(replace(replace(CAST(%1$s AS TEXT), 'true', '1'), 'false', '0') AS FLOAT8)",
+  digits = "ltrim(to_char(%1$s, '9.99999999999999EEEE'))",
+  infinity = "CAST('Infinity' AS DOUBLE PRECISION)", no_nan = "NULLIF(%1$s, 'NaN')",
+  is_na = paste("(%1$s IS NULL OR CAST(pg_typeof(%1$s) AS TEXT) IN ('double precision', 'real',",
+                "'numeric') AND CAST(%1$s AS TEXT) = 'NaN')"),
+  date = "(CAST(CAST(%1$s AS TEXT) AS DATE) - DATE '1970-01-01')",
+  time = "EXTRACT(EPOCH FROM CAST(CAST(%1$s AS TEXT) AS TIMESTAMPTZ))",
+  seconds = "EXTRACT(EPOCH FROM %1$s)",
+  is = list(number = paste("pg_typeof(%1$s) = ANY(CAST('{bool, int2, int4, int8, float4, float8,",
+                           "numeric}' AS regtype[]))"),
+            date = "CAST(pg_typeof(%1$s) AS TEXT) = 'date'",
+            time = "CAST(pg_typeof(%1$s) AS TEXT) LIKE 'timestamp%%'"),
+  let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score OFFSET 0) AS rocrank_scores)",
+  fence = "OFFSET 0"
+)
+
+# Spark interprets a function of arrays, and would spend longer compiling a long sum.
+spark_sql <- list(
+  name = "spark", quote = "`", double = "DOUBLE", text = "CAST(%1$s AS STRING)",
+  number = "CAST(%1$s AS DOUBLE)", digits = "format_string('%%.14e', %1$s)",
+  infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "nanvl(%1$s, NULL)",
+  is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('double', 'float') AND",
+                "CAST(%1$s AS STRING) = 'NaN')"),
+  date = "unix_date(CAST(CAST(%1$s AS STRING) AS DATE))", time = "%1$s",
+  is = list(number = "typeof(%1$s) RLIKE '^([a-z]*int|double|float|decimal.*|boolean)$'",
+            date = "typeof(%1$s) = 'date'", time = "typeof(%1$s) = 'timestamp'"),
+  let = "transform(array(%1$s), rocrank_score -> %2$s)[0]",
+  sum = paste("transform(array(array(%1$s)), rocrank_all -> aggregate(rocrank_all,",
+              "rocrank_all[0] * 0, (rocrank_sum, rocrank_one) -> rocrank_sum + rocrank_one))[0]"),
+  ranked = "element_at(array_sort(array(%1$s)), %2$s)"
+)
+
+sql_dialects <- lapply(
+  list(ansi = list(), sqlite = sqlite_sql, duckdb = duckdb_sql, postgres = postgres_sql,
+       spark = spark_sql),
+  function(own) {
+    if (length(own) > 0) own$missing_number <- paste(own$no_nan, "IS NULL")
+    modifyList(ansi_sql, own)
+  }
+)
 
 connection_dialects <- c(
   SQLiteConnection = "sqlite", duckdb_connection = "duckdb", PqConnection = "postgres",
@@ -56,115 +101,46 @@ connection_dialects <- c(
   `Spark SQL` = "spark"
 )
 
-is_connection <- function(x) inherits(x, c("DBIConnection", "spark_connection"))
+is_connection <- function(x) inherits(x, c("DBIConnection", "spark_connection", "Pool"))
+
+# One connection of a pool, until the calling function returns.
+held_connection <- function(con, frame = parent.frame()) {
+  if (!inherits(con, "Pool")) return(con)
+  with_context(pool::localCheckout(con, frame), "The pool gave no connection")
+}
 
 # From a dialect's name, or a connection.
 sql_dialect <- function(dialect) {
   if (!is_connection(dialect)) {
     return(sql_dialects[[check_choice(dialect, names(sql_dialects), "dialect")]])
   }
-  known <- inherits(dialect, names(connection_dialects), which = TRUE) > 0
-  sql_dialects[[c(connection_dialects[known], "ansi")[[1]]]]
-}
-
-sql_fill <- function(template, ...) {
-  # sprintf() is kept from the operands, which may be megabytes long.
-  operands <- list(...)
-  marks <- gregexpr("%[12]\\$s", template)
-  used <- operands[as.integer(substr(regmatches(template, marks)[[1]], 2, 2))]
-  fixed <- as.list(gsub("%%", "%", regmatches(template, marks, invert = TRUE)[[1]], fixed = TRUE))
-  do.call(paste0, c(rbind(fixed, c(used, "")), recycle0 = TRUE))
-}
-
-sql_name <- function(name, dialect) {
-  if (dialect$name == "spark" && any(grepl("${", name, fixed = TRUE))) {
-    abort("Spark would replace the ${...} in the name ", listed(backticked(name)), ". Rename it.")
+  con <- held_connection(dialect)
+  known <- inherits(con, names(connection_dialects), which = TRUE) > 0
+  dialect <- sql_dialects[[c(connection_dialects[known], "ansi")[[1]]]]
+  if (dialect$name == "duckdb" && identical(attr(con, "tz_out_convert"), "force")) {
+    dialect$time <- local_time_template(dialect$time, attr(con, "timezone_out"))
   }
-  quote <- dialect$quote
-  paste0(quote, gsub(quote, strrep(quote, 2), enc2utf8(name), fixed = TRUE), quote)
+  dialect
 }
 
-# Spark reads backslashes as escapes and replaces ${...}, and sparklyr takes \' for a string's end.
-# PostgreSQL's reading of a backslash depends on a setting, unless the string starts with E.
-sql_string <- function(text, dialect) {
-  swap <- function(text, from, to) gsub(from, to, text, fixed = TRUE)
-  text <- enc2utf8(text)
-  escaped <- dialect$name %in% c("spark", "postgres") & grepl("\\", text, fixed = TRUE)
-  text[escaped] <- swap(text[escaped], "\\", "\\\\")
-  if (dialect$name == "spark") {
-    return(paste0("'", swap(swap(text, "'", "\\u0027"), "${", "$\\u007B"), "'"))
+# Reads clock times as those of `zone`, by its changes of offset from 1900 to 2100, since DuckDB
+# knows time zones only through an extension.
+local_time_template <- function(clock, zone) {
+  offset <- function(seconds) {
+    seconds - as.double(as.POSIXct(format(.POSIXct(seconds, "UTC"), "%Y-%m-%d %H:%M:%S"), zone,
+                                   format = "%Y-%m-%d %H:%M:%S"))
   }
-  paste0(ifelse(escaped, "E'", "'"), swap(text, "'", "''"), "'")
-}
-
-# Eighteen digits and an exponent: with fewer, or without one, some engines lose the last bit.
-sql_number <- function(x, dialect) {
-  text <- sub("\\.0+e", "e", sprintf("%.17e", abs(as.double(x))))
-  text[is.infinite(x)] <- dialect$infinity
-  negative <- which(x < 0)
-  text[negative] <- paste0("(-", text[negative], ")")
-  replace(text, is.na(x), "NULL")
-}
-
-sql_double <- function(x, dialect) paste0("CAST(", x, " AS ", dialect$double, ")", recycle0 = TRUE)
-
-sql_no_nan <- function(x, dialect) sql_fill(dialect$no_nan, x)
-
-# NULL where `x` is. No literal is below every number in every engine.
-sql_at_least <- function(x, cut, dialect) {
-  ifelse(cut == -Inf, paste(x, "=", x), paste(x, ">=", sql_number(cut, dialect)))
-}
-
-sql_in <- function(x, values) {
-  if (length(values) == 0) "1 = 0" else paste0(x, " IN (", paste(values, collapse = ", "), ")")
-}
-
-sql_or_null <- function(condition, x, missing) {
-  ifelse(missing, paste0("(", condition, " OR ", x, " IS NULL)"), condition)
-}
-
-sql_case <- function(conditions, values, otherwise = "NULL") {
-  if (length(conditions) == 0) return(otherwise)
-  paste("CASE", paste("WHEN", conditions, "THEN", values, collapse = " "), "ELSE", otherwise, "END")
-}
-
-# Engines recurse over a sum, and SQLite stops at a depth of 1,000, so long ones go in groups.
-sql_sum <- function(terms, group = 16) {
-  while (length(terms) > 1) {
-    groups <- split(terms, (seq_along(terms) - 1) %/% group)
-    terms <- paste0("(", vapply(groups, paste, "", collapse = " + "), ")")
+  step <- 2^20
+  times <- seq(-2107, 3913) * step
+  offsets <- offset(times)
+  times <- times[!is.na(offsets)]
+  offsets <- offsets[!is.na(offsets)]
+  changes <- which(diff(offsets) != 0)
+  before <- times[changes]
+  for (half in step / 2^(0:20)) {
+    same <- which(offset(before + half) == offsets[changes])
+    before[same] <- before[same] + half
   }
-  terms
-}
-
-# `body(name)` may use its operand many times. A long one is written, and computed, only once.
-sql_let <- function(value, body, dialect) {
-  if (nchar(value, "bytes") <= 200) {
-    body(value)
-  } else {
-    sql_fill(dialect$let, value, body("rocrank_score"))
-  }
-}
-
-# A binary tree as CASE. Node k goes to `yes[k]` if `condition[k]` is true, else to `no[k]`; both
-# are later nodes, or -j for `leaves[j]`. Only the smaller branch is nested, so the depth is the
-# logarithm of the size: SQLite's parser overflows at about 20.
-sql_tree <- function(condition, yes, no, leaves) {
-  if (length(condition) == 0) return(leaves[1])
-  size <- double(length(condition))
-  size_of <- function(node) if (node < 0) 0 else size[node]
-  for (k in rev(seq_along(size))) size[k] <- 1 + size_of(yes[k]) + size_of(no[k])
-  branch <- function(node) {
-    if (node < 0) return(leaves[-node])
-    tests <- values <- character()
-    while (node > 0) {
-      flip <- size_of(yes[node]) > size_of(no[node])
-      arm <- length(tests) + 1
-      tests[arm] <- if (flip) paste0("(", condition[node], ") IS NOT TRUE") else condition[node]
-      values[arm] <- branch(if (flip) no[node] else yes[node])
-      node <- if (flip) yes[node] else no[node]
-    }
-    sql_case(tests, values, leaves[-node])
-  }
-  branch(1)
+  shift <- sql_case(sprintf("rocrank_time < %.0f", before + 1), offsets[changes], tail(offsets, 1))
+  paste0("([rocrank_time - (", shift, ") FOR rocrank_time IN [", clock, "]][1])")
 }

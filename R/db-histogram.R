@@ -21,6 +21,7 @@
 #' @export
 db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ..., counts = NULL,
                          positive = NULL, na.rm = FALSE, dialect = NULL) {
+  if (!missing(con) && is_lazy_table(con)) return(call_with_connection(con))
   check_no_dots(...)
   source <- db_source(con, table, dialect, na.rm)
   histogram_settings(shrink = shrink)
@@ -53,7 +54,7 @@ db_design <- function(source, formula, counts) {
     abort("`formula` must be a formula, as in label ~ age + region.")
   }
   dialect <- source$dialect
-  names <- names(db_query(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
+  names <- db_column_names(source)
   if (!"." %in% all.vars(formula)) names <- intersect(names, all.vars(formula))
   example <- lapply(setNames(sql_name(names, dialect), names),
                     function(column) db_example(source, column)[1])
@@ -65,7 +66,7 @@ db_design <- function(source, formula, counts) {
   if (any(encoder$types == "ordered")) {
     abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
   }
-  values <- vapply(seq_along(encoder$names), function(j) sql_column(encoder, j, dialect)$value, "")
+  values <- vapply(seq_along(encoder$names), predictor_key, "", encoder, example, source)
   response <- formula[[2]]
   label <- if (is.name(response)) {
     db_values(source, variable_sql(response, dialect))
@@ -74,6 +75,17 @@ db_design <- function(source, formula, counts) {
   }
   list(encoder = encoder, values = values, label = label, flag = is.logical(parts$label),
        like = encoder$levels)
+}
+
+# A category is grouped by the values that it is made from, since its levels are not known yet.
+predictor_key <- function(j, encoder, example, source) {
+  dialect <- source$dialect
+  value <- sql_column(encoder, j, dialect)$value
+  term <- encoder_term(encoder, j)
+  if (encoder$types[j] != "category" || is_text_term(term)) return(value)
+  if (is_factor_call(term)) term <- term[[2]]
+  if (!is.name(term)) return(clean_number(term, dialect))
+  db_values(source, variable_sql(term, dialect), example[[as.character(term)]])
 }
 
 new_term_encoder <- function(term, example) {
@@ -98,8 +110,9 @@ cell_key <- function(x, cuts, type, dialect) {
   sql_case(sql_at_least(x, rev(cuts), dialect), rev(seq_along(cuts)), "0")
 }
 
-# factor() of numbers or flags is grouped by value: see category_column().
+# An engine may give flags as numbers, and SQLite dates too.
 factor_like <- function(keys, example_levels) {
   if (is.character(keys)) return(keys)
+  if (is.numeric(keys) && !all(is.na(iso_days(example_levels)))) keys <- .Date(keys)
   factor(if (any(example_levels %in% c("FALSE", "TRUE"))) as.logical(keys) else keys)
 }

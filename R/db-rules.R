@@ -26,7 +26,8 @@ steps_sql.rocrank_histogram <- function(fit, dialect, leaves) {
 bins_sql <- function(column, cuts, first, last, dialect) {
   x <- column$value
   if (!is.null(column$levels)) {
-    return(ifelse(first == 0, paste(x, "IS NULL"), paste(x, "=", column$levels[pmax(first, 1)])))
+    return(ifelse(first == 0, paste(x, "IS NULL"),
+                  paste0(x, " IN (", column$levels[pmax(first, 1)], ")")))
   }
   lower <- sql_at_least(x, c(-Inf, cuts)[pmax(first, 1)], dialect)
   upper <- paste0("NOT ", sql_at_least(x, c(cuts, Inf)[pmax(last, 1)], dialect))
@@ -79,56 +80,4 @@ linear_terms_sql <- function(rule, encoder, dialect) {
 # `numbers` are for a missing value, an unseen category, and then each level.
 category_numbers_sql <- function(column, numbers, dialect) {
   sql_lookup(column, numbers[-(1:2)], dialect, numbers[1], numbers[2])
-}
-
-#' @export
-score_sql.rocrank_boost <- function(fit, dialect) {
-  rule <- fit$rule
-  conditions <- boost_splits_sql(rule, fit$encoder, dialect)
-  values <- sql_number(rule$values, dialect)
-  leaf <- as.integer(rule$leaf) + 1L
-  before <- cumsum(rule$sizes) - rule$sizes
-  trees <- vapply(seq_along(rule$sizes), function(tree) {
-    splits <- before[tree] + seq_len(rule$sizes[tree])
-    boost_tree_sql(conditions[splits], leaf[splits], values[before[tree] + tree + 0:length(splits)])
-  }, "")
-  sql_sum(c(linear_terms_sql(rule$start, fit$encoder, dialect), sql_double(trees, dialect)))
-}
-
-# Split k moves rows from `leaf[k]` to leaf k + 1. A row then meets the next split of its leaf.
-boost_tree_sql <- function(conditions, leaf, values) {
-  next_for <- -seq_along(values)
-  yes <- no <- integer(length(leaf))
-  for (k in rev(seq_along(leaf))) {
-    yes[k] <- next_for[k + 1]
-    no[k] <- next_for[leaf[k]]
-    next_for[leaf[k]] <- k
-  }
-  sql_tree(conditions, yes, no, values)
-}
-
-# Whether each split moves a row. Splits repeat, so each distinct one is written once.
-boost_splits_sql <- function(rule, encoder, dialect) {
-  columns <- sql_columns(encoder, rule$columns[rule$feature], dialect)
-  bin <- as.integer(rule$bin)
-  missing <- as.logical(rule$moves_missing)
-  key <- (rule$feature * 256 + bin) * 2 + missing
-  distinct <- which(!duplicated(key))
-  vapply(distinct, function(k) {
-    feature <- rule$feature[k]
-    column <- columns[[rule$columns[feature]]]
-    cut <- c(-Inf, rule$cuts[[feature]])[bin[k] + 1]
-    numbers <- rule$level_values[[feature]]
-    if (is.null(numbers)) {
-      return(sql_or_null(sql_at_least(column$value, cut, dialect), column$value, missing[k]))
-    }
-    category_set_sql(column, ifelse(is.na(numbers), missing[k], numbers >= cut))
-  }, "")[match(key, key[distinct])]
-}
-
-# `inside` is for a missing value, an unseen category, and then each level.
-category_set_sql <- function(column, inside) {
-  named <- sql_in(column$value, column$levels[inside[-(1:2)] != inside[2]])
-  if (inside[2]) named <- paste0("(", column$value, " IS NOT NULL AND NOT ", named, ")")
-  sql_or_null(named, column$value, inside[1])
 }

@@ -1,45 +1,102 @@
-# The labelled rows of a table, and the queries that count them. Only sums leave the engine.
+# Connections, tables and the queries sent to them.
+
+is_lazy_table <- function(x) inherits(x, "tbl_sql")
+
+is_sql_code <- function(x) inherits(x, c("SQL", "sql", "dbplyr_table_path")) && length(x) == 1
+
+# Repeats the call of a function whose `con` was a lazy table, with the table's connection first.
+call_with_connection <- function(table) {
+  caller <- parent.frame(2)
+  arguments <- as.list(match.call(function(...) NULL, sys.call(-1), envir = caller))[-1]
+  names <- names(arguments) %||% character(length(arguments))
+  own <- c(which(names == "con"), which(names == ""))[1]
+  do.call(sys.function(-1), c(list(dbplyr::remote_con(table), table), arguments[-own]),
+          envir = caller)
+}
 
 # A source is the connection, its dialect and the table; later steps add to it.
-db_source <- function(con, table, dialect, na.rm) {
+db_source <- function(con, table, dialect = NULL, na.rm = FALSE) {
   need_package("DBI", "Working in a database")
+  lazy <- !missing(table) && is_lazy_table(table)
+  if (lazy) {
+    if (!missing(con) && !identical(con, dbplyr::remote_con(table))) {
+      abort("`table` belongs to another connection than `con`. Leave `con` out.")
+    }
+    con <- dbplyr::remote_con(table)
+  }
   if (missing(con) || !is_connection(con)) {
     abort("`con` must be a connection from DBI::dbConnect()",
           if (!missing(con)) paste0(", not ", describe(con)), ".")
   }
   if (missing(table)) abort("`table` is missing. Give its name.")
   dialect <- sql_dialect(dialect %||% con)
-  from <- if (inherits(table, "Id")) {
-    paste(sql_name(table@name, dialect), collapse = ".")
-  } else {
-    db_name(table, "table", dialect)
-  }
+  from <- table_sql(if (lazy) dbplyr::sql_render(table) else table, "table", dialect)
   list(con = con, dialect = dialect, from = paste(from, "AS rocrank_rows"),
-       na.rm = check_flag(na.rm, "na.rm"))
+       grouped = if (lazy) dbplyr::op_grps(table), na.rm = check_flag(na.rm, "na.rm"))
 }
 
-# A string is a name, whatever it holds. Only DBI::SQL() is taken as code.
+table_sql <- function(table, name, dialect) {
+  if (is_sql_code(table) && grepl("^\\s*(select|with|from|values)\\s", table, ignore.case = TRUE)) {
+    return(paste0("(", sub(";\\s*$", "", as.character(table)), "\n)"))
+  }
+  paste(vapply(table_parts(table), db_name, "", name, dialect), collapse = ".")
+}
+
+# From the catalog down to the table, in whatever order they were named.
+table_parts <- function(table) {
+  if (!inherits(table, c("Id", "dbplyr_schema", "dbplyr_catalog"))) return(list(table))
+  parts <- as.list(if (isS4(table)) table@name else unclass(table))
+  if (is.null(names(parts)) || !all(nzchar(names(parts)))) return(parts)
+  parts[order(match(names(parts), c("catalog", "database", "schema", "table"), nomatch = 0))]
+}
+
+# A string is a name, whatever it holds. Only DBI::SQL() and dbplyr::sql() are taken as code.
 db_name <- function(x, name, dialect) {
   if (missing(x)) abort("`", name, "` is missing. Give the name of its column.")
-  if (inherits(x, "SQL") && length(x) == 1) return(as.character(x))
-  sql_name(check_string(x, name), dialect)
+  if (is_sql_code(x)) return(as.character(unclass(x)))
+  sql_name(check_string(if (inherits(x, "ident")) unclass(x) else x, name), dialect)
 }
 
 db_column <- function(x, name, dialect) {
   sql <- db_name(x, name, dialect)
-  if (inherits(x, "SQL")) paste0("(", sql, ")") else sql
+  if (is_sql_code(x)) paste0("(", sql, ")") else sql
 }
 
-db_query <- function(source, ...) {
-  with_context(as.data.frame(DBI::dbGetQuery(source$con, paste(...))),
-               "The database refused the query")
+db_query <- function(source, ..., rows = TRUE) {
+  sql <- paste(...)
+  con <- held_connection(source$con)
+  with_context({
+    if (inherits(con, "spark_connection")) {
+      spark_query(con, sql, rows)
+    } else {
+      send <- function() if (rows) DBI::dbGetQuery(con, sql) else DBI::dbExecute(con, sql)
+      long <- source$dialect$name == "postgres" && nchar(sql, "bytes") > 5000
+      if (long) without_jit(con, send()) else send()
+    }
+  }, "The database refused the query")
 }
 
-sql_select <- function(columns) {
-  paste("SELECT", paste(columns, "AS", names(columns), collapse = ", "))
+# sparklyr's own dbGetQuery() parses the text for parameters, slowly and not always rightly.
+spark_query <- function(con, sql, rows) {
+  sparklyr <- function(name, ...) getExportedValue("sparklyr", name)(...)
+  frame <- sparklyr("invoke", sparklyr("spark_session", con), "sql", sql)
+  if (rows) as.data.frame(sparklyr("sdf_collect", frame))
 }
 
-sql_all <- function(conditions) paste(c("1 = 1", conditions), collapse = " AND ")
+# PostgreSQL would take minutes to compile a long expression. In a transaction that has failed the
+# setting cannot be put back, and the rollback does so.
+without_jit <- function(con, code) {
+  jit <- DBI::dbGetQuery(con, "SELECT setting FROM pg_settings WHERE name = 'jit'")$setting
+  if (identical(jit, "on")) {
+    DBI::dbExecute(con, "SET jit = off")
+    on.exit(try(DBI::dbExecute(con, "SET jit = on"), silent = TRUE))
+  }
+  code
+}
+
+db_column_names <- function(source) {
+  names(db_query(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
+}
 
 # One value of a column, in the type that the driver gives it.
 db_example <- function(source, column) {
@@ -47,85 +104,8 @@ db_example <- function(source, column) {
            "IS NOT NULL LIMIT 1")[[1]]
 }
 
-# Adds the `weights` and `counts` that are given, as doubles.
-with_db_masses <- function(source, weights, counts) {
-  given <- Filter(Negate(is.null), list(weights = weights, counts = counts))
-  source$masses <- Map(function(column, name) {
-    sql <- db_column(column, name, source$dialect)
-    check_weights(db_example(source, sql), name, whole = FALSE)
-    sql_no_nan(sql_double(sql, source$dialect), source$dialect)
-  }, given, names(given))
-  source
-}
-
-# Checks the rows in one pass. `needed` names the SQL of what may not be missing. Adds `where`,
-# which keeps the rows to use; the number `dropped`; and the values of the aggregates `also`.
-audit_rows <- function(source, needed, also = NULL) {
-  needed <- c(needed, unlist(source$masses))
-  weighed <- sprintf("(%1$s > 0 OR %1$s IS NULL)", unlist(source$masses))
-  gaps <- paste0(sql_all(weighed), " AND ", needed, " IS NULL")
-  asked <- c(
-    missing = sql_count(gaps, source$dialect),
-    dropped = sql_count(paste(gaps, collapse = " OR "), source$dialect, source$masses$counts),
-    mass_audit_sql(source$masses, source$dialect), also
-  )
-  found <- lapply(db_query(source, sql_select(asked), "FROM", source$from), as.double)
-  check_db_masses(found, names(source$masses))
-  if (!source$na.rm) check_db_gaps(setNames(unlist(found[seq_along(gaps)]), names(needed)))
-  source$where <- sql_all(c(paste(needed, "IS NOT NULL"), weighed))
-  source$dropped <- max(0, found$dropped, na.rm = TRUE)
-  c(source, found[names(also)])
-}
-
-sql_count <- function(condition, dialect, counts = NULL) {
-  sql_double(paste("SUM(CASE WHEN", condition, "THEN", counts %||% "1", "ELSE 0 END)"), dialect)
-}
-
-mass_audit_sql <- function(masses, dialect) {
-  each <- function(aggregate, part) {
-    setNames(sprintf("%s(%s)", aggregate, unlist(masses)), sprintf("%s_%s", names(masses), part))
-  }
-  fractional <- sprintf("%1$s < 1e18 AND %1$s <> FLOOR(%1$s)", masses$counts)
-  c(each("MIN", "least"), each("MAX", "most"),
-    fractions = if (length(fractional) > 0) sql_count(fractional, dialect))
-}
-
-check_db_gaps <- function(missing) {
-  missing <- missing[which(missing > 0)]
-  if (length(missing) == 0) return(invisible())
-  abort_missing(as.list(missing))
-}
-
-check_db_masses <- function(found, names) {
-  for (name in names) {
-    ends <- c(found[[paste0(name, "_least")]], found[[paste0(name, "_most")]])
-    if (any(ends < 0 | ends == Inf, na.rm = TRUE)) {
-      abort("`", name, "` has negative or infinite values. Each must be finite and at least 0.")
-    }
-    check_weights(ends, name, whole = FALSE)
-  }
-  if (isTRUE(found$fractions > 0)) {
-    abort("`counts` must be whole numbers. For sampling weights, use `weights`.")
-  }
-}
-
-# The query that sums the usable rows over the named `keys`: `n`, and with weights their sum `w`
-# and their squares `w2`. `also` names more aggregates, over the named `values`.
-grouped_sql <- function(source, keys, values = NULL, also = NULL) {
-  masses <- c(row_count = source$masses$counts, row_weight = source$masses$weights)
-  rows <- paste(sql_select(c(keys, values, masses)), "FROM", source$from, "WHERE", source$where)
-  times <- if (is.null(source$masses$counts)) "" else "row_count * "
-  sums <- c(n = if (nzchar(times)) "SUM(row_count)" else sql_double("COUNT(*)", source$dialect),
-            if (!is.null(source$masses$weights)) {
-              c(w = paste0("SUM(", times, "row_weight)"),
-                w2 = paste0("SUM(", times, "row_weight * row_weight)"))
-            })
-  paste(sql_select(c(setNames(nm = names(keys)), sums, also)),
-        "FROM (", rows, ") AS rocrank_used GROUP BY", toString(names(keys)))
-}
-
-# A column as it is, but with NULL for NaN.
-db_values <- function(source, column, example = db_example(source, column)) {
-  if (!is_plain_double(example)) return(column)
-  sql_no_nan(sql_double(column, source$dialect), source$dialect)
+# The named columns of some rows. They travel under plain names, which no driver changes.
+db_rows <- function(source, names, ...) {
+  columns <- setNames(sql_name(names, source$dialect), paste0("c", seq_along(names)))
+  setNames(db_query(source, sql_select(columns), "FROM", ...), names)
 }

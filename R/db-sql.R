@@ -1,24 +1,34 @@
 #' Write a model as a SQL expression
 #'
 #' Gives one expression that computes, inside a database, what
-#' [predict()][predict.rocrank_ranker] gives in R: cells and strata exactly, and scores to within
-#' rounding. Missing values, `NaN` and unseen categories follow the same rules. Names and
-#' categories are quoted for the engine.
+#' [predict()][predict.rocrank_ranker] gives on the rows that the driver returns: cells and strata
+#' exactly, and scores to within rounding. Missing values, `NaN` and unseen categories follow the
+#' same rules. Names and categories are quoted for the engine.
 #'
 #' @param fit A model from any learner, or from [ranker_strata()].
-#' @param type A string: `"score"`, `"prob"`, or `"stratum"` for the stratum's number.
-#' @param dialect A string that names the engine, or a DBI connection to it. `"ansi"` is for other
-#'   engines: it reads no dates or times, and writes the largest number for infinity.
-#' @return A string, to follow `SELECT`. It names the model's columns without a table.
+#' @param type A string: `"score"`, `"prob"`, or `"stratum"` for the stratum's number. A scorecard
+#'   also has `"points"`, with one `CASE` a column, and `"reasons"`.
+#' @param dialect A string that names the engine, or a DBI connection or pool. `"ansi"` is for other
+#'   engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
+#'   the engine to convert and compare text.
+#' @param most A whole number: how many reasons.
+#' @return A string, to follow `SELECT`; for `"reasons"`, one for each. It names the model's columns
+#'   without a table.
+#' @section Column types:
+#' A category may be held as text, a number, a flag or a date, and a number as a flag. Text is
+#' compared by its bytes, whatever the column's collation, and keeps the padding of `CHAR(n)`.
+#' PostgreSQL's `timestamp` is read in the session's time zone. If a DuckDB connection has
+#' `tz_out_convert = "force"`, give the connection as `dialect`. In SQLite, dates and times may be
+#' numbers or ISO text.
 #' @section Formula terms:
 #' Besides bare columns, these are translated, with unnamed arguments:
 #'
 #' * `I()`, `+`, `-`, `*`, `/`, and `^` with a positive constant power;
 #' * `abs()`, `sqrt()`, `exp()`, `log()`, `log1p()`, `log10()`, `floor()` and `ceiling()`;
-#' * `pmin()` and `pmax()` of two numbers, and `ifelse()` with numeric results;
-#' * comparisons of numbers, `==` and `!=` with a string, `%in%` constants, `is.na()`, `!`, `&`,
-#'   `|`;
-#' * `factor()`, `as.factor()` and `ordered()` around a whole term.
+#' * `pmin()` and `pmax()` of two numbers, `ifelse()`, `replace()` and `as.numeric()`;
+#' * comparisons of numbers, flags, dates and times; `==` and `!=` of text; `%in%` constants,
+#'   `is.na()`, `!`, `&`, `|`;
+#' * `factor()`, `as.factor()` and `ordered()` around a whole term, unless it is a time.
 #'
 #' Any other term that the model uses is an error, and so is a column of time differences. An
 #' engine's `exp()`, `log()` and powers may differ from R's in the last bit. PostgreSQL raises an
@@ -28,11 +38,10 @@
 #' of a comment, and is slow to read a long query. Send such a query with
 #' `invoke(spark_session(con), "sql", query)`.
 #' @section Size:
-#' The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
-#' take from seconds to a minute to plan a thousand trees, so give [ranker_boost()] few `rounds`
-#' for a model that will run in SQL. In PostgreSQL, run `SET jit = off` first: compiling so
-#' long an expression costs much time and memory.
-#' @seealso [db_tally()] to measure the scores where they are.
+#' The expression grows with the model, by about 100 bytes a split. Above 0.5 MB, as for most
+#' boosted models, there is a warning: use [db_predict()]. In PostgreSQL, run `SET jit = off` before
+#' a long expression, since compiling it costs much time and memory.
+#' @seealso [db_predict()] to score a table, and [db_tally()] to measure the scores where they are.
 #' @examples
 #' fit <- ranker_histogram(am ~ wt, mtcars, breaks = c(2.5, 3.5))
 #' cat(as_sql(fit, type = "stratum", dialect = "sqlite"))
@@ -43,22 +52,51 @@
 #' DBI::dbDisconnect(con)
 #' @export
 as_sql <- function(fit, type = "score",
-                   dialect = c("ansi", "sqlite", "duckdb", "postgres", "spark")) {
+                   dialect = c("ansi", "sqlite", "duckdb", "postgres", "spark"), most = 4) {
   fit <- check_model(fit)
-  type <- check_prediction_type(type)
+  type <- check_sql_type(type, fit)
   dialect <- sql_dialect(dialect)
-  sql <- if (is_piecewise_constant(fit)) {
+  # PostgreSQL reads a column through its text, which is too slow to do at every split.
+  staged <- dialect$name == "postgres" && inherits(cut_model(fit), "rocrank_boost")
+  if (staged) dialect <- with_stages(dialect)
+  sql <- prediction_sql(fit, type, dialect, check_whole(most, "most", 1, 100))
+  if (staged) sql <- paste0("(", sql_stages(c(rocrank_score = unname(sql)), dialect), ")")
+  bytes <- max(nchar(sql, "bytes"))
+  if (bytes > most_sql_bytes) {
+    warn("The expression has ", format(bytes / 1e6, digits = 2), " MB, which an engine may take ",
+         "minutes to plan. db_predict() scores a table with a model of any size.")
+  }
+  if (type == "reasons") sql else unname(sql)
+}
+
+most_sql_bytes <- 5e5
+
+check_sql_type <- function(type, fit) {
+  type <- check_choice(type, c("score", "prob", "stratum", "points", "reasons"), "type")
+  if (type %in% c("points", "reasons") && !inherits(cut_model(fit), "rocrank_scorecard")) {
+    abort("Only a scorecard has its ", type, " in SQL. Use ranker_scorecard(), or predict().")
+  }
+  type
+}
+
+# The expressions of one type, named as the columns that they make.
+prediction_sql <- function(fit, type, dialect, most) {
+  if (type == "reasons") return(reasons_sql(cut_model(fit), dialect, most))
+  sql <- if (type == "points") {
+    points_sql(cut_model(fit), dialect)
+  } else if (is_piecewise_constant(fit)) {
     steps_sql(fit, dialect, function(scores) sql_constants(from_scores(fit, scores, type), dialect))
   } else {
     switch(type,
-      score = score_sql(fit, dialect),
+      score = sql_staged(score_sql(fit, dialect), dialect),
       prob = sql_let(score_sql(fit, dialect),
                      function(x) calibration_sql(fit$calibration, x, dialect), dialect),
       stratum = cuts_sql(fit, fit$strata$cuts, paste(rev(seq_len(length(fit$strata$cuts) + 1))),
                          dialect)
     )
   }
-  if (type == "stratum") paste0("CAST(", sql, " AS INTEGER)") else sql_double(sql, dialect)
+  whole <- type %in% c("stratum", "points")
+  setNames(if (whole) paste0("CAST(", sql, " AS INTEGER)") else sql_double(sql, dialect), type)
 }
 
 sql_constants <- function(x, dialect) if (is.factor(x)) as.character(x) else sql_number(x, dialect)
@@ -68,13 +106,6 @@ steps_sql <- function(fit, dialect, leaves) UseMethod("steps_sql")
 
 # The score of any other model.
 score_sql <- function(fit, dialect) UseMethod("score_sql")
-
-# The columns numbered `used`, in a list with a place for each. An unused term need not translate.
-sql_columns <- function(encoder, used, dialect) {
-  used <- unique(used)
-  replace(vector("list", length(encoder$names)), used,
-          lapply(used, sql_column, encoder = encoder, dialect = dialect))
-}
 
 # `values` has one for each stratum of the score, from the top. A missing score gives NULL.
 cuts_sql <- function(fit, cuts, values, dialect) {
@@ -108,6 +139,6 @@ steps_sql.rocrank_strata <- function(fit, dialect, leaves) {
 
 #' @export
 score_sql.rocrank_score <- function(fit, dialect) {
-  x <- sql_column(fit$encoder, 1, dialect)$value
+  x <- sql_columns(fit$encoder, 1, dialect)[[1]]$value
   if (fit$rule$sign > 0) x else paste0("(- ", x, ")")
 }

@@ -4,19 +4,23 @@
 #' a tally, which [empirical_auc()], [empirical_roc()], [ranker_strata()] and every other function
 #' on tallies takes.
 #'
-#' @param con A DBI connection, or one from sparklyr.
-#' @param table A string that names a table or view; a [DBI::Id()] for one in a schema; or
-#'   [DBI::SQL()] around a query in parentheses.
-#' @param score,label,weights,counts Each a string that names a column, or [DBI::SQL()] around an
-#'   expression such as [as_sql()] gives. `score` may name several columns. For `weights` and
-#'   `counts`, see [rocrank-arguments].
+#' @param con A DBI connection, a pool, or a connection from sparklyr. A `tbl()` of dbplyr may stand
+#'   for both `con` and `table`.
+#' @param table A string that names a table or view; [DBI::Id()] or dbplyr's `in_schema()` for one
+#'   in a schema; a `tbl()`; or [DBI::SQL()] or `sql()` around a query.
+#' @param score,label,weights,counts Each a string that names a column, or [DBI::SQL()] or `sql()`
+#'   around an expression such as [as_sql()] gives. `score` may name several columns. For `weights`
+#'   and `counts`, see [rocrank-arguments].
+#' @param by `NULL`, or strings that name columns, or an expression as above: there is a tally for
+#'   each combination of their values. A group may lack a class, and has bins of its own.
 #' @param bins `NULL` for a row of the tally for each distinct score; or a whole number, the most
 #'   rows. Use it when there are too many distinct scores for R's memory.
 #' @param ... Must be empty.
 #' @param positive,direction,na.rm As in [rocrank-arguments]. `NULL` and `NaN` are missing.
 #' @param dialect `NULL` to go by the class of `con`, or a string as in [as_sql()].
-#' @return A tally as from [rank_tally()], or for several scores a named list of them. With `bins`
-#'   it also has `bounds`, the `lower` and `upper` limits of the AUC of the unbinned scores.
+#' @return A tally as from [rank_tally()], or for several scores or groups a named list of them.
+#'   With `bins` a tally also has `bounds`, the `lower` and `upper` limits of the AUC of the
+#'   unbinned scores.
 #' @section Bins:
 #' Bins hold about equal numbers of rows, and equal scores stay together. A bin's score is its least
 #' (its greatest for `direction = "lower"`), so each point of its ROC curve is a point of the exact
@@ -29,16 +33,19 @@
 #' strong <- DBI::SQL("mag >= 5")
 #' empirical_auc(db_tally(con, "quakes", "stations", strong))
 #' db_tally(con, "quakes", "stations", strong, bins = 8)
+#' rank_summary(db_tally(con, "quakes", "stations", strong, by = DBI::SQL("depth > 300")))
 #' DBI::dbDisconnect(con)
 #' @export
 db_tally <- function(con, table, score, label, bins = NULL, ..., weights = NULL, counts = NULL,
-                     positive = NULL, direction = "higher", na.rm = FALSE, dialect = NULL) {
+                     positive = NULL, direction = "higher", na.rm = FALSE, dialect = NULL,
+                     by = NULL) {
+  if (!missing(con) && is_lazy_table(con)) return(call_with_connection(con))
   check_no_dots(...)
   source <- db_source(con, table, dialect, na.rm)
   if (!is.null(bins)) bins <- check_whole(bins, "bins", 2, 1e6)
   direction <- check_direction(direction)
   source$label <- db_values(source, db_column(label, "label", source$dialect))
-  source <- with_db_masses(source, weights, counts)
+  source <- with_db_groups(with_db_masses(source, weights, counts), by)
   one <- function(score) {
     scored <- with_db_score(source, db_column(score, "score", source$dialect))
     groups <- if (is.null(bins) || is.logical(scored$example)) {
@@ -46,12 +53,33 @@ db_tally <- function(con, table, score, label, bins = NULL, ..., weights = NULL,
     } else {
       binned_groups(scored, bins)
     }
-    groups_tally(groups, positive, direction, scored$dropped, !is.null(bins))
+    db_tallies(groups, scored, positive, direction, !is.null(bins))
   }
   if (missing(score) || !is.character(score) || is.object(score) || length(score) < 2) {
     return(one(score))
   }
-  structure(sapply(score, one, simplify = FALSE), class = "rocrank_tallies")
+  tallies <- sapply(score, one, simplify = FALSE)
+  if (!is.null(by)) {
+    names <- paste(rep(score, lengths(tallies)), unlist(lapply(tallies, names)), sep = ", ")
+    tallies <- setNames(unlist(lapply(tallies, unclass), recursive = FALSE), names)
+  }
+  structure(tallies, class = "rocrank_tallies")
+}
+
+with_db_groups <- function(source, by) {
+  if (is.null(by)) {
+    if (length(source$grouped) > 0) {
+      message("The groups of `table` are not used. To tally each, name their columns in `by`.")
+    }
+    return(source)
+  }
+  if (!is.character(by) || length(by) == 0) {
+    abort("`by` must be names of columns, not ", describe(by), ".")
+  }
+  columns <- vapply(seq_along(by), function(k) {
+    db_values(source, db_column(by[k], "by", source$dialect))
+  }, "")
+  replace(source, "by", list(setNames(columns, paste0("by", seq_along(by)))))
 }
 
 # Adds the score, audits the rows, and finds the range of the finite scores if they are numbers.
@@ -60,7 +88,7 @@ with_db_score <- function(source, column) {
   source$example <- db_example(source, column)
   if (length(source$example) > 0) check_score(source$example, "score")
   source$score <- db_values(source, column, source$example)
-  number <- sql_double(column, dialect)
+  number <- sql_reading(column, "number", dialect)
   finite <- sql_case(paste0("ABS(", number, ") < 1e300"), number)
   also <- if (is_bare_number(source$example)) {
     c(low = paste0("MIN(", finite, ")"), high = paste0("MAX(", finite, ")"))
@@ -68,7 +96,10 @@ with_db_score <- function(source, column) {
   if (dialect$name == "sqlite") {
     also["text"] <- paste0("MAX(typeof(", column, ") IN ('text', 'blob'))")
   }
-  source <- audit_rows(source, c(score = source$score, label = source$label), also)
+  ungrouped <- paste(source[["by"]], "IS NULL", collapse = " OR ")
+  needed <- c(score = source$score, label = source$label,
+              by = if (!is.null(source[["by"]])) sql_case(ungrouped, "NULL", "1"))
+  source <- audit_rows(source, needed, also)
   if (isTRUE(source[["text"]] > 0)) {
     abort("`score` has text among its numbers. Convert it, or make it NULL.")
   }
@@ -89,50 +120,49 @@ check_unrounded <- function(source, column) {
 }
 
 exact_groups <- function(source) {
-  groups <- db_query(source, grouped_sql(source, c(low = source$score, y = source$label)))
+  groups <- db_query(source, grouped_sql(source, c(low = source$score, y = source$label,
+                                                   source[["by"]])))
   groups$high <- groups$low
   groups
 }
 
-fine_cells <- 2^18
-
-# Ranking every distinct score costs the engine a sort. Numbers are first gathered in cells of equal
-# width, which is enough unless they crowd into a few of those.
-binned_groups <- function(source, bins) {
-  width <- (source[["high"]] - source[["low"]]) / fine_cells
-  if (isTRUE(width > 1e-300)) {
-    x <- sql_clamp(sql_double(source$score, source$dialect), source$low - width,
-                   source$high + width, source$dialect)
-    cell <- paste0("FLOOR((", x, " - ", sql_number(source$low, source$dialect), ") / ",
-                   sql_number(width, source$dialect), ")")
-    groups <- query_bins(source, cell, bins)
-    rows <- ave(groups$n, groups$bin, FUN = sum)
-    if (all(rows <= 3 * sum(groups$n) / bins | groups$low == groups$high)) return(groups)
-  }
-  query_bins(source, source$score, bins)
+db_group_codes <- function(groups, source) {
+  if (is.null(source[["by"]])) return(list(code = rep(1, nrow(groups))))
+  group_codes(lapply(groups[names(source[["by"]])], plain_values), "by", sorted = TRUE)
 }
 
-# A cell goes to the bin that holds its middle row. Each bin's `low` and `high` are of both classes.
-query_bins <- function(source, cell, bins) {
-  cells <- grouped_sql(source, c(cell = cell, y = source$label), c(x = source$score),
-                       c(low = "MIN(x)", high = "MAX(x)"))
-  middle <- "(SUM(n) OVER (ORDER BY cell) - SUM(n) OVER (PARTITION BY cell) / 2) / SUM(n) OVER ()"
-  bin <- sql_case(paste("COUNT(*) OVER () <=", bins), "DENSE_RANK() OVER (ORDER BY cell)",
-                  paste0("FLOOR(", middle, " * ", bins, ")"))
-  sums <- c("n", if (!is.null(source$masses$weights)) c("w", "w2"))
-  columns <- c(bin = sql_double("bin", source$dialect), y = "y",
-               low = "MIN(MIN(low)) OVER (PARTITION BY bin)",
-               high = "MAX(MAX(high)) OVER (PARTITION BY bin)",
-               setNames(paste0("SUM(", sums, ")"), sums))
-  db_query(source, sql_select(columns), "FROM (SELECT rocrank_cells.*,", bin, "AS bin",
-           "FROM (", cells, ") AS rocrank_cells) AS rocrank_bins GROUP BY bin, y")
-}
-
-groups_tally <- function(groups, positive, direction, dropped, binned) {
+# The positive class is found once, for all groups.
+db_tallies <- function(groups, source, positive, direction, binned) {
   if (nrow(groups) == 0) abort("`table` has no rows to use. Both classes need at least one.")
   score <- if (direction == "higher") groups$low else groups$high
   input <- score_input(score, groups$y, counts = groups$n, positive = positive,
                        direction = direction)
+  if (is.null(source[["by"]])) return(groups_tally(input, groups, source$dropped, binned))
+  by <- db_group_codes(groups, source)
+  names <- as.character(by$values)
+  tallies <- Map(groups_tally, split_input(input, by$code), split(groups, by$code),
+                 dropped_by_group(source, names), binned)
+  structure(setNames(tallies, names), class = "rocrank_tallies")
+}
+
+dropped_by_group <- function(source, names) {
+  dropped <- double(length(names))
+  if (source$dropped == 0) return(dropped)
+  source$where <- sql_all(c(paste0("(", source$gaps, ")"), paste(source[["by"]], "IS NOT NULL")))
+  groups <- db_query(source, grouped_sql(source, source[["by"]]))
+  if (nrow(groups) > 0) {
+    by <- db_group_codes(groups, source)
+    group <- match(as.character(by$values)[by$code], names, nomatch = length(names) + 1)
+    dropped <- head(sums_by_code(group, length(names) + 1, pmax(groups$n, 0, na.rm = TRUE)), -1)
+  }
+  if (sum(dropped) < source$dropped) {
+    message("Dropped ", counted(source$dropped - sum(dropped), "row"), " that no tally counts: ",
+            "the group is missing, or has no complete row.")
+  }
+  dropped
+}
+
+groups_tally <- function(input, groups, dropped, binned) {
   input$dropped <- dropped
   tally <- tally_rows(input, blocks = TRUE)
   by_score <- function(x) block_sums(as.double(x), tally$block)
@@ -146,16 +176,17 @@ groups_tally <- function(groups, positive, direction, dropped, binned) {
   if (binned) {
     unknown <- (by_score(groups$low != groups$high) > 0) * tally$positives * tally$negatives
     doubt <- sum(unknown) / sum(tally$positives) / sum(tally$negatives) / 2
-    tally$bounds <- pmin(pmax(tally_auc(tally) + c(lower = -doubt, upper = doubt), 0), 1)
+    auc <- if (is.nan(doubt)) NA_real_ else tally_auc(tally)
+    tally$bounds <- pmin(pmax(auc + c(lower = -doubt, upper = doubt), 0), 1)
     class(tally) <- c("rocrank_binned", class(tally))
   }
-  tally$block <- NULL
-  tally
+  without_rows(tally)
 }
 
 #' @export
 print.rocrank_binned <- function(x, ...) {
   NextMethod()
+  if (anyNA(x$bounds)) return(invisible(x))
   cat(sprintf("Scores are binned. The exact AUC lies between %.6f and %.6f.\n",
               floor(1e6 * x$bounds[1]) / 1e6, ceiling(1e6 * x$bounds[2]) / 1e6))
   invisible(x)

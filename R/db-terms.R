@@ -1,74 +1,7 @@
-# A model's predictors in SQL. A formula term is translated and never evaluated. Where R gives NaN
-# or an infinite value, most engines raise an error, so those cases are spelt out.
-
-# A column is a list: `value`, which is NULL where R's is missing; and for categories `levels`, the
-# literals that it is compared with. Any other value is the number that the encoder gives.
-sql_column <- function(encoder, j, dialect) {
-  type <- encoder$types[j]
-  withCallingHandlers({
-    name <- encoder$names[j]
-    term <- if (is.null(encoder$terms)) as.name(name) else encoder$terms[[name]]
-    if (is.null(term)) no_sql("its being one of a term's several columns")
-    if (!type %in% c("category", "ordered")) return(list(value = term_value(term, type, dialect)))
-    column <- category_column(term, encoder$levels[[j]], dialect)
-    if (type == "category") return(column)
-    list(value = sql_lookup(column, seq_along(column$levels), dialect))
-  }, rocrank_no_sql = function(e) {
-    abort("The term `", encoder$names[j], "` cannot be written in SQL, because of ",
-          conditionMessage(e), ". Compute it as a column of the table, and fit the model on that. ",
-          "?as_sql lists what is translated.")
-  })
-}
+# Formula terms in SQL. A term is translated and never evaluated. Where R gives NaN or an infinite
+# value, most engines raise an error, so those cases are spelt out.
 
 no_sql <- function(...) abort(..., class = "rocrank_no_sql")
-
-# A number for each level of a column, then for a missing and for an unseen one.
-sql_lookup <- function(column, values, dialect, missing = NA, unseen = NA) {
-  own <- is.na(unseen) | values != unseen
-  distinct <- unique(values[own])
-  groups <- split(column$levels[own], match(values[own], distinct))
-  sql_case(c(paste(column$value, "IS NULL"), vapply(groups, sql_in, "", x = column$value)),
-           sql_number(c(missing, distinct), dialect), sql_number(unseen, dialect))
-}
-
-term_value <- function(term, type, dialect) {
-  if (type == "number") return(clean_number(term, dialect))
-  if (type == "logical") return(sql_double(flag_as_integer(term, dialect), dialect))
-  if (!is.name(term) || is.null(dialect[[type]])) {
-    no_sql("its ", type_nouns[[type]],
-           if (is.name(term) && type != "duration") ", which need a `dialect`")
-  }
-  sql_double(sql_fill(dialect[[type]], variable_sql(term, dialect)), dialect)
-}
-
-variable_sql <- function(term, dialect) sql_name(as.character(term), dialect)
-
-flag_as_integer <- function(term, dialect) {
-  paste0("CAST(", if (is.name(term)) variable_sql(term, dialect) else flag_sql(term, dialect),
-         " AS INTEGER)")
-}
-
-# Engines spell numbers and flags in their own ways, so factor() of those compares values.
-category_column <- function(term, levels, dialect) {
-  if (is_call_to(term, c("factor", "as.factor", "ordered")) && length(term) == 2) {
-    term <- term[[2]]
-    numbers <- suppressWarnings(as.double(levels))
-    if (all(levels %in% c("FALSE", "TRUE"))) {
-      return(list(value = flag_as_integer(term, dialect),
-                  levels = ifelse(levels == "TRUE", "1", "0")))
-    }
-    if (!anyNA(numbers) && identical(as.character(numbers), levels)) {
-      return(list(value = clean_number(term, dialect), levels = sql_number(numbers, dialect)))
-    }
-  }
-  list(value = text_sql(term, dialect), levels = sql_string(levels, dialect))
-}
-
-text_sql <- function(term, dialect) {
-  if (is.character(term) && is_plain_scalar(term)) return(sql_string(term, dialect))
-  if (!is.name(term)) no_sql(backticked(deparse1(term)))
-  sql_fill(dialect$text, variable_sql(term, dialect))
-}
 
 # The translator of a call, applied to its unevaluated arguments. NULL if there is none.
 translate_call <- function(term, translators, dialect) {
@@ -85,20 +18,25 @@ translate_call <- function(term, translators, dialect) {
 
 # May be NaN, as Inf - Inf is.
 number_sql <- function(term, dialect) {
-  if (is.name(term)) return(sql_double(variable_sql(term, dialect), dialect))
-  if ((is.numeric(term) || is.logical(term)) && length(term) == 1 && !is.object(term)) {
-    return(sql_double(sql_number(term, dialect), dialect))
-  }
+  if (is.name(term)) return(variable_number(term, dialect))
+  if (is_number_constant(term)) return(sql_double(sql_number(term, dialect), dialect))
   number <- translate_call(term, number_translators, dialect)
   if (!is.null(number)) return(number)
   flag <- translate_call(term, flag_translators, dialect) %||% no_sql(backticked(deparse1(term)))
   sql_double(paste0("CAST(", flag, " AS INTEGER)"), dialect)
 }
 
+is_number_constant <- function(term) {
+  is.atomic(term) && length(term) == 1 &&
+    inherits(term, c("numeric", "integer", "logical", "Date", "POSIXct"))
+}
+
 clean_number <- function(term, dialect) sql_no_nan(number_sql(term, dialect), dialect)
 
 flag_sql <- function(term, dialect) {
-  if (is.name(term)) return(paste0("CAST(", variable_sql(term, dialect), " AS BOOLEAN)"))
+  if (dialect$name == "ansi" && is.name(term) && is.na(known_type(term, dialect))) {
+    return(paste0("CAST(", variable_sql(term, dialect), " AS BOOLEAN)"))
+  }
   translate_call(term, flag_translators, dialect) %||%
     paste0("(", clean_number(term, dialect), " <> 0)")
 }
@@ -147,6 +85,17 @@ log_sql <- numeric_template("CASE WHEN %1$s > 0 THEN LN(%1$s) WHEN %1$s = 0 THEN
 # FLOOR() gives a 64-bit integer in Spark and RSQLite. Larger doubles are whole already.
 floor_sql <- numeric_template("CASE WHEN ABS(%1$s) < 1e18 THEN FLOOR(%1$s) * 1e0 ELSE %1$s END")
 
+# A factor gives the places of its levels in training, which only a prototype records.
+as_number_sql <- function(dialect, a) {
+  levels <- if (is.name(a)) levels(dialect$prototypes[[as.character(a)]])
+  if (!is.null(levels)) {
+    places <- sql_lookup(category_column(a, levels, dialect), seq_along(levels), dialect)
+    return(sql_double(places, dialect))
+  }
+  if (is.name(a) && is.na(known_type(a, dialect))) no_sql("the unknown type of `", a, "`")
+  compared_number(a, dialect)
+}
+
 number_translators <- list(
   `(` = function(dialect, a) number_sql(a, dialect),
   I = function(dialect, a) number_sql(a, dialect),
@@ -171,46 +120,36 @@ number_translators <- list(
   pmin = numeric_template("CASE WHEN %1$s <= %2$s THEN %1$s WHEN %1$s > %2$s THEN %2$s END"),
   pmax = numeric_template("CASE WHEN %1$s >= %2$s THEN %1$s WHEN %1$s < %2$s THEN %2$s END"),
   ifelse = function(dialect, test, yes, no) {
-    test <- flag_sql(test, dialect)
-    sql_case(c(test, paste("NOT", test)), c(number_sql(yes, dialect), number_sql(no, dialect)))
-  }
-)
-
-# Text has no order that R and the engines share.
-comparison <- function(operator) {
-  function(dialect, a, b) {
-    text <- is.character(a) || is.character(b)
-    if (text && !operator %in% c("=", "<>")) no_sql("its ordering of text")
-    side <- if (text) text_sql else clean_number
-    paste0("(", side(a, dialect), " ", operator, " ", side(b, dialect), ")")
-  }
-}
-
-connective <- function(word) {
-  function(dialect, a, b) paste("(", flag_sql(a, dialect), word, flag_sql(b, dialect), ")")
-}
-
-flag_translators <- c(
-  lapply(c(`<` = "<", `<=` = "<=", `>` = ">", `>=` = ">=", `==` = "=", `!=` = "<>"), comparison),
-  `(` = function(dialect, a) flag_sql(a, dialect),
-  I = function(dialect, a) flag_sql(a, dialect),
-  `!` = function(dialect, a) paste0("(NOT ", flag_sql(a, dialect), ")"),
-  `&` = connective("AND"),
-  `|` = connective("OR"),
-  is.na = function(dialect, a) {
-    if (is.name(a)) {
-      sql_fill(dialect$is_na, variable_sql(a, dialect))
-    } else {
-      paste0("(", clean_number(a, dialect), " IS NULL)")
-    }
+    ifelse_sql(call("ifelse", test, yes, no), number_sql, dialect)
   },
-  `%in%` = function(dialect, a, set) {
-    values <- constant_value(set) %||% no_sql("the set `", deparse1(set), "`")
-    member <- if (is.character(values)) {
-      sql_in(text_sql(a, dialect), sql_string(values, dialect))
-    } else {
-      sql_in(clean_number(a, dialect), sql_number(values, dialect))
-    }
-    paste0("((", member, ") IS TRUE)")
+  replace = function(dialect, x, test, value) {
+    sql_case(flag_sql(test, dialect), number_sql(value, dialect), compared_number(x, dialect))
+  },
+  as.numeric = as_number_sql,
+  as.double = as_number_sql,
+  as.integer = function(dialect, a) {
+    if (!known_type(a, dialect) %in% c("logical", "category", "ordered")) no_sql("`as.integer()`")
+    as_number_sql(dialect, a)
+  },
+  as.Date = function(dialect, a) {
+    day <- if (is_string(a)) iso_days(a) else NA
+    if (is.na(day)) no_sql("`as.Date(", deparse1(a), ")`")
+    number_sql(day, dialect)
   }
 )
+
+is_plain_call <- function(term, name, arguments) {
+  is_call_to(term, name) && length(term) == arguments + 1 && !any(nzchar(names(term)))
+}
+
+# A chain of ifelse() is one CASE.
+ifelse_sql <- function(term, branch_sql, dialect) {
+  tests <- values <- character()
+  while (is_plain_call(term, "ifelse", 3)) {
+    test <- flag_sql(term[[2]], dialect)
+    tests <- c(tests, test, paste(test, "IS NULL"))
+    values <- c(values, branch_sql(term[[3]], dialect), "NULL")
+    term <- term[[4]]
+  }
+  sql_case(tests, values, branch_sql(term, dialect))
+}

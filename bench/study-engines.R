@@ -1,21 +1,28 @@
-# One default boosted model of the credit data, scored in R and in each engine.
-# Usage: tools/test-engines [spark] Rscript bench/study-engines.R
+# The default boosted model of the credit data, scored in R and by db_predict() in each engine.
+# Usage: tools/test-engines [spark] Rscript bench/study-engines.R [COPIES_OF_THE_TABLE...]
 
 source("bench/common.R")
 source("tests/testthat/helper-engines.R")
 
+copies <- as.integer(commandArgs(TRUE))
+if (length(copies) == 0) copies <- c(1, 10, 20)
 credit <- read.csv(shared_path("data", "credit_data.csv.gz"), na.strings = "")
 set.seed(1)
-fit <- ranker_boost(y ~ ., credit, rounds = 1000, leaves = 8)
+fit <- ranker_boost(y ~ ., credit[sample(nrow(credit), 3000), ])
+wanted <- data.frame(score = predict(fit, credit), stratum = predict(fit, credit, "stratum"))
 
-report("A model of 1,000 trees in SQL", do.call(rbind, lapply(required_engines, function(engine) {
-  con <- connect_engine(engine)
-  put_table(con, credit)
-  sql <- as_sql(fit, dialect = con)
-  seconds <- system.time(score <- select_values(con, sql)[[1]])[[3]]
-  stratum <- select_values(con, as_sql(fit, "stratum", con))[[1]]
-  data.frame(engine = engine, rows = nrow(credit), `SQL, MB` = nchar(sql) / 1e6, seconds = seconds,
-             `largest gap in score` = max(abs(score - predict(fit, credit))),
-             `strata that differ` = sum(stratum != as.integer(predict(fit, credit, "stratum"))),
+score_copies <- function(times, con, engine) {
+  rows <- rep(seq_len(nrow(credit)), times)
+  table <- put_table(con, credit[rows, ])
+  time <- system.time(found <- db_predict(con, table, fit, type = names(wanted), keep = "id"))
+  rows <- rows[found$id]
+  data.frame(engine = engine, rows = nrow(found), seconds = time[[3]],
+             `largest gap in score` = max(abs(found$score - wanted$score[rows])),
+             `strata that differ` = sum(found$stratum != as.integer(wanted$stratum)[rows]),
              check.names = FALSE)
+}
+
+title <- sprintf("db_predict(): %d trees, %d splits", length(fit$rule$sizes), sum(fit$rule$sizes))
+report(title, do.call(rbind, lapply(required_engines, function(engine) {
+  do.call(rbind, lapply(copies, score_copies, engine_connection(engine), engine))
 })))

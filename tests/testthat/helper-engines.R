@@ -7,17 +7,16 @@ engine_packages <- c(sqlite = "RSQLite", duckdb = "duckdb", postgres = "RPostgre
 required_engines <- strsplit(Sys.getenv("ROCRANK_ENGINES"), ",")[[1]]
 open_engines <- new.env()
 
-connect_engine <- function(engine) {
+connect_engine <- function(engine, ...) {
   driver <- function(name) getExportedValue(engine_packages[[engine]], name)
   switch(engine,
-    sqlite = DBI::dbConnect(driver("SQLite")()),
+    sqlite = DBI::dbConnect(driver("SQLite")(), ...),
     duckdb = DBI::dbConnect(driver("duckdb")(
       config = list(threads = "1", autoinstall_known_extensions = "false")
-    )),
+    ), ...),
     postgres = DBI::dbConnect(driver("Postgres")(), host = "127.0.0.1", dbname = "postgres",
-                              user = "rocrank",
-                              port = Sys.getenv("ROCRANK_POSTGRES_PORT"), options = "-c jit=off",
-                              password = Sys.getenv("ROCRANK_POSTGRES_PASSWORD")),
+                              user = "rocrank", port = Sys.getenv("ROCRANK_POSTGRES_PORT"),
+                              password = Sys.getenv("ROCRANK_POSTGRES_PASSWORD"), ...),
     # sparklyr warns that the web interface is off.
     spark = suppressWarnings(driver("spark_connect")("local[1]", config = list(
       sparklyr.gateway.address = "127.0.0.1", sparklyr.connect.timeout = 300,
@@ -49,11 +48,19 @@ engine_connection <- function(engine) {
   open_engines[[engine]]
 }
 
+# A second connection, with other settings, until the test ends.
+scratch_connection <- function(engine, ..., frame = parent.frame()) {
+  con <- connect_engine(engine, ...)
+  do.call(on.exit, list(bquote(DBI::dbDisconnect(.(con))), add = TRUE), envir = frame)
+  con
+}
+
 # `test(con, engine)` on each engine.
 test_engines <- function(description, test) {
   for (engine in if (length(required_engines) > 0) required_engines else names(engine_packages)) {
     testthat::test_that(paste0(engine, ": ", description), {
-      test(engine_connection(engine), engine)
+      con <- engine_connection(engine)
+      test(con, engine)
     })
   }
 }
@@ -93,14 +100,10 @@ spark_frame <- function(con, sql) {
   sparklyr_call("invoke", sparklyr_call("spark_session", con), "sql", sql)
 }
 
-# The value of each expression on each row of the table. For `direct`, see Spark in ?as_sql.
-select_values <- function(con, expressions, table = "rocrank_test", direct = FALSE) {
+# The value of each expression on each row of the table.
+select_values <- function(con, expressions, table = "rocrank_test") {
   columns <- paste0(expressions, " AS v", seq_along(expressions), collapse = ", ")
-  sql <- paste("SELECT id,", columns, "FROM", table)
-  direct <- inherits(con, "spark_connection") && (direct || nchar(sql) > 2e4)
-  found <- as.data.frame(
-    if (direct) sparklyr_call("sdf_collect", spark_frame(con, sql)) else DBI::dbGetQuery(con, sql)
-  )
+  found <- db_query(db_source(con, table), "SELECT id,", columns, "FROM", table)
   setNames(lapply(found[order(found$id), -1, drop = FALSE], as.double), names(expressions))
 }
 
@@ -115,9 +118,10 @@ first_trees <- function(rule, trees) {
 
 # `data` is already in the table.
 expect_same_in_sql <- function(con, fit, data, dialect = con,
-                               types = c("score", "prob", "stratum"), ..., trees = 30) {
+                               types = c("score", "prob", "stratum"), trees = 30) {
   if (fit$learner == "boost") fit$rule <- first_trees(fit$rule, trees)
-  found <- select_values(con, sapply(types, as_sql, fit = fit, dialect = dialect), ...)
+  sql <- suppressWarnings(sapply(types, as_sql, fit = fit, dialect = dialect), "rocrank_warning")
+  found <- select_values(con, sql)
   for (type in types) {
     wanted <- as.double(suppressWarnings(predict(fit, data, type)))
     label <- paste(fit$learner, type)

@@ -39,7 +39,8 @@ faults_of <- function(call) {
 test_that("every exported function refuses wrong arguments with its own error", {
   calls <- sample_calls()
   # The command line reports faults by its status, and has its own tests.
-  expect_setequal(c(vapply(calls, `[[`, "", 1), "db_tally", "db_histogram", "rocrank_main"),
+  expect_setequal(c(vapply(calls, `[[`, "", 1), "db_tally", "db_histogram", "db_predict",
+                    "rocrank_main"),
                   getNamespaceExports("rocrank"))
   for (call in calls) expect_no_faults(in_scratch_folder(faults_of(call)))
 })
@@ -48,7 +49,9 @@ test_that("so do the functions on databases", {
   skip_if_not_installed("RSQLite")
   con <- DBI::dbConnect(RSQLite::SQLite())
   on.exit(DBI::dbDisconnect(con))
-  for (call in database_calls(con)) expect_no_faults(faults_of(call))
+  scoring <- list("db_predict", con = con, table = "sample",
+                  fit = ranker_tree(y ~ size, sample_table()))
+  for (call in c(database_calls(con), list(scoring))) expect_no_faults(faults_of(call))
 })
 
 # What went wrong when each use met each damaged copy of an object. A use refuses the copy, or

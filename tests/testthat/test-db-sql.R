@@ -45,7 +45,7 @@ test_engines("names and categories stay text", function(con, engine) {
   rows$y <- runif(800) < plogis(match(rows[[1]], words) %% 5 - 2 + rows[[2]] + rows[[3]])
   put_table(con, rows)
   for (learner in learners) {
-    expect_same_in_sql(con, learner(y ~ ., rows), rows, types = "score", direct = TRUE)
+    expect_same_in_sql(con, learner(y ~ ., rows), rows, types = "score")
   }
   put_table(con, plain <- data.frame(word = rows[[1]]))
   expect_same_in_sql(con, ranker_histogram(plain, rows$y, level = 1), plain)

@@ -104,3 +104,31 @@ test_engines("bad tables and arguments are refused", function(con, engine) {
     expect_refusal(db_tally(con, table, "s", "y"), "text among its numbers")
   }
 })
+
+test_engines("`by` gives a tally for each group", function(con, engine) {
+  rows <- transform(scored_rows(), site = rep(c("a", "A", "b", "b"), 100), late = 1:400 > 150)
+  rows$site[rows$y == "bad" & rows$w > 2] <- "only bad"
+  table <- put_table(con, transform(rows, late = as.integer(late)))
+  groups <- split(rows, paste(rows$site, as.integer(rows$late), sep = ", "))
+  tallies <- db_tally(con, table, "s", "y", by = c("site", "late"), weights = "w")
+  expect_setequal(names(tallies), names(groups))
+  for (name in grep("only", names(groups), invert = TRUE, value = TRUE)) {
+    expect_equal(tallies[[name]], rank_tally(y ~ s, groups[[name]], weights = w))
+  }
+  expect_equal(sum(tallies[["only bad, 1"]]$negatives), 0)
+  expect_equal(empirical_auc(do.call(c, unname(unclass(tallies)))),
+               empirical_auc(y ~ s, rows, weights = w))
+  binned <- db_tally(con, table, c("s", "whole"), "y", bins = 10, by = DBI::SQL("late"))
+  expect_named(binned, c("s, 0", "s, 1", "whole, 0", "whole, 1"))
+  for (late in 0:1) {
+    tally <- binned[[late + 1]]
+    expect_equal(tally$positives + tally$negatives, rep(15 + 10 * late, 10))
+    expect_equal(findInterval(empirical_auc(y ~ s, rows[rows$late == late, ]), tally$bounds), 1)
+  }
+  rows$s[c(1, 5, 3)] <- rows$late[10] <- NA
+  put_table(con, rows)
+  expect_refusal(db_tally(con, table, "whole", "y", by = "late"), "`by` has 1 missing")
+  halves <- DBI::SQL("CASE WHEN id <> 10 THEN id % 4 END")
+  expect_message(dropped <- db_tally(con, table, "s", "y", by = halves, na.rm = TRUE), "1 row")
+  expect_equal(vapply(dropped, `[[`, 0, "dropped"), c(`0` = 0, `1` = 2, `2` = 0, `3` = 1))
+})

@@ -3,7 +3,7 @@
 test_that("stored models of format 1 open whole, and predict what they did", {
   stored <- readRDS(test_path("fixtures", "models-format-1.rds"))
   expect_setequal(vapply(stored$models, `[[`, "", "learner"), c(names(learners), "strata"))
-  for (name in names(stored$models)) {
+  without_unseen_warning(for (name in names(stored$models)) {
     fit <- stored$models[[name]]
     wanted <- stored$predictions[[name]]
     for (type in names(wanted)) {
@@ -21,7 +21,7 @@ test_that("stored models of format 1 open whole, and predict what they did", {
       model$rule <- refit_rule(model, input)
       expect_gt(auc_by_ranks(rule_scores(model, input$x, 1L), stored$rows$y), 0.6, label = name)
     }
-  }
+  })
 })
 
 test_engines("stored models give in SQL what they predicted", function(con, engine) {

@@ -1,0 +1,108 @@
+# A model's predictors in SQL, encoded as input-encoder.R encodes them. The SQL is written without
+# the table, so each reading holds for every type of column that predict() would take.
+
+# A column is a list: `value`, which is NULL where R's is missing; and for categories `levels`, the
+# literals that stand for each, joined by commas. Any other value is the number that the encoder
+# gives, and `raw` is that number before NaN is made NULL.
+sql_column <- function(encoder, j, dialect) {
+  type <- encoder$types[j]
+  withCallingHandlers({
+    term <- encoder_term(encoder, j) %||% no_sql("its being one of a term's several columns")
+    if (!is.name(term)) {
+      dialect$prototypes <- encoder[["prototypes"]]
+      dialect$known <- c(vapply(dialect$prototypes, predictor_type, ""), variable_types(encoder))
+    }
+    if (!type %in% c("category", "ordered")) {
+      raw <- term_number(term, type, dialect)
+      return(list(value = sql_no_nan(raw, dialect), raw = raw))
+    }
+    column <- category_column(term, encoder$levels[[j]], dialect)
+    if (type == "category") return(column)
+    list(value = sql_lookup(column, seq_along(column$levels), dialect))
+  }, rocrank_no_sql = function(e) {
+    abort("The term `", encoder$names[j], "` cannot be written in SQL, because of ",
+          conditionMessage(e), ". Compute it as a column of the table, and fit the model on that. ",
+          "?as_sql lists what is translated.")
+  })
+}
+
+# The columns numbered `used`, in a list with a place for each. An unused term need not translate.
+sql_columns <- function(encoder, used, dialect) {
+  used <- unique(used)
+  columns <- lapply(used, function(j) {
+    column <- sql_column(encoder, j, dialect)
+    stages <- dialect$stages
+    if (is.null(stages)) return(column)
+    stages$columns <- union(stages$columns, j)
+    list(value = sql_staged(column$value, dialect, first = TRUE), levels = column$levels)
+  })
+  replace(vector("list", length(encoder$names)), used, columns)
+}
+
+encoder_term <- function(encoder, j) {
+  if (is.null(encoder$terms)) as.name(encoder$names[j]) else encoder$terms[[encoder$names[j]]]
+}
+
+# The types of the variables that are predictors as they stand, or but for their special codes.
+variable_types <- function(encoder) {
+  if (is.null(encoder$terms)) return(setNames(encoder$types, encoder$names))
+  terms <- encoder$terms[encoder$names]
+  coded <- vapply(terms, is_call_to, NA, "replace")
+  terms[coded] <- lapply(terms[coded], `[[`, 2)
+  bare <- vapply(terms, is.name, NA)
+  setNames(encoder$types[bare], vapply(terms[bare], as.character, ""))
+}
+
+# A number for each level of a column, then for a missing and for an unseen one.
+sql_lookup <- function(column, values, dialect, missing = NA, unseen = NA, write = sql_number) {
+  own <- is.na(unseen) | values != unseen
+  distinct <- unique(values[own])
+  groups <- split(column$levels[own], match(values[own], distinct))
+  sql_case(c(paste(column$value, "IS NULL"), vapply(groups, sql_in, "", x = column$value)),
+           write(c(missing, distinct), dialect), write(unseen, dialect))
+}
+
+term_number <- function(term, type, dialect) {
+  if (type == "duration") no_sql("its ", type_nouns[[type]])
+  if (is.name(term)) return(sql_reading(variable_sql(term, dialect), type, dialect))
+  if (type %in% c("date", "time") && !is_call_to(term, "replace")) {
+    no_sql("its ", type_nouns[[type]])
+  }
+  number_sql(term, dialect)
+}
+
+term_value <- function(term, type, dialect) sql_no_nan(term_number(term, type, dialect), dialect)
+
+variable_sql <- function(term, dialect) sql_name(as.character(term), dialect)
+
+is_of_kind <- function(term, kind, dialect) {
+  sql_fill(dialect$is[[kind]], variable_sql(term, dialect))
+}
+
+# The type that a variable had in training, or NA. A labelled one is its codes inside a term.
+known_type <- function(term, dialect) {
+  if (!is.name(term)) return(NA)
+  like <- dialect$prototypes[[as.character(term)]]
+  if (is_labelled(like)) return(predictor_type(bare_codes(like)))
+  as.character(dialect$known)[match(as.character(term), names(dialect$known))]
+}
+
+# A column of that type as a double.
+sql_reading <- function(x, type, dialect) {
+  if (type == "logical" && dialect$name == "ansi") x <- paste0("CAST(", x, " AS INTEGER)")
+  if (!type %in% c("date", "time")) return(sql_fill(dialect$number, x))
+  template <- dialect[[type]] %||% no_sql("its ", type_nouns[[type]], ", which need a `dialect`")
+  sql_double(sql_fill(template, x), dialect)
+}
+
+# A variable of unknown type is a number or a flag, unless the engine finds it among the `kinds`.
+variable_number <- function(term, dialect, kinds = "date") {
+  x <- variable_sql(term, dialect)
+  type <- known_type(term, dialect)
+  if (type %in% c("number", "logical", kinds)) return(sql_reading(x, type, dialect))
+  if (!is.na(type)) no_sql("its arithmetic on ", type_nouns[[type]])
+  kinds <- intersect(kinds, names(dialect$is))
+  sql_case(vapply(kinds, is_of_kind, "", term = term, dialect = dialect),
+           vapply(kinds, sql_reading, "", x = x, dialect = dialect),
+           sql_reading(x, "number", dialect))
+}

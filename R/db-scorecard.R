@@ -1,0 +1,68 @@
+# A scorecard in SQL: one CASE a column.
+
+#' @export
+score_sql.rocrank_scorecard <- function(fit, dialect) {
+  number <- function(x) sql_double(sql_number(x, dialect), dialect)
+  paste0("((", number(fit$rule$offset), " - ", points_sql(fit, dialect), ") / ",
+         number(fit$rule$factor), ")")
+}
+
+points_sql <- function(fit, dialect) {
+  rule <- fit$rule
+  sql_sum(c(sql_plain_number(rule$base, dialect),
+            cards_sql(fit, lapply(rule$cards, `[[`, "points"), dialect)), group = 64)
+}
+
+# For each card, the whole number that `values` has for the row's bin.
+cards_sql <- function(fit, values, dialect) {
+  cards <- fit$rule$cards
+  places <- vapply(cards, function(card) as.double(card$column), 0)
+  columns <- sql_columns(fit$encoder, places, dialect)[places]
+  as.character(Map(card_sql, cards, columns, values, list(dialect)))
+}
+
+card_sql <- function(card, column, values, dialect) {
+  last <- length(values)
+  if (!is.null(card$groups)) {
+    return(sql_lookup(column, values[card$groups], dialect, values[last], values[last - 1],
+                      sql_plain_number))
+  }
+  x <- column$raw %||% column$value
+  ranges <- length(card$cuts) + 1
+  tests <- c(
+    if (is.null(column$raw)) paste(x, "IS NULL") else sql_fill(dialect$missing_number, x),
+    paste(x, "=", sql_plain_number(card$special, dialect), recycle0 = TRUE),
+    if (ranges > 1) sql_at_least(x, rev(card$cuts), dialect)
+  )
+  bins <- c(last, ranges + seq_along(card$special), rev(seq_len(ranges)[-1]))
+  sql_case(tests, sql_plain_number(values[bins], dialect), sql_plain_number(values[1], dialect))
+}
+
+# All bins are ranked once, from the most adverse. A row's k-th reason is then the k-th least of its
+# bins' ranks.
+reasons_sql <- function(fit, dialect, most) {
+  cards <- fit$rule$cards
+  terms <- lapply(cards, card_terms, fit$rule$factor)
+  all_terms <- as.double(unlist(terms))
+  adverse <- head(order(-all_terms), sum(all_terms > 0))
+  ranks <- match(seq_along(all_terms), adverse, nomatch = length(adverse) + 1)
+  ranks <- cards_sql(fit, split(ranks, rep(seq_along(cards), lengths(terms))), dialect)
+  ranks <- sql_staged(ranks, dialect)
+  words <- as.character(unlist(lapply(cards, card_words, fit$encoder)))
+  words <- sql_string(words[adverse], dialect)
+  reasons <- vapply(seq_len(most), function(k) {
+    if (k > length(cards) || length(adverse) == 0) return(sql_case("1 = 0", "''"))
+    sql_let(sql_least(ranks, k, dialect), function(rank) {
+      paste("CASE", rank, paste("WHEN", seq_along(words), "THEN", words, collapse = " "), "END")
+    }, dialect)
+  }, "")
+  setNames(reasons, paste0("reason_", seq_len(most)))
+}
+
+sql_least <- function(values, k, dialect) {
+  if (!is.null(dialect$ranked)) return(sql_fill(dialect$ranked, paste(values, collapse = ", "), k))
+  paste0("(SELECT rocrank_rank FROM (SELECT rocrank_rank, ROW_NUMBER() OVER (ORDER BY ",
+         "rocrank_rank) AS rocrank_place FROM (",
+         paste("SELECT", values, "AS rocrank_rank", collapse = " UNION ALL "),
+         ") AS rocrank_ranks) AS rocrank_places WHERE rocrank_place = ", k, ")")
+}

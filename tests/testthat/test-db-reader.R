@@ -1,0 +1,41 @@
+lazy_rows <- function(con, rows, name = "rocrank_test") {
+  skip_if_not_installed("dbplyr")
+  dplyr::tbl(con, put_table(con, rows, name))
+}
+
+test_engines("the engine counts bins as R does", function(con, engine) {
+  if (engine == "sqlite") con <- scratch_connection(engine, extended_types = TRUE)
+  rows <- transform(typed_rows(300), grade = NULL, tenths = sample(1:4, 300, TRUE) * 0.1,
+                    third = sample(40, 300, TRUE) / 3, none = NA_real_,
+                    word = sample(c(letters, LETTERS, "1", "it's"), 300, TRUE),
+                    day = .Date(19000 + rpois(300, 20)),
+                    at = .POSIXct(1.7e9 + sample(1e6, 300) / 4, "UTC"))
+  rows$size[1:3] <- c(Inf, -Inf, NaN)
+  reader <- table_reader(lazy_rows(con, rows), "table")
+  memory <- table_reader(rows, "table")
+  binnings <- lapply(memory$sample(60), function(x) column_binning(list(plain_column(x, "x"))))
+  binnings$noise$closed_left <- TRUE
+  expect_equal(reader$rows, 300)
+  expect_equal(reader$counts(binnings), memory$counts(binnings))
+  expect_equal(reader$counts(binnings, "noise"), memory$counts(binnings, "noise"))
+  for (column in c("kind", "count", "day", "at")) {
+    values <- sort(reader$distinct(column), na.last = TRUE)
+    expect_equal(values, sort(memory$distinct(column), na.last = TRUE))
+    expect_equal(reader$among(column, values[1:2])$counts(binnings["third"]),
+                 memory$among(column, values[1:2])$counts(binnings["third"]))
+  }
+})
+
+test_engines("the sample is uniform, and fixed by the seed", function(con, engine) {
+  reader <- table_reader(lazy_rows(con, data.frame(x = rep(1, 5000))), "table")
+  draw <- function(seed) {
+    set.seed(seed)
+    reader$sample(1000)$id
+  }
+  drawn <- draw(1)
+  expect_length(unique(drawn), 1000)
+  expect_gt(chisq.test(tabulate((drawn - 1) %/% 500 + 1, 10))$p.value, 0.001)
+  expect_identical(draw(1), drawn)
+  expect_lt(length(intersect(draw(2), drawn)), 250)
+  expect_setequal(reader$sample(1e4)$id, 1:5000)
+})

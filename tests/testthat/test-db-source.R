@@ -1,0 +1,41 @@
+test_engines("a table may be named in any of DBI's and dbplyr's ways", function(con, engine) {
+  skip_if_not_installed("dbplyr")
+  rows <- transform(typed_rows(100), grade = NULL, y = as.integer(y))
+  table <- put_table(con, rows)
+  wanted <- rank_tally(y ~ noise, rows)
+  lazy <- dplyr::tbl(con, table)
+  ways <- list(lazy, dbplyr::sql("SELECT * FROM rocrank_test"), dbplyr::ident(table),
+               DBI::SQL("SELECT * FROM rocrank_test;"), DBI::SQL(table))
+  if (engine != "spark") {
+    schema <- if (engine == "postgres") "public" else "main"
+    ways <- c(ways, list(dbplyr::in_schema(schema, table), DBI::Id(table = table, schema = schema),
+                         dbplyr::in_schema(dbplyr::sql(schema), table)))
+  }
+  for (way in ways) expect_identical(db_tally(con, way, "noise", "y"), wanted)
+  expect_identical(db_tally(lazy, dbplyr::sql("noise + 0"), "y"), wanted)
+  expect_identical(db_tally(table = lazy, score = "noise", label = "y"), wanted)
+  expect_identical(lapply(list(lazy), db_tally, label = "y", score = "noise")[[1]], wanted)
+  expect_identical(dplyr::filter(lazy, id > 40) |> db_tally("noise", "y"),
+                   rank_tally(y ~ noise, rows[41:100, ]))
+  expect_message(db_tally(dplyr::group_by(lazy, kind), "noise", "y"), "not used.*`by`")
+  fit <- db_histogram(lazy, y ~ noise, 0.5)
+  expect_equal(sort(db_predict(lazy, fit)$score), sort(predict(fit, rows)))
+  if (engine != "spark") {
+    expect_refusal(db_tally(scratch_connection(engine), lazy, "noise", "y"), "another connection")
+  }
+})
+
+test_engines("a pool stands for a connection, and gets it back", function(con, engine) {
+  skip_if_not_installed("pool")
+  skip_if(engine == "spark", "Spark has no pools")
+  pool <- pool::poolCreate(function() connect_engine(engine), maxSize = 1)
+  on.exit(pool::poolClose(pool))
+  rows <- transform(typed_rows(100), grade = as.character(grade), y = as.integer(y))
+  table <- put_table(pool, rows)
+  expect_identical(db_tally(pool, table, "noise", "y"), rank_tally(y ~ noise, rows))
+  fit <- mixed_models()$linear
+  expect_identical(as_sql(fit, dialect = pool), as_sql(fit, dialect = engine))
+  expect_equal(sort(db_predict(pool, table, fit)$score), sort(predict(fit, rows)))
+  expect_refusal(db_tally(pool, "absent", "noise", "y"), "database refused")
+  expect_equal(pool$counters$taken, 0)
+})
