@@ -9,8 +9,12 @@ built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, tex
   column,     column spread,      2.2,    0
   column,     column moments,     2.2,    0
   column,     column waves,       2.2,    0
+  column,     column modes,       0.5,    0
   column,     column values,      2.2,    0
   shift,      direction,          7.5,    0.4
+  shift,      common shift,       1,      0
+  shift,      main directions,    3,      0
+  shift,      shift and spread,   2,      0.4
   shift,      several shifts,     1.9,    0.4
   shift,      values,             1.9,    0
   shift,      leading component,  1.9,    0
@@ -26,7 +30,7 @@ built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, tex
   dependence, one product,        1.2,    0
   grid,       grid of two,        0.28,   -1
   grid,       waves of two,       0.28,   -1
-  grid,       grid of three,      0.28,   -1
+  grid,       product of three,   0.5,    0
   neighbours, tiny balls,         0.16,   -1
   neighbours, small balls,        0.16,   -1
   neighbours, medium balls,       0.16,   -1
@@ -40,63 +44,34 @@ built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, tex
 
 family_names <- unique(built_in_rankers$family)
 
-relative_width <- function(columns) pmin(pmax(columns, 2), 256) / 8
+relative_width <- function(columns) pmin(pmax(columns, 1), 256) / 8
 
 ranker_weights <- function(rankers, columns) {
   rankers$weight * relative_width(columns)^rankers$growth
 }
 
-# Each ranker's statistic, a row a permutation; the same for `columns` columns, as mean Bayes
-# factors; and each source's observed contrasts.
-weigh_sources <- function(sources, rankers, design, threads, columns = 0) {
-  sources <- sources_of(sources, rankers)
-  found <- .Call(C_source_statistics, list(
-    sources = sources, design = design, rankers = length(rankers), columns = columns,
-    threads = threads, progress = progress_label("Learning under each permutation")
-  ))
-  dim(found$rankers) <- c(design$permutations, length(rankers))
-  dim(found$columns) <- c(design$permutations, columns)
-  factors <- source_rankers(sources, function(terms) terms$strength > 0)
-  found$rankers[, factors] <- log(found$rankers[, factors] + 1e-30)
-  attr(found$rankers, "squares") <- !seq_along(rankers) %in% factors
-  found
-}
-
-# Every row's score under the sum of these rankers, a column a permutation.
-ranker_scores <- function(sources, rankers, design, threads) {
-  sources <- sources_of(sources, rankers)
-  prior <- sum(vapply(sources, function(source) panel_count(source) * sum(source$terms$weight), 0))
-  .Call(C_source_scores, list(sources = sources, design = design, odds = 0.25 / max(prior, 1),
-                              threads = threads))
-}
-
-panel_count <- function(source) {
-  size <- switch(source$kind, profile = 1, levels = 2, wave = 2, grid = source$parts * source$axes,
-                 ball = 8, ring = 8, 12)
-  length(source$plan) / size
-}
-
 # The log of each statistic's upper tail area, from a law fitted across the permutations. Unlike a
 # rank, it has no floor at 1 / (B + 1). The fit takes the greatest value for the second greatest, or
 # overwhelming evidence would widen its own null. All permutations are treated alike, so a poor fit
-# costs power but never the level. The attribute `squares` marks sums of squared contrasts.
-log_tail_areas <- function(statistics) {
+# costs power but never the level. The attribute `squares` marks sums of squared contrasts,
+# and `null` the rows to fit.
+log_tail_areas <- function(statistics, null = TRUE) {
   squares <- attr(statistics, "squares") %||% logical(ncol(statistics))
   vapply(seq_along(squares), function(k) {
-    x <- statistics[, k]
+    x <- statistics[null, k]
     top <- which.max(x)
     range <- x[top] - min(x)
-    if (range <= 1e-4 * (1 + abs(x[top]))) return(numeric(length(x)))
+    if (range <= 1e-4 * (1 + abs(x[top]))) return(numeric(nrow(statistics)))
     law <- if (squares[k]) gamma_tail else exponential_tail
-    pmax.int(law(x, replace(x, top, max(x[-top])), range / 500), -600)
+    pmax.int(law(statistics[, k], replace(x, top, max(x[-top])), range / 500), -600)
   }, numeric(nrow(statistics)))
 }
 
 # Through Wilson and Hilferty's cube root. Correlated features make a sum more skewed than the
 # chi-squared law of its mean and variance, but never more than a single square.
 gamma_tail <- function(x, fitted, least_scale) {
-  mean <- sum(fitted) / length(x)
-  scale <- max(sqrt(sum((fitted - mean)^2) / length(x)), least_scale)
+  mean <- sum(fitted) / length(fitted)
+  scale <- max(sqrt(sum((fitted - mean)^2) / length(fitted)), least_scale)
   skew <- min(1.3 * 2 * scale / mean, sqrt(8))
   root <- pmax.int(1 + (x - mean) / scale * skew / 2, 0)^(1 / 3)
   pnorm((root - 1) * 6 / skew + skew / 6, lower.tail = FALSE, log.p = TRUE)
@@ -104,16 +79,16 @@ gamma_tail <- function(x, fitted, least_scale) {
 
 # Fitted to the top quarter.
 exponential_tail <- function(x, fitted, least_scale) {
-  above <- ceiling(length(x) / 4)
-  edge <- sort.int(fitted, partial = length(x) - above)[length(x) - above]
+  above <- ceiling(length(fitted) / 4)
+  edge <- sort.int(fitted, partial = length(fitted) - above)[length(fitted) - above]
   scale <- max(sum(pmax.int(fitted - edge, 0)) / above, least_scale)
   pmin.int(log(1 / 4) - (x - edge) / scale, 0)
 }
 
 # Weight / p for each permutation and ranker. The test's statistic is its sum over the rankers.
-weighted_reciprocals <- function(statistics, weights) {
+weighted_reciprocals <- function(statistics, weights, null = TRUE) {
   if (length(weights) == 0) return(statistics)
-  exp(-log_tail_areas(statistics)) * rep(weights / sum(weights), each = nrow(statistics))
+  exp(-log_tail_areas(statistics, null)) * rep(weights / sum(weights), each = nrow(statistics))
 }
 
 family_table <- function(reciprocals, rankers) {
@@ -127,19 +102,6 @@ family_table <- function(reciprocals, rankers) {
   ))
 }
 
-# The chosen families' rankers that this table has, with their weights and sources.
-family_plan <- function(table, families, threads) {
-  sources <- table_sources(table, families, threads)
-  made <- built_in_rankers$ranker %in% source_rankers(sources)
-  rankers <- built_in_rankers[made & built_in_rankers$family %in% families, ]
-  if (nrow(rankers) == 0 && any(table$distinct > 1)) {
-    abort("These samples have too few columns that vary for the family ", listed(quoted(families)),
-          ". Use `ranker = \"auto\"`.")
-  }
-  list(sources = sources, rankers = rankers,
-       weights = ranker_weights(rankers, sum(table$distinct > 1)))
-}
-
 # Each ranker's W of its leave-one-out scores, in place of their plain sum.
 leave_one_out_w <- function(pool, plan, phi, B) {
   design <- new_design(pool, B, bundle = FALSE)
@@ -151,24 +113,21 @@ leave_one_out_w <- function(pool, plan, phi, B) {
   }, numeric(B + 1))
 }
 
-weigh_families <- function(pool, plan, B, rows = TRUE, columns = 0) {
-  weigh_sources(plan$sources, plan$rankers$ranker, new_design(pool, B, rows), pool$threads, columns)
-}
-
 harmonic_mean_test <- function(reciprocals, rankers) {
   total <- rowSums(reciprocals)
   list(statistic = c("log evidence" = log(max(total[1], 1))), p.value = observed_rank_p(total),
        families = family_table(reciprocals, rankers))
 }
 
-# The family "column" weighs each column on its way, which the result passes on as `weighed`.
-family_test <- function(pool, plan, settings) {
-  by_column <- is.null(settings$phi) && "column" %in% plan$rankers$family
-  found <- if (is.null(settings$phi)) {
-    weigh_families(pool, plan, settings$B, columns = by_column * length(pool$x))
-  } else {
-    list(rankers = leave_one_out_w(pool, plan, settings$phi, settings$B))
+# The rankers weigh the columns and their links on their way, which the result passes on.
+family_test <- function(pool, plan, design, columns = 0) {
+  weighed <- weigh_plan(pool, plan, design, columns)
+  statistics <- lapply(weighed, `[[`, "rankers")
+  each <- lapply(statistics, weighted_reciprocals, plan$weights)
+  if (length(each) == 1) {
+    return(c(harmonic_mean_test(each[[1]], plan$rankers), list(weighed = weighed)))
   }
-  c(harmonic_mean_test(weighted_reciprocals(found$rankers, plan$weights), plan$rankers),
-    if (by_column) list(weighed = found))
+  totals <- vapply(each, rowSums, numeric(design$permutations))
+  c(harmonic_mean_test(pooled_reciprocals(statistics, each, plan$weights), plan$rankers),
+    list(weighed = weighed, sides = step_down_p(totals, rep(1, length(each)))))
 }

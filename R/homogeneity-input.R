@@ -1,12 +1,12 @@
-# Two samples as one pool of rows. A pool has: x (encoded columns); encoder; first (whether a row is
-# in the first sample, whose rows lead); row (its number in its own table); subject (NULL without
-# `cluster`); samples (their names); data (the columns as they came); bare (whether they came as a
-# vector, a matrix or a data frame); threads.
+# Samples as one pool of rows, sample after sample. A pool has: x (encoded columns); encoder; group
+# (each row's sample); first (whether that is the first); row (its number in its own table);
+# subject, block and weights (each NULL unless given); samples (their names); data (the columns as
+# they came); bare (whether as a vector, a matrix or a data frame); counted; dropped; threads.
 
 most_pooled_rows <- 5e7
 most_pooled_values <- 1e9
 
-# `.extra` has the deferred() `cluster`, and `.env` is where the user called from.
+# `.extra` has the deferred() `cluster` and `block`, and `.env` is where the user called from.
 pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   refuse_arguments(c("data", "subset", "positive", "direction"), ...)
   if ("na.rm" %in% ...names()) {
@@ -25,40 +25,68 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   if (length(input$x) == 0) abort("No column is left to compare, apart from those of the design.")
   first <- input$origin <= sizes[1]
   input$origin <- input$origin - sizes[1] * !first
-  c(new_pool(input, first, c("x", "y")), list(bare = table_form(x)))
+  c(new_pool(input, 2L - first, c("x", "y")), list(bare = table_form(x)))
 }
 
 pool_formula <- function(.formula, .data, ..., .extra) {
   input <- read_rows(.formula, .data, ..., .name = "x", .extra = .extra, .numbered = TRUE,
-                     .check = function(x, label) as_columns(x, "x"))
+                     .outcome = several_groups(), .check = function(x, label) as_columns(x, "x"))
   if (input$direction != "higher") abort("`direction` does not apply to this test. Remove it.")
-  first <- is_positive(input)
-  rows <- order(!first)
-  c(new_pool(keep_rows(input, rows), first[rows], sample_labels(input)), list(bare = "data frame"))
+  if (length(input$groups) > most_samples) {
+    abort("`", input$label_name, "` has ", counted(length(input$groups), "value"), ", but the ",
+          "test takes at most ", most_samples, " samples. Put their names on the formula's left.")
+  }
+  input <- keep_rows(input, order(input$outcome))
+  c(new_pool(input, input$outcome, sample_labels(input)), list(bare = "data frame"))
 }
 
 # "TRUE" or "1" alone would say little.
 sample_labels <- function(input) {
-  classes <- unname(input$classes)
+  classes <- input$groups
   bare <- all(grepl("^(TRUE|FALSE|[-0-9.]+)$", classes))
   if (bare) paste0(input$label_name, ": ", classes) else classes
 }
 
-new_pool <- function(input, first, samples) {
-  if (!is.null(input$weights)) {
-    abort("A permutation test cannot take sampling `weights`. For repeated rows, use `counts`.")
-  }
+new_pool <- function(input, group, samples) {
   check_pool_size(sum(input$counts %||% input$rows), length(input$x))
-  if (all(first) || !any(first)) {
-    abort("`", samples[1 + any(first)], "` has no rows with `counts` above 0. It needs one.")
+  empty <- samples[tabulate(group, length(samples)) == 0]
+  if (length(empty) > 0) {
+    abort("`", empty[1], "` has no rows with `", if (is.null(input$counts)) "weights" else "counts",
+          "` above 0. It needs one.")
   }
-  pool <- list(data = input$x, first = first, row = input$origin, cluster = input$extra$cluster)
-  if (!is.null(input$counts)) pool <- take(pool, rep.int(seq_along(first), input$counts))
+  codes <- function(name) {
+    if (!is.null(input$extra[[name]])) group_codes(input$extra[[name]], name)$code
+  }
+  pool <- list(data = input$x, group = group, row = input$origin, subject = codes("cluster"),
+               block = codes("block"), weights = input$weights)
+  if (!is.null(input$counts)) pool <- take(pool, rep.int(seq_along(group), input$counts))
+  if (!is.null(pool$weights)) {
+    weights <- pool$weights / ave(pool$weights, pool$group, FUN = max)
+    pool$weights <- signif(weights / ave(weights, pool$group), 10)
+  }
+  check_blocks(pool)
   encoder <- new_encoder(pool$data)
-  c(pool[c("data", "first", "row")],
-    list(x = encode_columns(encoder, pool$data), encoder = encoder, samples = samples,
-         subject = if (!is.null(pool$cluster)) match(pool$cluster, unique(pool$cluster)),
-         threads = input$threads, dropped = input$dropped))
+  c(pool, list(first = pool$group == 1, x = encode_columns(encoder, pool$data), encoder = encoder,
+               samples = samples, counted = !is.null(input$counts), threads = input$threads,
+               dropped = input$dropped))
+}
+
+check_blocks <- function(pool) {
+  if (is.null(pool$block)) return()
+  if (is_nested(pool$block, pool$group)) {
+    abort("No `block` has rows of two samples, so there is nothing to compare. For subjects that ",
+          "each lie in one sample, use `cluster`.")
+  }
+  if (!is.null(pool$subject) && !is_nested(pool$subject, pool$block)) {
+    abort("A `cluster` has rows in several blocks. If its names start again in each block, use ",
+          "both columns as the cluster; else leave `block` out.")
+  }
+}
+
+# Some of the rows, in their order, with these `parts` of the columns.
+pool_subset <- function(pool, rows, parts = c("x", "data")) {
+  parts <- c(parts, "group", "first", "row", "subject", "block", "weights")
+  replace(pool, parts, take(pool[parts], rows))
 }
 
 check_pool_size <- function(rows, columns) {

@@ -3,17 +3,31 @@
 # Learns from the rows `learn`, and scores the rows `scored`.
 learner_scores <- function(pool, ranker, label, learn, scored) {
   arguments <- list(quote(rows), quote(label))
-  if (ranker$name != "custom") arguments$threads <- pool$threads
-  given <- list(rows = pool_rows(pool, learn), label = label[learn])
+  learn <- which(learn)
+  if (ranker$name != "custom") {
+    arguments[c("weights", "threads")] <- list(quote(weights), pool$threads)
+  } else if (!is.null(pool$weights)) {
+    # A user's function takes no weights, so its rows are drawn in proportion to them.
+    learn <- learn[sample.int(length(learn), replace = TRUE, prob = pool$weights[learn])]
+  }
+  given <- list(rows = pool_rows(pool, learn), label = label[learn], weights = pool$weights[learn])
   fit <- with_context(eval(as.call(c(ranker$learner, arguments)), given), "`ranker` failed")
-  score_rows(fit, pool_rows(pool, scored), pool$threads, "The model that `ranker` returned")
+  suppressWarnings(classes = "rocrank_unseen", score_rows(
+    fit, pool_rows(pool, scored), pool$threads, "The model that `ranker` returned"
+  ))
 }
 
 check_halves <- function(learn) {
   if (is.null(learn)) {
-    abort("This test learns on half of the rows, so each sample needs at least 2 rows or ",
-          "clusters. Use `ranker = \"auto\"` with `method = \"permutation\"`.")
+    abort("This test learns on half of the rows, so each sample needs at least 2 rows, ",
+          "clusters or blocks. Without `weights`, `ranker = \"auto\"` with ",
+          "`method = \"permutation\"` needs one.")
   }
+  learn
+}
+
+one_family <- function(fit, p) {
+  list2DF(list(family = fit$family, p.value = p, share = 1, ranker = fit$name))
 }
 
 # `sums` are W less its null mean, for each permutation.
@@ -21,11 +35,10 @@ held_out_test <- function(pool, fit, learn, phi, sums) {
   p <- observed_rank_p(sums)
   tally <- rank_tally(fit$score[!learn], pool$first[!learn], threads = pool$threads)
   list(statistic = c("held-out W" = tally_w(tally, phi)), p.value = p,
-       families = list2DF(list(family = fit$family, p.value = p, share = 1, ranker = fit$name)))
+       families = one_family(fit, p), half = c(fit, list(learn = learn)))
 }
 
 split_test <- function(pool, fit, learn, settings) {
-  check_halves(learn)
   phi <- settings$phi %||% phi_mww()
   design <- new_design(pool, settings$B, !learn)
   unit <- design$unit[!learn]
@@ -38,7 +51,6 @@ permuted_label <- function(design, index) c(FALSE, first_group(design, index))[d
 
 # Each half is permuted by itself, so that both always hold both samples.
 refitting_test <- function(pool, fit, learn, settings) {
-  check_halves(learn)
   phi <- settings$phi %||% phi_mww()
   designs <- lapply(list(learn, !learn), new_design, pool = pool, B = settings$B, bundle = FALSE)
   held_out_sum <- function(score, label) sum(centred_row_scores(score, phi)[label[!learn]])
@@ -64,7 +76,7 @@ column_intervals <- function(table, j, level) {
   counts <- table$counts[-code_count, j]
   share <- (cumsum(counts) - counts / 2) / max(sum(counts), 1)
   interval <- if (table$is_category[j]) seq_along(counts) else 1 + floor(share * 2^level)
-  c(interval, code_count)[as.integer(table$codes[(j - 1) * table$rows + seq_len(table$rows)]) + 1L]
+  c(interval, code_count)[column_codes(table, j)]
 }
 
 # The occupied cells of a grid, numbered from 1; or NULL if most rows would be alone in theirs.
@@ -85,7 +97,7 @@ histogram_grids <- function(table) {
   kinds <- list(
     list(sets = if (length(columns) > 0) list(columns), levels = 1:6),
     list(sets = if (length(columns) > 1) as.list(columns), levels = 1:3),
-    list(sets = if (length(columns) > 2) asplit(column_sets(columns, 2, 45), 2), levels = 1:2)
+    list(sets = if (length(columns) > 2) asplit(column_pairs(columns, 45), 2), levels = 1:2)
   )
   unlist(lapply(kinds, function(kind) {
     count <- length(kind$sets) * length(kind$levels)
@@ -111,6 +123,6 @@ histogram_test <- function(pool, table, settings) {
     paste("level", grid$level, "on", listed(pool$encoder$names[grid$columns], 3))
   }, "")
   reciprocals <- weighted_reciprocals(matrix(as.double(unlist(sums)), design$permutations),
-                              vapply(grids, `[[`, 0, "weight"))
+                                      vapply(grids, `[[`, 0, "weight"))
   harmonic_mean_test(reciprocals, list(family = rep("histogram", length(grids)), ranker = words))
 }

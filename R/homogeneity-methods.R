@@ -1,26 +1,72 @@
 #' @rdname plot.rocrank_homogeneity
 #' @export
 print.rocrank_homogeneity <- function(x, ...) {
-  say <- function(...) writeLines(strwrap(paste0(...), getOption("width"), exdent = 2))
   cat("\n", paste0("\t", strwrap(x$method, getOption("width") - 8), "\n"), "\n", sep = "")
   cat("data:  ", x$data.name, "\n", sep = "")
-  say(counted(x$sizes[1], "row"), " (", x$samples[1], ") against ", format_count(x$sizes[2]), " (",
-      x$samples[2], "), on ", counted(nrow(x$columns), "column"),
-      if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
-  say("p-value = ", format(x$p.value, digits = 3), ", from ",
-      counted(x$parameter[[1]], "permutation"))
-  if (!is.na(x$estimate)) say(format_effect(x))
-  alpha <- 1 - attr(x$conf.int, "conf.level")
-  if (x$p.value <= alpha && nrow(x$families) > 1) {
-    shown <- head(x$families[order(-x$families$share), ], 3)
-    shown <- shown[shown$p.value <= alpha, ]
-    if (nrow(shown) > 0) {
-      say("families: ", toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
-    }
-  }
+  print_wrapped(format_samples(x), ", on ", counted(nrow(x$columns), "column"),
+                if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
+  count <- x$parameter[[1]]
+  print_wrapped("p-value = ", format(x$p.value, digits = 3), ", from ",
+                if (names(x$parameter) == "halves") {
+                  counted(count, "held-out half", "held-out halves")
+                } else {
+                  counted(count, "permutation")
+                })
+  if (!is.na(x$estimate)) print_wrapped(format_effect(x))
+  if (x$p.value <= test_level(x)) print_evidence(x)
+  if (!is.null(x$groups)) print_differing_groups(x)
   print_differing_columns(x)
   cat("\n")
   invisible(x)
+}
+
+print_wrapped <- function(...) writeLines(strwrap(paste0(...), getOption("width"), exdent = 2))
+
+test_level <- function(x) level_of(attr(x$conf.int, "conf.level"))
+
+format_samples <- function(x) {
+  sizes <- x$sizes
+  if (length(sizes) > 2) return(paste(counted(sum(sizes), "row"), "in", length(sizes), "samples"))
+  paste0(counted(sizes[1], "row"), " (", x$samples[1], ") against ", format_count(sizes[2]), " (",
+         x$samples[2], ")")
+}
+
+print_evidence <- function(x) {
+  if (isTRUE(x$conf.int[1] <= 0.5)) {
+    print_wrapped("The samples differ, but too little for held-out rows to show by how much.")
+  }
+  shown <- head(x$families[order(-x$families$share), ], 3)
+  shown <- shown[shown$p.value <= test_level(x), ]
+  if (nrow(x$families) > 1 && nrow(shown) > 0) {
+    print_wrapped("families: ",
+                  toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
+  }
+}
+
+print_findings <- function(heading, table, noun, where, most = 8) {
+  cat("\n", heading, ":\n", sep = "")
+  shown <- head(table, most)
+  shown$p.adjusted <- format(signif(shown$p.adjusted, 2))
+  numbers <- vapply(shown, is.double, NA)
+  shown[numbers] <- lapply(shown[numbers], sprintf, fmt = "%.3f")
+  print(shown, row.names = FALSE, right = FALSE)
+  print_more(nrow(table) - most, noun, where = paste0("`$", where, "`"))
+}
+
+print_differing_groups <- function(x) {
+  by_pair <- !is.null(x$pairs)
+  table <- x$pairs %||% x$groups
+  table <- table[order(table$p.adjusted)[seq_len(sum(table$p.adjusted <= test_level(x)))], ]
+  if (nrow(table) == 0) {
+    cat(if (by_pair) "No pair of samples" else "No single sample", "is shown to differ.\n")
+  } else if (by_pair) {
+    print_findings("Pairs that differ, with the strongest column",
+                   table[c("first", "second", "column", "difference", "p.adjusted")], "pair",
+                   "pairs")
+  } else {
+    print_findings("Samples that differ from the rest", table[c("sample", "auc", "p.adjusted")],
+                   "sample", "groups")
+  }
 }
 
 format_effect <- function(x) {
@@ -28,22 +74,25 @@ format_effect <- function(x) {
     sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1],
             x$conf.int[2])
   }
-  paste0(sprintf("held-out AUC = %.3f", x$estimate), interval, " (ranker: ", x$ranker, ")")
+  paste0(sprintf("held-out AUC = %.3f", x$estimate), interval,
+         if (is.null(x$groups)) paste0(" (ranker: ", x$ranker, ")") else " (mean against the rest)")
 }
 
-differing_columns <- function(x) {
-  x$columns[x$columns$p.adjusted <= 1 - attr(x$conf.int, "conf.level") + 1e-12, ]
-}
+differing_columns <- function(x) x$columns[x$columns$p.adjusted <= test_level(x), ]
 
-print_differing_columns <- function(x, most = 8) {
+print_differing_columns <- function(x) {
   columns <- differing_columns(x)
-  if (nrow(columns) == 0) return(cat("No single column is shown to differ.\n"))
-  cat("\nColumns that differ (", x$samples[1], " against ", x$samples[2], "):\n", sep = "")
-  shown <- head(columns, most)[c("column", "difference", "effect", "p.adjusted")]
-  shown$effect <- sprintf("%.3f", shown$effect)
-  shown$p.adjusted <- format(signif(shown$p.adjusted, 2))
-  print(shown, row.names = FALSE, right = FALSE)
-  print_more(nrow(columns) - most, "column", where = "`$columns`")
+  sides <- if (is.null(x$groups)) x$samples else c("a sample", "the rest")
+  against <- paste0("(", sides[1], " against ", sides[2], ")")
+  if (nrow(columns) > 0) {
+    shown <- intersect(c("column", "sample", "difference", "effect", "p.adjusted"), names(columns))
+    print_findings(paste("Columns that differ", against), columns[shown], "column", "columns")
+  }
+  if (NROW(x$links) > 0) {
+    print_findings(paste("Columns whose correlation differs", against), x$links, "pair", "links")
+  } else if (nrow(columns) == 0) {
+    cat("No single column is shown to differ.\n")
+  }
 }
 
 #' @rdname plot.rocrank_homogeneity
@@ -75,7 +124,11 @@ confint.rocrank_homogeneity <- function(object, parm, level = attr(object$conf.i
 
 #' @rdname plot.rocrank_homogeneity
 #' @exportS3Method generics::tidy
-tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows"), ...) {
-  component <- check_choice(component, c("test", "columns", "families", "rows"), "component")
-  if (component == "test") summary(x) else x[[component]]
+tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows",
+                                                      "links", "groups", "pairs"), ...) {
+  component <- check_choice(component, eval(formals(tidy.rocrank_homogeneity)$component),
+                            "component")
+  if (component == "test") return(summary(x))
+  x[[component]] %||% abort("This test has no `", component, "`, which need from 3 ",
+                            if (component == "pairs") "to 10 samples." else "samples up.")
 }

@@ -2,6 +2,7 @@
 # src/core/homogeneity/{features,combine}.h, which also say what each lane holds.
 
 most_product_runs <- 768L
+most_triple_runs <- 256L
 most_ball_centres <- 256L
 ball_shares <- c(1 / 32, 1 / 12, 1 / 5, 1 / 2)
 
@@ -13,8 +14,8 @@ one_of <- function(ranker, first = 0, lanes = panel_lanes, group = 1, weight = 1
        group = as.integer(group), weight = weight, strength = strength, of_column = of_column)
 }
 
-spread_over <- function(ranker, first = 0, lanes = panel_lanes) {
-  one_of(ranker, first, lanes, group = lanes, strength = 0)
+spread_over <- function(ranker, first = 0, lanes = panel_lanes, weight = 1) {
+  one_of(ranker, first, lanes, group = lanes, weight = weight, strength = 0)
 }
 
 new_source <- function(kind, plan, terms, ...) {
@@ -37,7 +38,8 @@ column_sources <- function(table) {
       own("column spread", 1, 1, weight = 1.5), own("column moments", 0, 2, 2, weight = 0.5),
       own("column moments", 0, 3, 3, weight = 0.5), own("column moments", 0, 4, 4, weight = 0.5),
       own("column moments", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
-      own("column waves", 11, 5, weight = 0.25), own("column values", 5, 3, weight = 0.5),
+      own("column waves", 11, 5, weight = 0.25), own("column modes", 11, 1, weight = 0.5),
+      own("column values", 5, 3, weight = 0.5),
       own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
       one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1)
     )),
@@ -59,6 +61,12 @@ run_plan <- function(axis, from, width, most = Inf) {
   c(rbind(axis[owner], first, pmin(8, width - first)), rep(0, 3 * (-length(taken) %% 4)))
 }
 
+triple_plan <- function(width) {
+  if (width < 3 || width > most_whitened_axes) return(NULL)
+  high <- rep(seq_len(width - 2), seq_len(width - 2))
+  run_plan(sequence(seq_len(width - 2)) - 1 + width * high, high + 1, width, most_triple_runs)
+}
+
 # What one number a row says, through its normal score.
 derived_source <- function(values, terms, threads) {
   table <- code_table(list(as.vector(values)), 0, threads)
@@ -72,12 +80,15 @@ space_sources <- function(spaces, threads) {
   pairs <- run_plan(seq_len(width - 1) - 1, seq_len(width - 1), width, most_product_runs)
   radii <- space_radii(spaces$scores)
   sources <- c(
-    new_source("linear", axes, list(spread_over("direction")), space = spaces$scores,
-               radii = radii),
+    new_source("linear", axes, list(spread_over("direction"), spread_over("shift and spread")),
+               space = spaces$scores, radii = radii),
+    derived_source(space_points(spaces$common), list(spread_over("common shift", 0, 1)), threads),
     derived_source(space_points(spaces$leading), list(spread_over("leading component", 0, 1)),
                    threads),
-    derived_source(radii, list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1)),
-                   threads),
+    derived_source(radii, list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1),
+                               spread_over("shift and spread", 0, 1, sqrt(width))), threads),
+    new_source("triple", triple_plan(width), list(one_of("product of three")),
+               space = spaces$scores),
     new_source("product", pairs, list(spread_over("all products"), one_of("one product")),
                space = spaces$scores)
   )
@@ -85,6 +96,7 @@ space_sources <- function(spaces, threads) {
   radii <- space_radii(spaces$white)
   c(
     sources,
+    new_source("linear", axes, list(spread_over("main directions")), space = spaces$main),
     new_source("linear", axes, list(spread_over("values")), space = spaces$values),
     new_source("linear", axes, list(spread_over("whitened direction")), space = spaces$white,
                radii = radii),
@@ -95,35 +107,32 @@ space_sources <- function(spaces, threads) {
   )
 }
 
-# All sets of `size` columns, or `most` random ones; a column a set.
-column_sets <- function(columns, size, most) {
+# All pairs of the columns, or `most` random ones; a column a pair.
+column_pairs <- function(columns, most) {
   count <- length(columns)
-  if (count < size) return(matrix(0L, size, 0))
-  if (choose(count, size) <= 2 * most) {
-    sets <- combn(count, size)
-    return(matrix(columns[sets[, some_rows(ncol(sets), most)]], size))
+  if (count < 2) return(matrix(0L, 2, 0))
+  if (choose(count, 2) <= 2 * most) {
+    pairs <- combn(count, 2)
+    return(matrix(columns[pairs[, some_rows(ncol(pairs), most)]], 2))
   }
-  sets <- matrix(sample.int(count, size * most, replace = TRUE), size)
-  distinct <- sets[1, ] != sets[2, ] &
-    (size == 2 | sets[size, ] != sets[1, ] & sets[size, ] != sets[2, ])
-  matrix(columns[sets[, distinct]], size)
+  pairs <- matrix(sample.int(count, 2 * most, replace = TRUE), 2)
+  matrix(columns[pairs[, pairs[1, ] != pairs[2, ]]], 2)
 }
 
 grid_sources <- function(table) {
   columns <- which(table$distinct > 1) - 1L
   grid <- function(ranker, sets, sides, parts) {
     if (length(sets) == 0) return(NULL)
-    plan <- rep_len(sets, nrow(sets) * parts * ceiling(ncol(sets) / parts))
+    plan <- rep_len(sets, 2 * parts * ceiling(ncol(sets) / parts))
     new_source("grid", plan, list(one_of(ranker, group = panel_lanes / parts, strength = 8)),
-               table = table, sides = sides, parts = parts, axes = nrow(sets))
+               table = table, sides = sides, parts = parts)
   }
   # Few rows cannot pay for a wide search.
   most <- min(max(table$rows %/% 10, 28), 120)
-  pairs <- column_sets(columns, 2, most)
+  pairs <- column_pairs(columns, most)
   c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2),
     grid("grid of two", pairs, 5, 1),
-    new_source("wave", pairs, list(one_of("waves of two", group = 4)), table = table),
-    grid("grid of three", column_sets(columns, 3, 2 * most), 2, 4))
+    new_source("wave", pairs, list(one_of("waves of two", group = 4)), table = table))
 }
 
 ball_sources <- function(space, threads) {
@@ -157,9 +166,10 @@ source_rankers <- function(sources, wanted = function(terms) TRUE) {
   unique(unlist(lapply(sources, function(source) source$terms$ranker[wanted(source$terms)])))
 }
 
-table_sources <- function(table, families, threads) {
+# The sources that look at several columns at once.
+joint_sources <- function(table, families, threads) {
   wants <- function(...) any(c(...) %in% families)
-  spaces <- if (wants("shift", "spread", "dependence", "neighbours")) table_spaces(table, threads)
-  c(column_sources(table), space_sources(spaces, threads), if (wants("grid")) grid_sources(table),
+  spaces <- if (wants(setdiff(family_names, "column"))) table_spaces(table, threads)
+  c(space_sources(spaces, threads), if (wants("grid")) grid_sources(table),
     if (wants("neighbours")) ball_sources(spaces$values %||% spaces$scores, threads))
 }

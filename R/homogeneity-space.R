@@ -5,18 +5,18 @@ code_count <- 256L
 panel_lanes <- 32L
 most_whitened_axes <- 128L
 
-# The commonest levels first, with ties at random. Among many levels, those seen once share a code,
-# so that a rise in one-off values shows.
-frequency_codes <- function(code) {
-  counts <- tabulate(code, max(1L, code, na.rm = TRUE))
-  rank <- rank(-counts, ties.method = "random")
+# The commonest levels first, and ties by name: a factor's own order may be that of the rows. Among
+# many levels, those seen once share a code, so that a rise in one-off values shows.
+frequency_codes <- function(code, levels) {
+  counts <- tabulate(code, length(levels))
+  rank <- order(order(-counts, `Encoding<-`(levels, "bytes"), method = "radix"))
   kept <- if (length(counts) > panel_lanes) sum(counts > 1) else length(counts)
   pmin(rank, kept + 1L, code_count - 1L)[code]
 }
 
-code_table <- function(columns, first_rows, threads) {
+code_table <- function(columns, first_rows, threads, levels = NULL) {
   is_category <- vapply(columns, is.integer, NA, USE.NAMES = FALSE)
-  columns[is_category] <- lapply(columns[is_category], frequency_codes)
+  columns[is_category] <- Map(frequency_codes, columns[is_category], levels[is_category])
   table <- .Call(C_code_table, list(
     x = columns, first_rows = first_rows, edges = pnorm((seq_len(code_count - 2) - 127.5) / 32),
     threads = threads, progress = progress_label("Ranking the columns")
@@ -27,7 +27,12 @@ code_table <- function(columns, first_rows, threads) {
   table
 }
 
-code_pool <- function(pool) code_table(pool$x, sum(pool$first), pool$threads)
+code_pool <- function(pool) code_table(pool$x, sum(pool$first), pool$threads, pool$encoder$levels)
+
+# From 1.
+column_codes <- function(table, j) {
+  as.integer(table$codes[(j - 1) * table$rows + seq_len(table$rows)]) + 1L
+}
 
 # An axis for each column of numbers, for its missing values, and for each common category. A column
 # of many axes counts for more than one number, but for less than as many numbers.
@@ -69,25 +74,28 @@ leading_direction <- function(points) {
   direction
 }
 
-# A list of spaces, empty if no axis varies: `scores` (normal scores); `values`; `white` (scores
-# made uncorrelated); `residuals` (what the other axes leave of each); and `leading` (their first
-# principal component). A wide table has only the first and the last.
+# A list of spaces, empty if no axis varies: `scores` (normal scores); `common` (their sum, as in
+# O'Brien's test); `leading` (their first principal component); and unless the table is wide,
+# `values`, `white` (scores made uncorrelated), `residuals` (what the other axes leave of each) and
+# `main` (each principal component times its spread, since subgroups differ most along the first).
 table_spaces <- function(table, threads) {
   axes <- table_axes(table)
   width <- length(axes$column)
   if (width == 0) return(list())
   place <- function(axes) .Call(C_space_place, c(axes, list(table = table, threads = threads)))
-  spaces <- list(scores = place(axes))
+  spaces <- list(scores = c(place(axes), list(column = axes$column + 1L)))
   axes$reading[axes$reading == -1L] <- -2L
   if (width <= most_whitened_axes) spaces$values <- place(axes)
   if (width == 1) return(spaces)
   points <- space_points(spaces$scores, some_rows(table$rows, max(64, min(2e4, 2^20 %/% width))))
   map <- function(matrix) map_space(spaces$scores, matrix, threads)
+  spaces$common <- map(as.double(axes$reading < 0))
   if (width > most_whitened_axes) return(c(spaces, list(leading = map(leading_direction(points)))))
   shape <- eigen(crossprod(points) / nrow(points), symmetric = TRUE)
   # The ridge keeps directions that the rows hardly measure from being blown up.
   variances <- pmax(shape$values, 0) + width / nrow(points) / 4 + 1e-3
   power <- function(p) shape$vectors %*% (variances^p * t(shape$vectors))
   c(spaces,
-    list(white = map(power(-0.5)), residuals = map(power(-1)), leading = map(shape$vectors[, 1])))
+    list(white = map(power(-0.5)), residuals = map(power(-1)), main = map(power(0.5)),
+         leading = map(shape$vectors[, 1])))
 }

@@ -1,4 +1,4 @@
-#' Do two samples come from the same distribution?
+#' Do samples come from the same distribution?
 #'
 #' Two samples differ exactly when some score can rank one above the other. This test looks for such
 #' a score in many ways at once, needs no tuning, and holds its level exactly at every size. It then
@@ -8,14 +8,14 @@
 #' value of its own. Leave out identifiers and time stamps, or let [drift_report()] find them.
 #'
 #' @section Rankers:
-#' `ranker = "auto"` learns about 30 cheap rankers on all rows, and again under each permutation.
-#' Each one's statistic becomes a tail area, and the test's statistic is the weighted sum of their
-#' reciprocals. So the p-value allows for the whole search. The rankers fall in these families:
+#' `ranker = "auto"` learns about 35 cheap rankers on all rows, and again under each permutation.
+#' Their tail areas are combined by a weighted harmonic mean (Wilson 2019) inside each permutation,
+#' so the p-value allows for the whole search. The rankers fall in these families:
 #'
 #' | Family | Sees |
 #' |---|---|
 #' | `"column"` | A change in one column: its level, spread, shape, categories or missing values |
-#' | `"shift"` | Small shifts of many columns, as from a changed mix of subgroups |
+#' | `"shift"` | Small shifts of many columns: all one way, or from a changed mix of subgroups |
 #' | `"spread"` | Rows that lie nearer to the centre or farther from it; heavier tails |
 #' | `"dependence"` | Columns that go together differently, as when one is shuffled |
 #' | `"grid"` | Chequered and other patterns in two or three columns |
@@ -35,51 +35,93 @@
 #' scores: it is as exact and far quicker for a costly learner, but has less power. `"auto"` splits
 #' for such learners, and for families with a `phi` on more than 1,000 rows, and else permutes.
 #'
-#' When both samples have over 512 rows, random bundles of rows are permuted whole, which keeps the
-#' level exact and the time linear in the rows. Rows that fill no bundle (under 0.4%) then add no
-#' evidence. Nor do the larger sample's rows past 12,288 bundles, 24 times the smaller's at least.
+#' In large samples, random bundles of rows are permuted whole, which keeps the level exact and the
+#' time linear in the rows. Rows that fill no bundle (under 0.4% of two samples) then add no
+#' evidence, and nor do a sample's rows past about 24 times the smallest's.
+#'
+#' @section Designs:
+#' * **Clusters** are permuted whole. One with rows in several samples is compared with itself: its
+#'   sides are swapped if they have equally many rows, and else its rows are permuted inside it.
+#'   Under the null, the number of a subject's rows must not depend on the sample.
+#' * **Blocks** are centres, matched sets or pairs. Rows are permuted and ranked only inside them.
+#' * **Three samples or more** (up to 100) come as `sample ~ columns`. Each is set against the rest
+#'   under the same permutations. With `phi`, `weights`, a split or a learner, those tests are
+#'   combined by Holm's rule.
+#' * **Sampling weights** ask whether the weighted samples differ, as after propensity weighting.
+#'   Rankers are learned on half of the rows, and the other half's weighted AUC is set against its
+#'   design-based variance, as in [auc_test()]. The test is the mean deviate of up to 10 halves: it
+#'   is cautious, and takes the weights as known. Columns are tested by weighted AUCs and Holm's
+#'   rule.
+#' * **Copied rows** make any such test reject too often. Copies that chance cannot explain draw a
+#'   warning of class `rocrank_repeats`. In a table of few values, a few copies go unseen.
+#'
+#' @section The size of the difference:
+#' `estimate` is from repeated cross-validation in up to 5 folds, with the ranker chosen anew in
+#' each. Where the difference is plain, `ranker = "auto"` also tries the trees of [ranker_boost()]
+#' and keeps the better, which flatters it a little. The interval is for the AUC that these rankers
+#' would have on new rows, and is widened for the rows that the folds share. Of large samples it
+#' uses 60,000 random rows, or 12,000 in blocks. Your own function is measured on one half only.
+#'
+#' A faint or rare difference can be significant although `estimate` is near one half, or under it
+#' by chance. `effect` is then the figure to report.
 #'
 #' @section Where it falls short:
 #' A test made for one kind of difference is a little stronger on that kind. In wide tables only a
-#' random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
-#' grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the
-#' correlations are left out. Of a column's categories, the 254 commonest are told apart; among more
-#' than 32, those that occur once count as one. `estimate` comes from half of the rows, so in small
-#' samples it can be near one half although the test finds a difference.
+#' random part of the sets of columns is searched: past 8 to 16 columns for grids, as the rows grow,
+#' past 20 for triples and past about 100 for products. Past 128 columns and categories, triples and
+#' rankers that undo the correlations are left out. Rankers on several columns at once use at most
+#' 400,000 rows. Of a column's categories, the 254 commonest are told apart; among more than 32,
+#' those that occur once count as one.
 #'
 #' @param x,y The two samples: vectors, matrices or data frames. Columns are matched by name, or by
-#'   place if either has no names. Or a formula `sample ~ columns` and its data frame; the positive
-#'   class is then the first sample.
+#'   place if either has no names. Or a formula `sample ~ columns` and its data frame; of two
+#'   classes, the positive one is then the first sample.
 #' @param ranker `"auto"`, the names of one or more families, the name of a learner, or a function.
 #' @param phi `NULL`, or a `rocrank_phi`: see [phi]. Rankers are then measured by their W. Without
 #'   it, the families use the sum of their leave-one-out scores, which is as strong and much
 #'   quicker, and the learners use [phi_mww()].
 #' @param method A string: `"auto"`, `"permutation"` or `"split"`.
 #' @param B A whole number: the permutations. The least p-value is `1 / (B + 1)`.
-#' @param cluster `NULL`, or each row's subject: a column, quoted or not, a list of two vectors, or
-#'   one vector for the rows of `x` and then `y`. Whole subjects are permuted. A subject in both
-#'   samples has its two sets of rows swapped, which pairs the test; the others are permuted among
-#'   themselves. Under the null, the number of a subject's rows must not depend on the sample.
-#' @param conf.level A number between 0 and 1: the level of `conf.int`.
-#' @param ... `counts`, in the forms that `cluster` takes, and `threads`. With a formula, also
-#'   `data`, `subset`, `positive` and `na.rm`: see [rocrank-arguments].
+#' @param cluster,block `NULL`, or each row's subject or block: a column, quoted or not, a list of
+#'   two vectors, or one vector for the rows of `x` and then `y`.
+#' @param conf.level A number between 0 and 1: the level of `conf.int`. Columns and links are named
+#'   at the level `1 - conf.level`.
+#' @param ... `weights` and `counts`, in the forms that `cluster` takes, and `threads`. With a
+#'   formula, also `data`, `subset`, `positive` and `na.rm`: see [rocrank-arguments].
 #' @return An `htest` of class `rocrank_homogeneity`. Beside `p.value`, `statistic` and `method`:
-#' * `estimate`, `conf.int`, `roc`: the AUC and curve of the best ranker, which `ranker` names. It
-#'   is chosen and learned on half of the rows and measured on the others, so the interval allows
-#'   for the choice. They are `NA` and `NULL` if a sample has a single row or subject.
+#' * `estimate`, `conf.int`, `roc`: the held-out AUC and curve of the best ranker, which `ranker`
+#'   names. They are `NA` and `NULL` if a sample has a single row or subject. Of three samples or
+#'   more, `estimate` is the mean of each one's against the rest.
+#' * `effect`: the greatest of 0, `estimate` - 1/2 and the effects of the columns that differ.
 #' * `families`: a data frame with each `family`, the `p.value` that it alone would give, its
 #'   `share` of the evidence, and its strongest `ranker`.
-#' * `columns`: a data frame with every `column`, strongest first. `effect` is the AUC - 1/2 of that
-#'   column alone. `p.value` tests its own distribution, whatever the `ranker`, and `p.adjusted`
-#'   allows for all the columns, by Westfall and Young's step-down method. `difference` describes
-#'   the first sample against the second: `"higher"`, `"lower"`, `"wider"`, `"narrower"`,
-#'   `"other shape"`, `"more missing"`, `"fewer missing"`, `"extra categories"`,
-#'   `"absent categories"`, `"other mix"`, or `"none"`.
+#' * `columns`: a data frame with every `column`, strongest first.
+#'   * `effect` is how far the AUC of that column alone lies from 1/2, whatever the seed. A number
+#'     is ranked by its value, with missing values at the better end, unless its distance from the
+#'     median or its 16 quantile groups do clearly better. Groups and categories are ranked by their
+#'     share of the first sample, leaving each pair of rows out.
+#'   * `p.value` tests its own distribution, whatever the `ranker`, and `p.adjusted` allows for all
+#'     the columns, by Westfall and Young's step-down method.
+#'   * `difference` describes the first sample against the second, or the one named in `sample`
+#'     against the rest: `"higher"`, `"lower"`, `"wider"`, `"narrower"`, `"other shape"`,
+#'     `"more missing"`, `"fewer missing"`, `"extra categories"`, `"absent categories"`,
+#'     `"other mix"`, or `"none"`.
+#'   * `partners` names the columns with which it goes differently, as after a shuffle, and
+#'     `p.dependence` is the adjusted p-value of that. They are `""` and `NA` for other columns.
+#' * `links`: a data frame of each such `column` and `partner`, the correlation of their normal
+#'   scores in the `first` and the `second` sample, and `p.adjusted`. It is empty with `weights`, or
+#'   if the test finds nothing, and leaves out columns that differ by themselves.
 #' * `rows`: a data frame of the 10 most telling rows of each `sample`, with the `row` number in
 #'   its table and the ranker's `score`.
+#' * `groups`, for three samples or more: each one's test and held-out `auc` against the rest.
+#' * `pairs`, for 3 to 10 samples: each pair's test, with Holm's adjustment and its strongest
+#'   column.
 #' @seealso [plot.rocrank_homogeneity()], [drift_report()]; [w_test()] for a single score.
 #' @references Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
 #'   the two-sample problem. *Electronic Journal of Statistics* 19, 2733-2779.
+#'
+#'   Wilson, D. J. (2019). The harmonic mean p-value for combining dependent tests. *PNAS* 116,
+#'   1195-1200.
 #' @examples
 #' set.seed(1)
 #' test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
@@ -88,6 +130,10 @@
 #'
 #' # Chicks are weighed many times, so whole chicks are permuted.
 #' homogeneity_test(Diet == 1 ~ weight + Time, ChickWeight, cluster = Chick)
+#'
+#' # Matched sets; and three samples.
+#' homogeneity_test(case ~ spontaneous + induced, infert, block = stratum)
+#' homogeneity_test(group ~ weight, PlantGrowth)$pairs
 #'
 #' # Your own learner.
 #' by_glm <- function(x, label) {
@@ -98,13 +144,13 @@
 #' @export
 homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
                              method = c("auto", "permutation", "split"), B = 999, cluster = NULL,
-                             conf.level = 0.95, ...) {
+                             conf.level = 0.95, ..., block = NULL) {
   if (missing(x)) abort("`x` is missing. Give two samples, or a formula and its data.")
   settings <- list(ranker = check_test_ranker(ranker), phi = if (!is.null(phi)) check_phi(phi),
                    method = check_choice(method, c("auto", "permutation", "split"), "method"),
                    B = check_whole(B, "B", most = most_test_permutations),
                    conf.level = check_conf_level(conf.level))
-  extra <- list(cluster = deferred(cluster))
+  extra <- list(cluster = deferred(cluster), block = deferred(block))
   formula <- formula_of(x, y)
   if (!is.null(formula)) {
     data_name <- deparse1(formula)
@@ -120,8 +166,6 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
 }
 
 most_test_permutations <- 1e5
-most_stored_statistics <- 2.5e8
-most_rows_for_phi <- 1000
 
 # The other functions take a score and a label in these places.
 warn_if_label <- function(x, y) {
@@ -146,61 +190,4 @@ check_test_ranker <- function(ranker) {
   if (name == "auto") return(list(families = family_names, words = "all families of rankers"))
   if (name %in% family_names) return(list(families = name, words = paste("the family", name)))
   list(name = name, learner = check_learner(name), words = paste0("ranker_", name, "()"))
-}
-
-chosen_method <- function(pool, settings) {
-  if (settings$method != "auto") return(settings$method)
-  cheap <- if (is.null(settings$ranker$families)) {
-    settings$ranker$name == "histogram"
-  } else {
-    is.null(settings$phi) || length(pool$first) <= most_rows_for_phi
-  }
-  if (cheap) "permutation" else "split"
-}
-
-check_test_size <- function(pool, settings) {
-  permutations <- settings$B + 1
-  if (permutations * length(pool$x) > most_stored_statistics) {
-    abort("`B` times the columns must be at most ", format_count(most_stored_statistics),
-          ". Lower `B`.")
-  }
-  scored <- settings$method == "permutation" && !is.null(settings$phi) &&
-    !is.null(settings$ranker$families)
-  if (scored && (length(pool$first) > 1e4 || permutations * length(pool$first) > 2e7)) {
-    abort("With `phi`, the families permute at most 10,000 rows, and 20 million rows times `B`. ",
-          "Use `method = \"split\"`, or leave `phi` out.")
-  }
-}
-
-test_pool <- function(pool, settings) {
-  settings$method <- chosen_method(pool, settings)
-  check_test_size(pool, settings)
-  table <- code_pool(pool)
-  families <- settings$ranker$families
-  plan <- if (!is.null(families)) family_plan(table, families, pool$threads)
-  learn <- learning_half(pool)
-  fit <- held_out_fit(pool, plan, settings$ranker, learn)
-  test <- if (settings$method == "split") {
-    split_test(pool, fit, learn, settings)
-  } else if (!is.null(families)) {
-    family_test(pool, plan, settings)
-  } else if (settings$ranker$name == "histogram") {
-    histogram_test(pool, table, settings)
-  } else {
-    refitting_test(pool, fit, learn, settings)
-  }
-  columns <- column_table(pool, table, test$weighed %||% weigh_columns(pool, table, settings$B))
-  test$weighed <- NULL
-  c(test, list(parameter = c(permutations = settings$B), alternative = "the distributions differ",
-               method = test_title(pool, settings), columns = columns),
-    held_out_summary(pool, fit, learn, settings$conf.level),
-    list(pictures = top_pictures(pool, columns), samples = pool$samples,
-         sizes = c(sum(pool$first), sum(!pool$first)), dropped = pool$dropped))
-}
-
-test_title <- function(pool, settings) {
-  paste0(if (settings$method == "split") "Split-sample" else "Permutation",
-         " test of homogeneity, by ", settings$ranker$words,
-         if (!is.null(settings$phi)) paste(" and", settings$phi$label),
-         if (!is.null(pool$subject)) ", permuting whole clusters")
 }

@@ -4,14 +4,15 @@
 #'
 #' `plot()` draws the held-out ROC curve, and beside it the columns that differ. If the samples were
 #' alike, the whole curve would stay inside the grey band with about the chance `conf.level`, or
-#' more if the scores tie or the rows are clustered. The curve rests on half of the rows, so it may
-#' stay inside although the test finds a difference.
+#' more if the scores tie or the rows are clustered. The test uses the rows more fully than the
+#' curve does, and may find a difference although the curve stays inside. Of three samples or more,
+#' the curve is that of the one that stands out most.
 #'
 #' @param x,object A result of [homogeneity_test()].
 #' @param columns `NULL`, for the columns whose adjusted p-value is at most `1 - conf.level`; or a
 #'   whole number, for that many of the strongest. Five at most are drawn.
-#' @param component A string: the `"test"` in one row, or its `"columns"`, `"families"` or
-#'   `"rows"`.
+#' @param component A string: the `"test"` in one row, or its `"columns"`, `"families"`, `"rows"`,
+#'   `"links"`, `"groups"` or `"pairs"`.
 #' @param level A number: the `conf.level` at which the test was run.
 #' @param parm,row.names,optional As in the generics; only `row.names` is used.
 #' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
@@ -26,7 +27,9 @@
 #' @export
 plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
   count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
-  pictures <- head(x$pictures, count)
+  shown <- if (is.null(columns)) x$columns$p.adjusted <= test_level(x) else TRUE
+  shown <- head(which(rep_len(shown, length(x$pictures))), count)
+  pictures <- x$pictures[shown]
   panels <- length(pictures) + !is.null(x$roc)
   if (panels == 0) abort("There is no held-out curve: a sample has a single row or cluster.")
   if (panels > 1) {
@@ -36,20 +39,36 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
   }
   if (!is.null(x$roc)) draw_held_out_curve(x, ...)
   for (k in seq_along(pictures)) {
-    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", x$columns$difference[k],
-                      ", adjusted p = ", format(x$columns$p.adjusted[k], digits = 2))
-    with_context(draw_column_picture(pictures[[k]], if (k == 1) x$samples, heading),
+    column <- x$columns[shown[k], ]
+    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", column$difference,
+                      ", adjusted p = ", format(column$p.adjusted, digits = 2))
+    picture <- pictures[[k]]
+    samples <- if (k == 1) x$samples
+    if (!is.null(x$groups)) {
+      picture <- against_rest(picture, x$samples == column$sample, x$sizes)
+      samples <- c(column$sample, "the rest")
+    }
+    with_context(draw_column_picture(picture, samples, heading),
                  "Cannot draw a column")
   }
   invisible(x)
 }
 
+against_rest <- function(picture, own, sizes) {
+  mixing <- rbind(own, sizes * (!own) / sum(sizes[!own]), deparse.level = 0)
+  picture$shares <- mixing %*% picture$shares
+  picture$missing <- c(mixing %*% picture$missing)
+  picture
+}
+
 # The band is Kolmogorov and Smirnov's: the greatest gap between the two rates, under the null.
+# Cross-validation doubles its variance.
 draw_held_out_curve <- function(x, ...) {
   level <- attr(x$conf.int, "conf.level")
-  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum(1 / x$held_out)))
+  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum((1 + isTRUE(x$folds > 1)) / x$held_out)))
+  samples <- x$roc$tally$classes
   chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
-  chart$axes <- list(xlab = paste("Share of", x$samples[2]), ylab = paste("Share of", x$samples[1]),
+  chart$axes <- list(xlab = paste("Share of", samples[[2]]), ylab = paste("Share of", samples[[1]]),
                      main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)),
                      font.main = 1, cex.main = 1)
   chart$note <- paste0("Grey: ", 100 * level, "% null band")

@@ -30,7 +30,9 @@ real_kinds <- lapply(list(
   quakes = function() quakes, boston = function() MASS::Boston,
   flchain = function() survival::flchain[1:8], diamonds = function() ggplot2::diamonds,
   schools = function() as.data.frame(nlme::MathAchieve)[-1],
-  rotterdam = function() survival::rotterdam[-1]
+  rotterdam = function() survival::rotterdam[-1], midwest = function() ggplot2::midwest[4:27],
+  housing = function() ggplot2::txhousing[2:8], biopsy = function() MASS::biopsy[-1],
+  liver = function() survival::pbcseq[-1], colon = function() survival::colon[-(1:2)]
 ), function(get) {
   function(d) {
     table <- data.matrix(get())
@@ -100,6 +102,32 @@ change_kinds <- list(
     edge <- quantile(along(pilot), runif(1, 0.5, 0.85))
     tilted(function(x) (along(x) > edge) - 0.5)
   },
+  common_shift = function(pilot) {
+    columns <- any_columns(pilot, runif(1, 0.5, 1))
+    step <- spread_of(pilot)[columns] * runif(length(columns), 0.5, 1.5) / length(columns)^0.35
+    altered(columns, function(x, size) x + rep(size * step, each = nrow(x)))
+  },
+  # The subgroup is told by a column that the test does not see.
+  hidden_mix = function(pilot) {
+    j <- some(seq_len(ncol(pilot)))
+    edge <- quantile(pilot[, j], runif(1, 0.3, 0.85))
+    if (edge == max(pilot[, j])) edge <- mean(pilot[, j])
+    structure(tilted(function(x) (x[, j] > edge) - 0.5), hidden = j)
+  },
+  shifts_and_stretches = function(pilot) {
+    columns <- any_columns(pilot, 1)
+    shift <- shift_of(pilot, columns)
+    stretch <- stretch_of(pilot, columns)
+    function(draw, n, size) shift(function(n) stretch(draw, n, 0.6 * size), n, 0.8 * size)
+  },
+  modes = function(pilot) {
+    j <- any_columns(pilot, 0)
+    centre <- mean(pilot[, j])
+    altered(j, function(x, size) {
+      apart <- 1 - exp(-4 * size)
+      centre + sqrt(1 - apart^2) * (x - centre) + apart * sd(pilot[, j]) * sign(rnorm(nrow(x)))
+    })
+  },
   one_stretch = function(pilot) stretch_of(pilot, any_columns(pilot, 0)),
   all_stretches = function(pilot) stretch_of(pilot, any_columns(pilot, runif(1, 0.5, 1))),
   tails = function(pilot) {
@@ -165,21 +193,26 @@ change_kinds <- list(
   three_way = function(pilot) waves_of(pilot, 3, runif(1, 1, 2))
 )
 
-joint_changes <- c("shuffle", "one_link", "all_links", "board", "three_way")
+joint_changes <- c("shuffle", "one_link", "all_links", "board", "three_way", "hidden_mix")
 
 # Shifts and changes of mix are the commonest in practice, and so come up most often.
 tuning_scenario <- function(seed) {
   set.seed(seed)
-  kinds <- c(table_kinds, table_kinds["independent"], some(real_kinds, 3))
+  kinds <- c(table_kinds, table_kinds["independent"], some(real_kinds, 4))
   table <- some(names(kinds))
-  draw <- kinds[[table]](some(c(1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 100, 300)))
+  draw <- kinds[[table]](some(c(1, 1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 100, 300)))
   pilot <- draw(400)
   attr(pilot, "centre") <- apply(pilot, 2, median)
   attr(pilot, "spread") <- apply(pilot, 2, function(v) if (IQR(v) > 0) IQR(v) / 1.35 else sd(v))
-  changes <- c(names(change_kinds), "mix", "mix", "all_shifts", "one_shift", "all_stretches")
-  change <- some(setdiff(changes, if (length(smooth_columns(pilot)) < 2) joint_changes))
+  correlated <- table %in% c(names(real_kinds), "skewed", "factors")
+  changes <- c(names(change_kinds), "mix", "mix", "all_shifts", "one_shift", "all_stretches",
+               if (correlated) rep("hidden_mix", 5),
+               if (ncol(pilot) <= 2) rep(c("waves", "board"), 3))
+  if (!correlated) changes <- changes[changes != "hidden_mix"]
+  change <- some(changes[!changes %in% if (length(smooth_columns(pilot)) < 2) joint_changes])
   changed <- change_kinds[[change]](pilot)
   sizes <- some(list(c(60, 60), c(120, 120), c(200, 200), c(300, 300), c(50, 250)))[[1]]
+  seen <- function(x) x[, setdiff(seq_len(ncol(x)), attr(changed, "hidden")), drop = FALSE]
   list(table = table, change = change, width = ncol(pilot),
-       draw = function(size) list(changed(draw, sizes[1], size), draw(sizes[2])))
+       draw = function(size) list(seen(changed(draw, sizes[1], size)), seen(draw(sizes[2]))))
 }

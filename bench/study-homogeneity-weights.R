@@ -12,8 +12,8 @@ ranker_statistics <- function(samples) {
   pool <- inside$pool_samples(samples[[1]], samples[[2]], threads = 1)
   table <- inside$code_pool(pool)
   plan <- inside$family_plan(table, inside$family_names, 1L)
-  found <- inside$weigh_families(pool, plan, 159)
-  structure(found$rankers, dimnames = list(NULL, plan$rankers$ranker), d = sum(table$distinct > 1))
+  found <- inside$weigh_plan(pool, plan, inside$new_design(pool, 159))[[1]]
+  structure(found$rankers, d = sum(table$distinct > 1))
 }
 
 # A staircase moves the size of the change to where equal weights find it about half of the time.

@@ -9,12 +9,7 @@ source(shared_path("power", "published.R"))
 inside <- asNamespace("rocrank")
 options(rocrank.threads = 1)
 
-# homogeneity_test(x, y, B = B)$p.value, without the time that its explanation takes.
-p_value <- function(samples, B = 299) {
-  pool <- inside$pool_samples(samples[[1]], samples[[2]])
-  plan <- inside$family_plan(inside$code_pool(pool), inside$family_names, 1L)
-  inside$family_test(pool, plan, list(B = B))$p.value
-}
+p_value <- function(samples, B = 299) inside$homogeneity_p(samples[[1]], samples[[2]], B)
 
 # Each draw has its own seed, so a shorter run is the start of a longer one.
 rejects <- function(scenarios, draw, n, B) {

@@ -1,5 +1,7 @@
 #include "bind-homogeneity.h"
 
+#include "homogeneity/effects.h"
+
 struct coded_table field_coded_table(SEXP list, const char *name) {
   SEXP table = field(list, name), codes = field(table, "codes");
   const size_t rows = field_size(table, "rows", INT_MAX);
@@ -37,12 +39,20 @@ SEXP bind_code_table(struct job *job, SEXP request) {
   return result;
 }
 
-SEXP bind_crossed_cell_aucs(struct job *job, SEXP request) {
+SEXP bind_code_weights(struct job *job, SEXP request) {
   const struct coded_table table = field_coded_table(request, "table");
-  SEXP aucs = PROTECT(new_vector(REALSXP, table.width));
-  crossed_cell_aucs(job, &table, field_ints(request, "is_category", table.width),
-                    field_size(request, "first_rows", table.rows), field_key(request, "key"),
-                    REAL(aucs));
+  SEXP sums = PROTECT(new_vector(REALSXP, CODES * table.width));
+  code_weights(job, &table, field_doubles(request, "weights", table.rows), REAL(sums));
+  UNPROTECT(1);
+  return sums;
+}
+
+SEXP bind_column_aucs(struct job *job, SEXP request) {
+  const struct coded_table table = field_coded_table(request, "table");
+  SEXP aucs = PROTECT(new_vector(REALSXP, table.width * sizeof(struct column_aucs) / sizeof(double)));
+  column_aucs(job, &table, field_ints(request, "is_category", table.width),
+              field_doubles(request, "first", CODES * table.width),
+              field_doubles(request, "second", CODES * table.width), (struct column_aucs *)REAL(aucs));
   UNPROTECT(1);
   return aucs;
 }

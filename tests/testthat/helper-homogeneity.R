@@ -8,15 +8,12 @@ mixed_table <- function(rows) {
              gaps = replace(rnorm(rows), runif(rows) < 0.1, NA), constant = 1)
 }
 
-pool_of_two <- function(x, y, cluster = NULL) {
-  pool_samples(x, y, threads = 1, .extra = list(cluster = list(value = function() cluster)))
+pool_of_two <- function(x, y, cluster = NULL, block = NULL, ...) {
+  pool_samples(x, y, ..., threads = 1, .extra = list(cluster = list(value = function() cluster),
+                                                     block = list(value = function() block)))
 }
 
-# The p-value alone, without the explanation that takes most of a small test's time.
-families_p <- function(x, y, B = 19, cluster = NULL, families = family_names) {
-  pool <- pool_of_two(x, y, cluster)
-  family_test(pool, family_plan(code_pool(pool), families, 1L), list(B = B))$p.value
-}
+families_p <- function(x, y, B = 19, ...) homogeneity_p(x, y, B, ...)
 
 all_permutations <- function(design) {
   vapply(seq_len(design$permutations) - 1, first_group, logical(sum(design$sizes)),

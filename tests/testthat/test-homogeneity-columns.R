@@ -66,8 +66,40 @@ test_that("beside a real change, other columns are rarely named", {
   set.seed(5)
   expect_level({
     pool <- pool_of_two(cbind(rnorm(40) + 2, normal_rows(40, 6)), normal_rows(40, 7))
-    table <- code_pool(pool)
-    columns <- column_table(pool, table, weigh_columns(pool, table, 19))
+    settings <- list(ranker = list(families = "column"), method = "permutation", B = 19,
+                     conf.level = 0.95)
+    columns <- compare_pool(pool, settings)$columns
     min(columns$p.adjusted[columns$column != "V1"])
   })
+})
+
+test_that("a column's effect is its own AUC, whatever the seed", {
+  set.seed(6)
+  x <- transform(mixed_table(700), money = money * 2, region = "a", gaps = 2 * gaps,
+                 name = paste(sample(400, 700, TRUE)))
+  y <- transform(mixed_table(900), name = paste(sample(400, 900, TRUE)))
+  effects <- function() {
+    columns <- homogeneity_test(x, y, "column", B = 9)$columns
+    setNames(columns$effect, columns$column)[names(x)]
+  }
+  effect <- effects()
+  expect_identical(effects(), effect)
+  own <- function(score) abs(auc_by_ranks(as.double(score), 1:1600 <= 700) - 0.5)
+  pooled <- rbind(x, y)
+  plain <- c("money", "count", "day")
+  expect_equal(effect[plain], vapply(pooled[plain], own, 0))
+  expect_equal(effect[["region"]], own(pooled$region == "a"))
+  expect_gt(effect[["gaps"]], 0.13)
+  expect_lt(effect[["name"]], 0.04)
+})
+
+test_that("categories are ranked leaving each pair out", {
+  set.seed(7)
+  x <- sample(letters[1:5], 23, TRUE, 1:5)
+  y <- sample(letters[1:5], 31, TRUE, 5:1)
+  wins <- outer(seq_along(x), seq_along(y), Vectorize(function(i, j) {
+    odds <- function(level) (sum(x[-i] == level) + 23 / 54) / (sum(y[-j] == level) + 31 / 54)
+    (sign(odds(x[i]) - odds(y[j])) + 1) / 2
+  }))
+  expect_equal(homogeneity_test(x, y, B = 9)$columns$effect, mean(wins) - 0.5)
 })

@@ -54,11 +54,66 @@ test_that("subjects in both samples pair the test", {
   expect_level(families_p(noisy(), noisy(), cluster = c(1:30, 1:30)))
 })
 
-test_that("a subject lies in one half", {
-  pool <- pool_of_two(1:40, 1:40, rep(1:20, each = 4))
-  learn <- learning_half(pool)
-  expect_length(intersect(pool$subject[learn], pool$subject[!learn]), 0)
-  expect_identical(held_out_subjects(pool, !learn), c(5L, 5L))
+test_that("matched sets hold the level, as clusters or as blocks", {
+  set.seed(6)
+  set <- c(1:25, rep(1:25, 3))
+  expect_level({
+    value <- 2 * rnorm(25)[set] + rnorm(100)
+    c(families_p(value[1:25], value[-(1:25)], cluster = set),
+      families_p(value[1:25], value[-(1:25)], block = set))
+  })
+  labels <- with(list(design = new_design(pool_of_two(1:25, 1:75, set), 50)),
+                 all_permutations(design)[design$unit, ])
+  expect_equal(unname(rowsum(labels + 0, set)), matrix(1, 25, 51))
+})
+
+test_that("blocks remove a confounder, and show what it hides", {
+  set.seed(7)
+  centre <- c(rep(1:2, c(60, 20)), rep(1:2, c(20, 60)))
+  p <- function(value, ...) families_p(value[1:80], value[81:160], 99, ...)
+  expect_equal(p(2 * centre + rnorm(160)), 0.01)
+  expect_level(p(2 * centre + rnorm(160), block = centre))
+  value <- 2 * centre + rnorm(160) + (1:160 <= 80)
+  test <- homogeneity_test(value[1:80], value[81:160], block = centre, B = 99)
+  expect_equal(test$p.value, 0.01)
+  expect_identical(test$columns$difference, "higher")
+  expect_lt(abs(test$estimate - pnorm(1 / sqrt(2))), 0.08)
+  expect_refusal(homogeneity_test(1:4, 1:4, block = rep(1:2, each = 4)), "No `block` has rows")
+  expect_refusal(homogeneity_test(1:4, 1:4, block = rep(1:2, 4), cluster = rep(1:4, each = 2)),
+                 "several blocks")
+})
+
+test_that("bundles of many blocks keep each block's labels, and the level", {
+  set.seed(8)
+  block <- sample(400, 6000, TRUE, (1:400)^2)
+  first <- runif(6000) < (block %% 3 + 1) / 5
+  block <- c(block[first], block[!first])
+  first <- sort(first, TRUE)
+  design <- new_design(pool_of_two(block[first], block[!first], block = block), 20)
+  used <- design$unit > 0
+  expect_gt(mean(used), 0.95)
+  expect_lt(sum(design$sizes), 2500)
+  labels <- all_permutations(design)[design$unit[used], ]
+  expect_identical(labels[, 1], first[used])
+  counts <- unname(rowsum(labels + 0, block[used]))
+  expect_identical(counts, counts[, rep(1, 21)])
+  expect_level({
+    value <- block %% 3 + rexp(6000)
+    families_p(value[first], value[!first], block = block, families = "column")
+  })
+})
+
+test_that("rankers on several columns take equally many rows of each bundle", {
+  design <- list(unit = rep(c(0:9), 5e4), turn = rep(1:5e4, each = 10))
+  rows <- joint_rows(design)
+  expect_equal(tabulate(design$unit[rows] + 1), c(0, rep(most_joint_rows %/% 9, 9)))
+  set.seed(9)
+  pool <- pool_of_two(normal_rows(1100, 3) * 1.2, normal_rows(1100, 3))
+  design <- new_design(pool, 19)
+  rows <- which(design$unit > 0 & design$turn == 1)
+  plan <- family_plan(code_pool(pool), family_names, 1L, rows, code_pool(pool_subset(pool, rows)))
+  families <- family_test(pool, plan, design)$families
+  expect_equal(families$p.value[families$family %in% c("column", "spread")], c(0.05, 0.05))
 })
 
 test_that("row scores sum to W", {

@@ -32,3 +32,40 @@ test_that("clusters widen the interval", {
   }
   expect_gt(width(cluster = id), 1.8 * width())
 })
+
+test_that("the held-out AUC hardly moves with the seed, and nears that of boosting", {
+  set.seed(5)
+  data <- data.frame(y = rep(1:0, c(50, 70)), normal_rows(120, 4))
+  data$X1 <- data$X1 + data$y
+  estimates <- replicate(4, homogeneity_test(y ~ ., data, B = 9)$estimate)
+  expect_lt(diff(range(estimates)), 0.04)
+  steps <- function(rows, odd) {
+    x <- normal_rows(3 * rows, 6)
+    inside <- x[, 1] > 0.5 & x[, 2] < 0 | x[, 3] > 1 & x[, 4] > -0.5
+    head(x[inside == odd | runif(3 * rows) < 0.3, ], rows)
+  }
+  x <- steps(600, TRUE)
+  y <- steps(600, FALSE)
+  label <- 1:1200 <= 600
+  new <- rbind(steps(3000, TRUE), steps(3000, FALSE))
+  reached <- auc_by_ranks(predict(ranker_boost(rbind(x, y), label), new), 1:6000 <= 3000)
+  expect_lt(abs(homogeneity_test(x, y, B = 9)$estimate - reached), 0.04)
+})
+
+test_that("a rare difference has an effect, whatever the held-out AUC", {
+  set.seed(6)
+  x <- normal_rows(2000, 3)
+  test <- homogeneity_test(replace(x, 1:25, NA), normal_rows(2000, 3), B = 99)
+  expect_equal(test$p.value, 0.01)
+  expect_gte(test$effect, 25 / 2000 / 2)
+  expect_output(print(test), "too little for held-out rows")
+})
+
+test_that("large samples are measured on whole subjects, and the smaller sample is kept", {
+  set.seed(7)
+  pool <- pool_of_two(1:400, 1:20000, rep(1:5100, each = 4))
+  rows <- some_subjects(pool, 4000)
+  expect_identical(head(rows, 400), 1:400)
+  expect_lt(abs(length(rows) - 4000), 400)
+  expect_setequal(tabulate(pool$subject[rows]), c(0, 4))
+})

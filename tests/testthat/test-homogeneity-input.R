@@ -52,7 +52,7 @@ test_that("a count stands for that many rows", {
   expect_refusal(homogeneity_test(1:2, 1:2, counts = c(0, 0, 1, 1)), "`x` has no rows")
   expect_refusal(homogeneity_test(1:2, 1:2, counts = rep(1e9, 4)), "at most 50,000,000 rows")
   expect_refusal(homogeneity_test(1:2, 1:2, counts = rep(0.5, 4)), "whole numbers")
-  expect_refusal(homogeneity_test(1:2, 1:2, weights = 1:4), "use `counts`")
+  expect_refusal(homogeneity_test(1:2, 1:2, weights = 1:4, method = "permutation"), "use `counts`")
 })
 
 test_that("bad samples are refused", {

@@ -45,7 +45,7 @@ test_that("a learner that overfits keeps the level, split or fitted again", {
   expect_level({
     pool <- pool_of_two(normal_rows(10, 12), normal_rows(14, 12))
     learn <- learning_half(pool)
-    fit <- held_out_fit(pool, NULL, ranker, learn)
+    fit <- half_fit(pool, NULL, ranker, learn)
     settings <- list(B = 9, ranker = ranker)
     c(split_test(pool, fit, learn, settings)$p.value,
       refitting_test(pool, fit, learn, settings)$p.value)

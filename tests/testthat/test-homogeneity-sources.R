@@ -52,7 +52,7 @@ test_that("cells and categories have the right contrasts, by row and by cluster"
     case <- setting(x, y, cluster)
     expect_squares("levels", c(2, 0), flags(pooled$c), case, table = case$table)
     expect_squares("grid", 0:1, flags(paste(thirds(pooled$a), thirds(pooled$b))), case,
-                   table = case$table, sides = 3, parts = 1, axes = 2)
+                   table = case$table, sides = 3, parts = 1)
   }
 })
 
@@ -117,7 +117,7 @@ test_that("codes keep the order and the ties, and give the exact AUC", {
 
 test_that("every ranker that is made has a weight", {
   set.seed(7)
-  sources <- table_sources(setting(mixed_table(30), mixed_table(30))$table, family_names, 1L)
+  sources <- family_plan(setting(mixed_table(30), mixed_table(30))$table, family_names, 1L)$sources
   expect_setequal(unlist(lapply(sources, function(source) source$terms$ranker)),
                   built_in_rankers$ranker)
 })
@@ -138,4 +138,12 @@ test_that("waves have the right contrasts", {
   waves <- Map(function(k, l) phases(1, k)[, c(1, 2, 1, 2)] * phases(2, l)[, c(1, 1, 2, 2)],
                c(2:6, 8, 2, 4), c(2:6, 8, 4, 2))
   expect_squares("wave", 0:1, do.call(cbind, waves), case, table = case$table)
+})
+
+test_that("triples have the right contrasts", {
+  set.seed(9)
+  case <- setting(normal_rows(40, 11), normal_rows(40, 11))
+  points <- clamped(space_points(case$spaces$scores), -1, 1)
+  products <- combn(11, 3, function(axes) apply(matrix(points, 80)[, axes], 1, prod))
+  expect_squares("triple", triple_plan(11), products, case, space = case$spaces$scores)
 })

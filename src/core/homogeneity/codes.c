@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/parallel.h"
-#include "base/random.h"
 #include "sort/sort.h"
 
 struct coder {
@@ -100,68 +99,4 @@ void value_cells(const int *counts, uint8_t *cells) {
   code_shares(counts, MISSING_CODE, shares);
   for (size_t code = 0; code < MISSING_CODE; code++)
     cells[code] = (uint8_t)size_min((size_t)(shares[code] * VALUE_CELLS), VALUE_CELLS - 1);
-}
-
-struct half {
-  double rows[2][CODES]; /* by sample and cell */
-  double total[2];
-};
-
-/* Cells are scored by the first sample's share of their two rates, pulled toward 1/2 by a row. */
-static double crossed_auc(const struct half *learn, const struct half *test, size_t cells) {
-  if (learn->total[0] * learn->total[1] * test->total[0] * test->total[1] == 0)
-    return 0.5;
-  const double prior = 1 / (learn->total[0] + learn->total[1]);
-  double score[CODES], wins = 0;
-  for (size_t k = 0; k < cells; k++)
-    score[k] = (learn->rows[0][k] / learn->total[0] + prior) /
-               (learn->rows[1][k] / learn->total[1] + prior);
-  for (size_t k = 0; k < cells; k++)
-    for (size_t l = 0; l < cells; l++)
-      wins +=
-          test->rows[0][k] * test->rows[1][l] * ((score[k] > score[l]) + (score[k] >= score[l]));
-  return wins / (2 * test->total[0] * test->total[1]);
-}
-
-struct crossing {
-  const struct coded_table *table;
-  const int *is_category;
-  size_t first_rows;
-  uint64_t key;
-  double *aucs;
-};
-
-static void cross_column(void *context, size_t j, size_t worker) {
-  (void)worker;
-  const struct crossing *c = context;
-  const int *counts = c->table->counts + j * CODES;
-  uint8_t cell[CODES];
-  size_t last = c->is_category[j] ? 0 : VALUE_CELLS;
-  if (c->is_category[j]) {
-    for (size_t code = 0; code<MISSING_CODE; last += counts[code++]> 0)
-      cell[code] = (uint8_t)last;
-  } else {
-    value_cells(counts, cell);
-  }
-  cell[MISSING_CODE] = (uint8_t)last;
-
-  struct half halves[2] = {0};
-  struct stream stream = stream_for(c->key, 0);
-  const uint8_t *codes = c->table->codes + j * c->table->rows;
-  for (size_t i = 0; i < c->table->rows; i++) {
-    struct half *half = &halves[stream_next(&stream) & 1];
-    half->rows[i >= c->first_rows][cell[codes[i]]]++;
-    half->total[i >= c->first_rows]++;
-  }
-  c->aucs[j] = (crossed_auc(&halves[0], &halves[1], last + 1) +
-                crossed_auc(&halves[1], &halves[0], last + 1)) /
-               2;
-}
-
-void crossed_cell_aucs(struct job *job, const struct coded_table *table, const int *is_category,
-                       size_t first_rows, uint64_t key, double *aucs) {
-  struct crossing crossing = {table, is_category, first_rows, key, NULL};
-  crossing.aucs = aucs;
-  parallel_for(job, table->width, 4.0 * (double)(table->rows * table->width), cross_column,
-               &crossing);
 }

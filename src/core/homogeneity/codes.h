@@ -34,9 +34,4 @@ void code_shares(const int *counts, size_t codes, float *shares);
  * else that many quantile groups. */
 void value_cells(const int *counts, uint8_t *cells);
 
-/* For each column, the AUC of its cells when they are ordered on one random half of the rows and
- * measured on the other, both ways round. */
-void crossed_cell_aucs(struct job *job, const struct coded_table *table, const int *is_category,
-                       size_t first_rows, uint64_t key, double *aucs);
-
 #endif

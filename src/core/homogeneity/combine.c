@@ -5,15 +5,9 @@
 
 #include "base/parallel.h"
 
-enum { WAVE_VALUES = 1 << 18, SCORED_VALUES = 1 << 14 };
+enum { WAVE_VALUES = 1 << 18 };
 
-/* The log of a group's Bayes factor is slope * Q + offset. */
-struct prior {
-  size_t varying;
-  float slope, offset;
-};
-
-static struct prior group_prior(const struct term *term, const struct contrasts *c, size_t first) {
+struct prior group_prior(const struct term *term, const struct contrasts *c, size_t first) {
   struct prior prior = {0};
   for (size_t l = first; l < first + term->group; l++)
     prior.varying += c->scale.lane[l] > 0;
@@ -38,7 +32,7 @@ ALWAYS_INLINE void add_exp(floats8 *sum, const floats8 *x) {
 
 /* Writes the term's sum over its groups, and returns how many of them vary. */
 ALWAYS_INLINE size_t sum_term(const struct term *term, const struct contrasts *c, floats8 *out) {
-  const size_t vectors = c->permutations->padded / 8, group = term->group;
+  const size_t vectors = c->subsets->padded / 8, group = term->group;
   const bool plain = term->strength == 0;
   size_t groups = 0;
   for (size_t first = term->first; first < term->first + term->lanes; first += group) {
@@ -77,7 +71,7 @@ struct wave {
 ALWAYS_INLINE void weigh_panel(void *context, size_t index, size_t worker) {
   const struct wave *w = context;
   struct contrasts *c = &w->contrasts[worker];
-  const size_t padded = c->permutations->padded;
+  const size_t padded = c->subsets->padded;
   panel_prepare(&w->panels[worker], w->first + index);
   contrasts_compute(c, &w->panels[worker], w->avx2);
   for (size_t t = 0, at = index * w->terms->count; t < w->terms->count; t++, at++)
@@ -105,7 +99,7 @@ static void add_term(const struct term_sums *to, size_t place, const struct term
 void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
                        struct contrasts *workers, const struct term_sums *rankers,
                        const int *column, const struct term_sums *columns, double *observed) {
-  const struct permutations *l = workers->permutations;
+  const struct subsets *l = workers->subsets;
   const size_t size = size_min(
       source->panels, size_max(4 * job->threads, WAVE_VALUES / (terms->count * l->padded)));
   struct wave wave = {.terms = terms,
@@ -126,98 +120,12 @@ void source_statistics(struct job *job, const struct source *source, const struc
       const float *sums = wave.sums + at * l->padded;
       if (wave.groups[at] == 0)
         continue;
-      add_term(rankers, term->ranker, term, sums, wave.groups[at], l->design->permutations);
+      add_term(rankers, term->ranker, term, sums, wave.groups[at], contrast_count(l));
       if (column != NULL && term->of_column)
         add_term(columns, (size_t)column[wave.first + at / terms->count], term, sums,
-                 wave.groups[at], l->design->permutations);
+                 wave.groups[at], contrast_count(l));
     }
   }
   job_free(job, wave.sums);
   job_free(job, wave.panels);
-}
-
-struct scoring {
-  const struct panel *panel;
-  const struct contrasts *contrasts;
-  const union features *gates, *weights; /* of each permutation */
-  size_t chunk;
-  bool avx2;
-  double *scores;
-};
-
-/* How far each lane counts under permutation b: the most that any of its terms gives it. */
-static void open_gates(const struct term_list *terms, const struct contrasts *c, size_t b,
-                       double odds, union features *gates) {
-  const size_t padded = c->permutations->padded;
-  *gates = (union features){0};
-  for (const struct term *term = terms->term; term < terms->term + terms->count; term++)
-    for (size_t first = term->first; first < term->first + term->lanes; first += term->group) {
-      const struct prior prior = group_prior(term, c, first);
-      float squares = 0;
-      for (size_t l = first; l < first + term->group; l++)
-        squares += c->z[l * padded + b] * c->z[l * padded + b];
-      const float chance = (float)(odds * term->weight) * (float)term->group / (float)term->lanes;
-      const float gate =
-          term->strength > 0 ? chance / (chance + expf(-prior.slope * squares - prior.offset)) : 1;
-      for (size_t l = first; l < first + term->group; l++)
-        gates->lane[l] = gate > gates->lane[l] ? gate : gates->lane[l];
-    }
-}
-
-ALWAYS_INLINE void score_tile(const struct scoring *s, const union features *tile, size_t from,
-                              size_t count) {
-  const struct permutations *l = s->contrasts->permutations;
-  const struct design *d = l->design;
-  for (size_t b = 0; b < d->permutations; b++)
-    for (size_t i = 0; i < count; i++) {
-      const size_t unit = (size_t)d->unit[from + i];
-      const float own = unit == 0 ? 0 : (float)unit_is_positive(l, b, unit - 1) - l->positive_share;
-      floats8 sum = {0};
-      UNROLLED
-      for (size_t v = 0; v < FEATURE_VECTORS; v++) {
-        const floats8 x = tile[i].vector[v];
-        sum += x * (s->weights[b].vector[v] - s->gates[b].vector[v] * x * own);
-      }
-      s->scores[b * d->rows + from + i] += FLOATS8_SUM(sum);
-    }
-}
-
-ALWAYS_INLINE void score_chunk(void *context, size_t index, size_t worker) {
-  (void)worker;
-  const struct scoring *s = context;
-  const size_t to = size_min((index + 1) * s->chunk, s->panel->source->rows);
-  union features tile[TILE_ROWS] __attribute__((aligned(32)));
-  for (size_t from = index * s->chunk; from < to; from += TILE_ROWS) {
-    const size_t count = size_min(TILE_ROWS, to - from);
-    panel_fill(s->panel, from, count, tile, s->avx2);
-    for (size_t i = 0; i < count; i++)
-      for (size_t v = 0; v < FEATURE_VECTORS; v++)
-        tile[i].vector[v] =
-            (tile[i].vector[v] - s->contrasts->mean.vector[v]) * s->contrasts->scale.vector[v];
-    score_tile(s, tile, from, count);
-  }
-}
-VECTOR_TASK(score_chunk)
-
-void source_scores(struct job *job, const struct source *source, const struct term_list *terms,
-                   struct contrasts *c, double odds, double *scores) {
-  const struct permutations *l = c->permutations;
-  const size_t permutations = l->design->permutations;
-  struct panel *panel = panels_alloc(job, source, 1);
-  union features *gates = job_alloc(job, permutations, sizeof *gates);
-  union features *weights = job_alloc(job, permutations, sizeof *weights);
-  struct scoring scoring = {
-      panel, c, gates, weights, size_max(TILE_ROWS, SCORED_VALUES / permutations), job->avx2, NULL};
-  scoring.scores = scores;
-  for (size_t index = 0; index < source->panels; index++) {
-    panel_prepare(panel, index);
-    contrasts_compute(c, panel, job->avx2);
-    for (size_t b = 0; b < permutations; b++) {
-      open_gates(terms, c, b, odds, &gates[b]);
-      for (size_t k = 0; k < FEATURE_LANES; k++)
-        weights[b].lane[k] = gates[b].lane[k] * c->z[k * l->padded + b];
-    }
-    parallel_for(job, divide_up(source->rows, scoring.chunk),
-                 5.0 * (double)(source->rows * permutations), score_chunk_task(job), &scoring);
-  }
 }

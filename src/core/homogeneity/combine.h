@@ -1,4 +1,4 @@
-/* From contrasts to the statistics of rankers, and to their scores. */
+/* From contrasts to the statistics of rankers. */
 #ifndef ROCRANK_HOMOGENEITY_COMBINE_H
 #define ROCRANK_HOMOGENEITY_COMBINE_H
 
@@ -21,7 +21,16 @@ struct term_list {
   size_t count;
 };
 
-/* Weighted sums of terms, a column of permutations each, and the weights of the terms that vary. */
+/* The log of a group's Bayes factor is slope * Q + offset. */
+struct prior {
+  size_t varying;
+  float slope, offset;
+};
+
+/* For the group that starts at lane `first`. */
+struct prior group_prior(const struct term *term, const struct contrasts *c, size_t first);
+
+/* Weighted sums of terms, contrast_count() values each, and the weights of the terms that vary. */
 struct term_sums {
   double *sums, *weights;
 };
@@ -31,11 +40,5 @@ struct term_sums {
 void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
                        struct contrasts *workers, const struct term_sums *rankers,
                        const int *column, const struct term_sums *columns, double *observed);
-
-/* Adds to every row's score under the ranker that these terms make, a column a permutation. A
- * feature weighs its contrast, times the chance that its group differs, given the prior `odds`. A
- * row's own label is taken out of the contrasts that score it. */
-void source_scores(struct job *job, const struct source *source, const struct term_list *terms,
-                   struct contrasts *contrasts, double odds, double *scores);
 
 #endif

@@ -11,34 +11,11 @@ static const float ABSOLUTE_SUM = 48000;
  * This share of sum(x^4) / sum(x^2), the square of such a row, is added to the variance. */
 static const float RARITY_GUARD = 0.15F;
 
-struct permutations permutations_draw(struct job *job, const struct design *design) {
-  struct permutations l = {.design = design,
-                           .words = bit_words(design->units),
-                           .padded = divide_up(design->permutations, 8) * 8,
-                           .unit_rows = job_zeros(job, design->units + 1, sizeof(float))};
-  l.picks = job_zeros(job, l.words * l.padded, WORD_PICKS);
-  uint64_t *drawn = job_alloc(job, 2 * l.words, sizeof *drawn);
-  for (size_t b = 0; b < design->permutations; b++) {
-    design_permutation(design, b, drawn, drawn + l.words);
-    for (size_t k = 0; k < l.words; k++)
-      for (size_t g = 0; g < WORD_PICKS; g++)
-        l.picks[(k * l.padded + b) * WORD_PICKS + g] = ((drawn[k] >> (4 * g)) & 15) << PICK_SHIFT;
-    job_poll(job);
-  }
-  for (size_t i = 0; i < design->rows; i++)
-    l.unit_rows[design->unit[i]]++;
-  for (size_t u = 1; u <= design->units; u++)
-    l.rows += l.unit_rows[u];
-  for (size_t s = 0; s < design->blocks; s++)
-    l.positive_share += (float)design->counts[s] / (float)design->units;
-  return l;
-}
-
-struct contrasts *contrasts_alloc(struct job *job, const struct permutations *l, size_t count) {
+struct contrasts *contrasts_alloc(struct job *job, const struct subsets *l, size_t count) {
   struct contrasts *all = job_alloc(job, count, sizeof *all);
   for (size_t k = 0; k < count; k++)
     all[k] =
-        (struct contrasts){.permutations = l,
+        (struct contrasts){.subsets = l,
                            .sums = job_alloc(job, l->design->units + 1, sizeof(union features)),
                            .units = job_zeros(job, 64 * l->words, sizeof(struct whole_features)),
                            .totals = job_alloc(job, l->padded, sizeof(struct whole_features)),
@@ -48,14 +25,22 @@ struct contrasts *contrasts_alloc(struct job *job, const struct permutations *l,
 }
 
 ALWAYS_INLINE void sum_units(struct contrasts *c, const struct panel *panel, bool avx2) {
-  const struct design *d = c->permutations->design;
+  const struct design *d = c->subsets->design;
   union features tile[TILE_ROWS] __attribute__((aligned(32)));
   union features *sums = c->sums;
+  const double *weights = c->subsets->weights;
   memset(sums, 0, (d->units + 1) * sizeof *sums);
+  if (panel->source->kind == SOURCE_GRID && weights == NULL) {
+    panel_count_cells(panel, d->unit, sums);
+    return;
+  }
   for (size_t from = 0; from < d->rows; from += TILE_ROWS) {
     const size_t count = size_min(TILE_ROWS, d->rows - from);
     const int *unit = d->unit + from;
     panel_fill(panel, from, count, tile, avx2);
+    for (size_t i = 0; weights != NULL && i < count; i++)
+      for (size_t v = 0; v < FEATURE_VECTORS; v++)
+        tile[i].vector[v] *= (float)weights[from + i];
     for (size_t i = 0; i < count; i++) {
       union features *sum = &sums[unit[i]];
       UNROLLED
@@ -68,7 +53,7 @@ ALWAYS_INLINE void sum_units(struct contrasts *c, const struct panel *panel, boo
 /* Centres one vector of features over the rows, and then within each block. Gives the factor
  * that makes it whole: 0 for a feature that differs between units by rounding alone. */
 ALWAYS_INLINE void centre_units(struct contrasts *c, size_t v, floats8 *factor) {
-  const struct permutations *l = c->permutations;
+  const struct subsets *l = c->subsets;
   const struct design *d = l->design;
   floats8 total = {0}, size = {0}, spread = {0};
   for (size_t u = 1; u <= d->units; u++) {
@@ -95,7 +80,7 @@ ALWAYS_INLINE void centre_units(struct contrasts *c, size_t v, floats8 *factor) 
  * v + 1 share a vector of shorts, as the low and the high halves of its 32-bit lanes. */
 ALWAYS_INLINE void round_units(struct contrasts *c, size_t v, const floats8 *factor) {
   const float rounder = 0x1.8p23F;
-  for (size_t u = 0; u < c->permutations->design->units; u++) {
+  for (size_t u = 0; u < c->subsets->design->units; u++) {
     floats8 *sum = &c->sums[u + 1].vector[v];
     const floats8 low = sum[0] * factor[0] + rounder, high = sum[1] * factor[1] + rounder;
     c->units[u].half[v / 2] = (shorts16)(((words8)low & 0xffff) | (words8)high << 16);
@@ -107,11 +92,11 @@ ALWAYS_INLINE void round_units(struct contrasts *c, size_t v, const floats8 *fac
 /* The mean, and the reciprocal of the standard deviation, of a sum drawn without replacement. */
 ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *mean,
                                 floats8 *precision) {
-  const struct design *d = c->permutations->design;
+  const struct design *d = c->subsets->design;
   floats8 variance = {0}, all_squares = {0}, fourths = {0};
   *mean = variance;
   for (size_t s = 0, from = 1; s < d->blocks; from += (size_t)d->sizes[s++]) {
-    const float size = (float)d->sizes[s], share = (float)d->counts[s] / size;
+    const float size = (float)d->sizes[s], share = c->subsets->positives[s] / size;
     floats8 total = {0}, squares = {0};
     for (size_t u = from; u < from + (size_t)d->sizes[s]; u++) {
       const floats8 x = c->sums[u].vector[v];
@@ -125,7 +110,7 @@ ALWAYS_INLINE void null_moments(const struct contrasts *c, size_t v, floats8 *me
       variance += (squares - total * total / size) * (share * (1 - share) * size / (size - 1));
   }
   const floats8 peak = fourths / (all_squares + 1);
-  const float tilt = 1 - 2 * c->permutations->positive_share;
+  const float tilt = 1 - 2 * c->subsets->positive_share;
   for (size_t k = 0; k < 8; k++)
     (*precision)[k] =
         variance[k] > 0 ? 1 / sqrtf(variance[k] + RARITY_GUARD * tilt * tilt * peak[k]) : 0;
@@ -162,7 +147,7 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint8_t *p
 ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
                                const union features *precision) {
   typedef uint32_t pair __attribute__((may_alias));
-  const size_t padded = c->permutations->padded;
+  const size_t padded = c->subsets->padded;
   const pair *totals = (const pair *)c->totals;
   uint32_t *turned = c->turned;
   for (size_t b = 0; b < padded; b++) {
@@ -183,8 +168,17 @@ ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
   }
 }
 
+static void contrast_folds(struct contrasts *c) {
+  const struct subsets *s = c->subsets;
+  for (size_t l = 0; l < FEATURE_LANES; l++) {
+    float *z = c->z + l * s->padded + s->design->permutations;
+    for (size_t f = 0; f < s->fold_count; f++)
+      z[f] = s->fold_factors[f][0] * z[f] + s->fold_factors[f][1] * z[s->fold_count + f];
+  }
+}
+
 ALWAYS_INLINE void compute(struct contrasts *c, const struct panel *panel, bool avx2) {
-  const struct permutations *l = c->permutations;
+  const struct subsets *l = c->subsets;
   union features factor, mean, precision;
   sum_units(c, panel, avx2);
   for (size_t v = 0; v < FEATURE_VECTORS; v++)
@@ -199,6 +193,7 @@ ALWAYS_INLINE void compute(struct contrasts *c, const struct panel *panel, bool 
   for (size_t k = 0; k < l->words; k++)
     add_word(c->units + 64 * k, l->picks + k * l->padded * WORD_PICKS, l->padded, c->totals);
   standardise(c, &mean, &precision);
+  contrast_folds(c);
 }
 
 TARGET_AVX2 static void compute_avx2(struct contrasts *c, const struct panel *panel) {

@@ -88,12 +88,11 @@ static void prepare_levels(union features *by_code, size_t first) {
     by_code[first + l].lane[l] = 1;
 }
 
-/* Each axis's table holds its cell times its stride, so a row's lane is a sum over the axes. */
+/* Each axis's table holds its cell times its stride, so a row's lane is a sum over the two. */
 static void prepare_grid(struct panel *b) {
   const struct source *s = b->source;
-  const size_t axes = s->plan_size / s->parts;
-  for (size_t k = 0, stride = 1; k < s->plan_size; k++) {
-    stride = k % axes == 0 ? 1 : stride * s->sides;
+  for (size_t k = 0; k < s->plan_size; k++) {
+    const size_t stride = k % 2 == 0 ? 1 : s->sides;
     float shares[CODES];
     code_shares(s->table.counts + (size_t)b->plan[k] * CODES, CODES, shares);
     for (size_t code = 0; code < CODES; code++)
@@ -179,19 +178,20 @@ ALWAYS_INLINE void fill_waves(const struct panel *b, size_t from, size_t count,
   }
 }
 
-ALWAYS_INLINE void fill_grid(const struct panel *b, size_t from, size_t count,
-                             union features *tile) {
-  const size_t parts = b->source->parts, axes = b->source->plan_size / parts;
-  memset(tile, 0, count * sizeof *tile);
+/* Counts each row in its own features, or in those of its `unit`. */
+ALWAYS_INLINE void count_cells(const struct panel *b, size_t from, size_t count, const int *unit,
+                               union features *counts) {
+  const size_t parts = b->source->parts;
   for (size_t part = 0; part < parts; part++) {
-    const size_t k = part * axes, first = part * (FEATURE_LANES / parts);
+    const size_t k = 2 * part, first = part * (FEATURE_LANES / parts);
     const uint8_t *x = codes_from(b, k, from), *y = codes_from(b, k + 1, from);
-    const uint8_t *z = codes_from(b, k + axes - 1, from);
-    for (size_t i = 0; i < count; i++) {
-      const size_t third = axes == 3 ? b->cell[k + 2][z[i]] : 0;
-      tile[i].lane[first + b->cell[k][x[i]] + b->cell[k + 1][y[i]] + third] = 1;
-    }
+    for (size_t i = 0; i < count; i++)
+      counts[unit == NULL ? i : (size_t)unit[i]].lane[first + b->cell[k][x[i]] + b->cell[k + 1][y[i]]]++;
   }
+}
+
+void panel_count_cells(const struct panel *panel, const int *unit, union features *counts) {
+  count_cells(panel, 0, panel->source->rows, unit, counts);
 }
 
 ALWAYS_INLINE void fill_runs(const struct panel *b, size_t from, size_t count,
@@ -211,6 +211,23 @@ ALWAYS_INLINE void fill_runs(const struct panel *b, size_t from, size_t count,
     for (size_t i = 0; i < count; i++)
       tile[i].vector[v] =
           (floats8)(*(const ints8 *)(run + i * width) & bits) * keep * factor[i * step];
+  }
+}
+
+/* Twice x, clipped to +-1. */
+#define CLIPPED(absolute, x) (absolute((x) + 1) - absolute((x)-1))
+
+ALWAYS_INLINE void fill_triples(const struct panel *b, size_t from, size_t count,
+                                union features *tile) {
+  const size_t width = b->source->space.width;
+  const float *points = b->source->space.points + from * width;
+  for (size_t v = 0; v < FEATURE_VECTORS; v++) {
+    const size_t pair = (size_t)b->plan[v * RUN_FIELDS];
+    const float *x = points + pair % width, *y = points + pair / width;
+    const float *run = points + b->plan[v * RUN_FIELDS + 1];
+    for (size_t i = 0, at = 0; i < count; i++, at += width)
+      tile[i].vector[v] = CLIPPED(FLOATS8_ABS, *(const floats8 *)(run + at)) * b->keep.vector[v] *
+                          (CLIPPED(fabsf, x[at]) * CLIPPED(fabsf, y[at]));
   }
 }
 
@@ -237,9 +254,11 @@ ALWAYS_INLINE void fill(const struct panel *b, size_t from, size_t count, union 
   if (kind == SOURCE_PROFILE || kind == SOURCE_LEVELS)
     fill_by_code(b, from, count, tile);
   else if (kind == SOURCE_GRID)
-    fill_grid(b, from, count, tile);
+    count_cells(b, from, count, NULL, memset(tile, 0, count * sizeof *tile));
   else if (kind == SOURCE_WAVE)
     fill_waves(b, from, count, tile);
+  else if (kind == SOURCE_TRIPLE)
+    fill_triples(b, from, count, tile);
   else if (kind >= SOURCE_BALL)
     fill_balls(b, from, count, tile);
   else

@@ -17,12 +17,13 @@ union features {
  * PROFILE  A column of numbers. 0-3: orthonormal polynomials of the normal score; 4: missing;
  *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
  * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
- * GRID     The columns of each of `parts` grids with `sides` cells an axis. A lane is a cell.
+ * GRID     The two columns of each of `parts` grids with `sides` cells an axis. A lane is a cell.
  * WAVE     Two columns. Each 4 lanes are the products of a sine and a cosine of each one's rank,
  *          and so hold a chequered pattern of one size, wherever it starts.
  * LINEAR   Four runs of axes, each as (unused, first, count). Divided by `radii`, if given.
  * FOLDED   The same, as absolute values.
  * PRODUCT  Four runs, each as (axis, first, count): that axis times each axis of the run.
+ * TRIPLE   The same with two axes a and b, given as a + b * width. All three are clipped to +-1.
  * BALL     BALL_CENTRES rows. A lane is the closeness to one of them, at one of BALL_SCALES.
  * RING     The same, less its regression on the next wider ball: a centre against its surround. */
 enum source_kind {
@@ -33,11 +34,12 @@ enum source_kind {
   SOURCE_LINEAR,
   SOURCE_FOLDED,
   SOURCE_PRODUCT,
+  SOURCE_TRIPLE,
   SOURCE_BALL,
   SOURCE_RING
 };
 
-enum { GRID_MOST_COLUMNS = 12, RUN_FIELDS = 3 };
+enum { GRID_MOST_COLUMNS = 2 * FEATURE_VECTORS, RUN_FIELDS = 3 };
 
 struct source {
   enum source_kind kind;
@@ -66,5 +68,8 @@ void panel_prepare(struct panel *panel, size_t index);
 /* Writes the features of `count` rows, TILE_ROWS at most, from row `from` on. */
 void panel_fill(const struct panel *panel, size_t from, size_t count, union features *tile,
                 bool avx2);
+
+/* For a grid, and quicker than its features: counts each row in the cells of its unit. */
+void panel_count_cells(const struct panel *panel, const int *unit, union features *counts);
 
 #endif

@@ -1,0 +1,79 @@
+# Columns that go together differently, as when one was shuffled. A link is a pair of columns, and
+# its evidence is the contrast of the product of two of their axes.
+
+most_link_values <- 2^21
+
+# The pairs of axes that the product source holds, with their p-values. A pair's Bayes factor is set
+# against the sum over all pairs in each permutation, which allows for the search.
+axis_pairs <- function(source, weighed) {
+  runs <- matrix(source$plan, 3)
+  lane <- rep(0:7, ncol(runs))
+  z <- do.call(pmax.int, lapply(weighed, function(found) abs(found$products)))
+  varying <- rep(colSums(matrix(z > 0, panel_lanes)), each = panel_lanes)
+  strength <- source$terms$strength[source$terms$ranker == "one product"]
+  own <- z^2 * strength / (2 + 2 * strength) - log(1 + strength) / 2 - log(pmax.int(varying, 1))
+  sums <- Reduce(`+`, lapply(weighed, function(found) exp(found$rankers[-1, "one product"])))
+  # C slows the exponential past 40, and has it to three digits.
+  beaten <- findInterval(exp(pmin.int(own, 30)) * 0.999, sort(sums), left.open = TRUE)
+  pairs <- list(a = rep(runs[1, ], each = 8) + 1L, b = rep(runs[2, ], each = 8) + lane + 1L, z = z,
+                p = (1 + length(sums) - beaten) / (1 + length(sums)))
+  take(pairs, lane < rep(runs[3, ], each = 8))
+}
+
+# Each pair's correlation in the sample where it stands out most, and in the rest.
+pair_correlations <- function(pairs, space, group) {
+  rows <- some_rows(space$rows, max(200, most_link_values %/% space$width))
+  axes <- unique(c(pairs$a, pairs$b))
+  points <- space_points(space, rows)[, axes, drop = FALSE]
+  among <- function(member) {
+    centred <- scale(points[member, , drop = FALSE])
+    centred[is.na(centred)] <- 0
+    crossprod(centred)[cbind(match(pairs$a, axes), match(pairs$b, axes))] / max(sum(member) - 1, 1)
+  }
+  each <- lapply(if (max(group) == 2) 1 else seq_len(max(group)), function(g) {
+    member <- group[rows] == g
+    r <- cbind(among(member), among(!member))
+    cbind(r, abs(atanh(0.999 * r) %*% c(1, -1)) / sqrt(1 / sum(member) + 1 / sum(!member)))
+  })
+  best <- Reduce(function(a, b) replace(a, b[, 3] > a[, 3], b[b[, 3] > a[, 3], ]), each)
+  list(first = best[, 1], second = best[, 2])
+}
+
+# Blames as few columns as account for all links. Where two columns share a link and have no other,
+# nothing says which of them changed, and both are blamed.
+blamed_links <- function(links) {
+  blamed <- links[0, ]
+  while (nrow(links) > 0) {
+    ends <- c(links$column, links$partner)
+    strength <- rowsum(rep(links$z^2, 2), ends)[as.character(ends), ]
+    column <- ends[which.max(strength)]
+    own <- links[links$column == column | links$partner == column, ]
+    own[c("column", "partner")] <- list(column, own$column + own$partner - column)
+    if (nrow(own) == 1 && sum(ends == own$partner) == 1) {
+      own <- rbind(own, replace(own, c("column", "partner"), own[c("partner", "column")]))
+    }
+    blamed <- rbind(blamed, own)
+    links <- links[links$column != column & links$partner != column, ]
+  }
+  blamed
+}
+
+# A data frame of the links that differ at level `alpha`, with the columns as numbers. A column
+# that `differs` by itself moves its products too, so its links say nothing.
+link_table <- function(pool, plan, weighed, differs, alpha) {
+  links <- list2DF(list(column = integer(), partner = integer(), z = double(), first = double(),
+                        second = double(), p.adjusted = double()))
+  source <- Find(function(source) "one product" %in% source$terms$ranker, plan$sources)
+  if (is.null(source) || !is.null(pool$weights)) return(links)
+  pairs <- axis_pairs(source, weighed)
+  column <- source$space$column
+  pairs <- take(pairs, pairs$p <= alpha & column[pairs$a] != column[pairs$b] &
+                  !differs[column[pairs$a]] & !differs[column[pairs$b]])
+  if (length(pairs$z) == 0) return(links)
+  r <- pair_correlations(pairs, source$space, pool$group[plan$rows %||% TRUE])
+  links <- list2DF(list(column = pmin(column[pairs$a], column[pairs$b]),
+                        partner = pmax(column[pairs$a], column[pairs$b]), z = pairs$z,
+                        first = r$first, second = r$second, p.adjusted = pairs$p))
+  links <- links[order(-links$z), ]
+  blamed_links(links[!duplicated(links[1:2]), ])
+}

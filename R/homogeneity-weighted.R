@@ -1,0 +1,68 @@
+# With sampling weights, rows are not exchangeable under the null. So a score is judged by its
+# weighted AUC on rows that it never saw, against the variance of the design.
+
+most_weighted_splits <- 5
+most_tested_levels <- 12
+
+# The normal deviate of a score that is NA outside the rows to use.
+weighted_deviate <- function(pool, score, subject, phi = NULL) {
+  known <- !is.na(score)
+  if (!is.null(pool$block) && any(known)) {
+    score[known] <- balanced_ranks(score[known], pool$first[known], pool$block[known],
+                                   pool$weights[known])
+  }
+  # The interval of the held-out AUC gives any warning about the design, and once is enough.
+  test <- suppressWarnings(classes = "rocrank_warning",
+                           design_auc_test(pool, score, subject, phi = phi %||% phi_mww()))
+  if (is.null(test) || is.na(test$statistic)) 0 else test$statistic[[1]]
+}
+
+# Each half's deviate is standard normal under the null, so their mean varies no more than that,
+# however they are related. Unlike one of them, it hardly moves with the seed.
+weighted_test <- function(pool, plan, settings) {
+  splits <- clamped(ceiling(scored_rows / length(pool$first)), 1, most_weighted_splits)
+  if (is.null(plan)) splits <- 1
+  subject <- whole_subjects(pool)
+  halves <- replicate(splits, check_halves(learning_half(pool)), simplify = FALSE)
+  if (!identical(settings$ranker$name, "custom")) halves <- c(halves, lapply(halves, `!`))
+  fits <- lapply(halves, half_fit, pool = pool, plan = plan, ranker = settings$ranker)
+  deviate <- mean(mapply(function(fit, learn) {
+    weighted_deviate(pool, replace(fit$score, learn, NA), subject, settings$phi)
+  }, fits, halves))
+  p <- max(pnorm(-deviate), .Machine$double.xmin)
+  names <- vapply(fits, `[[`, "", "name")
+  list(statistic = c(z = deviate), p.value = p, parameter = c(halves = length(halves)),
+       families = one_family(fits[[which.max(tabulate(match(names, names)))]], p),
+       half = c(fits[[1]], list(learn = halves[[1]])))
+}
+
+# The scores by which a column may differ, each with its share of the level.
+column_scores <- function(table, j) {
+  code <- column_codes(table, j)
+  missing <- code == code_count
+  counts <- table$counts[-code_count, j]
+  present <- sum(counts > 0)
+  scores <- if (table$is_category[j]) {
+    lapply(seq_len(min(present - (present <= 2), most_tested_levels)), `==`, code)
+  } else if (present > 1) {
+    distance <- abs((cumsum(counts) - counts / 2) / sum(counts) - 0.5)
+    c(list(replace(code, missing, NA)), if (present > 2) list(distance[code]))
+  }
+  if (any(missing)) scores <- c(scores, list(missing))
+  shares <- rep(1, length(scores))
+  if (!table$is_category[j] && present > 1) shares[1] <- 3
+  list(scores = lapply(scores, as.double), shares = shares / sum(shares))
+}
+
+# Bonferroni's rule inside a column and over the `sides`, and Holm's over the columns.
+weighted_column_p <- function(sides, table) {
+  subjects <- lapply(sides, whole_subjects)
+  p <- vapply(seq_along(table$distinct), function(j) {
+    tried <- column_scores(table, j)
+    min(1, unlist(Map(function(side, subject) {
+      z <- vapply(tried$scores, weighted_deviate, 0, pool = side, subject = subject)
+      2 * pnorm(-abs(z)) / tried$shares * length(sides)
+    }, sides, subjects)))
+  }, 0)
+  list(p.value = p, p.adjusted = p.adjust(p, "holm"))
+}
