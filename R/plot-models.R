@@ -3,7 +3,8 @@
 #' `lines()` adds the ROC curve of a model's strata to an open plot, and ggplot2's `autoplot()`
 #' draws it. Its legend says whether the rows were held out. For the curve of new rows, give
 #' `predict()`'s scores to [empirical_roc()]. `tidy()`, from generics, gives a model's
-#' [strata_table()] as a plain data frame, or the folds of a [ranker_cv()].
+#' [strata_table()] as a plain data frame, a scorecard's [scorecard_table()], or the folds of a
+#' [ranker_cv()].
 #'
 #' @param x,object A model from any learner. `tidy()` also takes a result of [ranker_cv()].
 #' @param ... Arguments of [lines.rocrank_roc()], of [autoplot.rocrank_roc()] or of
@@ -29,9 +30,16 @@ autoplot.rocrank_ranker <- function(object, ...) {
 #' @rdname lines.rocrank_ranker
 #' @exportS3Method generics::tidy
 tidy.rocrank_ranker <- function(x, ...) {
-  taken <- c(names(formals(strata_table)), row_arguments, "threads", "")
-  as.data.frame(ignoring(setdiff(...names(), c(taken, NA)), strata_table)(x, ...))
+  table <- if (inherits(x, "rocrank_scorecard")) scorecard_table else strata_table
+  taken <- c(names(formals(table)), row_arguments, "threads", "")
+  as.data.frame(ignoring(setdiff(...names(), c(taken, NA)), table)(x, ...))
 }
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_strata_tables <- function(x, ...) as.data.frame(x)
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_scorecard_table <- function(x, ...) as.data.frame(x)
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_strata_table <- function(x, ...) as.data.frame(x)

@@ -2,10 +2,12 @@
 #'
 #' Strata are drawn as a bar each, from the bottom stratum to the top: its height is the rate of
 #' positives, with its interval, and its width is the share of the rows. A table with new rows marks
-#' the old rates too, and compares the shares alone if the new rows have no label. Importances are
+#' the expected rates too, and compares the shares alone if the new rows have no label. Strata of
+#' times to an event are drawn as their risks over time, with the horizon dashed. Importances are
 #' bars, and a cross-validation is the ROC curve of each fold.
 #'
 #' @param x A result of [ranker_strata()], [strata_table()], [ranker_importance()] or [ranker_cv()].
+#' @param curves A flag: `FALSE` draws bars for times to an event too.
 #' @param most A whole number: the most columns to show.
 #' @param ... Graphical arguments such as `main` and `ylab`, for [plot.default()].
 #' @return `x`, invisibly.
@@ -19,9 +21,11 @@ plot.rocrank_strata <- function(x, ...) {
 
 #' @rdname plot.rocrank_strata
 #' @export
-plot.rocrank_strata_table <- function(x, ...) {
+plot.rocrank_strata_table <- function(x, ..., curves = TRUE) {
   table <- check_strata_table(x, "x")[rev(seq_len(nrow(x))), ]
-  if (anyNA(table$positives)) {
+  if (check_flag(curves, "curves") && !is.null(attr(x, "curves"))) {
+    plot_risks(attr(x, "curves"), attr(x, "horizon"), table, ...)
+  } else if (anyNA(table$positives)) {
     plot_shares(table, ...)
   } else {
     plot_rates(table, attr(x, "positive"), ...)
@@ -29,11 +33,36 @@ plot.rocrank_strata_table <- function(x, ...) {
   invisible(x)
 }
 
+#' @export
+plot.rocrank_strata_tables <- function(x, ...) {
+  tables <- head(group_tables(x, "x"), 12)
+  old <- par(mfrow = n2mfrow(length(tables), asp = 1.5), mar = c(4, 4.5, 2, 1))
+  on.exit(par(old))
+  for (name in names(tables)) {
+    do.call(plot, c(list(tables[[name]]), modifyList(list(main = name), list(...))), quote = TRUE)
+  }
+  invisible(x)
+}
+
+# Each curve is named at its end, since a legend would cover some of them.
+plot_risks <- function(curves, horizon, table, ...) {
+  open_frame(list(xlim = c(0, 1.05 * max(curves$time)), ylim = c(0, max(curves$risk, 0.01)),
+                  xlab = "Time", ylab = "Risk of the event, by stratum", bty = "n"), ...)
+  abline(v = horizon, col = guide_colour, lty = "dashed")
+  colours <- ordered_colours(nrow(table) + 2)[-(1:2)]
+  for (k in unique(curves$stratum)) {
+    own <- which(curves$stratum == k)
+    lines(curves$time[own], curves$risk[own], type = "s", col = colours[k], lwd = 2)
+    text(curves$time[max(own)], curves$risk[max(own)], k, pos = 4, offset = 0.2, xpd = TRUE)
+  }
+}
+
 plot_rates <- function(table, positive, ...) {
   edges <- c(0, cumsum(table$share))
   middles <- edges[-1] - table$share / 2
-  old <- table[["old_rate"]]
-  open_frame(list(xlim = c(0, 1), ylim = c(0, 1.04 * max(table$conf.high, old, na.rm = TRUE)),
+  expected <- table[["expected"]]
+  top <- max(table$conf.high, expected, 1e-9, na.rm = TRUE)
+  open_frame(list(xlim = c(0, 1), ylim = c(0, 1.04 * top),
                   xlab = "Stratum, as wide as its share of the rows", xaxt = "n", yaxs = "i",
                   ylab = paste0("Rate of positives (", positive, ")"), bty = "n"), ...)
   colours <- ordered_colours(nrow(table) + 3)[seq_len(nrow(table)) + 1]
@@ -44,7 +73,7 @@ plot_rates <- function(table, positive, ...) {
     segments(middles, table$conf.low, middles, table$conf.high, lwd = 2)
   }
   axis(1, middles, as.character(table$stratum), tick = FALSE, gap.axis = 0.25)
-  if (!is.null(old)) mark_old(middles, old, "Rate on the old rows")
+  if (!is.null(expected)) mark_old(middles, expected, "Expected by the model")
 }
 
 plot_shares <- function(table, ...) {

@@ -1,11 +1,25 @@
 # From score to probability. The log-odds are an increasing broken line through `knots` and
 # `logits`, continued beyond both ends. `scale` says what the line is drawn over: the "score", or
-# for a score that is a "rate", its log-odds. On the scale "identity" the score is the probability.
+# for a score that is a "rate", its log-odds. On the scale "identity" the score is the probability,
+# kept within any `limits`, and with any `shift` added to its log-odds. A recalibrated model has the
+# `prevalence` that it is for.
 
 calibration_bins <- 200
 events_per_piece <- 50
 most_pieces <- 8
 logit_limit <- 36 # keeps a probability inside (0, 1), and exp() inside every engine's range
+
+plain_logistic <- list(scale = "score", knots = c(0, 1), logits = c(0, 1))
+
+# For strata whose scores are their rates. One of a single class gets half a row of the other, but
+# stays clear of its neighbour.
+own_rates <- function(tally, rates = tally$score) {
+  rows <- positive_rows(tally) + negative_rows(tally)
+  gap <- function(distances) {
+    min(0.5 / (sum(rows[distances == 0]) + 1), distances[distances > 0] / 2)
+  }
+  list(scale = "identity", limits = c(gap(rates), 1 - gap(1 - rates)))
+}
 
 on_scale <- function(scores, scale) {
   if (scale == "rate") {
@@ -16,12 +30,19 @@ on_scale <- function(scores, scale) {
 }
 
 calibrated <- function(calibration, scores) {
-  if (calibration$scale == "identity") return(scores)
+  if (calibration$scale == "identity") return(moved_rates(calibration, scores))
   x <- on_scale(scores, calibration$scale)
   piece <- findInterval(x, calibration$knots, all.inside = TRUE)
   slopes <- calibration_slopes(calibration)
   logit <- calibration$logits[piece] + slopes[piece] * (x - calibration$knots[piece])
   1 / (1 + exp(-pmin(pmax(logit, -logit_limit), logit_limit)))
+}
+
+moved_rates <- function(calibration, rates) {
+  limits <- calibration$limits
+  if (!is.null(limits)) rates <- clamped(rates, limits[1], limits[2])
+  if (is.null(calibration$shift)) return(rates)
+  plogis(clamped(qlogis(rates) + calibration$shift, -logit_limit, logit_limit))
 }
 
 # Never 0, so that an infinite score has a probability.
@@ -92,7 +113,12 @@ fit_logits <- function(bins, knots) {
 }
 
 validate_calibration <- function(calibration) {
-  if (identical(calibration$scale, "identity")) return(TRUE)
+  if (!is_number_within(calibration$prevalence %||% 0.5, 0, 1, open = TRUE)) return(FALSE)
+  if (identical(calibration$scale, "identity")) {
+    limits <- calibration$limits %||% c(0, 1)
+    return(all(is_rate(limits), length(limits) == 2, !is.unsorted(limits),
+               is_number_within(calibration$shift %||% 0, -1e4, 1e4)))
+  }
   all(isTRUE(calibration$scale %in% c("score", "rate")), is.double(calibration$knots),
       is.double(calibration$logits), length(calibration$knots) >= 2,
       length(calibration$logits) == length(calibration$knots),

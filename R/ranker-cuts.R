@@ -18,14 +18,32 @@ numbered <- function(tally) {
 merge_runs <- function(tally, ends) numbered(pool_blocks(tally, ends))
 
 # `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/tally/cuts.h.
-cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02) {
+# The best cuts of the labels are one of many that are nearly as good, and which one is chance. With
+# a `calibration` they are those of its probabilities instead, which have one clear best.
+cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02, calibration = NULL) {
   weight <- tally$positives + tally$negatives
   found <- if (cut == "auc") {
-    .Call(C_best_cuts, list(tally = tally, k = k, min_share = min_share))
+    guide <- if (is.null(calibration)) tally else expected_tally(tally, calibration)
+    .Call(C_best_cuts, list(tally = guide, k = k, min_share = min_share))
   } else {
     list(ends = quantile_ends(if (cut == "quantile") weight else tally$negatives, k), shortfall = 0)
   }
   c(strata_at(tally, found$ends, held_out, min_share), shortfall = found$shortfall)
+}
+
+expected_tally <- function(tally, calibration) {
+  weight <- tally$positives + tally$negatives
+  positives <- weight * calibrated(calibration, tally$score)
+  rows <- rep(list(rep(1, length(weight))), length(weighted_parts))
+  list(positives = positives, negatives = weight - positives,
+       weighted = setNames(rows, weighted_parts))
+}
+
+# A learner's own strata. In a large table a small share is still enough rows to show its rate.
+default_strata <- function(tally, held_out, calibration) {
+  min_share <- min(0.02, 100 / sum(positive_rows(tally), negative_rows(tally)))
+  found <- cut_strata(tally, held_out, min_share = min_share, calibration = calibration)
+  found[c("cuts", "tally", "held_out")]
 }
 
 strata_at <- function(tally, ends, held_out, min_share) {
@@ -63,12 +81,15 @@ strata_rates <- function(tally) tally$positives / (tally$positives + tally$negat
 # Numbers of few digits, each above `low` and at most `high`, so that a printed cut is the cut.
 round_cuts <- function(low, high) {
   cuts <- high <- as.double(high)
-  for (digits in 14:0) {
-    for (near in list(low / 2 + high / 2, high)) {
-      short <- suppressWarnings(as.double(sprintf("%.*e", digits, near)))
-      fits <- which(short > low & short <= high)
-      cuts[fits] <- short[fits]
+  left <- seq_along(cuts)
+  for (digits in 0:14) {
+    for (near in list(high, low / 2 + high / 2)) {
+      short <- suppressWarnings(as.double(sprintf("%.*e", digits, near[left])))
+      fits <- (short > low[left] & short <= high[left]) %in% TRUE
+      cuts[left[fits]] <- short[fits]
+      left <- left[!fits]
     }
+    if (length(left) == 0) break
   }
   cuts
 }
@@ -82,7 +103,8 @@ quantile_ends <- function(weight, k) {
 
 validate_strata <- function(strata) {
   all(is_descending(strata$cuts), is_flag(strata$held_out),
-      length(tally_of(strata$tally)$score) == length(strata$cuts) + 1)
+      length(tally_of(strata$tally)$score) == length(strata$cuts) + 1,
+      is.null(strata$risks) || validate_risks(strata$risks, length(strata$cuts) + 1))
 }
 
 is_descending <- function(cuts) is.double(cuts) && is_ascending(rev(cuts))

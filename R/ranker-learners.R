@@ -6,6 +6,7 @@ learner_registry <- list(
   boost = list(piecewise_constant = FALSE),
   histogram = list(piecewise_constant = TRUE),
   linear = list(piecewise_constant = FALSE),
+  scorecard = list(piecewise_constant = FALSE),
   tree = list(piecewise_constant = TRUE)
 )
 

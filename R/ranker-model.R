@@ -6,12 +6,15 @@
 #   classes, rows     the names of the classes; the training rows of each, and those dropped
 #   rule, settings    the learner's own: what scores a row, and enough to fit it again
 #   calibration       from score to probability: see ranker-calibration.R
-#   strata            `cuts`, and a `tally` with a row a stratum: see ranker-cuts.R
+#   strata            `cuts`, and a `tally` with a row a stratum: see ranker-cuts.R. For times to an
+#                     event, their `risks` too: see ranker-risks.R
+#   horizon, cause    for times to an event only: which events, by when, are the positives
 #   auc, held_out     an AUC, and whether it is from held-out rows
 #
 # Each learner is listed in ranker-learners.R, and has a method, tagged @export, for these generics.
 
-model_format <- 1L
+# Format 2 adds parts to format 1, and none that a model must have.
+model_format <- 2L
 
 # A double a row, never missing. `columns` are encoded, and the rule has been checked.
 rule_scores <- function(fit, columns, threads) UseMethod("rule_scores")
@@ -39,10 +42,7 @@ learner_input <- function(formula, data, ..., x, label, .read = predictor_input)
               label = missing(label))
   read <- function(first, second, ...) {
     input <- .read(first, second, ...)
-    if (inherits(first, "formula")) {
-      input$response <- stored_response(first, if (!missing(second)) second)
-    }
-    input
+    with_response(input, first, second)
   }
   switch(paste0("(", toString(names(which(given))), ")"),
     "(formula, data)" = , "(formula)" = read(formula, data, ...),
@@ -54,33 +54,57 @@ learner_input <- function(formula, data, ..., x, label, .read = predictor_input)
   )
 }
 
+# Adds how to find the label in new rows, and encodes the subjects of a `Surv` label.
+with_response <- function(input, first, second) {
+  formula <- formula_of(first, second)
+  if (!is.null(formula)) input$response <- stored_response(formula, data_of(first, second))
+  if (is.null(input$follow_up) || is.null(input$encoder)) return(input)
+  input$follow_up$x <- encode_columns(input$encoder, input$follow_up$x)
+  with_subjects(input)
+}
+
 # `held_out` has out-of-fold scores of the input's rows on the scale of the rule's own, with NA for
 # a row that was never held out. `scores` are the rule's on those rows, if they are at hand. Named
 # arguments in `...` become elements of the model.
-new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., scores = NULL) {
+new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., scores = NULL,
+                       calibration = NULL) {
   fit <- bare_model(learner, input, rule, settings, ...)
   unseen <- if (!is.null(held_out)) tally_known(held_out, input)
-  seen <- if (is.null(unseen) || is_piecewise_constant(fit)) {
+  stepped <- is_piecewise_constant(fit)
+  few <- stepped || has_few_scores(fit, input)
+  seen <- if (is.null(unseen) || few) {
     tally_known(scores %||% rule_scores(fit, input$x, input$threads), input)
   }
-  judged <- unseen %||% seen
-  fit$auc <- tally_auc(judged)
+  fit$auc <- tally_auc(unseen %||% seen)
   fit$held_out <- !is.null(unseen)
-  if (is_piecewise_constant(fit)) {
-    fit$calibration <- if (fit$held_out) calibrate(unseen, "rate") else list(scale = "identity")
+  if (stepped) {
+    fit$calibration <- if (fit$held_out) calibrate(unseen, "rate") else own_rates(seen)
     fit$strata <- list(cuts = head(seen$score, -1), tally = numbered(seen), held_out = FALSE)
   } else {
-    fit$calibration <- calibrate(judged, "score")
-    fit$strata <- cut_strata(judged, fit$held_out)[c("cuts", "tally", "held_out")]
+    fit$calibration <- calibration %||% calibrate(unseen %||% seen, "score")
+    fit$strata <- default_strata(seen %||% unseen, is.null(seen), if (!few) fit$calibration)
+  }
+  if (!is.null(input$follow_up)) {
+    scores <- subject_scores(fit, input, if (fit$strata$held_out) held_out)
+    fit$strata$risks <- strata_risks(input$follow_up, scores, fit$strata$cuts)
   }
   fit
 }
 
+# Whether the model parts the rows into a few large groups. Those flatter it little; and its fold
+# models, which score each group a little differently, would cut through them.
+has_few_scores <- function(fit, input) {
+  rows <- spread_rows(input$rows, 500)
+  scores <- rule_scores(fit, take(input$x, rows), input$threads)
+  length(unique(scores)) <= min(50, total_rows(input) / 20)
+}
+
 bare_model <- function(learner, input, rule, settings, ..., rows = class_rows(input)) {
   structure(
-    list(format = model_format, learner = learner, encoder = input$encoder,
-         response = input$response, classes = input$classes, rows = rows, rule = rule,
-         settings = settings, ...),
+    c(list(format = model_format, learner = learner, encoder = input$encoder,
+           response = input$response, classes = input$classes, rows = rows, rule = rule,
+           settings = settings, ...),
+      if (!is.null(input[["horizon"]])) input[c("horizon", "cause")]),
     class = c(paste0("rocrank_", learner), "rocrank_ranker")
   )
 }
@@ -122,7 +146,8 @@ model_checks <- list(
         identical(names(fit$classes), c("positive", "negative")),
         is.double(fit$rows), identical(names(fit$rows), c("positive", "negative", "dropped")),
         fit$rows >= 0, is_number_within(fit$auc, 0, 1 + 1e-9), is_flag(fit$held_out),
-        is.null(fit$response) || is.language(fit$response))
+        is.null(fit$response) || is.language(fit$response),
+        is.null(fit[["horizon"]]) || is_number_within(fit$horizon, 0, Inf) && is_string(fit$cause))
   },
   encoder = function(fit) validate_encoder(fit$encoder),
   calibration = function(fit) validate_calibration(fit$calibration),
@@ -130,62 +155,13 @@ model_checks <- list(
   rule = function(fit) is.list(fit$settings) && check_rule(fit)
 )
 
-#' Score new rows with a model
-#'
-#' @param object A model from any learner, or from [ranker_strata()].
-#' @param newdata A data frame, list or matrix. Columns are matched by name, and others are ignored.
-#' @param type A string. `"score"` ranks the rows: higher means more likely positive. `"prob"` is
-#'   the calibrated probability of the positive class. `"stratum"` is the row's stratum.
-#' @param ... Must be empty.
-#' @param threads A whole number: see [rocrank-arguments].
-#' @return A vector with a value for every row, even one with missing predictors: numeric, or for
-#'   `"stratum"` an ordered factor. Strata are numbered from 1 at the bottom, so the greatest level
-#'   is the top stratum.
-#' @section Probabilities:
-#' A probability is an increasing function of the score: a logistic curve that bends where the data
-#' ask for it, fitted on held-out scores where the learner made any. Without those, a histogram or
-#' tree gives its own rates, and other learners are calibrated on the training rows.
-#' @section Strata:
-#' Each distinct score of a histogram or a tree is a stratum. A score that no training row had joins
-#' the stratum below it. Other learners have at most five strata, cut for the highest AUC; use
-#' [ranker_strata()] to choose others.
-#' @section Stored models:
-#' A model is a plain list with a format version and no copy of the data. Store it with [saveRDS()].
-#' The terms of its formula are R code that runs on new rows, so load only models that you trust.
-#' @examples
-#' strata <- ranker_strata(am ~ drat, mtcars, k = 3)
-#' predict(strata, head(mtcars), type = "prob")
-#' predict(strata, head(mtcars), type = "stratum")
-#' @export
-predict.rocrank_ranker <- function(object, newdata, type = c("score", "prob", "stratum"), ...,
-                                   threads = NULL) {
-  check_no_dots(...)
-  fit <- check_model(object, "object")
-  type <- check_prediction_type(type)
-  if (missing(newdata)) abort("`newdata` is missing. A model keeps no copy of its training rows.")
-  from_scores(fit, model_scores(fit, newdata, check_threads(threads)), type)
-}
-
-check_prediction_type <- function(type) check_choice(type, c("score", "prob", "stratum"), "type")
-
-model_scores <- function(fit, newdata, threads, name = "newdata") {
-  columns <- encode(fit$encoder, newdata, name)
-  if (length(columns[[1]]) == 0) double() else rule_scores(fit, columns, threads)
-}
-
-from_scores <- function(fit, scores, type) {
-  switch(type,
-    score = scores,
-    prob = calibrated(fit$calibration, scores),
-    stratum = stratum_factor(scores, fit$strata$cuts)
-  )
-}
-
 # The first lines of a checked model's print(). `title` is such as "Ranking tree with 5 strata".
 print_model_header <- function(fit, title) {
   cat(title, "\n", describe_class_rows(fit$rows, fit$classes, fit$strata$tally$weighted), "; ",
       counted(length(fit$encoder$names), "predictor"), "\n",
-      sprintf("AUC %.3f on %s rows\n", fit$auc, format_rows_used(fit$held_out)), sep = "")
+      sprintf("AUC %.3f on %s rows\n", fit$auc, format_rows_used(fit$held_out)),
+      sprintf("Probabilities recalibrated, to a rate of %.3g\n", fit$calibration$prevalence),
+      sep = "")
 }
 
 # `rows` are the positives, the negatives and those dropped. `weights` is NULL if there were none.

@@ -2,16 +2,19 @@
 
 # An input as predictor_input() gives, which may lack a class. If `data` has no label, it has no
 # `bits`. `name` is the argument that `data` was, and `env` is where the user called from.
-model_input <- function(fit, data, name, env, ..., label = NULL) {
+model_input <- function(fit, data, name, env, ..., label = NULL, horizon = NULL) {
   refuse_arguments(c("positive", "direction"), ...)
   x <- encode(fit$encoder, data, name)
   table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
   label <- resolve_deferred(deferred(label), "label", table, env) %||% stored_label(fit, table)
+  timed <- inherits(label, "Surv")
   # A bare score is the one predictor that may not be missing.
-  input <- read_rows(x, label, ..., .name = name, .outcome = model_classes(fit),
-                     .missing = if (inherits(cut_model(fit), "rocrank_score")) missing_scores,
-                     .within = table_scope(table, env))
-  replace(input, c("encoder", "classes", "response"), fit[c("encoder", "classes", "response")])
+  input <- read_rows(x, label, ..., horizon = horizon %||% if (timed) fit[["horizon"]],
+                     positive = if (timed) fit[["cause"]], .name = name,
+                     .outcome = model_classes(fit), .within = table_scope(table, env),
+                     .missing = if (inherits(cut_model(fit), "rocrank_score")) missing_scores)
+  kept <- c("encoder", "response", if (!timed) "classes")
+  replace(if (timed) with_subjects(input) else input, kept, fit[kept])
 }
 
 # The outcome of rows whose classes a model has named already.
@@ -19,7 +22,7 @@ model_classes <- function(fit) {
   read <- function(input, positive) {
     replace(input, "bits", list(pack_bits(is_class_positive(input$label, fit$classes))))
   }
-  c(two_classes[c("name", "noun", "check")], read = read)
+  c(two_classes[c("name", "noun", "check", "timed")], read = read)
 }
 
 # The left of a formula with its constants written in, such as `k` or `limits$high`, so that it
@@ -47,14 +50,24 @@ stored_response <- function(formula, data) {
 
 stored_label <- function(fit, table) {
   if (!is.null(fit$response) && all(all.vars(fit$response) %in% names(table))) {
-    evaluate_terms(list(fit$response), table, globalenv())[[1]]
+    evaluate_terms(list(fit$response), table, response_scope(fit))[[1]]
   }
 }
 
+# A stored model may be used in a session that has not attached survival.
+response_scope <- function(fit) {
+  timed <- !is.null(fit[["horizon"]]) && requireNamespace("survival", quietly = TRUE)
+  if (timed) list2env(list(Surv = survival::Surv), parent = globalenv()) else globalenv()
+}
+
 is_class_positive <- function(label, classes) {
+  label <- plain_values(label)
   values <- unique(label)
   class <- match(as.character(values), classes)
   class[is.na(class)] <- match(loose_class(values), loose_class(classes))[is.na(class)]
+  # A labelled column's levels are named by its codes.
+  codes <- names(levels(label))
+  if (anyNA(class) && !is.null(codes)) class <- match(codes[values], classes)
   if (anyNA(class)) {
     abort("The label has ", listed(quoted(values[is.na(class)])), ", but the model's classes are ",
           listed(quoted(classes)), ". Recode it.")
@@ -79,11 +92,11 @@ check_labelled <- function(input, name) {
   input
 }
 
-row_arguments <- c("label", "subset", "weights", "counts", "na.rm")
+row_arguments <- c("label", "subset", "weights", "counts", "na.rm", "horizon", "censoring_by")
 
-check_no_row_arguments <- function(..., threads = NULL) {
+check_no_row_arguments <- function(..., threads = NULL, .name = "newdata") {
   check_threads(threads)
   given <- intersect(...names(), row_arguments)
-  if (length(given) > 0) abort("`", given[1], "` applies to `newdata`, which is not given.")
+  if (length(given) > 0) abort("`", given[1], "` applies to `", .name, "`, which is not given.")
   check_no_dots(...)
 }

@@ -5,11 +5,11 @@ scored_bare <- function(score, data, ..., label) {
     abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
   }
   input <- if (missing(label)) bare_input(score, data, ...) else bare_input(score, label, ...)
-  if (inherits(score, "formula")) input$response <- stored_response(score, input$source$data)
+  input <- with_response(input, score, data)
   model <- score_model(input, input$direction)
   input$direction <- "higher"
-  scores <- rule_scores(model, encode_columns(input$encoder, input$x), 1L)
-  list(model = model, tally = tally_known(scores, input), scores = "given")
+  input$x <- encode_columns(input$encoder, input$x)
+  scored_rows(model, input, "given")
 }
 
 bare_input <- function(score, label, ...) {
@@ -18,8 +18,7 @@ bare_input <- function(score, label, ...) {
   if (length(input$x) != 1) {
     abort("Strata cut one score, not ", length(input$x), ". Combine them with a learner first.")
   }
-  input$encoder <- new_encoder(input$x)
-  if (!is.null(input$source)) input$encoder[c("terms", "variables")] <- stored_terms(input$source)
+  input$encoder <- new_encoder(input$x, input$source)
   input
 }
 
@@ -31,6 +30,12 @@ scored_by_tally <- function(tally, label, ...) {
                        tally$direction)
   tally$score <- rule_scores(model, encode_columns(model$encoder, column), 1L)
   list(model = model, tally = tally, scores = "given")
+}
+
+hint_score_direction <- function(scored) {
+  tally <- scored$tally
+  tally$direction <- if (scored$model$rule$sign > 0) "higher" else "lower"
+  hint_direction(list(tally), scored$model$encoder$names)
 }
 
 score_model <- function(input, direction) {
@@ -50,13 +55,17 @@ format_rules.rocrank_ranker <- function(fit, cuts = fit$strata$cuts) {
 
 #' @export
 format_rules.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
-  values <- fit$rule$sign * cuts
-  text <- switch(fit$encoder$types,
-    ordered = format_categories(fit$encoder$levels[[1]])[values],
-    logical = as.character(values == 1),
-    cut_text(values, fit$encoder$types)
-  )
+  text <- format_encoded(fit$encoder, 1, fit$rule$sign * cuts)
   format_intervals(fit$encoder$names, text, fit$rule$sign > 0)
+}
+
+# The most points that each stratum but the last has.
+#' @export
+format_rules.rocrank_scorecard <- function(fit, cuts = fit$strata$cuts) {
+  rule <- fit$rule
+  points <- round(rule$offset - rule$factor * cuts)
+  points <- points - ((rule$offset - points) / rule$factor < cuts)
+  format_intervals("points", exact_digits(points), higher = FALSE)
 }
 
 # `cuts` are text, from the top stratum on. Each belongs to the stratum above it.

@@ -2,7 +2,7 @@
 #
 #   model   what is cut: a learner's model, or a bare score (see ranker-score.R)
 #   cuts    the least score of `model` in each stratum but the last, from the top
-#   rates   each stratum's rate of positives, which is its score
+#   rates   each stratum's score: its rate of positives, or on a fixed scale its mean probability
 
 most_strata <- 100
 
@@ -10,7 +10,7 @@ most_strata <- 100
 #'
 #' Makes at most `k` strata whose rates of positives rise from the bottom one to the top: risk
 #' grades, or segments of a list. Neighbours that are too small, or whose rates do not rise, are
-#' merged.
+#' merged. With `breaks`, the strata are instead the grades of a fixed scale of probabilities.
 #'
 #' @param fit A model from any learner. Or a bare score: a vector, a formula `label ~ score`, or a
 #'   tally.
@@ -20,12 +20,19 @@ most_strata <- 100
 #' @param cut A string. `"auc"` finds the cuts with the highest AUC, `"quantile"` makes strata of
 #'   equal size, and `"negatives"` gives them equal shares of the negatives.
 #' @param min_share A number from 0 to 1: the least share of the rows, by weight, in a stratum.
-#' @param ... `subset`, `weights`, `counts`, `na.rm` and `threads`, and for a bare score `positive`
-#'   and `direction`: see [rocrank-arguments]. `label` gives the classes where `data` lacks them.
+#' @param ... `subset`, `weights`, `counts`, `horizon`, `na.rm` and `threads`, and for a bare score
+#'   `positive` and `direction`: see [rocrank-arguments]. `label` gives the classes where `data`
+#'   lacks them.
 #' @param held_out Logical: `TRUE` if the model was fitted without the rows of `data`.
+#' @param breaks `NULL`, or up to 99 probabilities, each the least of a grade.
 #' @return A model of class `rocrank_strata`, for [strata_table()],
 #'   [predict()][predict.rocrank_ranker] and `plot()`. A row's score is its stratum's rate of
 #'   positives. A missing bare score is predicted as `NA`.
+#' @section A fixed scale:
+#' With `breaks`, a row's grade is the band that holds the model's probability, or the bare score,
+#' which must then be one. Grades are never merged or reordered, even if they are empty or their
+#' rates do not rise. They count the rows of `data` as the model scores them, and a grade's score is
+#' the mean probability of those rows. [strata_table()] backtests that on new rows.
 #' @section Which rows are counted:
 #' A model's scores on its own training rows flatter it. So, unless `held_out = TRUE`, the model is
 #' fitted again on each four fifths of `data` and scores the other fifth. The cuts, the printed AUC
@@ -39,99 +46,94 @@ most_strata <- 100
 #' same counts, so set `held_out = TRUE` for any validation set.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
-#' distinct scores it may stop early; it then warns, with the most AUC that it can have missed.
+#' distinct scores it may stop early; it then warns, with the most AUC that it can have missed. On
+#' out-of-fold scores it seeks the AUC that their calibrated probabilities expect, since the labels'
+#' own best cuts jump about when the scores change a little.
 #' @examples
 #' strata <- ranker_strata(case ~ spontaneous, infert, k = 3)
 #' strata
 #' plot(strata)
 #'
 #' ranker_strata(mtcars$wt, mtcars$am, k = 3, cut = "quantile", direction = "lower")
+#'
+#' card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
+#' ranker_strata(card, infert, breaks = c(0.2, 0.4, 0.6))
 #' @export
 ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negatives"),
-                          min_share = 0.02, ..., held_out = FALSE) {
+                          min_share = 0.02, ..., held_out = FALSE, breaks = NULL) {
   if (missing(fit)) abort("`fit` is missing. Give a model or a score.")
-  settings <- list(k = check_whole(k, "k", 1, most_strata),
-                   cut = check_choice(cut, c("auc", "quantile", "negatives"), "cut"),
-                   min_share = check_number(min_share, "min_share", 0, 1))
+  fixed <- !is.null(breaks)
+  if (fixed && !(missing(k) && missing(cut) && missing(min_share))) {
+    abort("`breaks` fix the strata, so they do not go with `k`, `cut` or `min_share`.")
+  }
+  settings <- if (fixed) list(breaks = check_scale(breaks)) else cut_settings(k, cut, min_share)
   held_out <- check_flag(held_out, "held_out")
   scored <- if (inherits(fit, "rocrank_ranker")) {
-    scored_by_model(cut_model(check_model(fit)), data, parent.frame(), ..., .held_out = held_out)
+    scored_by_model(cut_model(check_model(fit)), data, parent.frame(), ..., .held_out = held_out,
+                    .fixed = fixed)
   } else if (stands_for_rows(fit)) {
     scored_by_tally(fit, data, ...)
   } else {
     scored_bare(fit, data, ...)
   }
+  if (scored$scores == "given") hint_score_direction(scored)
   settings$scores <- scored$scores
-  new_strata(scored, settings)
+  if (fixed) new_grades(scored, settings) else new_strata(scored, settings)
+}
+
+cut_settings <- function(k, cut, min_share) {
+  list(k = check_whole(k, "k", 1, most_strata),
+       cut = check_choice(cut, c("auc", "quantile", "negatives"), "cut"),
+       min_share = check_number(min_share, "min_share", 0, 1))
 }
 
 # The model under some strata, or any other model itself.
 cut_model <- function(fit) if (inherits(fit, "rocrank_strata")) fit$rule$model else fit
 
-# `scored` has the `model`, the `tally` to cut, and perhaps another, `own`, to count.
 new_strata <- function(scored, settings) {
   held_out <- settings$scores != "given"
-  found <- cut_strata(scored$tally, held_out, settings$k, settings$cut, settings$min_share)
+  recount <- !is.null(scored$own)
+  guide <- if (settings$scores == "out-of-fold" && !recount) calibrate(scored$tally, "score")
+  found <- cut_strata(scored$tally, held_out, settings$k, settings$cut, settings$min_share, guide)
   if (found$shortfall > 0) {
     warn("The search for the best cuts stopped early, and may have missed up to ",
          format(found$shortfall, digits = 2), " of AUC. Lower `k` or `min_share` to finish it.")
   }
-  recount <- !is.null(scored$own)
   if (recount) {
     found <- strata_at(scored$own, ends_at(scored$own, found$cuts), FALSE, settings$min_share)
   }
+  if (length(found$cuts) == 0) hint_min_share(scored$tally, settings)
   rates <- strata_rates(found$tally)
   judged <- replace(merge_runs(scored$tally, ends_at(scored$tally, found$cuts)), "score",
                     list(rates))
-  bare_model("strata", scored$model, list(model = scored$model, cuts = found$cuts, rates = rates),
-             settings, auc = tally_auc(judged), held_out = held_out,
-             calibration = if (recount) calibrate(judged, "rate") else list(scale = "identity"),
-             strata = list(cuts = head(rates, -1), tally = found$tally, held_out = found$held_out),
+  strata_model(scored, settings, found$cuts, rates, found$tally, found$held_out,
+               auc = tally_auc(judged),
+               calibration = if (recount) calibrate(judged, "rate") else own_rates(judged))
+}
+
+hint_min_share <- function(tally, settings) {
+  if (settings$k > 1 && settings$cut == "auc" && isTRUE(tally_auc_interval(tally)[[2]] > 0.5)) {
+    message("There is one stratum, as any other would hold less than `min_share` of the rows. ",
+            "Lower it to part them.")
+  }
+}
+
+# `tally` has a row a stratum, and `unseen` says whether it counts held-out rows.
+strata_model <- function(scored, settings, cuts, rates, tally, unseen, ...) {
+  follow_up <- scored$follow_up
+  risks <- if (!is.null(follow_up)) strata_risks(follow_up, follow_up$x, cuts)
+  if (is.null(settings$breaks) && is_descending(risks$table$risk)) rates <- risks$table$risk
+  strata <- list(cuts = head(rates, -1), tally = tally, held_out = unseen)
+  strata$risks <- risks
+  about <- c(follow_up[c("horizon", "cause")], list(classes = tally$classes), scored$model)
+  bare_model("strata", about, list(model = scored$model, cuts = cuts, rates = rates), settings, ...,
+             held_out = settings$scores %in% c("held-out", "out-of-fold"), strata = strata,
              rows = tally_class_rows(scored$tally))
 }
 
 tally_class_rows <- function(tally) {
   c(positive = sum(positive_rows(tally)), negative = sum(negative_rows(tally)),
     dropped = tally$dropped)
-}
-
-scored_by_model <- function(fit, data, env, ..., .held_out) {
-  if (missing(data)) abort("`data` is missing. A model keeps no copy of its training rows.")
-  input <- check_labelled(model_input(fit, data, "data", env, ...), "data")
-  bare <- inherits(fit, "rocrank_score")
-  own_tally <- function() tally_known(rule_scores(fit, input$x, input$threads), input)
-  # A rule in words must be counted on the rows that meet it.
-  own <- if (is_piecewise_constant(fit)) own_tally()
-  if (!bare && !.held_out && !could_be_training_rows(fit, input, own)) {
-    message("`data` is not the model's training rows, as its counts differ, so it is cut on the ",
-            "model's own scores, as with `held_out = TRUE`. Any training rows in it flatter the ",
-            "rates.")
-    .held_out <- TRUE
-  }
-  if (bare || .held_out) {
-    return(list(model = fit, tally = own %||% own_tally(),
-                scores = if (bare) "given" else "held-out"))
-  }
-  folds <- min(5, rarer_rows(input))
-  if (folds < 2) abort("`data` needs at least 2 rows of each class for out-of-fold scores.")
-  input <- with_folds(input, folds)
-  scores <- out_of_fold(input, function(training, columns) {
-    rule_scores(replace(fit, "rule", list(refit_rule(fit, training))), columns, input$threads)
-  })
-  if (!is.null(own)) scores <- nearest_of(scores, rev(own$score))
-  list(model = fit, tally = tally_known(scores, input), own = own, scores = "out-of-fold")
-}
-
-# A model knows its training rows of each class; if piecewise constant, of each stratum too.
-could_be_training_rows <- function(fit, input, own) {
-  counts <- function(tally) as.double(c(positive_rows(tally), negative_rows(tally)))
-  all(class_rows(input)[1:2] == fit$rows[1:2]) &&
-    (is.null(own) || identical(counts(own), counts(fit$strata$tally)))
-}
-
-# A cut between two steps that the model lacks would make a stratum that no row can reach.
-nearest_of <- function(scores, steps) {
-  steps[findInterval(scores, (head(steps, -1) + steps[-1]) / 2) + 1]
 }
 
 #' @export
@@ -150,7 +152,8 @@ check_rule.rocrank_strata <- function(fit) {
   all(valid_model, identical(rule$model$encoder, fit$encoder), is_descending(rule$cuts),
       is_descending(rule$rates), rule$rates >= 0, rule$rates <= 1,
       length(rule$rates) == length(rule$cuts) + 1, identical(fit$strata$cuts, head(rule$rates, -1)),
-      isTRUE(fit$settings$scores %in% c("given", "held-out", "out-of-fold")))
+      isTRUE(fit$settings$scores %in% c("given", "training", "held-out", "out-of-fold")),
+      is.null(fit$settings$breaks) || length(check_scale(fit$settings$breaks)) == length(rule$cuts))
 }
 
 #' @export
@@ -158,7 +161,10 @@ rule_importance.rocrank_strata <- function(fit) rule_importance(fit$rule$model)
 
 #' @export
 format_rules.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
-  format_rules(fit$rule$model, fit$rule$cuts[match(cuts, fit$rule$rates)])
+  kept <- match(cuts, fit$rule$rates)
+  breaks <- fit$settings$breaks
+  if (is.null(breaks)) return(format_rules(fit$rule$model, fit$rule$cuts[kept]))
+  format_intervals("probability", exact_digits(rev(breaks)[kept]), higher = TRUE)
 }
 
 #' @export

@@ -32,9 +32,10 @@ print.rocrank_model_summary <- function(x, ...) {
 
 #' Strata and cross-validations as plain tables
 #'
-#' A model stands for its [strata_table()]. `as.data.frame()` gives that table as a plain data frame,
-#' `confint()` the interval of each stratum's rate, and `summary()` of the table its totals. Of a
-#' [ranker_cv()], `summary()` gives the AUC and `as.data.frame()` each row's out-of-fold score.
+#' A model stands for its [strata_table()]. `as.data.frame()` gives that table as a plain data
+#' frame, `confint()` the interval of each stratum's rate, and `summary()` of the table its totals.
+#' Of a [ranker_cv()], `summary()` and `confint()` give the AUC and its interval, and
+#' `as.data.frame()` each row's out-of-fold score.
 #'
 #' @param x,object A model, or a result of [strata_table()] or [ranker_cv()].
 #' @param row.names,optional Not used.
@@ -86,19 +87,53 @@ summary.rocrank_strata_table <- function(object, ...) {
                                         names(attributes(table)))]))
 }
 
+#' @export
+summary.rocrank_strata_tables <- function(object, ...) {
+  tables <- group_tables(object, "object")
+  keys <- object[!duplicated(rep(names(tables), each = nrow(tables[[1]]))),
+                 seq_len(ncol(object) - ncol(tables[[1]])), drop = FALSE]
+  data.frame(keys, do.call(rbind, lapply(tables, summary, ...)), row.names = NULL,
+             check.names = FALSE)
+}
+
+#' @export
+as.data.frame.rocrank_strata_tables <- as.data.frame.rocrank_strata_table
+
+#' @export
+confint.rocrank_strata_tables <- function(object, parm, ...) {
+  tables <- group_tables(object, "object")
+  limits <- if (missing(parm)) lapply(tables, confint, ...) else lapply(tables, confint, parm, ...)
+  names <- paste0(rep(names(tables), vapply(limits, nrow, 0)), ": ", rownames(limits[[1]]))
+  `rownames<-`(do.call(rbind, limits), names)
+}
+
 #' @rdname rocrank-strata-methods
 #' @export
 summary.rocrank_cv <- function(object, ...) {
   check_no_dots(...)
   folds <- check_cv(object, "object")$folds
   data.frame(folds = nrow(folds), n = sum(folds$n), positives = sum(folds$positives),
-             auc = object$auc)
+             auc = object$auc, conf.low = object$conf.int[1] %||% NA_real_,
+             conf.high = object$conf.int[2] %||% NA_real_)
+}
+
+#' @rdname rocrank-strata-methods
+#' @export
+confint.rocrank_cv <- function(object, parm, level = attr(object$conf.int, "conf.level"), ...) {
+  check_no_dots(...)
+  estimate <- check_cv(object, "object")[["estimate"]]
+  if (is.null(estimate)) abort("`object` has no interval. Call ranker_cv() again.")
+  level <- check_conf_level(level, "level")
+  if (!missing(parm)) check_parm(parm, "auc")
+  matrix(estimate_limits(list(estimate), level), 1,
+         dimnames = list("auc", limit_names(tails_of(level))))
 }
 
 #' @rdname rocrank-strata-methods
 #' @export
 as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...) {
   cv <- check_cv(x, "x")
-  list2DF(Filter(Negate(is.null), list(row = cv$row, fold = cv$fold, label = cv$label,
-                                       score = cv$scores, weights = cv$weights, counts = cv$counts)))
+  columns <- list(row = cv$row, fold = cv$fold, label = cv$label, score = cv$scores,
+                  weights = cv$weights, counts = cv$counts)
+  list2DF(Filter(Negate(is.null), columns))
 }

@@ -77,7 +77,7 @@ test_that("a model from a later format, or with none, is refused by every functi
   uses <- list(function(fit) predict(fit, rows), print, strata_table, ranker_importance, as_sql,
                function(fit) ranker_strata(fit, rows))
   for (fit in mixed_models()) for (use in uses) {
-    expect_refusal(use(replace(fit, "format", 2L)), "format version 2.*Update")
+    expect_refusal(use(replace(fit, "format", 3L)), "format version 3.*Update")
     expect_refusal(use(replace(fit, "format", NULL)), "damaged")
   }
 })
@@ -98,7 +98,7 @@ test_that("a damaged model is refused or still predicts", {
       damaged <- fit
       damaged[[path]] <- tryCatch(sample(harms, 1)[[1]](fit[[path]]), condition = function(e) NULL)
       tryCatch({
-        stopifnot(length(predict(damaged, rows, "prob")) == 20)
+        stopifnot(length(without_unseen_warning(predict(damaged, rows, "prob"))) == 20)
         "predicts"
       }, rocrank_error = function(e) "refused")
     }, "")

@@ -27,7 +27,7 @@ test_that("scores keep their direction and their type in words", {
   expect_equal(rules(101 - graded$score, direction = "lower"), c("score <= 50", "score > 50"))
   expect_equal(rules(as.Date("2020-01-01") + 0:99)[1], "score >= 2020-02-20")
   expect_equal(rules(gl(2, 50, labels = c("low", "high"), ordered = TRUE))[1], "score >= high")
-  expect_equal(rules(101 - graded$score), "all rows")
+  expect_message(expect_equal(rules(101 - graded$score), "all rows"), "direction = \"lower\"")
 })
 
 test_that("a predictor that is mostly 0 makes two strata", {

@@ -1,0 +1,108 @@
+#' Score new rows with a model, and explain the scores
+#'
+#' @param object A model from any learner, or from [ranker_strata()].
+#' @param newdata A data frame, list or matrix. Columns are matched by name, and others are ignored.
+#' @param type A string.
+#' * `"score"` ranks the rows: higher means more likely positive.
+#' * `"prob"` is the calibrated probability of the positive class.
+#' * `"stratum"` is the row's stratum.
+#' * `"terms"` is each predictor's part in the score.
+#' * `"reasons"` names the values that raise a row's score most.
+#' * `"points"` is a whole number that is higher for safer rows.
+#' @param ... Must be empty.
+#' @param threads A whole number: see [rocrank-arguments].
+#' @param most A whole number up to 100: the most reasons of a row.
+#' @return A value for every row, even one with missing predictors, in a numeric vector. But:
+#'
+#' * `"stratum"` gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
+#'   level is the top stratum.
+#' * `"terms"` gives a matrix with a column a predictor. Its row sums plus its attribute `constant`
+#'   are the scores.
+#' * `"reasons"` gives a data frame of text, `reason_1`, `reason_2` and so on, with `NA` where a row
+#'   has no more terms above 0.
+#' @section Probabilities:
+#' A probability is an increasing function of the score: a logistic curve that bends where the data
+#' ask for it, fitted on held-out scores where the learner made any. Without those, a histogram or
+#' tree gives its own rates, and other learners are calibrated on the training rows. A scorecard's
+#' score is its log-odds. No probability is 0 or 1: a stratum of one class counts as if it had half
+#' a row of the other. [ranker_calibrate()] moves the probabilities to new rows.
+#' @section Strata:
+#' Each distinct score of a histogram or a tree is a stratum. A score that no training row had joins
+#' the stratum below it. Other learners have at most five strata, cut for the highest AUC that their
+#' probabilities expect; use [ranker_strata()] to choose others.
+#' @section Terms and reasons:
+#' A term is measured from the average training row, so one above 0 is adverse. The terms of a sum
+#' of columns, such as a scorecard, are its parts. Those of trees are Shapley values (Lundberg and
+#' others 2020). Strata have the terms of the model that they cut, rescaled in each row to add up to
+#' the stratum's score, and that model's reasons.
+#' @section Points:
+#' A scorecard's points, and those of its strata, are the sum of its bins'. Any other model's follow
+#' from its probability: 600 at odds of 50 negatives to one positive, and 20 more for twice the
+#' odds.
+#' @section Stored models:
+#' A model is a plain list with a format version and no copy of the data. Store it with [saveRDS()].
+#' The terms of its formula are R code that runs on new rows, so load only models that you trust.
+#' @examples
+#' strata <- ranker_strata(am ~ drat, mtcars, k = 3)
+#' predict(strata, head(mtcars), type = "prob")
+#' predict(strata, head(mtcars), type = "stratum")
+#'
+#' card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
+#' predict(card, head(infert), type = "terms")
+#' predict(card, head(infert), type = "reasons", most = 2)
+#' @export
+predict.rocrank_ranker <- function(object, newdata, type = c("score", "prob", "stratum", "terms",
+                                                             "reasons", "points"),
+                                   ..., threads = NULL, most = 4) {
+  check_no_dots(...)
+  fit <- check_model(object, "object")
+  type <- check_prediction_type(type)
+  most <- check_whole(most, "most", 1, 100)
+  threads <- check_threads(threads)
+  if (missing(newdata)) abort("`newdata` is missing. A model keeps no copy of its training rows.")
+  model_predictions(fit, encode(fit$encoder, newdata), type, threads, most)
+}
+
+prediction_types <- c("score", "prob", "stratum", "terms", "reasons", "points")
+
+# Programs may spell out the first three as their own default, and abbreviate "prob" to "p".
+check_prediction_type <- function(type) {
+  if (identical(type, prediction_types[1:3])) return("score")
+  if (identical(type, "p")) "prob" else check_choice(type, prediction_types, "type")
+}
+
+model_predictions <- function(fit, columns, type, threads, most = 4) {
+  if (type == "terms") return(model_terms(fit, columns, threads))
+  if (type == "reasons") return(model_reasons(fit, columns, threads, most))
+  if (type == "points" && is_scorecard(fit)) return(card_points(cut_model(fit)$rule, columns))
+  from_scores(fit, column_scores(fit, columns, threads), type)
+}
+
+model_scores <- function(fit, newdata, threads, name = "newdata") {
+  column_scores(fit, encode(fit$encoder, newdata, name), threads)
+}
+
+column_scores <- function(fit, columns, threads) {
+  if (length(columns[[1]]) == 0) double() else rule_scores(fit, columns, threads)
+}
+
+from_scores <- function(fit, scores, type) {
+  switch(type,
+    score = scores,
+    prob = calibrated(fit$calibration, scores),
+    stratum = stratum_factor(scores, fit$strata$cuts),
+    points = logit_points(qlogis(calibrated(fit$calibration, scores)))
+  )
+}
+
+standard_scaling <- c(points = 600, odds = 50, double = 20)
+
+# Points are `offset` less `factor` times the log-odds.
+points_line <- function(scaling = standard_scaling) {
+  factor <- scaling[["double"]] / log(2)
+  list(offset = scaling[["points"]] - factor * log(scaling[["odds"]]), factor = factor)
+}
+
+logit_points <- function(logits, line = points_line()) {
+  round(line$offset - line$factor * pmin(pmax(logits, -logit_limit), logit_limit))
+}

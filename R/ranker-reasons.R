@@ -1,0 +1,73 @@
+# Why a row has its score: each predictor's term, and the most adverse ones in words.
+
+model_terms <- function(fit, columns, threads) {
+  terms <- rule_terms(fit, columns, threads)
+  colnames(terms) <- fit$encoder$names
+  terms
+}
+
+# The rescale rule (Shrikumar, Greenside and Kundaje 2017): the step from the average row's stratum
+# to this row's is shared out as the step between their scores is.
+#' @export
+rule_terms.rocrank_strata <- function(fit, columns, threads) {
+  rule <- fit$rule
+  scores <- column_scores(fit, columns, threads)
+  if (length(columns) == 1) {
+    constant <- weighted.mean(rule$rates, fit$strata$tally$positives + fit$strata$tally$negatives)
+    return(structure(cbind(scores - constant), constant = constant))
+  }
+  terms <- rule_terms(rule$model, columns, threads)
+  constant <- rule$rates[stratum_of(attr(terms, "constant"), rule$cuts)]
+  total <- rowSums(terms)
+  structure(terms * ifelse(total == 0, 0, (scores - constant) / total), constant = constant)
+}
+
+model_reasons <- function(fit, columns, threads, most) {
+  if (!inherits(cut_model(fit), "rocrank_score")) fit <- cut_model(fit)
+  chosen <- most_adverse(model_terms(fit, columns, threads), most)
+  words <- matrix(NA_character_, nrow(chosen), most)
+  places <- split(seq_along(chosen), chosen)
+  for (j in as.integer(names(places))) {
+    at <- places[[as.character(j)]]
+    words[at] <- reason_words(fit, j, take(columns, (at - 1) %% nrow(chosen) + 1))
+  }
+  setNames(as.data.frame(words), paste0("reason_", seq_len(most)))
+}
+
+# For each row, the columns of its `most` largest terms above 0, and then NA. Ties go to the first.
+most_adverse <- function(terms, most) {
+  chosen <- matrix(NA_integer_, nrow(terms), most)
+  terms[is.na(terms)] <- 0
+  for (k in seq_len(min(most, ncol(terms)))) {
+    top <- cbind(seq_len(nrow(terms)), max.col(terms, "first"))
+    chosen[, k] <- replace(top[, 2], terms[top] <= 0, NA)
+    terms[top] <- 0
+  }
+  chosen
+}
+
+# What these rows have in column j: a scorecard's bin, or else the value.
+reason_words <- function(fit, j, columns) {
+  x <- columns[[j]]
+  if (inherits(fit, "rocrank_scorecard")) {
+    card <- fit$rule$cards[[match(j, card_columns(fit$rule))]]
+    return(card_words(card, fit$encoder)[card_bins(card, x)])
+  }
+  values <- unique(x)
+  paste(fit$encoder$names[j], "is", format_encoded(fit$encoder, j, values, 7))[match(x, values)]
+}
+
+# Encoded values of column j as text. Numbers are exact, or have at most `digits`.
+format_encoded <- function(encoder, j, x, digits = NULL) {
+  known <- x[!is.na(x)]
+  type <- encoder$types[j]
+  if (type == "number" && !is.null(digits)) {
+    known <- ifelse(known == trunc(known), known, signif(known, digits))
+  }
+  words <- switch(type,
+    category = , ordered = c("a new category", format_categories(encoder$levels[[j]]))[known + 1],
+    logical = as.character(known != 0),
+    cut_text(as.double(known), type)
+  )
+  replace(rep("missing", length(x)), !is.na(x), words)
+}

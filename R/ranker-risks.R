@@ -1,0 +1,41 @@
+# Strata of times to an event. Censoring weights serve to learn and to cut, but censoring may differ
+# between strata, so each one's risk is its own Kaplan-Meier or Aalen-Johansen estimate.
+
+most_curve_steps <- 200
+
+# `origin` is each row's place in `follow_up`, and stays with it through folds.
+with_subjects <- function(input) {
+  replace(input, "origin", list(input$extra[["subject"]] %||% seq_len(input$rows)))
+}
+
+# The score of each subject, where `scores` are those by which the input's rows were counted. Rows
+# that were censored early trained nothing, so the model's own scores of them are held out too.
+subject_scores <- function(fit, input, scores = NULL) {
+  all <- rule_scores(fit, input$follow_up$x, input$threads)
+  known <- which(!is.na(scores))
+  replace(all, input$origin[known], scores[known])
+}
+
+# `table` has a row a stratum, from the top, as risks_at_horizon() gives it. `curves` are thinned.
+strata_risks <- function(follow_up, scores, cuts) {
+  stratum <- stratum_factor(scores, cuts)
+  curves <- risk_curves(follow_up, stratum)
+  kept <- lapply(split(seq_len(nrow(curves)), curves$group), function(rows) {
+    rows[unique(round(seq(1, length(rows), length.out = min(length(rows), most_curve_steps))))]
+  })
+  curves <- take(as.list(curves), unlist(kept))
+  weight <- weighted_counts(as.integer(stratum), nlevels(stratum), case_weights(follow_up))
+  table <- c(risks_at_horizon(follow_up, stratum), list(share = weight / sum(weight)))
+  list(table = lapply(table, rev), horizon = follow_up$horizon,
+       curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk))
+}
+
+validate_risks <- function(risks, strata) {
+  counts <- risks$table[c("n", "events", "effective", "share")]
+  all(is_number_within(risks$horizon, 0, Inf), lengths(c(counts, risks$table["risk"])) == strata,
+      vapply(counts, function(x) is.double(x) && all(is.finite(x), x >= 0), NA),
+      sum(counts$n) > 0, is_rate(risks$table$risk[!is.na(risks$table$risk)]),
+      is_index(risks$curves$stratum, strata), is_rate(risks$curves$risk),
+      is.double(risks$curves$time), !anyNA(risks$curves$time),
+      lengths(risks$curves) == length(risks$curves$time))
+}

@@ -1,0 +1,72 @@
+# The cells of a column: the many narrow bins from which a scorecard's few are merged. They are laid
+# out as a card's bins are, and are made without the labels.
+
+# A category with fewer rows than this says too little to be placed by itself.
+least_level_rows <- 5
+
+# A card with the number of its `ordinary` cells, and whether they are `fixed`.
+column_cells <- function(j, input, settings) {
+  x <- input$x[[j]]
+  special <- settings$special[[j]]
+  breaks <- settings$breaks[[j]]
+  card <- if (input$encoder$types[j] == "category") {
+    rows <- weighted_counts(x, length(input$encoder$levels[[j]]), input$counts)
+    level_cells(breaks %||% replace(seq_along(rows), rows < least_level_rows, 0L), special)
+  } else {
+    most <- round(clamped(2 * sqrt(total_rows(input)), 16, 128))
+    usual <- !is.na(x) & !x %in% special
+    cuts <- breaks %||% cell_cuts(x[usual], case_weights(input)[usual], most)
+    list(cuts = cuts, special = as.double(special), ordinary = length(cuts) + 1L)
+  }
+  c(card, list(column = j, fixed = !is.null(breaks)))
+}
+
+# Special levels go last, each in a cell of its own.
+level_cells <- function(groups, special) {
+  usual <- unique(groups[!seq_along(groups) %in% special])
+  groups <- replace(match(groups, sort(usual)), special, length(usual) + seq_along(special))
+  list(groups = groups, ordinary = max(length(usual), 1L))
+}
+
+# As tabulate(), with a weight a row or NULL.
+weighted_counts <- function(bins, count, weights) {
+  if (is.null(weights)) return(as.double(tabulate(bins, count)))
+  known <- !is.na(bins)
+  c(rowsum(c(weights[known], double(count)), c(bins[known], seq_len(count))))
+}
+
+# Round numbers between about `most` cells of equal weight. A heavy value has a cell to itself.
+cell_cuts <- function(x, weights, most) {
+  if (length(x) == 0) return(double())
+  tally <- tally_scores(x, logical(length(x)), weights, direction = "lower")
+  values <- tally$score
+  share <- cell_shares(tally$negatives, most)
+  middle <- cumsum(share) - share / 2
+  low <- which(diff(floor(middle)) > 0)
+  high <- low + 1L
+  # Between light values a cut may move by most of half a cell, to reach a rounder number.
+  free <- pmax(share[low], share[high]) < 0.5
+  edge <- floor(middle[high[free]])
+  low[free] <- pmin(findInterval(edge - 0.45, middle) + 1L, low[free])
+  high[free] <- pmax(findInterval(edge + 0.45, middle), high[free])
+  cuts <- round_cuts(values[low], values[high])
+  cuts <- sort(replace(cuts, values[low] < 0 & values[high] >= 0, 0))
+  cuts[!duplicated(findInterval(cuts, values, left.open = TRUE))]
+}
+
+# The part of a cell that each value fills, where none fills more than one.
+cell_shares <- function(weights, cells) {
+  if (length(weights) <= cells) return(rep(1, length(weights)))
+  heavy <- logical(length(weights))
+  repeat {
+    share <- signif(weights / sum(weights[!heavy]) * (cells - sum(heavy)), 10)
+    if (!any(share > 1 & !heavy)) return(replace(share, heavy, 1))
+    heavy <- heavy | share > 1
+  }
+}
+
+# The mean of a standard normal over each of the slices that these shares make.
+normal_scores <- function(shares) {
+  shares <- (shares + 1e-6) / sum(shares + 1e-6)
+  -diff(dnorm(qnorm(c(0, head(cumsum(shares), -1), 1)))) / shares
+}

@@ -1,0 +1,120 @@
+# A scorecard's rule is a list of:
+#
+#   base, cards      a row's points are `base` plus those of its bin on each card
+#   offset, factor   its score is (offset - points) / factor, which is a log-odds
+#
+# A card is one column's bins:
+#
+#   column           its place in the encoder
+#   cuts, special    for a number, ascending. The bins are the ranges, each from its cut up; then
+#                    one for each special code; and last, missing values
+#   groups           for a category, each level's bin. Unseen levels follow, and then missing ones
+#   trend            1 if the risk was made to rise along the ranges, -1 to fall, and else 0
+#   points           a whole number for each bin
+#   positives, negatives, rows, positive_rows   each bin's training weights, and its rows
+
+card_counts <- c("positives", "negatives", "rows", "positive_rows")
+
+# The bins that hold ranges or levels.
+ordinary_bins <- function(card) {
+  if (is.null(card$groups)) length(card$cuts) + 1L else max(0L, card$groups)
+}
+
+bin_count <- function(card) {
+  ordinary_bins(card) + 1L + if (is.null(card$groups)) length(card$special) else 1L
+}
+
+card_bins <- function(card, x) {
+  last <- bin_count(card)
+  bins <- if (is.null(card$groups)) {
+    findInterval(x, card$cuts) + 1L
+  } else {
+    c(last - 1L, card$groups)[x + 1L]
+  }
+  for (k in seq_along(card$special)) bins[x == card$special[k]] <- ordinary_bins(card) + k
+  if (anyNA(bins)) replace(bins, is.na(bins), last) else bins
+}
+
+card_weights <- function(card) card$positives + card$negatives
+
+mean_points <- function(card) weighted.mean(card$points, card_weights(card))
+
+# Each bin's part in the score. One that no training row had is neutral, but for rounding.
+card_terms <- function(card, factor) (mean_points(card) - card$points) / factor
+
+card_points <- function(rule, columns) {
+  points <- rep(rule$base, length(columns[[1]]))
+  for (card in rule$cards) points <- points + card$points[card_bins(card, columns[[card$column]])]
+  points
+}
+
+card_columns <- function(rule) vapply(rule$cards, `[[`, 0L, "column")
+
+is_scorecard <- function(fit) inherits(cut_model(fit), "rocrank_scorecard")
+
+# Each bin as a condition on its column, such as "Income < 100".
+card_words <- function(card, encoder) {
+  j <- card$column
+  name <- encoder$names[j]
+  if (!is.null(card$groups)) {
+    levels <- split(format_categories(encoder$levels[[j]]), card$groups)
+    sets <- vapply(levels, function(words) set_condition(name, words, TRUE, FALSE), "")
+    return(c(unname(sets), paste(name, c("is a new category", "is missing"))))
+  }
+  ranges <- if (length(card$cuts) > 0) {
+    bounds_condition(encoder, j, c(NA, card$cuts), c(card$cuts, NA), rep(NA, ordinary_bins(card)))
+  } else {
+    paste(name, if (length(card$special) > 0) "has another value" else "is not missing")
+  }
+  c(ranges, paste(name, "is", c(format_encoded(encoder, j, card$special), "missing")))
+}
+
+#' @export
+rule_scores.rocrank_scorecard <- function(fit, columns, threads) {
+  (fit$rule$offset - card_points(fit$rule, columns)) / fit$rule$factor
+}
+
+#' @export
+rule_terms.rocrank_scorecard <- function(fit, columns, threads) {
+  rule <- fit$rule
+  terms <- matrix(0, length(columns[[1]]), length(columns))
+  for (card in rule$cards) {
+    terms[, card$column] <- card_terms(card, rule$factor)[card_bins(card, columns[[card$column]])]
+  }
+  typical <- rule$base + sum(vapply(rule$cards, mean_points, 0))
+  structure(terms, constant = (rule$offset - typical) / rule$factor)
+}
+
+# The standard deviation of each column's points.
+#' @export
+rule_importance.rocrank_scorecard <- function(fit) {
+  spread <- function(card) sqrt(weighted.mean(card_terms(card, 1)^2, card_weights(card)))
+  replace(double(length(fit$encoder$names)), card_columns(fit$rule),
+          vapply(fit$rule$cards, spread, 0))
+}
+
+#' @export
+check_rule.rocrank_scorecard <- function(fit) {
+  rule <- fit$rule
+  all(is_number_within(rule$base, -1e12, 1e12), is_number_within(rule$offset, -1e12, 1e12),
+      is_number_within(rule$factor, 1, 1e12), is.list(rule$cards),
+      vapply(rule$cards, validate_card, NA, fit$encoder), !anyDuplicated(card_columns(rule)),
+      validate_card_settings(fit$settings, fit$encoder))
+}
+
+validate_card <- function(card, encoder) {
+  counts <- card[card_counts]
+  is_index(card$column, length(encoder$names)) && validate_bins(card, encoder, card$column) &&
+    all(lengths(c(list(card$points), counts)) == bin_count(card), isTRUE(card$trend %in% -1:1),
+        is.double(card$points), abs(card$points) < 1e12, card$points == trunc(card$points),
+        vapply(counts, function(x) is.double(x) && all(is.finite(x), x >= 0, sum(x) > 0), NA))
+}
+
+validate_bins <- function(card, encoder, j) {
+  if (encoder$types[[j]] != "category") {
+    return(is.null(card$groups) && is_ascending(card$cuts) && is_ascending(card$special))
+  }
+  levels <- length(encoder$levels[[j]])
+  all(is.null(card$special), is_index(card$groups, levels), length(card$groups) == levels,
+      tabulate(card$groups, ordinary_bins(card)) > 0)
+}

@@ -1,0 +1,124 @@
+# A scorecard and its table in the user's terms: print(), summary() and plain data frames.
+
+#' @export
+print.rocrank_scorecard <- function(x, ...) {
+  fit <- check_model(x, "x")
+  print_model_header(fit, format_card_title(fit))
+  cat(format_scaling(fit$settings$scaling), "\n\n", sep = "")
+  if (length(fit$rule$cards) == 0) {
+    cat("No column adds anything, so every row has", fit$rule$base, "points.\n")
+    return(invisible(x))
+  }
+  print(card_table(fit))
+  dropped <- dropped_columns(fit)
+  if (length(dropped) > 0) writeLines(strwrap(paste("Dropped:", listed(dropped, 20)), exdent = 2))
+  invisible(x)
+}
+
+format_card_title <- function(fit) {
+  paste0("Scorecard for ", fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"))
+}
+
+format_scaling <- function(scaling) {
+  do.call(sprintf, c("%s points at odds of %s to 1 against a positive; %s more double the odds",
+                     as.list(signif(unname(scaling), 6))))
+}
+
+dropped_columns <- function(fit) {
+  fit$encoder$names[!seq_along(fit$encoder$names) %in% card_columns(fit$rule)]
+}
+
+#' @export
+summary.rocrank_scorecard <- function(object, ...) {
+  check_no_dots(...)
+  summary(card_table(check_model(object, "object")))
+}
+
+#' @export
+as.data.frame.rocrank_scorecard <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(ignoring("stringsAsFactors", scorecard_table)(x, ...))
+}
+
+#' @export
+`[.rocrank_scorecard_table` <- function(x, ...) plain_table(x)[...]
+
+#' @export
+as.data.frame.rocrank_scorecard_table <- function(x, row.names = NULL, optional = FALSE, ...) x[]
+
+is_whole_card_table <- function(x) {
+  columns <- c("column", "bin", "n", "positives", "rate", "woe", "iv", "points", "share")
+  identical(head(names(x), length(columns)), columns) &&
+    identical(unique(x$column), as.character(names(attr(x, "trend"))))
+}
+
+check_card_table <- function(x, name) {
+  if (is_whole_card_table(x)) return(x)
+  abort("`", name, "` has lost or gained columns. Use the whole table.")
+}
+
+# The rows of each column, in the card's order.
+card_parts <- function(table) split(table[], factor(table$column, unique(table$column)))
+
+#' @export
+summary.rocrank_scorecard_table <- function(object, ...) {
+  check_no_dots(...)
+  parts <- card_parts(check_card_table(object, "object"))
+  each <- function(f, name) vapply(parts, function(part) f(part[[name]]), 0, USE.NAMES = FALSE)
+  table <- data.frame(column = as.character(names(parts)), bins = each(length, "n"),
+                      lowest = each(min, "points"), highest = each(max, "points"),
+                      iv = each(sum, "iv"),
+                      trend = c("falls", "", "rises")[attr(object, "trend") + 2])
+  table$stability <- unname(attr(object, "stability_index"))
+  table <- table[order(table$lowest - table$highest), ]
+  row.names(table) <- NULL
+  table
+}
+
+shown_bins <- 200
+
+#' @export
+print.rocrank_scorecard_table <- function(x, ...) {
+  if (!is_whole_card_table(x) || nrow(x) == 0) return(invisible(print(x[])))
+  table <- head(x[], shown_bins)
+  numbers <- format_card_numbers(table)
+  numbers <- do.call(paste, Map(function(name, text) format(c(name, text), justify = "right"),
+                                names(numbers), numbers))
+  room <- max(20, getOption("width") - nchar(numbers[1]) - 3)
+  bins <- lapply(encodeString(c("bin", table$bin)), strwrap, room + 1, exdent = 2)
+  width <- max(nchar(unlist(bins), "width"))
+  lines <- Map(function(bin, numbers) c(paste0(" ", format(bin[1], width = width), "  ", numbers),
+                                        paste0(" ", bin[-1], recycle0 = TRUE)), bins, numbers)
+  first <- which(!duplicated(table$column))
+  titles <- encodeString(format_card_columns(x)[table$column[first]])
+  lines[first + 1] <- Map(c, titles, lines[first + 1])
+  writeLines(unlist(lines))
+  print_more(nrow(x) - shown_bins, "bin", where = "as.data.frame()")
+  invisible(x)
+}
+
+format_card_numbers <- function(table) {
+  shown <- list(n = format_count(table$n), share = format_percent(table$share))
+  if (!is.null(table[["old_share"]])) shown$old_share <- format_percent(table$old_share)
+  if (!all(is.na(table$rate))) {
+    shown$rate <- format_percent(table$rate, table$rate)
+    if (!is.null(table[["old_rate"]])) shown$old_rate <- format_percent(table$old_rate, table$rate)
+    shown$woe <- ifelse(is.na(table$woe), "-", sprintf("%.2f", table$woe))
+  }
+  c(shown, list(points = sprintf("%.0f", table$points + 0)))
+}
+
+# What each column's bins add up to, by its name.
+format_card_notes <- function(table) {
+  totals <- summary(table)
+  otherwise <- attr(table, "otherwise")[totals$column]
+  notes <- cbind(ifelse(is.na(totals$iv), "", sprintf("IV %.3f", totals$iv)),
+                 if (!is.null(totals$stability)) sprintf("stability %.3f", totals$stability),
+                 ifelse(nzchar(totals$trend), paste("risk", totals$trend), ""),
+                 ifelse(is.na(otherwise), "", sprintf("otherwise %.0f points", otherwise + 0)))
+  setNames(apply(notes, 1, function(parts) toString(parts[nzchar(parts)])), totals$column)
+}
+
+format_card_columns <- function(table) {
+  notes <- format_card_notes(table)
+  setNames(paste0(names(notes), ifelse(nzchar(notes), paste0(" (", notes, ")"), "")), names(notes))
+}

@@ -1,0 +1,151 @@
+#' Rank by a scorecard
+#'
+#' Cuts each predictor into a few bins and gives each bin whole points, which add up to a row's
+#' total. More points mean fewer positives. It needs no tuning, drops the columns that add nothing,
+#' and draws no random numbers, so the same rows always give the same card.
+#'
+#' @inheritParams ranker_linear
+#' @param max_bins A whole number from 2 to 64: the most bins of a column, besides those of missing
+#'   values and special codes.
+#' @param monotone `NULL`; `"auto"`, for a trend in each ordered column whose data allow one; or a
+#'   numeric vector named by predictors. With 1 the risk never falls as that predictor rises, and
+#'   with -1 it never rises: `c(income = -1)`. Missing values and special codes are free.
+#' @param special `NULL`, or a named list of codes that are not ordinary values, such as
+#'   `list(income = c(-1, -2))`. Each gets a bin of its own.
+#' @param breaks `NULL`, or a named list that fixes some columns' bins, and keeps those columns. For
+#'   an ordered column, give the least value of each bin but the first: `age = c(25, 40)`. For
+#'   categories, give a list of groups, and the rest form one more: `home = list("owner", c("rent",
+#'   "other"))`.
+#' @param scaling A numeric vector: a row with these `points` has these `odds` of being negative,
+#'   and `double` more points double the odds.
+#' @param min_share A number from 0 to 0.5: the least share of the rows in a bin that is learned.
+#' @return A model of class `rocrank_scorecard`, for [scorecard_table()],
+#'   [predict()][predict.rocrank_ranker], [ranker_strata()], [as_sql()] and `plot()`. Its score is
+#'   the log-odds that its points stand for. `summary()` gives a data frame with a row a `column`:
+#'   its `bins`, its `lowest` and `highest` points, its information value `iv`, and the `trend` of
+#'   the risk if one was imposed.
+#' @section Method:
+#' A number is first cut at round values into up to 128 narrow cells. An additive logistic model is
+#' fitted on those by backfitting, and each column's curve is shrunk by empirical Bayes, as in
+#' adaptive shrinkage (Stephens 2017). Then bins and points are fitted together to that model's
+#' probabilities: each column in turn gets its best bins by dynamic programming (Fisher 1958), given
+#' the points of the others. So a bin's points allow for the other columns, and need not follow its
+#' own rate. A bin or a column stays only if it adds enough likelihood. Rows are weighted by the
+#' slope of `phi` at their rank, as in [ranker_boost()].
+#'
+#' `"auto"` imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
+#' plus 2% of what the opposite trend costs.
+#'
+#' Categories with fewer than 5 rows share a bin. A new category, and a missing value or special
+#' code that no training row had, get the column's mean points.
+#'
+#' The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
+#' Above 200,000 rows one card is, without a tenth.
+#' @examples
+#' fit <- ranker_scorecard(case ~ age + parity + spontaneous + induced + education, infert,
+#'                         monotone = "auto")
+#' fit
+#' predict(fit, head(infert), type = "points")
+#' predict(fit, head(infert), type = "reasons", most = 2)
+#' @export
+ranker_scorecard <- function(formula, data, max_bins = 8, monotone = NULL, special = NULL,
+                             breaks = NULL, scaling = c(points = 600, odds = 50, double = 20), ...,
+                             phi = phi_mww(), min_share = 0) {
+  settings <- c(list(phi = stored_phi(phi)), card_settings(max_bins, scaling, min_share))
+  input <- learner_input(formula, data, ...)
+  settings$monotone <- check_trends(monotone, input$encoder)
+  settings$special <- check_special(special, input$encoder)
+  settings$breaks <- check_card_breaks(breaks, input$encoder)
+  folds <- pmin(default_folds(input), 5)
+  if (folds[["held"]] == 1) folds[["dealt"]] <- 10
+  learned <- learn_scorecard(input, settings, folds)
+  rule <- learned$rule
+  held_out <- if (length(rule$cards) > 0 && folds[["held"]] > 0) {
+    (rule$offset - logit_points(learned$held_out, rule)) / rule$factor
+  }
+  new_ranker("scorecard", learned$input, rule, settings, held_out, calibration = plain_logistic)
+}
+
+card_settings <- function(max_bins, scaling, min_share) {
+  list(max_bins = check_whole(max_bins, "max_bins", 2, 64), scaling = check_scaling(scaling),
+       min_share = check_number(min_share, "min_share", 0, 0.5))
+}
+
+# Parts that are not given keep their standard values.
+check_scaling <- function(scaling) {
+  parts <- names(scaling) %||% if (length(scaling) == 3) names(standard_scaling)
+  if (!is_bare_number(scaling) || is.null(parts) || anyDuplicated(parts) ||
+        !all(parts %in% names(standard_scaling))) {
+    abort("`scaling` must be like c(points = 600, odds = 50, double = 20), not ",
+          describe(scaling), ".")
+  }
+  scaling <- replace(standard_scaling, parts, scaling)
+  c(points = check_number(scaling[["points"]], "scaling[\"points\"]", -1e6, 1e6),
+    odds = check_number(scaling[["odds"]], "scaling[\"odds\"]", 0, 1e9, open = TRUE),
+    double = check_number(scaling[["double"]], "scaling[\"double\"]", 1, 1e6))
+}
+
+check_trends <- function(monotone, encoder) {
+  if (identical(monotone, "auto")) return(automatic_trend * (encoder$types != "category"))
+  if (is.character(monotone)) {
+    abort("`monotone` must be \"auto\" or a named vector such as c(income = -1), not ",
+          describe(monotone), ".")
+  }
+  check_monotone(monotone, encoder)
+}
+
+# For each column of the encoder: NULL, its cuts, or the group of each of its levels.
+check_card_breaks <- function(breaks, encoder) {
+  fixed <- vector("list", length(encoder$names))
+  if (is.null(breaks) || (is.list(breaks) && length(breaks) == 0)) return(fixed)
+  if (!is.list(breaks) || is.null(names(breaks))) {
+    abort("`breaks` must be a named list, such as list(age = c(25, 40)), not ", describe(breaks),
+          ".")
+  }
+  at <- named_places(breaks, encoder, "breaks")
+  column_breaks <- function(values, name, type, levels) {
+    if (type == "category") return(fixed_groups(values, name, levels))
+    fixed_cuts(values, name, type, levels)
+  }
+  replace(fixed, at, Map(column_breaks, breaks, names(breaks), encoder$types[at],
+                         encoder$levels[at]))
+}
+
+fixed_cuts <- function(values, name, type, levels) {
+  cuts <- if (is.atomic(values) && !is.null(values)) {
+    tryCatch(encode_column(values, name, type, levels), rocrank_error = function(e) NULL)
+  }
+  if (is.null(cuts) || anyNA(cuts) || length(cuts) > 1000) {
+    abort("The `breaks` of `", name, "` must be up to 1,000 ", type_nouns[[type]], " like its ",
+          "own, with none missing, not ", describe(values), ".")
+  }
+  sort(unique(cuts[is.finite(cuts) & (type != "ordered" | cuts > 1)]))
+}
+
+fixed_groups <- function(groups, name, levels) {
+  if (!is.list(groups) || !all(vapply(groups, is.atomic, NA))) {
+    abort("`", name, "` has categories, so its `breaks` must be a list of groups, such as ",
+          "list(\"a\", c(\"b\", \"c\")), not ", describe(groups), ".")
+  }
+  codes <- unlist(lapply(groups, encode_levels, levels, 0L))
+  wrong <- is.na(codes) | codes == 0 | duplicated(codes)
+  if (any(wrong)) {
+    abort("The `breaks` of `", name, "` have ",
+          listed(quoted(unlist(lapply(groups, as.character))[wrong])), ". Name each of its ",
+          "categories at most once: ", listed(quoted(levels), 10), ".")
+  }
+  replace(rep(length(groups) + 1L, length(levels)), codes, rep(seq_along(groups), lengths(groups)))
+}
+
+validate_card_settings <- function(settings, encoder) {
+  do.call(card_settings, settings[names(formals(card_settings))], quote = TRUE)
+  sound <- function(special, breaks, type, levels) {
+    if (type != "category") return(is_ascending(c(double(), special)) &&
+                                     is_ascending(c(double(), breaks)))
+    is_index(c(integer(), special), length(levels)) &&
+      (is.null(breaks) || (is_index(breaks, Inf) && length(breaks) == length(levels)))
+  }
+  all(validate_phi(settings$phi), is_index(settings$monotone, automatic_trend, -1),
+      lengths(settings[c("monotone", "special", "breaks")]) == length(encoder$names),
+      mapply(sound, settings$special, settings$breaks, encoder$types, encoder$levels))
+}
