@@ -72,6 +72,7 @@ check_prediction_type <- function(type) {
 }
 
 model_predictions <- function(fit, columns, type, threads, most = 4) {
+  warn_wild_values(cut_model(fit), columns)
   if (type == "terms") return(model_terms(fit, columns, threads))
   if (type == "reasons") return(model_reasons(fit, columns, threads, most))
   if (type == "points" && is_scorecard(fit)) return(card_points(cut_model(fit)$rule, columns))

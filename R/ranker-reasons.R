@@ -1,8 +1,8 @@
 # Why a row has its score: each predictor's term, and the most adverse ones in words.
 
 model_terms <- function(fit, columns, threads) {
-  terms <- rule_terms(fit, columns, threads)
-  colnames(terms) <- fit$encoder$names
+  terms <- fold_codes(rule_terms(fit, columns, threads), fit$encoder)
+  colnames(terms) <- fit$encoder$names[seq_len(ncol(terms))]
   terms
 }
 
@@ -46,7 +46,7 @@ most_adverse <- function(terms, most) {
   chosen
 }
 
-# What these rows have in column j: a scorecard's bin, or else the value.
+# What these rows have in column j: a scorecard's bin, or else the value or special code.
 reason_words <- function(fit, j, columns) {
   x <- columns[[j]]
   if (inherits(fit, "rocrank_scorecard")) {
@@ -54,7 +54,12 @@ reason_words <- function(fit, j, columns) {
     return(card_words(card, fit$encoder)[card_bins(card, x)])
   }
   values <- unique(x)
-  paste(fit$encoder$names[j], "is", format_encoded(fit$encoder, j, values, 7))[match(x, values)]
+  words <- format_encoded(fit$encoder, j, values, 7)[match(x, values)]
+  for (code in which(fit$encoder$code_of == j)) {
+    coded <- which(is.na(x) & columns[[code]] < length(fit$encoder$levels[[code]]))
+    words[coded] <- fit$encoder$levels[[code]][columns[[code]][coded]]
+  }
+  paste(fit$encoder$names[j], "is", words)
 }
 
 # Encoded values of column j as text. Numbers are exact, or have at most `digits`.

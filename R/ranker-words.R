@@ -53,11 +53,12 @@ bounds_condition <- function(encoder, j, lower, upper, missing, values = TRUE) {
     bound <- function(x) replace(x, !is.na(x), cut_text(x[!is.na(x)], type))
     format_comparison(name, bound(lower), bound(upper), "<")
   }
+  gap <- if (j %in% encoder$code_of) "missing or special" else "missing"
   unbounded <- is.na(lower) & is.na(upper)
-  text[unbounded] <- ifelse(missing[unbounded] %in% FALSE, paste(name, "is not missing"), "")
+  text[unbounded] <- ifelse(missing[unbounded] %in% FALSE, paste(name, "is not", gap), "")
   also <- missing %in% TRUE & !unbounded
-  text[also] <- paste(text[also], "(or missing)")
-  replace(text, !values, paste(name, "is missing"))
+  text[also] <- paste0(text[also], " (or ", gap, ")")
+  replace(text, !values, paste(name, "is", gap))
 }
 
 format_comparison <- function(name, lower, upper, below) {
