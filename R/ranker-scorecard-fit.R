@@ -21,13 +21,13 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
     bin_price = price / 16, column_price = price, threads = input$threads,
     progress = progress_label("Fitting a scorecard")
   ))
-  values <- split(found$values, rep(seq_along(cells), vapply(cells, bin_count, 0L)))
+  values <- split(found$values, rep(seq_along(cells), vapply(cells, card_size, 0L)))
   list(input = input, held_out = found$held_out,
        rule = scorecard_rule(cells, values, found$trends, base_logit(input), settings$scaling))
 }
 
 with_counts <- function(card, bins, input, positive) {
-  count <- bin_count(card)
+  count <- card_size(card)
   by_class <- function(weights) {
     matrix(weighted_counts(bins + count * positive, 2L * count, weights), count)
   }

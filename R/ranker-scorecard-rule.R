@@ -20,12 +20,12 @@ ordinary_bins <- function(card) {
   if (is.null(card$groups)) length(card$cuts) + 1L else max(0L, card$groups)
 }
 
-bin_count <- function(card) {
+card_size <- function(card) {
   ordinary_bins(card) + 1L + if (is.null(card$groups)) length(card$special) else 1L
 }
 
 card_bins <- function(card, x) {
-  last <- bin_count(card)
+  last <- card_size(card)
   bins <- if (is.null(card$groups)) {
     findInterval(x, card$cuts) + 1L
   } else {
@@ -105,7 +105,7 @@ check_rule.rocrank_scorecard <- function(fit) {
 validate_card <- function(card, encoder) {
   counts <- card[card_counts]
   is_index(card$column, length(encoder$names)) && validate_bins(card, encoder, card$column) &&
-    all(lengths(c(list(card$points), counts)) == bin_count(card), isTRUE(card$trend %in% -1:1),
+    all(lengths(c(list(card$points), counts)) == card_size(card), isTRUE(card$trend %in% -1:1),
         is.double(card$points), abs(card$points) < 1e12, card$points == trunc(card$points),
         vapply(counts, function(x) is.double(x) && all(is.finite(x), x >= 0, sum(x) > 0), NA))
 }

@@ -69,12 +69,12 @@ card_table <- function(fit, input = NULL) {
 constant_card <- function(fit) {
   levels <- if (fit$encoder$types[1] == "category") rep(1L, length(fit$encoder$levels[[1]]))
   card <- list(column = 1L, groups = levels, cuts = if (is.null(levels)) double())
-  replace(card, c("points", card_counts), list(rep(1, bin_count(card))))
+  replace(card, c("points", card_counts), list(rep(1, card_size(card))))
 }
 
 # The bins of what the analyst did not name: missing values, and new categories.
 is_leftover_bin <- function(card) {
-  seq_len(bin_count(card)) > ordinary_bins(card) + length(card$special)
+  seq_len(card_size(card)) > ordinary_bins(card) + length(card$special)
 }
 
 otherwise_points <- function(card) card$points[is_leftover_bin(card) & card$rows == 0][1]

@@ -86,3 +86,32 @@ test_that("missing scores are counted", {
   expect_refusal(ranker_cv(function(formula, data) glm(formula, binomial, data), case ~ age, rows,
                            folds = rep(1:2, 124)), "2 missing scores for 124 rows")
 })
+
+test_that("with a learner that learns nothing, the interval is nearly that of its score", {
+  set.seed(3)
+  rows <- data.frame(y = rep(0:1, 500), x = rnorm(1000, 0:1))
+  cv <- ranker_cv(function(...) function(new) new$x, y ~ x, rows)
+  expect_equal(diff(cv$conf.int), diff(auc_test(y ~ x, rows)$conf.int), tolerance = 0.03)
+  expect_equal(c(confint(cv)), c(cv$conf.int))
+  expect_lt(diff(c(confint(cv, level = 0.5))), diff(cv$conf.int) / 2)
+  expect_equal(as.data.frame(empirical_roc(cv)), as.data.frame(empirical_roc(y ~ x, rows)))
+  fickle <- ranker_cv(function(...) function(new) runif(nrow(new)), y ~ x, rows)
+  expect_equal(diff(fickle$conf.int) / diff(auc_test(fickle)$conf.int), sqrt(2), tolerance = 0.03)
+})
+
+test_that("clusters stay in one fold, and count as one in the interval", {
+  set.seed(4)
+  rows <- data.frame(y = rep(0:1, 100), x = rnorm(200, 0:1), id = 1:200)
+  cv <- function(...) ranker_cv(function(...) function(new) new$x, y ~ x, ...)
+  copies <- cv(rows[rep(1:200, 4), ], cluster = id)
+  expect_identical(copies$fold, rep(copies$fold[1:200], 4))
+  expect_equal(copies$conf.int, cv(rows, folds = copies$fold[1:200])$conf.int, tolerance = 0.005)
+  expect_refusal(cv(rows, cluster = id %/% 2, folds = id %% 3), "part the rows of a `cluster`")
+  expect_refusal(cv(rows, cluster = id %% 3), "only 3 clusters")
+})
+
+test_that("the table may come first", {
+  fold <- rep_len(1:2, 248)
+  expect_equal(infert |> ranker_cv(learner = logistic, case ~ age, folds = fold),
+               ranker_cv(logistic, case ~ age, infert, folds = fold))
+})

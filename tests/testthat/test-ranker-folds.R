@@ -15,3 +15,16 @@ test_that("a row that stands for many is split among the folds, and none is lost
     expect_equal(as.vector(rowsum(input$counts, input$fold)), rep(20 * scale, 5), tolerance = 0.06)
   }
 })
+
+test_that("fixed folds are even, keep every count, and draw no random number", {
+  set.seed(1)
+  before <- .Random.seed
+  for (counts in list(NULL, rep(c(1, 7, 1e6), 10))) {
+    input <- learner_input(1:30, rep(0:1, 15), counts = counts)
+    input <- with_folds(replace(input, "fixed_folds", TRUE), 5)
+    rows <- input$counts %||% rep(1, 30)
+    expect_equal(c(rowsum(rows, input$x[[1]])), counts %||% rep(1, 30))
+    expect_lte(diff(range(rowsum(rows, input$fold))), 2)
+  }
+  expect_identical(.Random.seed, before)
+})

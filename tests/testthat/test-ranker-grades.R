@@ -1,0 +1,63 @@
+rows <- typed_rows(600)
+
+test_that("a grade is the band of the model's probability, to the last bit", {
+  new <- typed_rows(300, seed = 2)
+  for (fit in c(mixed_models()[names(learners)], list(ranker_scorecard(y ~ ., rows)))) {
+    prob <- predict(fit, new, "prob")
+    breaks <- sort(unique(c(1e-9, 2e-9, 0.3, prob[1:4], 1 - 1e-9)))
+    grades <- ranker_strata(fit, rows, breaks = rev(breaks))
+    expect_identical(as.integer(predict(grades, new, "stratum")), findInterval(prob, breaks) + 1L)
+    expect_identical(findInterval(predict(grades, new, "prob"), breaks), findInterval(prob, breaks))
+    expect_equal(rev(strata_table(grades)$n),
+                 tabulate(findInterval(predict(fit, rows, "prob"), breaks) + 1, length(breaks) + 1))
+  }
+})
+
+test_that("grades are never merged, and print as probabilities", {
+  pd <- rep(c(0.002, 0.004, 0.01, 0.3), each = 10)
+  grades <- ranker_strata(pd, 1:40 <= 3 | 1:40 > 35, breaks = c(0.005, 0.01, 0.02))
+  table <- strata_table(grades)
+  expect_identical(table$rule, c("probability >= 0.02", "0.01 <= probability < 0.02",
+                                 "0.005 <= probability < 0.01", "probability < 0.005"))
+  expect_equal(table$rate, c(0.5, 0, NA, 0.15))
+  expect_equal(predict(grades, c(0, 0.006, 0.015, 1), "prob"), c(0.003, 0.0075, 0.01, 0.3))
+  expect_refusal(ranker_strata(1:40, pd > 0.1, breaks = 0.1), "must be one too")
+  expect_refusal(ranker_strata(pd, pd > 0.1, breaks = 2), "must be probabilities")
+  expect_refusal(ranker_strata(pd, pd > 0.1, breaks = c(0.1, 0.1)), "different")
+  expect_refusal(ranker_strata(pd, pd > 0.1, k = 3, breaks = 0.1), "do not go with")
+})
+
+test_that("no probability is 0 or 1, and the order stays", {
+  strata <- ranker_strata(rep(1:4, c(9, 99, 10, 19)), 1:137 == 50 | 1:137 > 113, k = 4)
+  expect_equal(predict(strata, 1:4), c(0, 1 / 99, 0.5, 1))
+  expect_equal(predict(strata, 1:4, "prob"), c(0.5 / 99, 1 / 99, 0.5, 1 - 0.5 / 20))
+})
+
+test_that("a rare group is the top stratum, and is stable on its own rows", {
+  set.seed(1)
+  rare <- data.frame(g = as.double(1:20000 <= 300))
+  rare$y <- runif(20000) < ifelse(rare$g == 1, 0.75, 0.05)
+  fit <- ranker_boost(y ~ g, rare, threads = 1)
+  expect_equal(strata_table(fit)$n, c(300, 19700))
+  expect_equal(attr(strata_table(fit, rare), "stability_index"), 0)
+  expect_message(ranker_strata(y ~ g, rare), "`min_share`")
+})
+
+test_that("grades hardly move with the seed", {
+  many <- typed_rows(3000)
+  grades <- lapply(1:2, function(seed) {
+    set.seed(seed)
+    fit <- ranker_linear(y ~ ., many, threads = 1)
+    predict(ranker_strata(fit, many), many, "stratum")
+  })
+  expect_lt(mean(grades[[1]] != grades[[2]]), 0.03)
+})
+
+test_that("a table that counts only the held-out rows says so", {
+  input <- learner_input(y ~ ., rows)
+  fit <- mixed_models()$linear
+  part <- new_ranker("linear", input, fit$rule, fit$settings, ridge = fit$ridge,
+                     replace(predict(fit, rows), 61:600, NA))
+  expect_output(print(strata_table(part)), "60 held-out rows, of 600 training rows")
+  expect_null(attr(strata_table(fit), "counted"))
+})
