@@ -24,6 +24,7 @@ parse_flags <- function(name, args) {
   }
   flags <- flag_values(parsed$options)
   flags$files <- parsed$args
+  flags$given <- names(parsed$options)
   if (is.null(flags$time) != is.null(flags$horizon)) {
     abort_usage("--time and --horizon go together. Give both, or neither.")
   }
@@ -60,7 +61,8 @@ joined_values <- function(args) {
 
 flag_defaults <- list(
   json = FALSE, "no-header" = FALSE, "na-rm" = FALSE, seed = 1L, na = "NA", ranker = "boost",
-  direction = "higher", alpha = 0.05, "min-effect" = 0
+  direction = "higher", alpha = 0.05, "min-effect" = 0, "min-impact" = 0.01, "min-shift" = 0.1,
+  start = FALSE
 )
 
 # Every flag has an element, if only NULL, so that `$` never matches a longer name.
@@ -86,6 +88,8 @@ flag_value <- function(name, text) {
     skip = check_whole(number, flag, 0, 1e9),
     alpha = check_number(number, flag, 0, 1, open = TRUE),
     "min-effect" = check_number(number, flag, 0, 0.5),
+    "min-impact" = , "min-shift" = check_number(number, flag, 0, 1),
+    unit = check_choice(text, calendar_units, flag),
     direction = check_choice(text, c("higher", "lower"), flag),
     ranker = check_choice(text, learner_names(), flag),
     monotone = monotone_signs(text),
@@ -137,7 +141,7 @@ check_paths <- function(flags) {
   if (!is.null(flags$plot) && !file_extension(flags$plot) %in% c("png", "pdf", "svg")) {
     abort_usage("--plot must name a .png, .pdf or .svg file, not ", quoted(flags$plot), ".")
   }
-  inputs <- normalizePath(setdiff(flags$files, "-"), mustWork = FALSE)
+  inputs <- normalizePath(setdiff(c(flags$files, flags$model), "-"), mustWork = FALSE)
   for (path in setdiff(c(flags$out, flags$plot, flags$report), "-")) {
     if (normalizePath(path, mustWork = FALSE) %in% inputs) {
       abort_usage(quoted(path), " is also an input, and would be lost. Write to another file.")

@@ -26,6 +26,12 @@ cli_flags <- list(
   cluster = c("COL", "the subject, where a subject has several rows"),
   alpha = c("A", "the level of the test (default 0.05)"),
   "min-effect" = c("E", "the least held-out AUC - 0.5 that raises the alarm (default 0)"),
+  model = c("MODEL", "a model from fit: raise the alarm only if the change matters to it"),
+  "min-impact" = c("I", "with --model: the least loss of AUC that raises the alarm (default 0.01)"),
+  "min-shift" = c("S", "with --model: the least move of the share above a cut-off (default 0.1)"),
+  start = c("", "make STATE, with FILE as the reference; the settings go with this flag"),
+  period = c("NAME", "the name of FILE's period; a period given again is replaced"),
+  unit = c("UNIT", "with --by and dates: day, week, month, quarter or year"),
   report = c("FILE", "write an HTML report"),
   json = c("", "print the result as JSON"),
   seed = c("N", "the seed of the random numbers (default 1)"),
@@ -70,9 +76,21 @@ cli_commands <- list(
   test = list(
     does = "Test whether the second file has drifted from the first, and say where.",
     files = c("FILE_X", "FILE_Y"), needs = character(),
-    takes = c("ignore", "text", "keep", "key", "cluster", "alpha", "min-effect", "report"),
+    takes = c("ignore", "text", "keep", "key", "cluster", "weights", "alpha", "min-effect", "model",
+              "label", "positive", "min-impact", "min-shift", "report"),
     examples = c("loans.csv today.csv --ignore default --report drift.html",
-                 "monday.csv tuesday.csv --key account --min-effect 0.05 --json")
+                 "monday.csv tuesday.csv --key account --min-effect 0.05 --json",
+                 "held-out.csv today.csv --model model.rds --label default")
+  ),
+  monitor = list(
+    does = "Judge a period's file against a stored reference, and keep the run's history.",
+    files = c("STATE", "FILE"), needs = character(),
+    takes = c("period", "by", "unit", "report", "start", "model", "label", "positive", "ignore",
+              "text", "keep", "cluster", "weights", "alpha", "min-effect", "min-impact",
+              "min-shift"),
+    examples = c("state.rds held-out.csv --start --model model.rds --label default",
+                 "state.rds may.csv --period 2024-05 --report monitor.html",
+                 "state.rds year.csv --by received --unit month --json")
   )
 )
 
@@ -94,7 +112,7 @@ command_usage <- function(name) {
 closing_help <- c(
   "A file is delimited text (plain or gzip; - is standard input), .xlsx, .parquet, .rds, .sav,",
   ".dta or .sas7bdat.",
-  "Exit status: 0 done, 1 bad data or failure, 2 bad usage, 3 drift or a changed schema."
+  "Exit status: 0 done, 1 bad data or failure, 2 bad usage, 3 an alarm of test or monitor."
 )
 
 general_help <- function() {

@@ -8,7 +8,9 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #' rocrank auc   FILE --score COL[,COL] --label COL [--positive VALUE] [--by COL] [--plot FILE]
 #' rocrank fit   FILE --label COL [--ranker NAME] --out MODEL
 #' rocrank score MODEL FILE --out FILE
-#' rocrank test  FILE_X FILE_Y [--ignore COL[,COL]] [--key COL] [--alpha A] [--report FILE]
+#' rocrank test  FILE_X FILE_Y [--ignore COL[,COL]] [--key COL] [--model MODEL] [--report FILE]
+#' rocrank monitor STATE FILE --start [--model MODEL] [--label COL]
+#' rocrank monitor STATE FILE --period NAME [--report FILE]
 #' ```
 #'
 #' `rocrank COMMAND --help` lists every flag. Results go to standard output, and messages to
@@ -29,9 +31,9 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #'
 #' @param args A character vector: the command, its files and its flags.
 #' @return The exit status, an integer, invisibly: 0 done (for `test`, no difference shown), 1 bad
-#'   data or another failure, 2 bad usage, 3 the samples differ or the schema changed. No error is
+#'   data or another failure, 2 bad usage, 3 an alarm of `test` or `monitor`. No error is
 #'   raised, and the state of the random numbers is left as it was.
-#' @seealso [drift_report()], which `test` runs.
+#' @seealso [drift_report()], which `test` runs, and [drift_monitor()].
 #' @examplesIf all(lengths(lapply(c("optparse", "data.table"), find.package, quiet = TRUE)))
 #' file <- tempfile(fileext = ".csv")
 #' write.csv(infert, file, row.names = FALSE)
@@ -101,7 +103,8 @@ run_command <- function(command, flags) {
     restore_seed(seed)
   })
   set.seed(flags$seed)
-  switch(command, auc = run_auc, fit = run_fit, score = run_score, test = run_test)(flags)
+  switch(command, auc = run_auc, fit = run_fit, score = run_score, test = run_test,
+         monitor = run_monitor)(flags)
 }
 
 restore_seed <- function(seed) {
@@ -120,7 +123,9 @@ abort_usage <- function(...) abort(..., class = "rocrank_usage")
 flag_spellings <- c(
   "`na.rm = TRUE`" = "--na-rm", "`positive =`" = "--positive", "`positive` is" = "--positive is",
   "with `key`" = "with --key", "in `keep`" = "in --keep", "in `ignore`" = "in --ignore",
-  "`horizon`" = "--horizon", "`monotone`" = "--monotone", "`special`" = "--special",
+  "`model` needs `label`" = "--model needs --label", "`by` names" = "--by names",
+  "`unit`" = "--unit", "`horizon`" = "--horizon", "`monotone`" = "--monotone",
+  "`special`" = "--special",
   "`direction = \"lower\"`" = "--direction lower", "`direction = \"higher\"`" = "--direction higher"
 )
 

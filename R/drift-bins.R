@@ -11,6 +11,34 @@ counted_bins <- function(binning, reference, current) {
   list(label = binning$label[used], reference = reference[used], current = current[used])
 }
 
+# Each compared column's bins. Rows in a database are counted there.
+comparison_bins <- function(comparison, readers, settings) {
+  names <- if (row_count(comparison$rows[[1]]) > 0) names(comparison$paired[[1]])
+  binnings <- lapply(setNames(nm = names), function(name) {
+    column_binning(lapply(comparison$rows, `[[`, name))
+  })
+  counts <- Map(table_counts, readers, comparison$rows, list(binnings), list(settings))
+  Map(counted_bins, binnings, counts[[1]], counts[[2]])
+}
+
+# `rows` are the reader's, or a sample of them. With weights or clusters, the counts add up to the
+# effective sample size.
+table_counts <- function(reader, rows, binnings, settings) {
+  design <- table_design(rows, settings)
+  counts <- if (reader$whole) {
+    Map(bin_counts, rows[names(binnings)], binnings, list(design$weights))
+  } else if (length(binnings) > 0) {
+    reader$counts(binnings, if (any(design$weights != 1)) settings$weights)
+  }
+  if (is.null(design$weights) && is.null(design$cluster)) return(as.list(counts))
+  sampled <- if (reader$whole) 1 else row_count(rows) / reader$rows
+  # A sample of rows holds few of each cluster's, so it gives only a lower bound for their number.
+  effective <- independent_rows(list(design), list(rows)) / if (is.null(design$cluster)) sampled else 1
+  lapply(counts, function(count) count / sum(count) * effective)
+}
+
+bins_noise <- function(bins) stability_noise(bins$reference, bins$current)
+
 bin_shares <- function(bins, table) bins[[table]] / sum(bins[[table]])
 
 missing_share <- function(bins, table) tail(bin_shares(bins, table), 1)

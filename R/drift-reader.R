@@ -9,7 +9,10 @@
 table_reader <- function(table, name) UseMethod("table_reader")
 
 #' @export
-table_reader.default <- function(table, name) columns_reader(sample_columns(table, name))
+table_reader.default <- function(table, name) {
+  columns <- sample_columns(table, name)
+  columns_reader(setNames(columns, composed(names(columns))))
+}
 
 columns_reader <- function(columns) {
   rows <- length(columns[[1]])

@@ -1,17 +1,18 @@
-drift_format <- 1L
-most_drift_pictures <- 100
+drift_format <- 2L
 
 #' Report how a table has drifted
 #'
 #' Compares a current table with a reference: changes of schema, one overall test that sees the
 #' columns together, and for each column an effect, an adjusted p-value and the stability index.
+#' With a `model`, it also says whether the change matters: see [drift-impact].
 #'
-#' @param reference,current Data frames or matrices. Columns are matched by name.
+#' @param reference,current Data frames, matrices, or tables in a database from dbplyr. Columns
+#'   are matched by name.
 #' @param ignore A character vector: columns to leave out altogether.
 #' @param key A character vector: the columns that name a row, when the tables are two snapshots
 #'   with rows in common.
 #' @param min_effect A number from 0 to 0.5, on the scale of held-out AUC - 1/2. A smaller effect
-#'   raises no alarm, however significant.
+#'   raises no alarm, however significant. With a `model`, the impact decides instead.
 #' @param ... Arguments of [homogeneity_test()], namely `ranker`, `phi`, `method` and `threads`.
 #'   There is no `counts`: identifiers and shared rows are found from the rows as they stand.
 #' @param alpha A number: the level of the test.
@@ -19,15 +20,32 @@ most_drift_pictures <- 100
 #' @param cluster A string: the column that names the subject, where a subject has several rows.
 #'   It is not compared, and may be part of `key`.
 #' @param B A whole number: the permutations. By default 999, or more if `alpha` is very small.
+#' @param weights A string: the column of sampling weights, in either table or both. The shares are
+#'   then weighted, and the test is that of [homogeneity_test()] with weights.
+#' @param model A model from one of the learners, a `glm` or any other with a `predict()` method, or
+#'   a function of a data frame that gives a score a row. Higher must mean more likely positive.
+#' @param label A string: the column with the two classes, which is not compared. The reference must
+#'   have it if there is a `model`; the current table may lack it, in all rows or some. By default,
+#'   the column that one of our models was fitted to.
+#' @param min_impact A number: the least loss of AUC that raises the alarm, with a `model`.
+#' @param min_shift A number: with a `model`, the alarm is also raised when the share of rows above
+#'   some cut-off of the score moves by this much (Kolmogorov and Smirnov's distance).
+#' @param positive The positive class, where it is neither obvious nor known to the model.
 #' @return A list of class `rocrank_drift`, which holds no rows of either table.
-#' * `alarm`: `TRUE` if there is drift or the schema changed.
+#' * `alarm`: `TRUE` if there is drift or the schema changed; with a `model`, if the change matters.
+#' * `status`: `"alarm"`; `"changed"`, for a change that raises no alarm; or `"quiet"`.
 #' * `drift`: `TRUE` if `p.value` is at most `alpha`, and `effect` at least `min_effect`.
 #' * `p.value`, `auc`, `conf.int`, `effect`, `method`: the overall test, with the held-out AUC of
-#'   current against reference rows, its interval, and that AUC less 1/2.
+#'   current against reference rows, its interval, and that AUC less 1/2, or a changed
+#'   column's own effect if that is larger.
 #' * `columns`: a data frame, with the strongest evidence first. It has `column`, `effect`,
 #'   `p.value`, `p.adjusted`, `stability`, `drift`, `type`, the shares `missing_reference` and
 #'   `missing_current`, the current table's kind of `difference`, and the `change` in the share of
-#'   the bin that adds most to the stability index. `as.data.frame()` and `tidy()` return it.
+#'   the bin that adds most to the stability index.
+#'   Then come `stability_noise`; `changed`, which is `drift` without regard to `min_effect`; and
+#'   the `partners` that it no longer follows, with `p.dependence`. `as.data.frame()` and `tidy()`
+#'   return it, and `summary()` gives the whole report in one row.
+#' * `impact`, `reasons`: with a `model`, see [drift-impact].
 #' * `schema`: a data frame of `column`, `change` (`"added"`, `"removed"` or `"type"`) and `detail`.
 #' * `set_aside`: a data frame of `column` and `reason`.
 #' * `tables`: a data frame of each table's `name`, `rows` and rows `compared`.
@@ -53,11 +71,16 @@ most_drift_pictures <- 100
 #'
 #' @section The stability index:
 #' It is the sum of (current share - reference share) * log(current share / reference share) over
-#' the reference's deciles or the commonest categories, with a bin for missing values. It describes
-#' and does not test: in small tables it is large by chance.
+#' the reference's deciles or the commonest categories, with a bin for missing values. In small tables it
+#' is large by chance, so read it beside `stability_noise`, which chance alone passes about one time
+#' in 20 (Yurdakul and Naranjo 2020).
 #'
-#' @seealso [write_drift_report()] for an HTML page, [plot.rocrank_drift()], and [rocrank_main()]
-#'   for the same from a shell.
+#' @section In a database:
+#' The shares and the stability index come from exact counts in the engine. The test and the impact
+#' use a random sample of 100,000 rows a table, which is drawn there. There is no `key`.
+#'
+#' @seealso [drift_monitor()] for many periods, [write_drift_report()] for an HTML page,
+#'   [plot.rocrank_drift()], and [rocrank_main()] for the same from a shell.
 #' @examples
 #' set.seed(1)
 #' old <- quakes[1:500, ]
@@ -67,50 +90,74 @@ most_drift_pictures <- 100
 #' as.data.frame(report)
 #' @export
 drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effect = 0, ...,
-                         alpha = 0.05, keep = NULL, cluster = NULL, B = NULL) {
+                         alpha = 0.05, keep = NULL, cluster = NULL, B = NULL, weights = NULL,
+                         model = NULL, label = NULL, min_impact = 0.01, min_shift = 0.1,
+                         positive = NULL) {
   if (missing(reference) || missing(current)) abort("Give two tables, `reference` and `current`.")
-  settings <- list(alpha = check_number(alpha, "alpha", 0, 1, open = TRUE),
-                   min_effect = check_number(min_effect, "min_effect", 0, 0.5))
+  settings <- drift_settings(model, label, positive, alpha, min_effect, min_impact, min_shift,
+                             list(ignore = ignore, key = key, keep = keep, cluster = cluster,
+                                  weights = weights))
+  settings$threads <- check_test_arguments(...)
   B <- permutations_for(settings$alpha, B)
-  check_test_arguments(...)
-  if (!is.null(cluster)) check_string(cluster, "cluster")
-  tables <- drift_tables(reference, current,
-                         list(ignore = ignore, key = key, keep = keep, cluster = cluster))
-  pair <- comparable_columns(tables, setdiff(ignore, cluster), setdiff(key, cluster),
-                             c(keep, cluster))
-  if (!all(cluster %in% names(pair$tables$reference))) {
-    abort("The `cluster` column `", cluster, "` must be in both tables, with the same type.")
+  readers <- list(reference = table_reader(reference, "reference"),
+                  current = table_reader(current, "current"))
+  if (!is.null(key) && !in_every(readers, function(reader) reader$whole)) {
+    abort("`key` needs both tables in memory. In a database, select the changed rows first.")
   }
-  rows <- if (is.null(key)) pair$tables else changed_rows(pair$tables, lapply(tables, `[`, key))
-  identifiers <- pair$set_aside$column[pair$set_aside$reason %in% c("identifier", "row number")]
-  overlap <- if (is.null(key)) unkeyed_overlap(rows, lapply(tables, `[`, identifiers)) else 0
-  test <- drift_test(rows, cluster = cluster, B = B, ...)
-  drift <- is_drift(test$p.value, test$auc - 0.5, settings)
-  bins <- Map(column_bins, rows$reference[test$columns$column], rows$current[test$columns$column])
-  structure(
-    c(list(format = drift_format, alarm = drift || nrow(pair$schema) > 0, drift = drift,
-           effect = test$auc - 0.5),
-      test[c("p.value", "auc", "conf.int", "method", "roc")], settings,
-      list(columns = drift_columns(test$columns, rows, bins, drift, settings), bins = bins,
-           pictures = drift_pictures(rows, head(names(bins), most_drift_pictures)),
-           schema = pair$schema, set_aside = pair$set_aside, overlap = overlap, key = key,
-           tables = data.frame(name = names(tables), rows = row_counts(tables),
-                               compared = row_counts(rows)))),
-    class = "rocrank_drift"
-  )
+  if (is.null(model)) return(report_on(readers, NULL, settings, B = B, ...))
+  with_fixed_seed(report_on(readers, model, settings, B = B, ...))
 }
 
-row_count <- function(columns) if (length(columns) == 0) 0L else length(columns[[1]])
+report_on <- function(readers, model, settings, ...) {
+  tables <- Map(reader_rows, readers, names(readers), list(settings))
+  check_named_columns(tables, settings)
+  comparison <- new_comparison(tables, settings)
+  baseline <- if (!is.null(model)) new_baseline(model, comparison$tables$reference, settings)
+  test <- drift_test(comparison, settings, ...)
+  sizes <- unlist(lapply(unname(readers), `[[`, "rows"))
+  report <- new_report(comparison, test, comparison_bins(comparison, readers, settings), sizes,
+                       settings)
+  significant <- isTRUE(report$p.value <= settings$alpha)
+  report <- with_drift(report, significant, columns_shown_to_differ(report$columns, settings$alpha))
+  if (!is.null(model)) {
+    score <- current_scores(baseline, comparison$tables$current, settings$threads)
+    report <- with_impact(report, baseline, comparison, score, significant, settings,
+                          settings$alpha * c(change = 1, labels = labels_share))
+  }
+  report$pictures <- drift_pictures(comparison$rows, report$columns$column, settings)
+  report
+}
 
-row_counts <- function(tables) vapply(tables, row_count, 0L, USE.NAMES = FALSE)
+# `named` has the arguments that name columns.
+drift_settings <- function(model, label, positive, alpha, min_effect, min_impact, min_shift,
+                           named) {
+  for (argument in names(Filter(Negate(is.null), named))) {
+    wanted <- named[[argument]]
+    if (argument %in% c("cluster", "weights")) check_string(wanted, argument)
+    if (!is.character(wanted) || anyNA(wanted)) {
+      abort("`", argument, "` must be names of columns, not ", describe(wanted), ".")
+    }
+    named[[argument]] <- composed(wanted)
+  }
+  if (identical(named$key, character())) abort("`key` names no column. Use NULL for no key.")
+  if (!is.null(positive) && is.null(label) && is.null(model)) {
+    abort("`positive` needs a `label`. Give one, or leave `positive` out.")
+  }
+  c(named, list(label = label_name(label, model), positive = positive,
+                alpha = check_number(alpha, "alpha", 0, 1, open = TRUE),
+                min_effect = check_number(min_effect, "min_effect", 0, 0.5),
+                min_impact = check_number(min_impact, "min_impact", 0, 1),
+                min_shift = check_number(min_shift, "min_shift", 0, 1)))
+}
 
-# Checked here too, since with no changed row the test is not run.
-check_test_arguments <- function(..., ranker, phi, method, threads) {
-  if (any(c("counts", "weights") %in% ...names())) {
-    abort("A report takes no `counts` or `weights`, since it finds identifiers and shared rows ",
-          "from the rows as they stand. For counts, repeat the rows or use homogeneity_test().")
+# Checked here too, since with no changed row the test is not run. Gives the threads.
+check_test_arguments <- function(..., ranker, phi, method, threads = NULL) {
+  if ("counts" %in% ...names()) {
+    abort("A report takes no `counts`, since it finds identifiers and shared rows from the rows ",
+          "as they stand. For counts, repeat the rows or use homogeneity_test().")
   }
   check_no_dots(...)
+  check_threads(threads)
 }
 
 # No p-value is below 1 / (B + 1), so too few permutations would never raise the alarm.
@@ -122,52 +169,4 @@ permutations_for <- function(alpha, B) {
           "`alpha`", if (B < most) " or `B`", ".")
   }
   B
-}
-
-is_drift <- function(p, effect, settings) {
-  large <- settings$min_effect == 0 | is.na(effect) | effect >= settings$min_effect
-  !is.na(p) & p <= settings$alpha & large
-}
-
-drift_test <- function(rows, ...) {
-  if (row_count(rows[[1]]) == 0) {
-    same <- length(rows[[1]]) > 0
-    return(list(
-      p.value = if (same) 1 else NA_real_, auc = NA_real_, conf.int = c(NA_real_, NA_real_),
-      method = if (same) "No row has changed" else "No column can be compared", roc = NULL,
-      columns = data.frame(column = character(), effect = double(), p.value = double(),
-                           p.adjusted = double(), difference = character())
-    ))
-  }
-  test <- homogeneity_test(list2DF(rows$current), list2DF(rows$reference), ...)
-  list(p.value = test$p.value, auc = unname(test$estimate), conf.int = as.vector(test$conf.int),
-       method = test$method, roc = outline_of(test$roc), columns = test$columns)
-}
-
-# A few hundred of the curve's corners are enough to draw it.
-outline_of <- function(roc) {
-  if (is.null(roc)) return(NULL)
-  kept <- unique(c(1, findInterval(seq(0, 2, length.out = 500), roc$fpr + roc$tpr),
-                   length(roc$fpr)))
-  data.frame(fpr = roc$fpr[kept], tpr = roc$tpr[kept])
-}
-
-drift_pictures <- function(rows, names) {
-  first <- rep(c(TRUE, FALSE), row_counts(rows))
-  Map(function(old, new, name) column_picture(pooled_column(old, new, name), first, name),
-      rows$reference[names], rows$current[names], names)
-}
-
-# A column is blamed only if the table as a whole has drifted.
-drift_columns <- function(evidence, rows, bins, drift, settings) {
-  columns <- evidence[c("column", "effect", "p.value", "p.adjusted")]
-  each <- function(f, like) vapply(bins, f, like, USE.NAMES = FALSE)
-  columns$stability <- each(function(bin) stability_index(bin$reference, bin$current), 0)
-  columns$drift <- drift & is_drift(columns$p.adjusted, columns$effect, settings)
-  columns$type <- vapply(rows$reference[columns$column], column_kind, "", USE.NAMES = FALSE)
-  columns$missing_reference <- each(function(bin) missing_share(bin, "reference"), 0)
-  columns$missing_current <- each(function(bin) missing_share(bin, "current"), 0)
-  columns$difference <- evidence$difference
-  columns$change <- each(largest_change, "")
-  columns
 }

@@ -1,28 +1,23 @@
 # Which columns of two tables can be compared, and why the others cannot.
 
-# Both tables as named lists of columns. `named` has the arguments that name some of them.
-drift_tables <- function(reference, current, named) {
-  tables <- list(reference = reference, current = current)
-  tables <- Map(sample_columns, tables, names(tables))
-  for (argument in names(named)) {
-    wanted <- named[[argument]]
-    if (!is.null(wanted) && (!is.character(wanted) || anyNA(wanted))) {
-      abort("`", argument, "` must be names of columns, not ", describe(wanted), ".")
-    }
-    gather <- if (argument == "key") intersect else union
-    absent <- setdiff(wanted, gather(names(tables[[1]]), names(tables[[2]])))
-    if (length(absent) > 0) {
-      abort("`", argument, "` names ", listed(backticked(absent)), ", which ",
-            if (argument == "key") "is not in both tables" else "is in neither table",
-            ". Check the spelling.")
-    }
+# The columns that `settings` names must be in some of `tables`, the first of which is the reference.
+check_named_columns <- function(tables, settings) {
+  names <- lapply(tables, names)
+  for (argument in c("ignore", "key", "keep", "cluster", "weights", "label")) {
+    known <- switch(argument, key = Reduce(intersect, names), label = names[[1]], unlist(names))
+    absent <- setdiff(settings[[argument]], known)
+    if (length(absent) == 0) next
+    where <- if (argument == "key") "is not in both tables" else "is in neither table"
+    if (argument == "label" || length(tables) == 1) where <- "is not in the reference"
+    abort("`", argument, "` names ", listed(backticked(absent)), ", which ", where,
+          ". Check the spelling.")
   }
-  if (identical(named$key, character())) abort("`key` names no column. Use NULL for no key.")
-  tables
 }
 
 # The result has the `tables` with the columns to test, the `schema` changes and those `set_aside`.
-comparable_columns <- function(tables, ignore, key, keep) {
+# `aside` has the reasons to leave some columns out, by their names.
+comparable_columns <- function(tables, aside, key, keep) {
+  ignore <- names(aside)
   names <- lapply(tables, function(columns) setdiff(names(columns), ignore))
   # A column of no usable type is an error, even where the other table lacks it.
   for (k in 1:2) Map(predictor_type, tables[[k]][names[[k]]], names[[k]])
@@ -37,7 +32,7 @@ comparable_columns <- function(tables, ignore, key, keep) {
   suspects <- setdiff(shared[!retyped], keep)
   reasons <- na.omit(c(character(), unlist(Map(identifier_reason, pairs[suspects], suspects))))
   reasons[key] <- "key"
-  reasons[ignore] <- "ignored"
+  reasons[ignore] <- aside
   tested <- setdiff(shared[!retyped], names(reasons))
   if (length(tested) == 0 && nrow(schema) == 0) {
     abort("No column is left to compare: ",
@@ -56,26 +51,18 @@ schema_rows <- function(columns, change, detail) {
 
 # A column of each table in one form, where they are of one kind. Missing values have no kind.
 column_pair <- function(old, new, name) {
-  pair <- lapply(list(old, new), plain_column, name)
-  blank <- vapply(pair, is_all_missing, NA)
-  if (any(blank)) {
-    k <- which.max(blank)
-    pair[[k]] <- pair[[3 - k]][rep(NA_integer_, length(pair[[k]]))]
-  }
-  if (in_every(pair, is.ordered) && identical(levels(pair[[1]]), levels(pair[[2]]))) return(pair)
+  pair <- alike_columns(lapply(list(old, new), plain_column, name), name)
+  if (in_every(pair, is.ordered)) return(pair)
   if (inherits(old, "integer64") && inherits(new, "integer64") && !in_every(pair, is.double)) {
     return(lapply(list(old, new), as.character))
   }
-  if (in_every(pair, is.logical)) return(pair)
-  lapply(pair, function(column) {
-    if (is.factor(column)) return(as.character(column))
-    if (is.logical(column)) as.integer(column) else column
-  })
+  lapply(pair, function(column) if (is.factor(column)) as.character(column) else column)
 }
 
 # Text files hold 15 digits, and readers differ in the last bit. A test would find either, in a
 # column with ties. Whole numbers too long for a double are codes.
 plain_column <- function(column, name) {
+  column <- plain_values(column, is_coded(column))
   type <- predictor_type(column, name)
   if (type == "duration") return(.difftime(encode_number(column, name), "secs"))
   if (inherits(column, "integer64")) {

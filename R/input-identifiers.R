@@ -14,7 +14,8 @@ identifier_reason <- function(parts, name) {
 in_every <- function(parts, test, ...) all(vapply(parts, test, NA, ...))
 
 has_name_word <- function(name, words) {
-  any(tolower(strsplit(gsub("([a-z])([A-Z])", "\\1 \\2", name), "[^A-Za-z]+")[[1]]) %in% words)
+  spaced <- gsub("([a-z])([A-Z])", "\\1 \\2", valid_utf8(name))
+  any(tolower(strsplit(spaced, "[^A-Za-z]+")[[1]]) %in% words)
 }
 
 is_identifier_name <- function(name) {

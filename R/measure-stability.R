@@ -9,3 +9,10 @@ stability_terms <- function(old_counts, new_counts) {
   new <- share(new_counts)
   ifelse(old_counts + new_counts > 0, (new - old) * log(new / old), 0)
 }
+
+# The index that two samples of one population pass with the chance 1 - `level`. It is about
+# 1 / n + 1 / m times a chi-squared variable (Yurdakul and Naranjo 2020).
+stability_noise <- function(old_counts, new_counts, level = 0.95) {
+  filled <- sum(old_counts + new_counts > 0)
+  (1 / sum(old_counts) + 1 / sum(new_counts)) * qchisq(level, filled - 1)
+}

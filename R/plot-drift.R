@@ -32,7 +32,7 @@ plotted_drift_rows <- function(report, columns) {
   known <- names(report$pictures)
   if (length(known) == 0) abort("No column was compared, so there is nothing to plot.")
   if (is.null(columns)) {
-    drifted <- which(report$columns$drift)
+    drifted <- which(head(is_named(report), length(known)))
     return(if (length(drifted) > 0) head(drifted, 6) else head(seq_along(known), 4))
   }
   if (!is.character(columns) || length(columns) == 0) {

@@ -1,32 +1,216 @@
-# drift_report() on random halves of lending_club, as they are and with one planted change.
-# An argument sets the draws without a change; each change has a fifth as many.
+# Drift reports and monitors on real tables. The first argument picks a part, and the second scales
+# the number of draws:
+#   columns  a planted change in halves of lending_club, without a model
+#   faults   faults in one column of five tables: the replayed AUC, and the alarm
+#   mixes    changed mixes of subgroups: the expected AUC
+#   credit   three changes to credit_data, over splits of its rows
+#   alarms   false alarms in 24 periods, and the delay against a slow drift
 
 source("bench/common.R")
-options(rocrank.threads = 1L)
+options(rocrank.threads = 1L, width = 150)
 
-draws <- as.integer(c(commandArgs(TRUE), 100)[1])
-loans <- read.csv(shared_path("data", "lending_club.csv.gz"), na.strings = "")
+arguments <- commandArgs(TRUE)
+times <- function(draws) max(1, round(draws * as.double(c(arguments[-1], 1)[1])))
+shared_table <- function(name) {
+  table <- read.csv(shared_path("data", paste0(name, ".csv.gz")), na.strings = "")
+  # A row and its copy would leak from the training rows into the reference.
+  unique(table[names(table) != "duration"])
+}
+tables <- strsplit(Sys.getenv("TABLES", "credit_data adult bank magic wine"), " ")[[1]]
+stacked <- function(x, f, ...) do.call(rbind, lapply(x, f, ...))
 
-changes <- list(
-  "none" = list(column = character(), plant = identity),
-  "annual_inc 10% higher" = list(column = "annual_inc", plant = function(x) 1.1 * x),
-  "1% of revol_util missing" = list(column = "revol_util", plant = function(x) {
-    replace(x, runif(length(x)) < 0.01, NA)
-  })
-)
-
-one_draw <- function(change) {
-  half <- sample(nrow(loans), nrow(loans) / 2)
-  current <- loans[-half, ]
-  current[change$column] <- lapply(current[change$column], change$plant)
-  found <- drift_report(loans[half, ], current)
-  named <- found$columns$column[found$columns$drift]
-  c(alarms = found$alarm, "names the column" = any(named %in% change$column),
-    "names another" = !all(named %in% change$column))
+# A model, and rows that it has not seen: a reference, and as many more as there are.
+deployment <- function(table, learner = ranker_boost) {
+  table <- table[sample(nrow(table)), ]
+  size <- min(nrow(table) %/% 3, 2500)
+  list(fit = learner(y ~ ., table[seq_len(size), ]), reference = table[size + seq_len(size), ],
+       rest = table[-seq_len(2 * size), ], size = size)
 }
 
-set.seed(1)
-report("Drift in halves of lending_club", do.call(rbind, lapply(names(changes), function(change) {
-  runs <- replicate(if (change == "none") draws else draws %/% 5, one_draw(changes[[change]]))
-  data.frame(change, draws = ncol(runs), t(rowSums(runs)), check.names = FALSE)
-})))
+model_auc <- function(fit, rows) empirical_auc(suppressWarnings(predict(fit, rows)), rows$y)
+
+# The families of one column at a time are enough here, and much quicker than all of them.
+impact_report <- function(case, current) {
+  suppressWarnings(drift_report(case$reference, current[names(current) != "y"], model = case$fit,
+                                label = "y", ranker = "column", B = 199))
+}
+
+some_rows <- function(x, share) runif(length(x)) < share
+
+number_faults <- list(
+  "units" = function(x) x * sample(c(0.01, 0.4536, 2.2, 12, 1000), 1),
+  "lost values" = function(x) replace(x, some_rows(x, runif(1, 0.1, 0.6)), NA),
+  "a default value" = function(x) {
+    replace(x, some_rows(x, runif(1, 0.1, 0.5)), sample(c(0, -1, 9999, median(x, TRUE)), 1))
+  }
+)
+
+category_faults <- list(
+  "lost values" = number_faults[["lost values"]],
+  "a default value" = function(x) replace(x, some_rows(x, runif(1, 0.2, 0.8)), sample(na.omit(x), 1)),
+  "recoded categories" = function(x) {
+    pair <- sample(head(names(sort(-table(x))), 3), 2)
+    switch(sample(3, 1), paste0(x, "_"), replace(x, x %in% pair[1], pair[2]),
+           ifelse(x %in% pair, rev(pair)[match(x, pair)], x))
+  }
+)
+
+one_fault <- function(case, column) {
+  clean <- head(case$rest, case$size)
+  faults <- if (is.numeric(clean[[column]])) number_faults else category_faults
+  kind <- sample(names(faults), 1)
+  broken <- replace(clean, column, list(faults[[kind]](clean[[column]])))
+  found <- impact_report(case, broken)
+  scores <- suppressWarnings(lapply(list(clean, broken), predict, object = case$fit))
+  data.frame(kind, column, cost = model_auc(case$fit, clean) - model_auc(case$fit, broken),
+             estimate = found$impact$reference_auc - found$impact$replayed_auc,
+             possible = found$impact$possible_loss, reasons = toString(found$reasons),
+             moved = suppressWarnings(ks.test(scores[[1]], scores[[2]])$statistic),
+             alarm = found$alarm, named = found$columns$column[1] == column,
+             cause = found$columns$cause[found$columns$column == column][1])
+}
+
+fault_figures <- function(runs) {
+  costly <- runs$cost >= 0.02
+  harmless <- runs$cost < 0.002 & runs$moved < 0.05
+  data.frame(faults = nrow(runs), error = mean(abs(runs$estimate - runs$cost)),
+             "of no change" = mean(abs(runs$cost)), costly = sum(costly),
+             "alarm and named" = sum(costly & runs$alarm & runs$named), harmless = sum(harmless),
+             alarms = sum(harmless & runs$alarm), "called population" = sum(runs$cause %in% "population"),
+             check.names = FALSE)
+}
+
+by_group <- function(runs, group, figures) {
+  parts <- c(split(runs, runs[[group]]), all = list(runs))
+  cbind(setNames(data.frame(names(parts)), group), stacked(parts, figures))
+}
+
+# Half of the faults strike the three columns that the model leans on most.
+study_faults <- function() {
+  runs <- stacked(tables, function(name) {
+    case <- deployment(shared_table(name))
+    ranked <- ranker_importance(case$fit)[[1]]
+    columns <- c(sample(head(ranked, 3), times(12), TRUE), sample(ranked, times(12), TRUE))
+    cbind(table = name, stacked(columns, one_fault, case = case))
+  })
+  report("Planted faults, by table", by_group(runs, "table", fault_figures))
+  report("Planted faults, by kind", by_group(runs, "kind", fault_figures))
+  runs
+}
+
+# Rows on one side of a column's value become 4 or 20 times as common as the others.
+one_mix <- function(case, column) {
+  x <- case$rest[[column]]
+  group <- if (is.numeric(x)) x > quantile(x, runif(1, 0.25, 0.75), TRUE) else x == sample(x, 1)
+  chance <- ifelse(xor(group %in% TRUE, runif(1) < 0.5), 1, sample(c(0.25, 0.05), 1))
+  current <- head(case$rest[some_rows(x, chance), ], case$size)
+  if (nrow(current) < 300) return(NULL)
+  found <- impact_report(case, current)
+  truth <- empirical_auc(predict(case$fit, case$rest), case$rest$y, weights = chance)
+  limits <- found$impact$conf.int["expected_auc", ]
+  data.frame(error = found$impact$expected_auc - truth, change = found$impact$reference_auc - truth,
+             covered = truth >= limits[1] && truth <= limits[2], alarm = found$alarm,
+             reasons = toString(found$reasons),
+             cause = found$columns$cause[found$columns$column == column][1])
+}
+
+study_mixes <- function() {
+  runs <- stacked(tables, function(name) {
+    stacked(list(ranker_boost, ranker_linear), function(learner) {
+      case <- deployment(shared_table(name), learner)
+      columns <- sample(head(ranker_importance(case$fit)[[1]], 8), times(8), TRUE)
+      cbind(table = name, stacked(columns, one_mix, case = case))
+    })
+  })
+  report("Changed mixes", by_group(runs, "table", function(runs) {
+    data.frame(mixes = nrow(runs), error = mean(abs(runs$error)),
+               "of no change" = mean(abs(runs$change)),
+               ratio = sum(abs(runs$error)) / sum(abs(runs$change)), covered = sum(runs$covered),
+               "called feed" = sum(runs$cause %in% "feed"), check.names = FALSE)
+  }))
+  runs
+}
+
+study_credit <- function() {
+  changes <- list(
+    "Age + 8" = function(rows) replace(rows, "Age", rows$Age + 8),
+    "Missing Income arrives as 99999999" = function(rows) {
+      replace(rows, "Income", replace(rows$Income, is.na(rows$Income), 99999999))
+    },
+    "15% of Income lost" = function(rows) {
+      replace(rows, "Income", replace(rows$Income, some_rows(rows$Income, 0.15), NA))
+    }
+  )
+  runs <- stacked(seq_len(times(10)), function(split) {
+    case <- deployment(shared_table("credit_data"))
+    stacked(names(changes), function(change) {
+      current <- changes[[change]](case$rest)
+      found <- impact_report(case, current)
+      data.frame(change, cost = model_auc(case$fit, case$rest) - model_auc(case$fit, current),
+                 replayed = found$impact$reference_auc - found$impact$replayed_auc,
+                 possible = found$impact$possible_loss, alarm = found$alarm)
+    })
+  })
+  report("Changes to credit_data", head(by_group(runs, "change", function(runs) {
+    data.frame(splits = nrow(runs), cost = mean(runs$cost), replayed = mean(runs$replayed),
+               alarms = sum(runs$alarm))
+  }), -1))
+  runs
+}
+
+# The first period of 24 that is not quiet. Without a model any finding is an alarm; with one and
+# with labels, the tests of the labels are counted too.
+first_finding <- function(table, fit, rise = 0, size = 200) {
+  rows <- table[sample(nrow(table), 1000 + 24 * size), ]
+  monitor <- drift_monitor(rows[1:1000, ], fit, "y", B = 199)
+  for (period in 1:24) {
+    batch <- rows[1000 + (period - 1) * size + seq_len(size), ]
+    batch$age <- batch$age + rbinom(size, 6, rise * period / 6)
+    monitor <- update(monitor, batch, period)
+    if (monitor$reports[[period]]$status != "quiet") return(period)
+  }
+  NA
+}
+
+study_alarms <- function() {
+  table <- shared_table("adult")[c(1:4, 10, 13, 15)]
+  fit <- ranker_linear(y ~ ., head(table, 2000))
+  rises <- c(0, 0.2)
+  report("Runs of 24 periods of 200 rows of adult", stacked(rises, function(rise) {
+    found <- replicate(times(if (rise == 0) 100 else 10), first_finding(table[-(1:2000), ], fit, rise))
+    data.frame("years of age added a period" = rise, runs = length(found),
+               "with a finding" = sum(!is.na(found)), "median period" = median(found),
+               check.names = FALSE)
+  }))
+}
+
+study_columns <- function() {
+  loans <- shared_table("lending_club")
+  changes <- list(
+    "none" = list(column = character(), plant = identity),
+    "annual_inc 10% higher" = list(column = "annual_inc", plant = function(x) 1.1 * x),
+    "1% of revol_util missing" = list(column = "revol_util", plant = function(x) {
+      replace(x, some_rows(x, 0.01), NA)
+    })
+  )
+  one_draw <- function(change) {
+    half <- sample(nrow(loans), nrow(loans) / 2)
+    current <- loans[-half, ]
+    current[change$column] <- lapply(current[change$column], change$plant)
+    found <- drift_report(loans[half, ], current)
+    named <- found$columns$column[found$columns$drift]
+    c(alarms = found$alarm, "names the column" = any(named %in% change$column),
+      "names another" = !all(named %in% change$column))
+  }
+  report("Drift in halves of lending_club", stacked(names(changes), function(change) {
+    runs <- replicate(times(if (change == "none") 100 else 20), one_draw(changes[[change]]))
+    data.frame(change, draws = ncol(runs), t(rowSums(runs)), check.names = FALSE)
+  }))
+}
+
+parts <- list(columns = study_columns, faults = study_faults, mixes = study_mixes,
+              credit = study_credit, alarms = study_alarms)
+for (part in if (length(arguments) > 0) arguments[1] else names(parts)) {
+  set.seed(1)
+  runs <- parts[[part]]()
+}

@@ -20,6 +20,7 @@ test_that("its JSON is the report's", {
   result <- cli_json("test", csv_file(before), csv_file(shifted), "--seed", "5")
   set.seed(5)
   report <- drift_report(before, shifted)
+  result$columns$p.dependence <- as.double(result$columns$p.dependence)
   for (name in c("alarm", "p.value", "auc", "conf.int", "columns")) {
     expect_equal(result[[name]], report[[name]])
   }

@@ -1,0 +1,97 @@
+# Evidence over time. Every period is set against the same reference, so their tests are dependent.
+# Bonferroni's inequality holds whatever the dependence: each period spends a part of `alpha`.
+
+# The first `half_life` periods spend half of it, and any number of them less than all.
+half_life <- 24
+
+period_level <- function(alpha, slot) {
+  alpha * half_life / ((slot + half_life - 1) * (slot + half_life))
+}
+
+# A column's counts are also pooled over the latest periods, so that a slow drift builds up. These
+# are the numbers of periods, and their shares of the level.
+window_spans <- 2^(0:5)
+window_shares <- c(0.5, rep(0.1, 5))
+
+# Fisher's exact test of each bin against the rest, and for numbers of each cut, by Bonferroni's
+# rule. The bins were chosen on the reference, among its `distinct` values.
+counts_p <- function(old, new, binning) {
+  sizes <- c(sum(old), sum(new))
+  other <- length(old) - 1
+  if (is.null(binning$cuts)) {
+    # That choice makes other values look rarer there. Good and Turing's estimate corrects it.
+    hidden <- if (old[other] > 0) Inf else sum(old == 1)
+    old[other] <- min(hidden, round(new[other] * sizes[1] / max(sizes[2], 1)))
+  }
+  if (is.double(binning$cuts %||% binning$values) && other > 3) {
+    old <- c(old, cumsum(old)[2:(other - 2)])
+    new <- c(new, cumsum(new)[2:(other - 2)])
+  }
+  both <- pmin(old + new, sum(sizes))
+  tails <- pmin(phyper(new, sizes[2], sizes[1], both),
+                phyper(new - 1, sizes[2], sizes[1], both, lower.tail = FALSE))
+  min(1, 2 * max(sum(both > 0), binning$distinct) * min(tails))
+}
+
+# `history` has a column's counts in each period, the latest first. A window counts only if none of
+# its periods differs from the latest: a fault that has been mended is no evidence. Subjects may
+# come again, so with clusters a window is as good as one period.
+pooled_p <- function(old, history, binning, clustered) {
+  spans <- unique(pmin(window_spans, length(history)))
+  sums <- Reduce(`+`, head(history, max(spans)), accumulate = TRUE)
+  p <- vapply(spans, function(span) {
+    counts_p(old, round(sums[[span]] / if (clustered) span else 1), binning)
+  }, 0) / window_shares[seq_along(spans)]
+  if (min(p) < 0.05 && which.min(p) > 1) {
+    differs <- function(counts) counts_p(counts, history[[1]], binning["cuts"]) < 0.01
+    p <- p[spans < Position(differs, history[seq_len(max(spans))], nomatch = Inf)]
+  }
+  min(1, p)
+}
+
+# The counts of one column in the latest periods that have it, the latest first.
+column_history <- function(counts, name) {
+  history <- rev(lapply(counts, `[[`, name))
+  history[cumsum(lengths(history) == 0) == 0]
+}
+
+# Each column's p-value, adjusted for their number. `counts` has a list a period, the latest last.
+columns_evidence <- function(reference, counts, clustered) {
+  names <- names(counts[[length(counts)]])
+  vapply(setNames(nm = names), function(name) {
+    p <- pooled_p(reference$tested[[name]], column_history(counts, name),
+                  reference$binnings[[name]], clustered)
+    min(1, length(names) * p)
+  }, 0)
+}
+
+# For how many of the latest periods a column has been changed: the split with the largest
+# chi-squared between those periods and all that came before, the reference included.
+changed_span <- function(old, history) {
+  recent <- Reduce(`+`, history, accumulate = TRUE)
+  total <- old + recent[[length(recent)]]
+  which.max(vapply(recent, function(counts) {
+    share <- sum(counts) / sum(total)
+    sum((counts - share * total)^2 / total, na.rm = TRUE) / (share * (1 - share))
+  }, 0))
+}
+
+most_joint_permutations <- 19999
+
+# The joint test's p-value `first` cannot reach a small `level`. If it is low, the test runs again
+# with more permutations; and past the most, on two halves, whose p-values Fisher's method combines.
+joint_p <- function(first, rows, level, settings, test) {
+  if (is.na(first) || first > max(0.005, 2 * level) || (test$B + 1) * level >= 4) return(first)
+  test$B <- min(ceiling(4 / level), most_joint_permutations)
+  p_of <- function(rows) do.call(test_rows, c(list(homogeneity_test, rows, settings), test))$p.value
+  if ((test$B + 1) * level >= 2) return(p_of(rows))
+  units <- if (is.null(settings$cluster)) {
+    seq_len(sum(row_counts(rows)))
+  } else {
+    pooled_codes(rows[[1]][[settings$cluster]], rows[[2]][[settings$cluster]])
+  }
+  half <- split(sample(rep_len(c(TRUE, FALSE), max(units)))[units], rep(1:2, row_counts(rows)))
+  if (!in_every(half, function(part) any(part) && !all(part))) return(p_of(rows))
+  p <- c(p_of(Map(take, rows, half)), p_of(Map(take, rows, lapply(half, `!`))))
+  pchisq(-2 * sum(log(p)), 4, lower.tail = FALSE)
+}

@@ -1,0 +1,134 @@
+# To replay a change is to make it to the labelled reference rows, where its cost can be measured.
+# As few rows as possible move between categories, missing values and spikes, and the other numbers
+# are matched by quantile. Differences within chance are not replayed, since they add only noise.
+#
+# A replay gives each reference value a donor: the current row whose value it takes, or NA to stay.
+
+telling_z <- 3
+replay_bins <- 20
+
+# `old` has `size` rows, repeated once or more. `draw` has a uniform number for each.
+replay_donors <- function(old, new, draw, size = length(old)) {
+  numbers <- !is.character(old) && !is.factor(old) && !is.logical(old)
+  as_values <- if (numbers) as.double else as.character
+  old <- as_values(old)
+  new <- as_values(new)
+  classes <- if (numbers) number_classes(old, new, size) else category_classes(old, new)
+  flows <- class_flows(shares_of_classes(classes$old, classes$count),
+                       shares_of_classes(classes$new, classes$count), size, length(new))
+  moved <- which(draw < flows$leave[classes$old])
+  donors <- rep(NA_integer_, length(old))
+  # Numbers keep their order. The commonest category to go becomes the commonest to come.
+  in_order <- function(rows, values, class, flow) {
+    rows[if (numbers) order(values[rows]) else order(-flow[class[rows]], class[rows])]
+  }
+  givers <- in_order(which(flows$arrive[classes$new] > 0), new, classes$new, flows$gained)
+  donors[in_order(moved, old, classes$old, flows$lost)] <-
+    givers[even_places(flows$arrive[classes$new[givers]], length(moved))]
+  if (!numbers) return(donors)
+  stayed <- which(is.na(donors) & classes$old <= classes$ordinary)
+  rest <- which(classes$new <= classes$ordinary)
+  donors[stayed] <- rest[quantile_donors(old[stayed], new[rest], length(stayed) / length(old) * size)]
+  donors
+}
+
+shares_of_classes <- function(class, count) tabulate(class, count) / length(class)
+
+# `count` places among `weights`, in order and in proportion to them.
+even_places <- function(weights, count) {
+  findInterval((seq_len(count) - 0.5) / count * sum(weights), cumsum(weights)) + 1L
+}
+
+# How surely the share `q` of `m` rows exceeds the share `p` of `n`. The arcsine suits rare ones.
+share_z <- function(p, q, n, m) 2 * (asin(sqrt(q)) - asin(sqrt(p))) / sqrt(1 / n + 1 / m)
+
+category_classes <- function(old, new) {
+  values <- unique(c(old, new))
+  list(old = match(old, values), new = match(new, values), count = length(values))
+}
+
+# The first classes are `ordinary`; then come the spikes and the missing values. The ordinary values
+# are in bins if some only lost rows, as when a cap or a code replaces them, and else in one class.
+number_classes <- function(old, new, size) {
+  spikes <- new_spikes(old[!is.na(old)], new[!is.na(new)], mean(!is.na(old)) * size)
+  classes_by <- function(cuts) {
+    ordinary <- 2L * length(cuts) + 1L
+    class <- function(x) {
+      bin <- 1L + findInterval(x, cuts) + findInterval(x, cuts, left.open = TRUE)
+      bin <- ifelse(x %in% spikes, ordinary + match(x, spikes), bin)
+      replace(bin, is.na(x), ordinary + length(spikes) + 1L)
+    }
+    list(old = class(old), new = class(new), ordinary = ordinary,
+         count = ordinary + length(spikes) + 1L)
+  }
+  shares <- seq_len(replay_bins - 1) / replay_bins
+  binned <- classes_by(unique(na.omit(quantile(old, shares, TRUE, FALSE, type = 1))))
+  z <- share_z(shares_of_classes(binned$old, binned$ordinary), shares_of_classes(binned$new, binned$ordinary),
+               size, length(new))
+  special <- length(spikes) > 0 || mean(is.na(new)) > mean(is.na(old))
+  if (special && max(z) < telling_z) binned else classes_by(double())
+}
+
+# Values that have more rows than any reference value at about their quantiles, so that no change
+# of units or origin explains them.
+new_spikes <- function(old, new, size) {
+  if (length(old) == 0 || length(new) == 0) return(double())
+  runs <- lapply(list(old = old, new = new), function(x) rle(sort(x)))
+  shares <- lapply(runs, function(run) run$lengths / sum(run$lengths))
+  ends <- lapply(shares, function(share) c(0, cumsum(share)))
+  slack <- 0.5 * sqrt(1 / size + 1 / length(new))
+  is_spike <- function(k) {
+    near <- findInterval(ends$new[k + 0:1] + c(-slack, slack), ends$old, all.inside = TRUE)
+    share_z(max(shares$old[near[1]:near[2]]), shares$new[k], size, length(new)) > telling_z
+  }
+  heavy <- which(shares$new >= 0.002 & runs$new$lengths >= 5)
+  runs$new$values[Filter(is_spike, heavy)]
+}
+
+# The chance that a reference row of each class will `leave`, and the part of its current rows that
+# `arrive`d; and the same as shares of all rows. Classes that lost alike lose at one rate.
+class_flows <- function(p, q, n, m) {
+  z <- share_z(p, q, n, m)
+  gains <- if (any(z > telling_z)) z > telling_z else q > p & any(z < -telling_z)
+  common <- !gains & p > 0
+  rate_of <- function(classes) min(1, sum(q[classes]) / sum(p[classes]), na.rm = TRUE)
+  repeat {
+    gap <- abs(share_z(p * rate_of(common), q, n, m)) * common
+    if (max(gap) <= telling_z) break
+    common[which.max(gap)] <- FALSE
+  }
+  keep <- pmin(q / p, 1, na.rm = TRUE)
+  lost_alike <- share_z(min(sum(q[common]), 1), min(sum(p[common]), 1), m, n) > 2
+  keep[common] <- if (lost_alike) rate_of(common) else 1
+  leave <- (1 - keep) * any(gains)
+  list(leave = leave, arrive = ifelse(gains, 1 - p / q, 0), lost = leave * p,
+       gained = gains * (q - p))
+}
+
+# The row of `new` at each value's quantile; or NA if Kolmogorov and Smirnov's gap is within chance,
+# and `new` keeps to the range of `old`.
+quantile_donors <- function(old, new, size) {
+  if (length(old) == 0 || length(new) == 0) return(rep(NA_integer_, length(old)))
+  outside <- c(mean(new < min(old)), mean(new > max(old)))
+  within_chance <- largest_gap(old, new) < 1.4 * sqrt(1 / size + 1 / length(new)) &&
+    share_z(1 / (size + 1), max(outside), size, length(new)) < telling_z
+  if (within_chance) return(rep(NA_integer_, length(old)))
+  order(new)[ceiling((rank(old) - 0.5) / length(old) * length(new))]
+}
+
+# The largest difference in the share of rows above any cut-off.
+largest_gap <- function(old, new, old_weights = NULL, new_weights = NULL) {
+  values <- c(old, new)
+  shares <- function(x, weights) if (is.null(weights)) rep(1 / length(x), length(x)) else
+    weights / sum(weights)
+  max(abs(cumsum(rowsum(c(shares(old, old_weights), -shares(new, new_weights)), values))))
+}
+
+# The values of `column`, with those of `donors` among `from`, as the model is used to them.
+with_donors <- function(column, from, donors) {
+  moved <- which(!is.na(donors))
+  values <- take(from, donors[moved])
+  if (is.factor(column) || is.factor(values)) values <- as.character(values)
+  if (is.factor(column)) levels(column) <- union(levels(column), values[!is.na(values)])
+  replace(column, moved, values)
+}

@@ -1,0 +1,125 @@
+# One period's batch, judged and added to a monitor.
+
+pictured_in_periods <- 6
+
+add_period <- function(monitor, reader, name, by, threads) {
+  settings <- c(monitor$settings, threads = threads)
+  slot <- monitor$reports[[name]]$period$slot %||% (length(monitor$reports) + 1L)
+  order <- in_time_order(union(names(monitor$reports), name))
+  earlier <- monitor$reports[head(order, match(name, order) - 1)]
+  tables <- list(reference = monitor$reference$table,
+                 current = reader_rows(reader, "batch", settings))
+  comparison <- new_comparison(tables, settings, if (!is.null(by)) setNames("period", by))
+  binned <- period_bins(monitor$reference, reader, comparison, settings)
+  score <- if (!is.null(monitor$baseline)) current_scores(monitor$baseline, tables$current, threads)
+  counts <- c(binned$tested,
+              score_counts(score, tables$current, monitor$reference$binnings, settings))
+  history <- counts_history(earlier, counts, name)
+  test <- c(monitor$test, threads = threads)
+  report <- new_report(comparison, do.call(drift_test, c(list(comparison, settings), test)),
+                       binned$bins, c(monitor$reference$rows, reader$rows), settings)
+  pooled <- columns_evidence(monitor$reference, history, !is.null(settings$cluster))
+  levels <- period_level(settings$alpha, slot) * c(change = 1 - labels_share, labels = labels_share)
+  report <- with_period_evidence(report, pooled, comparison, levels[["change"]], settings, test)
+  significant <- isTRUE(report$p.value <= report$alpha)
+  changed <- columns_shown_to_differ(report$columns, max(naming_level, report$alpha))
+  report <- with_drift(report, significant, changed)
+  if (!is.null(score)) {
+    report <- with_impact(report, monitor$baseline, comparison, score, significant, settings, levels)
+  }
+  report$tables$name[2] <- name
+  report$pictures <- drift_pictures(comparison$rows,
+                                    head(report$columns$column, pictured_in_periods), settings)
+  report$period <- list(slot = slot, date = format(Sys.Date()), counts = counts,
+                        column = leading_column(report),
+                        observed_rate = observed_rate(tables$current, monitor$classes, settings))
+  report$period$since <- change_began(report, pooled, monitor$reference, history, earlier, name)
+  monitor$reports[[name]] <- report
+  monitor$reports <- monitor$reports[order]
+  monitor
+}
+
+# The level at which columns are named, once a period is known to have changed.
+naming_level <- 0.01
+
+# The `bins` to show, in which new values have their own; and the counts that are `tested`, in the
+# reference's bins.
+period_bins <- function(reference, reader, comparison, settings) {
+  rows <- comparison$rows$current
+  names <- names(comparison$paired$current)
+  binnings <- Map(with_new_values, reference$binnings[names], reference$counts[names], rows[names])
+  counts <- table_counts(reader, rows, binnings, settings)
+  widened <- function(old, new) append(old, numeric(length(new) - length(old)), length(old) - 2)
+  folded <- function(old, new) {
+    c(rowsum(new, c(pmin(seq_len(length(new) - 1), length(old) - 1), length(old))))
+  }
+  list(bins = Map(counted_bins, binnings, Map(widened, reference$counts[names], counts), counts),
+       tested = tested_counts(Map(folded, reference$counts[names], counts), rows, settings))
+}
+
+with_new_values <- function(binning, counts, column) {
+  other <- length(counts) - 1
+  if (!is.null(binning$cuts) || counts[other] > 0) return(binning)
+  fresh <- column[bin_of(column, binning) == other]
+  if (length(fresh) == 0) return(binning)
+  more <- value_binning(list(fresh), most_number_values, function(shares) shares[[1]])
+  list(label = c(head(binning$label, -2), more$label), values = c(binning$values, more$values))
+}
+
+# The counts of the periods so far, by name. A batch that came under two names is pooled once.
+counts_history <- function(earlier, counts, name) {
+  history <- lapply(earlier, function(report) report$period$counts)
+  twins <- names(Filter(function(other) identical(other, counts), history))
+  if (length(twins) > 0 && sum(unlist(counts) > 0) >= 20) {
+    warn("The batch of ", quoted(name), " has the same counts as that of ", quoted(twins[1]),
+         " in every column. Check that the feed is not stale.")
+  }
+  history <- c(history, setNames(list(counts), name))
+  history[!duplicated(history, fromLast = TRUE)]
+}
+
+# The joint test and the columns' pooled counts have half of the `level` each.
+with_period_evidence <- function(report, pooled, comparison, level, settings, test) {
+  joint <- report$p.value
+  if (!any(pooled <= level / 2)) joint <- joint_p(joint, comparison$rows, level / 2, settings, test)
+  if (!is.na(joint)) report$p.value <- min(1, 2 * min(joint, pooled))
+  report$alpha <- level
+  columns <- report$columns
+  columns$p.adjusted <- unname(pmin(columns$p.adjusted, pooled[columns$column]))
+  report$columns <- `rownames<-`(columns[order(columns$p.adjusted, -columns$effect), ], NULL)
+  report
+}
+
+leading_column <- function(report) {
+  columns <- report$columns[report$columns$changed, ]
+  if ("scores" %in% report$reasons && !"replayed" %in% report$reasons) {
+    columns <- columns[order(-abs(columns$shift)), ]
+  }
+  if (is.null(report$impact)) columns <- columns[order(!columns$drift, -columns$effect), ]
+  schema <- report$schema$column[order(report$schema$change == "added")]
+  schema_first <- any(c("failure", "schema") %in% report$reasons) && length(schema) > 0
+  c(if (schema_first) schema, columns$column, schema, NA_character_)[1]
+}
+
+observed_rate <- function(table, classes, settings) {
+  if (is.null(classes)) return(NA_real_)
+  positive <- current_classes(table, settings$label, classes)
+  known <- !is.na(positive)
+  if (any(known)) mean_of(positive[known], table_design(table, settings)$weights[known]) else NA_real_
+}
+
+# Where a column's counts show the change, they date it. Otherwise it began with the run of periods
+# that have this status and this leading column.
+change_began <- function(report, pooled, reference, history, earlier, name) {
+  if (report$status == "quiet") return(NA_character_)
+  column <- report$period$column
+  dated <- if (is.na(column)) score_key else column
+  if (isTRUE(pooled[dated] <= naming_level)) {
+    counts <- column_history(history, dated)
+    return(names(counts)[changed_span(reference$tested[[dated]], counts)])
+  }
+  alike <- vapply(rev(earlier), function(other) {
+    other$status == report$status && identical(other$period$column, column)
+  }, NA)
+  c(name, names(alike))[1 + sum(cumprod(alike))]
+}

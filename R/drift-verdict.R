@@ -1,0 +1,88 @@
+# From evidence to a verdict: "quiet", "changed" or "alarm".
+
+# With a model, or over time, people act on borderline figures. Those then come from one fixed
+# stream of random numbers, so that the same tables give the same verdict.
+with_fixed_seed <- function(code) {
+  global <- globalenv()
+  seed <- get0(".Random.seed", global, inherits = FALSE)
+  on.exit(if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed)
+  set.seed(1, "Mersenne-Twister", "Inversion", "Rejection")
+  code
+}
+
+columns_shown_to_differ <- function(columns, level) {
+  pmin(columns$p.adjusted, columns$p.dependence, na.rm = TRUE) <= level
+}
+
+# `changed` says which columns differ, if the table as a whole is `significant`. When none of them
+# reaches the least effect but the table does, they do so together.
+with_drift <- function(report, significant, changed) {
+  is_large <- function(effect) report$min_effect == 0 | is.na(effect) | effect >= report$min_effect
+  report$drift <- significant && is_large(report$effect)
+  changed <- significant & changed
+  large <- changed & (is_large(report$columns$effect) | report$columns$partners != "")
+  report$columns$changed <- changed
+  report$columns$drift <- report$drift & if (any(large)) large else changed
+  report$alarm <- report$drift || nrow(report$schema) > 0
+  report$status <- if (report$alarm) "alarm" else if (significant) "changed" else "quiet"
+  report
+}
+
+changed_columns <- function(report) {
+  columns <- report$columns[report$columns$changed, ]
+  columns$column[order(-columns$stability)]
+}
+
+shuffled_columns <- function(report) report$columns$column[report$columns$partners != ""]
+
+# `levels` has the chance of a false finding that is allowed for a `change` in the rows, and for one
+# in the `labels`.
+with_impact <- function(report, baseline, comparison, score, significant, settings, levels) {
+  found <- model_impact(baseline, comparison, score, changed_columns(report),
+                        shuffled_columns(report), settings)
+  columns <- report$columns
+  at <- match(columns$column, found$columns$column)
+  unmoved <- if (is.null(found$columns)) NA_real_ else 0
+  for (name in c("impact", "shift")) {
+    columns[[name]] <- replace(as.double(found$columns[[name]])[at], is.na(at), unmoved)
+  }
+  columns$cause <- replace(as.character(found$columns$cause)[at], is.na(at), "")
+  columns <- columns[order(!columns$changed, -abs(columns$impact)), ]
+  report$columns <- `rownames<-`(columns, NULL)
+  report[c("min_impact", "min_shift")] <- settings[c("min_impact", "min_shift")]
+  report$impact <- found$impact
+  report$reasons <- alarm_reasons(report, found$z, significant, baseline$used, levels)
+  report$alarm <- length(report$reasons) > 0
+  moved <- significant || nrow(report$schema) > 0
+  report$status <- if (report$alarm) "alarm" else if (moved) "changed" else "quiet"
+  report
+}
+
+# An estimate must reach its threshold and, where it is noisy, be significant too.
+alarm_reasons <- function(report, z, significant, used, levels) {
+  impact <- report$impact
+  if (!is.null(impact$failure)) return("failure")
+  loss <- impact$reference_auc - unlist(impact[auc_names])
+  surely <- function(z, level) isTRUE(z >= qnorm(level, lower.tail = FALSE))
+  costs <- function(loss) isTRUE(loss >= report$min_impact && loss > 0)
+  rarer <- min(impact$reference_rate, 1 - impact$reference_rate)
+  found <- c(
+    schema = any(report$schema$column %in% used),
+    replayed = significant && costs(impact$possible_loss),
+    expected = significant && costs(loss[["expected_auc"]]) &&
+      surely(z[["expected"]], levels[["change"]]),
+    # Kolmogorov and Smirnov's bound.
+    scores = significant && impact$score_shift >= report$min_shift &&
+      isTRUE(2 * exp(-2 * z[["shift"]]^2) <= levels[["change"]]),
+    auc = costs(loss[["auc"]]) && surely(z["auc"], levels[["labels"]] / 2),
+    rate = isTRUE(abs(impact$rate_error %||% 0) >= material_rate_error * rarer) &&
+      surely(abs(z["rate"]), levels[["labels"]] / 4)
+  )
+  names(which(found))
+}
+
+# The error of the mean probability that matters, as a share of the rarer class's rate.
+material_rate_error <- 0.25
+
+# The part of the chance of a false alarm that is set apart for the labels.
+labels_share <- 0.2

@@ -1,0 +1,60 @@
+model_file <- function() {
+  saveRDS(ranker_linear(y ~ income + job, applicants(500)), path <- tempfile(fileext = ".rds"))
+  path
+}
+
+test_that("test --model alarms only for a change that matters", {
+  set.seed(1)
+  model <- model_file()
+  old <- csv_file(applicants(400))
+  new <- unlabelled(applicants(400))
+  harmless <- run_cli("test", old, csv_file(transform(new, shoe = 0)), "--model", model)
+  expect_identical(harmless$status, 0L)
+  expect_match(harmless$out, "No alarm: shoe changed")
+  found <- cli_json("test", old, csv_file(transform(new, income = NA)), "--model", model)
+  expect_true(found$alarm)
+  expect_lt(found$impact$replayed_auc, found$impact$reference_auc - 0.05)
+  expect_cli_failure(run_cli("test", old, old, "--min-impact", "0.1"), "--model", 2L)
+})
+
+test_that("monitor keeps a run's state, and a failure leaves it as it was", {
+  set.seed(2)
+  state <- tempfile()
+  page <- tempfile()
+  old <- csv_file(applicants(400))
+  sound <- csv_file(applicants(200))
+  expect_cli_failure(run_cli("monitor", state, sound, "--period", "1"), "--start")
+  expect_identical(run_cli("monitor", state, old, "--start", "--model", model_file())$status, 0L)
+  expect_identical(run_cli("monitor", state, sound, "--period", "1")$status, 0L)
+  broken <- csv_file(transform(applicants(200), income = NA))
+  expect_identical(run_cli("monitor", state, broken, "--period", "2", "--report", page)$status, 3L)
+  expect_match(readLines(page), "2: Alarm: the change in income", all = FALSE)
+  found <- cli_json("monitor", state, broken, "--period", "2")
+  expect_identical(found$periods$status, c("quiet", "alarm"))
+  expect_identical(found[c("alarm", "column")], list(alarm = TRUE, column = "income"))
+  before <- tools::md5sum(state)
+  expect_cli_failure(run_cli("monitor", state, old, "--start"), "exists already")
+  expect_cli_failure(run_cli("monitor", state, csv_file(transform(applicants(20), y = 7)),
+                             "--period", "3"), "`y` has 7")
+  expect_cli_failure(run_cli("monitor", state, sound), "one of --start", 2L)
+  expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--alpha", "0.1"),
+                     "goes with --start", 2L)
+  expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--report", state), "lost", 2L)
+  expect_cli_failure(run_cli("monitor", old, sound, "--period", "3"), "Cannot read the state")
+  expect_identical(tools::md5sum(state), before)
+})
+
+test_that("runs at the same time all count, and a killed run's lock is cleared", {
+  skip_if_one_process()
+  set.seed(3)
+  state <- tempfile()
+  files <- replicate(4, csv_file(applicants(60)[1:2]))
+  run_cli("monitor", state, files[4], "--start")
+  dir.create(lock <- paste0(state, ".lock"))
+  Sys.setFileTime(lock, Sys.time() - 3600)
+  run_cli("monitor", state, files[1], "--period", "1")
+  parallel::mclapply(2:3, function(k) run_cli("monitor", state, files[k], "--period", k),
+                     mc.cores = 2)
+  expect_identical(names(readRDS(state)$reports), paste(1:3))
+  expect_false(file.exists(lock))
+})

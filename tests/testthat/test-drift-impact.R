@@ -1,0 +1,101 @@
+risk_auc <- function(rows) empirical_auc(true_risk(rows), rows$y)
+
+test_that("the AUC of soft labels is that of all pairs", {
+  for (case in awkward_samples(1, c(2, 7, 65))) {
+    n <- length(case$score)
+    eta <- runif(n)
+    weights <- rexp(n)
+    expect_equal(soft_auc(case$score, eta, weights)$auc,
+                 auc_by_pairs(rep(case$score, 2), rep(c(TRUE, FALSE), each = n),
+                              weights = weights * c(eta, 1 - eta)))
+  }
+})
+
+test_that("a fault is priced and named, and a harmless change raises no alarm", {
+  set.seed(1)
+  old <- applicants(2000)
+  new <- applicants(2000)
+  faults <- list(
+    income = function(x) replace(x, 1:700, 9999), income = function(x) replace(x, 1:900, NA),
+    job = function(x) ifelse(x == "fixed", "temporary", "fixed")
+  )
+  for (k in seq_along(faults)) {
+    name <- names(faults)[k]
+    broken <- replace(new, name, list(faults[[k]](new[[name]])))
+    report <- risk_report(old, unlabelled(broken))
+    cost <- risk_auc(new) - risk_auc(broken)
+    expect_lt(abs(report$columns$impact[1] - cost), 0.01 + 0.2 * cost)
+    expect_identical(c(report$status, report$reasons[1]), c("alarm", "replayed"))
+    expect_identical(c(report$columns$column[1], report$columns$cause[1]), c(name, "feed"))
+    expect_equal(sum(report$columns$shift) + report$impact$other_shift,
+                 mean(true_risk(broken)) - mean(true_risk(old)))
+  }
+  expect_equal(report$impact$reference_auc, risk_auc(old))
+  expect_identical(report$impact$auc, NA_real_)
+  report <- risk_report(old, transform(unlabelled(new), shoe = shoe + 9, fresh = 1))
+  expect_identical(report[c("alarm", "drift", "status")],
+                   list(alarm = FALSE, drift = TRUE, status = "changed"))
+  expect_output(print(report), "No alarm: shoe, fresh changed.*Without labels")
+  expect_identical(risk_report(old, new)$status, "quiet")
+})
+
+test_that("a moved population has the expected AUC, and is told from a broken feed", {
+  set.seed(2)
+  new <- applicants(4000, young = 0.02)
+  report <- risk_report(applicants(4000), unlabelled(new))
+  truth <- empirical_auc(rep(true_risk(new), 2), rep(1:0, each = 4000),
+                         weights = c(true_risk(new), 1 - true_risk(new)))
+  expect_gt(report$impact$reference_auc - truth, 0.04)
+  expect_lt(abs(report$impact$expected_auc - truth), (report$impact$reference_auc - truth) / 2)
+  expect_equal(findInterval(truth, confint(report, "expected_auc")), 1)
+  expect_true(all(c("expected", "scores") %in% report$reasons))
+  expect_identical(unique(report$columns$cause[report$columns$changed]), "population")
+})
+
+test_that("labels add the real AUC, which alone shows a changed outcome", {
+  set.seed(3)
+  old <- applicants(1000)
+  new <- transform(applicants(1000), y = replace(sample(y), 1:100, NA))
+  report <- risk_report(old, new)
+  expect_equal(report$impact[c("auc", "labelled", "observed_rate")],
+               list(auc = risk_auc(new[-(1:100), ]), labelled = 900,
+                    observed_rate = mean(new$y, na.rm = TRUE)))
+  expect_identical(report$reasons, "auc")
+  expect_identical(rownames(confint(report))[-1], auc_names)
+  expect_identical(risk_report(old, transform(new, y = 0))$reasons, "rate")
+  expect_refusal(risk_report(old, transform(new, y = 2)), "`y` has 2 in row 1")
+  expect_refusal(risk_report(new, old), "100 missing values")
+  expect_refusal(risk_report(unlabelled(old), old), "not in the reference")
+  expect_refusal(drift_report(old, old, model = true_risk), "needs `label`")
+})
+
+test_that("a report with a model does not depend on the seed, and leaves it alone", {
+  set.seed(4)
+  old <- applicants(300)
+  new <- transform(applicants(300), income = income * 1.1)
+  seed <- .Random.seed
+  report <- risk_report(old, new)
+  expect_identical(.Random.seed, seed)
+  set.seed(5)
+  expect_identical(risk_report(old, new), report)
+})
+
+test_that("any model will do; one that fails is an alarm; training rows draw a warning", {
+  set.seed(5)
+  train <- applicants(400)
+  old <- applicants(500)
+  new <- applicants(500)
+  quick <- function(...) drift_report(..., label = "y", ranker = "column", B = 99)
+  for (fit in list(glm(y ~ log(income) + job, binomial, train),
+                   ranker_tree(y ~ income + job, train))) {
+    expect_warning(quick(train, new, model = fit), "training data", class = "rocrank_warning")
+    expect_no_warning(report <- quick(old, new[names(new) != "shoe"], model = fit))
+    expect_identical(report$status, "changed")
+    report <- quick(old, new[names(new) != "job"], model = fit)
+    expect_identical(report$reasons, "failure")
+    expect_output(print(report), "cannot score.*job")
+  }
+  expect_warning(quick(old, new, model = function(rows) rows$income), "negate")
+  report <- quick(old, new, model = function(rows) -rows$income)
+  expect_equal(report$impact$reference_rate, mean(old$y), tolerance = 0.02)
+})
