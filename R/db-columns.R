@@ -10,7 +10,7 @@ sql_column <- function(encoder, j, dialect) {
     term <- encoder_term(encoder, j) %||% no_sql("its being one of a term's several columns")
     if (!is.name(term)) {
       dialect$prototypes <- encoder[["prototypes"]]
-      dialect$known <- c(vapply(dialect$prototypes, predictor_type, ""), variable_types(encoder))
+      dialect$known <- c(vapply(dialect$prototypes, predictor_type, ""), bare_variable_types(encoder))
     }
     if (!type %in% c("category", "ordered")) {
       raw <- term_number(term, type, dialect)
@@ -44,7 +44,7 @@ encoder_term <- function(encoder, j) {
 }
 
 # The types of the variables that are predictors as they stand, or but for their special codes.
-variable_types <- function(encoder) {
+bare_variable_types <- function(encoder) {
   if (is.null(encoder$terms)) return(setNames(encoder$types, encoder$names))
   terms <- encoder$terms[encoder$names]
   coded <- vapply(terms, is_call_to, NA, "replace")

@@ -42,7 +42,7 @@ is_same_reading <- function(wanted, found) {
 
 # SQLite has no types for dates and times, so its driver gives numbers or text.
 with_sqlite_dates <- function(rows, encoder) {
-  types <- c(vapply(encoder[["prototypes"]], predictor_type, ""), variable_types(encoder))
+  types <- c(vapply(encoder[["prototypes"]], predictor_type, ""), bare_variable_types(encoder))
   for (j in which(vapply(encoder$levels, function(x) !all(is.na(iso_days(x))), NA))) {
     term <- encoder_term(encoder, j)
     if (is_factor_call(term)) term <- term[[2]]

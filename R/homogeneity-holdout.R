@@ -6,7 +6,7 @@ most_measured_rows <- 6e4
 most_matched_rows <- 12000
 
 # Repeats times rows. The noise of the folds then moves the AUC by about 0.003.
-scored_rows <- 12000
+most_scored_rows <- 12000
 most_repeats <- 20
 most_boosted_values <- 5e5
 
@@ -86,7 +86,7 @@ learner_in_folds <- function(pool, ranker, fold) {
 cross_fit <- function(pool, plan, ranker, effort) {
   subjects <- subject_counts(pool$first, whole_subjects(pool))
   folds <- as.integer(clamped(min(subjects) %/% 4, 2, 5))
-  repeats <- ceiling(clamped(effort * scored_rows / length(pool$first), 2, effort * most_repeats))
+  repeats <- ceiling(clamped(effort * most_scored_rows / length(pool$first), 2, effort * most_repeats))
   if (is.null(ranker$families)) repeats <- ceiling(repeats / 5)
   design <- fold_design(pool, folds, repeats)
   fit <- if (is.null(ranker$families)) {

@@ -20,11 +20,6 @@ equal_rows <- function(columns, distinct) {
   match(code, unique(code))
 }
 
-greatest_divisor <- function(counts) {
-  euclid <- function(a, b) if (b == 0) a else euclid(b, a %% b)
-  Reduce(euclid, unique(counts), 0)
-}
-
 # Chance makes 14 counts all even once in 16,000 times. `counts` has a row for each distinct row and
 # a column a sample. A planned layout, the same in every sample, is not a fault.
 are_multiples <- function(counts) {

@@ -20,7 +20,7 @@ weighted_deviate <- function(pool, score, subject, phi = NULL) {
 # Each half's deviate is standard normal under the null, so their mean varies no more than that,
 # however they are related. Unlike one of them, it hardly moves with the seed.
 weighted_test <- function(pool, plan, settings) {
-  splits <- clamped(ceiling(scored_rows / length(pool$first)), 1, most_weighted_splits)
+  splits <- clamped(ceiling(most_scored_rows / length(pool$first)), 1, most_weighted_splits)
   if (is.null(plan)) splits <- 1
   subject <- whole_subjects(pool)
   halves <- replicate(splits, check_halves(learning_half(pool)), simplify = FALSE)
@@ -37,7 +37,7 @@ weighted_test <- function(pool, plan, settings) {
 }
 
 # The scores by which a column may differ, each with its share of the level.
-column_scores <- function(table, j) {
+tested_scores <- function(table, j) {
   code <- column_codes(table, j)
   missing <- code == code_count
   counts <- table$counts[-code_count, j]
@@ -58,7 +58,7 @@ column_scores <- function(table, j) {
 weighted_column_p <- function(sides, table) {
   subjects <- lapply(sides, whole_subjects)
   p <- vapply(seq_along(table$distinct), function(j) {
-    tried <- column_scores(table, j)
+    tried <- tested_scores(table, j)
     min(1, unlist(Map(function(side, subject) {
       z <- vapply(tried$scores, weighted_deviate, 0, pool = side, subject = subject)
       2 * pnorm(-abs(z)) / tried$shares * length(sides)

@@ -7,36 +7,51 @@
 as_sql(
   fit,
   type = "score",
-  dialect = c("ansi", "sqlite", "duckdb", "postgres", "spark")
+  dialect = c("ansi", "sqlite", "duckdb", "postgres", "spark"),
+  most = 4
 )
 }
 \arguments{
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
-\item{type}{A string: \code{"score"}, \code{"prob"}, or \code{"stratum"} for the stratum's number.}
+\item{type}{A string: \code{"score"}, \code{"prob"}, or \code{"stratum"} for the stratum's number. A scorecard
+also has \code{"points"}, with one \code{CASE} a column, and \code{"reasons"}.}
 
-\item{dialect}{A string that names the engine, or a DBI connection to it. \code{"ansi"} is for other
-engines: it reads no dates or times, and writes the largest number for infinity.}
+\item{dialect}{A string that names the engine, or a DBI connection or pool. \code{"ansi"} is for other
+engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
+the engine to convert and compare text.}
+
+\item{most}{A whole number: how many reasons.}
 }
 \value{
-A string, to follow \code{SELECT}. It names the model's columns without a table.
+A string, to follow \code{SELECT}; for \code{"reasons"}, one for each. It names the model's columns
+without a table.
 }
 \description{
 Gives one expression that computes, inside a database, what
-\link[=predict.rocrank_ranker]{predict()} gives in R: cells and strata exactly, and scores to within
-rounding. Missing values, \code{NaN} and unseen categories follow the same rules. Names and
-categories are quoted for the engine.
+\link[=predict.rocrank_ranker]{predict()} gives on the rows that the driver returns: cells and strata
+exactly, and scores to within rounding. Missing values, \code{NaN} and unseen categories follow the
+same rules. Names and categories are quoted for the engine.
 }
+\section{Column types}{
+
+A category may be held as text, a number, a flag or a date, and a number as a flag. Text is
+compared by its bytes, whatever the column's collation, and keeps the padding of \code{CHAR(n)}.
+PostgreSQL's \code{timestamp} is read in the session's time zone. If a DuckDB connection has
+\code{tz_out_convert = "force"}, give the connection as \code{dialect}. In SQLite, dates and times may be
+numbers or ISO text.
+}
+
 \section{Formula terms}{
 
 Besides bare columns, these are translated, with unnamed arguments:
 \itemize{
 \item \code{I()}, \code{+}, \code{-}, \code{*}, \code{/}, and \code{^} with a positive constant power;
 \item \code{abs()}, \code{sqrt()}, \code{exp()}, \code{log()}, \code{log1p()}, \code{log10()}, \code{floor()} and \code{ceiling()};
-\item \code{pmin()} and \code{pmax()} of two numbers, and \code{ifelse()} with numeric results;
-\item comparisons of numbers, \code{==} and \code{!=} with a string, \code{\%in\%} constants, \code{is.na()}, \code{!}, \code{&},
-\code{|};
-\item \code{factor()}, \code{as.factor()} and \code{ordered()} around a whole term.
+\item \code{pmin()} and \code{pmax()} of two numbers, \code{ifelse()}, \code{replace()} and \code{as.numeric()};
+\item comparisons of numbers, flags, dates and times; \code{==} and \code{!=} of text; \code{\%in\%} constants,
+\code{is.na()}, \code{!}, \code{&}, \code{|};
+\item \code{factor()}, \code{as.factor()} and \code{ordered()} around a whole term, unless it is a time.
 }
 
 Any other term that the model uses is an error, and so is a column of time differences. An
@@ -53,10 +68,9 @@ of a comment, and is slow to read a long query. Send such a query with
 
 \section{Size}{
 
-The expression grows with the model, by about 100 bytes a split, but hardly in depth. Engines
-take from seconds to a minute to plan a thousand trees, so give \code{\link[=ranker_boost]{ranker_boost()}} few \code{rounds}
-for a model that will run in SQL. In PostgreSQL, run \verb{SET jit = off} first: compiling so
-long an expression costs much time and memory.
+The expression grows with the model, by about 100 bytes a split. Above 0.5 MB, as for most
+boosted models, there is a warning: use \code{\link[=db_predict]{db_predict()}}. In PostgreSQL, run \verb{SET jit = off} before
+a long expression, since compiling it costs much time and memory.
 }
 
 \examples{
@@ -70,5 +84,5 @@ DBI::dbDisconnect(con)
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\code{\link[=db_tally]{db_tally()}} to measure the scores where they are.
+\code{\link[=db_predict]{db_predict()}} to score a table, and \code{\link[=db_tally]{db_tally()}} to measure the scores where they are.
 }

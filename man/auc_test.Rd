@@ -15,7 +15,10 @@ auc_test(
   alternative = c("two.sided", "less", "greater"),
   conf.level = 0.95,
   ...,
-  B = 2000
+  B = 2000,
+  block = NULL,
+  fpr = NULL,
+  tpr = NULL
 )
 }
 \arguments{
@@ -24,8 +27,8 @@ auc_test(
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
 
-\item{by}{\code{NULL}, or a vector with the group of each row, looked up in \code{data} first. With a list
-of tallies or curves, a name for each.}
+\item{by}{\code{NULL}; a vector with the group of each row, looked up in \code{data} first; or several, as
+in \code{list(sex, centre)}. With a list of tallies or curves, a name for each.}
 
 \item{cluster}{\code{NULL}, or a vector that says which rows belong to one subject, looked up in
 \code{data} first. A cluster may hold both classes, and rows of several groups.}
@@ -48,6 +51,12 @@ or of the first of two less the second. A one-sided test has a one-sided interva
 see \link{rocrank-arguments}.}
 
 \item{B}{A whole number: the bootstrap's replicates.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
+first. It takes no other \code{phi}, no region and no bootstrap.}
+
+\item{fpr, tpr}{\code{NULL}, or the region of a partial area, as in \code{\link[=partial_auc]{partial_auc()}}. The area is not
+standardised, and chance is the diagonal's.}
 }
 \value{
 An \code{htest} of class \code{rocrank_auc_test}. \code{conf.int} and \code{stderr} are those of the one
@@ -58,45 +67,67 @@ two-sided \code{conf.low} and \code{conf.high}, \code{positives} and \code{negat
 \item \code{pairs}: for a comparison, a data frame with a row a pair: \code{first}, \code{second}, their
 \code{difference}, its \code{std.error}, \code{conf.low} and \code{conf.high}, \code{statistic}, \code{df}, \code{p.value}, and
 Holm's \code{p.holm}. The intervals are not adjusted for the number of pairs.
+\item \code{tests}: for scores in groups, a data frame of what is \code{compared}, \code{within} which group or
+score, the \code{p.value} and \code{p.holm}. The \code{estimates} then have \code{score} and \code{group} too.
 \item \code{covariance}: the matrix of the estimates' covariances.
+\item \code{measure}: the name of what was estimated.
 \item \code{dropped}: the rows that \code{na.rm} removed.
 }
 }
 \description{
 Tests one score against a null value, several scores on the same rows against each other, or
-one score between groups. Rows may be weighted, or come in clusters.
+scores between groups. Rows may be weighted, or come in clusters or blocks. A two-sided p-value
+is under 1 - \code{conf.level} exactly when the interval leaves out the null.
 }
 \section{Intervals}{
 
-All start from DeLong's variance, or for another \code{phi} from the linearisation of W.
+All start from DeLong's variance, or Obuchowski's with clusters. That is \code{stderr}.
 \itemize{
-\item \code{"logit"} works on the logit scale, with three guards that fade as the sample grows. It uses
-Student's t. It adds one unseen row to each class's sum of squares, because a small sample
-from a good score often lacks the few rows that are ranked far wrong. And it is never wider
-than Hoeffding's bound, which gives perfect separation a proper interval. It errs on the wide
-side when few pairs are out of order, and so do its comparisons.
-\item \code{"wald"} is the estimate plus or minus z standard errors, cut at 0 and 1, as pROC prints it.
-It covers too little when a class is small or the AUC is high.
-\item \code{"bootstrap"} is the percentile interval. Rows are drawn within their class, and clusters
-whole. It too covers too little in small samples. Its test uses the bootstrap's standard error.
-Where all replicates are equal, \code{"logit"} stands in for it.
+\item \code{"logit"} works on the logit scale, with guards that fade as the sample grows. It corrects the
+variance for the leverage of heavy rows and large clusters, and uses Student's t with the
+degrees of freedom that they leave (Bell and McCaffrey). It adds a pseudo-observation to each
+class, because a small sample from a good score often lacks the few rows that are ranked far
+wrong. And it is never wider than Hoeffding's bound, which gives perfect separation a proper
+interval. It errs on the wide side when a class is tiny or few pairs are out of order.
+\item \code{"wald"} is the estimate plus or minus z standard errors, cut at 0 and 1, with DeLong's tests,
+all as pROC prints them.
+\item \code{"bootstrap"} is Hesterberg's expanded percentile interval. Rows are drawn within their class,
+and clusters whole. Where all replicates are equal, \code{"logit"} stands in for it.
 }
+
+The last two miss too often with under 30 degrees of freedom, or near an AUC of 0 or 1. They warn
+there.
 }
 
 \section{Comparisons}{
 
-Scores on the same rows get DeLong's paired test, which is chi-squared for three or more. With a
-few dozen rows in a class it rejects slightly too often. Clusters and uneven weights cost degrees
-of freedom, which makes it a t or an F test.
+These are the defaults. Two scores on the same rows get DeLong's paired statistic with Student's
+t, on the corrected variance. From about 40 unweighted rows a class, that is DeLong's own test.
+A limit that leads away from 0 is widened for skew, by the MOVER of Zou and Donner. Three or more
+scores get Hotelling's test, or with few rows for each the ANOVA-type statistic of Brunner, Dette
+and Munk.
 
-With \code{"logit"}, the interval for a difference of scores is built from their own intervals and
-their correlation. It covers better than Wald's, which is the one that agrees with the p-value,
-so in a close case the two can disagree. Against a margin in a small sample, trust the interval.
+Two groups are compared by the MOVER, from their own intervals. Three or more are compared by
+finding the common value that surprises their own tests least. Groups that share clusters are
+compared as paired scores are. A group that lacks a class is \code{NA}, with a warning, and the others
+are still compared.
 
-With \code{"logit"}, groups are compared by finding the common value that surprises their own tests
-least. With \code{"wald"}, two groups get the unpaired test that pROC prints. Groups that share
-clusters are compared as paired scores are. A group that lacks a class is \code{NA}, with a warning,
-and the others are still compared.
+With several scores and \code{by}, the scores are compared in each group, and the groups on each
+score. The p-value, that all are equal, is the least of Holm's over those \code{tests}.
+}
+
+\section{Blocks}{
+
+The AUC is that of the pairs inside blocks: see \code{\link[=empirical_auc]{empirical_auc()}}. If there are more blocks than
+rows in a block, as with matched sets, the variance is taken between blocks. Otherwise, as with
+a few centres, it is taken between rows or clusters.
+}
+
+\section{Times to an event}{
+
+With a \code{Surv} label and a \code{horizon}, the variance allows for the estimated censoring. The
+bootstrap takes the censoring weights as known. Several horizons give the AUC over time, with a
+band that holds at all of them.
 }
 
 \section{W}{
@@ -118,8 +149,11 @@ auc_test(case ~ spontaneous, infert, null = 0.6, alternative = "greater")
 auc_test(case ~ spontaneous + induced + age, infert)
 auc_test(case ~ spontaneous, infert, by = education)
 
-# Matched sets are clusters
-auc_test(case ~ spontaneous, infert, cluster = stratum)
+# Inside matched sets
+auc_test(case ~ spontaneous, infert, block = stratum)
+
+# Partial areas, at specificities from 80\% up
+auc_test(case ~ spontaneous + induced, infert, fpr = 0.2)
 
 # W, for the top of the list
 auc_test(case ~ spontaneous, infert, phi = phi_push(3))
@@ -128,6 +162,15 @@ auc_test(case ~ spontaneous, infert, phi = phi_push(3))
 DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
 under two or more correlated receiver operating characteristic curves: a nonparametric
 approach. \emph{Biometrics} 44, 837-845.
+
+Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. \emph{Biometrics} 53,
+567-578.
+
+Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear
+regression with multi-stage samples. \emph{Survey Methodology} 28, 169-181.
+
+Brunner, E., Dette, H. and Munk, A. (1997). Box-type approximations in nonparametric factorial
+designs. \emph{Journal of the American Statistical Association} 92, 1494-1502.
 }
 \seealso{
 \code{\link[=w_test]{w_test()}} for an exact test of no difference, \code{\link[=rank_summary]{rank_summary()}} for a table of many

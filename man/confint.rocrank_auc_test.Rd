@@ -3,14 +3,17 @@
 \name{confint.rocrank_auc_test}
 \alias{confint.rocrank_auc_test}
 \alias{as.data.frame.rocrank_auc_test}
+\alias{summary.rocrank_auc_test}
 \title{A test's intervals and estimates}
 \usage{
 \method{confint}{rocrank_auc_test}(object, parm, level = object$conf.level, ...)
 
 \method{as.data.frame}{rocrank_auc_test}(x, row.names = NULL, optional = FALSE, ...)
+
+\method{summary}{rocrank_auc_test}(object, ...)
 }
 \arguments{
-\item{object, x}{A result of \code{\link[=auc_test]{auc_test()}}. \code{as.data.frame()} also takes one of \code{\link[=w_test]{w_test()}}.}
+\item{object, x}{A result of \code{\link[=auc_test]{auc_test()}}.}
 
 \item{parm}{The names or numbers of the rows to give; by default all.}
 
@@ -22,11 +25,13 @@
 }
 \value{
 \code{confint()} gives a matrix with the lower and upper limits in two columns.
-\code{as.data.frame()} gives the test's \code{estimates}, or for \code{\link[=w_test]{w_test()}} a row a test.
+\code{as.data.frame()} gives the test's \code{estimates}.
 }
 \description{
 \code{confint()} gives the interval of what was tested: the one estimate, or the difference of each
-pair. \code{as.data.frame()} gives each score's or group's own estimate and interval.
+pair. \code{as.data.frame()} gives each score's or group's own estimate and interval. \code{summary()}
+prints those, the test and every figure of the pairs, and has them in \code{test}, \code{estimates} and
+\code{pairs}.
 }
 \examples{
 result <- auc_test(am ~ mpg + drat, mtcars)

@@ -71,5 +71,5 @@ The interval of \code{\link[=auc_test]{auc_test()}}, for each curve or tally on 
 \examples{
 curves <- empirical_roc(am ~ mpg + drat, mtcars)
 confint(curves)
-confint(curves$mpg, level = 0.9, interval = "wald")
+confint(empirical_roc(case ~ spontaneous, infert), level = 0.9, interval = "wald")
 }

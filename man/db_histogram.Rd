@@ -18,10 +18,11 @@ db_histogram(
 )
 }
 \arguments{
-\item{con}{A DBI connection, or one from sparklyr.}
+\item{con}{A DBI connection, a pool, or a connection from sparklyr. A \code{tbl()} of dbplyr may stand
+for both \code{con} and \code{table}.}
 
-\item{table}{A string that names a table or view; a \code{\link[DBI:Id]{DBI::Id()}} for one in a schema; or
-\code{\link[DBI:SQL]{DBI::SQL()}} around a query in parentheses.}
+\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}} or dbplyr's \code{in_schema()} for one
+in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a query.}
 
 \item{formula}{A formula \code{label ~ predictors} on the table's columns, with the terms that
 \code{\link[=as_sql]{as_sql()}} translates. Text is a category.}

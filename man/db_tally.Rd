@@ -16,18 +16,20 @@ db_tally(
   positive = NULL,
   direction = "higher",
   na.rm = FALSE,
-  dialect = NULL
+  dialect = NULL,
+  by = NULL
 )
 }
 \arguments{
-\item{con}{A DBI connection, or one from sparklyr.}
+\item{con}{A DBI connection, a pool, or a connection from sparklyr. A \code{tbl()} of dbplyr may stand
+for both \code{con} and \code{table}.}
 
-\item{table}{A string that names a table or view; a \code{\link[DBI:Id]{DBI::Id()}} for one in a schema; or
-\code{\link[DBI:SQL]{DBI::SQL()}} around a query in parentheses.}
+\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}} or dbplyr's \code{in_schema()} for one
+in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a query.}
 
-\item{score, label, weights, counts}{Each a string that names a column, or \code{\link[DBI:SQL]{DBI::SQL()}} around an
-expression such as \code{\link[=as_sql]{as_sql()}} gives. \code{score} may name several columns. For \code{weights} and
-\code{counts}, see \link{rocrank-arguments}.}
+\item{score, label, weights, counts}{Each a string that names a column, or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()}
+around an expression such as \code{\link[=as_sql]{as_sql()}} gives. \code{score} may name several columns. For \code{weights}
+and \code{counts}, see \link{rocrank-arguments}.}
 
 \item{bins}{\code{NULL} for a row of the tally for each distinct score; or a whole number, the most
 rows. Use it when there are too many distinct scores for R's memory.}
@@ -37,10 +39,14 @@ rows. Use it when there are too many distinct scores for R's memory.}
 \item{positive, direction, na.rm}{As in \link{rocrank-arguments}. \code{NULL} and \code{NaN} are missing.}
 
 \item{dialect}{\code{NULL} to go by the class of \code{con}, or a string as in \code{\link[=as_sql]{as_sql()}}.}
+
+\item{by}{\code{NULL}, or strings that name columns, or an expression as above: there is a tally for
+each combination of their values. A group may lack a class, and has bins of its own.}
 }
 \value{
-A tally as from \code{\link[=rank_tally]{rank_tally()}}, or for several scores a named list of them. With \code{bins}
-it also has \code{bounds}, the \code{lower} and \code{upper} limits of the AUC of the unbinned scores.
+A tally as from \code{\link[=rank_tally]{rank_tally()}}, or for several scores or groups a named list of them.
+With \code{bins} a tally also has \code{bounds}, the \code{lower} and \code{upper} limits of the AUC of the
+unbinned scores.
 }
 \description{
 Counts each class at each score with a \verb{GROUP BY}, so the rows stay where they are. The result is
@@ -63,6 +69,7 @@ DBI::dbWriteTable(con, "quakes", quakes)
 strong <- DBI::SQL("mag >= 5")
 empirical_auc(db_tally(con, "quakes", "stations", strong))
 db_tally(con, "quakes", "stations", strong, bins = 8)
+rank_summary(db_tally(con, "quakes", "stations", strong, by = DBI::SQL("depth > 300")))
 DBI::dbDisconnect(con)
 \dontshow{\}) # examplesIf}
 }

@@ -4,7 +4,7 @@
 \alias{empirical_auc}
 \title{The area under the ROC curve}
 \usage{
-empirical_auc(score, label, ties = c("half", "strict"), ...)
+empirical_auc(score, label, ties = c("half", "strict"), ..., block = NULL)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -17,6 +17,10 @@ formula \code{label ~ score}; or a tally or curve.}
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
+first. Only the pairs inside a block count, and those of all blocks are pooled. So the AUC is
+free of differences between blocks, and a block that has one class adds nothing.}
 }
 \value{
 A number, or a named vector with one a column.
@@ -28,6 +32,7 @@ counted exactly, and no score is rounded.
 \examples{
 empirical_auc(mtcars$mpg, mtcars$am)
 empirical_auc(am ~ mpg + hp + gear, mtcars, ties = "strict")
+empirical_auc(case ~ spontaneous, infert, block = stratum)
 }
 \seealso{
 \code{\link[=empirical_roc]{empirical_roc()}} for the curve.

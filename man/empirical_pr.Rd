@@ -4,7 +4,7 @@
 \alias{empirical_pr}
 \title{The precision-recall curve}
 \usage{
-empirical_pr(score, label, ...)
+empirical_pr(score, label, ..., by = NULL, cluster = NULL)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -14,12 +14,20 @@ formula \code{label ~ score}; or a tally or curve.}
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}
+
+\item{by}{\code{NULL}, or the group of each row: a vector, or several as in \code{by = list(sex, site)}.
+It is looked up in \code{data} first. Each group gets its own result, and one that lacks a class is
+left out, with a warning. Tables name the groups in \code{group}.}
+
+\item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
+rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
+it. For that the result keeps a few numbers a row, as it does with censored times.}
 }
 \value{
 A list of class \code{rocrank_pr} with \code{recall}, \code{precision}, \code{average_precision}, the score's
-\code{name} and the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns a named list of them, of class
-\code{rocrank_prs}. \code{as.data.frame()} gives a row a threshold: \code{threshold}, \code{recall}, \code{precision},
-and the counts \code{tp} and \code{fp}.
+\code{name} and the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns or groups a named list of
+them, of class \code{rocrank_prs}. \code{as.data.frame()} gives a row a threshold: \code{threshold}, \code{recall},
+\code{precision}, and the counts \code{tp} and \code{fp}.
 }
 \description{
 At every distinct score, the share of the rows called positive that are positive (precision),

@@ -4,7 +4,14 @@
 \alias{empirical_roc}
 \title{The ROC curve}
 \usage{
-empirical_roc(score, label, ties = c("half", "strict"), ...)
+empirical_roc(
+  score,
+  label,
+  ties = c("half", "strict"),
+  ...,
+  by = NULL,
+  cluster = NULL
+)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -17,12 +24,20 @@ whose area counts a tied pair as 0.}
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}
+
+\item{by}{\code{NULL}, or the group of each row: a vector, or several as in \code{by = list(sex, site)}.
+It is looked up in \code{data} first. Each group gets its own result, and one that lacks a class is
+left out, with a warning. Tables name the groups in \code{group}.}
+
+\item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
+rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
+it. For that the result keeps a few numbers a row, as it does with censored times.}
 }
 \value{
 A list of class \code{rocrank_roc} with \code{fpr}, \code{tpr}, \code{auc}, \code{ties}, the score's \code{name} and
-the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns a named list of them, of class
-\code{rocrank_rocs}. \code{as.data.frame()} gives a row a point: \code{threshold}, \code{fpr}, \code{tpr}, and the
-counts \code{tp} and \code{fp}. The corner (0, 0) has the threshold \code{NA}.
+the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns or groups a named list of them, of class
+\code{rocrank_rocs}. \code{as.data.frame()} gives a row a point: \code{threshold}, \code{fpr}, \code{tpr}, the counts
+\code{tp} and \code{fp}, and \code{specificity}. The corner (0, 0) has the threshold \code{NA}.
 }
 \description{
 The true positive rate against the false positive rate, at every distinct score. A point counts
@@ -32,4 +47,5 @@ The true positive rate against the false positive rate, at every distinct score.
 curve <- empirical_roc(case ~ spontaneous, infert)
 curve
 as.data.frame(curve)
+empirical_roc(case ~ spontaneous, infert, by = education, cluster = stratum)
 }

@@ -2,7 +2,7 @@
 % Please edit documentation in R/homogeneity-test.R
 \name{homogeneity_test}
 \alias{homogeneity_test}
-\title{Do two samples come from the same distribution?}
+\title{Do samples come from the same distribution?}
 \usage{
 homogeneity_test(
   x,
@@ -13,13 +13,14 @@ homogeneity_test(
   B = 999,
   cluster = NULL,
   conf.level = 0.95,
-  ...
+  ...,
+  block = NULL
 )
 }
 \arguments{
 \item{x, y}{The two samples: vectors, matrices or data frames. Columns are matched by name, or by
-place if either has no names. Or a formula \code{sample ~ columns} and its data frame; the positive
-class is then the first sample.}
+place if either has no names. Or a formula \code{sample ~ columns} and its data frame; of two
+classes, the positive one is then the first sample.}
 
 \item{ranker}{\code{"auto"}, the names of one or more families, the name of a learner, or a function.}
 
@@ -31,33 +32,47 @@ quicker, and the learners use \code{\link[=phi_mww]{phi_mww()}}.}
 
 \item{B}{A whole number: the permutations. The least p-value is \code{1 / (B + 1)}.}
 
-\item{cluster}{\code{NULL}, or each row's subject: the name of a column, a list of two vectors, or one
-vector for the rows of \code{x} and then \code{y}. Whole subjects are permuted. A subject in both samples
-has its two sets of rows swapped, which pairs the test; the others are permuted among
-themselves. Under the null, the number of a
-subject's rows must not depend on the sample either.}
+\item{cluster, block}{\code{NULL}, or each row's subject or block: a column, quoted or not, a list of
+two vectors, or one vector for the rows of \code{x} and then \code{y}.}
 
-\item{conf.level}{A number between 0 and 1: the level of \code{conf.int}.}
+\item{conf.level}{A number between 0 and 1: the level of \code{conf.int}. Columns and links are named
+at the level \code{1 - conf.level}.}
 
-\item{...}{\code{counts}, in the forms that \code{cluster} takes, and \code{threads}. With a formula, also
-\code{data}, \code{subset}, \code{positive} and \code{na.rm}: see \link{rocrank-arguments}.}
+\item{...}{\code{weights} and \code{counts}, in the forms that \code{cluster} takes, and \code{threads}. With a
+formula, also \code{data}, \code{subset}, \code{positive} and \code{na.rm}: see \link{rocrank-arguments}.}
 }
 \value{
 An \code{htest} of class \code{rocrank_homogeneity}. Beside \code{p.value}, \code{statistic} and \code{method}:
 \itemize{
-\item \code{estimate}, \code{conf.int}, \code{roc}: the AUC and curve of the best ranker, which \code{ranker} names. It
-is chosen and learned on half of the rows and measured on the others, so the interval allows
-for the choice. They are \code{NA} and \code{NULL} if a sample has a single row or subject.
+\item \code{estimate}, \code{conf.int}, \code{roc}: the held-out AUC and curve of the best ranker, which \code{ranker}
+names. They are \code{NA} and \code{NULL} if a sample has a single row or subject. Of three samples or
+more, \code{estimate} is the mean of each one's against the rest.
+\item \code{effect}: the greatest of 0, \code{estimate} - 1/2 and the effects of the columns that differ.
 \item \code{families}: a data frame with each \code{family}, the \code{p.value} that it alone would give, its
 \code{share} of the evidence, and its strongest \code{ranker}.
-\item \code{columns}: a data frame with every \code{column}, strongest first. \code{effect} is the AUC - 1/2 of that
-column alone. \code{p.value} tests its own distribution, whatever the \code{ranker}, and \code{p.adjusted}
-allows for all the columns, by Westfall and Young's step-down method. \code{difference} describes
-the first sample against the second: \code{"higher"}, \code{"lower"}, \code{"wider"}, \code{"narrower"},
-\code{"other shape"}, \code{"more missing"}, \code{"fewer missing"}, \code{"extra categories"},
-\code{"absent categories"}, \code{"other mix"}, or \code{"none"}.
+\item \code{columns}: a data frame with every \code{column}, strongest first.
+\itemize{
+\item \code{effect} is how far the AUC of that column alone lies from 1/2, whatever the seed. A number
+is ranked by its value, with missing values at the better end, unless its distance from the
+median or its 16 quantile groups do clearly better. Groups and categories are ranked by their
+share of the first sample, leaving each pair of rows out.
+\item \code{p.value} tests its own distribution, whatever the \code{ranker}, and \code{p.adjusted} allows for all
+the columns, by Westfall and Young's step-down method.
+\item \code{difference} describes the first sample against the second, or the one named in \code{sample}
+against the rest: \code{"higher"}, \code{"lower"}, \code{"wider"}, \code{"narrower"}, \code{"other shape"},
+\code{"more missing"}, \code{"fewer missing"}, \code{"extra categories"}, \code{"absent categories"},
+\code{"other mix"}, or \code{"none"}.
+\item \code{partners} names the columns with which it goes differently, as after a shuffle, and
+\code{p.dependence} is the adjusted p-value of that. They are \code{""} and \code{NA} for other columns.
+}
+\item \code{links}: a data frame of each such \code{column} and \code{partner}, the correlation of their normal
+scores in the \code{first} and the \code{second} sample, and \code{p.adjusted}. It is empty with \code{weights}, or
+if the test finds nothing, and leaves out columns that differ by themselves.
 \item \code{rows}: a data frame of the 10 most telling rows of each \code{sample}, with the \code{row} number in
 its table and the ranker's \code{score}.
+\item \code{groups}, for three samples or more: each one's test and held-out \code{auc} against the rest.
+\item \code{pairs}, for 3 to 10 samples: each pair's test, with Holm's adjustment and its strongest
+column.
 }
 }
 \description{
@@ -71,12 +86,12 @@ value of its own. Leave out identifiers and time stamps, or let \code{\link[=dri
 }
 \section{Rankers}{
 
-\code{ranker = "auto"} learns about 30 cheap rankers on all rows, and again under each permutation.
-Each one's statistic becomes a tail area, and the test's statistic is the weighted sum of their
-reciprocals. So the p-value allows for the whole search. The rankers fall in these families:\tabular{ll}{
+\code{ranker = "auto"} learns about 35 cheap rankers on all rows, and again under each permutation.
+Their tail areas are combined by a weighted harmonic mean (Wilson 2019) inside each permutation,
+so the p-value allows for the whole search. The rankers fall in these families:\tabular{ll}{
    Family \tab Sees \cr
    \code{"column"} \tab A change in one column: its level, spread, shape, categories or missing values \cr
-   \code{"shift"} \tab Small shifts of many columns, as from a changed mix of subgroups \cr
+   \code{"shift"} \tab Small shifts of many columns: all one way, or from a changed mix of subgroups \cr
    \code{"spread"} \tab Rows that lie nearer to the centre or farther from it; heavier tails \cr
    \code{"dependence"} \tab Columns that go together differently, as when one is shuffled \cr
    \code{"grid"} \tab Chequered and other patterns in two or three columns \cr
@@ -100,19 +115,51 @@ the other. \code{"split"} learns once on one half, and permutes the other half's
 scores: it is as exact and far quicker for a costly learner, but has less power. \code{"auto"} splits
 for such learners, and for families with a \code{phi} on more than 1,000 rows, and else permutes.
 
-When both samples have over 512 rows, random bundles of rows are permuted whole, which keeps the
-level exact and the time linear in the rows. Rows that fill no bundle (under 0.4\%) then add no
-evidence. Nor do the larger sample's rows past 12,288 bundles, 24 times the smaller's at least.
+In large samples, random bundles of rows are permuted whole, which keeps the level exact and the
+time linear in the rows. Rows that fill no bundle (under 0.4\% of two samples) then add no
+evidence, and nor do a sample's rows past about 24 times the smallest's.
+}
+
+\section{Designs}{
+
+\itemize{
+\item \strong{Clusters} are permuted whole. One with rows in several samples is compared with itself: its
+sides are swapped if they have equally many rows, and else its rows are permuted inside it.
+Under the null, the number of a subject's rows must not depend on the sample.
+\item \strong{Blocks} are centres, matched sets or pairs. Rows are permuted and ranked only inside them.
+\item \strong{Three samples or more} (up to 100) come as \code{sample ~ columns}. Each is set against the rest
+under the same permutations. With \code{phi}, \code{weights}, a split or a learner, those tests are
+combined by Holm's rule.
+\item \strong{Sampling weights} ask whether the weighted samples differ, as after propensity weighting.
+Rankers are learned on half of the rows, and the other half's weighted AUC is set against its
+design-based variance, as in \code{\link[=auc_test]{auc_test()}}. The test is the mean deviate of up to 10 halves: it
+is cautious, and takes the weights as known. Columns are tested by weighted AUCs and Holm's
+rule.
+\item \strong{Copied rows} make any such test reject too often. Copies that chance cannot explain draw a
+warning of class \code{rocrank_repeats}. In a table of few values, a few copies go unseen.
+}
+}
+
+\section{The size of the difference}{
+
+\code{estimate} is from repeated cross-validation in up to 5 folds, with the ranker chosen anew in
+each. Where the difference is plain, \code{ranker = "auto"} also tries the trees of \code{\link[=ranker_boost]{ranker_boost()}}
+and keeps the better, which flatters it a little. The interval is for the AUC that these rankers
+would have on new rows, and is widened for the rows that the folds share. Of large samples it
+uses 60,000 random rows, or 12,000 in blocks. Your own function is measured on one half only.
+
+A faint or rare difference can be significant although \code{estimate} is near one half, or under it
+by chance. \code{effect} is then the figure to report.
 }
 
 \section{Where it falls short}{
 
 A test made for one kind of difference is a little stronger on that kind. In wide tables only a
-random part of the pairs of columns is searched: past 8 to 16 columns for grids, as the rows
-grow, and past about 100 for products. Past 128 columns and categories, rankers that undo the
-correlations are left out. Of a column's categories, the 254 commonest are told apart; among more
-than 32, those that occur once count as one. \code{estimate} comes from half of the rows, so in small
-samples it can be near one half although the test finds a difference.
+random part of the sets of columns is searched: past 8 to 16 columns for grids, as the rows grow,
+past 20 for triples and past about 100 for products. Past 128 columns and categories, triples and
+rankers that undo the correlations are left out. Rankers on several columns at once use at most
+400,000 rows. Of a column's categories, the 254 commonest are told apart; among more than 32,
+those that occur once count as one.
 }
 
 \examples{
@@ -124,6 +171,10 @@ test$families
 # Chicks are weighed many times, so whole chicks are permuted.
 homogeneity_test(Diet == 1 ~ weight + Time, ChickWeight, cluster = Chick)
 
+# Matched sets; and three samples.
+homogeneity_test(case ~ spontaneous + induced, infert, block = stratum)
+homogeneity_test(group ~ weight, PlantGrowth)$pairs
+
 # Your own learner.
 by_glm <- function(x, label) {
   fit <- glm(label ~ ., binomial, x)
@@ -134,6 +185,9 @@ homogeneity_test(case ~ age + spontaneous + induced, infert, ranker = by_glm)$p.
 \references{
 Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
 the two-sample problem. \emph{Electronic Journal of Statistics} 19, 2733-2779.
+
+Wilson, D. J. (2019). The harmonic mean p-value for combining dependent tests. \emph{PNAS} 116,
+1195-1200.
 }
 \seealso{
 \code{\link[=plot.rocrank_homogeneity]{plot.rocrank_homogeneity()}}, \code{\link[=drift_report]{drift_report()}}; \code{\link[=w_test]{w_test()}} for a single score.

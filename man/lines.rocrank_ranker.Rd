@@ -19,7 +19,7 @@ tidy.rocrank_cv(x, ...)
 \item{x, object}{A model from any learner. \code{tidy()} also takes a result of \code{\link[=ranker_cv]{ranker_cv()}}.}
 
 \item{...}{Arguments of \code{\link[=lines.rocrank_roc]{lines.rocrank_roc()}}, of \code{\link[=autoplot.rocrank_roc]{autoplot.rocrank_roc()}} or of
-\code{\link[=strata_table]{strata_table()}}.}
+\code{\link[=strata_table]{strata_table()}}. \code{tidy()} ignores any others.}
 }
 \value{
 \code{lines()} gives \code{x}, invisibly; \code{autoplot()} a \code{ggplot}; and \code{tidy()} a data frame.
@@ -28,7 +28,8 @@ tidy.rocrank_cv(x, ...)
 \code{lines()} adds the ROC curve of a model's strata to an open plot, and ggplot2's \code{autoplot()}
 draws it. Its legend says whether the rows were held out. For the curve of new rows, give
 \code{predict()}'s scores to \code{\link[=empirical_roc]{empirical_roc()}}. \code{tidy()}, from generics, gives a model's
-\code{\link[=strata_table]{strata_table()}} as a plain data frame, or the folds of a \code{\link[=ranker_cv]{ranker_cv()}}.
+\code{\link[=strata_table]{strata_table()}} as a plain data frame, a scorecard's \code{\link[=scorecard_table]{scorecard_table()}}, or the folds of a
+\code{\link[=ranker_cv]{ranker_cv()}}.
 }
 \examples{
 strata <- ranker_strata(am ~ mpg, mtcars, k = 3)

@@ -29,6 +29,9 @@ rows), its mean \code{eta}, its amount of each part, and its \code{share} of \co
 is charged half to each of its cells.
 \item \code{dropped}: the rows that \code{na.rm} removed.
 }
+
+\code{as.data.frame()} gives the cells, and \code{summary()} one row with the areas and the parts. \code{plot()}
+shows what the cells that lose most lose to each part.
 }
 \description{
 For simulations, in which each row's true probability \code{eta} of being positive is known. A row

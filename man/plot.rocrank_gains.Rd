@@ -28,10 +28,14 @@ lift chart shows how many times more that is than chance would find.
 
 \itemize{
 \item \code{col}, \code{lty}, \code{lwd}: vectors with the colour, line type and width of each curve. The default
-colours are Okabe and Ito's, which colour-blind readers can tell apart.
+colours are Okabe and Ito's, which colour-blind readers can tell apart. Curves of one colour
+differ in their line type, so \code{col = 1} is fit for black and white.
 \item \code{legend}, for \code{plot()}: its place, as a string such as \code{"bottomright"}, or \code{FALSE} for none.
-\item \code{labels}, for \code{plot()}: strings, the legend's text for each curve.
+\item \code{labels}, for \code{plot()}: strings or expressions, the name of each curve in the legend. Its
+figures, such as the AUC, follow; wrap the names in \code{I()} to leave those out.
 }
+
+A figure under 4.5 inches, such as a journal's column, gets narrow margins unless \code{mar} was set.
 }
 
 \examples{

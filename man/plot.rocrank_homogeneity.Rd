@@ -2,39 +2,55 @@
 % Please edit documentation in R/homogeneity-methods.R, R/plot-homogeneity.R
 \name{print.rocrank_homogeneity}
 \alias{print.rocrank_homogeneity}
+\alias{summary.rocrank_homogeneity}
+\alias{as.data.frame.rocrank_homogeneity}
+\alias{confint.rocrank_homogeneity}
 \alias{tidy.rocrank_homogeneity}
 \alias{plot.rocrank_homogeneity}
-\title{Print, plot and tidy a test of homogeneity}
+\title{Print, plot and tabulate a test of homogeneity}
 \usage{
 \method{print}{rocrank_homogeneity}(x, ...)
 
+\method{summary}{rocrank_homogeneity}(object, ...)
+
+\method{as.data.frame}{rocrank_homogeneity}(x, row.names = NULL, optional = FALSE, ...)
+
+\method{confint}{rocrank_homogeneity}(object, parm, level = attr(object$conf.int, "conf.level"), ...)
+
 tidy.rocrank_homogeneity(
   x,
-  component = c("test", "columns", "families", "rows"),
+  component = c("test", "columns", "families", "rows", "links", "groups", "pairs"),
   ...
 )
 
 \method{plot}{rocrank_homogeneity}(x, columns = NULL, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=homogeneity_test]{homogeneity_test()}}.}
+\item{x, object}{A result of \code{\link[=homogeneity_test]{homogeneity_test()}}.}
 
 \item{...}{For \code{plot()}, graphical arguments for the curve's panel, such as \code{main} and \code{col}.}
 
-\item{component}{A string: the \code{"test"} in one row, or its \code{"columns"}, \code{"families"} or
-\code{"rows"}.}
+\item{parm, row.names, optional}{As in the generics; only \code{row.names} is used.}
+
+\item{level}{A number: the \code{conf.level} at which the test was run.}
+
+\item{component}{A string: the \code{"test"} in one row, or its \code{"columns"}, \code{"families"}, \code{"rows"},
+\code{"links"}, \code{"groups"} or \code{"pairs"}.}
 
 \item{columns}{\code{NULL}, for the columns whose adjusted p-value is at most \code{1 - conf.level}; or a
 whole number, for that many of the strongest. Five at most are drawn.}
 }
 \value{
-\code{tidy()} gives a data frame. The others return \code{x}, invisibly.
+\code{summary()} gives the test as a data frame of one row, \code{as.data.frame()} its \code{columns},
+\code{tidy()} any \code{component}, and \code{confint()} the held-out AUC's interval. The others return \code{x},
+invisibly.
 }
 \description{
 \code{plot()} draws the held-out ROC curve, and beside it the columns that differ. If the samples were
 alike, the whole curve would stay inside the grey band with about the chance \code{conf.level}, or
-more if the scores tie or the rows are clustered. The curve rests on half of the rows, so it may
-stay inside although the test finds a difference.
+more if the scores tie or the rows are clustered. The test uses the rows more fully than the
+curve does, and may find a difference although the curve stays inside. Of three samples or more,
+the curve is that of the one that stands out most.
 }
 \examples{
 set.seed(1)

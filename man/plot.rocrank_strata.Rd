@@ -9,7 +9,7 @@
 \usage{
 \method{plot}{rocrank_strata}(x, ...)
 
-\method{plot}{rocrank_strata_table}(x, ...)
+\method{plot}{rocrank_strata_table}(x, ..., curves = TRUE)
 
 \method{plot}{rocrank_importance}(x, ..., most = 20)
 
@@ -20,6 +20,8 @@
 
 \item{...}{Graphical arguments such as \code{main} and \code{ylab}, for \code{\link[=plot.default]{plot.default()}}.}
 
+\item{curves}{A flag: \code{FALSE} draws bars for times to an event too.}
+
 \item{most}{A whole number: the most columns to show.}
 }
 \value{
@@ -28,7 +30,8 @@
 \description{
 Strata are drawn as a bar each, from the bottom stratum to the top: its height is the rate of
 positives, with its interval, and its width is the share of the rows. A table with new rows marks
-the old rates too, and compares the shares alone if the new rows have no label. Importances are
+the expected rates too, and compares the shares alone if the new rows have no label. Strata of
+times to an event are drawn as their risks over time, with the horizon dashed. Importances are
 bars, and a cross-validation is the ROC curve of each fold.
 }
 \examples{

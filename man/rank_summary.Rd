@@ -4,7 +4,7 @@
 \alias{rank_summary}
 \title{A table of the usual measures of a ranking}
 \usage{
-rank_summary(score, label, by = NULL, ..., conf.level = 0.95)
+rank_summary(score, label, by = NULL, ..., conf.level = 0.95, cluster = NULL)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -12,19 +12,22 @@ formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
 
-\item{by}{\code{NULL}, or a vector with the group of each row, looked up in \code{data} first. A group that
-lacks a class is \code{NA}, with a warning.}
+\item{by}{\code{NULL}; a vector with the group of each row, looked up in \code{data} first; or several, as
+in \code{list(sex, centre)}. A group that lacks a class is \code{NA}, with a warning.}
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}
 
 \item{conf.level}{A number between 0 and 1.}
+
+\item{cluster}{\code{NULL}, or a vector that says which rows belong to one subject: see \code{\link[=auc_test]{auc_test()}}.}
 }
 \value{
 A data frame, which prints under its positive class and any rows that \code{na.rm} dropped. It
 has a row for each score and group:
 \itemize{
-\item \code{score} if there is a table of scores, and \code{group} with \code{by}.
+\item \code{horizon} if there are several, \code{score} if there is a table of scores, and with \code{by} either
+\code{group} or its several columns.
 \item \code{auc}, \code{conf.low}, \code{conf.high}.
 \item \code{gini}: twice the AUC, less 1.
 \item \code{ks}: the greatest gap, either way, between the true and the false positive rate.

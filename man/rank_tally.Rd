@@ -47,8 +47,7 @@ A list of class \code{rocrank_tally}, or for several columns a named list of the
 \description{
 A tally is all that a curve, an AUC or a W-statistic needs, and may stand for \code{score} and \code{label}
 in their functions. Tallies of separate batches merge with \code{c()}, and can be stored with
-\code{\link[=saveRDS]{saveRDS()}}. \code{rank_tally()} needs both classes; count a batch that may lack one with
-\code{as_rank_tally(score, label, 1 - label)}, for a 0/1 label.
+\code{\link[=saveRDS]{saveRDS()}}. A batch may have one class only, if \code{positive} or the label's value says which.
 }
 \examples{
 early <- rank_tally(case ~ spontaneous, infert, subset = stratum <= 40)

@@ -14,7 +14,8 @@ ranker_boost(
   leaves = NULL,
   rate = NULL,
   folds = NULL,
-  randomize = TRUE
+  randomize = TRUE,
+  special = NULL
 )
 }
 \arguments{
@@ -33,23 +34,27 @@ that predictor rises, and with -1 it never rises: \code{c(income = -1)}. Missing
 \item{rounds}{\code{NULL}, to stop early, or a whole number: exactly that many trees, grown on all
 rows from a constant. Nothing is then held out.}
 
-\item{leaves}{\code{NULL}, or a whole number from 2 to 256: the most leaves of a tree. Only one style
+\item{leaves}{\code{NULL}, or a whole number from 2 to 256: the most leaves of a tree. Only one kind
 of tree is then grown. With 2 the score is a sum of one curve for each predictor.}
 
 \item{rate}{\code{NULL}, or a number from 0.001 to 1: the share of each tree's correction that is
 kept.}
 
-\item{folds}{\code{NULL}, or a whole number from 3 to 100: the inner folds, and so the members.}
+\item{folds}{\code{NULL}, or a whole number from 3 to 100: the inner folds, and so the fold models.}
 
 \item{randomize}{A flag. If \code{FALSE}, each split is the best over all rows, columns and cuts, and
-only one style of tree is grown.}
+only one kind of tree is grown.}
+
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
+is not an amount. It counts as missing in its own column, and is a category of a new one, such
+as \verb{income code}, so each has its own effect and no order or constraint binds it.}
 }
 \value{
 A model of class \code{rocrank_boost}, for \link[=predict.rocrank_ranker]{predict()}, \code{summary()}
-and \link[=plot.rocrank_boost]{plot()}. Its \code{styles} is a data frame with each style's \code{share} of the
-blend, \code{members}, \code{rounds}, \code{leaves}, \code{rate} and held-out \code{w}. Its \code{history} has each style's
-held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by chance and 1 at best, so for
-the default \code{phi} it is the AUC.
+and \link[=plot.rocrank_boost]{plot()}. Its \code{styles} is a data frame with a row a base learner: its
+\code{share} of the blend, fold models (\code{members}), \code{rounds}, \code{leaves}, \code{rate} and held-out \code{w}. Its
+\code{history} has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
+chance and 1 at best, so for the default \code{phi} it is the AUC.
 }
 \description{
 Adds up many small trees, each of which corrects those before it. This is usually the most
@@ -58,25 +63,28 @@ blend its trees.
 }
 \section{Method}{
 
-The rows are dealt into 6 folds, or 10 if they are few. For each fold a member is boosted on the
-other rows. The members stop together, where their held-out rows are ranked best, and the model
-is their mean. This is done in two styles, which are blended as the held-out rows prefer: small
-trees that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is
-no linear start. Above 200,000 there is one style, and one member that holds out a tenth.
+The rows are dealt into 6 folds, or 10 if they are few. For each fold a model is boosted on the
+other rows. These fold models stop together, where their held-out rows are ranked best, and the
+result is their mean. This is done with two base learners, which are blended as the held-out rows
+prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
+rows there is no linear start. Above 200,000 there is one base learner, and one fold model that
+holds out a tenth.
 
 The loss is logistic, with each row weighted by the slope of \code{phi} at its current rank. So a
 top-heavy \code{phi} spends the trees on the top of the list. It gains most when the model is small;
 a large model ranks the top about as well with the default, and a narrow \code{phi_local()} can do
 worse, since few rows then guide it.
 
-The printed AUC is from members on the rows that they did not see. It is a little low because the
-mean beats its members, and a little high, on few rows, because those rows chose when to stop.
-\code{\link[=ranker_cv]{ranker_cv()}} has neither bias.
+The printed AUC is from the fold models, on the rows that they did not see. It is a little low
+because the mean beats each, and a little high, on few rows, as those rows chose when to stop.
+\code{\link[=ranker_cv]{ranker_cv()}} has neither bias. Unless they beat chance by three standard errors they choose
+nothing, and ten rounds are kept.
 }
 
 \section{Predictors}{
 
-Numbers are cut into at most 255 bins, so beyond the training range the score is flat. Each split
+Numbers are cut into at most 255 bins, so beyond the training range the score is flat. A value
+that is repeated far more than the rest, or often at either end, gets its own bin. Each split
 learns where missing values go; if it met none, they follow the greater part. A category, missing
 included, stands for its rate of positives, shrunk toward the mean; an unseen one stands for the
 mean. Rare categories are valued on other rows than their own, so thousands of them do not

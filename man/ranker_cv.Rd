@@ -4,28 +4,44 @@
 \alias{ranker_cv}
 \title{Cross-validate a learner}
 \usage{
-ranker_cv(learner, formula, data, folds = 5, ...)
+ranker_cv(
+  learner,
+  formula,
+  data,
+  folds = 5,
+  ...,
+  cluster = NULL,
+  conf.level = 0.95
+)
 }
 \arguments{
 \item{learner}{A function such as \code{ranker_boost}, or its name, such as \code{"boost"}. Your own
 function is called with a formula and a data frame, or with a data frame and a label, as
-\code{ranker_cv()} was; the label is logical. Any \code{weights} or \code{counts} are passed by those names.
+\code{ranker_cv()} was; the label is logical, or a \code{Surv} one for times to an event. Any
+\code{weights} or \code{counts} are passed by those names, and so is \code{horizon} if it can take that.
 It returns a model with a \code{predict()} method, or a function of new rows.}
 
 \item{formula, data}{A formula \code{label ~ predictors} and a data frame; or the predictors and the
 label, which may be named \code{x} and \code{label}.}
 
 \item{folds}{A whole number of random folds, each with the same share of positives; or each row's
-fold, looked up in \code{data} first. Give folds to keep a patient's or a month's rows together.}
+fold, looked up in \code{data} first. Give folds to hold out a month or a centre at a time.}
 
-\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads} (see
+\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{horizon}, \code{na.rm} and \code{threads} (see
 \link{rocrank-arguments}), and any argument of the learner.}
+
+\item{cluster}{\code{NULL}, or each row's subject, looked up in \code{data} first. A cluster's rows stay in
+one fold, and the interval allows for their likeness.}
+
+\item{conf.level}{A number between 0 and 1, for the intervals.}
 }
 \value{
-A list of class \code{rocrank_cv}, with \code{print()} and \code{plot()} methods:
+A list of class \code{rocrank_cv}, with \code{print()}, \code{confint()} and \code{plot()} methods. It may
+stand for a score in \code{\link[=empirical_roc]{empirical_roc()}} and the like, which then pool the out-of-fold scores.
 \itemize{
 \item \code{auc}: the mean of the folds' AUCs. Pooling the scores would compare those of different fits,
 which biases the AUC downward.
+\item \code{conf.int}: its interval.
 \item \code{folds}: a data frame with each \code{fold}, its \code{n}, \code{positives}, \code{auc}, \code{conf.low} and
 \code{conf.high}. A fold that lacks a class has no AUC.
 \item \code{scores}, \code{label}, \code{fold}, \code{row}: each row's out-of-fold score, whether it is positive, its
@@ -37,6 +53,16 @@ fold, and its place in \code{data}. With \code{counts}, a row is split among the
 Fits a learner once for each fold, without that fold's rows, and scores them. Whatever the
 learner tunes, it tunes again inside each fit, so no score has seen its own label.
 }
+\section{The interval}{
+
+It is for the mean AUC that the folds' models have on new rows. Its variance is from each row's
+influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
+the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
+Tibshirani 2024). So every fold's model also scores up to 2,000 rows, and the variance is raised
+by the share of their ranks' variance that comes from the fitting, by the jackknife. It is at
+most doubled. An interval of a pooled curve lacks this allowance.
+}
+
 \examples{
 logistic <- function(formula, data) glm(formula, binomial, data)
 ranker_cv(logistic, case ~ age + parity + spontaneous + induced, infert)

@@ -14,7 +14,8 @@ ranker_histogram(
   breaks = NULL,
   shrink = NULL,
   pick = NULL,
-  ...
+  ...,
+  special = NULL
 )
 }
 \arguments{
@@ -50,6 +51,10 @@ no \code{breaks}.}
 
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}.}
+
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
+is not an amount. It counts as missing in its own column, and is a category of a new one, such
+as \verb{income code}, so each has its own effect and no order or constraint binds it.}
 }
 \value{
 A model of class \code{rocrank_histogram}, for \link[=predict.rocrank_ranker]{predict()} and

@@ -13,7 +13,7 @@ ranker_importance(fit, newdata = NULL, repeats = 5, ...)
 
 \item{repeats}{A whole number: the shuffles of each column of \code{newdata}.}
 
-\item{...}{For \code{newdata}: \code{subset}, \code{weights}, \code{counts}, \code{na.rm} and \code{threads} (see
+\item{...}{For \code{newdata}: \code{subset}, \code{weights}, \code{counts}, \code{horizon}, \code{na.rm} and \code{threads} (see
 \link{rocrank-arguments}), and \code{label}, the classes where \code{newdata} lacks them.}
 }
 \value{

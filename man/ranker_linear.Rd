@@ -7,7 +7,15 @@
 \usage{
 \method{coef}{rocrank_linear}(object, ...)
 
-ranker_linear(formula, data, phi = phi_mww(), degree = 1, ..., ridge = NULL)
+ranker_linear(
+  formula,
+  data,
+  phi = phi_mww(),
+  degree = 1,
+  ...,
+  ridge = NULL,
+  special = NULL
+)
 }
 \arguments{
 \item{object}{A model from \code{ranker_linear()}.}
@@ -25,6 +33,10 @@ ranker_linear(formula, data, phi = phi_mww(), degree = 1, ..., ridge = NULL)
 predictors.}
 
 \item{ridge}{\code{NULL}, to choose the penalty by cross-validation, or a number above 0.}
+
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
+is not an amount. It counts as missing in its own column, and is a category of a new one, such
+as \verb{income code}, so each has its own effect and no order or constraint binds it.}
 }
 \value{
 A model of class \code{rocrank_linear}, for \link[=predict.rocrank_ranker]{predict()}, \code{coef()},
@@ -43,15 +55,16 @@ right, gives an outlier no more pull than any other row, and can favour the top 
 
 Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
 smooth for any \code{phi}. The fit maximises that W, less \code{ridge / 2} times the sum of the squared
-coefficients. It goes from a high ridge to lower ones while held-out rows gain. The problem is
+coefficients. It goes from a high ridge to lower ones while held-out rows gain, and
+keeps the highest unless they clearly beat chance. The problem is
 not concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as
 a straight line allows. The coefficients are shrunk, and have no standard errors.
 
 Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 number counts as the centre, plus a coefficient of its own if any was missing in training.
 Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-value, all values beyond the finite ones count as the last finite one. An ordered factor counts
-as the numbers 1, 2, 3 and so on.
+value, all values beyond the finite ones count as the last finite one. \code{predict()} warns of wild
+values. An ordered factor counts as the numbers 1, 2, 3 and so on.
 }
 
 \examples{

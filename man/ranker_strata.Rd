@@ -11,7 +11,8 @@ ranker_strata(
   cut = c("auc", "quantile", "negatives"),
   min_share = 0.02,
   ...,
-  held_out = FALSE
+  held_out = FALSE,
+  breaks = NULL
 )
 }
 \arguments{
@@ -28,10 +29,13 @@ equal size, and \code{"negatives"} gives them equal shares of the negatives.}
 
 \item{min_share}{A number from 0 to 1: the least share of the rows, by weight, in a stratum.}
 
-\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{na.rm} and \code{threads}, and for a bare score \code{positive}
-and \code{direction}: see \link{rocrank-arguments}. \code{label} gives the classes where \code{data} lacks them.}
+\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{horizon}, \code{na.rm} and \code{threads}, and for a bare score
+\code{positive} and \code{direction}: see \link{rocrank-arguments}. \code{label} gives the classes where \code{data}
+lacks them.}
 
 \item{held_out}{Logical: \code{TRUE} if the model was fitted without the rows of \code{data}.}
+
+\item{breaks}{\code{NULL}, or up to 99 probabilities, each the least of a grade.}
 }
 \value{
 A model of class \code{rocrank_strata}, for \code{\link[=strata_table]{strata_table()}},
@@ -41,8 +45,16 @@ positives. A missing bare score is predicted as \code{NA}.
 \description{
 Makes at most \code{k} strata whose rates of positives rise from the bottom one to the top: risk
 grades, or segments of a list. Neighbours that are too small, or whose rates do not rise, are
-merged.
+merged. With \code{breaks}, the strata are instead the grades of a fixed scale of probabilities.
 }
+\section{A fixed scale}{
+
+With \code{breaks}, a row's grade is the band that holds the model's probability, or the bare score,
+which must then be one. Grades are never merged or reordered, even if they are empty or their
+rates do not rise. They count the rows of \code{data} as the model scores them, and a grade's score is
+the mean probability of those rows. \code{\link[=strata_table]{strata_table()}} backtests that on new rows.
+}
+
 \section{Which rows are counted}{
 
 A model's scores on its own training rows flatter it. So, unless \code{held_out = TRUE}, the model is
@@ -60,7 +72,9 @@ same counts, so set \code{held_out = TRUE} for any validation set.
 \section{The best cuts}{
 
 The search for \code{"auc"} is exact. With dozens of strata pressed against \code{min_share} and very many
-distinct scores it may stop early; it then warns, with the most AUC that it can have missed.
+distinct scores it may stop early; it then warns, with the most AUC that it can have missed. On
+out-of-fold scores it seeks the AUC that their calibrated probabilities expect, since the labels'
+own best cuts jump about when the scores change a little.
 }
 
 \examples{
@@ -69,4 +83,7 @@ strata
 plot(strata)
 
 ranker_strata(mtcars$wt, mtcars$am, k = 3, cut = "quantile", direction = "lower")
+
+card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
+ranker_strata(card, infert, breaks = c(0.2, 0.4, 0.6))
 }

@@ -4,7 +4,14 @@
 \alias{ranker_tree}
 \title{Learn ordered strata with rules in words}
 \usage{
-ranker_tree(formula, data, max_leaves = NULL, ..., max_conditions = NULL)
+ranker_tree(
+  formula,
+  data,
+  max_leaves = NULL,
+  ...,
+  max_conditions = NULL,
+  special = NULL
+)
 }
 \arguments{
 \item{formula}{A formula \code{label ~ predictors}; or the predictors, as a data frame, matrix or
@@ -21,6 +28,10 @@ best, and its rules are often too long to read.}
 \item{max_conditions}{A whole number: the most conditions in all the rules together. A range
 counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
 8 strata; fewer or more for other \code{max_leaves}; and no limit without it.}
+
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
+is not an amount. It counts as missing in its own column, and is a category of a new one, such
+as \verb{income code}, so each has its own effect and no order or constraint binds it.}
 }
 \value{
 A model of class \code{rocrank_tree}, for \link[=predict.rocrank_ranker]{predict()} and

@@ -10,7 +10,8 @@ roc_band(
   simultaneous = TRUE,
   fpr = NULL,
   tpr = NULL,
-  ...
+  ...,
+  specificity = NULL
 )
 }
 \arguments{
@@ -27,6 +28,8 @@ positive rate. By default they run from 0 to 1 in steps of 0.001.}
 limits for the false positive rate.}
 
 \item{...}{Must be empty.}
+
+\item{specificity}{Numbers from 0 to 1, in place of \code{fpr}, which is 1 less them.}
 }
 \value{
 A data frame of class \code{rocrank_band} with \code{fpr}, the curve's \code{tpr} there, and its limits
@@ -42,19 +45,19 @@ own: use it for the sensitivity at a specificity that was fixed in advance, or t
 Each threshold has a likelihood-ratio region for its two rates, and the band is the union of
 these regions. It assumes no shape for the curve, stays inside the unit square, and draws no
 random numbers. A simultaneous band takes its critical value from the largest of the correlated
-statistics at all thresholds. Sampling weights enter through each rate's effective size.
+statistics at all thresholds. Sampling weights enter through each rate's effective size, and
+clusters and censoring through the design effect along the curve.
 
 With tied scores the true curve is the broken line through the true corners, or their staircase
-for a curve with strict ties. A simultaneous band covers more often than its level says, most of
-all in small samples. So does a pointwise band where a class has only a few rows beyond the
-threshold.
+for a curve with strict ties. A band covers more often than its level says in small samples, and
+where a class has only a few rows beyond the threshold.
 }
 \examples{
 curve <- empirical_roc(am ~ mpg, mtcars)
 plot(roc_band(curve))
 
 # The sensitivity at a specificity of 80\%
-roc_band(curve, simultaneous = FALSE, fpr = 0.2)
+roc_band(curve, simultaneous = FALSE, specificity = 0.8)
 }
 \seealso{
 \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}, whose \code{band} draws it.

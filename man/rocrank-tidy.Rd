@@ -6,6 +6,8 @@
 \alias{autoplot.rocrank_pr}
 \alias{autoplot.rocrank_band}
 \alias{autoplot.rocrank_gains}
+\alias{autoplot.rocrank_calibration}
+\alias{autoplot.rocrank_net_benefit}
 \alias{tidy.rocrank_roc}
 \title{Curves as ggplot2 plots and as tidy tables}
 \usage{
@@ -27,12 +29,17 @@ autoplot.rocrank_band(object, ..., labels = NULL)
 
 autoplot.rocrank_gains(object, type = c("gains", "lift"), ..., labels = NULL)
 
+autoplot.rocrank_calibration(object, ..., band = NULL, labels = NULL)
+
+autoplot.rocrank_net_benefit(object, ..., labels = NULL)
+
 tidy.rocrank_roc(x, ...)
 }
 \arguments{
-\item{object}{A result of \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=roc_band]{roc_band()}} or \code{\link[=gains_table]{gains_table()}}.}
+\item{object}{A result of \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=roc_band]{roc_band()}}, \code{\link[=gains_table]{gains_table()}},
+\code{\link[=empirical_calibration]{empirical_calibration()}} or \code{\link[=net_benefit]{net_benefit()}}.}
 
-\item{...}{Nothing more is taken.}
+\item{...}{For \code{autoplot()}, \code{col} and \code{lty} as in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}. \code{tidy()} ignores it.}
 
 \item{band}{\code{"simultaneous"} (or \code{TRUE}) or \code{"pointwise"} to shade a \code{\link[=roc_band]{roc_band()}}, or \code{FALSE}.}
 
@@ -46,20 +53,19 @@ grey if there is a band too, and given in the legend.}
 \item{mark}{The points to mark with their thresholds: \code{TRUE} for Youden's, a vector of
 thresholds, or a data frame from \code{\link[=operating_point]{operating_point()}}.}
 
-\item{labels}{\code{NULL}, or strings: the legend's text for each curve.}
+\item{labels}{\code{NULL}, or strings: the name of each curve in the legend.}
 
 \item{type}{A string, \code{"gains"} or \code{"lift"}.}
 
-\item{x}{A result of \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=rank_tally]{rank_tally()}} or \code{\link[=auc_deficit]{auc_deficit()}}.}
+\item{x}{A curve, a tally, a band, a table of measures, or a result of \code{\link[=auc_deficit]{auc_deficit()}}.}
 }
 \value{
 \code{autoplot()} gives a \code{ggplot}, and \code{tidy()} a data frame.
 }
 \description{
 Where ggplot2 is installed, \code{autoplot()} gives what \code{plot()} draws, as a plot that can be themed
-and added to. Where generics is installed (broom loads it), \code{tidy()} gives a curve's or a tally's
-\code{as.data.frame()}, and the cells of an \code{\link[=auc_deficit]{auc_deficit()}}. Tests are of class \code{htest}, which broom
-tidies itself.
+and added to. Where generics is installed (broom loads it), \code{tidy()} gives any curve, tally or
+table as a plain data frame, the cells of an \code{\link[=auc_deficit]{auc_deficit()}}, and a calibration's measures.
 }
 \examples{
 curves <- empirical_roc(am ~ mpg + drat, mtcars)

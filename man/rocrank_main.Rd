@@ -11,7 +11,7 @@ rocrank_main(args = commandArgs(trailingOnly = TRUE))
 }
 \value{
 The exit status, an integer, invisibly: 0 done (for \code{test}, no difference shown), 1 bad
-data or another failure, 2 bad usage, 3 the samples differ or the schema changed. No error is
+data or another failure, 2 bad usage, 3 an alarm of \code{test} or \code{monitor}. No error is
 raised, and the state of the random numbers is left as it was.
 }
 \description{
@@ -21,7 +21,9 @@ The script \code{exec/rocrank} calls this function, so that a batch job needs no
 \if{html}{\out{<div class="sourceCode">}}\preformatted{rocrank auc   FILE --score COL[,COL] --label COL [--positive VALUE] [--by COL] [--plot FILE]
 rocrank fit   FILE --label COL [--ranker NAME] --out MODEL
 rocrank score MODEL FILE --out FILE
-rocrank test  FILE_X FILE_Y [--ignore COL[,COL]] [--key COL] [--alpha A] [--report FILE]
+rocrank test  FILE_X FILE_Y [--ignore COL[,COL]] [--key COL] [--model MODEL] [--report FILE]
+rocrank monitor STATE FILE --start [--model MODEL] [--label COL]
+rocrank monitor STATE FILE --period NAME [--report FILE]
 }\if{html}{\out{</div>}}
 
 \verb{rocrank COMMAND --help} lists every flag. Results go to standard output, and messages to
@@ -34,10 +36,11 @@ it on the \code{PATH}, link the script into a folder that is there:
 \section{Files}{
 
 A file is read by its extension as \code{.rds}, \code{.parquet} (with nanoparquet), \code{.xlsx} or \code{.xls} (with
-readxl); anything else is delimited text, plain or gzip, and \code{-} is standard input. The
-separator, a decimal comma and a title above the header are recognised. Skipped lines and empty
-rows are reported, and a line that does not fit is an error. An output file is replaced in one
-step, so a failure leaves the old one whole.
+readxl), or \code{.sav}, \code{.dta} or \code{.sas7bdat} (with haven); anything else is delimited text, plain or
+gzip, and \code{-} is standard input. The separator, a decimal comma, a title above the header, dates
+and amounts such as \verb{$1,200.50} are recognised. Dates that can be read in two ways need
+\code{--date-format}. Skipped lines and empty rows are reported, and a line that does not fit is an
+error. An output file is replaced in one step, so a failure leaves the old one whole.
 }
 
 \examples{
@@ -49,5 +52,5 @@ unlink(file)
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\code{\link[=drift_report]{drift_report()}}, which \code{test} runs.
+\code{\link[=drift_report]{drift_report()}}, which \code{test} runs, and \code{\link[=drift_monitor]{drift_monitor()}}.
 }

@@ -4,7 +4,14 @@
 \alias{strata_table}
 \title{The strata of a model as a table}
 \usage{
-strata_table(fit, newdata = NULL, conf.level = 0.95, ...)
+strata_table(
+  fit,
+  newdata = NULL,
+  conf.level = 0.95,
+  ...,
+  by = NULL,
+  cluster = NULL
+)
 }
 \arguments{
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
@@ -12,32 +19,54 @@ strata_table(fit, newdata = NULL, conf.level = 0.95, ...)
 \item{newdata}{\code{NULL}, or a data frame of new rows. If it has no label, only its shares are
 compared. For strata of a bare score it may be a vector.}
 
-\item{conf.level}{A number between 0 and 1, for Wilson's interval of each rate.}
+\item{conf.level}{A number between 0 and 1, for Wilson's interval of each rate and for the flags.}
 
-\item{...}{For \code{newdata}: \code{subset}, \code{weights}, \code{counts}, \code{na.rm} and \code{threads} (see
+\item{...}{For \code{newdata}: \code{subset}, \code{weights}, \code{counts}, \code{horizon}, \code{na.rm} and \code{threads} (see
 \link{rocrank-arguments}), and \code{label}, the classes where \code{newdata} lacks them.}
+
+\item{by, cluster}{\code{NULL}, or columns of \code{newdata}. \code{by} gives a table for each group. Rows of one
+\code{cluster}, such as a borrower's loans, may be alike, and intervals and tests allow for that.}
 }
 \value{
 A data frame with a row a stratum:
 \itemize{
 \item \code{stratum}: an ordered factor, as \link[=predict.rocrank_ranker]{predict()} gives it.
-\item \code{rule}: the stratum in words. For a linear or boosted model, a range of its score.
-\item \code{n}, \code{positives}: numbers of rows.
+\item \code{rule}: the stratum in words, or as a range of scores, points or probabilities.
+\item \code{n}, \code{positives}: numbers of rows. If they are only some of the training rows, the attribute
+\code{counted} says which.
 \item \code{rate}, \code{conf.low}, \code{conf.high}: the share of positives, by weight, and its interval.
 \item \code{fpr}, \code{tpr}: the point of the ROC curve for this stratum and those above it.
 \item \code{share}: the stratum's share of the rows, by weight.
 }
 
-With \code{newdata} these describe the new rows, and are followed by the model's own \code{old_n},
-\code{old_rate} and \code{old_share}, and by \code{stability}, the stratum's term of the population stability
-index. The attribute \code{stability_index} is the sum of those terms,
-\code{(share - old_share) * log(share / old_share)}, in which an empty stratum counts as half a row.
-The attribute \code{auc} is the AUC of the strata.
+With \code{newdata} these describe the new rows, and are followed by:
+\itemize{
+\item \code{old_n}, \code{old_rate}, \code{old_share}: the model's own.
+\item \code{stability}: \code{(share - old_share) * log(share / old_share)}, in which an empty stratum counts
+as half a row. Its sum, the attribute \code{stability_index}, is the population stability index.
+\item \code{expected}: the mean of the model's probabilities.
+\item \code{p.value}: Jeffreys' one-sided test that the true rate is at most \code{expected}: the chance of
+that under the beta law with \code{positives + 0.5} and \code{n - positives + 0.5}.
+\item \code{flag}: whether \code{p.value} is under \code{1 - conf.level}. Each stratum is tested by itself. On
+few events the test errs more often than its level, so \code{print()} names the flags that the exact
+binomial test would not raise. For grades on a fixed scale that is a warning too.
+}
+
+The attribute \code{auc} is the AUC of the strata. With \code{by}, the groups' tables are stacked after
+their keys, and \code{summary()} gives each one's totals.
 }
 \description{
 Lists a model's strata from the top, each with its rule in words and its rate of positives. With
-\code{newdata} it checks them: new rows are set against those that the strata were made on.
+\code{newdata} it backtests them: new rows are set against the model's probabilities, and against the
+rows that the strata were made on.
 }
+\section{Times to an event}{
+
+With a \code{Surv} label, \code{n} counts the censored rows too, and \code{rate} is the stratum's risk by the
+model's horizon: Kaplan-Meier's estimate, or with competing causes Aalen and Johansen's. It is
+\code{NA} where follow-up ends sooner. \code{plot()} then draws each stratum's risk over time.
+}
+
 \examples{
 cars <- mtcars[c(TRUE, FALSE), ]
 strata <- ranker_strata(am ~ drat, cars, k = 3)

@@ -2,28 +2,23 @@
 % Please edit documentation in R/infer-results.R
 \name{tidy.rocrank_auc_test}
 \alias{tidy.rocrank_auc_test}
-\alias{tidy.rocrank_w_test}
-\alias{tidy.rocrank_w_tests}
 \title{A test's result as a data frame}
 \usage{
 tidy.rocrank_auc_test(x, component = c("test", "estimates", "pairs"), ...)
-
-tidy.rocrank_w_test(x, ...)
-
-tidy.rocrank_w_tests(x, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=auc_test]{auc_test()}} or \code{\link[=w_test]{w_test()}}.}
+\item{x}{A result of \code{\link[=auc_test]{auc_test()}}.}
 
 \item{component}{A string: the \code{"test"} in one row, or the table of \code{"estimates"} or of
 \code{"pairs"}.}
 
-\item{...}{Not used.}
+\item{...}{Ignored.}
 }
 \value{
 A data frame. A test's row has those of \code{estimate}, \code{std.error}, \code{statistic}, \code{p.value},
 \code{parameter}, \code{conf.low}, \code{conf.high}, \code{method} and \code{alternative} that apply. Several estimates
-are \code{estimate1}, \code{estimate2} and so on, and the difference of two is \code{estimate}.
+are \code{estimate1}, \code{estimate2} and so on, and the difference of two is \code{estimate}. An F test has
+\code{parameter1} and \code{parameter2} too.
 }
 \description{
 These methods work where the package generics, or broom, is installed.

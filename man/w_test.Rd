@@ -2,7 +2,7 @@
 % Please edit documentation in R/infer-w-test.R
 \name{w_test}
 \alias{w_test}
-\title{A rank test that two samples have the same distribution}
+\title{A rank test that samples have the same distribution}
 \usage{
 w_test(
   score,
@@ -11,20 +11,24 @@ w_test(
   alternative = c("two.sided", "less", "greater"),
   method = c("auto", "exact", "permutation", "asymptotic"),
   B = 9999,
-  ...
+  ...,
+  block = NULL,
+  conf.level = 0.95,
+  group
 )
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one test a column; a
-formula \code{label ~ score}; a tally or curve; or \code{list(x, y)} with two samples, of which the first
-is positive.}
+formula \code{label ~ score}; a tally or curve; or a list of two or more samples. Of two samples the
+first is positive.}
 
-\item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
+\item{label, group}{A vector with the class or the group of each row; give either. After a
+formula, \code{label} is the data frame.}
 
 \item{phi}{A \code{rocrank_phi}, the score-generating function: see \link{phi}.}
 
-\item{alternative}{A string: \code{"two.sided"}, or whether the positives' W is \code{"less"} or
-\code{"greater"} than chance.}
+\item{alternative}{A string: \code{"two.sided"}, or whether the positives rank lower (\code{"less"}) or
+higher (\code{"greater"}) than chance.}
 
 \item{method}{A string: \code{"auto"}, \code{"exact"}, \code{"permutation"} or \code{"asymptotic"}.}
 
@@ -32,12 +36,22 @@ is positive.}
 
 \item{...}{\code{data}, \code{subset}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}.}
+
+\item{block}{\code{NULL}, or a vector with the block of each row, looked up in \code{data} first.}
+
+\item{conf.level}{A number between 0 and 1, for the shift's interval; or \code{NULL} for no shift.}
 }
 \value{
-An \code{htest} of class \code{rocrank_w_test}, or for several columns a named list of them. The
-\code{estimate} is \code{\link[=empirical_w]{empirical_w()}}, \code{null.value} is its mean under the null, and the \code{statistic} is
-their difference in standard deviations. \code{distribution} names the method used, \code{auc} is the
-AUC, and \code{dropped} counts the rows that \code{na.rm} removed.
+An \code{htest} of class \code{rocrank_w_test}, or for several columns a named list of them.
+\code{distribution} names the method used, and \code{dropped} counts the rows that \code{na.rm} removed.
+
+For two groups, \code{estimate} is \code{\link[=empirical_w]{empirical_w()}}, which is not the AUC; \code{null.value} is its mean
+under the null, and \code{statistic} their difference in standard deviations. \code{auc} is the AUC, and
+\code{shift} has the \code{estimate}, \code{conf.low} and \code{conf.high} of the shift.
+
+For more, \code{estimates} is a data frame of each \code{group}, its \code{rows} and its \code{w}. \code{pairs} has the
+\code{first} and \code{second} group, their \code{auc}, \code{shift}, \code{conf.low} and \code{conf.high}, and the test's
+\code{statistic}, \code{p.value}, \code{p.holm} and \code{distribution}.
 }
 \description{
 Tests a W-statistic against its law when the labels are shuffled. With \code{phi_mww()} this is the
@@ -45,28 +59,64 @@ Mann-Whitney-Wilcoxon test, and with \code{phi_normal()}, \code{phi_savage()} an
 der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
 }
 \details{
+The null hypothesis is that the distributions are the same. To test only that the AUC is one
+half, when their spreads may differ, or with sampling weights or clusters, use \code{\link[=auc_test]{auc_test()}}. A
+score that was learned from these labels needs \code{\link[=homogeneity_test]{homogeneity_test()}}.
+}
+\section{Methods}{
+
 \itemize{
-\item \code{"exact"} counts every labelling, with ties too. It reaches furthest for \code{phi_mww()},
-\code{phi_local()} and \code{phi_median()}, with few distinct scores, or with one very small class. A
-request that is too large is refused at once: see \link{rocrank-limits}.
-\item \code{"permutation"} draws \code{B} labellings. Its p-value is never below 1 / (\code{B} + 1).
-\item \code{"asymptotic"} is the normal approximation, with the exact mean and variance and no correction
-for continuity.
+\item \code{"exact"} counts every permutation, with ties too. For two samples it reaches furthest with
+\code{phi_mww()}, \code{phi_local()} and \code{phi_median()}, few distinct scores, or one very small class; in
+blocks, where they are small and equal. A request that is too large is refused: see
+\link{rocrank-limits}.
+\item \code{"permutation"} draws \code{B} of them. Its p-value is never below 1 / (\code{B} + 1).
+\item \code{"asymptotic"} is the normal or chi-squared approximation, with the exact mean and variance and
+no correction for continuity. It warns where a group is too small or the law too skewed.
 \item \code{"auto"} takes the first of these that needs about half a second or less. It waits longer
-for permutations if the law is too skewed for the approximation. It decides from the sizes, so
-the choice is the same on every machine.
+for permutations if the law is too skewed for the approximation. It counts steps and not
+seconds, so the choice is the same on every machine.
 }
 
 A two-sided p-value counts the outcomes at least as far from the null mean as the one seen.
-
-The null hypothesis is that the two distributions are the same. To test only that the AUC is
-one half, when their spreads may differ, or with sampling weights or clusters, use \code{\link[=auc_test]{auc_test()}}.
-A score that was learned from these labels needs \code{\link[=homogeneity_test]{homogeneity_test()}}.
 }
+
+\section{Blocks}{
+
+Rows are ranked, and labels shuffled, inside each centre, matched set or pair. With \code{phi_mww()}
+this is van Elteren's test; on pairs, the sign test; and with one row of each group in each
+block, Friedman's. A block that holds one group only says nothing, and the result counts those.
+}
+
+\section{Three groups or more}{
+
+The test is that all are alike: with \code{phi_mww()}, Kruskal and Wallis's. An ordered factor asks
+instead for a trend of the scores over the groups 1, 2, 3 and so on, where \code{"greater"} means
+that they rise. With up to 50 groups each pair is then ranked and tested alone, two-sided, and
+Holm's method adjusts for their number. Pairs get the exact test or permutations only where the
+approximation would be rough, or where that costs next to nothing.
+}
+
+\section{The shift}{
+
+Hodges and Lehmann's shift is the median difference between a positive's score and a negative's,
+in the scores' own units; in blocks, over the pairs inside them. Its interval inverts Wilcoxon's
+test whatever \code{phi} is, assumes that the samples differ by a shift alone, and errs on the wide
+side with ties. Scores that are only ordered have none.
+}
+
 \examples{
 w_test(am ~ mpg, mtcars)
 
 treated <- c(3, 4, 4, 6, 7)
 control <- c(1, 2, 2, 3, 3, 4, 5)
 w_test(list(treated, control), phi = phi_push(3), alternative = "greater")
+
+# Matched sets; three groups; a trend over doses, within each supplement
+w_test(case ~ spontaneous, infert, block = stratum)
+w_test(group ~ weight, PlantGrowth)
+w_test(ordered(dose) ~ len, ToothGrowth, block = supp)
+}
+\seealso{
+\link[=summary.rocrank_w_test]{Its methods}.
 }

@@ -2,12 +2,12 @@
 % Please edit documentation in R/plot-drift-html.R
 \name{write_drift_report}
 \alias{write_drift_report}
-\title{Write a drift report as one HTML file}
+\title{Write a drift report or a monitor as one HTML file}
 \usage{
 write_drift_report(report, file, title = "Drift report")
 }
 \arguments{
-\item{report}{A result of \code{\link[=drift_report]{drift_report()}}.}
+\item{report}{A result of \code{\link[=drift_report]{drift_report()}} or \code{\link[=drift_monitor]{drift_monitor()}}.}
 
 \item{file}{A string, the path to write. An existing file is replaced in one step.}
 
@@ -21,6 +21,10 @@ The page has the verdict, the held-out ROC curve, the changes of schema, a table
 and a chart of each of the 24 columns with the strongest evidence. It loads nothing and runs no
 script, so it can be mailed or archived. It shows the names of common categories and the
 deciles of numbers, but no rows.
+}
+\details{
+A monitor's page has the latest verdict, a line a period, the trends, a map of columns by period,
+and each period's detail.
 }
 \examples{
 set.seed(1)

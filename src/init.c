@@ -21,8 +21,9 @@ binding bind_censoring_curve;
 binding bind_censoring_influence;
 binding bind_choice_optimism;
 binding bind_code_table;
+binding bind_code_weights;
+binding bind_column_aucs;
 binding bind_concordance;
-binding bind_crossed_cell_aucs;
 binding bind_design_rank_sums;
 binding bind_difference_quantiles;
 binding bind_exact_group_sums;
@@ -52,6 +53,7 @@ binding bind_permuted_group_sums;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
+binding bind_scorecard_fit;
 binding bind_scores_in_blocks;
 binding bind_seal_draft;
 binding bind_source_scores;
@@ -90,8 +92,9 @@ static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_c
 static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censoring_influence, request); }
 static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_optimism, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
+static SEXP call_code_weights(SEXP request) { return run_job(bind_code_weights, request); }
+static SEXP call_column_aucs(SEXP request) { return run_job(bind_column_aucs, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
-static SEXP call_crossed_cell_aucs(SEXP request) { return run_job(bind_crossed_cell_aucs, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
 static SEXP call_difference_quantiles(SEXP request) { return run_job(bind_difference_quantiles, request); }
 static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_group_sums, request); }
@@ -121,6 +124,7 @@ static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permute
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
+static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_scores_in_blocks(SEXP request) { return run_job(bind_scores_in_blocks, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
@@ -160,8 +164,9 @@ static const R_CallMethodDef routines[] = {
   {"censoring_influence", (DL_FUNC)(void (*)(void))call_censoring_influence, 1},
   {"choice_optimism", (DL_FUNC)(void (*)(void))call_choice_optimism, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
+  {"code_weights", (DL_FUNC)(void (*)(void))call_code_weights, 1},
+  {"column_aucs", (DL_FUNC)(void (*)(void))call_column_aucs, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
-  {"crossed_cell_aucs", (DL_FUNC)(void (*)(void))call_crossed_cell_aucs, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
   {"difference_quantiles", (DL_FUNC)(void (*)(void))call_difference_quantiles, 1},
   {"exact_group_sums", (DL_FUNC)(void (*)(void))call_exact_group_sums, 1},
@@ -191,6 +196,7 @@ static const R_CallMethodDef routines[] = {
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
+  {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"scores_in_blocks", (DL_FUNC)(void (*)(void))call_scores_in_blocks, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
