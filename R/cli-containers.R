@@ -6,14 +6,6 @@ open_columns <- function(frame, typed = TRUE) {
        verbatim = function() as.list(frame), typed = typed)
 }
 
-# As in delimited text, whole numbers too long for a double are digits.
-long_digits <- function(column) {
-  if (!inherits(column, "integer64")) return(column)
-  need_package("bit64", "A column of 64-bit whole numbers")
-  numbers <- suppressWarnings(as.double(column))
-  if (any(abs(numbers) >= 2^53, na.rm = TRUE)) as.character(column) else numbers
-}
-
 read_rds <- function(path, file) {
   strictly(readRDS(normalizePath(path)), "Cannot read ", file, " as RDS")
 }

@@ -14,7 +14,7 @@ predictor_levels <- function(column, type) {
 
 # The place of each value among the levels, NA for a missing one, and `unseen` for any other.
 encode_levels <- function(column, levels, unseen) {
-  if (is_labelled(column)) column <- labelled_factor(column)
+  column <- if (is_labelled(column)) labelled_factor(column) else long_digits(column)
   values <- if (is.factor(column)) levels(column) else unique(column)
   places <- level_places(values, levels)
   if (!is.null(names(values))) {

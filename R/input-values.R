@@ -70,6 +70,15 @@ plain_values <- function(x, labels = FALSE) {
             class = oldClass(x))
 }
 
+# 64-bit whole numbers as doubles, or as digits if any is too long. match() would compare their bits
+# as doubles, in which NA is 0 and all negative numbers are NaN.
+long_digits <- function(column) {
+  if (!inherits(column, "integer64")) return(column)
+  need_package("bit64", "A column of 64-bit whole numbers")
+  numbers <- suppressWarnings(as.double(column))
+  if (any(abs(numbers) >= 2^53, na.rm = TRUE)) as.character(column) else numbers
+}
+
 # Whole numbers without an exponent, as a file would hold them.
 category_text <- function(column) {
   text <- as.character(column)

@@ -130,3 +130,10 @@ test_that("a name in no valid encoding is printed and found again", {
     expect_equal(empirical_auc(predict(fit, rows), rows$y), 1)
   }
 })
+
+test_that("64-bit codes are told apart, though as doubles NA is 0 and negative numbers are NaN", {
+  skip_if_not_installed("bit64")
+  for (codes in list(c("0", "-1", "-2", NA), c("0", "9007199254740992", "9007199254740993", NA))) {
+    expect_identical(encode_levels(bit64::as.integer64(codes), codes[1:3], 0L), c(1:3, NA))
+  }
+})
