@@ -3,26 +3,27 @@
 # One for each score in each group.
 concordance_estimates <- function(input) {
   scores <- score_names(input)
-  if (is.null(input$extra[["by"]])) {
-    check_compared(length(scores), "scores")
+  groups <- compared_groups(input, length(scores))
+  if (is.null(groups)) {
     each <- concordances_of(input)
     check_comparable(each[[1]], input)
     kind <- if (length(each) == 1) "one" else "scores"
     return(new_estimates(setNames(each, scores), kind, "concordance"))
   }
-  groups <- group_codes(input$extra$by, "by", TRUE)
-  if (length(groups$values) < 2) abort("`by` has one group only, and a comparison needs two.")
-  check_compared(length(groups$values) * length(scores), "groups")
   by_blocks <- has_small_blocks(input)
   each <- lapply(unname(split(seq_len(input$rows), groups$code)), function(rows) {
-    lapply(concordances_of(keep_rows(input, rows), by_blocks), function(one) {
-      if (length(scores) > 1 && !is.null(one$influence)) one$ids <- one$ids %||% rows
-      one
-    })
+    concordances_of(keep_rows(input, rows), by_blocks)
   })
-  names <- rep(as.character(groups$values), each = length(scores))
-  if (length(scores) > 1) names <- paste0(names, ": ", scores)
-  new_estimates(setNames(do.call(c, each), names), "groups", "concordance")
+  group <- rep(seq_along(each), length(scores))
+  score <- rep(seq_along(scores), each = length(each))
+  each <- Map(function(k, j) each[[k]][[j]], group, score)
+  cells <- list(score = scores[score], group = as.character(groups$values)[group])
+  if (length(scores) == 1) {
+    return(new_estimates(setNames(each, cells$group), "groups", "concordance"))
+  }
+  names(each) <- paste(cells$score, "in", cells$group)
+  c(new_estimates(each, "crossed", "concordance"),
+    list(cells = cells, covariance = crossed_covariance(each, group)))
 }
 
 least_small_blocks <- 10
@@ -99,13 +100,13 @@ bootstrap_concordance <- function(input, B, estimates) {
     drawn <- sizes
     for (units in strata) drawn[units] <- rmultinom(1, sum(sizes[units]), sizes[units])
     input$counts <- if (is.null(cluster)) drawn else drawn[cluster] * copies
-    unlist(lapply(groups, function(rows) {
+    c(do.call(rbind, lapply(groups, function(rows) {
       part <- keep_rows(input, rows[input$counts[rows] > 0])
       pairs <- if (part$rows > 0) comparable_pairs(part)
       vapply(seq_len(score_count(input)), function(j) {
         concordance_sums(one_score(part, j), pairs)$estimate
       }, 0)
-    }), use.names = FALSE)
+    })))
   })
   matrix(replicates, B, byrow = TRUE)
 }

@@ -67,13 +67,8 @@ format_concordance_method <- function(input, set, settings) {
   measure <- paste0(if (input$uno) "Uno's " else if (!is.null(input[["cause"]])) "Harrell's ",
                     "concordance",
                     if (!is.null(input[["horizon"]])) paste(" up to", format_time(input$horizon)))
-  subject <- switch(set$kind,
-    one = paste("Test of", measure),
-    scores = paste("Paired test of", measure, "for", length(set$each), "scores"),
-    groups = paste("Test of", measure, "between", length(set$each), "groups")
-  )
   interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
-  paste0(subject, " (", interval, " interval)")
+  paste0(format_subject(set, measure), " (", interval, " interval)")
 }
 
 format_concordance_rows <- function(input) {

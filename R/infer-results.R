@@ -29,22 +29,25 @@ format_test_rows <- function(set) {
   ), collapse = "; ")
 }
 
-format_method <- function(set, settings) {
-  measure <- set$measured$label
+format_subject <- function(set, measure) {
   counts <- lengths(lapply(set$cells, unique))
-  subject <- switch(set$kind,
+  switch(set$kind,
     one = paste("Test of", measure),
     scores = paste("Paired test of", measure, "for", length(set$each), "scores"),
     groups = paste("Test of", measure, "between", length(set$each), "groups"),
     crossed = paste("Tests of", measure, "for", counts[1], "scores in", counts[2], "groups")
   )
+}
+
+format_method <- function(set, settings) {
   variance <- if (is.null(set$replicates)) {
     set$measured$variance
   } else {
     paste(format_count(settings$B), "bootstrap replicates")
   }
   interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
-  paste0(subject, " (", paste(c(variance, paste(interval, "interval")), collapse = ", "), ")")
+  paste0(format_subject(set, set$measured$label), " (",
+         paste(c(variance, paste(interval, "interval")), collapse = ", "), ")")
 }
 
 most_printed <- 20
@@ -142,7 +145,7 @@ confint.rocrank_auc_test <- function(object, parm, level = object$conf.level, ..
   }
   if (!isTRUE(all.equal(check_conf_level(level, "level"), object$conf.level))) {
     abort("The test has ", format(100 * object$conf.level), "% intervals. For another `level`, ",
-          "run auc_test() with `conf.level = ", level, "`.")
+          "test again with `conf.level = ", level, "`.")
   }
   pairs <- object$pairs
   table <- pairs %||% row

@@ -11,11 +11,7 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   input$horizon <- horizon
   group <- censoring_groups(input)
   seen <- seen_by(input$outcome, horizon, group$code)
-  if (max(seen$time) < Inf) {
-    abort("`horizon` is ", format_time(horizon), ", but the last follow-up is at ",
-          format_time(max(input$outcome$time)), ". Use an earlier one, in the unit of the times.",
-          class = "rocrank_one_class")
-  }
+  if (max(seen$time) < Inf) abort_past_follow_up(input, horizon)
   input$follow_up <- input[setdiff(names(input), "source")]
   positive <- input$outcome$status == 1L & seen$time < Inf
   input$outcome <- input$extra$censoring_by <- NULL

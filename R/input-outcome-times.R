@@ -8,6 +8,32 @@ new_surv <- function(time, status) {
             type = if (is.null(causes)) "right" else "mright", states = causes)
 }
 
+# Times belong in the label, and survival's special terms would pass for scores or predictors.
+check_times_placed <- function(input, scores) {
+  label <- input[["label"]]
+  if (is.data.frame(label) && length(label) == 1 && inherits(label[[1]], "Surv")) {
+    input$label <- label[[1]]
+  }
+  if (!inherits(input[["label"]], "Surv")) {
+    first <- if (is.list(input$x) && length(input$x) == 1) input$x[[1]] else input$x
+    if (scores && inherits(first, "Surv")) {
+      abort("The score has times to an event, which belong in the label: Surv(time, status) ~ ",
+            "score, or the score first and the times second.")
+    }
+    return(input)
+  }
+  for (term in Filter(is.call, input$source$terms)) {
+    argument <- survival_terms[sub("^survival::", "", deparse1(term[[1]]))]
+    if (!is.na(argument)) {
+      abort("The formula term `", term_name(term), "` has no special meaning here. Remove it, and ",
+            "use the argument `", argument, "` where the function has one.")
+    }
+  }
+  input
+}
+
+survival_terms <- c(strata = "block", cluster = "cluster", frailty = "cluster")
+
 # The outcome that reads this input's label.
 outcome_for <- function(input, outcome, horizon, several) {
   if (!inherits(input[["label"]], "Surv")) {
@@ -75,20 +101,32 @@ check_times <- function(label, name) {
   label
 }
 
+event_words <- c("event", "1", "TRUE")
+
 # The number of the cause that makes a case.
 chosen_cause <- function(causes, status, positive, name) {
   if (is.null(causes)) {
-    if (is.null(positive) || !is.na(find_value(positive, c("event", "1", "TRUE")))) return(1L)
+    if (is.null(positive) || !is.na(find_value(positive, event_words))) return(1L)
     abort("`positive` is ", quoted(positive), ", but the cases of `", name, "` are its events. ",
           "To name a cause, make the status a factor whose first level means censored.")
   }
-  if (!is.null(positive)) return(given_positive(positive, causes, name))
+  if (!is.null(positive)) {
+    found <- find_value(positive, causes)
+    if (!is.na(found)) return(found)
+    abort("`positive` is ", quoted(positive), ", but `", name, "` has the causes ",
+          listed(quoted(causes)), ". The first level of its status means censored: see relevel().")
+  }
   seen <- which(tabulate(status, length(causes)) > 0)
   if (length(seen) > 1) {
     abort("`", name, "` has the causes ", listed(quoted(causes[seen])), ". Say which makes a ",
           "case with `positive =`.")
   }
-  c(seen, 1L)[1]
+  cause <- c(seen, 1L)[1]
+  if (is.na(find_value(causes[cause], event_words))) {
+    message("Taking ", quoted(causes[cause]), " as the event of `", name, "`, whose first level ",
+            "means censored. Set `positive =` to confirm.")
+  }
+  cause
 }
 
 format_time <- function(time) {
@@ -111,4 +149,10 @@ check_some_event <- function(input, horizon) {
           format_time(min(times)), ". Use a later one, in the unit of the times.",
           class = "rocrank_one_class")
   }
+}
+
+abort_past_follow_up <- function(input, horizon) {
+  abort("`horizon` is ", format_time(horizon), ", but the last follow-up is at ",
+        format_time(max(input$outcome$time)), ". Use an earlier one, in the unit of the times.",
+        class = "rocrank_one_class")
 }

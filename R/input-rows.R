@@ -28,6 +28,7 @@ read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL,
   if (!missing(counts)) arguments$counts <- deferred(counts)
   if (!missing(censoring_by)) arguments$censoring_by <- deferred(censoring_by)
   input <- gather_rows(x, label, data, arguments, .name, .outcome, .within)
+  input <- check_times_placed(input, .scores)
   input$na.rm <- check_flag(na.rm, "na.rm")
   input$threads <- check_threads(threads)
   if (!is.null(.check)) input$x <- .check(input$x, input[["label"]])

@@ -22,7 +22,8 @@
 #'   formula `outcome ~ score`.
 #' @param outcome A right-censored `Surv` object; a vector of numbers, dates or times; an ordered
 #'   factor; or a label with two values. After a formula, the data frame.
-#' @param horizon `NULL`, or a number: later events count as censored there.
+#' @param horizon `NULL`, or a number: later events count as censored there. It must lie between
+#'   the first event and the last follow-up.
 #' @param censoring A string, `"harrell"` or `"uno"`.
 #' @param block `NULL`, or a vector or several columns with each row's centre or matched set, looked
 #'   up in `data` first. Only the pairs inside a block count.
@@ -98,7 +99,9 @@ concordance_input <- function(score, outcome, ..., .censoring) {
           "`censoring = \"uno\"`.")
   }
   timed <- !is.null(input[["cause"]])
-  if (timed) check_some_event(input, input[["horizon"]] %||% Inf)
+  horizon <- input[["horizon"]]
+  if (timed) check_some_event(input, horizon %||% Inf)
+  if (!is.null(horizon) && horizon > max(input$outcome$time)) abort_past_follow_up(input, horizon)
   c(input, list(uno = uno && timed))
 }
 

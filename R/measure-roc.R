@@ -76,8 +76,9 @@ print.rocrank_roc <- function(x, ...) {
 #' @export
 print.rocrank_rocs <- function(x, ...) {
   curves <- curves_of(x, "x")
-  cat(counted(length(x), "ROC curve"), "; the positive class is ",
-      curves[[1]]$tally$classes[["positive"]], "\n", sep = "")
+  positive <- unique(vapply(curves, function(curve) curve$tally$classes[["positive"]], ""))
+  cat(counted(length(x), "ROC curve"), "; the positive class",
+      if (length(positive) == 1) " is " else "es are ", listed(positive), "\n", sep = "")
   keys <- curve_keys(curves)
   rows <- unname(vapply(curves, function(curve) class_sums(curve$tally)$rows, c(0, 0)))
   areas <- vapply(curves, function(curve) tally_auc(curve$tally, curve$ties), 0)

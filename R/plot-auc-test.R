@@ -25,20 +25,16 @@ draw_forest <- function(forest, ..., most = 30, col = NULL) {
   rows <- take(forest$rows, seq_len(min(count, check_whole(most, "most"))))
   places <- rev(seq_along(rows$name))
   colours <- curve_styles(length(places), col %||% plot_colours(1))$col
-  margin <- min(max(strwidth(rows$name, "inches")) + 0.3, par("fin")[1] / 2)
-  old <- par(mai = replace(par("mai"), 2, margin))
-  on.exit(par(old))
   open_frame(list(
     xlim = range(unlist(rows[-1]), forest$guide, if (all(is.na(rows$estimate))) 0:1, finite = TRUE),
     ylim = range(places) + c(-0.5, 0.5), xlab = forest$xlab, ylab = "", yaxt = "n", bty = "n",
     sub = format_more(count - length(places), "row")
-  ), ...)
+  ), ..., .names = rows$name)
   abline(v = forest$guide, col = guide_colour, lty = "dashed")
   with_context({
     segments(rows$low, places, rows$high, places, col = colours, lwd = 2)
     points(rows$estimate, places, pch = 15, col = colours, cex = 1.2)
   }, "Cannot draw the intervals")
-  axis(2, places, rows$name, tick = FALSE, las = 1, line = -0.7, gap.axis = -1)
 }
 
 # The `rows` to draw, the `guide` that marks no effect, and the `xlab`.

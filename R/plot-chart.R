@@ -3,6 +3,8 @@
 #   guide    NULL, or x and y of the line of chance
 #   references   NULL, or a named list of further lines, which are grey and in the legend
 #   place    those that the legend may take by default, the best first
+#   headroom TRUE if the curves may be anywhere, so that the default legend needs a strip above them
+#   colours  NULL, or the default colour of each curve
 #   note     NULL, or words above the legend
 #   series   a named list with an element a curve: x, which never falls; y; the `type` of line; a
 #            `label` for the legend, and any `figures` in that; `areas`, a list of polygons; and
@@ -13,17 +15,31 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
   place <- check_legend(legend, chart$place)
   chart <- styled_chart(chart, labels, col, lty, lwd)
   if (identical(chart$labels, "")) place <- NULL
+  raised <- isTRUE(chart$headroom) && isTRUE(legend) && !is.null(place) &&
+    !any(c("ylim", "log") %in% ...names())
+  if (raised) chart$axes <- with_headroom(chart$axes, length(chart$labels) + length(chart$note))
   square_frame(chart$axes, ...)
   if (!is.null(chart$guide)) draw_guide(chart$guide$x, chart$guide$y)
   draw_series(chart$series, chart$styles)
-  with_context(draw_legend(place, chart$labels, chart$styles, chart$note, chart_points(chart)),
-               "Cannot draw the legend")
+  with_context(draw_legend(if (raised) "topleft" else place, chart$labels, chart$styles, chart$note,
+                           chart_points(chart), fold = !raised), "Cannot draw the legend")
+}
+
+# The ticks stay on the range that the curves have.
+with_headroom <- function(axes, rows) {
+  limits <- axes$ylim
+  ticks <- pretty(limits)
+  ticks <- ticks[abs(ticks - mean(limits)) <= 0.53 * diff(limits)]
+  share <- min(0.056 * rows + 0.02, 0.5)
+  axes$ylim[2] <- limits[1] + diff(limits) / (1 - share)
+  if (length(ticks) > 1) axes$yaxp <- c(range(ticks), length(ticks) - 1)
+  axes
 }
 
 # The chart with its references among the series, and the `labels` and `styles` of them all.
 styled_chart <- function(chart, labels, col, lty, lwd = 2) {
   chart$labels <- c(chart_labels(chart, labels), names(chart$references))
-  chart$styles <- curve_styles(length(chart$series), col, lty, lwd)
+  chart$styles <- curve_styles(length(chart$series), col %||% chart$colours, lty, lwd)
   count <- length(chart$references)
   if (count == 0) return(chart)
   grey <- list(col = rep(guide_colour, count), lty = seq_len(count), lwd = rep(1, count))

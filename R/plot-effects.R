@@ -95,7 +95,7 @@ draw_effects <- function(effects, typical, frame, ...) {
   }
   at <- as.double(effects$value[known])
   open_frame(c(frame, list(xlim = range(at), xaxt = "n")), ...)
-  Axis(effects$value[known], side = 1)
+  do.call(Axis, c(list(effects$value[known], side = 1), axis_style()))
   abline(h = 0, col = guide_colour, lty = "dashed")
   lines(at, effects$effect[known], col = plot_colours(1), lwd = 2,
         type = if (length(at) > 2) "l" else "b")
@@ -114,7 +114,7 @@ draw_level_effects <- function(labels, effect, frame, ...) {
   rect(at - 0.35, 0, at + 0.35, effect, col = fill_colour(plot_colours(1), 0.45), border = NA)
   abline(h = 0, col = guide_colour, lty = "dashed")
   if (max(strwidth(labels)) < 0.85) {
-    axis(1, at, labels, tick = FALSE, gap.axis = -1)
+    draw_axis(1, at, labels, tick = FALSE, gap.axis = -1)
   } else {
     text(at, grconvertY(0.02, "npc"), labels, srt = 90, adj = c(0, 0.5), cex = 0.9)
   }

@@ -82,7 +82,7 @@ cell_frame <- function(defaults, scales, ...) {
   open_frame(c(defaults, xaxt = "n", xaxs = "i", yaxs = "i"), ...)
   for (side in seq_along(scales)) {
     ticks <- scales[[side]]$ticks
-    if (length(ticks$at) > 0) axis(side, ticks$at, ticks$labels, las = 1, gap.axis = 0.4)
+    if (length(ticks$at) > 0) draw_axis(side, ticks$at, ticks$labels, las = 1, gap.axis = 0.4)
   }
 }
 

@@ -44,6 +44,7 @@ horizons_chart <- function(x, band) {
   list(axes = list(xlab = "Horizon", ylab = x$measure, xlim = range(table$horizon),
                    ylim = range(shown, if (chance) c(0.5, 1), na.rm = TRUE)),
        guide = if (chance) list(x = range(table$horizon), y = c(0.5, 0.5)),
-       series = series, place = union(c("bottomleft", "bottomright"), legend_places),
+       series = series, headroom = TRUE,
+       place = union(c("bottomleft", "bottomright"), legend_places),
        note = if (band != "none") paste0(format(100 * x$conf.level), "% ", band, " band"))
 }

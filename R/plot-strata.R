@@ -9,7 +9,8 @@
 #' @param x A result of [ranker_strata()], [strata_table()], [ranker_importance()] or [ranker_cv()].
 #' @param curves A flag: `FALSE` draws bars for times to an event too.
 #' @param most A whole number: the most columns to show.
-#' @param ... Graphical arguments such as `main` and `ylab`, for [plot.default()].
+#' @param ... Graphical arguments such as `main` and `ylab`, for [plot.default()]. Risks over time
+#'   also take those under Style in [plot.rocrank_roc()].
 #' @return `x`, invisibly.
 #' @examples
 #' plot(ranker_strata(case ~ spontaneous, infert))
@@ -24,7 +25,7 @@ plot.rocrank_strata <- function(x, ...) {
 plot.rocrank_strata_table <- function(x, ..., curves = TRUE) {
   table <- check_strata_table(x, "x")[rev(seq_len(nrow(x))), ]
   if (check_flag(curves, "curves") && !is.null(attr(x, "curves"))) {
-    plot_risks(attr(x, "curves"), attr(x, "horizon"), table, ...)
+    draw_chart(risks_chart(attr(x, "curves"), attr(x, "horizon"), table), ...)
   } else if (anyNA(table$positives)) {
     plot_shares(table, ...)
   } else {
@@ -44,19 +45,6 @@ plot.rocrank_strata_tables <- function(x, ...) {
   invisible(x)
 }
 
-# Each curve is named at its end, since a legend would cover some of them.
-plot_risks <- function(curves, horizon, table, ...) {
-  open_frame(list(xlim = c(0, 1.05 * max(curves$time)), ylim = c(0, max(curves$risk, 0.01)),
-                  xlab = "Time", ylab = "Risk of the event, by stratum", bty = "n"), ...)
-  abline(v = horizon, col = guide_colour, lty = "dashed")
-  colours <- ordered_colours(nrow(table) + 2)[-(1:2)]
-  for (k in unique(curves$stratum)) {
-    own <- which(curves$stratum == k)
-    lines(curves$time[own], curves$risk[own], type = "s", col = colours[k], lwd = 2)
-    text(curves$time[max(own)], curves$risk[max(own)], k, pos = 4, offset = 0.2, xpd = TRUE)
-  }
-}
-
 plot_rates <- function(table, positive, ...) {
   edges <- c(0, cumsum(table$share))
   middles <- edges[-1] - table$share / 2
@@ -72,7 +60,7 @@ plot_rates <- function(table, positive, ...) {
   if (nrow(table) <= shown_strata) {
     segments(middles, table$conf.low, middles, table$conf.high, lwd = 2)
   }
-  axis(1, middles, as.character(table$stratum), tick = FALSE, gap.axis = 0.25)
+  draw_axis(1, middles, as.character(table$stratum), tick = FALSE, gap.axis = 0.25)
   if (!is.null(expected)) mark_old(middles, expected, "Expected by the model")
 }
 
@@ -83,7 +71,7 @@ plot_shares <- function(table, ...) {
                   ylab = "Share of the new rows", bty = "n"), ...)
   rect(places - 0.4, 0, places + 0.4, table$share, col = fill_colour(plot_colours(1), 0.6),
        border = NA)
-  axis(1, places, as.character(table$stratum), tick = FALSE)
+  draw_axis(1, places, as.character(table$stratum), tick = FALSE)
   mark_old(places, table$old_share, "Share of the old rows")
 }
 
@@ -91,5 +79,5 @@ mark_old <- function(x, y, label) {
   colour <- plot_colours(2)[2]
   points(x, y, pch = 23, bg = colour, col = "white", cex = 1.5, xpd = TRUE)
   legend("topleft", label, pch = 23, pt.bg = colour, col = "white", pt.cex = 1.5, bty = "n",
-         cex = 0.9)
+         cex = legend_size())
 }

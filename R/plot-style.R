@@ -1,4 +1,4 @@
-# What every plot shares: colours, the frame, the legend, and the thinning of long curves.
+# What every plot shares: colours, the legend, and the thinning of long curves.
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that fades on
 # white. They repeat after seven.
@@ -13,57 +13,6 @@ ordered_colours <- function(n) rev(hcl.colors(max(n, 2), "YlGnBu"))[seq_len(n)]
 fill_colour <- function(colour, opacity = 0.2) adjustcolor(colour, alpha.f = opacity)
 
 guide_colour <- "grey55"
-
-# Graphics only warn of a misspelt argument, and take an unnamed one for something else.
-check_graphical <- function(known, ...) {
-  names <- ...names() %||% character(...length())
-  do.call(check_no_dots, as.list(setNames(nm = names))[!names %in% c(known, names(par()))])
-}
-
-# Opens an empty plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
-open_frame <- function(defaults, ...) {
-  check_graphical(names(formals(plot.default)), ...)
-  defaults <- modifyList(list(type = "n", las = 1), defaults)
-  arguments <- c(list(...), defaults[setdiff(names(defaults), ...names())])
-  with_context(do.call(plot.default, c(list(NA, NA), arguments), quote = TRUE),
-               "Cannot draw the plot")
-}
-
-square_frame <- function(defaults, ...) {
-  old <- par(pty = "s")
-  on.exit(par(old))
-  if (prod(par("mfrow")) > 1) {
-    # Only then is the size of the next panel known.
-    with_context(plot.new(), "Cannot draw the plot")
-    par(new = TRUE)
-    on.exit(par(new = FALSE), add = TRUE)
-  }
-  if (min(par("fin")) < 4.5 && isTRUE(all.equal(par("mar"), c(5.1, 4.1, 4.1, 2.1)))) {
-    par(plt = compact_region(titled = "main" %in% c(names(defaults), ...names()),
-                             subtitled = "sub" %in% ...names()))
-    defaults <- modifyList(list(mgp = c(1.9, 0.5, 0), tcl = -0.3, cex.axis = 0.75, cex.lab = 0.85),
-                           defaults)
-  }
-  open_frame(modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), defaults), ...)
-}
-
-# R's margins leave a fifth of a journal's column to the plot. This is the largest square inside
-# narrow ones. Unlike `mar`, a region lapses when `pty` is put back, and lines() still finds it.
-compact_region <- function(titled, subtitled) {
-  margins <- c(3 + subtitled, 3, if (titled) 3.2 else 0.5, 0.5) * par("mai")[1] / par("mar")[1]
-  room <- par("fin") - margins[2:1] - margins[4:3]
-  side <- max(min(room), 0.1)
-  corner <- margins[2:1] + (room - side) / 2
-  c(rbind(corner, corner + side)) / rep(par("fin"), each = 2)
-}
-
-roc_axes <- list(xlab = "False positive rate (1 - specificity)",
-                 ylab = "True positive rate (sensitivity)")
-
-roc_frame <- function(...) {
-  square_frame(roc_axes, ...)
-  draw_guide(c(0, 1), c(0, 1))
-}
 
 # The line that a score with no information would follow.
 draw_guide <- function(x, y) {
@@ -101,24 +50,41 @@ check_legend <- function(legend, default) {
   if (isTRUE(legend)) default else check_choice(legend, legend_places, "legend")
 }
 
-# Long labels are folded before their figures, and the text shrinks until the legend fits inside
-# the frame. Of several places, it takes the first that covers the fewest of the points to `avoid`.
-draw_legend <- function(place, labels, styles, title = NULL, avoid = NULL) {
+legend_size <- function() if (min(par("pin")) < 3) 0.7 else 0.9
+
+# Figures in brackets go on a row of their own. legend() would let the lines of one label overlap
+# the next.
+folded_key <- function(key) {
+  figures <- regexpr(" \\([^(]*\\)$", key$legend)
+  row <- rep(seq_along(figures), 1 + (figures > 0))
+  second <- duplicated(row)
+  key <- take(key, row)
+  at <- figures[row]
+  key$legend <- substring(key$legend, ifelse(second, at + 1, 1),
+                          ifelse(second | at < 0, nchar(key$legend), at - 1))
+  key$col[second] <- NA
+  key
+}
+
+# Long labels may `fold`, and the text shrinks until the legend fits inside the frame. Of several
+# places, it takes the first that covers the fewest of the points to `avoid`.
+draw_legend <- function(place, labels, styles, title = NULL, avoid = NULL, fold = TRUE) {
   if (is.null(place)) return(invisible())
+  key <- c(list(legend = labels), styles[c("col", "lty", "lwd")])
   draw <- function(place, cex, plot) {
-    legend(place, legend = labels, col = styles$col, lty = styles$lty, lwd = styles$lwd, bty = "n",
-           inset = 0.01, seg.len = if (length(unique(styles$lty)) > 1) 2.4 else 1.5,
+    legend(place, legend = key$legend, col = key$col, lty = key$lty, lwd = key$lwd, bty = "n",
+           inset = 0.01, seg.len = if (length(unique(key$lty)) > 1) 2.4 else 1.5,
            x.intersp = 0.6, title = title, cex = cex, plot = plot)
   }
-  cex <- if (min(par("pin")) < 3) 0.7 else 0.9
+  cex <- legend_size()
   shares <- function() {
     box <- draw(place[1], cex, FALSE)$rect
     abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
   }
-  if (is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) {
-    labels <- sub(" (\\([^(]*\\))$", "\n\\1", labels)
+  if (fold && is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) {
+    key <- folded_key(key)
   }
-  cex <- cex * min(1, c(0.9, 0.6) / shares())
+  cex <- cex * min(1, c(if (fold) 0.9 else 0.97, 0.6) / shares())
   covered <- function(place) {
     box <- draw(place, cex, FALSE)$rect
     inside <- function(share) share > 0 & share < 1

@@ -8,13 +8,10 @@ plot.rocrank_importance <- function(x, ..., most = 20) {
   }
   shown <- head(x, check_whole(most, "most"))
   places <- rev(seq_len(nrow(shown)))
-  margin <- min(max(strwidth(shown$column, "inches")) + 0.4, par("fin")[1] / 2)
-  old <- par(mai = replace(par("mai"), 2, margin))
-  on.exit(par(old))
   open_frame(list(xlim = range(0, shown$importance), ylim = range(places) + c(-0.5, 0.5), ylab = "",
-                  xlab = attr(x, "measure") %||% "Importance", yaxt = "n", bty = "n"), ...)
+                  xlab = attr(x, "measure") %||% "Importance", yaxt = "n", bty = "n"), ...,
+             .names = shown$column)
   rect(0, places - 0.35, shown$importance, places + 0.35, col = plot_colours(1), border = NA)
-  axis(2, places, shown$column, tick = FALSE, las = 1, line = -0.7, gap.axis = -1)
   invisible(x)
 }
 

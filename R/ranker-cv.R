@@ -176,8 +176,8 @@ learner_label <- function(input) {
 # Those that the learner can take.
 timed_arguments <- function(input, learn) {
   if (is.null(input[["outcome"]])) return(NULL)
-  known <- Filter(Negate(is.null), list(horizon = input$horizon,
-                                        positive = if (input$cause != "event") input$cause,
+  named <- input$cause != "event" || any(input$outcome$status == 2L)
+  known <- Filter(Negate(is.null), list(horizon = input$horizon, positive = if (named) input$cause,
                                         censoring_by = input$extra[["censoring_by"]]))
   taken <- names(formals(args(learn)))
   if ("..." %in% taken) known else known[names(known) %in% taken]

@@ -47,7 +47,8 @@ or of the first of two less the second. A one-sided test has a one-sided interva
 see \link{rocrank-arguments}. With \code{"uno"}, \code{censoring_by} estimates the censoring in groups, each
 of which must consist of whole blocks.}
 
-\item{horizon}{\code{NULL}, or a number: later events count as censored there.}
+\item{horizon}{\code{NULL}, or a number: later events count as censored there. It must lie between
+the first event and the last follow-up.}
 
 \item{censoring}{A string, \code{"harrell"} or \code{"uno"}.}
 

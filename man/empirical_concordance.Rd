@@ -20,7 +20,8 @@ formula \code{outcome ~ score}.}
 \item{outcome}{A right-censored \code{Surv} object; a vector of numbers, dates or times; an ordered
 factor; or a label with two values. After a formula, the data frame.}
 
-\item{horizon}{\code{NULL}, or a number: later events count as censored there.}
+\item{horizon}{\code{NULL}, or a number: later events count as censored there. It must lie between
+the first event and the last follow-up.}
 
 \item{censoring}{A string, \code{"harrell"} or \code{"uno"}.}
 

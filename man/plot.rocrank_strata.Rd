@@ -18,7 +18,8 @@
 \arguments{
 \item{x}{A result of \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}}, \code{\link[=ranker_importance]{ranker_importance()}} or \code{\link[=ranker_cv]{ranker_cv()}}.}
 
-\item{...}{Graphical arguments such as \code{main} and \code{ylab}, for \code{\link[=plot.default]{plot.default()}}.}
+\item{...}{Graphical arguments such as \code{main} and \code{ylab}, for \code{\link[=plot.default]{plot.default()}}. Risks over time
+also take those under Style in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}.}
 
 \item{curves}{A flag: \code{FALSE} draws bars for times to an event too.}
 

@@ -47,8 +47,22 @@ test_that("counts are copies, copies in a cluster are one row, and groups stand 
   expect_equal(test(d[rep(1:100, 3), ], cluster = rep(1:100, 3))$std.error, test(d)$std.error,
                tolerance = 0.03)
   groups <- test(d, by = g)
-  expect_identical(groups$name, c("a: x", "a: z", "b: x", "b: z"))
-  expect_equal(groups[3:4, -1], test(d[d$g == "b", ])[-1], ignore_attr = TRUE)
+  expect_identical(groups$name, c("x in a", "x in b", "z in a", "z in b"))
+  alone <- test(d[d$g == "b", ])[-1]
+  expect_equal(groups[groups$group == "b", names(alone)], alone, ignore_attr = TRUE)
+})
+
+test_that("scores in groups are compared in each group and on each score, as by auc_test()", {
+  d <- tied_times(120, 8)
+  test <- function(formula, rows = d, ...) concordance_test(formula, rows, ...)
+  both <- Surv(time, event) ~ x + z
+  expect_equal(test(both, by = g)$tests$p.value,
+               c(test(both, d[d$g == "a", ])$p.value, test(both, d[d$g == "b", ])$p.value,
+                 test(Surv(time, event) ~ x, by = g)$p.value,
+                 test(Surv(time, event) ~ z, by = g)$p.value))
+  d$sharp <- rnorm(120, -d$time, 0.02)
+  drawn <- test(time ~ x + sharp, by = g, interval = "bootstrap", B = 50, direction = "lower")
+  expect_equal(drawn$estimates$conf.low > 0.9, c(FALSE, FALSE, TRUE, TRUE))
 })
 
 test_that("the bootstrap agrees with the jackknife, and matched pairs with the sign test", {

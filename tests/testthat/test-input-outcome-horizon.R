@@ -90,3 +90,59 @@ test_that("times that cannot be used are refused, with the cause", {
   expect_warning(auc(died, horizon = 4400), "few censoring weights", class = "rocrank_warning")
   expect_silent(auc(died, horizon = 3000))
 })
+
+test_that("times in the wrong place, and survival's special terms, are not taken for scores", {
+  d <- tied_times(60, 9)
+  d$times <- survival::Surv(d$time, d$event)
+  cluster <- survival::cluster
+  expect_refusal(empirical_concordance(d$times, d$x), "belong in the label")
+  expect_refusal(auc_test(x ~ times, d, horizon = 0.5), "belong in the label")
+  expect_refusal(concordance_test(times ~ x + cluster(id), d), "argument `cluster`")
+  expect_refusal(ranker_tree(times ~ x + survival::strata(g), d, horizon = 0.5), "`block`")
+  expect_identical(empirical_auc(d$x, d["times"], horizon = 0.5),
+                   empirical_auc(d$x, d$times, horizon = 0.5))
+  expect_refusal(concordance_test(times ~ x, d, horizon = 1826), "last follow-up is at")
+})
+
+test_that("a status whose first level is not the censored one does not pass in silence", {
+  d <- transform(tied_times(60, 9), end = factor(ifelse(event, "dead", "lost")))
+  auc <- function(formula, ...) empirical_auc(formula, d, horizon = 0.5, ...)
+  expect_message(auc(Surv(time, end) ~ x), "Taking \"lost\" as the event")
+  expect_refusal(auc(Surv(time, end) ~ x, positive = "dead"), "first level .* means censored")
+  expect_silent(auc(Surv(time, factor(as.integer(event))) ~ x))
+  expect_output(print(empirical_roc(Surv(time, event) ~ x, d, horizon = c(0.3, 0.5))),
+                "classes are event by 0.3, event by 0.5")
+})
+
+test_that("every function that takes a label sees the known rows, with their censoring weights", {
+  d <- transform(tied_times(200, 10), risk = plogis(x), y = cause == "death" & time <= 0.6)
+  d$ipcw <- horizon_weights_by_steps(d, 0.6)
+  curve <- function(use) function(...) use(empirical_roc(...))
+  figures <- list(
+    empirical_auc, empirical_w, function(...) auc_test(..., fpr = 0.3)$estimate,
+    function(...) rank_tally(...)$positives, function(...) rank_summary(...)$ks,
+    function(...) as.data.frame(empirical_pr(...))$precision, function(...) gains_table(...)$rate,
+    curve(function(roc) roc_band(roc)$tpr), curve(function(roc) partial_auc(roc, 0.2)),
+    curve(function(roc) operating_point(roc)$ppv), curve(function(roc) roc_hull(roc)$tpr),
+    function(...) empirical_calibration(...)$estimate, function(...) net_benefit(...)$net_benefit
+  )
+  learners <- list(ranker_histogram, ranker_tree, ranker_linear, ranker_scorecard,
+                   function(...) ranker_boost(..., rounds = 10))
+  predicted <- lapply(learners, function(learn) function(...) predict(learn(...), d, type = "prob"))
+  for (figure in c(figures, predicted)) {
+    set.seed(1)
+    timed <- figure(Surv(time, cause) ~ risk, d, horizon = 0.6, positive = "death")
+    set.seed(1)
+    expect_gt(length(timed), 0)
+    expect_equal(timed, figure(y ~ risk, d[d$ipcw > 0, ], weights = d$ipcw[d$ipcw > 0]))
+  }
+})
+
+test_that("cross-validation passes on a cause that is itself named \"event\"", {
+  d <- tied_times(120, 11)
+  auc <- function(name) {
+    levels(d$cause)[3] <- name
+    ranker_cv("linear", Surv(time, cause) ~ x, d, rep(1:2, 60), horizon = 0.6, positive = name)$auc
+  }
+  expect_equal(auc("event"), auc("death"))
+})

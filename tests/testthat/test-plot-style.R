@@ -38,3 +38,51 @@ test_that("a journal's column is mostly plot, and leaves the next plot as it wou
   plot(1)
   expect_equal(par("mar", "plt", "pty"), before)
 })
+
+# The text that `code` draws in a journal's column, with the box of each string in inches.
+column_text <- function(code) {
+  pdf(NULL, width = 85 / 25.4, height = 85 / 25.4)
+  on.exit(dev.off())
+  dev.control("enable")
+  force(code)
+  calls <- lapply(recordPlot()[[1]], `[[`, 2)
+  texts <- Filter(function(call) identical(call[[1]]$name, "C_text"), calls)
+  do.call(rbind, lapply(texts, function(call) {
+    data.frame(text = call[[3]], y = call[[2]]$y, middle = grconvertY(call[[2]]$y, to = "inches"),
+               points = 12 * call[[8]])
+  }))
+}
+
+test_that("a long legend folds into rows that do not overlap", {
+  rows <- column_text(plot(empirical_roc(am ~ mpg + drat + gear, mtcars), interval = TRUE))
+  expect_identical(rows$text[c(1, 3, 5)], c("mpg", "drat", "gear"))
+  expect_match(rows$text[c(2, 4, 6)], "^\\(AUC .*\\)$")
+  expect_gte(min(-diff(rows$middle) * 72 / rows$points[-1]), 1)
+})
+
+test_that("where curves may be anywhere, the legend lies above them all", {
+  d <- transform(tied_times(200, 1), a = plogis(x), b = plogis(z))
+  times <- new_surv(d$time, d$event)
+  strata <- ranker_strata(d$x, times, horizon = 0.5, k = 3, cut = "quantile")
+  for (result in list(empirical_calibration(d[c("a", "b")], times, horizon = 0.5), strata,
+                      auc_test(d[c("a", "b")], times, horizon = 1:3 / 3))) {
+    rows <- column_text(plot(result, col = 1))
+    lines <- lapply(drawn(plot(result), "C_plotXY"), function(call) call[[1]]$y)
+    expect_gt(min(rows$y), max(unlist(lines), na.rm = TRUE))
+    expect_gte(min(rows$points), 7)
+  }
+  expect_match(drawn_text(plot(strata, labels = c("High", "Middle", "Low"))), "^High \\(\\d.*%\\)",
+               all = FALSE)
+})
+
+test_that("the names of a forest's rows fit in a journal's column", {
+  pdf(NULL, width = 85 / 25.4, height = 85 / 25.4)
+  on.exit(dev.off())
+  dev.control("enable")
+  name <- "a marker with a rather long name"
+  plot(auc_test(setNames(mtcars[c("mpg", "drat")], c(name, "b")), mtcars$am))
+  axes <- Filter(function(call) identical(call[[2]][[1]]$name, "C_axis"), recordPlot()[[1]])
+  size <- axes[[length(axes)]][[2]]$cex.axis
+  expect_lt(size * strwidth(name, "inches"), grconvertX(0, "npc", "inches") - 0.1)
+  expect_gte(12 * size, 7)
+})
