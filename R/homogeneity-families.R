@@ -10,12 +10,14 @@ built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, tex
   column,     column moments,     2.2,    0
   column,     column waves,       2.2,    0
   column,     column modes,       0.5,    0
+  column,     column ripples,     1,      0
   column,     column values,      2.2,    0
   shift,      direction,          7.5,    0.4
   shift,      common shift,       1,      0
   shift,      main directions,    3,      0
   shift,      shift and spread,   2,      0.4
   shift,      several shifts,     1.9,    0.4
+  shift,      all shapes,         1.9,    0
   shift,      values,             1.9,    0
   shift,      leading component,  1.9,    0
   shift,      whitened direction, 3.8,    0

@@ -61,7 +61,7 @@ with_boosting <- function(pool, fit, subjects) {
     (is.null(pool$weights) && fit$evidence > 300)
   if (!plain || min(subjects) < 10 || auc == 1) return(fit)
   most <- most_boosted_values / length(pool$first) / length(pool$x)
-  repeats <- seq_len(max(1, min(ceiling(ncol(fit$fold) / 2), most)))
+  repeats <- seq_len(max(1, min(ncol(fit$fold), most)))
   fold <- fit$fold[, repeats, drop = FALSE]
   score <- apply(fold, 2, boosted_scores, pool = pool)
   boosted <- fold_ranks(pool, score, fold)
@@ -86,7 +86,8 @@ learner_in_folds <- function(pool, ranker, fold) {
 cross_fit <- function(pool, plan, ranker, effort) {
   subjects <- subject_counts(pool$first, whole_subjects(pool))
   folds <- as.integer(clamped(min(subjects) %/% 4, 2, 5))
-  repeats <- ceiling(clamped(effort * most_scored_rows / length(pool$first), 2, effort * most_repeats))
+  affordable <- most_scored_rows / length(pool$first)
+  repeats <- ceiling(clamped(effort * affordable, 2, effort * most_repeats))
   if (is.null(ranker$families)) repeats <- ceiling(repeats / 5)
   design <- fold_design(pool, folds, repeats)
   fit <- if (is.null(ranker$families)) {

@@ -15,8 +15,13 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   }
   tables <- matched_tables(x, y)
   sizes <- c(length(tables$x[[1]]), length(tables$y[[1]]))
-  data <- Map(function(x, y, name) joined_columns(list(x = x, y = y), name), tables$x, tables$y,
-              names(tables$x))
+  check_pool_size(sum(sizes), length(tables$x))
+  # A matrix's columns are copies, so each is let go as soon as it is pooled.
+  data <- setNames(vector("list", length(tables$x)), names(tables$x))
+  for (j in seq_along(data)) {
+    data[[j]] <- joined_columns(list(x = tables$x[[j]], y = tables$y[[j]]), names(data)[j])
+    tables$x[j] <- tables$y[j] <- list(NULL)
+  }
   scope <- table_scope(data, .env, caller_first = TRUE,
                        join = function(value, name) pooled_argument(value, name, sizes))
   input <- read_rows(data, NULL, ..., .name = "x", .numbered = TRUE, .extra = .extra,
@@ -83,9 +88,9 @@ check_blocks <- function(pool) {
   }
 }
 
-# Some of the rows, in their order, with these `parts` of the columns.
-pool_subset <- function(pool, rows, parts = c("x", "data")) {
-  parts <- c(parts, "group", "first", "row", "subject", "block", "weights")
+# Some of the rows, in their order.
+pool_subset <- function(pool, rows) {
+  parts <- c("x", "data", "group", "first", "row", "subject", "block", "weights")
   replace(pool, parts, take(pool[parts], rows))
 }
 
@@ -133,8 +138,6 @@ pooled_argument <- function(value, name, sizes) {
   }
   value
 }
-
-pooled_column <- function(a, b, name) joined_columns(list(x = a, y = b), name)
 
 # Some of the pooled rows, in the form in which the samples came.
 pool_rows <- function(pool, rows) {

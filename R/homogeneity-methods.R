@@ -35,7 +35,7 @@ print_evidence <- function(x) {
   if (isTRUE(x$conf.int[1] <= 0.5)) {
     print_wrapped("The samples differ, but too little for held-out rows to show by how much.")
   }
-  shown <- head(x$families[order(-x$families$share), ], 3)
+  shown <- x$families[order(x$families$p.value), ]
   shown <- shown[shown$p.value <= test_level(x), ]
   if (nrow(x$families) > 1 && nrow(shown) > 0) {
     print_wrapped("families: ",

@@ -3,15 +3,19 @@
 # Past these many rows, the rankers on several columns cost far more than they can add.
 most_joint_rows <- 4e5
 
-# The rows for those rankers, or NULL for all: equally many from each bundle.
+# The rows for those rankers, or NULL for all: equally many from each bundle. They come bundle
+# after bundle, so that the sum being added to stays in the cache.
 joint_rows <- function(design) {
   if (is.null(design$turn) || length(design$unit) <= most_joint_rows) return(NULL)
   used <- design$unit > 0
-  which(used & design$turn <= max(1, max(design$turn[used], 1) * most_joint_rows / sum(used)))
+  turns <- max(1, max(design$turn[used], 1) * most_joint_rows / sum(used))
+  rows <- which(used & design$turn <= turns)
+  rows[order(design$unit[rows])]
 }
 
-# `joint` is the coded table of the `rows` for the rankers on several columns.
-family_plan <- function(table, families, threads, rows = NULL, joint = table, may_lack = FALSE) {
+# `rows` are those for the rankers on several columns.
+family_plan <- function(table, families, threads, rows = NULL, may_lack = FALSE) {
+  joint <- if (is.null(rows)) table else table_subset(table, rows)
   sources <- c(column_sources(table),
                lapply(joint_sources(joint, families, threads), c, list(is_joint = TRUE)))
   made <- built_in_rankers$ranker %in% source_rankers(sources)
@@ -26,8 +30,7 @@ family_plan <- function(table, families, threads, rows = NULL, joint = table, ma
 
 design_plan <- function(pool, table, design, families, may_lack = FALSE) {
   rows <- joint_rows(design)
-  joint <- if (length(rows) == 0) table else code_pool(pool_subset(pool, rows, "x"))
-  family_plan(table, families, pool$threads, if (length(rows) > 0) rows, joint, may_lack)
+  family_plan(table, families, pool$threads, if (length(rows) > 0) rows, may_lack)
 }
 
 # `rankers` has each one's statistic, a row a permutation and then a fold; `columns` the same for

@@ -7,10 +7,11 @@
 equal_rows <- function(columns, distinct) {
   code <- seq_along(columns[[1]])
   rows <- code
-  shared <- 1
+  shared <- NULL
   for (column in columns[order(-distinct)]) {
     values <- column[rows]
-    shared <- code_pairs(shared, match(values, values))
+    same <- match(values, values)
+    shared <- if (is.null(shared)) same else code_pairs(shared, same)
     again <- tabulate(shared)[shared] > 1
     if (!any(again)) return(NULL)
     rows <- rows[again]
@@ -55,7 +56,8 @@ are_too_alike <- function(columns, code) {
 }
 
 warn_if_copies <- function(pool, table) {
-  code <- if (is.null(pool$subject) && !pool$counted) equal_rows(pool$x, table$distinct)
+  if (!is.null(pool$subject) || pool$counted || any(table$untied == 1)) return()
+  code <- equal_rows(pool$x, table$distinct)
   if (is.null(code)) return()
   groups <- length(pool$samples)
   counts <- matrix(tabulate(code + max(code) * (pool$group - 1), max(code) * groups), ncol = groups)

@@ -41,7 +41,10 @@ column_sources <- function(table) {
       own("column waves", 11, 5, weight = 0.25), own("column modes", 11, 1, weight = 0.5),
       own("column values", 5, 3, weight = 0.5),
       own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
-      one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1)
+      own("column ripples", 9, 3, 3, weight = 0.1), own("column ripples", 10, 4, 4, weight = 0.1),
+      own("column ripples", 12, 4, 4, weight = 0.1),
+      one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1),
+      spread_over("all shapes", 0, 1), spread_over("all shapes", 1, 3, weight = 0.4)
     )),
     new_source("levels", rbind(categories, panel_lanes * (sequence(panels) - 1L)), table = table,
                column = categories,
@@ -154,8 +157,8 @@ ball_sources <- function(space, threads) {
 # The sources, with only the terms that make these rankers, which are then numbered.
 sources_of <- function(sources, rankers) {
   sources <- lapply(sources, function(source) {
-    source$terms$ranker <- match(source$terms$ranker, rankers)
-    source$terms <- lapply(source$terms, `[`, !is.na(source$terms$ranker))
+    ranker <- source$terms$ranker <- match(source$terms$ranker, rankers)
+    if (anyNA(ranker)) source$terms <- lapply(source$terms, `[`, !is.na(ranker))
     source
   })
   Filter(function(source) length(source$terms$ranker) > 0, sources)

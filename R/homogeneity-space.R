@@ -29,6 +29,16 @@ code_table <- function(columns, first_rows, threads, levels = NULL) {
 
 code_pool <- function(pool) code_table(pool$x, sum(pool$first), pool$threads, pool$encoder$levels)
 
+# Some of the rows, with the codes that they have among all.
+table_subset <- function(table, rows) {
+  codes <- lapply(seq_along(table$distinct) - 1, function(j) table$codes[j * table$rows + rows])
+  counts <- vapply(codes, function(code) tabulate(as.integer(code) + 1L, code_count),
+                   integer(code_count))
+  list(codes = unlist(codes), counts = counts, values = table$values,
+       rows = as.double(length(rows)), distinct = colSums(counts > 0),
+       is_category = table$is_category)
+}
+
 # From 1.
 column_codes <- function(table, j) {
   as.integer(table$codes[(j - 1) * table$rows + seq_len(table$rows)]) + 1L

@@ -169,8 +169,8 @@ most_test_permutations <- 1e5
 
 # The other functions take a score and a label in these places.
 warn_if_label <- function(x, y) {
-  many_valued <- is.atomic(x) && length(x) >= 20 && length(unique(x)) > 10
-  if (many_valued && length(y) == length(x) && is_two_valued(y)) {
+  like_scores <- is.atomic(x) && NCOL(x) == 1 && length(x) >= 20 && length(y) == length(x)
+  if (like_scores && is_two_valued(y) && length(unique(c(x))) > 10) {
     warn("`y` has two values, one for each row of `x`, but is taken as a second sample. If it is ",
          "a label, use a formula: homogeneity_test(y ~ x).")
   }

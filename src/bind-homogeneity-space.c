@@ -26,13 +26,15 @@ SEXP bind_code_table(struct job *job, SEXP request) {
   for (size_t j = 0; j < table.width; j++)
     if (table.columns[j].code != NULL && table.columns[j].levels > MISSING_CODE)
       fail_field("x");
-  SEXP result = PROTECT(
-      new_result((const char *[]){"codes", "counts", "first_counts", "values", "auc", "rows", ""}));
-  const struct coding coding = {
-      RAW(add_vector(result, 0, RAWSXP, table.rows * table.width)),
-      add_ints(result, 1, CODES * table.width), add_ints(result, 2, CODES * table.width),
-      add_doubles(result, 3, CODES * table.width), add_doubles(result, 4, table.width)};
-  *add_doubles(result, 5, 1) = (double)table.rows;
+  SEXP result = PROTECT(new_result(
+      (const char *[]){"codes", "counts", "first_counts", "values", "auc", "untied", "rows", ""}));
+  const struct coding coding = {RAW(add_vector(result, 0, RAWSXP, table.rows * table.width)),
+                                add_ints(result, 1, CODES * table.width),
+                                add_ints(result, 2, CODES * table.width),
+                                add_doubles(result, 3, CODES * table.width),
+                                add_doubles(result, 4, table.width),
+                                add_ints(result, 5, table.width)};
+  *add_doubles(result, 6, 1) = (double)table.rows;
   code_table(job, &table, field_size(request, "first_rows", table.rows),
              field_doubles(request, "edges", CODE_EDGES), &coding);
   UNPROTECT(1);
@@ -49,10 +51,12 @@ SEXP bind_code_weights(struct job *job, SEXP request) {
 
 SEXP bind_column_aucs(struct job *job, SEXP request) {
   const struct coded_table table = field_coded_table(request, "table");
-  SEXP aucs = PROTECT(new_vector(REALSXP, table.width * sizeof(struct column_aucs) / sizeof(double)));
+  SEXP aucs =
+      PROTECT(new_vector(REALSXP, table.width * sizeof(struct column_aucs) / sizeof(double)));
   column_aucs(job, &table, field_ints(request, "is_category", table.width),
               field_doubles(request, "first", CODES * table.width),
-              field_doubles(request, "second", CODES * table.width), (struct column_aucs *)REAL(aucs));
+              field_doubles(request, "second", CODES * table.width),
+              (struct column_aucs *)REAL(aucs));
   UNPROTECT(1);
   return aucs;
 }

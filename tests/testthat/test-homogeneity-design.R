@@ -111,7 +111,7 @@ test_that("rankers on several columns take equally many rows of each bundle", {
   pool <- pool_of_two(normal_rows(1100, 3) * 1.2, normal_rows(1100, 3))
   design <- new_design(pool, 19)
   rows <- which(design$unit > 0 & design$turn == 1)
-  plan <- family_plan(code_pool(pool), family_names, 1L, rows, code_pool(pool_subset(pool, rows)))
+  plan <- family_plan(code_pool(pool), family_names, 1L, rows)
   families <- family_test(pool, plan, design)$families
   expect_equal(families$p.value[families$family %in% c("column", "spread")], c(0.05, 0.05))
 })

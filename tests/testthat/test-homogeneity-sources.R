@@ -112,6 +112,18 @@ test_that("codes keep the order and the ties, and give the exact AUC", {
     expect_equal(as.integer(table$codes),
                  127 + round(32 * qnorm((rank(score) - 0.5) / length(score))))
     expect_equal(table$auc, auc_by_ranks(case$score, case$label))
+    expect_identical(table$untied == 1, !anyDuplicated(score))
+  }
+})
+
+test_that("some rows of a table keep their codes, and are counted again", {
+  set.seed(10)
+  table <- setting(mixed_table(40), mixed_table(40))$table
+  rows <- sample(80, 25)
+  part <- table_subset(table, rows)
+  for (j in seq_along(table$distinct)) {
+    expect_identical(column_codes(part, j), column_codes(table, j)[rows])
+    expect_identical(part$counts[, j], tabulate(column_codes(table, j)[rows], code_count))
   }
 })
 

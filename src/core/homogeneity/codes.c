@@ -13,12 +13,13 @@ struct coder {
   struct keyed_row *scratch; /* twice the rows, for each worker */
 };
 
-/* Returns the AUC, from the first sample's sum of ranks. */
-static double code_sorted(const struct coder *c, const struct keyed_row *sorted, size_t size,
-                          uint8_t *codes) {
+/* Also gives the column's AUC, from the first sample's sum of ranks. */
+static void code_sorted(const struct coder *c, size_t j, const struct keyed_row *sorted,
+                        size_t size) {
+  uint8_t *codes = c->out->codes + j * c->table->rows;
   double rank_sum = 0, firsts = 0;
-  size_t code = 0;
-  for (size_t from = 0, to = 0; from < size; from = to) {
+  size_t code = 0, distinct = 0;
+  for (size_t from = 0, to = 0; from < size; from = to, distinct++) {
     while (to < size && sorted[to].key == sorted[from].key)
       to++;
     const double middle = (double)(from + to) / 2;
@@ -33,7 +34,8 @@ static double code_sorted(const struct coder *c, const struct keyed_row *sorted,
     firsts += (double)tied_firsts;
   }
   const double pairs = firsts * ((double)size - firsts);
-  return pairs > 0 ? (rank_sum - firsts * firsts / 2) / pairs : 0.5;
+  c->out->auc[j] = pairs > 0 ? (rank_sum - firsts * firsts / 2) / pairs : 0.5;
+  c->out->untied[j] = distinct == c->table->rows;
 }
 
 static void count_codes(const uint8_t *codes, size_t rows, int *counts) {
@@ -52,9 +54,10 @@ static void code_column(void *context, size_t j, size_t worker) {
 
   memset(codes, MISSING_CODE, rows);
   if (column->number != NULL) {
-    c->out->auc[j] = code_sorted(c, sorted, sort_present(column->number, rows, sorted), codes);
+    code_sorted(c, j, sorted, sort_present(column->number, rows, sorted));
   } else {
     c->out->auc[j] = 0.5;
+    c->out->untied[j] = 0;
     for (size_t i = 0; i < rows; i++)
       if (column->code[i] > 0)
         codes[i] = (uint8_t)(column->code[i] - 1);

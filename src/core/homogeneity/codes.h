@@ -20,6 +20,7 @@ struct coding {
   int *first_counts; /* as `counts`, in the first sample */
   double *values;    /* CODES by width: the middle number of each code */
   double *auc;       /* of each column, on the rows that have it; 1/2 for a category */
+  int *untied;       /* whether a column has a different number in every row */
 };
 
 /* `edges` are the CODE_EDGES shares of the rows at which the code rises. The first sample is the
