@@ -85,6 +85,7 @@ flag_value <- function(name, text) {
   switch(name,
     seed = check_whole(number, flag, -.Machine$integer.max),
     threads = , leaves = , rounds = check_whole(number, flag),
+    reasons = check_whole(number, flag, 1, 100),
     skip = check_whole(number, flag, 0, 1e9),
     alpha = check_number(number, flag, 0, 1, open = TRUE),
     "min-effect" = check_number(number, flag, 0, 0.5),

@@ -19,6 +19,7 @@ cli_flags <- list(
   leaves = c("N", "the most leaves in a tree"),
   rounds = c("N", "the rounds of boosting (default: chosen on held-out rows)"),
   out = c("FILE", "the file to write"),
+  reasons = c("N", "add each row's N most adverse values, in words"),
   ignore = c("COL[,COL]", "columns to leave out"),
   text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
   keep = c("COL[,COL]", "columns to use, though they look like identifiers"),
@@ -69,9 +70,10 @@ cli_commands <- list(
                  "loans.csv --label default --monotone income=-1 --special age=999 --out m.rds")
   ),
   score = list(
-    does = "Copy a file, with a model's score, probability and stratum added to each row.",
-    files = c("MODEL", "FILE"), needs = "out", takes = character(),
-    examples = c("model.rds applications.csv --out scored.csv", "model.rds - --out - < new.csv")
+    does = "Copy a file, and add each row's score, probability, stratum and scorecard points.",
+    files = c("MODEL", "FILE"), needs = "out", takes = "reasons",
+    examples = c("model.rds applications.csv --out scored.csv", "model.rds - --out - < new.csv",
+                 "card.rds applications.csv --reasons 4 --out scored.csv")
   ),
   test = list(
     does = "Test whether the second file has drifted from the first, and say where.",

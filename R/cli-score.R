@@ -10,9 +10,9 @@ run_score <- function(flags) {
   if (length(attr(rows, "empty")) > 0) kept <- take(kept, -attr(rows, "empty"))
   note_totals(kept, table)
   rows <- model_columns(rows, fit$encoder, table)
-  scores <- model_scores(fit, rows, flags$threads)
-  added <- lapply(c(score = "score", prob = "prob", stratum = "stratum"), from_scores, fit = fit,
-                  scores = scores)
+  types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons")
+  added <- prediction_columns(fit, encode(fit$encoder, rows), types, threads = flags$threads,
+                              most = flags$reasons %||% 1)
   added$stratum <- as.integer(added$stratum)
   names(added) <- free_names(names(added), table$names)
   write_table(kept, added, flags, table)

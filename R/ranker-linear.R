@@ -36,8 +36,8 @@
 #' @section Method:
 #' Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
 #' smooth for any `phi`. The fit maximises that W, less `ridge / 2` times the sum of the squared
-#' coefficients. It goes from a high ridge to lower ones while held-out rows gain, and
-#' keeps the highest unless they clearly beat chance. The problem is
+#' coefficients. It goes from a high ridge to lower ones while held-out rows gain, and keeps the
+#' highest unless they clearly beat chance. The folds do not depend on the seed. The problem is
 #' not concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as
 #' a straight line allows. The coefficients are shrunk, and have no standard errors.
 #'
@@ -48,7 +48,6 @@
 #' values. An ordered factor counts as the numbers 1, 2, 3 and so on.
 #' @seealso [ranker_boost()], which also finds curves and interactions.
 #' @examples
-#' set.seed(1)
 #' fit <- ranker_linear(case ~ age + parity + spontaneous + induced + education, infert)
 #' fit
 #' coef(fit)
@@ -68,7 +67,9 @@ ranker_linear <- function(formula, data, phi = phi_mww(), degree = 1, ..., ridge
              baseline = training_baseline(learned$rule, NULL, input))
 }
 
+# The folds are fixed, so that probabilities and grades do not move with the seed.
 learn_linear <- function(input, settings) {
+  input$fixed_folds <- TRUE
   input <- with_training(input, if (is.null(settings$ridge)) default_folds(input) else no_folds)
   blank <- blank_linear_rule(input, settings$degree)
   ridges <- ridge_path(input, settings$ridge)

@@ -60,7 +60,7 @@ predict.rocrank_ranker <- function(object, newdata, type = c("score", "prob", "s
   most <- check_whole(most, "most", 1, 100)
   threads <- check_threads(threads)
   if (missing(newdata)) abort("`newdata` is missing. A model keeps no copy of its training rows.")
-  model_predictions(fit, encode(fit$encoder, newdata), type, threads, most)
+  model_predictions(fit, encode(fit$encoder, newdata), type, threads, most)[[type]]
 }
 
 prediction_types <- c("score", "prob", "stratum", "terms", "reasons", "points")
@@ -71,12 +71,33 @@ check_prediction_type <- function(type) {
   if (identical(type, "p")) "prob" else check_choice(type, prediction_types, "type")
 }
 
-model_predictions <- function(fit, columns, type, threads, most = 4) {
+# A list with an element for each of `types`. The rows are scored at most once.
+model_predictions <- function(fit, columns, types, threads, most) {
   warn_wild_values(cut_model(fit), columns)
-  if (type == "terms") return(model_terms(fit, columns, threads))
-  if (type == "reasons") return(model_reasons(fit, columns, threads, most))
-  if (type == "points" && is_scorecard(fit)) return(card_points(cut_model(fit)$rule, columns))
-  from_scores(fit, column_scores(fit, columns, threads), type)
+  delayedAssign("scores", column_scores(fit, columns, threads))
+  sapply(types, simplify = FALSE, function(type) {
+    if (type == "terms") return(model_terms(fit, columns, threads))
+    if (type == "reasons") return(model_reasons(fit, columns, threads, most))
+    if (type == "points" && is_scorecard(fit)) return(card_points(cut_model(fit)$rule, columns))
+    from_scores(fit, scores, type)
+  })
+}
+
+usual_types <- function(fit) c("score", "prob", "stratum", if (is_scorecard(fit)) "points")
+
+# Predictions as a named list of vectors, to add to a table.
+prediction_columns <- function(fit, columns, types, ..., threads = NULL, most = 4) {
+  check_no_dots(...)
+  types <- unique(vapply(types, check_choice, "", prediction_types, "type", USE.NAMES = FALSE))
+  found <- model_predictions(fit, columns, types, check_threads(threads),
+                             check_whole(most, "most", 1, 100))
+  do.call(c, lapply(types, function(type) {
+    switch(type,
+      reasons = as.list(found$reasons),
+      terms = setNames(as.list(as.data.frame(found$terms)), paste0("term_", colnames(found$terms))),
+      found[type]
+    )
+  }))
 }
 
 model_scores <- function(fit, newdata, threads, name = "newdata") {

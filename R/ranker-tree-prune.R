@@ -55,7 +55,9 @@ tree_strata <- function(tree, shrink, size, most = NULL) {
   seen <- rowsum(cbind(tree$positives[leaves], tree$negatives[leaves]), place)
   weight <- seen[, 1] + seen[, 2]
   expected <- bare_tally(weight * rates, weight * (1 - rates))
-  ends <- rising_ends(bare_tally(seen[, 1], seen[, 2]), strata_ends(expected, most))
+  apart <- place[tree$apart[leaves]]
+  ends <- c(strata_ends(expected, most), if (is.null(most)) c(apart[apart > 1] - 1L, apart))
+  ends <- rising_ends(bare_tally(seen[, 1], seen[, 2]), sort(unique(ends)))
   scores <- strata_rates(merge_runs(expected, ends))
   score <- scores[findInterval(place - 1, ends) + 1]
   list(score = score[match(pruned$leaf, leaves)], worth = pruned$worth, count = length(ends))

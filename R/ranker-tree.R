@@ -36,6 +36,10 @@
 #' Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
 #' found exactly, and its leaves are merged at the cuts that keep most AUC.
 #'
+#' A `special` code with at most 2% of the rows, and a rate that clearly differs, is split off first
+#' and not merged with other rows. That is not done under `max_leaves` or `max_conditions`, where a
+#' code must earn its place in the rules, nor for a code with under 1 row in 2,048.
+#'
 #' The size and the shrinkage are chosen by five-fold cross-validation, so use [set.seed()] to
 #' repeat a fit. Large data need only some of the folds, and from about 200,000 rows the one tree
 #' that was grown on four fifths is kept, with rates from all rows. If no size clearly beats chance,
@@ -83,7 +87,7 @@ default_conditions <- function(strata) {
 }
 
 learn_tree <- function(input, settings) {
-  grown <- grow_trees(input)
+  grown <- grow_trees(input, codes_first = is.null(settings$max_conditions))
   final <- with_whole_cuts(grown$final, input$x)
   shrink <- best_tree_shrink(grown$fold_trees)
   has_missing <- vapply(input$x, anyNA, NA, USE.NAMES = FALSE)
@@ -122,8 +126,9 @@ most_grown_leaves <- 2048
 enough_to_grow <- 100 * most_grown_leaves # rows; a fifth more would change little
 
 # The `final` tree with each row's `leaf`; the `fold_trees` with each row's `held_leaf`; and the
-# `input`, whose rows the folds may have split.
-grow_trees <- function(input) {
+# `input`, whose rows the folds may have split. `codes_first` lengthens every rule.
+grow_trees <- function(input, codes_first = FALSE) {
+  codes <- seq_along(input$x) %in% which(input$encoder$code_of > 0)
   rarer <- rarer_rows(input)
   folds <- min(tree_folds, rarer)
   run <- if (folds > 1) seq_len(min(folds, ceiling(folds * enough_held_out / rarer))) else integer()
@@ -133,12 +138,12 @@ grow_trees <- function(input) {
   total <- sum(weights %||% input$rows)
   grown <- .Call(C_grow_trees, list(
     columns = input$x, bits = input$bits, weights = weights, fold = input$fold,
-    held = c(run, if (!once) 0L),
+    held = c(run, if (!once) 0L), codes = codes & codes_first,
     least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
     threads = input$threads, progress = progress_label("Growing trees")
   ))
   grown$trees <- lapply(grown$trees, function(tree) {
-    c(tree, list(declared = tree$column %in% which(input$encoder$code_of > 0)))
+    c(tree, list(declared = tree$column %in% which(codes)))
   })
   final <- grown$trees[[length(grown$trees)]]
   final$positives <- final$positives + final$held_positives

@@ -10,6 +10,7 @@ enum {
   SET_START,
   SET_SIZE,
   SETS,
+  APART,
   TRUST,
   POSITIVES,
   NEGATIVES,
@@ -20,6 +21,7 @@ enum {
 static void add_splits(SEXP result, const struct tree *tree, const struct table *table) {
   int *column = add_ints(result, COLUMN, tree->size), *left = add_ints(result, LEFT, tree->size);
   int *missing_left = LOGICAL(add_vector(result, MISSING_LEFT, LGLSXP, tree->size));
+  int *apart = LOGICAL(add_vector(result, APART, LGLSXP, tree->size));
   int *set_start = add_ints(result, SET_START, tree->size);
   int *set_size = add_ints(result, SET_SIZE, tree->size);
   double *cut = add_doubles(result, CUT, tree->size);
@@ -30,6 +32,7 @@ static void add_splits(SEXP result, const struct tree *tree, const struct table 
     left[k] = split ? (int)node->left + 1 : 0;
     cut[k] = split && table->columns[node->column].number != NULL ? node->cut : NA_REAL;
     missing_left[k] = node->missing_left;
+    apart[k] = node->apart;
     set_start[k] = (int)node->set_start;
     set_size[k] = (int)node->set_size;
   }
@@ -41,9 +44,9 @@ static void add_splits(SEXP result, const struct tree *tree, const struct table 
 }
 
 static SEXP tree_result(const struct tree *tree, const struct table *table) {
-  SEXP result = PROTECT(new_result(
-      (const char *[]){"column", "cut", "missing_left", "left", "set_start", "set_size", "sets",
-                       "trust", "positives", "negatives", "held_positives", "held_negatives", ""}));
+  SEXP result = PROTECT(new_result((const char *[]){
+      "column", "cut", "missing_left", "left", "set_start", "set_size", "sets", "apart", "trust",
+      "positives", "negatives", "held_positives", "held_negatives", ""}));
   add_splits(result, tree, table);
   double *trust = add_doubles(result, TRUST, tree->size);
   for (size_t y = 0; y < 2; y++) {
@@ -83,7 +86,7 @@ SEXP bind_grow_trees(struct job *job, SEXP request) {
   job_stage(job, 0, 0);
   const struct tree_rows data = tree_rows_open(job, &table, field_bits(request, "bits", table.rows),
                                                field_tree_weights(request, table.rows));
-  struct grower *grower = grower_open(job, &data, least);
+  struct grower *grower = grower_open(job, &data, least, field_ints(request, "codes", table.width));
 
   SEXP result = PROTECT(new_result((const char *[]){"trees", "held_leaf", "leaf", ""}));
   SEXP trees = add_vector(result, 0, VECSXP, count);

@@ -71,3 +71,6 @@ two_signal_rows <- function(n) {
   data.frame(bulk = rnorm(n, 1.6 * (y & !rare), ifelse(y & !rare, 0.4, 1.3)),
              top = rnorm(n, 4 * rare), y = y)
 }
+
+# For new rows that have unseen categories or wild values on purpose.
+predict_odd <- function(...) suppressWarnings(predict(...), classes = "rocrank_warning")

@@ -5,8 +5,8 @@ test_that("scores are those of the stored trees, for values on and beside the cu
   near <- c(cuts, cuts * (1 + 2^-52), cuts * (1 - 2^-52), Inf, -Inf)
   new$a[seq_along(near)] <- near
   new$b[1:50] <- NA
-  expect_equal(predict(fit, new), boost_by_definition(fit$rule, encode(fit$encoder, new)),
-               tolerance = 1e-13)
+  columns <- without_unseen_warning(encode(fit$encoder, new))
+  expect_equal(predict_odd(fit, new), boost_by_definition(fit$rule, columns), tolerance = 1e-13)
 })
 
 # Newton steps with a ridge of 1, over every cut and both ways for missing values.

@@ -43,14 +43,13 @@ test_that("a rare group is the top stratum, and is stable on its own rows", {
   expect_message(ranker_strata(y ~ g, rare), "`min_share`")
 })
 
-test_that("grades hardly move with the seed", {
-  many <- typed_rows(3000)
+test_that("a linear model's grades do not move with the seed", {
   grades <- lapply(1:2, function(seed) {
     set.seed(seed)
-    fit <- ranker_linear(y ~ ., many, threads = 1)
-    predict(ranker_strata(fit, many), many, "stratum")
+    fit <- ranker_linear(y ~ ., rows, threads = 1)
+    lapply(list(fit, ranker_strata(fit, rows)), predict, rows, "stratum")
   })
-  expect_lt(mean(grades[[1]] != grades[[2]]), 0.03)
+  expect_identical(grades[[1]], grades[[2]])
 })
 
 test_that("a table that counts only the held-out rows says so", {

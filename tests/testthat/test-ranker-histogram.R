@@ -134,8 +134,8 @@ test_that("new values, new categories and missing values follow the documented r
   fit <- ranker_histogram(y ~ x, data, level = 1, shrink = 4)
   expect_identical(predict(fit, c(-Inf, -50, 50, Inf, NA)), c(3, 3, 5, 5, 4) / 8)
   new <- data.frame(g = c("a", "new", NA))
-  expect_identical(predict(ranker_histogram(y ~ g, data, shrink = 4), new), c(5, 4, 4) / 8)
-  expect_identical(predict(ranker_histogram(y ~ g, data, shrink = 0), new), c(0.75, 0, 0))
+  expect_identical(predict_odd(ranker_histogram(y ~ g, data, shrink = 4), new), c(5, 4, 4) / 8)
+  expect_identical(predict_odd(ranker_histogram(y ~ g, data, shrink = 0), new), c(0.75, 0, 0))
 })
 
 test_that("counts are rows, the scale of weights is nothing, and order and threads do not matter", {

@@ -3,8 +3,8 @@ test_that("scores are those of the stored terms", {
   new$b[1:5] <- c(NA, Inf, -Inf, 1e300, 50)
   for (degree in 1:3) {
     fit <- seeded_fit(ranker_linear, y ~ ., varied_rows(300), degree = degree)
-    expect_equal(predict(fit, new), linear_by_definition(fit$rule, encode(fit$encoder, new)),
-                 tolerance = 1e-13)
+    columns <- without_unseen_warning(encode(fit$encoder, new))
+    expect_equal(predict_odd(fit, new), linear_by_definition(fit$rule, columns), tolerance = 1e-13)
   }
 })
 
@@ -47,7 +47,7 @@ test_that("coef() is in the predictors' units, and near the true log-odds", {
                tolerance = 0.1)
   data$a[1] <- 1e4
   design <- with(data, cbind(1, a, ifelse(is.na(b), 0, b), is.na(b), g == "u", g == "v"))
-  expect_equal(drop(design %*% b), predict(fit, data))
+  expect_equal(drop(design %*% b), predict_odd(fit, data))
   expect_setequal(summary(fit)$coefficient, b[-1])
   expect_output(print(fit), "Linear ranking for phi_mww.*g = v")
 })

@@ -45,3 +45,18 @@ test_that("points follow the probability, and those of a card's grades are the c
   expect_identical(predict(models$grades, new, "points"), predict(card, new, "points"))
   expect_identical(predict(card, new, "p"), predict(card, new, "prob"))
 })
+
+test_that("the shell adds a scorecard's points, and any model's reasons", {
+  rows <- typed_rows(300)
+  rows$size <- round(rows$size, 2)
+  card <- ranker_scorecard(y ~ ., rows)
+  for (fit in list(card, ranker_strata(card, rows, breaks = 0.3), ranker_linear(y ~ size, rows))) {
+    saveRDS(fit, model <- tempfile())
+    run <- cli_json("score", model, csv_file(rows), "--reasons", "2", "--out", out <- tempfile())
+    expect_identical(run$added, c(usual_types(fit), "reason_1", "reason_2"))
+    scored <- read.csv(out, na.strings = "", colClasses = c(reason_2 = "character"))
+    expect_identical(scored[c("reason_1", "reason_2")], predict(fit, rows, "reasons", most = 2))
+    expect_equal(scored$points, if (is_scorecard(fit)) predict(card, rows, "points"))
+  }
+  expect_cli_failure(run_cli("score", model, out, "--reasons", "0", "--out", "-"), "--reasons", 2L)
+})

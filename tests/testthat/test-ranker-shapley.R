@@ -45,7 +45,9 @@ tree_worth <- function(rule, row) {
   }
 }
 
-terms_of <- function(fit, data, threads = 1) rule_terms(fit, encode(fit$encoder, data), threads)
+terms_of <- function(fit, data, threads = 1) {
+  rule_terms(fit, without_unseen_warning(encode(fit$encoder, data)), threads)
+}
 
 test_that("a boosted model's terms are the Shapley values of its trees", {
   data <- varied_rows(400)
@@ -90,7 +92,7 @@ test_that("every learner's terms add up to the score and are centred, with weigh
   )
   for (k in seq_along(fits)) {
     terms <- terms_of(fits[[k]], new)
-    expect_equal(rowSums(terms) + attr(terms, "constant"), predict(fits[[k]], new))
+    expect_equal(rowSums(terms) + attr(terms, "constant"), predict_odd(fits[[k]], new))
     scores <- predict(fits[[k]], data)
     expect_equal(attr(terms, "constant"), weighted.mean(scores, data$w^(k <= 3)), tolerance = 1e-3)
   }

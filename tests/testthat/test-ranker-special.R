@@ -54,3 +54,14 @@ test_that("boosting tells undeclared spikes apart, at an end or inside", {
     expect_gt(-diff(predict(fit, data.frame(x = case[[1]], z = 0), "prob")), 0.5)
   }
 })
+
+test_that("a tree sets rare codes apart, beside a common one, unless its rules are limited", {
+  data <- coded_rows(30000, c(-1, -2))
+  data$x[1000:9000] <- -9
+  special <- list(x = c(-1, -2, -9))
+  fit <- seeded_fit(ranker_tree, y ~ ., data, special = special)
+  prob <- predict(fit, data[1:120, ], "prob")
+  expect_lt(max(abs(tapply(prob - data$y[1:120], data$x[1:120], mean))), 0.08)
+  expect_length(intersect(predict(fit, data[1:120, ]), predict(fit, data[-(1:120), ])), 0)
+  expect_lte(nrow(strata_table(ranker_tree(y ~ ., data, 3, special = special))), 3)
+})

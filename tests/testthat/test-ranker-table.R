@@ -30,7 +30,7 @@ test_that("new labels are read as the model's were", {
   expect_equal(strata_table(halves, new$score, label = new$y)$rate, c(1, 0.5))
   one_class <- strata_table(halves, new, subset = score > 50)
   expect_equal(one_class$rate, c(1, NA))
-  expect_equal(attr(one_class, "stability_index"), log(2) / 2)
+  expect_equal(attr(one_class, "stability_index"), 0.5 * log(2) - 0.25 * log(0.5))
   expect_refusal(strata_table(halves, transform(new, y = "fine")), "\"fine\".*classes are")
   expect_refusal(strata_table(halves, new, label = "bad"), "equally long")
   expect_refusal(strata_table(halves, new[0, ]), "no rows")

@@ -19,14 +19,14 @@ for (name in c("boost", "linear")) {
   test_that(paste(name, "learns from every kind of column, and is not fooled by an identifier"), {
     fit <- seeded_fit(learner, y ~ ., varied_rows(2500))
     new <- varied_rows(4000, seed = 2)
-    auc <- empirical_auc(predict(fit, new), new$y)
+    auc <- empirical_auc(predict_odd(fit, new), new$y)
     expect_gt(auc, empirical_auc(varied_logit(new), new$y) - 0.015)
     expect_lt(abs(fit$auc - auc), 0.025)
     expect_setequal(head(ranker_importance(fit)$column, 3), c("a", "b", "group"))
-    expect_lt(abs(mean(predict(fit, new, type = "prob")) - mean(new$y)), 0.025)
-    expect_identical(predict(fit, rev(new)), predict(fit, new))
-    expect_identical(predict(fit, new[7, ]), predict(fit, new)[7])
-    expect_identical(predict(unserialize(serialize(fit, NULL)), new), predict(fit, new))
+    expect_lt(abs(mean(predict_odd(fit, new, type = "prob")) - mean(new$y)), 0.025)
+    expect_identical(predict_odd(fit, rev(new)), predict_odd(fit, new))
+    expect_identical(predict_odd(fit, new[7, ]), predict_odd(fit, new)[7])
+    expect_identical(predict_odd(unserialize(serialize(fit, NULL)), new), predict_odd(fit, new))
   })
 
   test_that(paste(name, "uses thousands of categories, and puts an unseen one in the middle"), {
@@ -34,7 +34,7 @@ for (name in c("boost", "linear")) {
     effect <- rnorm(2000, sd = 1.5)
     level <- sample(2000, 16000, TRUE)
     data <- data.frame(zip = paste(level), y = rbinom(16000, 1, plogis(effect[level])))
-    scores <- predict(learner(y ~ zip, data), data.frame(zip = c(paste(1:2000), "new")))
+    scores <- predict_odd(learner(y ~ zip, data), data.frame(zip = c(paste(1:2000), "new")))
     expect_gt(cor(scores[1:2000], effect), 0.75)
     expect_lt(abs(mean(scores < scores[2001]) - 0.5), 0.2)
   })
@@ -66,7 +66,7 @@ for (name in c("boost", "linear")) {
     for (case in awkward_samples(seed = 1, sizes = c(2, 7, 65))) {
       fit <- learner(data.frame(x = case$score, none = NA_real_, same = "s"), case$label)
       new <- data.frame(x = c(case$score, extremes), none = 1, same = "t")
-      expect_true(all(is.finite(predict(fit, new))))
+      expect_true(all(is.finite(predict_odd(fit, new))))
       expect_output(print(fit), "AUC")
     }
   })

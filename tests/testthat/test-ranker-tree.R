@@ -1,6 +1,6 @@
 grown_tree <- function(x, y, least = 1, fold = integer(length(y)), held = 1L) {
   .Call(C_grow_trees, list(columns = x, bits = pack_bits(y), fold = fold, held = held,
-                           least = least))
+                           least = least, codes = logical(length(x))))
 }
 
 deviance_of <- function(y, part) {
@@ -137,7 +137,7 @@ test_that("what training never showed follows the larger part", {
   data <- data.frame(x = 1:100, g = rep(c("rare", "common"), c(30, 70)), y = 1:100 <= 30)
   by_x <- predict(ranker_tree(y ~ x, data), c(NA, Inf, 100, -Inf, 1))
   expect_identical(by_x, by_x[c(3, 3, 3, 5, 5)])
-  by_g <- predict(ranker_tree(y ~ g, data), c("new", NA, "common", "rare"))
+  by_g <- predict_odd(ranker_tree(y ~ g, data), c("new", NA, "common", "rare"))
   expect_identical(by_g == by_g[3], c(TRUE, TRUE, TRUE, FALSE))
 })
 

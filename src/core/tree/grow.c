@@ -16,6 +16,7 @@ struct grower {
   struct job *job;
   const struct tree_rows *data;
   struct split_rules rules;
+  const int *codes;
 
   struct sides *sums[MOST_TREE_DEPTH + 1]; /* of the numbers, made when first needed */
   struct category_scratch *scratch;        /* for each worker */
@@ -43,7 +44,8 @@ static struct span all_rows(struct job *job, size_t count) {
   return span;
 }
 
-struct grower *grower_open(struct job *job, const struct tree_rows *data, double least) {
+struct grower *grower_open(struct job *job, const struct tree_rows *data, double least,
+                           const int *codes) {
   const struct table *table = data->table;
   const struct span all = all_rows(job, table->rows);
   const double total = weight_of(sum_span(data, all));
@@ -56,6 +58,7 @@ struct grower *grower_open(struct job *job, const struct tree_rows *data, double
   *g = (struct grower){.job = job,
                        .data = data,
                        .rules = new_split_rules(job, least, total),
+                       .codes = codes,
                        .scratch = job_alloc(job, job->threads, sizeof *g->scratch),
                        .splits = job_alloc(job, table->width, sizeof *g->splits),
                        .priors = job_alloc(job, table->width, sizeof(double)),
@@ -89,9 +92,12 @@ static struct split best_split(const struct grower *g, const struct branch *b, s
                                               s->spare, b->node > 0 ? g->priors[j] : INFINITY);
   if (b->node == 0)
     g->priors[j] = split.trust > 0 ? split.prior : INFINITY;
+  struct split code = {0};
+  if (g->codes[j] && b->depth < MOST_CODE_DEPTH)
+    code = split_rare_code(&g->rules, total, s->sums, s->present, count);
   for (size_t k = 0; k < count; k++)
     s->sums[s->present[k].row] = (struct sides){{0, 0}};
-  return split;
+  return code.rare ? code : split;
 }
 
 struct column_search {
@@ -104,6 +110,10 @@ static void search_column(void *context, size_t j, size_t worker) {
   s->g->splits[j] = best_split(s->g, s->branch, j, worker);
 }
 
+static bool goes_before(const struct split *a, const struct split *b) {
+  return a->rare != b->rare ? a->rare : a->gain > b->gain;
+}
+
 /* The column with the best split, or the width if there is none. */
 static size_t best_column(const struct grower *g, const struct branch *b) {
   const size_t width = g->data->table->width, numbers = g->data->numbers;
@@ -111,7 +121,7 @@ static size_t best_column(const struct grower *g, const struct branch *b) {
   parallel_for(g->job, width, cost, search_column, &(struct column_search){g, b});
   size_t best = width;
   for (size_t j = 0; j < width; j++)
-    if (g->splits[j].trust > 0 && (best == width || g->splits[j].gain > g->splits[best].gain))
+    if (g->splits[j].trust > 0 && (best == width || goes_before(&g->splits[j], &g->splits[best])))
       best = j;
   return best;
 }
@@ -155,8 +165,10 @@ static void store_split(struct grower *g, const struct branch *b, size_t j) {
     store_set(g, node, split->place);
   }
   node->left = g->tree.size;
-  g->tree.nodes[g->tree.size++] = (struct node){.grown = split->left};
-  g->tree.nodes[g->tree.size++] = (struct node){.grown = sides_minus(node->grown, split->left)};
+  g->tree.nodes[g->tree.size++] =
+      (struct node){.grown = split->left, .apart = node->apart || split->rare};
+  g->tree.nodes[g->tree.size++] =
+      (struct node){.grown = sides_minus(node->grown, split->left), .apart = node->apart};
 }
 
 static void mark_left(const struct grower *g, const struct node *node, bool mark) {

@@ -45,7 +45,7 @@ static void weigh(struct search *s, struct sides left, size_t place, bool missin
     return;
   const double gain = s->deviance - (deviance(s->rules, left) + deviance(s->rules, right));
   if (gain > s->best.gain) {
-    s->best = (struct split){gain, 1, left, missing_left, place, 0};
+    s->best = (struct split){gain, 1, left, missing_left, place, 0, false};
     s->bar = gain * s->total.of[0] * s->total.of[1] / (2 * s->weight);
   }
 }
@@ -154,4 +154,23 @@ struct split split_categories(const struct split_rules *rules, struct sides tota
   best.trust *= trust;
   best.prior = prior;
   return best;
+}
+
+/* A split on a rare code gains little, so it would come only after others had scattered the code's
+ * rows. To set them apart first costs the rest of the tree at most this share of its rows. */
+static const double RARE_SHARE = 0.02;
+static const double CLEAR_GAIN = 10.83; /* chi-squared at the level 0.001 */
+
+struct split split_rare_code(const struct split_rules *rules, struct sides total,
+                             const struct sides *sums, struct keyed_row *present, size_t count) {
+  struct search s = new_search(rules, total);
+  for (size_t k = 0; k < count; k++)
+    if (weight_of(sums[present[k].row]) <= RARE_SHARE * s.weight)
+      weigh(&s, sums[present[k].row], k, false);
+  if (s.best.gain < CLEAR_GAIN)
+    return (struct split){0};
+  reverse(present, s.best.place + 1);
+  s.best.place = 1;
+  s.best.rare = true;
+  return s.best;
 }

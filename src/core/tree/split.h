@@ -40,6 +40,7 @@ struct split {
   bool missing_left;
   size_t place; /* the last bin of a number that goes left; or how many categories do */
   double prior; /* for categories: the rows that one needs before its own rate is half believed */
+  bool rare;    /* it sets a rare special code apart, and goes before any split that does not */
 };
 
 /* `bins` has BIN_SLOTS entries. */
@@ -52,5 +53,10 @@ struct split split_number(const struct split_rules *rules, struct sides total,
 struct split split_categories(const struct split_rules *rules, struct sides total,
                               const struct sides *sums, struct keyed_row *present, size_t count,
                               struct keyed_row *spare, double prior);
+
+/* The rare category that differs most from the rest, if one clearly does. It then comes first in
+ * `present`, and the split is `rare`. */
+struct split split_rare_code(const struct split_rules *rules, struct sides total,
+                             const struct sides *sums, struct keyed_row *present, size_t count);
 
 #endif

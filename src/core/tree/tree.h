@@ -14,6 +14,7 @@ struct node {
   size_t set_start, set_size; /* the categories that go left, ascending */
   double trust;               /* as in struct split */
   bool declared;              /* it splits on special codes, which no search has picked out */
+  bool apart;                 /* its rows are of a rare code that was set apart */
 };
 
 struct tree {
