@@ -55,8 +55,8 @@ right, gives an outlier no more pull than any other row, and can favour the top 
 
 Numbers are standardised, and each score is blurred by noise of unit variance, which makes W
 smooth for any \code{phi}. The fit maximises that W, less \code{ridge / 2} times the sum of the squared
-coefficients. It goes from a high ridge to lower ones while held-out rows gain, and
-keeps the highest unless they clearly beat chance. The problem is
+coefficients. It goes from a high ridge to lower ones while held-out rows gain, and keeps the
+highest unless they clearly beat chance. The folds do not depend on the seed. The problem is
 not concave, so the maximum may be local. The score is then scaled to be a log-odds, as nearly as
 a straight line allows. The coefficients are shrunk, and have no standard errors.
 
@@ -68,7 +68,6 @@ values. An ordered factor counts as the numbers 1, 2, 3 and so on.
 }
 
 \examples{
-set.seed(1)
 fit <- ranker_linear(case ~ age + parity + spontaneous + induced + education, infert)
 fit
 coef(fit)

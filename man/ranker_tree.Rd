@@ -53,6 +53,10 @@ number. Each split has the greatest likelihood ratio, less what its column would
 Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
 found exactly, and its leaves are merged at the cuts that keep most AUC.
 
+A \code{special} code with at most 2\% of the rows, and a rate that clearly differs, is split off first
+and not merged with other rows. That is not done under \code{max_leaves} or \code{max_conditions}, where a
+code must earn its place in the rules, nor for a code with under 1 row in 2,048.
+
 The size and the shrinkage are chosen by five-fold cross-validation, so use \code{\link[=set.seed]{set.seed()}} to
 repeat a fit. Large data need only some of the folds, and from about 200,000 rows the one tree
 that was grown on four fifths is kept, with rates from all rows. If no size clearly beats chance,

@@ -6,6 +6,9 @@ export_calls_scorecard <- function(table) {
     list("write_scorecard_report", fit = card, file = "card.html", newdata = table),
     list("ranker_calibrate", fit = card, data = table, prevalence = 0.1),
     list("ranker_strata", fit = card, data = table, breaks = c(0.2, 0.5)),
-    list("strata_table", fit = card, newdata = table, by = table$town, cluster = table$age)
+    list("strata_table", fit = card, newdata = table, by = table$town, cluster = table$age),
+    list("parsnip_ranker", formula = y ~ ., data = table, rounds = 5),
+    list("rank_w_vec", truth = factor(table$y), estimate = table$size),
+    list("roc_partial_auc_vec", truth = factor(table$y), estimate = table$size)
   )
 }

@@ -38,9 +38,9 @@ faults_of <- function(call) {
 
 test_that("every exported function refuses wrong arguments with its own error", {
   calls <- sample_calls()
-  # The command line reports faults by its status, and has its own tests.
+  # The command line reports faults by its status, and yardstick checks its metrics' data frames.
   expect_setequal(c(vapply(calls, `[[`, "", 1), "db_tally", "db_histogram", "db_predict",
-                    "rocrank_main"),
+                    "rocrank_main", "rank_w", "roc_partial_auc"),
                   getNamespaceExports("rocrank"))
   for (call in calls) expect_no_faults(in_scratch_folder(faults_of(call)))
 })
@@ -85,8 +85,9 @@ test_that("a damaged model is refused, or gives a right result", {
   table <- sample_table()
   put_table(con, table)
   uses <- list(
-    predict = function(fit) lapply(c("score", "prob", "stratum"), predict, object = fit,
-                                   newdata = table),
+    predict = function(fit) {
+      lapply(c("score", "prob", "stratum"), predict, object = fit, newdata = table)
+    },
     as_sql = function(fit) select_values(con, as_sql(fit, "prob", con)),
     strata_table = function(fit) strata_table(fit, table)[c("n", "positives")],
     importance = function(fit) ranker_importance(fit, table)$importance,
