@@ -40,7 +40,6 @@
 #' test whatever `phi` is, assumes that the samples differ by a shift alone, and errs on the wide
 #' side with ties. Scores that are only ordered have none.
 #'
-#' @inheritParams rank_tally
 #' @param score A vector of scores; a matrix or data frame of them, for one test a column; a
 #'   formula `label ~ score`; a tally or curve; or a list of two or more samples. Of two samples the
 #'   first is positive.

@@ -1,6 +1,7 @@
 export_calls_curves <- function(table) {
   risky <- function(name, ...) list(name, prob = plogis(table$size), label = table$y, ...)
-  list(risky("empirical_calibration"), risky("net_benefit", threshold = 1:3 / 4, conf.level = 0.9))
+  list(risky("empirical_calibration"), risky("net_benefit", threshold = 1:3 / 4, conf.level = 0.9),
+       list("point_test", score = table[c("size", "age")], label = table$y, fpr = 0.2))
 }
 
 binding_calls_curves <- function(table) {

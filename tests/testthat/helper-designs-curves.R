@@ -2,6 +2,9 @@
 
 curve_designs <- c("plain", "weights", "cluster", "censored")
 
+some_curve_designs <- c("5 positives", "10 + 10", "AUC 0.98", "heavy ties", "100 + 100",
+                        "heavy-tailed weights", "6 mixed clusters")
+
 # A function of scores on a drawn sample, with all of its design.
 on_drawn <- function(f, d, score = d$score, ...) {
   if (is.null(d$time)) return(f(score, d$label, ..., weights = d$weights, cluster = d$cluster))
@@ -58,7 +61,8 @@ point_methods <- function(method) {
     function(d) {
       found <- point(d, ...)
       rates <- true_rates(d, found$threshold)
-      holds_truth(found, c(rates, lr_positive = rates$tpr / rates$fpr)[[name]], name)
+      ratio <- rates$tpr / rates$fpr
+      holds_truth(found, c(rates, lr_positive = ratio, ppv = ratio / (ratio + 9))[[name]], name)
     }
   }
   threshold <- function(rule, ...) {
@@ -78,7 +82,16 @@ point_methods <- function(method) {
     method("operating_point(), Youden's threshold", designs = informative,
            threshold(function(rates) rates$tpr - rates$fpr)),
     method("operating_point(), threshold for fpr 0.2",
-           threshold(function(rates) rates$tpr - (rates$fpr > 0.2), fpr = 0.2))
+           threshold(function(rates) rates$tpr - (rates$fpr > 0.2), fpr = 0.2)),
+    method("operating_point(), tpr of the threshold for fpr 0.2", rate("tpr", fpr = 0.2),
+           designs = some_curve_designs),
+    method("operating_point(), Youden's fpr", rate("fpr"), designs = some_curve_designs),
+    method("operating_point(), ppv at a prevalence", designs = some_curve_designs,
+           rate("ppv", threshold = 0.5, prevalence = 0.1)),
+    method("operating_point(), Wilson's fpr", designs = some_curve_designs,
+           rate("fpr", threshold = 0.5, interval = "wilson")),
+    method("operating_point(), Clopper and Pearson's fpr", designs = some_curve_designs,
+           rate("fpr", threshold = 0.5, interval = "clopper-pearson"))
   )
 }
 
@@ -87,6 +100,7 @@ point_test_methods <- function(method) {
   list(
     method("point_test(), paired at fpr 0.2", paired(fpr = 0.2), "p", quick = "AUC 0.5"),
     method("point_test(), paired at a threshold", paired(threshold = 0.5), "p"),
+    method("point_test(), paired at tpr 0.9", paired(tpr = 0.9), "p", some_curve_designs),
     method("point_test(), groups at fpr 0.2", kind = "p", designs = c(curve_designs, "groups"),
            function(d) on_drawn(point_test, d, fpr = 0.2, by = d$by)$p.value),
     method("point_test(), one score at fpr 0.2", function(d) {
@@ -159,6 +173,7 @@ studied_curves <- function() {
   method <- function(name, run, kind = "interval", designs = curve_designs, ...) {
     study_method(name, kind, run, designs, ..., draws = 300)
   }
+  shaped <- function(...) method(..., own = shaped_designs())
   cohort <- function(name, run, ...) method(name, run, designs = NULL, own = cohort_designs(), ...)
-  c(band_methods(method), point_methods(method), point_test_methods(method), cohort_methods(cohort))
+  c(band_methods(shaped), point_methods(shaped), point_test_methods(method), cohort_methods(cohort))
 }

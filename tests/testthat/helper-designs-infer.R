@@ -7,6 +7,18 @@ test_drawn <- function(d, score = d$score, ...) {
            horizon = d$horizon, threads = 1, ...)
 }
 
+# The positives are many; or the sample favours high scores, and its weights undo that.
+shaped_designs <- function() {
+  list(
+    "10 to 1" = study_design(250, 25, auc = 0.9),
+    "informative weights" = study_design(100, finish = function(d) {
+      noise <- d$score - d$label * binormal_shift(0.75) + 0.3
+      d$weights <- exp(-0.3 * noise + rnorm(length(noise), sd = 0.4))
+      replace(d, "score", list(d$score + 0.3))
+    })
+  )
+}
+
 infer_designs <- function() {
   heavy <- function(rows) rlnorm(rows, 0, 1.5)
   list(
@@ -15,6 +27,13 @@ infer_designs <- function() {
       "5 positives, heavy ties" = study_design(5, 200, ties = TRUE),
       "weights and ties" = study_design(100, ties = TRUE, weights = heavy)
     ),
+    shapes = c(shaped_designs(), list(
+      "unequal spreads" = study_design(25, 250, auc = 0.9, finish = function(d) {
+        shift <- binormal_shift(0.9)
+        wider <- ifelse(d$label, 2 * (d$score - shift) + sqrt(2.5) * shift, d$score)
+        replace(d, "score", list(wider))
+      })
+    )),
     scores = list(
       "3 scores, 5 positives" = study_design(5, 200, scores = 3),
       "3 scores, 10 + 10" = study_design(10, scores = 3),
@@ -58,9 +77,18 @@ studied_infer <- function() {
   against_delong <- function(test) {
     function(d) c(test()(d), suppressWarnings(test(interval = "wald")(d)))
   }
+  covers_w <- function(phi) {
+    function(d) is_covered(true_w(d, phi), test_drawn(d, phi = phi, B = 200)$conf.int)
+  }
+  # The first group keeps the first score, which has the gain.
+  with_better_group <- function(d) {
+    replace(d, "score", list(ifelse(d$by == 1, d$score, d$scores[, 2])))
+  }
+  unequal <- c(setdiff(some, c("AUC 0.5", "heavy ties")), "1 to 100", "unequal clusters")
+  top <- list("25 + 25, AUC 0.95" = study_design(25, auc = 0.95))
   powered <- function(n, m = n, gain, ...) study_design(n, m, auc = 0.7, gain = gain, ...)
   list(
-    study_method("auc_test(): interval", "interval", covers(), all, own$pairs,
+    study_method("auc_test(): interval", "interval", covers(), all, c(own$pairs, own$shapes),
                  quick = c("one extreme weight", "matched sets")),
     study_method("auc_test(): one score", "p", function(d) {
       test_drawn(d, null = d$truth$auc)$p.value
@@ -69,7 +97,10 @@ studied_infer <- function() {
                  quick = c("2 positives", "one extreme weight")),
     study_method("auc_test(): difference", "interval", function(d) {
       is_covered(0.17, test_drawn(d, d$scores)$conf.int)
-    }, c(setdiff(some, c("AUC 0.5", "heavy ties")), "1 to 100", "unequal clusters", "matched sets"),
+    }, c(unequal, "matched sets"), with = list(auc = 0.78, gain = 0.17)),
+    study_method("auc_test(): difference of groups", "interval", function(d) {
+      is_covered(0.17, test_drawn(with_better_group(d), by = d$by)$conf.int)
+    }, c("10 + 10", "1 to 100", "500 + 500", "heavy-tailed weights", "unevenly mixed clusters"),
     with = list(auc = 0.78, gain = 0.17)),
     study_method("auc_test(): many scores", "p", paired(), "scores", own$scores,
                  quick = "10 scores"),
@@ -85,9 +116,10 @@ studied_infer <- function() {
                  quick = "10 + 10"),
     study_method("auc_test(): partial areas of groups", "p", between(tpr = 0.8),
                  some[-1], own$groups),
-    study_method("auc_test(): W", "interval", function(d) {
-      is_covered(true_w(d, phi_push(3)), test_drawn(d, phi = phi_push(3))$conf.int)
-    }, some),
+    study_method("auc_test(): W", "interval", covers_w(phi_push(3)), some),
+    study_method("auc_test(): W, unbounded", "interval", covers_w(phi_savage()),
+                 c("10 + 10", "1 to 100", "100 + 100"), top),
+    study_method("auc_test(): W with a jump", "interval", covers_w(phi_local(0.8)), some, top),
     study_method("auc_test(): W of two scores", "p", paired(phi = phi_push(3)), some),
     study_method("auc_test(): Wald interval", "interval", covers(interval = "wald"), some,
                  quick = "AUC 0.98"),
@@ -104,9 +136,26 @@ studied_infer <- function() {
       "10 scores, 200 + 200" = powered(200, gain = 0.06, scores = 10)
     )),
     study_method("auc_test(): power for groups", "power", against_delong(function(...) {
-      function(d) between(...)(replace(d, "score", list(ifelse(d$by == 1, d$score, d$scores[, 2]))))
+      function(d) between(...)(with_better_group(d))
     }), NULL, list("50 + 50 a group" = powered(100, gain = 0.13),
                    "200 + 200 a group" = powered(400, gain = 0.07),
-                   "3 groups of 100 + 100" = powered(300, gain = 0.09, groups = 3)))
+                   "3 groups of 100 + 100" = powered(300, gain = 0.09, groups = 3))),
+    # The rival rejects as often as the plan promises.
+    study_method("auc_power(): power promised", "power", function(d) {
+      two <- d$correlation > 0
+      p <- if (two) paired()(d) else test_drawn(d, null = d$null)$p.value
+      c(p, runif(1) > d$power)
+    }, NULL, list("0.7 against 0.5" = planned(0.7, 0.5), "0.85 against 0.75" = planned(0.85, 0.75),
+                  "0.95 against 0.9, 1 to 4" = planned(0.95, 0.9, 4),
+                  "two scores" = planned(0.85, 0.75, correlation = 0.5),
+                  "two scores, 1 to 4" = planned(0.95, 0.85, 4, 0.5)))
   )
+}
+
+# The study that auc_power() plans for a power of 0.8.
+planned <- function(auc, null, ratio = 1, correlation = 0) {
+  plan <- auc_power(NULL, auc, 0.8, null, ratio, correlation = if (correlation > 0) correlation)
+  study_design(plan$n, plan$negatives, auc = null, gain = auc - null, finish = function(d) {
+    c(d, list(null = null, power = plan$power, correlation = correlation))
+  })
 }

@@ -31,6 +31,10 @@ studied_w_test <- function() {
     study_method("w_test(), several groups", "p", function(d) {
       w_test(d$score, groups(d), block = d$block, B = 199, conf.level = NULL)$p.value
     }, setdiff(many, "groups"), with = null, draws = 500),
+    study_method("w_test(), asymptotic, several groups", "p",
+                 p(method = "asymptotic", phi = phi_savage(), label = groups),
+                 c("5 + 5", "heavy ties", "5 groups"),
+                 list("60 groups of 10" = study_design(300, groups = 60)), with = null, draws = 500),
     study_method("w_test(), asymptotic trend", "p",
                  p(method = "asymptotic", label = function(d) ordered(groups(d))),
                  c("5 + 5", "heavy ties", "5 groups", "block"), with = null, draws = 500),
