@@ -74,8 +74,8 @@
 #' @param B A whole number: the bootstrap's replicates.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
 #'   first. It takes no other `phi`, no region and no bootstrap.
-#' @param fpr,tpr `NULL`, or the region of a partial area, as in [partial_auc()]. The area is not
-#'   standardised, and chance is the diagonal's.
+#' @param fpr,tpr,specificity `NULL`, or the region of a partial area, as in [partial_auc()]. The
+#'   area is not standardised, and chance is the diagonal's.
 #' @return An `htest` of class `rocrank_auc_test`. `conf.int` and `stderr` are those of the one
 #'   estimate, or of the difference between two. It also has:
 #' * `estimates`: a data frame with each score's or group's `name`, `estimate`, `std.error`,
@@ -113,7 +113,7 @@
 #' auc_test(case ~ spontaneous, infert, block = stratum)
 #'
 #' # Partial areas, at specificities from 80% up
-#' auc_test(case ~ spontaneous + induced, infert, fpr = 0.2)
+#' auc_test(case ~ spontaneous + induced, infert, specificity = 0.8)
 #'
 #' # W, for the top of the list
 #' auc_test(case ~ spontaneous, infert, phi = phi_push(3))
@@ -121,11 +121,11 @@
 auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi = phi_mww(),
                      interval = c("logit", "wald", "bootstrap"),
                      alternative = c("two.sided", "less", "greater"), conf.level = 0.95, ...,
-                     B = 2000, block = NULL, fpr = NULL, tpr = NULL) {
+                     B = 2000, block = NULL, fpr = NULL, tpr = NULL, specificity = NULL) {
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
-  region <- check_region(fpr = fpr, tpr = tpr)
+  region <- given_region(fpr, tpr, specificity)
   extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
   input <- if (missing(score) || !is_tallied(score)) {
     score_input(score, label, ..., .extra = extra, .horizons = TRUE)

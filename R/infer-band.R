@@ -44,7 +44,7 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
   at <- check_rates(given_fpr(fpr, specificity) %||% tpr %||% (0:1000 / 1000), axis)
   table <- each_table(curves, function(curve) {
     if (axis == "fpr") return(list2DF(band_at(curve, at, conf.level, simultaneous)))
-    curve$tally <- mirror_tally(curve$tally)
+    curve$tally <- mirror_tally(check_sampled(curve$tally))
     band <- band_at(curve, 1 - at, conf.level, simultaneous)
     list2DF(list(tpr = at, fpr = 1 - band$tpr, conf.low = 1 - band$conf.high,
                  conf.high = 1 - band$conf.low))
@@ -56,7 +56,8 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
 # src/core/infer/band.c explains the envelope.
 band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
-  rates <- tally_rates(check_sampled(curve$tally))
+  curve$tally <- without_faint_class(check_sampled(curve$tally))
+  rates <- tally_rates(curve$tally)
   corners <- band_corners(rates)
   critical <- if (simultaneous) {
     simultaneous_quantile(curve$tally, rates, corners, staircase, conf.level)

@@ -45,7 +45,7 @@ confint.rocrank_tallies <- confint.rocrank_roc
 
 interval_tallies <- function(object) {
   objects <- if (is_tally_list(object)) unclass(object) else list(AUC = object)
-  tallies <- lapply(lapply(objects, tally_of, "object"), check_sampled)
+  tallies <- lapply(objects, tally_of, "object")
   if (any(vapply(objects, function(x) identical(x[["ties"]], "strict"), NA))) {
     abort("The interval is for the AUC that counts a tie as one half. Make the curve with ",
           "`ties = \"half\"`.")

@@ -21,6 +21,7 @@ summary.rocrank_roc <- function(object, conf.level = 0.95, ...) {
   check_no_dots(...)
   curves <- curves_of(object, "object")
   tallies <- tallies_in(curves)
+  lapply(tallies, warn_fitted)
   table <- summarise_scores(tallies, check_conf_level(conf.level))
   strict <- vapply(curves, is_staircase, NA)
   table$auc[strict] <- vapply(tallies[strict], tally_auc, 0, "strict")

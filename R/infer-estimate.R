@@ -79,6 +79,19 @@ without_underflow <- function(tally, design) {
   tally
 }
 
+# For what does not depend on the classes' total weights: the tally and its rows, with a faint
+# class rescaled.
+without_faint_class <- function(tally) {
+  totals <- c(sum(tally$positives), sum(tally$negatives))
+  if (min(totals) >= faint_weight) return(tally)
+  design <- tally_design(tally)
+  tally <- without_underflow(tally, with_class_shares(design))
+  if (!is.null(design)) {
+    tally$sample$weights <- design$weights / ifelse(totals < faint_weight, totals, 1)[design$class]
+  }
+  tally
+}
+
 # The degrees of freedom of a sum of independent variances.
 satterthwaite <- function(parts, df) sum(parts)^2 / sum(parts^2 / df)
 

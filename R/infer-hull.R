@@ -4,7 +4,7 @@
 #' corners that remain are the only thresholds worth using, whatever the costs and the prevalence.
 #'
 #' The pooling follows the sample's noise, so the hull's AUC flatters the score. Intervals and tests
-#' on a hull do not allow for that: compute them on the curve itself.
+#' on a hull do not allow for that, and warn: compute them on the curve itself.
 #'
 #' @param roc A curve from [empirical_roc()] or a tally from [rank_tally()], or a list of them.
 #' @param ... Must be empty.
@@ -21,6 +21,8 @@ roc_hull <- function(roc, ...) {
   curves <- curves_of(roc)
   hint_direction(tallies_in(curves))
   each_result(curves, function(curve, name) {
-    with_keys(new_roc(pool_blocks(curve$tally, hull_ends(curve$tally)), name), curve)
+    tally <- pool_blocks(curve$tally, hull_ends(curve$tally))
+    tally$hull <- TRUE
+    with_keys(new_roc(tally, name), curve)
   }, "rocrank_rocs")
 }

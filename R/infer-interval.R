@@ -8,7 +8,7 @@
 #   rejected if min(n, m) KL(estimate, t) > -log(tail).
 #   At an estimate of 1 this is t^min(n, m) < tail.
 
-# How far the pseudo-observation lies from the mean placement. See bench/study-intervals.R.
+# How far the pseudo-observation lies from the mean placement. The level study judges it.
 pseudo_distance <- 1 / 6
 
 pseudo_variance <- function(one) {

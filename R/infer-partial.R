@@ -35,10 +35,7 @@ partial_auc <- function(roc, fpr = NULL, tpr = NULL, standardize = FALSE, conf.l
                         specificity = NULL) {
   check_no_dots(...)
   curves <- curves_of(roc)
-  if (identical(only_given(fpr = fpr, tpr = tpr, specificity = specificity), "specificity")) {
-    fpr <- region_span(check_region(fpr = NULL, specificity = specificity))
-  }
-  region <- check_region(fpr = fpr, tpr = tpr)
+  region <- given_region(fpr, tpr, specificity)
   if (is.null(region)) abort("Give the region as `fpr` or `tpr`, such as `fpr = c(0, 0.1)`.")
   rescale <- if (check_flag(standardize, "standardize")) mcclish else function(area, region) area
   if (is.null(conf.level)) {
@@ -52,7 +49,7 @@ partial_auc <- function(roc, fpr = NULL, tpr = NULL, standardize = FALSE, conf.l
 }
 
 area_interval <- function(curve, region, conf.level) {
-  check_sampled(curve$tally)
+  curve$tally <- without_faint_class(check_sampled(curve$tally))
   request <- area_request(curve, region)
   area <- .Call(C_partial_area, request)
   if (min(sum(positive_rows(curve$tally)), sum(negative_rows(curve$tally))) < 2) {

@@ -85,11 +85,14 @@ check_threshold_test <- function(sets, null, settings) {
 # A list with the threshold of each of the scores that have these `names`.
 threshold_each <- function(threshold, names) {
   if (inherits(threshold, "POSIXlt")) threshold <- as.POSIXct(threshold)
-  if (!(is.atomic(threshold) || is.list(threshold)) || !length(threshold) %in% c(1, length(names))) {
+  if (!(is.atomic(threshold) || is.list(threshold)) ||
+        !length(threshold) %in% c(1, length(names))) {
     abort("`threshold` must have one value, or one for each score, not ", describe(threshold), ".")
   }
   each <- lapply(seq_along(threshold), function(k) threshold[[k]])
-  if (any(lengths(each) != 1)) abort("`threshold` must have one value for each score.")
+  if (any(lengths(each) != 1) || !all(vapply(each, is.atomic, NA))) {
+    abort("`threshold` must have one value for each score.")
+  }
   if (length(names) == 1 || is.null(names(threshold))) return(rep_len(each, length(names)))
   if (!setequal(names(threshold), names)) {
     abort("The names of `threshold` must be those of the scores: ", listed(backticked(names)), ".")
@@ -109,10 +112,10 @@ threshold_measure <- function(rate, thresholds) {
                       negative = (right - value) * (class == 2))
     tally_estimate(tally, influence, reach = as.double(1:2 == class), design = design)
   }
-  shown <- unique(vapply(thresholds, score_text, ""))
-  list(name = rate, range = c(0, 0.5, 1), estimate = estimate, label = paste(
-    "the", rate, "at the", if (length(shown) == 1) "threshold" else "thresholds", listed(shown)
-  ))
+  shown <- vapply(thresholds, score_text, "")
+  where <- if (all(shown %in% shown[1])) paste("threshold", shown[1])
+  list(name = rate, range = c(0, 0.5, 1), estimate = estimate,
+       label = paste("the", rate, "at the", where %||% paste("thresholds", listed(shown))))
 }
 
 # A specificity at a fixed sensitivity is a height of the mirrored curve.
@@ -165,6 +168,7 @@ both_rates <- function(tests) {
   result$estimates <- stacked(function(test) test$estimates, "name")
   result$pairs <- with_holm(stacked(function(test) test$pairs, "second"))
   result$tests <- with_holm(stacked(function(test) test$tests %||% list2DF(test["p.value"])))
+  result$tests <- result$tests[union("rate", names(result$tests))]
   p <- result$tests$p.holm
   structure(c(list(p.value = if (all(is.na(p))) NA_real_ else min(p, na.rm = TRUE),
                    estimate = setNames(result$estimates$estimate, result$estimates$name),

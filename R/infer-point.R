@@ -110,6 +110,10 @@ describe_points <- function(tally, points, settings) {
 # The columns of limits for the `measures`, and `further` ones.
 point_limits <- function(tally, points, cells, estimates, settings) {
   conf.level <- settings$conf.level
+  if (min(sum(tally$positives), sum(tally$negatives)) < faint_weight) {
+    abort("One class's `weights` are under 1e-130, too small for the intervals of a point. ",
+          "Rescale them, and give the `prevalence`.")
+  }
   effects <- point_effects(tally, points$cuts, estimates, conf.level)
   best <- !is.null(points$slopes)
   choice <- if (best) {

@@ -186,6 +186,10 @@ test_sample <- function(sample, settings, name) {
   if (tallied && !is.null(sample$sample)) {
     abort("The curve has clusters, whose rows cannot be shuffled one by one. Use auc_test().")
   }
+  if (tallied && !is.null(sample[["instability"]])) {
+    abort("Out-of-fold scores were learned from these labels, so shuffling the labels alone is no ",
+          "test. Use confint() of the ranker_cv(), or homogeneity_test().")
+  }
   result <- if (tallied) {
     test_tally(check_sampled(sample), settings)
   } else {

@@ -14,6 +14,13 @@ check_region <- function(...) {
   list(range = range, mirrored = mirrored)
 }
 
+given_region <- function(fpr, tpr, specificity) {
+  if (identical(only_given(fpr = fpr, tpr = tpr, specificity = specificity), "specificity")) {
+    fpr <- region_span(check_region(fpr = NULL, specificity = specificity))
+  }
+  check_region(fpr = fpr, tpr = tpr)
+}
+
 # The region as false positive rates: those of the mirrored curve, for a region of `tpr`.
 region_span <- function(region) if (region$mirrored) 1 - rev(region$range) else region$range
 

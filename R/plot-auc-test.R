@@ -32,7 +32,16 @@ draw_forest <- function(forest, ..., most = 30, col = NULL) {
   ), ..., .names = rows$name)
   abline(v = forest$guide, col = guide_colour, lty = "dashed")
   with_context({
-    segments(rows$low, places, rows$high, places, col = colours, lwd = 2)
+    edges <- grconvertX(0:1, "npc")
+    ends <- lapply(rows[c("low", "high")], clamped, min(edges), max(edges))
+    segments(ends$low, places, ends$high, places, col = colours, lwd = 2)
+    # An arrowhead marks a limit that is infinite, or out of sight.
+    for (end in names(ends)) {
+      cut <- which(ends[[end]] != rows[[end]] & ends$low < ends$high)
+      if (length(cut) == 0) next
+      arrows(ends$low[cut], places[cut], ends$high[cut], places[cut], length = 0.06,
+             code = match(end, names(ends)), col = colours[cut], lwd = 2)
+    }
     points(rows$estimate, places, pch = 15, col = colours, cex = 1.2)
   }, "Cannot draw the intervals")
 }

@@ -27,6 +27,7 @@ new_cv <- function(input, instability, conf.level) {
   cv$conf.int <- structure(c(estimate_limits(list(cv$estimate), conf.level)),
                            conf.level = conf.level)
   cv$tally <- tally_rows(replace(input, "x", list(cv$scores)))
+  cv$tally$instability <- instability
   cv
 }
 

@@ -1,7 +1,10 @@
 # The bootstrap, the permutation test, the exact test and the paired test, against pROC, coin and
 # bigstatsr, on one thread.
 #
-#   tools/in-conda rivals Rscript bench/speed-tests.R
+#   tools/in-conda rivals Rscript bench/speed-tests.R [JOBS [LIBRARY]]
+#
+# JOBS is a regular expression for bootstrap, two, designs, paired and groups. The last is timed
+# against the rocrank that is installed in LIBRARY, if that is given.
 
 source("bench/common.R")
 options(rocrank.threads = 1)
@@ -12,7 +15,10 @@ their_curve <- function(label, score) pROC::roc(label, score, direction = "<", q
 # The rivals take seconds, so they run once; rocrank's time is its best of three.
 against <- function(job, ours, ...) {
   rivals <- race(..., turns = 1)
-  ours <- race(ours = ours)[[1]]
+  timing_rows(job, race(ours = ours)[[1]], rivals)
+}
+
+timing_rows <- function(job, ours, rivals) {
   data.frame(job = job, `rocrank (ms)` = 1000 * ours, rival = names(rivals),
              `rival (ms)` = 1000 * unname(rivals), ratio = unname(rivals) / ours,
              check.names = FALSE)
@@ -38,6 +44,15 @@ time_rank_test <- function(job, score, label, method, distribution) {
   })
 }
 
+time_two_samples <- function() {
+  rbind(
+    time_rank_test("9,999 permutations of 10,000 rows", rnorm(1e4), rbinom(1e4, 1, 0.5),
+                   "permutation", coin::approximate(9999)),
+    time_rank_test("The exact test on 200 + 200 rows with ties", round(rnorm(400), 1),
+                   rep(0:1, 200), "exact", "exact")
+  )
+}
+
 time_designs <- function() {
   data <- data.frame(score = rnorm(1e4), two = gl(2, 1, 1e4), five = gl(5, 1, 1e4),
                      centre = gl(20, 500), set = gl(1000, 10))
@@ -54,6 +69,23 @@ time_designs <- function() {
                          time("5 groups", "five")))
 }
 
+time_groups <- function(library = commandArgs(TRUE)[2]) {
+  seconds <- function(library) {
+    code <- bquote({
+      library(rocrank, lib.loc = .(library))
+      source("bench/common.R")
+      set.seed(1)
+      label <- rep(0:1, 5e4)
+      score <- rnorm(1e5) + label
+      cat(race(function() auc_test(score, label, by = gl(1000, 100), threads = 1)))
+    })
+    as.double(system2(file.path(R.home("bin"), "Rscript"), "-", TRUE, input = deparse(code)))
+  }
+  ours <- seconds(NULL)
+  theirs <- if (is.na(library)) NA else seconds(library)
+  timing_rows("1,000 groups of 100 rows, with all their pairs", ours, c(`other rocrank` = theirs))
+}
+
 time_paired <- function() {
   label <- rbinom(1e6, 1, 0.5)
   scores <- data.frame(a = rnorm(1e6) + label)
@@ -66,12 +98,7 @@ time_paired <- function() {
 
 invisible(lapply(c("pROC", "coin"), loadNamespace))
 options(pROCProgress = list(name = "none"))
-report("Intervals and tests", rbind(
-  time_bootstrap(),
-  time_rank_test("9,999 permutations of 10,000 rows", rnorm(1e4), rbinom(1e4, 1, 0.5),
-                 "permutation", coin::approximate(9999)),
-  time_rank_test("The exact test on 200 + 200 rows with ties", round(rnorm(400), 1), rep(0:1, 200),
-                 "exact", "exact"),
-  time_designs(),
-  time_paired()
-))
+jobs <- list(bootstrap = time_bootstrap, two = time_two_samples, designs = time_designs,
+             paired = time_paired, groups = time_groups)
+jobs <- jobs[grepl(c(commandArgs(TRUE), "")[1], names(jobs))]
+report("Intervals and tests", do.call(rbind, lapply(unname(jobs), function(time) time())))

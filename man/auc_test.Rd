@@ -18,7 +18,8 @@ auc_test(
   B = 2000,
   block = NULL,
   fpr = NULL,
-  tpr = NULL
+  tpr = NULL,
+  specificity = NULL
 )
 }
 \arguments{
@@ -55,8 +56,8 @@ see \link{rocrank-arguments}.}
 \item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
 first. It takes no other \code{phi}, no region and no bootstrap.}
 
-\item{fpr, tpr}{\code{NULL}, or the region of a partial area, as in \code{\link[=partial_auc]{partial_auc()}}. The area is not
-standardised, and chance is the diagonal's.}
+\item{fpr, tpr, specificity}{\code{NULL}, or the region of a partial area, as in \code{\link[=partial_auc]{partial_auc()}}. The
+area is not standardised, and chance is the diagonal's.}
 }
 \value{
 An \code{htest} of class \code{rocrank_auc_test}. \code{conf.int} and \code{stderr} are those of the one
@@ -153,7 +154,7 @@ auc_test(case ~ spontaneous, infert, by = education)
 auc_test(case ~ spontaneous, infert, block = stratum)
 
 # Partial areas, at specificities from 80\% up
-auc_test(case ~ spontaneous + induced, infert, fpr = 0.2)
+auc_test(case ~ spontaneous + induced, infert, specificity = 0.8)
 
 # W, for the top of the list
 auc_test(case ~ spontaneous, infert, phi = phi_push(3))

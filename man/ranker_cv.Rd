@@ -60,7 +60,8 @@ influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone
 the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
 Tibshirani 2024). So every fold's model also scores up to 2,000 rows, and the variance is raised
 by the share of their ranks' variance that comes from the fitting, by the jackknife. It is at
-most doubled. An interval of a pooled curve lacks this allowance.
+most doubled. An interval of a pooled curve lacks this allowance, and warns where it would
+be over a tenth.
 }
 
 \examples{

@@ -21,7 +21,7 @@ corners that remain are the only thresholds worth using, whatever the costs and 
 }
 \details{
 The pooling follows the sample's noise, so the hull's AUC flatters the score. Intervals and tests
-on a hull do not allow for that: compute them on the curve itself.
+on a hull do not allow for that, and warn: compute them on the curve itself.
 }
 \examples{
 curve <- empirical_roc(am ~ mpg, mtcars)

@@ -44,6 +44,9 @@ studied_learners <- function() {
     lapply(learner_names(), function(name) crossed(name, name, "100 + 100", draws = 20)),
     list(
       crossed("a plain learner", mean_gap_learner, c(designs, clusters), quick = "10 + 10"),
+      study_method("ranker_cv(), test of the pooled scores", "p", function(d) {
+        auc_test(ranker_cv(mean_gap_learner, d$x, d$label, threads = 1))$p.value
+      }, c("10 + 10", "1 to 100", "100 + 100"), with = list(auc = 0.5), draws = 300),
       study_method("ranker_cv(), interval", "interval", covers_fold_models, c(
         "5 positives", "10 + 10", "1 to 100", "AUC 0.5", "AUC 0.98", "100 + 100", "500 + 500",
         "weights", clusters

@@ -20,3 +20,8 @@ test_that("partial areas have the bootstrap's covariances", {
     expect_lt(max(abs(drawn$conf.int - run()$conf.int)), 0.5 * drawn$stderr)
   }
 })
+
+test_that("a region may be given by its specificity", {
+  expect_equal(auc_test(case ~ age + induced, infert, specificity = 0.75),
+               auc_test(case ~ age + induced, infert, fpr = 0.25))
+})

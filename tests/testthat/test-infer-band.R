@@ -100,3 +100,21 @@ test_that("around a staircase, the band and the area's interval hold the true st
   })
   expect_gt(min(rowMeans(covered)), 0.92)
 })
+
+test_that("the scale of one class's weights changes no band and no partial area", {
+  set.seed(2)
+  d <- draw_sample(study_design(30, weights = runif))
+  for (cluster in list(NULL, rep(1:20, 3))) {
+    limits <- function(scales) {
+      curve <- empirical_roc(d$score, d$label, weights = d$weights * scales[2 - d$label],
+                             cluster = cluster)
+      list(roc_band(curve, fpr = 0.3), roc_band(curve, tpr = 0.7),
+           partial_auc(curve, 0.3, conf.level = 0.9))
+    }
+    for (scales in list(c(1e-100, 1), c(1e-200, 1), c(1, 1e-200))) {
+      expect_equal(limits(scales), limits(c(1, 1)))
+    }
+  }
+  faint <- empirical_roc(d$score, d$label, weights = ifelse(d$label, 1e-200, 1))
+  expect_refusal(operating_point(faint, conf.level = 0.9), "Rescale")
+})

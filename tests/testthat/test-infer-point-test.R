@@ -58,7 +58,7 @@ test_that("at thresholds, the rates are compared on the rows where the rules dis
   expect_equal(test$p.value, min(p.adjust(2 * pnorm(-abs(z)), "holm")))
   one <- point_test(d$scores, d$label, threshold = c(0.7, 0.2), rate = "specificity")
   expect_equal(one$conf.int[1:2], unname(confint(test)[2, ]))
-  expect_output(print(test), "both rates at the thresholds 0.7 and 0.2")
+  expect_output(print(test), "both rates at the thresholds 0.7, 0.2")
   expect_identical(nrow(summary(test)$estimates), 4L)
   expect_length(drawn(plot(test, "pairs"), "C_segments"), 1)
 })
@@ -76,8 +76,9 @@ test_that("the p-value passes the level where the interval leaves the null", {
   for (arguments in list(list(d$score, fpr = 0.2), list(d$scores, tpr = 0.7),
                          list(d$score, fpr = 0.2, by = d$by),
                          list(d$score, threshold = 0, rate = "specificity", null = 0.5))) {
-    test <- function(...) do.call(point_test, modifyList(c(arguments, label = list(d$label)),
-                                                         list(...)))
+    test <- function(...) {
+      do.call(point_test, modifyList(c(arguments, label = list(d$label)), list(...)))
+    }
     for (limit in test()$conf.int) expect_equal(test(null = limit)$p.value, 0.05, tolerance = 1e-4)
   }
 })

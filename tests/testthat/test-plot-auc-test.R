@@ -13,3 +13,12 @@ test_that("the forest has each estimate, or each difference, with its interval",
   expect_lte(par("usr")[1], min(test$estimates$conf.low[1:2]))
   expect_refusal(plot(auc_test(am ~ mpg, mtcars), "pairs"), "one score")
 })
+
+test_that("an infinite limit is drawn to the edge, with an arrowhead", {
+  test <- w_test(am ~ mpg, mtcars, alternative = "greater")
+  line <- drawn(plot(test), "C_segments")[[1]]
+  expect_equal(line[[1]], test$shift[["conf.low"]])
+  expect_within(line[[3]], test$shift[["estimate"]], 2 * test$shift[["estimate"]])
+  expect_length(drawn(plot(test), "C_arrows"), 1)
+  expect_length(drawn(plot(w_test(am ~ mpg, mtcars)), "C_arrows"), 0)
+})

@@ -96,7 +96,8 @@ test_that("with a learner that learns nothing, the interval is nearly that of it
   expect_lt(diff(c(confint(cv, level = 0.5))), diff(cv$conf.int) / 2)
   expect_equal(as.data.frame(empirical_roc(cv)), as.data.frame(empirical_roc(y ~ x, rows)))
   fickle <- ranker_cv(function(...) function(new) runif(nrow(new)), y ~ x, rows)
-  expect_equal(diff(fickle$conf.int) / diff(auc_test(fickle)$conf.int), sqrt(2), tolerance = 0.03)
+  pooled <- auc_test(fickle$scores, fickle$label)
+  expect_equal(diff(fickle$conf.int) / diff(pooled$conf.int), sqrt(2), tolerance = 0.03)
 })
 
 test_that("clusters stay in one fold, and count as one in the interval", {
@@ -114,4 +115,16 @@ test_that("the table may come first", {
   fold <- rep_len(1:2, 248)
   expect_equal(infert |> ranker_cv(learner = logistic, case ~ age, folds = fold),
                ranker_cv(logistic, case ~ age, infert, folds = fold))
+})
+
+test_that("pooled scores warn of unsteady fits, and are never permuted", {
+  set.seed(4)
+  x <- matrix(rnorm(200 * 20), 200)
+  label <- rep(c(TRUE, FALSE), 100)
+  noise <- ranker_cv(mean_gap_learner, x, label)
+  expect_warning(auc_test(noise), "too sure", class = "rocrank_warning")
+  expect_warning(confint(empirical_roc(noise)), "too sure", class = "rocrank_warning")
+  steady <- ranker_cv(mean_gap_learner, x[, 1:2] + 2 * label, label)
+  expect_silent(confint(empirical_roc(steady)))
+  expect_refusal(w_test(steady), "learned from these labels")
 })

@@ -1,16 +1,11 @@
-# On pure noise ranker_cv() must average 1/2, and on simulated rows with known probabilities
-# predict(type = "prob") must hold. Usage: Rscript bench/study-cv.R [REPLICATES]
+# The learners' predict(type = "prob"), on simulated rows with known probabilities.
+#
+#   Rscript bench/study-probabilities.R [FITS]
 
 source("bench/common.R")
 options(rocrank.threads = 1)
-replicates <- as.integer(c(commandArgs(TRUE), 100)[1])
+fits <- as.integer(c(commandArgs(TRUE), 20)[1])
 learners <- c("histogram", "tree", "linear", "boost")
-
-noise_auc <- function(learner) {
-  rows <- data.frame(matrix(rnorm(200 * 4), 200), kind = sample(letters, 200, replace = TRUE),
-                     y = runif(200) < 0.3)
-  ranker_cv(learner, y ~ ., rows)$auc
-}
 
 known_rows <- function(n) {
   x <- matrix(rnorm(n * 5), n)
@@ -31,13 +26,7 @@ calibration <- function(learner) {
 }
 
 set.seed(1)
-aucs <- sapply(learners, function(learner) replicate(replicates, noise_auc(learner)))
-report("ranker_cv() on pure noise", data.frame(
-  learner = learners, `mean AUC` = colMeans(aucs),
-  `standard error` = apply(aucs, 2, sd) / sqrt(replicates),
-  check.names = FALSE
-))
 means <- sapply(learners, function(learner) {
-  rowMeans(replicate(ceiling(replicates / 5), calibration(learner)))
+  rowMeans(replicate(fits, calibration(learner)))
 })
 report("Probabilities on new rows", data.frame(learner = learners, t(round(means, 4))))
