@@ -42,10 +42,13 @@ centred <- function(x) sweep(x, 2, colMeans(x))
 
 # The slope of `seen` on `foreseen`, which has the variance `noise` in each element of its own, as
 # `seen` has `seen_noise`. Features are correlated, so the error is taken at twice its plain size.
+# Where other changes are at work too, the scatter about the line is the greater error.
 vector_slope <- function(seen, foreseen, noise, seen_noise) {
   signal <- sum(foreseen^2) - length(foreseen) * noise
   if (!isTRUE(signal > 4 * sqrt(length(foreseen)) * noise)) return(c(slope = 1, se = Inf))
-  c(slope = sum(seen * foreseen) / signal, se = 2 * sqrt((noise + seen_noise) / signal))
+  slope <- sum(seen * foreseen) / signal
+  scatter <- sum((seen - slope * foreseen)^2) / max(length(seen) - 1, 1)
+  c(slope = slope, se = sqrt(max(4 * (noise + seen_noise), scatter) / signal))
 }
 
 # How much of the column's correlations with the others is left: 1 all, 0 none, -1 reversed.

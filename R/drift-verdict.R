@@ -6,7 +6,8 @@ with_fixed_seed <- function(code) {
   global <- globalenv()
   seed <- get0(".Random.seed", global, inherits = FALSE)
   on.exit(if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed)
-  set.seed(1, "Mersenne-Twister", "Inversion", "Rejection")
+  # Not a seed that users pick, whose stream may have made their rows.
+  set.seed(738461029, "Mersenne-Twister", "Inversion", "Rejection")
   code
 }
 

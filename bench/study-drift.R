@@ -7,6 +7,7 @@
 #   alarms   false alarms in 24 periods, and the delay against a slow drift
 
 source("bench/common.R")
+dir.create(".build", showWarnings = FALSE)
 options(rocrank.threads = 1L, width = 150)
 
 arguments <- commandArgs(TRUE)
@@ -213,4 +214,5 @@ parts <- list(columns = study_columns, faults = study_faults, mixes = study_mixe
 for (part in if (length(arguments) > 0) arguments[1] else names(parts)) {
   set.seed(1)
   runs <- parts[[part]]()
+  if (is.data.frame(runs)) write.csv(runs, paste0(".build/drift-", part, ".csv"), row.names = FALSE)
 }

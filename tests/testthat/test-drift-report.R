@@ -133,7 +133,9 @@ test_that("with `cluster`, repeated subjects raise no false alarm", {
   visits <- function(ids) cbind(patient = ids, plain_table(30))[rep(1:30, 10), ]
   old <- visits(1:30)
   new <- visits(31:60)
-  expect_true(quick_report(old, new, ignore = "patient")$alarm)
+  expect_warning(report <- quick_report(old, new, ignore = "patient"), "`cluster`",
+                 class = "rocrank_repeats")
+  expect_true(report$alarm)
   report <- quick_report(old, new, cluster = "patient")
   expect_false(report$alarm)
   expect_setequal(report$columns$column, c("x", "amount", "group"))
