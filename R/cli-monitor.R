@@ -65,11 +65,17 @@ update_monitor <- function(table, flags) {
     show_json(c(list(alarm = alarm), rows[rows$period == tail(periods$names, 1), ],
                 list(report = drift_fields(reports[[length(reports)]]), periods = rows)))
   } else if (length(reports) == 1) {
-    show_lines(capture.output(print(reports[[1]])))
+    show_lines(c(capture.output(print(reports[[1]])), "", period_closing(monitor, periods$names)))
   } else {
     show_lines(capture.output(print(monitor)))
   }
   if (alarm) "drift" else "done"
+}
+
+period_closing <- function(monitor, name) {
+  report <- monitor$reports[[name]]
+  encodeString(c(paste0(format_period_rules(report), format_began(report, name)),
+                 format_advice(monitor, name)))
 }
 
 file_periods <- function(table, monitor, flags) {
@@ -95,6 +101,8 @@ store_monitor <- function(monitor, flags, found) {
   on.exit(unlink(lock, recursive = TRUE))
   if (!identical(state_checksum(state), found)) return(FALSE)
   if (!is.null(flags$report)) write_drift_report(monitor, flags$report, "Drift monitor")
+  # A slow page may have outlasted the lock.
+  if (!identical(state_checksum(state), found)) return(FALSE)
   write_whole(state, function(draft) saveRDS(monitor, draft))
   TRUE
 }

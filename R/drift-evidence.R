@@ -13,9 +13,16 @@ period_level <- function(alpha, slot) {
 window_spans <- 2^(0:5)
 window_shares <- c(0.5, rep(0.1, 5))
 
-# Fisher's exact test of each bin against the rest, and for numbers of each cut, by Bonferroni's
-# rule. The bins were chosen on the reference, among its `distinct` values.
-counts_p <- function(old, new, binning) {
+# The rows in each bin, and for numbers those up to each cut.
+tested_parts <- function(counts, binning) {
+  other <- length(counts) - 1
+  ordered <- is.double(binning$cuts %||% binning$values) && other > 3
+  c(counts, if (ordered) cumsum(counts)[2:(other - 2)])
+}
+
+# Fisher's exact test of each part against the rest, by Bonferroni's rule: the `p`-value, and the
+# `part` that gives it. The bins were chosen on the reference, among its `distinct` values.
+counts_test <- function(old, new, binning) {
   sizes <- c(sum(old), sum(new))
   other <- length(old) - 1
   if (is.null(binning$cuts)) {
@@ -23,30 +30,38 @@ counts_p <- function(old, new, binning) {
     hidden <- if (old[other] > 0) Inf else sum(old == 1)
     old[other] <- min(hidden, round(new[other] * sizes[1] / max(sizes[2], 1)))
   }
-  if (is.double(binning$cuts %||% binning$values) && other > 3) {
-    old <- c(old, cumsum(old)[2:(other - 2)])
-    new <- c(new, cumsum(new)[2:(other - 2)])
-  }
-  both <- pmin(old + new, sum(sizes))
-  tails <- pmin(phyper(new, sizes[2], sizes[1], both),
-                phyper(new - 1, sizes[2], sizes[1], both, lower.tail = FALSE))
-  min(1, 2 * max(sum(both > 0), binning$distinct) * min(tails))
+  new <- tested_parts(new, binning)
+  both <- pmin.int(tested_parts(old, binning) + new, sum(sizes))
+  tails <- pmin.int(phyper(new, sizes[2], sizes[1], both, log.p = TRUE),
+                    phyper(new - 1, sizes[2], sizes[1], both, lower.tail = FALSE, log.p = TRUE))
+  p <- 2 * max(sum(both > 0), binning$distinct) * exp(min(tails))
+  list(p = clamped(p, .Machine$double.xmin, 1), part = which.min(tails))
 }
 
-# `history` has a column's counts in each period, the latest first. A window counts only if none of
-# its periods differs from the latest: a fault that has been mended is no evidence. Subjects may
-# come again, so with clusters a window is as good as one period.
+# `history` has a column's counts in each period, the latest first. Subjects may come again, so with
+# clusters a window is as good as one period.
 pooled_p <- function(old, history, binning, clustered) {
-  spans <- unique(pmin(window_spans, length(history)))
-  sums <- Reduce(`+`, head(history, max(spans)), accumulate = TRUE)
-  p <- vapply(spans, function(span) {
-    counts_p(old, round(sums[[span]] / if (clustered) span else 1), binning)
-  }, 0) / window_shares[seq_along(spans)]
-  if (min(p) < 0.05 && which.min(p) > 1) {
-    differs <- function(counts) counts_p(counts, history[[1]], binning["cuts"]) < 0.01
-    p <- p[spans < Position(differs, history[seq_len(max(spans))], nomatch = Inf)]
+  spans <- unique(pmin.int(window_spans, length(history)))
+  sums <- Reduce(`+`, history[seq_len(max(spans))], accumulate = TRUE)[spans]
+  p <- 1
+  for (k in seq_along(spans)) {
+    test <- counts_test(old, round(sums[[k]] / if (clustered) spans[k] else 1), binning)
+    if (k > 1 && test$p < 0.05 && is_mended(old, sums[seq_len(k)], binning, test$part)) break
+    p <- min(p, test$p / window_shares[k])
   }
-  min(1, p)
+  p
+}
+
+# A fault that has been mended is no evidence. It has, if in some shorter of the `windows` the
+# reference's share of that `part` is 8 times as likely as the longest window's share.
+is_mended <- function(old, windows, binning, part) {
+  counts <- vapply(c(list(old), windows), function(counts) {
+    c(tested_parts(counts, binning)[part], sum(counts))
+  }, c(0, 0))
+  shares <- (counts[1, ] + 0.5) / (counts[2, ] + 1)
+  recent <- counts[, -c(1, ncol(counts)), drop = FALSE]
+  fit <- function(share) dbinom(recent[1, ], recent[2, ], share, log = TRUE)
+  any(fit(shares[1]) - fit(shares[ncol(counts)]) > log(8))
 }
 
 # The counts of one column in the latest periods that have it, the latest first.
@@ -74,6 +89,13 @@ changed_span <- function(old, history) {
     share <- sum(counts) / sum(total)
     sum((counts - share * total)^2 / total, na.rm = TRUE) / (share * (1 - share))
   }, 0))
+}
+
+# The most that the share above a cut has moved, over all the periods since the scores changed. In a
+# small batch, that shows before the batch's own distance is significant.
+lasting_shift <- function(old, history) {
+  new <- Reduce(`+`, history[seq_len(changed_span(old, history))])
+  max(abs(cumsum(new / sum(new) - old / sum(old))))
 }
 
 most_joint_permutations <- 19999

@@ -18,7 +18,8 @@
 #' the real AUC can, which is given when the current table has the `label`.
 #'
 #' @section The alarm:
-#' `reasons` says what raised it. The first three need a significant change in the rows.
+#' `reasons` says what raised it. The first three need a significant change in the rows, and the
+#' next two need labels.
 #'
 #' | Reason | Raised when |
 #' |---|---|
@@ -26,7 +27,7 @@
 #' | `"expected"` | The expected AUC is lower by `min_impact`, and significantly so |
 #' | `"scores"` | The share above some cut-off moves by `min_shift`, and significantly so |
 #' | `"auc"` | The real AUC is lower by `min_impact`, and significantly so |
-#' | `"rate"` | The mean probability's error changes by a quarter of the rarer class's rate, too |
+#' | `"rate"` | The observed rate is off by a quarter of the rarer class's, newly and significantly |
 #' | `"schema"` | A column that the model may use is gone, or has another type |
 #' | `"failure"` | The model fails on the current rows; `impact$failure` has its message |
 #'
@@ -39,7 +40,8 @@
 #' `possible_loss`, the most AUC lost by replaying the changed columns together or one alone, plus
 #' its standard error; and
 #' `score_shift`, the distance that `min_shift` bounds. For the rows `labelled` so far it has
-#' `observed_rate` and `calibration`. Scores that are no probabilities are first calibrated on the
+#' `observed_rate`, their mean probability `labelled_rate`, and `calibration`.
+#' Scores that are no probabilities are first calibrated on the
 #' reference.
 #'
 #' `columns` is in order of `impact`, the AUC lost by replaying that column alone. `shift` is the

@@ -21,6 +21,7 @@ real_performance <- function(baseline, score, positive, designs) {
   list(auc = auc,
        fields = list(labelled = as.double(length(known)),
                      observed_rate = mean_of(positive, design$weights), rate_error = rate_gap,
+                     labelled_rate = mean_of(predicted_rates(baseline, score), design$weights),
                      calibration = calibration[c("brier", "intercept", "slope",
                                                  "observed_expected")]),
        z = c(auc = (baseline$auc[["estimate"]] - auc[["estimate"]]) /

@@ -31,7 +31,7 @@ validate_impact <- function(report) {
                report[c("min_impact", "min_shift")])
   all(in_every(numbers, is.double), lengths(numbers) == 1, impact$labelled >= 0,
       is.double(impact$conf.int), identical(dim(impact$conf.int), c(4L, 2L)),
-      is.character(report$reasons), report$reasons %in% reason_names,
+      is.character(report$reasons), report$reasons %in% names(reason_titles),
       is.null(impact$failure) || is_string(impact$failure),
       impact$labelled == 0 || (is.double(impact$calibration) && length(impact$calibration) == 4),
       in_every(report$columns[c("impact", "shift")], is.double), is.character(report$columns$cause))

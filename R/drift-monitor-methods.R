@@ -72,7 +72,8 @@ period_table <- function(monitor) {
     observed_rate = each(function(report) report$period$observed_rate),
     calibration_slope = each(function(report) report$impact$calibration[["slope"]] %||% NA_real_),
     score_shift = impact("score_shift"), level = each(function(report) report$alpha),
-    since = each(function(report) report$period$since, ""), why = each(format_why, "")
+    since = each(function(report) report$period$since, ""), new = has_new_finding(monitor),
+    why = each(format_why, "")
   )
 }
 
@@ -87,15 +88,28 @@ format_monitor <- function(monitor) {
            format_thresholds(monitor$settings, !is.null(monitor$baseline)), "."))
 }
 
-format_period_verdict <- function(report, name) {
+format_began <- function(report, name) {
   since <- report$period$since
-  paste0(name, ": ", drift_headline(report),
-         if (!is.na(since) && since != name) paste0(". It began in about ", since), ".")
+  if (is.na(since) || since == name) return("")
+  column <- report$period$column
+  paste0(" The change", if (!is.na(column)) paste(" in", shortened(column)), " began in about ",
+         since, ".")
+}
+
+format_period_verdict <- function(report, name) {
+  paste0(name, ": ", drift_headline(report), ".", format_began(report, name))
+}
+
+period_states <- function(table) replace(table$status, table$new, "new alarm")
+
+format_period_rules <- function(report) {
+  paste0("Judged on ", report$period$date, ", at the period's level ", format_p(report$alpha), ".")
 }
 
 period_cells <- function(table) {
   text <- function(values) replace(values, is.na(values), "")
-  cells <- data.frame(period = table$period, rows = format_count(table$rows), status = table$status,
+  cells <- data.frame(period = table$period, rows = format_count(table$rows),
+                      status = period_states(table),
                       column = text(shortened(table$column, 24)), since = text(table$since))
   if (all(is.na(table$reference_auc))) {
     return(cbind(cells, p.value = format_p(table$p.value), effect = format_auc(table$effect)))
@@ -118,7 +132,8 @@ print.rocrank_monitor <- function(x, ...) {
   cells <- tail(period_cells(period_table(monitor)), printed_periods)
   more <- format_more(count - printed_periods, "period", where = "as.data.frame()")
   writeLines(c("", paste0("  ", c(table_lines(cells), more)), ""))
-  say(format_period_verdict(monitor$reports[[count]], names(monitor$reports)[count]))
+  latest <- names(monitor$reports)[count]
+  say(format_period_verdict(monitor$reports[[count]], latest), format_advice(monitor, latest))
   invisible(x)
 }
 

@@ -37,6 +37,7 @@ score_key <- "(score)"
 #' * `reference_auc`, `expected_auc`, `replayed_auc`, `auc`, `predicted_rate`, `observed_rate`,
 #'   `calibration_slope` and `score_shift`: see [drift-impact].
 #' * `since`: the period in which the change most likely began.
+#' * `new`: whether the alarm has a reason, or a column at fault, that the last three periods lacked.
 #' * `why`: the verdict's reasons in words.
 #' @section Periods and late labels:
 #' A period that is given again replaces the earlier batch, with a message, and is never counted

@@ -25,7 +25,11 @@ add_period <- function(monitor, reader, name, by, threads) {
   changed <- columns_shown_to_differ(report$columns, max(naming_level, report$alpha))
   report <- with_drift(report, significant, changed)
   if (!is.null(score)) {
-    report <- with_impact(report, monitor$baseline, comparison, score, significant, settings, levels)
+    lasting <- if (isTRUE(pooled[score_key] <= levels[["change"]])) {
+      lasting_shift(monitor$reference$tested[[score_key]], column_history(history, score_key))
+    }
+    report <- with_impact(report, monitor$baseline, comparison, score, significant, settings,
+                          levels, lasting)
   }
   report$tables$name[2] <- name
   report$pictures <- drift_pictures(comparison$rows,
@@ -90,15 +94,20 @@ with_period_evidence <- function(report, pooled, comparison, level, settings, te
   report
 }
 
+# No column is to blame for what only the labels show.
 leading_column <- function(report) {
+  reasons <- period_reasons(report)
+  if (report$alarm && all(reasons %in% label_reasons)) return(NA_character_)
   columns <- report$columns[report$columns$changed, ]
-  if ("scores" %in% report$reasons && !"replayed" %in% report$reasons) {
-    columns <- columns[order(-abs(columns$shift)), ]
+  size <- if (is.null(report$impact)) {
+    columns$effect
+  } else {
+    abs(columns[[if ("scores" %in% reasons) "shift" else "impact"]])
   }
-  if (is.null(report$impact)) columns <- columns[order(!columns$drift, -columns$effect), ]
-  schema <- report$schema$column[order(report$schema$change == "added")]
-  schema_first <- any(c("failure", "schema") %in% report$reasons) && length(schema) > 0
-  c(if (schema_first) schema, columns$column, schema, NA_character_)[1]
+  own <- vapply(intersect(c("drift", "schema", "replayed"), reasons), reason_column, "", report)
+  names <- c(if ("failure" %in% reasons) report$schema$column, own, columns$column[order(-size)],
+             report$schema$column)
+  unname(names[!is.na(names)][1])
 }
 
 observed_rate <- function(table, classes, settings) {
@@ -114,7 +123,8 @@ change_began <- function(report, pooled, reference, history, earlier, name) {
   if (report$status == "quiet") return(NA_character_)
   column <- report$period$column
   dated <- if (is.na(column)) score_key else column
-  if (isTRUE(pooled[dated] <= naming_level)) {
+  by_labels <- report$alarm && all(period_reasons(report) %in% label_reasons)
+  if (!by_labels && isTRUE(pooled[dated] <= naming_level)) {
     counts <- column_history(history, dated)
     return(names(counts)[changed_span(reference$tested[[dated]], counts)])
   }

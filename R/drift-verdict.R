@@ -37,8 +37,9 @@ changed_columns <- function(report) {
 shuffled_columns <- function(report) report$columns$column[report$columns$partners != ""]
 
 # `levels` has the chance of a false finding that is allowed for a `change` in the rows, and for one
-# in the `labels`.
-with_impact <- function(report, baseline, comparison, score, significant, settings, levels) {
+# in the `labels`. `lasting` is NULL, or a significant shift of the scores over several periods.
+with_impact <- function(report, baseline, comparison, score, significant, settings, levels,
+                        lasting = NULL) {
   found <- model_impact(baseline, comparison, score, changed_columns(report),
                         shuffled_columns(report), settings)
   columns <- report$columns
@@ -52,7 +53,10 @@ with_impact <- function(report, baseline, comparison, score, significant, settin
   report$columns <- `rownames<-`(columns, NULL)
   report[c("min_impact", "min_shift")] <- settings[c("min_impact", "min_shift")]
   report$impact <- found$impact
-  report$reasons <- alarm_reasons(report, found$z, significant, baseline$used, levels)
+  schema <- report$schema
+  first <- order(schema$change == "added", !schema$column %in% baseline$used)
+  report$schema <- `rownames<-`(schema[first, ], NULL)
+  report$reasons <- alarm_reasons(report, found$z, significant, baseline$used, levels, lasting)
   report$alarm <- length(report$reasons) > 0
   moved <- significant || nrow(report$schema) > 0
   report$status <- if (report$alarm) "alarm" else if (moved) "changed" else "quiet"
@@ -60,27 +64,31 @@ with_impact <- function(report, baseline, comparison, score, significant, settin
 }
 
 # An estimate must reach its threshold and, where it is noisy, be significant too.
-alarm_reasons <- function(report, z, significant, used, levels) {
+alarm_reasons <- function(report, z, significant, used, levels, lasting) {
   impact <- report$impact
   if (!is.null(impact$failure)) return("failure")
   loss <- impact$reference_auc - unlist(impact[auc_names])
   surely <- function(z, level) isTRUE(z >= qnorm(level, lower.tail = FALSE))
   costs <- function(loss) isTRUE(loss >= report$min_impact && loss > 0)
   rarer <- min(impact$reference_rate, 1 - impact$reference_rate)
+  # Kolmogorov and Smirnov's bound.
+  shifted <- isTRUE(2 * exp(-2 * z[["shift"]]^2) <= levels[["change"]])
+  # An error that the reference had, and that has gone, is no cause for alarm.
+  rate_errors <- c(impact$rate_error, impact$observed_rate - impact$labelled_rate)
   found <- c(
     schema = any(report$schema$column %in% used),
+    auc = costs(loss[["auc"]]) && surely(z["auc"], levels[["labels"]] / 2),
+    rate = impact$labelled > 0 && all(abs(rate_errors) >= material_rate_error * rarer) &&
+      surely(abs(z["rate"]), levels[["labels"]] / 4),
     replayed = significant && costs(impact$possible_loss),
     expected = significant && costs(loss[["expected_auc"]]) &&
       surely(z[["expected"]], levels[["change"]]),
-    # Kolmogorov and Smirnov's bound.
-    scores = significant && impact$score_shift >= report$min_shift &&
-      isTRUE(2 * exp(-2 * z[["shift"]]^2) <= levels[["change"]]),
-    auc = costs(loss[["auc"]]) && surely(z["auc"], levels[["labels"]] / 2),
-    rate = isTRUE(abs(impact$rate_error %||% 0) >= material_rate_error * rarer) &&
-      surely(abs(z["rate"]), levels[["labels"]] / 4)
+    scores = significant && any(c(if (shifted) impact$score_shift, lasting) >= report$min_shift)
   )
   names(which(found))
 }
+
+label_reasons <- c("auc", "rate")
 
 # The error of the mean probability that matters, as a share of the rarer class's rate.
 material_rate_error <- 0.25

@@ -1,7 +1,6 @@
 # A drift report in words. The console and the HTML page say the same things.
 
 drift_statuses <- c("quiet", "changed", "alarm")
-reason_names <- c("failure", "schema", "replayed", "expected", "scores", "auc", "rate")
 
 drift_headline <- function(report) {
   opening <- c(quiet = "No drift shown", changed = "No alarm: ", alarm = "Alarm: ")
@@ -44,7 +43,10 @@ format_reason <- function(reason, report) {
                     ")"),
     auc = paste("the real AUC fell", falls(impact$auc)),
     rate = paste(format_rate(impact$observed_rate), "were positive where",
-                 format_rate(impact$observed_rate / impact$calibration[[4]]), "were predicted")
+                 format_rate(impact$labelled_rate), "were predicted"),
+    drift = paste0("drift", if (any(columns$drift)) {
+      paste(" in", listed(leading(columns$drift * pmax(columns$effect, 1e-9))))
+    }, sprintf(", with an effect of %.3f", report$effect))
   )
 }
 
@@ -54,11 +56,13 @@ format_points <- function(shift) sprintf("%+.1f", round(100 * shift, 1) + 0)
 
 format_auc <- function(auc) ifelse(is.na(auc), "", sprintf("%.3f", round(auc, 3) + 0))
 
-format_p <- function(p) vapply(p, format, "", digits = 2)
+format_p <- function(p) replace(vapply(p, format, "", digits = 2), which(p < 1e-16), "< 1e-16")
+
+format_p_is <- function(p) sub("= <", "<", paste("p =", format_p(p)), fixed = TRUE)
 
 format_drift_test <- function(report) {
   if (nrow(report$columns) == 0) return(paste0(report$method, "."))
-  paste0("p = ", format_p(report$p.value), " over ", counted(nrow(report$columns), "column"),
+  paste0(format_p_is(report$p.value), " over ", counted(nrow(report$columns), "column"),
          if (!is.na(report$auc)) sprintf("; held-out AUC %.3f", report$auc),
          if (!anyNA(report$conf.int)) {
            sprintf(" (95%% interval %.3f to %.3f)", report$conf.int[1], report$conf.int[2])
@@ -104,8 +108,10 @@ format_scores <- function(report) {
            format_points(impact$other_shift), " otherwise. The share above a cut-off moved by at ",
            "most ", sprintf("%.3f", impact$score_shift), "."),
     if (impact$labelled > 0) {
-      sprintf("Observed rate %s: %.2f times the predicted, with a calibration slope of %.2f.",
-              format_rate(impact$observed_rate), impact$calibration[[4]], impact$calibration[[3]])
+      slope <- impact$calibration[["slope"]]
+      paste0("Observed rate ", format_rate(impact$observed_rate), " against ",
+             format_rate(impact$labelled_rate), " predicted",
+             if (is.finite(slope)) sprintf(", with a calibration slope of %.2f", slope), ".")
     })
 }
 

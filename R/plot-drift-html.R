@@ -5,8 +5,8 @@
 #' script, so it can be mailed or archived. It shows the names of common categories and the
 #' deciles of numbers, but no rows.
 #'
-#' A monitor's page has the latest verdict, a line a period, the trends, a map of columns by period,
-#' and each period's detail.
+#' A monitor's page has the latest verdict; the findings, each with its periods and what to do; the
+#' trends; a map of reasons and columns by period; and each period's detail.
 #'
 #' @param report A result of [drift_report()] or [drift_monitor()].
 #' @param file A string, the path to write. An existing file is replaced in one step.

@@ -9,27 +9,34 @@ monitor_sections <- function(monitor) {
   if (count == 0) return(c(html_verdict("No period yet", "quiet"), html_note(format_monitor(monitor))))
   table <- period_table(monitor)
   latest <- monitor$reports[[count]]
-  alarms <- table$period[table$status == "alarm"]
+  reasons <- run_reasons(monitor)
   c(html_verdict(format_period_verdict(latest, table$period[count]), latest$status),
     html_note(paste(c(format_period_rules(latest), format_monitor(monitor)), collapse = " ")),
-    html_element("p", paste0(
-      length(alarms), " of ", counted(count, "period"), " raised the alarm",
-      if (length(alarms) %in% 1:12) paste0(": ", listed(alarms, 12)), ". In ",
-      sum(table$status == "changed"), " the rows changed, but not enough to matter."
-    )),
+    "<h2>Findings</h2>", html_element("p", format_statuses(table)),
+    if (nrow(reasons) > 0) {
+      findings <- finding_cells(monitor, reasons)
+      html_table(findings, marked = findings$state == "open" & any(findings$state != "open"))
+    },
     "<h2>Trends</h2>", html_figures(lapply(monitor_trends(monitor), trend_figure, table$period)),
     if (!is.null(monitor$baseline)) {
       html_note("The dashed line is the reference. The expected AUC holds if the population moved,",
                 "and the replayed one if the feed broke.", unlabelled_note)
     },
-    "<h2>Columns by period</h2>", map_section(monitor, table$status),
+    "<h2>Columns by period</h2>", map_section(monitor, table$status, reasons),
     "<h2>Periods</h2>", html_note("The latest first. Open one for its detail."),
-    unlist(rev(Map(period_section, monitor$reports, table$period, seq_len(count)))),
+    unlist(rev(Map(period_section, monitor$reports, table$period, period_states(table),
+                   seq_len(count)))),
     columns_note(!is.null(monitor$baseline)))
 }
 
-format_period_rules <- function(report) {
-  paste0("Judged on ", report$period$date, ", at the period's level ", format_p(report$alpha), ".")
+format_statuses <- function(table) {
+  count <- function(status) sum(table$status == status)
+  new <- table$period[table$new]
+  paste0(count("alarm"), " of ", counted(nrow(table), "period"), " raised the alarm.",
+         if (length(new) > 0) paste0(" Those with a new finding: ", listed(new, 24), "."),
+         if (count("changed") > 0) {
+           paste0(" In ", count("changed"), " more the rows changed, but not enough to matter.")
+         })
 }
 
 trend_figure <- function(trend, periods) {
@@ -44,7 +51,7 @@ trend_figure <- function(trend, periods) {
                                         c(470, 220))))
 }
 
-map_section <- function(monitor, statuses) {
+map_section <- function(monitor, statuses, reasons) {
   states <- column_states(monitor)
   tips <- array("", dim(states), dimnames(states))
   for (k in seq_along(monitor$reports)) {
@@ -58,9 +65,7 @@ map_section <- function(monitor, statuses) {
   heading <- c("<tr><td></td>",
                sprintf("<th scope='col'><a href='#period%d'>%s</a></th>", seq_along(statuses),
                        html_text(shortened(colnames(states), 16))),
-               "</tr><tr class='verdicts'><th scope='row'>Verdict</th>",
-               sprintf("<td class='state%d' title='%s'></td>", 1L + match(statuses, drift_statuses),
-                       statuses), "</tr>")
+               "</tr>", verdict_rows(statuses, reasons))
   map <- function(rows) c("<div class='scroll'><table class='map'>", heading, rows, "</table></div>")
   shown <- seq_len(min(mapped_columns, max(10, sum(rowSums(states > 2) > 0)), nrow(states)))
   keys <- sprintf("<span class='key state%d'></span>%s", seq_along(map_states), map_states)
@@ -73,12 +78,27 @@ map_section <- function(monitor, statuses) {
     })
 }
 
-period_section <- function(report, name, number) {
+# The verdicts, and under them a row for each reason that was ever given.
+verdict_rows <- function(statuses, reasons) {
+  given <- intersect(names(reason_titles), reasons$reason)
+  states <- lapply(given, function(reason) {
+    2L + 2L * seq_along(statuses) %in% reasons$at[reasons$reason == reason]
+  })
+  cells <- vapply(c(list(1L + match(statuses, drift_statuses)), states), function(states) {
+    paste0("<td class='state", states, "'></td>", collapse = "")
+  }, "")
+  c(paste0("<tr class='", c("verdicts", rep("reasons", length(given))), "'>",
+           html_element("th", c("Verdict", reason_titles[given]), " scope='row'"), cells, "</tr>"),
+    "<tr class='gap'></tr>")
+}
+
+period_section <- function(report, name, state, number) {
   since <- report$period$since
   why <- paste0(format_why(report), if (!is.na(since) && since != name) paste0(" [since ", since, "]"))
   changed <- which(report$columns$changed)
   c(sprintf("<details class='period %s'><summary>", report$status), html_element("b", name),
-    html_element("span", report$status, " class='status'"), html_element("span", why),
+    html_element("span", state, sprintf(" class='status %s'", if (state == "new alarm") "new" else "")),
+    html_element("span", why),
     sprintf("</summary><div id='period%d'>", number),
     html_note(paste0(format_drift_rows(report), "; ", format_drift_test(report), "."),
               format_period_rules(report)),

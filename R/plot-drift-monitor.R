@@ -86,7 +86,8 @@ column_states <- function(monitor) {
 blamed_columns <- function(report) {
   if (!report$alarm) return(NULL)
   costly <- report$columns$changed & report$columns[["impact"]] >= report[["min_impact"]]
-  c(report$schema$column, report$period$column, report$columns$column[which(costly)])
+  schema <- if (any(c("failure", "schema") %in% period_reasons(report))) report$schema$column
+  c(schema, report$period$column, report$columns$column[which(costly)])
 }
 
 draw_trend <- function(trend, alarm) {

@@ -19,8 +19,8 @@ plot.rocrank_drift <- function(x, columns = NULL, ...) {
   old <- par(c("mfrow", "cex", "mar", "oma"))
   on.exit(par(old))
   par(mfrow = rev(n2mfrow(nrow(shown))), mar = c(4, 3.5, 3, 1), oma = c(0, 0, 1.5, 0))
-  titles <- sprintf("%s\neffect %.3f, adjusted p = %s", shortened(shown$column, 30), shown$effect,
-                    format_p(shown$p.adjusted))
+  titles <- sprintf("%s\neffect %.3f, adjusted %s", shortened(shown$column, 30), shown$effect,
+                    format_p_is(shown$p.adjusted))
   with_context(Map(draw_column_picture, report$pictures[shown$column], main = titles),
                "Cannot draw the plot")
   legend(grconvertX(0.5, "ndc"), grconvertY(1, "ndc"), report$tables$name, fill = plot_colours(2),

@@ -5,7 +5,8 @@ test_that("the periods spend less than alpha, however many they are", {
 
 test_that("the test of counts is Fisher's", {
   tail <- fisher.test(rbind(c(30, 70), c(12, 88)), alternative = "greater")$p.value
-  expect_equal(counts_p(c(30, 70, 0, 0), c(12, 88, 0, 0), list(values = c("a", "b"))), 4 * tail)
+  expect_equal(counts_test(c(30, 70, 0, 0), c(12, 88, 0, 0), list(values = c("a", "b")))$p,
+               4 * tail)
 })
 
 test_that("pooled counts hold their level, though the bins were chosen on the reference", {
@@ -28,6 +29,13 @@ test_that("evidence builds up, but not from a fault that has been mended", {
   expect_lt(pooled_p(old, faint, binning, FALSE), 1e-6)
   expect_gt(pooled_p(old, faint, binning, TRUE), 0.1)
   expect_identical(pooled_p(old, list(c(100, 100, 0), c(0, 0, 200)), binning, FALSE), 1)
+  # A fault in a few rows is too rare to tell two batches apart, but would weigh for many periods.
+  sound <- c(150, 150, 0)
+  for (since in 1:20) {
+    history <- c(rep(list(sound), since), list(c(146, 145, 9)), rep(list(sound), 5))
+    expect_identical(pooled_p(old, history, binning, FALSE), 1)
+  }
+  expect_gt(pooled_p(old, list(c(0, 0, 5000)), binning, FALSE), 0)
   expect_identical(changed_span(old, c(faint[1:5], rep(list(c(100, 100, 0)), 7))), 5L)
 })
 
