@@ -29,11 +29,12 @@ validate_impact <- function(report) {
   numbers <- c(impact[c(auc_names, "reference_rate", "predicted_rate", "observed_rate", "labelled",
                         "score_shift", "other_shift", "possible_loss")],
                report[c("min_impact", "min_shift")])
+  labelled <- impact[c("calibration", "labelled_rate", "rate_error")]
   all(in_every(numbers, is.double), lengths(numbers) == 1, impact$labelled >= 0,
       is.double(impact$conf.int), identical(dim(impact$conf.int), c(4L, 2L)),
       is.character(report$reasons), report$reasons %in% names(reason_titles),
       is.null(impact$failure) || is_string(impact$failure),
-      impact$labelled == 0 || (is.double(impact$calibration) && length(impact$calibration) == 4),
+      impact$labelled == 0 || (in_every(labelled, is.double) && all(lengths(labelled) == c(4, 1, 1))),
       in_every(report$columns[c("impact", "shift")], is.double), is.character(report$columns$cause))
 }
 

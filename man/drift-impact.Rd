@@ -27,13 +27,14 @@ the real AUC can, which is given when the current table has the \code{label}.
 
 \section{The alarm}{
 
-\code{reasons} says what raised it. The first three need a significant change in the rows.\tabular{ll}{
+\code{reasons} says what raised it. The first three need a significant change in the rows, and the
+next two need labels.\tabular{ll}{
    Reason \tab Raised when \cr
    \code{"replayed"} \tab \code{possible_loss} reaches \code{min_impact} \cr
    \code{"expected"} \tab The expected AUC is lower by \code{min_impact}, and significantly so \cr
    \code{"scores"} \tab The share above some cut-off moves by \code{min_shift}, and significantly so \cr
    \code{"auc"} \tab The real AUC is lower by \code{min_impact}, and significantly so \cr
-   \code{"rate"} \tab The mean probability's error changes by a quarter of the rarer class's rate, too \cr
+   \code{"rate"} \tab The observed rate is off by a quarter of the rarer class's, newly and significantly \cr
    \code{"schema"} \tab A column that the model may use is gone, or has another type \cr
    \code{"failure"} \tab The model fails on the current rows; \code{impact$failure} has its message \cr
 }
@@ -50,7 +51,8 @@ limits in \code{conf.int}; the mean probabilities \code{reference_rate} and \cod
 \code{possible_loss}, the most AUC lost by replaying the changed columns together or one alone, plus
 its standard error; and
 \code{score_shift}, the distance that \code{min_shift} bounds. For the rows \code{labelled} so far it has
-\code{observed_rate} and \code{calibration}. Scores that are no probabilities are first calibrated on the
+\code{observed_rate}, their mean probability \code{labelled_rate}, and \code{calibration}.
+Scores that are no probabilities are first calibrated on the
 reference.
 
 \code{columns} is in order of \code{impact}, the AUC lost by replaying that column alone. \code{shift} is the

@@ -15,6 +15,17 @@ test_that("a report of format 1 opens whole", {
   expect_identical(generics::tidy(report, conf.int = TRUE), report$columns)
 })
 
+test_that("a report of format 2 opens whole", {
+  report <- readRDS(test_path("fixtures", "report-format-2.rds"))
+  expect_identical(report$format, 2L)
+  expect_output(print(report), "Alarm: .*change in income.*real, on 200 labelled.*fresh +added")
+  expect_identical(rownames(confint(report))[-1], auc_names)
+  expect_identical(summary(report)$real_auc, report$impact$auc)
+  expect_match(readLines(write_drift_report(report, tempfile())), "Impact on the model", all = FALSE)
+  report$impact$labelled_rate <- NULL
+  expect_refusal(print(report), "damaged")
+})
+
 test_that("a report of a later format, or another level, is refused", {
   report <- readRDS(test_path("fixtures", "report-format-1.rds"))
   expect_refusal(print(replace(report, "format", 99L)), "Update rocrank")
