@@ -67,5 +67,6 @@ drift_fields <- function(report) {
   impact <- report$impact
   impact$conf.int <- lapply(asplit(impact$conf.int, 1), as.vector)
   impact$calibration <- if (!is.null(impact$calibration)) as.list(impact$calibration)
-  c(fields, report[c("min_impact", "min_shift")], list(reasons = I(report$reasons), impact = impact))
+  c(fields, report[c("min_impact", "min_shift")],
+    list(reasons = I(report$reasons), impact = impact))
 }

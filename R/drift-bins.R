@@ -31,9 +31,9 @@ table_counts <- function(reader, rows, binnings, settings) {
     reader$counts(binnings, if (any(design$weights != 1)) settings$weights)
   }
   if (is.null(design$weights) && is.null(design$cluster)) return(as.list(counts))
-  sampled <- if (reader$whole) 1 else row_count(rows) / reader$rows
   # A sample of rows holds few of each cluster's, so it gives only a lower bound for their number.
-  effective <- independent_rows(list(design), list(rows)) / if (is.null(design$cluster)) sampled else 1
+  sampled <- if (reader$whole || !is.null(design$cluster)) 1 else row_count(rows) / reader$rows
+  effective <- independent_rows(list(design), list(rows)) / sampled
   lapply(counts, function(count) count / sum(count) * effective)
 }
 

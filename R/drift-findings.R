@@ -44,7 +44,9 @@ run_reasons <- function(monitor) {
   reasons <- lapply(unname(monitor$reports), period_reasons)
   at <- rep(seq_along(reasons), lengths(reasons))
   reason <- as.character(unlist(reasons))
-  each <- function(f, like) vapply(seq_along(at), function(k) f(reason[k], monitor$reports[[at[k]]]), like)
+  each <- function(f, like) {
+    vapply(seq_along(at), function(k) f(reason[k], monitor$reports[[at[k]]]), like)
+  }
   column <- each(reason_column, "")
   finding <- match(paste(reason, column), paste(reason, column))
   since_last <- ave(at, finding, FUN = function(at) diff(c(-Inf, at)))

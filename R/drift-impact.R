@@ -27,7 +27,7 @@
 #' | `"expected"` | The expected AUC is lower by `min_impact`, and significantly so |
 #' | `"scores"` | The share above some cut-off moves by `min_shift`, and significantly so |
 #' | `"auc"` | The real AUC is lower by `min_impact`, and significantly so |
-#' | `"rate"` | The observed rate is off by a quarter of the rarer class's, newly and significantly |
+#' | `"rate"` | The observed rate is newly off by a quarter of the rarer class's, significantly |
 #' | `"schema"` | A column that the model may use is gone, or has another type |
 #' | `"failure"` | The model fails on the current rows; `impact$failure` has its message |
 #'

@@ -34,7 +34,7 @@ validate_impact <- function(report) {
       is.double(impact$conf.int), identical(dim(impact$conf.int), c(4L, 2L)),
       is.character(report$reasons), report$reasons %in% names(reason_titles),
       is.null(impact$failure) || is_string(impact$failure),
-      impact$labelled == 0 || (in_every(labelled, is.double) && all(lengths(labelled) == c(4, 1, 1))),
+      impact$labelled == 0 || all(in_every(labelled, is.double), lengths(labelled) == c(4, 1, 1)),
       in_every(report$columns[c("impact", "shift")], is.double), is.character(report$columns$cause))
 }
 

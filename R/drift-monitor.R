@@ -1,7 +1,7 @@
 # A monitor is a plain list of class "rocrank_monitor":
 #   format, settings, test   the version of this layout; the arguments, and those of the joint test
 #   reference   its number of `rows`; a sample, `table`; and for each column and for the score, the
-#               `binnings`, the `counts` of all rows in them, and the same as whole numbers, `tested`
+#               `binnings`, the `counts` of all rows in them, and as whole numbers, `tested`
 #   baseline    NULL, or the model's: see drift-model.R
 #   classes     NULL, or the names of the label's
 #   reports     a drift report a period, in order and by name. Each also has a `period`, a list of
@@ -37,7 +37,7 @@ score_key <- "(score)"
 #' * `reference_auc`, `expected_auc`, `replayed_auc`, `auc`, `predicted_rate`, `observed_rate`,
 #'   `calibration_slope` and `score_shift`: see [drift-impact].
 #' * `since`: the period in which the change most likely began.
-#' * `new`: whether the alarm has a reason, or a column at fault, that the last three periods lacked.
+#' * `new`: whether the alarm has a reason or a faulty column that the last three periods lacked.
 #' * `why`: the verdict's reasons in words.
 #' @section Periods and late labels:
 #' A period that is given again replaces the earlier batch, with a message, and is never counted

@@ -28,8 +28,8 @@ replay_donors <- function(old, new, draw, size = length(old)) {
   if (!numbers) return(donors)
   stayed <- which(is.na(donors) & classes$old <= classes$ordinary)
   rest <- which(classes$new <= classes$ordinary)
-  donors[stayed] <- rest[quantile_donors(old[stayed], new[rest], length(stayed) / length(old) * size)]
-  donors
+  size <- size * length(stayed) / length(old)
+  replace(donors, stayed, rest[quantile_donors(old[stayed], new[rest], size)])
 }
 
 shares_of_classes <- function(class, count) tabulate(class, count) / length(class)
@@ -63,8 +63,8 @@ number_classes <- function(old, new, size) {
   }
   shares <- seq_len(replay_bins - 1) / replay_bins
   binned <- classes_by(unique(na.omit(quantile(old, shares, TRUE, FALSE, type = 1))))
-  z <- share_z(shares_of_classes(binned$old, binned$ordinary), shares_of_classes(binned$new, binned$ordinary),
-               size, length(new))
+  z <- share_z(shares_of_classes(binned$old, binned$ordinary),
+               shares_of_classes(binned$new, binned$ordinary), size, length(new))
   special <- length(spikes) > 0 || mean(is.na(new)) > mean(is.na(old))
   if (special && max(z) < telling_z) binned else classes_by(double())
 }
@@ -119,8 +119,7 @@ quantile_donors <- function(old, new, size) {
 # The largest difference in the share of rows above any cut-off.
 largest_gap <- function(old, new, old_weights = NULL, new_weights = NULL) {
   values <- c(old, new)
-  shares <- function(x, weights) if (is.null(weights)) rep(1 / length(x), length(x)) else
-    weights / sum(weights)
+  shares <- function(x, weights) proportions(weights %||% rep(1, length(x)))
   max(abs(cumsum(rowsum(c(shares(old, old_weights), -shares(new, new_weights)), values))))
 }
 

@@ -1,6 +1,6 @@
 # Which columns of two tables can be compared, and why the others cannot.
 
-# The columns that `settings` names must be in some of `tables`, the first of which is the reference.
+# The columns that `settings` names must be in some of `tables`, of which the reference is first.
 check_named_columns <- function(tables, settings) {
   names <- lapply(tables, names)
   for (argument in c("ignore", "key", "keep", "cluster", "weights", "label")) {

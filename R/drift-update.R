@@ -114,7 +114,8 @@ observed_rate <- function(table, classes, settings) {
   if (is.null(classes)) return(NA_real_)
   positive <- current_classes(table, settings$label, classes)
   known <- !is.na(positive)
-  if (any(known)) mean_of(positive[known], table_design(table, settings)$weights[known]) else NA_real_
+  if (!any(known)) return(NA_real_)
+  mean_of(positive[known], table_design(table, settings)$weights[known])
 }
 
 # Where a column's counts show the change, they date it. Otherwise it began with the run of periods

@@ -77,7 +77,9 @@ columns_note <- function(with_model) {
 columns_table <- function(report, rows) {
   cells <- drift_cells(report$columns[rows, ])
   named <- is_named(report)[rows]
-  if (is.null(report$impact)) cells <- cbind(cells[1], drift = ifelse(named, "yes", "no"), cells[-1])
+  if (is.null(report$impact)) {
+    cells <- cbind(cells[1], drift = ifelse(named, "yes", "no"), cells[-1])
+  }
   html_table(cells, c("AUC lost", "points", "effect", "p.adjusted", "stability", "noise"),
              named & !all(named))
 }

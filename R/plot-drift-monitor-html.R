@@ -6,7 +6,9 @@ charted_in_periods <- 4
 
 monitor_sections <- function(monitor) {
   count <- length(monitor$reports)
-  if (count == 0) return(c(html_verdict("No period yet", "quiet"), html_note(format_monitor(monitor))))
+  if (count == 0) {
+    return(c(html_verdict("No period yet", "quiet"), html_note(format_monitor(monitor))))
+  }
   table <- period_table(monitor)
   latest <- monitor$reports[[count]]
   reasons <- run_reasons(monitor)
@@ -66,7 +68,9 @@ map_section <- function(monitor, statuses, reasons) {
                sprintf("<th scope='col'><a href='#period%d'>%s</a></th>", seq_along(statuses),
                        html_text(shortened(colnames(states), 16))),
                "</tr>", verdict_rows(statuses, reasons))
-  map <- function(rows) c("<div class='scroll'><table class='map'>", heading, rows, "</table></div>")
+  map <- function(rows) {
+    c("<div class='scroll'><table class='map'>", heading, rows, "</table></div>")
+  }
   shown <- seq_len(min(mapped_columns, max(10, sum(rowSums(states > 2) > 0)), nrow(states)))
   keys <- sprintf("<span class='key state%d'></span>%s", seq_along(map_states), map_states)
   c(sprintf("<style>%s</style>",
@@ -94,10 +98,10 @@ verdict_rows <- function(statuses, reasons) {
 
 period_section <- function(report, name, state, number) {
   since <- report$period$since
-  why <- paste0(format_why(report), if (!is.na(since) && since != name) paste0(" [since ", since, "]"))
+  why <- paste0(format_why(report), if (isTRUE(since != name)) paste0(" [since ", since, "]"))
   changed <- which(report$columns$changed)
   c(sprintf("<details class='period %s'><summary>", report$status), html_element("b", name),
-    html_element("span", state, sprintf(" class='status %s'", if (state == "new alarm") "new" else "")),
+    html_element("span", state, paste0(" class='status", if (state == "new alarm") " new", "'")),
     html_element("span", why),
     sprintf("</summary><div id='period%d'>", number),
     html_note(paste0(format_drift_rows(report), "; ", format_drift_test(report), "."),

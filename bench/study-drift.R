@@ -48,7 +48,9 @@ number_faults <- list(
 
 category_faults <- list(
   "lost values" = number_faults[["lost values"]],
-  "a default value" = function(x) replace(x, some_rows(x, runif(1, 0.2, 0.8)), sample(na.omit(x), 1)),
+  "a default value" = function(x) {
+    replace(x, some_rows(x, runif(1, 0.2, 0.8)), sample(na.omit(x), 1))
+  },
   "recoded categories" = function(x) {
     pair <- sample(head(names(sort(-table(x))), 3), 2)
     switch(sample(3, 1), paste0(x, "_"), replace(x, x %in% pair[1], pair[2]),
@@ -77,8 +79,8 @@ fault_figures <- function(runs) {
   data.frame(faults = nrow(runs), error = mean(abs(runs$estimate - runs$cost)),
              "of no change" = mean(abs(runs$cost)), costly = sum(costly),
              "alarm and named" = sum(costly & runs$alarm & runs$named), harmless = sum(harmless),
-             alarms = sum(harmless & runs$alarm), "called population" = sum(runs$cause %in% "population"),
-             check.names = FALSE)
+             alarms = sum(harmless & runs$alarm),
+             "called population" = sum(runs$cause %in% "population"), check.names = FALSE)
 }
 
 by_group <- function(runs, group, figures) {
@@ -178,7 +180,8 @@ study_alarms <- function() {
   fit <- ranker_linear(y ~ ., head(table, 2000))
   rises <- c(0, 0.2)
   report("Runs of 24 periods of 200 rows of adult", stacked(rises, function(rise) {
-    found <- replicate(times(if (rise == 0) 100 else 10), first_finding(table[-(1:2000), ], fit, rise))
+    found <- replicate(times(if (rise == 0) 100 else 10),
+                       first_finding(table[-(1:2000), ], fit, rise))
     data.frame("years of age added a period" = rise, runs = length(found),
                "with a finding" = sum(!is.na(found)), "median period" = median(found),
                check.names = FALSE)

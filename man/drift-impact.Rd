@@ -34,7 +34,7 @@ next two need labels.\tabular{ll}{
    \code{"expected"} \tab The expected AUC is lower by \code{min_impact}, and significantly so \cr
    \code{"scores"} \tab The share above some cut-off moves by \code{min_shift}, and significantly so \cr
    \code{"auc"} \tab The real AUC is lower by \code{min_impact}, and significantly so \cr
-   \code{"rate"} \tab The observed rate is off by a quarter of the rarer class's, newly and significantly \cr
+   \code{"rate"} \tab The observed rate is newly off by a quarter of the rarer class's, significantly \cr
    \code{"schema"} \tab A column that the model may use is gone, or has another type \cr
    \code{"failure"} \tab The model fails on the current rows; \code{impact$failure} has its message \cr
 }

@@ -81,7 +81,7 @@ A list of class \code{rocrank_monitor}. \code{reports} has each period's \code{\
 \item \code{reference_auc}, \code{expected_auc}, \code{replayed_auc}, \code{auc}, \code{predicted_rate}, \code{observed_rate},
 \code{calibration_slope} and \code{score_shift}: see \link{drift-impact}.
 \item \code{since}: the period in which the change most likely began.
-\item \code{new}: whether the alarm has a reason, or a column at fault, that the last three periods lacked.
+\item \code{new}: whether the alarm has a reason or a faulty column that the last three periods lacked.
 \item \code{why}: the verdict's reasons in words.
 }
 }

@@ -1,8 +1,10 @@
-# Stores small tallies, and a model of each kind with its predictions, for the current formats. A
-# release must go on reading every stored format, so an existing file is never replaced.
+# Stores small tallies, a model of each kind with its predictions, a drift report and a monitor, for
+# the current formats. A release must go on reading every stored format, so an existing file is
+# never replaced.
 
 library(rocrank)
 source("tests/testthat/helper-models.R")
+source("tests/testthat/helper-calls-drift.R")
 
 rows <- typed_rows(300)
 formula <- y ~ size + log1p(count) + flag + kind + grade
@@ -36,3 +38,14 @@ store <- function(object, kind, format) {
 }
 store(list(models = models, rows = new, predictions = predictions), "models", models$tree$format)
 store(tallies, "tallies", tallies$plain$format)
+
+set.seed(1)
+fit <- ranker_linear(y ~ income + job, applicants(500))
+reference <- applicants(300)
+monitor <- quick_monitor(reference, fit) |>
+  update(applicants(200), "2024-01") |>
+  update(transform(unlabelled(applicants(200)), income = NA), "2024-02")
+store(monitor, "monitor", monitor$format)
+report <- drift_report(reference, transform(applicants(200), income = NA, fresh = 1), model = fit,
+                       B = 199)
+store(report, "report", report$format)

@@ -39,7 +39,8 @@ test_that("monitor keeps a run's state, and a failure leaves it as it was", {
   expect_cli_failure(run_cli("monitor", state, sound), "one of --start", 2L)
   expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--alpha", "0.1"),
                      "goes with --start", 2L)
-  expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--report", state), "lost", 2L)
+  expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--report", state),
+                     "lost", 2L)
   expect_cli_failure(run_cli("monitor", old, sound, "--period", "3"), "Cannot read the state")
   expect_identical(tools::md5sum(state), before)
 })

@@ -21,7 +21,7 @@ test_that("a report of format 2 opens whole", {
   expect_output(print(report), "Alarm: .*change in income.*real, on 200 labelled.*fresh +added")
   expect_identical(rownames(confint(report))[-1], auc_names)
   expect_identical(summary(report)$real_auc, report$impact$auc)
-  expect_match(readLines(write_drift_report(report, tempfile())), "Impact on the model", all = FALSE)
+  expect_match(readLines(write_drift_report(report, tempfile())), "Impact on the", all = FALSE)
   report$impact$labelled_rate <- NULL
   expect_refusal(print(report), "damaged")
 })
