@@ -19,7 +19,11 @@ study_method <- function(name, kind, run, designs = "plain", own = NULL, with = 
        quick = quick, draws = draws)
 }
 
-methods_by_area <- function() lapply(area_functions("studied_"), function(methods) methods())
+# A function that takes arguments is an area's own helper, whatever its name.
+methods_by_area <- function() {
+  listings <- Filter(function(f) length(formals(f)) == 0, area_functions("studied_"))
+  lapply(listings, function(methods) methods())
+}
 
 # A bound is on the mean of `loss(values)`, where `values` has a row a draw. To pass it in silence
 # earns its `fault`. A missing value counts as a wrong one.
