@@ -42,7 +42,7 @@ concordances_of <- function(input, by_blocks = has_small_blocks(input)) {
   lapply(seq_len(score_count(input)), function(j) {
     sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE)
     if (is.na(sums$estimate)) return(c(new_estimate(NA, NULL, design), sums["comparable"]))
-    if (j == 1 && input$uno) warn_heavy_pairs(sums$share, pairs$censoring, input)
+    if (j == 1 && input$uno) warn_thin_follow_up(input, pairs, sums$share)
     # A block holds both rows of each of its pairs.
     if (by_blocks) sums[c("influence", "share")] <- list(sums$influence / 2, sums$share / 2)
     one <- new_estimate(sums$estimate, sums$influence, design, bessel = FALSE)
@@ -68,17 +68,6 @@ with_shares <- function(one, share, design) {
   # A unit that is in every pair has no influence, whatever its score.
   if (greatest > 1 - 1e-9) one$variance <- NA_real_
   one
-}
-
-warn_heavy_pairs <- function(share, censoring, input) {
-  heavy <- which(censoring$weight >= heavy_weight[["rows"]] & share >= heavy_weight[["share"]])
-  heavy <- heavy[input$outcome$status[heavy] == 1L &
-                   input$outcome$time[heavy] <= (input[["horizon"]] %||% Inf)]
-  if (length(heavy) > 0) {
-    warn("A few censoring weights carry Uno's concordance: ", counted(length(heavy), "late event"),
-         " with up to ", round(100 * max(share[heavy])), "% of the pairs each. Give a `horizon` ",
-         "before ", format_time(min(input$outcome$time[heavy])), ".")
-  }
 }
 
 # A row a replicate and a column an estimate. Each replicate estimates the censoring again.

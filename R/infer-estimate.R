@@ -126,12 +126,16 @@ estimate_values <- function(each, name) vapply(each, `[[`, 0, name, USE.NAMES = 
 warn_unmeasured <- function(each, names) {
   absent <- is.na(estimate_values(each, "estimate"))
   single <- is.na(estimate_values(each, "variance")) & !absent
+  # A concordance has comparable pairs where the rest have classes.
+  of_pairs <- !is.null(each[[1]]$comparable)
   if (any(absent)) {
-    warn("There is one class only in ", listed(names[absent]), ", so the estimate there is NA.")
+    warn(if (of_pairs) "No two rows can be ordered in " else "There is one class only in ",
+         listed(names[absent]), ", so the estimate there is NA.")
   }
   if (any(single)) {
     unit <- if (is.null(each[single][[1]]$independent)) "row" else "cluster"
-    warn("A class has one ", unit, " only in ", listed(names[single]), ", so the interval is NA. ",
-         "Each class needs at least two.")
+    warn(if (of_pairs) "One " else "A class has one ", unit,
+         if (of_pairs) " is in every comparable pair of " else " only in ", listed(names[single]),
+         ", so the interval is NA.", if (!of_pairs) " Each class needs at least two.")
   }
 }

@@ -8,11 +8,14 @@ new_censoring <- function(time, censored, input, group = NULL) {
     time = time, events = invert_bits(pack_bits(censored), length(time)), block = group,
     mass = case_weights(input), threads = input$threads
   ))
-  last <- if (is.null(group)) length(time) else cumsum(tabulate(group))
+  last <- last_places(group, length(time))
   c(curve, list(groups = group[curve$order], ended = which(censored[curve$order[last]]),
                 weights = input$weights, counts = input$counts, cluster = input$extra[["cluster"]],
                 censored_rows = sum(input$counts[censored] %||% censored)))
 }
+
+# The place of each group's last subject in that order.
+last_places <- function(group, subjects) if (is.null(group)) subjects else cumsum(tabulate(group))
 
 # What each subject adds to an estimate's error through G (Blanche, Dartigues and Jacqmin-Gadda
 # 2013). `influence` is the estimate's derivative in the log of the censoring weight of each of the

@@ -75,3 +75,24 @@ concordance_sums <- function(input, pairs, by_row = FALSE) {
   }
   found
 }
+
+# Uno's weights need rows that are followed for long enough. Each row's `share` of the pairs costs a
+# pass, and so is found only if some event has a great weight.
+warn_thin_follow_up <- function(input, pairs, share = concordance_sums(input, pairs, TRUE)$share) {
+  censoring <- pairs$censoring
+  time <- input$outcome$time
+  horizon <- input[["horizon"]]
+  ends <- time[censoring$order[last_places(censoring$groups, input$rows)[censoring$ended]]]
+  if (any(ends < horizon)) {
+    warn("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, and so ",
+         "does its concordance. Use an earlier one, so that the groups measure the same thing.")
+  }
+  heavy <- which(censoring$weight >= heavy_weight[["rows"]])
+  heavy <- heavy[input$outcome$status[heavy] == 1L & time[heavy] <= (horizon %||% Inf)]
+  if (length(heavy) > 0) heavy <- heavy[share[heavy] >= heavy_weight[["share"]]]
+  if (length(heavy) > 0) {
+    warn("A few censoring weights carry Uno's concordance: ", counted(length(heavy), "late event"),
+         " with up to ", round(100 * max(share[heavy])), "% of the pairs each. Give a `horizon` ",
+         "before ", format_time(min(time[heavy])), ".")
+  }
+}

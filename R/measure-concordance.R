@@ -13,7 +13,8 @@
 #'   followed, so it can differ between two studies of one score.
 #' * `"uno"` weights a pair by the inverse chance that both rows were still followed just before its
 #'   event, from the Kaplan-Meier curve of censoring. That removes the dependence. Give it a
-#'   `horizon`, since the last events can get great weights.
+#'   `horizon`, since the last events can get great weights: there is a warning if one of them
+#'   stands for 4 rows or more and is in 5% of the pairs.
 #'
 #' With competing causes, `positive` names the cause. A row with an event of another cause never has
 #' this one, and so outlives every such event (Wolbers and others 2014).
@@ -29,7 +30,8 @@
 #'   up in `data` first. Only the pairs inside a block count.
 #' @param ... `data`, `subset`, `weights`, `counts`, `positive`, `direction`, `na.rm` and `threads`:
 #'   see [rocrank-arguments]. With `"uno"`, `censoring_by` estimates the censoring in groups, each
-#'   of which must consist of whole blocks.
+#'   of which must consist of whole blocks. `survival::concordance()` estimates it in each stratum:
+#'   for that, give the same column as `block` and as `censoring_by`.
 #' @return A number, or a named vector with one a column.
 #' @references Harrell, F. E., Califf, R. M., Pryor, D. B., Lee, K. L. and Rosati, R. A. (1982).
 #'   Evaluating the yield of medical tests. *JAMA* 247, 2543-2546.
@@ -59,8 +61,10 @@ empirical_concordance <- function(score, outcome, horizon = NULL, censoring = c(
     if (!is.null(missing_scores(column$x, "score")[["score"]])) column <- complete_column(input, j)
     complete <- column$rows == input$rows
     if (complete && is.null(shared)) shared <<- comparable_pairs(input)
-    sums <- concordance_sums(column, if (complete) shared else comparable_pairs(column))
-    c(check_comparable(sums, input)$estimate, column$dropped)
+    pairs <- if (complete) shared else comparable_pairs(column)
+    sums <- check_comparable(concordance_sums(column, pairs), input)
+    if (j == 1 && input$uno) warn_thin_follow_up(column, pairs)
+    c(sums$estimate, column$dropped)
   }, numeric(2))
   names <- if (!input$single) score_names(input)
   note_dropped(setNames(each[1, ], names), setNames(each[2, ], names))

@@ -18,6 +18,10 @@ backtest <- function(fit, input, old, conf.level) {
   moved <- isTRUE(subjects$horizon != fit[["horizon"]])
   expected <- expected_rates(fit, scores, case_weights(subjects %||% input))
   table <- with_jeffreys(set_against(table, old), if (moved) NA_real_ else expected, conf.level)
+  # Nor do the old rates, which a recalibration leaves at the horizon that they were counted at.
+  if (isTRUE(subjects$horizon != attr(old, "horizon"))) {
+    table$old_rate <- attr(table, "old_auc") <- NA_real_
+  }
   structure(table, positive = input$classes[[1]])
 }
 

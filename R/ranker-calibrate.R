@@ -12,7 +12,8 @@
 #'   multiplied by one number (Saerens, Latinne and Decaestecker 2002), which is right if each class
 #'   looks there as it does in `data`, or else in the rows that the model was last calibrated on.
 #' @param ... For `data`: `subset`, `weights`, `counts`, `na.rm` and `threads` (see
-#'   [rocrank-arguments]), `horizon`, and `label`, the classes where `data` lacks them.
+#'   [rocrank-arguments]), and `label`, the classes where `data` lacks them. With times to an event,
+#'   `horizon` makes the probabilities risks by another time than the model's.
 #' @return The model, with new probabilities. To put it on a fixed scale of grades, calibrate it
 #'   first and then call [ranker_strata()].
 #' @seealso [strata_table()], which tests the probabilities on new rows.

@@ -160,7 +160,8 @@ print_model_header <- function(fit, title) {
   cat(title, "\n", describe_class_rows(fit$rows, fit$classes, fit$strata$tally$weighted), "; ",
       counted(length(fit$encoder$names), "predictor"), "\n",
       sprintf("AUC %.3f on %s rows\n", fit$auc, format_rows_used(fit$held_out)),
-      sprintf("Probabilities recalibrated, to a rate of %.3g\n", fit$calibration$prevalence),
+      sprintf("Probabilities recalibrated, to a rate of %.3g%s\n", fit$calibration$prevalence,
+              if (is.null(fit[["horizon"]])) "" else paste(" by", format_time(fit$horizon))),
       sep = "")
 }
 

@@ -29,6 +29,10 @@ print.rocrank_strata_table <- function(x, ...) {
   }
   print_more(nrow(x) - shown_strata, "stratum", "strata")
   writeLines(as.character(attr(x, "counted")))
+  if (!is.null(attr(x, "horizon"))) {
+    cat("Rates are risks by ", format_time(attr(x, "horizon")), ", allowing for censoring; n ",
+        "counts the censored rows too\n", sep = "")
+  }
   if (!is.null(x[["stability"]])) print_comparison(attributes(x), x$flag)
   writeLines(strwrap(format_frail_flags(list(x))))
   invisible(x)
@@ -104,8 +108,8 @@ print_comparison <- function(about, flags) {
     cat("\n* More positives than expected, by Jeffreys' test at the", 1 - about$conf.level, "level")
   }
   cat(sprintf("\nStability index %.4f", about$stability_index),
-      if (!is.na(about$auc)) sprintf("; AUC %.3f on the new rows, %.3f on the old", about$auc,
-                                     about$old_auc),
+      if (!is.na(about$auc)) sprintf("; AUC %.3f on the new rows", about$auc),
+      if (!anyNA(c(about$auc, about$old_auc))) sprintf(", %.3f on the old", about$old_auc),
       if (!is.null(about$dropped)) paste0("; ", counted(about$dropped, "row"),
                                           " with missing values dropped"),
       "\n", sep = "")

@@ -45,7 +45,8 @@ or of the first of two less the second. A one-sided test has a one-sided interva
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}. With \code{"uno"}, \code{censoring_by} estimates the censoring in groups, each
-of which must consist of whole blocks.}
+of which must consist of whole blocks. \code{survival::concordance()} estimates it in each stratum:
+for that, give the same column as \code{block} and as \code{censoring_by}.}
 
 \item{horizon}{\code{NULL}, or a number: later events count as censored there. It must lie between
 the first event and the last follow-up.}

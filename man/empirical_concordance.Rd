@@ -30,7 +30,8 @@ up in \code{data} first. Only the pairs inside a block count.}
 
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}. With \code{"uno"}, \code{censoring_by} estimates the censoring in groups, each
-of which must consist of whole blocks.}
+of which must consist of whole blocks. \code{survival::concordance()} estimates it in each stratum:
+for that, give the same column as \code{block} and as \code{censoring_by}.}
 }
 \value{
 A number, or a named vector with one a column.
@@ -50,7 +51,8 @@ an event's time outlives it. Times tie only if they are equal: none is rounded.
 followed, so it can differ between two studies of one score.
 \item \code{"uno"} weights a pair by the inverse chance that both rows were still followed just before its
 event, from the Kaplan-Meier curve of censoring. That removes the dependence. Give it a
-\code{horizon}, since the last events can get great weights.
+\code{horizon}, since the last events can get great weights: there is a warning if one of them
+stands for 4 rows or more and is in 5\% of the pairs.
 }
 
 With competing causes, \code{positive} names the cause. A row with an event of another cause never has

@@ -19,7 +19,8 @@ multiplied by one number (Saerens, Latinne and Decaestecker 2002), which is righ
 looks there as it does in \code{data}, or else in the rows that the model was last calibrated on.}
 
 \item{...}{For \code{data}: \code{subset}, \code{weights}, \code{counts}, \code{na.rm} and \code{threads} (see
-\link{rocrank-arguments}), \code{horizon}, and \code{label}, the classes where \code{data} lacks them.}
+\link{rocrank-arguments}), and \code{label}, the classes where \code{data} lacks them. With times to an event,
+\code{horizon} makes the probabilities risks by another time than the model's.}
 }
 \value{
 The model, with new probabilities. To put it on a fixed scale of grades, calibrate it

@@ -13,11 +13,39 @@ with_three_classes <- function(d) {
   d
 }
 
+# Half of the events, whatever their scores, have another cause.
+with_two_causes <- function(d) {
+  d$cause <- factor(d$status * sample(2, length(d$status), TRUE), 0:2, c("none", "event", "other"))
+  d
+}
+
+# Rows with high scores are at a centre that loses more of them, so one curve of censoring is wrong.
+with_lossy_centre <- function(d) {
+  d$centre <- d$score > 0
+  end <- ifelse(d$centre, rexp(length(d$time), 0.7), Inf)
+  modifyList(d, list(status = d$status * (d$time <= end), time = pmin(d$time, end)))
+}
+
+# The table of two strata, cut at a score of 0.5, whose model has their true risks by time 1.
+true_strata_table <- local({
+  fit <- NULL
+  function(d) {
+    above <- c(d$truth$tpr(0.5), d$truth$fpr(0.5))
+    fit <<- fit %||% ranker_strata(
+      new_surv(time, time < 1) ~ high, data.frame(high = c(1, 1, 0, 0), time = c(0.5, 2)),
+      counts = round(1e6 * c(above, 1 - above)), horizon = 1, k = 2
+    )
+    list(table = strata_table(fit, data.frame(high = 0 + (d$score > 0.5)), label = drawn_times(d)),
+         risk = above[1] / sum(above))
+  }
+})
+
+drawn_times <- function(d) new_surv(d$time, d[["cause"]] %||% (d$status == 1))
+
 studied_outcomes <- function() {
   holds <- function(test, truth) test$conf.int[1] <= truth & truth <= test$conf.int[2]
-  times <- function(d) new_surv(d$time, d$status == 1)
   on_times <- function(f, d, score = d$score, ...) {
-    f(score, times(d), weights = d$weights, cluster = d$cluster, ...)
+    f(score, drawn_times(d), weights = d$weights, cluster = d$cluster, positive = "event", ...)
   }
   harrell <- function(d, ...) on_times(concordance_test, d, ..., block = d$block)
   uno <- function(d, ...) harrell(d, ..., horizon = 1, censoring = "uno")
@@ -42,6 +70,7 @@ studied_outcomes <- function() {
   two_classes <- c("5 positives", "10 + 10", "AUC 0.98", "heavy ties", "100 + 100", "weights",
                    "4 + 4 clusters", "unequal clusters", "6 mixed clusters")
   three <- list(scores = 3, finish = with_three_classes)
+  competing <- list(finish = with_two_causes)
   list(
     study_method("Harrell's concordance", "interval",
                  function(d) holds(harrell(d), d$truth$concordance()), untied, blocked,
@@ -53,6 +82,13 @@ studied_outcomes <- function() {
     study_method("Uno's concordance", "interval",
                  function(d) holds(uno(d), d$truth$concordance(1, "uno")), untied, grouped[-1]),
     study_method("Uno's concordance, paired", "p", function(d) uno(d, d$scores)$p.value, untied),
+    study_method("Uno's concordance, competing causes", "interval", function(d) {
+      holds(uno(d), (3 * d$truth$concordance(1, "uno") + 2 * d$truth$auc + 1) / 7)
+    }, untied[1:2], with = competing),
+    study_method("concordance of a numeric outcome", "interval", function(d) {
+      holds(concordance_test(d$score, d$risk), d$truth$concordance(censoring = "uno"))
+    }, NULL, list("10 rows" = study_design(5, censored = 0.2),
+                  "200 rows" = study_design(100, censored = 0.2, ample = TRUE))),
     study_method("concordance of two outcomes", "interval",
                  function(d) holds(ordinal(d, d$score), d$truth$auc), c(two_classes, "block")),
     study_method("concordance of two outcomes, paired", "p",
@@ -61,6 +97,20 @@ studied_outcomes <- function() {
                  "censored", grouped, quick = "70% censored"),
     study_method("AUC at a horizon, paired", "p", function(d) at_one(d, d$scores)$p.value,
                  "censored", grouped),
+    study_method("AUC at a horizon, groups", "p", function(d) at_one(d, by = d$by)$p.value,
+                 untied[1:2]),
+    study_method("AUC at a horizon, competing causes", "interval",
+                 function(d) holds(at_one(d), (2 * d$truth$auc + 0.5) / 3), untied[1:2],
+                 with = competing),
+    study_method("AUC at a horizon, censoring by centre", "interval",
+                 function(d) holds(at_one(d, censoring_by = d$centre), d$truth$auc), untied[1:2],
+                 with = list(finish = with_lossy_centre)),
+    study_method("a stratum's Kaplan-Meier risk", "interval", function(d) {
+      found <- true_strata_table(d)
+      found$table$conf.low[1] <= found$risk & found$risk <= found$table$conf.high[1]
+    }, untied),
+    study_method("a stratum's Kaplan-Meier risk, backtest", "p",
+                 function(d) true_strata_table(d)$table$p.value[1], untied),
     study_method("band of the AUC over time", "interval", function(d) {
       band <- on_times(auc_test, d, horizon = horizons)$estimates
       all(band$band.low <= over_time & over_time <= band$band.high)

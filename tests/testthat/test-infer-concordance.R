@@ -62,7 +62,10 @@ test_that("scores in groups are compared in each group and on each score, as by 
                  test(Surv(time, event) ~ z, by = g)$p.value))
   d$sharp <- rnorm(120, -d$time, 0.02)
   drawn <- test(time ~ x + sharp, by = g, interval = "bootstrap", B = 50, direction = "lower")
-  expect_equal(drawn$estimates$conf.low > 0.9, c(FALSE, FALSE, TRUE, TRUE))
+  # Each estimate has its own replicates, and a perfect score's do not vary.
+  expect_equal(drawn$estimates$std.error[1:2] / test(time ~ x, by = g)$estimates$std.error, c(1, 1),
+               tolerance = 0.25)
+  expect_identical(drawn$estimates$std.error[3:4], c(0, 0))
 })
 
 test_that("the bootstrap agrees with the jackknife, and matched pairs with the sign test", {
@@ -80,7 +83,7 @@ test_that("extreme samples get an honest answer", {
   expect_equal(c(perfect$conf.int), c(0.025^(1 / 10), 1))
   expect_identical(concordance_test(rep(1, 9), 1:9)$p.value, 1)
   expect_identical(concordance_test(mpg ~ wt + exp(wt), mtcars)$p.value, 1)
-  expect_warning(one <- concordance_test(c(3, 1, 2, 4), new_surv(1:4, 1:4 == 1)), "interval is NA")
+  expect_warning(one <- concordance_test(c(3, 1, 2, 4), new_surv(1:4, 1:4 == 1)), "in every")
   expect_equal(c(one$estimate, one$conf.int), c(concordance = 2 / 3, NA, NA))
   expect_warning(concordance_test(1:9, c(1:6, 7, 7, 7), by = rep(1:3, each = 3)), "group \"3\"")
   late <- new_surv(1:40, 1:40 %in% c(1:3, 36))

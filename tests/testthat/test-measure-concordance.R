@@ -5,14 +5,16 @@ test_that("the concordance is the share of comparable pairs that are in order", 
     event <- replace(case$label, 1, TRUE)
     w <- rlnorm(size, 0, 3)
     block <- c(1, 1, sample(3, size - 2, replace = TRUE))
+    horizon <- min(9, max(time))
     found <- function(...) empirical_concordance(case$score, new_surv(time, event), ...)
     expect_equal(
-      c(found(), found(weights = w, block = block), 1 - found(direction = "lower", horizon = 9),
+      c(found(), found(weights = w, block = block),
+        1 - found(direction = "lower", horizon = horizon),
         found(censoring = "uno"), empirical_concordance(case$score, -time),
         empirical_concordance(case$score, case$label)),
       c(concordance_by_pairs(case$score, time, event),
         concordance_by_pairs(case$score, time, event, w = w, block = block),
-        concordance_by_pairs(case$score, time, event, horizon = 9),
+        concordance_by_pairs(case$score, time, event, horizon = horizon),
         concordance_by_pairs(case$score, time, event, uno = TRUE),
         concordance_by_pairs(case$score, time, time == time), auc_by_pairs(case$score, case$label))
     )
@@ -59,4 +61,21 @@ test_that("outcomes of every ordered type are read, and others refused", {
   expect_refusal(empirical_concordance(x, times, horizon = 0.5), "before the first event")
   expect_refusal(empirical_concordance(x, times, censoring_by = x), "Harrell's")
   expect_refusal(empirical_concordance(x, times, censoring = "uno", censoring_by = x), "`block`")
+})
+
+test_that("Uno's concordance warns where follow-up is too thin or too short for its weights", {
+  time <- c(1, 2, 3, rep(4, 30), 5, 6, 7)
+  times <- new_surv(time, time != 4)
+  uno <- function(f, ...) f(-time + rep_len(c(0, 2), 36), times, censoring = "uno", ...)
+  for (f in c(empirical_concordance, concordance_test)) {
+    expect_warning(uno(f), "3 late events .* before 5", class = "rocrank_warning")
+    expect_no_warning(uno(f, horizon = 4))
+  }
+  d <- tied_times(200, 3)
+  d[d$g == "b" & d$time > 0.5, c("time", "event")] <- list(0.5, FALSE)
+  short <- function(f, ...) f(new_surv(time, event) ~ x, d, censoring = "uno", ...)
+  expect_warning(short(concordance_test, by = g, horizon = 1), "follow-up ends at 0.5")
+  expect_warning(short(empirical_concordance, block = g, censoring_by = g, horizon = 1),
+                 "follow-up ends at 0.5")
+  expect_no_warning(short(concordance_test, by = g, horizon = 0.5))
 })

@@ -18,12 +18,25 @@ test_that("a stratum's rate is its Kaplan-Meier risk, on old rows and new", {
   sooner <- strata_table(strata, others, horizon = 700)
   expect_equal(sooner$rate, kaplan_meier(strata, others, 700))
   expect_identical(sooner$flag, rep(NA, 3))
+  expect_identical(sooner$old_rate, rep(NA_real_, 3))
+  expect_output(print(sooner), "risks by 700,.*on the new rows$")
   by_sex <- strata_table(strata, trial, by = sex)
   expect_equal(by_sex$rate[4:6], kaplan_meier(strata, trial[trial$sex == "f", ]))
   pdf(NULL)
   on.exit(dev.off())
   expect_identical(plot(strata), strata)
   expect_identical(plot(by_sex, curves = FALSE), by_sex)
+})
+
+test_that("a model moved to another horizon says so, and is not set against its old rates", {
+  fit <- ranker_linear(died, trial, horizon = 1826)
+  later <- ranker_calibrate(fit, trial, horizon = 3000)
+  expect_output(print(later), "recalibrated, to a rate of 0.427 by 3,000")
+  checked <- strata_table(later, trial)
+  expect_equal(checked$rate, kaplan_meier(later, trial, 3000))
+  expect_equal(weighted.mean(checked$expected, checked$n), 0.427, tolerance = 0.05)
+  expect_true(all(is.na(checked$old_rate)))
+  expect_equal(strata_table(later, trial, horizon = 1826)$old_rate, strata_table(fit)$rate)
 })
 
 test_that("every learner takes times to an event, and stores none of them", {
