@@ -3,6 +3,8 @@
 
 trim_spaces <- function(text) trimws(text, whitespace = "[\\h\\v]")
 
+plain_spaces <- function(text) gsub("[\u00a0\u202f]", " ", trim_spaces(text), perl = TRUE)
+
 # What fread() does for a clean column, for one that had stray spaces or quoted marks in it.
 typed_values <- function(values, dec) {
   all_are <- function(test) all(test(na.omit(head(values, 20)))) && all(test(na.omit(values)))
@@ -20,7 +22,7 @@ tidy_column <- function(column, as_text, table) {
   if (as_text && !is.factor(column)) column <- category_text(column)
   if (!is.character(column) || isTRUE(table$typed)) return(column)
   distinct <- unique(column)
-  values <- composed(trim_spaces(distinct))
+  values <- composed(plain_spaces(distinct))
   values[values %in% c("", table$na)] <- NA
   if (!as_text) values <- typed_values(values, table$dec)
   if (identical(values, distinct)) column else values[match(column, distinct)]

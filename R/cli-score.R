@@ -44,6 +44,11 @@ model_columns <- function(rows, encoder, table) {
       return(tryCatch(column_as(column, name, table, type), rocrank_stray = function(fault) column))
     }
     column <- column_as(column, name, table, type)
+    if (type %in% c("date", "time") && is_bare_number(column) && !all(is.na(column))) {
+      abort("The column ", backticked(name), " of ", table$file, " has numbers such as ",
+            category_text(na.omit(column)[1]), ", but had ", type_nouns[[type]], " in training. ",
+            "Format a spreadsheet's cells as dates, or give a --date-format such as '%Y%m%d'.")
+    }
     if (type == "date" && inherits(column, "POSIXct")) as.Date(format(column, "%F")) else column
   }
   replace(rows, TRUE, Map(read, rows, names(rows), variable_types(encoder)))
@@ -55,7 +60,7 @@ known_categories <- function(column, levels) {
   if (!is.character(column) || is.null(levels)) return(column)
   lost <- which(!column %in% levels)
   text <- replace(column[lost], is.na(column[lost]), "")
-  found <- match(text, trim_spaces(levels))
+  found <- match(text, plain_spaces(levels))
   found[is.na(found)] <- match(sub("^(-?\\d+)[.,]0+$", "\\1", text[is.na(found)]), levels)
   replace(column, lost[!is.na(found)], levels[na.omit(found)])
 }

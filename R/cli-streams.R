@@ -26,13 +26,10 @@ plain_text_file <- function(path, flags, file) {
     if (size > file.size(path)) abort("Cannot read ", file, ": it ends too soon. Copy it again.")
   }
   if (is.null(flags$encoding)) return(path)
-  # The text is decoded as one string, and R has none longer.
-  if (file.size(path) >= .Machine$integer.max) {
-    abort(file, " has over 2 GB of text, which is more than --encoding can decode. Convert it ",
-          "first, as with `iconv -f ", flags$encoding, " -t UTF-8`, and leave out --encoding.")
-  }
-  text <- strictly(iconv(list(readBin(path, "raw", file.size(path))), flags$encoding, "UTF-8"),
-                   "Cannot decode ", file)
-  if (is.na(text)) abort(file, " is not in ", flags$encoding, ". Give another --encoding.")
-  copy(rawConnection(charToRaw(text)))
+  strictly(iconv("", flags$encoding, "UTF-8"), "Cannot decode ", file)
+  decoded <- file(path, encoding = flags$encoding)
+  on.exit(close(decoded))
+  lines <- strictly(readLines(decoded, warn = FALSE, skipNul = TRUE),
+                    file, " is not in ", flags$encoding, ". Give another --encoding")
+  scratch_file(flags, function(path) write_utf8(lines, path))
 }

@@ -10,7 +10,8 @@ sql_column <- function(encoder, j, dialect) {
     term <- encoder_term(encoder, j) %||% no_sql("its being one of a term's several columns")
     if (!is.name(term)) {
       dialect$prototypes <- encoder[["prototypes"]]
-      dialect$known <- c(vapply(dialect$prototypes, predictor_type, ""), bare_variable_types(encoder))
+      dialect$known <- c(vapply(dialect$prototypes, predictor_type, ""),
+                         bare_variable_types(encoder))
     }
     if (!type %in% c("category", "ordered")) {
       raw <- term_number(term, type, dialect)

@@ -16,6 +16,7 @@ is_one_kind <- function(columns, name = "") {
 # read.csv() gives it, has no kind of its own.
 alike_columns <- function(columns, name) {
   if (all(vapply(columns, is_bare_number, NA))) return(columns)
+  columns <- without_value_labels(columns)
   types <- vapply(columns, predictor_type, "", name)
   blank <- vapply(columns, is_all_missing, NA)
   model <- which.min(blank)
@@ -28,6 +29,13 @@ alike_columns <- function(columns, name) {
   if (length(unique(storage)) == 1 || types[model] %in% c("date", "time")) return(columns)
   numbers <- lapply(columns, encode_number, name)
   if (types[model] == "duration") lapply(numbers, .difftime, "secs") else numbers
+}
+
+# A labelled column is its labels beside other categories, and its codes beside numbers.
+without_value_labels <- function(columns) {
+  filled <- Filter(Negate(is_all_missing), columns)
+  words <- in_every(filled, function(x) is_coded(x) || is.factor(x) || is.character(x))
+  lapply(columns, function(x) plain_values(x, labels = words && is_coded(x)))
 }
 
 # An order is kept if it holds every value of every table.

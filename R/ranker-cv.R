@@ -120,7 +120,7 @@ check_fold_count <- function(folds, input) {
 }
 
 with_given_folds <- function(input) {
-  input$fold <- input$extra[["folds"]]
+  input$fold <- long_digits(plain_values(input$extra[["folds"]]))
   if (length(unique(input$fold)) < 2) abort("`folds` has one value. Give at least two folds.")
   cluster <- input$extra[["cluster"]]
   if (!is.null(cluster) && !is_nested(group_codes(cluster, "cluster")$code, input$fold)) {

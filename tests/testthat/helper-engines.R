@@ -132,3 +132,5 @@ expect_same_in_sql <- function(con, fit, data, dialect = con,
     }
   }
 }
+
+in_order <- function(scored) `rownames<-`(scored[order(scored$id), , drop = FALSE], NULL)

@@ -15,7 +15,7 @@ scored_lines <- function(model, lines, ..., extension = ".csv") {
 }
 
 test_that("score gives what predict() gives, for every learner", {
-  for (ranker in c("boost", "tree", "linear", "histogram")) {
+  for (ranker in c("boost", "tree", "linear", "histogram", "scorecard")) {
     model <- fitted_file("--ranker", ranker)
     fit <- readRDS(model)
     expect_s3_class(fit, paste0("rocrank_", ranker))
@@ -105,7 +105,7 @@ test_that("dates, times and amounts score as in a clean file, also inside a term
   expect_equal(score("01/02/2020,31/01/1974 09:30,2679", "--date-format", "%d/%m/%Y"), expected)
   expect_equal(score("20200201,1974-01-31 09:30,2679", "--date-format", "%Y%m%d"), expected)
   expect_error(score("01/02/2020,1974-01-31,2679"), "`day` .* --date-format")
-  expect_error(score("43862,1974-01-31,2679"), "`day` has numbers, but had dates")
+  expect_error(score("43862,1974-01-31,2679"), "`day` .* 43862, but had dates")
 })
 
 test_that("the learner's arguments have flags", {
@@ -143,4 +143,36 @@ test_that("an input is never overwritten, and a failure leaves the old output", 
   out <- text_file("old")
   expect_identical(run_cli("score", model, text_file("a,b"), "--out", out)$status, 1L)
   expect_identical(readLines(out), "old")
+})
+
+test_that("score adds a scorecard's points and reasons, and any model's reasons if asked", {
+  scored <- function(model, ...) {
+    run_cli("score", model, csv_file(loans), "--out", out <- tempfile(), ...)
+    read.csv(out, na.strings = "", colClasses = "character")[-(1:7)]
+  }
+  card <- fitted_file("--ranker", "scorecard")
+  fit <- readRDS(card)
+  expect_identical(scored(card, "--reasons", "4"),
+                   cbind(points = paste(predict(fit, loans, "points")),
+                         predict(fit, loans, "reasons")))
+  expect_named(scored(card), "points")
+  tree <- fitted_file("--ranker", "tree")
+  expect_length(scored(tree), 0)
+  expect_identical(scored(tree, "--reasons", "2"),
+                   predict(readRDS(tree), loans, "reasons", most = 2))
+})
+
+test_that("score warns of a wild value, as predict() does", {
+  wild <- csv_file(transform(loans, income = replace(income, 1:2, c(Inf, 1e9))))
+  run <- run_cli("score", fitted_file("--ranker", "linear"), wild, "--out", tempfile())
+  expect_match(run$err, "`income` has 2 values infinite or far outside")
+})
+
+test_that("numbers where the model has dates need a format", {
+  dated <- data.frame(day = as.Date("2024-01-01") + loans$age, default = loans$default)
+  model <- fitted_file("--ranker", "linear", data = dated)
+  expect_error(scored_lines(model, c("day", "45322")), "45322.*--date-format")
+  expect_identical(sub("[^,]*", "", scored_lines(model, c("day", "20240131"), "--date-format",
+                                                 "%Y%m%d")),
+                   sub("[^,]*", "", scored_lines(model, c("day", "2024-01-31"))))
 })

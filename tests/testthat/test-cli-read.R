@@ -169,14 +169,6 @@ test_that("files with nothing in them say so", {
   expect_refusal(read_as_cli(text_file(c("a,a", "1,2"))), "more than one column named `a`")
 })
 
-test_that("a file too large to decode is refused before it is read", {
-  skip_on_cran()
-  skip_on_os(c("windows", "mac"))
-  # A file with a hole takes no room.
-  connection <- file(path <- tempfile(fileext = ".csv"), "wb")
-  on.exit(unlink(path))
-  seek(connection, 2^31, rw = "write")
-  writeBin(as.raw(10), connection)
-  close(connection)
-  expect_refusal(read_as_cli(path, "--encoding", "latin1"), "over 2 GB.*iconv -f latin1")
+test_that("a space that does not break is a space", {
+  expect_identical(read_cells(c("part time", "part\u00a0time")), rep("part time", 2))
 })

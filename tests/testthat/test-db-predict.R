@@ -1,5 +1,3 @@
-in_order <- function(scored) `rownames<-`(scored[order(scored$id), , drop = FALSE], NULL)
-
 test_engines("every model scores a table as predict() does", function(con, engine) {
   rows <- typed_rows(200, seed = 2)
   rows$size[1:3] <- c(Inf, -Inf, NaN)

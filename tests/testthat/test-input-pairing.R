@@ -29,3 +29,14 @@ test_that("columns of two kinds stay apart, and are not joined", {
   expect_refusal(joined(1, "a"), "`k` has numbers in `x` but categories in `y`")
   expect_refusal(joined(.Date(1), Sys.time()), "dates in `x` but times in `y`")
 })
+
+test_that("value labels meet text as labels, and numbers as codes", {
+  coded <- structure(c(1, 2), class = "haven_labelled", labels = c(South = 1, North = 2))
+  joined <- function(y) joined_columns(list(x = coded, y = y), "region")
+  for (words in list(c("North", "South"), factor(c("North", "South")))) {
+    expect_identical(as.character(joined(words)), c("South", "North", "North", "South"))
+  }
+  recoded <- structure(coded, labels = c(North = 1, South = 2))
+  expect_identical(as.character(joined(recoded)), c("South", "North", "North", "South"))
+  expect_identical(joined(c(2, 3)), c(1, 2, 2, 3))
+})
