@@ -84,12 +84,12 @@ check_separate <- function(score, tallies) {
 
 # A tally of one score, with the rows of all the groups.
 pooled_counts <- function(tallies) {
-  total <- function(part) sum(vapply(tallies, function(tally) sum(part(tally)), 0))
+  sums <- lapply(tallies, class_sums)
+  total <- function(part) rowSums(vapply(sums, `[[`, c(0, 0), part))
   pooled <- tallies[[1]]
-  pooled$positives <- total(function(tally) tally$positives)
-  pooled$negatives <- total(function(tally) tally$negatives)
+  pooled[c("positives", "negatives")] <- total("weight")
   pooled$weighted <- if (!is.null(pooled$weighted)) {
-    list(positive_rows = total(positive_rows), negative_rows = total(negative_rows))
+    setNames(as.list(total("rows")), c("positive_rows", "negative_rows"))
   }
   pooled
 }

@@ -3,13 +3,17 @@
 # Squares and products of weights must stay far from overflow and underflow.
 weight_limits <- c(1e-70, 1e70)
 
+# As min(1, values, na.rm = TRUE) and max(0, values, na.rm = TRUE), in one pass.
+weight_range <- function(values) .Call(C_weight_range, list(weights = values))
+
 check_weights <- function(values, name, whole) {
   if (is_labelled(values)) values <- plain_values(values)
   if (inherits(values, "integer64")) need_package("bit64", paste0("An integer64 `", name, "`"))
   if (!is.numeric(values)) abort("`", name, "` must be numeric, not ", describe(values), ".")
   values <- as.double(values)
-  most <- max(0, values, na.rm = TRUE)
-  if (min(0, values, na.rm = TRUE) < 0 || most == Inf) {
+  range <- weight_range(values)
+  most <- range[2]
+  if (range[1] < 0 || most == Inf) {
     bad <- which(values < 0 | values == Inf)
     abort("`", name, "` has ", counted(length(bad), "negative or infinite value"), ", the first ",
           "in row ", bad[1], ". Each must be finite and at least 0.")

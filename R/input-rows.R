@@ -82,7 +82,7 @@ select_rows <- function(input) {
   if (!is.null(input$extra[["subset"]])) input <- apply_subset(input)
   for (name in intersect(c("weights", "counts"), names(input$extra))) {
     values <- input$extra[[name]] <- check_weights(input$extra[[name]], name, name == "counts")
-    if (min(1, values, na.rm = TRUE) == 0) input <- keep_raw_rows(input, values > 0 | is.na(values))
+    if (weight_range(values)[1] == 0) input <- keep_raw_rows(input, values > 0 | is.na(values))
   }
   input
 }

@@ -10,8 +10,11 @@ effective_size <- function(weight, squares) ifelse(weight > 0, weight / squares 
 
 # The `rows`, `weight` and `effective` sample size of the positives and of the negatives.
 class_sums <- function(tally) {
+  if (is.null(tally$weighted)) {
+    rows <- tally_totals(tally)
+    return(list(rows = rows, weight = rows, effective = rows))
+  }
   rows <- c(sum(positive_rows(tally)), sum(negative_rows(tally)))
-  if (is.null(tally$weighted)) return(list(rows = rows, weight = rows, effective = rows))
   weight <- c(sum(tally$positives), sum(tally$negatives))
   squares <- c(sum(tally$weighted$positive_squares), sum(tally$weighted$negative_squares))
   list(rows = rows, weight = weight, effective = pmin.int(rows, effective_size(weight, squares)))

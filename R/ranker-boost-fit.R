@@ -47,6 +47,7 @@ base_learners <- function(input, settings) {
   small <- list(
     started = TRUE, leaves = settings$leaves %||% sized(sqrt(rows) / 8, 4, 128),
     rate = settings$rate %||% clamped(0.1 * (rows / 1e4)^0.25, 0.05, 0.2),
+    rate_growth = if (is.null(settings$rate) && is.null(rounds)) 0.01 else 0,
     most_cuts = sized(2 * sqrt(rows), 32, 254), cuts_tried = sized(rows / 200, 8, 254),
     columns_tried = ceiling(length(input$x) / 2), row_share = 0.75, ridge = 1,
     least_curvature = 0.01,
@@ -113,7 +114,8 @@ phi_emphasis <- function(phi) {
   rises <- diff(phi$values[seq(1, phi_steps + 1, length.out = length(u))])
   near <- dnorm(outer(u, (u[-1] + u[-length(u)]) / 2, "-") / blur)
   slope <- drop(near %*% rises) / rowSums(near)
-  floor + (1 - floor) * slope / mean(slope)
+  emphasis <- floor + (1 - floor) * slope / mean(slope)
+  if (all(abs(emphasis - 1) < 1e-9)) c(1, 1) else emphasis
 }
 
 base_logit <- function(input) {

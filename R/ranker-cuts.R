@@ -24,19 +24,27 @@ cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02, c
   weight <- tally$positives + tally$negatives
   found <- if (cut == "auc") {
     guide <- if (is.null(calibration)) tally else expected_tally(tally, calibration)
-    .Call(C_best_cuts, list(tally = guide, k = k, min_share = min_share))
+    best <- .Call(C_best_cuts, list(tally = guide, k = k, min_share = min_share))
+    replace(best, "ends", list(guide[["ends"]][best$ends] %||% best$ends))
   } else {
     list(ends = quantile_ends(if (cut == "quantile") weight else tally$negatives, k), shortfall = 0)
   }
   c(strata_at(tally, found$ends, held_out, min_share), shortfall = found$shortfall)
 }
 
-expected_tally <- function(tally, calibration) {
+# The search is quadratic on a smooth curve, where every point is a corner. So neighbours are joined
+# into runs, which `ends` marks, of about a 500th of the rows, the positives and the probabilities.
+expected_tally <- function(tally, calibration, steps = 500) {
   weight <- tally$positives + tally$negatives
-  positives <- weight * calibrated(calibration, tally$score)
-  rows <- rep(list(rep(1, length(weight))), length(weighted_parts))
-  list(positives = positives, negatives = weight - positives,
-       weighted = setNames(rows, weighted_parts))
+  prob <- calibrated(calibration, tally$score)
+  ends <- seq_along(weight)
+  if (length(ends) > steps) {
+    ends <- sort(unique(c(quantile_ends(weight, steps), quantile_ends(weight * prob, steps),
+                          which(diff(floor(steps * prob)) != 0))))
+  }
+  rows <- rep(list(rep(1, length(ends))), length(weighted_parts))
+  list(positives = run_sums(weight * prob, ends), negatives = run_sums(weight * (1 - prob), ends),
+       weighted = setNames(rows, weighted_parts), ends = ends)
 }
 
 # A learner's own strata. In a large table a small share is still enough rows to show its rate.

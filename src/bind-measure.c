@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "binding.h"
 #include "tally/sweep.h"
 
@@ -130,4 +132,24 @@ SEXP bind_missing_scores(struct job *job, SEXP request) {
   (void)job;
   UNPROTECT(1);
   return result;
+}
+
+/* Four chains of comparisons run side by side. A missing weight loses every one. */
+SEXP bind_weight_range(struct job *job, SEXP request) {
+  (void)job;
+  const size_t size = field_length(request, "weights");
+  const double *weights = field_doubles(request, "weights", size);
+  double least[4] = {1, 1, 1, 1}, most[4] = {0, 0, 0, 0};
+  for (size_t i = 0; i < size; i += 4) {
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; k++) {
+      const double weight = weights[size_min(i + k, size - 1)];
+      least[k] = least[k] > weight ? weight : least[k];
+      most[k] = most[k] < weight ? weight : most[k];
+    }
+  }
+  SEXP range = new_vector(REALSXP, 2);
+  REAL(range)[0] = fmin(fmin(least[0], least[1]), fmin(least[2], least[3]));
+  REAL(range)[1] = fmax(fmax(most[0], most[1]), fmax(most[2], most[3]));
+  return range;
 }

@@ -46,24 +46,29 @@ struct label_words field_labels(SEXP list, const char *name) {
   return (struct label_words){field_ints(list, name, ANY_LENGTH), sizeof(int), size};
 }
 
-/* Whole numbers add up alike in any order, so they go in four sums at once. Weights go in the order
+/* Whole numbers add up alike in any order, so they go in eight sums at once. Weights go in the order
  * in which every running sum takes them. */
 static const double *field_weights(SEXP list, const char *name, size_t size, bool whole,
                                    double *total) {
   const double *weights = field_doubles(list, name, size);
   typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
   typedef int64_t signs __attribute__((vector_size(16)));
-  pair sums[2] = {{0, 0}, {0, 0}};
-  signs negative = {0, 0};
+  pair a = {0, 0}, b = a, c = a, d = a;
+  signs set = {0, 0};
   size_t k = 0;
-  for (; whole && k + 4 <= size; k += 4) {
-    const pair *four = (const pair *)(weights + k);
-    sums[0] += four[0];
-    sums[1] += four[1];
-    negative |= (signs)(four[0] < 0) | (signs)(four[1] < 0);
+  for (; whole && k + 8 <= size; k += 8) {
+    const pair *eight = (const pair *)(weights + k);
+    a += eight[0];
+    b += eight[1];
+    c += eight[2];
+    d += eight[3];
+    set |= ((signs)eight[0] | (signs)eight[1]) | ((signs)eight[2] | (signs)eight[3]);
   }
-  double sum = (sums[0][0] + sums[0][1]) + (sums[1][0] + sums[1][1]);
-  bool below = negative[0] != 0 || negative[1] != 0;
+  a = (a + b) + (c + d);
+  double sum = a[0] + a[1];
+  bool below = false;
+  for (size_t j = 0; (set[0] | set[1]) < 0 && j < k; j++) /* -0 has its sign set too */
+    below |= weights[j] < 0;
   for (; k < size; k++) {
     sum += weights[k];
     below |= weights[k] < 0;

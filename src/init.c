@@ -74,6 +74,7 @@ binding bind_tree_leaves;
 binding bind_tree_terms;
 binding bind_unpack_bits;
 binding bind_watch_draft;
+binding bind_weight_range;
 binding bind_write_output;
 
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
@@ -145,6 +146,7 @@ static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, re
 static SEXP call_tree_terms(SEXP request) { return run_job(bind_tree_terms, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
 static SEXP call_watch_draft(SEXP request) { return run_job(bind_watch_draft, request); }
+static SEXP call_weight_range(SEXP request) { return run_job(bind_weight_range, request); }
 static SEXP call_write_output(SEXP request) { return run_job(bind_write_output, request); }
 
 static const R_CallMethodDef routines[] = {
@@ -217,6 +219,7 @@ static const R_CallMethodDef routines[] = {
   {"tree_terms", (DL_FUNC)(void (*)(void))call_tree_terms, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},
   {"watch_draft", (DL_FUNC)(void (*)(void))call_watch_draft, 1},
+  {"weight_range", (DL_FUNC)(void (*)(void))call_weight_range, 1},
   {"write_output", (DL_FUNC)(void (*)(void))call_write_output, 1},
   {NULL, NULL, 0}
 };

@@ -34,3 +34,21 @@ test_that("long columns are cut as short ones are, whatever their missing values
   }
   expect_identical(cuts(c(x, rep(c(NA, -NaN), 60000))), cuts(x))
 })
+
+test_that("the range of weights passes over missing ones", {
+  set.seed(1)
+  for (size in c(0:9, 1001)) {
+    weights <- sample(c(NA, NaN, 0, -2, Inf, rlnorm(20)), size, TRUE)
+    expect_identical(weight_range(weights),
+                     c(min(1, weights, na.rm = TRUE), max(0, weights, na.rm = TRUE)))
+  }
+})
+
+test_that("a tally's totals take a signed zero, and no negative count, at any place", {
+  for (place in 1:19) {
+    tally <- list(positives = replace(rep(2, 19), place, -1 / Inf), negatives = rep(1, 19))
+    expect_identical(tally_totals(tally), c(36, 19))
+    tally$positives[place] <- -1
+    expect_refusal(tally_totals(tally), "positives")
+  }
+})

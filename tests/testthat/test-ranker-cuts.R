@@ -70,3 +70,17 @@ test_that("C refuses requests that make no sense", {
   expect_refusal(.Call(C_best_cuts, list(tally = tally, k = 2, min_share = 2)))
   expect_refusal(run_sums(c(1, 2), 3))
 })
+
+test_that("joining a smooth curve's points bounds the search, and loses next to no AUC", {
+  set.seed(1)
+  score <- rnorm(4000)
+  fit <- ranker_linear(data.frame(score), runif(4000) < plogis(2 * score - 2))
+  tally <- rank_tally(predict(fit, data.frame(score)), runif(4000) < 0.5)
+  best_auc <- function(steps) {
+    guide <- expected_tally(tally, fit$calibration, steps)
+    expect_lte(length(guide$ends), 3 * steps)
+    ends <- .Call(C_best_cuts, list(tally = guide, k = 5L, min_share = 0.02))$ends
+    tally_auc(lapply(guide[c("positives", "negatives")], run_sums, ends))
+  }
+  expect_equal(best_auc(500), best_auc(4000), tolerance = 1e-5)
+})

@@ -34,7 +34,7 @@ struct scattering {
   struct chunk *pool;
   atomic_size_t pool_used;
   size_t batch;
-  bool avx2;
+  bool avx2, avx512;
 };
 
 static struct chunk *chunk_behind(uint64_t *cursor) {
@@ -71,14 +71,17 @@ static void scatter_class(struct scattering *work, struct lane *lane, const uint
   uint64_t **cursor = lane->cursor + positive;
   uint32_t cells[BLOCK];
   key_map_cells(&work->buckets->map, keys, count, cells, work->avx2);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++)
+    cells[i] = of_cell[cells[i]];
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) {
-    const size_t chain = 2 * (size_t)of_cell[cells[i]];
+    const size_t chain = 2 * (size_t)cells[i];
     uint64_t *at = cursor[chain];
     if (__builtin_expect((uintptr_t)at % sizeof(struct chunk) == 0, 0))
       at = extend_chain(work, lane, chain + positive);
-    *at = keys[i];
     cursor[chain] = at + 1;
+    *at = keys[i];
     __builtin_prefetch(at + 8, 1);
   }
 }
@@ -119,6 +122,34 @@ static void scatter_block(struct scattering *work, struct lane *lane, const uint
                   side);
 }
 
+#if HAVE_AVX2
+/* Loads a whole block of doubles straight into the keys of each class. */
+TARGET_AVX512 static void scatter_doubles_avx512(struct scattering *work, struct lane *lane,
+                                                 size_t from) {
+  const double *values = (const double *)work->input->scores.values + from;
+  const uint8_t *classes = (const uint8_t *)work->input->positive + from / 8;
+  const __m512i sign = _mm512_set1_epi64(INT64_MIN), zero = _mm512_setzero_si512();
+  uint64_t keys[2][BLOCK + 8];
+  __mmask8 complete = 0xff;
+  size_t positives = 0;
+  for (size_t i = 0; i < BLOCK; i += 8) {
+    __builtin_prefetch(values + i + BLOCK, 0, 2);
+    const __m512d value = _mm512_loadu_pd(values + i);
+    const __m512i bits = _mm512_castpd_si512(value);
+    const __m512i key =
+        _mm512_mask_sub_epi64(_mm512_xor_si512(bits, sign), _mm512_movepi64_mask(bits), zero, bits);
+    const __mmask8 positive = classes[i / 8], negative = (__mmask8)~positive;
+    complete = _mm512_mask_cmp_pd_mask(complete, value, value, _CMP_ORD_Q);
+    _mm512_storeu_si512(keys[1] + positives, _mm512_maskz_compress_epi64(positive, key));
+    _mm512_storeu_si512(keys[0] + i - positives, _mm512_maskz_compress_epi64(negative, key));
+    positives += (size_t)__builtin_popcount(positive);
+  }
+  lane->missing |= complete != 0xff;
+  scatter_class(work, lane, keys[0], BLOCK - positives, false);
+  scatter_class(work, lane, keys[1], positives, true);
+}
+#endif
+
 static void scatter_rows_task(void *context, size_t index, size_t worker) {
   struct scattering *work = context;
   struct lane *lane = &work->lanes[worker];
@@ -127,6 +158,12 @@ static void scatter_rows_task(void *context, size_t index, size_t worker) {
   uint64_t keys[BLOCK];
   for (size_t from = index * ROWS_A_TASK; from < end; from += BLOCK) {
     const size_t count = size_min(BLOCK, end - from);
+#if HAVE_AVX2
+    if (work->avx512 && count == BLOCK && scores->type == SCORE_DOUBLE && work->peel[0] == 0) {
+      scatter_doubles_avx512(work, lane, from);
+      continue;
+    }
+#endif
     lane->missing |= !keys_load(scores, from, count, keys, work->avx2);
     scatter_block(work, lane, keys, work->input->positive + from / 64, count);
   }
@@ -200,7 +237,7 @@ static void close_lanes(struct job *job, struct lane *lanes, size_t workers,
 struct scattered scatter(struct job *job, const struct classed_scores *input,
                          const struct bucket *bucket, const struct buckets *buckets,
                          uint64_t peel) {
-  struct scattering work = {.input = input, .buckets = buckets, .avx2 = job->avx2};
+  struct scattering work = {.input = input, .buckets = buckets, .avx2 = job->avx2, .avx512 = job->avx512};
   for (size_t i = 0; i < 64; i++)
     work.peel[i] = peel;
   if (input == NULL) {

@@ -25,7 +25,7 @@ static void make_room(struct job *job, struct fold_model *model, size_t rounds) 
   double *numbers = job_alloc(job, 2 * rounds * leaves, sizeof *numbers);
   for (size_t k = 0; k < rounds; k++)
     model->trees[model->rounds + k] = (struct boost_tree){
-        0, splits + k * leaves, numbers + 2 * k * leaves, numbers + (2 * k + 1) * leaves};
+        0, splits + k * leaves, numbers + 2 * k * leaves, numbers + (2 * k + 1) * leaves, 0};
 }
 
 static struct performance mean_performance(const struct fold_model *models, size_t count,
@@ -104,8 +104,9 @@ struct ensemble boost(struct job *job, const struct boosting *plan) {
   struct ensemble *c = &s.ensemble;
   c->models = job_alloc(job, plan->models, sizeof *c->models);
   c->history = job_alloc(job, plan->most_rounds + 1, sizeof *c->history);
+  const struct cell_loss *losses = new_cell_losses(job, plan->base);
   for (size_t m = 0; m < plan->models; m++)
-    c->models[m] = new_fold_model(job, plan, &binned[m], m, s.growers);
+    c->models[m] = new_fold_model(job, plan, &binned[m], m, s.growers, losses);
 
   const size_t best = run_rounds(job, plan, &s);
   for (size_t m = 0; m < plan->models; m++)

@@ -8,12 +8,27 @@
 #include <string.h>
 
 enum { CELLS = 2048, CELLS_PER_LOGIT = 64, STATES = 2 * CELLS, SHARE_BITS = 8 };
-static const double ALL_TICKS = 0x1p60, MOMENT_ROOM = 0x1p30;
+static const double ALL_TICKS = 0x1p60, MOMENT_ROOM = 0x1p30, MOST_RATE = 0.4;
 
 struct cell_counts {
   size_t first, last;        /* the cells in use */
   int64_t ticks[2 * STATES]; /* of the held-out rows by state, and then of the seen rows */
 };
+
+/* What the logistic loss makes of a cell's score. */
+struct cell_loss {
+  double logit, prob, complement, of_negative;
+};
+
+const struct cell_loss *new_cell_losses(struct job *job, double base) {
+  struct cell_loss *losses = job_alloc(job, CELLS, sizeof *losses);
+  for (size_t c = 0; c < CELLS; c++) {
+    const double logit = base + ((double)c + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT;
+    const double odds = exp(logit);
+    losses[c] = (struct cell_loss){logit, odds / (1 + odds), 1 / (1 + odds), log1p(odds)};
+  }
+  return losses;
+}
 
 struct scoring {
   struct fold_model *model;
@@ -75,23 +90,35 @@ static void take_counts(struct fold_model *m, const struct grower *grower, const
   }
 }
 
-/* Writes the weights of the seen or the held-out rows in the cells in use, and returns their sum.
- */
-static double read_counts(const struct fold_model *m, bool seen) {
+struct occupied {
+  size_t count;
+  double weight;
+};
+
+/* Lists the cells that hold seen rows, or held-out ones, with their weights. */
+static struct occupied read_counts(const struct fold_model *m, bool seen) {
   const struct cell_counts *counts = m->worker_counts;
   const int64_t *ticks = counts->ticks + (seen ? STATES : 0);
   const double weight = 1 / m->ticks_per_weight;
-  int64_t total = 0;
-  for (size_t c = counts->first; c <= counts->last; c++) {
-    m->cells[c] =
-        (struct phi_cell){{(double)ticks[2 * c] * weight, (double)ticks[2 * c + 1] * weight}};
-    total += ticks[2 * c] + ticks[2 * c + 1];
+  size_t count = 0;
+  for (size_t c = counts->first, last = counts->last; c <= last; c++) {
+    m->cell_numbers[count] = (uint16_t)c;
+    count += (ticks[2 * c] | ticks[2 * c + 1]) != 0;
   }
-  return (double)total * weight;
+  int64_t total = 0;
+  for (size_t k = 0; k < count; k++) {
+    const int64_t *own = ticks + 2 * (size_t)m->cell_numbers[k];
+    m->cells[k] = (struct phi_cell){{(double)own[0] * weight, (double)own[1] * weight}};
+    total += own[0] + own[1];
+  }
+  return (struct occupied){count, (double)total * weight};
 }
 
-static double cell_logit(const struct fold_model *m, size_t cell) {
-  return m->plan->base + ((double)cell + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT;
+/* The AUC's emphasis is flat, and then left out. */
+static inline double emphasis_of(const struct fold_model *m, double below, double weight,
+                                 double total) {
+  const struct phi_grid *emphasis = &m->plan->emphasis;
+  return emphasis->steps == 1 ? 1 : phi_grid_mean(emphasis, below / total, (below + weight) / total);
 }
 
 static bool are_in_order(const struct phi_cell *cells, size_t count) {
@@ -105,58 +132,55 @@ static bool are_in_order(const struct phi_cell *cells, size_t count) {
 }
 
 static struct performance judge(const struct fold_model *m) {
-  const struct cell_counts *counts = m->worker_counts;
-  const double total = read_counts(m, false);
+  const struct occupied held = read_counts(m, false);
   double loss = 0, below = 0;
-  for (size_t c = counts->first; c <= counts->last; c++) {
-    const double weight = m->cells[c].of[0] + m->cells[c].of[1], logit = cell_logit(m, c);
-    if (weight == 0)
-      continue;
-    const double emphasis =
-        phi_grid_mean(&m->plan->emphasis, below / total, (below + weight) / total);
-    loss += emphasis * (weight * log1p(exp(logit)) - m->cells[c].of[1] * logit) / total;
+  for (size_t k = 0; k < held.count; k++) {
+    const struct cell_loss *at = &m->losses[m->cell_numbers[k]];
+    const double weight = m->cells[k].of[0] + m->cells[k].of[1];
+    loss += emphasis_of(m, below, weight, held.weight) *
+            (weight * at->of_negative - m->cells[k].of[1] * at->logit);
     below += weight;
   }
-  const size_t count = counts->last - counts->first + 1;
-  const struct phi_cell *cells = m->cells + counts->first;
-  return (struct performance){cells_w(&m->plan->phi, cells, count), loss,
-                              are_in_order(cells, count)};
+  return (struct performance){cells_w(&m->plan->phi, m->cells, held.count),
+                              held.count > 0 ? loss / held.weight : 0,
+                              are_in_order(m->cells, held.count)};
 }
 
 /* Returns the unit of the moments, chosen so that no sum of them overflows. */
 static double set_derivatives(struct fold_model *m) {
-  const struct cell_counts *counts = m->worker_counts;
-  const double total = read_counts(m, true);
+  const struct occupied seen = read_counts(m, true);
   double below = 0, extent = 0;
-  for (size_t c = counts->first; c <= counts->last; c++) {
-    const struct phi_cell cell = m->cells[c];
+  for (size_t k = 0; k < seen.count; k++) {
+    const struct cell_loss *at = &m->losses[m->cell_numbers[k]];
+    const struct phi_cell cell = m->cells[k];
     const double weight = cell.of[0] + cell.of[1];
-    m->cells[c] = (struct phi_cell){{0, 0}};
-    if (weight == 0)
-      continue;
-    const double emphasis =
-        phi_grid_mean(&m->plan->emphasis, below / total, (below + weight) / total);
-    const double odds = exp(cell_logit(m, c)), miss = 1 / (1 + odds);
-    m->cells[c] = (struct phi_cell){{emphasis * odds * miss, emphasis * miss}};
-    extent += cell.of[0] * m->cells[c].of[0] + cell.of[1] * m->cells[c].of[1];
+    const double emphasis = emphasis_of(m, below, weight, seen.weight);
+    m->cells[k] = (struct phi_cell){{emphasis * at->prob, emphasis * at->complement}};
+    extent += cell.of[0] * m->cells[k].of[0] + cell.of[1] * m->cells[k].of[1];
     below += weight;
   }
 
   /* A curvature is less than its residual's size, so the residuals' extent bounds both sums. */
   const double scale = extent > 0 ? MOMENT_ROOM / extent : 1;
-  for (size_t c = counts->first; c <= counts->last; c++) {
-    const double *size = m->cells[c].of, sum = size[0] + size[1];
-    const double curvature = sum > 0 ? size[0] * size[1] / sum : 0;
-    for (size_t state = 2 * c; state < 2 * c + 2; state++) {
-      if (counts->ticks[STATES + state] == 0)
-        continue;
-      const double residual = state % 2 ? size[1] : -size[0];
-      m->of_state[state] = (struct derivatives){residual * scale, curvature * scale};
+  for (size_t k = 0; k < seen.count; k++) {
+    const size_t c = m->cell_numbers[k];
+    const double *size = m->cells[k].of, curvature = size[0] * m->losses[c].complement * scale;
+    for (size_t side = 0; side < 2; side++) {
+      /* An empty state's derivatives are never read, and might not fit. */
+      const double held = m->worker_counts->ticks[STATES + 2 * c + side] != 0;
+      const struct derivatives d = {(side ? size[1] : -size[0]) * scale * held, curvature * held};
       if (m->plan->data.weights == NULL)
-        m->rounded[state] = round_moments(m->of_state[state], 1);
+        m->rounded[2 * c + side] = round_moments(d, 1);
+      else
+        m->of_state[2 * c + side] = d;
     }
   }
   return 1 / scale;
+}
+
+/* A signal that lasts for many rounds is strong enough for longer steps. */
+static double rate_at(const struct boosting *plan, size_t round) {
+  return fmin(plan->rate * (1 + plan->rate_growth * (double)round), fmax(plan->rate, MOST_RATE));
 }
 
 /* Each binary digit of the share, from the last, halves the chance of a 1 or that of a 0. */
@@ -182,8 +206,9 @@ void add_tree(struct fold_model *m, struct grower *grower) {
       .stream = &m->stream};
   draw_bag(m, grower->words);
   grow_sapling(grower, &sapling, tree);
+  tree->rate = rate_at(plan, m->rounds - 1);
   for (size_t k = 0; k <= tree->size; k++)
-    tree->values[k] *= plan->rate;
+    tree->values[k] *= tree->rate;
   take_counts(m, grower, tree->values);
   m->history[m->rounds] = judge(m);
 }
@@ -200,9 +225,11 @@ void drop_tree(struct fold_model *m, struct grower *grower) {
 
 struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
                                  const struct binned *binned, size_t index,
-                                 const struct grower *grower) {
+                                 const struct grower *grower, const struct cell_loss *losses) {
   const size_t rows = binned->rows;
   struct fold_model m = {.plan = plan, .binned = binned, .stream = stream_for(plan->key, index)};
+  m.losses = losses;
+  m.cell_numbers = job_alloc(job, CELLS, sizeof *m.cell_numbers);
   m.seen = job_zeros(job, grower->words, sizeof *m.seen);
   m.bag = job_alloc(job, grower->words, sizeof *m.bag);
   m.scores = job_alloc(job, rows, sizeof *m.scores);

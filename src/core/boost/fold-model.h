@@ -13,7 +13,7 @@ struct boosting {
   struct training data;
   struct base_learner learner;
   struct phi_grid phi, emphasis;
-  double rate, row_share;
+  double rate, rate_growth, row_share;
   size_t models, most_cuts, least_rounds, most_rounds, patience;
   double convincing;   /* the held-out W without which only `least_rounds` are kept */
   double base;         /* the log-odds of a positive */
@@ -28,6 +28,7 @@ struct performance {
 };
 
 struct cell_counts;
+struct cell_loss;
 
 struct fold_model {
   const struct boosting *plan;
@@ -39,17 +40,22 @@ struct fold_model {
   struct cell_counts *worker_counts; /* one a worker; the first holds their sum */
   struct derivatives *of_state;
   moments *rounded;
-  struct phi_cell *cells;
+  const struct cell_loss *losses;
+  struct phi_cell *cells; /* the occupied ones */
+  uint16_t *cell_numbers;
   struct stream stream;
   size_t rounds;
   struct boost_tree *trees;
   struct performance *history; /* after each number of rounds, from 0 */
 };
 
+/* A table that all fold models share. */
+const struct cell_loss *new_cell_losses(struct job *job, double base);
+
 /* `grower` is any of those that will grow its trees. */
 struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
                                  const struct binned *binned, size_t index,
-                                 const struct grower *grower);
+                                 const struct grower *grower, const struct cell_loss *losses);
 
 void add_tree(struct fold_model *model, struct grower *grower);
 

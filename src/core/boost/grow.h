@@ -12,6 +12,7 @@ struct boost_tree {
   size_t size; /* splits; it has one leaf more */
   struct boost_split *splits;
   double *gains, *values;
+  double rate;
 };
 
 /* Scratch space, which any fold model with as many rows and columns can use. */

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/binomial.h"
+#include "base/bits.h"
+#include "base/vector.h"
 
 /* A binomial draw costs about as much as this many rows drawn one by one. */
 enum { ROWS_WORTH_A_BINOMIAL = 32 };
 
-/* Up to here, 32 random bits pick a row with a bias under 1 in 4,000. */
-enum { MOST_ROWS_FOR_32_BITS = 1 << 20 };
+/* One random word picks several rows, with a bias under 1 in 4,000 if they take no more bits. */
+enum { BITS_A_WORD = 52 };
 
 struct urn urn_of(struct job *job, const double *rows, size_t cells) {
   struct urn urn = {.cells = cells, .rows = rows};
@@ -38,21 +40,33 @@ static void draw_by_cell(const struct urn *urn, struct stream *stream, uint64_t 
   }
 }
 
-static inline void draw_by_row(struct stream *shared, uint64_t rows, const uint32_t *cell_of_row,
-                               uint64_t *drawn) {
+/* What is left of the word after one pick serves the next (Brackett-Rozinsky and Lemire 2024). */
+ALWAYS_INLINE void draw_batches(struct stream *shared, uint64_t rows, size_t batch, size_t batches,
+                                const uint32_t *cell_of_row, uint64_t *drawn) {
+  __extension__ typedef unsigned __int128 wide;
   struct stream stream = *shared;
-  uint64_t left = rows;
-  for (; rows <= MOST_ROWS_FOR_32_BITS && left >= 2; left -= 2) {
-    const uint64_t bits = stream_next(&stream);
-    const uint64_t first = ((bits >> 32) * rows) >> 32, second = ((bits & UINT32_MAX) * rows) >> 32;
-    drawn[cell_of_row ? cell_of_row[first] : first]++;
-    drawn[cell_of_row ? cell_of_row[second] : second]++;
-  }
-  for (; left > 0; left--) {
-    const uint64_t row = stream_below(&stream, rows);
-    drawn[cell_of_row ? cell_of_row[row] : row]++;
+  for (; batches > 0; batches--) {
+    wide product = stream_next(&stream);
+#pragma GCC unroll 4
+    for (size_t k = 0; k < batch; k++) {
+      product = (wide)(uint64_t)product * rows;
+      const uint64_t row = (uint64_t)(product >> 64);
+      drawn[cell_of_row ? cell_of_row[row] : row]++;
+    }
   }
   *shared = stream;
+}
+
+ALWAYS_INLINE void draw_by_row(struct stream *stream, uint64_t rows, const uint32_t *cell_of_row,
+                               uint64_t *drawn) {
+  const size_t batch = 4 * bit_length(rows) <= BITS_A_WORD   ? 4
+                       : 2 * bit_length(rows) <= BITS_A_WORD ? 2
+                                                             : 1;
+  if (batch == 4)
+    draw_batches(stream, rows, 4, rows / 4, cell_of_row, drawn);
+  if (batch == 2)
+    draw_batches(stream, rows, 2, rows / 2, cell_of_row, drawn);
+  draw_batches(stream, rows, 1, batch == 1 ? rows : rows % batch, cell_of_row, drawn);
 }
 
 void urn_draw(const struct urn *urn, struct stream *stream, uint64_t *drawn) {

@@ -8,7 +8,7 @@
 #include "base/vector.h"
 #include "sort/key-block.h"
 
-enum { ROWS_A_BUCKET = 4096, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
+enum { ROWS_A_BUCKET = 12288, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
 enum { SHORT_COLUMN = 1 << 18 };
 
 struct dealing {

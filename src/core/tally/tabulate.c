@@ -140,6 +140,17 @@ static void store_rows(const struct tabulation *work, const struct tally_columns
   }
 }
 
+/* The same where no two rows tie, and only their weights are wanted. */
+static void store_weights(const struct tally_columns *out, const struct keyed_row *rows,
+                          size_t size) {
+  double *restrict negatives = out->weight[0], *restrict positives = out->weight[1];
+  for (size_t i = 0; i < size; i++) {
+    const uint64_t weight = rows[i].row / 2, positive = weight & (0 - rows[i].row % 2);
+    memcpy(positives + i, &positive, sizeof positive);
+    memcpy(negatives + i, &(uint64_t){weight ^ positive}, sizeof weight);
+  }
+}
+
 /* Rows that all weigh 1 need no branch on where a tie ends: each writes its tie's counts so far. */
 ALWAYS_INLINE void store_tags(const struct tally_columns *out, uint64_t *tags, size_t size,
                               bool tied, uint64_t restore) {
@@ -176,7 +187,9 @@ static void store_bucket(const struct tabulation *work, size_t bucket,
   const size_t start = o->starts[bucket], size = o->starts[bucket + 1] - start;
   uint64_t *keys = o->tags != NULL ? o->tags + start : (uint64_t *)(o->rows + start);
   const uint64_t restore = (bucket >= o->upper ? SIGN_BIT : 0) ^ inversion(work->input);
-  if (o->tags == NULL)
+  if (work->cargo == CARGO_WEIGHT && out->score == NULL && o->distinct[bucket] == size)
+    store_weights(out, o->rows + start, size);
+  else if (o->tags == NULL)
     store_rows(work, out, o->rows + start, size, work->firsts[bucket]);
   else if (work->avx2)
     store_tags_avx2(out, keys, size, o->distinct[bucket] < size, restore);
