@@ -38,7 +38,8 @@ rows from a constant. Nothing is then held out.}
 of tree is then grown. With 2 the score is a sum of one curve for each predictor.}
 
 \item{rate}{\code{NULL}, or a number from 0.001 to 1: the share of each tree's correction that is
-kept.}
+kept. By default it starts at 0.05 to 0.2, as the rows grow, and rises by a hundredth of that
+each round, up to 0.4: a signal that lasts for many rounds bears longer steps.}
 
 \item{folds}{\code{NULL}, or a whole number from 3 to 100: the inner folds, and so the fold models.}
 

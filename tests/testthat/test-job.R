@@ -51,8 +51,8 @@ test_that("a failed allocation is a clear error that leaks nothing", {
       tryCatch(rank_tally(score, score > 9), rocrank_error = conditionMessage)
     }
     before <- resident_bytes()
-    # The first fails in the scratch memory. The second fails in the result, with 0.3 GB of scratch.
-    writeLines(c(refusal(4e7), refusal(2e7), resident_bytes() - before < 1e8))
+    # The first fails in the scratch memory. The second fails in the result, with scratch to free.
+    writeLines(c(refusal(5.5e7), refusal(3e7), resident_bytes() - before < 1e8))
     writeLines(paste(empirical_auc(1:2, 0:1)))
   }), "export OPENBLAS_NUM_THREADS=1; ulimit -v 1100000")
   expect_match(printed[1:2], "GB of memory, which is not available")
