@@ -53,7 +53,9 @@ summary.rocrank_tallies <- summary.rocrank_roc
 #' @export
 confint.rocrank_measures <- function(object, parm, level, ...) {
   check_no_dots(...)
-  measures <- sub("\\.low$", "", grep("\\.low$", names(object), value = TRUE))
+  # A threshold's limits may be dates or text.
+  numbers <- names(Filter(is.numeric, unclass(object)))
+  measures <- sub("\\.low$", "", grep("\\.low$", numbers, value = TRUE))
   if (!missing(level) || length(measures) == 0) {
     abort("A table has only the limits that it was made with. Give `conf.level` to the function ",
           "that makes it.")
@@ -70,6 +72,15 @@ confint.rocrank_measures <- function(object, parm, level, ...) {
 
 #' @export
 confint.rocrank_band <- confint.rocrank_measures
+
+# A band has a thousand rows by default, and an even spread of them gives its shape.
+#' @export
+print.rocrank_band <- function(x, ...) {
+  shown <- if (nrow(x) > 50) round(seq(1, nrow(x), length.out = 21)) else seq_len(nrow(x))
+  print(as.data.frame(x)[shown, , drop = FALSE], ...)
+  print_more(nrow(x) - length(shown), "row", where = "as.data.frame()")
+  invisible(x)
+}
 
 #' @export
 confint.rocrank_pr <- function(object, parm, level, ...) {

@@ -43,9 +43,10 @@ partial_auc <- function(roc, fpr = NULL, tpr = NULL, standardize = FALSE, conf.l
     return(note_dropped(rescale(areas, region), dropped_from(curves)))
   }
   conf.level <- check_conf_level(conf.level)
-  each_table(curves, function(curve) {
+  table <- each_table(curves, function(curve) {
     list2DF(as.list(rescale(area_interval(curve, region, conf.level), region)))
   })
+  with_heading(table, tallies_in(curves))
 }
 
 area_interval <- function(curve, region, conf.level) {

@@ -66,10 +66,11 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
   settings <- list(prevalence = prevalence, conf.level = conf.level,
                    interval = check_choice(interval, rate_intervals, "interval"))
   if (is.null(threshold)) hint_direction(tallies_in(curves))
-  each_table(curves, function(curve) {
+  table <- each_table(curves, function(curve) {
     tally <- if (is.null(conf.level)) curve$tally else check_sampled(curve$tally)
     describe_points(tally, find_points(tally, rule, prevalence), settings)
   })
+  with_heading(table, tallies_in(curves))
 }
 
 # The `cuts`, and what found them: a `threshold`, a `rate` on an `axis`, or the `slopes` of lines.

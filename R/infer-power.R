@@ -24,6 +24,7 @@
 #'   of the size given.
 #' @return A list of class `power.htest`, with the arguments and `negatives`. A sample size is the
 #'   least whole `n` that reaches the power. A solved `auc` is the one above `null`.
+#'   `as.data.frame()`, `summary()` and `tidy()` give them as one row.
 #' @examples
 #' # Positives needed to show that an AUC of 0.85 is above 0.75, with two negatives for each
 #' auc_power(auc = 0.85, null = 0.75, power = 0.8, ratio = 2)
@@ -57,8 +58,22 @@ auc_power <- function(n = NULL, auc = NULL, power = NULL, null = 0.5, ratio = 1,
          note = paste0("n counts the positives", if (paired) "; null is the second score's AUC"),
          method = paste("Binormal power calculation for", if (paired) "two AUCs" else "one AUC"))
   )
-  structure(result, class = "power.htest")
+  structure(result, class = c("rocrank_power", "power.htest"))
 }
+
+#' @export
+as.data.frame.rocrank_power <- function(x, row.names = NULL, optional = FALSE, ...) {
+  as.data.frame(unclass(x)[setdiff(names(x), c("note", "method"))], row.names = row.names)
+}
+
+#' @export
+summary.rocrank_power <- function(object, ...) {
+  check_no_dots(...)
+  as.data.frame(object)
+}
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_power <- function(x, ...) as.data.frame(x)
 
 most_positives <- 1e12
 

@@ -2,7 +2,7 @@
 #'
 #' Draws each estimate with its interval, or each difference between two.
 #'
-#' @param x A result of [auc_test()].
+#' @param x A result of [auc_test()], or a table of AUCs such as [rank_summary()]'s.
 #' @param component A string: the `"estimates"`, or the differences of the `"pairs"`.
 #' @param most A whole number: how many rows to draw at most.
 #' @param col A colour, or one for each row.
@@ -17,6 +17,18 @@ plot.rocrank_auc_test <- function(x, component = c("estimates", "pairs"), ..., m
                                   col = NULL) {
   forest <- forest_of(x, check_choice(component, c("estimates", "pairs"), "component"))
   draw_forest(forest, ..., most = most, col = col)
+  invisible(x)
+}
+
+# Any other table of measures is drawn as a data frame is.
+#' @rdname plot.rocrank_auc_test
+#' @export
+plot.rocrank_measures <- function(x, ..., most = 30, col = NULL) {
+  if (!all(c("auc", "conf.low", "conf.high") %in% names(x))) return(NextMethod())
+  keys <- names(x)[seq_len(match("auc", names(x)) - 1)]
+  rows <- list(name = if (length(keys) > 0) shortened(key_label(x, keys)) else rownames(x),
+               estimate = x$auc, low = x$conf.low, high = x$conf.high)
+  draw_forest(list(rows = rows, guide = 0.5, xlab = "AUC"), ..., most = most, col = col)
   invisible(x)
 }
 

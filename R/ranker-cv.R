@@ -9,7 +9,7 @@
 #'   `weights` or `counts` are passed by those names, and so is `horizon` if it can take that.
 #'   It returns a model with a `predict()` method, or a function of new rows.
 #' @param formula,data A formula `label ~ predictors` and a data frame; or the predictors and the
-#'   label, which may be named `x` and `label`.
+#'   label, which may be named `x` and `label`. A pipe may put the data frame before `learner`.
 #' @param folds A whole number of random folds, each with the same share of positives; or each row's
 #'   fold, looked up in `data` first. Give folds to hold out a month or a centre at a time.
 #' @param ... `subset`, `weights`, `counts`, `positive`, `horizon`, `na.rm` and `threads` (see
@@ -41,6 +41,13 @@
 #' ranker_cv(logistic, case ~ age + parity + spontaneous + induced, infert)
 #' @export
 ranker_cv <- function(learner, formula, data, folds = 5, ..., cluster = NULL, conf.level = 0.95) {
+  # As in data |> ranker_cv(learner, formula).
+  if (!missing(learner) && is.data.frame(learner) && !missing(formula) && !missing(data)) {
+    given <- if (inherits(data, "formula")) list(formula, data) else list(data, formula)
+    data <- learner
+    learner <- given[[1]]
+    formula <- given[[2]]
+  }
   learn <- check_learner(learner)
   conf.level <- check_conf_level(conf.level)
   settings <- learner_settings(...)

@@ -41,6 +41,7 @@ of the size given.}
 \value{
 A list of class \code{power.htest}, with the arguments and \code{negatives}. A sample size is the
 least whole \code{n} that reaches the power. A solved \code{auc} is the one above \code{null}.
+\code{as.data.frame()}, \code{summary()} and \code{tidy()} give them as one row.
 }
 \description{
 Gives the one of \code{n}, \code{auc} and \code{power} that is left \code{NULL}, for the test of one score against a

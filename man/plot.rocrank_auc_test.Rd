@@ -2,12 +2,15 @@
 % Please edit documentation in R/plot-auc-test.R
 \name{plot.rocrank_auc_test}
 \alias{plot.rocrank_auc_test}
+\alias{plot.rocrank_measures}
 \title{A forest plot of a test's estimates}
 \usage{
 \method{plot}{rocrank_auc_test}(x, component = c("estimates", "pairs"), ..., most = 30, col = NULL)
+
+\method{plot}{rocrank_measures}(x, ..., most = 30, col = NULL)
 }
 \arguments{
-\item{x}{A result of \code{\link[=auc_test]{auc_test()}}.}
+\item{x}{A result of \code{\link[=auc_test]{auc_test()}}, or a table of AUCs such as \code{\link[=rank_summary]{rank_summary()}}'s.}
 
 \item{component}{A string: the \code{"estimates"}, or the differences of the \code{"pairs"}.}
 

@@ -22,7 +22,7 @@ function is called with a formula and a data frame, or with a data frame and a l
 It returns a model with a \code{predict()} method, or a function of new rows.}
 
 \item{formula, data}{A formula \code{label ~ predictors} and a data frame; or the predictors and the
-label, which may be named \code{x} and \code{label}.}
+label, which may be named \code{x} and \code{label}. A pipe may put the data frame before \code{learner}.}
 
 \item{folds}{A whole number of random folds, each with the same share of positives; or each row's
 fold, looked up in \code{data} first. Give folds to hold out a month or a centre at a time.}

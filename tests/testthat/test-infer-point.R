@@ -93,7 +93,7 @@ test_that("thresholds keep the score's type, and are given in it", {
   check(4:1, 1.5, direction = "lower")
   expect_equal(operating_point(empirical_roc(label > 0, label), threshold = TRUE)$tp, 2)
   mixed <- operating_point(empirical_roc(data.frame(grade, x = 1:4), label))
-  expect_equal(mixed[c("threshold", "score")],
+  expect_equal(as.data.frame(mixed)[c("threshold", "score")],
                data.frame(threshold = c("c", "3"), score = c("grade", "x")))
   expect_refusal(operating_point(empirical_roc(grade, label), threshold = "z"), "levels")
   expect_refusal(operating_point(empirical_roc(.Date(1:4), label), threshold = 2), "dates")
