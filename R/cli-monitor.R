@@ -100,7 +100,7 @@ store_monitor <- function(monitor, flags, found) {
   lock <- take_lock(state)
   on.exit(unlink(lock, recursive = TRUE))
   if (!identical(state_checksum(state), found)) return(FALSE)
-  if (!is.null(flags$report)) write_drift_report(monitor, flags$report, "Drift monitor")
+  if (!is.null(flags$report)) write_drift_report(monitor, flags$report)
   # A slow page may have outlasted the lock.
   if (!identical(state_checksum(state), found)) return(FALSE)
   write_whole(state, function(draft) saveRDS(monitor, draft))

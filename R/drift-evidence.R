@@ -105,7 +105,11 @@ most_joint_permutations <- 19999
 joint_p <- function(first, rows, level, settings, test) {
   if (is.na(first) || first > max(0.005, 2 * level) || (test$B + 1) * level >= 4) return(first)
   test$B <- min(ceiling(4 / level), most_joint_permutations)
-  p_of <- function(rows) do.call(test_rows, c(list(homogeneity_test, rows, settings), test))$p.value
+  # The first run has warned of these rows already.
+  p_of <- function(rows) {
+    suppressWarnings(do.call(test_rows, c(list(homogeneity_test, rows, settings), test))$p.value,
+                     "rocrank_warning")
+  }
   if ((test$B + 1) * level >= 2) return(p_of(rows))
   units <- if (is.null(settings$cluster)) {
     seq_len(sum(row_counts(rows)))

@@ -11,6 +11,7 @@ reason_advice <- c(
   auc = "Unless a column is at fault, refit the model on recent rows.",
   rate = "Recalibrate the model on recent rows.",
   replayed = "Check this column's feed. If it is sound, go by the expected AUC.",
+  population = "Other columns moved along, so the feed may be sound: go by the expected AUC.",
   expected = "These rows are harder to rank. Confirm it with labels.",
   scores = "Review the cut-offs, which now pass another share of the rows.",
   drift = "Check the feed. If it is sound, start again on a newer reference."
@@ -30,6 +31,20 @@ reason_column <- function(reason, report) {
   c(switch(reason, schema = report$schema$column,
            replayed = columns$column[order(-columns$impact)],
            drift = columns$column[order(!columns$drift, -columns$effect)]), NA_character_)[1]
+}
+
+# The replay assumes a broken feed, so its advice depends on the likely cause.
+advice_for <- function(reason, report) {
+  column <- report$columns$column %in% reason_column(reason, report)
+  moved <- reason == "replayed" && identical(report$columns$cause[column], "population")
+  reason_advice[[if (moved) "population" else reason]]
+}
+
+format_finding <- function(reason, report) {
+  column <- report$columns[report$columns$column %in% reason_column(reason, report), ]
+  detail <- switch(reason, schema = report$schema$detail[1], failure = report$impact$failure,
+                   paste(shortened(column$column), column$change, recycle0 = TRUE))
+  paste0(format_reason(reason, report), if (length(detail) > 0) paste0(" [", detail, "]"))
 }
 
 reason_size <- function(reason, report) {
@@ -68,10 +83,11 @@ finding_cells <- function(monitor, reasons = run_reasons(monitor)) {
     worst <- rows$at[which.max(rows$size)]
     latest <- if (reason %in% label_reasons) max(which(labelled)) else length(reports)
     data.frame(state = if (latest %in% rows$at) "open" else "ended",
+               finding = reason_titles[[reason]],
                periods = format_runs(rows$at, names(reports)),
                "at its worst" = paste0(names(reports)[worst], ": ",
-                                       format_reason(reason, reports[[worst]])),
-               "what to do" = reason_advice[[reason]], check.names = FALSE)
+                                       format_finding(reason, reports[[worst]])),
+               "what to do" = advice_for(reason, reports[[worst]]), check.names = FALSE)
   }))
   first <- reasons$reason[!duplicated(reasons$finding)]
   cells[order(cells$state != "open", match(first, names(reason_titles))), ]
@@ -91,5 +107,5 @@ format_advice <- function(monitor, name) {
   own <- reasons[reasons$at == match(name, names(monitor$reports)), ]
   paste0(ifelse(own$new, "New", "Still open"), " (", reason_titles[own$reason],
          ifelse(is.na(own$column), "", paste0(", ", shortened(own$column))), "): ",
-         reason_advice[own$reason], recycle0 = TRUE)
+         vapply(own$reason, advice_for, "", monitor$reports[[name]]), recycle0 = TRUE)
 }

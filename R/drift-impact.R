@@ -2,7 +2,8 @@
 #'
 #' Given a `model` and a labelled reference, [drift_report()] and [drift_monitor()] estimate what a
 #' change costs before the labels come. The reference should be rows that the model was not trained
-#' on. There is a warning where that can be seen, which for a function is seldom.
+#' on. There is a warning where that can be seen, which for a function is seldom. Columns
+#' that one of our models or a `glm` uses are never set aside as identifiers.
 #'
 #' @section Two estimates:
 #' * The **expected** AUC holds if the population moved and the model is still right. Each current
@@ -18,8 +19,8 @@
 #' the real AUC can, which is given when the current table has the `label`.
 #'
 #' @section The alarm:
-#' `reasons` says what raised it. The first three need a significant change in the rows, and the
-#' next two need labels.
+#' `reasons` says what raised it. The first three need a significant change in the rows, or one in
+#' the scores at a hundredth of the level. The next two need labels.
 #'
 #' | Reason | Raised when |
 #' |---|---|
@@ -61,6 +62,12 @@ most_replayed_rows <- 20000
 least_replayed_rows <- 2000
 replayed_values <- 2e5
 
+# Fewer rows as more columns are replayed; but for a rare class, up to ten times as many.
+replayed_rows <- function(columns, positive) {
+  usual <- clamped(replayed_values %/% columns, least_replayed_rows, most_replayed_rows)
+  clamped(ceiling(200 * length(positive) / rarer_class_size(positive)), usual, 10 * usual)
+}
+
 auc_names <- c("reference_auc", "expected_auc", "replayed_auc", "auc")
 
 # The model's scores; or why it gives none, which is a finding and no error.
@@ -80,7 +87,7 @@ model_impact <- function(baseline, comparison, score, changed, shuffled, setting
                  possible_loss = NA_real_)
   if (is.character(score)) return(list(impact = with_aucs(c(impact, failure = score), aucs)))
   rows <- Map(representative_rows, row_counts(tables), designs,
-              clamped(replayed_values %/% length(changed), least_replayed_rows, most_replayed_rows))
+              replayed_rows(length(changed), baseline$positive))
   sample <- Map(take, comparison$paired, rows)
   replay <- replay_changes(baseline, Map(take, tables, rows), sample, rows[[1]], changed, shuffled,
                            settings$threads)

@@ -14,9 +14,8 @@ real_performance <- function(baseline, score, positive, designs) {
   calibration <- calibration_fit(tally_scores(predicted_rates(baseline, score), positive,
                                               design$weights))
   # A small sample's own variance is too small just where its AUC is extreme.
-  rarer <- function(positive) min(sum(positive), sum(!positive))
-  variance <- max(auc[["variance"]],
-                  baseline$auc[["variance"]] * rarer(baseline$positive) / rarer(positive))
+  fewer <- rarer_class_size(baseline$positive) / rarer_class_size(positive)
+  variance <- max(auc[["variance"]], baseline$auc[["variance"]] * fewer)
   rate_gap <- errors[[2]][["error"]] - errors[[1]][["error"]]
   list(auc = auc,
        fields = list(labelled = as.double(length(known)),

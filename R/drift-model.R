@@ -38,7 +38,7 @@ new_baseline <- function(model, table, settings) {
     model = model, label = label, score = score, probabilities = probabilities,
     calibration = calibrate(tally, if (probabilities) "rate" else "score"),
     auc = measured_auc(score, outcome$positive, design),
-    used = used_columns(model, predictors)
+    used = declared_columns(model, names(predictors)) %||% names(predictors)
   ))
   warn_of_reference(baseline)
   baseline
@@ -74,18 +74,33 @@ current_classes <- function(table, label, classes) {
   class == 1L
 }
 
-# Any column may matter to a model that does not say which it uses.
-used_columns <- function(model, table) {
-  if (is_our_model(model)) return(model$encoder$variables %||% model$encoder$names)
-  if (inherits(model, "lm")) return(intersect(all.vars(model$terms), names(table)))
-  names(table)
+# Those of the `names` that a model uses; NULL if it does not say, and any column may matter.
+declared_columns <- function(model, names) {
+  encoder <- if (is_our_model(model)) check_model(model, "model")$encoder
+  if (!is.null(encoder)) return(intersect(encoder$variables %||% encoder$names, names))
+  if (inherits(model, "lm")) intersect(all.vars(model$terms), names)
 }
+
+# A column that the model uses is compared, however much it looks like an identifier.
+keeping_used <- function(settings, model, names) {
+  replace(settings, "keep", list(union(settings$keep, declared_columns(model, names))))
+}
+
+least_class_rows <- 20
+
+rarer_class_size <- function(positive) min(sum(positive), sum(!positive))
 
 warn_of_reference <- function(baseline) {
   auc <- baseline$auc
   if (isTRUE(auc[["high"]] < 0.5)) {
     warn(sprintf("The model's AUC on the reference is %.3f. ", auc[["estimate"]]), "Higher scores ",
          "must mean ", quoted(baseline$classes[["positive"]]), ": negate them, or set `positive`.")
+  }
+  rarer <- rarer_class_size(baseline$positive)
+  if (rarer < least_class_rows) {
+    warn("The reference has ", counted(rarer, "row"), " of its rarer class among the ",
+         format_count(length(baseline$score)), " in use, too few to price a change. Give a larger ",
+         "one; in a monitor, raise `max_rows` too.")
   }
   if (is_training_data(baseline)) {
     warn("The reference seems to be the model's training data, on which its AUC and its ",

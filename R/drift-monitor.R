@@ -42,7 +42,8 @@ score_key <- "(score)"
 #' @section Periods and late labels:
 #' A period that is given again replaces the earlier batch, with a message, and is never counted
 #' twice. So when labels come, give the period's rows again with their `label` column, in which some
-#' may still be missing. That adds the real AUC and the calibration. Other periods keep their
+#' may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
+#' fewer rows or labels than before draw a warning. Other periods keep their
 #' verdicts. Periods stand in the order of arrival, unless all their names are numbers or start with
 #' a year.
 #' @section False alarms:
@@ -94,6 +95,7 @@ joint_test_arguments <- function(..., ranker = "auto", phi = NULL, method = "aut
 new_monitor <- function(reader, model, settings, test, max_rows, threads) {
   rows <- reader_rows(reader, "reference", settings)
   check_named_columns(list(rows), settings[names(settings) != "ignore"])
+  settings <- keeping_used(settings, model, names(rows))
   table <- columns_reader(rows)$sample(max_rows)
   baseline <- if (!is.null(model)) new_baseline(model, table, c(settings, threads = threads))
   label <- settings$label

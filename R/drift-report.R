@@ -111,6 +111,7 @@ drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effe
 report_on <- function(readers, model, settings, ...) {
   tables <- Map(reader_rows, readers, names(readers), list(settings))
   check_named_columns(tables, settings)
+  settings <- keeping_used(settings, model, names(tables$reference))
   comparison <- new_comparison(tables, settings)
   baseline <- if (!is.null(model)) new_baseline(model, comparison$tables$reference, settings)
   test <- drift_test(comparison, settings, ...)

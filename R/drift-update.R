@@ -10,6 +10,8 @@ add_period <- function(monitor, reader, name, by, threads) {
   tables <- list(reference = monitor$reference$table,
                  current = reader_rows(reader, "batch", settings))
   comparison <- new_comparison(tables, settings, if (!is.null(by)) setNames("period", by))
+  replaced <- monitor$reports[[name]]
+  if (!is.null(replaced)) check_not_labels_alone(comparison, settings$label, name)
   binned <- period_bins(monitor$reference, reader, comparison, settings)
   score <- if (!is.null(monitor$baseline)) current_scores(monitor$baseline, tables$current, threads)
   counts <- c(binned$tested,
@@ -38,9 +40,26 @@ add_period <- function(monitor, reader, name, by, threads) {
                         column = leading_column(report),
                         observed_rate = observed_rate(tables$current, monitor$classes, settings))
   report$period$since <- change_began(report, pooled, monitor$reference, history, earlier, name)
+  if (!is.null(replaced)) warn_if_less(replaced, report, name)
   monitor$reports[[name]] <- report
   monitor$reports <- monitor$reports[order]
   monitor
+}
+
+check_not_labels_alone <- function(comparison, label, name) {
+  if (length(comparison$paired$current) == 0 && any(label %in% names(comparison$tables$current))) {
+    abort("The batch of ", quoted(name), " has labels, but no column to compare. A monitor keeps ",
+          "no rows of a batch, so join the labels to the period's rows, and give those again.")
+  }
+}
+
+warn_if_less <- function(old, new, name) {
+  size <- function(report) c(row = report$tables$rows[2], label = report$impact$labelled)
+  lost <- which(size(new) < size(old))[1]
+  if (is.na(lost)) return()
+  warn("The period ", quoted(name), " had ", counted(size(old)[[lost]], names(lost)), ", and now ",
+       "has ", format_count(size(new)[[lost]]), ". A batch replaces the earlier one, and is not ",
+       "added to it: give all of the period's rows and labels.")
 }
 
 # The level at which columns are named, once a period is known to have changed.
@@ -118,19 +137,20 @@ observed_rate <- function(table, classes, settings) {
   mean_of(positive[known], table_design(table, settings)$weights[known])
 }
 
-# Where a column's counts show the change, they date it. Otherwise it began with the run of periods
-# that have this status and this leading column.
+# A change began with the run of periods that have this status and this leading column, or earlier
+# if the column's counts show it.
 change_began <- function(report, pooled, reference, history, earlier, name) {
   if (report$status == "quiet") return(NA_character_)
   column <- report$period$column
   dated <- if (is.na(column)) score_key else column
   by_labels <- report$alarm && all(period_reasons(report) %in% label_reasons)
-  if (!by_labels && isTRUE(pooled[dated] <= naming_level)) {
+  by_counts <- if (!by_labels && isTRUE(pooled[dated] <= naming_level)) {
     counts <- column_history(history, dated)
-    return(names(counts)[changed_span(reference$tested[[dated]], counts)])
+    names(counts)[changed_span(reference$tested[[dated]], counts)]
   }
   alike <- vapply(rev(earlier), function(other) {
     other$status == report$status && identical(other$period$column, column)
   }, NA)
-  c(name, names(alike))[1 + sum(cumprod(alike))]
+  periods <- c(name, names(alike))
+  periods[max(1 + sum(cumprod(alike)), match(by_counts, periods))]
 }

@@ -53,6 +53,9 @@ with_impact <- function(report, baseline, comparison, score, significant, settin
   report$columns <- `rownames<-`(columns, NULL)
   report[c("min_impact", "min_shift")] <- settings[c("min_impact", "min_shift")]
   report$impact <- found$impact
+  unwatched <- report$set_aside$column %in%
+    intersect(settings$ignore, declared_columns(baseline$model, baseline$used))
+  report$set_aside$reason[unwatched] <- "ignored, though the model uses it"
   schema <- report$schema
   first <- order(schema$change == "added", !schema$column %in% baseline$used)
   report$schema <- `rownames<-`(schema[first, ], NULL)
@@ -72,7 +75,9 @@ alarm_reasons <- function(report, z, significant, used, levels, lasting) {
   costs <- function(loss) isTRUE(loss >= report$min_impact && loss > 0)
   rarer <- min(impact$reference_rate, 1 - impact$reference_rate)
   # Kolmogorov and Smirnov's bound.
-  shifted <- isTRUE(2 * exp(-2 * z[["shift"]]^2) <= levels[["change"]])
+  shifted <- function(level) isTRUE(2 * exp(-2 * z[["shift"]]^2) <= level)
+  # The scores may move through a column that is not compared, where the test cannot see it.
+  significant <- significant || shifted(levels[["change"]] * own_score_share)
   # An error that the reference had, and that has gone, is no cause for alarm.
   rate_errors <- c(impact$rate_error, impact$observed_rate - impact$labelled_rate)
   found <- c(
@@ -83,10 +88,13 @@ alarm_reasons <- function(report, z, significant, used, levels, lasting) {
     replayed = significant && costs(impact$possible_loss),
     expected = significant && costs(loss[["expected_auc"]]) &&
       surely(z[["expected"]], levels[["change"]]),
-    scores = significant && any(c(if (shifted) impact$score_shift, lasting) >= report$min_shift)
+    scores = significant &&
+      any(c(if (shifted(levels[["change"]])) impact$score_shift, lasting) >= report$min_shift)
   )
   names(which(found))
 }
+
+own_score_share <- 0.01
 
 label_reasons <- c("auc", "rate")
 

@@ -102,7 +102,11 @@ impact_cells <- function(impact) {
 format_scores <- function(report) {
   impact <- report$impact
   if (!is.null(impact$failure)) return(impact$failure)
-  c(paste0("Mean probability ", format_rate(impact$reference_rate), " -> ",
+  c(if ("replayed" %in% report$reasons) {
+      sprintf("The possible loss, %.3f, is the most AUC lost in a replay plus its standard error.",
+              impact$possible_loss)
+    },
+    paste0("Mean probability ", format_rate(impact$reference_rate), " -> ",
            format_rate(impact$predicted_rate), ": ",
            format_points(sum(report$columns$shift)), " points by the changed columns, ",
            format_points(impact$other_shift), " otherwise. The share above a cut-off moved by at ",

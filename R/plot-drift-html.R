@@ -10,7 +10,7 @@
 #'
 #' @param report A result of [drift_report()] or [drift_monitor()].
 #' @param file A string, the path to write. An existing file is replaced in one step.
-#' @param title A string, the heading of the page.
+#' @param title A string, the heading of the page. A monitor's is "Drift monitor" by default.
 #' @return `file`, invisibly.
 #' @examples
 #' set.seed(1)
@@ -20,6 +20,7 @@
 #' @export
 write_drift_report <- function(report, file, title = "Drift report") {
   if (!missing(report) && inherits(report, "rocrank_monitor")) {
+    if (missing(title)) title <- "Drift monitor"
     return(write_page(file, title, monitor_sections(check_monitor(report, "report"))))
   }
   report <- check_drift(report, "report")

@@ -3,6 +3,7 @@
 mapped_columns <- 30
 detailed_columns <- 12
 charted_in_periods <- 4
+new_mark <- "!"
 
 monitor_sections <- function(monitor) {
   count <- length(monitor$reports)
@@ -73,6 +74,7 @@ map_section <- function(monitor, statuses, reasons) {
   }
   shown <- seq_len(min(mapped_columns, max(10, sum(rowSums(states > 2) > 0)), nrow(states)))
   keys <- sprintf("<span class='key state%d'></span>%s", seq_along(map_states), map_states)
+  keys <- c(keys, paste0("<span class='key state4 mark'>", new_mark, "</span>a new finding"))
   c(sprintf("<style>%s</style>",
             paste0(".state", 1:4, " { background: ", map_colours, "; }", collapse = " ")),
     paste0("<p class='keys'>", paste(rev(keys), collapse = " &emsp; "), "</p>"), map(rows[shown]),
@@ -88,9 +90,13 @@ verdict_rows <- function(statuses, reasons) {
   states <- lapply(given, function(reason) {
     2L + 2L * seq_along(statuses) %in% reasons$at[reasons$reason == reason]
   })
-  cells <- vapply(c(list(1L + match(statuses, drift_statuses)), states), function(states) {
-    paste0("<td class='state", states, "'></td>", collapse = "")
-  }, "")
+  marks <- lapply(c(list(given), given), function(shown) {
+    new <- reasons$at[reasons$new & reasons$reason %in% shown]
+    ifelse(seq_along(statuses) %in% new, new_mark, "")
+  })
+  cells <- mapply(function(states, marks) {
+    paste0("<td class='state", states, "'>", marks, "</td>", collapse = "")
+  }, c(list(1L + match(statuses, drift_statuses)), states), marks)
   c(paste0("<tr class='", c("verdicts", rep("reasons", length(given))), "'>",
            html_element("th", c("Verdict", reason_titles[given]), " scope='row'"), cells, "</tr>"),
     "<tr class='gap'></tr>")

@@ -1,9 +1,9 @@
 #' Print, plot and summarise a monitor
 #'
 #' `plot()` draws the trends above a map of columns by period. Periods that raised the alarm are
-#' shaded. With a model, the trends are its AUC and its mean probability; without one, the effect.
-#' In the map a grey cell is a column that changed, and an orange one a column that drifted or, with
-#' a model, one whose change may cost `min_impact`.
+#' shaded, and darker if a finding is new. With a model, the trends are its AUC and its mean
+#' probability; without one, the effect. In the map a grey cell is a column that changed, and an
+#' orange one a column that drifted or, with a model, one whose change may cost `min_impact`.
 #'
 #' @param x,object A result of [drift_monitor()].
 #' @param columns A whole number: the most columns in the map, those that matter most first.
@@ -33,7 +33,7 @@ plot.rocrank_monitor <- function(x, columns = 12, ...) {
   on.exit(par(old))
   par(mfrow = c(length(trends) + 1, 1), mar = c(0.5, 8, 1.8, 1), oma = c(4.5, 0, 0, 0))
   with_context({
-    for (trend in trends) draw_trend(trend, period_table(monitor)$status == "alarm")
+    for (trend in trends) draw_trend(trend, period_table(monitor))
     draw_column_map(states)
   }, "Cannot draw the plot")
   invisible(x)
@@ -90,13 +90,15 @@ blamed_columns <- function(report) {
   c(schema, report$period$column, report$columns$column[which(costly)])
 }
 
-draw_trend <- function(trend, alarm) {
+draw_trend <- function(trend, table) {
+  alarm <- table$status == "alarm"
   at <- seq_along(alarm)
   plot.new()
   plot.window(c(0.5, length(at) + 0.5), range(trend$ticks), xaxs = "i")
   if (any(alarm)) {
     rect(at[alarm] - 0.5, par("usr")[3], at[alarm] + 0.5, par("usr")[4], border = NA,
-         col = fill_colour(map_colours[4], 0.1))
+         col = vapply(ifelse(table$new[alarm], 0.22, 0.07), fill_colour, "",
+                      colour = map_colours[4]))
   }
   abline(h = trend$reference, col = guide_colour, lty = "dashed")
   colours <- plot_colours(length(trend$series))

@@ -6,7 +6,8 @@
 \description{
 Given a \code{model} and a labelled reference, \code{\link[=drift_report]{drift_report()}} and \code{\link[=drift_monitor]{drift_monitor()}} estimate what a
 change costs before the labels come. The reference should be rows that the model was not trained
-on. There is a warning where that can be seen, which for a function is seldom.
+on. There is a warning where that can be seen, which for a function is seldom. Columns
+that one of our models or a \code{glm} uses are never set aside as identifiers.
 }
 \section{Two estimates}{
 
@@ -27,8 +28,8 @@ the real AUC can, which is given when the current table has the \code{label}.
 
 \section{The alarm}{
 
-\code{reasons} says what raised it. The first three need a significant change in the rows, and the
-next two need labels.\tabular{ll}{
+\code{reasons} says what raised it. The first three need a significant change in the rows, or one in
+the scores at a hundredth of the level. The next two need labels.\tabular{ll}{
    Reason \tab Raised when \cr
    \code{"replayed"} \tab \code{possible_loss} reaches \code{min_impact} \cr
    \code{"expected"} \tab The expected AUC is lower by \code{min_impact}, and significantly so \cr

@@ -94,7 +94,8 @@ against a slow drift, and says when a change began.
 
 A period that is given again replaces the earlier batch, with a message, and is never counted
 twice. So when labels come, give the period's rows again with their \code{label} column, in which some
-may still be missing. That adds the real AUC and the calibration. Other periods keep their
+may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
+fewer rows or labels than before draw a warning. Other periods keep their
 verdicts. Periods stand in the order of arrival, unless all their names are numbers or start with
 a year.
 }

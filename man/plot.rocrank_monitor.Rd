@@ -34,9 +34,9 @@ with a row a period. The others return \code{x}, invisibly.
 }
 \description{
 \code{plot()} draws the trends above a map of columns by period. Periods that raised the alarm are
-shaded. With a model, the trends are its AUC and its mean probability; without one, the effect.
-In the map a grey cell is a column that changed, and an orange one a column that drifted or, with
-a model, one whose change may cost \code{min_impact}.
+shaded, and darker if a finding is new. With a model, the trends are its AUC and its mean
+probability; without one, the effect. In the map a grey cell is a column that changed, and an
+orange one a column that drifted or, with a model, one whose change may cost \code{min_impact}.
 }
 \examples{
 set.seed(1)

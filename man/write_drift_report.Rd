@@ -11,7 +11,7 @@ write_drift_report(report, file, title = "Drift report")
 
 \item{file}{A string, the path to write. An existing file is replaced in one step.}
 
-\item{title}{A string, the heading of the page.}
+\item{title}{A string, the heading of the page. A monitor's is "Drift monitor" by default.}
 }
 \value{
 \code{file}, invisibly.

@@ -39,3 +39,22 @@ test_engines("the sample is uniform, and fixed by the seed", function(con, engin
   expect_lt(length(intersect(draw(2), drawn)), 250)
   expect_setequal(reader$sample(1e4)$id, 1:5000)
 })
+
+test_engines("reports and monitors agree with those in memory", function(con, engine) {
+  set.seed(1)
+  old <- applicants(400)
+  new <- cbind(applicants(600), month = rep(c("2024-01", "2024-02"), each = 300))
+  new$income[301:500] <- NA
+  lazy <- function(rows, name) dplyr::select(lazy_rows(con, rows, name), -"id")
+  tables <- list(lazy(old, "rocrank_old"), lazy(new, "rocrank_new"))
+  found <- risk_report(tables[[1]], tables[[2]], ignore = "month")
+  wanted <- risk_report(old, new, ignore = "month")
+  expect_equal(found[c("status", "bins", "impact")], wanted[c("status", "bins", "impact")])
+  run <- function(old, new) {
+    as.data.frame(update(quick_monitor(old, true_risk, "y"), new, by = "month"))
+  }
+  found <- run(tables[[1]], tables[[2]])
+  expect_identical(found$column, c(NA, "income"))
+  expect_equal(found, run(old, new))
+  expect_refusal(drift_report(tables[[1]], new, key = "age"), "in memory")
+})

@@ -99,3 +99,41 @@ test_that("any model will do; one that fails is an alarm; training rows draw a w
   report <- quick(old, new, model = function(rows) -rows$income)
   expect_equal(report$impact$reference_rate, mean(old$y), tolerance = 0.02)
 })
+
+test_that("no column that a model uses goes unwatched", {
+  set.seed(6)
+  numbered <- function(n, first) cbind(applicants(n), id = first + seq_len(n))
+  fit <- glm(y ~ log(income) + id, binomial, numbered(400, 0))
+  old <- numbered(500, 0)
+  quick <- function(...) drift_report(..., model = fit, label = "y", ranker = "column", B = 99)
+  report <- quick(old, unlabelled(numbered(500, 5000)))
+  expect_identical(report$columns$column[report$columns$changed][1], "id")
+  report <- quick(old, transform(unlabelled(numbered(500, 0)), income = 500), ignore = "income")
+  expect_gt(report$p.value, 0.05)
+  expect_true("scores" %in% report$reasons)
+  expect_output(print(report), "income \\(ignored, though the model uses it\\)")
+})
+
+test_that("a rare class gets enough rows in the replay, or a warning", {
+  expect_equal(replayed_rows(1, 1:1e5 <= 5e4), 20000)
+  expect_equal(replayed_rows(1, 1:1e6 <= 2000), 1e5)
+  expect_equal(replayed_rows(200, 1:1e6 <= 10), 20000)
+  set.seed(7)
+  old <- applicants(300)
+  old <- rbind(old[old$y == 0, ], head(old[old$y == 1, ], 8))
+  expect_warning(risk_report(old, applicants(100)), "8 rows of its rarer class",
+                 class = "rocrank_warning")
+})
+
+test_that("weighted rows have the impact of rows drawn by their weights", {
+  set.seed(8)
+  old <- transform(applicants(3000), w = ifelse(job == "fixed", 1, 4))
+  new <- transform(applicants(3000), w = ifelse(job == "fixed", 1, 4))
+  broken <- transform(new, income = replace(income, 1:1200, 9999))
+  weighted_auc <- function(rows) empirical_auc(true_risk(rows), rows$y, weights = rows$w)
+  impact <- risk_report(old, broken, weights = "w")$impact
+  expect_equal(c(impact$reference_auc, impact$auc), c(weighted_auc(old), weighted_auc(broken)))
+  expect_equal(impact$predicted_rate, weighted.mean(true_risk(broken), broken$w))
+  expect_lt(abs(impact$replayed_auc - weighted_auc(broken)), 0.03)
+  expect_identical(risk_report(old, new, weights = "w")$status, "quiet")
+})

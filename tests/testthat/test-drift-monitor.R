@@ -22,6 +22,33 @@ test_that("a monitor names a fault, dates it, and is quiet once it is mended", {
   expect_identical(late$level, table$level)
 })
 
+test_that("late labels cannot wipe out a period", {
+  set.seed(8)
+  batch <- applicants(200)
+  monitor <- update(quick_monitor(applicants(300), true_risk, "y"), batch, 1)
+  again <- function(rows) suppressMessages(update(monitor, rows, 1))
+  expect_refusal(again(cbind(id = 1:200, batch["y"])), "join the labels")
+  expect_warning(again(batch[1:50, ]), "had 200 rows, and now has 50", class = "rocrank_warning")
+  expect_warning(again(unlabelled(batch)), "had 200 labels, and now has 0")
+  expect_identical(again(batch), monitor)
+})
+
+test_that("a lasting alarm is one finding, dated from its first period", {
+  set.seed(9)
+  rows <- cbind(unlabelled(applicants(1800)), month = rep(1:6, each = 300))
+  lost <- runif(1800) < c(0, 0.3, 0.9, 0.9, 0.9, 0)[rows$month]
+  rows$income[lost] <- NA
+  monitor <- update(quick_monitor(applicants(1000), true_risk, "y"), rows, by = "month")
+  expect_identical(as.data.frame(monitor)$since, c(NA, "2", "2", "2", "2", NA))
+  expect_identical(as.data.frame(monitor)$new[-3], c(FALSE, TRUE, FALSE, FALSE, FALSE))
+  finding <- finding_cells(monitor)[1, ]
+  expect_identical(unlist(finding[1:3], use.names = FALSE), c("ended", "replayed AUC", "2 to 5"))
+  expect_match(finding[[4]], "income (missing): 0% ->", fixed = TRUE)
+  expect_match(format_advice(monitor, "4")[1], "^Still open .*income.*Check this column's feed")
+  monitor$reports[[4]]$columns$cause[1] <- "population"
+  expect_match(format_advice(monitor, "4")[1], "the feed may be sound")
+})
+
 test_that("a drift too slow for any one period is found", {
   set.seed(2)
   start <- quick_monitor(data.frame(x = rnorm(5000)))
