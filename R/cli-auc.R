@@ -7,6 +7,7 @@ run_auc <- function(flags) {
   rows <- read_columns(table, unique(c(scores, role_columns(flags), by, flags$cluster)))
   rows[scores] <- Map(parsed_column, rows[scores], scores, list(table), list(c("number", "date")))
   rows <- with_roles(rows, flags, table)
+  note_spellings(rows[by], table)
   measure <- function(f, ...) call_on_rows(f, rows, scores, flags, table, ...)
   input <- measure(grouped_input, by = by, cluster = flags$cluster)
   summary <- with_every_column(summarise_input(input, 0.95), scores)

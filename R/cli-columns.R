@@ -1,10 +1,6 @@
 # From the text of a column to its values. Text that is nearly numbers or dates is an error or a
 # note that names the value in the way.
 
-trim_spaces <- function(text) trimws(text, whitespace = "[\\h\\v]")
-
-plain_spaces <- function(text) gsub("[\u00a0\u202f]", " ", trim_spaces(text), perl = TRUE)
-
 # What fread() does for a clean column, for one that had stray spaces or quoted marks in it.
 typed_values <- function(values, dec) {
   all_are <- function(test) all(test(na.omit(head(values, 20)))) && all(test(na.omit(values)))
@@ -15,26 +11,23 @@ typed_values <- function(values, dec) {
 
 # A mark such as -999 also stands for -999.0, and holds in files that store numbers.
 tidy_column <- function(column, as_text, table) {
-  marks <- na.omit(if (is.numeric(column)) text_numbers(table$na, table$dec))
+  marks <- na.omit(if (is.numeric(column)) as.double(plain_digits(table$na, table$dec)))
   if (length(marks) > 0) column[unclass(column) %in% marks] <- NA
   if (inherits(column, "IDate")) column <- .Date(as.double(column))
   if (is_labelled(column)) return(if (as_text) labelled_factor(column) else column)
   if (as_text && !is.factor(column)) column <- category_text(column)
   if (!is.character(column) || isTRUE(table$typed)) return(column)
-  distinct <- unique(column)
-  values <- composed(plain_spaces(distinct))
-  values[values %in% c("", table$na)] <- NA
-  if (!as_text) values <- typed_values(values, table$dec)
-  if (identical(values, distinct)) column else values[match(column, distinct)]
+  by_value(column, function(values) {
+    values <- composed(plain_spaces(values))
+    values[values %in% c("", table$na)] <- NA
+    if (as_text) values else typed_values(values, table$dec)
+  })
 }
 
 # Among numbers, dates or flags these can only be missing values. A dash may be a zero.
 missing_marks <- "(?i)^(#?n/?a|n[.]a[.]|null|\\\\N|#DIV/0!|#(VALUE|NUM|REF|NULL)!|#NAME[?])$"
 
-# Most categories have fewer values than this, and most measurements have more.
-many_values <- 20
-
-# What most of the values look like. A few such as 1, 2 and 3+ are categories.
+# What most of the values look like. A few such as 1, 2 and 3+ are categories, but twenty are not.
 apparent_type <- function(values, table, place) {
   odd <- values[!is_number_text(values, table$dec)]
   values <- head(values, 1000)
@@ -44,7 +37,7 @@ apparent_type <- function(values, table, place) {
   if (length(odd) == 0 || mean(like & !is_code_text(values)) < 0.5) return("category")
   amounts <- any(grepl("\\d[.,'\\h]\\d|\\p{Sc}|\u2212", values, perl = TRUE))
   gaps <- all(grepl("(?i)^([?.*-]+|none|missing|#.*)$", odd, perl = TRUE))
-  if (sum(like) >= many_values || amounts || gaps) return("number")
+  if (sum(like) >= 20 || amounts || gaps) return("number")
   message(place(odd[1]), ", among numbers, so it is read as categories.")
   "category"
 }
@@ -55,11 +48,10 @@ format_remedy <- function(value, type, table) {
                  "--na", shQuote(paste(c(value, table$na), collapse = ","), "sh")))
   }
   if (type == "date") return("Mend it, or give a --date-format such as '%d/%m/%Y'")
-  other <- other_mark(table$dec)
-  if (is.na(plain_digits(value, other)) || !is.na(plain_digits(value, table$dec))) {
-    return("Save plain numbers, with no units and in one currency")
+  if (!is.na(plain_digits(value, other_mark(table$dec))) && is.na(plain_digits(value, table$dec))) {
+    return(sprintf("If it has decimals, give --dec '%s'", other_mark(table$dec)))
   }
-  sprintf("If it has decimals, give --dec '%s'", other)
+  "Save plain numbers, with no units and in one currency"
 }
 
 # A column of text as the one of `types` that it looks like, or else as the first of them.
@@ -69,21 +61,19 @@ parsed_column <- function(column, name, table, types = c("category", "number", "
     paste0("The column ", backticked(name), " of ", table$file, " has ", quoted(value), " in row ",
            format_count(match(value, column)))
   }
-  values <- unique(column[!is.na(column)])
-  marks <- grep(missing_marks, values, perl = TRUE, value = TRUE)
-  values <- setdiff(values, marks)
+  marks <- grep(missing_marks, unique(column), perl = TRUE, value = TRUE)
+  values <- setdiff(column, c(NA, marks))
   parsed <- typed_values(values, table$dec)
   if (is.character(parsed) || (types[1] == "date" && is.numeric(parsed))) {
     type <- if (length(types) > 1) apparent_type(values, table, place)
     type <- c(intersect(type, types), types)[1]
     if (type == "category") return(column)
     parsed <- (if (type == "date") parse_dates else parse_numbers)(values, table, place)
-    odd <- values[is.na(parsed)]
-    if (length(odd) > 0) {
-      abort(place(odd[1]), ", which is not a ", type, ". ", format_remedy(odd[1], type, table),
-            if ("category" %in% types) {
-              paste("; if the column holds categories, give --text", shQuote(name, "sh"))
-            }, ".", class = "rocrank_stray")
+    if (anyNA(parsed)) {
+      odd <- values[is.na(parsed)][1]
+      as_text <- paste("; if the column holds categories, give --text", shQuote(name, "sh"))
+      abort(place(odd), ", which is not a ", type, ". ", format_remedy(odd, type, table),
+            if ("category" %in% types) as_text, ".", class = "rocrank_stray")
     }
   }
   if (length(marks) > 0) message(place(marks[1]), ", which is read as missing.")

@@ -6,7 +6,6 @@ open_delimited <- function(path, flags, file) {
   path <- plain_text_file(path, flags, file)
   skip <- flags$skip %||% 0L
   lines <- leading_lines(path, skip, file)
-  if (!any(grepl("\\S", lines))) abort_no_rows(file, flags)
   sep <- flags$sep %||% guess_separator(lines)
   cells <- line_cells(lines, sep, file)
   start <- table_start(cells, flags, file)
@@ -48,20 +47,19 @@ line_cells <- function(lines, sep, file) {
 
 # The fields of the table's first line, if fread() does start there.
 first_fields <- function(text, expected) {
-  text$header <- FALSE
-  rows <- fread_strictly(text, nrows = 100, colClasses = "character", na.strings = NULL)
+  rows <- fread_strictly(text, FALSE, nrows = 100, colClasses = "character", na.strings = NULL)
   found <- cell_text(vapply(rows, `[`, "", 1, USE.NAMES = FALSE))
   if (!identical(found[found != ""], unname(expected[expected != ""]))) {
     abort_ragged(text, paste0("The first lines of ", text$file, " do not form one table."))
   }
-  text_fields(list(found), text)[[1]]
+  field_text(found, text$file)
 }
 
 # fread() stops at a line of spaces, which is only an empty row. Any other fault is an error.
-fread_strictly <- function(text, ...) {
+fread_strictly <- function(text, header = text$header, ...) {
   tryCatch(strictly(data.table::fread(
     file = text$path, sep = text$sep, dec = if (text$dec == text$sep) "." else text$dec,
-    skip = text$skip, header = text$header, blank.lines.skip = !identical(text$width, 1L),
+    skip = text$skip, header = header, blank.lines.skip = !identical(text$width, 1L),
     encoding = "UTF-8", logical01 = FALSE, nThread = text$threads, showProgress = FALSE,
     data.table = FALSE, ...
   ), "Cannot read ", text$file), rocrank_file = function(problem) {
@@ -70,7 +68,7 @@ fread_strictly <- function(text, ...) {
     if (length(spaces) == 0) abort_ragged(text, conditionMessage(problem), lines)
     kept <- replace(lines$text, spaces, "")
     text$path <- scratch_file(text, function(path) writeLines(kept, path, useBytes = TRUE))
-    fread_strictly(text, ...)
+    fread_strictly(text, header, ...)
   })
 }
 
@@ -98,12 +96,10 @@ abort_ragged <- function(text, fault, lines = text_lines(text)) {
 }
 
 # fread() leaves the quotes inside a quoted field doubled.
-text_fields <- function(columns, text) {
-  lapply(columns, function(column) {
-    values <- if (is.character(column)) unique(column) else character()
-    if (!all(validUTF8(values))) abort_not_utf8("Row", column, text$file)
-    if (any(grepl("\"\"", values, fixed = TRUE))) gsub("\"\"", "\"", column) else column
-  })
+field_text <- function(column, file) {
+  values <- if (is.character(column)) unique(column) else character()
+  if (!all(validUTF8(values))) abort_not_utf8("Row", column, file)
+  if (any(grepl("\"\"", values, fixed = TRUE))) gsub("\"\"", "\"", column) else column
 }
 
 # fread() refuses some marks of a missing value, such as 0, and takes 15-11-24 for the year 15.
@@ -123,7 +119,7 @@ delimited_columns <- function(text, at, as_text, na) {
   if (any(grepl("^\"[^\"].*[\r\n]", last, useBytes = TRUE))) {
     abort_ragged(text, paste("A quote in", text$file, "never closes."))
   }
-  text_fields(columns[seq_along(at)], text)
+  lapply(columns[seq_along(at)], field_text, text$file)
 }
 
 # Spaces are kept as typed, unless they stand between a separator and a quote that opens a field.
@@ -131,5 +127,5 @@ delimited_verbatim <- function(text, lines) {
   padding <- sprintf("(?m)(^|\\Q%1$s\\E)\"([^\"]++|\"\")*+\"(*SKIP)(*F)|\\Q%1$s\\E +\"", text$sep)
   padded <- grepl(padding, paste(lines, collapse = "\n"), perl = TRUE)
   columns <- fread_strictly(text, colClasses = "character", na.strings = NULL, strip.white = padded)
-  text_fields(columns, text)
+  lapply(columns, field_text, text$file)
 }

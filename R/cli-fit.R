@@ -14,6 +14,7 @@ run_fit <- function(flags) {
   settings <- with_column_settings(settings, rows, table)
   keep <- c(named$keep, names(settings$monotone), names(settings$special))
   predictors <- without_identifiers(rows, predictors, keep)
+  note_spellings(rows[predictors], table)
   rows <- rows[unique(c(predictors, flags$label, flags$weights, flags$counts))]
   fit <- do.call(call_on_rows,
                  c(list(check_learner(flags$ranker), quote(rows), ".", flags, table), settings))

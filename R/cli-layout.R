@@ -1,8 +1,6 @@
 # The layout of a table, judged from its first lines: the separator, the decimal mark, and the line
 # of column names. `cells` is those lines as a matrix of text, with "" for an empty cell.
 
-layout_lines <- 200
-
 # The separator that cuts the most lines into equally many fields. The comma comes last, so that it
 # loses a tie: it may be a decimal mark.
 guess_separator <- function(lines) {
@@ -10,7 +8,7 @@ guess_separator <- function(lines) {
   bare <- grep("\\S", strsplit(bare, "\n", fixed = TRUE)[[1]], value = TRUE)
   agreement <- vapply(c("\t", ";", "|", ","), function(sep) {
     cuts <- nchar(bare) - nchar(gsub(sep, "", bare, fixed = TRUE))
-    if (mean(cuts > 0) < 0.25) 0 else max(tabulate(cuts))
+    if (4 * sum(cuts > 0) < max(1, length(cuts))) 0 else max(tabulate(cuts))
   }, 0)
   if (max(agreement) == 0) "," else names(which.max(agreement))
 }
@@ -54,9 +52,8 @@ table_start <- function(cells, flags, file) {
   if (!is.null(flags$skip) || flags$no_header) return(filled[1])
   header <- guess_header_row(cells, flags$label, file)
   if (header > filled[1]) {
-    title <- cells[filled[1], ]
     message("Skipped ", counted(header - 1, "line"), " above the header of ", file, ", from ",
-            quoted(strtrim(title[title != ""][1], 40)), ". Set --skip to choose.")
+            quoted(strtrim(setdiff(cells[filled[1], ], "")[1], 40)), ". Set --skip to choose.")
   }
   header
 }

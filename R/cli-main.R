@@ -107,6 +107,9 @@ run_command <- function(command, flags) {
          monitor = run_monitor)(flags)
 }
 
+# A file that lasts as long as the command.
+scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
+
 restore_seed <- function(seed) {
   global <- globalenv()
   if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed

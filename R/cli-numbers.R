@@ -21,8 +21,6 @@ plain_digits <- function(text, dec) {
   replace(chartr(dec, ".", text), !is_number_text(text, dec), NA)
 }
 
-text_numbers <- function(text, dec) as.double(plain_digits(text, dec))
-
 # NA for a value in another currency than the first. Long whole numbers stay exact.
 parse_numbers <- function(text, table, place) {
   digits <- plain_digits(text, table$dec)

@@ -2,6 +2,9 @@
 # some columns with their types, and verbatim() gives all of them as they were stored. A table whose
 # layout had to be found has its decimal mark in `dec`.
 
+# The layout of a table is judged from this many lines.
+layout_lines <- 200
+
 file_extension <- function(path) tolower(tools::file_ext(path))
 
 open_table <- function(path, flags) {
@@ -90,6 +93,22 @@ note_totals <- function(columns, table) {
   last <- cell_text(vapply(Filter(is.character, columns), function(x) c(tail(unclass(x), 1)), ""))
   if (any(grepl("^((grand )?totals?|sum):?$", head(last[last != ""], 1), ignore.case = TRUE))) {
     message("The last row of ", table$file, " may hold totals. If so, remove it.")
+  }
+}
+
+# Spellings that differ only in letter case, width, apostrophes or a closing stop stay apart.
+note_spellings <- function(columns, table) {
+  for (name in names(Filter(is_text_column, columns))) {
+    values <- na.omit(unique(columns[[name]]))
+    values <- valid_utf8(if (length(values) <= 1000) values)
+    narrow <- chartr("\uff01-\uff5e\u2018\u2019", "!-~''", values)
+    narrow <- gsub("\\p{Pd}", "-", narrow, perl = TRUE)
+    folded <- sub("(?<=\\pL)[.]$", "", tolower(narrow), perl = TRUE)
+    twins <- values[folded %in% folded[anyDuplicated(folded)]]
+    if (length(twins) == 0) next
+    message("The column ", backticked(name), " of ", table$file, " has both ", quoted(twins[1]),
+            " and ", quoted(twins[2]), ", which are read as two categories. If they are one, ",
+            "spell them alike.")
   }
 }
 

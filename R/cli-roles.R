@@ -33,7 +33,7 @@ label_column <- function(column) {
 # --positive is text, and the label may be numbers.
 positive_value <- function(positive, label, dec) {
   is_number <- is.numeric(label) && isTRUE(is_number_text(positive, dec))
-  if (is_number) text_numbers(positive, dec) else positive
+  if (is_number) as.double(chartr(dec, ".", positive)) else positive
 }
 
 # Of two values, the positive class is the event. Of more, 0 is censored and the rest are causes.

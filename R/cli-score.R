@@ -9,6 +9,7 @@ run_score <- function(flags) {
   rows <- read_columns(table, names(types), names(types)[types %in% c("category", "ordered")])
   if (length(attr(rows, "empty")) > 0) kept <- take(kept, -attr(rows, "empty"))
   note_totals(kept, table)
+  note_empty_columns(rows, table)
   rows <- model_columns(rows, fit$encoder, table)
   types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons")
   added <- prediction_columns(fit, encode(fit$encoder, rows), types, threads = flags$threads,
@@ -20,6 +21,14 @@ run_score <- function(flags) {
   if (flags$json) return(show_json(list(out = flags$out, rows = nrow(rows), added = names(added))))
   show_lines(paste0("Wrote ", counted(nrow(rows), "row"), " to ", flags$out, ", adding ",
                     listed(names(added)), "."))
+}
+
+# A failed export leaves a column empty, and every row is then scored as one that lacks it.
+note_empty_columns <- function(rows, table) {
+  empty <- names(Filter(is_all_missing, rows))
+  if (length(empty) > 0 && nrow(rows) > 1) {
+    message(table$file, " has no value in ", listed(backticked(empty)), ", which the model uses.")
+  }
 }
 
 read_model <- function(path) {

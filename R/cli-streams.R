@@ -1,12 +1,5 @@
 # Standard input, gzip and other encodings, as a plain UTF-8 file that fread() can map into memory.
 
-scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
-
-each_block <- function(connection, use) {
-  on.exit(close(connection))
-  while (length(bytes <- readBin(connection, "raw", 2^22)) > 0) use(bytes)
-}
-
 plain_text_file <- function(path, flags, file) {
   copy <- function(from) {
     scratch_file(flags, function(path) {

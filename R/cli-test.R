@@ -10,6 +10,7 @@ run_test <- function(flags) {
   as_text <- c(named$text, named$key, named$cluster, text_variables(model, tables[[1]]))
   frames <- read_alike(tables, as_text, unchecked = c(as_text, named$ignore))
   frames <- lapply(frames, as_model_knows, model)
+  Map(note_spellings, lapply(frames, function(x) x[!names(x) %in% named$ignore]), tables)
   report <- do.call(drift_report, c(frames, drift_arguments(model, named, flags)))
   report$tables$name <- ifelse(flags$files == "-", "standard input", basename(flags$files))
   if (!is.null(flags$report)) write_drift_report(report, flags$report)

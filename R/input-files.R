@@ -57,6 +57,11 @@ write_process_output <- function(bytes) {
   check_written(.Call(C_write_output, list(bytes = bytes)), "to standard output")
 }
 
+each_block <- function(connection, use) {
+  on.exit(close(connection))
+  while (length(bytes <- readBin(connection, "raw", 2^22)) > 0) use(bytes)
+}
+
 # As with_context(), and a warning is an error too: readers and writers only warn of lost data.
 # The code runs to its end first, since some of them cannot be left half way.
 strictly <- function(code, ...) {

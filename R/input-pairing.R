@@ -71,6 +71,7 @@ table_form <- function(x) {
 
 # One of several tables, as a named list of columns.
 sample_columns <- function(x, name) {
+  note_unused_groups(x, name)
   columns <- as_columns(x, name)
   if (table_form(x) == "vector") names(columns) <- "value"
   check_unique_names(names(columns), names(columns), name)

@@ -50,6 +50,16 @@ composed <- function(text) {
   replace(text, at, utf8::utf8_normalize(text[at]))
 }
 
+trim_spaces <- function(text) trimws(text, whitespace = "[\\h\\v]")
+
+plain_spaces <- function(text) gsub("[\u00a0\u202f]", " ", trim_spaces(text), perl = TRUE)
+
+# f(x), computed once for each distinct value.
+by_value <- function(x, f, ...) {
+  distinct <- unique(x)
+  f(distinct, ...)[match(x, distinct)]
+}
+
 # Names, with those that are among `wanted` but for their accents spelt as they are there.
 spelt_as <- function(names, wanted) {
   absent <- setdiff(wanted, names)

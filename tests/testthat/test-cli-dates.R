@@ -3,7 +3,8 @@ days <- as.Date(c("2023-09-07", "2024-01-31", NA))
 test_that("dates that can be read in one way are read", {
   for (cells in list(c("2023/09/07", "2024/1/31"), c("07.09.2023", "31.01.2024"),
                      c("9/7/2023", "1/31/2024"), c("7 Sep 2023", "31 JANUARY 2024"),
-                     c("Sep 7, 2023", "Jan 31, 2024"), c("7-Sep-23", "31-Jan-24"))) {
+                     c("Sep 7, 2023", "Jan 31, 2024"), c("7-Sep-23", "31-Jan-24"),
+                     c("7 Sept 2023", "31 Jan 2024"))) {
     expect_identical(read_cells(c(cells, "n/a")), days)
   }
 })
@@ -14,6 +15,8 @@ test_that("dates that can be read in two ways need --date-format", {
   expect_identical(read_cells("03/04/2024", "--date-format", "%m/%d/%Y"), as.Date("2024-03-04"))
   expect_identical(read_cells("15-11-24", "--date-format", "%d-%m-%y"), as.Date("2024-11-15"))
   expect_identical(read_cells("07SEP2023", "--date-format", "%d%b%Y"), days[1])
+  expect_identical(read_cells("07SEP23 0000", "--date-format", "%d%b%y %H%M"), days[1])
+  expect_identical(read_cells("0001-01-01"), as.Date("0001-01-01"))
   expect_identical(read_cells("2023-09-07", "--date-format", "%m/%d/%Y"), days[1])
   expect_identical(read_cells("03/04/2024", "--text", "a"), "03/04/2024")
 })

@@ -176,3 +176,10 @@ test_that("numbers where the model has dates need a format", {
                                                  "%Y%m%d")),
                    sub("[^,]*", "", scored_lines(model, c("day", "2024-01-31"))))
 })
+
+test_that("score points out a predictor without values", {
+  model <- fitted_file("--ranker", "tree")
+  notes <- function(rows) run_cli("score", model, csv_file(rows), "--out", tempfile())$err
+  expect_match(notes(transform(loans, income = NA)), "no value in `income`")
+  expect_identical(notes(loans), "")
+})

@@ -172,3 +172,20 @@ test_that("files with nothing in them say so", {
 test_that("a space that does not break is a space", {
   expect_identical(read_cells(c("part time", "part\u00a0time")), rep("part time", 2))
 })
+
+test_that("two spellings of a category are pointed out", {
+  jobs <- c("fixed", "self-employed", "owner's")
+  path <- function(odd) {
+    text_file(c("job,x,y", paste(c(odd, rep(jobs, 20)), 1:61 %% 7, 1:61 %% 2, sep = ",")))
+  }
+  fit <- function(odd) {
+    run_cli("fit", path(odd), "--label", "y", "--ranker", "tree", "--out", tempfile())$err
+  }
+  for (odd in c("FIXED", "fixed.", "\uff46ixed", "self\u2013employed", "owner\u2019s")) {
+    expect_match(fit(odd), "`job` .* has both .* two categories")
+  }
+  expect_identical(fit("fixed+"), "")
+  expect_match(run_cli("test", path("fixed"), path("Fixed"))$err, "both \"Fixed\" and \"fixed\"")
+  expect_match(run_cli("auc", path("Fixed"), "--score", "x", "--label", "y", "--by", "job")$err,
+               "has both")
+})

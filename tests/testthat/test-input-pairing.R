@@ -40,3 +40,8 @@ test_that("value labels meet text as labels, and numbers as codes", {
   expect_identical(as.character(joined(recoded)), c("South", "North", "North", "South"))
   expect_identical(joined(c(2, 3)), c(1, 2, 2, 3))
 })
+
+test_that("a sample's groups are said to go unused", {
+  skip_if_not_installed("dplyr")
+  expect_message(sample_columns(dplyr::group_by(mtcars, am), "x"), "`x` is grouped by `am`")
+})
