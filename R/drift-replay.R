@@ -82,7 +82,26 @@ new_spikes <- function(old, new, size) {
     share_z(max(shares$old[near[1]:near[2]]), shares$new[k], size, length(new)) > telling_z
   }
   heavy <- which(shares$new >= 0.002 & runs$new$lengths >= 5)
-  runs$new$values[Filter(is_spike, heavy)]
+  values <- runs$new$values
+  union(values[Filter(is_spike, heavy)], lone_spike(old, new, values[heavy], size))
+}
+
+# Where the reference has heavy values of its own, a spike is the value without which both tables
+# agree.
+lone_spike <- function(old, new, values, size) {
+  share <- function(x) tabulate(match(x, values), length(values)) / length(x)
+  z <- share_z(share(old), share(new), size, length(new))
+  if (!any(z > telling_z)) return(NULL)
+  value <- values[which.max(z)]
+  rest <- list(old = old[old != value], new = new[new != value])
+  if (all(lengths(rest) >= 10) && agree_by_chance(rest$old, rest$new, size * mean(old != value))) {
+    value
+  }
+}
+
+# Whether Kolmogorov and Smirnov's gap is within chance. `old` stands for `size` rows.
+agree_by_chance <- function(old, new, size) {
+  largest_gap(old, new) < 1.4 * sqrt(1 / size + 1 / length(new))
 }
 
 # The chance that a reference row of each class will `leave`, and the part of its current rows that
@@ -105,12 +124,12 @@ class_flows <- function(p, q, n, m) {
        gained = gains * (q - p))
 }
 
-# The row of `new` at each value's quantile; or NA if Kolmogorov and Smirnov's gap is within chance,
-# and `new` keeps to the range of `old`.
+# The row of `new` at each value's quantile; or NA if the two agree, and `new` keeps to the range
+# of `old`.
 quantile_donors <- function(old, new, size) {
   if (length(old) == 0 || length(new) == 0) return(rep(NA_integer_, length(old)))
   outside <- c(mean(new < min(old)), mean(new > max(old)))
-  within_chance <- largest_gap(old, new) < 1.4 * sqrt(1 / size + 1 / length(new)) &&
+  within_chance <- agree_by_chance(old, new, size) &&
     share_z(1 / (size + 1), max(outside), size, length(new)) < telling_z
   if (within_chance) return(rep(NA_integer_, length(old)))
   order(new)[ceiling((rank(old) - 0.5) / length(old) * length(new))]

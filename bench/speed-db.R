@@ -1,11 +1,11 @@
-# What up to 10^8 rows that stay in DuckDB cost R: their AUC, or their drift report. The rows are
-# made inside the engine.
-# Usage: tools/in-conda engines Rscript bench/speed-db.R [tally|drift] [MOST_ROWS]
+# What up to 10^8 rows that stay in DuckDB cost R: their AUC, their drift report, or a period of
+# a monitor. The rows are made inside the engine.
+# Usage: tools/in-conda engines Rscript bench/speed-db.R [tally|drift|monitor] [MOST_ROWS]
 
 source("bench/common.R")
 arguments <- commandArgs(TRUE)
-parts <- intersect(arguments, c("tally", "drift"))
-if (length(parts) == 0) parts <- c("tally", "drift")
+parts <- intersect(arguments, c("tally", "drift", "monitor"))
+if (length(parts) == 0) parts <- c("tally", "drift", "monitor")
 sizes <- 10^(6:log10(as.double(c(setdiff(arguments, parts), 1e8)[1])))
 con <- DBI::dbConnect(duckdb::duckdb(config = list(threads = "2")))
 
@@ -50,8 +50,17 @@ drift_costs <- function(rows) {
         `rows tested` = found$tables$compared[2], `top column` = found$columns$column[1])
 }
 
-costs <- list(tally = tally_costs, drift = drift_costs)
-titles <- c(tally = "db_tally() in DuckDB", drift = "drift_report() on two tables in DuckDB")
+monitor_costs <- function(rows) {
+  cost <- cost_of(rows, {
+    monitor <- update(drift_monitor(generated(rows, 0, 0)), generated(rows, rows, 0.02), 1)
+  })
+  cbind(cost, `monitor, MB` = length(serialize(monitor, NULL)) / 2^20,
+        as.data.frame(monitor)[c("status", "column")])
+}
+
+costs <- list(tally = tally_costs, drift = drift_costs, monitor = monitor_costs)
+titles <- c(tally = "db_tally() in DuckDB", drift = "drift_report() on two tables in DuckDB",
+            monitor = "drift_monitor() and one update() in DuckDB")
 for (part in parts) {
   costs[[part]](1e4) # loads what the first call needs
   report(titles[[part]], do.call(rbind, lapply(sizes, costs[[part]])))

@@ -5,8 +5,11 @@
 #   mixes    changed mixes of subgroups: the expected AUC
 #   credit   three changes to credit_data, over splits of its rows
 #   alarms   false alarms in 24 periods, and the delay against a slow drift
+#   noise    how often chance alone passes 0.1 on the stability index, and its noise level
+#   seeds    how far a report's figures move with the seed, and the columns that it names
 
 source("bench/common.R")
+source("bench/scenarios-drift.R")
 dir.create(".build", showWarnings = FALSE)
 options(rocrank.threads = 1L, width = 150)
 
@@ -28,7 +31,9 @@ deployment <- function(table, learner = ranker_boost) {
        rest = table[-seq_len(2 * size), ], size = size)
 }
 
-model_auc <- function(fit, rows) empirical_auc(suppressWarnings(predict(fit, rows)), rows$y)
+model_auc <- function(fit, rows, ...) {
+  empirical_auc(suppressWarnings(predict(fit, rows)), rows$y, ...)
+}
 
 # The families of one column at a time are enough here, and much quicker than all of them.
 impact_report <- function(case, current) {
@@ -109,7 +114,7 @@ one_mix <- function(case, column) {
   current <- head(case$rest[some_rows(x, chance), ], case$size)
   if (nrow(current) < 300) return(NULL)
   found <- impact_report(case, current)
-  truth <- empirical_auc(predict(case$fit, case$rest), case$rest$y, weights = chance)
+  truth <- model_auc(case$fit, case$rest, weights = chance)
   limits <- found$impact$conf.int["expected_auc", ]
   data.frame(error = found$impact$expected_auc - truth, change = found$impact$reference_auc - truth,
              covered = truth >= limits[1] && truth <= limits[2], alarm = found$alarm,
@@ -212,8 +217,53 @@ study_columns <- function() {
   }))
 }
 
+study_noise <- function() {
+  loans <- shared_table("lending_club")[c("annual_inc", "int_rate", "revol_util", "addr_state")]
+  report("The stability index of undrifted samples", stacked(c(75, 300, 2000), function(size) {
+    passed <- replicate(times(250), {
+      rows <- sample(nrow(loans), 2000 + size)
+      vapply(loans, function(x) {
+        bins <- rocrank:::column_bins(x[head(rows, 2000)], x[tail(rows, size)])
+        rocrank:::stability_index(bins$reference, bins$current) > c(0.1, rocrank:::bins_noise(bins))
+      }, c(NA, NA))
+    })
+    data.frame(rows = size, column = names(loans), "over 0.1" = rowMeans(passed[1, , ]),
+               "over the noise" = rowMeans(passed[2, , ]), check.names = FALSE)
+  }))
+}
+
+study_seeds <- function() {
+  asah <- shared_table("asah")
+  asah <- split(asah[c("gender", "age", "wfns", "s100b", "ndka")], asah$y)
+  bank <- bank_months()
+  bank <- split(bank[!names(bank) %in% c("period", "month", "day", "y")], bank$period)
+  credit <- shared_table("credit_data")
+  halves <- split(credit[names(credit) != "y"], sample(rep_len(1:2, nrow(credit))))
+  changed <- function(...) list(halves[[1]], transform(halves[[2]], ...), min_effect = 0.1)
+  cases <- list("asah, by outcome" = unname(asah),
+                "bank, July and August 2009" = unname(bank[c("2009-07", "2009-08")]),
+                "Records is always no" = changed(Records = "no"),
+                "Price is shuffled" = changed(Price = sample(halves[[2]]$Price)))
+  report("Reports over seeds", stacked(names(cases), function(name) {
+    runs <- lapply(seq_len(times(if (length(cases[[name]]) == 2) 20 else 3)), function(seed) {
+      set.seed(seed)
+      do.call(drift_report, cases[[name]])
+    })
+    each <- function(f) sapply(runs, f)
+    effects <- each(function(found) found$columns$effect[order(found$columns$column)])
+    named <- each(function(found) {
+      toString(with(found$columns, trimws(paste(column, partners))[drift]))
+    })
+    data.frame(case = name, seeds = length(runs), alarms = sum(each(function(found) found$alarm)),
+               "held-out AUC" = toString(round(range(each(function(found) found$auc)), 3)),
+               "most that a column's effect moves" = max(abs(effects - effects[, 1])),
+               named = paste(unique(named), collapse = "; "), check.names = FALSE)
+  }))
+}
+
 parts <- list(columns = study_columns, faults = study_faults, mixes = study_mixes,
-              credit = study_credit, alarms = study_alarms)
+              credit = study_credit, alarms = study_alarms, noise = study_noise,
+              seeds = study_seeds)
 for (part in if (length(arguments) > 0) arguments[1] else names(parts)) {
   set.seed(1)
   runs <- parts[[part]]()

@@ -44,3 +44,14 @@ test_that("a replay of awkward values gives each row a current value, or leaves 
                                                     ecdf(known)(c(old, known)))))
   }
 })
+
+test_that("in a column of few values, a default strikes all of them, and a shift keeps the order", {
+  set.seed(9)
+  draw <- function() sample(0:2, 2000, TRUE, c(0.5, 0.3, 0.2))
+  old <- draw()
+  replayed <- function(new) with_donors(old, new, replay_donors(old, new, runif(2000)))
+  struck <- replayed(replace(draw(), 1:400, 9)) == 9
+  expect_lt(max(abs(tapply(struck, old, mean) - 0.2)), 0.06)
+  expect_equal(replayed(draw() + 1), old + 1)
+  expect_equal(replayed(draw() * 12), old * 12)
+})
