@@ -103,7 +103,9 @@ most_joint_permutations <- 19999
 # The joint test's p-value `first` cannot reach a small `level`. If it is low, the test runs again
 # with more permutations; and past the most, on two halves, whose p-values Fisher's method combines.
 joint_p <- function(first, rows, level, settings, test) {
-  if (is.na(first) || first > max(0.005, 2 * level) || (test$B + 1) * level >= 4) return(first)
+  low <- isTRUE(first <= max(0.005, 2 * level, 1.01 / (test$B + 1)))
+  # The test with weights draws no permutations.
+  if (!low || (test$B + 1) * level >= 4 || !is.null(settings$weights)) return(first)
   test$B <- min(ceiling(4 / level), most_joint_permutations)
   # The first run has warned of these rows already.
   p_of <- function(rows) {

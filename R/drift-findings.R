@@ -82,7 +82,7 @@ finding_cells <- function(monitor, reasons = run_reasons(monitor)) {
     reason <- rows$reason[1]
     worst <- rows$at[which.max(rows$size)]
     latest <- if (reason %in% label_reasons) max(which(labelled)) else length(reports)
-    data.frame(state = if (latest %in% rows$at) "open" else "ended",
+    data.frame(state = if (latest %in% rows$at) "open" else "past",
                finding = reason_titles[[reason]],
                periods = format_runs(rows$at, names(reports)),
                "at its worst" = paste0(names(reports)[worst], ": ",

@@ -43,15 +43,15 @@ score_key <- "(score)"
 #' A period that is given again replaces the earlier batch, with a message, and is never counted
 #' twice. So when labels come, give the period's rows again with their `label` column, in which some
 #' may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
-#' fewer rows or labels than before draw a warning. Other periods keep their
-#' verdicts. Periods stand in the order of arrival, unless all their names are numbers or start with
-#' a year.
+#' fewer rows or labels than before draw a warning. Other periods keep their verdicts. Periods stand
+#' in the order of arrival, unless all their names are numbers or start with a year.
 #' @section False alarms:
 #' The period that arrives in turn t spends `alpha * 24 / ((t + 23) * (t + 24))`, which adds up to
 #' `alpha` over an endless run (alpha spending). A fifth of it is for the labels. The rest is shared
 #' by [homogeneity_test()] and by Fisher's exact tests of each column's bins, pooled over the latest
 #' 1, 2, 4, ..., 32 periods. The rate holds if rows, or clusters, are independent draws from the
-#' reference's population. The same batches always give the same verdicts, whatever the seed.
+#' reference's population, and if each period's labels are given once: every further time is one
+#' more look at them. The same batches always give the same verdicts, whatever the seed.
 #' @section Stored monitors:
 #' Store a monitor with [saveRDS()]; it has a format version. It holds **a sample of the reference's
 #' rows**, so guard it as you would the data. Of a batch it keeps only counts. A `model` that is not

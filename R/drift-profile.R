@@ -97,7 +97,9 @@ likely_cause <- function(old, new, others) {
   followed <- vector_slope(colMeans(others$new), colMeans(others$old * ratio),
                            mean((ratio - 1)^2) / length(old), 1 / length(old) + 1 / length(new))
   surely <- function(distance) isTRUE(distance > max(0.5, 2 * followed[["se"]]))
-  novel <- any(q > 5 * p & share_z(p, q, length(old), length(new)) > telling_z)
+  is_new <- function(p, q) any(q > 5 * p & share_z(p, q, length(old), length(new)) > telling_z)
+  commonest <- new[which.max(tabulate(match(new, new)))]
+  novel <- is_new(p, q) || is_new(mean(old %in% commonest), mean(new %in% commonest))
   if (surely(followed[["slope"]])) return("population")
   if (novel || surely(1 - followed[["slope"]])) "feed" else "unclear"
 }

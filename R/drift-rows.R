@@ -40,7 +40,7 @@ unkeyed_overlap <- function(tables, identifiers = list(list(), list())) {
   excess <- max(by_values, unlist(by_name))
   if (excess < 0.02 * min(sizes)) return(0)
   warn("The tables overlap: at least ", counted(excess, "row"), " of one are also in the other, ",
-       "which hides drift. Compare the changed rows with `key`.")
+       "which hides drift. Compare the changed rows with `key`; give a monitor only new rows.")
   excess
 }
 

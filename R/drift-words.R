@@ -103,7 +103,7 @@ format_scores <- function(report) {
   impact <- report$impact
   if (!is.null(impact$failure)) return(impact$failure)
   c(if ("replayed" %in% report$reasons) {
-      sprintf("The possible loss, %.3f, is the most AUC lost in a replay plus its standard error.",
+      sprintf("The possible loss, %.3f, is the largest replayed loss plus its standard error.",
               impact$possible_loss)
     },
     paste0("Mean probability ", format_rate(impact$reference_rate), " -> ",

@@ -95,9 +95,8 @@ against a slow drift, and says when a change began.
 A period that is given again replaces the earlier batch, with a message, and is never counted
 twice. So when labels come, give the period's rows again with their \code{label} column, in which some
 may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
-fewer rows or labels than before draw a warning. Other periods keep their
-verdicts. Periods stand in the order of arrival, unless all their names are numbers or start with
-a year.
+fewer rows or labels than before draw a warning. Other periods keep their verdicts. Periods stand
+in the order of arrival, unless all their names are numbers or start with a year.
 }
 
 \section{False alarms}{
@@ -106,7 +105,8 @@ The period that arrives in turn t spends \code{alpha * 24 / ((t + 23) * (t + 24)
 \code{alpha} over an endless run (alpha spending). A fifth of it is for the labels. The rest is shared
 by \code{\link[=homogeneity_test]{homogeneity_test()}} and by Fisher's exact tests of each column's bins, pooled over the latest
 1, 2, 4, ..., 32 periods. The rate holds if rows, or clusters, are independent draws from the
-reference's population. The same batches always give the same verdicts, whatever the seed.
+reference's population, and if each period's labels are given once: every further time is one
+more look at them. The same batches always give the same verdicts, whatever the seed.
 }
 
 \section{Stored monitors}{

@@ -31,6 +31,8 @@ test_that("a fault is priced and named, and a harmless change raises no alarm", 
                  mean(true_risk(broken)) - mean(true_risk(old)))
   }
   expect_equal(report$impact$reference_auc, risk_auc(old))
+  rare <- risk_report(old, transform(unlabelled(new), income = replace(income, 1:120, 9999)))
+  expect_identical(rare$columns$cause[1], "feed")
   expect_identical(report$impact$auc, NA_real_)
   report <- risk_report(old, transform(unlabelled(new), shoe = shoe + 9, fresh = 1))
   expect_identical(report[c("alarm", "drift", "status")],

@@ -42,7 +42,7 @@ test_that("a lasting alarm is one finding, dated from its first period", {
   expect_identical(as.data.frame(monitor)$since, c(NA, "2", "2", "2", "2", NA))
   expect_identical(as.data.frame(monitor)$new[-3], c(FALSE, TRUE, FALSE, FALSE, FALSE))
   finding <- finding_cells(monitor)[1, ]
-  expect_identical(unlist(finding[1:3], use.names = FALSE), c("ended", "replayed AUC", "2 to 5"))
+  expect_identical(unlist(finding[1:3], use.names = FALSE), c("past", "replayed AUC", "2 to 5"))
   expect_match(finding[[4]], "income (missing): 0% ->", fixed = TRUE)
   expect_match(format_advice(monitor, "4")[1], "^Still open .*income.*Check this column's feed")
   monitor$reports[[4]]$columns$cause[1] <- "population"
@@ -57,6 +57,14 @@ test_that("a drift too slow for any one period is found", {
   expect_identical(table$period, paste(1:12))
   expect_identical(table$status[c(1, 12)], c("quiet", "alarm"))
   expect_identical(as.data.frame(update(start, tail(rows[1], 100), 12))$status, "quiet")
+})
+
+test_that("a change that no column shows alone is found, with few permutations too", {
+  set.seed(10)
+  draw <- function(n, sign) transform(data.frame(a = rnorm(n)), b = sign * a + rnorm(n))
+  monitor <- update(drift_monitor(draw(200, 1), B = 99), draw(100, -1), 1)
+  expect_identical(as.data.frame(monitor)$status, "alarm")
+  expect_output(print(monitor$reports[[1]]), "a no longer follows b")
 })
 
 test_that("new values and changes of schema are named, and a stale feed is pointed out", {
