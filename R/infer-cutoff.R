@@ -62,7 +62,7 @@ class_parts <- function(tally) {
   if (!is.null(design$cluster)) {
     weights <- case_weights(design) %||% rep(1, design$rows)
     rows <- list(place = as.integer(design$place), squares = weights^2, rows = rep(1, design$rows),
-                 unit = match(design$cluster, unique(design$cluster[order(design$place)])))
+                 unit = cluster_ranks(design, weights))
     return(list(positive = take(rows, design$class == 1), negative = take(rows, design$class == 2)))
   }
   blocks <- function(class, rows, sign) {
@@ -72,6 +72,15 @@ class_parts <- function(tally) {
   }
   list(positive = blocks("positive", positive_rows(tally), 1L),
        negative = blocks("negative", negative_rows(tally), -1L))
+}
+
+# Numbers each row's cluster by what that holds, so that neither the order of the rows nor the
+# clusters' names decide the halves.
+cluster_ranks <- function(design, weights) {
+  cluster <- match(design$cluster, unique(design$cluster))
+  held <- function(power) rowsum(by_class(design$place^power, design), cluster)
+  keys <- cbind(held(1), held(2), held(0), signif(rowsum(weights, cluster) / sum(weights), 10))
+  order(do.call(order, unname(as.data.frame(keys))))[cluster]
 }
 
 # A threshold that holds a rate is a quantile of one class, and has Woodruff's (1952) interval: the

@@ -67,7 +67,7 @@ summary_table <- function(tallies, keys, places, conf.level) {
   auc <- estimate_values(each, "estimate")
   limits <- estimate_limits(each, conf.level)
   measured <- function(measure) {
-    vapply(each, function(one) if (is.na(one$estimate)) NA_real_ else measure(one$tally), 0)
+    vapply(seq_along(auc), function(k) if (is.na(auc[k])) NA_real_ else measure(tallies[[k]]), 0)
   }
   precision <- function(tally) tally$average_precision %||% tally_average_precision(tally)
   list2DF(c(keys, list(

@@ -1,10 +1,11 @@
 # Every p-value, interval and held-out figure, on every awkward design that it accepts.
 #
-#   Rscript bench/study-designs.R [AREA [METHOD [DESIGN]]] [--draws=N] [--seed=N]
-#   Rscript bench/study-designs.R --table
+#   Rscript bench/study-designs.R [AREA [METHOD [DESIGN]]] [--draws=N] [--seed=N] [--resume]
+#   Rscript bench/study-designs.R [AREA] --table [--methods]
 #
 # AREA, METHOD and DESIGN are regular expressions. Cells are kept in .build/designs-AREA.csv, where
-# a new run replaces its own. --table prints the kept cells without running any.
+# a new run replaces its own, or with --resume runs only those that are missing. --table prints the
+# kept cells without running any: a row a family of methods, or with --methods a row a method.
 
 source("bench/common.R")
 helpers <- new.env(parent = asNamespace("rocrank"))
@@ -30,7 +31,9 @@ kept_cells <- function(area, methods) {
 run_area <- function(area, methods) {
   dir.create(".build", showWarnings = FALSE)
   for (method in Filter(function(method) grepl(patterns[2], method$name), methods)) {
-    for (design in grep(patterns[3], names(method$designs), value = TRUE)) {
+    designs <- grep(patterns[3], names(method$designs), value = TRUE)
+    if ("--resume" %in% arguments) designs <- setdiff(designs, kept_cells(area, list(method))$design)
+    for (design in designs) {
       cell <- helpers$study_cell(method, design, flag("draws", method$draws), flag("seed", 1))
       message(helpers$format_cells(cell))
       cells <- rbind(cell, kept_cells(area, methods))
@@ -40,33 +43,61 @@ run_area <- function(area, methods) {
   }
 }
 
-# A method's row of the table. Its figures are over the cells that neither warn nor refuse.
-method_row <- function(method, cells) {
-  cells <- cells[cells$method == method$name, ]
-  plain <- cells[!cells$verdict %in% c("warns", "refuses"), ]
-  span <- function(x) paste(unique(sprintf("%.3f", range(x))), collapse = " to ")
-  named <- function(verdicts) paste(cells$design[cells$verdict %in% verdicts], collapse = "; ")
-  figures <- if (nrow(plain) > 0) {
-    switch(method$kind,
-      p = sprintf("size %s; at most %.3f at 0.01", span(plain$size_05), max(plain$size_01)),
-      interval = paste("coverage", span(plain$coverage)),
-      held_out = paste("AUC", span(plain$held_out)),
-      power = paste("power lost", span(plain$power_lost))
-    )
+# A method belongs to the first family whose pattern it matches, or else to one of its own.
+families <- c(
+  "AUC: Wald and bootstrap, on request" = "^auc_test.*(Wald|bootstrap)",
+  "Partial areas" = "partial", "W" = "^auc_test.*: W", "AUC and its comparisons" = "^auc_test",
+  "Planned power" = "^auc_power", "Rank tests and the shift" = "^w_test", "Bands" = "^roc_band",
+  "Operating points" = "^operating_point", "Comparisons of points" = "^point_test",
+  "Calibration, net benefit, gains" = "calibration|^net_benefit|^gains_table",
+  "Concordance" = "concordance", "AUC at a horizon" = "horizon|over time",
+  "AUC of many classes" = "classes", "Test of homogeneity" = "^homogeneity_test",
+  "Drift" = "^drift_", "Strata and scorecard tables" = "strat|_table",
+  "Learners and cross-validation" = "^ranker_"
+)
+
+family_of <- function(name) c(names(families)[vapply(families, grepl, NA, name)], name)[1]
+
+# Every cell that the methods have. One that is not kept has the verdict "not run".
+all_cells <- function(area, methods) {
+  wanted <- do.call(rbind, lapply(methods, function(method) {
+    data.frame(method = method$name, design = names(method$designs))
+  }))
+  kept <- kept_cells(area, methods)
+  if (is.null(kept)) stop("No cell of ", area, " has been run.")
+  cells <- kept[match(paste(wanted$method, wanted$design), paste(kept$method, kept$design)), ]
+  cells[names(wanted)] <- wanted
+  cells$verdict[is.na(cells$verdict)] <- "not run"
+  cells
+}
+
+# The figures are over the cells that neither warn nor refuse.
+table_row <- function(name, cells) {
+  excused <- cells$verdict %in% c("warns", "refuses")
+  figure <- function(column, summarise, scale = 100, digits = 1) {
+    values <- na.omit(cells[[column]][!excused])
+    if (length(values) == 0) return("")
+    paste(unique(sprintf("%.*f", digits, scale * summarise(values))), collapse = " to ")
   }
-  data.frame(Method = method$name,
-             Hold = paste(sum(cells$verdict == "holds"), "of", length(method$designs)),
-             Figures = c(figures, "")[1], `Warns or refuses` = named(c("warns", "refuses")),
-             Fails = named(setdiff(cells$verdict, helpers$sound_verdicts)), check.names = FALSE)
+  data.frame(Methods = name, Hold = sum(cells$verdict == "holds"), `Warn or refuse` = sum(excused),
+             Fail = sum(!cells$verdict %in% c(helpers$sound_verdicts, "not run")),
+             `Greatest size at 5%` = figure("size_05", max), `At 1%` = figure("size_01", max),
+             `Coverage, %` = figure("coverage", range),
+             `Most power lost` = figure("power_lost", max, 1, 3),
+             `AUC on noise` = figure("held_out", range, 1, 3), check.names = FALSE)
 }
 
 areas <- helpers$methods_by_area()
 areas <- areas[grepl(patterns[1], names(areas))]
 if (!"--table" %in% arguments) for (area in names(areas)) run_area(area, areas[[area]])
-cells <- do.call(rbind, Map(kept_cells, names(areas), areas))
-if (is.null(cells)) stop("No cell has been run.")
-table <- do.call(rbind, lapply(do.call(c, unname(areas)), method_row, cells))
+cells <- do.call(rbind, Map(all_cells, names(areas), areas))
+row <- if ("--methods" %in% arguments) cells$method else vapply(cells$method, family_of, "")
+rows <- split(cells, factor(row, unique(row)))
+table <- do.call(rbind, Map(table_row, names(rows), rows))
 report("Awkward designs", Filter(function(column) any(nzchar(column)), table))
-cat(sprintf("\n%d cells of %d to %d draws: %s.\n", nrow(cells), min(cells$draws), max(cells$draws),
+draws <- range(cells$draws, na.rm = TRUE)
+cat(sprintf("\n%d cells of %d to %d draws: %s.\n", nrow(cells), draws[1], draws[2],
             toString(paste(table(cells$verdict), names(table(cells$verdict))))))
-if (!all(cells$verdict %in% helpers$sound_verdicts)) quit(status = 1)
+failed <- cells[!cells$verdict %in% c(helpers$sound_verdicts, "not run"), ]
+writeLines(helpers$format_cells(failed))
+if (nrow(failed) > 0) quit(status = 1)

@@ -7,7 +7,8 @@ test_drawn <- function(d, score = d$score, ...) {
            horizon = d$horizon, threads = 1, ...)
 }
 
-# The positives are many; or the sample favours high scores, and its weights undo that.
+# The positives are many; the sample favours high scores, and its weights undo that; or a cluster is
+# worth one row.
 shaped_designs <- function() {
   list(
     "10 to 1" = study_design(250, 25, auc = 0.9),
@@ -15,6 +16,10 @@ shaped_designs <- function() {
       noise <- d$score - d$label * binormal_shift(0.75) + 0.3
       d$weights <- exp(-0.3 * noise + rnorm(length(noise), sd = 0.4))
       replace(d, "score", list(d$score + 0.3))
+    }),
+    "clusters of 4 copies" = study_design(40, finish = function(d) {
+      rows <- rep(seq_along(d$label), 4)
+      c(take(d[c("label", "score")], rows), list(cluster = rows))
     })
   )
 }

@@ -62,3 +62,13 @@ test_that("a threshold's limits hold it, in its own type and either direction", 
   }
   expect_warning(operating_point(empirical_roc(1:8, 1:8 > 4), conf.level = 0.9), "fewer than 5")
 })
+
+test_that("the halves of clusters depend on neither the rows' order nor the clusters' names", {
+  set.seed(1)
+  rows <- data.frame(y = rep(0:1, 40), id = sample(12, 80, replace = TRUE))
+  rows$score <- round(rnorm(80) + rows$y)
+  point <- function(rows) {
+    operating_point(empirical_roc(y ~ score, rows, cluster = id), conf.level = 0.95)
+  }
+  expect_equal(point(transform(rows[80:1, ], id = letters[13 - id])), point(rows))
+})

@@ -93,3 +93,11 @@ test_that("several horizons give a result each", {
   expect_equal(as.list(rank_summary(scores, label, horizon = 1:2 / 2))[c("horizon", "auc")],
                list(horizon = c(0.5, 0.5, 1, 1), auc = unname(each)))
 })
+
+test_that("a class with faint weights keeps them in the average precision", {
+  label <- c(1, 1, 0, 1, 0, 1)
+  faint <- rank_summary(6:1, label, weights = ifelse(label == 1, 1e-200, 1))
+  expect_equal(faint$average_precision, 2 / 4)
+  same <- c("auc", "conf.low", "conf.high", "ks")
+  expect_equal(unlist(faint[same]), unlist(rank_summary(6:1, label)[same]))
+})
