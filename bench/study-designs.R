@@ -32,8 +32,8 @@ run_area <- function(area, methods) {
   dir.create(".build", showWarnings = FALSE)
   for (method in Filter(function(method) grepl(patterns[2], method$name), methods)) {
     designs <- grep(patterns[3], names(method$designs), value = TRUE)
-    if ("--resume" %in% arguments) designs <- setdiff(designs, kept_cells(area, list(method))$design)
-    for (design in designs) {
+    done <- if ("--resume" %in% arguments) kept_cells(area, list(method))$design
+    for (design in setdiff(designs, done)) {
       cell <- helpers$study_cell(method, design, flag("draws", method$draws), flag("seed", 1))
       message(helpers$format_cells(cell))
       cells <- rbind(cell, kept_cells(area, methods))

@@ -82,8 +82,8 @@ studied_infer <- function() {
   against_delong <- function(test) {
     function(d) c(test()(d), suppressWarnings(test(interval = "wald")(d)))
   }
-  covers_w <- function(phi) {
-    function(d) is_covered(true_w(d, phi), test_drawn(d, phi = phi, B = 200)$conf.int)
+  covers_w <- function(phi, ...) {
+    function(d) is_covered(true_w(d, phi), test_drawn(d, phi = phi, B = 200, ...)$conf.int)
   }
   # The first group keeps the first score, which has the gain.
   with_better_group <- function(d) {
@@ -91,6 +91,7 @@ studied_infer <- function() {
   }
   unequal <- c(setdiff(some, c("AUC 0.5", "heavy ties")), "1 to 100", "unequal clusters")
   top <- list("25 + 25, AUC 0.95" = study_design(25, auc = 0.95))
+  high <- list("100 + 100, AUC 0.95" = study_design(100, auc = 0.95))
   powered <- function(n, m = n, gain, ...) study_design(n, m, auc = 0.7, gain = gain, ...)
   list(
     study_method("auc_test(): interval", "interval", covers(), all, c(own$pairs, own$shapes),
@@ -128,6 +129,10 @@ studied_infer <- function() {
     study_method("auc_test(): W of two scores", "p", paired(phi = phi_push(3)), some),
     study_method("auc_test(): Wald interval", "interval", covers(interval = "wald"), some,
                  quick = "AUC 0.98"),
+    study_method("auc_test(): Wald interval of W", "interval",
+                 covers_w(phi_savage(), interval = "wald"), c("AUC 0.98", "100 + 100"), high),
+    study_method("auc_test(): bootstrap interval of W", "interval",
+                 covers_w(phi_push(3), interval = "bootstrap"), c("AUC 0.98", "100 + 100"), high),
     study_method("auc_test(): Wald test of scores", "p", paired(interval = "wald"),
                  c(some, "scores")),
     study_method("auc_test(): bootstrap interval", "interval",

@@ -92,3 +92,23 @@ test_that("designs that compare nothing are refused", {
   expect_refusal(w_test(rank_tally(am ~ mpg, mtcars), block = 1:3), "no rows")
   expect_refusal(w_test(mpg ~ am, mtcars), "swap")
 })
+
+test_that("permutations deal a block in every way equally often, however they are drawn", {
+  dealt <- function(score, sizes, counts, count, threads = 1L) {
+    design <- list(sizes = as.integer(sizes), key = 1:2, positives = as.integer(counts))
+    .Call(C_permuted_group_sums,
+          list(score = score, design = design, count = count, threads = threads))
+  }
+  expect_uniform <- function(outcomes, ways) {
+    expect_length(unique(outcomes), ways)
+    expect_gt(chisq.test(table(outcomes))$p.value, 1e-3)
+  }
+  # Sums of distinct powers of 2 name their rows. Outcomes are listed, shuffled, and in 3 groups.
+  expect_uniform(dealt(2^(1:9), c(5, 4), c(2, 3), 5000), 10 * 4)
+  expect_uniform(dealt(2^(1:14), 14, 5, 4e4), choose(14, 5))
+  expect_uniform(colSums(c(1, 2^8) * matrix(dealt(2^(1:7), 7, c(4, 1), 5000), 2)), 35 * 3)
+  marked <- dealt(rep(1:0, c(1e4, 1e4)) + 0, 2e4, 3, 5000)
+  expect_gt(chisq.test(table(marked), p = dhyper(0:3, 1e4, 1e4, 3))$p.value, 1e-3)
+  shared <- function(threads) dealt(sqrt(1:3000), c(2990, 10), c(900, 5), 2500, threads)
+  expect_identical(shared(2L), shared(1L))
+})

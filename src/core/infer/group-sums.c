@@ -3,46 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/parallel.h"
 #include "base/random.h"
-
-struct dealing {
-  const struct design *design;
-  const double *score;
-  uint32_t *orders; /* one a worker */
-  double *sums;
-};
-
-static inline double sum_of(const double *score, const uint32_t *units, size_t count) {
-  double even = 0, odd = 0;
-  size_t i = 0;
-  for (; i + 2 <= count; i += 2) {
-    even += score[units[i]];
-    odd += score[units[i + 1]];
-  }
-  return even + odd + (i < count ? score[units[i]] : 0);
-}
-
-static void deal(void *context, size_t index, size_t worker) {
-  const struct dealing *t = context;
-  const struct design *d = t->design;
-  const size_t width = d->groups - 1;
-  uint32_t *order = t->orders + worker * d->units;
-  double *restrict sums = memset(t->sums + index * width, 0, width * sizeof *sums);
-  design_shuffle(d, index, order);
-  const int *count = d->counts;
-  for (size_t b = 0; b < d->blocks; order += d->sizes[b++])
-    for (size_t g = 0, from = 0; g < width; g++, from += (size_t)*count++)
-      sums[g] += sum_of(t->score, order + from, (size_t)*count);
-}
-
-void permuted_group_sums(struct job *job, const struct design *design, const double *score,
-                         size_t count, double *sums) {
-  struct dealing t = {design, score, job_alloc(job, job->threads * design->units, sizeof(uint32_t)),
-                      NULL};
-  t.sums = sums;
-  parallel_for(job, count, 3.0 * (double)count * (double)design->units, deal, &t);
-}
 
 /* The exact law grows a row at a time: the row joins each group with the chance that the group's
  * open places give. A state is those places, as the digits of one number, and the sums so far. */
