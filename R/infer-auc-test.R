@@ -52,8 +52,7 @@
 #' The other two intervals do not, and for a good score in a small sample they can miss altogether.
 #'
 #' A `phi` with a jump has no linearisation, so its variance comes from `B` bootstrap replicates.
-#' The interval for `phi_local()` covers too little when the top of the list has only about ten
-#' rows, and is nearly always pure.
+#' It warns if a class has only one or two rows above the jump, where the interval is too narrow.
 #'
 #' @inheritParams rank_tally
 #' @param score A vector of scores; a matrix or data frame of scores on the same rows; a formula

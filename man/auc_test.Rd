@@ -139,8 +139,7 @@ sample's W has a bias of order 1 / N, which \code{"logit"} and every test agains
 The other two intervals do not, and for a good score in a small sample they can miss altogether.
 
 A \code{phi} with a jump has no linearisation, so its variance comes from \code{B} bootstrap replicates.
-The interval for \code{phi_local()} covers too little when the top of the list has only about ten
-rows, and is nearly always pure.
+It warns if a class has only one or two rows above the jump, where the interval is too narrow.
 }
 
 \examples{

@@ -58,10 +58,10 @@ infer_designs <- function() {
 
 true_partial_area <- function(truth, fpr) fpr * mean(truth$roc(fpr * ppoints(2000, 0.5)))
 
-# At the share of positives that the sample has.
+# At the share of positives that the sample has. A jump in `phi` needs a fine grid.
 true_w <- function(d, phi) {
   share <- weighted.mean(d$label, d$weights %||% rep(1, length(d$label)))
-  fpr <- pnorm(seq(-6, 6, by = 0.02))
+  fpr <- pnorm(seq(-8, 6, by = if (length(phi$jumps) > 0) 0.001 else 0.02))
   tpr <- d$truth$roc(fpr)
   below <- 1 - share * tpr - (1 - share) * fpr
   sum(diff(tpr) * phi$f((below[-1] + head(below, -1)) / 2)) / diff(range(tpr))

@@ -20,7 +20,7 @@ static void clear_states(struct job *job, struct states *s, size_t room) {
   size_t slots = 2;
   while (slots < 2 * room)
     slots *= 2;
-  if (room > s->room) {
+  if (s->slots == NULL || room > s->room) {
     job_free(job, s->open);
     s->room = slots / 2;
     s->open = job_alloc(job, s->room, (4 + s->outcomes.width) * sizeof(uint64_t));
