@@ -14,14 +14,12 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
           "compare complete rows only, use na.omit() on each.")
   }
   tables <- matched_tables(x, y)
-  sizes <- c(length(tables$x[[1]]), length(tables$y[[1]]))
-  check_pool_size(sum(sizes), length(tables$x))
-  # A matrix's columns are copies, so each is let go as soon as it is pooled.
-  data <- setNames(vector("list", length(tables$x)), names(tables$x))
-  for (j in seq_along(data)) {
-    data[[j]] <- joined_columns(list(x = tables$x[[j]], y = tables$y[[j]]), names(data)[j])
-    tables$x[j] <- tables$y[j] <- list(NULL)
-  }
+  sizes <- c(tables$x$rows, tables$y$rows)
+  check_pool_size(sum(sizes), length(tables$names))
+  data <- lapply(setNames(seq_along(tables$names), tables$names), function(j) {
+    joined_columns(lapply(tables[c("x", "y")], function(one) one$column(one$places[j])),
+                   tables$names[j])
+  })
   scope <- table_scope(data, .env, caller_first = TRUE,
                        join = function(value, name) pooled_argument(value, name, sizes))
   input <- read_rows(data, NULL, ..., .name = "x", .numbered = TRUE, .extra = .extra,
@@ -102,25 +100,37 @@ check_pool_size <- function(rows, columns) {
   }
 }
 
+# A table's `names` and `rows`, and a function that gives its `column` at each of the `places`. A
+# matrix's columns are copies, so they are made one at a time.
+column_reader <- function(x, name) {
+  is_plain <- is.matrix(x) && is.atomic(x) && !is.object(x)
+  columns <- sample_columns(if (is_plain) head(x, 1) else x, name)
+  list(names = names(columns), places = seq_along(columns),
+       rows = if (is_plain) nrow(x) else length(columns[[1]]),
+       column = function(j) if (is_plain) unname(x[, j]) else columns[[j]])
+}
+
 # Columns are matched by name, or by place if either table has no names.
 matched_tables <- function(x, y) {
   has_names <- function(x) !is.null(if (is.matrix(x)) colnames(x) else if (is.list(x)) names(x))
-  tables <- list(x = sample_columns(x, "x"), y = sample_columns(y, "y"))
+  tables <- list(x = column_reader(x, "x"), y = column_reader(y, "y"))
+  names <- lapply(tables, `[[`, "names")
   if (!has_names(x) || !has_names(y)) {
-    if (length(tables$x) != length(tables$y)) {
-      abort("`x` has ", counted(length(tables$x), "column"), " but `y` has ", length(tables$y),
+    if (length(names$x) != length(names$y)) {
+      abort("`x` has ", counted(length(names$x), "column"), " but `y` has ", length(names$y),
             ". Give both the same columns.")
     }
-    return(lapply(tables, setNames, names(tables[[1 + has_names(y)]])))
+    return(c(tables, list(names = names[[1 + has_names(y)]])))
   }
   for (k in 1:2) {
-    alone <- setdiff(names(tables[[k]]), names(tables[[3 - k]]))
+    alone <- setdiff(names[[k]], names[[3 - k]])
     if (length(alone) > 0) {
       abort("`", names(tables)[3 - k], "` lacks ", listed(backticked(alone)), ", which `",
             names(tables)[k], "` has. Give both the same columns, or use drift_report().")
     }
   }
-  list(x = tables$x, y = tables$y[names(tables$x)])
+  tables$y$places <- match(names$x, names$y)
+  c(tables, list(names = names$x))
 }
 
 # A value for each pooled row, from a list of two vectors or from one vector.

@@ -156,7 +156,10 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
     data_name <- deparse1(formula)
     pool <- pool_formula(formula, data_of(x, y), ..., .extra = extra)
   } else {
-    if (missing(y)) abort("`y` is missing. Give the second sample.")
+    if (missing(y)) {
+      abort("`y` is missing. Give the second sample; or put all samples in one table, and use a ",
+            "formula: homogeneity_test(sample ~ ., table).")
+    }
     warn_if_label(x, y)
     data_name <- paste(sample_name(substitute(x), "x"), "and", sample_name(substitute(y), "y"))
     pool <- pool_samples(x, y, ..., .extra = extra, .env = parent.frame())

@@ -32,7 +32,10 @@ real_kinds <- lapply(list(
   schools = function() as.data.frame(nlme::MathAchieve)[-1],
   rotterdam = function() survival::rotterdam[-1], midwest = function() ggplot2::midwest[4:27],
   housing = function() ggplot2::txhousing[2:8], biopsy = function() MASS::biopsy[-1],
-  liver = function() survival::pbcseq[-1], colon = function() survival::colon[-(1:2)]
+  liver = function() survival::pbcseq[-1], colon = function() survival::colon[-(1:2)],
+  cells = function() modeldata::cells[-1], churn = function() modeldata::mlc_churn[-1],
+  concrete = function() modeldata::concrete, attrition = function() modeldata::attrition,
+  jobs = function() modeldata::hpc_data, homes = function() modeldata::Sacramento[-(1:2)]
 ), function(get) {
   function(d) {
     table <- data.matrix(get())
@@ -88,6 +91,19 @@ waves_of <- function(pilot, axes, turns) {
   tilted(function(x) {
     Reduce(`*`, Map(function(j, phase) sin(pi * turns * uniform_of(x[, j], pilot[, j]) + phase),
                     columns, phase[seq_along(columns)]))
+  })
+}
+
+# A Gaussian random field on the ranks: hills and hollows of one size, in no regular order.
+field_of <- function(pilot, axes) {
+  columns <- some(smooth_columns(pilot), axes)
+  angles <- normals(length(columns), 24)
+  turns <- runif(1, 2, 7) * sqrt(length(columns)) * exp(rnorm(24) / 4)
+  angles <- t(pi * turns * t(angles) / sqrt(colSums(angles^2)))
+  phase <- runif(24, 0, 2 * pi)
+  tilted(function(x) {
+    ranks <- vapply(columns, function(j) uniform_of(x[, j], pilot[, j]), numeric(nrow(x)))
+    tanh(colSums(sin(t(ranks %*% angles) + phase)) / 5)
   })
 }
 
@@ -190,10 +206,13 @@ change_kinds <- list(
     })
   },
   board = function(pilot) waves_of(pilot, 2, runif(1, 2, 5)),
+  hills = function(pilot) field_of(pilot, 1),
+  landscape = function(pilot) field_of(pilot, 2),
   three_way = function(pilot) waves_of(pilot, 3, runif(1, 1, 2))
 )
 
-joint_changes <- c("shuffle", "one_link", "all_links", "board", "three_way", "hidden_mix")
+joint_changes <- c("shuffle", "one_link", "all_links", "board", "landscape", "three_way",
+                   "hidden_mix")
 
 # Shifts and changes of mix are the commonest in practice, and so come up most often.
 tuning_scenario <- function(seed) {
@@ -207,7 +226,7 @@ tuning_scenario <- function(seed) {
   correlated <- table %in% c(names(real_kinds), "skewed", "factors")
   changes <- c(names(change_kinds), "mix", "mix", "all_shifts", "one_shift", "all_stretches",
                if (correlated) rep("hidden_mix", 5),
-               if (ncol(pilot) <= 2) rep(c("waves", "board"), 3))
+               if (ncol(pilot) <= 2) rep(c("waves", "hills", "board", "landscape"), 2))
   if (!correlated) changes <- changes[changes != "hidden_mix"]
   change <- some(changes[!changes %in% if (length(smooth_columns(pilot)) < 2) joint_changes])
   changed <- change_kinds[[change]](pilot)
