@@ -88,6 +88,7 @@ column_effects <- function(table, counts) {
     ifelse(other > 0 & other^2 > effect^2 + squares * noise * !table$is_category, other, effect)
   }
   effect <- unless_clearly(unless_clearly(plain, with_gaps(aucs[2, ]), 8), aucs[3, ] - 0.5, 16)
+  effect[effect < 1e-12] <- 0
   list(effect = effect, deviate = effect / sqrt(noise))
 }
 
@@ -110,16 +111,16 @@ explaining_plan <- function(pool, table, design) {
   plan
 }
 
-# The data frames `columns` and `links`. Links are looked for only if the samples `differ`.
-explain_pool <- function(pool, table, plan, weighed, alpha, differ) {
+# The data frames `columns` and `links`. Links are looked for only if the `test` rejects.
+explain_pool <- function(pool, table, plan, weighed, alpha, test) {
   p <- if (is.null(pool$weights)) {
     total <- function(part) Reduce(`+`, lapply(weighed, `[[`, part))
     step_down_p(total("columns"), total("column_weights"))
   } else {
-    weighted_column_p(pool_sides(pool), table)
+    adjusted_column_p(test$column_p)
   }
   names <- pool$encoder$names
-  links <- link_table(pool, plan, weighed, p$p.adjusted <= alpha, alpha * differ)
+  links <- link_table(pool, plan, weighed, p$p.adjusted <= alpha, alpha * (test$p.value <= alpha))
   blamed <- factor(links$column, seq_along(names))
   accounts <- column_accounts(pool, table, weighed)
   columns <- list2DF(c(

@@ -169,6 +169,15 @@ held_out_summary <- function(pool, settings, plan = NULL, half = NULL, effort = 
   fit_summary(pool, fit, settings$conf.level)
 }
 
+# Kish's effective sample size of each sample, in subjects.
+effective_subjects <- function(first, subject, weights) {
+  if (is.null(weights)) return(subject_counts(first, subject))
+  vapply(list(first, !first), function(rows) {
+    sums <- if (is.null(subject)) weights[rows] else rowsum(weights[rows], subject[rows])
+    sum(sums)^2 / sum(sums^2)
+  }, 0)
+}
+
 fit_summary <- function(pool, fit, conf.level) {
   summary <- list(
     estimate = c("held-out AUC" = NA_real_), conf.int = c(NA_real_, NA), roc = NULL,
@@ -189,7 +198,7 @@ fit_summary <- function(pool, fit, conf.level) {
       design_auc_test(pool, score, subject, conf.level = conf.level)$conf.int %||% c(NA, NA)
     }
     summary$conf.int <- clamped(auc + sqrt(fit$inflation) * (as.vector(limits) - auc), 0, 1)
-    summary$held_out <- subject_counts(pool$first[known], subject[known])
+    summary$held_out <- effective_subjects(pool$first[known], subject[known], pool$weights[known])
   }
   attr(summary$conf.int, "conf.level") <- conf.level
   summary

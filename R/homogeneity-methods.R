@@ -11,7 +11,7 @@ print.rocrank_homogeneity <- function(x, ...) {
                   counted(count, "held-out half", "held-out halves")
                 } else {
                   counted(count, "permutation")
-                })
+                }, if ("balance" %in% x$families$family) " and each column's balance")
   if (!is.na(x$estimate)) print_wrapped(format_effect(x))
   if (x$p.value <= test_level(x)) print_evidence(x)
   if (!is.null(x$groups)) print_differing_groups(x)

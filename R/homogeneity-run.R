@@ -33,7 +33,6 @@ check_test_size <- function(pool, settings) {
   }
 }
 
-# Every test but the families' own, which takes any number of samples.
 two_sample_test <- function(pool, table, plan, settings) {
   if (!is.null(pool$weights)) return(weighted_test(pool, plan, settings))
   permutes <- settings$method == "permutation"
@@ -50,6 +49,17 @@ two_sample_test <- function(pool, table, plan, settings) {
   c(test, list(parameter = c(permutations = settings$B)))
 }
 
+# Every test but the families' own, which takes all samples at once. With weights, it has the
+# columns' own tests in `column_p`.
+sided_test <- function(pool, table, plan, settings) {
+  run <- if (length(pool$samples) == 2) two_sample_test else holm_test
+  test <- run(pool, table, plan, settings)
+  if (is.null(pool$weights)) return(test)
+  test$column_p <- weighted_column_p(pool_sides(pool), table)
+  balances <- "column" %in% settings$ranker$families && is.null(settings$phi)
+  if (balances) with_balance(test, test$column_p) else test
+}
+
 # The test with its `columns` and `links`, and the `plan` if that is of all rows.
 compare_pool <- function(pool, settings, table = code_pool(pool), may_lack = FALSE) {
   families <- settings$ranker$families
@@ -62,14 +72,13 @@ compare_pool <- function(pool, settings, table = code_pool(pool), may_lack = FAL
   } else {
     plan <- if (!is.null(families)) family_plan(table, families, pool$threads, may_lack = may_lack)
     explains <- FALSE
-    run <- if (length(pool$samples) == 2) two_sample_test else holm_test
-    test <- run(pool, table, plan, settings)
+    test <- sided_test(pool, table, plan, settings)
   }
   explaining <- if (explains) plan else explaining_plan(pool, table, design)
   weighed <- if (explains) test$weighed else weigh_plan(pool, explaining, design, length(pool$x))
   alpha <- level_of(settings$conf.level)
   c(test[names(test) != "weighed"], list(plan = if (is.null(plan$rows)) plan),
-    explain_pool(pool, table, explaining, weighed, alpha, test$p.value <= alpha))
+    explain_pool(pool, table, explaining, weighed, alpha, test))
 }
 
 # 1 - 0.95 is a little under 1 / 20.

@@ -54,15 +54,36 @@ tested_scores <- function(table, j) {
   list(scores = lapply(scores, as.double), shares = shares / sum(shares))
 }
 
-# Bonferroni's rule inside a column and over the `sides`, and Holm's over the columns.
+# A matrix of p-values, a row a column of the table and a column a side, by Bonferroni's rule over
+# each one's scores.
 weighted_column_p <- function(sides, table) {
   subjects <- lapply(sides, whole_subjects)
-  p <- vapply(seq_along(table$distinct), function(j) {
+  do.call(rbind, lapply(seq_along(table$distinct), function(j) {
     tried <- tested_scores(table, j)
-    min(1, unlist(Map(function(side, subject) {
+    unlist(Map(function(side, subject) {
       z <- vapply(tried$scores, weighted_deviate, 0, pool = side, subject = subject)
-      2 * pnorm(-abs(z)) / tried$shares * length(sides)
-    }, sides, subjects)))
-  }, 0)
+      min(1, 2 * pnorm(-abs(z)) / tried$shares)
+    }, sides, subjects))
+  }))
+}
+
+# Bonferroni's rule over the sides, and Holm's over the columns.
+adjusted_column_p <- function(column_p) {
+  p <- pmin(1, ncol(column_p) * apply(column_p, 1, min))
   list(p.value = p, p.adjusted = p.adjust(p, "holm"))
+}
+
+# A column's own test learns nothing, so it can use all rows, and finds a plain imbalance with half
+# as many as the split needs. The two have half of the level each.
+with_balance <- function(test, column_p) {
+  balance <- pmin(1, nrow(column_p) * apply(column_p, 2, min))
+  each <- pmax(pmin(1, 2 * pmin(test$sides$p.value %||% test$p.value, balance)),
+               .Machine$double.xmin)
+  alone <- c(test$p.value, max(min(1, length(balance) * balance), .Machine$double.xmin))
+  test$families <- list2DF(list(
+    family = c(test$families$family, "balance"), p.value = alone,
+    share = prop.table(min(alone) / alone), ranker = c(test$families$ranker, "one column")
+  ))
+  if (!is.null(test$sides)) test$sides <- list(p.value = each, p.adjusted = p.adjust(each, "holm"))
+  replace(test, "p.value", min(1, length(each) * each))
 }

@@ -16,8 +16,7 @@ studied_p <- function(pool) {
   warn_if_copies(pool, table)
   plan <- family_plan(table, family_names, 1L)
   if (is.null(pool$weights)) return(family_test(pool, plan, new_design(pool, 99))$p.value)
-  sides <- pool_sides(pool)
-  weighted_test(sides[[1]], plan, list(ranker = check_test_ranker("auto")))$p.value
+  sided_test(pool, table, plan, list(ranker = check_test_ranker("auto"), B = 99))$p.value
 }
 
 studied_summary <- function(d) {
@@ -42,11 +41,24 @@ studied_homogeneity <- function() {
   }
   copied <- list("each row twice" = copies(2), "some rows twice" = copies(c(1, 1, 2)))
   wide <- list("200 columns" = study_design(20, columns = 200))
+  unequal <- function(rows) rlnorm(rows, 0, 0.7)
+  weighted <- list(
+    "propensity weights" = study_design(100, finish = function(d) {
+      chance <- plogis(d$x[[1]] - 0.5)
+      d$label <- runif(200) < chance
+      replace(d, "weights", list(1 / ifelse(d$label, chance, 1 - chance)))
+    }),
+    "weights in clusters" = study_design(60, weights = unequal,
+                                         cluster = dealt_to(20, mixed = FALSE)),
+    "weights in centres" = study_design(40, 80, weights = unequal,
+                                        block = dealt_to(4, c(1, 2, 4, 13))),
+    "weights in matched sets" = study_design(25, 75, weights = unequal, block = dealt_to(25))
+  )
   # With one column, a learner soon has the best score, whose AUC is known.
   one_column <- list(columns = 1, auc = 0.85)
   list(
     study_method("homogeneity_test()", "p", function(d) studied_p(studied_pool(d)), designs,
-                 c(copied, wide), list(auc = 0.5), "matched sets as clusters", 400),
+                 c(copied, wide, weighted), list(auc = 0.5), "matched sets as clusters", 400),
     study_method("homogeneity_test(), several samples", "p",
                  function(d) studied_p(studied_pool(d, d$by)), "groups", with = list(auc = 0.5),
                  draws = 200),

@@ -37,8 +37,26 @@ test_that("the weighted test and its columns hold the level", {
   expect_level({
     pool <- pool_formula(treated ~ ., confounded(150), weights = w, .extra = NULL)
     table <- code_pool(pool)
-    settings <- list(ranker = list(families = "column"))
-    c(weighted_test(pool, family_plan(table, "column", 1L), settings)$p.value,
-      min(weighted_column_p(list(pool), table)$p.adjusted))
+    test <- sided_test(pool, table, family_plan(table, "column", 1L),
+                       list(ranker = list(families = "column")))
+    c(test$p.value, test$families$p.value)
   })
+})
+
+test_that("a column that is plainly out of balance decides the test", {
+  set.seed(4)
+  data <- data.frame(sample = rep(c("a", "b", "c"), 80), u = rnorm(240), v = rnorm(240),
+                     w = rexp(240))
+  data$u <- data$u + (data$sample == "a")
+  two <- homogeneity_test(sample == "a" ~ u + v, data, weights = w)
+  own <- auc_test(sample == "a" ~ u, data, weights = w)$p.value
+  # Two columns, 3/4 of a column's level on its values, and half of the test's on the columns.
+  expect_equal(two$p.value / own, 2 * 4 / 3 * 2, tolerance = 0.1)
+  expect_equal(two$p.value, 2 * min(two$families$p.value))
+  expect_equal(two$held_out, as.vector(tapply(data$w, data$sample != "a", function(w) {
+    sum(w)^2 / sum(w^2)
+  })))
+  three <- homogeneity_test(sample ~ u + v, data, weights = w)
+  expect_equal(three$p.value, min(three$groups$p.adjusted))
+  expect_equal(three$groups$p.value[1] / two$p.value, 1, tolerance = 0.05)
 })
