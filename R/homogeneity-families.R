@@ -5,43 +5,43 @@
 # bench/study-homogeneity-weights.R chooses them.
 built_in_rankers <- read.table(header = TRUE, sep = ",", strip.white = TRUE, text = "
   family,     ranker,             weight, growth
-  column,     column shift,       2.2,    0
-  column,     column spread,      2.2,    0
-  column,     column moments,     2.2,    0
-  column,     column waves,       2.2,    0
-  column,     column modes,       0.5,    0
-  column,     column ripples,     1,      0
-  column,     column values,      2.2,    0
-  shift,      direction,          7.5,    0.4
-  shift,      common shift,       1,      0
-  shift,      main directions,    3,      0
-  shift,      shift and spread,   2,      0.4
-  shift,      several shifts,     1.9,    0.4
-  shift,      all shapes,         1.9,    0
-  shift,      values,             1.9,    0
-  shift,      leading component,  1.9,    0
-  shift,      whitened direction, 3.8,    0
-  shift,      residual shift,     1.9,    0
-  spread,     radius,             2.3,    0.4
-  spread,     extreme radius,     1.1,    0
-  spread,     all spreads,        1.1,    0
-  dependence, whitened radius,    1.2,    0
-  dependence, residual spread,    1.2,    0
-  dependence, all products,       1.2,    0
-  dependence, whitened products,  1.2,    0
-  dependence, one product,        1.2,    0
-  grid,       grid of two,        0.28,   -1
-  grid,       waves of two,       0.28,   -1
-  grid,       product of three,   0.5,    0
-  neighbours, tiny balls,         0.16,   -1
-  neighbours, small balls,        0.16,   -1
-  neighbours, medium balls,       0.16,   -1
-  neighbours, large balls,        0.16,   -1
-  neighbours, one ball,           0.16,   -1
-  neighbours, tiny rings,         0.16,   -1
-  neighbours, small rings,        0.16,   -1
-  neighbours, medium rings,       0.16,   -1
-  neighbours, one ring,           0.16,   -1
+  column,     column shift,       1.3,    -0.2
+  column,     column spread,      0.68,   0
+  column,     column moments,     3.4,    -0.3
+  column,     column waves,       1.2,    0
+  column,     column modes,       0.78,   -0.1
+  column,     column ripples,     1.1,    -0.1
+  column,     column values,      1.5,    -0.1
+  shift,      direction,          4,      0.4
+  shift,      common shift,       0.86,   0
+  shift,      main directions,    0.88,   0
+  shift,      shift and spread,   0.95,   0.4
+  shift,      several shifts,     1.1,    0.4
+  shift,      all shapes,         1.3,    -0.1
+  shift,      values,             0.97,   0
+  shift,      leading component,  0.81,   0
+  shift,      whitened direction, 5.5,    0.2
+  shift,      residual shift,     1.2,    0
+  spread,     radius,             1.6,    0.4
+  spread,     extreme radius,     0.97,   0
+  spread,     all spreads,        0.84,   0
+  dependence, whitened radius,    0.98,   0
+  dependence, residual spread,    0.97,   0
+  dependence, all products,       0.7,    -0.1
+  dependence, whitened products,  0.98,   0
+  dependence, one product,        0.64,   0
+  grid,       grid of two,        0.26,   -1
+  grid,       waves of two,       0.31,   -1.1
+  grid,       product of three,   0.82,   0
+  neighbours, tiny balls,         0.25,   -0.9
+  neighbours, small balls,        0.24,   -1
+  neighbours, medium balls,       0.29,   -1
+  neighbours, large balls,        0.31,   -1.1
+  neighbours, one ball,           0.2,    -0.9
+  neighbours, tiny rings,         0.17,   -0.9
+  neighbours, small rings,        0.18,   -0.8
+  neighbours, medium rings,       0.23,   -1
+  neighbours, one ring,           0.14,   -0.8
 ")
 
 family_names <- unique(built_in_rankers$family)

@@ -214,12 +214,15 @@ change_kinds <- list(
 joint_changes <- c("shuffle", "one_link", "all_links", "board", "landscape", "three_way",
                    "hidden_mix")
 
-# Shifts and changes of mix are the commonest in practice, and so come up most often.
+# Shifts and changes of mix are the commonest in practice, and so come up most often. Seeds past 600
+# give narrow tables, which are cheap, and where the weights differ most from the rest.
 tuning_scenario <- function(seed) {
   set.seed(seed)
-  kinds <- c(table_kinds, table_kinds["independent"], some(real_kinds, 4))
+  narrow <- seed > 600
+  kinds <- c(table_kinds, table_kinds["independent"], if (!narrow) some(real_kinds, 4))
   table <- some(names(kinds))
-  draw <- kinds[[table]](some(c(1, 1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 100, 300)))
+  widths <- if (narrow) 1:2 else c(1, 1, 2, 2, 3, 5, 7, 12, 16, 25, 40, 100, 300)
+  draw <- kinds[[table]](some(widths))
   pilot <- draw(400)
   attr(pilot, "centre") <- apply(pilot, 2, median)
   attr(pilot, "spread") <- apply(pilot, 2, function(v) if (IQR(v) > 0) IQR(v) / 1.35 else sd(v))

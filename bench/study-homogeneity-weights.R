@@ -36,7 +36,7 @@ scenario_statistics <- function(seed) {
 
 # The weights start from two beliefs: small shifts and changes of spread in many columns are the
 # commonest differences, and local rankers fade as the columns grow.
-local <- rankers$family %in% c("grid", "neighbours")
+local <- rankers$family %in% c("grid", "neighbours") & rankers$ranker != "product of three"
 dense <- c("direction" = 4, "whitened direction" = 2, "radius" = 2)[rankers$ranker]
 growing <- rankers$ranker %in% c("direction", "several shifts", "radius", "shift and spread")
 start <- rbind(log(ifelse(is.na(dense), ifelse(local, 0.25, 1), dense)), 0.4 * growing - local)
@@ -52,7 +52,7 @@ reciprocals <- function(statistics) {
 }
 
 dir.create(folder, FALSE, TRUE)
-scenarios <- lapply(seq_len(as.integer(c(arguments, 560)[1])), scenario_statistics)
+scenarios <- lapply(seq_len(as.integer(c(arguments, 900)[1])), scenario_statistics)
 draws <- unlist(lapply(scenarios, `[[`, "stats"), recursive = FALSE)
 scenario <- rep(seq_along(scenarios), each = length(draws) / length(scenarios))
 evidence <- do.call(rbind, lapply(draws, reciprocals))
@@ -74,7 +74,8 @@ margins <- function(fit) {
 # those that no test of one column's level or spread would find in its place.
 change <- vapply(scenarios, `[[`, "", "change")[scenario]
 importance <- 1 + 3 * change %in% c("mix", "hidden_mix") +
-  change %in% c("shifts_and_stretches", "modes", "waves", "board", "three_way")
+  change %in% c("shifts_and_stretches", "modes", "waves", "hills", "board", "landscape",
+                "three_way")
 importance <- importance / mean(importance)
 power <- function(margin) mean(importance * (margin > 0))
 
@@ -82,11 +83,11 @@ power <- function(margin) mean(importance * (margin > 0))
 climb <- function(used, pull) {
   fit <- start
   speed <- 0
-  for (step in 1:20) {
+  for (step in 1:25) {
     now <- margins(fit)
     gain <- used * importance * dlogis(now$margin, scale = 0.3) / sum(used)
     gradient <- crossprod(width * gain, now$slope) - pull * c(1, 4) * (fit - start)
-    speed <- 0.7 * speed + c(40, 15) * gradient
+    speed <- 0.7 * speed + c(50, 20) * gradient
     fit <- fit + speed
   }
   fit
@@ -94,7 +95,7 @@ climb <- function(used, pull) {
 
 # Each half of the scenarios measures the weights that the other half gives.
 half <- scenario %% 2 == 0
-pulls <- c(0.004, 0.001)
+pulls <- c(0.002, 0.0005)
 crossed <- vapply(pulls, function(pull) {
   power(ifelse(half, margins(climb(!half, pull))$margin, margins(climb(half, pull))$margin))
 }, 0)

@@ -1,6 +1,6 @@
 # The power and the size of homogeneity_test(), at level 0.05.
 #   Rscript bench/study-homogeneity.R PART [DRAWS]
-# PART is battery, published, tables, size, methods or interval.
+# PART is battery, published, tables, mixes, size, methods, seeds or shuffles.
 
 source("bench/common.R")
 source("bench/scenarios-tables.R")
@@ -37,12 +37,36 @@ report_power <- function(title, scenarios, rivals, draws) {
 
 binary_columns <- function(d) function(n) replicate(2, matrix(rbinom(n * d, 1, 0.3), n), FALSE)
 
+across_seeds <- function(samples, seeds) {
+  tests <- lapply(seq_len(seeds), function(seed) {
+    set.seed(seed)
+    homogeneity_test(samples[[1]], samples[[2]], B = 19)
+  })
+  aucs <- vapply(tests, `[[`, 0, "estimate")
+  effects <- lapply(tests, function(test) test$columns$effect[order(test$columns$column)])
+  label <- rep(c(TRUE, FALSE), tests[[1]]$sizes)
+  boosted <- ranker_cv("boost", do.call(rbind, unname(samples)), label)
+  data.frame(least = min(aucs), most = max(aucs), range = diff(range(aucs)), boost = boosted$auc,
+             same_effects = length(unique(effects)) == 1)
+}
+
+named_columns <- function(samples) {
+  pool <- inside$pool_samples(samples[[1]], samples[[2]])
+  settings <- list(ranker = inside$check_test_ranker("auto"), method = "permutation", B = 199,
+                   conf.level = 0.95)
+  columns <- inside$compare_pool(pool, settings)$columns
+  columns$column[columns$p.adjusted <= 0.05 | nzchar(columns$partners)]
+}
+
 parts <- list(
   battery = function(draws = 400) {
     report_power("The battery", battery, read.csv(shared_path("power", "peers.csv")), draws)
   },
   tables = function(draws = 200) {
     report_power("Real tables", table_battery, read.csv("bench/rivals-tables.csv"), draws)
+  },
+  mixes = function(draws = 400) {
+    report_power("Changed mixes", table_battery[1:4], read.csv("bench/rivals-tables.csv"), draws)
   },
   published = function(draws = 400) {
     power <- rejections(lapply(published, `[[`, "draw"), draws, vapply(published, `[[`, 0, "n"))
@@ -68,17 +92,28 @@ parts <- list(
     report(paste("Power as the rows grow,", draws, "draws"),
            data.frame(rows = rows, shift = power[1, ], board = power[2, ]))
   },
-  # No ranker passes the best AUC, so a lower limit above it is a sure miss.
-  interval = function(draws = 400) {
-    shifts <- c(0, 0.5)
-    misses <- vapply(shifts, function(shift) {
+  seeds = function(draws = 20) {
+    bank <- real_table("bank")
+    months <- split(bank[!names(bank) %in% c("day", "month", "y")],
+                    cumsum(c(TRUE, bank$month[-1] != head(bank$month, -1))))
+    asah <- real_table("asah")
+    cases <- list(asah = rev(split(asah[3:7], asah$y)), "bank, 2008-05 and 06" = months[1:2],
+                  "bank, 2009-02 and 04" = months[c(9, 11)])
+    report(paste("The held-out AUC over", draws, "seeds"),
+           cbind(samples = names(cases), do.call(rbind, lapply(cases, across_seeds, draws))))
+  },
+  shuffles = function(draws = 20) {
+    columns <- c(wine = "density", credit_data = "Price", lending_club = "total_bal_il",
+                 adult = "relationship")
+    shares <- mapply(function(name, column) {
       set.seed(1)
-      mean(replicate(draws, {
-        test <- homogeneity_test(shifted(gauss(60, 4), shift), gauss(60, 4), B = 1)
-        test$conf.int[1] > pnorm(shift / sqrt(2))
+      rowMeans(replicate(draws, {
+        named <- named_columns(changed_column(name, column, reordered)(500))
+        c(named = column %in% named, alone = identical(named, column))
       }))
-    }, 0)
-    report("Lower 95% limits above the best AUC", data.frame(shift = shifts, share = misses))
+    }, names(columns), columns)
+    report(paste("A shuffled column, 500 rows a sample,", draws, "draws"),
+           data.frame(table = names(columns), column = columns, t(shares)))
   }
 )
 

@@ -132,9 +132,10 @@ under the same permutations. With \code{phi}, \code{weights}, a split or a learn
 combined by Holm's rule.
 \item \strong{Sampling weights} ask whether the weighted samples differ, as after propensity weighting.
 Rankers are learned on half of the rows, and the other half's weighted AUC is set against its
-design-based variance, as in \code{\link[=auc_test]{auc_test()}}. The test is the mean deviate of up to 10 halves: it
-is cautious, and takes the weights as known. Columns are tested by weighted AUCs and Holm's
-rule.
+design-based variance, as in \code{\link[=auc_test]{auc_test()}}. \code{statistic} is the mean deviate of up to 10 halves.
+Columns are tested on all rows, by weighted AUCs and Holm's rule. With the family \code{"column"}
+and no \code{phi}, their \code{"balance"} and the halves have half of the level each. The test is
+cautious, and takes the weights as known.
 \item \strong{Copied rows} make any such test reject too often. Copies that chance cannot explain draw a
 warning of class \code{rocrank_repeats}. In a table of few values, a few copies go unseen.
 }
