@@ -23,7 +23,7 @@ static struct boosting field_plan(struct job *job, SEXP request) {
                           .phi = field_phi_grid(job, request, "phi"),
                           .emphasis = field_phi_grid(job, request, "emphasis"),
                           .rate = *field_finite(learner, "rate", 1),
-.rate_growth = fmax(0, *field_finite(learner, "rate_growth", 1)),
+                          .rate_growth = fmax(0, *field_finite(learner, "rate_growth", 1)),
                           .row_share = fmin(1, fmax(0.01, field_number(learner, "row_share"))),
                           .most_cuts = field_size(learner, "most_cuts", MOST_CUTS),
                           .least_rounds = field_size(learner, "least_rounds", MOST_ROUNDS),

@@ -46,8 +46,8 @@ struct label_words field_labels(SEXP list, const char *name) {
   return (struct label_words){field_ints(list, name, ANY_LENGTH), sizeof(int), size};
 }
 
-/* Whole numbers add up alike in any order, so they go in eight sums at once. Weights go in the order
- * in which every running sum takes them. */
+/* Whole numbers add up alike in any order, so they go in eight sums at once. Weights go in the
+ * order in which every running sum takes them. */
 static const double *field_weights(SEXP list, const char *name, size_t size, bool whole,
                                    double *total) {
   const double *weights = field_doubles(list, name, size);

@@ -237,7 +237,8 @@ static void close_lanes(struct job *job, struct lane *lanes, size_t workers,
 struct scattered scatter(struct job *job, const struct classed_scores *input,
                          const struct bucket *bucket, const struct buckets *buckets,
                          uint64_t peel) {
-  struct scattering work = {.input = input, .buckets = buckets, .avx2 = job->avx2, .avx512 = job->avx512};
+  struct scattering work = {
+      .input = input, .buckets = buckets, .avx2 = job->avx2, .avx512 = job->avx512};
   for (size_t i = 0; i < 64; i++)
     work.peel[i] = peel;
   if (input == NULL) {

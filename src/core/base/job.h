@@ -24,7 +24,7 @@ struct host {
 struct job {
   const struct host *host;
   void *host_data;
-  size_t threads; /* tasks get a worker number below this */
+  size_t threads;    /* tasks get a worker number below this */
   bool avx2, avx512; /* which vector paths may run */
 
   double progress;   /* share of the work done */

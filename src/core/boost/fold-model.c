@@ -118,7 +118,8 @@ static struct occupied read_counts(const struct fold_model *m, bool seen) {
 static inline double emphasis_of(const struct fold_model *m, double below, double weight,
                                  double total) {
   const struct phi_grid *emphasis = &m->plan->emphasis;
-  return emphasis->steps == 1 ? 1 : phi_grid_mean(emphasis, below / total, (below + weight) / total);
+  return emphasis->steps == 1 ? 1
+                              : phi_grid_mean(emphasis, below / total, (below + weight) / total);
 }
 
 static bool are_in_order(const struct phi_cell *cells, size_t count) {

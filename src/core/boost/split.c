@@ -148,7 +148,8 @@ void find_split(const struct boost_search *search, struct leaf *leaf) {
                       .merit = unsplit > 0 ? unsplit : 0,
                       .least_curvature = least < INT32_MAX ? (uint32_t)least + 1 : INT32_MAX};
   const double to_beat = c.unsplit = c.merit;
-  const size_t width = curvature_of(leaf->total) / 2 < c.least_curvature ? 0 : search->binned->width;
+  const size_t width =
+      curvature_of(leaf->total) / 2 < c.least_curvature ? 0 : search->binned->width;
   for (size_t k = 0; k < width && (k < learner->columns_tried || c.merit == to_beat); k++) {
     const size_t drawn = k + stream_below(search->stream, width - k);
     const uint32_t column = search->columns[drawn];
