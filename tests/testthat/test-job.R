@@ -47,6 +47,7 @@ test_that("a failed allocation is a clear error that leaks nothing", {
   skip_unless_linux()
   printed <- run_script(quote({
     refusal <- function(rows) {
+      gc()
       score <- as.double(seq_len(rows))
       tryCatch(rank_tally(score, score > 9), rocrank_error = conditionMessage)
     }
