@@ -56,6 +56,8 @@ static bool portable_forced(void) {
 
 SEXP run_job(binding *body, SEXP request) {
   static const struct host host = {.poll = poll, .out_of_memory = fail_memory};
+  /* R looks only once in 1,000 steps, which a few passes over long vectors never reach. */
+  R_CheckUserInterrupt();
   struct call call = {.body = body, .request = request};
   call.job = (struct job){.host = &host, .host_data = &call, .threads = 1, .stage_to = 1};
   call.job.avx2 = cpu_has_avx2() && !portable_forced();

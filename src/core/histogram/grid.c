@@ -4,7 +4,7 @@
 
 #include "sort/sort.h"
 
-enum { AHEAD = 32 };
+enum { AHEAD = 32, UNITS_A_POLL = 1 << 16 };
 
 static inline void add_weights(struct weight_sums *to, const struct weight_sums *more) {
   for (size_t y = 0; y < 2; y++) {
@@ -58,7 +58,8 @@ static struct grid_scratch new_scratch(struct job *job, size_t bins) {
 
 struct grid grid_open(struct job *job, const struct grid_units *units, double shrink) {
   const size_t count = units->count;
-  struct grid grid = {.units = units,
+  struct grid grid = {.job = job,
+                      .units = units,
                       .shrink = shrink,
                       .cells = job_alloc(job, 2 * count, sizeof(struct cell)),
                       .leaves = job_alloc(job, count, sizeof(size_t)),
@@ -83,6 +84,8 @@ void grid_restart(struct grid *grid) {
     grid->order[i] = (uint32_t)i;
     grid->weights[i] = grid->units->weights[i];
     add_weights(&root.weights, &grid->weights[i]);
+    if (i % UNITS_A_POLL == 0)
+      job_poll(grid->job);
   }
   root.shares = shares_of(&root.weights, &(struct shares){0}, 0);
   grid->cells[0] = root;
@@ -170,6 +173,8 @@ static void split_cell(struct grid *grid, size_t parent, const int *bin, size_t 
     const size_t to = s->size[s->interval[bin[grid->order[i]]]]++;
     grid->spare_order[to] = grid->order[i];
     grid->spare_weights[to] = grid->weights[i];
+    if (i % UNITS_A_POLL == 0)
+      job_poll(grid->job);
   }
   memcpy(grid->order + cell->from, grid->spare_order + cell->from, cell->size * sizeof(uint32_t));
   memcpy(grid->weights + cell->from, grid->spare_weights + cell->from,
@@ -190,6 +195,8 @@ void grid_take(struct grid *grid, struct step step) {
     for (size_t k = 0; k < occupied; k++)
       finer[count++] = occupied > 1 ? first + k : index;
     clear_intervals(grid->scratch, occupied);
+    if (grid->cells[index].size >= UNITS_A_POLL || leaf % 1024 == 0)
+      job_poll(grid->job);
   }
   grid->spare_leaves = grid->leaves;
   grid->leaves = finer;

@@ -58,6 +58,7 @@ struct grid_scratch {
 };
 
 struct grid {
+  struct job *job;
   const struct grid_units *units;
   double shrink;
   size_t steps, cell_count, leaf_count;
