@@ -25,6 +25,9 @@ parse_flags <- function(name, args) {
   flags <- flag_values(parsed$options)
   flags$files <- parsed$args
   flags$given <- names(parsed$options)
+  if (!is.null(flags$time) && identical(flags$time, flags$label)) {
+    abort_usage("--label says how follow-up ended, and --time when. Name two different columns.")
+  }
   if (is.null(flags$time) != is.null(flags$horizon)) {
     abort_usage("--time and --horizon go together. Give both, or neither.")
   }

@@ -36,11 +36,19 @@ positive_value <- function(positive, label, dec) {
   if (is_number) as.double(chartr(dec, ".", positive)) else positive
 }
 
-# Of two values, the positive class is the event. Of more, 0 is censored and the rest are causes.
+# Of two values, the positive class is the event. Of more, one is censored and the rest are causes.
 event_status <- function(label, flags, table) {
   codes <- plain_values(label)
   values <- sort(unique(codes))
-  if (is.numeric(values) && length(values) > 2 && values[1] == 0) return(factor(codes, values))
+  if (length(values) > 2) {
+    censored <- fold_case(values) %in% c("0", "censored")
+    if (sum(censored) != 1) {
+      abort(backticked(flags$label), " has ", counted(length(values), "value"), " (",
+            listed(quoted(values)), "). With --time, code the censored rows as 0 or \"censored\", ",
+            "and name the cause with --positive.")
+    }
+    return(factor(codes, values[order(!censored)]))
+  }
   known <- !is.na(codes)
   if (identical(tolower(values), tolower(flags$positive %||% 1))) return(ifelse(known, TRUE, NA))
   rows <- setNames(list(label[known], which(known)), c(flags$label, flags$time))

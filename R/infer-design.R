@@ -69,8 +69,7 @@ cluster_sums <- function(values, design) {
 }
 
 sum_by_class <- function(values, design) {
-  if (design$classes == 1) return(sum(values))
-  vapply(seq_len(design$classes), function(class) sum(values[design$class == class]), 0)
+  if (design$classes == 1) sum(values) else sum_by_code(values, design$class, design$classes)
 }
 
 # As class_sums().

@@ -1,7 +1,7 @@
 # The variance of an estimate from its units, which are rows or clusters. The estimate gains:
 # * influence: a value a unit, whose cross-products are covariances.
 # * adjusted: the same corrected for leverage, with a column a class and then one for censoring.
-#   Rows of equal weight need no correction, and have their `class` instead.
+#   Rows of equal or slight weight need no correction, and have their `class` instead.
 # * ids: the clusters or subjects that those belong to, if not to the rows.
 
 with_influence <- function(estimate, influence, design, bessel = TRUE) {
@@ -11,7 +11,13 @@ with_influence <- function(estimate, influence, design, bessel = TRUE) {
   estimate$variance <- sum((estimate$obuchowski %||% estimate$influence)^2)
   adjusted <- estimate$adjusted
   if (!is.null(adjusted)) estimate$parts <- colSums(adjusted^2)[seq_len(design$classes)]
-  estimate$corrected <- if (is.null(adjusted)) sum(estimate$parts) else sum(rowSums(adjusted)^2)
+  estimate$corrected <- if (!is.null(adjusted)) {
+    sum(rowSums(adjusted)^2)
+  } else if (is.null(design$censoring)) {
+    sum(estimate$parts)
+  } else {
+    estimate$variance
+  }
   estimate
 }
 
@@ -25,11 +31,17 @@ leverage <- function(weights, counts = NULL) {
   .Call(C_leverage, list(weight = counts * weights, squares = counts * weights^2, units = counts))
 }
 
+# Whether no row has a thousandth of its class's sum of squared weights. The correction would then
+# move a limit by about that share of its distance, and leave as many degrees of freedom.
+has_slight_weights <- function(estimate, design) {
+  max(design$weights)^2 * max(estimate$effective) <= 1 / ample_units
+}
+
 with_rows <- function(estimate, influence, design, bessel) {
   influence <- for_copies(influence, design$counts)
   factor <- bessel(estimate$rows)
   estimate$influence <- if (bessel) influence * sqrt(factor)[design$class] else influence
-  if (is.null(design$weights)) {
+  if (is.null(design$weights) || has_slight_weights(estimate, design)) {
     estimate$parts <- factor * sum_by_class(influence^2, design)
     estimate$class <- design$class
     return(estimate)
@@ -85,12 +97,21 @@ with_censoring <- function(estimate, influence, design) {
   }
   ids <- censored_alike(design$censoring, design$subject)
   if (!is.null(design$cluster)) ids <- sort(unique(design$subject_cluster[ids]))
-  own <- match(estimate$ids %||% design$subject, ids)
-  adjusted <- matrix(0, length(ids), design$classes)
-  adjusted[own, ] <- class_influence(estimate)
-  estimate$adjusted <- cbind(adjusted, added[ids])
-  estimate$influence <- replace(numeric(length(ids)), own, estimate$influence) + added[ids]
-  estimate$obuchowski <- estimate$class <- NULL
+  own <- estimate$ids %||% design$subject
+  if (length(ids) < length(added)) {
+    own <- match(own, ids)
+    added <- added[ids]
+  }
+  if (is.null(estimate$adjusted)) {
+    estimate$class <- replace(rep(design$classes, length(ids)), own, estimate$class)
+  } else {
+    adjusted <- matrix(0, length(ids), design$classes)
+    adjusted[own, ] <- estimate$adjusted
+    estimate$adjusted <- cbind(adjusted, added, deparse.level = 0)
+  }
+  added[own] <- added[own] + estimate$influence
+  estimate$influence <- added
+  estimate$obuchowski <- NULL
   estimate$ids <- ids
   estimate
 }

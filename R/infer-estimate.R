@@ -42,7 +42,7 @@ tally_estimate <- function(tally, influence = NULL, range = c(0, 0.5, 1), reach 
   per_row <- if (is.null(design$weights)) 1 / sums$rows else c(1, 1)
   found <- .Call(C_influence, list(
     tally = scaled, influence = influence, place = design$place, bits = design$bits,
-    factor = if (plain) per_row * sqrt(bessel(sums$rows)) else per_row
+    factor = if (plain) per_row * sqrt(bessel(sums$rows)) else per_row, dependent = !independent
   ))
   estimate$estimate <- found$estimate
   if (!plain) estimate <- with_influence(estimate, found$rows * (design$weights %||% 1), design)

@@ -11,22 +11,23 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   input$horizon <- horizon
   group <- censoring_groups(input)
   seen <- seen_by(input$outcome, horizon, group$code)
-  if (max(seen$time) < Inf) abort_past_follow_up(input, horizon)
+  if (seen$past == 0) abort_past_follow_up(input, horizon)
   input$follow_up <- input[setdiff(names(input), "source")]
-  positive <- input$outcome$status == 1L & seen$time < Inf
+  known <- seen$known
+  positive <- seen$positive
   input$outcome <- input$extra$censoring_by <- NULL
   by_then <- paste(input$cause, "by", format_time(horizon))
   input$classes <- c(positive = by_then, negative = paste("no", by_then))
-  if (tracked || any(seen$censored)) {
+  if (tracked || length(known) < input$rows) {
     input$censoring <- new_censoring(seen$time, seen$censored, input, group$code)
-    known <- which(!seen$censored)
     if (length(input$censoring$ended) > 0) {
-      known <- known[(positive | is_followed(input, group))[known]]
+      kept <- positive | is_followed(input, group)[known]
+      known <- known[kept]
+      positive <- positive[kept]
     }
     weight <- input$censoring$weight[known]
     input <- keep_rows(input, known)
     input$extra$subject <- known
-    positive <- positive[known]
     input$weights <- if (is.null(input$weights)) weight else weight * input$weights
     warn_heavy_weights(input, weight, positive)
   }
@@ -47,16 +48,15 @@ censoring_groups <- function(input) {
   if (length(columns) > 0) group_codes(columns, names(given)[length(given)], sorted = TRUE)
 }
 
-# Follow-up as it stands at the horizon: whether each row is `censored` by then, and its `time`,
-# which is infinite past the horizon. Where follow-up ends exactly there, those who reach it count.
+# Follow-up as it stands at the horizon: see core/concordance/follow-up.h. Where a group's ends
+# exactly there, those who reach it count as past it.
 seen_by <- function(outcome, horizon, group) {
-  past <- outcome$time > horizon
-  reaching <- which(outcome$time == horizon)
-  reaching <- reaching[outcome$status[reaching] == 0L]
-  if (length(reaching) > 0) {
-    past[reaching] <- if (is.null(group)) !any(past) else !group[reaching] %in% group[past]
-  }
-  list(time = replace(outcome$time, past, Inf), censored = outcome$status == 0L & !past)
+  seen <- .Call(C_seen_by, c(outcome, horizon = horizon))
+  if (seen$reaching == 0 || (is.null(group) && seen$past > 0)) return(seen)
+  last <- which(seen$censored & outcome$time == horizon)
+  if (!is.null(group)) last <- last[!group[last] %in% group[outcome$time > horizon]]
+  outcome$time[last] <- Inf
+  .Call(C_seen_by, c(outcome, horizon = horizon))
 }
 
 # Whether each row's group has someone to stand for its censored rows.

@@ -70,10 +70,10 @@ check_horizon <- function(horizon, several) {
 # `status`: 0 if censored, 1 for the event, 2 for an event of another cause.
 timed_outcome <- function(causes, horizon, classified) {
   read <- function(input, positive) {
-    status <- as.integer(input$label[, 2])
+    input$outcome <- .Call(C_split_times, list(label = input$label))
+    status <- input$outcome$status
     cause <- chosen_cause(causes, status, positive, input$label_name)
-    if (!is.null(causes)) status <- (status > 0) * (2L - (status == cause))
-    input$outcome <- list(time = input$label[, 1], status = status)
+    if (!is.null(causes)) input$outcome$status <- (status > 0) * (2L - (status == cause))
     input$cause <- causes[cause] %||% "event"
     input$horizon <- horizon
     input$label <- NULL
@@ -93,6 +93,7 @@ check_times <- function(label, name) {
           "not supported. Give right-censored times, as in Surv(time, status).")
   }
   attributes(label) <- list(dim = dim(label))
+  if (!is.double(label)) storage.mode(label) <- "double"
   if (min(0, label, na.rm = TRUE) < 0) {
     negative <- which(label[, 1] < 0 | label[, 2] < 0)
     abort("`", name, "` has ", counted(length(negative), "negative time"), ", the first in row ",

@@ -19,8 +19,13 @@ block_pairs <- function(rows, ties = "half") {
 
 # Each weight over the total of its class, so that no square or product of them underflows.
 class_shares <- function(weights, class, counts = NULL) {
-  mass <- weights * (counts %||% 1)
-  weights / vapply(seq_len(max(class, 0)), function(code) sum(mass[class == code]), 0)[class]
+  mass <- if (is.null(counts)) weights else weights * counts
+  weights / sum_by_code(mass, class, max(class, 0))[class]
+}
+
+# `code` runs from 1 to `count`.
+sum_by_code <- function(values, code, count) {
+  .Call(C_sum_by_code, list(values = as.double(values), code = as.integer(code), count = count))
 }
 
 abort_no_pairs <- function() {

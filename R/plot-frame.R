@@ -53,7 +53,9 @@ square_frame <- function(defaults, ...) {
 plot_region <- function(given, square, left = NULL) {
   margins <- par("mai")
   if (is_compact()) {
-    lines <- c(3 + !is.null(given[["sub"]]), 3, if (is.null(given[["main"]])) 0.5 else 3.2, 0.5)
+    # On the right is room for half of a tick's label, which on a square plot is "1.0".
+    lines <- c(3 + !is.null(given[["sub"]]), 3, if (is.null(given[["main"]])) 0.5 else 3.2,
+               if (square) 0.5 else 1)
     margins <- lines * margins[1] / par("mar")[1]
   }
   margins[2] <- left %||% margins[2]

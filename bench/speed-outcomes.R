@@ -1,6 +1,7 @@
 # Concordance and the AUC at a horizon, each with its standard error, against survival and
 # riskRegression. Run it with tools/in-conda rivals.
-# The optional argument is a pattern for the parts: agreement, concordance, horizon, growth.
+# The optional argument is a pattern for the parts: agreement, concordance, horizon, growth, memory.
+# The last needs MALLOC_MMAP_THRESHOLD_=65536, which slows the rest.
 
 source("bench/common.R")
 library(survival)
@@ -96,19 +97,29 @@ if (wanted("horizon")) {
   ))
 }
 
-if (wanted("growth")) {
-  jobs <- list(
-    "Harrell's concordance" = function(x, y) concordance_test(x, y),
-    "Uno's concordance" = function(x, y) concordance_test(x, y, horizon = 1, censoring = "uno"),
-    "AUC at a horizon" = function(x, y) auc_test(x, y, horizon = 1)
-  )
+jobs <- list(
+  "Harrell's concordance" = function(x, y) concordance_test(x, y),
+  "Uno's concordance" = function(x, y) concordance_test(x, y, horizon = 1, censoring = "uno"),
+  "AUC at a horizon" = function(x, y) auc_test(x, y, horizon = 1)
+)
+
+# `measure(runs)` gives a figure for each of the two sizes.
+report_growth <- function(unit, measure) {
   samples <- lapply(c(1e5, 1e6), function(n) with(draw(n), list(x, Surv(time, status))))
-  growth <- vapply(jobs, function(job) {
-    runs <- lapply(samples, function(sample) function() do.call(job, sample))
-    c(race(runs, least = 0.2), vapply(runs, function(run) peak_bytes(run()), 0) / 2^20)
-  }, numeric(4))
-  report("From 100,000 rows to a million", data.frame(
-    measure = names(jobs), seconds = growth[2, ], `time, times` = growth[2, ] / growth[1, ],
-    MB = growth[4, ], `memory, times` = growth[4, ] / growth[3, ], check.names = FALSE
+  figures <- vapply(jobs, function(job) {
+    measure(lapply(samples, function(sample) function() job(sample[[1]], sample[[2]])))
+  }, numeric(2))
+  report(paste(unit, "from 100,000 rows to a million"), data.frame(
+    measure = names(jobs), from = figures[1, ], to = figures[2, ],
+    times = figures[2, ] / figures[1, ]
   ))
+}
+
+if (wanted("growth")) report_growth("Seconds", function(runs) race(runs, least = 0.2))
+
+if (wanted("memory") && nzchar(Sys.getenv("MALLOC_MMAP_THRESHOLD_"))) {
+  report_growth("Megabytes", function(runs) {
+    runs[[1]]()
+    vapply(runs, function(run) peak_bytes(run()), 0) / 2^20
+  })
 }

@@ -54,7 +54,7 @@ SEXP bind_influence(struct job *job, SEXP request) {
   const struct influence influence =
       given == R_NilValue ? influence_of_auc(job, &tally, by_row || tally.weighted, result)
                           : influence_as_given(&tally, given, result);
-  if (tally.weighted)
+  if (tally.weighted && !field_flag(request, "dependent"))
     add_corrected(job, tally, &influence, result);
   if (by_row) {
     const size_t rows = field_length(request, "place");
@@ -64,6 +64,18 @@ SEXP bind_influence(struct job *job, SEXP request) {
                   field_doubles(request, "factor", 2), add_doubles(result, ROWS, rows));
   }
   UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_sum_by_code(struct job *job, SEXP request) {
+  (void)job;
+  const size_t size = field_length(request, "code"), count = field_size(request, "count", INT_MAX);
+  const int *code = field_ints_within(request, "code", size, 1, (int)count);
+  const double *values = field_doubles(request, "values", size);
+  SEXP result = new_zeros(count);
+  double *sums = REAL(result);
+  for (size_t i = 0; i < size; i++)
+    sums[code[i] - 1] += values[i];
   return result;
 }
 

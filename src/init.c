@@ -56,6 +56,7 @@ binding bind_prune_tree;
 binding bind_scorecard_fit;
 binding bind_scores_in_blocks;
 binding bind_seal_draft;
+binding bind_seen_by;
 binding bind_source_scores;
 binding bind_source_statistics;
 binding bind_space_balls;
@@ -64,6 +65,8 @@ binding bind_space_place;
 binding bind_space_points;
 binding bind_space_radii;
 binding bind_split_sums;
+binding bind_split_times;
+binding bind_sum_by_code;
 binding bind_swept_auc;
 binding bind_tally;
 binding bind_tally_auc;
@@ -128,6 +131,7 @@ static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, requ
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_scores_in_blocks(SEXP request) { return run_job(bind_scores_in_blocks, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
+static SEXP call_seen_by(SEXP request) { return run_job(bind_seen_by, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
 static SEXP call_source_statistics(SEXP request) { return run_job(bind_source_statistics, request); }
 static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, request); }
@@ -136,6 +140,8 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
+static SEXP call_split_times(SEXP request) { return run_job(bind_split_times, request); }
+static SEXP call_sum_by_code(SEXP request) { return run_job(bind_sum_by_code, request); }
 static SEXP call_swept_auc(SEXP request) { return run_job(bind_swept_auc, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
@@ -201,6 +207,7 @@ static const R_CallMethodDef routines[] = {
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"scores_in_blocks", (DL_FUNC)(void (*)(void))call_scores_in_blocks, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
+  {"seen_by", (DL_FUNC)(void (*)(void))call_seen_by, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
   {"source_statistics", (DL_FUNC)(void (*)(void))call_source_statistics, 1},
   {"space_balls", (DL_FUNC)(void (*)(void))call_space_balls, 1},
@@ -209,6 +216,8 @@ static const R_CallMethodDef routines[] = {
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
+  {"split_times", (DL_FUNC)(void (*)(void))call_split_times, 1},
+  {"sum_by_code", (DL_FUNC)(void (*)(void))call_sum_by_code, 1},
   {"swept_auc", (DL_FUNC)(void (*)(void))call_swept_auc, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},

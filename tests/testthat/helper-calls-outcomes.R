@@ -8,3 +8,7 @@ export_calls_outcomes <- function(table) {
     list("multiclass_auc", prob = prob, label = table$town)
   )
 }
+
+binding_calls_outcomes <- function(table) {
+  list(list("auc_test", score = table$size, label = new_surv(table$age, table$y), horizon = 25))
+}

@@ -58,7 +58,8 @@ test_that("groups may have several columns, and rows may be clustered", {
 
 test_that("--time and --horizon measure an event by a time, among competing ones too", {
   skip_if_not_installed("survival")
-  pbc <- transform(survival::pbc, died = ifelse(status == 2, "yes", "no"), end = 1 + (status == 2))
+  pbc <- transform(survival::pbc, died = ifelse(status == 2, "yes", "no"), end = 1 + (status == 2),
+                   cause = c("censored", "transplant", "Death")[status + 1], code = status + 1)
   auc <- c("auc", csv_file(pbc), "--score", "bili", "--time", "time", "--horizon", "1826")
   measures <- c("auc", "conf.low", "conf.high")
   expect_as_in_r <- function(status, flags, ...) {
@@ -68,6 +69,9 @@ test_that("--time and --horizon measure an event by a time, among competing ones
   expect_as_in_r(pbc$status == 2, c("--label", "died"))
   expect_as_in_r(pbc$status == 2, c("--label", "end"))
   expect_as_in_r(factor(pbc$status), c("--label", "status", "--positive", "2"), positive = "2")
+  expect_as_in_r(factor(pbc$status), c("--label", "cause", "--positive", "Death"), positive = "2")
+  expect_cli_failure(run_cli(auc, "--label", "code", "--positive", "3"), "code the censored rows")
+  expect_cli_failure(run_cli(auc, "--label", "time"), "two different columns", 2L)
   expect_cli_failure(run_cli(head(auc, -2), "--label", "died"), "--time and --horizon", 2L)
   expect_cli_failure(run_cli(head(auc, -1), "1e6", "--label", "died"), "--horizon is")
 })

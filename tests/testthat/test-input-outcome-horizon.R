@@ -146,3 +146,22 @@ test_that("cross-validation passes on a cause that is itself named \"event\"", {
   }
   expect_equal(auc("event"), auc("death"))
 })
+
+test_that("slight weights go uncorrected, and give the limits that the correction would", {
+  d <- tied_times(2e4, 9, digits = 2)
+  d$g <- ifelse(seq_len(2e4) <= 300, "few", "many")
+  tests <- function() {
+    test <- function(formula, ...) auc_test(formula, d, horizon = 0.5, ...)
+    list(test(new_surv(time, event) ~ x), test(new_surv(time, event) ~ x + z, counts = n),
+         test(new_surv(time, event) ~ x + z, by = g))
+  }
+  widths <- function(tests) unlist(lapply(tests, function(test) diff(t(confint(test)))))
+  quick <- tests()
+  input <- score_input(new_surv(time, event) ~ x, d, horizon = 0.5)
+  expect_null(tally_estimate(tally_rows(input))$adjusted)
+  ample <- ample_units
+  on.exit(assignInNamespace("ample_units", ample, "rocrank"))
+  assignInNamespace("ample_units", Inf, "rocrank")
+  expect_false(is.null(tally_estimate(tally_rows(input))$adjusted))
+  expect_lt(max(abs(widths(quick) / widths(tests()) - 1)), 1e-3)
+})
