@@ -2,7 +2,8 @@
 #'
 #' Draws a panel for each column, those with the widest range of points first. A bar is a bin's
 #' points, measured from the column's mean, and is darker the more rows the bin has. Beside it are
-#' the points and the bin's rate of positives.
+#' the points and the bin's rate of positives. Under the column's name are its information value
+#' and, for new rows, its stability index.
 #'
 #' @param x A model from [ranker_scorecard()], or a result of [scorecard_table()].
 #' @param ... Graphical arguments such as `xlim`, for [plot.default()].
@@ -30,27 +31,31 @@ plot.rocrank_scorecard_table <- function(x, ..., most = 6) {
   })
   reach <- range(-1, 1, unlist(lapply(parts, `[[`, "gain")))
   across <- if (length(parts) > 2) 2 else 1
-  old <- par(mfrow = c(ceiling(length(parts) / across), across), mar = c(3, 1, 2, 1),
+  old <- par(mfrow = c(ceiling(length(parts) / across), across), mar = c(3, 1, 3, 1),
              mgp = c(1.7, 0.5, 0), tcl = -0.3)
   on.exit(par(old))
-  for (part in parts) plot_card_column(part, reach, ...)
+  notes <- format_card_notes(x, brief = TRUE)
+  for (name in shown) plot_card_column(parts[[name]], notes[[name]], reach, ...)
   invisible(x)
 }
 
-plot_card_column <- function(part, reach, ...) {
+plot_card_column <- function(part, note, reach, ...) {
   places <- rev(seq_len(nrow(part)))
   labels <- shortened(bin_labels(part), 26)
   numbers <- paste0(sprintf("%.0f", part$points + 0),
                     ifelse(is.na(part$rate), "", paste0("  (", format_percent(part$rate), ")")))
-  room <- function(text, most) min(max(strwidth(text, "inches")) + 0.15, most * par("fin")[1])
+  room <- function(text, most) min(max(strwidth(text, "inches")) + 0.2, most * par("fin")[1])
   par(mai = replace(par("mai"), c(2, 4), c(room(labels, 0.45), room(numbers, 0.3))))
   open_frame(list(xlim = reach, ylim = range(places) + c(-0.5, 0.5), yaxt = "n", bty = "n",
                   ylab = "", xlab = "Points from the mean", main = shortened(part$column[1])), ...)
+  text(par("usr")[2], par("usr")[3], if (anyNA(part$positives)) "points" else "points (rate)",
+       pos = 4, offset = 0.2, cex = 0.7, col = "grey35", xpd = NA)
   colours <- col2rgb(plot_colours(2)[1 + (part$gain < 0)])
   rect(0, places - 0.38, part$gain, places + 0.38, border = NA,
        col = rgb(t(colours), alpha = 255 * (0.3 + 0.7 * part$share / max(part$share)),
                  maxColorValue = 255))
   abline(v = 0, col = guide_colour)
+  mtext(note, line = 0.1, cex = 0.85 * par("cex"), col = "grey35")
   axis(2, places, labels, tick = FALSE, las = 1, line = -0.3, gap.axis = -1)
   axis(4, places, numbers, tick = FALSE, las = 1, line = -0.3, gap.axis = -1)
 }

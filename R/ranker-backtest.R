@@ -65,7 +65,8 @@ with_jeffreys <- function(table, expected, conf.level) {
   events <- table$rate * size
   table$expected <- expected
   table$p.value <- pbeta(expected, events + 0.5, size - events + 0.5)
-  table$flag <- table$p.value < 1 - conf.level
+  # Without one event the prior alone can give a small p, if under 0.002 events are expected.
+  table$flag <- table$p.value < 1 - conf.level & table$rate > expected
   exact <- pbeta(expected, events, size - events + 1)
   few <- size * pmin(expected, 1 - expected) < frail_events
   structure(table, frail = which(table$flag & few & exact >= 1 - conf.level))

@@ -1,10 +1,11 @@
 # The cells of a column: the many narrow bins from which a scorecard's few are merged. They are laid
 # out as a card's bins are, and are made without the labels.
 
-# A category with fewer rows than this says too little to be placed by itself.
+# A category, a code or missing values with fewer rows say too little to get their own points.
 least_level_rows <- 5
 
-# A card with the number of its `ordinary` cells, and whether they are `fixed`.
+# A card with the number of its `ordinary` cells, whether they are `fixed`, and for a number
+# the `tolls` of a cut above each.
 column_cells <- function(j, input, settings) {
   x <- input$x[[j]]
   special <- settings$special[[j]]
@@ -16,7 +17,8 @@ column_cells <- function(j, input, settings) {
     most <- round(clamped(2 * sqrt(total_rows(input)), 16, 128))
     usual <- !is.na(x) & !x %in% special
     cuts <- breaks %||% cell_cuts(x[usual], case_weights(input)[usual], most)
-    list(cuts = cuts, special = as.double(special), ordinary = length(cuts) + 1L)
+    list(cuts = cuts, special = as.double(special), ordinary = length(cuts) + 1L,
+         tolls = c(cut_tolls(cuts) * (input$encoder$types[j] == "number"), 0))
   }
   c(card, list(column = j, fixed = !is.null(breaks)))
 }
@@ -50,8 +52,18 @@ cell_cuts <- function(x, weights, most) {
   low[free] <- pmin(findInterval(edge - 0.45, middle) + 1L, low[free])
   high[free] <- pmax(findInterval(edge + 0.45, middle), high[free])
   cuts <- round_cuts(values[low], values[high])
+  above_zero <- values[low] == 0
+  cuts[above_zero] <- as.double(sub("^[^e]*e", "1e", sprintf("%.17e", cuts[above_zero])))
   cuts <- sort(replace(cuts, values[low] < 0 & values[high] >= 0, 0))
   cuts[!duplicated(findInterval(cuts, values, left.open = TRUE))]
+}
+
+# Many cuts are nearly as good as the best, so each pays for its digits, and a round one wins. A
+# last 5 is half a digit. The tolls are shares of a bin's price, and the roundest cuts pay none.
+cut_tolls <- function(cuts) {
+  figures <- sub("0*e.*", "", sprintf("%.14e", abs(cuts)))
+  digits <- nchar(figures) - 1 - endsWith(figures, "5") / 2
+  clamped(digits - quantile(digits, 0.1, names = FALSE, type = 1), 0, 2) / 2
 }
 
 # The part of a cell that each value fills, where none fills more than one.

@@ -42,7 +42,8 @@ with_counts <- function(card, bins, input, positive) {
 cells_request <- function(cells, trend) {
   shares <- card_weights(cells) / sum(card_weights(cells))
   list(ordinary = cells$ordinary, fixed = cells$fixed, trend = trend, shares = shares,
-       positions = if (is.null(cells$groups)) normal_scores(shares[seq_len(cells$ordinary)]))
+       positions = if (is.null(cells$groups)) normal_scores(shares[seq_len(cells$ordinary)]),
+       tolls = cells$tolls)
 }
 
 # The points that every row gets are spread evenly over the cards, so that the cards alone add up.
@@ -61,7 +62,7 @@ scorecard_rule <- function(cells, values, trends, base, scaling) {
 # Cells of equal points become one bin. NULL if the column tells no rows apart.
 merged_card <- function(cells, points, trend) {
   ordinary <- seq_along(points) <= cells$ordinary
-  points <- replace(round(points), cells$rows == 0 & !ordinary, 0)
+  points <- replace(round(points), cells$rows < least_level_rows & !ordinary, 0)
   if (!cells$fixed && length(unique(points[cells$rows > 0])) == 1) return(NULL)
   own <- points[ordinary]
   bin <- if (cells$fixed) {

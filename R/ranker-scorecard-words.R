@@ -108,13 +108,14 @@ format_card_numbers <- function(table) {
 }
 
 # What each column's bins add up to, by its name.
-format_card_notes <- function(table) {
+format_card_notes <- function(table, brief = FALSE) {
   totals <- summary(table)
   otherwise <- attr(table, "otherwise")[totals$column]
   notes <- cbind(ifelse(is.na(totals$iv), "", sprintf("IV %.3f", totals$iv)),
                  if (!is.null(totals$stability)) sprintf("stability %.3f", totals$stability),
                  ifelse(nzchar(totals$trend), paste("risk", totals$trend), ""),
                  ifelse(is.na(otherwise), "", sprintf("otherwise %.0f points", otherwise + 0)))
+  if (brief) notes <- notes[, seq_len(ncol(notes) - 2), drop = FALSE]
   setNames(apply(notes, 1, function(parts) toString(parts[nzchar(parts)])), totals$column)
 }
 

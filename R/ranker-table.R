@@ -30,9 +30,10 @@
 #' * `expected`: the mean of the model's probabilities.
 #' * `p.value`: Jeffreys' one-sided test that the true rate is at most `expected`: the chance of
 #'   that under the beta law with `positives + 0.5` and `n - positives + 0.5`.
-#' * `flag`: whether `p.value` is under `1 - conf.level`. Each stratum is tested by itself. On
-#'   few events the test errs more often than its level, so `print()` names the flags that the exact
-#'   binomial test would not raise. For grades on a fixed scale that is a warning too.
+#' * `flag`: whether `p.value` is under `1 - conf.level`, with a rate above `expected`. Each
+#'   stratum is tested by itself. On few events the test errs more often than its level, so
+#'   `print()` names the flags that the exact binomial test would not raise. For grades on a fixed
+#'   scale that is a warning too.
 #'
 #' The attribute `auc` is the AUC of the strata. With `by`, the groups' tables are stacked after
 #' their keys, and `summary()` gives each one's totals.

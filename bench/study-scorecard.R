@@ -1,10 +1,11 @@
-# Scorecards on five business tables, and how far grades move with the seed.
-# Usage: Rscript bench/study-scorecard.R [auc|grades]
+# Scorecards on five business tables, how far grades move with the seed, and hard small cases.
+# Usage: Rscript bench/study-scorecard.R [auc] [grades] [codes] [cases]
 
 source("bench/common.R")
 source(shared_path("learners", "tasks.R"))
 options(rocrank.threads = 1)
-parts <- if (length(commandArgs(TRUE)) > 0) commandArgs(TRUE) else c("auc", "grades")
+parts <- c("auc", "grades", "codes", "cases")
+if (length(commandArgs(TRUE)) > 0) parts <- match.arg(commandArgs(TRUE), parts, TRUE)
 task <- function(name) read_task(name, shared_path("data"))
 
 held_out <- function(rows, monotone) {
@@ -26,11 +27,11 @@ if ("auc" %in% parts) {
 
 # The share of rows whose grade differs, over all pairs of seeds.
 moved <- function(rows, fit) {
-  grades <- vapply(1:8, function(seed) {
+  grades <- vapply(1:6, function(seed) {
     set.seed(seed)
     as.integer(predict(fit(), rows, "stratum"))
   }, integer(nrow(rows)))
-  shares <- combn(8, 2, function(pair) mean(grades[, pair[1]] != grades[, pair[2]]))
+  shares <- combn(6, 2, function(pair) mean(grades[, pair[1]] != grades[, pair[2]]))
   c(mean = mean(shares), most = max(shares))
 }
 
@@ -39,7 +40,48 @@ if ("grades" %in% parts) {
   linear <- function() ranker_linear(y ~ ., rows)
   fits <- list(linear = linear, `strata of linear` = function() ranker_strata(linear(), rows),
                boost = function() ranker_boost(y ~ ., rows),
+               tree = function() ranker_tree(y ~ ., rows, max_leaves = 5),
                scorecard = function() ranker_scorecard(y ~ ., rows))
   report("Share of applicants who change grade with the seed",
          data.frame(model = names(fits), t(vapply(fits, moved, double(2), rows = rows))))
+}
+
+# Two codes of 60 rows each among 50,000, with 57 positives and with 1.
+code_probabilities <- function(learner, codes, ...) {
+  set.seed(1)
+  rows <- data.frame(x = c(rep(codes, each = 60), rlnorm(49880)), z = rnorm(50000))
+  rows$y <- c(1:60 <= 57, 1:60 <= 1, with(rows[-(1:120), ], rlogis(49880) < log(x) / 2 + z / 2 - 1))
+  prob <- predict(learner(y ~ ., rows, ...), rows[1:120, ], "prob")
+  c(`rate 0.95` = mean(prob[1:60]), `rate 0.02` = mean(prob[61:120]))
+}
+
+if ("codes" %in% parts) {
+  learners <- list(scorecard = ranker_scorecard, boost = ranker_boost, linear = ranker_linear,
+                   histogram = ranker_histogram, tree = ranker_tree)
+  found <- rbind(t(sapply(learners, code_probabilities, -(1:2), special = list(x = -(1:2)))),
+                 `boost, undeclared` = code_probabilities(ranker_boost, -(1:2)),
+                 `boost, undeclared and inside` = code_probabilities(ranker_boost, c(1, 1.001)))
+  report("Probabilities of two rare codes",
+         data.frame(learner = rownames(found), found, check.names = FALSE))
+}
+
+if ("cases" %in% parts) {
+  set.seed(1)
+  rare <- data.frame(g = as.double(1:20000 <= 300))
+  rare$y <- runif(20000) < ifelse(rare$g == 1, 0.75, 0.05)
+  own <- strata_table(ranker_boost(y ~ g, rare), rare)
+  loans <- task("lending_club")
+  graded <- ranker_strata(ranker_boost(y ~ ., loans), loans, k = 15)
+  pima <- predict(ranker_histogram(type ~ ., MASS::Pima.tr), MASS::Pima.te)
+  large <- data.frame(x = rnorm(250000))
+  large$y <- rlogis(250000) < large$x
+  found <- c(
+    "Rows of the top stratum, where 300 are risky" = own$n[1],
+    "Its stability index on its own rows" = attr(own, "stability_index"),
+    "Least probability of 15 strata on lending_club" = min(predict(graded, loans, "prob")),
+    "AUC of a histogram on Pima.te" = empirical_auc(pima, MASS::Pima.te$type),
+    "AUC of glucose there" = empirical_auc(type ~ glu, MASS::Pima.te)
+  )
+  report("Hard cases", data.frame(case = names(found), value = found))
+  writeLines(attr(strata_table(ranker_boost(y ~ x, large)), "counted"))
 }

@@ -14,8 +14,10 @@ static struct card_column field_column(SEXP list, const struct column *codes, si
     valid = column.cell[i] > 0;
   if (!valid)
     fail_field("columns");
-  if (field(list, "positions") != R_NilValue)
+  if (field(list, "positions") != R_NilValue) {
     column.position = field_finite(list, "positions", column.ordinary);
+    column.toll = field_finite(list, "tolls", column.ordinary);
+  }
   return column;
 }
 

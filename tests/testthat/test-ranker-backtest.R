@@ -11,6 +11,13 @@ test_that("each grade has Jeffreys' test of its expected rate", {
   expect_warning(strata_table(grades, pd[1:10], label = 1:10 == 1), "exact binomial test")
 })
 
+test_that("a grade without one event is never flagged", {
+  safe <- ranker_strata(c(1e-4, 1e-4, 0.5, 0.5), c(0, 0, 0, 1), breaks = 0.05)
+  table <- strata_table(safe, c(1e-4, 0.5, 0.5), label = c(0, 0, 1))
+  expect_lt(table$p.value[2], 0.05)
+  expect_identical(table$flag, c(FALSE, FALSE))
+})
+
 test_that("a model expects the mean of its probabilities", {
   new <- transform(typed_rows(300, seed = 2), w = rexp(300))
   fit <- mixed_models()$linear

@@ -52,6 +52,24 @@ test_that("the bins of one column are the best that any cuts give", {
   }
 })
 
+test_that("cuts are round along a smooth curve, but a true step keeps its digits", {
+  set.seed(1)
+  x <- data.frame(amount = round(rlnorm(3000, 7, 0.5)), year = sample(1990:2020, 3000, TRUE),
+                  debt = pmax(round(runif(3000, -500, 500)), 0))
+  x$debt[x$debt > 0] <- x$debt[x$debt > 0] + 17
+  y <- runif(3000) < plogis(2 * log(x$amount / 1000) + (x$year >= 2013) + (x$debt > 0) - 2)
+  cuts <- lapply(ranker_scorecard(x, y)$rule$cards, `[[`, "cuts")
+  expect_gt(length(cuts[[1]]), 4)
+  expect_identical(unique(cuts[[1]] %% 50), 0)
+  expect_true(2013 %in% cuts[[2]])
+  expect_identical(cuts[[3]][1], 1)
+})
+
+test_that("a few missing values get the mean points", {
+  few <- transform(rows, noise = replace(noise + y, which(y)[1:4], NA))
+  expect_lt(abs(predict(ranker_scorecard(y ~ noise, few), few[which(few$y)[1], ], "terms")), 0.02)
+})
+
 test_that("limits on bins hold", {
   expect_identical(nrow(bins_of(ranker_scorecard(y ~ ., rows, max_bins = 3), "size")), 4L)
   table <- scorecard_table(ranker_scorecard(y ~ ., rows, min_share = 0.2))

@@ -14,6 +14,7 @@ struct card_column {
   size_t cells, ordinary;
   const double *position; /* the ascending normal scores of ranges; NULL for categories */
   const double *share;    /* each cell's share of the rows */
+  const double *toll;     /* what a cut above each range costs, as a share of a bin's price */
   enum trend trend;
   bool fixed; /* whether each cell must stay a bin */
 };

@@ -18,7 +18,7 @@ struct ranked_cell {
 struct edge {
   size_t cells; /* before it, in the order of the search; and their sums */
   struct parabola sum;
-  double share;
+  double share, toll;
 };
 
 struct step_space {
@@ -50,7 +50,7 @@ double impose_trend(struct parabola *cells, size_t count, enum trend trend,
       pool.curvature += pools[size].sum.curvature;
       pool.pull += pools[size].sum.pull;
     }
-    pools[size++] = (struct edge){k + 1, pool, 0};
+    pools[size++] = (struct edge){.cells = k + 1, .sum = pool};
   }
   for (size_t p = 0, k = 0; p < size; p++) {
     lost -= parabola_height(pools[p].sum);
@@ -82,6 +82,7 @@ static size_t lay_edges(const struct card_column *column, const struct parabola 
     edge.sum.curvature += cells[k].curvature;
     edge.sum.pull += cells[k].pull;
     edge.share += column->share[k];
+    edge.toll = column->toll == NULL ? 0 : column->toll[k];
     if (edge.cells % stride == 0 || edge.cells == count)
       space->edges[++last] = edge;
   }
@@ -92,7 +93,18 @@ static inline struct parabola between(const struct edge *from, const struct edge
   return (struct parabola){to->sum.curvature - from->sum.curvature, to->sum.pull - from->sum.pull};
 }
 
-static void search_bins(struct step_space *space, size_t last, const struct step_limits *limits) {
+static double price_of_bin(const struct step_space *space, size_t last,
+                           const struct step_limits *limits) {
+  double gain = -parabola_height(space->edges[last].sum);
+  for (size_t to = 1; to <= last; to++) {
+    const struct parabola cell = between(&space->edges[to - 1], &space->edges[to]);
+    gain += cell.curvature > 0 ? parabola_height(cell) : 0;
+  }
+  return fmax(limits->bin_price, fmin(GAIN_SHARE * gain, SIGNIFICANT));
+}
+
+static void search_bins(struct step_space *space, size_t last, const struct step_limits *limits,
+                        double price) {
   const size_t most = limits->most;
   for (size_t to = 1; to <= last; to++) {
     double *best = space->best + to * most;
@@ -106,7 +118,7 @@ static void search_bins(struct step_space *space, size_t last, const struct step
       const struct parabola bin = between(a, b);
       if (b->share - a->share < limits->min_share || !(bin.curvature > 0))
         break;
-      const double height = parabola_height(bin);
+      const double height = parabola_height(bin) - price * a->toll;
       if (from == 0)
         best[0] = height;
       for (size_t k = 1; from > 0 && k < most; k++) {
@@ -124,13 +136,10 @@ static void search_bins(struct step_space *space, size_t last, const struct step
 static double fit_bins(const struct card_column *column, const struct step_limits *limits,
                        const struct parabola *cells, struct step_space *space, double *steps) {
   const size_t last = lay_edges(column, cells, space);
-  search_bins(space, last, limits);
+  const double price = price_of_bin(space, last, limits);
+  search_bins(space, last, limits, price);
   double net = parabola_height(space->edges[last].sum);
   const double *heights = space->best + last * limits->most;
-  double gain = 0;
-  for (size_t k = 1; k < limits->most; k++)
-    gain = fmax(gain, heights[k] - net);
-  const double price = fmax(limits->bin_price, fmin(GAIN_SHARE * gain, SIGNIFICANT));
   size_t cuts = 0;
   for (size_t k = 1; k < limits->most; k++) {
     const double priced = heights[k] - (double)k * price;
