@@ -2,14 +2,17 @@
 
 # A random fold from 1 to `folds` for each row. Each class is dealt out evenly.
 stratified_folds <- function(positive, folds, fixed = FALSE) {
-  shuffled <- if (fixed) scrambled(length(positive)) else sample.int(length(positive))
+  shuffled <- if (fixed) order(scrambled(length(positive))) else sample.int(length(positive))
   fold <- integer(length(positive))
   fold[shuffled[order(positive[shuffled])]] <- rep_len(seq_len(folds), length(positive))
   fold
 }
 
-# A fixed order that follows no pattern in the rows: that of a quadratic Weyl sequence.
-scrambled <- function(rows) order((((seq_len(rows) * sqrt(2)) %% 1) * seq_len(rows)) %% 1)
+# Fixed numbers in [0, 1) that follow no pattern in the rows: a quadratic Weyl sequence.
+scrambled <- function(rows) {
+  fraction <- function(x) x - floor(x)
+  fraction(fraction(seq_len(rows) * sqrt(2)) * seq_len(rows))
+}
 
 # The input with each row's `fold`. A row that stands for many is split among the folds as those
 # rows would be, so the result may have more rows. With `fixed_folds`, no random number is drawn.

@@ -22,7 +22,7 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
     progress = progress_label("Fitting a scorecard")
   ))
   values <- split(found$values, rep(seq_along(cells), vapply(cells, card_size, 0L)))
-  list(input = input, held_out = found$held_out,
+  list(input = input, held_out = aligned_folds(found$held_out, input),
        rule = scorecard_rule(cells, values, found$trends, base_logit(input), settings$scaling))
 }
 

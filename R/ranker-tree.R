@@ -40,8 +40,8 @@
 #' and not merged with other rows. That is not done under `max_leaves` or `max_conditions`, where a
 #' code must earn its place in the rules, nor for a code with under 1 row in 2,048.
 #'
-#' The size and the shrinkage are chosen by five-fold cross-validation, so use [set.seed()] to
-#' repeat a fit. Large data need only some of the folds, and from about 200,000 rows the one tree
+#' The size and the shrinkage are chosen by five-fold cross-validation, on folds that do not depend
+#' on the seed. Large data need only some of the folds, and from about 200,000 rows the one tree
 #' that was grown on four fifths is kept, with rates from all rows. If no size clearly beats chance,
 #' the tree is one stratum. The printed AUC is from those folds, and slightly flatters, since they
 #' chose the size: [ranker_cv()] does not. The strata's counts are from the training rows, so check
@@ -56,7 +56,6 @@
 #' One tree is less accurate than [ranker_boost()], and other rows may give quite different rules
 #' that rank as well.
 #' @examples
-#' set.seed(1)
 #' fit <- ranker_tree(depth > 300 ~ ., quakes[1:700, ], max_leaves = 4)
 #' fit
 #' plot(fit)
@@ -133,7 +132,7 @@ grow_trees <- function(input, codes_first = FALSE) {
   folds <- min(tree_folds, rarer)
   run <- if (folds > 1) seq_len(min(folds, ceiling(folds * enough_held_out / rarer))) else integer()
   once <- length(run) == 1 && input$rows >= enough_to_grow
-  input <- with_tree_folds(input, folds, once)
+  input <- with_tree_folds(replace(input, "fixed_folds", TRUE), folds, once)
   weights <- tree_weights(input)
   total <- sum(weights %||% input$rows)
   grown <- .Call(C_grow_trees, list(
@@ -155,7 +154,7 @@ grow_trees <- function(input, codes_first = FALSE) {
 # Large classes are dealt out evenly enough by chance, which is quicker.
 with_tree_folds <- function(input, folds, large) {
   if (folds > 1 && !(large && is.null(input$counts))) return(with_folds(input, folds))
-  replace(input, "fold", list(as.integer(runif(input$rows, 1, folds + 1))))
+  replace(input, "fold", list(as.integer(folds * scrambled(input$rows)) + 1L))
 }
 
 # Multiples of 2^-20 add up exactly, so a node's sums less one child's are the other child's.

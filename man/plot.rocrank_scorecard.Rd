@@ -22,7 +22,8 @@
 \description{
 Draws a panel for each column, those with the widest range of points first. A bar is a bin's
 points, measured from the column's mean, and is darker the more rows the bin has. Beside it are
-the points and the bin's rate of positives.
+the points and the bin's rate of positives. Under the column's name are its information value
+and, for new rows, its stability index.
 }
 \examples{
 plot(ranker_scorecard(case ~ spontaneous + induced + parity, infert))

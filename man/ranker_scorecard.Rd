@@ -65,14 +65,15 @@ fitted on those by backfitting, and each column's curve is shrunk by empirical B
 adaptive shrinkage (Stephens 2017). Then bins and points are fitted together to that model's
 probabilities: each column in turn gets its best bins by dynamic programming (Fisher 1958), given
 the points of the others. So a bin's points allow for the other columns, and need not follow its
-own rate. A bin or a column stays only if it adds enough likelihood. Rows are weighted by the
-slope of \code{phi} at their rank, as in \code{\link[=ranker_boost]{ranker_boost()}}.
+own rate. A bin or a column stays only if it adds enough likelihood, and of cuts that are nearly
+as good the roundest wins. Rows are weighted by the slope of \code{phi} at their rank, as in
+\code{\link[=ranker_boost]{ranker_boost()}}.
 
 \code{"auto"} imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 plus 2\% of what the opposite trend costs.
 
 Categories with fewer than 5 rows share a bin. A new category, and a missing value or special
-code that no training row had, get the column's mean points.
+code that fewer than 5 training rows had, get the column's mean points.
 
 The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
 Above 200,000 rows one card is, without a tenth.

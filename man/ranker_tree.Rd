@@ -57,8 +57,8 @@ A \code{special} code with at most 2\% of the rows, and a rate that clearly diff
 and not merged with other rows. That is not done under \code{max_leaves} or \code{max_conditions}, where a
 code must earn its place in the rules, nor for a code with under 1 row in 2,048.
 
-The size and the shrinkage are chosen by five-fold cross-validation, so use \code{\link[=set.seed]{set.seed()}} to
-repeat a fit. Large data need only some of the folds, and from about 200,000 rows the one tree
+The size and the shrinkage are chosen by five-fold cross-validation, on folds that do not depend
+on the seed. Large data need only some of the folds, and from about 200,000 rows the one tree
 that was grown on four fifths is kept, with rates from all rows. If no size clearly beats chance,
 the tree is one stratum. The printed AUC is from those folds, and slightly flatters, since they
 chose the size: \code{\link[=ranker_cv]{ranker_cv()}} does not. The strata's counts are from the training rows, so check
@@ -78,7 +78,6 @@ that rank as well.
 }
 
 \examples{
-set.seed(1)
 fit <- ranker_tree(depth > 300 ~ ., quakes[1:700, ], max_leaves = 4)
 fit
 plot(fit)

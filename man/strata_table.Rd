@@ -47,9 +47,10 @@ as half a row. Its sum, the attribute \code{stability_index}, is the population 
 \item \code{expected}: the mean of the model's probabilities.
 \item \code{p.value}: Jeffreys' one-sided test that the true rate is at most \code{expected}: the chance of
 that under the beta law with \code{positives + 0.5} and \code{n - positives + 0.5}.
-\item \code{flag}: whether \code{p.value} is under \code{1 - conf.level}. Each stratum is tested by itself. On
-few events the test errs more often than its level, so \code{print()} names the flags that the exact
-binomial test would not raise. For grades on a fixed scale that is a warning too.
+\item \code{flag}: whether \code{p.value} is under \code{1 - conf.level}, with a rate above \code{expected}. Each
+stratum is tested by itself. On few events the test errs more often than its level, so
+\code{print()} names the flags that the exact binomial test would not raise. For grades on a fixed
+scale that is a warning too.
 }
 
 The attribute \code{auc} is the AUC of the strata. With \code{by}, the groups' tables are stacked after

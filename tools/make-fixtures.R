@@ -6,24 +6,33 @@ library(rocrank)
 source("tests/testthat/helper-models.R")
 source("tests/testthat/helper-calls-drift.R")
 
-rows <- typed_rows(300)
-formula <- y ~ size + log1p(count) + flag + kind + grade
+with_codes <- function(rows) replace(rows, "noise", list(replace(rows$noise, 1:30 * 7, -(1:2))))
+rows <- with_codes(typed_rows(300))
+formula <- y ~ size + log1p(count) + flag + kind + grade + noise
+special <- list(noise = -(1:2))
 models <- list(
-  histogram = ranker_histogram(formula, rows),
-  tree = ranker_tree(formula, rows, max_leaves = 4),
-  linear = ranker_linear(formula, rows, degree = 2),
-  boost = ranker_boost(formula, rows, phi = phi_push(2), rounds = 20, leaves = 4)
+  histogram = ranker_histogram(y ~ size + noise, rows, level = 1, special = special),
+  tree = ranker_tree(formula, rows, max_leaves = 4, special = special),
+  linear = ranker_linear(formula, rows, special = special),
+  boost = ranker_boost(formula, rows, phi = phi_push(2), rounds = 10, leaves = 4,
+                       special = special),
+  scorecard = ranker_scorecard(formula, rows, monotone = "auto", special = special,
+                               breaks = list(noise = 0.5))
 )
+models$grades <- ranker_strata(models$scorecard, rows, breaks = c(0.1, 0.5))
 models$tree_strata <- ranker_strata(models$tree, rows, k = 3)
-models$boost_strata <- ranker_strata(models$boost, rows, k = 3)
-models$score_strata <- ranker_strata(y ~ noise, rows, direction = "lower")
+models$recalibrated <- ranker_calibrate(ranker_strata(y ~ size, rows, na.rm = TRUE),
+                                        prevalence = 0.1)
+models$timed <- ranker_linear(survival::Surv(ifelse(y, 0.5, 1 + 1:300 %% 3), y) ~ size + kind, rows,
+                              horizon = 1)
 
-new <- typed_rows(40, seed = 2)
+new <- with_codes(typed_rows(210, seed = 2))[1:40, ]
 new$kind[1] <- "unseen"
-types <- c("score", "prob", "stratum")
-predictions <- lapply(models, function(fit) {
+new$size[is.na(new$size)] <- 0
+types <- c("score", "prob", "stratum", "terms", "reasons", "points")
+predictions <- suppressWarnings(classes = "rocrank_unseen", lapply(models, function(fit) {
   sapply(types, predict, object = fit, newdata = new, simplify = FALSE)
-})
+}))
 
 tallies <- list(
   plain = rank_tally(case ~ age, infert),

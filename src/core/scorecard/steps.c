@@ -132,6 +132,20 @@ static void search_bins(struct step_space *space, size_t last, const struct step
   }
 }
 
+static size_t bin_start(const struct step_space *space, size_t most, size_t to, size_t cuts) {
+  return cuts == 0 ? 0 : space->start[to * most + cuts];
+}
+
+/* Tolls only place the cuts, so they are given back before the bins are counted. */
+static double tolls_paid(const struct step_space *space, size_t most, size_t to, size_t cuts) {
+  double paid = 0;
+  for (; to > 0; cuts--) {
+    to = bin_start(space, most, to, cuts);
+    paid += space->edges[to].toll;
+  }
+  return paid;
+}
+
 /* Gives the height of the bins, less their price. */
 static double fit_bins(const struct card_column *column, const struct step_limits *limits,
                        const struct parabola *cells, struct step_space *space, double *steps) {
@@ -142,14 +156,15 @@ static double fit_bins(const struct card_column *column, const struct step_limit
   const double *heights = space->best + last * limits->most;
   size_t cuts = 0;
   for (size_t k = 1; k < limits->most; k++) {
-    const double priced = heights[k] - (double)k * price;
+    const double priced =
+        heights[k] + price * (tolls_paid(space, limits->most, last, k) - (double)k);
     if (priced > net) {
       net = priced;
       cuts = k;
     }
   }
   for (size_t to = last; to > 0; cuts--) {
-    const size_t from = cuts == 0 ? 0 : space->start[to * limits->most + cuts];
+    const size_t from = bin_start(space, limits->most, to, cuts);
     const double value = parabola_peak(between(&space->edges[from], &space->edges[to]));
     for (size_t k = space->edges[from].cells; k < space->edges[to].cells; k++)
       steps[space->order[k].cell] = value;
