@@ -86,8 +86,9 @@ print.rocrank_scorecard_table <- function(x, ...) {
   room <- max(20, getOption("width") - nchar(numbers[1]) - 3)
   bins <- lapply(encodeString(c("bin", table$bin)), strwrap, room + 1, exdent = 2)
   width <- max(nchar(unlist(bins), "width"))
-  lines <- Map(function(bin, numbers) c(paste0(" ", format(bin[1], width = width), "  ", numbers),
-                                        paste0(" ", bin[-1], recycle0 = TRUE)), bins, numbers)
+  lines <- Map(function(bin, numbers) {
+    paste0(" ", c(paste0(format(bin[1], width = width), "  ", numbers), bin[-1]))
+  }, bins, numbers)
   first <- which(!duplicated(table$column))
   titles <- encodeString(format_card_columns(x)[table$column[first]])
   lines[first + 1] <- Map(c, titles, lines[first + 1])

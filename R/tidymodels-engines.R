@@ -9,6 +9,9 @@
 #' | `boost_tree()` | `"rocrank"` | Boosting | `trees`, `learn_rate`, `tree_depth`, `leaves` |
 #' | `logistic_reg()` | `"rocrank_scorecard"` | Scorecard | `max_bins` |
 #'
+#' In a workflow, `add_variables()` hands over the columns as they are. `add_formula()` reorders
+#' them, and turns a logical one into two numbers.
+#'
 #' `trees` is the learner's `rounds`, and `learn_rate` its `rate`. `tree_depth` stands for the
 #' `leaves` of a full tree of that depth, up to 256. Give the learner's other arguments, such as
 #' `monotone`, `special` and `phi`, to `set_engine()`. Any other argument is an error.
@@ -60,16 +63,17 @@ case_weight_argument <- function(weights, frequencies) {
 
 # `tuned` has, for each argument of parsnip's, the learner's name for it and its dials parameter.
 # parsnip drops in silence the main arguments that an engine does not list, so those that the
-# learner `lacks` are passed on too, for it to refuse.
+# learner `lacks` are passed on too, for it to refuse. It also strips from set_engine() the
+# learner's names that are listed here, so an engine's own argument is listed with a dot.
 parsnip_engines <- list(
   list(model = "boost_tree", engine = "rocrank", learner = "boost",
        tuned = list(trees = list("rounds", fun = "trees"),
                     learn_rate = list("rate", fun = "learn_rate", range = c(-2.5, -0.5)),
                     tree_depth = list("tree_depth", fun = "tree_depth", range = c(1L, 8L)),
-                    leaves = list("leaves", fun = "num_leaves", range = c(2L, 64L))),
+                    leaves = list(".leaves", fun = "num_leaves", range = c(2L, 64L))),
        lacks = c("mtry", "min_n", "loss_reduction", "sample_size", "stop_iter")),
   list(model = "logistic_reg", engine = "rocrank_scorecard", learner = "scorecard",
-       tuned = list(max_bins = list("max_bins", fun = "num_breaks", range = c(2L, 12L))),
+       tuned = list(max_bins = list(".max_bins", fun = "num_breaks", range = c(2L, 12L))),
        lacks = c("penalty", "mixture"))
 )
 

@@ -44,6 +44,9 @@ no recipe. \code{parsnip_ranker()} is the function through which they fit.
 }
 
 
+In a workflow, \code{add_variables()} hands over the columns as they are. \code{add_formula()} reorders
+them, and turns a logical one into two numbers.
+
 \code{trees} is the learner's \code{rounds}, and \code{learn_rate} its \code{rate}. \code{tree_depth} stands for the
 \code{leaves} of a full tree of that depth, up to 256. Give the learner's other arguments, such as
 \code{monotone}, \code{special} and \code{phi}, to \code{set_engine()}. Any other argument is an error.

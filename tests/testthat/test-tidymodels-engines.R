@@ -14,6 +14,10 @@ skip_without_tidymodels <- function() {
 
 card_spec <- function(...) parsnip::set_engine(parsnip::logistic_reg(), "rocrank_scorecard", ...)
 
+plain_flow <- function(spec) {
+  workflows::workflow(workflows::workflow_variables("y", "size":"noise"), spec)
+}
+
 boost_spec <- function(...) parsnip::boost_tree("classification", "rocrank", ...)
 
 test_that("case weights are counts if whole, and no column stands in for them", {
@@ -42,7 +46,7 @@ test_that("the engines give the learners' own models, whichever level is first",
       prob <- predict(own[[k]], rows, "prob")
       fits <- list(seeded_fit(parsnip::fit, specs[[k]], y ~ ., rows),
                    seeded_fit(parsnip::fit_xy, specs[[k]], rows[1:6], rows$y),
-                   seeded_fit(parsnip::fit, workflows::workflow(y ~ ., specs[[k]]), rows))
+                   seeded_fit(parsnip::fit, plain_flow(specs[[k]]), rows))
       for (fit in fits) {
         added <- parsnip::augment(fit, rows)
         expect_equal(added$.pred_bad, prob)
@@ -60,7 +64,7 @@ test_that("the engines give the learners' own models, whichever level is first",
 test_that("a level without rows has probability 0, and `positive` reaches the learner", {
   skip_without_tidymodels()
   rows <- labelled_rows(levels = c("unknown", "good", "bad"))
-  fit <- parsnip::fit(card_spec(positive = "good"), y ~ ., rows)
+  expect_warning(fit <- parsnip::fit(card_spec(positive = "good"), y ~ ., rows), "3 levels")
   expect_identical(fit$fit$classes[["positive"]], "good")
   expect_equal(as.list(predict(fit, rows, "prob")),
                list(.pred_unknown = double(400), .pred_good = predict(fit$fit, rows, "prob"),
@@ -79,7 +83,7 @@ test_that("a workflow passes on both kinds of case weights", {
   skip_without_tidymodels()
   rows <- labelled_rows()
   times <- rep(1:4, 100)
-  flow <- workflows::add_case_weights(workflows::workflow(y ~ ., card_spec()), w)
+  flow <- workflows::add_case_weights(plain_flow(card_spec()), w)
   kinds <- list(counts = hardhat::frequency_weights, weights = hardhat::importance_weights)
   for (kind in names(kinds)) {
     weighted <- replace(rows, "w", list(kinds[[kind]](times)))
@@ -94,7 +98,7 @@ test_that("resampling gives what fitting each fold by hand does", {
   rows <- labelled_rows()
   rows$w <- hardhat::frequency_weights(rep(1:4, 100))
   folds <- rsample::vfold_cv(rows, 3)
-  flow <- workflows::add_case_weights(workflows::workflow(y ~ ., card_spec()), w)
+  flow <- workflows::add_case_weights(plain_flow(card_spec()), w)
   metrics <- yardstick::metric_set(yardstick::roc_auc, roc_partial_auc, rank_w)
   found <- tune::collect_metrics(tune::fit_resamples(flow, folds, metrics = metrics))
   by_hand <- vapply(folds$splits, function(split) {
