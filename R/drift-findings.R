@@ -9,7 +9,7 @@ reason_advice <- c(
   failure = "Mend the feed: the model gives no scores.",
   schema = "Mend the feed, or adopt the new schema.",
   auc = "Unless a column is at fault, refit the model on recent rows.",
-  rate = "Recalibrate the model on recent rows.",
+  rate = "Unless a column is at fault, recalibrate the model on recent rows.",
   replayed = "Check this column's feed. If it is sound, go by the expected AUC.",
   population = "Other columns moved along, so the feed may be sound: go by the expected AUC.",
   expected = "These rows are harder to rank. Confirm it with labels.",
@@ -63,34 +63,34 @@ run_reasons <- function(monitor) {
     vapply(seq_along(at), function(k) f(reason[k], monitor$reports[[at[k]]]), like)
   }
   column <- each(reason_column, "")
-  finding <- match(paste(reason, column), paste(reason, column))
-  since_last <- ave(at, finding, FUN = function(at) diff(c(-Inf, at)))
-  data.frame(at, reason, column, finding, size = each(reason_size, 0),
-             new = since_last > remembered_periods)
+  kind <- paste(reason, column)
+  new <- ave(at, kind, FUN = function(at) diff(c(-Inf, at))) > remembered_periods
+  finding <- ave(seq_along(at) * new, kind, FUN = cummax)
+  data.frame(at, reason, column, finding, size = each(reason_size, 0), new)
 }
 
 has_new_finding <- function(monitor, reasons = run_reasons(monitor)) {
   seq_along(monitor$reports) %in% reasons$at[reasons$new]
 }
 
-# A row of text for each finding, the open ones first. One is open if the latest period that could
-# show it does so: labels come late.
+# A row of text for each finding: the open ones as they are now, then the past ones at their worst,
+# the latest first. One is open if the latest period that could show it does so: labels come late.
 finding_cells <- function(monitor, reasons = run_reasons(monitor)) {
   reports <- monitor$reports
   labelled <- vapply(reports, function(report) isTRUE(report$impact$labelled > 0), NA)
-  cells <- do.call(rbind, lapply(split(reasons, reasons$finding), function(rows) {
+  findings <- split(reasons, reasons$finding)
+  cells <- do.call(rbind, lapply(findings, function(rows) {
     reason <- rows$reason[1]
-    worst <- rows$at[which.max(rows$size)]
     latest <- if (reason %in% label_reasons) max(which(labelled)) else length(reports)
-    data.frame(state = if (latest %in% rows$at) "open" else "past",
-               finding = reason_titles[[reason]],
+    open <- latest %in% rows$at
+    shown <- if (open) latest else rows$at[which.max(rows$size)]
+    data.frame(state = if (open) "open" else "past", finding = reason_titles[[reason]],
                periods = format_runs(rows$at, names(reports)),
-               "at its worst" = paste0(names(reports)[worst], ": ",
-                                       format_finding(reason, reports[[worst]])),
-               "what to do" = advice_for(reason, reports[[worst]]), check.names = FALSE)
+               seen = paste0(names(reports)[shown], ": ", format_finding(reason, reports[[shown]])),
+               "what to do" = advice_for(reason, reports[[shown]]), check.names = FALSE)
   }))
-  first <- reasons$reason[!duplicated(reasons$finding)]
-  cells[order(cells$state != "open", match(first, names(reason_titles))), ]
+  last <- vapply(findings, function(rows) max(rows$at), 0)
+  cells[order(cells$state != "open", -last, match(cells$finding, reason_titles)), ]
 }
 
 # The `names` at the rising places `at`, with neighbours as ranges.

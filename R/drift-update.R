@@ -137,8 +137,8 @@ observed_rate <- function(table, classes, settings) {
   mean_of(positive[known], table_design(table, settings)$weights[known])
 }
 
-# A change began with the run of periods that have this status and this leading column, or earlier
-# if the column's counts show it.
+# The column's counts date a change. While the status and the column stay, the date never moves
+# later, as the counts' would under a drift that keeps growing.
 change_began <- function(report, pooled, reference, history, earlier, name) {
   if (report$status == "quiet") return(NA_character_)
   column <- report$period$column
@@ -148,9 +148,8 @@ change_began <- function(report, pooled, reference, history, earlier, name) {
     counts <- column_history(history, dated)
     names(counts)[changed_span(reference$tested[[dated]], counts)]
   }
-  alike <- vapply(rev(earlier), function(other) {
-    other$status == report$status && identical(other$period$column, column)
-  }, NA)
-  periods <- c(name, names(alike))
-  periods[max(1 + sum(cumprod(alike)), match(by_counts, periods))]
+  last <- if (length(earlier) > 0) earlier[[length(earlier)]]
+  goes_on <- identical(last$status, report$status) && identical(last$period$column, column)
+  periods <- c(names(earlier), name)
+  periods[periods %in% c(by_counts, if (goes_on) last$period$since, name)][1]
 }

@@ -1,5 +1,6 @@
 # A monitor's whole run as one page.
 
+listed_past_findings <- 6
 mapped_columns <- 30
 detailed_columns <- 12
 charted_in_periods <- 4
@@ -16,10 +17,7 @@ monitor_sections <- function(monitor) {
   c(html_verdict(format_period_verdict(latest, table$period[count]), latest$status),
     html_note(paste(c(format_period_rules(latest), format_monitor(monitor)), collapse = " ")),
     "<h2>Findings</h2>", html_element("p", format_statuses(table)),
-    if (nrow(reasons) > 0) {
-      findings <- finding_cells(monitor, reasons)
-      html_table(findings, marked = findings$state == "open" & any(findings$state != "open"))
-    },
+    if (nrow(reasons) > 0) findings_section(finding_cells(monitor, reasons)),
     "<h2>Trends</h2>", html_figures(lapply(monitor_trends(monitor), trend_figure, table$period)),
     if (!is.null(monitor$baseline)) {
       html_note("The dashed line is the reference. The expected AUC holds if the population moved,",
@@ -30,6 +28,20 @@ monitor_sections <- function(monitor) {
     unlist(rev(Map(period_section, monitor$reports, table$period, period_states(table),
                    seq_len(count)))),
     columns_note(!is.null(monitor$baseline)))
+}
+
+findings_section <- function(findings) {
+  open <- findings$state == "open"
+  shown <- seq_len(min(nrow(findings), sum(open) + listed_past_findings))
+  c(html_table(findings[shown, ], marked = open[shown] & !all(open)),
+    if (nrow(findings) > length(shown)) {
+      html_details(counted(nrow(findings) - length(shown), "earlier finding"),
+                   html_table(findings[-shown, ]))
+    })
+}
+
+html_details <- function(summary, body) {
+  c("<details>", html_element("summary", summary), body, "</details>")
 }
 
 format_statuses <- function(table) {
@@ -79,8 +91,7 @@ map_section <- function(monitor, statuses, reasons) {
             paste0(".state", 1:4, " { background: ", map_colours, "; }", collapse = " ")),
     paste0("<p class='keys'>", paste(rev(keys), collapse = " &emsp; "), "</p>"), map(rows[shown]),
     if (length(rows) > length(shown)) {
-      c("<details>", html_element("summary", counted(length(rows) - length(shown), "more column")),
-        map(rows[-shown]), "</details>")
+      html_details(counted(length(rows) - length(shown), "more column"), map(rows[-shown]))
     })
 }
 

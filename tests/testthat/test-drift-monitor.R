@@ -41,10 +41,15 @@ test_that("a lasting alarm is one finding, dated from its first period", {
   monitor <- update(quick_monitor(applicants(1000), true_risk, "y"), rows, by = "month")
   expect_identical(as.data.frame(monitor)$since, c(NA, "2", "2", "2", "2", NA))
   expect_identical(as.data.frame(monitor)$new[-3], c(FALSE, TRUE, FALSE, FALSE, FALSE))
-  finding <- finding_cells(monitor)[1, ]
+  finding <- subset(finding_cells(monitor), finding == "replayed AUC")
   expect_identical(unlist(finding[1:3], use.names = FALSE), c("past", "replayed AUC", "2 to 5"))
   expect_match(finding[[4]], "income (missing): 0% ->", fixed = TRUE)
   expect_match(format_advice(monitor, "4")[1], "^Still open .*income.*Check this column's feed")
+  # The same fault, long after it was mended, is another finding.
+  long <- replace(monitor, "reports", list(setNames(monitor$reports[c(2, rep(1, 4), 3)], 1:6)))
+  findings <- finding_cells(long)
+  expect_identical(with(findings, paste(state, periods)[finding == "replayed AUC"]),
+                   c("open 6", "past 1"))
   monitor$reports[[4]]$columns$cause[1] <- "population"
   expect_match(format_advice(monitor, "4")[1], "the feed may be sound")
 })
