@@ -20,7 +20,8 @@
 #'
 #' @section The alarm:
 #' `reasons` says what raised it. The first three need a significant change in the rows, or one in
-#' the scores at a hundredth of the level. The next two need labels.
+#' the scores at a hundredth of the level. The next two need labels, and in a report have a
+#' further fifth of `alpha`.
 #'
 #' | Reason | Raised when |
 #' |---|---|
@@ -89,8 +90,9 @@ model_impact <- function(baseline, comparison, score, changed, shuffled, setting
   rows <- Map(representative_rows, row_counts(tables), designs,
               replayed_rows(length(changed), baseline$positive))
   sample <- Map(take, comparison$paired, rows)
-  replay <- replay_changes(baseline, Map(take, tables, rows), sample, rows[[1]], changed, shuffled,
-                           settings$threads)
+  units <- Map(function(design, rows) design$cluster[rows] %||% rows, designs, rows)
+  replay <- replay_changes(baseline, Map(take, tables, rows), sample, rows[[1]], units, changed,
+                           shuffled, settings$threads)
   weighed <- head(changed, most_ratio_columns)
   ratio <- density_ratios(comparison$paired$reference[weighed], lapply(sample, `[`, weighed))
   expected <- expected_auc(baseline, score, ratio, designs)

@@ -3,7 +3,7 @@
 # column's own shares as they were.
 #
 # A profile has `old` and `new`, matrices of features that are standardised on the reference, and
-# the `column` of each feature.
+# the `column` of each feature. `deff` is the design effect, by which clusters multiply variances.
 
 most_profiled_columns <- 100
 
@@ -52,16 +52,16 @@ vector_slope <- function(seen, foreseen, noise, seen_noise) {
 }
 
 # How much of the column's correlations with the others is left: 1 all, 0 none, -1 reversed.
-association_left <- function(old, new, others) {
+association_left <- function(old, new, others, deff) {
   products <- Map(function(own, other) {
     crossprod(centred(own), centred(other)) / nrow(own)
   }, column_features(old, new), others)
-  vector_slope(products[[2]], products[[1]], 1 / length(old), 1 / length(new))
+  vector_slope(products[[2]], products[[1]], deff / length(old), deff / length(new))
 }
 
 # For each reference row, a current row with the code that its own has become; NULL if no codes
 # have changed places. They have, if their shares agree and their rows' profiles clearly do too.
-swapped_donors <- function(old, new, others) {
+swapped_donors <- function(old, new, others, deff) {
   values <- intersect(na.omit(old), new)
   if (length(unique(old)) > 2 * most_categories || ncol(others$old) == 0) return(NULL)
   codes <- lapply(list(old, new), match, values, 0L)
@@ -72,10 +72,11 @@ swapped_donors <- function(old, new, others) {
   pairs <- function(f) outer(seq_along(values), seq_along(values), f)
   distance <- pairs(function(a, b) {
     rowSums((means[[1]][a, , drop = FALSE] - means[[2]][b, , drop = FALSE])^2) /
-      (1 / counts[[1]][a] + 1 / counts[[2]][b])
+      (deff / counts[[1]][a] + deff / counts[[2]][b])
   })
   z <- pairs(function(a, b) {
-    share_z(counts[[1]][a] / length(old), counts[[2]][b] / length(new), length(old), length(new))
+    share_z(counts[[1]][a] / length(old), counts[[2]][b] / length(new), length(old) / deff,
+            length(new) / deff)
   })
   target <- max.col(-(distance + z^2), "first")
   moved <- which(target != seq_along(values))
@@ -88,16 +89,17 @@ swapped_donors <- function(old, new, others) {
 
 # "population" if the other columns moved as this one's new mix of values foretells; "feed" if they
 # did not, or if it has many rows where the reference had hardly any; and else "unclear".
-likely_cause <- function(old, new, others) {
+likely_cause <- function(old, new, others, deff) {
+  sizes <- c(length(old), length(new)) / deff
   binning <- column_binning(list(old, new))
   p <- bin_counts(old, binning) / length(old)
   q <- bin_counts(new, binning) / length(new)
   ratio <- (q / p)[bin_of(old, binning)]
   ratio <- ratio / mean(ratio)
   followed <- vector_slope(colMeans(others$new), colMeans(others$old * ratio),
-                           mean((ratio - 1)^2) / length(old), 1 / length(old) + 1 / length(new))
+                           mean((ratio - 1)^2) / sizes[1], sum(1 / sizes))
   surely <- function(distance) isTRUE(distance > max(0.5, 2 * followed[["se"]]))
-  is_new <- function(p, q) any(q > 5 * p & share_z(p, q, length(old), length(new)) > telling_z)
+  is_new <- function(p, q) any(q > 5 * p & share_z(p, q, sizes[1], sizes[2]) > telling_z)
   commonest <- new[which.max(tabulate(match(new, new)))]
   novel <- is_new(p, q) || is_new(mean(old %in% commonest), mean(new %in% commonest))
   if (surely(followed[["slope"]])) return("population")
@@ -105,18 +107,20 @@ likely_cause <- function(old, new, others) {
 }
 
 # The `donors` for `copies` copies of the column, and the likely `cause` of its change.
-replay_column <- function(old, new, others, copies) {
+replay_column <- function(old, new, others, copies, deff = 1) {
   size <- length(old)
   # Over the copies, each row moves about equally often.
   draw <- (rep(sample.int(size) / size, copies) + rep(seq_len(copies), each = size) / copies) %% 1
-  left <- association_left(old, new, others)
+  left <- association_left(old, new, others, deff)
   surely_under <- function(bound) left[["slope"]] + 2 * left[["se"]] < bound
-  first <- swapped_donors(old, new, others)
+  first <- swapped_donors(old, new, others, deff)
   if (is.null(first) && is.numeric(old) && surely_under(0)) {
     first <- order(-new, na.last = NA)[ceiling((rank(old, "keep") - 0.5) / sum(!is.na(old)) *
                                                  sum(!is.na(new)))]
   }
   if (!is.null(first)) return(list(donors = rep(first, copies), cause = "feed"))
-  list(donors = replay_donors(rep(old, copies), new, draw, size),
-       shuffled = which(draw < 1 - left[["slope"]]), cause = likely_cause(old, new, others))
+  # So many independent rows, against all of `new`, would be as noisy.
+  effective <- 1 / (deff / size + (deff - 1) / length(new))
+  list(donors = replay_donors(rep(old, copies), new, draw, effective),
+       shuffled = which(draw < 1 - left[["slope"]]), cause = likely_cause(old, new, others, deff))
 }

@@ -7,7 +7,7 @@
 telling_z <- 3
 replay_bins <- 20
 
-# `old` has `size` rows, repeated once or more. `draw` has a uniform number for each.
+# `old` stands for `size` independent rows. `draw` has a uniform number for each.
 replay_donors <- function(old, new, draw, size = length(old)) {
   numbers <- !is.character(old) && !is.factor(old) && !is.logical(old)
   as_values <- if (numbers) as.double else as.character

@@ -21,7 +21,8 @@ add_period <- function(monitor, reader, name, by, threads) {
   report <- new_report(comparison, do.call(drift_test, c(list(comparison, settings), test)),
                        binned$bins, c(monitor$reference$rows, reader$rows), settings)
   pooled <- columns_evidence(monitor$reference, history, !is.null(settings$cluster))
-  levels <- period_level(settings$alpha, slot) * c(change = 1 - labels_share, labels = labels_share)
+  levels <- period_level(settings$alpha, slot) *
+    c(change = 1 - labels_share - own_score_share, labels = labels_share)
   report <- with_period_evidence(report, pooled, comparison, levels[["change"]], settings, test)
   significant <- isTRUE(report$p.value <= report$alpha)
   changed <- columns_shown_to_differ(report$columns, max(naming_level, report$alpha))

@@ -94,6 +94,7 @@ alarm_reasons <- function(report, z, significant, used, levels, lasting) {
   names(which(found))
 }
 
+# The part of the level at which the scores count as changed, whatever the columns show.
 own_score_share <- 0.01
 
 label_reasons <- c("auc", "rate")

@@ -29,7 +29,8 @@ the real AUC can, which is given when the current table has the \code{label}.
 \section{The alarm}{
 
 \code{reasons} says what raised it. The first three need a significant change in the rows, or one in
-the scores at a hundredth of the level. The next two need labels.\tabular{ll}{
+the scores at a hundredth of the level. The next two need labels, and in a report have a
+further fifth of \code{alpha}.\tabular{ll}{
    Reason \tab Raised when \cr
    \code{"replayed"} \tab \code{possible_loss} reaches \code{min_impact} \cr
    \code{"expected"} \tab The expected AUC is lower by \code{min_impact}, and significantly so \cr

@@ -70,6 +70,6 @@ studied_drift <- function() {
     method("drift_report(), expected AUC", "interval",
            function(d) studied_impact(d, "expected_auc"), "heavy-tailed weights"),
     method("drift_report(), replayed AUC", "interval",
-           function(d) studied_impact(d, "replayed_auc", 0.3), "30 + 600")
+           function(d) studied_impact(d, "replayed_auc", 0.3), "30 + 30 clusters")
   )
 }
