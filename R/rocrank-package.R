@@ -4,13 +4,50 @@
 #' `vignette("rocrank")`. See [rocrank-arguments] for what all functions share, and
 #' [rocrank-limits] for sizes.
 #'
-#' * **Measure** a ranking: [empirical_auc()], [empirical_roc()], [empirical_pr()], [empirical_w()],
-#'   [rank_summary()], [gains_table()], [partial_auc()], [operating_point()], [roc_band()].
-#' * **Test** a score: [auc_test()], [w_test()]; plan a study with [auc_power()].
-#' * **Learn** a ranking: [ranker_histogram()], [ranker_tree()], [ranker_linear()],
-#'   [ranker_boost()]; then [ranker_strata()], [strata_table()], [ranker_cv()].
-#' * **Compare two samples**: [homogeneity_test()], [drift_report()].
-#' * **Batch jobs and databases**: [rocrank_main()], [db_tally()], [db_histogram()], [as_sql()].
+#' @section Measure a ranking:
+#' | You have | You want | Call |
+#' |---|---|---|
+#' | A score and two classes | The AUC, Gini and KS | [empirical_auc()], [rank_summary()] |
+#' | | Its interval; a comparison of scores or groups | [auc_test()] |
+#' | | A curve, and its band | [empirical_roc()], [roc_band()], [empirical_pr()] |
+#' | | A cut-off; a comparison of sensitivities | [operating_point()], [point_test()] |
+#' | | Only the top of the list | [partial_auc()], [gains_table()], [empirical_w()] |
+#' | A score and two groups or more | A rank test, exact or in blocks | [w_test()] |
+#' | Times to an event | Any of those, by some time | `horizon`: see [rocrank-times] |
+#' | Times, grades or amounts | Harrell's or Uno's C | [concordance_test()] |
+#' | Probabilities of many classes | One AUC, and each pair's | [multiclass_auc()] |
+#' | Probabilities | Whether they are right | [empirical_calibration()] |
+#' | | Whether they are worth acting on | [net_benefit()] |
+#' | A study to plan | Its size | [auc_power()] |
+#'
+#' @section Learn a ranking:
+#' | You have | You want | Call |
+#' |---|---|---|
+#' | Predictors and a label | The best ranking | [ranker_boost()] |
+#' | | A table of points | [ranker_scorecard()], [scorecard_table()] |
+#' | | A few rules in words | [ranker_tree()], [ranker_histogram()] |
+#' | | A formula | [ranker_linear()] |
+#' | | An honest AUC for any learner | [ranker_cv()] |
+#' | A model | Scores, probabilities and reasons | [predict()][predict.rocrank_ranker] |
+#' | | Grades, and their backtest | [ranker_strata()], [strata_table()] |
+#' | | The columns that matter | [ranker_importance()] |
+#' | | Probabilities for other people | [ranker_calibrate()] |
+#' | A tidymodels workflow | These learners in it | [parsnip_ranker()] |
+#'
+#' @section Compare samples:
+#' | You have | You want | Call |
+#' |---|---|---|
+#' | Two tables or more | Whether they differ, and where | [homogeneity_test()] |
+#' | Old rows, new rows and a model | Whether the change matters | [drift_report()] |
+#' | A batch every period | Alarms over the whole run | [drift_monitor()] |
+#'
+#' @section Batch jobs and databases:
+#' | You have | You want | Call |
+#' |---|---|---|
+#' | Files and a scheduler | Commands with exit statuses | [rocrank_main()] |
+#' | Scores in batches | Counts that can be merged | [rank_tally()] |
+#' | A table in a database | Curves or a rule, from counts alone | [db_tally()], [db_histogram()] |
+#' | | A model's scores there | [db_predict()], [as_sql()] |
 #'
 #' @import graphics grDevices stats utils
 #' @useDynLib rocrank, .registration = TRUE, .fixes = "C_"
@@ -33,13 +70,20 @@
 #' * `counts`: whole numbers. A row stands for that many rows.
 #' * `positive`: one value of the label, the positive class.
 #' * `direction`: `"higher"` (the default) if a higher score means "more likely positive", else
-#'   `"lower"`. It is never guessed.
+#'   `"lower"`. It is never guessed. Several scores may each have their own.
+#' * `horizon`, `censoring_by`: for a `Surv` label. See [rocrank-times].
 #' * `na.rm`: logical. A missing score, label or weight is an error unless this is `TRUE`. The
 #'   result then says how many rows went: in its `dropped` element, or for numbers and data frames
 #'   in that attribute. Each column of scores loses only its own missing rows, unless columns are
 #'   being compared. A missing *predictor* is a value of its own, and its row stays.
 #' * `threads`: a whole number, by default `getOption("rocrank.threads", 2L)`. No result depends on
 #'   it.
+#'
+#' @section Study designs:
+#' A **cluster** is a subject with several rows: variances take it as one unit, and it is resampled
+#' whole. A **block** is a centre, a matched set or a pair: rows are compared, and labels permuted,
+#' only inside it. `by` gives a result for each group, of one column or several. A **stratum** is
+#' always a risk group. Each function's page says which of these it takes.
 #'
 #' @section The positive class:
 #' Without `positive`, it is `TRUE`; the larger of two numbers; or the first of yes/no, true/false,
@@ -55,8 +99,8 @@
 #'
 #' @section Options:
 #' `rocrank.threads` sets the default threads. `rocrank.progress` (by default, whether the session
-#' is interactive) shows a meter for long work. `rocrank.portable = TRUE` turns the AVX2 code off,
-#' which changes no result.
+#' is interactive) shows a meter for long work. `rocrank.portable = TRUE` turns the AVX2 and AVX-512
+#' code off, which changes no result.
 #'
 #' @name rocrank-arguments
 #' @examples
