@@ -20,7 +20,8 @@ weight 0 is as if absent. Permutation tests refuse weights.
 \item \code{counts}: whole numbers. A row stands for that many rows.
 \item \code{positive}: one value of the label, the positive class.
 \item \code{direction}: \code{"higher"} (the default) if a higher score means "more likely positive", else
-\code{"lower"}. It is never guessed.
+\code{"lower"}. It is never guessed. Several scores may each have their own.
+\item \code{horizon}, \code{censoring_by}: for a \code{Surv} label. See \link{rocrank-times}.
 \item \code{na.rm}: logical. A missing score, label or weight is an error unless this is \code{TRUE}. The
 result then says how many rows went: in its \code{dropped} element, or for numbers and data frames
 in that attribute. Each column of scores loses only its own missing rows, unless columns are
@@ -29,6 +30,14 @@ being compared. A missing \emph{predictor} is a value of its own, and its row st
 it.
 }
 }
+\section{Study designs}{
+
+A \strong{cluster} is a subject with several rows: variances take it as one unit, and it is resampled
+whole. A \strong{block} is a centre, a matched set or a pair: rows are compared, and labels permuted,
+only inside it. \code{by} gives a result for each group, of one column or several. A \strong{stratum} is
+always a risk group. Each function's page says which of these it takes.
+}
+
 \section{The positive class}{
 
 Without \code{positive}, it is \code{TRUE}; the larger of two numbers; or the first of yes/no, true/false,
@@ -50,8 +59,8 @@ Errors are conditions of class \code{rocrank_error}, and warnings of class \code
 \section{Options}{
 
 \code{rocrank.threads} sets the default threads. \code{rocrank.progress} (by default, whether the session
-is interactive) shows a meter for long work. \code{rocrank.portable = TRUE} turns the AVX2 code off,
-which changes no result.
+is interactive) shows a meter for long work. \code{rocrank.portable = TRUE} turns the AVX2 and AVX-512
+code off, which changes no result.
 }
 
 \examples{

@@ -10,17 +10,59 @@ Two groups differ exactly as much as some score can rank one above the other. St
 \code{vignette("rocrank")}. See \link{rocrank-arguments} for what all functions share, and
 \link{rocrank-limits} for sizes.
 }
-\details{
-\itemize{
-\item \strong{Measure} a ranking: \code{\link[=empirical_auc]{empirical_auc()}}, \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=empirical_w]{empirical_w()}},
-\code{\link[=rank_summary]{rank_summary()}}, \code{\link[=gains_table]{gains_table()}}, \code{\link[=partial_auc]{partial_auc()}}, \code{\link[=operating_point]{operating_point()}}, \code{\link[=roc_band]{roc_band()}}.
-\item \strong{Test} a score: \code{\link[=auc_test]{auc_test()}}, \code{\link[=w_test]{w_test()}}; plan a study with \code{\link[=auc_power]{auc_power()}}.
-\item \strong{Learn} a ranking: \code{\link[=ranker_histogram]{ranker_histogram()}}, \code{\link[=ranker_tree]{ranker_tree()}}, \code{\link[=ranker_linear]{ranker_linear()}},
-\code{\link[=ranker_boost]{ranker_boost()}}; then \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}}, \code{\link[=ranker_cv]{ranker_cv()}}.
-\item \strong{Compare two samples}: \code{\link[=homogeneity_test]{homogeneity_test()}}, \code{\link[=drift_report]{drift_report()}}.
-\item \strong{Batch jobs and databases}: \code{\link[=rocrank_main]{rocrank_main()}}, \code{\link[=db_tally]{db_tally()}}, \code{\link[=db_histogram]{db_histogram()}}, \code{\link[=as_sql]{as_sql()}}.
+\section{Measure a ranking}{
+\tabular{lll}{
+   You have \tab You want \tab Call \cr
+   A score and two classes \tab The AUC, Gini and KS \tab \code{\link[=empirical_auc]{empirical_auc()}}, \code{\link[=rank_summary]{rank_summary()}} \cr
+    \tab Its interval; a comparison of scores or groups \tab \code{\link[=auc_test]{auc_test()}} \cr
+    \tab A curve, and its band \tab \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=roc_band]{roc_band()}}, \code{\link[=empirical_pr]{empirical_pr()}} \cr
+    \tab A cut-off; a comparison of sensitivities \tab \code{\link[=operating_point]{operating_point()}}, \code{\link[=point_test]{point_test()}} \cr
+    \tab Only the top of the list \tab \code{\link[=partial_auc]{partial_auc()}}, \code{\link[=gains_table]{gains_table()}}, \code{\link[=empirical_w]{empirical_w()}} \cr
+   A score and two groups or more \tab A rank test, exact or in blocks \tab \code{\link[=w_test]{w_test()}} \cr
+   Times to an event \tab Any of those, by some time \tab \code{horizon}: see \link{rocrank-times} \cr
+   Times, grades or amounts \tab Harrell's or Uno's C \tab \code{\link[=concordance_test]{concordance_test()}} \cr
+   Probabilities of many classes \tab One AUC, and each pair's \tab \code{\link[=multiclass_auc]{multiclass_auc()}} \cr
+   Probabilities \tab Whether they are right \tab \code{\link[=empirical_calibration]{empirical_calibration()}} \cr
+    \tab Whether they are worth acting on \tab \code{\link[=net_benefit]{net_benefit()}} \cr
+   A study to plan \tab Its size \tab \code{\link[=auc_power]{auc_power()}} \cr
 }
 }
+
+\section{Learn a ranking}{
+\tabular{lll}{
+   You have \tab You want \tab Call \cr
+   Predictors and a label \tab The best ranking \tab \code{\link[=ranker_boost]{ranker_boost()}} \cr
+    \tab A table of points \tab \code{\link[=ranker_scorecard]{ranker_scorecard()}}, \code{\link[=scorecard_table]{scorecard_table()}} \cr
+    \tab A few rules in words \tab \code{\link[=ranker_tree]{ranker_tree()}}, \code{\link[=ranker_histogram]{ranker_histogram()}} \cr
+    \tab A formula \tab \code{\link[=ranker_linear]{ranker_linear()}} \cr
+    \tab An honest AUC for any learner \tab \code{\link[=ranker_cv]{ranker_cv()}} \cr
+   A model \tab Scores, probabilities and reasons \tab \link[=predict.rocrank_ranker]{predict()} \cr
+    \tab Grades, and their backtest \tab \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}} \cr
+    \tab The columns that matter \tab \code{\link[=ranker_importance]{ranker_importance()}} \cr
+    \tab Probabilities for other people \tab \code{\link[=ranker_calibrate]{ranker_calibrate()}} \cr
+   A tidymodels workflow \tab These learners in it \tab \code{\link[=parsnip_ranker]{parsnip_ranker()}} \cr
+}
+}
+
+\section{Compare samples}{
+\tabular{lll}{
+   You have \tab You want \tab Call \cr
+   Two tables or more \tab Whether they differ, and where \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
+   Old rows, new rows and a model \tab Whether the change matters \tab \code{\link[=drift_report]{drift_report()}} \cr
+   A batch every period \tab Alarms over the whole run \tab \code{\link[=drift_monitor]{drift_monitor()}} \cr
+}
+}
+
+\section{Batch jobs and databases}{
+\tabular{lll}{
+   You have \tab You want \tab Call \cr
+   Files and a scheduler \tab Commands with exit statuses \tab \code{\link[=rocrank_main]{rocrank_main()}} \cr
+   Scores in batches \tab Counts that can be merged \tab \code{\link[=rank_tally]{rank_tally()}} \cr
+   A table in a database \tab Curves or a rule, from counts alone \tab \code{\link[=db_tally]{db_tally()}}, \code{\link[=db_histogram]{db_histogram()}} \cr
+    \tab A model's scores there \tab \code{\link[=db_predict]{db_predict()}}, \code{\link[=as_sql]{as_sql()}} \cr
+}
+}
+
 \author{
 \strong{Maintainer}: rocrank authors \email{rocrank@example.org}
 
