@@ -24,6 +24,10 @@
 #' tally from [rank_tally()], which keeps no rows, take the weights as known, which overstates the
 #' variance a little. There is a warning if a row stands for 4 rows or more and is 5% of its class.
 #'
+#' As in DeLong's variance, each class's part has the factor n / (n - 1) of its own rows.
+#' `riskRegression::Score()` takes that of all the rows, and so gives slightly smaller standard
+#' errors for the same AUC.
+#'
 #' Permutation tests cannot take these weights. Delayed entry, and left or interval censoring, are
 #' refused. With `na.rm = TRUE`, a row that lacks any score goes before G is estimated.
 #'

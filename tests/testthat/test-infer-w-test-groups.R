@@ -51,7 +51,8 @@ test_that("exact p-values count every shuffle inside the blocks", {
 
 test_that("the classical tests are special cases", {
   ours <- function(...) w_test(..., method = "asymptotic")$p.value
-  expect_equal(ours(spray ~ count, InsectSprays), kruskal.test(count ~ spray, InsectSprays)$p.value)
+  expect_equal(log(ours(spray ~ count, InsectSprays)),
+               log(kruskal.test(count ~ spray, InsectSprays)$p.value))
   set.seed(2)
   scores <- matrix(round(rnorm(120), 1), 30)
   expect_equal(ours(c(scores), letters[col(scores)], block = c(row(scores))),

@@ -42,6 +42,18 @@ test_that("the influence of censoring is the derivative in each subject's weight
   expect_equal(found * d$n, influence_by_steps(total, d$w), tolerance = 1e-6)
 })
 
+test_that("the variance at a horizon is the jackknife's, and not that of known weights", {
+  d <- tied_times(60, 7)
+  # So many copies leave no trace of n / (n - 1).
+  run <- function(f, w) {
+    f(d$z, new_surv(d$time, d$cause), horizon = 1, positive = "relapse", weights = w,
+      counts = rep(1e6, 60), censoring_by = d$z > 0)
+  }
+  jackknife <- sum(influence_by_steps(function(w) run(empirical_auc, w), d$w)^2)
+  expect_equal(1e6 * run(auc_test, d$w)$stderr^2 / jackknife, 1, tolerance = 1e-6)
+  expect_gt(1e6 * auc_test(run(rank_tally, d$w))$stderr^2 / jackknife, 1.01)
+})
+
 test_that("counts are copies, and a group of `by` is as it would be alone", {
   d <- tied_times(120, 6)
   test <- function(rows, ...) auc_test(Surv(time, event) ~ x, rows, horizon = 0.7, ...)$estimates
