@@ -30,6 +30,9 @@ run_fit <- function(flags) {
 # The learner's arguments, from the flags that were given. A tree has `max_leaves` for --leaves.
 flag_settings <- function(flags) {
   settings <- Filter(Negate(is.null), flags[c("monotone", "special", "leaves", "rounds")])
+  if (identical(flags$monotone, "auto") && flags$ranker != "scorecard") {
+    abort_usage("--monotone auto applies only to --ranker scorecard.")
+  }
   argument <- function(flag, learner) {
     intersect(c(flag, paste0("max_", flag)), c("special", names(formals(check_learner(learner)))))
   }

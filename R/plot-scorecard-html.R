@@ -27,7 +27,7 @@ write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scor
 
 card_summary_html <- function(card, input) {
   lines <- c(
-    paste0(format_card_title(card), ". ", format_scaling(card$settings$scaling), "."),
+    paste0(format_card_title(card), ". ", format_scaling(card), "."),
     paste0("Training rows: ",
            describe_class_rows(card$rows, card$classes, card$strata$tally$weighted), "."),
     sprintf("AUC %.3f (Gini %.3f) on %s rows.", card$auc, 2 * card$auc - 1,

@@ -49,7 +49,7 @@ plot_card_column <- function(part, note, reach, ...) {
   open_frame(list(xlim = reach, ylim = range(places) + c(-0.5, 0.5), yaxt = "n", bty = "n",
                   ylab = "", xlab = "Points from the mean", main = shortened(part$column[1])), ...)
   text(par("usr")[2], par("usr")[3], if (anyNA(part$positives)) "points" else "points (rate)",
-       pos = 4, offset = 0.2, cex = 0.7, col = "grey35", xpd = NA)
+       pos = 4, offset = 0.2, cex = 0.8, col = "grey35", xpd = NA)
   colours <- col2rgb(plot_colours(2)[1 + (part$gain < 0)])
   rect(0, places - 0.38, part$gain, places + 0.38, border = NA,
        col = rgb(t(colours), alpha = 255 * (0.3 + 0.7 * part$share / max(part$share)),

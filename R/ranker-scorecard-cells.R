@@ -1,7 +1,7 @@
 # The cells of a column: the many narrow bins from which a scorecard's few are merged. They are laid
 # out as a card's bins are, and are made without the labels.
 
-# A category, a code or missing values with fewer rows say too little to get their own points.
+# Fewer rows than this say too little to get their own points.
 least_level_rows <- 5
 
 # A card with the number of its `ordinary` cells, whether they are `fixed`, and for a number

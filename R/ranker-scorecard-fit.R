@@ -14,10 +14,11 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
   # rises with the rows, since what is significant may still be too small to be worth a line.
   price <- clamped(information(training$classes) / 1000, 0.25, 10)
   emphasis <- phi_emphasis(settings$phi)
+  min_share <- max(settings$min_share, least_level_rows / total_rows(input))
   found <- .Call(C_scorecard_fit, list(
     data = training, columns = Map(cells_request, cells, settings$monotone),
     base = base_logit(input), emphasis = if (diff(range(emphasis)) > 0.01) emphasis,
-    max_bins = settings$max_bins, min_share = settings$min_share * (1 - 1e-9),
+    max_bins = settings$max_bins, min_share = min_share * (1 - 1e-9),
     bin_price = price / 16, column_price = price, threads = input$threads,
     progress = progress_label("Fitting a scorecard")
   ))
@@ -59,10 +60,17 @@ scorecard_rule <- function(cells, values, trends, base, scaling) {
   c(line, list(base = base - sum(parts), cards = cards))
 }
 
+# `neutral` cells get the others' mean, rounded up so that they are never a reason.
+whole_points <- function(points, weights, neutral) {
+  points <- round(points)
+  mean <- weighted.mean(points[!neutral], weights[!neutral])
+  replace(points, neutral, if (is.finite(mean)) ceiling(mean - 1e-9) else 0)
+}
+
 # Cells of equal points become one bin. NULL if the column tells no rows apart.
 merged_card <- function(cells, points, trend) {
   ordinary <- seq_along(points) <= cells$ordinary
-  points <- replace(round(points), cells$rows < least_level_rows & !ordinary, 0)
+  points <- whole_points(points, card_weights(cells), cells$rows < least_level_rows & !ordinary)
   if (!cells$fixed && length(unique(points[cells$rows > 0])) == 1) return(NULL)
   own <- points[ordinary]
   bin <- if (cells$fixed) {

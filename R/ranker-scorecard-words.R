@@ -4,7 +4,7 @@
 print.rocrank_scorecard <- function(x, ...) {
   fit <- check_model(x, "x")
   print_model_header(fit, format_card_title(fit))
-  cat(format_scaling(fit$settings$scaling), "\n\n", sep = "")
+  cat(format_scaling(fit), "\n\n", sep = "")
   if (length(fit$rule$cards) == 0) {
     cat("No column adds anything, so every row has", fit$rule$base, "points.\n")
     return(invisible(x))
@@ -19,9 +19,11 @@ format_card_title <- function(fit) {
   paste0("Scorecard for ", fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"))
 }
 
-format_scaling <- function(scaling) {
-  do.call(sprintf, c("%s points at odds of %s to 1 against a positive; %s more double the odds",
-                     as.list(signif(unname(scaling), 6))))
+format_scaling <- function(fit) {
+  numbers <- signif(fit$settings$scaling, 6)
+  paste0(if (!is.null(fit$calibration$prevalence)) "Before recalibration, ", numbers[[1]],
+         " points at odds of ", numbers[[2]], " to 1 against a positive; ", numbers[[3]],
+         " more double the odds")
 }
 
 dropped_columns <- function(fit) {

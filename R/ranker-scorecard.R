@@ -19,6 +19,7 @@
 #' @param scaling A numeric vector: a row with these `points` has these `odds` of being negative,
 #'   and `double` more points double the odds.
 #' @param min_share A number from 0 to 0.5: the least share of the rows in a bin that is learned.
+#'   It also needs the share of 5 rows.
 #' @return A model of class `rocrank_scorecard`, for [scorecard_table()],
 #'   [predict()][predict.rocrank_ranker], [ranker_strata()], [as_sql()] and `plot()`. Its score is
 #'   the log-odds that its points stand for. `summary()` gives a data frame with a row a `column`:
@@ -38,7 +39,8 @@
 #' plus 2% of what the opposite trend costs.
 #'
 #' Categories with fewer than 5 rows share a bin. A new category, and a missing value or special
-#' code that fewer than 5 training rows had, get the column's mean points.
+#' code that fewer than 5 training rows had, get the column's mean points, rounded up. A fixed
+#' range without rows continues the column's curve.
 #'
 #' The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
 #' Above 200,000 rows one card is, without a tenth.

@@ -121,6 +121,7 @@ test_that("the learner's arguments have flags", {
   usage <- function(...) run_cli("fit", "a.csv", "--label", "y", "--out", tempfile(), ...)
   expect_cli_failure(usage("--ranker", "tree", "--rounds", "5"), "--rounds .* only to boost", 2L)
   expect_cli_failure(usage("--monotone", "age=2"), "1 or -1", 2L)
+  expect_cli_failure(usage("--monotone", "auto"), "only to --ranker scorecard", 2L)
   expect_cli_failure(usage("--special", "-1"), "as in income=", 2L)
 })
 

@@ -67,7 +67,22 @@ test_that("cuts are round along a smooth curve, but a true step keeps its digits
 
 test_that("a few missing values get the mean points", {
   few <- transform(rows, noise = replace(noise + y, which(y)[1:4], NA))
-  expect_lt(abs(predict(ranker_scorecard(y ~ noise, few), few[which(few$y)[1], ], "terms")), 0.02)
+  expect_lt(abs(predict(ranker_scorecard(y ~ noise, few), few[which(few$y)[1], ], "terms")), log(2) / 20)
+})
+
+test_that("a neutral bin is never a reason, and one far row gets no bin", {
+  for (one in card$rule$cards) {
+    gaps <- one$points[one$rows == 0] - mean_points(one)
+    expect_true(all(gaps >= 0 & gaps < 1))
+  }
+  set.seed(1)
+  x <- c(rep(1:4, 500), 50)
+  fit <- ranker_scorecard(x, c(rlogis(2000) < x[-2001] - 4, TRUE))
+  expect_equal(scorecard_table(fit)$n, c(500, 500, 500, 501))
+})
+
+test_that("a recalibrated card says that its scaling is the old one", {
+  expect_output(print(ranker_calibrate(card, prevalence = 0.1)), "Before recalibration, 600 points")
 })
 
 test_that("limits on bins hold", {
@@ -97,7 +112,7 @@ test_that("rare special codes and missing values have their own bins", {
   expect_identical(tail(scorecard_table(fit)$bin, 4), paste("x is", c(-3, -2, -1, "missing")))
   prob <- predict(fit, data.frame(x = c(-1, -2, NA)), "prob")
   expect_lt(max(abs(prob - c(57, 1, 40) / 60)), 0.04)
-  expect_lt(abs(predict(fit, data.frame(x = -3), "terms")), 0.02)
+  expect_lt(abs(predict(fit, data.frame(x = -3), "terms")), log(2) / 20)
   apart <- bins_of(ranker_scorecard(y ~ ., rows, special = list(kind = "a")), "kind")
   expect_true("kind is a" %in% apart$bin)
 })
