@@ -6,7 +6,7 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
   cells <- lapply(seq_along(input$x), column_cells, input, settings)
   input$fixed_folds <- TRUE
   input <- with_training(input, folds)
-  training <- input$training
+  training <- effective_training(input)
   training$fold <- training$fold %||% rep(1L, input$rows)
   training$x <- unname(Map(card_bins, cells, input$x))
   cells <- Map(with_counts, cells, training$x, list(input), list(is_positive(input)))
@@ -25,6 +25,14 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
   values <- split(found$values, rep(seq_along(cells), vapply(cells, card_size, 0L)))
   list(input = input, held_out = aligned_folds(found$held_out, input),
        rule = scorecard_rule(cells, values, found$trends, base_logit(input), settings$scaling))
+}
+
+# The shrinkage believes the likelihood, so uneven weights must count as Kish's fewer rows.
+effective_training <- function(input) {
+  training <- input$training
+  if (is.null(input$weights)) return(training)
+  share <- signif(information(effective_rows(input)) / information(training$classes), 10)
+  modifyList(training, lapply(training[c("weights", "classes")], `*`, share))
 }
 
 with_counts <- function(card, bins, input, positive) {

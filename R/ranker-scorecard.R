@@ -33,7 +33,7 @@
 #' the points of the others. So a bin's points allow for the other columns, and need not follow its
 #' own rate. A bin or a column stays only if it adds enough likelihood, and of cuts that are nearly
 #' as good the roundest wins. Rows are weighted by the slope of `phi` at their rank, as in
-#' [ranker_boost()].
+#' [ranker_boost()]. Uneven `weights` count as Kish's effective sample size.
 #'
 #' `"auto"` imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 #' plus 2% of what the opposite trend costs.

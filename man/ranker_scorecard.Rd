@@ -44,7 +44,8 @@ and \code{double} more points double the odds.}
 
 \item{phi}{A score-generating function: see \link{phi}.}
 
-\item{min_share}{A number from 0 to 0.5: the least share of the rows in a bin that is learned.}
+\item{min_share}{A number from 0 to 0.5: the least share of the rows in a bin that is learned.
+It also needs the share of 5 rows.}
 }
 \value{
 A model of class \code{rocrank_scorecard}, for \code{\link[=scorecard_table]{scorecard_table()}},
@@ -67,13 +68,14 @@ probabilities: each column in turn gets its best bins by dynamic programming (Fi
 the points of the others. So a bin's points allow for the other columns, and need not follow its
 own rate. A bin or a column stays only if it adds enough likelihood, and of cuts that are nearly
 as good the roundest wins. Rows are weighted by the slope of \code{phi} at their rank, as in
-\code{\link[=ranker_boost]{ranker_boost()}}.
+\code{\link[=ranker_boost]{ranker_boost()}}. Uneven \code{weights} count as Kish's effective sample size.
 
 \code{"auto"} imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 plus 2\% of what the opposite trend costs.
 
 Categories with fewer than 5 rows share a bin. A new category, and a missing value or special
-code that fewer than 5 training rows had, get the column's mean points.
+code that fewer than 5 training rows had, get the column's mean points, rounded up. A fixed
+range without rows continues the column's curve.
 
 The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
 Above 200,000 rows one card is, without a tenth.

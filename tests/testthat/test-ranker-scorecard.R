@@ -67,7 +67,8 @@ test_that("cuts are round along a smooth curve, but a true step keeps its digits
 
 test_that("a few missing values get the mean points", {
   few <- transform(rows, noise = replace(noise + y, which(y)[1:4], NA))
-  expect_lt(abs(predict(ranker_scorecard(y ~ noise, few), few[which(few$y)[1], ], "terms")), log(2) / 20)
+  term <- predict(ranker_scorecard(y ~ noise, few), few[which(few$y)[1], ], "terms")
+  expect_lt(abs(term), log(2) / 20)
 })
 
 test_that("a neutral bin is never a reason, and one far row gets no bin", {
@@ -135,6 +136,13 @@ test_that("the seed, the threads and the unit of the weights change nothing", {
   table <- function(...) scorecard_table(ranker_scorecard(y ~ ., ...))
   expect_equal(table(rows, weights = k * 1e-9), table(rows, weights = k))
   expect_equal(table(rows, counts = k), table(rows[rep(1:2000, k), ]))
+})
+
+test_that("a few heavy weights do not make noise a column", {
+  set.seed(1)
+  x <- data.frame(matrix(rnorm(4000), 1000))
+  fit <- ranker_scorecard(x, rep(0:1, 500), weights = rep(c(300, 1), c(6, 994)))
+  expect_length(fit$rule$cards, 0)
 })
 
 test_that("a top-heavy phi spends the bins on the top", {
