@@ -1,9 +1,10 @@
 # Folds of a pool of two samples, and what the families learn in them. A subject is what is held
 # out whole: a small block, or else a cluster, or else a row.
 
-choosing_permutations <- 63L
+choosing_permutations <- 255L
 least_divided_block <- 10
 least_ranker_share <- 0.05
+most_log_evidence <- 5
 
 # Each row's subject, or NULL if every row is one.
 whole_subjects <- function(pool) {
@@ -62,6 +63,13 @@ fold_design <- function(pool, folds, repeats) {
                  unit_fold = fold[match(seq_len(sum(design$sizes)), design$unit), ]))
 }
 
+# Each ranker's evidence over the greatest in its row. Far out in a fitted tail, chance decides
+# which ranker leads, so there the logs are scaled down and all that come close take part.
+tempered_shares <- function(evidence) {
+  greatest <- apply(evidence, 1, max)
+  (evidence / greatest)^(most_log_evidence / pmax.int(log(greatest), most_log_evidence))
+}
+
 # Every row's score, a column a repeat, from the rankers as its fold's training rows weigh them.
 # Also the `family` and `name` of the leading ranker, and the `evidence` of all the design's rows.
 learn_families <- function(plan, design, threads) {
@@ -70,8 +78,7 @@ learn_families <- function(plan, design, threads) {
   null <- 1 + seq_len(choosing_permutations)
   evidence <- weighted_reciprocals(statistics, plan$weights, null)
   trained <- -c(1, null)
-  shares <- evidence[trained, , drop = FALSE]
-  shares <- shares / apply(shares, 1, max)
+  shares <- tempered_shares(evidence[trained, , drop = FALSE])
   best <- which.max(colSums(shares))
   shares[shares < least_ranker_share] <- 0
   # James and Stein's factor: the part of a sum of squared contrasts that chance does not explain.

@@ -9,6 +9,7 @@ most_matched_rows <- 12000
 most_scored_rows <- 12000
 most_repeats <- 20
 most_boosted_values <- 5e5
+most_plans <- 4
 
 # At most about `most` rows: whole subjects where those are small, and the smaller sample first.
 some_subjects <- function(pool, most) {
@@ -61,7 +62,7 @@ with_boosting <- function(pool, fit, subjects) {
     (is.null(pool$weights) && fit$evidence > 300)
   if (!plain || min(subjects) < 10 || auc == 1) return(fit)
   most <- most_boosted_values / length(pool$first) / length(pool$x)
-  repeats <- seq_len(max(1, min(ncol(fit$fold), most)))
+  repeats <- round(seq(1, ncol(fit$fold), length.out = max(1, floor(min(fit$repeats, most)))))
   fold <- fit$fold[, repeats, drop = FALSE]
   score <- apply(fold, 2, boosted_scores, pool = pool)
   boosted <- fold_ranks(pool, score, fold)
@@ -79,7 +80,30 @@ learner_in_folds <- function(pool, ranker, fold) {
       learner_scores(pool, ranker, pool$first, fold != k, fold == k)
     }), fold)
   })
-  list(name = ranker$name, score = score)
+  list(name = ranker$name, score = score, fold = fold)
+}
+
+# A plan's random centres and sets of columns are the same in all its repeats. Where the samples
+# seem to differ, so that the AUC will be read, further `plans` average that noise too.
+families_in_folds <- function(pool, plan, families, folds, repeats, plans) {
+  learn <- function(plan) {
+    design <- fold_design(pool, folds, repeats)
+    fit <- if (nrow(plan$rankers) == 0) {
+      list(name = "none", score = 0 * design$fold, evidence = 0)
+    } else {
+      learn_families(plan, design, pool$threads)
+    }
+    c(fit, design["fold"])
+  }
+  fit <- learn(plan)
+  if (plans < 2 || fit$evidence < 20) return(fit)
+  table <- code_pool(pool)
+  more <- replicate(plans - 1, simplify = FALSE,
+                    learn(family_plan(table, families, pool$threads, may_lack = TRUE)))
+  for (part in c("score", "fold")) {
+    fit[[part]] <- do.call(cbind, lapply(c(list(fit), more), `[[`, part))
+  }
+  fit
 }
 
 # The ranker's `name`; its `score` and `ranks`, rows by repeats; `folds`; and `inflation`.
@@ -88,16 +112,13 @@ cross_fit <- function(pool, plan, ranker, effort) {
   folds <- as.integer(clamped(min(subjects) %/% 4, 2, 5))
   affordable <- most_scored_rows / length(pool$first)
   repeats <- ceiling(clamped(effort * affordable, 2, effort * most_repeats))
-  if (is.null(ranker$families)) repeats <- ceiling(repeats / 5)
-  design <- fold_design(pool, folds, repeats)
   fit <- if (is.null(ranker$families)) {
-    learner_in_folds(pool, ranker, design$fold)
-  } else if (nrow(plan$rankers) == 0) {
-    list(name = "none", score = 0 * design$fold, evidence = 0)
+    learner_in_folds(pool, ranker, fold_design(pool, folds, ceiling(repeats / 5))$fold)
   } else {
-    learn_families(plan, design, pool$threads)
+    plans <- floor(effort * min(most_plans, affordable / 2))
+    families_in_folds(pool, plan, ranker$families, folds, repeats, plans)
   }
-  fit[c("fold", "folds")] <- design[c("fold", "folds")]
+  fit[c("folds", "repeats")] <- list(folds, repeats)
   fit$ranks <- fold_ranks(pool, fit$score, fit$fold)
   if (all(is.na(fit$ranks))) return(NULL)
   fit$inflation <- variance_inflation(fit$ranks, folds)

@@ -46,8 +46,8 @@ across_seeds <- function(samples, seeds) {
   effects <- lapply(tests, function(test) test$columns$effect[order(test$columns$column)])
   label <- rep(c(TRUE, FALSE), tests[[1]]$sizes)
   boosted <- ranker_cv("boost", do.call(rbind, unname(samples)), label)
-  data.frame(least = min(aucs), most = max(aucs), range = diff(range(aucs)), boost = boosted$auc,
-             same_effects = length(unique(effects)) == 1)
+  data.frame(rows = length(label), mean = mean(aucs), range = diff(range(aucs)),
+             boost = boosted$auc, same_effects = length(unique(effects)) == 1)
 }
 
 named_columns <- function(samples) {
@@ -97,8 +97,10 @@ parts <- list(
     months <- split(bank[!names(bank) %in% c("day", "month", "y")],
                     cumsum(c(TRUE, bank$month[-1] != head(bank$month, -1))))
     asah <- real_table("asah")
-    cases <- list(asah = rev(split(asah[3:7], asah$y)), "bank, 2008-05 and 06" = months[1:2],
-                  "bank, 2009-02 and 04" = months[c(9, 11)])
+    firsts <- c(1, 13, 15, 19, 22)
+    cases <- c(list(asah = rev(split(asah[3:7], asah$y))),
+               setNames(lapply(firsts, function(k) months[k + 0:1]),
+                        paste("bank, months", firsts, "and", firsts + 1)))
     report(paste("The held-out AUC over", draws, "seeds"),
            cbind(samples = names(cases), do.call(rbind, lapply(cases, across_seeds, draws))))
   },

@@ -86,7 +86,7 @@ value of its own. Leave out identifiers and time stamps, or let \code{\link[=dri
 }
 \section{Rankers}{
 
-\code{ranker = "auto"} learns about 35 cheap rankers on all rows, and again under each permutation.
+\code{ranker = "auto"} learns up to 37 cheap rankers on all rows, and again under each permutation.
 Their tail areas are combined by a weighted harmonic mean (Wilson 2019) inside each permutation,
 so the p-value allows for the whole search. The rankers fall in these families:\tabular{ll}{
    Family \tab Sees \cr
@@ -144,13 +144,15 @@ warning of class \code{rocrank_repeats}. In a table of few values, a few copies 
 \section{The size of the difference}{
 
 \code{estimate} is from repeated cross-validation in up to 5 folds, with the ranker chosen anew in
-each. Where the difference is plain, \code{ranker = "auto"} also tries the trees of \code{\link[=ranker_boost]{ranker_boost()}}
+each. Small samples get more repeats, so that where they differ the seed moves it by only about
+0.01. Where the difference is plain, \code{ranker = "auto"} also tries the trees of \code{\link[=ranker_boost]{ranker_boost()}}
 and keeps the better, which flatters it a little. The interval is for the AUC that these rankers
 would have on new rows, and is widened for the rows that the folds share. Of large samples it
 uses 60,000 random rows, or 12,000 in blocks. Your own function is measured on one half only.
 
 A faint or rare difference can be significant although \code{estimate} is near one half, or under it
-by chance. \code{effect} is then the figure to report.
+by chance. \code{effect} is then the figure to report. A column can also be significant when the whole
+test is not, since the whole test pays for a wider search.
 }
 
 \section{Where it falls short}{

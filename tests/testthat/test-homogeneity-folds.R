@@ -43,3 +43,8 @@ test_that("balanced ranks are the mean of the two samples' mid-ranks in a cell",
   }, 0)
   expect_equal(balanced_ranks(score, first, cell, weights), slow)
 })
+
+test_that("rankers with overwhelming evidence share the score, and faint ones count as they are", {
+  shares <- tempered_shares(exp(rbind(c(100, 90, 0), c(3, 2, 0))))
+  expect_equal(log(shares), rbind(c(0, -0.5, -5), c(0, -1, -3)))
+})
