@@ -76,8 +76,10 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., alpha = 0.
                                   weights = weights))
   test <- joint_test_arguments(...)
   max_rows <- check_whole(max_rows, "max_rows", 100, 1e6)
-  with_fixed_seed(new_monitor(table_reader(reference, "reference"), model, settings, test$stored,
-                              max_rows, test$threads))
+  # Arguments are evaluated first, so that they draw from the caller's random numbers.
+  reader <- table_reader(reference, "reference")
+  force(model)
+  with_fixed_seed(new_monitor(reader, model, settings, test$stored, max_rows, test$threads))
 }
 
 # They are checked now, so that no monitor is stored that can never be updated.
@@ -142,7 +144,8 @@ update.rocrank_monitor <- function(object, batch, period = NULL, ..., by = NULL,
   monitor <- check_monitor(object, "object")
   threads <- (function(..., threads = NULL) c(check_no_dots(...), check_threads(threads)))(...)
   if (missing(batch)) abort("`batch` is missing. Give the period's rows.")
-  add_periods(monitor, batch_periods(table_reader(batch, "batch"), period, by, unit), threads)
+  reader <- table_reader(batch, "batch")
+  add_periods(monitor, batch_periods(reader, period, by, unit), threads)
 }
 
 add_periods <- function(monitor, periods, threads) {

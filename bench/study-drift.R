@@ -1,6 +1,5 @@
 # Drift reports and monitors on real tables. The first argument picks a part, and the second scales
 # the number of draws:
-#   columns  a planted change in halves of lending_club, without a model
 #   faults   faults in one column of five tables: the replayed AUC, and the alarm
 #   mixes    changed mixes of subgroups: the expected AUC
 #   credit   three changes to credit_data, over splits of its rows
@@ -193,30 +192,6 @@ study_alarms <- function() {
   }))
 }
 
-study_columns <- function() {
-  loans <- shared_table("lending_club")
-  changes <- list(
-    "none" = list(column = character(), plant = identity),
-    "annual_inc 10% higher" = list(column = "annual_inc", plant = function(x) 1.1 * x),
-    "1% of revol_util missing" = list(column = "revol_util", plant = function(x) {
-      replace(x, some_rows(x, 0.01), NA)
-    })
-  )
-  one_draw <- function(change) {
-    half <- sample(nrow(loans), nrow(loans) / 2)
-    current <- loans[-half, ]
-    current[change$column] <- lapply(current[change$column], change$plant)
-    found <- drift_report(loans[half, ], current)
-    named <- found$columns$column[found$columns$drift]
-    c(alarms = found$alarm, "names the column" = any(named %in% change$column),
-      "names another" = !all(named %in% change$column))
-  }
-  report("Drift in halves of lending_club", stacked(names(changes), function(change) {
-    runs <- replicate(times(if (change == "none") 100 else 20), one_draw(changes[[change]]))
-    data.frame(change, draws = ncol(runs), t(rowSums(runs)), check.names = FALSE)
-  }))
-}
-
 study_noise <- function() {
   loans <- shared_table("lending_club")[c("annual_inc", "int_rate", "revol_util", "addr_state")]
   report("The stability index of undrifted samples", stacked(c(75, 300, 2000), function(size) {
@@ -261,9 +236,8 @@ study_seeds <- function() {
   }))
 }
 
-parts <- list(columns = study_columns, faults = study_faults, mixes = study_mixes,
-              credit = study_credit, alarms = study_alarms, noise = study_noise,
-              seeds = study_seeds)
+parts <- list(faults = study_faults, mixes = study_mixes, credit = study_credit,
+              alarms = study_alarms, noise = study_noise, seeds = study_seeds)
 for (part in if (length(arguments) > 0) arguments[1] else names(parts)) {
   set.seed(1)
   runs <- parts[[part]]()

@@ -22,6 +22,16 @@ test_that("a monitor names a fault, dates it, and is quiet once it is mended", {
   expect_identical(late$level, table$level)
 })
 
+test_that("tables that are drawn in the call follow the caller's seed", {
+  set.seed(11)
+  monitor <- quick_monitor(data.frame(x = runif(50)))
+  found <- update(monitor, data.frame(x = runif(40)), 1)
+  set.seed(11)
+  expect_identical(monitor$reference$table$x, runif(50))
+  batch <- data.frame(x = runif(40))
+  expect_identical(found, update(monitor, batch, 1))
+})
+
 test_that("late labels cannot wipe out a period", {
   set.seed(8)
   batch <- applicants(200)

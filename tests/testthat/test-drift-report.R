@@ -28,6 +28,27 @@ test_that("the overall figures are those of homogeneity_test()", {
   expect_equal(c(report$p.value, report$auc), c(test$p.value, test$estimate), ignore_attr = TRUE)
 })
 
+test_that("the verdict agrees with the figures, and names the column", {
+  set.seed(13)
+  flagged <- function(share) cbind(plain_table(1000), flag = runif(1000) < share)
+  old <- flagged(0.24)
+  report <- quick_report(old, flagged(0), min_effect = 0.1)
+  expect_identical(drifted(report), "flag")
+  expect_equal(report$columns$effect[1], mean(old$flag) / 2)
+  expect_gte(report$effect, report$columns$effect[1])
+  rare <- quick_report(old, transform(flagged(0.24), x = replace(x, 1:20, NA)))
+  expect_true(rare$alarm)
+  expect_gt(rare$effect, 0)
+  expect_output(print(rare), "too faint or too rare")
+})
+
+test_that("rows that each occur twice draw a warning that names `cluster`", {
+  set.seed(14)
+  twice <- function() plain_table(100)[rep(1:100, 2), ]
+  expect_warning(quick_report(twice(), twice()), "`cluster`", class = "rocrank_repeats")
+  expect_length(capture_warnings(update(quick_monitor(twice()), twice(), 1)), 1)
+})
+
 test_that("row numbers and time stamps are named and set aside", {
   set.seed(2)
   rows <- cbind(n = 1:400, at = as.POSIXct("2024-01-01", "UTC") + sort(runif(400, 0, 1e6)),
