@@ -17,9 +17,10 @@
 #' rows. To treat a threshold as fixed in advance, give it as `threshold`.
 #'
 #' `threshold.low` and `threshold.high` are limits for the threshold that the rule would find in the
-#' population: percentiles of the halves' choices, or for a given rate Woodruff's interval for a
-#' quantile. `NA` means that there is no limit on that side. For the sensitivity at a given
-#' specificity, rather than at this threshold, use the pointwise [roc_band()].
+#' population: percentiles of the halves' choices, which err on the wide side, or for a given rate
+#' Woodruff's interval for a quantile. `NA` means that there is no limit on that side. For the
+#' sensitivity at a given specificity, rather than at this threshold, use the pointwise
+#' [roc_band()].
 #'
 #' @inheritParams partial_auc
 #' @param fpr Numbers from 0 to 1. For each, the most sensitive point whose false positive rate is

@@ -58,19 +58,6 @@ families <- c(
 
 family_of <- function(name) c(names(families)[vapply(families, grepl, NA, name)], name)[1]
 
-# Every cell that the methods have. One that is not kept has the verdict "not run".
-all_cells <- function(area, methods) {
-  wanted <- do.call(rbind, lapply(methods, function(method) {
-    data.frame(method = method$name, design = names(method$designs))
-  }))
-  kept <- kept_cells(area, methods)
-  if (is.null(kept)) stop("No cell of ", area, " has been run.")
-  cells <- kept[match(paste(wanted$method, wanted$design), paste(kept$method, kept$design)), ]
-  cells[names(wanted)] <- wanted
-  cells$verdict[is.na(cells$verdict)] <- "not run"
-  cells
-}
-
 # The figures are over the cells that neither warn nor refuse.
 table_row <- function(name, cells) {
   excused <- cells$verdict %in% c("warns", "refuses")
@@ -80,7 +67,7 @@ table_row <- function(name, cells) {
     paste(unique(sprintf("%.*f", digits, scale * summarise(values))), collapse = " to ")
   }
   data.frame(Methods = name, Hold = sum(cells$verdict == "holds"), `Warn or refuse` = sum(excused),
-             Fail = sum(!cells$verdict %in% c(helpers$sound_verdicts, "not run")),
+             Fail = sum(!cells$verdict %in% helpers$sound_verdicts),
              `Greatest size at 5%` = figure("size_05", max), `At 1%` = figure("size_01", max),
              `Coverage, %` = figure("coverage", range),
              `Most power lost` = figure("power_lost", max, 1, 3),
@@ -90,14 +77,18 @@ table_row <- function(name, cells) {
 areas <- helpers$methods_by_area()
 areas <- areas[grepl(patterns[1], names(areas))]
 if (!"--table" %in% arguments) for (area in names(areas)) run_area(area, areas[[area]])
-cells <- do.call(rbind, Map(all_cells, names(areas), areas))
+cells <- do.call(rbind, Map(kept_cells, names(areas), areas))
+if (NROW(cells) == 0) stop("No cell has been run.")
 row <- if ("--methods" %in% arguments) cells$method else vapply(cells$method, family_of, "")
 rows <- split(cells, factor(row, unique(row)))
 table <- do.call(rbind, Map(table_row, names(rows), rows))
 report("Awkward designs", Filter(function(column) any(nzchar(column)), table))
-draws <- range(cells$draws, na.rm = TRUE)
-cat(sprintf("\n%d cells of %d to %d draws: %s.\n", nrow(cells), draws[1], draws[2],
+cat(sprintf("\n%d cells of %d to %d draws: %s.\n", nrow(cells), min(cells$draws), max(cells$draws),
             toString(paste(table(cells$verdict), names(table(cells$verdict))))))
-failed <- cells[!cells$verdict %in% c(helpers$sound_verdicts, "not run"), ]
+for (method in do.call(c, unname(areas))) {
+  left <- setdiff(names(method$designs), cells$design[cells$method == method$name])
+  if (length(left) > 0) cat("Not run: ", method$name, ", on ", length(left), " designs\n", sep = "")
+}
+failed <- cells[!cells$verdict %in% helpers$sound_verdicts, ]
 writeLines(helpers$format_cells(failed))
 if (nrow(failed) > 0) quit(status = 1)

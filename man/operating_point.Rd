@@ -78,9 +78,10 @@ clusters. The halves are always the same, so no seed is needed. \code{tpr.correc
 rows. To treat a threshold as fixed in advance, give it as \code{threshold}.
 
 \code{threshold.low} and \code{threshold.high} are limits for the threshold that the rule would find in the
-population: percentiles of the halves' choices, or for a given rate Woodruff's interval for a
-quantile. \code{NA} means that there is no limit on that side. For the sensitivity at a given
-specificity, rather than at this threshold, use the pointwise \code{\link[=roc_band]{roc_band()}}.
+population: percentiles of the halves' choices, which err on the wide side, or for a given rate
+Woodruff's interval for a quantile. \code{NA} means that there is no limit on that side. For the
+sensitivity at a given specificity, rather than at this threshold, use the pointwise
+\code{\link[=roc_band]{roc_band()}}.
 }
 
 \examples{
