@@ -70,7 +70,8 @@ read_columns <- function(table, wanted = table$names, as_text = NULL) {
     columns <- take(columns, -empty)
   }
   if (length(columns[[1]]) == 0) abort(table$file, " has no rows.")
-  structure(list2DF(columns), empty = empty)
+  # structure() would write out the row names.
+  `attr<-`(list2DF(columns), "empty", empty)
 }
 
 # The other columns are read only if some row lacks all of these.
