@@ -26,8 +26,9 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #' readxl), or `.sav`, `.dta` or `.sas7bdat` (with haven); anything else is delimited text, plain or
 #' gzip, and `-` is standard input. The separator, a decimal comma, a title above the header, dates
 #' and amounts such as `$1,200.50` are recognised. Dates that can be read in two ways need
-#' `--date-format`. Skipped lines and empty rows are reported, and a line that does not fit is an
-#' error. An output file is replaced in one step, so a failure leaves the old one whole.
+#' `--date-format`. A line that does not fit is an error. Skipped lines, empty rows, a row of totals
+#' and two spellings of a category are reported. An output file is replaced in one step, so a full
+#' disk or a signal leaves the old one whole.
 #'
 #' @param args A character vector: the command, its files and its flags.
 #' @return The exit status, an integer, invisibly: 0 done (for `test`, no difference shown), 1 bad

@@ -3,7 +3,8 @@
 checked_rows <- 1000
 
 # `used` are the places of the encoder's columns that the SQL reads.
-check_db_predictors <- function(source, encoder, used, names) {
+check_db_predictors <- function(source, fit, used, names) {
+  encoder <- fit$encoder
   dialect <- source$dialect
   variables <- encoder$variables %||% encoder$names
   check_has_columns(setNames(nm = names), variables, "table")
@@ -13,31 +14,45 @@ check_db_predictors <- function(source, encoder, used, names) {
     if (is.null(column$levels)) return(column$value)
     sql_lookup(column, seq_along(column$levels), dialect, unseen = 0)
   }, "")
-  read <- function(...) {
+  read <- function(..., where = NULL) {
     asked <- c(sql_name(variables, dialect), ...)
     db_query(source, sql_select(setNames(asked, paste0("c", seq_along(asked)))), "FROM",
-             source$from, "LIMIT", checked_rows)
+             source$from, where, "LIMIT", checked_rows)
   }
   encoded <- function(found) {
     rows <- setNames(found[seq_along(variables)], variables)
     if (dialect$name == "sqlite") rows <- with_sqlite_dates(rows, encoder)
-    suppressWarnings(encode(encoder, rows, "table"))[used]
+    suppressWarnings(encode(encoder, rows, "table"))
   }
   # R's refusal of a column names it, and the engine's would not.
   encoded(read())
   found <- read(sql_double(values, dialect))
-  same <- mapply(is_same_reading, encoded(found), found[-seq_along(variables)])
+  # sparklyr counts a time's milliseconds twice. The engine has it right.
+  slack <- dialect$name == "spark" & encoder$types[used] == "time"
+  same <- mapply(is_same_reading, encoded(found)[used], found[-seq_along(variables)], slack)
   if (!all(same)) {
     abort("The engine reads ", listed(backticked(encoder$names[used][!same])), " otherwise than R ",
           "does. Convert the column in a view, or compute the term as a column and fit on that.")
   }
   warn_db_unseen(source, encoder, used)
+  if (inherits(fit, "rocrank_linear")) {
+    far <- read(where = far_rows_sql(fit, used, values, dialect))
+    if (nrow(far) > 0) warn_wild_values(fit, encoded(far))
+  }
 }
 
-is_same_reading <- function(wanted, found) {
+# The rows in which a linear model may meet a wild value. R then judges them.
+far_rows_sql <- function(fit, used, values, dialect) {
+  limits <- lapply(far_limits(fit$rule), function(limit) sql_number(limit[used], dialect))
+  far <- paste(values, "<", limits$low, "OR", values, ">", limits$high)
+  numbers <- !fit$encoder$types[used] %in% c("category", "ordered")
+  paste("WHERE", sql_sum(c("1 = 0", far[numbers]), between = " OR "))
+}
+
+is_same_reading <- function(wanted, found, slack) {
   found <- as.double(found)
-  all(is.na(wanted) == is.na(found), wanted == found | abs(found / wanted - 1) < 1e-12,
-      na.rm = TRUE)
+  all(is.na(wanted) == is.na(found),
+      wanted == found | abs(found / wanted - 1) < 1e-12 | abs(found - wanted) < slack, na.rm = TRUE)
 }
 
 # SQLite has no types for dates and times, so its driver gives numbers or text.

@@ -16,7 +16,8 @@
 #' @section Checks:
 #' Up to 1,000 rows come to R first. A column that `predict()` would refuse is an error, and so is
 #' one that the engine reads otherwise than R does. Categories that the model has not seen are
-#' counted over all rows, for a warning. In PostgreSQL, `jit` is off during the query.
+#' counted over all rows, for a warning, and so are a linear model's wild values, up to 1,000 rows
+#' of them. In PostgreSQL, `jit` is off during the query.
 #' @examplesIf requireNamespace("RSQLite", quietly = TRUE)
 #' con <- DBI::dbConnect(RSQLite::SQLite())
 #' DBI::dbWriteTable(con, "infert", infert)
@@ -38,7 +39,7 @@ db_predict <- function(con, table, fit, into = NULL, ..., type = "score", keep =
   added <- added_sql(fit, type, dialect, check_whole(most, "most", 1, 100))
   names <- db_column_names(source)
   keep <- check_kept_columns(keep %||% names, names, names(added))
-  check_db_predictors(source, fit$encoder, dialect$stages$columns, names)
+  check_db_predictors(source, cut_model(fit), dialect$stages$columns, names)
   columns <- c(sql_staged(sql_name(keep, dialect), dialect, first = TRUE), added)
   names <- c(keep, names(added))
   if (is.null(into)) {

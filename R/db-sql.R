@@ -36,7 +36,8 @@
 #' @section Spark:
 #' sparklyr's `dbGetQuery()` misreads a column name that holds a quote, a question mark or the start
 #' of a comment, and is slow to read a long query. Send such a query with
-#' `invoke(spark_session(con), "sql", query)`.
+#' `invoke(spark_session(con), "sql", query)`. sparklyr 1.9 also counts a time's milliseconds twice
+#' when it brings rows to R. The SQL reads the time that is stored.
 #' @section Size:
 #' The expression grows with the model, by about 100 bytes a split. Above 0.5 MB, as for most
 #' boosted models, there is a warning: use [db_predict()]. In PostgreSQL, run `SET jit = off` before

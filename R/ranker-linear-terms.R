@@ -122,13 +122,18 @@ standardised <- function(rule, columns, j) {
 # the log-odds by more than this. Models of format 1 know no range, and take 7 standard deviations.
 wild_logits <- 10
 
+far_limits <- function(rule) {
+  low <- rule[["least"]] %||% (rule$centre - 7 * rule$scale)
+  high <- rule[["most"]] %||% (rule$centre + 7 * rule$scale)
+  list(low = 2 * low - high, high = 2 * high - low)
+}
+
 warn_wild_values <- function(fit, columns) {
   if (!inherits(fit, "rocrank_linear")) return(invisible())
   rule <- fit$rule
-  low <- rule[["least"]] %||% (rule$centre - 7 * rule$scale)
-  high <- rule[["most"]] %||% (rule$centre + 7 * rule$scale)
+  limits <- far_limits(rule)
   far <- Map(function(x, low, high) if (is.double(x)) which(x < low | x > high),
-             columns, 2 * low - high, 2 * high - low)
+             columns, limits$low, limits$high)
   rows <- unique(unlist(far))
   if (length(rows) == 0) return(invisible())
   parts <- linear_parts(rule, take(columns, rows))

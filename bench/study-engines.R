@@ -17,6 +17,7 @@ score_copies <- function(times, con, engine) {
   time <- system.time(found <- db_predict(con, table, fit, type = names(wanted), keep = "id"))
   rows <- rows[found$id]
   data.frame(engine = engine, rows = nrow(found), seconds = time[[3]],
+             `CPU seconds in R's process` = time[[1]] + time[[2]],
              `largest gap in score` = max(abs(found$score - wanted$score[rows])),
              `strata that differ` = sum(found$stratum != as.integer(wanted$stratum)[rows]),
              check.names = FALSE)

@@ -63,7 +63,8 @@ error where arithmetic overflows.
 
 sparklyr's \code{dbGetQuery()} misreads a column name that holds a quote, a question mark or the start
 of a comment, and is slow to read a long query. Send such a query with
-\code{invoke(spark_session(con), "sql", query)}.
+\code{invoke(spark_session(con), "sql", query)}. sparklyr 1.9 also counts a time's milliseconds twice
+when it brings rows to R. The SQL reads the time that is stored.
 }
 
 \section{Size}{

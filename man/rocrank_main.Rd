@@ -39,8 +39,9 @@ A file is read by its extension as \code{.rds}, \code{.parquet} (with nanoparque
 readxl), or \code{.sav}, \code{.dta} or \code{.sas7bdat} (with haven); anything else is delimited text, plain or
 gzip, and \code{-} is standard input. The separator, a decimal comma, a title above the header, dates
 and amounts such as \verb{$1,200.50} are recognised. Dates that can be read in two ways need
-\code{--date-format}. Skipped lines and empty rows are reported, and a line that does not fit is an
-error. An output file is replaced in one step, so a failure leaves the old one whole.
+\code{--date-format}. A line that does not fit is an error. Skipped lines, empty rows, a row of totals
+and two spellings of a category are reported. An output file is replaced in one step, so a full
+disk or a signal leaves the old one whole.
 }
 
 \examples{

@@ -23,7 +23,7 @@ column_types <- function(engine) {
                     DATE = days, TIMESTAMP = times, TIMESTAMPTZ = times),
     spark = list(TINYINT = whole, INT = whole, BIGINT = long, FLOAT = fractions, DOUBLE = doubles,
                  `DECIMAL(6, 2)` = fractions, BOOLEAN = flags, STRING = words, DATE = days,
-                 TIMESTAMP = times)
+                 TIMESTAMP = sub(".25", "", times, fixed = TRUE))
   )
 }
 
@@ -154,6 +154,13 @@ test_engines("times are read in the connection's time zone", function(con, engin
     fits$compared <- ranker_tree(y ~ I(x1 >= cut), with_rates(rows))
     expect_same_scores(con, fits, rows)
   }
+})
+
+test_engines("fractions of a second count as they are stored", function(con, engine) {
+  rows <- data.frame(at = .POSIXct(1.7e9 + c(0, 0.25, 0.5, 0.75, NA), "UTC"))
+  fit <- ranker_histogram(y ~ at, with_rates(rows), breaks = list(at = rows$at[2:4]), shrink = 0)
+  expect_length(unique(predict(fit, rows)), 5)
+  expect_equal(in_order(db_predict(con, put_table(con, rows), fit))$score, predict(fit, rows))
 })
 
 test_engines("terms mix flags, numbers, dates and text", function(con, engine) {

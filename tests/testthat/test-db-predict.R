@@ -4,7 +4,10 @@ test_engines("every model scores a table as predict() does", function(con, engin
   rows$grade <- as.character(rows$grade)
   table <- put_table(con, rows)
   for (fit in mixed_models()) {
-    scored <- in_order(db_predict(con, table, fit, type = c("score", risk = "prob", "stratum")))
+    notes <- capture_warnings(
+      scored <- in_order(db_predict(con, table, fit, type = c("score", risk = "prob", "stratum")))
+    )
+    expect_identical(notes, capture_warnings(predict(fit, rows)))
     expect_named(scored, c(names(rows), "id", "score", "risk", "stratum"))
     expect_identical(scored$noise, rows$noise)
     wanted <- function(type) suppressWarnings(predict(fit, rows, type))
@@ -45,6 +48,7 @@ test_engines("what predict() would refuse or warn of is named", function(con, en
   expect_refusal(score(rows, keep = "absent"), "`absent`")
   expect_refusal(score(rows, type = "points"), "Only a scorecard")
   expect_warning(score(transform(rows, kind = replace(kind, 1:3, "z"))), "`kind` has 3 rows")
+  expect_warning(score(transform(rows, size = replace(size, 1:2, 1e9))), "`size` has 2 values")
   empty <- DBI::SQL("SELECT * FROM rocrank_test WHERE id < 0")
   expect_identical(db_predict(con, empty, fit, keep = character())$score, double())
 })
