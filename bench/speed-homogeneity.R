@@ -1,5 +1,6 @@
 # The time and memory of homogeneity_test(), on one thread with 999 permutations.
-#   Rscript bench/speed-homogeneity.R [energy] [rows] [columns] [threads]
+#   Rscript bench/speed-homogeneity.R [energy] [rows] [columns] [threads] [million]
+# `million` is one row of `rows` in a fresh process, to set against an earlier version's.
 
 source("bench/common.R")
 options(rocrank.threads = 1)
@@ -11,11 +12,11 @@ growth <- function(rows, columns) {
     x <- normal_rows(rows, columns)
     y <- normal_rows(rows, columns)
     bytes <- peak_bytes(time <- system.time(homogeneity_test(x, y), gcFirst = FALSE))
-    c(time[["elapsed"]], bytes / 1e6)
+    c(time[["elapsed"]], bytes / 1e6, time[["user.self"]] + time[["sys.self"]])
   }, rows, columns)
   step <- function(x) c(NA, x[-1] / head(x, -1))
-  data.frame(rows, columns, seconds = costs[1, ], time_step = step(costs[1, ]), MB = costs[2, ],
-             memory_step = step(costs[2, ]))
+  data.frame(rows, columns, seconds = costs[1, ], cpu_seconds = costs[3, ],
+             time_step = step(costs[1, ]), MB = costs[2, ], memory_step = step(costs[2, ]))
 }
 
 parts <- list(
@@ -28,6 +29,7 @@ parts <- list(
            data.frame(t(seconds), ratio = seconds[[2]] / seconds[[1]]))
   },
   rows = function() report("Rows a sample", growth(10^(4:6), 20)),
+  million = function() report("A million rows a sample", growth(1e6, 20)),
   columns = function() report("Columns", growth(100, c(200, 2000, 20000))),
   threads = function() {
     x <- normal_rows(2e4, 20)
@@ -39,4 +41,5 @@ parts <- list(
   }
 )
 
-for (part in if (length(commandArgs(TRUE)) > 0) commandArgs(TRUE) else names(parts)) parts[[part]]()
+wanted <- commandArgs(TRUE)
+for (part in if (length(wanted) > 0) wanted else setdiff(names(parts), "million")) parts[[part]]()
