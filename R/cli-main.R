@@ -97,24 +97,17 @@ run_command <- function(command, flags) {
   if (flags$json) need_package("jsonlite", "--json")
   dir.create(flags$scratch <- tempfile("rocrank"))
   old <- options(rocrank.threads = flags$threads)
-  seed <- get0(".Random.seed", globalenv(), inherits = FALSE)
   on.exit({
     unlink(flags$scratch, recursive = TRUE)
     options(old)
-    restore_seed(seed)
   })
-  set.seed(flags$seed)
-  switch(command, auc = run_auc, fit = run_fit, score = run_score, test = run_test,
-         monitor = run_monitor)(flags)
+  run <- switch(command, auc = run_auc, fit = run_fit, score = run_score, test = run_test,
+                monitor = run_monitor)
+  with_own_seed(run(flags), flags$seed)
 }
 
 # A file that lasts as long as the command.
 scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
-
-restore_seed <- function(seed) {
-  global <- globalenv()
-  if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed
-}
 
 show_lines <- function(lines) {
   write_output(charToRaw(paste0(enc2utf8(lines), "\n", collapse = "")))

@@ -60,7 +60,8 @@ as_sql <- function(fit, type = "score",
   # PostgreSQL reads a column through its text, which is too slow to do at every split.
   staged <- dialect$name == "postgres" && inherits(cut_model(fit), "rocrank_boost")
   if (staged) dialect <- with_stages(dialect)
-  sql <- prediction_sql(fit, type, dialect, check_whole(most, "most", 1, 100))
+  most <- check_whole(most, "most", 1, 100)
+  sql <- prediction_sql(fit, type, dialect, most)
   if (staged) sql <- paste0("(", sql_stages(c(rocrank_score = unname(sql)), dialect), ")")
   bytes <- max(nchar(sql, "bytes"))
   if (bytes > most_sql_bytes) {

@@ -3,12 +3,8 @@
 # With a model, or over time, people act on borderline figures. Those then come from one fixed
 # stream of random numbers, so that the same tables give the same verdict.
 with_fixed_seed <- function(code) {
-  global <- globalenv()
-  seed <- get0(".Random.seed", global, inherits = FALSE)
-  on.exit(if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed)
   # Not a seed that users pick, whose stream may have made their rows.
-  set.seed(738461029, "Mersenne-Twister", "Inversion", "Rejection")
-  code
+  with_own_seed(code, 738461029, "Mersenne-Twister", "Inversion", "Rejection")
 }
 
 columns_shown_to_differ <- function(columns, level) {

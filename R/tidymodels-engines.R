@@ -46,6 +46,7 @@
 parsnip_ranker <- function(formula, data, weights = NULL, learner = "boost", tree_depth = NULL,
                            ...) {
   if (missing(formula) || missing(data)) abort("Give `formula` and `data`.")
+  learner <- check_choice(learner, learner_names(), "learner")
   settings <- c(case_weight_argument(weights, is.integer(weights)), list(...))
   if (!is.null(tree_depth)) {
     if (!is.null(settings[["leaves"]])) abort("`tree_depth` sets `leaves`. Give one of the two.")
