@@ -60,8 +60,10 @@ improvement_limits <- function(other) {
     } else {
       mean_limits(0, rows$y, rows, conf.level)[2]
     }
-    noise <- step_noise(rows, residual, findInterval(rows$place - 1, ends) + 1)
-    clamped(pmax(sqrt(value) + c(-1, 1) * radius, 0)^2 - c(1.5, 1) * noise, 0, 1)
+    step <- findInterval(rows$place - 1, ends) + 1
+    noise <- step_noise(rows, residual, step)
+    absorbed <- c(1.5 * (noise + hidden_noise(rows, step)), noise)
+    clamped(pmax(sqrt(value) + c(-1, 1) * radius, 0)^2 - absorbed, 0, 1)
   }
 }
 
@@ -71,6 +73,16 @@ step_noise <- function(rows, residual, step) {
   cluster <- rows$design$cluster
   if (is.null(cluster)) return(sum(terms^2 / (rows$design$counts %||% 1)))
   sum(rowsum(terms, (cluster - 1) * max(step) + step, reorder = FALSE)^2)
+}
+
+# A short step looks purer than it is, and one of a single class shows no noise at all. This is what
+# a pseudo-observation of each class adds to the steps' variances (Agresti and Caffo 2000).
+hidden_noise <- function(rows, step) {
+  share <- block_sums(rows$share, step)
+  size <- effective_size(share, block_sums(rows$share * row_share(rows), step))
+  rate <- block_sums(rows$share * rows$y, step) / share
+  shrunk <- (rate * size + 1) / (size + 2)
+  sum(share / size * (shrunk * (1 - shrunk) - rate * (1 - rate)))
 }
 
 # Each is a function(value, rows, conf.level).

@@ -18,7 +18,8 @@
 #' The measures' variances come from influence values, and so hold for a model that is wrong.
 #' `miscalibration` and `discrimination` are flattered by the isotonic fit, and their limits allow
 #' for that. The band is pointwise: the interval for the rate of each step of the curve, a little
-#' wider because the labels chose the steps (Deng, Han and Zhang 2021).
+#' wider because the labels chose the steps (Deng, Han and Zhang 2021). There is a warning if a
+#' class has under 10 effective rows, or if the classes hardly overlap.
 #'
 #' @param prob A numeric vector of probabilities of the positive class; a matrix or data frame of
 #'   them, for one result a column; a formula `label ~ prob`; or a tally or curve of them.
@@ -47,11 +48,12 @@ empirical_calibration <- function(prob, label, ..., by = NULL, cluster = NULL, c
   extra <- list(by = deferred(by), cluster = deferred(cluster))
   curves <- read_probabilities(prob, label, ..., .extra = extra)
   each_result(curves, function(curve, name) {
-    warn_few_rows(curve$tally, paste("to judge the calibration of", probability_name(curve)), 10)
+    estimate <- calibration_fit(check_sampled(curve$tally))
+    warn_thin_calibration(curve, estimate)
     warn_contradicted(curve)
     with_keys(structure(list(
-      estimate = calibration_fit(check_sampled(curve$tally)), conf.level = conf.level, name = name,
-      dropped = curve$tally$dropped, tally = curve$tally
+      estimate = estimate, conf.level = conf.level, name = name, dropped = curve$tally$dropped,
+      tally = curve$tally
     ), class = "rocrank_calibration"), curve)
   }, "rocrank_calibrations")
 }
@@ -85,6 +87,19 @@ check_probabilities <- function(tally, name) {
           "lie from 0 to 1. Divide percentages by 100, and turn log-odds with plogis().")
   }
   tally
+}
+
+# The isotonic curve's squared errors add up to n p (1 - p), which a normal approximation needs to
+# be at least 5.
+warn_thin_calibration <- function(curve, estimate) {
+  name <- probability_name(curve)
+  rows <- class_sums(curve$tally)$effective
+  if (min(rows) < 10) {
+    warn_few_rows(curve$tally, paste("to judge the calibration of", name), 10)
+  } else if (sum(rows) * (estimate[["uncertainty"]] - estimate[["discrimination"]]) < 5) {
+    warn("The classes overlap in few rows of ", name, ", so the intervals of its calibration may ",
+         "be too narrow.")
+  }
 }
 
 warn_contradicted <- function(curve) {

@@ -55,7 +55,8 @@ test_that("constant, certain and separating probabilities give what can be known
   constant <- measures(rep(0.2, 40))
   expect_equal(constant$estimate, c(0.34, log(4), NA, 2.5, 0.09, 0, 0.25))
   expect_equal(is.na(constant$conf.low), 1:7 == 3)
-  expect_equal(measures(label)$estimate, c(0, NA, NA, 1, 0, 0.25, 0.25))
+  expect_warning(perfect <- measures(label), "overlap in few rows")
+  expect_equal(perfect$estimate, c(0, NA, NA, 1, 0, 0.25, 0.25))
   expect_warning(wrong <- measures(c(1, 0, 2:39 / 41)), "wrong, in 2 rows")
   expect_true(all(is.finite(wrong$conf.low)))
   expect_warning(expect_equal(measures(numeric(40))$estimate[4], Inf), "wrong, in 20 rows")
@@ -70,4 +71,15 @@ test_that("what is no probability is refused, and few events or a reversed class
     expect_message(f(0.8 - label / 2, label), "other class")
   }
   expect_warning(empirical_calibration(1:8 / 10, label[1:8]), "fewer than 10")
+})
+
+test_that("a small sample from a true model is seldom shown to be miscalibrated", {
+  set.seed(1)
+  shown <- replicate(150, {
+    prob <- runif(30)
+    found <- suppressWarnings(empirical_calibration(prob, runif(30) < prob))
+    confint(found, "miscalibration")[1] > 0
+  })
+  expect_lt(mean(shown), 0.11)
+  expect_warning(empirical_calibration(1:40 / 41, xor(1:40 > 20, 1:40 %in% 20:21)), "overlap")
 })
