@@ -119,12 +119,13 @@ cohort_designs <- function() {
   designs <- designs_named(curve_designs)
   designs[c("100 + 100 clusters", "2 positives", "5 + 5")] <- NULL
   designs[["200 clusters of repeated rows"]] <- study_design(100, ample = TRUE, finish = repeated)
-  lapply(designs, function(design) {
+  # Matched sets would not be independent if they shared one drawn number of positives.
+  Map(function(design, fixed) {
     finish <- design$finish
-    modifyList(design, list(fixed = FALSE, finish = function(d) {
+    modifyList(design, list(fixed = fixed, finish = function(d) {
       c(finish(d), list(prevalence = design$n / (design$n + design$m)))
     }))
-  })
+  }, designs, names(designs) == "matched sets as clusters")
 }
 
 # A model that is somewhat wrong, and the population's tally of its probabilities.

@@ -82,4 +82,5 @@ test_that("a small sample from a true model is seldom shown to be miscalibrated"
   })
   expect_lt(mean(shown), 0.11)
   expect_warning(empirical_calibration(1:40 / 41, xor(1:40 > 20, 1:40 %in% 20:21)), "overlap")
+  expect_warning(empirical_calibration(1:40 / 41, rep(0:1, 20), cluster = rep(1:8, 5)), "clusters")
 })
