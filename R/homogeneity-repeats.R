@@ -29,15 +29,16 @@ are_multiples <- function(counts) {
   any(abs(shares - shares[, 1]) > 1e-9) && (multiples(counts) || any(apply(counts, 2, multiples)))
 }
 
-# Whether equal rows keep to one sample more than chance allows, in 2% of its rows or more.
+# Whether equal rows keep to one sample more than chance allows, in 2% of its rows or more: to a
+# given sample, or to any.
 keep_to_one_sample <- function(counts) {
   sizes <- colSums(counts)
   counts <- counts[rowSums(counts) > 1, , drop = FALSE]
   copies <- rowSums(counts)
-  any(vapply(seq_along(sizes), function(g) {
-    alone <- counts[, g] == copies
-    chance <- (sizes[g] / sum(sizes))^copies
-    sum((alone - chance) * copies) >= 0.02 * sizes[g] &&
+  any(vapply(c(seq_along(sizes), list(seq_along(sizes))), function(g) {
+    alone <- rowSums(counts[, g, drop = FALSE] == copies)
+    chance <- colSums(outer(sizes[g] / sum(sizes), copies, `^`))
+    sum((alone - chance) * copies) >= 0.02 * sum(sizes[g]) &&
       pbinom(sum(alone) - 1, length(alone), mean(chance), lower.tail = FALSE) < 1e-3
   }, NA))
 }

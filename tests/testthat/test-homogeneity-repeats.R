@@ -44,3 +44,10 @@ test_that("rows that are equal by chance draw none, whether or not the samples d
     ), logical(7))
   }
 })
+
+test_that("a few copies in each sample count together", {
+  set.seed(9)
+  rows <- c(1:50, 1:8)
+  pool <- pool_of_two(normal_rows(50, 3)[rows, ], normal_rows(50, 3)[rows, ])
+  expect_warning(warn_if_copies(pool, code_pool(pool)), class = "rocrank_repeats")
+})
