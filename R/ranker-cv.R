@@ -6,8 +6,8 @@
 #' @param learner A function such as `ranker_boost`, or its name, such as `"boost"`. Your own
 #'   function is called with a formula and a data frame, or with a data frame and a label, as
 #'   `ranker_cv()` was; the label is logical, or a `Surv` one for times to an event. Any
-#'   `weights` or `counts` are passed by those names, and so is `horizon` if it can take that.
-#'   It returns a model with a `predict()` method, or a function of new rows.
+#'   `weights` or `counts` are passed by those names, and so are `horizon` and `threads` if it can
+#'   take them. It returns a model with a `predict()` method, or a function of new rows.
 #' @param formula,data A formula `label ~ predictors` and a data frame; or the predictors and the
 #'   label, which may be named `x` and `label`. A pipe may put the data frame before `learner`.
 #' @param folds A whole number of random folds, each with the same share of positives; or each row's
@@ -51,6 +51,7 @@ ranker_cv <- function(learner, formula, data, folds = 5, ..., cluster = NULL, co
   learn <- check_learner(learner)
   conf.level <- check_conf_level(conf.level)
   settings <- learner_settings(...)
+  if (!any(c("threads", "...") %in% names(formals(args(learn))))) settings$threads <- NULL
   ids <- deferred(folds)
   random <- is_fold_count(ids, if (!missing(data)) data_of(formula, data))
   read <- ignoring(names(settings), learner_input)

@@ -18,8 +18,8 @@ ranker_cv(
 \item{learner}{A function such as \code{ranker_boost}, or its name, such as \code{"boost"}. Your own
 function is called with a formula and a data frame, or with a data frame and a label, as
 \code{ranker_cv()} was; the label is logical, or a \code{Surv} one for times to an event. Any
-\code{weights} or \code{counts} are passed by those names, and so is \code{horizon} if it can take that.
-It returns a model with a \code{predict()} method, or a function of new rows.}
+\code{weights} or \code{counts} are passed by those names, and so are \code{horizon} and \code{threads} if it can
+take them. It returns a model with a \code{predict()} method, or a function of new rows.}
 
 \item{formula, data}{A formula \code{label ~ predictors} and a data frame; or the predictors and the
 label, which may be named \code{x} and \code{label}. A pipe may put the data frame before \code{learner}.}

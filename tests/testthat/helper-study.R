@@ -94,8 +94,10 @@ study_cell <- function(method, design_name, draws = method$draws, seed = 1) {
     mean(bound$loss(answered[, -(1:2), drop = method$kind != "power"]))
   }, 0)
   shares <- c(refused = mean(found[, 1]), warned = mean(found[, 2]))
-  excused <- sum(shares) >= 0.5 || (sum(shares) > 0 && any(figures[names(most)] > most))
+  # A rare warning does not explain a figure that is past its bound.
+  excused <- sum(shares) >= 0.5 || (sum(shares) >= 0.05 && any(figures[names(most)] > most))
   verdict <- c(vapply(judged[failed], `[[`, "", "fault"),
+               if (design$ample && shares[["refused"]] >= 0.5) "refuses an easy design",
                if (excused) c("refuses", "warns")[which.max(shares)], "holds")[[1]]
   data.frame(method = method$name, kind = method$kind, design = design_name, verdict = verdict,
              draws = nrow(found), size_05 = unname(figures["size_05"]),

@@ -128,3 +128,12 @@ test_that("pooled scores warn of unsteady fits, and are never permuted", {
   expect_silent(confint(empirical_roc(steady)))
   expect_refusal(w_test(steady), "learned from these labels")
 })
+
+test_that("`threads` goes only to a learner that can take it", {
+  first <- function(x, label) function(rows) rows[[1]]
+  cv <- function(learner) {
+    ranker_cv(learner, mtcars["mpg"], mtcars$am, folds = rep(1:2, 16), threads = 1)$scores
+  }
+  expect_equal(cv(first), mtcars$mpg)
+  expect_equal(cv(function(x, label, threads) function(rows) threads + rows[[1]]), mtcars$mpg + 1)
+})

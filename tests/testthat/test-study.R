@@ -40,6 +40,7 @@ test_that("the study tells sound methods from faulty ones", {
     0
   }), "warns")
   expect_identical(verdict("p", function(d) abort("Few rows.")), "refuses")
+  expect_false(verdict("p", function(d) abort("Never."), "100 + 100") %in% sound_verdicts)
   expect_error(verdict("p", function(d) log(-1)), "NaN")
   expect_identical(verdict("interval", function(d) runif(1) < 0.88), "silent")
   expect_identical(verdict("interval", function(d) TRUE), "holds")
