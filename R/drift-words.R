@@ -12,7 +12,9 @@ format_why <- function(report) {
   if (is.null(report$impact)) {
     found <- c(if (report$drift) "drift", if (nrow(report$schema) > 0) "a change of schema")
     if (length(found) > 0) return(paste(found, collapse = ", and "))
-    return(paste("a significant difference, but smaller than the least effect,", report$min_effect))
+    names <- shortened(report$columns$column[report$columns$changed])
+    return(paste0("a significant difference, but smaller than the least effect, ",
+                  report$min_effect, if (length(names) > 0) paste0(" (in ", listed(names, 3), ")")))
   }
   if (report$status == "alarm") {
     return(paste(vapply(report$reasons, format_reason, "", report), collapse = "; "))

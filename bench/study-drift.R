@@ -227,7 +227,7 @@ study_seeds <- function() {
     each <- function(f) sapply(runs, f)
     effects <- each(function(found) found$columns$effect[order(found$columns$column)])
     named <- each(function(found) {
-      toString(with(found$columns, trimws(paste(column, partners))[drift]))
+      toString(with(found$columns, trimws(paste(column, partners))[changed]))
     })
     data.frame(case = name, seeds = length(runs), alarms = sum(each(function(found) found$alarm)),
                "held-out AUC" = toString(round(range(each(function(found) found$auc)), 3)),

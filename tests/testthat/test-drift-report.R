@@ -40,6 +40,7 @@ test_that("the verdict agrees with the figures, and names the column", {
   expect_true(rare$alarm)
   expect_gt(rare$effect, 0)
   expect_output(print(rare), "too faint or too rare")
+  expect_output(print(quick_report(old, flagged(0), min_effect = 0.2)), "No alarm.*\\(in flag\\)")
 })
 
 test_that("rows that each occur twice draw a warning that names `cluster`", {
