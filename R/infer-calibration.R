@@ -19,8 +19,8 @@
 #' `miscalibration` and `discrimination` are flattered by the isotonic fit, and their limits allow
 #' for that. The band is pointwise: the interval for the rate of each step of the curve, a little
 #' wider because the labels chose the steps (Deng, Han and Zhang 2021). There is a warning if a
-#' class has under 10 effective rows, if there are under 10 clusters, or if the classes hardly
-#' overlap.
+#' class has under 10 effective rows, or under 30 and a twentieth of the other's; if there are under
+#' 10 clusters; or if the classes hardly overlap.
 #'
 #' @param prob A numeric vector of probabilities of the positive class; a matrix or data frame of
 #'   them, for one result a column; a formula `label ~ prob`; or a tally or curve of them.
@@ -103,6 +103,9 @@ warn_thin_calibration <- function(curve, estimate) {
   } else if (sum(rows) * (estimate[["uncertainty"]] - estimate[["discrimination"]]) < 5) {
     warn("The classes overlap in few rows of ", name, ", so the intervals of its calibration may ",
          "be too narrow.")
+  } else if (min(rows) < min(30, max(rows) / 20)) {
+    warn("A rare class has fewer than 30 effective rows, so the interval of the miscalibration ",
+         "of ", name, " may be too narrow.")
   }
 }
 

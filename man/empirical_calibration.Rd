@@ -81,8 +81,8 @@ The measures' variances come from influence values, and so hold for a model that
 \code{miscalibration} and \code{discrimination} are flattered by the isotonic fit, and their limits allow
 for that. The band is pointwise: the interval for the rate of each step of the curve, a little
 wider because the labels chose the steps (Deng, Han and Zhang 2021). There is a warning if a
-class has under 10 effective rows, if there are under 10 clusters, or if the classes hardly
-overlap.
+class has under 10 effective rows, or under 30 and a twentieth of the other's; if there are under
+10 clusters; or if the classes hardly overlap.
 }
 
 \examples{

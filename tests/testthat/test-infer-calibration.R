@@ -84,3 +84,12 @@ test_that("a small sample from a true model is seldom shown to be miscalibrated"
   expect_warning(empirical_calibration(1:40 / 41, xor(1:40 > 20, 1:40 %in% 20:21)), "overlap")
   expect_warning(empirical_calibration(1:40 / 41, rep(0:1, 20), cluster = rep(1:8, 5)), "clusters")
 })
+
+test_that("a calibration warns of a rare class with few rows", {
+  calibration <- function(positives) {
+    label <- seq_len(1000) %in% round(seq(500, 1000, length.out = positives))
+    empirical_calibration(ppoints(1000) / 20, label)
+  }
+  expect_warning(calibration(29), "rare class", class = "rocrank_warning")
+  expect_no_warning(calibration(30))
+})
