@@ -49,11 +49,21 @@ has_matches <- function(pool) {
   !is.null(pool$block) || any(pool$subject[pool$first] %in% pool$subject[!pool$first])
 }
 
+# Features are centred and scaled on all rows, so a row with most of its sample's weight would shape
+# the model that it is held out from. Only the learning takes these weights.
+winsorised_weights <- function(weights, first) {
+  ave(weights, first, FUN = function(w) {
+    w <- pmin.int(w, 20 * median(w))
+    w / mean(w)
+  })
+}
+
 # A design with `folds`, and each row's `fold` and each unit's in every repeat. Bundles are dealt
 # whole, and a row that is in none is held out with the first.
 fold_design <- function(pool, folds, repeats) {
   matched <- has_matches(pool)
   design <- new_design(pool, choosing_permutations, bundle = !matched)
+  if (!is.null(pool$weights)) design$weights <- winsorised_weights(pool$weights, pool$first)
   subject <- if (matched) whole_subjects(pool) else design$unit
   spare <- design$unit == 0
   fold <- matrix(rep_len(seq_len(folds), length(spare)), length(spare), repeats)

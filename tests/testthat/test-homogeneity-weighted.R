@@ -60,3 +60,13 @@ test_that("a column that is plainly out of balance decides the test", {
   expect_equal(three$p.value, min(three$groups$p.adjusted))
   expect_equal(three$groups$p.value[1] / two$p.value, 1, tolerance = 0.05)
 })
+
+test_that("one extreme weight does not leak into the held-out AUC", {
+  set.seed(5)
+  settings <- list(ranker = list(families = "shift"), conf.level = 0.95)
+  aucs <- replicate(40, {
+    pool <- pool_of_two(normal_rows(100, 8), normal_rows(100, 8), weights = c(1000, rep(1, 199)))
+    held_out_summary(pool, settings, effort = 0.5)$estimate
+  })
+  expect_lt(abs(mean(aucs) - 0.5), 0.06)
+})
