@@ -11,20 +11,25 @@
 #' * The exact [w_test()]: about 1,600 rows in equal classes with [phi_mww()], or 1,300 with ties;
 #'   about 48 with a `phi` such as [phi_normal()]. Few distinct scores, or one tiny class, go much
 #'   further.
+#' * [w_test()] in blocks or of several groups: 2^26 rows for permutations; pairs of 50 groups.
+#' * Times to an event: 2^31 - 1 rows; 1,000 horizons. [multiclass_auc()]: pairs of 100 classes.
 #' * [ranker_histogram()]: level 16, of which 12 are searched; 2^30 rows.
 #' * [ranker_tree()]: 2^31 - 1 rows; it grows about 2,048 leaves at most, 24 deep.
 #' * [ranker_linear()]: 100 million rows; degree 10; 5,000 products.
 #' * [ranker_boost()]: 100 million rows; 256 leaves; 100 folds; 100,000 rounds, or 5,000 when it
 #'   stops by itself.
-#' * [ranker_strata()]: 100 strata.
+#' * [ranker_scorecard()]: 64 bins, or 1,000 fixed breaks, a column. Other learners take 30 special
+#'   codes a column.
+#' * [ranker_strata()]: 100 strata. `predict()`: 100 reasons.
 #' * [homogeneity_test()], [drift_report()]: 50 million rows and 1,000 million values, with `counts`
-#'   expanded; `B` at most 100,000, and `B` times the columns at most 250 million.
+#'   expanded; `B` at most 100,000, and `B` times the columns at most 250 million; 100 samples.
 #' * Its families with a `phi`, permuted: 10,000 rows, and rows times `B` at most 20 million.
+#' * [drift_monitor()]: it keeps a million reference rows at most, and takes 1,000 periods a call.
 #' * [db_tally()]: a million bins.
 #' * `rocrank --encoding`: files of 2 GB.
 #'
-#' Long work stops within a second of an interrupt, except while one column of tens of millions of
-#' rows is being sorted for a histogram rule or a test of homogeneity.
+#' Long work stops within a second of an interrupt. Beyond ten million rows a single pass over them
+#' may take longer, and a file that is being written is finished first, and then discarded.
 #'
 #' @name rocrank-limits
 #' @examples

@@ -17,21 +17,26 @@ estimates at most 10 million.
 \item The exact \code{\link[=w_test]{w_test()}}: about 1,600 rows in equal classes with \code{\link[=phi_mww]{phi_mww()}}, or 1,300 with ties;
 about 48 with a \code{phi} such as \code{\link[=phi_normal]{phi_normal()}}. Few distinct scores, or one tiny class, go much
 further.
+\item \code{\link[=w_test]{w_test()}} in blocks or of several groups: 2^26 rows for permutations; pairs of 50 groups.
+\item Times to an event: 2^31 - 1 rows; 1,000 horizons. \code{\link[=multiclass_auc]{multiclass_auc()}}: pairs of 100 classes.
 \item \code{\link[=ranker_histogram]{ranker_histogram()}}: level 16, of which 12 are searched; 2^30 rows.
 \item \code{\link[=ranker_tree]{ranker_tree()}}: 2^31 - 1 rows; it grows about 2,048 leaves at most, 24 deep.
 \item \code{\link[=ranker_linear]{ranker_linear()}}: 100 million rows; degree 10; 5,000 products.
 \item \code{\link[=ranker_boost]{ranker_boost()}}: 100 million rows; 256 leaves; 100 folds; 100,000 rounds, or 5,000 when it
 stops by itself.
-\item \code{\link[=ranker_strata]{ranker_strata()}}: 100 strata.
+\item \code{\link[=ranker_scorecard]{ranker_scorecard()}}: 64 bins, or 1,000 fixed breaks, a column. Other learners take 30 special
+codes a column.
+\item \code{\link[=ranker_strata]{ranker_strata()}}: 100 strata. \code{predict()}: 100 reasons.
 \item \code{\link[=homogeneity_test]{homogeneity_test()}}, \code{\link[=drift_report]{drift_report()}}: 50 million rows and 1,000 million values, with \code{counts}
-expanded; \code{B} at most 100,000, and \code{B} times the columns at most 250 million.
+expanded; \code{B} at most 100,000, and \code{B} times the columns at most 250 million; 100 samples.
 \item Its families with a \code{phi}, permuted: 10,000 rows, and rows times \code{B} at most 20 million.
+\item \code{\link[=drift_monitor]{drift_monitor()}}: it keeps a million reference rows at most, and takes 1,000 periods a call.
 \item \code{\link[=db_tally]{db_tally()}}: a million bins.
 \item \code{rocrank --encoding}: files of 2 GB.
 }
 
-Long work stops within a second of an interrupt, except while one column of tens of millions of
-rows is being sorted for a histogram rule or a test of homogeneity.
+Long work stops within a second of an interrupt. Beyond ten million rows a single pass over them
+may take longer, and a file that is being written is finished first, and then discarded.
 }
 \examples{
 score <- qnorm(ppoints(500))
