@@ -1,12 +1,5 @@
 # From evidence to a verdict: "quiet", "changed" or "alarm".
 
-# With a model, or over time, people act on borderline figures. Those then come from one fixed
-# stream of random numbers, so that the same tables give the same verdict.
-with_fixed_seed <- function(code) {
-  # Not a seed that users pick, whose stream may have made their rows.
-  with_own_seed(code, 738461029, "Mersenne-Twister", "Inversion", "Rejection")
-}
-
 columns_shown_to_differ <- function(columns, level) {
   pmin(columns$p.adjusted, columns$p.dependence, na.rm = TRUE) <= level
 }

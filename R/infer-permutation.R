@@ -12,12 +12,3 @@ first_group <- function(design, index) .Call(C_permutation, list(design = design
 monte_carlo_p <- function(observed, permuted, scale = abs(observed)) {
   (1 + sum(permuted >= observed - 1e-10 * scale)) / (length(permuted) + 1)
 }
-
-# Runs code after set.seed(...), and leaves the caller's stream as it was.
-with_own_seed <- function(code, ...) {
-  global <- globalenv()
-  seed <- get0(".Random.seed", global, inherits = FALSE)
-  on.exit(if (is.null(seed)) rm(".Random.seed", envir = global) else global$.Random.seed <- seed)
-  set.seed(...)
-  code
-}

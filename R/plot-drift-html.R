@@ -71,7 +71,7 @@ columns_note <- function(with_model) {
     },
     "The effect is the column's own AUC less 0.5. The p-value allows for the number of columns.",
     "The stability index is 0 where the shares in the bins agree; chance alone passes its noise",
-    "about one time in 20, and more often with few rows a bin."
+    "about one time in 20."
   )
 }
 

@@ -43,7 +43,8 @@
 #' result is their mean. This is done with two base learners, which are blended as the held-out rows
 #' prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
 #' rows there is no linear start. Above 200,000 there is one base learner, and one fold model that
-#' holds out a tenth.
+#' holds out a tenth. The folds and the random cuts come from a fixed stream, so the model and its
+#' grades do not move with the seed.
 #'
 #' The loss is logistic, with each row weighted by the slope of `phi` at its current rank. So a
 #' top-heavy `phi` spends the trees on the top of the list. It gains most when the model is small;
@@ -63,7 +64,6 @@
 #' overfit.
 #' @seealso [ranker_strata()] to cut the score into strata; [ranker_importance()].
 #' @examples
-#' set.seed(1)
 #' fit <- ranker_boost(case ~ age + parity + spontaneous + induced + education, infert,
 #'                     monotone = c(spontaneous = 1, induced = 1))
 #' fit
@@ -79,7 +79,7 @@ ranker_boost <- function(formula, data, phi = phi_mww(), monotone = NULL, ..., r
   settings <- c(list(phi = stored_phi(phi)), boost_settings(rounds, leaves, rate, folds, randomize))
   input <- with_special(learner_input(formula, data, ...), special)
   settings$monotone <- check_monotone(monotone, input$encoder)
-  learned <- learn_boost(input, settings)
+  learned <- with_fixed_seed(learn_boost(input, settings))
   new_ranker("boost", learned$input, learned$rule, settings, learned$held_out,
              styles = learned$styles, history = learned$history,
              typical = typical_values(learned$input), scores = learned$scores,

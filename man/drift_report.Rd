@@ -119,8 +119,8 @@ mostly grown or shrunk, the shared rows stay on the side that would otherwise ha
 It is the sum of (current share - reference share) * log(current share / reference share) over
 the reference's deciles or the commonest categories, with a bin for missing values. In small
 tables it is large by chance, so read it beside \code{stability_noise}, which chance alone passes
-about one time in 20 (Yurdakul and Naranjo 2020). With under 20 rows a bin it is passed more
-often, up to one time in 5: go by \code{p.adjusted}.
+about one time in 20. It is Yurdakul and Naranjo's (2020), or a permutation quantile where a bin
+expects under 10 rows.
 }
 
 \section{In a database}{

@@ -69,7 +69,8 @@ other rows. These fold models stop together, where their held-out rows are ranke
 result is their mean. This is done with two base learners, which are blended as the held-out rows
 prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
 rows there is no linear start. Above 200,000 there is one base learner, and one fold model that
-holds out a tenth.
+holds out a tenth. The folds and the random cuts come from a fixed stream, so the model and its
+grades do not move with the seed.
 
 The loss is logistic, with each row weighted by the slope of \code{phi} at its current rank. So a
 top-heavy \code{phi} spends the trees on the top of the list. It gains most when the model is small;
@@ -93,7 +94,6 @@ overfit.
 }
 
 \examples{
-set.seed(1)
 fit <- ranker_boost(case ~ age + parity + spontaneous + induced + education, infert,
                     monotone = c(spontaneous = 1, induced = 1))
 fit

@@ -3,3 +3,16 @@ test_that("the stability index follows its formula, and an empty bin counts as h
   expect_equal(stability_index(c(1, 2, 0), c(10, 20, 0)), 0)
   expect_equal(stability_index(c(10, 0), c(10, 10)), 0.5 * log(2) + 0.45 * log(10))
 })
+
+test_that("chance passes the noise level one time in 20, in full bins and in sparse ones", {
+  set.seed(1)
+  for (shares in list(rep(1, 3), rep(1, 10), 0.75^(1:21))) {
+    passed <- replicate(500, {
+      old <- drop(rmultinom(1, 2000, shares))
+      new <- drop(rmultinom(1, 75, shares))
+      stability_index(old, new) > stability_noise(old, new)
+    })
+    expect_gt(mean(passed), 0.02)
+    expect_lt(mean(passed), 0.08)
+  }
+})

@@ -43,11 +43,12 @@ test_that("a rare group is the top stratum, and is stable on its own rows", {
   expect_message(ranker_strata(y ~ g, rare), "`min_share`")
 })
 
-test_that("a linear model's and a tree's grades do not move with the seed", {
+test_that("a model's grades do not move with the seed", {
   grades <- lapply(1:2, function(seed) {
     set.seed(seed)
     fit <- ranker_linear(y ~ ., rows, threads = 1)
-    fits <- list(fit, ranker_strata(fit, rows), ranker_tree(y ~ ., rows, 5))
+    fits <- list(fit, ranker_strata(fit, rows), ranker_tree(y ~ ., rows, 5),
+                 ranker_boost(y ~ ., rows[1:500, ]))
     lapply(fits, predict, rows, "prob")
   })
   expect_identical(grades[[1]], grades[[2]])
