@@ -32,9 +32,8 @@ sums_by_code <- function(code, size, weights = NULL) {
 column_binning <- function(samples) {
   like <- samples[[1]]
   if (is.character(like) || is.factor(like) || is.logical(like)) {
-    # The commonest in any sample, so that a new category is seen however small its sample is.
-    return(value_binning(samples, most_categories, function(shares) do.call(pmax, shares),
-                         sorted = is.ordered(like)))
+    interest <- function(shares) category_interest(shares, lengths(samples))
+    return(value_binning(samples, most_categories, interest, sorted = is.ordered(like)))
   }
   numbers <- lapply(samples, as.double)
   values <- unique(unlist(numbers, use.names = FALSE))
@@ -44,6 +43,16 @@ column_binning <- function(samples) {
   cuts <- unique(quantile(known, 1:9 / 10, type = 1, na.rm = TRUE, names = FALSE))
   list(label = c(range_labels(cuts, like, whole = all(values == trunc(values))), "(missing)"),
        cuts = cuts)
+}
+
+# A category's share of all rows; or of one sample, where chance cannot explain that, so that a new
+# category is seen however small its sample is. Bins picked for chance excesses would look unstable.
+category_interest <- function(shares, sizes) {
+  pooled <- pmin(Reduce(`+`, Map(`*`, shares, sizes)) / max(sum(sizes), 1), 1)
+  Reduce(pmax, Map(function(share, size) {
+    chance <- pbinom(round(share * size) - 1, size, pooled, lower.tail = FALSE)
+    share * (chance < 0.01 / length(pooled))
+  }, shares, sizes), pooled)
 }
 
 # The `most` values of greatest `interest`, a function of the samples' shares of each value.

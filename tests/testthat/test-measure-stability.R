@@ -16,3 +16,14 @@ test_that("chance passes the noise level one time in 20, in full bins and in spa
     expect_lt(mean(passed), 0.08)
   }
 })
+
+test_that("the bins of many categories are not picked for chance differences", {
+  set.seed(1)
+  draw <- function(rows) sample(paste0("c", 1:50), rows, TRUE, 1 / (3:52))
+  passed <- replicate(300, {
+    bins <- column_bins(draw(2000), draw(75))
+    stability_index(bins$reference, bins$current) > bins_noise(bins)
+  })
+  expect_lt(mean(passed), 0.09)
+  expect_true("new" %in% column_bins(draw(2000), c(draw(70), rep("new", 5)))$label)
+})
