@@ -14,7 +14,8 @@ static struct design read_design(SEXP request, int least_unit) {
   return d;
 }
 
-/* A design may also have its positive `group`, the rows' `weights`, and `folds` with `unit_fold`. */
+/* A design may also have its positive `group`, the rows' `weights`, and `folds` with `unit_fold`.
+ */
 static struct subsets read_subsets(struct job *job, SEXP request, const struct design *design) {
   enum { MOST_FOLDS = 100 };
   SEXP list = field(request, "design");
@@ -24,7 +25,8 @@ static struct subsets read_subsets(struct job *job, SEXP request, const struct d
     folds.of_unit = field_ints(list, "unit_fold", folds.repeats * design->units);
   }
   const size_t group = design->groups > 2 ? field_size(list, "group", design->groups - 1) : 0;
-  return subsets_draw(job, design, group, field_doubles_or_null(list, "weights", design->rows), &folds);
+  return subsets_draw(job, design, group, field_doubles_or_null(list, "weights", design->rows),
+                      &folds);
 }
 
 /* One more than the greatest value that place k of a panel's plan may hold. */
@@ -65,8 +67,8 @@ static void read_plan(SEXP list, struct source *s) {
 }
 
 static struct source read_source(SEXP list, const struct design *design) {
-  static const char *const kinds[] = {"profile", "levels",  "grid", "wave", "linear",
-                                      "folded",  "product", "triple", "ball", "ring", NULL};
+  static const char *const kinds[] = {"profile", "levels", "grid", "wave", "linear", "folded",
+                                      "product", "triple", "ball", "ring", NULL};
   struct source s = {.kind = (enum source_kind)field_choice(list, "kind", kinds)};
   if (s.kind <= SOURCE_WAVE)
     s.table = field_coded_table(list, "table");

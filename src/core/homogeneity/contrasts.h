@@ -29,8 +29,7 @@ struct contrasts {
   float *z;             /* `padded` values a lane */
 };
 
-struct contrasts *contrasts_alloc(struct job *job, const struct subsets *subsets,
-                                  size_t count);
+struct contrasts *contrasts_alloc(struct job *job, const struct subsets *subsets, size_t count);
 void contrasts_compute(struct contrasts *contrasts, const struct panel *panel, bool avx2);
 
 #endif

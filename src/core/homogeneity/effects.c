@@ -55,7 +55,8 @@ static double leave_pair_out_auc(const struct cells *c) {
   const double share = firsts / (firsts + seconds);
   for (size_t k = 0; k < c->size; k++)
     for (size_t l = 0; c->first[k] > 0 && l < c->size; l++) {
-      const double own = (fmax(c->first[k] - 1, 0) + share) * (fmax(c->second[l] - 1, 0) + 1 - share);
+      const double own =
+          (fmax(c->first[k] - 1, 0) + share) * (fmax(c->second[l] - 1, 0) + 1 - share);
       const double other = (c->first[l] + share) * (c->second[k] + 1 - share);
       wins += c->first[k] * c->second[l] * (k == l ? 1 : (own > other) + (own >= other));
     }

@@ -186,7 +186,8 @@ ALWAYS_INLINE void count_cells(const struct panel *b, size_t from, size_t count,
     const size_t k = 2 * part, first = part * (FEATURE_LANES / parts);
     const uint8_t *x = codes_from(b, k, from), *y = codes_from(b, k + 1, from);
     for (size_t i = 0; i < count; i++)
-      counts[unit == NULL ? i : (size_t)unit[i]].lane[first + b->cell[k][x[i]] + b->cell[k + 1][y[i]]]++;
+      counts[unit == NULL ? i : (size_t)unit[i]]
+          .lane[first + b->cell[k][x[i]] + b->cell[k + 1][y[i]]]++;
   }
 }
 

@@ -20,7 +20,8 @@ struct scoring {
 static void learn_model(const struct scoring *s, const struct term_list *terms, size_t model) {
   const struct contrasts *c = s->contrasts;
   const size_t padded = c->subsets->padded;
-  const float *z = c->z + model + (s->mixture->model != NULL ? c->subsets->design->permutations : 0);
+  const float *z =
+      c->z + model + (s->mixture->model != NULL ? c->subsets->design->permutations : 0);
   union features *gates = &s->gates[model];
   *gates = (union features){0};
   for (const struct term *term = terms->term; term < terms->term + terms->count; term++) {

@@ -1,5 +1,6 @@
 /* From contrasts to the scores of rankers. A feature weighs its contrast, times the chance that its
- * group differs. A "model" is what the rankers learn from one permutation, or else from one fold. */
+ * group differs. A "model" is what the rankers learn from one permutation, or else from one fold.
+ */
 #ifndef ROCRANK_HOMOGENEITY_SCORES_H
 #define ROCRANK_HOMOGENEITY_SCORES_H
 

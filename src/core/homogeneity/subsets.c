@@ -6,7 +6,8 @@
 static void store_subset(struct subsets *s, size_t subset, const uint64_t *bits) {
   for (size_t k = 0; k < s->words; k++)
     for (size_t g = 0; g < WORD_PICKS; g++)
-      s->picks[(k * s->padded + subset) * WORD_PICKS + g] = ((bits[k] >> (4 * g)) & 15) << PICK_SHIFT;
+      s->picks[(k * s->padded + subset) * WORD_PICKS + g] = ((bits[k] >> (4 * g)) & 15)
+                                                            << PICK_SHIFT;
 }
 
 /* Where a group's units start in a block. */
