@@ -41,6 +41,7 @@ test_engines("the sample is uniform, and fixed by the seed", function(con, engin
 })
 
 test_engines("reports and monitors agree with those in memory", function(con, engine) {
+  skip_if_not_installed("dbplyr")
   set.seed(1)
   old <- applicants(400)
   new <- cbind(applicants(600), month = rep(c("2024-01", "2024-02"), each = 300))

@@ -20,6 +20,7 @@ test_that("plot() draws every kind of column, and restores par()", {
   before <- par("mfrow", "mar", "cex", "mgp", "pty")
   expect_identical(plot(test, main = "Title"), test)
   expect_identical(par("mfrow", "mar", "cex", "mgp", "pty"), before)
+  skip_if(getRversion() < "4.2.0", "older R warns of any axis whose ends are a few bits apart")
   for (column in c(mixed_table(40), lapply(score_shapes, function(shape) shape(40)),
                    list(rep(NA, 40)))) {
     picture <- column_picture(column, 1:40 <= 15)
