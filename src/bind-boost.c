@@ -32,6 +32,9 @@ static struct boosting field_plan(struct job *job, SEXP request) {
                           .convincing = field_number(request, "convincing"),
                           .base = *field_finite(request, "base", 1),
                           .key = field_key(request, "key")};
+  for (size_t k = 0; k <= plan.emphasis.steps; k++)
+    if (plan.emphasis.value[k] <= 0)
+      fail_field("emphasis");
   plan.learner = field_base_learner(learner, plan.data.table.width);
   plan.models = size_max(1, plan.data.held_folds);
   if (field(request, "start") != R_NilValue)

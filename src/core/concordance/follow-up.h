@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+#include "base/rounding.h"
+
 struct follow_up {
   const double *time;
   const int *status;

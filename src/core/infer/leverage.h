@@ -6,6 +6,8 @@
 
 #include <stddef.h>
 
+#include "base/rounding.h"
+
 /* One class, in cells of units: the sums of their weights, of the squares, and of 1. */
 struct weighted_cells {
   size_t size;

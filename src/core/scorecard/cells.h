@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/rounding.h"
+
 enum trend { FALLING = -1, FREE = 0, RISING = 1, AUTOMATIC = 2 };
 
 /* The first `ordinary` cells are ranges or categories. The others, such as missing values and

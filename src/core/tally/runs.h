@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/rounding.h"
+
 /* For each cut: the sum above it, below it, and between it and the cut before. None is found by
  * subtraction, so a light run beside heavy ones keeps its precision. */
 struct run_sums {
