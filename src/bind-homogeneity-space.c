@@ -8,7 +8,8 @@ struct coded_table field_coded_table(SEXP list, const char *name) {
   const size_t width = field_length(table, "counts") / CODES;
   if (TYPEOF(codes) != RAWSXP || field_length(table, "codes") != rows * width)
     fail_field(name);
-  return (struct coded_table){RAW(codes), field_ints(table, "counts", CODES * width), rows, width};
+  const int *counts = field_ints_within(table, "counts", CODES * width, 0, INT_MAX);
+  return (struct coded_table){RAW(codes), counts, rows, width};
 }
 
 struct space field_space(SEXP list, const char *name) {

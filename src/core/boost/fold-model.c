@@ -53,8 +53,8 @@ static void score_shard(void *context, size_t shard, size_t worker) {
     const size_t to = size_min((word + 1) * WORD_ROWS, m->binned->rows);
     for (size_t i = word * WORD_ROWS; i < to; i++, positive >>= 1, seen >>= 1) {
       scores[i] += values[leaf_of_row[i]];
-      const int64_t place = (int64_t)(scores[i] * CELLS_PER_LOGIT + offset);
-      const size_t cell = place < 0 ? 0 : size_min((size_t)place, CELLS - 1);
+      const double place = scores[i] * CELLS_PER_LOGIT + offset, past = place > 0 ? place : 0;
+      const size_t cell = (size_t)(int)(past < CELLS - 1 ? past : CELLS - 1);
       const size_t state = 2 * cell + (positive & 1);
       states[i] = (uint16_t)state;
       counts->ticks[(seen & 1) * STATES + state] +=
