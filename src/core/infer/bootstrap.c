@@ -7,6 +7,8 @@
 #include "base/parallel.h"
 #include "infer/resample.h"
 
+enum { WORDS_BETWEEN_WORKERS = 9 }; /* a cache line, and the 0 that a running sum starts with */
+
 static double integral_to(const struct measure *measure, double at) {
   const size_t cell = size_min((size_t)at, measure->cells - 1);
   const double *ends = measure->integral + cell;
@@ -67,10 +69,67 @@ static struct tally merge_runs(struct job *job, const struct tally *t) {
   return merged;
 }
 
+/* The AUC of counted rows needs no tally of each replicate. A positive loses to the negatives drawn
+ * from the cells above its block, and half loses to those of its own. */
+struct pair_run {
+  const struct resampler *plan;
+  const size_t *cells_above, *cells_not_below; /* of negatives, for each cell of positives */
+  uint64_t *rooms;
+  size_t room_size;
+  double *replicates;
+};
+
+static void count_replicate(void *context, size_t index, size_t worker) {
+  const struct pair_run *run = context;
+  const struct urn *negatives = &run->plan->classes[0].urn, *positives = &run->plan->classes[1].urn;
+  uint64_t *running = run->rooms + worker * run->room_size, *drawn = running + negatives->cells + 1;
+  struct stream stream = stream_for(run->plan->key, index);
+  urn_draw(negatives, &stream, running + 1);
+  urn_draw(positives, &stream, drawn);
+  uint64_t sum = 0, halves_lost = 0;
+#pragma GCC unroll 4
+  for (size_t c = 1, cells = negatives->cells; c <= cells; c++)
+    running[c] = sum += running[c];
+#pragma GCC unroll 4
+  for (size_t c = 0; c < positives->cells; c++)
+    halves_lost += drawn[c] * (running[run->cells_above[c]] + running[run->cells_not_below[c]]);
+  const double pairs = negatives->total * positives->total;
+  run->replicates[index] = (pairs - (double)halves_lost / 2) / pairs;
+}
+
+static void bootstrap_pairs(struct job *job, const struct resampler *plan, size_t count,
+                            double *replicates) {
+  const struct class_cells *negatives = &plan->classes[0], *positives = &plan->classes[1];
+  size_t *above = job_alloc(job, positives->urn.cells, sizeof *above);
+  size_t *not_below = job_alloc(job, positives->urn.cells, sizeof *not_below);
+  for (size_t c = 0, passed = 0; c < positives->urn.cells; c++) {
+    while (passed < negatives->urn.cells && negatives->block[passed] < positives->block[c])
+      passed++;
+    above[c] = passed;
+    not_below[c] =
+        passed + (passed < negatives->urn.cells && negatives->block[passed] == positives->block[c]);
+  }
+  const size_t size = negatives->urn.cells + positives->urn.cells + WORDS_BETWEEN_WORKERS;
+  struct pair_run run = {plan, above, not_below,
+                         job_zeros(job, job->threads * size, sizeof(uint64_t)), size, NULL};
+  run.replicates = replicates;
+  parallel_for(job, count, (double)count * plan->cost, count_replicate, &run);
+}
+
+static bool counts_whole_pairs(const struct measure *measure, const struct resampler *plan) {
+  const double pairs = plan->classes[0].urn.total * plan->classes[1].urn.total;
+  return !measure->partial && measure->integral == NULL && !plan->weighted && pairs > 0 &&
+         pairs < 0x1p52;
+}
+
 void bootstrap_tally(struct job *job, const struct measure *measure, const struct tally *t,
                      uint64_t key, size_t count, double *replicates) {
   const struct tally merged = t->weighted ? *t : merge_runs(job, t);
   struct tally_run run = {.measure = measure, .plan = resampler_of(job, &merged, key)};
+  if (counts_whole_pairs(measure, &run.plan)) {
+    bootstrap_pairs(job, &run.plan, count, replicates);
+    return;
+  }
   run.replicates = replicates;
   run.rooms = replicates_for(job, &run.plan);
   parallel_for(job, count, (double)count * run.plan.cost, measure_replicate, &run);
