@@ -1,7 +1,7 @@
 auc_test <- function(...) at_any_level(rocrank::auc_test(...))
 
-tally_replicates <- function(tally, count) {
-  .Call(C_bootstrap_tally, list(tally = tally, key = draw_key(), count = count))
+tally_replicates <- function(tally, count, key = draw_key(), ...) {
+  .Call(C_bootstrap_tally, list(tally = tally, key = key, count = count, ...))
 }
 
 test_that("rows are drawn within their class, with the right chances", {
@@ -15,6 +15,18 @@ test_that("rows are drawn within their class, with the right chances", {
     expected <- diff(c(0, pbinom(cuts, sum(rows), rows[1] / sum(rows)), 1))
     expect_gt(chisq.test(tabulate(findInterval(on_top, cuts, left.open = TRUE) + 1),
                          p = expected)$p.value, 0.001)
+  }
+})
+
+test_that("AUCs counted from the draws are the whole areas of the replicates' tallies", {
+  set.seed(5)
+  for (rows in c(2, 3, 7, 40, 3000)) for (digits in c(0, 1, 9)) {
+    label <- c(0, 1, rbinom(rows - 2, 1, 0.3))
+    score <- round(rnorm(rows) + label, digits) / (runif(rows) < 0.9)
+    tally <- rank_tally(replace(score, is.nan(score), 0), label, counts = 1 + rgeom(rows, 0.8)^4)
+    key <- draw_key()
+    expect_equal(tally_replicates(tally, 500, key, threads = 2),
+                 tally_replicates(tally, 500, key, measure = list(range = c(0, 1))))
   }
 })
 
