@@ -110,8 +110,8 @@ static void bootstrap_pairs(struct job *job, const struct resampler *plan, size_
         passed + (passed < negatives->urn.cells && negatives->block[passed] == positives->block[c]);
   }
   const size_t size = negatives->urn.cells + positives->urn.cells + WORDS_BETWEEN_WORKERS;
-  struct pair_run run = {plan, above, not_below,
-                         job_zeros(job, job->threads * size, sizeof(uint64_t)), size, NULL};
+  struct pair_run run = {
+      plan, above, not_below, job_zeros(job, job->threads * size, sizeof(uint64_t)), size, NULL};
   run.replicates = replicates;
   parallel_for(job, count, (double)count * plan->cost, count_replicate, &run);
 }
