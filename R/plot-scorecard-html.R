@@ -82,7 +82,8 @@ card_bins_html <- function(table) {
     numbers <- list2DF(format_card_numbers(part))
     gains <- part$points - min(part$points)
     c(html_element("h3", part$column[1]), html_note(notes[[part$column[1]]]),
-      "<div class='summary'><div>", html_table(cbind(bin = part$bin, numbers), names(numbers)),
+      "<div class='summary card'><div>",
+      html_table(cbind(bin = part$bin, numbers), names(numbers)),
       "</div><div>", html_bars(gains, shortened(bin_labels(part)), numbers$points), "</div></div>")
   })
   c(html_element("h2", "Points"),
