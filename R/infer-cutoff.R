@@ -32,9 +32,11 @@ half_sample_choice <- function(tally, cut, slope, conf.level) {
 }
 
 # A best cut always falls at a row of the rarer class, though the truth may lie anywhere up to its
-# next one. Tied scores are grades, with nothing between them.
+# next one. Tied scores are grades, with nothing between them. From 50 rows that gap is small beside
+# the spread of the halves, which already errs on the wide side.
 to_next_rows <- function(tally, cuts) {
   effective <- class_sums(tally)$effective
+  if (min(effective) >= 50) return(cuts)
   positives <- which(tally$positives > 0)
   negatives <- which(tally$negatives > 0)
   if (is_untied(tally, cuts[2] + 1)) cuts[2] <- min(positives[positives > cuts[2]],
