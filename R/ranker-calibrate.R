@@ -15,7 +15,7 @@
 #'   [rocrank-arguments]), and `label`, the classes where `data` lacks them. With times to an event,
 #'   `horizon` makes the probabilities risks by another time than the model's.
 #' @return The model, with new probabilities. To put it on a fixed scale of grades, calibrate it
-#'   first and then call [ranker_strata()].
+#'   first and then call [ranker_strata()], whose strata keep the prevalence.
 #' @seealso [strata_table()], which tests the probabilities on new rows.
 #' @examples
 #' fit <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
@@ -50,13 +50,30 @@ calibrated_on <- function(fit, input) {
 
 at_prevalence <- function(fit, prevalence) {
   calibration <- fit$calibration
-  shift <- qlogis(prevalence) - qlogis(calibration$prevalence %||% positive_share(fit$strata$tally))
+  shift <- qlogis(prevalence) - qlogis(model_prevalence(fit))
   if (calibration$scale == "identity") {
-    calibration$limits <- calibration$limits %||% own_rates(fit$strata$tally)$limits
+    if (is.null(calibration$limits) && !is_graded(fit)) {
+      calibration$limits <- own_rates(fit$strata$tally, strata_rates(fit$strata$tally))$limits
+    }
     calibration$shift <- (calibration$shift %||% 0) + shift
   } else {
     calibration$logits <- calibration$logits + shift
   }
   calibration$prevalence <- prevalence
   replace(fit, "calibration", list(calibration))
+}
+
+# The share of positives that a model's probabilities are for. Grades have their model's
+# probabilities, whichever rows they count.
+model_prevalence <- function(fit) {
+  inherited <- is_graded(fit) && !inherits(cut_model(fit), "rocrank_score")
+  fit$calibration$prevalence %||%
+    if (inherited) model_prevalence(cut_model(fit)) else positive_share(fit$strata$tally)
+}
+
+# New strata of a recalibrated model are for its prevalence, unless they are for another horizon.
+keeping_prevalence <- function(strata, fit) {
+  prevalence <- fit$calibration$prevalence
+  same_event <- identical(strata[["horizon"]], fit[["horizon"]])
+  if (is.null(prevalence) || !same_event) strata else at_prevalence(strata, prevalence)
 }

@@ -1,5 +1,7 @@
 # Grades: strata on a fixed scale of probabilities, which are never merged or moved.
 
+is_graded <- function(fit) inherits(fit, "rocrank_strata") && !is.null(fit$settings$breaks)
+
 check_scale <- function(breaks) {
   if (!is_bare_number(breaks) || anyNA(breaks) || any(breaks < 0 | breaks > 1)) {
     abort("`breaks` must be probabilities, such as c(0.005, 0.01, 0.02), not ", describe(breaks),

@@ -12,7 +12,11 @@ scored_by_model <- function(fit, data, env, ..., .held_out, .fixed) {
     scored_rows(fit, input, "training")
   }
   if (could_be_training_rows(fit, input, own$tally)) {
-    return(if (.fixed) own else scored_out_of_fold(fit, input, own))
+    if (.fixed) return(own)
+    if (could_be_training_weights(fit, input)) return(scored_out_of_fold(fit, input, own))
+    message("`data` does not have the weights that the model was fitted with, so it is cut on the ",
+            "model's own scores, which flatter the rates. Give the same `weights`.")
+    return(own %||% scored_rows(fit, input, "training"))
   }
   if (!.fixed) {
     message("`data` is not the model's training rows, as its counts differ, so it is cut on the ",
@@ -47,6 +51,17 @@ could_be_training_rows <- function(fit, input, own) {
   counts <- function(tally) as.double(c(positive_rows(tally), negative_rows(tally)))
   all(class_rows(input)[1:2] == fit$rows[1:2]) &&
     (!is_piecewise_constant(fit) || identical(counts(own), counts(fit$strata$tally)))
+}
+
+# Other weights would give the fold models another scale than the model's. A model that counted only
+# some of its rows knows just whether it had weights.
+could_be_training_weights <- function(fit, input) {
+  known <- fit$strata$tally
+  given <- tally_known(double(input$rows), input)
+  if (any(tally_class_rows(known)[1:2] != fit$rows[1:2])) {
+    return(is.null(known$weighted) == is.null(given$weighted))
+  }
+  isTRUE(all.equal(positive_share(known), positive_share(given)))
 }
 
 # A cut between two steps that the model lacks would make a stratum that no row can reach.

@@ -43,7 +43,8 @@ most_strata <- 100
 #'
 #' Rows whose counts of each class differ from the model's are not its training rows. They are taken
 #' as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
-#' same counts, so set `held_out = TRUE` for any validation set.
+#' same counts, so set `held_out = TRUE` for any validation set. Training rows with other weights
+#' than the model's are also cut on its own scores, with a message.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
 #' distinct scores it may stop early; it then warns, with the most AUC that it can have missed. On
@@ -68,7 +69,8 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
   }
   settings <- if (fixed) list(breaks = check_scale(breaks)) else cut_settings(k, cut, min_share)
   held_out <- check_flag(held_out, "held_out")
-  scored <- if (inherits(fit, "rocrank_ranker")) {
+  modelled <- inherits(fit, "rocrank_ranker")
+  scored <- if (modelled) {
     scored_by_model(cut_model(check_model(fit)), data, parent.frame(), ..., .held_out = held_out,
                     .fixed = fixed)
   } else if (stands_for_rows(fit)) {
@@ -78,7 +80,8 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
   }
   if (scored$scores == "given") hint_score_direction(scored)
   settings$scores <- scored$scores
-  if (fixed) new_grades(scored, settings) else new_strata(scored, settings)
+  strata <- if (fixed) new_grades(scored, settings) else new_strata(scored, settings)
+  if (modelled) keeping_prevalence(strata, fit) else strata
 }
 
 cut_settings <- function(k, cut, min_share) {

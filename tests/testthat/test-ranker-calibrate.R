@@ -22,6 +22,23 @@ test_that("a prevalence multiplies the odds, from the last one", {
   }
 })
 
+test_that("strata and grades keep a prevalence, and move from it", {
+  rows <- typed_rows(600)
+  fit <- ranker_linear(y ~ size + noise, rows)
+  logit <- function(model) qlogis(predict(model, rows, "prob"))
+  shift <- qlogis(0.05) - qlogis(mean(rows$y))
+  rare <- ranker_calibrate(fit, prevalence = 0.05)
+  expect_equal(logit(ranker_strata(rare, rows)), logit(ranker_strata(fit, rows)) + shift)
+  for (counted in list(rows, rows[rows$y | rows$noise < 0.3, ])) {
+    grades <- ranker_strata(fit, counted, breaks = c(0.1, 0.3, 0.6))
+    expect_equal(logit(ranker_calibrate(grades, prevalence = 0.05)), logit(grades) + shift)
+  }
+  grades <- ranker_strata(rare, rows, breaks = c(0.01, 0.05))
+  expect_equal(logit(ranker_calibrate(grades, prevalence = 0.05)), logit(grades))
+  expect_equal(mean(plogis(logit(grades))), mean(plogis(logit(rare))))
+  expect_output(print(grades), "to a rate of 0.05")
+})
+
 test_that("what cannot calibrate is refused", {
   fit <- mixed_models()$linear
   rows <- typed_rows(200)

@@ -109,8 +109,18 @@ test_that("rows that are not the training rows are cut on the model's own scores
 test_that("a stepped model tells other rows with the same classes from its own", {
   fit <- ranker_histogram(y ~ score, graded, level = 2)
   expect_silent(ranker_strata(fit, graded[100:1, ]))
-  expect_silent(ranker_strata(fit, graded, weights = score))
   expect_message(ranker_strata(fit, transform(graded, score = score + 10)), "held_out")
+})
+
+test_that("training rows with other weights are cut on the model's own scale", {
+  set.seed(5)
+  rows <- transform(typed_rows(600), w = ifelse(y, 1, 10))
+  weighted <- ranker_linear(y ~ size + noise, rows, weights = w)
+  expect_silent(ranker_strata(weighted, rows, weights = 3 * w))
+  expect_message(strata <- ranker_strata(weighted, rows), "same `weights`")
+  expect_equal(strata_table(strata)$n, strata_table(strata, rows)$n)
+  expect_false(strata$held_out)
+  expect_message(ranker_strata(ranker_tree(y ~ size, rows), rows, weights = w), "same `weights`")
 })
 
 test_that("a constant in the response is kept, so new rows have a label", {
