@@ -21,17 +21,29 @@ check_table_output <- function(flags) {
 write_table <- function(own, added, flags, table) {
   columns <- c(own, added)
   frame <- function(parts) list2DF(setNames(parts, column_names(names(parts), length(parts))))
-  codes <- lapply(columns, function(x) if (is_labelled(x)) as.vector(unclass(x)) else x)
+  if (file_extension(flags$out) != "rds") columns <- with_labels_written_out(columns)
   write <- switch(file_extension(flags$out),
     rds = function(path) saveRDS(frame(columns), path),
     parquet = function(path) {
       need_package("nanoparquet", "Writing Parquet")
-      nanoparquet::write_parquet(frame(codes), path)
+      nanoparquet::write_parquet(frame(columns), path)
     },
-    function(path) write_delimited(codes, seq_along(own), path, flags, table)
+    function(path) write_delimited(columns, seq_along(own), path, flags, table)
   )
   if (flags$out != "-") return(write_whole(flags$out, write))
   each_block(file(scratch_file(flags, write), "rb", raw = TRUE), write_output)
+}
+
+# Codes alone could change the meaning: 1 for "Yes" and 2 for "No" would make "No" the positive.
+with_labels_written_out <- function(columns) {
+  labelled <- vapply(columns, is_labelled, NA)
+  if (!any(labelled)) return(columns)
+  message("Only an .rds file can keep the value labels and missing codes of ",
+          listed(backticked(names(columns)[labelled])), ". Categories are written as their ",
+          "labels, amounts as numbers, and codes declared missing as any other value.")
+  replace(columns, labelled, lapply(columns[labelled], function(x) {
+    if (is_coded(x)) as.character(labelled_factor(with_none_declared(x))) else as.vector(unclass(x))
+  }))
 }
 
 # In the input's own style, unless the name of the file asks for another.

@@ -29,7 +29,9 @@ test_that("files of SPSS, Stata and SAS keep their value labels and missing code
   expect_identical(cli_json(auc)[c("auc", "dropped", "positive")],
                    data.frame(auc = 1L, dropped = 2L, positive = "Yes"))
   expect_equal(cli_json(auc, "--positive", "2")$auc, 0)
-  expect_equal(read.csv(scored_copy(frame, path))$x, c(1, 2, 3, 4, 99, 99))
+  expect_equal(read.csv(scored_copy(frame, path))[1:2],
+               data.frame(x = c(1, 2, 3, 4, 99, 99), y = c("No", "No", "Yes", "Yes", "No", "No")))
+  expect_identical(readRDS(scored_copy(frame, path, ".rds"))$y, frame$y)
   haven::write_dta(haven::zap_missing(frame), auc[2] <- tempfile(fileext = ".dta"))
   expect_equal(cli_json(auc)$auc, 1)
   sas <- read_as_cli(system.file("examples", "iris.sas7bdat", package = "haven"))
