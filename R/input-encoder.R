@@ -7,7 +7,7 @@
 # terms, the variables that they need from new data, and `prototypes` of those inside a call. One
 # without `labelled` (format 1) learned from declared missing codes as from any number.
 
-# As read_rows(), with `x` encoded, and its `encoder`.
+# As read_rows(), with `x` encoded, its `encoder`, and the attributes of columns with `value_labels`.
 predictor_input <- function(x, label, ..., .extra = NULL) {
   input <- read_rows(x, label, ..., .name = "x", .extra = .extra,
                      .check = function(x, label) as_columns(x, "x"))
@@ -18,6 +18,7 @@ predictor_input <- function(x, label, ..., .extra = NULL) {
   input$encoder <- new_encoder(input$x, input$source)
   given_names <- if (is.list(x)) names(x) else colnames(x)
   input$encoder$named <- !is.null(input$source) || !is.null(given_names)
+  input$value_labels <- lapply(Filter(is_labelled, input$x), attributes)
   input$x <- encode_columns(input$encoder, input$x)
   input$source <- NULL
   input

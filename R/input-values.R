@@ -7,9 +7,13 @@ is_labelled <- function(x) inherits(x, "haven_labelled")
 without_declared_missing <- function(x) {
   if (!inherits(x, "haven_labelled_spss")) return(x)
   codes <- unclass(x)
-  range <- attr(x, "na_range") %||% c(NA, NA)
-  codes[which(codes %in% attr(x, "na_values") | (codes >= range[1] & codes <= range[2]))] <- NA
+  codes[is_declared_missing(codes, attributes(x))] <- NA
   `oldClass<-`(codes, oldClass(x))
+}
+
+is_declared_missing <- function(codes, attributes) {
+  range <- attributes$na_range %||% c(NA, NA)
+  codes %in% attributes$na_values | (codes >= range[1] & codes <= range[2]) %in% TRUE
 }
 
 bare_codes <- function(x) as.vector(unclass(without_declared_missing(x)))

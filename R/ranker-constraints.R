@@ -15,7 +15,8 @@ refuse_named <- function(values, wrong, name, ...) {
 
 # For each column of the encoder, NULL or its special codes: ascending encoded numbers, or for a
 # category the integer codes of levels. A level that the training rows lack is left out.
-check_special <- function(special, encoder) {
+check_special <- function(special, input) {
+  encoder <- input$encoder
   codes <- vector("list", length(encoder$names))
   if (is.null(special) || (is.list(special) && length(special) == 0)) return(codes)
   if (!is.list(special) || is.null(names(special))) {
@@ -23,8 +24,20 @@ check_special <- function(special, encoder) {
           describe(special), ".")
   }
   at <- named_places(special, encoder, "special")
+  for (name in names(special)) {
+    warn_declared_missing(special[[name]], name, input$value_labels[[name]])
+  }
   replace(codes, at, Map(special_codes, special, names(special), encoder$types[at],
                          encoder$levels[at]))
+}
+
+warn_declared_missing <- function(values, name, labelled) {
+  if (is.null(labelled) || !is.atomic(values)) return()
+  lost <- values[is_declared_missing(values, labelled)]
+  if (length(lost) == 0) return()
+  warn("The `special` codes of `", name, "` include ", listed(category_text(lost)), ", which the ",
+       "column declares missing, so those rows count as missing. To keep them apart, remove the ",
+       "declaration, as haven::zap_labels(x, user_na = TRUE) does.")
 }
 
 special_codes <- function(values, name, type, levels) {

@@ -57,7 +57,7 @@ ranker_scorecard <- function(formula, data, max_bins = 8, monotone = NULL, speci
   settings <- c(list(phi = stored_phi(phi)), card_settings(max_bins, scaling, min_share))
   input <- learner_input(formula, data, ...)
   settings$monotone <- check_trends(monotone, input$encoder)
-  settings$special <- check_special(special, input$encoder)
+  settings$special <- check_special(special, input)
   settings$breaks <- check_card_breaks(breaks, input$encoder)
   folds <- pmin(default_folds(input), 5)
   if (folds[["held"]] == 1) folds[["dealt"]] <- 10

@@ -7,7 +7,7 @@ most_special_codes <- 30
 
 with_special <- function(input, special) {
   encoder <- input$encoder
-  codes <- check_special(special, encoder)
+  codes <- check_special(special, input)
   coded <- which(lengths(codes) > 0 & encoder$types != "category")
   if (length(coded) == 0) return(input)
   if (is.null(encoder$terms)) {

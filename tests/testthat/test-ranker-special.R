@@ -65,3 +65,18 @@ test_that("a tree sets rare codes apart, beside a common one, unless its rules a
   expect_length(intersect(predict(fit, data[1:120, ]), predict(fit, data[-(1:120), ])), 0)
   expect_lte(nrow(strata_table(ranker_tree(y ~ ., data, 3, special = special))), 3)
 })
+
+test_that("a special code that the column declares missing draws a warning", {
+  skip_if_not_installed("haven")
+  set.seed(9)
+  values <- c(rnorm(160), rep(c(98, 99), 20))
+  rows <- data.frame(y = rbinom(200, 1, 0.5))
+  for (x in list(haven::labelled_spss(values, na_values = 99),
+                 haven::labelled_spss(values, na_range = c(99, Inf)))) {
+    rows$x <- x
+    for (learn in list(ranker_scorecard, ranker_tree)) {
+      expect_warning(learn(y ~ x, rows, special = list(x = c(98, 99))), "include 99, which")
+    }
+    expect_silent(ranker_tree(y ~ x, rows, special = list(x = 98)))
+  }
+})
