@@ -59,10 +59,12 @@ update_monitor <- function(table, flags) {
     if (store_monitor(monitor, flags, found)) break
   }
   reports <- monitor$reports[periods$names]
-  alarm <- any(vapply(reports, `[[`, NA, "alarm"))
+  alarmed <- periods$names[vapply(reports, `[[`, NA, "alarm")]
+  alarm <- length(alarmed) > 0
   rows <- period_table(monitor)
   if (flags$json) {
-    show_json(c(list(alarm = alarm), rows[rows$period == tail(periods$names, 1), ],
+    show_json(c(list(alarm = alarm, alarmed = I(alarmed)),
+                rows[rows$period == tail(periods$names, 1), ],
                 list(report = drift_fields(reports[[length(reports)]]), periods = rows)))
   } else if (length(reports) == 1) {
     show_lines(c(capture.output(print(reports[[1]])), "", period_closing(monitor, periods$names)))
@@ -86,7 +88,11 @@ file_periods <- function(table, monitor, flags) {
   frame <- read_like(table, reference, as_text, unchecked = c(as_text, ignore))
   frame <- as_model_knows(frame, monitor$baseline$model)
   by <- if (!is.null(flags$by)) table$names[match_names(flags$by, table$names)]
-  if (isTRUE(by %in% names(frame))) frame[by] <- parsed_columns(frame[by], table)
+  if (isTRUE(by %in% names(frame))) {
+    frame[by] <- parsed_columns(frame[by], table)
+    # As numbers, 2024.1 and 2024.10 would be one period.
+    if (is_plain_double(frame[[by]])) frame <- with_codes(frame, by, table, as_text)
+  }
   batch_periods(table_reader(frame, "batch"), flags$period, if (anyNA(by)) flags$by else by,
                 flags$unit)
 }

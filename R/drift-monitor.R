@@ -26,7 +26,7 @@ score_key <- "(score)"
 #' @param object A monitor.
 #' @param period A string, date or number that names the batch.
 #' @param by A string: the column that names each row's period, for many periods at once. It is not
-#'   compared.
+#'   compared, then or in later batches.
 #' @param unit `NULL`, for a period a value of `by`; or for dates and times `"day"`, `"week"`,
 #'   `"month"`, `"quarter"` or `"year"`.
 #' @return A list of class `rocrank_monitor`. `reports` has each period's [drift_report()], by name.
@@ -44,7 +44,8 @@ score_key <- "(score)"
 #' twice. So when labels come, give the period's rows again with their `label` column, in which some
 #' may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
 #' fewer rows or labels than before draw a warning. Other periods keep their verdicts. Periods stand
-#' in the order of arrival, unless all their names are numbers or start with a year.
+#' in the order of arrival, unless all their names are numbers, start with a year, or are such as
+#' `Jan 2024`, `01/2024` or `Q1 2024`.
 #' @section False alarms:
 #' The period that arrives in turn t spends `alpha * 24 / ((t + 23) * (t + 24))`, which adds up to
 #' `alpha` over an endless run (alpha spending). A fifth of it is for the labels. The rest is shared

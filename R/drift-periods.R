@@ -23,6 +23,7 @@ batch_periods <- function(reader, period, by, unit) {
   values <- reader$distinct(by)
   if (is.ordered(values)) values <- sort(values, na.last = TRUE)
   names <- check_period_names(values, by, unit)
+  if (!is.ordered(values)) note_unknown_order(names, by)
   list(names = in_time_order(unique(names)), by = by,
        reader = function(name) reader$among(by, values[names == name]))
 }
@@ -58,10 +59,37 @@ check_period_names <- function(values, by, unit) {
   names
 }
 
+note_unknown_order <- function(names, by) {
+  if (length(names) < 2 || !is.null(period_keys(names))) return()
+  message("The names in `", by, "` do not tell their order in time, so the periods are taken as ",
+          listed(quoted(names)), ". If that is wrong, give dates, or names such as 2024-01.")
+}
+
 in_time_order <- function(names) {
+  keys <- period_keys(names)
+  if (is.null(keys)) names else names[order(keys, method = "radix")]
+}
+
+# What sorts the names by time, or NULL if they do not tell it.
+period_keys <- function(names) {
+  # 2024.10 is a month or a week, but 2024.25 is a quarter of the way through the year.
+  dotted <- all(grepl("^\\d{4}[.]\\d\\d?$", names)) &&
+    (any(endsWith(names, "0")) || all(as.integer(substring(names, 6)) <= 12))
   numbers <- suppressWarnings(as.double(names))
-  if (!anyNA(numbers)) return(names[order(numbers)])
-  if (!all(grepl("^\\d{4}[-/. ]?[QWM]?\\d", names))) return(names)
+  if (!dotted && !anyNA(numbers)) return(numbers)
+  for (month in 1:12) {
+    pattern <- paste0("(?i)(?<![a-z])(", month.name[month], "|", month.abb[month], "t?)(?![a-z])")
+    names <- gsub(pattern, month, names, perl = TRUE)
+  }
+  names <- sub("^([QWM]?\\d\\d?)[-/. ]+(\\d{4})$", "\\2-\\1", names)
+  if (!all(grepl("^\\d{4}[-/. ]?[QWM]?\\d", names))) return(NULL)
   # 2024-9 comes before 2024-10.
-  names[order(gsub("(?<!\\d)(\\d)(?!\\d)", "0\\1", names, perl = TRUE), method = "radix")]
+  gsub("(?<!\\d)(\\d)(?!\\d)", "0\\1", names, perl = TRUE)
+}
+
+# The columns that have named periods: a batch that is given again still has them.
+period_columns <- function(monitor) {
+  unlist(lapply(unname(monitor$reports), function(report) {
+    report$set_aside$column[report$set_aside$reason == "period"]
+  }))
 }

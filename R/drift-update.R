@@ -9,7 +9,8 @@ add_period <- function(monitor, reader, name, by, threads) {
   earlier <- monitor$reports[head(order, match(name, order) - 1)]
   tables <- list(reference = monitor$reference$table,
                  current = reader_rows(reader, "batch", settings))
-  comparison <- new_comparison(tables, settings, if (!is.null(by)) setNames("period", by))
+  by <- intersect(c(by, period_columns(monitor)), unlist(lapply(tables, names)))
+  comparison <- new_comparison(tables, settings, setNames(rep("period", length(by)), by))
   replaced <- monitor$reports[[name]]
   if (!is.null(replaced)) check_not_labels_alone(comparison, settings$label, name)
   binned <- period_bins(monitor$reference, reader, comparison, settings)

@@ -7,7 +7,7 @@
 # terms, the variables that they need from new data, and `prototypes` of those inside a call. One
 # without `labelled` (format 1) learned from declared missing codes as from any number.
 
-# As read_rows(), with `x` encoded, its `encoder`, and the attributes of columns with `value_labels`.
+# As read_rows(), with `x` encoded, its `encoder`, and the attributes of any `value_labels`.
 predictor_input <- function(x, label, ..., .extra = NULL) {
   input <- read_rows(x, label, ..., .name = "x", .extra = .extra,
                      .check = function(x, label) as_columns(x, "x"))

@@ -66,7 +66,7 @@ then weighted, and the test is that of \code{\link[=homogeneity_test]{homogeneit
 \item{period}{A string, date or number that names the batch.}
 
 \item{by}{A string: the column that names each row's period, for many periods at once. It is not
-compared.}
+compared, then or in later batches.}
 
 \item{unit}{\code{NULL}, for a period a value of \code{by}; or for dates and times \code{"day"}, \code{"week"},
 \code{"month"}, \code{"quarter"} or \code{"year"}.}
@@ -96,7 +96,8 @@ A period that is given again replaces the earlier batch, with a message, and is 
 twice. So when labels come, give the period's rows again with their \code{label} column, in which some
 may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
 fewer rows or labels than before draw a warning. Other periods keep their verdicts. Periods stand
-in the order of arrival, unless all their names are numbers or start with a year.
+in the order of arrival, unless all their names are numbers, start with a year, or are such as
+\verb{Jan 2024}, \code{01/2024} or \verb{Q1 2024}.
 }
 
 \section{False alarms}{

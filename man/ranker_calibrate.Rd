@@ -24,7 +24,7 @@ looks there as it does in \code{data}, or else in the rows that the model was la
 }
 \value{
 The model, with new probabilities. To put it on a fixed scale of grades, calibrate it
-first and then call \code{\link[=ranker_strata]{ranker_strata()}}.
+first and then call \code{\link[=ranker_strata]{ranker_strata()}}, whose strata keep the prevalence.
 }
 \description{
 Changes only the map from score to probability. Scores, strata, reasons, a scorecard's points and

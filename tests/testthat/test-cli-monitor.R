@@ -59,3 +59,15 @@ test_that("runs at the same time all count, and a killed run's lock is cleared",
   expect_identical(names(readRDS(state)$reports), paste(1:3))
   expect_false(file.exists(lock))
 })
+
+test_that("--by keeps names as they were typed, and says which periods alarmed", {
+  set.seed(7)
+  state <- tempfile()
+  run_cli("monitor", state, csv_file(unlabelled(applicants(300))), "--start")
+  batch <- cbind(unlabelled(applicants(300)), month = c("2024.10", "2024.1", "2024.9"))
+  batch$age[batch$month == "2024.9"] <- 1000
+  found <- cli_json("monitor", state, csv_file(batch), "--by", "month")
+  expect_identical(found$periods$period, c("2024.1", "2024.9", "2024.10"))
+  expect_identical(found$alarmed, found$periods$period[found$periods$status == "alarm"])
+  expect_identical(found$alarmed[1], "2024.9")
+})

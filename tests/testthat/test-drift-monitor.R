@@ -123,8 +123,22 @@ test_that("bad periods are refused", {
   expect_refusal(update(monitor, cbind(rows, at = NA), by = "at"), "missing values")
   expect_refusal(update(monitor, rows[0, ], 1), "no rows")
   expect_refusal(update(monitor, rows, 1, peroid = 2), "`peroid`")
-  expect_identical(in_time_order(c("2024-10", "2024-9")), c("2024-9", "2024-10"))
+})
+
+test_that("periods stand in the order of time, where their names tell it", {
+  for (names in list(c("2024-9", "2024-10"), c("2024.1", "2024.9", "2024.10", "2024.13"),
+                     c("2024.9", "2024.11"), c("2024.25", "2024.5"), c("9", "10"),
+                     c("12/2023", "01/2024"), c("Q4 2023", "Q1 2024"), c("2024 Mar", "2024 Apr"),
+                     c("Dec 2023", "March 2024", "Sept 2024", "OCT-2024"))) {
+    expect_identical(in_time_order(rev(names)), names)
+  }
   expect_identical(in_time_order(c("may", "jun")), c("may", "jun"))
+  set.seed(7)
+  start <- quick_monitor(unlabelled(applicants(200)))
+  batch <- cbind(unlabelled(applicants(200)), wave = c("late", "early"))
+  expect_message(monitor <- update(start, batch, by = "wave"), "do not tell their order")
+  again <- suppressMessages(update(monitor, batch[batch$wave == "early", ], "early"))
+  expect_identical(as.data.frame(again), as.data.frame(monitor))
 })
 
 test_that("a monitor of format 1 opens whole, and goes on", {
