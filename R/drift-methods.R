@@ -98,7 +98,10 @@ as.data.frame.rocrank_drift <- function(x, row.names = NULL, optional = FALSE, .
 }
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_drift <- function(x, ...) as.data.frame(x)
+tidy.rocrank_drift <- function(x, ...) {
+  warn_other_level(x, ...)
+  as.data.frame(x)
+}
 
 #' @export
 summary.rocrank_drift <- function(object, ...) {

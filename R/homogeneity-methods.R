@@ -126,6 +126,7 @@ confint.rocrank_homogeneity <- function(object, parm, level = attr(object$conf.i
 #' @exportS3Method generics::tidy
 tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows",
                                                       "links", "groups", "pairs"), ...) {
+  warn_other_level(x, ...)
   component <- check_choice(component, eval(formals(tidy.rocrank_homogeneity)$component),
                             "component")
   if (component == "test") return(summary(x))

@@ -91,6 +91,8 @@ pooled_counts <- function(tallies) {
   pooled$weighted <- if (!is.null(pooled$weighted)) {
     setNames(as.list(total("rows")), c("positive_rows", "negative_rows"))
   }
+  censored <- unlist(lapply(tallies, function(tally) tally$sample$censoring$censored_rows))
+  if (!is.null(pooled$sample$censoring)) pooled$sample$censoring$censored_rows <- sum(censored)
   pooled
 }
 

@@ -13,13 +13,14 @@ with_whole_blocks <- function(design) {
   sums <- rowsum(by_class(weights, design), cell)
   pairs <- sums[, 1] * sums[, 2]
   if (sum(pairs) == 0) abort_no_pairs()
-  if (!is.null(design$censoring) || (!is.null(cluster) && !is_nested(cluster, design$block))) {
-    return(design)
-  }
+  subjects <- design$censoring$subject_block
+  block <- if (is.null(subjects)) design$block else group_codes(subjects, "block")$code
+  if (!is.null(cluster) && !is_nested(design$subject_cluster %||% cluster, block)) return(design)
   units <- if (is.null(cluster)) design$counts %||% rep(1, design$rows) else !duplicated(cluster)
   blocks <- effective_size(sum(pairs), sum(pairs^2)) / max(design$group, 1)
   if (blocks >= weighted.mean(c(rowsum(as.double(units), cell)), pairs)) {
-    design[c("cluster", "whole_blocks")] <- list(design$block, TRUE)
+    if (!is.null(subjects)) design$subject_cluster <- block
+    design[c("cluster", "whole_blocks")] <- list(block[design$subject %||% TRUE], TRUE)
   }
   design
 }
@@ -29,14 +30,17 @@ blocked_estimate <- function(design) {
   pairs <- block_pairs(design)
   weights <- pairs$weights %||% 1
   influence <- weights * (pairs$concordant - pairs$auc * pairs$rivals) / pairs$total
-  # A cluster that holds a whole block has each of its pairs twice.
-  if (!is.null(design$cluster) && is.null(design$censoring)) {
-    parted <- design$block[design$cluster != design$cluster[match(design$block, design$block)]]
-    influence <- influence / (2 - design$block %in% parted)
-  }
   design$weights <- weights * pairs$rivals
+  held <- pair_rows_held(design$block, design$cluster)
   compared <- which(pairs$rivals > 0)
-  new_estimate(pairs$auc, influence[compared], design_rows(design, compared))
+  new_estimate(pairs$auc, (influence / held)[compared],
+               c(design_rows(design, compared), list(held = held[compared])))
+}
+
+# For each row, 2 if its cluster holds its whole block, and so has each of its pairs twice; or 1.
+pair_rows_held <- function(block, cluster) {
+  if (is.null(cluster)) return(rep(1, length(block)))
+  2 - block %in% block[cluster != cluster[match(block, block)]]
 }
 
 format_blocks <- function(design) {

@@ -52,7 +52,9 @@ as.data.frame.rocrank_calibration <- function(x, ...) {
 as.data.frame.rocrank_calibrations <- as.data.frame.rocrank_calibration
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_calibration <- function(x, ...) structure(as.data.frame(summary(x)), heading = NULL)
+tidy.rocrank_calibration <- function(x, conf.level = NULL, ...) {
+  structure(as.data.frame(summary(x, conf.level)), heading = NULL)
+}
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_calibrations <- tidy.rocrank_calibration

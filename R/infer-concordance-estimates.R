@@ -30,8 +30,10 @@ least_small_blocks <- 10
 
 has_small_blocks <- function(input) {
   blocks <- max(0, input$extra[["block"]])
-  is.null(input$extra[["cluster"]]) && blocks >= least_small_blocks &&
-    blocks^2 > sum(input$counts %||% input$rows)
+  cluster <- input$extra[["cluster"]]
+  if (blocks < least_small_blocks) return(FALSE)
+  if (is.null(cluster)) return(blocks^2 > sum(input$counts %||% input$rows))
+  blocks^2 > max(cluster) && is_nested(cluster, input$extra$block)
 }
 
 concordances_of <- function(input, by_blocks = has_small_blocks(input)) {
@@ -39,12 +41,12 @@ concordances_of <- function(input, by_blocks = has_small_blocks(input)) {
   cluster <- input$extra[[if (by_blocks) "block" else "cluster"]]
   design <- list(rows = input$rows, class = rep(1L, input$rows), classes = 1, counts = input$counts,
                  cluster = cluster)
+  block <- input$extra[["block"]]
+  held <- if (!is.null(block) && !is.null(cluster)) pair_rows_held(block, cluster)
   lapply(seq_len(score_count(input)), function(j) {
-    sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE)
+    sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE, held)
     if (is.na(sums$estimate)) return(c(new_estimate(NA, NULL, design), sums["comparable"]))
     if (j == 1 && input$uno) warn_thin_follow_up(input, pairs, sums$share)
-    # A block holds both rows of each of its pairs.
-    if (by_blocks) sums[c("influence", "share")] <- list(sums$influence / 2, sums$share / 2)
     one <- new_estimate(sums$estimate, sums$influence, design, bessel = FALSE)
     c(with_shares(one, sums$share, design), sums["comparable"])
   })

@@ -86,9 +86,10 @@ with_clusters <- function(estimate, influence, design, bessel) {
   estimate
 }
 
-# A subject has a say in the estimated censoring even if its weight is 0.
+# A subject has a say in the estimated censoring even if its weight is 0. Where `influence` was
+# divided by the rows of a pair that a cluster `held`, each row's censoring weight acts in full.
 with_censoring <- function(estimate, influence, design) {
-  added <- censoring_influence(design$censoring, design$subject, influence)
+  added <- censoring_influence(design$censoring, design$subject, influence * (design$held %||% 1))
   counts <- design$censoring$counts
   added <- if (is.null(design$cluster)) {
     for_copies(added, counts)
@@ -119,7 +120,7 @@ with_censoring <- function(estimate, influence, design) {
 # The subjects who share a curve of censoring with any of these.
 censored_alike <- function(censoring, subjects) {
   if (is.null(censoring$groups)) return(seq_along(censoring$order))
-  group <- replace(censoring$order, censoring$order, as.integer(censoring$groups))
+  group <- subject_groups(censoring)
   which(group %in% group[subjects])
 }
 

@@ -103,7 +103,7 @@ expected_parts <- function(estimate) (estimate$reach %||% 1) / estimate$effectiv
 # would otherwise pass for a class that does not matter.
 settle_variance <- function(estimate) {
   trace <- (1e-14 * max(abs(estimate$range %||% estimate$estimate)))^2 / min(estimate$effective)
-  if (estimate$variance < trace) estimate[c("variance", "corrected")] <- 0
+  if (isTRUE(estimate$variance < trace)) estimate[c("variance", "corrected")] <- 0
   if (min(estimate$units) < 2) estimate[c("variance", "corrected")] <- NA_real_
   estimate$freedom <- min(satterthwaite(expected_parts(estimate), estimate$df), estimate$shared_df)
   estimate

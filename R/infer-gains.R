@@ -57,8 +57,17 @@ segment_gains <- function(input, gains) {
     warn("A class is absent from ", listed(segments$places[lacking]), ". What needs it is NA.")
   }
   hint_direction(segments$tallies[!lacking], key_label(labelled_keys(segments$keys))[!lacking])
-  stack_gains(lapply(segments$tallies, gains), list(list(tally = segments$tallies[[1]])),
-              labelled_keys(segments$keys), segments$dropped)
+  stack_gains(lapply(segments$tallies, followed_gains, gains),
+              list(list(tally = segments$tallies[[1]])), labelled_keys(segments$keys),
+              segments$dropped)
+}
+
+# A segment whose follow-up ends before the horizon shows only its cases, and so has no rates.
+followed_gains <- function(tally, gains) {
+  table <- gains(tally)
+  ended <- sum(tally$negatives) == 0 && isTRUE(tally$sample$censoring$censored_rows > 0)
+  if (ended) table[setdiff(names(table), c("group", "threshold"))] <- NA_real_
+  table
 }
 
 # The table has a `group` of its own, so that of `by` is called `segment`.

@@ -12,6 +12,11 @@ auc_over_time <- function(input, estimates, settings, null, data_name) {
   angles <- last <- NULL
   for (k in seq_along(sets)) {
     set <- estimates(at_horizon(input, input$horizon[k], tracked = TRUE))
+    gone <- setdiff(names(last), names(set$each))
+    if (length(gone) > 0) {
+      abort("All the rows of ", listed(quoted(gone)), " are censored by `horizon` ",
+            format_time(input$horizon[k]), ". Use earlier ones, or leave them out with `subset`.")
+    }
     tests[[k]] <- test_estimates(set, settings, null)
     if (k > 1) angles <- cbind(angles, mapply(angle_between, last, set$each))
     last <- set$each
@@ -70,6 +75,7 @@ as.data.frame.rocrank_auc_over_time <- function(x, row.names = NULL, optional = 
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_auc_over_time <- function(x, component = c("estimates", "pairs"), ...) {
+  warn_other_level(x, ...)
   if (check_choice(component, c("estimates", "pairs"), "component") == "estimates") {
     return(as.data.frame(x))
   }

@@ -41,6 +41,7 @@ print.rocrank_multiclass_summary <- function(x, digits = getOption("digits"), ..
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_multiclass_auc <- function(x, component = c("test", "pairs", "classes"), ...) {
+  warn_other_level(x, ...)
   component <- check_choice(component, c("test", "pairs", "classes"), "component")
   if (component == "test") test_row(x) else x[[component]]
 }

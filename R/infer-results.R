@@ -95,6 +95,7 @@ print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
 #' @name tidy.rocrank_auc_test
 #' @exportS3Method generics::tidy
 tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
+  warn_other_level(x, ...)
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
   if (component == "test") return(test_row(x))
   x[[component]] %||% abort("A test of one score has no `pairs`. Use \"test\" or \"estimates\".")

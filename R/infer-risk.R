@@ -1,17 +1,21 @@
 # The risk of the event by each time: one less the Kaplan-Meier curve, or with competing causes the
 # Aalen-Johansen estimate. Both are the share of cases under censoring weights (Satten and Datta
 # 2001), which gives their influence values too. `follow_up` is that of at_horizon(), and `group`
-# is a factor with a value for each of its rows.
+# is a factor with a value for each of its rows. A group that spans several of `censoring_by` has
+# the mean of their curves, for as long as all are followed.
 
 # A row for time 0, for each event and for the last follow-up in each group: group, time, risk.
 risk_curves <- function(follow_up, group) {
   curves <- lapply(follow_up_groups(follow_up, group), function(rows) {
     if (rows$rows == 0) return(list(time = numeric(), risk = numeric()))
     outcome <- rows$outcome
-    censoring <- new_censoring(outcome$time, outcome$status == 0L, rows)
+    censoring <- new_censoring(outcome$time, outcome$status == 0L, rows,
+                               censoring_groups(rows)$code)
     mass <- case_weights(rows) %||% rep(1, rows$rows)
-    cases <- censoring$order[outcome$status[censoring$order] == 1L]
-    time <- c(0, outcome$time[cases], max(outcome$time))
+    end <- min(follow_up_ends(censoring, outcome$time), max(outcome$time))
+    cases <- censoring$order[(outcome$status == 1L & outcome$time <= end)[censoring$order]]
+    if (!is.null(censoring$groups)) cases <- cases[order(outcome$time[cases])]
+    time <- c(0, outcome$time[cases], end)
     risk <- cumsum(c(0, (mass * censoring$weight)[cases], 0)) / sum(mass)
     shown <- c(TRUE, diff(time[-1]) > 0, TRUE)
     list(time = time[shown], risk = pmin(risk[shown], 1))
@@ -39,9 +43,10 @@ risks_at_horizon <- function(follow_up, group) {
 }
 
 risk_at_horizon <- function(rows) {
-  seen <- seen_by(rows$outcome, rows$horizon, NULL)
+  group <- censoring_groups(rows)$code
+  seen <- seen_by(rows$outcome, rows$horizon, group)
   case <- rows$outcome$status == 1L & seen$time < Inf
-  censoring <- new_censoring(seen$time, seen$censored, rows)
+  censoring <- new_censoring(seen$time, seen$censored, rows, group)
   copies <- rows$counts %||% rep(1, rows$rows)
   sizes <- c(sum(copies), sum(copies[case]), censoring$censored_rows)
   if (length(censoring$ended) > 0) return(c(sizes, NA, NA, 0))

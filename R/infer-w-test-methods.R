@@ -134,6 +134,7 @@ print.rocrank_w_tests <- function(x, ...) {
 #' @rdname summary.rocrank_w_test
 #' @exportS3Method generics::tidy
 tidy.rocrank_w_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
+  warn_other_level(x, ...)
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
   if (component != "test") {
     return(x[[component]] %||% abort("This test has no `", component, "`. Use \"test\"."))

@@ -2,20 +2,32 @@
 
 # Has each subject's `weight`, 1 / G just before its time; their `order` by group and time,
 # and their `groups` in that order; and the groups that have `ended`, with G at 0. `input` has the
-# subjects' weights, counts and clusters.
+# subjects' weights, counts, clusters and blocks.
 new_censoring <- function(time, censored, input, group = NULL) {
   curve <- .Call(C_censoring_curve, list(
     time = time, events = invert_bits(pack_bits(censored), length(time)), block = group,
     mass = case_weights(input), threads = input$threads
   ))
   last <- last_places(group, length(time))
+  copies <- if (!is.null(group)) censored * (input$counts %||% 1)
   c(curve, list(groups = group[curve$order], ended = which(censored[curve$order[last]]),
                 weights = input$weights, counts = input$counts, cluster = input$extra[["cluster"]],
-                censored_rows = sum(input$counts[censored] %||% censored)))
+                subject_block = input$extra[["block"]],
+                censored_rows = sum(input$counts[censored] %||% censored),
+                censored_by_group = if (!is.null(group)) c(rowsum(copies, group))))
 }
 
 # The place of each group's last subject in that order.
 last_places <- function(group, subjects) if (is.null(group)) subjects else cumsum(tabulate(group))
+
+# The last time of each group that has ended.
+follow_up_ends <- function(censoring, time) {
+  time[censoring$order[last_places(censoring$groups, length(time))[censoring$ended]]]
+}
+
+subject_groups <- function(censoring) {
+  replace(censoring$order, censoring$order, as.integer(censoring$groups))
+}
 
 # What each subject adds to an estimate's error through G (Blanche, Dartigues and Jacqmin-Gadda
 # 2013). `influence` is the estimate's derivative in the log of the censoring weight of each of the

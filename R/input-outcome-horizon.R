@@ -7,7 +7,6 @@
 # * censoring, and each row's number in that as extra$subject: only if some row is censored, or
 #   if the subjects are to be `tracked` from one horizon to the next.
 at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
-  check_some_event(input, horizon)
   input$horizon <- horizon
   group <- censoring_groups(input)
   seen <- seen_by(input$outcome, horizon, group$code)

@@ -51,7 +51,8 @@ outcome_for <- function(input, outcome, horizon, several) {
     abort("`", input$label_name, "` has times to an event. Give `horizon`, the time by which an ",
           "event makes a case; or for all times at once, use empirical_concordance().")
   }
-  timed_outcome(attr(input$label, "states"), check_horizon(horizon, several), classified)
+  timed_outcome(attr(input$label, "states"), check_horizon(horizon, several), classified,
+                isTRUE(outcome$may_lack_events))
 }
 
 check_horizon <- function(horizon, several) {
@@ -68,7 +69,7 @@ check_horizon <- function(horizon, several) {
 
 # Adds `horizon`; `cause`, the event's name; and `outcome`, a list of each row's `time` and its
 # `status`: 0 if censored, 1 for the event, 2 for an event of another cause.
-timed_outcome <- function(causes, horizon, classified) {
+timed_outcome <- function(causes, horizon, classified, may_lack_events) {
   read <- function(input, positive) {
     input$outcome <- .Call(C_split_times, list(label = input$label))
     status <- input$outcome$status
@@ -77,6 +78,7 @@ timed_outcome <- function(causes, horizon, classified) {
     input$cause <- causes[cause] %||% "event"
     input$horizon <- horizon
     input$label <- NULL
+    if (classified && !may_lack_events) check_some_event(input, horizon[1])
     if (classified && length(horizon) == 1) at_horizon(input) else input
   }
   list(check = check_times, read = read, classified = classified)

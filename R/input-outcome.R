@@ -7,6 +7,7 @@
 #                that is NULL, no label is missing, which saves a pass over the rows.
 #   timed        what becomes of a `Surv` label: "horizon" for at_horizon(), which then stands in
 #                for `check` and `read`; "follow-up" for the times themselves; NULL to refuse it.
+#   may_lack_events   optional: TRUE if no event need come by the horizon.
 
 # Adds `bits` (the positives; see is_positive()) and `classes` (their names).
 two_classes <- list(

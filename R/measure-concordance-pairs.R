@@ -43,8 +43,9 @@ uno_pairs <- function(set, input, competing) {
 }
 
 # For the input of one score: the `estimate`, NA if no pair is `comparable`. With `by_row`, for one
-# copy of each row, its `influence` and its `share` of the pairs.
-concordance_sums <- function(input, pairs, by_row = FALSE) {
+# copy of each row, its `influence` and its `share` of the pairs, divided by any number of a
+# pair's rows that its cluster `held`.
+concordance_sums <- function(input, pairs, by_row = FALSE, held = NULL) {
   if (input$rows == 0) return(list(estimate = NA_real_, comparable = 0))
   count <- function(detail, overall = NULL) {
     each <- lapply(pairs$sets, function(set) {
@@ -69,6 +70,7 @@ concordance_sums <- function(input, pairs, by_row = FALSE) {
   if (length(pairs$sets) > 1) sums <- count(detail, c(sums$concordant, sums$comparable))
   each_copy <- function(x) if (is.null(input$counts)) x else x / input$counts
   found[c("influence", "share")] <- lapply(sums[c("influence", "share")], each_copy)
+  for (part in if (!is.null(held)) c("influence", "share")) found[[part]] <- found[[part]] / held
   if (!is.null(pairs$censoring)) {
     found$influence <- found$influence +
       censoring_influence(pairs$censoring, seq_len(input$rows), each_copy(sums$censoring))
@@ -82,7 +84,7 @@ warn_thin_follow_up <- function(input, pairs, share = concordance_sums(input, pa
   censoring <- pairs$censoring
   time <- input$outcome$time
   horizon <- input[["horizon"]]
-  ends <- time[censoring$order[last_places(censoring$groups, input$rows)[censoring$ended]]]
+  ends <- follow_up_ends(censoring, time)
   if (any(ends < horizon)) {
     warn("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, and so ",
          "does its concordance. Use an earlier one, so that the groups measure the same thing.")

@@ -2,8 +2,15 @@
 
 # One input for each group.
 split_input <- function(input, code) {
-  lapply(unname(split(seq_len(input$rows), code)), keep_rows, input = input,
-         positive = is_positive(input))
+  parts <- lapply(unname(split(seq_len(input$rows), code)), keep_rows, input = input,
+                  positive = is_positive(input))
+  censored <- input$censoring$censored_by_group
+  if (is.null(censored)) return(parts)
+  group <- subject_groups(input$censoring)
+  lapply(parts, function(part) {
+    part$censoring$censored_rows <- sum(censored[unique(group[part$extra$subject])])
+    part
+  })
 }
 
 check_no_rows <- function(argument, name, remedy = "Give the scores and labels.") {

@@ -8,7 +8,8 @@
 #'   [empirical_calibration()] or [net_benefit()].
 #' @param x A curve, a tally, a band, a table of measures, or a result of [auc_deficit()].
 #' @param labels `NULL`, or strings: the name of each curve in the legend.
-#' @param ... For `autoplot()`, `col` and `lty` as in [plot.rocrank_roc()]. `tidy()` ignores it.
+#' @param ... For `autoplot()`, `col` and `lty` as in [plot.rocrank_roc()]. `tidy()` ignores it, but
+#'   for a calibration's `conf.level`.
 #' @inheritParams plot.rocrank_roc
 #' @inheritParams plot.rocrank_gains
 #' @return `autoplot()` gives a `ggplot`, and `tidy()` a data frame.
@@ -65,7 +66,10 @@ autoplot.rocrank_net_benefit <- function(object, ..., labels = NULL) {
 
 #' @rdname rocrank-tidy
 #' @exportS3Method generics::tidy
-tidy.rocrank_roc <- function(x, ...) structure(as.data.frame(x), heading = NULL)
+tidy.rocrank_roc <- function(x, ...) {
+  warn_other_level(x, ...)
+  structure(as.data.frame(x), heading = NULL)
+}
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_rocs <- tidy.rocrank_roc

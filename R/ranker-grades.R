@@ -24,6 +24,7 @@ new_grades <- function(scored, settings) {
     probability <- identity
     cuts <- breaks
   } else {
+    check_same_horizon(model, scored$follow_up$horizon)
     probability <- function(scores) calibrated(model$calibration, scores)
     range <- if (is_piecewise_constant(model)) c(0, 1) else c(-1e300, 1e300)
     cuts <- least_scores(probability, breaks, range)
@@ -32,6 +33,13 @@ new_grades <- function(scored, settings) {
   rates <- grade_probabilities(tally, probability(tally$score), cuts, breaks)
   strata_model(scored, settings, cuts, rates, grades, settings$scores == "held-out",
                auc = tally_auc(grades), calibration = list(scale = "identity"))
+}
+
+check_same_horizon <- function(model, horizon) {
+  if (!isTRUE(horizon != model[["horizon"]])) return()
+  abort("The model's probabilities are risks by ", format_time(model$horizon), ", so they give no ",
+        "grades by ", format_time(horizon), ". Move them first with ranker_calibrate(fit, data, ",
+        "horizon = ", horizon, ").")
 }
 
 check_probability_score <- function(model, tally) {

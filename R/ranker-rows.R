@@ -8,6 +8,11 @@ model_input <- function(fit, data, name, env, ..., label = NULL, horizon = NULL)
   table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
   label <- resolve_deferred(deferred(label), "label", table, env) %||% stored_label(fit, table)
   timed <- inherits(label, "Surv")
+  if (timed && loose_class(fit$classes[["negative"]]) == "1") {
+    abort("The model's positive class is ", quoted(fit$classes[["positive"]]), ", but the ",
+          "positives of times to an event are the events. Fit it for those, or give a label of ",
+          "two classes.")
+  }
   # A bare score is the one predictor that may not be missing.
   input <- read_rows(x, label, ..., horizon = horizon %||% if (timed) fit[["horizon"]],
                      positive = if (timed) fit[["cause"]], .name = name,
@@ -22,7 +27,7 @@ model_classes <- function(fit) {
   read <- function(input, positive) {
     replace(input, "bits", list(pack_bits(is_class_positive(input$label, fit$classes))))
   }
-  c(two_classes[c("name", "noun", "check", "timed")], read = read)
+  c(two_classes[c("name", "noun", "check", "timed")], read = read, may_lack_events = TRUE)
 }
 
 # The left of a formula with its constants written in, such as `k` or `limits$high`, so that it

@@ -71,7 +71,7 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
   held_out <- check_flag(held_out, "held_out")
   modelled <- inherits(fit, "rocrank_ranker")
   scored <- if (modelled) {
-    scored_by_model(cut_model(check_model(fit)), data, parent.frame(), ..., .held_out = held_out,
+    scored_by_model(model_to_cut(check_model(fit)), data, parent.frame(), ..., .held_out = held_out,
                     .fixed = fixed)
   } else if (stands_for_rows(fit)) {
     scored_by_tally(fit, data, ...)
@@ -92,6 +92,16 @@ cut_settings <- function(k, cut, min_share) {
 
 # The model under some strata, or any other model itself.
 cut_model <- function(fit) if (inherits(fit, "rocrank_strata")) fit$rule$model else fit
+
+model_to_cut <- function(fit) {
+  model <- cut_model(fit)
+  prevalence <- fit$calibration$prevalence
+  if (!is.null(prevalence) && !identical(prevalence, model$calibration$prevalence)) {
+    abort("These strata were recalibrated after they were cut, and new ones would lose that. Cut ",
+          "the model or score itself, with ranker_calibrate() before or after.")
+  }
+  model
+}
 
 new_strata <- function(scored, settings) {
   held_out <- settings$scores != "given"

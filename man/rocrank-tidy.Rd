@@ -39,7 +39,8 @@ tidy.rocrank_roc(x, ...)
 \item{object}{A result of \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=roc_band]{roc_band()}}, \code{\link[=gains_table]{gains_table()}},
 \code{\link[=empirical_calibration]{empirical_calibration()}} or \code{\link[=net_benefit]{net_benefit()}}.}
 
-\item{...}{For \code{autoplot()}, \code{col} and \code{lty} as in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}. \code{tidy()} ignores it.}
+\item{...}{For \code{autoplot()}, \code{col} and \code{lty} as in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}. \code{tidy()} ignores it, but
+for a calibration's \code{conf.level}.}
 
 \item{band}{\code{"simultaneous"} (or \code{TRUE}) or \code{"pointwise"} to shade a \code{\link[=roc_band]{roc_band()}}, or \code{FALSE}.}
 

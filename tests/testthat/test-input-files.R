@@ -73,7 +73,9 @@ test_that("a signal during a write leaves the old file and no draft", {
   skip_on_os("windows")
   dir.create(folder <- tempfile())
   writeLines("old", path <- file.path(folder, "out"))
-  for (signal in c(tools::SIGTERM, tools::SIGINT, tools::SIGHUP)) {
+  # Under nohup, a hang-up is ignored.
+  hangs_up <- run_shell("sh -c 'kill -HUP $$'")$status != 0
+  for (signal in c(tools::SIGTERM, tools::SIGINT, if (hangs_up) tools::SIGHUP)) {
     script <- text_file(sprintf("rocrank:::write_whole('%s', function(draft) {
       writeLines('new', draft)
       tools::pskill(Sys.getpid(), %d)
