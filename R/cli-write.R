@@ -38,12 +38,17 @@ write_table <- function(own, added, flags, table) {
 with_labels_written_out <- function(columns) {
   labelled <- vapply(columns, is_labelled, NA)
   if (!any(labelled)) return(columns)
-  message("Only an .rds file can keep the value labels and missing codes of ",
-          listed(backticked(names(columns)[labelled])), ". Categories are written as their ",
-          "labels, amounts as numbers, and codes declared missing as any other value.")
-  replace(columns, labelled, lapply(columns[labelled], function(x) {
-    if (is_coded(x)) as.character(labelled_factor(with_none_declared(x))) else as.vector(unclass(x))
-  }))
+  coded <- vapply(columns, is_coded, NA)
+  written <- function(which, form) {
+    names <- backticked(names(columns)[which])
+    if (any(which)) paste0("Written as ", form, ": ", listed(names), ". ")
+  }
+  message(written(coded, "value labels"), written(labelled & !coded, "codes"),
+          "Only an .rds file keeps both, and which codes are declared missing.")
+  columns[coded] <- lapply(columns[coded], function(x) {
+    as.character(labelled_factor(with_none_declared(x)))
+  })
+  lapply(columns, function(x) if (is_labelled(x)) as.vector(unclass(x)) else x)
 }
 
 # In the input's own style, unless the name of the file asks for another.

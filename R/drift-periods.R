@@ -72,19 +72,26 @@ in_time_order <- function(names) {
 
 # What sorts the names by time, or NULL if they do not tell it.
 period_keys <- function(names) {
-  # 2024.10 is a month or a week, but 2024.25 is a quarter of the way through the year.
-  dotted <- all(grepl("^\\d{4}[.]\\d\\d?$", names)) &&
-    (any(endsWith(names, "0")) || all(as.integer(substring(names, 6)) <= 12))
-  numbers <- suppressWarnings(as.double(names))
-  if (!dotted && !anyNA(numbers)) return(numbers)
   for (month in 1:12) {
     pattern <- paste0("(?i)(?<![a-z])(", month.name[month], "|", month.abb[month], "t?)(?![a-z])")
-    names <- gsub(pattern, month, names, perl = TRUE)
+    names <- gsub(pattern, paste0(" ", month, " "), names, perl = TRUE)
   }
-  names <- sub("^([QWM]?\\d\\d?)[-/. ]+(\\d{4})$", "\\2-\\1", names)
-  if (!all(grepl("^\\d{4}[-/. ]?[QWM]?\\d", names))) return(NULL)
+  names <- trimws(names)
+  year_last <- "^([QWM]?\\d\\d?)[-/. ]+((19|2\\d)\\d\\d)$"
+  if (all(grepl(year_last, names))) names <- sub(year_last, "\\2-\\1", names)
+  numbers <- suppressWarnings(as.double(names))
+  if (!anyNA(numbers) && !are_dotted_periods(names)) return(numbers)
+  names <- gsub("[-/. ]+", "-", names)
+  if (!all(grepl("^\\d{4}-?[QWM]?\\d", names))) return(NULL)
   # 2024-9 comes before 2024-10.
   gsub("(?<!\\d)(\\d)(?!\\d)", "0\\1", names, perl = TRUE)
+}
+
+# 2024.10 is a month or a week, but 2024.0, 2024.25 and 2024.5 are fractions of a year.
+are_dotted_periods <- function(names) {
+  if (!all(grepl("^\\d{4}[.]\\d\\d?$", names))) return(FALSE)
+  parts <- as.integer(substring(names, 6))
+  all(parts %in% 1:53) && !all(parts %in% c(25, 5))
 }
 
 # The columns that have named periods: a batch that is given again still has them.

@@ -64,8 +64,8 @@ warn_other_level <- function(result, ..., conf.level = NULL) {
   own <- attr(result, "conf.level") %||% result[["conf.level"]] %||%
     attr(result[["conf.int"]], "conf.level")
   if (is.null(conf.level) || isTRUE(all.equal(conf.level, own))) return()
-  warn("tidy() leaves intervals at their own level. Give `conf.level` to the function that made ",
-       "the result.")
+  warn("tidy() does not use `conf.level`: intervals keep their own level, from the function that ",
+       "made the result.")
 }
 
 check_threads <- function(threads = NULL) {

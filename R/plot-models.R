@@ -37,7 +37,7 @@ tidy.rocrank_ranker <- function(x, ...) {
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_strata_tables <- function(x, ...) {
-  warn_other_level(x, ...)
+  warn_other_level(attr(x, "tables")[[1]], ...)
   as.data.frame(x)
 }
 
@@ -55,7 +55,10 @@ tidy.rocrank_importance <- function(x, ...) list2DF(unclass(x)[names(x)])
 
 #' @rdname lines.rocrank_ranker
 #' @exportS3Method generics::tidy
-tidy.rocrank_cv <- function(x, ...) check_cv(x, "x")$folds
+tidy.rocrank_cv <- function(x, ...) {
+  warn_other_level(check_cv(x, "x"), ...)
+  x$folds
+}
 
 strata_curve <- function(fit) {
   rows <- if (isTRUE(fit$strata$held_out)) "held-out" else "training"

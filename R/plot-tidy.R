@@ -67,8 +67,9 @@ autoplot.rocrank_net_benefit <- function(object, ..., labels = NULL) {
 #' @rdname rocrank-tidy
 #' @exportS3Method generics::tidy
 tidy.rocrank_roc <- function(x, ...) {
-  warn_other_level(x, ...)
-  structure(as.data.frame(x), heading = NULL)
+  table <- structure(as.data.frame(x), heading = NULL)
+  if (any(grepl("(low|high|lower|upper)$", names(table)))) warn_other_level(x, ...)
+  table
 }
 
 #' @exportS3Method generics::tidy

@@ -26,8 +26,16 @@ strata_risks <- function(follow_up, scores, cuts) {
   curves <- take(as.list(curves), unlist(kept))
   weight <- weighted_counts(as.integer(stratum), nlevels(stratum), case_weights(follow_up))
   table <- c(risks_at_horizon(follow_up, stratum), list(share = weight / sum(weight)))
+  if (!is.null(follow_up$extra[["censoring_by"]])) warn_unfollowed_strata(table)
   list(table = lapply(table, rev), horizon = follow_up$horizon,
        curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk))
+}
+
+warn_unfollowed_strata <- function(table) {
+  unknown <- which(is.na(table$risk) & table$n > 0)
+  if (length(unknown) == 0) return()
+  warn("The risk of stratum ", listed(unknown), " is NA: there, follow-up ends before `horizon` ",
+       "in some group of `censoring_by`. Merge groups, or use fewer strata.")
 }
 
 validate_risks <- function(risks, strata) {

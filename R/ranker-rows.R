@@ -8,7 +8,7 @@ model_input <- function(fit, data, name, env, ..., label = NULL, horizon = NULL)
   table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
   label <- resolve_deferred(deferred(label), "label", table, env) %||% stored_label(fit, table)
   timed <- inherits(label, "Surv")
-  if (timed && loose_class(fit$classes[["negative"]]) == "1") {
+  if (timed && identical(unname(loose_class(fit$classes)), c("0", "1"))) {
     abort("The model's positive class is ", quoted(fit$classes[["positive"]]), ", but the ",
           "positives of times to an event are the events. Fit it for those, or give a label of ",
           "two classes.")

@@ -7,6 +7,7 @@ scored_by_model <- function(fit, data, env, ..., .held_out, .fixed) {
   input <- check_labelled(model_input(fit, data, "data", env, ...), "data")
   if (inherits(fit, "rocrank_score")) return(scored_rows(fit, input, "given"))
   if (.held_out) return(scored_rows(fit, input, "held-out"))
+  if (could_be_same_subjects(fit, input)) return(scored_rows(fit, input, "training"))
   # A rule in words must be counted on the rows that meet it, and so must a few large groups.
   own <- if (.fixed || is_piecewise_constant(fit) || has_few_scores(fit, input)) {
     scored_rows(fit, input, "training")
@@ -15,7 +16,8 @@ scored_by_model <- function(fit, data, env, ..., .held_out, .fixed) {
     if (.fixed) return(own)
     if (could_be_training_weights(fit, input)) return(scored_out_of_fold(fit, input, own))
     message("`data` does not have the weights that the model was fitted with, so it is cut on the ",
-            "model's own scores, which flatter the rates. Give the same `weights`.")
+            "model's own scores, which flatter the rates. Give the same `weights`",
+            if (!is.null(input$follow_up)) " and `censoring_by`", ".")
     return(own %||% scored_rows(fit, input, "training"))
   }
   if (!.fixed) {
@@ -51,6 +53,12 @@ could_be_training_rows <- function(fit, input, own) {
   counts <- function(tally) as.double(c(positive_rows(tally), negative_rows(tally)))
   all(class_rows(input)[1:2] == fit$rows[1:2]) &&
     (!is_piecewise_constant(fit) || identical(counts(own), counts(fit$strata$tally)))
+}
+
+# At another horizon the classes differ, and a refit would be another model.
+could_be_same_subjects <- function(fit, input) {
+  risks <- fit$strata$risks
+  isTRUE(input[["horizon"]] != risks$horizon) && total_rows(input$follow_up) == sum(risks$table$n)
 }
 
 # Other weights would give the fold models another scale than the model's. A model that counted only

@@ -44,7 +44,7 @@ most_strata <- 100
 #' Rows whose counts of each class differ from the model's are not its training rows. They are taken
 #' as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
 #' same counts, so set `held_out = TRUE` for any validation set. Training rows with other weights
-#' than the model's are also cut on its own scores, with a message.
+#' than the model's, or at another `horizon`, are also cut on its own scores.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
 #' distinct scores it may stop early; it then warns, with the most AUC that it can have missed. On
@@ -71,8 +71,8 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
   held_out <- check_flag(held_out, "held_out")
   modelled <- inherits(fit, "rocrank_ranker")
   scored <- if (modelled) {
-    scored_by_model(model_to_cut(check_model(fit)), data, parent.frame(), ..., .held_out = held_out,
-                    .fixed = fixed)
+    scored_by_model(model_to_cut(check_model(fit), fixed), data, parent.frame(), ...,
+                    .held_out = held_out, .fixed = fixed)
   } else if (stands_for_rows(fit)) {
     scored_by_tally(fit, data, ...)
   } else {
@@ -93,10 +93,12 @@ cut_settings <- function(k, cut, min_share) {
 # The model under some strata, or any other model itself.
 cut_model <- function(fit) if (inherits(fit, "rocrank_strata")) fit$rule$model else fit
 
-model_to_cut <- function(fit) {
+# Other strata can be moved to a prevalence after the cut, but grades are cut on the probabilities.
+model_to_cut <- function(fit, fixed) {
   model <- cut_model(fit)
   prevalence <- fit$calibration$prevalence
-  if (!is.null(prevalence) && !identical(prevalence, model$calibration$prevalence)) {
+  moved <- !is.null(prevalence) && !identical(prevalence, model$calibration$prevalence)
+  if (moved && (fixed || !identical(fit[["horizon"]], model[["horizon"]]))) {
     abort("These strata were recalibrated after they were cut, and new ones would lose that. Cut ",
           "the model or score itself, with ranker_calibrate() before or after.")
   }

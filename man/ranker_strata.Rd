@@ -67,7 +67,7 @@ meet them. Cuts flatter the rows that chose them a little, so check them with
 Rows whose counts of each class differ from the model's are not its training rows. They are taken
 as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
 same counts, so set \code{held_out = TRUE} for any validation set. Training rows with other weights
-than the model's are also cut on its own scores, with a message.
+than the model's, or at another \code{horizon}, are also cut on its own scores.
 }
 
 \section{The best cuts}{

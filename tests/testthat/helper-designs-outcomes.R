@@ -49,7 +49,7 @@ studied_outcomes <- function() {
   }
   harrell <- function(d, ...) on_times(concordance_test, d, ..., block = d$block)
   uno <- function(d, ...) harrell(d, ..., horizon = 1, censoring = "uno")
-  at_one <- function(d, ...) on_times(auc_test, d, ..., horizon = 1)
+  at_one <- function(d, ...) on_times(auc_test, d, ..., horizon = 1, block = d$block)
   ordinal <- function(d, score) {
     concordance_test(score, d$label, weights = d$weights, cluster = d$cluster, block = d$block)
   }
@@ -94,9 +94,9 @@ studied_outcomes <- function() {
     study_method("concordance of two outcomes, paired", "p",
                  function(d) ordinal(d, d$scores)$p.value, c(two_classes, "block")),
     study_method("AUC at a horizon", "interval", function(d) holds(at_one(d), d$truth$auc),
-                 "censored", grouped, quick = "70% censored"),
+                 "censored", blocked, quick = "70% censored"),
     study_method("AUC at a horizon, paired", "p", function(d) at_one(d, d$scores)$p.value,
-                 "censored", grouped),
+                 "censored", blocked),
     study_method("AUC at a horizon, groups", "p", function(d) at_one(d, by = d$by)$p.value,
                  untied[1:2]),
     study_method("AUC at a horizon, competing causes", "interval",

@@ -128,7 +128,9 @@ test_that("bad periods are refused", {
 test_that("periods stand in the order of time, where their names tell it", {
   for (names in list(c("2024-9", "2024-10"), c("2024.1", "2024.9", "2024.10", "2024.13"),
                      c("2024.9", "2024.11"), c("2024.25", "2024.5"), c("9", "10"),
-                     c("12/2023", "01/2024"), c("Q4 2023", "Q1 2024"), c("2024 Mar", "2024 Apr"),
+                     c("12/2023", "01/2024"), c("Q4 2023", "Q1 2024"), c("2024-02", "2024 Mar"),
+                     c("2024Feb", "2024Oct"), c("2024.0", "2024.25", "2024.5"),
+                     c("11.2023", "01.2024"), c("2024.2", "2024.13"), c("-2", "-1", "0.5"),
                      c("Dec 2023", "March 2024", "Sept 2024", "OCT-2024"))) {
     expect_identical(in_time_order(rev(names)), names)
   }

@@ -25,6 +25,10 @@ test_that("a stratum's risk is the mean of those in its groups of censoring_by",
   shown <- curves$time <= 1
   expect_equal(rev(c(tapply(curves$risk[shown], curves$stratum[shown], max))), expected,
                ignore_attr = TRUE, tolerance = 0.02)
+  rows$site <- rows$site + 2 * (predict(strata, rows, "stratum") == 1 & rows$time < 1)
+  rows$site[which(rows$time > 1 & rows$x > 1)[1:2]] <- 2:3
+  expect_match(capture_warnings(strata_table(strata, rows, censoring_by = site)),
+               "risk of stratum 1 is NA", all = FALSE)
 })
 
 test_that("a pair counts once in the variance, whatever holds its block", {
@@ -67,11 +71,14 @@ test_that("strata never pass one event's probabilities for another's", {
   fit <- ranker_linear(y ~ x, rows, horizon = 1)
   expect_refusal(ranker_strata(fit, rows, breaks = 0.3, horizon = 0.5), "risks by 1, so")
   moved <- ranker_calibrate(fit, rows, horizon = 0.5)
-  expect_identical(ranker_strata(moved, rows, breaks = 0.3)$horizon, 0.5)
+  expect_identical(ranker_strata(moved, rows, breaks = 0.3)[c("horizon", "held_out")],
+                   list(horizon = 0.5, held_out = FALSE))
   moved <- ranker_calibrate(ranker_strata(fit, rows), rows, horizon = 0.5)
   expect_refusal(ranker_strata(moved, rows, breaks = 0.3), "recalibrated after")
   expect_refusal(strata_table(ranker_linear(case ~ x, rows, positive = FALSE), rows, label = y,
                               horizon = 1), "positive class is")
+  coded <- ranker_linear(case + 1 ~ x, rows, positive = 2)
+  expect_gt(attr(strata_table(coded, rows, label = y, horizon = 1), "auc"), 0.5)
   expect_equal(sum(strata_table(fit, rows[!rows$seen, ])$positives), 0)
 })
 
