@@ -110,7 +110,7 @@ run_command <- function(command, flags) {
 scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
 
 show_lines <- function(lines) {
-  write_output(charToRaw(paste0(enc2utf8(lines), "\n", collapse = "")))
+  write_output(charToRaw(paste0(as_utf8(lines), "\n", collapse = "")))
   "done"
 }
 

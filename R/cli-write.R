@@ -85,7 +85,7 @@ exact_text <- function(numbers) {
 
 # fwrite() would put quotes round an empty string.
 unquoted_blanks <- function(column) {
-  if (is.character(column)) enc2utf8(replace(column, !nzchar(column), NA)) else column
+  if (is.character(column)) as_utf8(replace(column, !nzchar(column), NA)) else column
 }
 
 write_plot <- function(path, picture) {

@@ -14,14 +14,14 @@ sql_name <- function(name, dialect) {
     abort("Spark would replace the ${...} in the name ", listed(backticked(name)), ". Rename it.")
   }
   quote <- dialect$quote
-  paste0(quote, gsub(quote, strrep(quote, 2), enc2utf8(name), fixed = TRUE), quote, recycle0 = TRUE)
+  paste0(quote, gsub(quote, strrep(quote, 2), as_utf8(name), fixed = TRUE), quote, recycle0 = TRUE)
 }
 
 # Spark reads backslashes as escapes and replaces ${...}, and sparklyr takes \' for a string's end.
 # PostgreSQL's reading of a backslash depends on a setting, unless the string starts with E.
 sql_string <- function(text, dialect) {
   swap <- function(text, from, to) gsub(from, to, text, fixed = TRUE)
-  text <- enc2utf8(text)
+  text <- as_utf8(text)
   if (length(text) == 0) return(text)
   escaped <- dialect$name %in% c("spark", "postgres") & grepl("\\", text, fixed = TRUE)
   text[escaped] <- swap(text[escaped], "\\", "\\\\")

@@ -6,3 +6,12 @@ if (getRversion() < "4.2.0") {
     if (named) setNames(list(), character()) else list()
   }
 }
+
+# A stray byte of native text becomes <e9>. R 4.2 does that by itself, but R 4.5 passes it on.
+as_utf8 <- function(text) {
+  converted <- enc2utf8(text)
+  stray <- which(!validUTF8(converted))
+  stray <- stray[Encoding(text[stray]) == "unknown"]
+  if (length(stray) == 0) return(converted)
+  replace(converted, stray, iconv(converted[stray], "UTF-8", "UTF-8", sub = "byte"))
+}

@@ -9,7 +9,7 @@ predictor_levels <- function(column, type) {
   }
   column <- plain_values(column, labels = TRUE)
   present <- type == "ordered" | tabulate(column, nlevels(column)) > 0
-  enc2utf8(levels(column)[present & !is.na(levels(column))])
+  as_utf8(levels(column)[present & !is.na(levels(column))])
 }
 
 # The place of each value among the levels, NA for a missing one, and `unseen` for any other.
@@ -27,7 +27,7 @@ encode_levels <- function(column, levels, unseen) {
 # An exact match comes first, since "1.1" and "1.10" may both be levels.
 level_places <- function(values, levels) {
   stored <- level_values(levels)
-  places <- match(enc2utf8(category_text(values)), if (is.character(values)) levels else stored)
+  places <- match(as_utf8(category_text(values)), if (is.character(values)) levels else stored)
   lost <- which(is.na(places) & !is.na(values))
   if (length(lost) == 0) return(places)
   if (is.character(values)) {

@@ -13,7 +13,7 @@ stored_terms <- function(source) {
     terms[[k]] <- do.call(substitute, list(term, constants))
     check_row_by_row(terms[[k]], names(source$values)[k], source$values[[k]], source)
   }
-  list(setNames(terms, enc2utf8(names(source$values))), unique(unlist(lapply(terms, all.vars))))
+  list(setNames(terms, as_utf8(names(source$values))), unique(unlist(lapply(terms, all.vars))))
 }
 
 source_variables <- function(names, source) {

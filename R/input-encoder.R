@@ -43,7 +43,7 @@ predictor_type <- function(column, name) {
 new_encoder <- function(columns, source = NULL) {
   check_unique_names(names(columns), names(columns), "x")
   types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
-  encoder <- list(names = enc2utf8(names(columns)), types = types, named = TRUE, labelled = TRUE,
+  encoder <- list(names = as_utf8(names(columns)), types = types, named = TRUE, labelled = TRUE,
                   levels = unname(Map(predictor_levels, columns, types)))
   if (is.null(source)) return(encoder)
   encoder[c("terms", "variables")] <- stored_terms(source)

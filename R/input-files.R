@@ -81,4 +81,4 @@ strictly <- function(code, ...) {
 }
 
 # The same bytes in any locale.
-write_utf8 <- function(lines, where) writeLines(enc2utf8(lines), where, useBytes = TRUE)
+write_utf8 <- function(lines, where) writeLines(as_utf8(lines), where, useBytes = TRUE)

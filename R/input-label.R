@@ -20,7 +20,7 @@ check_label_type <- function(label, name) {
   if (is.factor(label) && anyNA(levels(label))) factor(label) else label
 }
 
-fold_case <- function(x) tolower(iconv(enc2utf8(as.character(x)), "UTF-8", "ASCII", "byte"))
+fold_case <- function(x) tolower(iconv(as_utf8(as.character(x)), "UTF-8", "ASCII", "byte"))
 
 is_obvious_pair <- function(words) {
   length(words) == 2 && any(obvious_pairs[words] == rev(words), na.rm = TRUE)

@@ -48,7 +48,7 @@ alike_categories <- function(columns) {
       return(lapply(texts, factor, levels(column), ordered = TRUE))
     }
   }
-  lapply(texts, factor, values[order(enc2utf8(values), method = "radix")])
+  lapply(texts, factor, values[order(as_utf8(values), method = "radix")])
 }
 
 # The columns end to end. The list's names are those of the tables.

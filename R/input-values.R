@@ -46,7 +46,7 @@ decomposed_letters <- "[\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
 
 # Unicode's normal form C.
 composed <- function(text) {
-  text <- enc2utf8(text)
+  text <- as_utf8(text)
   at <- which(grepl("[^ -~]", text, useBytes = TRUE) & validUTF8(text))
   at <- at[grepl(decomposed_letters, text[at], perl = TRUE)]
   if (length(at) == 0) return(text)

@@ -58,7 +58,7 @@ category_interest <- function(shares, sizes) {
 # The `most` values of greatest `interest`, a function of the samples' shares of each value.
 value_binning <- function(samples, most, interest = NULL, sorted = TRUE, like = samples[[1]]) {
   values <- unique(do.call(c, unname(lapply(samples, unique))))
-  values <- values[order(if (is.character(values)) enc2utf8(values) else values, na.last = NA,
+  values <- values[order(if (is.character(values)) as_utf8(values) else values, na.last = NA,
                          method = "radix")]
   if (length(values) > most || !sorted) {
     shares <- lapply(samples, function(column) {

@@ -129,6 +129,9 @@ test_that("a name in no valid encoding is printed and found again", {
     expect_output(print(fit), "2 leaves")
     expect_equal(empirical_auc(predict(fit, rows), rows$y), 1)
   }
+  coded <- data.frame(g = c(names(rows)[1], "b"), y = rows$y)
+  expect_output(print(fit <- ranker_tree(y ~ g, coded)), "2 leaves")
+  expect_equal(empirical_auc(expect_silent(predict(fit, coded)), coded$y), 1)
 })
 
 test_that("64-bit codes are told apart, though as doubles NA is 0 and negative numbers are NaN", {

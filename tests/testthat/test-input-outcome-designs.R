@@ -79,7 +79,7 @@ test_that("strata never pass one event's probabilities for another's", {
                               horizon = 1), "positive class is")
   coded <- ranker_linear(case + 1 ~ x, rows, positive = 2)
   expect_gt(attr(strata_table(coded, rows, label = y, horizon = 1), "auc"), 0.5)
-  expect_equal(sum(strata_table(fit, rows[!rows$seen, ])$positives), 0)
+  expect_equal(sum(strata_table(fit, rows, subset = !seen)$positives), 0)
 })
 
 test_that("tidy() does not pass one level for another", {
