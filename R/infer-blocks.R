@@ -33,13 +33,14 @@ blocked_estimate <- function(design) {
   design$weights <- weights * pairs$rivals
   held <- pair_rows_held(design$block, design$cluster)
   compared <- which(pairs$rivals > 0)
-  new_estimate(pairs$auc, (influence / held)[compared],
+  new_estimate(pairs$auc, influence[compared] / (held[compared] %||% 1),
                c(design_rows(design, compared), list(held = held[compared])))
 }
 
 # For each row, 2 if its cluster holds its whole block, and so has each of its pairs twice; or 1.
+# NULL without both blocks and clusters.
 pair_rows_held <- function(block, cluster) {
-  if (is.null(cluster)) return(rep(1, length(block)))
+  if (is.null(block) || is.null(cluster)) return(NULL)
   2 - block %in% block[cluster != cluster[match(block, block)]]
 }
 

@@ -41,8 +41,7 @@ concordances_of <- function(input, by_blocks = has_small_blocks(input)) {
   cluster <- input$extra[[if (by_blocks) "block" else "cluster"]]
   design <- list(rows = input$rows, class = rep(1L, input$rows), classes = 1, counts = input$counts,
                  cluster = cluster)
-  block <- input$extra[["block"]]
-  held <- if (!is.null(block) && !is.null(cluster)) pair_rows_held(block, cluster)
+  held <- pair_rows_held(input$extra[["block"]], cluster)
   lapply(seq_len(score_count(input)), function(j) {
     sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE, held)
     if (is.na(sums$estimate)) return(c(new_estimate(NA, NULL, design), sums["comparable"]))

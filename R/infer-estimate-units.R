@@ -89,7 +89,8 @@ with_clusters <- function(estimate, influence, design, bessel) {
 # A subject has a say in the estimated censoring even if its weight is 0. Where `influence` was
 # divided by the rows of a pair that a cluster `held`, each row's censoring weight acts in full.
 with_censoring <- function(estimate, influence, design) {
-  added <- censoring_influence(design$censoring, design$subject, influence * (design$held %||% 1))
+  if (!is.null(design$held)) influence <- influence * design$held
+  added <- censoring_influence(design$censoring, design$subject, influence)
   counts <- design$censoring$counts
   added <- if (is.null(design$cluster)) {
     for_copies(added, counts)

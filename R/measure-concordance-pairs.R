@@ -69,8 +69,9 @@ concordance_sums <- function(input, pairs, by_row = FALSE, held = NULL) {
   if (!by_row) return(found)
   if (length(pairs$sets) > 1) sums <- count(detail, c(sums$concordant, sums$comparable))
   each_copy <- function(x) if (is.null(input$counts)) x else x / input$counts
-  found[c("influence", "share")] <- lapply(sums[c("influence", "share")], each_copy)
-  for (part in if (!is.null(held)) c("influence", "share")) found[[part]] <- found[[part]] / held
+  parts <- c("influence", "share")
+  found[parts] <- lapply(sums[parts], each_copy)
+  if (!is.null(held)) found[parts] <- lapply(found[parts], `/`, held)
   if (!is.null(pairs$censoring)) {
     found$influence <- found$influence +
       censoring_influence(pairs$censoring, seq_len(input$rows), each_copy(sums$censoring))

@@ -71,7 +71,7 @@ compare_strata <- function(fit, input, conf.level) {
   }
   table <- if (is.null(input$extra[["by"]])) compare(input) else tables_by(input, compare)
   frail <- format_frail_flags(attr(table, "tables") %||% list(table))
-  if (!is.null(frail) && !is.null(fit$settings[["breaks"]]) && fit$learner == "strata") warn(frail)
+  if (!is.null(frail) && is_graded(fit)) warn(frail)
   table
 }
 

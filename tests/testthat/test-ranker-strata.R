@@ -109,6 +109,7 @@ test_that("rows that are not the training rows are cut on the model's own scores
 test_that("a stepped model tells other rows with the same classes from its own", {
   fit <- ranker_histogram(y ~ score, graded, level = 2)
   expect_silent(ranker_strata(fit, graded[100:1, ]))
+  expect_message(ranker_strata(fit, graded, weights = score), "same `weights`")
   expect_message(ranker_strata(fit, transform(graded, score = score + 10)), "held_out")
 })
 
