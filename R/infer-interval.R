@@ -28,8 +28,6 @@ position_of <- function(one, range) {
     size = min(one$effective / (one$reach %||% Inf)))
 }
 
-clamped <- function(x, low, high) pmin.int(pmax.int(x, low), high)
-
 to_position <- function(value, range) clamped((value - range[1]) / width_of(range), 0, 1)
 
 # A list of `at`, `se`, `df` and `size`, each with a value an estimate.

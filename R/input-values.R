@@ -102,3 +102,5 @@ category_text <- function(column) {
   }
   text
 }
+
+clamped <- function(x, low, high) pmin.int(pmax.int(x, low), high)
