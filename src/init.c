@@ -53,6 +53,7 @@ binding bind_permuted_group_sums;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
+binding bind_row_hashes;
 binding bind_scorecard_fit;
 binding bind_scores_in_blocks;
 binding bind_seal_draft;
@@ -128,6 +129,7 @@ static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permute
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
+static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_scores_in_blocks(SEXP request) { return run_job(bind_scores_in_blocks, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
@@ -204,6 +206,7 @@ static const R_CallMethodDef routines[] = {
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
+  {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"scores_in_blocks", (DL_FUNC)(void (*)(void))call_scores_in_blocks, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
