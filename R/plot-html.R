@@ -1,122 +1,87 @@
-# The parts of a page. Charts are HTML and SVG, so a page needs no graphics device, no script and no
-# other file. Each function gives lines of HTML, and escapes all text but `attributes`, `class` and
-# `body`, so that users' names and values stay text. The styles are in inst/page.css.
+# The parts of a page, as tags of htmltools. A string among a tag's children is text, and is escaped,
+# so users' names and values never become markup. A page needs no script and no other file. The
+# styles are in inst/page.css.
 
-html_text <- function(text) {
-  text <- valid_utf8(text)
-  entities <- c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;", "\"" = "&quot;", "'" = "&#39;")
-  for (mark in names(entities)) text <- gsub(mark, entities[[mark]], text, fixed = TRUE)
-  text
+# Unnamed arguments are children: strings, tags, or lists of them. Named ones are attributes.
+page_tag <- function(.name, ...) {
+  parts <- lapply(list(...), function(part) if (is_plain_text(part)) valid_utf8(part) else part)
+  htmltools::tag(.name, Filter(length, parts), .noWS = if (.name != "div") "inside")
 }
 
-# One element for each piece of `text`.
-html_element <- function(name, text, attributes = "") {
-  paste0("<", name, attributes, ">", html_text(text), "</", name, ">", recycle0 = TRUE)
-}
+is_plain_text <- function(x) is.character(x) && !inherits(x, "html")
 
-html_note <- function(...) html_element("p", paste(...), " class='faint'")
+# A paragraph for each string.
+page_text <- function(text, class = NULL) lapply(unname(text), page_tag, .name = "p", class = class)
 
+page_note <- function(...) page_text(paste(c(...), collapse = " "), "faint")
+
+# `body` is a list of tags. It is evaluated only once htmltools is known to be there.
 write_page <- function(file, title, body, footer = NULL) {
   if (missing(file)) abort("`file` is missing. Give the path to write, such as \"report.html\".")
-  page <- html_page(check_string(title, "title"), body, footer)
-  write_whole(check_string(file, "file"), function(draft) write_utf8(page, draft))
-}
-
-html_page <- function(title, body, footer = NULL) {
+  check_string(file, "file")
+  check_string(title, "title")
+  need_package("htmltools", "An HTML page")
+  if (is.character(body)) body <- htmltools::HTML(paste(body, collapse = "\n"))
+  style <- c(sprintf(".series%1$d { --series: %2$s; }", 1:7, plot_colours(7)),
+             readLines(system.file("page.css", package = "rocrank", mustWork = TRUE)))
   made <- paste0("Made by rocrank ", getNamespaceVersion("rocrank"), ".")
-  c("<!DOCTYPE html>", "<html lang='en'>", "<head>", "<meta charset='utf-8'>",
-    "<meta name='viewport' content='width=device-width, initial-scale=1'>",
-    html_element("title", title), "<style>",
-    sprintf(".series%1$d { --series: %2$s; }", 1:7, plot_colours(7)),
-    readLines(system.file("page.css", package = "rocrank", mustWork = TRUE)),
-    "</style>", "</head>", "<body>", html_element("h1", title), body,
-    html_element("footer", paste(c(footer, made), collapse = " ")), "</body>", "</html>")
+  page <- page_tag(
+    "html", lang = "en",
+    page_tag("head", page_tag("meta", charset = "utf-8"),
+             page_tag("meta", name = "viewport", content = "width=device-width, initial-scale=1"),
+             page_tag("title", title),
+             page_tag("style", htmltools::HTML(paste(style, collapse = "\n")))),
+    page_tag("body", page_tag("h1", title), body,
+             page_tag("footer", paste(c(footer, made), collapse = " ")))
+  )
+  lines <- c("<!DOCTYPE html>", htmltools::doRenderTags(page, indent = FALSE))
+  write_whole(file, function(draft) write_utf8(lines, draft))
 }
 
 # `table` has text. The columns named in `right` are set as numbers, and `marked` rows stand out.
-html_table <- function(table, right = NULL, marked = FALSE) {
-  class <- ifelse(names(table) %in% right, " class='number'", "")
-  cells <- do.call(paste0, Map(html_element, "td", unname(table), class, USE.NAMES = FALSE))
-  c("<div class='scroll'><table>",
-    "<tr>", html_element("th", names(table), paste0(" scope='col'", class)), "</tr>",
-    paste0(ifelse(marked, "<tr class='marked'>", "<tr>"), cells, "</tr>", recycle0 = TRUE),
-    "</table></div>")
+page_table <- function(table, right = NULL, marked = FALSE) {
+  class <- lapply(names(table) %in% right, function(number) if (number) "number")
+  row <- function(cell, text, marked = FALSE) {
+    page_tag("tr", class = if (marked) "marked",
+             Map(page_tag, cell, unname(text), class = class, USE.NAMES = FALSE))
+  }
+  cells <- asplit(do.call(cbind, lapply(table, as.character)), 1)
+  rows <- Map(row, rep("td", nrow(table)), cells, rep_len(marked, nrow(table)), USE.NAMES = FALSE)
+  page_tag("div", class = "scroll", page_tag("table", row("th", names(table)), rows))
 }
 
-# The names of series, in the colours that the charts give them.
-html_key <- function(names) {
-  keys <- sprintf("<span class='key series%d'></span>%s", seq_along(names), html_text(names))
-  paste0("<p class='keys'>", paste(keys, collapse = " &emsp; "), "</p>")
+# What `code` draws with base graphics, as an image inside the page. Sizes are in CSS pixels.
+page_chart <- function(code, description, width = 340, height = width) {
+  with_context(htmltools::plotTag(force(code), valid_utf8(description), width = width,
+                                  height = height, deviceArgs = list(pointsize = 14),
+                                  suppressSize = "y"),
+               "Cannot draw the page's chart")
 }
-
-html_figure <- function(caption, body, note = NULL) {
-  c(paste0("<figure><figcaption>", html_element("strong", caption), " ", html_text(note),
-           "</figcaption>"), body, "</figure>")
-}
-
-# Figures side by side, as many as fit.
-html_figures <- function(body) c("<div class='charts'>", unlist(body), "</div>")
 
 # `values` are at least 0, with a row a series and a column for each of `labels`. `text` has the
 # same shape, and stands at the ends of the bars.
-html_bars <- function(values, labels, text = format_share(values)) {
+page_bars <- function(values, labels, text = format_share(values)) {
   values <- rbind(values)
-  bars <- sprintf("<div class='bar series%d' style='width:%.1f%%'><span>%s</span></div>",
-                  row(values), 100 * values / max(values, 1e-300), html_text(text))
-  bars <- apply(matrix(bars, nrow(values)), 2, paste, collapse = "")
-  c("<table class='bars'>",
-    paste0("<tr>", html_element("th", labels, " scope='row'"), "<td>", bars, "</td></tr>"),
-    "</table>")
+  bars <- Map(function(series, width, text) {
+    page_tag("div", class = paste0("bar series", series), style = sprintf("width:%.1f%%", width),
+             page_tag("span", text))
+  }, row(values), 100 * values / max(values, 1e-300), as.vector(text))
+  page_tag("table", class = "bars", unname(Map(function(label, bars) {
+    page_tag("tr", page_tag("th", label, scope = "row"), page_tag("td", bars))
+  }, labels, split(bars, col(values)))))
 }
 
-# A chart of lines. Each of `series` has x and y, in which NA leaves a gap; it may have `low` and
-# `high` for a band, `dots = TRUE`, and `guide = TRUE` for a grey dashed line. An axis has its
-# `ticks`, and may have their `labels`, its `limits` and a `title`.
-html_lines <- function(series, x_axis, y_axis, description, size = c(420, 220)) {
-  left <- 42 + 14 * !is.null(y_axis$title)
-  bottom <- size[2] - 22 - 16 * !is.null(x_axis$title)
-  x <- svg_scale(x_axis, left, size[1] - 14)
-  y <- svg_scale(y_axis, bottom, 10)
-  words <- function(text, x, y, more = "") {
-    html_element("text", text, sprintf(" x='%.1f' y='%.1f'%s", x, y, more))
-  }
-  c(sprintf("<svg viewBox='0 0 %1$g %2$g' width='%1$g' role='img' aria-label='%3$s'>", size[1],
-            size[2], html_text(description)),
-    sprintf("<path class='grid' d='M%g %.1fH%g'/>", left, y(y_axis$ticks), size[1] - 14),
-    sprintf("<path class='grid' d='M%.1f %gv4'/>", x(x_axis$ticks), bottom),
-    unlist(Map(svg_series, series, seq_along(series), list(x), list(y))),
-    words(x_axis$labels %||% format(x_axis$ticks, trim = TRUE), x(x_axis$ticks), bottom + 16),
-    words(y_axis$labels %||% format(y_axis$ticks, trim = TRUE), left - 5, y(y_axis$ticks) + 4,
-          " text-anchor='end'"),
-    words(x_axis$title, (left + size[1]) / 2, size[2] - 4),
-    words(y_axis$title, -bottom / 2, 12, " transform='rotate(-90)'"), "</svg>")
+# The names of series, in the colours that page_bars() gives them.
+page_key <- function(names) {
+  page_tag("p", lapply(seq_along(names), function(k) {
+    page_tag("span", class = paste0("key series", k), names[k])
+  }))
 }
 
-svg_scale <- function(axis, from, to) {
-  limits <- axis$limits %||% range(axis$ticks)
-  if (limits[1] == limits[2]) limits <- limits + c(-1, 1)
-  function(value) from + (to - from) * clamped((value - limits[1]) / diff(limits), 0, 1)
+page_figure <- function(caption, body, note = NULL) {
+  page_tag("figure", page_tag("figcaption", page_tag("strong", caption), note), body)
 }
 
-svg_series <- function(series, k, x, y) {
-  points <- function(at, values) paste(sprintf("%.1f,%.1f", x(at), y(values)), collapse = " ")
-  runs <- function(known) split(which(known), cumsum(!known)[known])
-  class <- if (isTRUE(series$guide)) "guide" else paste0("series", k)
-  known <- !is.na(series$y)
-  bands <- vapply(runs(!is.na(series$low + series$high)), function(i) {
-    points(series$x[c(i, rev(i))], c(series$low[i], rev(series$high[i])))
-  }, "")
-  lines <- vapply(runs(known), function(i) points(series$x[i], series$y[i]), "")
-  c(sprintf("<polygon class='%s' points='%s'/>", class, bands),
-    sprintf("<polyline class='%s' points='%s'/>", class, lines),
-    if (isTRUE(series$dots)) {
-      sprintf("<circle class='%s' cx='%.1f' cy='%.1f' r='2.5'/>", class, x(series$x[known]),
-              y(series$y[known]))
-    })
-}
-
-html_roc <- function(fpr, tpr, titles, description) {
-  axis <- function(title) list(ticks = 0:2 / 2, title = title)
-  html_lines(list(list(x = fpr, y = tpr), list(x = 0:1, y = 0:1, guide = TRUE)), axis(titles[1]),
-             axis(titles[2]), description, c(290, 268))
+page_details <- function(summary, body, class = NULL) {
+  page_tag("details", class = class, page_tag("summary", summary), page_tag("div", body))
 }
