@@ -82,3 +82,16 @@ strictly <- function(code, ...) {
 
 # The same bytes in any locale.
 write_utf8 <- function(lines, where) writeLines(as_utf8(lines), where, useBytes = TRUE)
+
+# Evaluates `code` while no other process does so for `path`. The system frees the lock when its
+# process ends, in whatever way. Its empty file stays, since removing it would let two runs in.
+with_lock <- function(path, code) {
+  need_package("filelock", "Keeping a state")
+  target <- output_target(path)
+  name <- file.path(dirname(target), paste0(".", basename(target), ".lock"))
+  # filelock would make a file that only its owner can lock.
+  if (!file.exists(name)) strictly(file.create(name), "Cannot lock ", quoted(path))
+  lock <- strictly(filelock::lock(name), "Cannot lock ", quoted(path))
+  on.exit(filelock::unlock(lock))
+  code
+}
