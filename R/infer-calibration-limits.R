@@ -33,7 +33,7 @@ row_share <- function(rows) rows$share / (rows$design$counts %||% 1)
 line_limits <- function(slope) {
   function(value, rows, conf.level) {
     tally <- rows$tally
-    line <- logistic_fit(qlogis(as.double(tally$score)), tally$positives, tally$negatives, slope)
+    line <- calibration_line(qlogis(as.double(tally$score)), tally$positives, tally$negatives, slope)
     used <- rows$prob > 0 & rows$prob < 1
     x <- ifelse(used, qlogis(rows$prob), 0)
     fitted <- plogis(line[[1]] + line[[2]] * x)

@@ -9,50 +9,14 @@ isotonic_rates <- function(tally, ends = hull_ends(tally)) {
   rep(positives / (positives + run_sums(tally$negatives, ends)), diff(c(0, ends)))
 }
 
-# The likelihood of a slope has a maximum only if neither class lies wholly above the other.
-classes_overlap <- function(x, positives, negatives) {
-  a <- range(x[positives > 0])
-  b <- range(x[negatives > 0])
-  a[1] < b[2] && b[1] < a[2]
-}
-
-# The intercept and slope of a logistic regression on `logit`, by Newton's method. Without `slope`
-# that is held at 1. Infinite logits are left out, and both are NA where there is no maximum.
-logistic_fit <- function(logit, positives, negatives, slope = TRUE) {
-  finite <- is.finite(logit)
-  x <- logit[finite]
-  events <- positives[finite]
-  weight <- events + negatives[finite]
-  if (sum(events) == 0 || sum(negatives[finite]) == 0 ||
-        (slope && !classes_overlap(x, events, negatives[finite]))) {
-    return(c(intercept = NA_real_, slope = NA_real_))
-  }
-  centre <- sum(weight * x) / sum(weight)
-  line <- newton_line(x - centre, events / sum(weight), weight / sum(weight), slope)
-  c(intercept = line[1] - line[2] * centre, slope = line[2])
-}
-
-newton_line <- function(x, events, weight, slope) {
-  loss <- function(line) {
-    logit <- line[1] + line[2] * x
-    -sum(events * logit + weight * plogis(-logit, log.p = TRUE))
-  }
-  line <- c(qlogis(sum(events)), !slope)
-  least <- loss(line)
-  for (iteration in 1:200) {
-    fitted <- plogis(line[1] + line[2] * x)
-    residual <- events - weight * fitted
-    information <- weight * fitted * (1 - fitted)
-    middle <- sum(information * x) / sum(information)
-    tilt <- if (slope) sum(residual * (x - middle)) / sum(information * (x - middle)^2) else 0
-    step <- c(sum(residual) / sum(information) - tilt * middle, tilt)
-    if (!all(is.finite(step))) break
-    if (all(abs(step) <= 1e-7 * (1 + abs(line)))) return(line + step)
-    while (!isTRUE((found <- loss(line + step)) <= least + 1e-13)) step <- step / 2
-    line <- line + step
-    least <- found
-  }
-  c(NA_real_, NA_real_)
+calibration_line <- function(logit, positives, negatives, slope = TRUE) {
+  used <- is.finite(logit)
+  if (!any(used)) return(c(intercept = NA_real_, slope = NA_real_))
+  centre <- mean(logit[used])
+  fit <- logistic_fit(if (slope) logit[used] - centre, positives[used], negatives[used],
+                      if (!slope) logit[used])
+  line <- c(fit$coefficients, 1) * if (fit$converged) 1 else NA
+  c(intercept = line[1] - slope * line[2] * centre, slope = line[2])
 }
 
 brier_score <- function(tally, prob) {
@@ -64,7 +28,7 @@ brier_score <- function(tally, prob) {
 # Jordan 2021).
 calibration_fit <- function(tally) {
   prob <- as.double(tally$score)
-  line <- function(slope) logistic_fit(qlogis(prob), tally$positives, tally$negatives, slope)
+  line <- function(slope) calibration_line(qlogis(prob), tally$positives, tally$negatives, slope)
   brier <- brier_score(tally, prob)
   isotonic <- brier_score(tally, isotonic_rates(tally))
   rate <- positive_share(tally)

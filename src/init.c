@@ -41,6 +41,7 @@ binding bind_invert_bits;
 binding bind_leverage;
 binding bind_linear_fit;
 binding bind_linear_scores;
+binding bind_logistic;
 binding bind_measure_tally;
 binding bind_merged_tally;
 binding bind_missing_scores;
@@ -117,6 +118,7 @@ static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, re
 static SEXP call_leverage(SEXP request) { return run_job(bind_leverage, request); }
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
+static SEXP call_logistic(SEXP request) { return run_job(bind_logistic, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
 static SEXP call_merged_tally(SEXP request) { return run_job(bind_merged_tally, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
@@ -194,6 +196,7 @@ static const R_CallMethodDef routines[] = {
   {"leverage", (DL_FUNC)(void (*)(void))call_leverage, 1},
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
+  {"logistic", (DL_FUNC)(void (*)(void))call_logistic, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
   {"merged_tally", (DL_FUNC)(void (*)(void))call_merged_tally, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},

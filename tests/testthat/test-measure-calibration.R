@@ -17,15 +17,15 @@ test_that("the isotonic fit is that of isoreg(), and the lines are those of glm(
     weights <- rexp(60)
     logit <- 5 * qlogis(prob) - 3
     line <- function(formula) unname(coef(glm(formula, quasibinomial, weights = weights)))
-    ours <- function(slope) unname(logistic_fit(logit, weights * y, weights * !y, slope))
+    ours <- function(slope) unname(calibration_line(logit, weights * y, weights * !y, slope))
     expect_equal(c(ours(TRUE), ours(FALSE)), c(line(y ~ logit), line(y ~ offset(logit)), 1),
                  tolerance = 1e-6)
   }
 })
 
 test_that("a line with no maximum is NA, and certain rows do not move one", {
-  expect_equal(logistic_fit(1:3, c(0, 1, 1), c(1, 1, 0))[["slope"]], NA_real_)
-  expect_equal(logistic_fit(0, 1, 3)[["slope"]], NA_real_)
-  expect_equal(logistic_fit(-700, 1, 3, slope = FALSE)[["intercept"]], 700 - log(3))
-  expect_equal(logistic_fit(c(Inf, 1, 0), c(5, 3, 1), c(0, 1, 1)), c(intercept = 0, slope = log(3)))
+  expect_equal(calibration_line(1:3, c(0, 1, 1), c(1, 1, 0))[["slope"]], NA_real_)
+  expect_equal(calibration_line(0, 1, 3)[["slope"]], NA_real_)
+  expect_equal(calibration_line(-700, 1, 3, slope = FALSE)[["intercept"]], 700 - log(3))
+  expect_equal(calibration_line(c(Inf, 1, 0), c(5, 3, 1), c(0, 1, 1)), c(intercept = 0, slope = log(3)))
 })
