@@ -103,7 +103,11 @@ variable_number <- function(term, dialect, kinds = "date") {
   if (type %in% c("number", "logical", kinds)) return(sql_reading(x, type, dialect))
   if (!is.na(type)) no_sql("its arithmetic on ", type_nouns[[type]])
   kinds <- intersect(kinds, names(dialect$is))
+  # DuckDB checks the types in every branch. This cast would shift a time with a zone, which is not
+  # of the kind and so is an error.
+  cast <- kinds == "time" & dialect$name == "duckdb"
+  operands <- ifelse(cast, paste0("CAST(", x, " AS TIMESTAMP)"), x)
   sql_case(vapply(kinds, is_of_kind, "", term = term, dialect = dialect),
-           vapply(kinds, sql_reading, "", x = x, dialect = dialect),
+           as.character(Map(sql_reading, operands, kinds, list(dialect))),
            sql_reading(x, "number", dialect))
 }

@@ -32,7 +32,8 @@ audit_rows <- function(source, needed, also = NULL) {
 }
 
 sql_count <- function(condition, dialect, counts = NULL) {
-  sql_double(paste("SUM(CASE WHEN", condition, "THEN", counts %||% "1", "ELSE 0 END)"), dialect)
+  sql_double(paste("SUM(CASE WHEN", condition, "THEN", counts %||% "1", "ELSE 0 END)",
+                   recycle0 = TRUE), dialect)
 }
 
 mass_audit_sql <- function(masses, dialect) {
@@ -84,4 +85,11 @@ db_values <- function(source, column, example = db_example(source, column)) {
   if (is.character(example)) return(sql_fill(dialect$text, column))
   if (!is_plain_double(example)) return(column)
   sql_no_nan(sql_reading(column, "number", dialect), dialect)
+}
+
+# The same for a column whose values name groups, so that no two of them may be rounded into one.
+db_keys <- function(source, column) {
+  example <- db_example(source, column)
+  whole <- unrounded_sql(source, column, list(example))
+  if (whole == column) db_values(source, column, example) else whole
 }

@@ -6,8 +6,10 @@
 #   date, time      days or seconds since 1970; `seconds` is for a time of day or an interval
 #   digits          a double's 15 significant digits, as sprintf("%.14e") writes them
 #   is              whether it is of a kind; a flag counts as a number
+#   is_exact        whether it is an integer or a decimal; `long_digits` then has all its digits
 #
-# `fence` keeps the planner from copying a subquery's columns into each of their uses.
+# `fence` keeps the planner from copying a subquery's columns into each of their uses, and
+# `most_columns` is the engine's limit on a query's columns.
 
 ansi_sql <- list(
   name = "ansi", quote = "\"", double = "DOUBLE PRECISION", text = "%1$s",
@@ -16,6 +18,7 @@ ansi_sql <- list(
   no_nan = "CASE WHEN %1$s > 0 AND -(%1$s) > 0 THEN NULL ELSE %1$s END",
   missing_number = "%1$s IS NULL OR %1$s > 0 AND -%1$s > 0",
   is_na = "(%1$s IS NULL)",
+  is_exact = "1 = 1", long_digits = "CAST(%1$s AS VARCHAR(80))", most_columns = 1000,
   # The first operand is evaluated once, and the second knows it as rocrank_score.
   let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score) AS rocrank_scores)"
 )
@@ -32,7 +35,7 @@ sqlite_sql <- list(
   is = list(number = "typeof(%1$s) IN ('integer', 'real')",
             date = "%1$s GLOB '____-__-__'", time = "%1$s GLOB '____-__-__[ T]*'") |>
     lapply(gsub, pattern = "_", replacement = "[0-9]"),
-  fence = "LIMIT -1 OFFSET 0"
+  is_exact = "typeof(%1$s) = 'integer'", fence = "LIMIT -1 OFFSET 0", most_columns = 2000
 )
 
 # The optimizer takes minutes over a long sum written with +.
@@ -42,12 +45,14 @@ duckdb_sql <- list(
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "NULLIF(%1$s, CAST('NaN' AS DOUBLE))",
   is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('DOUBLE', 'FLOAT') AND",
                 "CAST(%1$s AS VARCHAR) IN ('nan', '-nan'))"),
-  date = "(CAST(%1$s AS DATE) - DATE '1970-01-01')", time = "epoch(CAST(%1$s AS TIMESTAMP))",
-  seconds = "epoch(%1$s)",
+  date = "(CAST(%1$s AS DATE) - DATE '1970-01-01')", seconds = "epoch(%1$s)",
+  # A cast would apply the session's time zone, and epoch() of a zoned time needs an extension.
+  time = "(epoch_us(%1$s) / 1e6)",
   is = list(number = "typeof(%1$s) SIMILAR TO '[A-Z]*INT(EGER|)|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN'",
-            date = "typeof(%1$s) = 'DATE'", time = "typeof(%1$s) LIKE 'TIMESTAMP%%'"),
+            date = "typeof(%1$s) = 'DATE'", time = "typeof(%1$s) SIMILAR TO 'TIMESTAMP(_.*|)'"),
   let = "([%2$s FOR rocrank_score IN [%1$s]][1])", sum = "list_aggregate([%1$s], 'sum')",
-  ranked = "list_sort([%1$s])[%2$s]"
+  is_exact = "typeof(%1$s) NOT IN ('DOUBLE', 'FLOAT')", ranked = "list_sort([%1$s])[%2$s]",
+  most_columns = Inf
 )
 
 # The driver reads text: a REAL by its shortest digits, CHAR(n) with its padding, and a TIMESTAMP in
@@ -67,7 +72,8 @@ postgres_sql <- list(
             date = "CAST(pg_typeof(%1$s) AS TEXT) = 'date'",
             time = "CAST(pg_typeof(%1$s) AS TEXT) LIKE 'timestamp%%'"),
   let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score OFFSET 0) AS rocrank_scores)",
-  fence = "OFFSET 0"
+  is_exact = "pg_typeof(%1$s) = ANY(CAST('{int8, numeric}' AS regtype[]))",
+  long_digits = "CAST(%1$s AS TEXT)", fence = "OFFSET 0", most_columns = 1664
 )
 
 # Spark interprets a function of arrays, and would spend longer compiling a long sum.
@@ -83,7 +89,8 @@ spark_sql <- list(
   let = "transform(array(%1$s), rocrank_score -> %2$s)[0]",
   sum = paste("transform(array(array(%1$s)), rocrank_all -> aggregate(rocrank_all,",
               "rocrank_all[0] * 0, (rocrank_sum, rocrank_one) -> rocrank_sum + rocrank_one))[0]"),
-  ranked = "element_at(array_sort(array(%1$s)), %2$s)"
+  is_exact = "typeof(%1$s) NOT IN ('double', 'float')", long_digits = "CAST(%1$s AS STRING)",
+  ranked = "element_at(array_sort(array(%1$s)), %2$s)", most_columns = Inf
 )
 
 sql_dialects <- lapply(
@@ -117,6 +124,10 @@ sql_dialect <- function(dialect) {
   con <- held_connection(dialect)
   known <- inherits(con, names(connection_dialects), which = TRUE) > 0
   dialect <- sql_dialects[[c(connection_dialects[known], "ansi")[[1]]]]
+  if (dialect$name == "ansi" && !startsWith(DBI::dbQuoteIdentifier(con, "a b"), "\"")) {
+    abort("This database (", class(con)[1], ") does not quote names as standard SQL does, so ",
+          "rocrank cannot write its queries. Bring the rows into R or DuckDB.")
+  }
   if (dialect$name == "duckdb" && identical(attr(con, "tz_out_convert"), "force")) {
     dialect$time <- local_time_template(dialect$time, attr(con, "timezone_out"))
   }

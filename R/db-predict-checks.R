@@ -14,10 +14,9 @@ check_db_predictors <- function(source, fit, used, names) {
     if (is.null(column$levels)) return(column$value)
     sql_lookup(column, seq_along(column$levels), dialect, unseen = 0)
   }, "")
-  read <- function(..., where = NULL) {
-    asked <- c(sql_name(variables, dialect), ...)
-    db_query(source, sql_select(setNames(asked, paste0("c", seq_along(asked)))), "FROM",
-             source$from, where, "LIMIT", checked_rows)
+  read <- function(more = NULL, where = NULL) {
+    columns <- c(sql_name(variables, dialect), more)
+    db_rows(source, columns, source$from, where, "LIMIT", checked_rows)
   }
   encoded <- function(found) {
     rows <- setNames(found[seq_along(variables)], variables)
@@ -25,11 +24,16 @@ check_db_predictors <- function(source, fit, used, names) {
     suppressWarnings(encode(encoder, rows, "table"))
   }
   # R's refusal of a column names it, and the engine's would not.
-  encoded(read())
-  found <- read(sql_double(values, dialect))
+  first <- read()
+  encoded(first)
+  check_scanned_again(source, nrow(first) + db_aggregates(source, "COUNT(*)"))
   # sparklyr counts a time's milliseconds twice. The engine has it right.
   slack <- dialect$name == "spark" & encoder$types[used] == "time"
-  same <- mapply(is_same_reading, encoded(found)[used], found[-seq_along(variables)], slack)
+  room <- max(1, dialect$most_columns - length(variables))
+  same <- unlist(lapply(split(seq_along(used), (seq_along(used) - 1) %/% room), function(k) {
+    found <- read(sql_double(values[k], dialect))
+    mapply(is_same_reading, encoded(found)[used[k]], found[-seq_along(variables)], slack[k])
+  }))
   if (!all(same)) {
     abort("The engine reads ", listed(backticked(encoder$names[used][!same])), " otherwise than R ",
           "does. Convert the column in a view, or compute the term as a column and fit on that.")
@@ -87,8 +91,7 @@ warn_db_unseen <- function(source, encoder, used) {
     column <- category_column(encoder_term(encoder, j), encoder$levels[[j]], dialect)
     paste(column$value, "IS NOT NULL AND NOT", sql_in(column$value, column$levels))
   }, "")
-  counts <- setNames(sql_count(unseen, dialect), paste0("n", seq_along(used)))
-  counts <- as.double(db_query(source, sql_select(counts), "FROM", source$from))
+  counts <- db_aggregates(source, sql_count(unseen, dialect))
   warn_unseen(vapply(which(counts > 0), function(k) {
     paste0(backticked(encoder$names[used[k]]), " has ", counted(counts[k], "row"),
            " with a category that the model has not seen")

@@ -12,7 +12,8 @@
 #' @param keep `NULL` for all the table's columns, or strings that name those to keep.
 #' @param most A whole number: how many reasons.
 #' @return A data frame of the kept columns and the predictions, in no fixed order of rows; or
-#'   `into`, invisibly. A stratum is its number.
+#'   `into`, invisibly. A stratum is its number. A kept column whose whole numbers the driver would
+#'   round, such as 19-digit ids, comes as text.
 #' @section Checks:
 #' Up to 1,000 rows come to R first. A column that `predict()` would refuse is an error, and so is
 #' one that the engine reads otherwise than R does. Categories that the model has not seen are
@@ -35,24 +36,30 @@ db_predict <- function(con, table, fit, into = NULL, ..., type = "score", keep =
   source <- db_source(con, table, dialect)
   fit <- check_model(fit)
   target <- if (!is.null(into)) new_table_sql(source, into)
-  dialect <- with_stages(source$dialect)
+  staged <- with_stages(source$dialect)
   most <- check_whole(most, "most", 1, 100)
-  added <- added_sql(fit, type, dialect, most)
+  added <- added_sql(fit, type, staged, most)
   names <- db_column_names(source)
   keep <- check_kept_columns(keep %||% names, names, names(added))
-  check_db_predictors(source, cut_model(fit), dialect$stages$columns, names)
-  columns <- c(sql_staged(sql_name(keep, dialect), dialect, first = TRUE), added)
+  check_db_predictors(source, cut_model(fit), staged$stages$columns, names)
+  kept <- sql_name(keep, staged)
+  if (is.null(into) && length(keep) > 0) kept <- unrounded_sql(source, kept)
   names <- c(keep, names(added))
+  aliases <- if (is.null(into)) paste0("c", seq_along(names)) else sql_name(names, staged)
+  columns <- setNames(c(sql_staged(kept, staged, first = TRUE), added), aliases)
+  query <- sql_stages(columns, staged, source$from)
+  if (is.null(query)) {
+    columns <- setNames(c(kept, added_sql(fit, type, source$dialect, most)), aliases)
+    query <- paste(sql_select(columns), "FROM", source$from)
+  }
   if (is.null(into)) {
-    names(columns) <- paste0("c", seq_along(columns))
-    found <- setNames(db_query(source, sql_stages(columns, dialect, source$from)), names)
+    found <- setNames(db_query(source, query), names)
     # SQLite has no type for a column without values.
     found[names(added)] <- Map(as.vector, found[names(added)], attr(added, "modes"))
     return(found)
   }
-  db_query(source, "CREATE TABLE", target, if (dialect$name == "spark") "USING parquet", "AS",
-           sql_stages(setNames(columns, sql_name(names, dialect)), dialect, source$from),
-           rows = FALSE)
+  db_run(source, "CREATE TABLE", target, if (staged$name == "spark") "USING parquet", "AS", query,
+         rows = FALSE)
   invisible(into)
 }
 

@@ -3,7 +3,10 @@
 #' @export
 table_reader.tbl_sql <- function(table, name) {
   source <- db_source(table = table)
-  db_reader(source, db_column_names(source))
+  names <- db_column_names(source)
+  reader <- db_reader(source, names)
+  check_scanned_again(source, reader$rows)
+  reader
 }
 
 db_reader <- function(source, names) {
@@ -18,7 +21,8 @@ db_reader <- function(source, names) {
   list(
     rows = rows, whole = FALSE,
     sample = function(size) {
-      as.list(db_rows(source, names, sampled_sql(source, rows, floor(size))))
+      columns <- unrounded_sql(source, setNames(sql_name(names, source$dialect), names))
+      as.list(db_rows(source, columns, sampled_sql(source, rows, floor(size))))
     },
     counts = function(binnings, weights = NULL) {
       db_bin_counts(source, lapply(names(binnings), column_of), binnings, weights)
@@ -50,8 +54,6 @@ sampled_sql <- function(source, rows, size) {
   paste0("(SELECT rocrank_rows.*, ROW_NUMBER() OVER () AS rocrank_row FROM ", source$from,
          ") AS rocrank_numbered WHERE rocrank_row IN (", drawn, ") ORDER BY rocrank_row")
 }
-
-most_aggregates <- 500
 
 # One scan counts the bins of many columns.
 db_bin_counts <- function(source, columns, binnings, weights) {

@@ -35,9 +35,14 @@ db_source <- function(con, table, dialect = NULL, na.rm = FALSE) {
        grouped = if (lazy) dbplyr::op_grps(table), na.rm = check_flag(na.rm, "na.rm"))
 }
 
+# A query's first keyword may stand behind comments and opening brackets.
+query_start <- "(?is)^(?>\\s|[(]|--[^\\n]*|/[*].*?[*]/)*(select|with|from|values)(?![\\w.$])"
+
 table_sql <- function(table, name, dialect) {
-  if (is_sql_code(table) && grepl("^\\s*(select|with|from|values)\\s", table, ignore.case = TRUE)) {
-    return(paste0("(", sub(";\\s*$", "", as.character(table)), "\n)"))
+  # dbplyr marks a qualified name that is already quoted with I().
+  if (inherits(table, "AsIs")) return(check_string(unclass(table), name))
+  if (is_sql_code(table) && grepl(query_start, table, perl = TRUE)) {
+    return(paste0("(", sub(";(\\s|--[^\n']*)*$", "", as.character(table)), "\n)"))
   }
   paste(vapply(table_parts(table), db_name, "", name, dialect), collapse = ".")
 }
@@ -62,18 +67,30 @@ db_column <- function(x, name, dialect) {
   if (is_sql_code(x)) paste0("(", sql, ")") else sql
 }
 
-db_query <- function(source, ..., rows = TRUE) {
+# Our aliases are in lower case, and some engines return them in upper case.
+db_query <- function(source, ...) {
+  found <- db_run(source, ...)
+  setNames(found, tolower(names(found)))
+}
+
+db_run <- function(source, ..., rows = TRUE) {
   sql <- paste(...)
   con <- held_connection(source$con)
   with_context({
     if (inherits(con, "spark_connection")) {
       spark_query(con, sql, rows)
     } else {
-      send <- function() if (rows) DBI::dbGetQuery(con, sql) else DBI::dbExecute(con, sql)
       long <- source$dialect$name == "postgres" && nchar(sql, "bytes") > 5000
-      if (long) without_jit(con, send()) else send()
+      if (long) without_jit(con, dbi_query(con, sql, rows)) else dbi_query(con, sql, rows)
     }
   }, "The database refused the query")
+}
+
+# RPostgreSQL's dbGetQuery() turns an error into a warning and NULL, so it is not used.
+dbi_query <- function(con, sql, rows) {
+  result <- if (rows) DBI::dbSendQuery(con, sql) else DBI::dbSendStatement(con, sql)
+  on.exit(DBI::dbClearResult(result))
+  if (rows) DBI::dbFetch(result, n = -1)
 }
 
 # sparklyr's own dbGetQuery() parses the text for parameters, slowly and not always rightly.
@@ -95,7 +112,7 @@ without_jit <- function(con, code) {
 }
 
 db_column_names <- function(source) {
-  names(db_query(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
+  names(db_run(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
 }
 
 # One value of a column, in the type that the driver gives it.
@@ -104,8 +121,40 @@ db_example <- function(source, column) {
            "IS NOT NULL LIMIT 1")[[1]]
 }
 
-# The named columns of some rows. They travel under plain names, which no driver changes.
-db_rows <- function(source, names, ...) {
-  columns <- setNames(sql_name(names, source$dialect), paste0("c", seq_along(names)))
-  setNames(db_query(source, sql_select(columns), "FROM", ...), names)
+# The named `columns` of some rows. They travel under plain names, which no driver changes.
+db_rows <- function(source, columns, ...) {
+  plain <- setNames(columns, paste0("c", seq_along(columns)))
+  setNames(db_query(source, sql_select(plain), "FROM", ...), names(columns))
 }
+
+# A row with a value for each of any number of aggregates.
+db_aggregates <- function(source, aggregates) {
+  scans <- split(unname(aggregates), (seq_along(aggregates) - 1) %/% most_aggregates)
+  as.double(unlist(lapply(scans, function(scan) {
+    lapply(db_rows(source, scan, source$from), as.double)
+  })))
+}
+
+most_aggregates <- 500
+
+# SQL under which the `columns` reach R whole. Drivers round long integers and decimals to doubles,
+# so a column with any from 2^53 up comes as text. `rows` shows the types that the driver gives.
+unrounded_sql <- function(source, columns,
+                          rows = db_rows(source, columns, source$from, "LIMIT 1")) {
+  dialect <- source$dialect
+  doubles <- which(vapply(rows, is_plain_double, NA))
+  long <- paste0(sql_fill(dialect$is_exact, columns[doubles]), " AND ABS(",
+                 sql_reading(columns[doubles], "number", dialect), ") >= ",
+                 sql_number(2^53, dialect), recycle0 = TRUE)
+  long <- doubles[which(db_aggregates(source, sql_count(long, dialect)) > 0)]
+  replace(columns, long, sql_fill(dialect$long_digits, columns[long]))
+}
+
+# A full scan, which counted `rows`, leaves a stream empty, and later queries would lose its rows.
+check_scanned_again <- function(source, rows) {
+  if (rows > 0 && nrow(db_rows(source, "1", source$from, "LIMIT 1")) == 0) {
+    abort("`table` was empty when it was read again. ", stream_remedy)
+  }
+}
+
+stream_remedy <- "If it is a stream, which can be scanned only once, copy it into a table first."

@@ -10,7 +10,8 @@
 #'   also has `"points"`, with one `CASE` a column, and `"reasons"`.
 #' @param dialect A string that names the engine, or a DBI connection or pool. `"ansi"` is for other
 #'   engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
-#'   the engine to convert and compare text.
+#'   the engine to convert and compare text. It is a syntax error in MySQL, MariaDB and Spark,
+#'   which would misread its quoted names.
 #' @param most A whole number: how many reasons.
 #' @return A string, to follow `SELECT`; for `"reasons"`, one for each. It names the model's columns
 #'   without a table.
@@ -57,12 +58,14 @@ as_sql <- function(fit, type = "score",
   fit <- check_model(fit)
   type <- check_sql_type(type, fit)
   dialect <- sql_dialect(dialect)
-  # PostgreSQL reads a column through its text, which is too slow to do at every split.
-  staged <- dialect$name == "postgres" && inherits(cut_model(fit), "rocrank_boost")
-  if (staged) dialect <- with_stages(dialect)
   most <- check_whole(most, "most", 1, 100)
-  sql <- prediction_sql(fit, type, dialect, most)
-  if (staged) sql <- paste0("(", sql_stages(c(rocrank_score = unname(sql)), dialect), ")")
+  # PostgreSQL reads a column through its text, which is too slow to do at every split.
+  query <- if (dialect$name == "postgres" && inherits(cut_model(fit), "rocrank_boost")) {
+    staged <- with_stages(dialect)
+    sql_stages(c(rocrank_score = unname(prediction_sql(fit, type, staged, most))), staged)
+  }
+  sql <- if (is.null(query)) prediction_sql(fit, type, dialect, most) else paste0("(", query, ")")
+  if (dialect$name == "ansi") sql[] <- sql_fill(standard_only, sql)
   bytes <- max(nchar(sql, "bytes"))
   if (bytes > most_sql_bytes) {
     warn("The expression has ", format(bytes / 1e6, digits = 2), " MB, which an engine may take ",
@@ -72,6 +75,10 @@ as_sql <- function(fit, type = "score",
 }
 
 most_sql_bytes <- 5e5
+
+# MySQL, MariaDB and Spark would read each "name" as a string, and give every row one score. They
+# lack one of these two standard types, and so stop here.
+standard_only <- "CASE WHEN CAST(0 AS SMALLINT) = CAST(0 AS DOUBLE PRECISION) THEN %1$s END"
 
 check_sql_type <- function(type, fit) {
   type <- check_choice(type, c("score", "prob", "stratum", "points", "reasons"), "type")

@@ -104,17 +104,24 @@ sql_staged <- function(values, dialect, first = FALSE) {
   sprintf("r%d_", match(values, stages$values))
 }
 
-# The query of the named `columns`. Without `from`, its stages read an outer query's row.
+# The query of the named `columns`. Without `from`, its stages read an outer query's row. A stage
+# passes on only what a later one reads. NULL if even that is more than the engine allows.
 sql_stages <- function(columns, dialect, from = NULL) {
   force(columns)
   stages <- dialect$stages
   named <- setNames(stages$values, sql_staged(stages$values, dialect))
-  from <- if (!is.null(from)) paste("FROM", from)
-  for (stage in sort(unique(stages$stage))) {
-    from <- paste("FROM (", sql_select(named[stages$stage == stage]), if (stage > 1) ", r.*", from,
-                  dialect$fence, ") AS r")
+  query <- sql_select(columns)
+  ending <- NULL
+  for (stage in sort(unique(stages$stage), decreasing = TRUE)) {
+    found <- gregexpr("r\\d+_", columns, perl = TRUE, useBytes = TRUE)
+    read <- names(named) %in% unlist(regmatches(columns, found))
+    columns <- c(named[read & stages$stage == stage],
+                 setNames(nm = names(named)[read & stages$stage < stage]))
+    if (length(columns) > dialect$most_columns) return(NULL)
+    query <- c(query, "FROM (", sql_select(if (length(columns) > 0) columns else c(r0_ = "1")))
+    ending <- c(ending, dialect$fence, ") AS r")
   }
-  paste(sql_select(columns), from)
+  paste(c(query, if (!is.null(from)) c("FROM", from), ending), collapse = " ")
 }
 
 sql_select <- function(columns) {

@@ -6,8 +6,9 @@
 #'
 #' @param con A DBI connection, a pool, or a connection from sparklyr. A `tbl()` of dbplyr may stand
 #'   for both `con` and `table`.
-#' @param table A string that names a table or view; [DBI::Id()] or dbplyr's `in_schema()` for one
-#'   in a schema; a `tbl()`; or [DBI::SQL()] or `sql()` around a query.
+#' @param table A string that names a table or view; [DBI::Id()], dbplyr's `in_schema()` or
+#'   `I("schema.table")` for one in a schema; a `tbl()`; or [DBI::SQL()] or `sql()` around a
+#'   query. It is scanned more than once, so a stream is refused.
 #' @param score,label,weights,counts Each a string that names a column, or [DBI::SQL()] or `sql()`
 #'   around an expression such as [as_sql()] gives. `score` may name several columns. For `weights`
 #'   and `counts`, see [rocrank-arguments].
@@ -44,7 +45,7 @@ db_tally <- function(con, table, score, label, bins = NULL, ..., weights = NULL,
   source <- db_source(con, table, dialect, na.rm)
   if (!is.null(bins)) bins <- check_whole(bins, "bins", 2, 1e6)
   direction <- check_direction(direction)
-  source$label <- db_values(source, db_column(label, "label", source$dialect))
+  source$label <- db_keys(source, db_column(label, "label", source$dialect))
   source <- with_db_groups(with_db_masses(source, weights, counts), by)
   one <- function(score) {
     scored <- with_db_score(source, db_column(score, "score", source$dialect))
@@ -77,7 +78,7 @@ with_db_groups <- function(source, by) {
     abort("`by` must be names of columns, not ", describe(by), ".")
   }
   columns <- vapply(seq_along(by), function(k) {
-    db_values(source, db_column(by[k], "by", source$dialect))
+    db_keys(source, db_column(by[k], "by", source$dialect))
   }, "")
   replace(source, "by", list(setNames(columns, paste0("by", seq_along(by)))))
 }
@@ -133,7 +134,7 @@ db_group_codes <- function(groups, source) {
 
 # The positive class is found once, for all groups.
 db_tallies <- function(groups, source, positive, direction, binned) {
-  if (nrow(groups) == 0) abort("`table` has no rows to use. Both classes need at least one.")
+  if (nrow(groups) == 0) abort("`table` has no rows to use. ", stream_remedy)
   score <- if (direction == "higher") groups$low else groups$high
   input <- score_input(score, groups$y, counts = groups$n, positive = positive,
                        direction = direction)

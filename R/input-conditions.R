@@ -10,10 +10,27 @@ warn <- function(...) {
 
 `%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x
 
+# An older version than DESCRIPTION names is refused, since some of them give wrong answers.
 need_package <- function(package, purpose) {
+  if (!is.null(checked_packages[[package]])) return(invisible())
+  remedy <- paste0("Run install.packages(\"", package, "\").")
   if (!requireNamespace(package, quietly = TRUE)) {
-    abort(purpose, " needs the package ", package, ". Run install.packages(\"", package, "\").")
+    abort(purpose, " needs the package ", package, ". ", remedy)
   }
+  least <- least_version(package)
+  found <- getNamespaceVersion(package)[[1]]
+  if (package_version(found) < least) {
+    abort(purpose, " needs ", package, " ", least, " or later, and this is ", found, ". ", remedy)
+  }
+  checked_packages[[package]] <- TRUE
+}
+
+checked_packages <- new.env()
+
+least_version <- function(package) {
+  entries <- read.dcf(system.file("DESCRIPTION", package = "rocrank"), "Suggests")
+  words <- strsplit(strsplit(entries, ",\\s*")[[1]], "[\\s(>=)]+", perl = TRUE)
+  c(unlist(Filter(function(entry) entry[1] == package, words))[-1], "0.0")[1]
 }
 
 # Runs code that is not ours, and turns its error into one of ours that says what was going on.

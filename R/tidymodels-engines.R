@@ -117,10 +117,17 @@ register_engine <- function(model, engine, learner, tuned, lacks) {
   parsnip::set_pred(model, mode, engine, "raw", predictor(NULL))
 }
 
-likelier_class <- function(prob, object) unname(object$fit$classes[2 - (prob >= 0.5)])
+# The model keeps accented names in their composed spelling, and parsnip in the user's.
+class_of_levels <- function(object) {
+  match(composed(object$lvl), composed(object$fit$classes), nomatch = 3)
+}
+
+likelier_class <- function(prob, object) {
+  object$lvl[match(2 - (prob >= 0.5), class_of_levels(object))]
+}
 
 # A level that no training row had gets 0.
 level_probabilities <- function(prob, object) {
-  columns <- list(prob, 1 - prob, 0 * prob)[match(object$lvl, object$fit$classes, nomatch = 3)]
+  columns <- list(prob, 1 - prob, 0 * prob)[class_of_levels(object)]
   list2DF(setNames(columns, object$lvl))
 }

@@ -87,3 +87,18 @@ test_that("an expression too large to plan names db_predict()", {
   fit$rule <- first_trees(fit$rule, 50)
   expect_silent(as_sql(fit))
 })
+
+test_engines("a model may use nearly as many columns as a table can have", function(con, engine) {
+  skip_if(engine %in% c("duckdb", "spark"), "the engine has no limit")
+  set.seed(1)
+  for (width in c(700, 1500)) {
+    rows <- as.data.frame(matrix(rpois(60 * width, 2), 60))
+    label <- rowSums(rows[1:5]) > 10
+    table <- put_table(con, rows)
+    for (fit in list(ranker_linear(rows, label), ranker_boost(rows, label, rounds = 20))) {
+      scored <- in_order(db_predict(con, table, fit, type = c("score", "prob")))
+      expect_identical(scored[names(rows)], rows)
+      expect_equal(scored$prob, predict(fit, rows, "prob"), tolerance = 1e-12)
+    }
+  }
+})

@@ -5,11 +5,14 @@ test_engines("a table may be named in any of DBI's and dbplyr's ways", function(
   wanted <- rank_tally(y ~ noise, rows)
   lazy <- dplyr::tbl(con, table)
   ways <- list(lazy, dbplyr::sql("SELECT * FROM rocrank_test"), dbplyr::ident(table),
-               DBI::SQL("SELECT * FROM rocrank_test;"), DBI::SQL(table))
+               DBI::SQL("SELECT * FROM rocrank_test;"), DBI::SQL(table),
+               DBI::SQL("-- All rows.\n/* (sic) */ SELECT*FROM rocrank_test; -- The end."),
+               dplyr::intersect(lazy, lazy), dplyr::setdiff(lazy, dplyr::filter(lazy, id < 0)))
   if (engine != "spark") {
     schema <- if (engine == "postgres") "public" else "main"
     ways <- c(ways, list(dbplyr::in_schema(schema, table), DBI::Id(table = table, schema = schema),
-                         dbplyr::in_schema(dbplyr::sql(schema), table)))
+                         dbplyr::in_schema(dbplyr::sql(schema), table),
+                         I(paste0(schema, ".", table))))
   }
   for (way in ways) expect_identical(db_tally(con, way, "noise", "y"), wanted)
   expect_identical(db_tally(lazy, dbplyr::sql("noise + 0"), "y"), wanted)
@@ -38,4 +41,36 @@ test_engines("a pool stands for a connection, and gets it back", function(con, e
   expect_equal(sort(db_predict(pool, table, fit)$score), sort(predict(fit, rows)))
   expect_refusal(db_tally(pool, "absent", "noise", "y"), "database refused")
   expect_equal(pool$counters$taken, 0)
+})
+
+test_engines("a table that can be scanned only once is refused", function(con, engine) {
+  skip_if(engine %in% c("sqlite", "spark"), "the engine has no sequences")
+  rows <- data.frame(noise = runif(300), y = rep(0:1, 150))
+  table <- put_table(con, rows)
+  stream <- function(name) {
+    DBI::dbExecute(con, paste("CREATE TEMPORARY SEQUENCE", name))
+    DBI::SQL(paste0("SELECT * FROM ", table, " WHERE nextval('", name, "') <= 300"))
+  }
+  expect_refusal(db_predict(con, stream("first_read"), ranker_linear(y ~ noise, rows)), "only once")
+  expect_refusal(db_tally(con, stream("second_read"), "noise", "y"), "only once")
+})
+
+test_engines("19-digit ids keep their digits", function(con, engine) {
+  rows <- data.frame(noise = runif(40), y = rep(0:1, 20))
+  put_table(con, rows)
+  ids <- sprintf("12345678901234567%02d", (1:40 - 1) %/% 2)
+  for (type in c("BIGINT", if (engine != "sqlite") "DECIMAL(20, 0)")) {
+    table <- DBI::SQL(paste("SELECT id, noise, y, 1e20 * (noise + 1) AS large,",
+                            "CAST(1234567890123456700 + CAST(FLOOR((id - 1) / 2) AS INTEGER) AS",
+                            type, ") AS account FROM rocrank_test"))
+    scored <- in_order(db_predict(con, table, ranker_linear(y ~ noise, rows)))
+    expect_identical(as.character(scored$account), ids)
+    expect_equal(scored$large, 1e20 * (rows$noise + 1))
+    expect_named(db_tally(con, table, "noise", "y", by = "account"), unique(ids))
+  }
+})
+
+test_that("aliases may come back in upper case", {
+  source <- db_source(engine_connection("sqlite"), "any")
+  expect_identical(db_query(source, "SELECT 1 AS LOW"), data.frame(low = 1L))
 })

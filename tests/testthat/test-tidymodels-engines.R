@@ -148,3 +148,15 @@ test_that("the engines are there whichever package loads first, and after a relo
     expect_identical(system2(file.path(R.home("bin"), "Rscript"), arguments, stdout = TRUE), "1")
   }
 })
+
+test_that("class names keep the user's spelling of their accents", {
+  skip_if_not_installed("parsnip")
+  skip_if_not_installed("utf8")
+  rows <- transform(infert, y = factor(case, 0:1, c("re\u0301gle\u0301", "impaye\u0301")))
+  spec <- parsnip::logistic_reg() |>
+    parsnip::set_engine("rocrank_scorecard", positive = !!levels(rows$y)[2])
+  fit <- parsnip::fit(spec, y ~ spontaneous + induced, rows)
+  prob <- predict(fit$fit, rows, "prob")
+  expect_equal(unname(as.list(predict(fit, rows, type = "prob"))), list(1 - prob, prob))
+  expect_identical(predict(fit, rows)$.pred_class, factor(prob >= 0.5, labels = levels(rows$y)))
+})
