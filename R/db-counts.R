@@ -90,6 +90,8 @@ db_values <- function(source, column, example = db_example(source, column)) {
 # The same for a column whose values name groups, so that no two of them may be rounded into one.
 db_keys <- function(source, column) {
   example <- db_example(source, column)
-  whole <- unrounded_sql(source, column, list(example))
-  if (whole == column) db_values(source, column, example) else whole
+  if (length(long_columns(source, column, list(example))) == 0) {
+    return(db_values(source, column, example))
+  }
+  sql_fill(source$dialect$long_digits, column)
 }

@@ -2,7 +2,7 @@
 # the engine knows. Each reading of it gives what the engine's driver gives to R:
 #
 #   text            its text, compared by its bytes
-#   number          a number or a flag, as a double
+#   number          a number or a flag, as a double; a 32-bit float is its shortest decimal
 #   date, time      days or seconds since 1970; `seconds` is for a time of day or an interval
 #   digits          a double's 15 significant digits, as sprintf("%.14e") writes them
 #   is              whether it is of a kind; a flag counts as a number
@@ -41,7 +41,9 @@ sqlite_sql <- list(
 # The optimizer takes minutes over a long sum written with +.
 duckdb_sql <- list(
   name = "duckdb", double = "DOUBLE", text = "CAST(%1$s AS VARCHAR) COLLATE \"binary\"",
-  number = "CAST(%1$s AS DOUBLE)", digits = "printf('%%.14e', %1$s)",
+  number = paste("CASE typeof(%1$s) WHEN 'FLOAT' THEN CAST(CAST(%1$s AS VARCHAR) AS DOUBLE)",
+                 "ELSE CAST(%1$s AS DOUBLE) END"),
+  digits = "printf('%%.14e', %1$s)",
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "NULLIF(%1$s, CAST('NaN' AS DOUBLE))",
   is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('DOUBLE', 'FLOAT') AND",
                 "CAST(%1$s AS VARCHAR) IN ('nan', '-nan'))"),
@@ -79,7 +81,9 @@ postgres_sql <- list(
 # Spark interprets a function of arrays, and would spend longer compiling a long sum.
 spark_sql <- list(
   name = "spark", quote = "`", double = "DOUBLE", text = "CAST(%1$s AS STRING)",
-  number = "CAST(%1$s AS DOUBLE)", digits = "format_string('%%.14e', %1$s)",
+  number = paste("CASE typeof(%1$s) WHEN 'float' THEN CAST(CAST(%1$s AS STRING) AS DOUBLE)",
+                 "ELSE CAST(%1$s AS DOUBLE) END"),
+  digits = "format_string('%%.14e', %1$s)",
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "nanvl(%1$s, NULL)",
   is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('double', 'float') AND",
                 "CAST(%1$s AS STRING) = 'NaN')"),

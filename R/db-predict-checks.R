@@ -14,9 +14,12 @@ check_db_predictors <- function(source, fit, used, names) {
     if (is.null(column$levels)) return(column$value)
     sql_lookup(column, seq_along(column$levels), dialect, unseen = 0)
   }, "")
+  inputs <- sql_name(variables, dialect)
+  first <- db_rows(source, inputs, source$from, "LIMIT 1")
+  check_scanned_again(source, nrow(first) + db_aggregates(source, "COUNT(*)"))
+  inputs <- decimal_sql(source, inputs, first)
   read <- function(more = NULL, where = NULL) {
-    columns <- c(sql_name(variables, dialect), more)
-    db_rows(source, columns, source$from, where, "LIMIT", checked_rows)
+    db_rows(source, c(inputs, more), source$from, where, "LIMIT", checked_rows)
   }
   encoded <- function(found) {
     rows <- setNames(found[seq_along(variables)], variables)
@@ -24,9 +27,7 @@ check_db_predictors <- function(source, fit, used, names) {
     suppressWarnings(encode(encoder, rows, "table"))
   }
   # R's refusal of a column names it, and the engine's would not.
-  first <- read()
-  encoded(first)
-  check_scanned_again(source, nrow(first) + db_aggregates(source, "COUNT(*)"))
+  encoded(read())
   # sparklyr counts a time's milliseconds twice. The engine has it right.
   slack <- dialect$name == "spark" & encoder$types[used] == "time"
   room <- max(1, dialect$most_columns - length(variables))

@@ -137,17 +137,29 @@ db_aggregates <- function(source, aggregates) {
 
 most_aggregates <- 500
 
-# SQL under which the `columns` reach R whole. Drivers round long integers and decimals to doubles,
-# so a column with any from 2^53 up comes as text. `rows` shows the types that the driver gives.
-unrounded_sql <- function(source, columns,
-                          rows = db_rows(source, columns, source$from, "LIMIT 1")) {
+# SQL under which the `columns` reach R whole.
+unrounded_sql <- function(source, columns) {
+  rows <- db_rows(source, columns, source$from, "LIMIT 1")
+  long <- long_columns(source, columns, rows)
+  replace(decimal_sql(source, columns, rows), long,
+          sql_fill(source$dialect$long_digits, columns[long]))
+}
+
+# The places of the columns of integers or decimals from 2^53 up, which the driver would round to
+# doubles. `rows` shows the types that it gives.
+long_columns <- function(source, columns, rows) {
   dialect <- source$dialect
   doubles <- which(vapply(rows, is_plain_double, NA))
   long <- paste0(sql_fill(dialect$is_exact, columns[doubles]), " AND ABS(",
                  sql_reading(columns[doubles], "number", dialect), ") >= ",
                  sql_number(2^53, dialect), recycle0 = TRUE)
-  long <- doubles[which(db_aggregates(source, sql_count(long, dialect)) > 0)]
-  replace(columns, long, sql_fill(dialect$long_digits, columns[long]))
+  doubles[which(db_aggregates(source, sql_count(long, dialect)) > 0)]
+}
+
+# The `columns`, with each 32-bit float as the decimal that was stored, so that 0.7 stays 0.7.
+decimal_sql <- function(source, columns, rows) {
+  doubles <- vapply(rows, is_plain_double, NA) & source$dialect$name %in% c("duckdb", "spark")
+  replace(columns, doubles, sql_reading(columns[doubles], "number", source$dialect))
 }
 
 # A full scan, which counted `rows`, leaves a stream empty, and later queries would lose its rows.

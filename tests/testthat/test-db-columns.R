@@ -29,7 +29,8 @@ column_types <- function(engine) {
 
 uuids <- paste0("00000000-0000-0000-0000-00000000000", c("1", "2", "a", "b"))
 
-# Makes a table with those values and a row of NULL, and gives what the driver reads back.
+# Makes a table with those values and a row of NULL, and gives what the driver reads back, but with
+# each 32-bit float as it was typed.
 put_types <- function(con, types, table = "rocrank_types") {
   names <- paste0("x", seq_along(types))
   values <- rbind(vapply(types, function(x) paste0("'", x, "'"), character(4)), "NULL")
@@ -44,7 +45,9 @@ put_types <- function(con, types, table = "rocrank_types") {
                               toString(paste(names, names(types))), ")"))
     DBI::dbExecute(con, paste("INSERT INTO", table, rows))
   }
-  DBI::dbGetQuery(con, paste("SELECT * FROM", table, "ORDER BY id"))
+  rows <- DBI::dbGetQuery(con, paste("SELECT * FROM", table, "ORDER BY id"))
+  floats <- names[names(types) == "FLOAT"]
+  replace(rows, floats, lapply(rows[floats], signif, 6))
 }
 
 # Many copies of five rows, each with a rate of its own.
@@ -186,4 +189,19 @@ test_engines("terms mix flags, numbers, dates and text", function(con, engine) {
     fit
   })
   expect_same_scores(con, c(fits, untyped = untyped), rows, "rocrank_test")
+})
+
+test_engines("32-bit floats are the decimals that were stored", function(con, engine) {
+  skip_if(engine == "sqlite", "the engine has only doubles")
+  skip_if_not_installed("dbplyr")
+  rows <- data.frame(x = rep(1:9 / 10, 20))
+  rows$y <- as.integer(rows$x >= 0.7)
+  put_table(con, rows)
+  floats <- dbplyr::sql("SELECT id, y, CAST(x AS REAL) AS x FROM rocrank_test")
+  fit <- ranker_histogram(y ~ x, rows, breaks = 0.7)
+  scored <- in_order(db_predict(con, floats, fit))
+  expect_identical(scored[c("x", "score")], data.frame(x = rows$x, score = predict(fit, rows)))
+  expect_identical(db_tally(con, floats, "x", "y"), rank_tally(y ~ x, rows))
+  reader <- table_reader(dplyr::tbl(con, floats), "table")
+  expect_setequal(reader$sample(180)$x, rows$x)
 })
