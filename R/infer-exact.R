@@ -65,7 +65,6 @@ exact_plan <- function(pool, phi, drawn) {
 
 # The chance that the sum of `drawn` scores is at most `limits[1]` or at least `limits[2]`.
 exact_p <- function(plan, drawn, limits) {
-  if (plan$cost > most_exact_cost) abort_inexact()
   split <- dhyper(0:drawn, sum(plan$first$rows), sum(plan$second$rows), drawn)
   chance <- .Call(C_exact_tails, list(
     first = plan$first, second = plan$second, drawn = drawn, split = split, low = limits[1],

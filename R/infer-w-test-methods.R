@@ -1,40 +1,32 @@
 # A rank test's result in words, and as a table.
 
-# `input` is NULL for two plain samples.
-format_w_method <- function(method, settings, input) {
-  count <- max(2, length(input$groups))
+format_w_method <- function(distribution, settings, input) {
+  count <- length(input$groups)
   blocked <- !is.null(input$extra$block)
-  mww <- if (blocked) "van Elteren" else if (count > 2) "Kruskal-Wallis"
-  mww <- mww %||% "Mann-Whitney-Wilcoxon"
-  known <- c(mww = mww, normal = "van der Waerden", savage = "Savage",
-             median = "median")[settings$phi$name]
-  if (is.na(known) || (count > 2 && blocked)) known <- "rank"
-  subject <- if (count == 2) {
-    paste("Two-sample", known, "test")
-  } else if (input$ordered) {
-    paste("Rank test of a trend over", count, "groups")
-  } else {
-    paste0(count, "-sample ", known, " test")
-  }
-  how <- paste0(method, if (method == "permutation") paste(", B =", format_count(settings$B)))
-  paste0(subject, if (blocked) " in blocks", " with ", settings$phi$label, " (", how, ")")
+  mww <- if (count == 2) "Wilcoxon rank-sum" else if (input$ordered) "Rank" else "Kruskal-Wallis"
+  name <- switch(settings$phi$name, mww = mww, normal = "van der Waerden", savage = "Savage",
+                 median = "Median", paste(settings$phi$label, "rank"))
+  paste0(name, " test",
+         if (count > 2) paste(if (input$ordered) " of a trend over" else " of", count, "groups"),
+         if (blocked) " in blocks", if (blocked && name == "Wilcoxon rank-sum") ", by van Elteren",
+         " (", distribution, if (any(distribution == "permutation")) {
+           ifelse(distribution == "permutation", paste(", B =", format_count(settings$B)), "")
+         }, ")")
 }
 
-describe_groups <- function(input) {
-  rows <- c(rowsum(input$counts %||% rep(1, input$rows), input$outcome))
-  words <- if (length(rows) == 2) {
-    describe_rows(list(positives = rows[1], negatives = rows[2], dropped = input$dropped,
-                       classes = input$classes, direction = input$direction))
+describe_groups <- function(input, rows) {
+  words <- if (rows$groups == 2) {
+    describe_rows(list(positives = rows$totals[1], negatives = rows$totals[2],
+                       dropped = input$dropped, classes = input$classes,
+                       direction = input$direction))
   } else {
-    paste0(format_count(sum(rows)), " in ", length(rows), " groups",
-           if (input$direction == "lower") "; lower scores rank higher",
+    paste0(format_count(sum(rows$totals)), " in ", rows$groups, " groups",
+           if (rows$lower) "; lower scores rank higher",
            if (input$dropped > 0) paste(";", counted(input$dropped, "row"), "dropped"))
   }
-  if (is.null(input$extra$block)) return(words)
-  block <- group_codes(input$extra$block, "block")$code
-  mixed <- unique(block[input$outcome != input$outcome[!duplicated(block)][block]])
-  idle <- max(block) - length(mixed)
-  paste0(words, "; ", counted(max(block), "block"),
+  if (is.null(rows$block)) return(words)
+  idle <- sum(rowSums(rows$sizes > 0) == 1)
+  paste0(words, "; ", counted(rows$blocks, "block"),
          if (idle > 0) paste0(", ", format_count(idle), " with one group only"))
 }
 

@@ -88,18 +88,19 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
   )
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
   if (!missing(group) && !missing(label)) abort("Give `label` or `group`, not both.")
-  extra <- list(block = deferred(block))
-  samples <- if (missing(group)) {
+  extra <- if (!missing(block)) list(block = deferred(block))
+  inputs <- if (missing(group)) {
     read_samples(score, label, ..., .extra = extra)
   } else {
     read_samples(score, group, ..., .extra = extra)
   }
-  settings$threads <- threads_in(...)
-  words <- format_data_name(formula_of(score, label), substitute(score),
-                            if (missing(group)) substitute(label) else substitute(group))
-  each_result(samples, function(sample, name) {
-    test_sample(sample, settings, if (attr(samples, "single")) words else name)
-  }, "rocrank_w_tests")
+  if (!attr(inputs, "single")) {
+    tests <- lapply(inputs, function(input) test_columns(input, settings, score_names(input)))
+    return(structure(unlist(unname(tests), recursive = FALSE), class = "rocrank_w_tests"))
+  }
+  name <- format_data_name(formula_of(score, label), substitute(score),
+                           if (missing(group)) substitute(label) else substitute(group))
+  test_columns(inputs[[1]], settings, name)[[1]]
 }
 
 # Two samples, a tally and a formula need no label, so `phi` seems to come second.
@@ -111,11 +112,12 @@ check_label_is_no_phi <- function(score, label) {
   }
 }
 
-# For each column of scores, a tally if two plain samples are all that there is, or else its input.
+# A list of inputs with no missing score. Columns that share their rows and direction share one.
 read_samples <- function(score, label, ..., .extra) {
   if (!missing(score) && is_tallied(score)) {
-    check_no_rows(.extra$block$value(), "block")
-    return(tallies_of(score, label, ...))
+    if (!is.null(.extra)) check_no_rows(.extra$block$value(), "block")
+    tallies <- tallies_of(score, label, ...)
+    return(replace(tallies, TRUE, Map(rows_of_tally, tallies, names(tallies), threads_in(...))))
   }
   read <- function(score, label, ...) {
     score_input(score, label, ..., .extra = .extra, .paired = FALSE, .outcome = tested_groups())
@@ -129,9 +131,31 @@ read_samples <- function(score, label, ..., .extra) {
     read(score, label, ...)
   }
   if (!is.null(input$weights)) abort_weighted()
-  if (length(input$groups) == 2 && is.null(input$extra$block)) return(input_tallies(input))
-  inputs <- lapply(seq_len(score_count(input)), complete_score, input = input)
-  structure(inputs, names = score_names(input), single = input$single)
+  whole <- !anyNA(input$x, recursive = TRUE) && length(input$direction) == 1 &&
+    !"integer64" %in% column_types(input$x)
+  inputs <- if (whole) list(input) else Map(function(j, name) {
+    column <- complete_score(input, j)
+    replace(column, "x", list(setNames(list(column$x), name)))
+  }, seq_len(score_count(input)), score_names(input))
+  `attr<-`(inputs, "single", input$single)
+}
+
+column_types <- function(x) if (is.list(x)) vapply(x, score_type, "") else score_type(x)
+
+rows_of_tally <- function(tally, name, threads) {
+  if (!is.null(tally$weighted)) abort_weighted()
+  if (!is.null(tally[["instability"]])) {
+    abort("Out-of-fold scores were learned from these labels, so shuffling the labels alone is no ",
+          "test. Use auc_test(), or homogeneity_test().")
+  }
+  if (!is.null(tally$sample)) {
+    abort("The curve has clusters, whose rows cannot be shuffled one by one. Use auc_test().")
+  }
+  counts <- c(check_sampled(tally)$positives, tally$negatives)
+  rows <- take(list(x = setNames(list(take(tally$score, rep(seq_along(tally$score), 2))), name),
+                    outcome = rep(1:2, each = length(tally$score)), counts = counts), counts > 0)
+  c(rows, tally[c("classes", "direction", "dropped")],
+    list(groups = unname(tally$classes), ordered = FALSE, threads = threads))
 }
 
 # Numbers may be groups, but seldom where they could as well be the score.
@@ -148,7 +172,7 @@ tested_groups <- function() {
               " If they are groups, make it a factor.")
       }
     }
-    check_compared(count, "groups")
+    if (count > most_groups) abort("There are over 1,000 groups. For a table, use rank_summary().")
     input
   }
   outcome
@@ -179,66 +203,3 @@ abort_weighted <- function() {
   abort("A permutation test cannot take sampling `weights` or a censored label. Use `counts` for ",
         "repeated rows, or else auc_test().")
 }
-
-test_sample <- function(sample, settings, name) {
-  tallied <- inherits(sample, "rocrank_tally")
-  if (tallied && !is.null(sample$weighted)) abort_weighted()
-  if (tallied && !is.null(sample$sample)) {
-    abort("The curve has clusters, whose rows cannot be shuffled one by one. Use auc_test().")
-  }
-  if (tallied && !is.null(sample[["instability"]])) {
-    abort("Out-of-fold scores were learned from these labels, so shuffling the labels alone is no ",
-          "test. Use confint() of the ranker_cv(), or homogeneity_test().")
-  }
-  result <- if (tallied) {
-    test_tally(check_sampled(sample), settings)
-  } else {
-    test_ranked_input(sample, settings)
-  }
-  if (result$rough && result$distribution == "asymptotic") {
-    warn("The approximation cannot be trusted for ", name, ": a group is too small, or the scores ",
-         "too skewed. Use `method = \"exact\"` or \"permutation\".")
-  }
-  result$rough <- NULL
-  structure(c(Filter(Negate(is.null), result), list(
-    alternative = if (!identical(names(result$statistic), "X-squared")) settings$alternative,
-    method = format_w_method(result$distribution, settings, if (!tallied) sample),
-    conf.level = settings$conf.level, dropped = sample$dropped,
-    data.name = paste0(name, "\nrows:  ",
-                       if (tallied) describe_rows(sample) else describe_groups(sample))
-  )), class = c("rocrank_w_test", "htest"))
-}
-
-test_ranked_input <- function(input, settings) {
-  count <- length(input$groups)
-  absent <- input$groups[tabulate(input$outcome, count) == 0]
-  if (length(absent) > 0) {
-    abort("No row of ", listed(quoted(absent)), " has a score. Each group needs one.",
-          class = "rocrank_one_class")
-  }
-  block <- if (!is.null(input$extra$block)) group_codes(input$extra$block, "block")$code
-  if (!is.null(block) && is_nested(block, input$outcome)) {
-    abort("Each block holds one group only, so no rows can be compared. For a subject's several ",
-          "rows, use auc_test() with `cluster`.")
-  }
-  ranked <- ranked_rows(input$x, input$direction, input$outcome, block, input$counts, input$threads)
-  if (count == 2) return(test_two_groups(ranked, input$direction, settings))
-  if (!input$ordered && settings$alternative != "two.sided") {
-    abort("The test of ", count, " groups has no one-sided `alternative`. For a trend, make the ",
-          "groups an ordered factor.")
-  }
-  test_groups(ranked, input$groups, input$ordered, input$direction, settings)
-}
-
-# Rough nanoseconds.
-quick_cost <- 5e8
-
-# `cost` is that of one permutation. Pairs have less patience, unless the law is rough.
-inexact_method <- function(law, cost, settings) {
-  patience <- settings$patience * if (isTRUE(abs(law$skewness) > 0.05)) 20 else 1
-  if (is_rough(law)) patience <- 20 * quick_cost
-  if (settings$B * cost <= patience) "permutation" else "asymptotic"
-}
-
-# By Edgeworth's expansion, this much skewness turns a tail of 0.01 into 0.015.
-is_rough <- function(law) law$fewest < 5 || isTRUE(abs(law$skewness) > 0.25)

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <math.h>
 
 #include "binding-training.h"
@@ -50,35 +51,6 @@ SEXP bind_exact_tails(struct job *job, SEXP request) {
                                    field_number(request, "low"), field_number(request, "high")));
 }
 
-static const int *field_ends(SEXP request, size_t blocks, size_t size) {
-  const int *ends = field_ints_within(request, "ends", blocks, 1, (int)size_min(size, INT_MAX));
-  for (size_t b = 1; b < blocks; b++)
-    if (ends[b] <= ends[b - 1])
-      fail_field("ends");
-  if (blocks == 0 || (size_t)ends[blocks - 1] != size)
-    fail_field("ends");
-  return ends;
-}
-
-/* The tally's positives are the rows of each tie, block after block. */
-SEXP bind_scores_in_blocks(struct job *job, SEXP request) {
-  const struct tally all = field_tally(request, "tally");
-  const struct phi phi = field_phi(request, "phi");
-  const size_t blocks = field_length(request, "ends");
-  const int *ends = field_ends(request, blocks, all.size);
-  SEXP scores = PROTECT(new_vector(REALSXP, all.size));
-  for (size_t b = 0, from = 0; b < blocks; from = (size_t)ends[b++]) {
-    struct tally block = {.size = (size_t)ends[b] - from};
-    block.positive = block.positive_rows = all.positive + from;
-    block.negative = block.negative_rows = all.negative + from;
-    for (size_t k = 0; k < block.size; k++)
-      block.total_positive += block.positive[k];
-    phi_block_scores(job, &block, &phi, TIES_AVERAGE, REAL(scores) + from);
-  }
-  UNPROTECT(1);
-  return scores;
-}
-
 SEXP bind_permuted_group_sums(struct job *job, SEXP request) {
   const struct design design = field_design(request, "design");
   const size_t count = field_size(request, "count", INT_MAX);
@@ -106,17 +78,89 @@ SEXP bind_exact_group_sums(struct job *job, SEXP request) {
   return result;
 }
 
-SEXP bind_difference_quantiles(struct job *job, SEXP request) {
-  struct paired_samples s = {.size = field_length(request, "value"),
-                             .blocks = field_length(request, "ends")};
-  s.value = field_doubles(request, "value", s.size);
-  s.first = field_doubles(request, "first", s.size);
-  s.second = field_doubles(request, "second", s.size);
-  s.ends = field_ends(request, s.blocks, s.size);
-  s.weights = field_finite(request, "weights", s.blocks);
-  const size_t count = field_length(request, "targets");
-  SEXP quantiles = PROTECT(new_vector(REALSXP, count));
-  difference_quantiles(job, &s, field_finite(request, "targets", count), count, REAL(quantiles));
+static struct grouped_scores field_grouped_scores(SEXP request) {
+  const size_t rows = field_length(request, "group");
+  struct grouped_scores in = {.scores.size = rows,
+                              .groups = field_size(request, "groups", 10000),
+                              .blocks = field_size(request, "blocks", rows),
+                              .counts = field_doubles_or_null(request, "counts", rows)};
+  if (rows >= INT_MAX || in.blocks == 0)
+    fail_field("group");
+  in.group = field_ints_within(request, "group", rows, 1, (int)in.groups);
+  if (in.blocks > 1)
+    in.block = field_ints_within(request, "block", rows, 1, (int)in.blocks);
+  return in;
+}
+
+/* Column j of a list, a matrix or a vector. */
+static struct scores column_of(SEXP x, size_t j, size_t rows) {
+  const bool listed = TYPEOF(x) == VECSXP && j < (size_t)Rf_xlength(x);
+  struct scores all = scores_of(listed ? VECTOR_ELT(x, (R_xlen_t)j) : x, "scores");
+  const size_t skipped = listed ? 0 : j * rows;
+  if (all.size < skipped + rows)
+    fail_field("scores");
+  return (struct scores){(const char *)all.values + skipped * score_bytes(all.type), all.type,
+                         rows};
+}
+
+enum { TEST_SIZE = sizeof(struct rank_test) / sizeof(double), PAIR_SIZE = TEST_SIZE + 4 };
+
+/* For each column: the test of all groups; each group's sum and its mean by chance; and for each
+ * pair its test, its AUC, and its shift in the scores' units, with the limits. */
+SEXP bind_rank_tests(struct job *job, SEXP request) {
+  struct grouped_scores in = field_grouped_scores(request);
+  const struct phi phi = field_phi(request, "phi");
+  const size_t k = in.groups, columns = field_length(request, "lower");
+  const size_t pairs = field_length(request, "pairs") / 2;
+  const int *pair = field_ints_within(request, "pairs", 2 * pairs, 1, (int)k);
+  const double *outside = field_doubles_or_null(request, "outside", 2 * pairs);
+  SEXP result = PROTECT(new_result((const char *[]){"tests", "sums", "pairs", ""}));
+  double *tests = add_doubles(result, 0, columns * TEST_SIZE);
+  double *totals = add_doubles(result, 1, columns * 2 * k);
+  double *out = add_doubles(result, 2, columns * pairs * PAIR_SIZE);
+  for (size_t j = 0; j < columns; j++) {
+    in.scores = column_of(field(request, "scores"), j, in.scores.size);
+    in.lower = field_ints(request, "lower", columns)[j];
+    const struct rank_sums sums = new_rank_sums(job, in.scores.size, k);
+    const struct ranking ranking = rank_in_blocks(job, &in);
+    struct rank_test test = test_groups(job, &ranking, &phi, field_flag(request, "trend"), &sums);
+    memcpy(tests + j * TEST_SIZE, &test, sizeof test);
+    memcpy(totals + j * 2 * k, sums.sum, 2 * k * sizeof(double));
+    for (size_t p = 0; p < 2 * pairs; p += 2, out += PAIR_SIZE) {
+      const size_t first = (size_t)pair[p] - 1, second = (size_t)pair[p + 1] - 1;
+      double *auc = out + TEST_SIZE, *shift = auc + 1;
+      test = compare_groups(job, &ranking, first, second, &phi, auc);
+      memcpy(out, &test, sizeof test);
+      shift[0] = shift[1] = shift[2] = NA_REAL;
+      /* Values are negated scores unless low ones rank first, so the groups change places. */
+      if (outside && !isnan(*auc))
+        shift_limits(job, &ranking, in.lower ? first : second, in.lower ? second : first,
+                     (double[]){outside[p + in.lower], outside[p + !in.lower]}, shift);
+    }
+    job_free_since(job, sums.score);
+  }
   UNPROTECT(1);
-  return quantiles;
+  return result;
+}
+
+/* What permutations need: the ties of one column with their scores, and the groups' sums. */
+SEXP bind_rank_scores(struct job *job, SEXP request) {
+  struct grouped_scores in = field_grouped_scores(request);
+  const struct phi phi = field_phi(request, "phi");
+  in.scores = column_of(field(request, "scores"), 0, in.scores.size);
+  in.lower = field_flag(request, "lower");
+  const struct ranking ranking = rank_in_blocks(job, &in);
+  const struct ties *t = &ranking.ties;
+  const struct rank_sums sums = new_rank_sums(job, t->size, t->groups);
+  test_groups(job, &ranking, &phi, false, &sums);
+  SEXP result = PROTECT(
+      new_result((const char *[]){"score", "rows", "sum", "chance", "covariance", "ends", ""}));
+  SET_VECTOR_ELT(result, 0, doubles_of(sums.score, t->size));
+  SET_VECTOR_ELT(result, 1, doubles_of(t->rows, t->size));
+  SET_VECTOR_ELT(result, 2, doubles_of(sums.sum, t->groups));
+  SET_VECTOR_ELT(result, 3, doubles_of(sums.chance, t->groups));
+  SET_VECTOR_ELT(result, 4, doubles_of(sums.covariance, t->groups * t->groups));
+  memcpy(add_ints(result, 5, t->blocks), t->ends, t->blocks * sizeof(int));
+  UNPROTECT(1);
+  return result;
 }

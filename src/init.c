@@ -25,7 +25,6 @@ binding bind_code_weights;
 binding bind_column_aucs;
 binding bind_concordance;
 binding bind_design_rank_sums;
-binding bind_difference_quantiles;
 binding bind_exact_group_sums;
 binding bind_exact_tails;
 binding bind_grid_bins;
@@ -54,9 +53,10 @@ binding bind_permuted_group_sums;
 binding bind_permuted_sums;
 binding bind_plain_auc;
 binding bind_prune_tree;
+binding bind_rank_scores;
+binding bind_rank_tests;
 binding bind_row_hashes;
 binding bind_scorecard_fit;
-binding bind_scores_in_blocks;
 binding bind_seal_draft;
 binding bind_seen_by;
 binding bind_source_scores;
@@ -102,7 +102,6 @@ static SEXP call_code_weights(SEXP request) { return run_job(bind_code_weights, 
 static SEXP call_column_aucs(SEXP request) { return run_job(bind_column_aucs, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
-static SEXP call_difference_quantiles(SEXP request) { return run_job(bind_difference_quantiles, request); }
 static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_group_sums, request); }
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
@@ -131,9 +130,10 @@ static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permute
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
+static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
+static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
-static SEXP call_scores_in_blocks(SEXP request) { return run_job(bind_scores_in_blocks, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
 static SEXP call_seen_by(SEXP request) { return run_job(bind_seen_by, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
@@ -180,7 +180,6 @@ static const R_CallMethodDef routines[] = {
   {"column_aucs", (DL_FUNC)(void (*)(void))call_column_aucs, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
-  {"difference_quantiles", (DL_FUNC)(void (*)(void))call_difference_quantiles, 1},
   {"exact_group_sums", (DL_FUNC)(void (*)(void))call_exact_group_sums, 1},
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
@@ -209,9 +208,10 @@ static const R_CallMethodDef routines[] = {
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
+  {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},
+  {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
-  {"scores_in_blocks", (DL_FUNC)(void (*)(void))call_scores_in_blocks, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
   {"seen_by", (DL_FUNC)(void (*)(void))call_seen_by, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},

@@ -20,13 +20,13 @@ listed_sums <- function(score, group, block, phi) {
 
 test_that("reference values are met", {
   blocked <- w_test(case ~ spontaneous, infert, block = stratum)
-  expect_equal(c(blocked$statistic[[1]], blocked$auc), c(5.37770295937, 0.684848484848))
+  expect_equal(c(blocked$statistic[[1]], blocked$auc), c(5.37770295937, 0.684475806452))
   skip_if_not_installed("survival")
   pbc <- survival::pbc[1:312, ]
   expect_equal(w_test(factor(stage) ~ bili, pbc, B = 9)$statistic[[1]], 48.2539558512)
   expect_equal(w_test(ordered(stage) ~ bili, pbc, B = 9)$statistic[[1]], 6.90850870165)
   blocked <- w_test(y ~ s100b, shared_data("asah.csv.gz"), block = gender)
-  expect_equal(c(blocked$statistic[[1]], blocked$auc), c(4.17640592909, 0.735570469799))
+  expect_equal(c(blocked$statistic[[1]], blocked$auc), c(4.17640592909, 0.741741507224))
 })
 
 test_that("exact p-values count every shuffle inside the blocks", {

@@ -82,6 +82,12 @@ void job_free(struct job *job, void *memory) {
   free(record->base);
 }
 
+void job_free_since(struct job *job, void *memory) {
+  while (job->allocations + 1 != memory)
+    job_free(job, job->allocations + 1);
+  job_free(job, memory);
+}
+
 void job_close(struct job *job) {
   while (job->allocations != NULL) {
     void *base = job->allocations->base;

@@ -41,6 +41,7 @@ struct job {
 void *job_alloc(struct job *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void *job_zeros(struct job *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void job_free(struct job *job, void *memory);
+void job_free_since(struct job *job, void *memory); /* and all that was allocated after it */
 void job_close(struct job *job);
 
 /* First touches of fresh memory cost several times less on huge pages. */

@@ -2,25 +2,22 @@
 
 #include <math.h>
 
-#include "sort/keys.h"
-
 /* One sample alone. `before[i]` is the number of rows before value i. */
 struct sample {
   double *value, *before;
   size_t *starts;
 };
 
-static struct sample sample_of(struct job *job, const struct paired_samples *s,
-                               const double *rows) {
-  const struct sample sample = {job_alloc(job, s->size + 1, sizeof(double)),
-                                job_alloc(job, s->size + 2, sizeof(double)),
-                                job_zeros(job, s->blocks + 1, sizeof(size_t))};
+static struct sample sample_of(struct job *job, const struct ranking *r, size_t group) {
+  const struct tie_share *shares = r->shares[group];
+  const struct sample sample = {job_alloc(job, r->lengths[group], sizeof(double)),
+                                job_alloc(job, r->lengths[group] + 1, sizeof(double)),
+                                job_zeros(job, r->ties.blocks + 1, sizeof(size_t))};
   sample.before[0] = 0;
-  for (size_t b = 0, k = 0, size = 0; b < s->blocks; sample.starts[++b] = size)
-    for (; k < (size_t)s->ends[b]; k++) {
-      sample.value[size] = s->value[k];
-      sample.before[size + 1] = sample.before[size] + rows[k];
-      size += rows[k] > 0;
+  for (size_t b = 0, i = 0; b < r->ties.blocks; sample.starts[++b] = i)
+    for (; shares[i].tie < r->ties.ends[b]; i++) {
+      sample.value[i] = r->value[shares[i].tie];
+      sample.before[i + 1] = sample.before[i] + shares[i].rows;
     }
   return sample;
 }
@@ -34,10 +31,10 @@ struct probe {
   double weight, at_most, above;
 };
 
-static struct probe probe_at(const struct paired_samples *s, const struct sample *x,
+static struct probe probe_at(size_t blocks, const double *weights, const struct sample *x,
                              const struct sample *y, double limit) {
   struct probe p = {0, -INFINITY, INFINITY};
-  for (size_t b = 0; b < s->blocks; b++) {
+  for (size_t b = 0; b < blocks; b++) {
     const size_t x_end = x->starts[b + 1], y_end = y->starts[b + 1];
     double pairs = 0;
     /* Each step moves along one sample. Which one is a coin's toss, so there is no branch. */
@@ -52,7 +49,7 @@ static struct probe probe_at(const struct paired_samples *s, const struct sample
       i += within;
       j += !within;
     }
-    p.weight += s->weights[b] * pairs;
+    p.weight += weights[b] * pairs;
   }
   return p;
 }
@@ -85,36 +82,45 @@ static double next_limit(const struct bracket *b, bool stalled) {
   return double_of_key(low + (key_of_double(b->high) - low) / 2);
 }
 
-void difference_quantiles(struct job *job, const struct paired_samples *s, const double *targets,
-                          size_t count, double *quantiles) {
-  const struct sample x = sample_of(job, s, s->first), y = sample_of(job, s, s->second);
+void shift_limits(struct job *job, const struct ranking *r, size_t first, size_t second,
+                  const double *outside, double *shift) {
+  const size_t blocks = r->ties.blocks, count = 4;
+  double *weights = job_alloc(job, blocks, sizeof *weights);
+  const struct sample x = sample_of(job, r, first), y = sample_of(job, r, second);
   struct bracket whole = {.low = INFINITY, .high = -INFINITY};
-  for (size_t b = 0; b < s->blocks; b++) {
+  for (size_t b = 0; b < blocks; b++) {
     const size_t x0 = x.starts[b], x1 = x.starts[b + 1], y0 = y.starts[b], y1 = y.starts[b + 1];
-    if (x0 == x1 || y0 == y1)
+    const double n = x.before[x1] - x.before[x0], m = y.before[y1] - y.before[y0];
+    weights[b] = 1 / (n + m + 1);
+    if (n * m == 0)
       continue;
     whole.low = fmin(whole.low, difference(x.value[x0], y.value[y1 - 1]));
     whole.high = fmax(whole.high, difference(x.value[x1 - 1], y.value[y0]));
-    whole.through += s->weights[b] * (x.before[x1] - x.before[x0]) * (y.before[y1] - y.before[y0]);
+    whole.through += weights[b] * n * m;
   }
-  struct bracket *brackets = job_alloc(job, count, sizeof *brackets);
-  for (size_t k = 0; k < count; k++) {
-    brackets[k] = whole;
-    brackets[k].target = targets[k];
-  }
+  const double total = whole.through, rounding = 1e-13 * total;
+  struct bracket brackets[] = {whole, whole, whole, whole};
+  brackets[0].target = total / 2 - rounding;
+  brackets[1].target = total / 2 + rounding;
+  brackets[2].target = outside[0] + rounding;
+  brackets[3].target = total - outside[1] - rounding;
   /* Each walk narrows every bracket. 64 halvings end the search on any input. */
   for (size_t k = 0; k < count; k++) {
     struct bracket *b = &brackets[k];
     for (size_t slow = 0, halvings = 0; b->low < b->high && halvings <= 64;) {
       const double before = b->through - b->under;
       const bool stalled = slow >= 2;
-      const struct probe p = probe_at(s, &x, &y, next_limit(b, stalled));
+      const struct probe p = probe_at(blocks, weights, &x, &y, next_limit(b, stalled));
       for (size_t later = k; later < count; later++)
         narrow(&brackets[later], p);
       halvings += stalled;
       slow = stalled || b->through - b->under < before / 2 ? 0 : slow + 1;
       job_poll(job);
     }
-    quantiles[k] = b->high;
   }
+  const double below = brackets[0].high, above = brackets[1].high;
+  shift[0] = below == -above ? 0 : below / 2 + above / 2;
+  shift[1] = outside[0] < 0 ? -INFINITY : brackets[2].high;
+  shift[2] = outside[1] < 0 ? INFINITY : brackets[3].high;
+  job_free_since(job, weights);
 }

@@ -1,21 +1,15 @@
-/* Quantiles of the differences between two samples, for Hodges and Lehmann's shift. The pairs are
- * never listed: a walk along both samples counts those up to a given difference. */
+/* Hodges and Lehmann's shift: the median difference between a row of one group and a row of
+ * another. The pairs are never listed: a walk along both groups counts those up to a difference. */
 #ifndef ROCRANK_INFER_SHIFT_H
 #define ROCRANK_INFER_SHIFT_H
 
-#include "base/job.h"
+#include "infer/ranks.h"
 
-/* Values ascend inside each block. Equal infinities differ by 0. */
-struct paired_samples {
-  size_t size, blocks;
-  const double *value, *first, *second; /* each value's rows in the two samples */
-  const int *ends;                      /* of each block */
-  const double *weights;                /* of each block's pairs */
-};
-
-/* For each target, the least difference, first less second, such that the pairs up to it weigh at
- * least the target. Some block must hold both samples. */
-void difference_quantiles(struct job *job, const struct paired_samples *samples,
-                          const double *targets, size_t count, double *quantiles);
+/* Writes the median of the differences in `value`, first less second, and then the two limits that
+ * leave out the weights `outside`. A weight below 0 gives an infinite limit. Only pairs inside a
+ * block count, each with the weight 1 / (the block's rows of both groups + 1), and some block must
+ * have one. Equal infinities differ by 0. */
+void shift_limits(struct job *job, const struct ranking *ranking, size_t first, size_t second,
+                  const double *outside, double *shift);
 
 #endif
