@@ -73,7 +73,6 @@ calibration_chart <- function(x, band, bars = TRUE) {
   list(axes = list(xlab = "Predicted probability", ylab = "Observed rate", xlim = c(0, top),
                    ylim = c(-0.1 * top * alone, top)),
        guide = list(x = c(0, top), y = c(0, top)), place = c("topleft", "right"), series = series,
-       headroom = TRUE,
        note = if (band) paste0("Shaded: ", 100 * curves[[1]]$conf.level, "% pointwise band"))
 }
 

@@ -3,7 +3,7 @@
 #   guide    NULL, or x and y of the line of chance
 #   references   NULL, or a named list of further lines, which are grey and in the legend
 #   place    those that the legend may take by default, the best first
-#   headroom TRUE if the curves may be anywhere, so that the default legend needs a strip above them
+#   table    NULL, or numbers under the axis: a `title`, their `x`, and `rows` with one a curve
 #   colours  NULL, or the default colour of each curve
 #   note     NULL, or words above the legend
 #   series   a named list with an element a curve: x, which never falls; y; the `type` of line; a
@@ -15,25 +15,27 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
   place <- check_legend(legend, chart$place)
   chart <- styled_chart(chart, labels, col, lty, lwd)
   if (identical(chart$labels, "")) place <- NULL
-  raised <- isTRUE(chart$headroom) && isTRUE(legend) && !is.null(place) &&
-    !any(c("ylim", "log") %in% ...names())
-  if (raised) chart$axes <- with_headroom(chart$axes, length(chart$labels) + length(chart$note))
-  square_frame(chart$axes, ...)
+  table <- chart$table
+  square_frame(chart$axes, ..., .below = if (!is.null(table)) nrow(table$rows) + 1)
   if (!is.null(chart$guide)) draw_guide(chart$guide$x, chart$guide$y)
   draw_series(chart$series, chart$styles)
-  with_context(draw_legend(if (raised) "topleft" else place, chart$labels, chart$styles, chart$note,
-                           chart_points(chart), fold = !raised), "Cannot draw the legend")
+  if (!is.null(table)) with_context(draw_table(table, chart$styles), "Cannot draw the table")
+  with_context(draw_legend(place, chart$labels, chart$styles, chart$note, chart_points(chart),
+                           above = isTRUE(legend) && !"main" %in% ...names()),
+               "Cannot draw the legend")
 }
 
-# The ticks stay on the range that the curves have.
-with_headroom <- function(axes, rows) {
-  limits <- axes$ylim
-  ticks <- pretty(limits)
-  ticks <- ticks[abs(ticks - mean(limits)) <= 0.53 * diff(limits)]
-  share <- min(0.056 * rows + 0.02, 0.5)
-  axes$ylim[2] <- limits[1] + diff(limits) / (1 - share)
-  if (length(ticks) > 1) axes$yaxp <- c(range(ticks), length(ticks) - 1)
-  axes
+# Each row starts with a sample of its curve's line, so that it needs no colour to be read.
+draw_table <- function(table, styles) {
+  cex <- legend_size()
+  shown <- table$x >= par("usr")[1] & table$x <= par("usr")[2]
+  inches <- (par("mgp")[1] - is_compact() + 1.7 + cex * 0:nrow(table$rows)) * par("csi")
+  y <- grconvertY(grconvertY(0, "npc", "inches") - inches, "inches")
+  left <- grconvertX(grconvertX(0, "npc", "inches") - c(2.8, 1) * par("csi"), "inches")
+  text(left[1], y[1], table$title, adj = 0, cex = cex, xpd = NA)
+  text(rep(table$x[shown], each = nrow(table$rows)), y[-1], format_count(table$rows[, shown]),
+       cex = cex, xpd = NA)
+  segments(left[1], y[-1], left[2], y[-1], col = styles$col, lty = styles$lty, lwd = 2, xpd = NA)
 }
 
 # The chart with its references among the series, and the `labels` and `styles` of them all.
@@ -50,9 +52,10 @@ styled_chart <- function(chart, labels, col, lty, lwd = 2) {
   chart
 }
 
-# Points at even distances along every line, in the units of par("usr").
+# Points at even distances along every line and every area's edge, in the units of par("usr").
 chart_points <- function(chart) {
-  paths <- Filter(length, c(lapply(chart$series, series_path), list(chart$guide)))
+  areas <- unlist(lapply(unname(chart$series), `[[`, "areas"), recursive = FALSE)
+  paths <- Filter(length, c(lapply(chart$series, series_path), list(chart$guide), areas))
   paths <- lapply(paths, function(path) {
     along <- cumsum(c(0, abs(diff(path$x)) + abs(diff(path$y))))
     if (max(along) == 0) return(path)

@@ -19,8 +19,9 @@ draw_axis <- function(...) do.call(axis, c(list(...), without(axis_style(), ...n
 without <- function(x, names) x[setdiff(names(x), names)]
 
 # Opens an empty plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
-# `.names` go down the left side, at the heights 1, 2, 3 and so on from the last.
-open_frame <- function(defaults, ..., .square = FALSE, .names = NULL) {
+# `.names` go down the left side, at the heights 1, 2, 3 and so on from the last. `.below`
+# more lines of text are to fit under the plot.
+open_frame <- function(defaults, ..., .square = FALSE, .names = NULL, .below = NULL) {
   check_graphical(names(formals(plot.default)), ...)
   given <- c(list(...), without(defaults, ...names()))
   if (prod(par("mfrow")) > 1) {
@@ -31,11 +32,12 @@ open_frame <- function(defaults, ..., .square = FALSE, .names = NULL) {
   }
   style <- c(list(type = "n", las = 1), axis_style())
   names <- if (!is.null(.names)) fitted_names(.names, style$cex.axis %||% par("cex.axis"))
-  if (.square || is_compact() || !is.null(names)) {
+  placed <- is_compact() || !is.null(names) || !is.null(.below)
+  if (.square || placed) {
     old <- par(pty = if (.square) "s" else par("pty"))
     on.exit(par(old), add = TRUE)
   }
-  if (is_compact() || !is.null(names)) par(plt = plot_region(given, .square, names$margin))
+  if (placed) par(plt = plot_region(given, .square, names$margin, .below %||% 0))
   if (is_compact()) style$cex.lab <- fitted_title(given[["xlab"]], 0.85)
   with_context(do.call(plot.default, c(list(NA, NA), given, without(style, names(given))),
                        quote = TRUE), "Cannot draw the plot")
@@ -50,7 +52,7 @@ square_frame <- function(defaults, ...) {
 }
 
 # Unlike `mar`, a region lapses when `pty` is put back, and lines() still finds it.
-plot_region <- function(given, square, left = NULL) {
+plot_region <- function(given, square, left, below) {
   margins <- par("mai")
   if (is_compact()) {
     # On the right is room for half of a tick's label, which on a square plot is "1.0".
@@ -58,7 +60,7 @@ plot_region <- function(given, square, left = NULL) {
                if (square) 0.5 else 1)
     margins <- lines * margins[1] / par("mar")[1]
   }
-  margins[2] <- left %||% margins[2]
+  margins[1:2] <- c(margins[1] + 0.9 * below * par("csi"), left %||% margins[2])
   room <- par("fin") - margins[2:1] - margins[4:3]
   sides <- pmax(if (square) rep(min(room), 2) else room, 0.1)
   corner <- margins[2:1] + (room - sides) / 2

@@ -66,32 +66,32 @@ folded_key <- function(key) {
   key
 }
 
-# Long labels may `fold`, and the text shrinks until the legend fits inside the frame. Of several
-# places, it takes the first that covers the fewest of the points to `avoid`.
-draw_legend <- function(place, labels, styles, title = NULL, avoid = NULL, fold = TRUE) {
-  if (is.null(place)) return(invisible())
+# Long labels fold, and the text shrinks until the legend fits inside the frame. It takes the first
+# of the `places` that covers none of the points to `avoid`. If there is none, it goes `above` the
+# frame where that is allowed and has room, and else where it covers the fewest.
+draw_legend <- function(places, labels, styles, title = NULL, avoid = NULL, above = FALSE) {
+  if (is.null(places)) return(invisible())
   key <- c(list(legend = labels), styles[c("col", "lty", "lwd")])
-  draw <- function(place, cex, plot) {
-    legend(place, legend = key$legend, col = key$col, lty = key$lty, lwd = key$lwd, bty = "n",
-           inset = 0.01, seg.len = if (length(unique(key$lty)) > 1) 2.4 else 1.5,
-           x.intersp = 0.6, title = title, cex = cex, plot = plot)
+  draw <- function(..., plot = FALSE) {
+    legend(..., legend = key$legend, col = key$col, lty = key$lty, lwd = key$lwd, bty = "n",
+           seg.len = if (length(unique(key$lty)) > 1) 2.4 else 1.5, x.intersp = 0.6, title = title,
+           cex = cex, plot = plot)$rect
   }
   cex <- legend_size()
-  shares <- function() {
-    box <- draw(place[1], cex, FALSE)$rect
-    abs(c(box$w, box$h) / diff(par("usr"))[c(1, 3)])
-  }
-  if (fold && is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) {
-    key <- folded_key(key)
-  }
-  cex <- cex * min(1, c(if (fold) 0.9 else 0.97, 0.6) / shares())
-  covered <- function(place) {
-    box <- draw(place, cex, FALSE)$rect
+  shares <- function() abs(unlist(draw("top")[c("w", "h")]) / diff(par("usr"))[c(1, 3)])
+  if (is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) key <- folded_key(key)
+  cex <- cex * min(1, c(0.9, 0.6) / shares())
+  covered <- vapply(places, function(place) {
+    box <- draw(place, inset = 0.01)
     inside <- function(share) share > 0 & share < 1
     sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h))
+  }, 0)
+  room <- (1 - par("plt")[4]) / diff(par("plt")[3:4]) / shares()[2]
+  if (!above || min(covered) == 0 || room < 0.8) {
+    return(draw(places[which.min(covered)], inset = 0.01, plot = TRUE))
   }
-  if (length(place) > 1) place <- place[which.min(vapply(place, covered, 0))]
-  draw(place, cex, TRUE)
+  cex <- cex * min(1, room)
+  draw("bottom", inset = c(0, 1), xpd = NA, plot = TRUE)
 }
 
 # The edges of strips so narrow that no device shows what happens inside one.

@@ -60,15 +60,18 @@ test_that("a long legend folds into rows that do not overlap", {
   expect_gte(min(-diff(rows$middle) * 72 / rows$points[-1]), 1)
 })
 
-test_that("where curves may be anywhere, the legend lies above them all", {
+test_that("no legend stretches an axis of probabilities", {
   d <- transform(tied_times(200, 1), a = plogis(x), b = plogis(z))
   times <- new_surv(d$time, d$event)
   strata <- ranker_strata(d$x, times, horizon = 0.5, k = 3, cut = "quantile")
   for (result in list(empirical_calibration(d[c("a", "b")], times, horizon = 0.5), strata,
                       auc_test(d[c("a", "b")], times, horizon = 1:3 / 3))) {
     rows <- column_text(plot(result, col = 1))
-    lines <- lapply(drawn(plot(result), "C_plotXY"), function(call) call[[1]]$y)
-    expect_gt(min(rows$y), max(unlist(lines), na.rm = TRUE))
+    top <- in_scratch_folder({
+      plot(result)
+      par("usr")[4]
+    })
+    expect_lte(top, 1.05)
     expect_gte(min(rows$points), 7)
   }
   expect_match(drawn_text(plot(strata, labels = c("High", "Middle", "Low"))), "^High \\(\\d.*%\\)",
