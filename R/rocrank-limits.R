@@ -1,7 +1,7 @@
 #' Limits of size
 #'
 #' Past a limit, a function refuses at once and says what to do instead. So does any step that would
-#' need more memory than the machine has. The package needs a 64-bit machine.
+#' need more memory than the machine or its container has. The package needs a 64-bit machine.
 #'
 #' * `counts`: less than 2^53 in all.
 #' * `weights`: the largest lies between 1e-70 and 1e70.

@@ -60,6 +60,21 @@ test_that("a failed allocation is a clear error that leaks nothing", {
   expect_identical(printed[3:4], c("TRUE", "1"))
 })
 
+test_that("a request beyond a container's limit is refused", {
+  skip_unless_linux()
+  # In a mount namespace of its own, the child alone sees these files.
+  limited <- function(command) {
+    setup <- "mount -t tmpfs none /sys/fs/cgroup && echo 110000000 > /sys/fs/cgroup/memory.max &&"
+    suppressWarnings(system2("unshare", c("--mount sh -c", shQuote(paste(setup, command))),
+                             stdout = TRUE, stderr = TRUE))
+  }
+  skip_if_not(nzchar(Sys.which("unshare")) && identical(limited("echo made"), "made"),
+              "a mount namespace needs root")
+  code <- "x <- runif(2e7); rocrank::empirical_auc(x, x > runif(2e7))"
+  expect_match(limited(paste(file.path(R.home("bin"), "Rscript"), "-e", shQuote(code)))[1],
+               "GB of memory, which is not available")
+})
+
 test_that("a request beyond the machine is refused at once", {
   part <- list(score = 0, rows = 2^50, step = 1)
   expect_refusal(.Call(C_exact_tails, list(first = part, second = part, drawn = 1, split = c(0, 1),

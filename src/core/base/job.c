@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE /* NOLINT: asks the C library for madvise() */
 #include "base/job.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -19,10 +20,27 @@ struct allocation {
   size_t bytes;
 };
 
-/* malloc() may promise more than the machine has, and the process is then killed on first use. */
+/* A control group without a limit has no such file, or the word "max" in it. */
+static bool exceeds_limit_in(const char *path, double bytes) {
+  char text[32] = "";
+  FILE *file = fopen(path, "r");
+  if (file == NULL)
+    return false;
+  const double limit = fgets(text, sizeof text, file) == NULL ? 0 : strtod(text, NULL);
+  (void)fclose(file);
+  return limit > 0 && bytes > limit;
+}
+
+/* malloc() may promise more than the machine or its container has, and the process is then killed
+ * on first use. */
 static bool exceeds_machine(double bytes) {
+  if (bytes < 1e8)
+    return false;
+  if (exceeds_limit_in("/sys/fs/cgroup/memory.max", bytes) ||
+      exceeds_limit_in("/sys/fs/cgroup/memory/memory.limit_in_bytes", bytes))
+    return true;
 #ifdef _SC_PHYS_PAGES
-  return bytes > 1e8 && bytes > (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  return bytes > (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 #else
   return bytes > (double)(SIZE_MAX / 2);
 #endif
@@ -44,8 +62,8 @@ void *job_alloc(struct job *job, size_t count, size_t size) {
   const size_t bytes = count * size;
   const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
   const size_t rounded = divide_up(bytes, alignment) * alignment;
-  char *base =
-      exceeds_machine(total) ? NULL : malloc(rounded + alignment + sizeof(struct allocation));
+  const bool refused = (double)count * (double)size >= HUGE_PAGE && exceeds_machine(total);
+  char *base = refused ? NULL : malloc(rounded + alignment + sizeof(struct allocation));
   if (base == NULL) {
     job->host->out_of_memory(total);
     __builtin_unreachable();
