@@ -3,8 +3,9 @@
 #' @export
 score_sql.rocrank_boost <- function(fit, dialect) {
   rule <- fit$rule
-  start <- linear_terms_sql(rule$start, fit$encoder, dialect)
-  if (length(rule$sizes) == 0) return(sql_sum(start))
+  start <- sql_sum(linear_terms_sql(rule$start, fit$encoder, dialect))
+  if (length(rule$sizes) == 0) return(start)
+  start <- sql_staged(start, dialect)
   columns <- sql_columns(fit$encoder, rule$columns[rule$feature], dialect)[rule$columns]
   splits <- (if (is.null(dialect$stages)) inline_splits else binned_splits)(rule, columns, dialect)
   trees <- function(values) {

@@ -60,8 +60,8 @@ db_design <- function(source, formula, counts) {
                     function(column) db_example(source, column)[1])
   parts <- suppressWarnings(formula_parts(formula, example, if (is.character(counts)) counts))
   encoder <- new_encoder(as_columns(parts$x, "table"))
-  encoder[c("terms", "variables")] <-
-    stored_terms(list(terms = parts$terms, values = parts$x, data = example, env = parts$env))
+  source_terms <- list(terms = parts$terms, values = parts$x, data = example, env = parts$env)
+  encoder <- c(encoder, stored_terms(source_terms)[c("terms", "variables")])
   check_has_columns(example, c(encoder$variables, all.vars(formula[[2]])), "table")
   if (any(encoder$types == "ordered")) {
     abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")

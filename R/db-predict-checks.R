@@ -1,9 +1,9 @@
 # Whether a table holds what a model needs, and whether the engine reads it as R does.
 
-checked_rows <- 1000
+compared_rows <- 1000
 
 # `used` are the places of the encoder's columns that the SQL reads.
-check_db_predictors <- function(source, fit, used, names) {
+check_db_predictors <- function(source, fit, used, names, force = FALSE) {
   encoder <- fit$encoder
   dialect <- source$dialect
   variables <- encoder$variables %||% encoder$names
@@ -18,8 +18,8 @@ check_db_predictors <- function(source, fit, used, names) {
   first <- db_rows(source, inputs, source$from, "LIMIT 1")
   check_scanned_again(source, nrow(first) + db_aggregates(source, "COUNT(*)"))
   inputs <- decimal_sql(source, inputs, first)
-  read <- function(more = NULL, where = NULL) {
-    db_rows(source, c(inputs, more), source$from, where, "LIMIT", checked_rows)
+  read <- function(more = NULL) {
+    db_rows(source, c(inputs, more), source$from, "LIMIT", compared_rows)
   }
   encoded <- function(found) {
     rows <- setNames(found[seq_along(variables)], variables)
@@ -39,19 +39,9 @@ check_db_predictors <- function(source, fit, used, names) {
     abort("The engine reads ", listed(backticked(encoder$names[used][!same])), " otherwise than R ",
           "does. Convert the column in a view, or compute the term as a column and fit on that.")
   }
-  warn_db_unseen(source, encoder, used)
-  if (inherits(fit, "rocrank_linear")) {
-    far <- read(where = far_rows_sql(fit, used, values, dialect))
-    if (nrow(far) > 0) warn_wild_values(fit, encoded(far))
-  }
-}
-
-# The rows in which a linear model may meet a wild value. R then judges them.
-far_rows_sql <- function(fit, used, values, dialect) {
-  limits <- lapply(far_limits(fit$rule), function(limit) sql_number(limit[used], dialect))
-  far <- paste(values, "<", limits$low, "OR", values, ">", limits$high)
-  numbers <- !fit$encoder$types[used] %in% c("category", "ordered")
-  paste("WHERE", sql_sum(c("1 = 0", far[numbers]), between = " OR "))
+  check_db_values(source, encoder, used, force)
+  wild <- wild_sql(fit, dialect)
+  if (length(wild) > 0) warn_wild(setNames(db_aggregates(source, sql_count(wild, dialect)), names(wild)))
 }
 
 is_same_reading <- function(wanted, found, slack) {
@@ -83,18 +73,31 @@ sqlite_times <- function(x) {
   if (is.character(x)) as.POSIXct(chartr("T", " ", x), "UTC") else .POSIXct(as.double(x), "UTC")
 }
 
-warn_db_unseen <- function(source, encoder, used) {
+# Refuses a column that is of no use in any row, and warns of unseen categories.
+check_db_values <- function(source, encoder, used, force) {
   dialect <- source$dialect
-  used <- setdiff(used[encoder$types[used] %in% c("category", "ordered")],
-                  which(encoder[["code_of"]] > 0))
-  if (length(used) == 0) return(invisible())
-  unseen <- vapply(used, function(j) {
-    column <- category_column(encoder_term(encoder, j), encoder$levels[[j]], dialect)
-    paste(column$value, "IS NOT NULL AND NOT", sql_in(column$value, column$levels))
-  }, "")
-  counts <- db_aggregates(source, sql_count(unseen, dialect))
-  warn_unseen(vapply(which(counts > 0), function(k) {
-    paste0(backticked(encoder$names[used[k]]), " has ", counted(counts[k], "row"),
-           " with a category that the model has not seen")
-  }, ""))
+  named <- setdiff(used[lengths(encoder$levels[used]) > 0], which(encoder[["code_of"]] > 0))
+  conditions <- c("1 = 1", vapply(used, known_sql, "", encoder, dialect),
+                  vapply(named, unseen_sql, "", encoder, dialect))
+  counts <- db_aggregates(source, sql_count(conditions, dialect))
+  by_column <- function(at, counts) replace(rep(NA, length(encoder$names)), at, counts)
+  if (!force) {
+    check_usable(encoder, by_column(used, counts[seq_along(used) + 1]), counts[1],
+                 "Check the table, or set `force = TRUE` to score it as it is.")
+  }
+  warn_unseen(encoder, by_column(named, tail(counts, length(named))), counts[1])
+}
+
+known_sql <- function(j, encoder, dialect) {
+  levels <- encoder$levels[[j]]
+  if (is.null(levels)) return(paste(sql_column(encoder, j, dialect)$value, "IS NOT NULL"))
+  encoder$types[j] <- "category"
+  column <- sql_column(encoder, j, dialect)
+  sql_in(column$value, column$levels[levels != rare_label])
+}
+
+unseen_sql <- function(j, encoder, dialect) {
+  encoder$types[j] <- "category"
+  value <- sql_column(encoder, j, dialect)$value
+  paste(value, "IS NOT NULL AND NOT", known_sql(j, encoder, dialect))
 }

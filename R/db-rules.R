@@ -54,13 +54,32 @@ steps_sql.rocrank_tree <- function(fit, dialect, leaves) {
 
 #' @export
 score_sql.rocrank_linear <- function(fit, dialect) {
-  sql_sum(linear_terms_sql(fit$rule, fit$encoder, dialect))
+  sql_case(sql_sum(unname(wild_sql(fit, dialect)), between = " OR "), "NULL",
+           sql_sum(linear_terms_sql(fit$rule, fit$encoder, dialect)))
 }
 
+# For each number of a linear model, the condition that it is wild, as wild_rows() has it.
+wild_sql <- function(fit, dialect) {
+  if (!inherits(fit, "rocrank_linear")) return(character())
+  rule <- fit$rule
+  products <- linear_terms_sql(rule, fit$encoder, dialect)[-1]
+  limits <- lapply(far_limits(rule), sql_number, dialect)
+  numbers <- setdiff(rule$factors[rule$factors > 0], which(lengths(fit$encoder$levels) > 0))
+  columns <- sql_columns(fit$encoder, numbers, dialect)
+  vapply(setNames(numbers, fit$encoder$names[numbers]), function(j) {
+    own <- which(colSums(rule$factors == j) > 0)
+    owners <- vapply(own, function(term) length(setdiff(rule$factors[, term], 0)), 0L)
+    paste0("(", columns[[j]]$value, " NOT BETWEEN ", limits$low[j], " AND ", limits$high[j],
+           " AND ABS(", sql_sum(paste(products[own], "/", owners)), ") > ", wild_logits, ")")
+  }, "")
+}
+
+# The intercept, each product, and each category's effect.
 linear_terms_sql <- function(rule, encoder, dialect) {
   number <- function(x) sql_number(x, dialect)
-  categories <- which(lengths(rule$effects) > 0)
-  columns <- sql_columns(encoder, c(setdiff(abs(rule$factors), 0), categories), dialect)
+  categories <- which(vapply(rule$effects, function(effects) any(effects != 0), NA))
+  factors <- rule$factors * rep(rule$slopes != 0, each = nrow(rule$factors))
+  columns <- sql_columns(encoder, c(setdiff(abs(factors), 0), categories), dialect)
   factor_sql <- function(code) {
     j <- abs(code)
     x <- columns[[j]]$value
@@ -69,7 +88,7 @@ linear_terms_sql <- function(rule, encoder, dialect) {
            number(rule$centre[j]), ") / ", number(rule$scale[j]), ", 0)")
   }
   products <- vapply(seq_along(rule$slopes), function(term) {
-    codes <- rule$factors[, term]
+    codes <- factors[, term]
     paste(c(number(rule$slopes[term]), vapply(codes[codes != 0], factor_sql, "")), collapse = " * ")
   }, "")
   effects <- vapply(categories,

@@ -30,7 +30,7 @@ compared_number <- function(term, dialect) {
 }
 
 member_sql <- function(term, values, dialect) {
-  column <- category_column(term, as.character(values), dialect)
+  column <- category_column(term, as.character(values), dialect, exact = TRUE)
   sql_in(column$value, column$levels)
 }
 
@@ -53,7 +53,7 @@ flag_translators <- c(
   `|` = connective("|", " OR "),
   is.na = function(dialect, a) {
     if (is_category(a, dialect)) {
-      paste0("(", category_column(a, "a", dialect)$value, " IS NULL)")
+      paste0("(", category_column(a, "a", dialect, exact = TRUE)$value, " IS NULL)")
     } else if (is.name(a)) {
       sql_fill(dialect$is_na, variable_sql(a, dialect))
     } else {

@@ -1,66 +1,193 @@
-# The terms of a formula, stored so that they mean in new rows what they meant in training.
+# The terms of a formula. A stored term is data, and never code: it may call only the functions
+# below, in ways that give a row the same value whatever rows are beside it.
 
-# Terms that need nothing but new data: poly() and the like keep what they learned, and a constant
-# from the formula's environment is written in.
-stored_terms <- function(source) {
-  terms <- source$terms
-  rows <- NROW(source$values[[1]])
-  for (k in which(!vapply(terms, is.name, NA))) {
-    outside <- setdiff(all.vars(terms[[k]]), names(source$data))
-    values <- mget(outside, source$env, ifnotfound = list(NULL), inherits = TRUE)
-    constants <- Filter(function(x) is.atomic(x) && !is.null(x) && NROW(x) != rows, values)
-    term <- makepredictcall(source$values[[k]], terms[[k]])
-    terms[[k]] <- do.call(substitute, list(term, constants))
-    check_row_by_row(terms[[k]], names(source$values)[k], source$values[[k]], source)
+# Each of these takes columns and single values.
+elementwise_functions <- c(
+  "(", "I", "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "!", "&", "|",
+  "xor", "is.na", "is.nan", "is.finite", "is.infinite", "ifelse", "replace", "pmin", "pmax", "abs",
+  "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "floor", "ceiling", "trunc",
+  "round", "signif", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
+  "asinh", "plogis", "qlogis", "pnorm", "qnorm", "as.numeric", "as.double", "as.integer",
+  "as.logical", "as.character", "as.Date", "as.POSIXct", "difftime", "format", "nchar", "substr",
+  "substring", "toupper", "tolower", "trimws", "startsWith", "endsWith", "grepl", "sub", "gsub",
+  "paste", "paste0", "cbind", "Surv"
+)
+
+# Each of these takes one column, and then constants. It must be given the constants named here, or
+# it would work them out from the rows at hand.
+fixed_functions <- list(
+  `%in%` = NULL, findInterval = NULL, relevel = NULL, cut = "breaks", scale = c("center", "scale"),
+  poly = "coefs", ns = c("knots", "Boundary.knots"), bs = c("knots", "Boundary.knots"),
+  factor = "levels", ordered = "levels", as.factor = "levels"
+)
+
+# These only build constants.
+constant_functions <- c("c", ":", "seq", "list")
+
+# The only names that a term can see, besides its columns.
+term_scope <- local({
+  scope <- NULL
+  function() {
+    if (!is.null(scope)) return(scope)
+    names <- c(elementwise_functions, names(fixed_functions), constant_functions)
+    own <- list(ns = splines::ns, bs = splines::bs, Surv = function(...) survival::Surv(...))
+    own$`::` <- function(package, name) scope[[as.character(substitute(name))]]
+    others <- mget(setdiff(names, names(own)), asNamespace("stats"), inherits = TRUE)
+    scope <<- list2env(c(own, others), parent = emptyenv())
+    scope
   }
-  list(setNames(terms, as_utf8(names(source$values))), unique(unlist(lapply(terms, all.vars))))
+})
+
+function_name <- function(call) {
+  head <- call[[1]]
+  packages <- c("base", "stats", "splines", "survival")
+  if (is_call_to(head, "::") && as.character(head[[2]])[1] %in% packages) head <- head[[3]]
+  if (is.name(head)) as.character(head) else ""
 }
 
-source_variables <- function(names, source) {
-  lapply(setNames(nm = names), function(name) {
-    if (name %in% names(source$data)) source$data[[name]] else get0(name, source$env)
-  })
+is_constant_term <- function(term) {
+  if (is.list(term)) return(all(vapply(term, is_constant_term, NA)))
+  if (!is.call(term)) return(is.atomic(term) || is.null(term))
+  function_name(term) %in% c(constant_functions, elementwise_functions) &&
+    is_constant_term(as.list(term)[-1])
 }
 
-# Whether a term gives `value` from these variables, or NA if it fails on them.
-gives_value <- function(term, variables, value, env) {
-  plain <- function(x) if (is.factor(x)) as.character(x) else as.vector(unclass(x))
-  again <- tryCatch(suppressWarnings(eval(term, variables, env)), error = identity)
-  if (inherits(again, "error")) NA else isTRUE(all.equal(plain(again), plain(value)))
-}
-
-# A term such as rank(x) would give a new row a value that depends on the rows beside it. It shows
-# itself on a few of the training rows that have its highest values, or on the first of them.
-check_row_by_row <- function(term, name, value, source) {
-  top <- head(order(head(as_columns(value, name)[[1]], 1000), decreasing = TRUE),
-              min(NROW(value) %/% 2, 50))
-  variables <- source_variables(all.vars(term), source)
-  if (!all(vapply(variables, function(x) is.atomic(x) && NROW(x) == NROW(value), NA))) return()
-  for (rows in c(list(top), if (!is.matrix(value)) list(head(top, 1)))) {
-    if (isFALSE(gives_value(term, take(variables, rows), take(value, rows), source$env))) {
-      abort("The term `", name, "` depends on the other rows, so it would mean something else in ",
-            "new data. Write its constants in, or compute it as a column first.")
-    }
+# Whether a term keeps the rule atop this file. Categories are matched by value, so a term that is
+# the `whole` of a predictor may leave their order to the rows.
+is_row_term <- function(term, whole = TRUE) {
+  if (is.name(term)) return(TRUE)
+  if (is_constant_term(term)) return(length(eval(term, term_scope())) == 1)
+  name <- if (is.call(term)) function_name(term)
+  if (!isTRUE(name %in% c(elementwise_functions, names(fixed_functions)))) return(FALSE)
+  given <- as.list(term)[-1]
+  whole <- name %in% c("==", "!=", "%in%", "is.na", "as.character", "paste", "paste0") ||
+    whole && name %in% c("(", "I", "replace", "relevel", "Surv", "factor", "ordered", "as.factor")
+  if (name %in% names(fixed_functions)) {
+    return(is_row_term(given[[1]], whole) && is_constant_term(given[-1]) &&
+             has_its_constants(term, name, whole))
   }
+  all(vapply(given, is_row_term, NA, whole)) && switch(name,
+    ifelse = !is_constant_term(given[[1]]),
+    replace = !is_constant_term(given[[2]]) && is_constant_term(given[[3]]),
+    difftime = !(given[["units"]] %||% "auto") %in% "auto",
+    format = length(given) > 1 && grepl("^([^%]*%[YymdjHMSuwUVW])+[^%]*$", given[[2]]),
+    is.null(given[["collapse"]])
+  )
 }
 
-# What as.numeric(x) or format(x, "%H") gives depends on how x is held. So each variable inside a
-# term leaves a vector of length 0, with its type, levels, units, time zone or value labels. A
-# factor whose terms would do as well with text leaves text, so that it may have new categories.
-term_prototypes <- function(terms, source) {
-  calls <- which(!vapply(terms, is.name, NA))
-  variables <- source_variables(unique(unlist(lapply(terms[calls], all.vars))), source)
-  needs_levels <- function(name) {
-    as_text <- replace(variables, name, list(as.character(variables[[name]])))
-    users <- Filter(function(k) name %in% all.vars(terms[[k]]), calls)
-    !all(vapply(users, function(k) {
-      isTRUE(gives_value(terms[[k]], as_text, source$values[[k]], source$env))
+has_its_constants <- function(term, name, whole) {
+  if (is.null(fixed_functions[[name]])) return(TRUE)
+  usage <- switch(name, cut = cut.default, ordered = factor, term_scope()[[name]])
+  given <- lapply(as.list(match.call(usage, term))[-(1:2)], eval, term_scope())
+  if (whole && is.null(given[["labels"]]) || isTRUE(given[["raw"]])) return(TRUE)
+  given <- given[fixed_functions[[name]]]
+  !any(vapply(given, function(x) is.null(x) || isTRUE(x), NA)) &&
+    (name != "cut" || length(given$breaks) > 1)
+}
+
+# R picks the unit of a difference of times from the rows, so that must be the whole of a term.
+is_allowed_term <- function(term, prototypes = NULL) {
+  if (is.name(term)) return(TRUE)
+  times <- names(Filter(function(x) inherits(x, "POSIXt"), prototypes))
+  uses_difference <- function(term) {
+    is.call(term) && any(vapply(as.list(term)[-1], function(part) {
+      is_call_to(part, "-") && any(as.character(part) %in% times) || uses_difference(part)
     }, NA))
   }
-  plain <- Filter(function(x) is.null(dim(x)) && !is.na(column_type(x)), variables)
+  isTRUE(tryCatch(is_row_term(term) &&
+                    !uses_difference(if (is_call_to(term, "I")) term[[2]] else term),
+                  error = function(e) FALSE))
+}
+
+# The text of a number must not depend on the session's options, nor on whether it is an integer.
+with_plain_numbers <- function(code) {
+  old <- options(scipen = 10, OutDec = ".")
+  on.exit(options(old))
+  code
+}
+
+# The value of an allowed term on a list of columns.
+term_value_of <- function(term, columns) {
+  value <- with_context(with_plain_numbers(eval(term, columns, term_scope())),
+                        "Cannot evaluate `", term_name(term), "`")
+  if (inherits(value, "AsIs")) class(value) <- setdiff(oldClass(value), "AsIs")
+  value
+}
+
+abort_term <- function(name, ...) {
+  abort("A model cannot store the term `", name, "`: ", ..., ". Compute it as a column of the ",
+        "data, and use that column in the formula.")
+}
+
+# A term that needs nothing but the columns of new data: a constant from the formula's environment,
+# such as `k` or `limits$high`, is written in. A vector with a value a row is data, and is not.
+with_constants <- function(term, source, rows) {
+  looked_up <- if (is_call_to(term, "$")) term[[2]] else term
+  if ((is.name(term) || is_call_to(term, c("$", "[", "[["))) &&
+        !any(all.vars(looked_up) %in% names(source$data))) {
+    value <- tryCatch(eval(term, source$env), error = function(e) NULL)
+    return(if (is.atomic(value) && !is.null(value) && NROW(value) != rows) unname(value) else term)
+  }
+  if (!is.call(term) || is_call_to(term, c("$", "@", "::", "function"))) return(term)
+  as.call(c(term[[1]], lapply(as.list(term)[-1], with_constants, source, rows)))
+}
+
+# The `terms` of a formula with their constants written in, the `variables` that they need, and the
+# `prototypes` of those inside a call. What as.numeric(x) or format(x, "%H") gives depends on how x
+# is held, so a prototype is a vector of length 0 with its type, levels, units or time zone.
+stored_terms <- function(source) {
+  terms <- setNames(source$terms, as_utf8(names(source$values)))
+  calls <- which(!vapply(terms, is.name, NA))
+  for (k in calls) {
+    term <- with_constants(terms[[k]], source, NROW(source$values[[k]]))
+    terms[[k]] <- makepredictcall(source$values[[k]], term)
+  }
+  columns <- sapply(term_variables(terms[calls]), simplify = FALSE, function(name) {
+    without_declared_missing(source$data[[name]] %||% get0(name, source$env))
+  })
+  for (k in calls[!vapply(terms[calls], is_allowed_term, NA, columns)]) {
+    abort_term(names(terms)[k], "its value depends on the other rows, or it calls a function ",
+               "that ?`rocrank-models` does not list")
+  }
+  list(terms = terms, variables = term_variables(terms),
+       prototypes = term_prototypes(terms[calls], source$values[calls], columns))
+}
+
+term_variables <- function(terms) {
+  bare <- vapply(terms, is.name, NA)
+  variables <- as.list(names(terms))
+  variables[!bare] <- lapply(terms[!bare], all.vars)
+  as.character(unique(unlist(variables)))
+}
+
+# A factor whose terms would do as well with text leaves text, so that it may have new categories.
+term_prototypes <- function(terms, values, columns) {
+  fail <- function(columns) {
+    !vapply(seq_along(terms), function(k) gives_value(terms[[k]], columns, values[[k]]), NA)
+  }
+  if (any(fail(columns))) {
+    abort_term(names(terms)[fail(columns)][1], "it calls a function that masks one of R's own")
+  }
+  plain <- Filter(function(x) is.null(dim(x)) && !is.na(column_type(x)), columns)
   Map(function(x, name) {
-    if (is.factor(x) && !is.ordered(x) && !needs_levels(name)) character() else unname(take(x, 0))
+    if (!is.factor(x)) return(`attr<-`(unname(take(x, 0)), "labels", NULL))
+    needs_levels <- fail(replace(columns, name, list(as.character(x))))
+    if (!is.ordered(x) && !any(needs_levels)) return(character())
+    if (any(tabulate(x) %in% seq_len(min_count() - 1))) {
+      abort_term(names(terms)[vapply(terms, function(term) name %in% all.vars(term), NA)][1],
+                 "it needs the levels of `", name, "`, and fewer than ", min_count(), " rows hold ",
+                 "some of them")
+    }
+    unname(x[0])
   }, plain, names(plain))
+}
+
+gives_value <- function(term, columns, value) {
+  plain <- function(x) {
+    if (is.factor(x)) as.character(x) else as.vector(unclass(x))
+  }
+  again <- tryCatch(suppressWarnings(term_value_of(term, columns)), error = function(e) NULL)
+  isTRUE(all.equal(plain(again), plain(value)))
 }
 
 # A variable of new rows, held as it was in training.
@@ -68,12 +195,13 @@ like_prototype <- function(column, like, name) {
   if (inherits(column, "POSIXlt")) column <- as.POSIXct(column)
   if (is.factor(like)) {
     codes <- encode_column(column, name, "ordered", levels(like))
+    warn_unseen(list(names = name), sum(is.na(codes) & !is.na(column)), length(codes))
     return(`attributes<-`(as.integer(codes), attributes(like)))
   }
   if (is_labelled(like)) {
     if (is_labelled(column)) return(column)
     codes <- as.vector(like_prototype(column, bare_codes(like), name), typeof(like))
-    return(`attributes<-`(codes, attributes(like)))
+    return(without_declared_missing(`attributes<-`(codes, attributes(like))))
   }
   if (is.character(like)) return(category_text(plain_values(column, labels = is_coded(column))))
   column <- plain_values(column)
@@ -87,16 +215,15 @@ like_prototype <- function(column, like, name) {
   column
 }
 
-# The value of each term, and in `unseen` words for the categories that a term has no place for.
-term_values <- function(encoder, data) {
-  names <- names(encoder$prototypes)
-  held <- Map(like_prototype, .subset(data, names), encoder$prototypes, names)
-  calls <- !vapply(encoder$terms, is.name, NA)
-  values <- encoder$terms
-  values[!calls] <- evaluate_terms(encoder$terms[!calls], data, globalenv())
-  values[calls] <- evaluate_terms(encoder$terms[calls], replace(as.list(data), names, held),
-                                  globalenv())
-  factors <- setdiff(names(Filter(is.factor, held)), encoder$names)
-  list(values = values,
-       unseen = Map(format_unseen, .subset(data, factors), lapply(held[factors], unclass), factors))
+# The columns that some of an encoder's terms make of the variables in `data`.
+term_columns <- function(terms, prototypes, data, name) {
+  bare <- vapply(terms, is.name, NA)
+  values <- replace(terms, bare, data[names(terms)[bare]])
+  if (!all(bare)) {
+    inside <- lapply(data[term_variables(terms[!bare])], without_declared_missing)
+    known <- intersect(names(inside), names(prototypes))
+    inside[known] <- Map(like_prototype, inside[known], prototypes[known], known)
+    values[!bare] <- lapply(terms[!bare], term_value_of, inside)
+  }
+  as_columns(values, name)
 }

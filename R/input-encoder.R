@@ -3,25 +3,45 @@
 # levels, with NA for a missing value and 0 for an unseen one. An unseen level of an ordered factor
 # has no place in the order, and so counts as missing.
 #
-# An encoder is a plain list: names, types and levels (an element a column); and for a formula its
-# terms, the variables that they need from new data, and `prototypes` of those inside a call. One
-# without `labelled` (format 1) learned from declared missing codes as from any number.
+# An encoder is a plain list: names, types and levels (an element a column); the time `zones`; any
+# `special` values of a variable; and for a formula its terms, the variables that they need from new
+# data, and `prototypes` of those inside a call. One without `labelled` (format 1) learned from
+# declared missing codes as from any number. The encoder of a checked model also says which columns
+# are `used`, and its `variables` are only theirs.
 
-# As read_rows(), with `x` encoded, its `encoder`, and the attributes of any `value_labels`.
-predictor_input <- function(x, label, ..., .extra = NULL) {
-  input <- read_rows(x, label, ..., .name = "x", .extra = .extra,
-                     .check = function(x, label) as_columns(x, "x"))
+# As read_rows(), with `x` encoded and its `encoder`. `.select` may change the input before that.
+predictor_input <- function(x, label, ..., .select = identity, .special = NULL) {
+  if (!missing(x)) force(x)
+  input <- with_plain_numbers(read_rows(x, label, ..., .name = "x",
+                                        .check = function(x, label) as_columns(x, "x")))
   if (input$direction != "higher") {
     abort("`direction` does not apply to a learner, whose higher scores mean positive. To rank ",
           "the other class first, set `positive`.")
   }
+  named <- !is.null(input$source) || !is.null(if (is.list(x)) names(x) else colnames(x))
+  if (named) input <- .select(input)
+  special <- if (is.list(.special)) Filter(is.atomic, .special[names(.special) %in% names(input$x)])
+  input$x <- with_special_kept(input$x, special)
   input$encoder <- new_encoder(input$x, input$source)
-  given_names <- if (is.list(x)) names(x) else colnames(x)
-  input$encoder$named <- !is.null(input$source) || !is.null(given_names)
-  input$value_labels <- lapply(Filter(is_labelled, input$x), attributes)
+  input$encoder$named <- named
+  input$encoder$special <- if (length(special) > 0) special
   input$x <- encode_columns(input$encoder, input$x)
+  if (!is.null(input$follow_up)) {
+    subjects <- with_special_kept(input$follow_up$x[names(input$x)], special)
+    input$follow_up$x <- encode_columns(input$encoder, subjects)
+  }
   input$source <- NULL
   input
+}
+
+# A code that SPSS declares missing is no longer so once the analyst calls it special.
+with_special_kept <- function(columns, special) {
+  for (name in names(Filter(is_labelled, columns[intersect(names(special), names(columns))]))) {
+    codes <- unclass(columns[[name]])
+    codes[is_declared_missing(codes, attributes(codes)) & !codes %in% special[[name]]] <- NA
+    columns[[name]] <- with_none_declared(`oldClass<-`(codes, oldClass(columns[[name]])))
+  }
+  columns
 }
 
 column_type <- function(column) {
@@ -45,10 +65,8 @@ new_encoder <- function(columns, source = NULL) {
   types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
   encoder <- list(names = as_utf8(names(columns)), types = types, named = TRUE, labelled = TRUE,
                   levels = unname(Map(predictor_levels, columns, types)))
-  if (is.null(source)) return(encoder)
-  encoder[c("terms", "variables")] <- stored_terms(source)
-  encoder$prototypes <- term_prototypes(encoder$terms, source)
-  encoder
+  encoder$zones <- unlist(lapply(columns[types == "time"], function(x) attr(x, "tzone")[1]))
+  c(encoder, if (!is.null(source)) stored_terms(source))
 }
 
 encode_number <- function(column, name) {
@@ -84,7 +102,7 @@ encode_column <- function(column, name, type, levels) {
     return(encode_number(column, name))
   }
   found <- predictor_type(column, name)
-  codes <- encode_levels(column, levels, 0L)
+  codes <- encode_levels(column, levels, match(rare_label, levels, nomatch = 0L))
   if (!found %in% c("category", "ordered")) check_coded_categories(codes, name, found, levels)
   if (type == "category") codes else as.double(replace(codes, codes == 0, NA))
 }
@@ -97,7 +115,10 @@ check_has_columns <- function(data, wanted, name) {
   absent <- setdiff(wanted, names(data))
   if (length(absent) > 0) {
     abort("`", name, "` lacks the ", if (length(absent) == 1) "column " else "columns ",
-          listed(backticked(absent)), ", which the model uses.")
+          listed(backticked(absent)), ", which the model uses.",
+          if (any(endsWith(absent, ")"))) {
+            " A model runs only R's own row-by-row functions: give any other term as a column."
+          })
   }
   check_unique_names(names(data), wanted, name)
 }
@@ -106,35 +127,55 @@ with_none_declared <- function(x) {
   if (is_labelled(x)) structure(x, na_values = NULL, na_range = NULL) else x
 }
 
+used_columns <- function(encoder) encoder[["used"]] %||% seq_along(encoder$names)
+
+# The terms that give some columns. One with a matrix for its value names several, with a suffix.
+terms_of <- function(encoder, columns) {
+  names <- encoder$names[columns]
+  if (is.null(encoder$terms)) return(setNames(rep(list(quote(column)), length(names)), names))
+  wanted <- names(encoder$terms) %in% names
+  for (name in setdiff(names, names(encoder$terms))) {
+    wanted <- wanted | startsWith(name, paste0(names(encoder$terms), "."))
+  }
+  encoder$terms[wanted]
+}
+
 # New rows as a named list of encoded columns. Columns are matched by name, or by place if the
-# training columns had no names.
-encode <- function(encoder, newdata, name = "newdata") {
-  if (is.null(encoder$terms) || !is.list(newdata)) {
+# training columns had no names. Those that the model does not use are missing, and need not be there.
+encode <- function(encoder, newdata, name = "newdata", used = used_columns(encoder)) {
+  terms <- terms_of(encoder, used)
+  variables <- term_variables(terms)
+  if (!is.list(newdata) || is.null(encoder$terms)) {
     bare <- is.atomic(newdata) && is.null(dim(newdata))
     newdata <- as_columns(newdata, name)
-    wanted <- encoder$variables %||% encoder$names
-    by_place <- bare || (!encoder$named && !all(wanted %in% names(newdata)))
-    if (by_place && length(newdata) == length(wanted)) names(newdata) <- wanted
+    all <- term_variables(terms_of(encoder, TRUE))
+    by_place <- bare || (!encoder$named && !all(all %in% names(newdata)))
+    if (by_place && length(newdata) == length(all)) names(newdata) <- all
   }
-  names(newdata) <- spelt_as(names(newdata), encoder$variables %||% encoder$names)
+  newdata <- setNames(.subset(newdata, TRUE), spelt_as(names(newdata), variables))
+  check_has_columns(newdata, variables, name)
   if (is.null(encoder$labelled)) newdata <- lapply(newdata, with_none_declared)
-  terms <- NULL
-  if (!is.null(encoder$terms)) {
-    check_has_columns(newdata, encoder$variables, name)
-    terms <- term_values(encoder, newdata)
-    newdata <- as_columns(terms$values, name)
+  if (!is.null(encoder$special)) newdata <- with_special_kept(newdata, encoder$special)
+  columns <- term_columns(terms, encoder$prototypes, newdata, name)
+  check_has_columns(columns, encoder$names[used], name)
+  columns <- columns[encoder$names[used]]
+  rows <- length(columns[[1]])
+  if (any(lengths(columns) != rows)) abort("The columns of `", name, "` must be equally long.")
+  x <- list(rep(NA_real_, rows), rep(NA_integer_, rows))[(encoder$types == "category") + 1]
+  x[used] <- encode_columns(lapply(encoder[c("names", "types", "levels")], `[`, used), columns)
+  unseen <- integer(length(x))
+  for (k in which(lengths(encoder$levels[used]) > 0 & !used %in% which(encoder$code_of > 0))) {
+    unknown <- x[[used[k]]] %in% c(NA, 0, match(rare_label, encoder$levels[[used[k]]]))
+    if (any(unknown)) unseen[used[k]] <- sum(!is.na(plain_values(columns[[k]])[unknown]))
   }
-  check_has_columns(newdata, encoder$names, name)
-  columns <- newdata[match(encoder$names, names(newdata))]
-  if (any(lengths(columns) != length(columns[[1]]))) {
-    abort("The columns of `", name, "` must be equally long.")
-  }
-  encoded <- encode_columns(encoder, columns)
-  at <- which(encoder$types %in% c("category", "ordered"))
-  at <- setdiff(at, which(encoder[["code_of"]] > 0))
-  warn_unseen(unlist(c(Map(format_unseen, columns[at], encoded[at], encoder$names[at]),
-                       terms$unseen)))
-  encoded
+  if (any(unseen > 0)) warn_unseen(encoder, unseen, rows)
+  setNames(x, encoder$names)
+}
+
+# For each column of the encoder, the place of its predictor: see ranker-special.R.
+predictor_places <- function(encoder) {
+  codes <- which(encoder$code_of > 0)
+  replace(seq_along(encoder$names), codes, encoder$code_of[codes])
 }
 
 validate_encoder <- function(encoder) {
@@ -147,15 +188,12 @@ validate_encoder <- function(encoder) {
   ) && all(
     encoder$types %in% names(type_nouns),
     vapply(encoder$levels, is.character, NA) == encoder$types %in% c("ordered", "category"),
-    names(encoder$prototypes) %in% encoder$variables,
     vapply(encoder$prototypes, function(x) length(x) == 0 && !is.na(column_type(x)), NA),
-    vapply(encoder$terms, is.language, NA), has_term_for_each_column(encoder)
+    vapply(encoder$terms, is.language, NA), vapply(encoder$special, is.atomic, NA),
+    is.null(encoder$zones) || is.character(encoder$zones),
+    is.null(encoder$shares) || all(vapply(encoder$shares[c("missing", "rare")], function(share) {
+      is_rate(share) && length(share) == length(encoder$names)
+    }, NA)),
+    lengths(lapply(which(!encoder$names %in% names(encoder$terms)), terms_of, encoder = encoder)) > 0
   )
-}
-
-# A term with a matrix for its value gives its name to several columns, each with a suffix.
-has_term_for_each_column <- function(encoder) {
-  terms <- as.character(names(encoder$terms))
-  is.null(encoder$terms) ||
-    all(vapply(setdiff(encoder$names, terms), function(name) any(startsWith(name, terms)), NA))
 }

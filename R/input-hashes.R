@@ -3,14 +3,15 @@
 # A whole number below 2^53 for each row of a list of columns. Rows with the same values in the same
 # columns have the same hash, whatever holds the values: 4, 4L, "4" and factor(4) are one value, as
 # are TRUE, "true" and 1. The names of the columns play no part, but their order does.
-row_hashes <- function(columns) {
+# Numbers that are `rounded` keep about six digits.
+row_hashes <- function(columns, rounded = FALSE) {
   keys <- lapply(unname(columns), value_keys)
-  .Call(C_row_hashes, list(columns = keys, rows = max(lengths(keys), 0)))
+  .Call(C_row_hashes, list(columns = keys, rows = max(lengths(keys), 0), rounded = rounded))
 }
 
 # A double that stands for each value.
 value_keys <- function(column) {
-  if (is_plain_double(column)) return(column)
+  if (is_bare_number(column)) return(as.double(column))
   if (is_labelled(column)) column <- bare_codes(column)
   column <- long_digits(column)
   if (is.factor(column)) return(text_keys(levels(column))[column])

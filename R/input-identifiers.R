@@ -3,7 +3,9 @@
 # Why a column is an identifier, or NA. `parts` is a list with its values in each table.
 identifier_reason <- function(parts, name) {
   parts <- lapply(parts, function(column) {
-    if (is.factor(column)) as.character(na.omit(column)) else column[!is.na(column)]
+    column <- long_digits(plain_values(column))
+    if (anyNA(column)) column <- column[!is.na(column)]
+    if (is.factor(column)) as.character(column) else column
   })
   if (min(lengths(parts)) == 0 || is.logical(parts[[1]])) return(NA_character_)
   if (is.character(parts[[1]])) return(text_identifier(parts, name))
@@ -11,25 +13,64 @@ identifier_reason <- function(parts, name) {
   number_identifier(lapply(parts, as.double), name)
 }
 
-in_every <- function(parts, test, ...) all(vapply(parts, test, NA, ...))
-
-has_name_word <- function(name, words) {
-  spaced <- gsub("([a-z])([A-Z])", "\\1 \\2", valid_utf8(name))
-  any(tolower(strsplit(spaced, "[^A-Za-z]+")[[1]]) %in% words)
+# A learner's input without the identifiers that `y ~ .` or a table of predictors brought in. A row
+# number predicts the label of a file that is sorted by it, and nothing in any other file.
+set_identifiers_aside <- function(input, named) {
+  source <- input$source
+  names <- names(input$x)
+  dotted <- if (is.null(source)) names[length(names) > 1] else intersect(names, names(source$data))
+  suspects <- input$x[setdiff(dotted, named)]
+  suspects <- suspects[!is.na(vapply(suspects, column_type, ""))]
+  reasons <- unlist(Map(identifier_reason, lapply(suspects, list), names(suspects)))
+  aside <- names(reasons)[!is.na(reasons)]
+  if (length(aside) == 0) return(input)
+  words <- paste0("Left out ", listed(paste0(backticked(aside), " (", reasons[aside], ")"), 20), ".")
+  remedy <- "To use such a column, name it in the formula, or in the shell with --keep."
+  if (length(aside) == length(names)) abort(words, " No column is left to learn from. ", remedy)
+  message(words, " ", remedy)
+  input$extra$unit <- subject_codes(input$x[aside])
+  input$x[aside] <- NULL
+  if (is.null(source)) return(input)
+  kept <- !names(source$values) %in% aside
+  input$source[c("terms", "values")] <- list(source$terms[kept], source$values[kept])
+  input
 }
 
+# Each row's subject, from the first of these columns that names subjects with several rows, or NULL.
+subject_codes <- function(columns) {
+  for (name in Filter(is_identifier_name, names(columns))) {
+    keys <- value_keys(columns[[name]])
+    known <- keys[!is.na(keys)]
+    if (!is_mostly_distinct(known) && names_subjects(list(known), name)) {
+      return(match(keys, sort(unique(known))))
+    }
+  }
+}
+
+in_every <- function(parts, test, ...) all(vapply(parts, test, NA, ...))
+
+name_words <- function(name) {
+  spaced <- gsub("([a-z])([A-Z])", "\\1 \\2", valid_utf8(name), perl = TRUE)
+  tolower(strsplit(spaced, "[^A-Za-z]+", perl = TRUE)[[1]])
+}
+
+# Some words tell only at the end of a name: `account` is an identifier, but not `account_balance`.
 is_identifier_name <- function(name) {
-  has_name_word(name, c("id", "uuid", "guid", "key", "row", "rowid", "serial", "identifier"))
+  words <- name_words(name)
+  any(words %in% c("id", "uuid", "guid", "key", "row", "rowid", "serial", "identifier"),
+      words[length(words)] %in% c("account", "customer", "client", "user", "member", "patient",
+                                  "subject", "email", "phone", "ssn", "mrn", "iban", "no", "nr"))
 }
 
 is_mostly_distinct <- function(x) length(unique(x)) >= 0.95 * length(x)
 
-# Subjects with several rows each: every batch has many, and they are its own. Those of a category,
-# such as a store, come again.
+# Subjects with several rows each. One table has more of them than each has rows. Of two tables,
+# each has its own, while the values of a category, such as a store, come again.
 names_subjects <- function(parts, name) {
-  if (length(parts) != 2 || !is_identifier_name(name)) return(FALSE)
+  if (!is_identifier_name(name)) return(FALSE)
   values <- lapply(parts, unique)
   fewest <- min(lengths(values))
+  if (length(parts) != 2) return(fewest >= max(2 * least_telling_rows, sqrt(lengths(parts))))
   fewest >= least_telling_rows && sum(values[[1]] %in% values[[2]]) <= max(1, 0.05 * fewest)
 }
 
@@ -59,7 +100,7 @@ text_identifier <- function(parts, name) {
     stamp <- if (anyNA(times, recursive = TRUE)) shared <= 1 else !is.na(time_identifier(times))
     if (stamp) return("time stamp")
   }
-  if (names_subjects(values, name)) return("identifier")
+  if (names_subjects(parts, name)) return("identifier")
   enough <- max(lengths(parts)) >= 2 * least_telling_rows || is_identifier_name(name)
   if (enough && all(lengths(values) >= 0.95 * lengths(parts))) "identifier" else NA_character_
 }
@@ -74,34 +115,48 @@ time_identifier <- function(parts) {
 }
 
 number_identifier <- function(parts, name) {
-  in_order <- in_every(parts, is_in_order)
-  if (is_clock_number(parts, name) && (in_order || are_consecutive(parts))) return("time stamp")
-  if (!in_every(parts, function(x) all(is.finite(x) & x == trunc(x)))) return(NA_character_)
-  if (is_identifier_name(name) && in_every(parts, is_mostly_distinct)) return("identifier")
-  if (in_every(parts, function(x) !anyDuplicated(x)) && is_row_number(parts, in_order)) {
-    return("row number")
+  if ((in_every(parts, is_in_order) || are_consecutive(parts)) && is_clock_number(parts, name)) {
+    return("time stamp")
   }
-  if (names_subjects(parts, name)) "identifier" else NA_character_
+  is_whole <- function(x) all(is.finite(x) & x == trunc(x))
+  if (!in_every(lapply(parts, head, 20), is_whole) || !in_every(parts, is_whole)) {
+    return(NA_character_)
+  }
+  if (is_identifier_name(name) && in_every(parts, is_mostly_distinct)) return("identifier")
+  if (in_every(parts, function(x) !anyDuplicated(x)) && is_row_number(parts)) return("row number")
+  if (names_subjects(parts, name) || in_every(parts, is_long_code)) "identifier" else NA_character_
 }
 
-is_row_number <- function(parts, in_order) {
+# The rows of one table are sorted first, so that their order cannot change a model.
+is_row_number <- function(parts) {
+  if (length(parts) == 1) parts <- lapply(parts, sort)
+  in_order <- in_every(parts, is_in_order)
   if (in_order && in_every(parts, grows_smoothly)) return(FALSE)
   has_one_step <- function(x) length(x) >= 5 && all(diff(x) == x[2] - x[1])
   stepping <- (in_order && are_consecutive(parts)) || in_every(parts, has_one_step)
   stepping || any(vapply(parts, is_too_crowded, NA))
 }
 
+# Account and telephone numbers are distinct, long, and of one length but for lost leading zeros.
+# Amounts that are so large differ in length.
+is_long_code <- function(x) {
+  if (length(x) < 2 * least_telling_rows || max(x) < 1e7) return(FALSE)
+  longest <- mean(x >= 10^floor(log10(max(x))))
+  longest >= (if (max(x) < 1e8) 1 else 0.85) && is_mostly_distinct(x) && !grows_smoothly(sort(x))
+}
+
 # A total such as a population moves by about as much as it did a row before. A counter moves by
 # multiples of its step, and among sorted random numbers one gap is typically 3 times the next.
 grows_smoothly <- function(x) {
   gaps <- abs(diff(x))
-  any(gaps %% min(gaps) != 0) && median(abs(diff(log(gaps)))) < log(1.5)
+  min(gaps) > 0 && any(gaps %% min(gaps) != 0) && median(abs(diff(log(gaps)))) < log(1.5)
 }
 
 # Seconds or milliseconds since 1970, from 2001 to 2096; or a name that says so.
 is_clock_number <- function(parts, name) {
   within <- function(least, most) in_every(parts, function(x) min(x) >= least && max(x) <= most)
-  within(1e9, 4e9) || within(1e12, 4e12) || has_name_word(name, c("timestamp", "date", "datetime"))
+  within(1e9, 4e9) || within(1e12, 4e12) ||
+    any(name_words(name) %in% c("timestamp", "date", "datetime"))
 }
 
 # Among n whole numbers measured over a range r, about n^2 / 2r pairs or more would be equal. If

@@ -93,14 +93,12 @@ long_digits <- function(column) {
   if (any(abs(numbers) >= 2^53, na.rm = TRUE)) as.character(column) else numbers
 }
 
-# Whole numbers without an exponent, as a file would hold them.
+# Values as a file would hold them: whole numbers have no exponent, and options change nothing.
 category_text <- function(column) {
-  text <- as.character(column)
-  if (is_plain_double(column)) {
-    whole <- which(column == trunc(column) & abs(column) <= 2^53)
-    text[whole] <- sprintf("%.0f", column[whole])
-  }
-  text
+  if (!is_plain_double(column)) return(as.character(column))
+  whole <- column == trunc(column) & abs(column) <= 2^53
+  text <- sprintf(c("%.15g", "%.0f")[whole %in% TRUE + 1], column + 0)
+  replace(text, is.na(column) & !is.nan(column), NA)
 }
 
 clamped <- function(x, low, high) pmin.int(pmax.int(x, low), high)

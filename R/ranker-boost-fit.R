@@ -8,7 +8,7 @@ learn_boost <- function(input, settings) {
   input <- with_training(input, boost_folds(input, settings))
   validated <- input$training$held_folds > 0
   learners <- base_learners(input, settings)
-  start <- if (validated && total_rows(input) <= most_rows_for_start) {
+  start <- if (validated && unrepeated_rows(input) <= most_rows_for_start) {
     linear_start(input, settings)
   } else {
     constant_start(input)
@@ -40,7 +40,7 @@ boost_folds <- function(input, settings) {
 # Small trees that correct a linear start suit a smooth signal in much noise. Deep trees with random
 # cuts suit local structure. More rows support more leaves, more bins and a closer search.
 base_learners <- function(input, settings) {
-  rows <- total_rows(input)
+  rows <- unrepeated_rows(input)
   sized <- function(size, least, most) round(clamped(size, least, most))
   validated <- input$training$held_folds > 0
   rounds <- settings$rounds %||% if (!validated) 100

@@ -77,7 +77,8 @@ ranker_boost <- function(formula, data, phi = phi_mww(), monotone = NULL, ..., r
                          leaves = NULL, rate = NULL, folds = NULL, randomize = TRUE,
                          special = NULL) {
   settings <- c(list(phi = stored_phi(phi)), boost_settings(rounds, leaves, rate, folds, randomize))
-  input <- with_special(learner_input(formula, data, ...), special)
+  input <- with_special(learner_input(formula, data, ..., .special = special,
+                                      .keep = names(monotone)), special)
   settings$monotone <- check_monotone(monotone, input$encoder)
   learned <- with_fixed_seed(learn_boost(input, settings))
   new_ranker("boost", learned$input, learned$rule, settings, learned$held_out,

@@ -24,20 +24,8 @@ check_special <- function(special, input) {
           describe(special), ".")
   }
   at <- named_places(special, encoder, "special")
-  for (name in names(special)) {
-    warn_declared_missing(special[[name]], name, input$value_labels[[name]])
-  }
   replace(codes, at, Map(special_codes, special, names(special), encoder$types[at],
                          encoder$levels[at]))
-}
-
-warn_declared_missing <- function(values, name, labelled) {
-  if (is.null(labelled) || !is.atomic(values)) return()
-  lost <- values[is_declared_missing(values, labelled)]
-  if (length(lost) == 0) return()
-  warn("The `special` codes of `", name, "` include ", listed(category_text(lost)), ", which the ",
-       "column declares missing, so those rows count as missing. To keep them apart, remove the ",
-       "declaration, as haven::zap_labels(x, user_na = TRUE) does.")
 }
 
 special_codes <- function(values, name, type, levels) {

@@ -1,30 +1,23 @@
-# Folds for cross-validation.
+# Folds for cross-validation. They keep each unit of ranker-units.R whole.
 
-# A random fold from 1 to `folds` for each row. Each class is dealt out evenly.
-stratified_folds <- function(positive, folds, fixed = FALSE) {
-  shuffled <- if (fixed) order(scrambled(length(positive))) else sample.int(length(positive))
-  fold <- integer(length(positive))
-  fold[shuffled[order(positive[shuffled])]] <- rep_len(seq_len(folds), length(positive))
-  fold
-}
-
-# Fixed numbers in [0, 1) that follow no pattern in the rows: a quadratic Weyl sequence.
-scrambled <- function(rows) {
-  fraction <- function(x) x - floor(x)
-  fraction(fraction(seq_len(rows) * sqrt(2)) * seq_len(rows))
-}
-
-# The input with each row's `fold`. A row that stands for many is split among the folds as those
-# rows would be, so the result may have more rows. With `fixed_folds`, no random number is drawn.
-with_folds <- function(input, folds) {
+# The input with each row's `fold`, drawn at random. Units are dealt out in the order of their
+# positives and then of their rows, so that the folds are alike. A row with a count and no unit is
+# split among the folds as its rows would be, so the result may have more rows.
+with_cv_folds <- function(input, folds) {
+  input <- with_units(input)
+  unit <- fold_units(input)
   positive <- is_positive(input)
-  fixed <- isTRUE(input$fixed_folds)
-  if (is.null(input$counts)) {
-    return(replace(input, "fold", list(stratified_folds(positive, folds, fixed))))
+  units <- max(unit)
+  if (!is.null(input$extra[["cluster"]]) && units < folds) {
+    abort("`folds` is ", folds, ", but there are only ", counted(units, "cluster"), ". Lower it.")
   }
-  shares <- matrix(0, input$rows, folds)
-  for (rows in split(seq_len(input$rows), positive)) {
-    shares[rows, ] <- (if (fixed) deal_in_turn else deal_counts)(input$counts[rows], folds)
+  ranked <- order(tabulate(unit[positive], units), tabulate(unit, units), sample.int(units))
+  fold <- replace(integer(units), ranked, rep_len(seq_len(folds), units))[unit]
+  if (is.null(input$counts)) return(replace(input, "fold", list(fold)))
+  shares <- input$counts * outer(fold, seq_len(folds), "==")
+  loose <- which(is.na(input$extra[["unit"]]))
+  for (rows in split(loose, positive[loose])) {
+    shares[rows, ] <- deal_counts(input$counts[rows], folds)
   }
   used <- which(shares > 0)
   input <- keep_rows(input, row(shares)[used])
@@ -33,25 +26,14 @@ with_folds <- function(input, folds) {
   input
 }
 
-# Clusters are dealt out whole, in the order of their positives and then of their rows.
-with_cv_folds <- function(input, folds) {
-  if (is.null(input$extra[["cluster"]])) return(with_folds(input, folds))
-  cluster <- group_codes(input$extra$cluster, "cluster")$code
-  rows <- input$counts %||% rep(1, input$rows)
-  sizes <- rowsum(cbind(rows * is_positive(input), rows), cluster)
-  if (nrow(sizes) < folds) {
-    abort("`folds` is ", folds, ", but there are only ", counted(nrow(sizes), "cluster"),
-          ". Lower it.")
-  }
-  place <- order(order(sizes[, 1], sizes[, 2], sample.int(nrow(sizes))))
-  replace(input, "fold", list((place[cluster] - 1L) %% folds + 1L))
-}
+# A learner's own folds are the same whatever the seed.
+with_folds <- function(input, folds) with_fixed_seed(with_cv_folds(input, folds))
 
 # A matrix of counts with a column a fold. A large class is even enough by chance.
 deal_counts <- function(counts, folds) {
   if (sum(counts) <= 1e5) {
     row <- rep(seq_along(counts), counts)
-    fold <- stratified_folds(logical(length(row)), folds)
+    fold <- rep_len(seq_len(folds), length(row))[sample.int(length(row))]
     return(tabulate(row + length(counts) * (fold - 1), length(counts) * folds))
   }
   shares <- matrix(0, length(counts), folds)
@@ -60,11 +42,6 @@ deal_counts <- function(counts, folds) {
     counts <- counts - shares[, k]
   }
   shares
-}
-
-deal_in_turn <- function(counts, folds) {
-  dealt <- outer(c(0, cumsum(counts)), folds - seq_len(folds), "+") %/% folds
-  diff(dealt)
 }
 
 # A score for each row of an input with folds, from `score(training input, held-out columns)`.

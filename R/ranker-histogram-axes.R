@@ -104,9 +104,11 @@ grid_units <- function(input, axes) {
   bins <- grid_bins(input$x, cuts, depths, input$threads)
   totals <- input$counts %||% 1
   units <- list(bins = bins, depths = depths, threads = input$threads)
-  if (!is.null(input$weights)) {
-    weights <- effective_weights(input)
-    totals <- totals * weights
+  effect <- input$design_effect %||% 1
+  if (!is.null(input$weights) || effect > 1) {
+    # Leave-one-out then leaves out as many rows as make one independent row.
+    weights <- if (is.null(input$weights)) 1 else effective_weights(input)
+    totals <- totals * weights / effect
     units$positive_squares <- totals * weights * positive
     units$negative_squares <- totals * weights * !positive
   }

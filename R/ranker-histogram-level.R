@@ -16,7 +16,7 @@ learn_histogram <- function(input, settings) {
   best <- tried$best
   # Equal shares must tie, whatever rounding the scale of the weights brings.
   shares <- c("share", "scores")
-  if (!is.null(input$weights)) best$cells[shares] <- lapply(best$cells[shares], signif, 12)
+  if (!is.null(units$positive_squares)) best$cells[shares] <- lapply(best$cells[shares], signif, 12)
   list(rule = stored_histogram(axes, units, best), scores = best$cells$scores,
        selection = tried$selection)
 }

@@ -81,7 +81,8 @@ ranker_histogram <- function(formula, data, level = NULL, select = c("cv", "pena
                              smoothness = NULL, grid = c("quantile", "range", "unit"),
                              breaks = NULL, shrink = NULL, pick = NULL, ..., special = NULL) {
   settings <- histogram_settings(level, select, smoothness, grid, shrink, pick, !is.null(breaks))
-  input <- with_special(learner_input(formula, data, ...), special)
+  input <- with_special(learner_input(formula, data, ..., .special = special,
+                                      .keep = names(breaks)), special)
   settings$breaks <- check_breaks(breaks, input$encoder)
   fit_histogram(input, settings)
 }
@@ -127,7 +128,8 @@ histogram_of_cells <- function(encoder, breaks, bins, positives, negatives, clas
                 direction = "higher", threads = threads)
   settings <- histogram_settings(shrink = shrink, has_breaks = TRUE)
   settings$breaks <- breaks
-  fit_histogram(input, settings)
+  # The stand-ins are not the training rows.
+  `[[<-`(fit_histogram(input, settings), "sketch", NULL)
 }
 
 # Keeps the axes and cuts that the chain uses. Without shrinkage only the finest cells score.

@@ -28,7 +28,11 @@ is_piecewise_constant <- function(fit) {
 # function of rows. `name` says in a message what the model is, as in "`model`". With
 # type = "prob", our models and a glm give probabilities; any other gives what it always does.
 score_rows <- function(model, rows, threads, name, type = "score") {
-  if (inherits(model, "rocrank_ranker")) return(predict(model, rows, type, threads = threads))
+  if (inherits(model, "rocrank_ranker")) {
+    # Unlike predict(), this ranks a row with a wild value too, so that no row escapes judgement.
+    fit <- check_model(model)
+    return(from_scores(fit, model_scores(fit, rows, threads), type))
+  }
   if (!is.function(model) && !is.object(model)) {
     abort(name, " must be a function of new rows, or have a predict() method, but is ",
           describe(model), ".")
@@ -49,6 +53,11 @@ score_rows <- function(model, rows, threads, name, type = "score") {
 
 user_predictions <- function(model, rows, type) {
   if (is.function(model)) return(model(rows))
+  # A parametric survival model predicts a time, and a longer one is a lower risk.
+  if (inherits(model, "survreg")) return(-predict(model, as.data.frame(rows), type = "lp"))
+  if (inherits(model, "lrm")) {
+    return(predict(model, rows, type = if (type == "prob") "fitted" else "lp"))
+  }
   if (!inherits(model, "glm")) return(predict(model, rows))
   predict(model, as.data.frame(rows), type = if (type == "prob") "response" else "link")
 }

@@ -128,26 +128,29 @@ far_limits <- function(rule) {
   list(low = 2 * low - high, high = 2 * high - low)
 }
 
-warn_wild_values <- function(fit, columns) {
-  if (!inherits(fit, "rocrank_linear")) return(invisible())
-  rule <- fit$rule
-  limits <- far_limits(rule)
+# The rows to which a linear model can give no prediction, since they have a wild value.
+wild_rows <- function(fit, columns) {
+  if (!inherits(fit, "rocrank_linear")) return(integer())
+  limits <- far_limits(fit$rule)
   far <- Map(function(x, low, high) if (is.double(x)) which(x < low | x > high),
              columns, limits$low, limits$high)
   rows <- unique(unlist(far))
-  if (length(rows) == 0) return(invisible())
-  parts <- linear_parts(rule, take(columns, rows))
-  counts <- vapply(seq_along(far), function(j) {
-    sum(abs(parts[match(far[[j]], rows), j]) > wild_logits)
-  }, 0)
-  wild <- which(counts > 0)
-  if (length(wild) > 0) {
-    warn(listed(paste(backticked(fit$encoder$names[wild]), "has",
-                      vapply(counts[wild], counted, "", "value"))),
-         " infinite or far outside the training range. The linear model extrapolates, so those ",
-         "rows get extreme scores. Check them; if they are codes, declare them in `special`.")
-  }
+  if (length(rows) == 0) return(integer())
+  parts <- abs(linear_parts(fit$rule, take(columns, rows)))
+  wild <- Map(function(at, j) at[parts[match(at, rows), j] > wild_logits], far, seq_along(far))
+  warn_wild(lengths(wild))
+  unique(unlist(wild, use.names = FALSE))
 }
+
+warn_wild <- function(counts) {
+  counts <- counts[which(counts > 0)]
+  if (length(counts) == 0) return(invisible())
+  warn(listed(paste(backticked(names(counts)), "has", vapply(counts, counted, "", "value"))),
+       " infinite or far outside the training range, so those rows get NA. Check them; if they are ",
+       "codes, declare them in `special`.")
+}
+
+warn_wild_values <- wild_rows
 
 # The rule with the least and greatest finite training value of each number.
 with_ranges <- function(rule, columns) {

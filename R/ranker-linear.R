@@ -60,16 +60,15 @@ ranker_linear <- function(formula, data, phi = phi_mww(), degree = 1, ..., ridge
                           special = NULL) {
   settings <- list(phi = stored_phi(phi), degree = check_whole(degree, "degree", 1, 10),
                    ridge = if (!is.null(ridge)) check_number(ridge, "ridge", 1e-15, 1e6))
-  learned <- learn_linear(with_special(learner_input(formula, data, ...), special), settings)
+  input <- with_special(learner_input(formula, data, ..., .special = special), special)
+  learned <- learn_linear(input, settings)
   input <- learned$input
   new_ranker("linear", input, with_ranges(learned$rule, input$x), settings, learned$held_out,
              ridge = learned$ridge, selection = learned$selection, typical = typical_values(input),
              baseline = training_baseline(learned$rule, NULL, input))
 }
 
-# The folds are fixed, so that probabilities and grades do not move with the seed.
 learn_linear <- function(input, settings) {
-  input$fixed_folds <- TRUE
   input <- with_training(input, if (is.null(settings$ridge)) default_folds(input) else no_folds)
   blank <- blank_linear_rule(input, settings$degree)
   ridges <- ridge_path(input, settings$ridge)

@@ -10,11 +10,13 @@
 #                     event, their `risks` too: see ranker-risks.R
 #   horizon, cause    for times to an event only: which events, by when, are the positives
 #   auc, held_out     an AUC, and whether it is from held-out rows
+#   sketch            by which it knows its training rows: see ranker-sketch.R
+#   subjects          the columns by which it found several rows of one subject, if it did
 #
 # Each learner is listed in ranker-learners.R, and has a method, tagged @export, for these generics.
 
-# Format 2 adds parts to format 1, and none that a model must have.
-model_format <- 2L
+# Each format adds parts to the one before, and none that a model must have.
+model_format <- 3L
 
 # A double a row, never missing. `columns` are encoded, and the rule has been checked.
 rule_scores <- function(fit, columns, threads) UseMethod("rule_scores")
@@ -37,7 +39,7 @@ refit_rule <- function(fit, input) UseMethod("refit_rule")
 format_rules <- function(fit, cuts = fit$strata$cuts) UseMethod("format_rules")
 
 # As predictor_input(), for `(formula, data)` or `(x, label)`, by place or by those names.
-learner_input <- function(formula, data, ..., x, label, .read = predictor_input) {
+learner_input <- function(formula, data, ..., x, label, .read = training_input) {
   given <- !c(formula = missing(formula), data = missing(data), x = missing(x),
               label = missing(label))
   read <- function(first, second, ...) {
@@ -54,13 +56,23 @@ learner_input <- function(formula, data, ..., x, label, .read = predictor_input)
   )
 }
 
-# Adds how to find the label in new rows, and encodes the subjects of a `Surv` label.
+# As predictor_input(), for a model that will be stored: without identifiers and rare categories, and
+# ready for folds. The predictors named in `.keep` or `.special` are never set aside.
+training_input <- function(x, label, ..., cluster = NULL, .keep = NULL, .special = NULL) {
+  formula <- formula_of(x, label)
+  named <- c(.keep, names(.special), if (!is.null(formula)) all.vars(formula[[length(formula)]]))
+  input <- predictor_input(x, label, ..., .special = .special,
+                           .select = function(input) set_identifiers_aside(input, named),
+                           .extra = if (!missing(cluster)) list(cluster = deferred(cluster)))
+  if (!is.null(input$follow_up)) input <- with_subjects(input)
+  training_rows(with_rare_pooled(input))
+}
+
+# Adds how to find the label in new rows.
 with_response <- function(input, first, second) {
   formula <- formula_of(first, second)
   if (!is.null(formula)) input$response <- stored_response(formula, data_of(first, second))
-  if (is.null(input$follow_up) || is.null(input$encoder)) return(input)
-  input$follow_up$x <- encode_columns(input$encoder, input$follow_up$x)
-  with_subjects(input)
+  input
 }
 
 # `held_out` has out-of-fold scores of the input's rows on the scale of the rule's own, with NA for
@@ -68,7 +80,9 @@ with_response <- function(input, first, second) {
 # arguments in `...` become elements of the model.
 new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., scores = NULL,
                        calibration = NULL) {
-  fit <- bare_model(learner, input, rule, settings, ...)
+  fit <- opened_model(bare_model(learner, input, rule, settings, ...))
+  fit$sketch <- new_sketch(fit$encoder, input)
+  fit$subjects <- input$subjects
   unseen <- if (!is.null(held_out)) tally_known(held_out, input)
   stepped <- is_piecewise_constant(fit)
   few <- stepped || has_few_scores(fit, input)
@@ -124,19 +138,52 @@ tally_known <- function(score, input) {
   if (sum(tally$positives) > 0 && sum(tally$negatives) > 0) tally
 }
 
-# Every function that takes a stored model starts here.
+last_checked <- new.env()
+
+# Every function that takes a stored model starts here, and goes on with the result. The checks take
+# longer than scoring a row does, so the last model that passed is remembered.
 check_model <- function(fit, name = "fit") {
   if (missing(fit) || !inherits(fit, "rocrank_ranker")) {
     abort("`", name, "` must be a model from a learner such as ranker_tree()",
           if (!missing(fit)) paste0(", not ", describe(fit)), ".")
   }
+  if (identical(fit, last_checked$given)) return(last_checked$opened)
   check_format(fit, model_format, "model")
   for (part in names(model_checks)) {
     if (!isTRUE(tryCatch(model_checks[[part]](fit), error = identity, warning = identity))) {
       abort("The model is damaged in its ", part, ". Fit it again from the data.")
     }
   }
+  list2env(list(opened = opened_model(fit), given = fit), last_checked)$opened
+}
+
+# The model as it is used. It asks new rows only for the columns that its rule reads, and a term
+# that may not be run becomes the column of its name.
+opened_model <- function(fit) {
+  encoder <- fit$encoder
+  calls <- which(!vapply(encoder$terms, is.name, NA))
+  for (k in calls) {
+    encoder$terms[[k]] <- closed_term(encoder$terms[[k]], names(encoder$terms)[k], encoder$prototypes)
+  }
+  places <- predictor_places(encoder)
+  used <- which(places %in% places[rule_columns(cut_model(fit))])
+  # One column is needed to count the rows.
+  encoder$used <- if (length(used) > 0) used else which(places == 1)
+  encoder$variables <- term_variables(terms_of(encoder, encoder$used))
+  fit$encoder <- encoder
+  if (inherits(fit, "rocrank_strata")) fit$rule$model$encoder <- encoder
+  if (!is.null(fit$response)) fit$response <- closed_term(fit$response)
   fit
+}
+
+# The places of the columns that a rule reads.
+rule_columns <- function(fit) {
+  linear <- function(rule) {
+    c(abs(rule$factors[, rule$slopes != 0]), which(vapply(rule$effects, function(x) any(x != 0), NA)))
+  }
+  rule <- fit$rule
+  switch(fit$learner, boost = c(rule$columns, linear(rule$start)), tree = rule$column,
+         histogram = rule$columns, scorecard = card_columns(rule), seq_along(fit$encoder$names))
 }
 
 model_checks <- list(
@@ -145,11 +192,14 @@ model_checks <- list(
         is.character(fit$classes), !anyNA(fit$classes),
         identical(names(fit$classes), c("positive", "negative")),
         is.double(fit$rows), identical(names(fit$rows), c("positive", "negative", "dropped")),
-        fit$rows >= 0, is_number_within(fit$auc, 0, 1 + 1e-9), is_flag(fit$held_out),
+        fit$rows >= 0, is_flag(fit$held_out),
+        identical(fit$auc, NA_real_) || is_number_within(fit$auc, 0, 1 + 1e-9),
+        is.null(fit$subjects) || is.character(fit$subjects),
         is.null(fit$response) || is.language(fit$response),
         is.null(fit[["horizon"]]) || is_number_within(fit$horizon, 0, Inf) && is_string(fit$cause))
   },
   encoder = function(fit) validate_encoder(fit$encoder),
+  sketch = function(fit) validate_sketch(fit[["sketch"]]),
   calibration = function(fit) validate_calibration(fit$calibration),
   strata = function(fit) validate_strata(fit$strata),
   rule = function(fit) is.list(fit$settings) && check_rule(fit)
@@ -157,9 +207,13 @@ model_checks <- list(
 
 # The first lines of a checked model's print(). `title` is such as "Ranking tree with 5 strata".
 print_model_header <- function(fit, title) {
+  if (is.na(fit$auc)) return(cat(title, "\n", sep = ""))
   cat(title, "\n", describe_class_rows(fit$rows, fit$classes, fit$strata$tally$weighted), "; ",
       counted(length(fit$encoder$names), "predictor"), "\n",
       sprintf("AUC %.3f on %s rows\n", fit$auc, format_rows_used(fit$held_out)),
+      if (!is.null(fit$subjects)) {
+        paste0("Rows with the same ", listed(fit$subjects), " were taken for one subject's\n")
+      },
       sprintf("Probabilities recalibrated, to a rate of %.3g%s\n", fit$calibration$prevalence,
               if (is.null(fit[["horizon"]])) "" else paste(" by", format_time(fit$horizon))),
       sep = "")

@@ -4,7 +4,7 @@
 # `bits`. `name` is the argument that `data` was, and `env` is where the user called from.
 model_input <- function(fit, data, name, env, ..., label = NULL, horizon = NULL) {
   refuse_arguments(c("positive", "direction"), ...)
-  x <- encode(fit$encoder, data, name)
+  x <- with_unused_columns_read(encode(fit$encoder, data, name), fit$encoder, data)
   table <- if (is.matrix(data)) as_columns(data, name) else if (is.list(data)) data
   label <- resolve_deferred(deferred(label), "label", table, env) %||% stored_label(fit, table)
   timed <- inherits(label, "Surv")
@@ -25,44 +25,40 @@ model_input <- function(fit, data, name, env, ..., label = NULL, horizon = NULL)
 # The outcome of rows whose classes a model has named already.
 model_classes <- function(fit) {
   read <- function(input, positive) {
+    # A scorecard that was typed in may not name its classes.
+    if (all(fit$classes == names(fit$classes))) return(two_classes$read(input, positive))
     replace(input, "bits", list(pack_bits(is_class_positive(input$label, fit$classes))))
   }
   c(two_classes[c("name", "noun", "check", "timed")], read = read, may_lack_events = TRUE)
 }
 
-# The left of a formula with its constants written in, such as `k` or `limits$high`, so that it
-# needs nothing but new data. A vector with a value a row is data, and is never stored.
+# A refit chooses among all the candidates again, so it gets those that `data` has.
+with_unused_columns_read <- function(x, encoder, data) {
+  unused <- setdiff(seq_along(x), used_columns(encoder))
+  if (length(unused) == 0) return(x)
+  tryCatch(replace(x, unused, without_unseen_warning(encode(encoder, data, used = unused))[unused]),
+           rocrank_error = function(e) x)
+}
+
+# The left of a formula, as a term. If it may not be one, new rows need a column of its name.
 stored_response <- function(formula, data) {
-  if (!is.call(formula[[2]])) return(formula[[2]])
   data <- check_data(data)
   columns <- intersect(all.vars(formula[[2]]), names(data))
-  is_constant <- function(value) {
-    is.atomic(value) && !is.null(value) &&
-      (length(value) == 1 || (length(columns) > 0 && NROW(value) != NROW(data[[columns[1]]])))
-  }
-  written_in <- function(term) {
-    looked_up <- if (is_call_to(term, "$")) term[[2]] else term
-    if ((is.name(term) || is_call_to(term, c("$", "[", "[["))) &&
-          !any(all.vars(looked_up) %in% columns)) {
-      value <- tryCatch(eval(term, environment(formula) %||% globalenv()), error = identity)
-      return(if (is_constant(value)) value else term)
-    }
-    if (!is.call(term) || is_call_to(term, c("$", "@", "::", "function"))) return(term)
-    as.call(c(term[[1]], lapply(as.list(term)[-1], written_in)))
-  }
-  written_in(formula[[2]])
+  env <- environment(formula) %||% globalenv()
+  rows <- NROW(if (length(columns) > 0) data[[columns[1]]] else eval(formula[[2]], env))
+  closed_term(with_constants(formula[[2]], list(data = data, env = env), rows))
+}
+
+closed_term <- function(term, name = term_name(term), prototypes = NULL) {
+  if (is_allowed_term(term, prototypes)) term else as.name(name)
 }
 
 stored_label <- function(fit, table) {
-  if (!is.null(fit$response) && all(all.vars(fit$response) %in% names(table))) {
-    evaluate_terms(list(fit$response), table, response_scope(fit))[[1]]
+  response <- fit$response
+  if (!is.null(response) && all(all.vars(response) %in% names(table))) {
+    columns <- .subset(table, all.vars(response))
+    term_value_of(response, lapply(columns, without_declared_missing))
   }
-}
-
-# A stored model may be used in a session that has not attached survival.
-response_scope <- function(fit) {
-  timed <- !is.null(fit[["horizon"]]) && requireNamespace("survival", quietly = TRUE)
-  if (timed) list2env(list(Surv = survival::Surv), parent = globalenv()) else globalenv()
 }
 
 is_class_positive <- function(label, classes) {

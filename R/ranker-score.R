@@ -9,6 +9,10 @@ scored_bare <- function(score, data, ..., label) {
   model <- score_model(input, input$direction)
   input$direction <- "higher"
   input$x <- encode_columns(input$encoder, input$x)
+  if (!is.null(input$follow_up)) {
+    input$follow_up$x <- encode_columns(input$encoder, input$follow_up$x)
+    input <- with_subjects(input)
+  }
   scored_rows(model, input, "given")
 }
 

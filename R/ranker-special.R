@@ -27,6 +27,7 @@ with_special <- function(input, special) {
     encoder$names <- c(encoder$names, names[2])
     encoder$types <- c(encoder$types, "category")
     encoder$levels <- c(encoder$levels, list(shown$levels))
+    encoder$shares <- Map(c, encoder$shares, list(encoder$shares$missing[j], 0))
   }
   replace(input, "encoder", list(encoder))
 }
@@ -60,13 +61,6 @@ special_terms <- function(term, shown) {
   named <- Reduce(function(k, rest) call("ifelse", tests[[k]], shown$levels[k], rest),
                   seq_along(tests), tail(shown$levels, 1), right = TRUE)
   list(call("replace", term, Reduce(function(a, b) call("|", a, b), tests), NA), named)
-}
-
-# For each column of the encoder, the place of its predictor.
-predictor_places <- function(encoder) {
-  places <- seq_along(encoder$names)
-  codes <- which(encoder$code_of > 0)
-  replace(places, codes, encoder$code_of[codes])
 }
 
 # A vector, or the columns of a matrix, with each code's added to its predictor's.

@@ -4,12 +4,13 @@ most_training_rows <- 1e8
 
 total_rows <- function(input) sum(input$counts %||% input$rows)
 
-rarer_rows <- function(input) min(class_totals(input, input$counts))
+# The rows that would say as much if each had a subject of its own.
+unrepeated_rows <- function(input) total_rows(input) / (input$design_effect %||% 1)
 
 # How many folds the rows are dealt into, and how many of those are held out in turn. Few rows
 # cannot spare many, and need all the evidence. With many, one tenth is evidence enough.
 default_folds <- function(input) {
-  rows <- total_rows(input)
+  rows <- unrepeated_rows(input)
   rarer <- rarer_rows(input)
   if (rarer < 4) return(no_folds)
   if (rows > 2e5 && rarer > 2e3) return(c(dealt = 10, held = 1))
@@ -30,8 +31,10 @@ with_training <- function(input, folds) {
           format_count(most_training_rows), ". Fit it on a sample.")
   }
   weights <- case_weights(input)
-  rows <- classes <- class_totals(input, input$counts)
-  if (!is.null(input$weights)) {
+  effect <- input$design_effect %||% 1
+  rows <- classes <- class_totals(input, input$counts) / effect
+  if (!is.null(input$weights) || effect > 1) {
+    weights <- weights %||% rep(1, input$rows)
     # Rounded, so that the unit of the weights cannot tip a choice between equals.
     weights <- signif(weights * (information(rows) / information(class_totals(input, weights))), 10)
     classes <- class_totals(input, weights)
@@ -48,9 +51,10 @@ class_totals <- function(input, weights) {
 
 # Kish's effective sample size of each class.
 effective_rows <- function(input) {
-  if (is.null(input$weights)) return(class_totals(input, input$counts))
   weights <- case_weights(input)
-  class_totals(input, weights)^2 / class_totals(input, weights * input$weights)
+  rows <- class_totals(input, weights)
+  if (!is.null(input$weights)) rows <- rows^2 / class_totals(input, weights * input$weights)
+  rows / (input$design_effect %||% 1)
 }
 
 # N p (1 - p). Sampling weights are scaled to hold as much of it as the rows do, so that a class

@@ -64,7 +64,8 @@
 ranker_tree <- function(formula, data, max_leaves = NULL, ..., max_conditions = NULL,
                         special = NULL) {
   settings <- tree_settings(max_leaves, max_conditions)
-  learned <- learn_tree(with_special(learner_input(formula, data, ...), special), settings)
+  input <- with_special(learner_input(formula, data, ..., .special = special), special)
+  learned <- learn_tree(input, settings)
   new_ranker("tree", learned$input, learned$rule, settings, learned$held_out,
              selection = learned$selection, scores = learned$scores)
 }
@@ -132,7 +133,7 @@ grow_trees <- function(input, codes_first = FALSE) {
   folds <- min(tree_folds, rarer)
   run <- if (folds > 1) seq_len(min(folds, ceiling(folds * enough_held_out / rarer))) else integer()
   once <- length(run) == 1 && input$rows >= enough_to_grow
-  input <- with_tree_folds(replace(input, "fixed_folds", TRUE), folds, once)
+  input <- with_folds(input, folds)
   weights <- tree_weights(input)
   total <- sum(weights %||% input$rows)
   grown <- .Call(C_grow_trees, list(
@@ -151,16 +152,12 @@ grow_trees <- function(input, codes_first = FALSE) {
        input = input)
 }
 
-# Large classes are dealt out evenly enough by chance, which is quicker.
-with_tree_folds <- function(input, folds, large) {
-  if (folds > 1 && !(large && is.null(input$counts))) return(with_folds(input, folds))
-  replace(input, "fold", list(as.integer(folds * scrambled(input$rows)) + 1L))
-}
-
 # Multiples of 2^-20 add up exactly, so a node's sums less one child's are the other child's.
 tree_weights <- function(input) {
-  if (is.null(input$weights)) return(input$counts)
-  pmax(round(effective_weights(input) * 2^20), 1) / 2^20 * (input$counts %||% 1)
+  effect <- input$design_effect
+  if (is.null(input$weights) && effect == 1) return(input$counts)
+  weights <- if (is.null(input$weights)) rep(1, input$rows) else effective_weights(input)
+  pmax(round(weights / effect * 2^20), 1) / 2^20 * (input$counts %||% 1)
 }
 
 held_out_scores <- function(grown, shrink, size, count) {

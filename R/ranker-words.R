@@ -30,6 +30,7 @@ time_text <- function(seconds) {
 # Quoted only where the bare text could be misread.
 format_categories <- function(levels) {
   odd <- grepl("^$|^ | $|[,{}()\"[:cntrl:]]|^missing$|^not | and | or ", levels, useBytes = TRUE)
+  odd <- odd & levels != rare_label
   replace(levels, odd, quoted(levels[odd]))
 }
 

@@ -4,12 +4,13 @@
 #include "binding.h"
 
 /* All missing values are one value, and so are the two zeros. */
-static uint64_t number_bits(double x) {
+static uint64_t number_bits(double x, bool rounded) {
   uint64_t bits = UINT64_MAX;
   x += 0.0;
-  if (!isnan(x))
-    memcpy(&bits, &x, sizeof bits);
-  return bits;
+  if (isnan(x))
+    return bits;
+  memcpy(&bits, &x, sizeof bits);
+  return rounded ? (bits + (1U << 31)) >> 32 : bits;
 }
 
 static uint64_t text_bits(SEXP text) {
@@ -23,16 +24,16 @@ static uint64_t text_bits(SEXP text) {
 SEXP bind_row_hashes(struct job *job, SEXP request) {
   SEXP columns = field_of_type(request, "columns", VECSXP, ANY_LENGTH);
   const size_t rows = field_size(request, "rows", R_XLEN_T_MAX);
-  uint64_t *hashes = job_alloc(job, rows, sizeof *hashes);
-  memset(hashes, 0, rows * sizeof *hashes);
+  const bool rounded = field_flag(request, "rounded");
+  uint64_t *hashes = job_zeros(job, rows, sizeof *hashes);
   for (R_xlen_t j = 0; j < Rf_xlength(columns); j++) {
     SEXP column = VECTOR_ELT(columns, j);
     if ((!Rf_isReal(column) && !Rf_isString(column)) || (size_t)Rf_xlength(column) != rows)
       fail_field("columns");
     const double *numbers = Rf_isReal(column) ? REAL_RO(column) : NULL;
     for (size_t i = 0; i < rows; i++) {
-      const uint64_t bits =
-          numbers != NULL ? number_bits(numbers[i]) : text_bits(STRING_ELT(column, (R_xlen_t)i));
+      const uint64_t bits = numbers != NULL ? number_bits(numbers[i], rounded)
+                                            : text_bits(STRING_ELT(column, (R_xlen_t)i));
       hashes[i] = mix_bits(mix_bits(hashes[i] + 0x9e3779b97f4a7c15U) ^ bits);
     }
   }

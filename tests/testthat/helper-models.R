@@ -30,3 +30,9 @@ mixed_models <- local({
     models
   }
 })
+
+# Sets the fewest rows of a category that is stored, until the calling test ends.
+local_min_count <- function(count, frame = parent.frame()) {
+  old <- options(rocrank.min_count = count)
+  do.call(on.exit, list(bquote(options(.(old))), add = TRUE), envir = frame)
+}

@@ -13,7 +13,7 @@ test_that("new rows are matched by name and by level", {
   new <- data.frame(day = .Date(9), grade = c("hi", "mid"), town = factor(c("z", "b")), size = NA)
   warnings <- capture_warnings(encoded <- encode(encoder, new))
   expect_length(warnings, 1)
-  expect_match(warnings, "`town` has 1 row .* such as \"z\"; `grade` has 1 row .* \"mid\"")
+  expect_match(warnings, "`town` has 1 row .* not seen; `grade` has 1 row")
   expect_identical(encoded,
                    list(size = c(NA_real_, NA), town = c(0L, 2L), grade = c(2, NA), day = c(9, 9)))
   expect_refusal(encode(encoder, new[-1]), "lacks the column `day`")
@@ -105,6 +105,7 @@ test_that("an amount with a declared missing code is an amount, and in format 1 
 })
 
 test_that("a term means the same however new rows hold its variable", {
+  local_min_count(1)
   rows <- data.frame(y = c(0, 1, 0), g = factor(c("b", "c", "a")), digits = c("10", "9", "30"),
                      wait = as.difftime(1:3, units = "days"), z = 1:3,
                      at = as.POSIXct("2024-01-31 09:00", "Asia/Tokyo") + 3600 * 0:2)

@@ -1,7 +1,7 @@
 test_that("the panels of a linear rule are its coefficients", {
   pdf(NULL)
   on.exit(dev.off())
-  fit <- seeded_fit(ranker_linear, y ~ ., varied_rows(500))
+  fit <- seeded_fit(ranker_linear, y ~ ., transform(varied_rows(500), id = rep(letters[1:20], 25)))
   state <- function() list(par(c("mfrow", "mar", "mgp", "cex")), .Random.seed)
   before <- state()
   panels <- plot(fit, columns = fit$encoder$names)

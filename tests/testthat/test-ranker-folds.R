@@ -1,7 +1,8 @@
 test_that("folds share out each class evenly", {
   set.seed(1)
   positive <- runif(103) < 0.2
-  counts <- table(stratified_folds(positive, 5), positive)
+  input <- with_cv_folds(learner_input(rnorm(103), positive), 5)
+  counts <- table(input$fold, is_positive(input))
   expect_lte(max(apply(cbind(counts, rowSums(counts)), 2, function(n) diff(range(n)))), 1)
 })
 
@@ -21,10 +22,10 @@ test_that("fixed folds are even, keep every count, and draw no random number", {
   before <- .Random.seed
   for (counts in list(NULL, rep(c(1, 7, 1e6), 10))) {
     input <- learner_input(1:30, rep(0:1, 15), counts = counts)
-    input <- with_folds(replace(input, "fixed_folds", TRUE), 5)
+    input <- with_folds(input, 5)
     rows <- input$counts %||% rep(1, 30)
     expect_equal(c(rowsum(rows, input$x[[1]])), counts %||% rep(1, 30))
-    expect_lte(diff(range(rowsum(rows, input$fold))), 2)
+    expect_equal(c(rowsum(rows, input$fold)), rep(sum(rows) / 5, 5), tolerance = 0.01)
   }
   expect_identical(.Random.seed, before)
 })

@@ -133,6 +133,7 @@ test_that("new values, new categories and missing values follow the documented r
   data <- data.frame(x = 1:8, g = rep(c("a", "b"), 4), y = c(0, 0, 1, 0, 1, 0, 1, 1))
   fit <- ranker_histogram(y ~ x, data, level = 1, shrink = 4)
   expect_identical(predict(fit, c(-Inf, -50, 50, Inf, NA)), c(3, 3, 5, 5, 4) / 8)
+  local_min_count(1)
   new <- data.frame(g = c("a", "new", NA))
   expect_identical(predict_odd(ranker_histogram(y ~ g, data, shrink = 4), new), c(5, 4, 4) / 8)
   expect_identical(predict_odd(ranker_histogram(y ~ g, data, shrink = 0), new), c(0.75, 0, 0))
@@ -159,6 +160,7 @@ test_that("cell counts give the model that the rows give", {
                      grid_bins(encode(fit$encoder, data), fit$rule$cuts, fit$rule$depths, 1), sum)
   counted <- histogram_of_cells(fit$encoder, fit$settings$breaks, cells[1:5], cells$positives,
                                 cells$negatives, fit$classes, response = quote(y))
+  fit$sketch <- NULL
   expect_equal(counted, fit)
 })
 

@@ -27,7 +27,7 @@ test_that("the fit maximises the blurred W less the ridge penalty", {
     f <- approxfun(0:phi_steps / phi_steps, phi_on_auc_scale(stored_phi(phi), input))
     objective <- function(b) {
       score <- linear_by_definition(filled_rule(rule, b), input$x)
-      blurred_w(score, data$y, f) - 0.01 * sum(b^2) / 2
+      blurred_w(score, is_positive(input), f) - 0.01 * sum(b^2) / 2
     }
     best <- optim(found, objective, control = list(fnscale = -1, reltol = 1e-6))
     # The cells are too coarse to place a jump exactly.
@@ -123,7 +123,7 @@ test_that("wild values are counted in one warning, and heavy tails are not", {
   set.seed(1)
   data <- data.frame(amount = rlnorm(500, 0, 1.5), age = rnorm(500, 40, 10))
   fit <- ranker_linear(data, runif(500) < plogis(data$amount / 3 + (data$age - 45) / 10))
-  wild <- function(fit, rows) warn_wild_values(fit, encode(fit$encoder, rows))
+  wild <- function(fit, rows) wild_rows(fit, encode(fit$encoder, rows))
   expect_silent(wild(fit, data))
   new <- data.frame(amount = c(Inf, 99999999, 1, NA), age = c(40, 40, -Inf, 150))
   for (model in list(fit, within.list(fit, rule[c("least", "most")] <- NULL))) {

@@ -77,7 +77,7 @@ test_that("a model from a later format, or with none, is refused by every functi
   uses <- list(function(fit) predict(fit, rows), print, strata_table, ranker_importance, as_sql,
                function(fit) ranker_strata(fit, rows))
   for (fit in mixed_models()) for (use in uses) {
-    expect_refusal(use(replace(fit, "format", 3L)), "format version 3.*Update")
+    expect_refusal(use(replace(fit, "format", 99L)), "format version 99.*Update")
     expect_refusal(use(replace(fit, "format", NULL)), "damaged")
   }
 })

@@ -32,7 +32,7 @@ for (name in c("boost", "linear")) {
   test_that(paste(name, "uses thousands of categories, and puts an unseen one in the middle"), {
     set.seed(1)
     effect <- rnorm(2000, sd = 1.5)
-    level <- sample(2000, 16000, TRUE)
+    level <- rep(1:2000, 8)
     data <- data.frame(zip = paste(level), y = rbinom(16000, 1, plogis(effect[level])))
     scores <- predict_odd(learner(y ~ zip, data), data.frame(zip = c(paste(1:2000), "new")))
     expect_gt(cor(scores[1:2000], effect), 0.75)
@@ -123,7 +123,7 @@ for (name in c("boost", "linear")) {
 
 test_that("W on the grid is the AUC for phi_mww(), and follows empirical_w() for the others", {
   data <- varied_rows(3000)
-  input <- with_training(learner_input(y ~ b, data), no_folds)
+  input <- with_training(predictor_input(y ~ b, data), no_folds)
   score <- -data$b + data$flag
   expect_equal(scaled_w(score, stored_phi(phi_mww()), input), empirical_auc(score, data$y),
                tolerance = 1e-4)

@@ -20,7 +20,7 @@ static inline double pulled_share(double positive, double total, double parent, 
 
 /* The row left out has its class's typical weight in the cell: its own, if it is alone there. */
 static inline double typical_row(const struct weight_sums *weights, size_t y) {
-  return weights->sum[y] > 0 ? weights->squares[y] / weights->sum[y] : 0;
+  return weights->sum[y] > 0 ? fmin(weights->squares[y] / weights->sum[y], weights->sum[y]) : 0;
 }
 
 static inline struct shares shares_of(const struct weight_sums *weights,

@@ -1,0 +1,164 @@
+# A unit is a set of rows that must be held out together, since each gives the others' labels away:
+# a cluster, or else the rows that their content shows to be copies or to have one subject.
+
+# Encoded rows in an order that depends only on their content, with their units. A learner that
+# starts from these cannot depend on the order in which they came.
+training_rows <- function(input) {
+  cluster <- input$extra[["cluster"]]
+  cluster <- if (!is.null(cluster)) group_codes(cluster, "cluster", sorted = TRUE)$code
+  keys <- list(is_positive(input), input$counts, input$weights, cluster, input$extra[["unit"]])
+  sorted <- do.call(order, c(unname(input$x), Filter(length, keys), method = "radix"))
+  with_units(keep_rows(input, sorted))
+}
+
+# Adds extra$unit, which is NA for a row that stands alone; the `design_effect`; and `subjects`, the
+# names of the columns by which subjects were recognised.
+with_units <- function(input) {
+  if (!is.null(input$design_effect)) return(input)
+  unit <- if (!is.null(input$extra[["cluster"]])) {
+    group_codes(input$extra$cluster, "cluster")$code
+  } else {
+    input$extra[["unit"]] %||% if (is.null(input$encoder)) subject_codes(input$x)
+  }
+  if (is.null(unit)) {
+    unit <- with_fixed_seed(content_units(input))
+    input$subjects <- attr(unit, "columns")
+  }
+  input$extra$unit <- match(unit, unit, incomparables = NA)
+  replace(input, "design_effect", label_design_effect(input))
+}
+
+# A code from 1 for each row's unit.
+fold_units <- function(input) {
+  unit <- with_units(input)$extra$unit
+  if (all(is.na(unit))) return(seq_along(unit))
+  unit[is.na(unit)] <- -seq_len(sum(is.na(unit)))
+  match(unit, unique(unit))
+}
+
+# The `correlation` of the labels of two rows of one unit, and the mean number of such `mates` that a
+# row has.
+label_agreement <- function(input, unit) {
+  joined <- !is.na(unit)
+  positive <- is_positive(input)
+  counts <- input$counts %||% rep(1, input$rows)
+  rate <- weighted.mean(positive, counts)
+  residuals <- (positive - rate) / sqrt(rate * (1 - rate))
+  sums <- rowsum(cbind(counts, counts * residuals, counts * residuals^2)[joined, , drop = FALSE],
+                 unit[joined], reorder = FALSE)
+  mates <- sum(sums[, 1] * (sums[, 1] - 1))
+  correlation <- sum(sums[, 2]^2 - sums[, 3]) / sum(sums[, 3] * (sums[, 1] - 1))
+  list(correlation = max(0, correlation, na.rm = TRUE), mates = mates / sum(counts))
+}
+
+# How many rows say as much as one independent row (Kish 1965). A learner that took twelve copies for
+# twelve witnesses would shrink too little. The correlation is squared, since the predictors explain
+# part of a weak one. A slight effect is mostly noise.
+label_design_effect <- function(input) {
+  if (all(is.na(input$extra$unit))) return(1)
+  agreement <- label_agreement(input, input$extra$unit)
+  effect <- 1 + agreement$mates * agreement$correlation^2
+  if (effect > 1.25) signif(effect, 3) else 1
+}
+
+# The fewest independent rows of a class: as many folds can each have both classes.
+rarer_rows <- function(input) {
+  unit <- input$extra[["unit"]]
+  if (all(is.na(unit))) return(min(class_totals(input, input$counts)))
+  first <- !duplicated(2 * unit + is_positive(input))
+  min(class_totals(input, ifelse(is.na(unit), input$counts %||% 1, as.double(first))))
+}
+
+pilot_rows <- 4000
+
+# Subjects flatter a model by about the share of the rows that repeat one, times the correlation of
+# their labels. Below this, rows that agree are left apart: correlated columns make some anyway.
+least_flattery <- 0.2
+
+# A unit for each row, or NA. As in record linkage (Fellegi and Sunter 1969), rows are linked if
+# they agree on values that would seldom meet by chance. The common cells of a few coarse columns
+# are no units: new rows will fall in them too, so a model may rightly learn them by heart.
+content_units <- function(input) {
+  x <- if (is.null(input$encoder)) lapply(input$x, value_keys) else input$x
+  pilot <- sample.int(input$rows, min(input$rows, pilot_rows))
+  # A user offers a category to be learned, so even a rare one is weak evidence of a subject.
+  types <- input$encoder$types %||% vapply(input$x, column_type, "")
+  least <- ifelse(types %in% "category", 0.1, 0.1 / length(pilot))
+  share <- function(j, rows) {
+    sums <- weighted_counts(match(x[[j]][pilot], x[[j]][pilot]), length(pilot), input$counts[pilot])
+    values <- x[[j]][rows]
+    # Two measurements seldom agree in six digits, however often this one is repeated.
+    precise <- abs(values / signif(values, 5) - 1) > 1e-9
+    shares <- sums[match(values, x[[j]][pilot])] / sum(sums) / (1 + 9 * (precise %in% TRUE))
+    pmax.int(shares, least[j], na.rm = TRUE)
+  }
+  linked <- function(columns) {
+    hashes <- row_hashes(x[columns])
+    group <- match(hashes, hashes)
+    size <- weighted_counts(group, input$rows, input$counts)
+    first <- which(size > 1)
+    if (length(first) == 0) return(rep(NA_integer_, input$rows))
+    chance <- Reduce(`*`, lapply(columns, share, first))
+    match(group, first[is_linked(size[first], chance, total_rows(input))])
+  }
+  copies <- linked(seq_along(x))
+  fixed <- fixed_columns(x, pilot, share)
+  if (is.null(fixed)) return(copies)
+  subjects <- linked(fixed)
+  joined <- function(unit) mean(duplicated(unit, incomparables = NA))
+  flattery <- (joined(subjects) - joined(copies)) * label_agreement(input, subjects)$correlation
+  if (flattery < least_flattery) return(copies)
+  structure(ifelse(is.na(subjects), -copies, subjects), columns = names(x)[sort(fixed)])
+}
+
+# Whether `size` of `rows` that agree are linked, where `chance` is the share that would agree if
+# the columns were independent. There must be more subjects than each has rows.
+is_linked <- function(size, chance, rows) size - 1 >= 10 * rows * chance & size^2 <= rows
+
+# The columns that seem fixed within a subject, or NULL. The search starts from each of the most
+# varied columns whose values repeat.
+fixed_columns <- function(x, pilot, share) {
+  rows <- length(x[[1]])
+  agreeing <- vapply(x, function(column) {
+    ties <- tabulate(match(column[pilot], column[pilot]))
+    sum(ties * (ties - 1)) / max(length(pilot) * (length(pilot) - 1), 1)
+  }, 0)
+  starts <- order(agreeing)
+  starts <- head(starts[agreeing[starts] * rows >= 0.25 & agreeing[starts] < 0.5], 6)
+  best <- list(share = least_flattery)
+  for (start in starts) best <- grown_columns(x, start, pilot, share, agreeing, best)
+  best$columns
+}
+
+# Rows that agree on a fixed column are often one subject's, and so agree on another fixed column
+# more often than any two rows do. This adds the column with the highest such kappa, while there is
+# one, and gives the set that links most rows if that beats the `best` so far.
+grown_columns <- function(x, start, pilot, share, agreeing, best) {
+  all <- length(x[[1]])
+  group <- match(x[[start]], x[[start]][pilot])
+  rows <- head(order(group, na.last = NA, method = "radix"), pilot_rows)
+  rows <- rows[sample.int(length(rows))]
+  chance <- share(start, rows)
+  group <- group[rows]
+  columns <- start
+  while (mean(duplicated(group)) > 1.02 * best$share && length(columns) < 12) {
+    by_group <- order(group, method = "radix")
+    pairs <- which(diff(group[by_group]) == 0)
+    a <- rows[by_group[pairs]]
+    b <- rows[by_group[pairs + 1]]
+    excess <- vapply(x, function(column) {
+      sum(column[a] == column[b], is.na(column[a]) & is.na(column[b]), na.rm = TRUE)
+    }, 0) / length(pairs) - agreeing
+    clear <- excess > 4 * sqrt((agreeing * (1 - agreeing) + 1 / length(pairs)) / length(pairs))
+    clear[columns] <- FALSE
+    if (!any(clear)) break
+    j <- which.max(ifelse(clear, excess / (1 - agreeing), 0))
+    columns <- c(columns, j)
+    chance <- chance * share(j, rows)
+    group <- group * pilot_rows + match(x[[j]][rows], x[[j]][rows])
+    group <- match(group, group)
+    joined <- mean(duplicated(group) & is_linked(tabulate(group)[group], chance, all))
+    if (joined > best$share) best <- list(columns = columns, share = joined)
+  }
+  best
+}
