@@ -5,12 +5,11 @@ run_fit <- function(flags) {
   settings <- flag_settings(flags)
   table <- open_table(flags$files, flags)
   named <- lapply(flags[c("ignore", "text", "keep")], columns_named, table)
-  for (role in names(Filter(length, flags[role_flags]))) {
-    flags[[role]] <- table$names[find_columns(table, flags[[role]])]
-  }
-  rows <- with_roles(read_whole(table, named$text), flags, table)
-  predictors <- setdiff(names(rows), c(role_columns(flags), named$ignore))
-  rows[predictors] <- parsed_columns(rows[predictors], table, except = named$text)
+  roles <- names(Filter(length, flags[c("label", "time", "weights", "counts")]))
+  flags[roles] <- table$names[find_columns(table, unlist(flags[roles]))]
+  specs <- c(role_specs(flags), read_as(named$text, "category"), read_as(named$ignore, "plain"))
+  rows <- with_roles(read_whole(table, specs), flags, table)
+  predictors <- setdiff(names(rows), c(flags[roles], named$ignore))
   settings <- with_column_settings(settings, rows, table)
   keep <- c(named$keep, names(settings$monotone), names(settings$special))
   predictors <- without_identifiers(rows, predictors, keep)
@@ -55,14 +54,10 @@ with_column_settings <- function(settings, rows, table) {
   table[c("file", "dec")] <- list("--special", ".")
   settings$special <- Map(function(codes, name) {
     type <- predictor_type(rows[[name]], name)
-    if (type %in% c("category", "ordered")) codes else column_as(codes, name, table, type)
+    if (type %in% c("category", "ordered")) return(codes)
+    typed_column(codes, name, read_like(rows[name])[[1]], table)
   }, settings$special, names(settings$special))
   settings
-}
-
-# The file's own names for the columns in a flag.
-columns_named <- function(text, table) {
-  if (!is.null(text)) table$names[find_columns(table, split_names(text, table$names))]
 }
 
 # A row number predicts the label of a file that is sorted by it, and nothing in any other file.

@@ -18,7 +18,7 @@ parse_flags <- function(name, args) {
   )
   absent <- setdiff(command$needs, names(parsed$options))
   if (length(absent) > 0) abort_usage(name, " needs ", listed(flag_usage(absent)), ".", see_help)
-  if (length(parsed$args) != length(command$files)) {
+  if (!length(parsed$args) %in% c(length(command$files), sum(command$files != "[FILE]"))) {
     abort_usage(name, " takes ", counted(length(command$files), "file"), ", but got ",
                 length(parsed$args), ". Usage: ", command_usage(name))
   }
@@ -31,6 +31,7 @@ parse_flags <- function(name, args) {
   if (is.null(flags$time) != is.null(flags$horizon)) {
     abort_usage("--time and --horizon go together. Give both, or neither.")
   }
+  if (!is.null(flags$censored) && is.null(flags$time)) abort_usage("--censored goes with --time.")
   check_paths(flags)
   flags
 }
@@ -89,6 +90,8 @@ flag_value <- function(name, text) {
     seed = check_whole(number, flag, -.Machine$integer.max),
     threads = , leaves = , rounds = check_whole(number, flag),
     reasons = check_whole(number, flag, 1, 100),
+    "last-year" = as.integer(check_whole(number, flag, 1000, 9999)),
+    tz = if (text %in% OlsonNames()) text else abort("--tz must name a zone, such as Europe/Rome."),
     skip = check_whole(number, flag, 0, 1e9),
     alpha = check_number(number, flag, 0, 1, open = TRUE),
     "min-effect" = check_number(number, flag, 0, 0.5),

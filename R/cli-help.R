@@ -2,13 +2,14 @@
 
 # Each flag's placeholder ("" for a switch), and what it does.
 cli_flags <- list(
-  score = c("COL[,COL]", "the columns of scores"),
+  score = c("COL[,COL]", "the columns of scores; for monitor, logged scores in place of --model"),
   label = c("COL", "the column with the two classes"),
   positive = c("VALUE", "the positive class, where it is not obvious"),
   direction = c("WORD", "higher (default) or lower: which scores mean positive"),
-  by = c("COL[,COL]", "a result for each group"),
+  by = c("COL[,COL]", "a result for each group; for monitor, for each period"),
   time = c("COL", "the time of the event, or of the end of follow-up; the label says which"),
   horizon = c("T", "with --time: a positive is an event by this time"),
+  censored = c("VALUE", "with --time: the label's value in censored rows (default 0 or censored)"),
   weights = c("COL", "sampling weights"),
   counts = c("COL", "how many rows each row stands for"),
   "na-rm" = c("", "drop rows with a missing score, label or weight"),
@@ -23,15 +24,17 @@ cli_flags <- list(
   ignore = c("COL[,COL]", "columns to leave out"),
   text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
   keep = c("COL[,COL]", "columns to use, though they look like identifiers"),
-  key = c("COL[,COL]", "what names a row in both files: compare the changed rows only"),
+  key = c("COL[,COL]", "what names a row: test compares changed rows, monitor joins late labels"),
   cluster = c("COL", "the subject, where a subject has several rows"),
-  alpha = c("A", "the level of the test (default 0.05)"),
+  alpha = c("A", "the chance of a false alarm (default 0.05; for monitor 0.01 a period)"),
   "min-effect" = c("E", "the least held-out AUC - 0.5 that raises the alarm (default 0)"),
   model = c("MODEL", "a model from fit: raise the alarm only if the change matters to it"),
   "min-impact" = c("I", "with --model: the least loss of AUC that raises the alarm (default 0.01)"),
   "min-shift" = c("S", "with --model: the least move of the share above a cut-off (default 0.1)"),
   start = c("", "make STATE, with FILE as the reference; the settings go with this flag"),
   period = c("NAME", "the name of FILE's period; a period given again is replaced"),
+  accept = c("PERIOD", "take this period as the new normal; FILE and --model may replace the old"),
+  segment = c("COL", "a column whose groups are also watched one by one"),
   unit = c("UNIT", "with --by and dates: day, week, month, quarter or year"),
   report = c("FILE", "write an HTML report"),
   json = c("", "print the result as JSON"),
@@ -43,19 +46,21 @@ cli_flags <- list(
   "no-header" = c("", "there is no header: name the columns V1, V2, ..."),
   na = c("MARK[,MARK]", "what marks a missing value, besides an empty cell (default NA)"),
   "date-format" = c("FORMAT", "such as '%d/%m/%Y', for dates that can be read in two ways"),
+  "last-year" = c("YEAR", "the latest year that a year of two digits can mean"),
+  tz = c("ZONE", "the zone of times with no offset (default: the model's, or else UTC)"),
   encoding = c("NAME", "such as windows-1252 or UTF-16 (default UTF-8)"),
   sheet = c("NAME", "the sheet of a workbook (default: the first)")
 )
 
 common_flags <- c("json", "seed", "threads", "sep", "dec", "skip", "no-header", "na",
-                  "date-format", "encoding", "sheet")
+                  "date-format", "last-year", "tz", "encoding", "sheet")
 
 cli_commands <- list(
   auc = list(
     does = "Measure how well scores rank the positives: AUC, its 95% interval, Gini and KS.",
     files = "FILE", needs = c("score", "label"),
-    takes = c("positive", "direction", "by", "cluster", "time", "horizon", "weights", "counts",
-              "na-rm", "plot"),
+    takes = c("positive", "direction", "by", "cluster", "time", "horizon", "censored", "weights",
+              "counts", "na-rm", "plot"),
     examples = c("loans.csv --score old,new --label default --plot roc.png",
                  "loans.csv.gz --score new --label status --positive late --by region --json",
                  "trial.sav --score marker --label died --time days --horizon 1826")
@@ -64,7 +69,7 @@ cli_commands <- list(
     does = "Learn a score from every other column, and store the model.",
     files = "FILE", needs = c("label", "out"),
     takes = c("ranker", "monotone", "special", "leaves", "rounds", "positive", "time", "horizon",
-              "ignore", "text", "keep", "weights", "counts", "na-rm"),
+              "censored", "ignore", "text", "keep", "weights", "counts", "na-rm"),
     examples = c("loans.csv --label default --out model.rds",
                  "loans.xlsx --label default --ranker tree --text branch --out tree.rds",
                  "loans.csv --label default --monotone income=-1 --special age=999 --out m.rds")
@@ -86,10 +91,10 @@ cli_commands <- list(
   ),
   monitor = list(
     does = "Judge a period's file against a stored reference, and keep the run's history.",
-    files = c("STATE", "FILE"), needs = character(),
-    takes = c("period", "by", "unit", "report", "start", "model", "label", "positive", "ignore",
-              "text", "keep", "cluster", "weights", "alpha", "min-effect", "min-impact",
-              "min-shift"),
+    files = c("STATE", "[FILE]"), needs = character(),
+    takes = c("period", "by", "unit", "accept", "report", "start", "model", "score", "label",
+              "positive", "segment", "key", "ignore", "text", "keep", "cluster", "weights", "alpha",
+              "min-effect", "min-impact", "min-shift"),
     examples = c("state.rds held-out.csv --start --model model.rds --label default",
                  "state.rds may.csv --period 2024-05 --report monitor.html",
                  "state.rds year.csv --by received --unit month --json")

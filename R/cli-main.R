@@ -95,19 +95,13 @@ run_command_line <- function(args) {
 
 run_command <- function(command, flags) {
   if (flags$json) need_package("jsonlite", "--json")
-  dir.create(flags$scratch <- tempfile("rocrank"))
-  old <- options(rocrank.threads = flags$threads)
-  on.exit({
-    unlink(flags$scratch, recursive = TRUE)
-    options(old)
-  })
+  old <- options(rocrank.threads = flags$threads,
+                 rocrank.inputs = sub("^-$", "/dev/stdin", c(flags$files, flags$model)))
+  on.exit(options(old))
   run <- switch(command, auc = run_auc, fit = run_fit, score = run_score, test = run_test,
                 monitor = run_monitor)
-  with_own_seed(run(flags), flags$seed)
+  with_scratch(with_own_seed(run(flags), flags$seed))
 }
-
-# A file that lasts as long as the command.
-scratch_file <- function(flags, write) write_whole(tempfile(tmpdir = flags$scratch), write)
 
 show_lines <- function(lines) {
   write_output(charToRaw(paste0(as_utf8(lines), "\n", collapse = "")))

@@ -1,14 +1,11 @@
-# The columns that `auc` and `fit` take as the label, its time, the weights and the counts.
+# The columns that flags name: the label, its time, the weights, the counts and the groups.
 
-role_flags <- c("label", "time", "weights", "counts")
-
-role_columns <- function(flags) unique(unlist(flags[role_flags], use.names = FALSE))
+role_specs <- function(flags) {
+  c(read_as(flags$label, "plain"), read_as(c(flags$time, flags$weights, flags$counts), "number"))
+}
 
 # With --time, the label says how follow-up ended, and becomes a `Surv`.
 with_roles <- function(rows, flags, table) {
-  for (name in c(flags$time, flags$weights, flags$counts)) {
-    rows[[name]] <- parsed_column(rows[[name]], name, table, "number")
-  }
   label <- label_column(rows[[flags$label]])
   if (!is.null(flags$time)) {
     time <- plain_values(rows[[flags$time]])
@@ -40,13 +37,16 @@ positive_value <- function(positive, label, dec) {
 event_status <- function(label, flags, table) {
   codes <- plain_values(label)
   values <- sort(unique(codes))
-  if (length(values) > 2) {
-    censored <- fold_case(values) %in% c("0", "censored")
+  if (length(values) > 2 || !is.null(flags$censored)) {
+    named <- fold_case(flags$censored %||% c("0", "censored", "censor"))
+    labels <- fold_case(plain_values(label[match(values, codes)], labels = TRUE))
+    censored <- fold_case(values) %in% named | labels %in% named
     if (sum(censored) != 1) {
       abort(backticked(flags$label), " has ", counted(length(values), "value"), " (",
-            listed(quoted(values)), "). With --time, code the censored rows as 0 or \"censored\", ",
-            "and name the cause with --positive.")
+            listed(quoted(values)), "). Name the one that marks censored rows with --censored, ",
+            "and the cause with --positive.")
     }
+    if (length(values) == 2 && is.null(flags$positive)) return(codes != values[censored])
     return(factor(codes, values[order(!censored)]))
   }
   known <- !is.na(codes)
@@ -73,4 +73,30 @@ call_on_rows <- function(f, rows, columns, flags, table, ...) {
   arguments <- list(weights = flags$weights, counts = flags$counts, direction = flags$direction,
                     ..., positive = positive, horizon = flags$horizon, na.rm = flags$na_rm)
   do.call(f, c(list(role_formula(flags, columns), quote(rows)), Filter(Negate(is.null), arguments)))
+}
+
+# Spellings that differ only in letter case, width, apostrophes or a closing stop stay apart.
+note_spellings <- function(columns, table) {
+  for (name in names(Filter(function(x) is.character(x) || is.factor(x), columns))) {
+    values <- na.omit(unique(columns[[name]]))
+    values <- valid_utf8(if (length(values) <= 1000) values)
+    narrow <- chartr("\uff01-\uff5e\u2018\u2019", "!-~''", values)
+    narrow <- gsub("\\p{Pd}", "-", narrow, perl = TRUE)
+    folded <- sub("(?<=\\pL)[.]$", "", tolower(narrow), perl = TRUE)
+    twins <- values[folded %in% folded[anyDuplicated(folded)]]
+    if (length(twins) == 0) next
+    message("The column ", backticked(name), " of ", table$file, " has both ", quoted(twins[1]),
+            " and ", quoted(twins[2]), ", which are read as two categories. If they are one, ",
+            "spell them alike.")
+  }
+}
+
+# A flag's COL[,COL] as names. A name may itself hold a comma.
+split_names <- function(text, names = NULL) {
+  if (is.null(text) || text %in% names) text else trimws(strsplit(text, ",", fixed = TRUE)[[1]])
+}
+
+# The file's own names for the columns in a flag.
+columns_named <- function(text, table) {
+  if (!is.null(text)) table$names[find_columns(table, split_names(text, table$names))]
 }

@@ -4,13 +4,11 @@ run_score <- function(flags) {
   check_table_output(flags)
   fit <- read_model(flags$files[1])
   table <- open_table(flags$files[2], flags)
-  types <- variable_types(fit$encoder)
-  kept <- setNames(table$verbatim(), table$header)
-  rows <- read_columns(table, names(types), names(types)[types %in% c("category", "ordered")])
-  if (length(attr(rows, "empty")) > 0) kept <- take(kept, -attr(rows, "empty"))
+  specs <- model_specs(fit)
+  rows <- read_columns(table, names(specs), specs)
+  kept <- copied_columns(table, rows, specs, file_extension(flags$out))
   note_totals(kept, table)
   note_empty_columns(rows, table)
-  rows <- model_columns(rows, fit$encoder, table)
   types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons")
   added <- prediction_columns(fit, encode(fit$encoder, rows), types, threads = flags$threads,
                               most = flags$reasons %||% 1)
@@ -36,42 +34,45 @@ read_model <- function(path) {
   check_model(fit, path)
 }
 
-# The type that each variable had in training, or NA where the model does not say.
-variable_types <- function(encoder) {
-  known <- c(setNames(encoder$types, encoder$names), vapply(encoder$prototypes, column_type, ""))
-  variables <- encoder$variables %||% encoder$names
-  setNames(known[variables], variables)
+# Each variable is read as it was in training. A model of format 1 does not know the type of one
+# inside a term.
+model_specs <- function(model) {
+  encoder <- model$encoder
+  sapply(encoder$variables %||% encoder$names, simplify = FALSE, function(name) {
+    like <- encoder$prototypes[[name]]
+    j <- match(name, encoder$names)
+    type <- if (!is.na(j)) encoder$types[j] else if (is.null(like)) "any" else column_type(like)
+    list(type = if (type == "ordered") "category" else type,
+         levels = (if (!is.na(j)) encoder$levels[[j]]) %||% levels(like),
+         zone = attr(like, "tzone")[1])
+  })
 }
 
-# Each column is read as the type that it had in training, whatever it looks like here.
-model_columns <- function(rows, encoder, table) {
-  levels <- c(setNames(encoder$levels, encoder$names), lapply(encoder$prototypes, levels))
-  read <- function(column, name, type) {
-    if (type %in% c("category", "ordered")) return(known_categories(column, levels[[name]]))
-    if (is.na(type)) {
-      type <- if (all(grepl("^\\d{4}-", na.omit(unique(column))))) "date" else "number"
-      return(tryCatch(column_as(column, name, table, type), rocrank_stray = function(fault) column))
-    }
-    column <- column_as(column, name, table, type)
-    if (type %in% c("date", "time") && is_bare_number(column) && !all(is.na(column))) {
-      abort("The column ", backticked(name), " of ", table$file, " has numbers such as ",
-            category_text(na.omit(column)[1]), ", but had ", type_nouns[[type]], " in training. ",
-            "Format a spreadsheet's cells as dates, or give a --date-format such as '%Y%m%d'.")
-    }
-    if (type == "date" && inherits(column, "POSIXct")) as.Date(format(column, "%F")) else column
+# The input's columns, in the form in which the output will read back as the input did.
+copied_columns <- function(table, rows, specs, kind) {
+  columns <- setNames(table$verbatim(), table$header)
+  if (length(attr(rows, "empty")) > 0) columns <- take(columns, -attr(rows, "empty"))
+  used <- match(seq_along(columns), find_columns(table, names(rows)))
+  local <- vapply(columns, is_local_time, NA)
+  columns[local] <- Map(local_times, columns[local], lapply(specs[used[local]], time_zone, table))
+  labelled <- vapply(columns, is_labelled, NA)
+  if (kind %in% c("rds", "parquet") && !table$typed) {
+    text <- !is.na(used) & !labelled & vapply(columns, is.character, NA)
+    columns[text] <- as.list(rows)[used[text]]
   }
-  replace(rows, TRUE, Map(read, rows, names(rows), variable_types(encoder)))
+  if (kind == "rds" || !any(labelled)) return(columns)
+  message("Only an .rds file keeps the codes of ", listed(backticked(names(columns)[labelled])),
+          " with their value labels. Codes that are declared missing are written as empty cells.")
+  replace(columns, labelled, Map(written_codes, columns[labelled], specs[used[labelled]]))
 }
 
-# A model from R may know categories with spaces round them, or an empty one, which a file loses.
-# A file may have 4.0 for the category 4.
-known_categories <- function(column, levels) {
-  if (!is.character(column) || is.null(levels)) return(column)
-  lost <- which(!column %in% levels)
-  text <- replace(column[lost], is.na(column[lost]), "")
-  found <- match(text, plain_spaces(levels))
-  found[is.na(found)] <- match(sub("^(-?\\d+)[.,]0+$", "\\1", text[is.na(found)]), levels)
-  replace(column, lost[!is.na(found)], levels[na.omit(found)])
+# Codes alone could change the meaning: 1 for "Yes" and 2 for "No" would make "No" the positive. So
+# labels are written where most values have one, unless the model takes the codes as numbers.
+written_codes <- function(x, spec) {
+  codes <- bare_codes(x)
+  worded <- isTRUE(mean(na.omit(unique(codes)) %in% attr(x, "labels")) > 0.5)
+  if (!is.null(spec)) worded <- spec$type == "category"
+  if (worded) as.character(labelled_factor(x)) else codes
 }
 
 # All take the same prefix, so that one run's columns stand together.

@@ -4,12 +4,10 @@ run_test <- function(flags) {
   if (identical(flags$report, "-")) abort_usage("--report needs the name of a file.")
   model <- flag_model(flags)
   tables <- lapply(flags$files, open_table, flags)
-  tables[[1]]$names <- names_as_in(tables[[1]], list(names = model_variables(model)))
-  tables[[2]]$names <- names_as_in(tables[[2]], tables[[1]])
+  tables[[1]]$names <- names_as_in(tables[[1]], names(model_specs(model)))
+  tables[[2]]$names <- names_as_in(tables[[2]], tables[[1]]$names)
   named <- lapply(flags[c(naming_flags, "key")], names_in_either, tables)
-  as_text <- c(named$text, named$key, named$cluster, text_variables(model, tables[[1]]))
-  frames <- read_alike(tables, as_text, unchecked = c(as_text, named$ignore))
-  frames <- lapply(frames, as_model_knows, model)
+  frames <- read_alike(tables, drift_specs(named, model))
   Map(note_spellings, lapply(frames, function(x) x[!names(x) %in% named$ignore]), tables)
   report <- do.call(drift_report, c(frames, drift_arguments(model, named, flags)))
   report$tables$name <- ifelse(flags$files == "-", "standard input", basename(flags$files))
@@ -32,26 +30,26 @@ flag_model <- function(flags) {
   NULL
 }
 
-model_variables <- function(model) {
-  if (is.null(model)) character() else names(variable_types(model$encoder))
+drift_specs <- function(named, model) {
+  c(read_as(c(named$text, named$key, named$cluster, named$segment), "category"),
+    read_as(named$ignore, "plain"), model_specs(model))
 }
 
-text_variables <- function(model, table) {
-  types <- if (!is.null(model)) variable_types(model$encoder)
-  intersect(names(types)[types %in% c("category", "ordered")], table$names)
+# One file takes the types of the other, and a file that stores types leads. A column that does not
+# fit stays text, for the report to name as a change of schema.
+read_alike <- function(tables, specs) {
+  order <- if (tables[[2]]$typed && !tables[[1]]$typed) 2:1 else 1:2
+  first <- read_whole(tables[[order[1]]], specs, lenient = order[1] == 2)
+  list(first, read_batch(tables[[order[2]]], first, specs))[order]
 }
 
-# Categories are spelt as for `score`.
-as_model_knows <- function(frame, model) {
-  if (!is_our_model(model)) return(frame)
-  levels <- Filter(length, setNames(model$encoder$levels, model$encoder$names))
-  names <- intersect(names(levels), names(frame))
-  replace(frame, names, Map(known_categories, frame[names], levels[names]))
+read_batch <- function(table, reference, specs) {
+  read_whole(table, c(specs, if (!table$typed) read_like(reference)), lenient = TRUE)
 }
 
 # Names that differ only in letter case are one column, as they are for `score`.
-names_as_in <- function(table, reference) {
-  names <- reference$names[match_names(table$names, reference$names)]
+names_as_in <- function(table, names) {
+  names <- as.character(names)[match_names(table$names, as.character(names))]
   ifelse(is.na(names) | duplicated(names), table$names, names)
 }
 

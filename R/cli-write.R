@@ -5,7 +5,8 @@ show_json <- function(value) {
                               pretty = TRUE, rownames = FALSE))
 }
 
-unwritten_extensions <- c("xlsx", "xls", "sav", "zsav", "dta", "sas7bdat", "bz2", "xz", "zip")
+unwritten_extensions <- c("xlsx", "xlsm", "xls", "sav", "zsav", "dta", "sas7bdat",
+                          "bz2", "xz", "zip")
 
 check_table_output <- function(flags) {
   if (flags$out == "-" && flags$json) {
@@ -21,7 +22,6 @@ check_table_output <- function(flags) {
 write_table <- function(own, added, flags, table) {
   columns <- c(own, added)
   frame <- function(parts) list2DF(setNames(parts, column_names(names(parts), length(parts))))
-  if (file_extension(flags$out) != "rds") columns <- with_labels_written_out(columns)
   write <- switch(file_extension(flags$out),
     rds = function(path) saveRDS(frame(columns), path),
     parquet = function(path) {
@@ -31,24 +31,7 @@ write_table <- function(own, added, flags, table) {
     function(path) write_delimited(columns, seq_along(own), path, flags, table)
   )
   if (flags$out != "-") return(write_whole(flags$out, write))
-  each_block(file(scratch_file(flags, write), "rb", raw = TRUE), write_output)
-}
-
-# Codes alone could change the meaning: 1 for "Yes" and 2 for "No" would make "No" the positive.
-with_labels_written_out <- function(columns) {
-  labelled <- vapply(columns, is_labelled, NA)
-  if (!any(labelled)) return(columns)
-  coded <- vapply(columns, is_coded, NA)
-  written <- function(which, form) {
-    names <- backticked(names(columns)[which])
-    if (any(which)) paste0("Written as ", form, ": ", listed(names), ". ")
-  }
-  message(written(coded, "value labels"), written(labelled & !coded, "codes"),
-          "Only an .rds file keeps both, and which codes are declared missing.")
-  columns[coded] <- lapply(columns[coded], function(x) {
-    as.character(labelled_factor(with_none_declared(x)))
-  })
-  lapply(columns, function(x) if (is_labelled(x)) as.vector(unclass(x)) else x)
+  each_block(file(scratch_file(write), "rb", raw = TRUE), write_output)
 }
 
 # In the input's own style, unless the name of the file asks for another.
@@ -71,16 +54,6 @@ write_delimited <- function(columns, own, path, flags, table) {
 all_digits <- function(column, dec) {
   if (!is_plain_double(column) || all(signif(column, 15) == column, na.rm = TRUE)) return(column)
   chartr(".", dec, exact_text(column))
-}
-
-# The fewest digits, from 15, that give each number back.
-exact_text <- function(numbers) {
-  text <- category_text(numbers)
-  for (format in c("%.16g", "%.17g")) {
-    short <- which(as.double(text) != numbers)
-    text[short] <- sprintf(format, numbers[short])
-  }
-  text
 }
 
 # fwrite() would put quotes round an empty string.

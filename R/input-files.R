@@ -35,12 +35,37 @@ write_whole <- function(path, write) {
     .Call(C_watch_draft, list())
   })
   .Call(C_watch_draft, list(path = draft))
+  umask <- Sys.umask("077")
+  on.exit(Sys.umask(umask), add = TRUE)
   strictly(write(draft), "Cannot write ", quoted(path))
   check_written(.Call(C_seal_draft, list(path = draft)), quoted(path))
-  if (file.exists(target)) Sys.chmod(draft, file.mode(target), use_umask = FALSE)
+  mode <- if (file.exists(target)) file.mode(target) else as.octmode("666") & !umask
+  Sys.chmod(draft, mode & allowed_mode(draft), use_umask = FALSE)
   strictly(file.rename(draft, target), "Cannot replace ", quoted(path))
   invisible(path)
 }
+
+# The command line names its inputs in an option. Whoever cannot read them all gets no access to
+# what is made from them. A pipe, whose size is 0, sets no limit.
+allowed_mode <- function(draft) {
+  inputs <- file.info(as.character(getOption("rocrank.inputs")))
+  inputs <- inputs[which(inputs$size > 0), ]
+  reads <- function(bit) bitwAnd(inputs$mode, bit) > 0
+  group <- ifelse(inputs$gid %in% file.info(draft)$gid, reads(32L), reads(32L) & reads(4L))
+  as.octmode(paste0("7", if (all(group)) "7" else "0", if (all(reads(4L) & group)) "7" else "0"))
+}
+
+# Scratch files last until the outermost with_scratch() ends. Forked processes share tempdir().
+scratch_folder <- function() file.path(tempdir(), paste0("rocrank-", Sys.getpid()))
+
+with_scratch <- function(code) {
+  if (dir.create(scratch_folder(), showWarnings = FALSE)) {
+    on.exit(unlink(scratch_folder(), recursive = TRUE))
+  }
+  code
+}
+
+scratch_file <- function(write) write_whole(tempfile(tmpdir = scratch_folder()), write)
 
 check_written <- function(fault, name) {
   if (!is.null(fault)) abort("Cannot write ", name, ": ", fault, ".", class = "rocrank_file")

@@ -1,6 +1,7 @@
 /* What R's own connections cannot do for a file: report every failed write, and clean up after a
  * signal. */
 #define _POSIX_C_SOURCE 200809L // NOLINT: the name is the standard's
+#define _FILE_OFFSET_BITS 64    // NOLINT: Windows has a 32-bit off_t without it
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +21,12 @@ static SEXP fault_text(int error) {
 }
 
 #ifdef _WIN32
+#include <io.h>
+
+/* In text mode, Windows would write each line feed as two bytes. */
+static void use_binary_output(void) {
+  (void)_setmode(STDOUT_FILENO, _O_BINARY);
+}
 static void watch_signals(const char *path) {
   (void)path;
 }
@@ -27,6 +34,8 @@ static int flush_to_disk(int file) {
   return (void)file, 0;
 }
 #else
+static void use_binary_output(void) {}
+
 static const int ending_signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
 enum { SIGNALS = sizeof ending_signals / sizeof *ending_signals };
 static char draft[4096];
@@ -85,6 +94,7 @@ SEXP bind_write_output(struct job *job, SEXP request) {
   (void)job;
   SEXP bytes = field_of_type(request, "bytes", RAWSXP, ANY_LENGTH);
   const size_t size = (size_t)XLENGTH(bytes), most = 1 << 20;
+  use_binary_output();
   for (size_t done = 0; done < size;) {
     const unsigned part = (unsigned)(size - done < most ? size - done : most);
     const ssize_t written = write(STDOUT_FILENO, RAW(bytes) + done, part);

@@ -42,9 +42,7 @@ csv_file <- function(frame) {
 read_as_cli <- function(path, ...) {
   skip_without_cli()
   flags <- parse_flags("fit", c(path, "--label", "y", "--out", tempfile(), ...))
-  flags$scratch <- tempdir()
-  table <- open_table(path, flags)
-  parsed_columns(read_whole(table, split_names(flags$text)), table, split_names(flags$text))
+  with_scratch(read_whole(open_table(path, flags), read_as(split_names(flags$text), "category")))
 }
 
 simulated_loans <- function(n, shift = 0) {

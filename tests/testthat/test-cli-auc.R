@@ -56,6 +56,17 @@ test_that("groups may have several columns, and rows may be clustered", {
                suppressMessages(rank_summary(am ~ qsec, cars, cluster = maker)$conf.low))
 })
 
+test_that("groups keep their names where numbers would change them", {
+  groups <- function(codes) {
+    lines <- c("x,y,g", paste(1:16, 0:1, rep(codes, each = 8), sep = ","))
+    cli_json("auc", text_file(lines), "--score", "x", "--label", "y", "--by", "g")$g
+  }
+  expect_identical(groups(c("1.1", "1.10")), c("1.1", "1.10"))
+  expect_setequal(groups(c("1E2", "100")), c("1E2", "100"))
+  expect_identical(groups(c("10", "9")), c(9L, 10L))
+  expect_identical(groups(c("0.50", "0.25")), c(0.25, 0.5))
+})
+
 test_that("--time and --horizon measure an event by a time, among competing ones too", {
   skip_if_not_installed("survival")
   pbc <- transform(survival::pbc, died = ifelse(status == 2, "yes", "no"), end = 1 + (status == 2),
@@ -70,7 +81,10 @@ test_that("--time and --horizon measure an event by a time, among competing ones
   expect_as_in_r(pbc$status == 2, c("--label", "end"))
   expect_as_in_r(factor(pbc$status), c("--label", "status", "--positive", "2"), positive = "2")
   expect_as_in_r(factor(pbc$status), c("--label", "cause", "--positive", "Death"), positive = "2")
-  expect_cli_failure(run_cli(auc, "--label", "code", "--positive", "3"), "code the censored rows")
+  expect_cli_failure(run_cli(auc, "--label", "code", "--positive", "3"), "with --censored")
+  expect_as_in_r(factor(pbc$status), c("--label", "code", "--censored", "1", "--positive", "3"),
+                 positive = "2")
+  expect_as_in_r(pbc$status != 2, c("--label", "died", "--censored", "Yes"))
   expect_cli_failure(run_cli(auc, "--label", "time"), "two different columns", 2L)
   expect_cli_failure(run_cli(head(auc, -2), "--label", "died"), "--time and --horizon", 2L)
   expect_cli_failure(run_cli(head(auc, -1), "1e6", "--label", "died"), "--horizon is")

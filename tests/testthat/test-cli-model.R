@@ -90,6 +90,17 @@ test_that("categories that read.csv() left padded or empty are still known", {
                predict(fit, data.frame(branch = typed)))
 })
 
+test_that("NA is a category if the model knows it, unless quotes tell it from a missing value", {
+  regions <- transform(loans, branch = c("007" = "NA", "012" = NA, "120" = "EU")[branch])
+  saveRDS(fit <- ranker_linear(default ~ branch + age, regions), model <- tempfile())
+  expected <- predict(fit, data.frame(branch = c("NA", NA), age = c(NA, 30)))
+  for (lines in list(c("branch,age", "NA,NA", ",30"), c("branch,age", "\"NA\",NA", "NA,30"))) {
+    expect_equal(read.csv(text = scored_lines(model, lines))$score, expected)
+  }
+  expect_equal(read.csv(text = scored_lines(model, c("\"branch\",\"age\"", "NA,30")))$score,
+               expected[2])
+})
+
 test_that("dates, times and amounts score as in a clean file, also inside a term", {
   dated <- transform(loans, day = as.Date("2020-01-01") + age, at = .POSIXct(1e7 * income, "UTC"))
   fit <- ranker_linear(default ~ as.numeric(day) + at + log(income), dated)

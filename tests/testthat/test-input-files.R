@@ -20,6 +20,46 @@ test_that("a replaced file keeps its permissions and its links", {
   expect_identical(format(file.mode(path)), "600")
 })
 
+test_that("what the command line writes is no more readable than its inputs", {
+  skip_on_os("windows")
+  umask <- Sys.umask("022")
+  on.exit(Sys.umask(umask))
+  saveRDS(ranker_tree(am ~ wt, mtcars), model <- tempfile())
+  cars <- csv_file(mtcars)
+  mode_of_copy <- function(modes, out = tempfile()) {
+    Sys.chmod(c(model, cars), modes, use_umask = FALSE)
+    run_cli("score", model, cars, "--out", out)
+    format(file.mode(out))
+  }
+  expect_identical(mode_of_copy(c("644", "444")), "644")
+  expect_identical(mode_of_copy(c("666", "666")), "644")
+  expect_identical(mode_of_copy(c("644", "640")), "640")
+  expect_identical(mode_of_copy(c("600", "644")), "600")
+  expect_identical(mode_of_copy(c("644", "600"), text_file("old")), "600")
+  run_cli("fit", cars, "--label", "am", "--ranker", "tree", "--out", outs <- tempfile())
+  outs[2] <- tempfile(fileext = ".pdf")
+  run_cli("auc", cars, "--label", "am", "--score", "wt", "--plot", outs[2])
+  expect_identical(format(file.mode(outs)), c("600", "600"))
+  write_whole(tempfile(), function(draft) {
+    file.create(draft)
+    expect_identical(format(file.mode(draft)), "600")
+  })
+  expect_identical(format(Sys.umask()), "22")
+})
+
+test_that("a lock keeps others out, and ends with a process that is killed", {
+  skip_on_os("windows")
+  skip_if_not_installed("filelock")
+  path <- tempfile()
+  lock <- file.path(dirname(path), paste0(".", basename(path), ".lock"))
+  in_shell <- function(code) run_shell(paste("Rscript", text_file(code)))
+  is_free <- sprintf("cat(!is.null(filelock::lock('%s', timeout = 0)))", lock)
+  expect_identical(with_lock(path, in_shell(is_free)$out), "FALSE")
+  killed <- in_shell(sprintf("rocrank:::with_lock('%s', tools::pskill(Sys.getpid()))", path))
+  expect_gt(killed$status, 0)
+  expect_identical(in_shell(is_free)$out, "TRUE")
+})
+
 test_that("what cannot be replaced is refused", {
   expect_refusal(output_target(tempdir()), "not the name of a file")
   expect_refusal(output_target(file.path(tempfile(), "out")), "no folder")

@@ -37,8 +37,22 @@ test_that("times are read with their zones", {
   expect_identical(read_cells(cells), rep(as.POSIXct("2024-01-31 21:30", "UTC"), length(cells)))
 })
 
-test_that("the century of a short year is told", {
-  expect_message(read_as_cli(text_file(c("a,y", "11/25/55,1"))), "read as 2055-11-25")
+test_that("a year of two digits is never put in the future unasked", {
+  births <- c("26-Dec-68", "13-Jan-70", "14-Mar-01")
+  expect_refusal(read_cells(births), "row 1, which may be in 1968 or in 2068.*--last-year")
+  expect_refusal(read_cells("26DEC68", "--date-format", "%d%b%y"), "1968 or in 2068")
+  expect_identical(read_cells(births, "--last-year", "2010"),
+                   as.Date(c("1968-12-26", "1970-01-13", "2001-03-14")))
+  expect_identical(read_cells(births[1:2], "--last-year", "2070"),
+                   as.Date(c("2068-12-26", "2070-01-13")))
+  expect_identical(read_cells(births[2:3]), as.Date(c("1970-01-13", "2001-03-14")))
+})
+
+test_that("--tz is the zone of times with no offset", {
+  cells <- c("2024-07-01 09:30:00", "2024-01-01 09:30:00", "2024-07-01T13:30:00Z",
+             "2024-07-01 15:30:00+02:00")
+  expect_identical(read_cells(cells, "--tz", "America/New_York"),
+                   as.POSIXct(cells[c(1, 2, 1, 1)], "America/New_York"))
 })
 
 test_that("version numbers are not dates", {

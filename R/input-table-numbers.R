@@ -36,3 +36,13 @@ parse_numbers <- function(text, table, place) {
   need_package("bit64", "A column of long whole numbers")
   bit64::as.integer64(digits)
 }
+
+# The fewest digits, from 15, that give each number back.
+exact_text <- function(numbers) {
+  text <- category_text(numbers)
+  for (format in c("%.16g", "%.17g")) {
+    short <- which(as.double(text) != numbers)
+    text[short] <- sprintf(format, numbers[short])
+  }
+  text
+}

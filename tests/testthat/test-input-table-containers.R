@@ -30,7 +30,7 @@ test_that("files of SPSS, Stata and SAS keep their value labels and missing code
                    data.frame(auc = 1L, dropped = 2L, positive = "Yes"))
   expect_equal(cli_json(auc, "--positive", "2")$auc, 0)
   expect_equal(read.csv(scored_copy(frame, path))[1:2],
-               data.frame(x = c(1, 2, 3, 4, 99, 99), y = c("No", "No", "Yes", "Yes", "No", "No")))
+               data.frame(x = c(1, 2, 3, 4, NA, NA), y = c("No", "No", "Yes", "Yes", "No", "No")))
   expect_identical(readRDS(scored_copy(frame, path, ".rds"))$y, frame$y)
   haven::write_dta(haven::zap_missing(frame), auc[2] <- tempfile(fileext = ".dta"))
   expect_equal(cli_json(auc)$auc, 1)
@@ -54,5 +54,40 @@ test_that("long numbers are copied exactly", {
   frame$id <- 1e17 + 16 * 1:4
   decimal <- list("DECIMAL", precision = 18, scale = 0, primitive_type = "INT64")
   nanoparquet::write_parquet(frame, path, schema = nanoparquet::parquet_schema(id = decimal))
-  expect_error(scored_copy(frame, path), "`id` .* would be rounded")
+  expect_error(scored_copy(frame, path), "`id` .* too long")
+})
+
+test_that("a label with a stray code, and a code declared missing, read back from CSV", {
+  skip_if_not_installed("haven")
+  frame <- data.frame(x = haven::labelled_spss(c(1, 2, 3, 4, 999, 5), na_values = 999),
+                      y = haven::labelled(c(2, 2, 1, 1, 2, 7), c(Yes = 1, No = 2)))
+  haven::write_sav(frame, path <- tempfile(fileext = ".sav"))
+  for (file in c(path, scored_copy(frame[1:5, ], path))) {
+    expect_equal(cli_json("auc", file, "--score", "x", "--label", "y", "--na", "7", "--na-rm")$auc,
+                 1)
+  }
+})
+
+test_that("a date that SPSS declares missing is missing", {
+  skip_if_not_installed("haven")
+  days <- as.Date(c("2020-01-01", "1900-01-01"))
+  seconds <- 86400 * as.double(days - as.Date("1582-10-14"))
+  x <- structure(haven::labelled_spss(seconds, na_values = seconds[2]), format.spss = "DATE11")
+  haven::write_sav(data.frame(x, y = 0:1), path <- tempfile(fileext = ".sav"))
+  expect_identical(read_as_cli(path)$x, replace(days, 2, NA))
+})
+
+test_that("Stata's floats are the decimals that were typed, and its doubles stay", {
+  skip_if_not_installed("haven")
+  typed <- data.frame(float = c(0.7, 2.3, NA), double = c(0.7, nearest_float(0.1), 1),
+                      id = 123456792 + 8 * 0:2)
+  stored <- transform(typed, float = nearest_float(float))
+  haven::write_dta(stored, path <- tempfile(fileext = ".dta"))
+  expect_identical(read_as_cli(path), typed)
+})
+
+test_that("a workbook may have macros, and a duration of 60 days", {
+  skip_if_not_installed("readxl")
+  file.copy(test_path("fixtures", "duration.xlsx"), path <- tempfile(fileext = ".xlsm"))
+  expect_identical(read_as_cli(path)$wait, c(0.5, 59.5, 60.5, 70))
 })

@@ -74,6 +74,28 @@ test_that("quoted line breaks and stray quotes are text", {
   expect_identical(frame, setNames(data.frame(1:3, c("x\n\ny", "5\" disk", "z")), c("a\nb", "g")))
 })
 
+test_that("two quotes are one only inside a quoted field", {
+  lines <- c("\ufeff\"a \"\"b\"\"\",g", "1,5\"\" disk", "2,\"5\"\" disk\"", "3,\"x,\n\"\"y\"\"\"")
+  expect_identical(read_as_cli(text_file(lines)),
+                   setNames(data.frame(1:3, c("5\"\" disk", "5\" disk", "x,\n\"y\"")),
+                            c("a \"b\"", "g")))
+})
+
+test_that("one run names every column that cannot be read", {
+  path <- text_file(c("a,b,c", "1,2024-01-05,03/04/2024", "2,2024-01-06,", "?,soon,"))
+  expect_refusal(read_as_cli(path), "`a` .*\n.*`b` .*\n.*`c` ")
+})
+
+test_that("a function in R reads a spreadsheet's file as text, and names no flag", {
+  skip_if_not_installed("data.table")
+  path <- text_file(c("\ufeffbin;woe", "NA;0,25", " 007 ;"))
+  expect_identical(read_text_table(path),
+                   structure(data.frame(bin = c("NA", "007"), woe = c("0,25", NA)), dec = ","))
+  expect_refusal(read_text_table(text_file(clean_lines, encoding = "latin1")),
+                 "is not UTF-8 text. Save it")
+  expect_false(dir.exists(scratch_folder()))
+})
+
 test_that("a first line of data is never taken for names", {
   path <- text_file(c("1,2.5,a", "2,3.5,b", "3,4.5,a"))
   expect_refusal(read_as_cli(path), "--no-header .* --skip 0")
@@ -96,7 +118,7 @@ test_that("a comma that may mark thousands is not guessed", {
 test_that("numbers with a stray value do not become categories", {
   with_value <- function(value, others = 1:30) text_file(c("a,b", paste0(c(others, value), ",x")))
   expect_refusal(read_as_cli(with_value("?", 1:3)), "`a` .* \"\\?\" in row 4.*--na '\\?,NA'")
-  expect_refusal(read_as_cli(with_value("12 kg")), "\"12 kg\" in row 31.*--text 'a'")
+  expect_refusal(read_as_cli(with_value("12 kg")), "\"12 kg\" in row 31.*--text")
   expect_refusal(read_as_cli(with_value("x", 1:2000)), "\"x\" in row 2,001")
   expect_identical(read_as_cli(with_value("?", 1:3), "--na", "?,NA")$a, c(1:3, NA))
   expect_equal(read_as_cli(with_value("-999.0", 1:2), "--na=-999")$a, c(1, 2, NA))

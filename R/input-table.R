@@ -1,0 +1,121 @@
+# Tables in files. Opening one gives its column `names`, and two functions. read(at, as_text, known)
+# gives some columns as the library types them, and verbatim() gives all as they were stored. In a
+# `typed` table, text is text whatever it looks like. `flags` are the command line's.
+
+# The layout of a table is judged from this many lines.
+layout_lines <- 200
+
+file_extension <- function(path) tolower(tools::file_ext(path))
+
+open_table <- function(path, flags) {
+  file <- if (path == "-") "standard input" else quoted(check_input_file(path))
+  open <- switch(file_extension(path), rds = open_rds, parquet = open_parquet,
+                 xlsx = , xlsm = , xls = open_sheet,
+                 sav = , zsav = , dta = , sas7bdat = open_statistical, open_delimited)
+  table <- open(path, flags, file)
+  if (flags$no_header && !is.null(table$dec)) table$names <- column_names(NULL, length(table$names))
+  table$header <- table$names
+  table$names <- column_names(table$names, length(table$names))
+  defaults <- list(file = file, na = flags$na, sep = ",", dec = flags$dec %||% ".", bom = FALSE,
+                   typed = FALSE, dec_assumed = is.null(flags$dec) && !identical(table$dec, ","),
+                   date_format = flags$date_format, last_year = flags$last_year, zone = flags$tz)
+  modifyList(defaults, table)
+}
+
+# A small file for a function in R: text with NA for an empty cell, and the decimal mark in `dec`.
+read_text_table <- function(path, encoding = NULL) {
+  flags <- list(no_header = FALSE, threads = 1L, encoding = encoding)
+  without_flags <- function(condition) {
+    sub("[.][^.]* --[a-z].*", ".", conditionMessage(condition))
+  }
+  with_scratch(withCallingHandlers({
+    table <- open_table(path, flags)
+    frame <- read_whole(table, read_as(table$names, "category"))
+    `attr<-`(frame, "dec", table$dec)
+  }, message = function(note) {
+    message(trimws(without_flags(note)))
+    invokeRestart("muffleMessage")
+  }, rocrank_error = function(problem) {
+    abort(without_flags(problem), " Save it as CSV UTF-8, or read it yourself and give the table.")
+  }))
+}
+
+abort_no_rows <- function(file, flags) {
+  abort(file, " has no rows", if (isTRUE(flags$skip > 0)) " after the lines that --skip names", ".")
+}
+
+# Where each wanted name is among `names`: as it stands, or else in another letter case.
+match_names <- function(wanted, names) {
+  names <- spelt_as(names, wanted)
+  folded <- tolower(names)
+  folded[folded %in% folded[duplicated(folded)] | names %in% wanted] <- NA
+  exact <- match(wanted, names)
+  ifelse(is.na(exact), match(tolower(wanted), folded), exact)
+}
+
+find_columns <- function(table, wanted) {
+  at <- match_names(wanted, table$names)
+  if (anyNA(at)) {
+    abort(table$file, " has no column ", listed(backticked(wanted[is.na(at)]), 20), ". It has ",
+          listed(backticked(table$names), 20), ". If these are not its names, set --skip, --sep ",
+          "or --no-header.")
+  }
+  twice <- intersect(table$names[at], table$names[duplicated(table$names)])
+  if (length(twice) > 0) {
+    abort(table$file, " has more than one column named ", listed(backticked(twice)), ". Give each ",
+          "its own name, or set --skip if the names are on a later line.")
+  }
+  at
+}
+
+# A data frame of the `wanted` columns, each read as the first of `specs` with its name says. Its
+# attribute `empty` has the rows that were left out. With `lenient`, a column that does not fit its
+# type stays text.
+read_columns <- function(table, wanted, specs = list(), lenient = FALSE) {
+  at <- find_columns(table, wanted)
+  specs <- lapply(wanted, function(name) specs[[name]] %||% list(type = "any"))
+  as_text <- vapply(specs, needs_text, NA, table)
+  known <- intersect(unlist(lapply(specs, `[[`, "levels")), table$na)
+  columns <- table$read(unique(at), unique(at[as_text]), known)[match(at, unique(at))]
+  empty <- if (!table$typed) empty_rows(table, columns)
+  if (length(empty) > 0) {
+    message("Skipped ", counted(length(empty), "empty row"), " of ", table$file, ".")
+    columns <- take(columns, -empty)
+  }
+  if (length(columns[[1]]) == 0) abort(table$file, " has no rows.")
+  columns <- Map(function(column, name, spec) {
+    tryCatch(typed_column(column, name, spec, table), rocrank_error = function(problem) {
+      if (!lenient || !inherits(problem, "rocrank_stray")) return(problem)
+      typed_column(column, name, list(type = "category"), table)
+    })
+  }, columns, wanted, specs)
+  faults <- vapply(Filter(function(x) inherits(x, "error"), columns), conditionMessage, "")
+  if (length(faults) > 0) abort(paste(faults, collapse = "\n"))
+  # structure() would write out the row names.
+  `attr<-`(list2DF(setNames(columns, wanted)), "empty", empty)
+}
+
+# The other columns are read only if some row is blank in all of these.
+empty_rows <- function(table, columns) {
+  for (column in columns) if (!is.character(column) && !anyNA(column)) return(NULL)
+  is_blank <- function(cells) is.na(cells) | trim_spaces(as.character(cells)) == ""
+  narrow <- function(rows, column) rows[by_value(column[rows], is_blank)]
+  rows <- Reduce(narrow, columns, seq_along(columns[[1]]))
+  if (length(rows) > 0) Reduce(narrow, table$verbatim(), rows)
+}
+
+# Every column, but for those with neither a name nor a value, which a closing separator leaves.
+read_whole <- function(table, specs = list(), lenient = FALSE) {
+  frame <- read_columns(table, table$names, specs, lenient)
+  note_totals(frame, table)
+  frame[table$header != "" | !vapply(frame, function(column) all(is.na(column)), NA)]
+}
+
+note_totals <- function(columns, table) {
+  last <- cell_text(vapply(Filter(is.character, columns), function(x) c(tail(unclass(x), 1)), ""))
+  if (any(grepl("^((grand )?totals?|sum):?$", head(last[last != ""], 1), ignore.case = TRUE))) {
+    message("The last row of ", table$file, " may hold totals. If so, remove it.")
+  }
+}
+
+cell_text <- function(cells) trim_spaces(replace(cells, is.na(cells), ""))
