@@ -39,8 +39,7 @@ typed_column <- function(column, name, spec, table) {
   if (length(marks) > 0) column[unclass(column) %in% marks] <- NA
   if (is_labelled(column)) return(if (type == "category") labelled_factor(column) else column)
   if (inherits(column, "IDate")) column <- .Date(as.double(column))
-  dated <- type %in% c("date", "time")
-  formatted <- dated && is_bare_number(column) && !is.null(table$date_format)
+  formatted <- type %in% c("date", "time") && is_bare_number(column) && !is.null(table$date_format)
   if (formatted || (type == "category" && !is.factor(column))) column <- category_text(column)
   if (is.character(column)) {
     column <- by_value(column, text_values, spec, table, function(value) {
@@ -48,7 +47,13 @@ typed_column <- function(column, name, spec, table) {
              " in row ", format_count(match(value, composed(plain_spaces(column)))))
     })
   }
-  if (dated && is_bare_number(column) && !all(is.na(column))) {
+  dated_column(column, name, spec, table)
+}
+
+# A date stands for its midnight, and a time for its day.
+dated_column <- function(column, name, spec, table) {
+  type <- spec$type
+  if (type %in% c("date", "time") && is_bare_number(column) && !all(is.na(column))) {
     abort("The column ", backticked(name), " of ", table$file, " has numbers such as ",
           category_text(na.omit(column)[1]), ", but had ", type_nouns[[type]], " before. Format a ",
           "spreadsheet's cells as dates, or give a --date-format such as '%Y%m%d'.",
@@ -113,7 +118,8 @@ parsed_values <- function(text, spec, table, place) {
   type <- switch(spec$type, date = , time = "date", "number")
   parsed <- plain_text_values(values, table)
   if (is.character(parsed) || (type == "date" && is.numeric(parsed))) {
-    if (spec$type %in% c("any", "period", "score")) type <- apparent_type(values, spec, table, place)
+    guessed <- spec$type %in% c("any", "period", "score")
+    if (guessed) type <- apparent_type(values, spec, table, place)
     if (type == "category") return(text)
     parsed <- if (type == "number") parse_numbers(values, table, place) else
       parse_dates(values, time_zone(spec, table), table, place)

@@ -103,7 +103,8 @@ read_fields <- function(text, header = text$header, ...) {
   }
   columns <- tryCatch(read(text$path), rocrank_file = function(problem) NULL)
   quotes <- lapply(columns, doubled)
-  if (is.null(columns) || !all(grepl(sprintf("^\"|\\Q%s\\E", text$sep), unlist(quotes), perl = TRUE))) {
+  were_quoted <- grepl(paste0("^\"|\\", text$sep), unlist(quotes), perl = TRUE)
+  if (is.null(columns) || !all(were_quoted)) {
     columns <- tryCatch(read(regular_copy(text)), rocrank_file = function(problem) {
       abort_ragged(text, conditionMessage(problem))
     })

@@ -59,7 +59,7 @@ test_that("groups may have several columns, and rows may be clustered", {
 test_that("groups keep their names where numbers would change them", {
   groups <- function(codes) {
     lines <- c("x,y,g", paste(1:16, 0:1, rep(codes, each = 8), sep = ","))
-    cli_json("auc", text_file(lines), "--score", "x", "--label", "y", "--by", "g")$g
+    cli_json("auc", text_file(lines), "--score", "x", "--label", "y", "--by", "g")$group
   }
   expect_identical(groups(c("1.1", "1.10")), c("1.1", "1.10"))
   expect_setequal(groups(c("1E2", "100")), c("1E2", "100"))

@@ -79,9 +79,9 @@ test_that("a date that SPSS declares missing is missing", {
 
 test_that("Stata's floats are the decimals that were typed, and its doubles stay", {
   skip_if_not_installed("haven")
-  typed <- data.frame(float = c(0.7, 2.3, NA), double = c(0.7, nearest_float(0.1), 1),
+  typed <- data.frame(f = c(0.7, 2.3, NA), d = c(0.7, nearest_float(0.1), 1),
                       id = 123456792 + 8 * 0:2)
-  stored <- transform(typed, float = nearest_float(float))
+  stored <- transform(typed, f = nearest_float(f))
   haven::write_dta(stored, path <- tempfile(fileext = ".dta"))
   expect_identical(read_as_cli(path), typed)
 })
