@@ -26,6 +26,20 @@ is_obvious_pair <- function(words) {
   length(words) == 2 && any(obvious_pairs[words] == rev(words), na.rm = TRUE)
 }
 
+event_terms <- c("default", "defaulted", "defaulter", "delinquent", "charged", "fraud", "fraudulent",
+                 "churn", "churned", "dead", "death", "died", "deceased", "event", "fail", "failed",
+                 "failure", "disease", "diseased", "sick", "cancer", "malignant", "abnormal",
+                 "relapse", "relapsed", "recurrence", "progression", names(obvious_pairs))
+
+has_word <- function(names, words) {
+  vapply(names, function(name) any(name_words(name) %in% words), NA, USE.NAMES = FALSE)
+}
+
+# "Default" names an event, but "no default" and "event-free" do not.
+names_event <- function(names) {
+  has_word(names, event_terms) & !has_word(names, c("no", "non", "not", "never", "without", "free"))
+}
+
 # Which of two values is positive: 1 or 2.
 default_positive <- function(values, name) {
   if (!is.character(values) && !is.factor(values)) return(if (values[[1]] > values[[2]]) 1L else 2L)
@@ -37,6 +51,12 @@ default_positive <- function(values, name) {
   }
   second <- which.max(as.integer(values))
   if (identical(names(levels(values)), c("0", "1"))) return(second)
+  events <- names_event(as.character(values))
+  if (events[-second] && !events[second]) {
+    abort("`", name, "` has the levels ", listed(quoted(values[c(3 - second, second)])), ". The ",
+          "second would be the positive class, but the first looks like the event. Say which is ",
+          "positive with `positive =`.")
+  }
   message("Taking ", quoted(values[second]), " as the positive class of `", name,
           "`. Set `positive =` to choose.")
   second

@@ -51,8 +51,21 @@ outcome_for <- function(input, outcome, horizon, several) {
     abort("`", input$label_name, "` has times to an event. Give `horizon`, the time by which an ",
           "event makes a case; or for all times at once, use empirical_concordance().")
   }
-  timed_outcome(attr(input$label, "states"), check_horizon(horizon, several), classified,
-                isTRUE(outcome$may_lack_events))
+  causes <- attr(input$label, "states")
+  timed_outcome(causes, censoring_level(input$label, causes, input$label_name),
+                check_horizon(horizon, several), classified, isTRUE(outcome$may_lack_events))
+}
+
+# The first level of a status that is a factor means censored, whatever it says.
+censoring_level <- function(label, causes, name) {
+  level <- attr(label, "inputAttributes")$event$levels[1]
+  calm <- has_word(c(level %||% "censored", causes), c("no", "none", "censored", "alive"))
+  if (!calm[1] && (names_event(level) || any(calm))) {
+    abort("The first level of the status of `", name, "`, ", quoted(level),
+          ", would mean censored, and ", listed(quoted(causes)),
+          " would be events. Make the level of no event the first, with relevel().")
+  }
+  level
 }
 
 check_horizon <- function(horizon, several) {
@@ -67,13 +80,16 @@ check_horizon <- function(horizon, several) {
   sort(unique(as.double(horizon)))
 }
 
-# Adds `horizon`; `cause`, the event's name; and `outcome`, a list of each row's `time` and its
-# `status`: 0 if censored, 1 for the event, 2 for an event of another cause.
-timed_outcome <- function(causes, horizon, classified, may_lack_events) {
+# Adds `horizon`; `cause`, the event's name; `censored_as`, any level that means censored; and
+# `outcome`, a list of each row's `time` and its `status`: 0 if censored,
+# 1 for the event, 2 for an event of another cause.
+timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_events) {
   read <- function(input, positive) {
     input$outcome <- .Call(C_split_times, list(label = input$label))
+    input$outcome$time <- tied_times(input$outcome$time, horizon)
+    input$censored_as <- censored_as
     status <- input$outcome$status
-    cause <- chosen_cause(causes, status, positive, input$label_name)
+    cause <- chosen_cause(causes, status, positive, input$label_name, censored_as)
     if (!is.null(causes)) input$outcome$status <- (status > 0) * (2L - (status == cause))
     input$cause <- causes[cause] %||% "event"
     input$horizon <- horizon
@@ -82,6 +98,23 @@ timed_outcome <- function(causes, horizon, classified, may_lack_events) {
     if (classified && length(horizon) == 1) at_horizon(input) else input
   }
   list(check = check_times, read = read, classified = classified)
+}
+
+# Times that differ only by rounding, such as exit age less entry age, become one, by the rule of
+# survival::aeqSurv(). Those that so tie with a horizon become that horizon.
+tied_times <- function(time, horizon) {
+  all <- c(time, horizon)
+  if (all(all == trunc(all))) return(time)
+  rising <- order(all, method = "radix")
+  sorted <- all[rising]
+  gaps <- diff(sorted)
+  distinct <- sorted[c(TRUE, gaps > 0) & is.finite(sorted)]
+  close <- gaps <= sqrt(.Machine$double.eps) * max(1, mean(distinct, na.rm = TRUE))
+  if (!any(close & gaps > 0, na.rm = TRUE)) return(time)
+  first <- c(TRUE, !close %in% TRUE)
+  tie <- replace(rising, rising, cumsum(first))
+  values <- replace(sorted[first], tie[-seq_along(time)], horizon)
+  values[tie[seq_along(time)]]
 }
 
 check_times <- function(label, name) {
@@ -107,7 +140,7 @@ check_times <- function(label, name) {
 event_words <- c("event", "1", "TRUE")
 
 # The number of the cause that makes a case.
-chosen_cause <- function(causes, status, positive, name) {
+chosen_cause <- function(causes, status, positive, name, censored_as) {
   if (is.null(causes)) {
     if (is.null(positive) || !is.na(find_value(positive, event_words))) return(1L)
     abort("`positive` is ", quoted(positive), ", but the cases of `", name, "` are its events. ",
@@ -126,8 +159,8 @@ chosen_cause <- function(causes, status, positive, name) {
   }
   cause <- c(seen, 1L)[1]
   if (is.na(find_value(causes[cause], event_words))) {
-    message("Taking ", quoted(causes[cause]), " as the event of `", name, "`, whose first level ",
-            "means censored. Set `positive =` to confirm.")
+    message("Taking ", quoted(causes[cause]), " as the event of `", name, "`, and ",
+            c(quoted(censored_as), "its first level")[1], " as censored. Set `positive =` to confirm.")
   }
   cause
 }

@@ -87,3 +87,15 @@ test_that("a letter with an accent is one value, however it is stored", {
   expect_refusal(empirical_auc(1:2, cured, positive = cured[1]), "every row")
   expect_identical(nrow(rank_summary(1:4, c(0, 0, 1, 1), by = rep(cured, 2))), 1L)
 })
+
+test_that("a factor whose first level is the event is refused, unless `positive` chooses", {
+  for (levels in list(c("default", "paid"), c("Fraud", "legit"), c("churned", "stayed"),
+                      c("Charged Off", "Fully Paid"), c("default", "non-default"))) {
+    label <- factor(levels[c(2, 2, 1, 1)], levels)
+    expect_refusal(empirical_auc(1:4, label), "first looks like the event.*`positive =`")
+    expect_identical(empirical_auc(1:4, label, positive = levels[1]), 1)
+  }
+  for (levels in list(c("alive", "dead"), c("no default", "default"), c("event-free", "other"))) {
+    expect_message(empirical_auc(1:4, factor(rep(levels, each = 2), levels)), levels[2])
+  }
+})
