@@ -5,24 +5,26 @@ run_fit <- function(flags) {
   settings <- flag_settings(flags)
   table <- open_table(flags$files, flags)
   named <- lapply(flags[c("ignore", "text", "keep")], columns_named, table)
-  roles <- names(Filter(length, flags[c("label", "time", "weights", "counts")]))
+  roles <- names(Filter(length, flags[c("label", "time", "weights", "counts", "cluster")]))
   flags[roles] <- table$names[find_columns(table, unlist(flags[roles]))]
-  specs <- c(role_specs(flags), read_as(named$text, "category"), read_as(named$ignore, "plain"))
+  specs <- c(role_specs(flags), read_as(named$text, "category"), read_as(flags$cluster, "key"),
+             read_as(named$ignore, "plain"))
   rows <- with_roles(read_whole(table, specs), flags, table)
   predictors <- setdiff(names(rows), c(flags[roles], named$ignore))
   settings <- with_column_settings(settings, rows, table)
-  keep <- c(named$keep, names(settings$monotone), names(settings$special))
-  predictors <- without_identifiers(rows, predictors, keep)
   note_spellings(rows[predictors], table)
-  rows <- rows[unique(c(predictors, flags$label, flags$weights, flags$counts))]
-  fit <- do.call(call_on_rows,
-                 c(list(check_learner(flags$ranker), quote(rows), ".", flags, table), settings))
+  if (length(predictors) == 0) abort("No column is left to learn from.")
+  rows <- rows[unique(c(predictors, flags$label, flags$weights, flags$counts, flags$cluster))]
+  terms <- c(".", intersect(named$keep, predictors))
+  fit <- do.call(call_on_rows, c(list(check_learner(flags$ranker), quote(rows), terms, flags, table,
+                                      cluster = flags$cluster), settings))
   write_whole(flags$out, function(draft) saveRDS(fit, draft))
   if (!flags$json) return(show_lines(capture.output(print(fit))))
   show_json(list(
     model = flags$out, ranker = fit$learner, auc = fit$auc, held_out = fit$held_out,
     positive = fit$classes[["positive"]], positives = fit$rows[["positive"]],
-    negatives = fit$rows[["negative"]], dropped = fit$rows[["dropped"]], predictors = I(predictors)
+    negatives = fit$rows[["negative"]], dropped = fit$rows[["dropped"]],
+    predictors = I(intersect(predictors, c(fit$encoder$names, fit$encoder$variables)))
   ))
 }
 
@@ -58,17 +60,4 @@ with_column_settings <- function(settings, rows, table) {
     typed_column(codes, name, read_like(rows[name])[[1]], table)
   }, settings$special, names(settings$special))
   settings
-}
-
-# A row number predicts the label of a file that is sorted by it, and nothing in any other file.
-without_identifiers <- function(rows, predictors, keep) {
-  suspects <- lapply(as.list(rows)[setdiff(predictors, keep)], list)
-  reasons <- unlist(Map(identifier_reason, suspects, names(suspects)))
-  aside <- names(reasons)[!is.na(reasons)]
-  if (length(aside) > 0) {
-    message("Left out ", listed(paste0(backticked(aside), " (", reasons[aside], ")"), Inf),
-            ". To use such a column, name it in --keep.")
-  }
-  if (length(aside) == length(predictors)) abort("No column is left to learn from.")
-  setdiff(predictors, aside)
 }

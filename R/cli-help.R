@@ -21,6 +21,7 @@ cli_flags <- list(
   rounds = c("N", "the rounds of boosting (default: chosen on held-out rows)"),
   out = c("FILE", "the file to write"),
   reasons = c("N", "add each row's N most adverse values, in words"),
+  force = c("", "score even if a column that the model uses is wholly empty or unseen"),
   ignore = c("COL[,COL]", "columns to leave out"),
   text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
   keep = c("COL[,COL]", "columns to use, though they look like identifiers"),
@@ -69,14 +70,14 @@ cli_commands <- list(
     does = "Learn a score from every other column, and store the model.",
     files = "FILE", needs = c("label", "out"),
     takes = c("ranker", "monotone", "special", "leaves", "rounds", "positive", "time", "horizon",
-              "censored", "ignore", "text", "keep", "weights", "counts", "na-rm"),
+              "censored", "ignore", "text", "keep", "cluster", "weights", "counts", "na-rm"),
     examples = c("loans.csv --label default --out model.rds",
                  "loans.xlsx --label default --ranker tree --text branch --out tree.rds",
                  "loans.csv --label default --monotone income=-1 --special age=999 --out m.rds")
   ),
   score = list(
     does = "Copy a file, and add each row's score, probability, stratum and scorecard points.",
-    files = c("MODEL", "FILE"), needs = "out", takes = "reasons",
+    files = c("MODEL", "FILE"), needs = "out", takes = c("reasons", "force"),
     examples = c("model.rds applications.csv --out scored.csv", "model.rds - --out - < new.csv",
                  "card.rds applications.csv --reasons 4 --out scored.csv")
   ),

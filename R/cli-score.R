@@ -7,11 +7,15 @@ run_score <- function(flags) {
   specs <- model_specs(fit)
   rows <- read_columns(table, names(specs), specs)
   kept <- copied_columns(table, rows, specs, file_extension(flags$out))
-  note_totals(kept, table)
+  check_totals(kept, rows, table)
+  x <- encode(fit$encoder, rows)
+  if (!flags$force) {
+    check_usable(fit$encoder, known_rows(fit$encoder, x), nrow(rows),
+                 "Check the file, or give --force to score it as it is.")
+  }
   note_empty_columns(rows, table)
   types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons")
-  added <- prediction_columns(fit, encode(fit$encoder, rows), types, threads = flags$threads,
-                              most = flags$reasons %||% 1)
+  added <- prediction_columns(fit, x, types, threads = flags$threads, most = flags$reasons %||% 1)
   added$stratum <- as.integer(added$stratum)
   names(added) <- free_names(names(added), table$names)
   write_table(kept, added, flags, table)
@@ -21,7 +25,7 @@ run_score <- function(flags) {
                     listed(names(added)), "."))
 }
 
-# A failed export leaves a column empty, and every row is then scored as one that lacks it.
+# A few rows may all lack a value by chance, so they are scored.
 note_empty_columns <- function(rows, table) {
   empty <- names(Filter(is_all_missing, rows))
   if (length(empty) > 0 && nrow(rows) > 1) {
@@ -35,7 +39,8 @@ read_model <- function(path) {
 }
 
 # Each variable is read as it was in training. A model of format 1 does not know the type of one
-# inside a term.
+# inside a term, and one before format 3 does not know the zone of a time. The zone "" is the
+# machine's.
 model_specs <- function(model) {
   encoder <- model$encoder
   sapply(encoder$variables %||% encoder$names, simplify = FALSE, function(name) {
@@ -44,7 +49,9 @@ model_specs <- function(model) {
     type <- if (!is.na(j)) encoder$types[j] else if (is.null(like)) "any" else column_type(like)
     list(type = if (type == "ordered") "category" else type,
          levels = (if (!is.na(j)) encoder$levels[[j]]) %||% levels(like),
-         zone = attr(like, "tzone")[1])
+         special = encoder$special[[name]],
+         zone = attr(like, "tzone")[1] %||% as.list(encoder$zones)[[name]] %||%
+           if (model$format >= 3) "")
   })
 }
 
@@ -56,9 +63,11 @@ copied_columns <- function(table, rows, specs, kind) {
   local <- vapply(columns, is_local_time, NA)
   columns[local] <- Map(local_times, columns[local], lapply(specs[used[local]], time_zone, table))
   labelled <- vapply(columns, is_labelled, NA)
-  if (kind %in% c("rds", "parquet") && !table$typed) {
-    text <- !is.na(used) & !labelled & vapply(columns, is.character, NA)
-    columns[text] <- as.list(rows)[used[text]]
+  for (j in which(!is.na(used) & !labelled & !table$typed & vapply(columns, is.character, NA))) {
+    # Quotes may have told a missing value from the category "NA", and they are not copied.
+    values <- rows[[used[j]]]
+    columns[[j]] <- if (kind %in% c("rds", "parquet")) values else
+      replace(columns[[j]], is.na(values) & columns[[j]] %in% specs[[used[j]]]$levels, NA)
   }
   if (kind == "rds" || !any(labelled)) return(columns)
   message("Only an .rds file keeps the codes of ", listed(backticked(names(columns)[labelled])),
@@ -69,6 +78,7 @@ copied_columns <- function(table, rows, specs, kind) {
 # Codes alone could change the meaning: 1 for "Yes" and 2 for "No" would make "No" the positive. So
 # labels are written where most values have one, unless the model takes the codes as numbers.
 written_codes <- function(x, spec) {
+  if (!is.null(spec$special)) x <- with_special_kept(list(x = x), list(x = spec$special))$x
   codes <- bare_codes(x)
   worded <- isTRUE(mean(na.omit(unique(codes)) %in% attr(x, "labels")) > 0.5)
   if (!is.null(spec)) worded <- spec$type == "category"

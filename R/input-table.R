@@ -107,14 +107,22 @@ empty_rows <- function(table, columns) {
 # Every column, but for those with neither a name nor a value, which a closing separator leaves.
 read_whole <- function(table, specs = list(), lenient = FALSE) {
   frame <- read_columns(table, table$names, specs, lenient)
-  note_totals(frame, table)
+  check_totals(frame, frame, table)
   frame[table$header != "" | !vapply(frame, function(column) all(is.na(column)), NA)]
 }
 
-note_totals <- function(columns, table) {
-  last <- cell_text(vapply(Filter(is.character, columns), function(x) c(tail(unclass(x), 1)), ""))
-  if (any(grepl("^((grand )?totals?|sum):?$", head(last[last != ""], 1), ignore.case = TRUE))) {
-    message("The last row of ", table$file, " may hold totals. If so, remove it.")
+# A last row that starts with "Total" may be a firm of that name. It holds totals if one of its
+# `values` is the sum of those above, or is missing where no other is.
+check_totals <- function(cells, values, table) {
+  last <- cell_text(vapply(Filter(is.character, cells), function(x) c(tail(unclass(x), 1)), ""))
+  if (!any(grepl("(?i)^((grand )?totals?|sum):?$", head(last[last != ""], 1)))) return()
+  is_total <- function(x) {
+    above <- head(x, -1)
+    if (is.na(tail(x, 1))) return(!anyNA(above))
+    is_bare_number(x) && isTRUE(abs(tail(x, 1) / sum(above, na.rm = TRUE) - 1) < 0.01)
+  }
+  if (nrow(values) > 2 && any(vapply(values, is_total, NA))) {
+    abort("The last row of ", table$file, " holds totals. Remove it.")
   }
 }
 

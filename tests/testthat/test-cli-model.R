@@ -77,7 +77,7 @@ test_that("a column is read as it was in training", {
   expect_gt(scored$score[1], scored$score[2])
   score <- function(...) run_cli("score", model, text_file(c(...)), "--out", tempfile())
   expect_match(score("income,age,branch", "20,30,9")$err,
-               "`branch` has 1 row .* not seen, such as \"9\"")
+               "`branch` has 1 row .* not seen")
   expect_cli_failure(score("income,age,branch", "20,old,2"), "`age` .* \"old\" in row 1")
   expect_cli_failure(score("income,branch", "20,2"), "no column `age`")
 })
@@ -189,9 +189,22 @@ test_that("numbers where the model has dates need a format", {
                    sub("[^,]*", "", scored_lines(model, c("day", "2024-01-31"))))
 })
 
-test_that("score points out a predictor without values", {
-  model <- fitted_file("--ranker", "tree")
-  notes <- function(rows) run_cli("score", model, csv_file(rows), "--out", tempfile())$err
-  expect_match(notes(transform(loans, income = NA)), "no value in `income`")
-  expect_identical(notes(loans), "")
+test_that("score refuses a large batch in which a predictor is empty or unseen, unless forced", {
+  model <- fitted_file("--ranker", "linear")
+  score <- function(rows, ...) run_cli("score", model, csv_file(rows), "--out", tempfile(), ...)
+  expect_cli_failure(score(transform(loans, income = NA, branch = "x")),
+                     "`income`, `branch`.*--force")
+  expect_identical(score(transform(loans, income = NA), "--force")$status, 0L)
+  expect_match(score(transform(loans[1:5, ], income = NA))$err, "no value in `income`")
+  expect_identical(score(loans)$err, "")
+})
+
+test_that("fit keeps a subject's rows together with --cluster", {
+  visits <- cbind(loans, who = rep(1:30, 10))
+  set.seed(1)
+  fit <- ranker_linear(default ~ ., visits, cluster = who)
+  found <- cli_json("fit", csv_file(visits), "--label", "default", "--ranker", "linear",
+                    "--cluster", "WHO", "--out", tempfile())
+  expect_identical(found$predictors, c("income", "age", "branch"))
+  expect_equal(found$auc, fit$auc)
 })

@@ -41,11 +41,12 @@ test_that("skipped titles and empty rows are reported", {
   expect_silent(expect_clean(text_file(c("a,b,c,d,e", clean_lines)), "--skip", "1"))
 })
 
-test_that("a row of totals is pointed out", {
+test_that("a row of totals is refused, and a firm named Total is not", {
   path <- text_file(c(clean_lines, "Total,,,1237.75,", ",,,,"))
-  expect_match(capture_messages(read_as_cli(path)), "may hold totals", all = FALSE)
+  expect_refusal(suppressMessages(read_as_cli(path)), "holds totals")
   saveRDS(ranker_tree(y ~ amount, clean_frame), model <- tempfile())
-  expect_match(run_cli("score", model, path, "--out", tempfile())$err, "may hold totals")
+  expect_cli_failure(run_cli("score", model, path, "--out", tempfile()), "holds totals")
+  expect_identical(read_as_cli(text_file(c("firm,x", "A,1", "B,2", "Total,2")))$x, c(1L, 2L, 2L))
 })
 
 test_that("a row of missing marks is not an empty row", {
