@@ -2,7 +2,7 @@
 
 # Each flag's placeholder ("" for a switch), and what it does.
 cli_flags <- list(
-  score = c("COL[,COL]", "the columns of scores; for monitor, logged scores in place of --model"),
+  score = c("COL[,COL]", "the columns of scores; for test and monitor, logged ones in place of --model"),
   label = c("COL", "the column with the two classes"),
   positive = c("VALUE", "the positive class, where it is not obvious"),
   direction = c("WORD", "higher (default) or lower: which scores mean positive"),
@@ -27,13 +27,14 @@ cli_flags <- list(
   keep = c("COL[,COL]", "columns to use, though they look like identifiers"),
   key = c("COL[,COL]", "what names a row: test compares changed rows, monitor joins late labels"),
   cluster = c("COL", "the subject, where a subject has several rows"),
-  alpha = c("A", "the chance of a false alarm (default 0.05; for monitor 0.01 a period)"),
+  alpha = c("A", "the chance of a false alarm (default 0.05); for monitor, in each period"),
   "min-effect" = c("E", "the least held-out AUC - 0.5 that raises the alarm (default 0)"),
   model = c("MODEL", "a model from fit: raise the alarm only if the change matters to it"),
-  "min-impact" = c("I", "with --model: the least loss of AUC that raises the alarm (default 0.01)"),
-  "min-shift" = c("S", "with --model: the least move of the share above a cut-off (default 0.1)"),
+  "min-impact" = c("I", "with --model or --score: the least loss of AUC that alarms (default 0.01)"),
+  "min-shift" = c("S", "likewise: the least move of the share above a cut-off (default 0.1)"),
   start = c("", "make STATE, with FILE as the reference; the settings go with this flag"),
   period = c("NAME", "the name of FILE's period; a period given again is replaced"),
+  replace = c("", "with --period: let a batch with fewer rows or labels replace the earlier one"),
   accept = c("PERIOD", "take this period as the new normal; FILE and --model may replace the old"),
   segment = c("COL", "a column whose groups are also watched one by one"),
   unit = c("UNIT", "with --by and dates: day, week, month, quarter or year"),
@@ -85,7 +86,7 @@ cli_commands <- list(
     does = "Test whether the second file has drifted from the first, and say where.",
     files = c("FILE_X", "FILE_Y"), needs = character(),
     takes = c("ignore", "text", "keep", "key", "cluster", "weights", "alpha", "min-effect", "model",
-              "label", "positive", "min-impact", "min-shift", "report"),
+              "score", "label", "positive", "min-impact", "min-shift", "report"),
     examples = c("loans.csv today.csv --ignore default --report drift.html",
                  "monday.csv tuesday.csv --key account --min-effect 0.05 --json",
                  "held-out.csv today.csv --model model.rds --label default")
@@ -93,9 +94,9 @@ cli_commands <- list(
   monitor = list(
     does = "Judge a period's file against a stored reference, and keep the run's history.",
     files = c("STATE", "[FILE]"), needs = character(),
-    takes = c("period", "by", "unit", "accept", "report", "start", "model", "score", "label",
-              "positive", "segment", "key", "ignore", "text", "keep", "cluster", "weights", "alpha",
-              "min-effect", "min-impact", "min-shift"),
+    takes = c("period", "replace", "by", "unit", "accept", "report", "start", "model", "score",
+              "label", "positive", "segment", "key", "ignore", "text", "keep", "cluster", "weights",
+              "alpha", "min-effect", "min-impact", "min-shift"),
     examples = c("state.rds held-out.csv --start --model model.rds --label default",
                  "state.rds may.csv --period 2024-05 --report monitor.html",
                  "state.rds year.csv --by received --unit month --json")

@@ -110,6 +110,11 @@ read_fields <- function(text, header = text$header, ...) {
     })
     quotes <- lapply(columns, doubled)
   }
+  # A quote that opens in the last column and never closes takes the rest of the file, in silence.
+  last <- vapply(Filter(is.character, columns), function(x) c(tail(x, 1), "")[1], "")
+  if (any(grepl("^\"[^\"].*[\r\n]", last, useBytes = TRUE))) {
+    abort_ragged(text, paste("A quote in", text$file, "never closes."))
+  }
   at <- lengths(quotes) > 0
   replace(as.list(columns), at, lapply(columns[at], gsub, pattern = "\"\"", replacement = "\""))
 }
@@ -152,23 +157,17 @@ abort_ragged <- function(text, fault) {
 # tells the two apart by quotes.
 delimited_columns <- function(text, at, as_text, na, known) {
   if (text$dec == text$sep || any(tolower(na) %in% c("true", "false", "t", "f"))) as_text <- at
-  read <- union(at, if (text$ends_in_text) text$width)
   columns <- read_fields(
-    text, select = read, colClasses = if (length(as_text) > 0) list(character = as_text),
+    text, select = union(at, if (text$ends_in_text) text$width),
+    colClasses = if (length(as_text) > 0) list(character = as_text),
     na.strings = c("", grep("(?i)^(|[01tfyn]|true|false)$", na, invert = TRUE, value = TRUE)),
     keepLeadingZeros = TRUE, integer64 = "character"
-  )
-  # A quote that opens in the last column and never closes takes the rest of the file, in silence.
-  last <- unlist(lapply(columns[read == text$width], tail, 1))
-  if (any(grepl("^\"[^\"].*[\r\n]", last, useBytes = TRUE))) {
-    abort_ragged(text, paste("A quote in", text$file, "never closes."))
-  }
-  columns <- columns[seq_along(at)]
+  )[seq_along(at)]
   is_ancient <- function(x) is.object(x) && any(as.Date(x) < "1000-01-01", na.rm = TRUE)
   dated <- at[vapply(columns, is_ancient, NA)]
   if (length(dated) > 0) return(delimited_columns(text, at, c(as_text, dated), na, known))
   if (length(known) == 0 || text$quotes_text) return(columns)
-  if (any(known %in% unlist(columns[at %in% as_text]))) return(columns)
+  if (any(known %in% unlist(Filter(is.character, columns)))) return(columns)
   delimited_columns(text, at, as_text, setdiff(na, known), NULL)
 }
 

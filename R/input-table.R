@@ -86,7 +86,7 @@ read_columns <- function(table, wanted, specs = list(), lenient = FALSE) {
   columns <- Map(function(column, name, spec) {
     tryCatch(typed_column(column, name, spec, table), rocrank_error = function(problem) {
       if (!lenient || !inherits(problem, "rocrank_stray")) return(problem)
-      typed_column(column, name, list(type = "category"), table)
+      typed_column(column, name, list(type = "plain"), table)
     })
   }, columns, wanted, specs)
   faults <- vapply(Filter(function(x) inherits(x, "error"), columns), conditionMessage, "")

@@ -82,6 +82,18 @@ test_that("two quotes are one only inside a quoted field", {
                             c("a \"b\"", "g")))
 })
 
+test_that("any text comes back, whether or not it needed its quotes", {
+  set.seed(1)
+  for (sep in rep(c(",", ";", "\t", "|"), 5)) {
+    pieces <- c("a", "\"", "\"\"", sep, "\n", "x y", "\\", "\u00e9")
+    cells <- replicate(150, paste0(c(sample(pieces, sample(0:3, 1), TRUE), "z"), collapse = ""))
+    quote <- grepl(paste0("^\"|[\n", sep, "]"), cells) | runif(150) < 0.3
+    fields <- ifelse(quote, paste0("\"", gsub("\"", "\"\"", cells), "\""), cells)
+    path <- text_file(paste(c("n", 1:150), c("a", fields), sep = sep))
+    expect_identical(read_as_cli(path)$a, trimws(cells))
+  }
+})
+
 test_that("one run names every column that cannot be read", {
   path <- text_file(c("a,b,c", "1,2024-01-05,03/04/2024", "2,2024-01-06,", "?,soon,"))
   expect_refusal(read_as_cli(path), "`a` .*\n.*`b` .*\n.*`c` ")
