@@ -50,7 +50,7 @@ with_counts <- function(card, bins, input, positive) {
 
 cells_request <- function(cells, trend) {
   shares <- card_weights(cells) / sum(card_weights(cells))
-  list(ordinary = cells$ordinary, fixed = cells$fixed, trend = trend, shares = shares,
+  list(ordinary = cells$ordinary, fixed = cells$fixed, forced = cells$fixed, trend = trend, shares = shares,
        positions = if (is.null(cells$groups)) normal_scores(shares[seq_len(cells$ordinary)]),
        tolls = cells$tolls)
 }

@@ -7,7 +7,8 @@ static struct card_column field_column(SEXP list, const struct column *codes, si
                                .cells = field_length(list, "shares"),
                                .share = field_finite(list, "shares", ANY_LENGTH),
                                .trend = *field_ints_within(list, "trend", 1, FALLING, AUTOMATIC),
-                               .fixed = field_flag(list, "fixed")};
+                               .fixed = field_flag(list, "fixed"),
+                               .forced = field_flag(list, "forced")};
   column.ordinary = field_size(list, "ordinary", column.cells);
   bool valid = column.cell != NULL && column.ordinary > 0 && codes->levels <= column.cells;
   for (size_t i = 0; valid && i < rows; i++)

@@ -18,7 +18,8 @@ struct card_column {
   const double *share;    /* each cell's share of the rows */
   const double *toll;     /* what a cut above each range costs, as a share of a bin's price */
   enum trend trend;
-  bool fixed; /* whether each cell must stay a bin */
+  bool fixed;  /* whether each cell must stay a bin */
+  bool forced; /* whether the column must stay, with two bins if it can have them */
 };
 
 /* With the other columns held still, the log-likelihood of the cells' values f is about the sum of

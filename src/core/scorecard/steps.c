@@ -155,6 +155,8 @@ static double fit_bins(const struct card_column *column, const struct step_limit
   double net = parabola_height(space->edges[last].sum);
   const double *heights = space->best + last * limits->most;
   size_t cuts = 0;
+  if (column->forced)
+    net = -INFINITY;
   for (size_t k = 1; k < limits->most; k++) {
     const double priced =
         heights[k] + price * (tolls_paid(space, limits->most, last, k) - (double)k);
@@ -173,17 +175,34 @@ static double fit_bins(const struct card_column *column, const struct step_limit
   return net;
 }
 
+/* A cell apart gets the mean of the ordinary ones unless it differs from it significantly, or else
+ * chance would reward a blank field. Gives the height of these cells. */
+static double fit_apart(const struct card_column *column, const struct parabola *cells,
+                        double *steps) {
+  double sum = 0, share = 0, height = 0;
+  for (size_t k = 0; k < column->ordinary; k++) {
+    sum += column->share[k] * steps[k];
+    share += column->share[k];
+  }
+  const double mean = share > 0 ? sum / share : steps[0];
+  for (size_t k = column->ordinary; k < column->cells; k++) {
+    const double gap = parabola_peak(cells[k]) - mean, gain = cells[k].curvature * gap * gap / 2;
+    steps[k] = gain < SIGNIFICANT ? mean : mean + gap;
+    height += parabola_height(cells[k]) - (gain < SIGNIFICANT ? gain : 0);
+  }
+  return height;
+}
+
 void fit_steps(const struct card_column *column, enum trend trend, const struct step_limits *limits,
                struct parabola *cells, struct step_space *space, double *steps) {
   if (trend != FREE)
     impose_trend(cells, column->ordinary, trend, space);
   double net = column->fixed ? 0 : fit_bins(column, limits, cells, space, steps);
-  for (size_t k = column->fixed ? 0 : column->ordinary; k < column->cells; k++) {
+  for (size_t k = 0; column->fixed && k < column->ordinary; k++)
     steps[k] = parabola_peak(cells[k]);
-    net += parabola_height(cells[k]);
-  }
+  net += fit_apart(column, cells, steps);
   const struct parabola whole = parabola_sum(cells, column->cells);
-  if (!column->fixed && net - parabola_height(whole) < limits->column_price)
+  if (!column->forced && net - parabola_height(whole) < limits->column_price)
     for (size_t k = 0; k < column->cells; k++)
       steps[k] = parabola_peak(whole);
 }
