@@ -11,9 +11,11 @@
 #'   a column, name its type, as in `c(risk = "prob")`.
 #' @param keep `NULL` for all the table's columns, or strings that name those to keep.
 #' @param most A whole number: how many reasons.
+#' @param force A flag: whether to score a table in which a column that the model uses is wholly
+#'   empty or unseen.
 #' @return A data frame of the kept columns and the predictions, in no fixed order of rows; or
-#'   `into`, invisibly. A stratum is its number. A kept column whose whole numbers the driver would
-#'   round, such as 19-digit ids, comes as text.
+#'   `into`, invisibly. A stratum is its number, or its name. A kept column whose whole numbers the
+#'   driver would round, such as 19-digit ids, comes as text.
 #' @section Checks:
 #' Up to 1,000 rows come to R first. A column that `predict()` would refuse is an error, and so is
 #' one that the engine reads otherwise than R does. Categories that the model has not seen are
@@ -30,7 +32,7 @@
 #' DBI::dbDisconnect(con)
 #' @export
 db_predict <- function(con, table, fit, into = NULL, ..., type = "score", keep = NULL, most = 4,
-                       dialect = NULL) {
+                       dialect = NULL, force = FALSE) {
   if (!missing(con) && is_lazy_table(con)) return(call_with_connection(con))
   check_no_dots(...)
   source <- db_source(con, table, dialect)
@@ -41,7 +43,8 @@ db_predict <- function(con, table, fit, into = NULL, ..., type = "score", keep =
   added <- added_sql(fit, type, staged, most)
   names <- db_column_names(source)
   keep <- check_kept_columns(keep %||% names, names, names(added))
-  check_db_predictors(source, cut_model(fit), staged$stages$columns, names)
+  check_db_predictors(source, cut_model(fit), staged$stages$columns, names,
+                      check_flag(force, "force"))
   kept <- sql_name(keep, staged)
   if (is.null(into) && length(keep) > 0) kept <- unrounded_sql(source, kept)
   names <- c(keep, names(added))
@@ -70,7 +73,8 @@ added_sql <- function(fit, type, dialect, most) {
     sql <- prediction_sql(fit, check_sql_type(type, fit), dialect, most)
     if (nzchar(name)) setNames(sql, paste0(name, sub("^[a-z]+", "", names(sql)))) else sql
   }, type, given)
-  modes <- c(score = "double", prob = "double", stratum = "integer", points = "double",
+  modes <- c(score = "double", prob = "double", points = "double", column_points = "double",
+             stratum = if (is.null(fit$strata$labels)) "integer" else "character",
              reasons = "character")
   structure(unlist(unname(each)), modes = rep(modes[type], lengths(each)))
 }

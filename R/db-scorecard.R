@@ -13,9 +13,14 @@ points_sql <- function(fit, dialect) {
             cards_sql(fit, lapply(rule$cards, `[[`, "points"), dialect)), group = 64)
 }
 
+column_points_sql <- function(fit, dialect) {
+  sql <- cards_sql(fit, lapply(fit$rule$cards, `[[`, "points"), dialect)
+  setNames(sprintf("CAST(%s AS INTEGER)", sql),
+           sprintf("points_%s", fit$encoder$names[card_columns(fit$rule)]))
+}
+
 # For each card, the whole number that `values` has for the row's bin.
-cards_sql <- function(fit, values, dialect) {
-  cards <- fit$rule$cards
+cards_sql <- function(fit, values, dialect, cards = fit$rule$cards) {
   places <- vapply(cards, function(card) as.double(card$column), 0)
   columns <- sql_columns(fit$encoder, places, dialect)[places]
   as.character(Map(card_sql, cards, columns, values, list(dialect)))
@@ -29,29 +34,36 @@ card_sql <- function(card, column, values, dialect) {
   }
   x <- column$raw %||% column$value
   ranges <- length(card$cuts) + 1
+  exact <- lapply(exact_values(card), rev)
   tests <- c(
     if (is.null(column$raw)) paste(x, "IS NULL") else sql_fill(dialect$missing_number, x),
-    paste(x, "=", sql_plain_number(card$special, dialect), recycle0 = TRUE),
+    paste(x, "=", sql_plain_number(exact$value, dialect), recycle0 = TRUE),
     if (ranges > 1) sql_at_least(x, rev(card$cuts), dialect)
   )
-  bins <- c(last, ranges + seq_along(card$special), rev(seq_len(ranges)[-1]))
+  bins <- c(last, exact$bin, rev(seq_len(ranges)[-1]))
   sql_case(tests, sql_plain_number(values[bins], dialect), sql_plain_number(values[1], dialect))
 }
 
 # All bins are ranked once, from the most adverse. A row's k-th reason is then the k-th least of its
-# bins' ranks.
+# bins' ranks. A reason that several columns share has one rank: the least that they give it.
 reasons_sql <- function(fit, dialect, most) {
   cards <- fit$rule$cards
-  terms <- lapply(cards, card_terms, fit$rule$factor)
-  all_terms <- as.double(unlist(terms))
-  adverse <- head(order(-all_terms), sum(all_terms > 0))
-  ranks <- match(seq_along(all_terms), adverse, nomatch = length(adverse) + 1)
-  ranks <- cards_sql(fit, split(ranks, rep(seq_along(cards), lengths(terms))), dialect)
+  terms <- as.double(unlist(lapply(cards, card_terms, fit$rule$factor)))
+  words <- as.character(unlist(lapply(cards, card_reasons, fit$encoder)))
+  card <- rep(seq_along(cards), vapply(cards, card_size, 0L))
+  adverse <- head(order(-terms), sum(terms > 0))
+  rank <- match(seq_along(terms), adverse)
+  shared <- words %in% words[card != card[match(words, words)]]
+  slots <- split(adverse, ifelse(shared, -match(words, words), card)[adverse])
+  ranks <- vapply(slots, function(bins) {
+    own <- split(replace(rank, -bins, length(adverse) + 1), card)[unique(card[bins])]
+    sql <- cards_sql(fit, own, dialect, cards[unique(card[bins])])
+    if (length(sql) == 1) sql else sql_least(sql, 1, dialect)
+  }, "", USE.NAMES = FALSE)
   ranks <- sql_staged(ranks, dialect)
-  words <- as.character(unlist(lapply(cards, card_words, fit$encoder)))
   words <- sql_string(words[adverse], dialect)
   reasons <- vapply(seq_len(most), function(k) {
-    if (k > length(cards) || length(adverse) == 0) return(sql_case("1 = 0", "''"))
+    if (k > length(ranks)) return(sql_case("1 = 0", "''"))
     sql_let(sql_least(ranks, k, dialect), function(rank) {
       paste("CASE", rank, paste("WHEN", seq_along(words), "THEN", words, collapse = " "), "END")
     }, dialect)

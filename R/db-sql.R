@@ -6,21 +6,21 @@
 #' same rules. Names and categories are quoted for the engine.
 #'
 #' @param fit A model from any learner, or from [ranker_strata()].
-#' @param type A string: `"score"`, `"prob"`, or `"stratum"` for the stratum's number. A scorecard
-#'   also has `"points"`, with one `CASE` a column, and `"reasons"`.
+#' @param type A string: `"score"`, `"prob"`, or `"stratum"` for the stratum's number or name. A
+#'   scorecard also has `"points"`, with one `CASE` a column, `"column_points"` and `"reasons"`.
 #' @param dialect A string that names the engine, or a DBI connection or pool. `"ansi"` is for other
 #'   engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
 #'   the engine to convert and compare text. It is a syntax error in MySQL, MariaDB and Spark,
 #'   which would misread its quoted names.
 #' @param most A whole number: how many reasons.
-#' @return A string, to follow `SELECT`; for `"reasons"`, one for each. It names the model's columns
-#'   without a table.
+#' @return A string, to follow `SELECT`; for `"reasons"` and `"column_points"`, one for each. It
+#'   names the model's columns without a table.
 #' @section Column types:
 #' A category may be held as text, a number, a flag or a date, and a number as a flag. Text is
 #' compared by its bytes, whatever the column's collation, and keeps the padding of `CHAR(n)`.
 #' PostgreSQL's `timestamp` is read in the session's time zone. If a DuckDB connection has
 #' `tz_out_convert = "force"`, give the connection as `dialect`. In SQLite, dates and times may be
-#' numbers or ISO text.
+#' numbers or ISO text. A 32-bit float is read as its shortest decimal.
 #' @section Formula terms:
 #' Besides bare columns, these are translated, with unnamed arguments:
 #'
@@ -71,7 +71,7 @@ as_sql <- function(fit, type = "score",
     warn("The expression has ", format(bytes / 1e6, digits = 2), " MB, which an engine may take ",
          "minutes to plan. db_predict() scores a table with a model of any size.")
   }
-  if (type == "reasons") sql else unname(sql)
+  if (type %in% c("reasons", "column_points")) sql else unname(sql)
 }
 
 most_sql_bytes <- 5e5
@@ -81,16 +81,23 @@ most_sql_bytes <- 5e5
 standard_only <- "CASE WHEN CAST(0 AS SMALLINT) = CAST(0 AS DOUBLE PRECISION) THEN %1$s END"
 
 check_sql_type <- function(type, fit) {
-  type <- check_choice(type, c("score", "prob", "stratum", "points", "reasons"), "type")
-  if (type %in% c("points", "reasons") && !inherits(cut_model(fit), "rocrank_scorecard")) {
+  type <- check_choice(type, setdiff(prediction_types, "terms"), "type")
+  if (type %in% c("points", "column_points", "reasons") && !is_scorecard(fit)) {
     abort("Only a scorecard has its ", type, " in SQL. Use ranker_scorecard(), or predict().")
   }
+  if (type == "prob") check_has_probabilities(fit)
+  if (type == "stratum") check_has_strata(fit)
   type
 }
 
 # The expressions of one type, named as the columns that they make.
 prediction_sql <- function(fit, type, dialect, most) {
   if (type == "reasons") return(reasons_sql(cut_model(fit), dialect, most))
+  if (type == "column_points") return(column_points_sql(cut_model(fit), dialect))
+  if (type == "stratum" && !is.null(fit$strata$labels)) {
+    names <- function(scores) sql_string(as.character(from_scores(fit, scores, type)), dialect)
+    return(c(stratum = paste0("(", steps_sql(fit, dialect, names), ")")))
+  }
   sql <- if (type == "points") {
     points_sql(cut_model(fit), dialect)
   } else if (is_piecewise_constant(fit)) {

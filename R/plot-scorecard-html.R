@@ -1,92 +1,152 @@
 #' Write a page that documents a scorecard
 #'
-#' Writes one HTML file, which needs no other file and no network: the scaling, the columns, every
-#' bin with its points, and the grades. With `newdata` it has the validation too: the AUC on those
-#' rows, each column's stability and the backtest of each grade.
+#' Writes one dated HTML file, which needs no other file and no network. It has the label, the rows
+#' that were used and left out, the scaling, every candidate column, every bin with its points and
+#' its reason, and the grades with their ranges of points. With `newdata` it has the validation too:
+#' the AUC on those rows, each column's stability, and the backtest of each grade and of the whole
+#' book. It needs the package htmltools.
 #'
-#' @param fit A model from [ranker_scorecard()], or for your own grades, [ranker_strata()] of one.
+#' @param fit A scorecard, or for your own grades, [ranker_strata()] of one.
 #' @param file A string: the path to write.
 #' @inheritParams scorecard_table
+#' @inheritParams strata_table
 #' @param title A string: the page's heading.
+#' @param version,definition `NULL`, or strings: the card's version, and what its label means, such
+#'   as `"90 days past due within 12 months"`.
 #' @return `file`, invisibly.
-#' @examples
+#' @examplesIf requireNamespace("htmltools", quietly = TRUE)
 #' fit <- ranker_scorecard(case ~ spontaneous + induced + parity, infert, subset = stratum <= 60)
 #' page <- write_scorecard_report(fit, tempfile(fileext = ".html"), infert, subset = stratum > 60)
 #' unlink(page)
 #' @export
-write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scorecard") {
+write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scorecard",
+                                   version = NULL, definition = NULL, cluster = NULL, prob = NULL) {
   card <- check_scorecard(fit)
-  if (is.null(newdata)) check_no_row_arguments(...)
-  input <- if (!is.null(newdata)) model_input(fit, newdata, "newdata", parent.frame(), ...)
+  fit <- check_model(fit)
+  if (!is.null(version)) check_string(version, "version")
+  if (!is.null(definition)) check_string(definition, "definition")
+  extra <- list(cluster = deferred(cluster), prob = deferred(prob))
+  input <- backtest_input(fit, newdata, parent.frame(), extra, ...)
   table <- card_table(card, input)
-  grades <- if (is.null(input)) strata_table(fit) else compare_strata(fit, input, 0.95)
-  write_page(file, title, c(card_summary_html(card, input), card_columns_html(card, table),
-                            card_grades_html(grades), card_bins_html(table)))
+  grades <- if (!is.null(fit$strata)) compare_strata(fit, input, 0.95)
+  write_page(file, title, list(
+    card_facts_html(card, input, NROW(newdata), version, definition),
+    if (!is.null(grades)) card_grades_html(fit, grades),
+    card_columns_html(card, table), card_bins_html(table)
+  ))
   invisible(file)
 }
 
-card_summary_html <- function(card, input) {
-  lines <- c(
-    paste0(format_card_title(card), ". ", format_scaling(card), "."),
-    paste0("Training rows: ",
-           describe_class_rows(card$rows, card$classes, card$strata$tally$weighted), "."),
-    sprintf("AUC %.3f (Gini %.3f) on %s rows.", card$auc, 2 * card$auc - 1,
-            format_rows_used(card$held_out))
+card_facts_html <- function(card, input, offered, version, definition) {
+  rows <- function(rows, classes) {
+    paste0(format_count(sum(rows[1:2])), ", of which ", format_count(rows[[1]]), " are ",
+           quoted(classes[[1]]), "; ", format_count(rows[[3]]), " left out for a missing value")
+  }
+  labelled <- !is.null(input$bits)
+  tally <- if (labelled) tally_known(rule_scores(card, input$x, input$threads), input)
+  auc <- if (!is.null(tally)) tally_auc_interval(tally)
+  unused <- if (is.null(input$counts)) offered - (input$follow_up %||% input)$rows - input$dropped
+  facts <- c(
+    Date = format(Sys.Date()), Version = version,
+    Label = paste0(if (!is.null(card$response)) paste0(term_name(card$response), ": "),
+                   quoted(card$classes[[1]]), " is the event, against ", quoted(card$classes[[2]])),
+    Definition = definition, Scaling = format_scaling(card),
+    "Base points" = if (card$rule$base != 0) format_count(card$rule$base),
+    Calibration = sprintf("To a rate of %.3g%%", 100 * card$calibration$prevalence),
+    "Development rows" = if (sum(card$rows) > 0) {
+      paste0(rows(card$rows, card$classes), if (was_weighted(card)) "; weighted")
+    },
+    "Development AUC" = if (!is.na(card$auc)) {
+      sprintf("%.3f (Gini %.3f), on %s rows", card$auc, 2 * card$auc - 1,
+              format_rows_used(card$held_out))
+    },
+    "New rows" = if (!is.null(input)) {
+      paste0(if (labelled) rows(class_rows(input), input$classes) else
+               paste(format_count(total_rows(input)), "without a label"),
+             if (isTRUE(unused > 0)) paste0("; ", format_count(unused), " not selected"))
+    },
+    "AUC on the new rows" = if (!is.null(tally)) {
+      sprintf("%.3f (95%% interval %.3f to %.3f); Gini %.3f; KS %.3f", auc[1], auc[2], auc[3],
+              2 * auc[1] - 1, max(do.call(`-`, unname(tally_rates(tally)[c("tpr", "fpr")]))))
+    }
   )
-  tally <- if (!is.null(input$bits)) tally_known(rule_scores(card, input$x, input$threads), input)
-  if (is.null(tally)) return(html_element("p", lines))
-  auc <- tally_auc_interval(tally)
-  rates <- tally_rates(tally)
-  lines <- c(lines, paste0("New rows: ", describe_class_rows(class_rows(input), input$classes,
-                                                             input$weights), "."),
-             sprintf("AUC %.3f (95%% interval %.3f to %.3f; Gini %.3f) and KS %.3f on new rows.",
-                     auc[1], auc[2], auc[3], 2 * auc[1] - 1, max(rates$tpr - rates$fpr)))
-  shown <- thin_curve(rates$fpr, rates$tpr, 0:200 / 200)
-  c("<div class='summary'><div>", html_element("p", lines), "</div>",
-    html_roc(rates$fpr[shown], rates$tpr[shown], c("Share of negatives", "Share of positives"),
-             "ROC curve on the new rows"), "</div>")
+  lines <- Map(function(name, text) page_tag("tr", page_tag("th", name), page_tag("td", text)),
+               names(facts), facts, USE.NAMES = FALSE)
+  list(page_tag("div", class = "summary", page_tag("div", page_tag("table", lines)),
+                if (!is.null(tally)) page_chart(plot(new_roc(tally, "Points")),
+                                                "ROC curve on the new rows")),
+       page_text(format_leaks(card), "verdict alarm"))
+}
+
+# The headings of the tables that print() shows, in a validator's words.
+page_headings <- c(stratum = "Grade", n = "Rows", share = "Share", old_share = "Initial share",
+                   positives = "Events", rate = "Rate", old_rate = "Initial rate", flag = "Flag",
+                   expected = "Expected", p = "Jeffreys' p", woe = "WoE", points = "Points")
+
+with_headings <- function(table) {
+  known <- names(table) %in% names(page_headings)
+  setNames(table, replace(names(table), known, page_headings[names(table)[known]]))
+}
+
+card_grades_html <- function(fit, grades) {
+  numbers <- with_headings(strata_numbers(grades, 0.95))
+  compared <- !is.null(grades[["stability"]])
+  rule <- cut_model(fit)$rule
+  ends <- rule$base + rowSums(vapply(rule$cards, function(card) range(card$points), double(2)))
+  most <- most_points(rule, if (inherits(fit, "rocrank_strata")) fit$rule$cuts else fit$strata$cuts)
+  low <- pmax(c(-Inf, most + 1), ends[1])
+  high <- pmin(c(most, Inf), ends[2])
+  words <- list(Points = ifelse(low > high, "none", sprintf("%.0f to %.0f", low + 0, high + 0)))
+  if (!compared && inherits(fit, "rocrank_strata")) {
+    prob <- calibrated(fit$calibration, fit$rule$rates)
+    words$Probability <- format_percent(prob, prob)
+  }
+  list(page_tag("h2", if (compared) "Grades on the new rows" else "Grades on the development rows"),
+       page_table(cbind(numbers[1], words, numbers[-1]), c(names(words), names(numbers)[-1]),
+                  (grades[["flag"]] %||% FALSE) %in% TRUE),
+       page_text(attr(grades, "counted"), "faint"),
+       if (compared) page_text(format_validation(grades)))
 }
 
 card_columns_html <- function(card, table) {
   totals <- summary(table)
+  screened <- screening_table(card)
+  decimals <- function(x) ifelse(is.na(x), "-", sprintf("%.3f", x))
   shown <- data.frame(Column = totals$column, Bins = paste(totals$bins),
-                      Points = sprintf("%.0f to %.0f", totals$lowest + 0, totals$highest + 0),
-                      "Information value" = sub("NA", "-", sprintf("%.3f", totals$iv)),
-                      "Imposed trend of risk" = totals$trend, check.names = FALSE)
-  if (!is.null(totals$stability)) shown$Stability <- sprintf("%.3f", totals$stability)
-  dropped <- dropped_columns(card)
-  c(html_element("h2", "Columns"),
-    html_table(shown, c("Bins", "Points", "Information value", "Stability")),
-    if (length(dropped) > 0) html_note("Dropped, as they add nothing:", listed(dropped, 200)),
-    if (nrow(totals) == 0) html_note("Every row has", card$rule$base, "points."))
-}
-
-card_grades_html <- function(grades) {
-  numbers <- strata_numbers(grades, 0.95)
-  compared <- !is.null(grades[["stability"]])
-  c(html_element("h2", if (compared) "Grades on the new rows" else "Grades"),
-    html_table(cbind(numbers[1], rule = grades$rule, numbers[-1]), names(numbers),
-               (grades[["flag"]] %||% FALSE) %in% TRUE),
-    if (!is.null(attr(grades, "counted"))) html_note(attr(grades, "counted")),
-    if (compared) html_note(sprintf("Stability index %.4f.", attr(grades, "stability_index"))),
-    if (!is.null(numbers[["p"]])) {
-      html_note("p is from Jeffreys' test that a grade's rate is at most the expected one. A grade",
-                "with p under 0.05 is marked.", format_frail_flags(list(grades)))
-    })
+                      Points = sprintf("%.0f to %.0f", totals$lowest + 0, totals$highest + 0))
+  shown[["Information value, development rows"]] <- decimals(screened$iv[match(totals$column,
+                                                                                screened$column)])
+  if (!is.null(totals$stability)) {
+    shown[c("Information value, new rows", "Stability index")] <-
+      lapply(totals[c("iv", "stability")], decimals)
+  }
+  dropped <- screened[!screened$kept, ]
+  dropped <- list2DF(list(Column = dropped$column, "Why it was dropped" = dropped$why,
+                          "Information value, development rows" = decimals(dropped$iv),
+                          "AUC alone" = decimals(dropped$auc)))
+  list(page_tag("h2", "Columns"), page_table(shown, names(shown)[-1]),
+       if (nrow(dropped) > 0) {
+         list(page_tag("h2", "Candidates that were dropped"),
+              page_table(dropped, names(dropped)[3:4]))
+       })
 }
 
 card_bins_html <- function(table) {
   if (nrow(table) == 0) return(NULL)
   notes <- format_card_notes(table)
-  parts <- lapply(card_parts(table), function(part) {
-    numbers <- list2DF(format_card_numbers(part))
-    gains <- part$points - min(part$points)
-    c(html_element("h3", part$column[1]), html_note(notes[[part$column[1]]]),
-      "<div class='summary card'><div>",
-      html_table(cbind(bin = part$bin, numbers), names(numbers)),
-      "</div><div>", html_bars(gains, shortened(bin_labels(part)), numbers$points), "</div></div>")
+  parts <- lapply(unname(card_parts(table)), function(part) {
+    numbers <- with_headings(list2DF(format_card_numbers(part)))
+    words <- data.frame(Bin = part$bin)
+    if (!all(is.na(part$reason))) words$Reason <- ifelse(is.na(part$reason), "", part$reason)
+    bars <- page_bars(part$points - min(part$points), shortened(bin_labels(part)), numbers$Points)
+    list(page_tag("h3", part$column[1]), page_note(notes[[part$column[1]]]),
+         page_tag("div", class = "summary card",
+                  page_tag("div", page_table(cbind(words, numbers), names(numbers))),
+                  page_tag("div", bars)))
   })
-  c(html_element("h2", "Points"),
-    html_note("A row's points are the sum of its bins'. A range leaves out the special codes."),
-    unlist(parts, use.names = FALSE))
+  rows <- if (is.null(table[["stability"]])) "development" else "new"
+  list(page_tag("h2", "Points"),
+       page_note("A row's points are the sum of its bins'. A range leaves out the special codes.",
+                 "Rows, rates, weights of evidence (WoE) and information values (IV) are those of",
+                 "the", rows, "rows."), parts)
 }

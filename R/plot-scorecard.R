@@ -27,6 +27,7 @@ plot.rocrank_scorecard_table <- function(x, ..., most = 6) {
     return(invisible(x))
   }
   parts <- lapply(card_parts(x)[shown], function(part) {
+    part$share[is.na(part$share)] <- 1
     transform(part, gain = part$points - weighted.mean(part$points, part$share))
   })
   reach <- range(-1, 1, unlist(lapply(parts, `[[`, "gain")))
@@ -58,14 +59,4 @@ plot_card_column <- function(part, note, reach, ...) {
   mtext(note, line = 0.1, cex = 0.85 * par("cex"), col = "grey35")
   axis(2, places, labels, tick = FALSE, las = 1, line = -0.3, gap.axis = -1)
   axis(4, places, numbers, tick = FALSE, las = 1, line = -0.3, gap.axis = -1)
-}
-
-# The bins' words without the column's name, for use under it.
-bin_labels <- function(part) {
-  name <- part$column[1]
-  labels <- part$bin
-  named <- startsWith(labels, paste0(name, " "))
-  labels[!named] <- sub(paste0(" <= ", name, " <"), " to <", labels[!named], fixed = TRUE)
-  labels[named] <- sub("^is |^in [{](.*)[}]$", "\\1", substring(labels[named], nchar(name) + 2))
-  labels
 }

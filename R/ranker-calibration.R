@@ -2,7 +2,7 @@
 # `logits`, continued beyond both ends. `scale` says what the line is drawn over: the "score", or
 # for a score that is a "rate", its log-odds. On the scale "identity" the score is the probability,
 # kept within any `limits`, and with any `shift` added to its log-odds. A recalibrated model has the
-# `prevalence` that it is for.
+# `prevalence` that it is for. A card that came without a scaling has the scale "none".
 
 calibration_bins <- 200
 events_per_piece <- 50
@@ -10,6 +10,14 @@ most_pieces <- 8
 logit_limit <- 36 # keeps a probability inside (0, 1), and exp() inside every engine's range
 
 plain_logistic <- list(scale = "score", knots = c(0, 1), logits = c(0, 1))
+
+has_probabilities <- function(fit) fit$calibration$scale != "none"
+
+check_has_probabilities <- function(fit) {
+  if (has_probabilities(fit)) return(fit)
+  abort("This card's points stand for no known odds, so it has no probabilities. Give `scaling` ",
+        "or `data` to as_scorecard(), or use ranker_calibrate().")
+}
 
 # For strata whose scores are their rates. One of a single class gets half a row of the other, but
 # stays clear of its neighbour.
@@ -50,10 +58,10 @@ calibration_slopes <- function(calibration) {
   pmax(diff(calibration$logits) / diff(calibration$knots), 1e-200)
 }
 
-calibrate <- function(tally, scale) {
+calibrate <- function(tally, scale, pieces = most_pieces) {
   bins <- calibration_table(tally, scale)
   rarer <- min(sum(bins$positives), sum(bins$negatives))
-  knots <- calibration_knots(bins, min(most_pieces, ceiling(rarer / events_per_piece)))
+  knots <- calibration_knots(bins, min(pieces, ceiling(rarer / events_per_piece)))
   if (diff(range(knots)) < 1e-100) {
     logit <- log(sum(bins$positives) / sum(bins$negatives))
     return(list(scale = scale, knots = c(0, 1), logits = c(logit, logit)))
@@ -114,6 +122,7 @@ fit_logits <- function(bins, knots) {
 
 validate_calibration <- function(calibration) {
   if (!is_number_within(calibration$prevalence %||% 0.5, 0, 1, open = TRUE)) return(FALSE)
+  if (identical(calibration$scale, "none")) return(TRUE)
   if (identical(calibration$scale, "identity")) {
     limits <- calibration$limits %||% c(0, 1)
     return(all(is_rate(limits), length(limits) == 2, !is.unsorted(limits),

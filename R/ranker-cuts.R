@@ -4,9 +4,16 @@
 # Each score's stratum, counted from the top.
 stratum_of <- function(scores, cuts) length(cuts) + 1L - findInterval(scores, rev(cuts))
 
-stratum_factor <- function(scores, cuts) {
-  structure(findInterval(scores, rev(cuts)) + 1L, levels = as.character(seq_len(length(cuts) + 1)),
-            class = c("ordered", "factor"))
+# `labels` name the strata from the bottom.
+stratum_factor <- function(scores, cuts, labels = NULL) {
+  structure(findInterval(scores, rev(cuts)) + 1L, class = c("ordered", "factor"),
+            levels = labels %||% as.character(seq_len(length(cuts) + 1)))
+}
+
+check_has_strata <- function(fit) {
+  if (!is.null(fit$strata)) return(fit)
+  abort("This card came from a table, and has no strata yet. Cut grades with ranker_strata(), or ",
+        "give `data` to as_scorecard().")
 }
 
 numbered <- function(tally) {
@@ -110,7 +117,9 @@ quantile_ends <- function(weight, k) {
 }
 
 validate_strata <- function(strata) {
+  if (is.null(strata)) return(TRUE)
   all(is_descending(strata$cuts), is_flag(strata$held_out),
+      is.null(strata$labels) || is.character(check_labels(strata$labels, length(strata$cuts) + 1)),
       length(tally_of(strata$tally)$score) == length(strata$cuts) + 1,
       is.null(strata$risks) || validate_risks(strata$risks, length(strata$cuts) + 1))
 }

@@ -1,11 +1,71 @@
-# Grades: strata on a fixed scale of probabilities, which are never merged or moved.
+# Grades: strata on a fixed scale, which are never merged or moved.
 
-is_graded <- function(fit) inherits(fit, "rocrank_strata") && !is.null(fit$settings$breaks)
+is_graded <- function(fit) inherits(fit, "rocrank_strata") && is.null(fit$settings$k)
+
+# The settings of a fixed scale, or NULL if there is none: its `breaks`, its `points`, or that its
+# grades `exist` in a `bare` column; and its `labels` and `prob`, from the bottom grade up.
+grade_scale <- function(breaks, points, labels, prob, bare) {
+  if (!is.null(breaks) && !is.null(points)) abort("Give `breaks` or `points`, but not both.")
+  if (is.null(breaks) && is.null(points)) {
+    if (is.null(prob) && (is.null(labels) || !bare)) return(NULL)
+    if (!bare) abort("`prob` is for a fixed scale. Give `breaks` or `points` too.")
+    scale <- list(exist = TRUE)
+    labels <- labels %||% names(prob)[order(prob)] %||%
+      abort("Name `prob` by the grades, as in c(A = 0.01, B = 0.05), or give `labels`.")
+    count <- length(labels)
+  } else {
+    scale <- if (is.null(points)) list(breaks = check_scale(breaks)) else check_points(points)
+    count <- length(scale[[1]]) + 1
+  }
+  limits <- c(double(), breaks, points)
+  if (!is.null(labels) && is.unsorted(limits) && is.unsorted(rev(limits))) {
+    abort("With `labels`, give the `", names(scale), "` in rising or in falling order.")
+  }
+  # Higher breaks are riskier, and higher points are safer.
+  upward <- if (is.unsorted(limits) == is.null(points)) rev else identity
+  scale$labels <- upward(check_labels(labels, count))
+  if (is.null(prob)) return(scale)
+  prob <- if (is.null(names(prob))) upward(prob) else prob[match(scale$labels, names(prob))]
+  scale$prob <- if (is.numeric(prob)) as.double(prob)
+  if (length(scale$prob) != count || !is_ascending(c(0, scale$prob, 1))) {
+    abort("`prob` must have a probability for each of the ", count, " grades, and each must be ",
+          "above that of the safer grade before it.")
+  }
+  scale
+}
+
+check_labels <- function(labels, count) {
+  if (is.null(labels)) return(NULL)
+  if (!is.atomic(labels) || length(labels) != count || anyNA(labels) || anyDuplicated(labels)) {
+    abort("`labels` must be ", count, " different names, one for each stratum, not ",
+          describe(labels), ".")
+  }
+  as_utf8(category_text(unname(labels)))
+}
+
+# Grades by name as an ordered factor.
+as_grades <- function(column, labels) {
+  codes <- if (!is.na(column_type(column))) encode_levels(column, labels, 0L) else 0L
+  if (any(codes == 0, na.rm = TRUE)) {
+    abort("The grades are ", listed(quoted(labels), 10), ", but some rows have ",
+          listed(quoted(unique(category_text(column[codes %in% 0])))), ". Name every grade.")
+  }
+  structure(codes, levels = labels, class = c("ordered", "factor"))
+}
+
+check_points <- function(points) {
+  if (!is_bare_number(points) || !length(points) %in% seq_len(most_strata - 1) ||
+        !all(is.finite(points), points == trunc(points), !duplicated(points))) {
+    abort("`points` must be up to ", most_strata - 1, " different whole numbers, such as c(560, ",
+          "520, 480), not ", describe(points), ".")
+  }
+  list(points = sort(as.double(points)))
+}
 
 check_scale <- function(breaks) {
   if (!is_bare_number(breaks) || anyNA(breaks) || any(breaks < 0 | breaks > 1)) {
     abort("`breaks` must be probabilities, such as c(0.005, 0.01, 0.02), not ", describe(breaks),
-          ".")
+          ". To cut a scorecard by its points, give `points`.")
   }
   breaks <- sort(as.double(breaks[breaks > 0 & breaks < 1]))
   if (!length(breaks) %in% seq_len(most_strata - 1) || any(diff(c(0, breaks, 1)) < 1e-12)) {
@@ -18,21 +78,45 @@ check_scale <- function(breaks) {
 new_grades <- function(scored, settings) {
   model <- scored$model
   tally <- scored$tally
+  bare <- inherits(model, "rocrank_score")
   breaks <- rev(settings$breaks)
-  if (inherits(model, "rocrank_score")) {
-    check_probability_score(model, tally)
-    probability <- identity
-    cuts <- breaks
-  } else {
+  calibration <- if (!bare && (has_probabilities(model) || !is.null(breaks))) {
     check_same_horizon(model, scored$follow_up$horizon)
-    probability <- function(scores) calibrated(model$calibration, scores)
-    range <- if (is_piecewise_constant(model)) c(0, 1) else c(-1e300, 1e300)
-    cuts <- least_scores(probability, breaks, range)
+    check_has_probabilities(model)$calibration
+  } else if (is.null(breaks)) {
+    calibrate(tally, "score")
+  } else {
+    check_probability_score(model, tally)
+    list(scale = "identity")
+  }
+  probability <- function(scores) calibrated(calibration, scores)
+  cuts <- if (!is.null(settings$points)) {
+    points_cuts(model, tally, settings$points)
+  } else if (is.null(breaks)) {
+    as.double(rev(seq_along(settings$labels)[-1]))
+  } else if (bare) {
+    breaks
+  } else {
+    least_scores(probability, breaks, if (is_piecewise_constant(model)) 0:1 else c(-1e300, 1e300))
   }
   grades <- merge_runs(tally, ends_at(tally, cuts))
-  rates <- grade_probabilities(tally, probability(tally$score), cuts, breaks)
+  rates <- rev(settings$prob) %||%
+    grade_probabilities(tally, probability(tally$score), cuts, breaks %||% probability(cuts))
+  if (!is_descending(rates)) {
+    abort("`data` cannot give each of these grades its own probability. Set them with `prob`.")
+  }
   strata_model(scored, settings, cuts, rates, grades, settings$scores == "held-out",
                auc = tally_auc(grades), calibration = list(scale = "identity"))
+}
+
+# The least score of each grade that has fewer than some `points`.
+points_cuts <- function(model, tally, points) {
+  if (is_scorecard(model)) return((model$rule$offset - points + 0.5) / model$rule$factor)
+  if (!inherits(model, "rocrank_score") || model$rule$sign > 0 || any(tally$score %% 1 != 0)) {
+    abort("`points` cut a scorecard, or a score of whole points with `direction = \"lower\"`. Use ",
+          "`breaks` for any other model.")
+  }
+  1 - points
 }
 
 check_same_horizon <- function(model, horizon) {
@@ -45,13 +129,14 @@ check_same_horizon <- function(model, horizon) {
 check_probability_score <- function(model, tally) {
   if (model$rule$sign < 0 || model$encoder$types != "number" || !is_rate(tally$score)) {
     abort("`breaks` are probabilities, so a bare score must be one too: from 0 to 1, and higher ",
-          "for positives. Give it to a learner first, as in ranker_linear(label ~ score, data).")
+          "for positives. Cut whole points with `points`, or give the score to a learner first.")
   }
 }
 
 # The least score within `range` whose probability reaches each of `breaks`, to the last bit, so
 # that grades and probabilities never disagree. A break that all or no scores reach lies outside.
 least_scores <- function(probability, breaks, range) {
+  range <- as.double(range)
   low <- rep(range[1], length(breaks))
   high <- rep(range[2], length(breaks))
   repeat {

@@ -9,17 +9,18 @@
 #' * `"terms"` is each predictor's part in the score.
 #' * `"reasons"` names the values that raise a row's score most.
 #' * `"points"` is a whole number that is higher for safer rows.
+#' * `"column_points"` is the points that each column of a scorecard gives.
 #' @param ... Must be empty.
 #' @param threads A whole number: see [rocrank-arguments].
 #' @param most A whole number up to 100: the most reasons of a row.
 #' @return A value for every row, even one with missing predictors, in a numeric vector. But:
 #'
 #' * `"stratum"` gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
-#'   level is the top stratum.
+#'   level is the top stratum. Grades that have names have those as their levels.
 #' * `"terms"` gives a matrix with a column a predictor. Its row sums plus its attribute `constant`
-#'   are the scores.
+#'   are the scores. `"column_points"` is such a matrix too, and adds up to the points.
 #' * `"reasons"` gives a data frame of text, `reason_1`, `reason_2` and so on, with `NA` where a row
-#'   has no more terms above 0.
+#'   has no more terms above 0. A scorecard with reason codes gives those, each at most once.
 #' @section Probabilities:
 #' A probability is an increasing function of the score: a logistic curve that bends where the data
 #' ask for it, fitted on held-out scores where the learner made any. Without those, a histogram or
@@ -51,39 +52,43 @@
 #' predict(card, head(infert), type = "terms")
 #' predict(card, head(infert), type = "reasons", most = 2)
 #' @export
-predict.rocrank_ranker <- function(object, newdata, type = c("score", "prob", "stratum", "terms",
-                                                             "reasons", "points"),
+predict.rocrank_ranker <- function(object, newdata,
+                                   type = c("score", "prob", "stratum", "terms", "reasons",
+                                            "points", "column_points"),
                                    ..., threads = NULL, most = 4) {
   check_no_dots(...)
   fit <- check_model(object, "object")
-  type <- check_prediction_type(type)
+  type <- check_choice(type, prediction_types, "type")
   most <- check_whole(most, "most", 1, 100)
   threads <- check_threads(threads)
   if (missing(newdata)) abort("`newdata` is missing. A model keeps no copy of its training rows.")
   model_predictions(fit, encode(fit$encoder, newdata), type, threads, most)[[type]]
 }
 
-prediction_types <- c("score", "prob", "stratum", "terms", "reasons", "points")
-
-# Programs may spell out the first three as their own default, and abbreviate "prob" to "p".
-check_prediction_type <- function(type) {
-  if (identical(type, prediction_types[1:3])) return("score")
-  if (identical(type, "p")) "prob" else check_choice(type, prediction_types, "type")
-}
+prediction_types <- c("score", "prob", "stratum", "terms", "reasons", "points", "column_points")
 
 # A list with an element for each of `types`. The rows are scored at most once.
 model_predictions <- function(fit, columns, types, threads, most) {
-  warn_wild_values(cut_model(fit), columns)
+  wild <- wild_rows(cut_model(fit), columns)
   delayedAssign("scores", column_scores(fit, columns, threads))
-  sapply(types, simplify = FALSE, function(type) {
+  found <- sapply(types, simplify = FALSE, function(type) {
     if (type == "terms") return(model_terms(fit, columns, threads))
     if (type == "reasons") return(model_reasons(fit, columns, threads, most))
+    if (type == "column_points") return(column_points(fit, columns))
     if (type == "points" && is_scorecard(fit)) return(card_points(cut_model(fit)$rule, columns))
     from_scores(fit, scores, type)
   })
+  if (length(wild) == 0) return(found)
+  lapply(found, function(value) {
+    if (is.null(dim(value))) value[wild] <- NA else value[wild, ] <- NA
+    value
+  })
 }
 
-usual_types <- function(fit) c("score", "prob", "stratum", if (is_scorecard(fit)) "points")
+usual_types <- function(fit) {
+  c("score", if (has_probabilities(fit)) "prob", if (!is.null(fit$strata)) "stratum",
+    if (is_scorecard(fit)) "points")
+}
 
 # Predictions as a named list of vectors, to add to a table.
 prediction_columns <- function(fit, columns, types, ..., threads = NULL, most = 4) {
@@ -92,11 +97,10 @@ prediction_columns <- function(fit, columns, types, ..., threads = NULL, most = 
   found <- model_predictions(fit, columns, types, check_threads(threads),
                              check_whole(most, "most", 1, 100))
   do.call(c, lapply(types, function(type) {
-    switch(type,
-      reasons = as.list(found$reasons),
-      terms = setNames(as.list(as.data.frame(found$terms)), paste0("term_", colnames(found$terms))),
-      found[type]
-    )
+    value <- found[[type]]
+    if (!is.matrix(value)) return(if (is.list(value)) as.list(value) else found[type])
+    prefix <- if (type == "terms") "term_%s" else "points_%s"
+    setNames(as.list(as.data.frame(value)), sprintf(prefix, colnames(value)))
   }))
 }
 
@@ -111,8 +115,8 @@ column_scores <- function(fit, columns, threads) {
 from_scores <- function(fit, scores, type) {
   switch(type,
     score = scores,
-    prob = calibrated(fit$calibration, scores),
-    stratum = stratum_factor(scores, fit$strata$cuts),
+    prob = calibrated(check_has_probabilities(fit)$calibration, scores),
+    stratum = stratum_factor(scores, check_has_strata(fit)$strata$cuts, fit$strata$labels),
     points = logit_points(qlogis(calibrated(fit$calibration, scores)))
   )
 }

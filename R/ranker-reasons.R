@@ -24,40 +24,42 @@ rule_terms.rocrank_strata <- function(fit, columns, threads) {
 
 model_reasons <- function(fit, columns, threads, most) {
   if (!inherits(cut_model(fit), "rocrank_score")) fit <- cut_model(fit)
-  chosen <- most_adverse(model_terms(fit, columns, threads), most)
-  words <- matrix(NA_character_, nrow(chosen), most)
-  places <- split(seq_along(chosen), chosen)
-  for (j in as.integer(names(places))) {
-    at <- places[[as.character(j)]]
-    words[at] <- reason_words(fit, j, take(columns, (at - 1) %% nrow(chosen) + 1))
+  terms <- model_terms(fit, columns, threads)
+  terms[is.na(terms)] <- 0
+  words <- matrix(NA_character_, nrow(terms), most)
+  found <- integer(nrow(terms))
+  rows <- seq_len(nrow(terms))
+  # Each turn takes every row's largest term that is left. Ties go to the first.
+  while (length(rows) > 0) {
+    top <- cbind(rows, max.col(terms[rows, , drop = FALSE], "first"))
+    top <- top[terms[top] > 0, , drop = FALSE]
+    terms[top] <- 0
+    rows <- top[, 1]
+    said <- character(length(rows))
+    for (at in split(seq_along(rows), top[, 2])) {
+      said[at] <- reason_words(fit, top[at[1], 2], columns, rows[at])
+    }
+    # Two columns of a scorecard may share a reason code, which a row gets once.
+    fresh <- rowSums(words[rows, , drop = FALSE] == said, na.rm = TRUE) == 0
+    found[rows] <- found[rows] + fresh
+    words[cbind(rows, found[rows])[fresh, , drop = FALSE]] <- said[fresh]
+    rows <- rows[found[rows] < most]
   }
   setNames(as.data.frame(words), paste0("reason_", seq_len(most)))
 }
 
-# For each row, the columns of its `most` largest terms above 0, and then NA. Ties go to the first.
-most_adverse <- function(terms, most) {
-  chosen <- matrix(NA_integer_, nrow(terms), most)
-  terms[is.na(terms)] <- 0
-  for (k in seq_len(min(most, ncol(terms)))) {
-    top <- cbind(seq_len(nrow(terms)), max.col(terms, "first"))
-    chosen[, k] <- replace(top[, 2], terms[top] <= 0, NA)
-    terms[top] <- 0
-  }
-  chosen
-}
-
 # What these rows have in column j: a scorecard's bin, or else the value or special code.
-reason_words <- function(fit, j, columns) {
-  x <- columns[[j]]
+reason_words <- function(fit, j, columns, rows) {
+  x <- columns[[j]][rows]
   if (inherits(fit, "rocrank_scorecard")) {
     card <- fit$rule$cards[[match(j, card_columns(fit$rule))]]
-    return(card_words(card, fit$encoder)[card_bins(card, x)])
+    return(card_reasons(card, fit$encoder)[card_bins(card, x)])
   }
   values <- unique(x)
   words <- format_encoded(fit$encoder, j, values, 7)[match(x, values)]
   for (code in which(fit$encoder$code_of == j)) {
-    coded <- which(is.na(x) & columns[[code]] < length(fit$encoder$levels[[code]]))
-    words[coded] <- fit$encoder$levels[[code]][columns[[code]][coded]]
+    coded <- which(is.na(x) & columns[[code]][rows] < length(fit$encoder$levels[[code]]))
+    words[coded] <- fit$encoder$levels[[code]][columns[[code]][rows[coded]]]
   }
   paste(fit$encoder$names[j], "is", words)
 }

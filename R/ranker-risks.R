@@ -28,7 +28,18 @@ strata_risks <- function(follow_up, scores, cuts) {
   table <- c(risks_at_horizon(follow_up, stratum), list(share = weight / sum(weight)))
   if (!is.null(follow_up$extra[["censoring_by"]])) warn_unfollowed_strata(table)
   list(table = lapply(table, rev), horizon = follow_up$horizon,
-       curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk))
+       curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk),
+       at_risk = numbers_at_risk(follow_up, stratum))
+}
+
+# The rows still followed at round times: a matrix with a row a stratum and a column a time.
+numbers_at_risk <- function(follow_up, stratum) {
+  times <- pretty(c(0, follow_up$outcome$time))
+  counts <- vapply(times, function(time) {
+    followed <- follow_up$outcome$time >= time
+    weighted_counts(as.integer(stratum)[followed], nlevels(stratum), follow_up$counts[followed])
+  }, double(nlevels(stratum)))
+  list(time = times, rows = matrix(counts, nlevels(stratum)))
 }
 
 warn_unfollowed_strata <- function(table) {

@@ -1,10 +1,24 @@
 # A bare score as a model, for strata to cut: its one column times its rule's `sign`.
 
-scored_bare <- function(score, data, ..., label) {
+scored_bare <- function(score, data, ..., label, .grades = NULL) {
   if (is.list(score) && !is.data.frame(score) && !inherits(score, "POSIXlt")) {
     abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
   }
-  input <- if (missing(label)) bare_input(score, data, ...) else bare_input(score, label, ...)
+  check <- function(x, label) {
+    if (is.null(.grades)) return(as_columns(check_scores(x, label), "score"))
+    lapply(as_columns(x, "grade"), as_grades, .grades)
+  }
+  read <- function(label) {
+    read_rows(score, label, ..., .name = "score", .missing = missing_scores, .check = check)
+  }
+  input <- if (missing(label)) read(data) else read(label)
+  if (length(input$x) != 1) {
+    abort("Strata cut one score, not ", length(input$x), ". Combine them with a learner first.")
+  }
+  if (!is.null(.grades) && input$direction != "higher") {
+    abort("`direction` does not apply to named grades. Give `labels` from the safest grade up.")
+  }
+  input$encoder <- new_encoder(input$x, input$source)
   input <- with_response(input, score, data)
   model <- score_model(input, input$direction)
   input$direction <- "higher"
@@ -14,16 +28,6 @@ scored_bare <- function(score, data, ..., label) {
     input <- with_subjects(input)
   }
   scored_rows(model, input, "given")
-}
-
-bare_input <- function(score, label, ...) {
-  input <- read_rows(score, label, ..., .name = "score", .missing = missing_scores,
-                     .check = function(x, label) as_columns(check_scores(x, label), "score"))
-  if (length(input$x) != 1) {
-    abort("Strata cut one score, not ", length(input$x), ". Combine them with a learner first.")
-  }
-  input$encoder <- new_encoder(input$x, input$source)
-  input
 }
 
 scored_by_tally <- function(tally, label, ...) {
@@ -63,13 +67,15 @@ format_rules.rocrank_score <- function(fit, cuts = fit$strata$cuts) {
   format_intervals(fit$encoder$names, text, fit$rule$sign > 0)
 }
 
-# The most points that each stratum but the last has.
 #' @export
 format_rules.rocrank_scorecard <- function(fit, cuts = fit$strata$cuts) {
-  rule <- fit$rule
+  format_intervals("points", exact_digits(most_points(fit$rule, cuts)), higher = FALSE)
+}
+
+# The most points that each stratum of a scorecard but the last has.
+most_points <- function(rule, cuts) {
   points <- round(rule$offset - rule$factor * cuts)
-  points <- points - ((rule$offset - points) / rule$factor < cuts)
-  format_intervals("points", exact_digits(points), higher = FALSE)
+  points - ((rule$offset - points) / rule$factor < cuts)
 }
 
 # `cuts` are text, from the top stratum on. Each belongs to the stratum above it.

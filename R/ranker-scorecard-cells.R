@@ -20,7 +20,8 @@ column_cells <- function(j, input, settings) {
     list(cuts = cuts, special = as.double(special), ordinary = length(cuts) + 1L,
          tolls = c(cut_tolls(cuts) * (input$encoder$types[j] == "number"), 0))
   }
-  c(card, list(column = j, fixed = !is.null(breaks)))
+  c(card, list(column = j, fixed = !is.null(breaks),
+               forced = !is.null(breaks) || j %in% settings$keep))
 }
 
 # Special levels go last, each in a cell of its own.
@@ -28,13 +29,6 @@ level_cells <- function(groups, special) {
   usual <- unique(groups[!seq_along(groups) %in% special])
   groups <- replace(match(groups, sort(usual)), special, length(usual) + seq_along(special))
   list(groups = groups, ordinary = max(length(usual), 1L))
-}
-
-# As tabulate(), with a weight a row or NULL.
-weighted_counts <- function(bins, count, weights) {
-  if (is.null(weights)) return(as.double(tabulate(bins, count)))
-  known <- !is.na(bins)
-  c(rowsum(c(weights[known], double(count)), c(bins[known], seq_len(count))))
 }
 
 # Round numbers between about `most` cells of equal weight. A heavy value has a cell to itself.

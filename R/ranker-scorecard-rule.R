@@ -11,7 +11,9 @@
 #   groups           for a category, each level's bin. Unseen levels follow, and then missing ones
 #   trend            1 if the risk was made to rise along the ranges, -1 to fall, and else 0
 #   points           a whole number for each bin
-#   positives, negatives, rows, positive_rows   each bin's training weights, and its rows
+#   positives, negatives, rows, positive_rows   each bin's training weights, and its rows. All
+#                    are 0 on a card that came from a table without counts
+#   reasons          NULL, or the lender's words for each bin, with NA where there are none
 
 card_counts <- c("positives", "negatives", "rows", "positive_rows")
 
@@ -31,13 +33,27 @@ card_bins <- function(card, x) {
   } else {
     c(last - 1L, card$groups)[x + 1L]
   }
-  for (k in seq_along(card$special)) bins[x == card$special[k]] <- ordinary_bins(card) + k
+  exact <- exact_values(card)
+  for (k in seq_along(exact$value)) bins[x == exact$value[k]] <- exact$bin[k]
   if (anyNA(bins)) replace(bins, is.na(bins), last) else bins
+}
+
+# The values whose bins the cuts do not give. Besides the special codes, those are cuts that went
+# through a 32-bit float: 0.7 comes out of one as 0.699999988, but belongs above the cut.
+exact_values <- function(card) {
+  cuts <- as.double(card$cuts)
+  floats <- nearest_float(cuts)
+  low <- which(floats < cuts & cuts == signif(cuts, 6) & cuts != trunc(cuts))
+  list(value = c(floats[low], card$special),
+       bin = c(low + 1L, ordinary_bins(card) + seq_along(card$special)))
 }
 
 card_weights <- function(card) card$positives + card$negatives
 
-mean_points <- function(card) weighted.mean(card$points, card_weights(card))
+# Terms and reasons are measured from here. A card without counts has only its best bin to go by.
+mean_points <- function(card) {
+  if (sum(card$rows) > 0) weighted.mean(card$points, card_weights(card)) else max(card$points)
+}
 
 # Each bin's part in the score. One that no training row had is neutral, but for rounding.
 card_terms <- function(card, factor) (mean_points(card) - card$points) / factor
@@ -46,6 +62,16 @@ card_points <- function(rule, columns) {
   points <- rep(rule$base, length(columns[[1]]))
   for (card in rule$cards) points <- points + card$points[card_bins(card, columns[[card$column]])]
   points
+}
+
+# A matrix with a column a card. Its row sums plus its attribute `constant` are the points.
+column_points <- function(fit, columns) {
+  if (!is_scorecard(fit)) abort("Only a scorecard has points by column. Use `type = \"terms\"`.")
+  rule <- cut_model(fit)$rule
+  points <- lapply(rule$cards, function(card) card$points[card_bins(card, columns[[card$column]])])
+  structure(matrix(as.double(unlist(points)), length(columns[[1]]), length(points),
+                   dimnames = list(NULL, fit$encoder$names[card_columns(rule)])),
+            constant = rule$base)
 }
 
 card_columns <- function(rule) vapply(rule$cards, `[[`, 0L, "column")
@@ -69,6 +95,22 @@ card_words <- function(card, encoder) {
   c(ranges, paste(name, "is", c(format_encoded(encoder, j, card$special), "missing")))
 }
 
+card_reasons <- function(card, encoder) {
+  words <- card_words(card, encoder)
+  replace(words, !is.na(card$reasons), na.omit(card$reasons))
+}
+
+# The scaling that the points have now, after any recalibration. NULL if they stand for no odds, or
+# follow the bent curve that an earlier version could give them.
+card_scaling <- function(fit) {
+  if (length(fit$calibration$knots) != 2) return(NULL)
+  points <- fit$settings$scaling[["points"]]
+  slope <- calibration_slopes(fit$calibration)
+  score <- (fit$rule$offset - points) / fit$rule$factor
+  logit <- fit$calibration$logits[1] + slope * (score - fit$calibration$knots[1])
+  signif(c(points = points, odds = exp(-logit), double = fit$rule$factor * log(2) / slope), 12)
+}
+
 #' @export
 rule_scores.rocrank_scorecard <- function(fit, columns, threads) {
   (fit$rule$offset - card_points(fit$rule, columns)) / fit$rule$factor
@@ -88,7 +130,10 @@ rule_terms.rocrank_scorecard <- function(fit, columns, threads) {
 # The standard deviation of each column's points.
 #' @export
 rule_importance.rocrank_scorecard <- function(fit) {
-  spread <- function(card) sqrt(weighted.mean(card_terms(card, 1)^2, card_weights(card)))
+  spread <- function(card) {
+    weights <- card_weights(card) + (sum(card$rows) == 0)
+    sqrt(weighted.mean((card$points - weighted.mean(card$points, weights))^2, weights))
+  }
   replace(double(length(fit$encoder$names)), card_columns(fit$rule),
           vapply(fit$rule$cards, spread, 0))
 }
@@ -97,9 +142,11 @@ rule_importance.rocrank_scorecard <- function(fit) {
 check_rule.rocrank_scorecard <- function(fit) {
   rule <- fit$rule
   all(is_number_within(rule$base, -1e12, 1e12), is_number_within(rule$offset, -1e12, 1e12),
-      is_number_within(rule$factor, 1, 1e12), is.list(rule$cards),
+      is_number_within(rule$factor, 1e-6, 1e12), is.list(rule$cards),
       vapply(rule$cards, validate_card, NA, fit$encoder), !anyDuplicated(card_columns(rule)),
-      validate_card_settings(fit$settings, fit$encoder))
+      lengths(fit$screening) == length(fit$encoder$names),
+      length(check_scaling(fit$settings$scaling)) == 3,
+      isTRUE(fit$settings$imported) || validate_card_settings(fit$settings, fit$encoder))
 }
 
 validate_card <- function(card, encoder) {
@@ -107,7 +154,8 @@ validate_card <- function(card, encoder) {
   is_index(card$column, length(encoder$names)) && validate_bins(card, encoder, card$column) &&
     all(lengths(c(list(card$points), counts)) == card_size(card), isTRUE(card$trend %in% -1:1),
         is.double(card$points), abs(card$points) < 1e12, card$points == trunc(card$points),
-        vapply(counts, function(x) is.double(x) && all(is.finite(x), x >= 0, sum(x) > 0), NA))
+        vapply(counts, function(x) is.double(x) && all(is.finite(x), x >= 0), NA),
+        is.character(card$reasons %||% ""), length(card$reasons) %in% c(0, card_size(card)))
 }
 
 validate_bins <- function(card, encoder, j) {

@@ -21,10 +21,13 @@
 #'
 #' With `newdata` these describe the new rows, and are followed by `old_n`, `old_rate`, `old_share`
 #' and `stability`, as in [strata_table()]. The attribute `stability_index` then has each column's
-#' population stability index.
+#' population stability index. The old rows of a recalibrated card are weighted to its rate.
 #'
-#' A bin for missing values or new categories is listed only if it has rows. The attribute
-#' `otherwise` has each column's points for those that are not listed.
+#' The remaining columns define the card for a program, and [as_scorecard()] describes them and
+#' reads them back: `lower`, `upper`, `values`, `reason`, `otherwise`, `type`, `check`, `base`,
+#' `scaling`, `prevalence`, `label`, `positive` and `negative`. A bin for missing values or new
+#' categories is listed only if it has rows or points of its own, and else gets those in
+#' `otherwise`.
 #'
 #' `summary()` gives a row a column: its `bins`, its `lowest` and `highest` points, its `iv`, the
 #' `trend` of the risk if one was imposed, and with `newdata` its `stability`.
@@ -42,26 +45,32 @@ scorecard_table <- function(fit, newdata = NULL, ...) {
   card_table(fit, if (!is.null(newdata)) model_input(fit, newdata, "newdata", parent.frame(), ...))
 }
 
-check_scorecard <- function(fit, name = "fit") {
-  if (!is_scorecard(check_model(fit, name))) {
-    abort("`", name, "` must be a model from ranker_scorecard(), not from ranker_", fit$learner,
-          "(). For its strata, use strata_table().")
-  }
-  cut_model(fit)
+check_scorecard <- function(fit) {
+  fit <- check_model(fit)
+  if (is_scorecard(fit)) return(cut_model(fit))
+  abort("`fit` must be a model from ranker_scorecard(), not from ranker_", fit$learner,
+        "(). For its strata, use strata_table().")
 }
 
 card_table <- function(fit, input = NULL) {
   cards <- fit$rule$cards
   names <- fit$encoder$names[card_columns(fit$rule)]
-  parts <- lapply(cards, card_rows, fit$encoder, input)
+  parts <- lapply(cards, card_rows, fit, input)
   # A card without columns still has the table's layout.
-  blank <- card_rows(constant_card(fit), fit$encoder, input)[0, ]
-  table <- do.call(rbind, c(list(blank), parts))
+  table <- do.call(rbind, parts) %||% card_rows(constant_card(fit), fit, input)[0, ]
   row.names(table) <- NULL
+  scaling <- card_scaling(fit)
+  about <- c(list(base = fit$rule$base,
+                  scaling = if (!is.null(scaling)) toString(paste(names(scaling), "=",
+                                                                  exact_digits(scaling))),
+                  prevalence = fit$calibration$prevalence %||% NA_real_,
+                  label = if (!is.null(fit$response)) term_name(fit$response)), fit$classes)
+  table[names(about)] <- lapply(about, function(x) rep(x %||% NA_character_, nrow(table)))
   each <- function(values) setNames(as.double(values), names)
   structure(
     note_dropped(table, input$dropped), class = c("rocrank_scorecard_table", "data.frame"),
-    otherwise = each(lapply(cards, otherwise_points)), trend = each(lapply(cards, `[[`, "trend")),
+    otherwise = each(lapply(parts, function(part) part$otherwise[1])),
+    trend = each(lapply(cards, `[[`, "trend")),
     stability_index = if (!is.null(input)) each(lapply(parts, function(part) sum(part$stability)))
   )
 }
@@ -72,24 +81,51 @@ constant_card <- function(fit) {
   replace(card, c("points", card_counts), list(rep(1, card_size(card))))
 }
 
-# The bins of what the analyst did not name: missing values, and new categories.
-is_leftover_bin <- function(card) {
-  seq_len(card_size(card)) > ordinary_bins(card) + length(card$special)
+card_rows <- function(card, fit, input) {
+  table <- bin_numbers(card)
+  if (!is.null(input)) {
+    table <- bin_numbers(recounted(card, input))
+    if (is.null(input$bits)) table[c("positives", "rate", "woe", "iv")] <- NA_real_
+    table <- set_against(table, bin_numbers(at_rate(card, fit$calibration$prevalence)))
+  }
+  words <- card_words(card, fit$encoder)
+  limits <- bin_limits(card, fit$encoder)
+  reason <- card$reasons %||% rep(NA_character_, length(words))
+  # Missing values and new categories go unlisted if they have no rows, and nothing of their own.
+  unlisted <- seq_along(words) > ordinary_bins(card) + length(card$special) & card$rows == 0 &
+    reason %in% c(NA, if (length(unique(reason)) == 1) reason)
+  otherwise <- card$points[unlisted][1]
+  table <- data.frame(column = fit$encoder$names[card$column], bin = words, table, limits, reason,
+                      otherwise, type = fit$encoder$types[card$column],
+                      check = bin_checks(words, limits))
+  table[!unlisted | card$points != otherwise | (table$n > 0) %in% TRUE, ]
 }
 
-otherwise_points <- function(card) card$points[is_leftover_bin(card) & card$rows == 0][1]
-
-card_rows <- function(card, encoder, input) {
-  table <- old <- bin_numbers(card)
-  if (!is.null(input)) {
-    labelled <- !is.null(input$bits)
-    table <- bin_numbers(with_counts(card, card_bins(card, input$x[[card$column]]), input,
-                                     if (labelled) is_positive(input) else FALSE))
-    if (!labelled) table[c("positives", "rate", "woe", "iv")] <- NA_real_
-    table <- set_against(table, old)
+# Each bin as `lower`, `upper` and `values`. Values are quoted, so that a spreadsheet keeps them.
+bin_limits <- function(card, encoder) {
+  levels <- encoder$levels[[card$column]]
+  quote <- function(text) paste0('"', gsub('"', '""', text, fixed = TRUE), '"', recycle0 = TRUE)
+  if (is.null(levels)) {
+    apart <- c(quote(exact_digits(as.double(card$special))), "(missing)")
+    none <- rep(NA_real_, length(apart))
+    return(list(lower = c(NA, card$cuts, none), upper = c(card$cuts, NA, none),
+                values = c(rep(NA, ordinary_bins(card)), apart)))
   }
-  table <- data.frame(column = encoder$names[card$column], bin = card_words(card, encoder), table)
-  table[!is_leftover_bin(card) | old$n + table$n > 0, ]
+  bins <- factor(card_bins(card, seq_along(levels)), seq_len(card_size(card) - 1))
+  values <- c(vapply(split(quote(levels), bins), toString, "", USE.NAMES = FALSE), "(missing)")
+  if (!is.null(card$groups)) values[length(values) - 1] <- "(other)"
+  list(lower = rep(NA_real_, length(values)), upper = rep(NA_real_, length(values)),
+       values = values)
+}
+
+# The bins' words without their column's name.
+bin_labels <- function(table) {
+  as.character(Map(function(bin, name) {
+    if (!isTRUE(startsWith(bin, paste0(name, " ")))) {
+      return(sub(paste0(" <= ", name, " <"), " to <", bin, fixed = TRUE))
+    }
+    sub("^is |^in [{](.*)[}]$", "\\1", substring(bin, nchar(name) + 2))
+  }, table$bin, table$column))
 }
 
 bin_numbers <- function(card) {
@@ -97,10 +133,12 @@ bin_numbers <- function(card) {
   share <- function(counts) replace(counts, counts == 0, 0.5) / sum(counts)
   known <- function(x) replace(x, weight == 0 | !is.finite(x), NA)
   both <- sum(card$positives) > 0 && sum(card$negatives) > 0
+  blank <- if (sum(card$rows) > 0) 0 else NA
   list2DF(list(
-    n = card$rows, positives = card$positive_rows, rate = known(card$positives / weight),
+    n = card$rows + blank, positives = card$positive_rows + blank,
+    rate = known(card$positives / weight),
     woe = known(log(share(card$negatives) / share(card$positives))),
     iv = if (both) stability_terms(card$positives, card$negatives) else NA * weight,
-    points = card$points, share = weight / sum(weight)
+    points = card$points, share = weight / sum(weight) + blank
   ))
 }

@@ -10,30 +10,34 @@ print.rocrank_scorecard <- function(x, ...) {
     return(invisible(x))
   }
   print(card_table(fit))
-  dropped <- dropped_columns(fit)
-  if (length(dropped) > 0) writeLines(strwrap(paste("Dropped:", listed(dropped, 20)), exdent = 2))
+  screened <- screening_table(fit)
+  dropped <- screened[!screened$kept, ]
+  twins <- startsWith(dropped$why, "repeats")
+  dropped <- c(paste0(dropped$column, " (", dropped$why, ")", recycle0 = TRUE)[twins],
+               dropped$column[!twins])
+  writeLines(strwrap(c(if (length(dropped) > 0) paste("Dropped:", listed(dropped, 20)),
+                       format_leaks(fit)), exdent = 2))
   invisible(x)
 }
 
 format_card_title <- function(fit) {
-  paste0("Scorecard for ", fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"))
+  paste0("Scorecard ", if (isTRUE(fit$settings$imported)) "from a table" else "for ",
+         fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"),
+         if (fit$rule$base != 0) paste(" and", fit$rule$base, "base points"))
 }
 
 format_scaling <- function(fit) {
-  numbers <- signif(fit$settings$scaling, 6)
-  paste0(if (!is.null(fit$calibration$prevalence)) "Before recalibration, ", numbers[[1]],
-         " points at odds of ", numbers[[2]], " to 1 against a positive; ", numbers[[3]],
-         " more double the odds")
-}
-
-dropped_columns <- function(fit) {
-  fit$encoder$names[!seq_along(fit$encoder$names) %in% card_columns(fit$rule)]
+  if (is.null(card_scaling(fit))) return("The points stand for no fixed odds")
+  numbers <- signif(card_scaling(fit), c(6, 4, 4))
+  paste0(numbers[[1]], " points at odds of ", numbers[[2]], " to 1 against a positive; ",
+         numbers[[3]], " more double the odds")
 }
 
 #' @export
-summary.rocrank_scorecard <- function(object, ...) {
+summary.rocrank_scorecard <- function(object, ..., all = FALSE) {
   check_no_dots(...)
-  summary(card_table(check_model(object, "object")))
+  fit <- check_model(object, "object")
+  if (check_flag(all, "all")) screening_table(fit) else summary(card_table(fit))
 }
 
 #' @export
@@ -100,7 +104,7 @@ print.rocrank_scorecard_table <- function(x, ...) {
 }
 
 format_card_numbers <- function(table) {
-  shown <- list(n = format_count(table$n), share = format_percent(table$share))
+  shown <- if (!anyNA(table$n)) list(n = format_count(table$n), share = format_percent(table$share))
   if (!is.null(table[["old_share"]])) shown$old_share <- format_percent(table$old_share)
   if (!all(is.na(table$rate))) {
     shown$rate <- format_percent(table$rate, table$rate)
@@ -115,7 +119,7 @@ format_card_notes <- function(table, brief = FALSE) {
   totals <- summary(table)
   otherwise <- attr(table, "otherwise")[totals$column]
   notes <- cbind(ifelse(is.na(totals$iv), "", sprintf("IV %.3f", totals$iv)),
-                 if (!is.null(totals$stability)) sprintf("stability %.3f", totals$stability),
+                 if (!all(is.na(totals$stability))) sprintf("stability %.3f", totals$stability),
                  ifelse(nzchar(totals$trend), paste("risk", totals$trend), ""),
                  ifelse(is.na(otherwise), "", sprintf("otherwise %.0f points", otherwise + 0)))
   if (brief) notes <- notes[, seq_len(ncol(notes) - 2), drop = FALSE]

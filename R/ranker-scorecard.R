@@ -9,7 +9,8 @@
 #'   values and special codes.
 #' @param monotone `NULL`; `"auto"`, for a trend in each ordered column whose data allow one; or a
 #'   numeric vector named by predictors. With 1 the risk never falls as that predictor rises, and
-#'   with -1 it never rises: `c(income = -1)`. Missing values and special codes are free.
+#'   with -1 it never rises: `c(income = -1)`. Missing values and special codes are free. For
+#'   `"auto"` with exceptions, write `c("auto", age = 0, income = -1)`, where 0 is no trend.
 #' @param special `NULL`, or a named list of codes that are not ordinary values, such as
 #'   `list(income = c(-1, -2))`. Each gets a bin of its own.
 #' @param breaks `NULL`, or a named list that fixes some columns' bins, and keeps those columns. For
@@ -20,11 +21,25 @@
 #'   and `double` more points double the odds.
 #' @param min_share A number from 0 to 0.5: the least share of the rows in a bin that is learned.
 #'   It also needs the share of 5 rows.
+#' @param keep `NULL`, or a character vector of predictors that stay even if they add nothing.
+#' @param reasons `NULL`, or a character vector named by predictors: your own words or codes for
+#'   their reasons, such as `c(income = "R07 Income too low")`. To word single bins, edit the table
+#'   and use [as_scorecard()].
 #' @return A model of class `rocrank_scorecard`, for [scorecard_table()],
 #'   [predict()][predict.rocrank_ranker], [ranker_strata()], [as_sql()] and `plot()`. Its score is
 #'   the log-odds that its points stand for. `summary()` gives a data frame with a row a `column`:
 #'   its `bins`, its `lowest` and `highest` points, its information value `iv`, and the `trend` of
 #'   the risk if one was imposed.
+#' @section Screening:
+#' `summary(card, all = TRUE)` has a row for every candidate `column`, with its information value
+#' `iv` and its `auc` alone, whether it was `kept`, and `why` not. The `auc` is cross-validated, on
+#' a number's tenths or on the categories. A dropped column's `iv` is on those too, and a kept
+#' one's is on its bins.
+#'
+#' A column is dropped before the fit if it repeats an earlier one: it parts the rows in the same
+#' way, or their ranks have a correlation of 0.99. A message points out a column that all but gives
+#' the label away: its `auc` is 0.95 or more, or a third of the rarer class has values that hardly
+#' any other row has.
 #' @section Method:
 #' A number is first cut at round values into up to 128 narrow cells. An additive logistic model is
 #' fitted on those by backfitting, and each column's curve is shrunk by empirical Bayes, as in
@@ -38,9 +53,10 @@
 #' `"auto"` imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 #' plus 2% of what the opposite trend costs.
 #'
-#' Categories with fewer than 5 rows share a bin. A new category, and a missing value or special
-#' code that fewer than 5 training rows had, get the column's mean points, rounded up. A fixed
-#' range without rows continues the column's curve.
+#' Categories with fewer than 5 rows share a bin. Missing values and special codes get points of
+#' their own only if at least 5 rows have them, and those lie two standard errors from the column's
+#' mean. Otherwise they get that mean, rounded up, so that a blank field neither pays nor costs. A
+#' fixed range without rows continues the column's curve.
 #'
 #' The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
 #' Above 200,000 rows one card is, without a tenth.
@@ -53,12 +69,42 @@
 #' @export
 ranker_scorecard <- function(formula, data, max_bins = 8, monotone = NULL, special = NULL,
                              breaks = NULL, scaling = c(points = 600, odds = 50, double = 20), ...,
-                             phi = phi_mww(), min_share = 0) {
-  settings <- c(list(phi = stored_phi(phi)), card_settings(max_bins, scaling, min_share))
-  input <- learner_input(formula, data, ...)
-  settings$monotone <- check_trends(monotone, input$encoder)
-  settings$special <- check_special(special, input)
-  settings$breaks <- check_card_breaks(breaks, input$encoder)
+                             phi = phi_mww(), min_share = 0, keep = NULL, reasons = NULL) {
+  input <- learner_input(formula, data, ..., .special = named_values(special, breaks),
+                         .keep = c(names(monotone), names(breaks), names(reasons), keep))
+  fit_scorecard(input, scorecard_settings(input, max_bins, monotone, special, breaks, scaling, phi,
+                                          min_share, keep, reasons))
+}
+
+# The values that the analyst names are not pooled, however rare they are.
+named_values <- function(special, breaks) {
+  if (!is.null(special) && !is.list(special)) return(NULL)
+  groups <- lapply(Filter(is.list, if (is.list(breaks)) breaks), unlist, use.names = FALSE)
+  replace(as.list(special), names(groups), Map(c, as.list(special)[names(groups)], groups))
+}
+
+scorecard_settings <- function(input, max_bins = 8, monotone = NULL, special = NULL, breaks = NULL,
+                               scaling = standard_scaling, phi = phi_mww(), min_share = 0,
+                               keep = NULL, reasons = NULL) {
+  encoder <- input$encoder
+  if (!is.null(keep) && !is.character(keep)) {
+    abort("`keep` must be names of predictors, not ", describe(keep), ".")
+  }
+  if (!is.null(reasons) && (!is.character(reasons) || is.null(names(reasons)))) {
+    abort("`reasons` must be named text, such as c(income = \"Income too low\"), not ",
+          describe(reasons), ".")
+  }
+  c(card_settings(max_bins, scaling, min_share), list(
+    phi = stored_phi(phi),
+    monotone = check_trends(monotone, encoder), special = check_special(special, input),
+    breaks = check_card_breaks(breaks, encoder),
+    keep = named_places(setNames(nm = unique(keep)), encoder, "keep"),
+    reasons = replace(rep(NA_character_, length(encoder$names)),
+                      named_places(reasons, encoder, "reasons"), as_utf8(as.character(reasons)))
+  ))
+}
+
+fit_scorecard <- function(input, settings) {
   folds <- pmin(default_folds(input), 5)
   if (folds[["held"]] == 1) folds[["dealt"]] <- 10
   learned <- learn_scorecard(input, settings, folds)
@@ -66,7 +112,10 @@ ranker_scorecard <- function(formula, data, max_bins = 8, monotone = NULL, speci
   held_out <- if (length(rule$cards) > 0 && folds[["held"]] > 0) {
     (rule$offset - logit_points(learned$held_out, rule)) / rule$factor
   }
-  new_ranker("scorecard", learned$input, rule, settings, held_out, calibration = plain_logistic)
+  fit <- new_ranker("scorecard", learned$input, rule, settings, held_out,
+                    screening = learned$screening, calibration = plain_logistic)
+  if (any(fit$screening$leaks)) message(format_leaks(fit))
+  fit
 }
 
 card_settings <- function(max_bins, scaling, min_share) {
@@ -89,12 +138,15 @@ check_scaling <- function(scaling) {
 }
 
 check_trends <- function(monotone, encoder) {
-  if (identical(monotone, "auto")) return(automatic_trend * (encoder$types != "category"))
-  if (is.character(monotone)) {
-    abort("`monotone` must be \"auto\" or a named vector such as c(income = -1), not ",
-          describe(monotone), ".")
+  if (!is.character(monotone) && !is.list(monotone)) return(check_monotone(monotone, encoder))
+  named <- nzchar(names(monotone) %||% character(length(monotone)))
+  if (!identical(unname(unlist(monotone[!named])), "auto")) {
+    abort("`monotone` must be \"auto\" or a named vector such as c(income = -1), or both as in ",
+          "c(\"auto\", age = 0), not ", describe(monotone), ".")
   }
-  check_monotone(monotone, encoder)
+  given <- unlist(monotone[named])
+  signs <- check_monotone(setNames(suppressWarnings(as.double(given)), names(given)), encoder)
+  ifelse(encoder$names %in% names(given), signs, automatic_trend * (encoder$types != "category"))
 }
 
 # For each column of the encoder: NULL, its cuts, or the group of each of its levels.

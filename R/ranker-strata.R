@@ -10,41 +10,53 @@ most_strata <- 100
 #'
 #' Makes at most `k` strata whose rates of positives rise from the bottom one to the top: risk
 #' grades, or segments of a list. Neighbours that are too small, or whose rates do not rise, are
-#' merged. With `breaks`, the strata are instead the grades of a fixed scale of probabilities.
+#' merged. With `breaks`, `points` or `prob`, the strata are instead the grades of a fixed scale.
 #'
 #' @param fit A model from any learner. Or a bare score: a vector, a formula `label ~ score`, or a
-#'   tally.
+#'   tally. Or the names of grades that exist already, in a vector or a formula `label ~ grade`.
 #' @param data With a model or a formula, a data frame that has the label too. With a vector, the
 #'   label of each row.
 #' @param k A whole number up to 100: the most strata.
 #' @param cut A string. `"auc"` finds the cuts with the highest AUC, `"quantile"` makes strata of
 #'   equal size, and `"negatives"` gives them equal shares of the negatives.
 #' @param min_share A number from 0 to 1: the least share of the rows, by weight, in a stratum.
-#' @param ... `subset`, `weights`, `counts`, `horizon`, `na.rm` and `threads`, and for a bare score
-#'   `positive` and `direction`: see [rocrank-arguments]. `label` gives the classes where `data`
-#'   lacks them.
-#' @param held_out Logical: `TRUE` if the model was fitted without the rows of `data`.
+#' @param ... `subset`, `weights`, `counts`, `cluster`, `horizon`, `na.rm` and `threads`, and for a
+#'   bare score `positive` and `direction`: see [rocrank-arguments]. `label` gives the classes where
+#'   `data` lacks them.
+#' @param held_out Logical: `TRUE` if the model was fitted without the rows of `data`. It is
+#'   needed only where the model cannot tell, as for a card from a table.
 #' @param breaks `NULL`, or up to 99 probabilities, each the least of a grade.
+#' @param points `NULL`, or up to 99 whole numbers, each the least points of a grade. They cut a
+#'   scorecard, or a bare score of whole points with `direction = "lower"`.
+#' @param labels `NULL`, or a character vector with a name for each stratum. The names go in the
+#'   order of `breaks` or `points`, and otherwise from the bottom stratum, which is the safest, up.
+#' @param prob `NULL`, or a numeric vector with each grade's probability, as a master scale sets it.
+#'   Name it by the grades, or give it in the order of `labels`.
 #' @return A model of class `rocrank_strata`, for [strata_table()],
 #'   [predict()][predict.rocrank_ranker] and `plot()`. A row's score is its stratum's rate of
 #'   positives. A missing bare score is predicted as `NA`.
 #' @section A fixed scale:
 #' With `breaks`, a row's grade is the band that holds the model's probability, or the bare score,
-#' which must then be one. Grades are never merged or reordered, even if they are empty or their
-#' rates do not rise. They count the rows of `data` as the model scores them, and a grade's score is
-#' the mean probability of those rows. [strata_table()] backtests that on new rows.
+#' which must then be one. With `points` it is the band that holds its points. Grades that exist
+#' already need no cuts: give their `labels`, or `prob` named by them.
+#'
+#' Grades are never merged or reordered, even if they are empty or their rates do not rise. They
+#' count the rows of `data` as the model scores them. A grade's score is its `prob`, or else the
+#' mean probability of its rows. Where the rows have none, a rising logistic curve is fitted to
+#' `data`. [strata_table()] backtests the grades on new rows.
 #' @section Which rows are counted:
-#' A model's scores on its own training rows flatter it. So, unless `held_out = TRUE`, the model is
-#' fitted again on each four fifths of `data` and scores the other fifth. The cuts, the printed AUC
+#' A model's scores on its own training rows flatter it. A model recognises those rows, and is then
+#' fitted again on each four fifths of `data` to score the other fifth. The cuts, the printed AUC
 #' and the probabilities come from those out-of-fold scores, and so do the counts and rates of a
 #' linear or boosted model. The strata of a histogram or tree are rules, and count the rows that
 #' meet them. Cuts flatter the rows that chose them a little, so check them with
 #' `strata_table(strata, newdata)`.
 #'
-#' Rows whose counts of each class differ from the model's are not its training rows. They are taken
-#' as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
-#' same counts, so set `held_out = TRUE` for any validation set. Training rows with other weights
-#' than the model's, or at another `horizon`, are also cut on its own scores.
+#' Training rows are refused without the `weights` of the fit. Except for a fixed scale, they are
+#' also refused if they are mixed with new rows, or are under nine tenths of all.
+#'
+#' After [ranker_calibrate()], the two classes of `data` are weighted to the model's new rate. So
+#' grades that are cut on an undersampled table have the shares and rates of the whole population.
 #' @section The best cuts:
 #' The search for `"auc"` is exact. With dozens of strata pressed against `min_share` and very many
 #' distinct scores it may stop early; it then warns, with the most AUC that it can have missed. On
@@ -59,29 +71,45 @@ most_strata <- 100
 #'
 #' card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
 #' ranker_strata(card, infert, breaks = c(0.2, 0.4, 0.6))
+#' ranker_strata(card, infert, points = c(530, 500), labels = c("A", "B", "C"))
+#'
+#' rated <- transform(infert, grade = c("A", "B", "C")[spontaneous + 1])
+#' ranker_strata(case ~ grade, rated, prob = c(A = 0.2, B = 0.4, C = 0.7))
 #' @export
 ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negatives"),
-                          min_share = 0.02, ..., held_out = FALSE, breaks = NULL) {
+                          min_share = 0.02, ..., held_out = FALSE, breaks = NULL, points = NULL,
+                          labels = NULL, prob = NULL) {
   if (missing(fit)) abort("`fit` is missing. Give a model or a score.")
-  fixed <- !is.null(breaks)
-  if (fixed && !(missing(k) && missing(cut) && missing(min_share))) {
-    abort("`breaks` fix the strata, so they do not go with `k`, `cut` or `min_share`.")
-  }
-  settings <- if (fixed) list(breaks = check_scale(breaks)) else cut_settings(k, cut, min_share)
-  held_out <- check_flag(held_out, "held_out")
+  free <- !(missing(k) && missing(cut) && missing(min_share))
   modelled <- inherits(fit, "rocrank_ranker")
+  scale <- grade_scale(breaks, points, labels, prob, bare = !modelled && !free)
+  if (!is.null(scale) && free) {
+    abort("`breaks`, `points` and `prob` fix the strata, so they do not go with `k`, `cut` or ",
+          "`min_share`.")
+  }
+  settings <- scale %||% c(cut_settings(k, cut, min_share), list(labels = labels))
+  held_out <- check_flag(held_out, "held_out")
   scored <- if (modelled) {
-    scored_by_model(model_to_cut(check_model(fit), fixed), data, parent.frame(), ...,
-                    .held_out = held_out, .fixed = fixed)
+    model <- model_to_cut(check_model(fit), !is.null(scale))
+    scored_by_model(model, labelled_input(model, data, parent.frame(), ...), held_out,
+                    !is.null(scale))
   } else if (stands_for_rows(fit)) {
+    if (isTRUE(scale$exist)) abort("Grades that exist already need their rows, not a tally.")
     scored_by_tally(fit, data, ...)
   } else {
-    scored_bare(fit, data, ...)
+    scored_bare(fit, data, ..., .grades = if (isTRUE(scale$exist)) scale$labels)
   }
-  if (scored$scores == "given") hint_score_direction(scored)
+  if (scored$scores == "given" && is.null(scale$exist)) hint_score_direction(scored)
   settings$scores <- scored$scores
-  strata <- if (fixed) new_grades(scored, settings) else new_strata(scored, settings)
-  if (modelled) keeping_prevalence(strata, fit) else strata
+  # The strata of a recalibrated model are for its rate, unless they are for another horizon.
+  rate <- if (modelled && identical(scored$follow_up$horizon %||% fit[["horizon"]],
+                                    fit[["horizon"]])) fit$calibration$prevalence
+  counted <- if (is.null(scored$follow_up)) intersect(c("tally", "own"), names(scored))
+  scored[counted] <- lapply(scored[counted], at_rate, rate)
+  strata <- if (is.null(scale)) new_strata(scored, settings) else new_grades(scored, settings)
+  if (is.null(scale) && !is.null(rate)) return(at_prevalence(strata, rate))
+  strata$calibration$prevalence <- rate
+  strata
 }
 
 cut_settings <- function(k, cut, min_share) {
@@ -106,7 +134,7 @@ model_to_cut <- function(fit, fixed) {
 }
 
 new_strata <- function(scored, settings) {
-  held_out <- settings$scores != "given"
+  held_out <- settings$scores %in% c("held-out", "out-of-fold")
   recount <- !is.null(scored$own)
   guide <- if (settings$scores == "out-of-fold" && !recount) calibrate(scored$tally, "score")
   found <- cut_strata(scored$tally, held_out, settings$k, settings$cut, settings$min_share, guide)
@@ -137,9 +165,11 @@ hint_min_share <- function(tally, settings) {
 strata_model <- function(scored, settings, cuts, rates, tally, unseen, ...) {
   follow_up <- scored$follow_up
   risks <- if (!is.null(follow_up)) strata_risks(follow_up, follow_up$x, cuts)
-  if (is.null(settings$breaks) && is_descending(risks$table$risk)) rates <- risks$table$risk
+  if (!is.null(settings$k) && is_descending(risks$table$risk)) rates <- risks$table$risk
   strata <- list(cuts = head(rates, -1), tally = tally, held_out = unseen)
   strata$risks <- risks
+  strata$labels <- check_labels(settings$labels, length(rates))
+  settings$labels <- NULL
   about <- c(follow_up[c("horizon", "cause")], list(classes = tally$classes), scored$model)
   bare_model("strata", about, list(model = scored$model, cuts = cuts, rates = rates), settings, ...,
              held_out = settings$scores %in% c("held-out", "out-of-fold"), strata = strata,
@@ -177,6 +207,9 @@ rule_importance.rocrank_strata <- function(fit) rule_importance(fit$rule$model)
 #' @export
 format_rules.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
   kept <- match(cuts, fit$rule$rates)
+  if (isTRUE(fit$settings$exist)) {
+    return(paste(fit$encoder$names, "is", format_categories(rev(fit$strata$labels))))
+  }
   breaks <- fit$settings$breaks
   if (is.null(breaks)) return(format_rules(fit$rule$model, fit$rule$cuts[kept]))
   format_intervals("probability", exact_digits(rev(breaks)[kept]), higher = TRUE)

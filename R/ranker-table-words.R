@@ -33,8 +33,7 @@ print.rocrank_strata_table <- function(x, ...) {
     cat("Rates are risks by ", format_time(attr(x, "horizon")), ", allowing for censoring; n ",
         "counts the censored rows too\n", sep = "")
   }
-  if (!is.null(x[["stability"]])) print_comparison(attributes(x), x$flag)
-  writeLines(strwrap(format_frail_flags(list(x))))
+  if (!is.null(x[["stability"]])) writeLines(c("", strwrap(format_validation(x), exdent = 2)))
   invisible(x)
 }
 
@@ -63,7 +62,7 @@ check_strata_table <- function(x, name) {
 is_whole_strata_table <- function(x) {
   columns <- c("stratum", "rule", "n", "positives", "rate", "conf.low", "conf.high", "fpr", "tpr",
                "share")
-  compared <- c("old_n", "old_rate", "old_share", "stability", "expected", "p.value", "flag")
+  compared <- c("old_n", "old_rate", "old_share", "stability", rate_tests)
   nrow(x) > 0 && identical(names(x), c(columns, if (!is.null(attr(x, "stability_index"))) compared))
 }
 
@@ -87,8 +86,9 @@ strata_numbers <- function(table, conf.level) {
     if (compared) {
       shown$old_rate <- percent(table$old_rate)
       shown$expected <- percent(table$expected)
-      shown$p <- paste0(ifelse(is.na(table$p.value), "-", sprintf("%.3f", table$p.value)),
-                        ifelse(table$flag %in% TRUE, "*", " "))
+      shown$p <- ifelse(is.na(table$p.value), "-", sprintf("%.3f", table$p.value))
+      shown$flag <- ifelse(table$flag %in% TRUE, "more", "")
+      shown$flag[table$flag_fewer] <- "fewer"
     }
   }
   shown
@@ -103,14 +103,24 @@ print_rules <- function(strata, rules) {
   }
 }
 
-print_comparison <- function(about, flags) {
-  if (any(flags, na.rm = TRUE)) {
-    cat("\n* More positives than expected, by Jeffreys' test at the", 1 - about$conf.level, "level")
-  }
-  cat(sprintf("\nStability index %.4f", about$stability_index),
-      if (!is.na(about$auc)) sprintf("; AUC %.3f on the new rows", about$auc),
-      if (!anyNA(c(about$auc, about$old_auc))) sprintf(", %.3f on the old", about$old_auc),
-      if (!is.null(about$dropped)) paste0("; ", counted(about$dropped, "row"),
-                                          " with missing values dropped"),
-      "\n", sep = "")
+# The findings of a backtest for the whole book, a sentence each.
+format_validation <- function(x) {
+  book <- strata_totals(x)
+  percent <- function(x) format_percent(x, c(book$rate, book$expected))
+  verdict <- if (isTRUE(book$flag)) "more than" else if (isTRUE(book$flag_fewer)) "fewer than"
+  c(if (any(x$flag, x$flag_fewer, na.rm = TRUE)) {
+    paste("A flag marks more or fewer positives than expected, by the exact binomial test at the",
+          1 - attr(x, "conf.level"), "level. The p is from Jeffreys' test for more.")
+  }, if (!is.na(book$p.value)) {
+    sprintf("Whole book: a rate of %s against %s, %s expected (Jeffreys' p = %.3f).",
+            percent(book$rate), percent(book$expected), verdict %||% "about as many as",
+            book$p.value)
+  }, if (!is.na(book$auc)) {
+    paste0(sprintf("AUC %.3f on the new rows", book$auc),
+           if (!is.na(book$old_auc)) sprintf(", %.3f on the old", book$old_auc), ".")
+  }, sprintf("Stability index %.4f. Concentration %.3f, and %.3f on the old rows.",
+             book$stability_index, book$concentration, book$old_concentration),
+  if (!is.null(attr(x, "dropped"))) {
+    paste(counted(attr(x, "dropped"), "row"), "with missing values dropped.")
+  })
 }

@@ -28,3 +28,19 @@ test_engines("a scorecard that kept no column has no reasons", function(con, eng
   expect_equal(found$points, predict(fit, rows, "points"))
   expect_identical(found$reason_2, rep(NA_character_, 100))
 })
+
+test_engines("reason codes, points by column and grades' names are R's", function(con, engine) {
+  training <- typed_rows(1500)
+  table <- scorecard_table(ranker_scorecard(y ~ ., training, breaks = list(noise = 0.7),
+                                            reasons = c(size = "It's R1", count = "It's R1")))
+  table$reason[table$column == "kind"][1] <- "It's R1"
+  table$points[table$bin == "noise >= 0.7"] <- 0
+  fit <- ranker_strata(as_scorecard(table), training, points = 450, labels = c("B'", "A"))
+  rows <- transform(typed_rows(200, seed = 2), grade = as.character(grade))
+  rows$noise[1] <- nearest_float(0.7)
+  types <- c("stratum", "reasons", "column_points")
+  wanted <- prediction_columns(fit, encode(fit$encoder, rows), types, most = 3)
+  wanted$stratum <- as.character(wanted$stratum)
+  found <- db_predict(con, put_table(con, rows), fit, type = types, keep = "id", most = 3)
+  expect_equal(as.list(in_order(found)[-1]), wanted)
+})

@@ -62,3 +62,37 @@ test_that("a table that counts only the held-out rows says so", {
   expect_output(print(strata_table(part)), "60 held-out rows, of 600 training rows")
   expect_null(attr(strata_table(fit), "counted"))
 })
+
+test_that("grades are cut by points, and named in the order of their limits", {
+  card <- ranker_scorecard(y ~ ., rows)
+  points <- predict(card, rows, "points")
+  limits <- quantile(points, c(0.3, 0.7), type = 1, names = FALSE)
+  wanted <- ordered(c("C", "B", "A")[findInterval(points, limits) + 1])
+  grades <- ranker_strata(card, rows, points = limits, labels = c("C", "B", "A"))
+  expect_identical(predict(grades, rows, "stratum"), wanted)
+  expect_identical(ranker_strata(card, rows, points = rev(limits), labels = LETTERS[1:3]), grades)
+  expect_equal(predict(grades, rows, "prob"), ave(predict(card, rows, "prob"), wanted))
+  expect_identical(as.character(strata_table(grades)$stratum), c("C", "B", "A"))
+  bare <- ranker_strata(points, rows$y, points = rev(limits), labels = LETTERS[1:3],
+                        direction = "lower", prob = c(0.1, 0.3, 0.8))
+  expect_identical(predict(bare, points, "stratum"), wanted)
+  expect_identical(predict(bare, points, "prob"), c(0.1, 0.3, 0.8)[wanted])
+  banded <- ranker_strata(card, rows, breaks = c(0.5, 0.2), labels = c("high", "mid", "low"))
+  expect_identical(levels(predict(banded, rows, "stratum")), c("low", "mid", "high"))
+  expect_refusal(ranker_strata(card, rows, points = 500, labels = "A"), "2 different names")
+  expect_refusal(ranker_strata(card, rows, points = 500, prob = c(0.1, 0.2)), "safer grade")
+  expect_refusal(ranker_strata(card, rows, points = 500.5), "whole numbers")
+  expect_refusal(ranker_strata(mixed_models()$linear, rows, points = 500), "Use `breaks`")
+})
+
+test_that("grades that exist are kept by name, even if empty or out of order", {
+  book <- data.frame(grade = rep(c("AA", "A", "B"), each = 50),
+                     y = 1:150 %in% c(1:5, 51:52, 101:120))
+  grades <- ranker_strata(y ~ grade, book, labels = c("AAA", "AA", "A", "B"))
+  table <- strata_table(grades)
+  expect_identical(table$rule, paste("grade is", c("B", "A", "AA", "AAA")))
+  expect_equal(table$rate, c(0.4, 0.04, 0.1, NA))
+  expect_identical(as.character(predict(grades, book, "stratum")), book$grade)
+  expect_refusal(ranker_strata(y ~ grade, book, labels = c("A", "B")), "some rows have \"AA\"")
+  expect_refusal(ranker_strata(y ~ grade, book, prob = c(0.1, 0.2, 0.3)), "Name `prob`")
+})

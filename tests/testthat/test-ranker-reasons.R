@@ -43,7 +43,6 @@ test_that("points follow the probability, and those of a card's grades are the c
     expect_identical(predict(fit, new, "points"), round(600 + 20 * log2(odds / 50)))
   }
   expect_identical(predict(models$grades, new, "points"), predict(card, new, "points"))
-  expect_identical(predict(card, new, "p"), predict(card, new, "prob"))
 })
 
 test_that("the shell adds a scorecard's points, and any model's reasons", {

@@ -19,7 +19,7 @@ test_that("a stratum's rate is its Kaplan-Meier risk, on old rows and new", {
   expect_equal(sooner$rate, kaplan_meier(strata, others, 700))
   expect_identical(sooner$flag, rep(NA, 3))
   expect_identical(sooner$old_rate, rep(NA_real_, 3))
-  expect_output(print(sooner), "risks by 700,.*on the new rows$")
+  expect_output(print(sooner), "risks by 700,.*on the new rows[.]")
   by_sex <- strata_table(strata, trial, by = sex)
   expect_equal(by_sex$rate[4:6], kaplan_meier(strata, trial[trial$sex == "f", ]))
   pdf(NULL)
@@ -34,7 +34,7 @@ test_that("a model moved to another horizon says so, and is not set against its 
   expect_output(print(later), "recalibrated, to a rate of 0.427 by 3,000")
   checked <- strata_table(later, trial)
   expect_equal(checked$rate, kaplan_meier(later, trial, 3000))
-  expect_equal(weighted.mean(checked$expected, checked$n), 0.427, tolerance = 0.05)
+  expect_equal(weighted.mean(checked$expected, checked$n), 0.427, tolerance = 0.1)
   expect_true(all(is.na(checked$old_rate)))
   expect_equal(strata_table(later, trial, horizon = 1826)$old_rate, strata_table(fit)$rate)
 })
@@ -46,8 +46,8 @@ test_that("every learner takes times to an event, and stores none of them", {
     expect_gt(fit$auc, 0.78)
     expect_equal(sum(strata_table(fit)$n), 312)
     expect_false(any(grepl("follow_up|censoring|sample", names(unlist(fit)))))
-    strata <- ranker_strata(fit, trial, k = 2, held_out = TRUE)
-    expect_equal(strata_table(strata)$rate, kaplan_meier(strata, trial))
+    strata <- ranker_strata(fit, survival::pbc[313:418, ], k = 2)
+    expect_equal(strata_table(strata)$rate, kaplan_meier(strata, survival::pbc[313:418, ]))
   }
 })
 

@@ -39,15 +39,25 @@ test_that("new rows give each column's stability, and show bins that training la
 })
 
 test_that("the page has the points and the validation, and keeps text as text", {
+  skip_if_not_installed("htmltools")
   odd <- transform(rows, kind = sub("b", "<script>", kind))
   grades <- ranker_strata(ranker_scorecard(y ~ ., odd), odd, breaks = c(0.2, 0.5))
   file <- tempfile(fileext = ".html")
   on.exit(unlink(file))
-  page <- paste(readLines(write_scorecard_report(grades, file, odd)), collapse = "")
+  page <- paste(readLines(write_scorecard_report(
+    grades, file, transform(odd, y = replace(y, 1:3, NA)), subset = 1:900, na.rm = TRUE,
+    version = "2.1", definition = "90 days <b>late"
+  )), collapse = "")
   expect_match(page, "kind is &lt;script&gt;")
   expect_false(grepl("<script", page))
-  expect_match(page, "probability &gt;= 0.5")
-  auc <- empirical_auc(predict(grades$rule$model, odd), odd$y)
-  expect_match(page, sprintf("AUC %.3f \\(95", auc))
+  points <- predict(grades, odd, "points")
+  middle <- range(points[predict(grades, odd, "stratum") == "2"])
+  auc <- empirical_auc(-points[4:900], odd$y[4:900])
+  for (words in c(paste(middle, collapse = " to "), sprintf("%.3f (95", auc), format(Sys.Date()),
+                  ">2.1<", "90 days &lt;b&gt;late", "3 left out for a missing value; 100 not",
+                  "Information value, new rows", "Initial share", "Whole book")) {
+    expect_match(page, words, fixed = TRUE)
+  }
+  expect_false(grepl("phi_mww|old_share", page))
   expect_false(any(grepl("Stability", readLines(write_scorecard_report(card, file)))))
 })

@@ -34,7 +34,7 @@ test_that("it finds true steps and groups, and drops noise", {
   expect_identical(table$bin, c("step < 40", "step >= 40", "group in {b, e}",
                                 "group in {a, c, d, f}"))
   expect_equal(diff(table$points)[-2], c(-1.5, 1) * 20 / log(2), tolerance = 0.08)
-  expect_output(print(fit), "Dropped: noise.1")
+  expect_output(print(fit), "Dropped: noise.[1-4], noise")
 })
 
 test_that("the bins of one column are the best that any cuts give", {
@@ -67,7 +67,8 @@ test_that("cuts are round along a smooth curve, but a true step keeps its digits
 
 test_that("a few missing values get the mean points", {
   few <- transform(rows, noise = replace(noise + y, which(y)[1:4], NA))
-  term <- predict(ranker_scorecard(y ~ noise, few), few[which(few$y)[1], ], "terms")
+  fit <- suppressMessages(ranker_scorecard(y ~ noise, few))
+  term <- predict(fit, few[which(few$y)[1], ], "terms")
   expect_lt(abs(term), log(2) / 20)
 })
 
@@ -82,8 +83,66 @@ test_that("a neutral bin is never a reason, and one far row gets no bin", {
   expect_equal(scorecard_table(fit)$n, c(500, 500, 500, 501))
 })
 
-test_that("a recalibrated card says that its scaling is the old one", {
-  expect_output(print(ranker_calibrate(card, prevalence = 0.1)), "Before recalibration, 600 points")
+test_that("a blank field does not pay by chance", {
+  gains <- vapply(1:20, function(seed) {
+    set.seed(seed)
+    x <- data.frame(a = rnorm(1500), b = c(rep(NA, 25), rnorm(1475)))
+    y <- rlogis(1500) < x$a + 0.4 * replace(x$b, 1:25, 0) - 2
+    -predict(ranker_scorecard(x, y), x[1, ], "terms")[2] * 20 / log(2)
+  }, 0)
+  expect_gte(sum(gains >= 0 & gains < 1), 19)
+})
+
+test_that("a column that repeats another is dropped, and named", {
+  twins <- transform(rows, copy = size, minus = -exp(size), near = size + rnorm(2000, sd = 0.02),
+                     code = match(kind, c("c", "a", "d", "b")))
+  fit <- ranker_scorecard(y ~ ., twins)
+  screened <- summary(fit, all = TRUE)
+  expect_identical(screened$why[match(c("copy", "minus", "near", "code"), screened$column)],
+                   paste("repeats", c("size", "size", "size", "kind")))
+  expect_identical(predict(fit, rows, "points"), predict(card, rows, "points"))
+  expect_output(print(fit), "copy\\s+[(]repeats\\s+size")
+  kept <- summary(ranker_scorecard(y ~ size + copy, twins, keep = "copy"), all = TRUE)
+  expect_identical(kept$why, c("kept on request", "repeats copy"))
+  # Sharing their zeros does not make two columns one.
+  set.seed(1)
+  sparse <- (runif(5000) < 0.1) * data.frame(a = runif(5000), b = runif(5000))
+  expect_length(ranker_scorecard(sparse, rlogis(5000) < 5 * (sparse$a - sparse$b))$rule$cards, 2)
+})
+
+test_that("every candidate is screened, and one that gives the label away is pointed out", {
+  set.seed(1)
+  wide <- transform(rows, same = 1, town = sample(paste0("t", 1:250), 2000, TRUE),
+                    recovered = ifelse(y & noise < 0.5, runif(2000), 0))
+  expect_message(fit <- ranker_scorecard(y ~ ., wide), "given away by `recovered`[.]")
+  screened <- summary(fit, all = TRUE)
+  expect_identical(names(screened), c("column", "iv", "auc", "kept", "why"))
+  rownames(screened) <- screened$column
+  expect_setequal(screened$column[screened$kept], summary(fit)$column)
+  expect_equal(screened[summary(fit)$column, "iv"], summary(fit)$iv)
+  expect_equal(screened["size", "auc"], tolerance = 0.015,
+               empirical_auc(replace(rows$size, is.na(rows$size), 0), rows$y))
+  expect_lt(screened["town", "auc"], 0.55)
+  expect_identical(screened["same", "why"], "does not vary")
+  expect_gt(nrow(bins_of(ranker_scorecard(y ~ ., rows, keep = "noise"), "noise")), 0)
+})
+
+test_that("update() keeps what is not given", {
+  settings <- list(monotone = c(size = 1), special = list(count = 0, kind = "a"), max_bins = 4,
+                   breaks = list(noise = 0.5), reasons = c(size = "Too large"), phi = phi_push(2))
+  fitted <- function(formula, data, settings) do.call(ranker_scorecard,
+                                                      c(formula, list(data), settings))
+  table <- function(fit) scorecard_table(fit)[]
+  fit <- fitted(y ~ ., rows, settings)
+  new <- typed_rows(1500, seed = 2)
+  expect_equal(table(update(fit, new)), table(fitted(y ~ ., new, settings)))
+  expect_equal(table(update(fit, . ~ . - size, new, max_bins = 3)),
+               table(fitted(y ~ . - size, new, c(settings[c(2, 4, 6)], max_bins = 3))))
+  expect_identical(table(update(card, data = new, rebin = FALSE))$bin, table(card)$bin)
+  expect_refusal(update(card, max_bins = 3), "`data` is missing")
+  weighted <- ranker_scorecard(y ~ size, rows, weights = noise)
+  expect_refusal(update(weighted, rows), "Give them again")
+  expect_equal(table(update(weighted, rows, weights = noise)), table(weighted))
 })
 
 test_that("limits on bins hold", {
@@ -100,6 +159,8 @@ test_that("trends are imposed on request, and by auto only where the data allow"
   trends <- with(summary(auto), setNames(trend, column))
   expect_identical(trends[names(x)], c(up = "rises", down = "falls", bowl = ""))
   expect_true(all(diff(bins_of(auto, "up")$points) < 0))
+  excepted <- summary(ranker_scorecard(x, y, monotone = c("auto", up = 0, bowl = 1)))
+  expect_identical(excepted$trend[match(names(x), excepted$column)], c("", "falls", "rises"))
   forced <- ranker_scorecard(x, y, monotone = c(bowl = -1, up = -1))
   expect_gt(min(diff(bins_of(forced, "bowl")$points)), 0)
   expect_identical(nrow(bins_of(forced, "up")), 0L)
@@ -158,7 +219,8 @@ test_that("odd columns and tiny tables give a card", {
                     wild = rep(c(-Inf, 0, 1e300, Inf), each = 50), day = .Date(1:200),
                     y = rep(0:1, c(150, 50)))
   for (column in c("wild", "day")) {
-    fit <- ranker_scorecard(odd[c("same", "gone", "id", "blank", column)], odd$y)
+    formula <- reformulate(c("same", "gone", "id", "blank", column), "y")
+    expect_message(fit <- ranker_scorecard(formula, odd), "given away")
     expect_identical(summary(fit)$column, column)
     expect_gt(empirical_auc(predict(fit, odd), odd$y), 0.99)
   }

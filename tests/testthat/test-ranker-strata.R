@@ -60,7 +60,10 @@ test_that("a model is cut on out-of-fold scores, which do not flatter", {
   set.seed(2)
   rows <- data.frame(a = runif(1000), b = runif(1000), y = runif(1000) < 0.4)
   fit <- ranker_histogram(y ~ ., rows, level = 4, shrink = 1)
-  expect_gt(ranker_strata(fit, rows, held_out = TRUE)$auc, 0.75)
+  expect_gt(empirical_auc(predict(fit, rows), rows$y), 0.75)
+  expect_lt(ranker_strata(fit, rows[-1, ])$auc, 0.56)
+  expect_refusal(ranker_strata(fit, rows, held_out = TRUE), "was trained on")
+  expect_refusal(ranker_strata(fit, rows[1:500, ]), "was trained on")
   strata <- ranker_strata(fit, rows)
   expect_lt(strata$auc, 0.56)
   expect_lt(diff(range(predict(strata, rows, "prob"))), 0.2)
@@ -96,10 +99,9 @@ test_that("bad arguments are refused", {
 })
 
 test_that("rows that are not the training rows are cut on the model's own scores", {
-  set.seed(3)
-  rows <- typed_rows(400)
+  rows <- typed_rows(400, seed = 3)
   for (fit in mixed_models()[names(learners)]) {
-    expect_message(strata <- ranker_strata(fit, rows, k = 3), "not the model's training.*held_out")
+    strata <- expect_silent(ranker_strata(fit, rows, k = 3, held_out = fit$sketch$chance > 0.75))
     expect_identical(strata, expect_silent(ranker_strata(fit, rows, k = 3, held_out = TRUE)))
     expect_equal(strata_table(strata)$rate, strata_table(strata, rows)$rate)
     expect_equal(strata_table(strata)$n, strata_table(strata, rows)$n)
@@ -108,20 +110,22 @@ test_that("rows that are not the training rows are cut on the model's own scores
 
 test_that("a stepped model tells other rows with the same classes from its own", {
   fit <- ranker_histogram(y ~ score, graded, level = 2)
-  expect_silent(ranker_strata(fit, graded[100:1, ]))
-  expect_message(ranker_strata(fit, graded, weights = score), "same `weights`")
-  expect_message(ranker_strata(fit, transform(graded, score = score + 10)), "held_out")
+  expect_identical(ranker_strata(fit, graded[100:1, ])$settings$scores, "out-of-fold")
+  moved <- ranker_strata(fit, transform(graded, score = score + 1000))
+  expect_false(moved$settings$scores == "out-of-fold")
 })
 
-test_that("training rows with other weights are cut on the model's own scale", {
+test_that("training rows need the weights of the fit, and may be counted with new ones", {
   set.seed(5)
   rows <- transform(typed_rows(600), w = ifelse(y, 1, 10))
   weighted <- ranker_linear(y ~ size + noise, rows, weights = w)
   expect_silent(ranker_strata(weighted, rows, weights = 3 * w))
-  expect_message(strata <- ranker_strata(weighted, rows), "same `weights`")
-  expect_equal(strata_table(strata)$n, strata_table(strata, rows)$n)
-  expect_false(strata$held_out)
-  expect_message(ranker_strata(ranker_tree(y ~ size, rows), rows, weights = w), "same `weights`")
+  expect_refusal(ranker_strata(weighted, rows), "same `weights`")
+  expect_refusal(ranker_strata(weighted, rows, breaks = 0.1), "same `weights`")
+  expect_refusal(ranker_strata(weighted, rows, weights = 11 - w), "same `weights`")
+  strata <- ranker_strata(ranker_linear(y ~ size + noise, rows), rows, weights = w)
+  expect_equal(weighted.mean(predict(strata, rows, "prob"), rows$w), weighted.mean(rows$y, rows$w),
+               tolerance = 0.1)
 })
 
 test_that("a constant in the response is kept, so new rows have a label", {
@@ -139,6 +143,5 @@ test_that("a constant in the response is kept, so new rows have a label", {
   outside <- rows$z
   expect_identical(stored_response(x %in% kept ~ z, rows), bquote(x %in% .(1:3)))
   expect_identical(stored_response(outside > k ~ x, rows), quote(outside > 30))
-  expect_identical(stored_response(rows[, 2] > k ~ x, NULL), quote(rows[, 2] > 30))
   expect_identical(stored_response(z > k ~ x, cbind(rows, k = 1)), quote(z > k))
 })

@@ -1,0 +1,310 @@
+#' Make a scorecard from its table
+#'
+#' Takes back a [scorecard_table()] that you have edited, in R or in a spreadsheet, or a card that
+#' you typed. The result scores, explains, goes into SQL and is monitored like a card that was
+#' fitted. Bins that overlap or leave a gap are refused.
+#'
+#' @param table A data frame with a row a bin, or a string: the path of a CSV or Excel file, which
+#'   needs the package data.table.
+#' @param scaling `NULL` for the table's own, or a numeric vector as in [ranker_scorecard()]. It
+#'   says what odds the points stand for, and changes none of them.
+#' @param data `NULL`, or a data frame of labelled rows on which to count the bins and measure the
+#'   AUC. A card without a scaling gets the one that fits these rows.
+#' @inheritParams ranker_calibrate
+#' @return A model of class `rocrank_scorecard`.
+#' @section The table:
+#' Only `column`, `points` and a description of each bin are needed.
+#'
+#' | Column | What it holds |
+#' |---|---|
+#' | `column` | A column of the data. It is never evaluated, so `log(x)` is only a name. |
+#' | `points` | A whole number. More points mean fewer positives. |
+#' | `lower`, `upper` | The range `lower <= x < upper`. Leave an open end empty. |
+#' | `values` | Categories or special codes, with commas between them: `owner, "rent, shared"`. |
+#' | | `(missing)` stands for missing values, and `(other)` for every other category. |
+#' | `bin` | The same in words, as a card prints them, or as `[25, 40)`. Either form will do. |
+#' | `reason` | What [predict()][predict.rocrank_ranker] gives as the bin's reason. |
+#' | `otherwise` | The column's points for a value that has no bin. By default, its lowest. |
+#' | `type` | `"number"`, `"category"`, `"ordered"`, `"logical"`, `"date"` (limits in days since |
+#' | | 1970), `"time"` or `"duration"` (in seconds). By default, one of the first two. |
+#' | `base` | Points that every row gets. |
+#' | `scaling` | Such as `points = 600, odds = 50, double = 20`. |
+#' | `prevalence` | The rate of positives that the card is for, if its rows have another. |
+#' | `label`, `positive`, `negative` | The label's column and its two classes. |
+#'
+#' The last six describe the whole card, so one cell of each is enough. Without a scaling, a card
+#' has points and reasons but no probabilities, until [ranker_calibrate()] gives it some.
+#' @section Editing:
+#' To move a cut, change either the limits or the words. The table's `check` column shows which you
+#' changed, so leave it as it is.
+#'
+#' Reasons are measured from each column's mean points, and stability from each bin's share. Both
+#' come from the table's counts, which an override of points leaves valid. If the table has no
+#' counts, or its bins have changed, give `data`. Without it, reasons are measured from each
+#' column's best bin, and stability is `NA`.
+#' @seealso [update()][update.rocrank_scorecard], which fits new points to these bins.
+#' @examples
+#' typed <- data.frame(
+#'   column = c("age", "age", "age", "spontaneous", "spontaneous"),
+#'   bin = c("age < 30", "age >= 30", "missing", "[0, 1)", "[1, Inf)"),
+#'   points = c(250, 255, 250, 275, 230),
+#'   reason = rep(c("Age", "Earlier miscarriages"), c(3, 2))
+#' )
+#' try(as_scorecard(typed))
+#' typed$bin[4] <- "< 1"
+#' card <- as_scorecard(typed, data = infert, label = case)
+#' card
+#' predict(card, head(infert), type = "reasons", most = 1)
+#' @export
+as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
+  table <- read_card_table(table)
+  parts <- split(table, factor(table$column, unique(table$column)))
+  columns <- unname(Map(imported_column, parts, seq_along(parts)))
+  cards <- lapply(columns, `[[`, "card")
+  totals <- vapply(cards, function(card) sum(card$rows), 0)
+  counted <- !anyNA(totals) && all(totals == totals[1], totals > 0, !table$moved)
+  if (!counted) cards <- lapply(cards, function(x) replace(x, card_counts, list(0 * x$points)))
+  scaling <- scaling %||% read_scaling(one_cell(table, "scaling"))
+  settings <- list(scaling = check_scaling(scaling %||% standard_scaling), imported = TRUE)
+  label <- one_cell(table, "label")
+  about <- list(
+    encoder = list(names = names(parts), types = vapply(columns, `[[`, "", "type"), named = TRUE,
+                   labelled = TRUE, levels = lapply(columns, `[[`, "levels")),
+    response = if (!is.null(label)) as.name(label),
+    classes = vapply(c(positive = "positive", negative = "negative"),
+                     function(class) one_cell(table, class) %||% class, "")
+  )
+  rule <- c(points_line(settings$scaling), list(base = one_cell(table, "base") %||% 0,
+                                                cards = cards))
+  events <- sum(cards[[1]]$positive_rows)
+  fit <- bare_model("scorecard", about, rule, settings, auc = NA_real_, held_out = FALSE,
+                    calibration = if (is.null(scaling)) list(scale = "none") else plain_logistic,
+                    rows = c(positive = events, negative = sum(cards[[1]]$rows) - events,
+                             dropped = 0))
+  prevalence <- one_cell(table, "prevalence")
+  if (!is.null(prevalence)) {
+    fit$calibration$prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+  }
+  # Weighted rows stand for another rate than their own.
+  rate <- positive_share(cards[[1]])
+  if (is.null(prevalence) && counted && abs(rate - events / totals[1]) > 1e-6) {
+    fit$calibration$prevalence <- rate
+  }
+  if (!is.null(data)) {
+    return(counted_on(fit, labelled_input(check_model(fit), data, parent.frame(), ...)))
+  }
+  check_no_row_arguments(..., .name = "data")
+  if (!counted && !all(is.na(table$n))) {
+    message("The bins have changed since their rows were counted, so reasons are measured from ",
+            "each column's best bin. Give `data` to count them again.")
+  }
+  check_model(fit)
+}
+
+counted_on <- function(fit, input) {
+  fit$rule$cards <- lapply(fit$rule$cards, recounted, input)
+  tally <- tally_known(rule_scores(fit, input$x, input$threads), input)
+  if (!has_probabilities(fit)) fit <- calibrated_on(fit, tally)
+  fit[c("rows", "auc", "strata")] <- list(class_rows(input), tally_auc(tally),
+                                          default_strata(tally, FALSE, fit$calibration))
+  fit
+}
+
+card_text_columns <- c("column", "bin", "values", "reason", "type", "check", "scaling", "label",
+                       "positive", "negative")
+card_number_columns <- c("points", "lower", "upper", "otherwise", "base", "n", "positives", "rate",
+                         "share", "prevalence")
+
+# The table with every one of those columns, and with each bin in `lower`, `upper` and `values`.
+read_card_table <- function(table) {
+  if (!missing(table) && is_string(table)) table <- read_text_table(table)
+  if (missing(table) || !is.data.frame(table) || nrow(table) == 0 ||
+        !all(c("column", "points") %in% tolower(names(table)))) {
+    abort("`table` must be a data frame or a file with a row a bin, and with the columns `column` ",
+          "and `points`, as scorecard_table() gives.")
+  }
+  dec <- attr(table, "dec") %||% "."
+  names(table) <- tolower(names(table))
+  text <- function(name) {
+    cells <- as_utf8(category_text(table[[name]] %||% rep(NA, nrow(table))))
+    # write.csv() writes an empty cell as NA.
+    replace(cells, cells %in% c("", if (name != "column") "NA"), NA)
+  }
+  number <- function(name) {
+    if (is_bare_number(table[[name]])) return(as.double(table[[name]]))
+    numbers <- as.double(plain_digits(text(name), dec))
+    refuse_bins(table, is.na(numbers) & !is.na(text(name)), "has no number in `", name, "`.")
+    numbers
+  }
+  table <- list2DF(c(sapply(card_text_columns, text, simplify = FALSE),
+                     sapply(card_number_columns, number, simplify = FALSE)))
+  refuse_bins(table, is.na(table$column), "names no column. Fill in `column` on every row.")
+  for (name in c("points", "otherwise", "base")) {
+    whole <- table[[name]] == trunc(table[[name]]) & abs(table[[name]]) < 1e9
+    refuse_bins(table, whole %in% c(FALSE, if (name == "points") NA), "needs a whole number in `",
+                name, "`. If the card has fractions, multiply all of its points by 10 or 100.")
+  }
+  with_limits(table)
+}
+
+refuse_bins <- function(table, wrong, ...) {
+  if (!any(wrong)) return()
+  row <- which(wrong)[1]
+  abort("Row ", row, " of `table` (", toString(na.omit(c(paste(table[["column"]][row]),
+                                                         table[["bin"]][row]))), ") ", ...)
+}
+
+# The one value that these rows have in a column, or NULL if they leave it empty.
+one_cell <- function(table, name, where = "The card") {
+  cells <- unique(table[[name]][!is.na(table[[name]])])
+  if (length(cells) > 1) {
+    abort(where, " has more than one `", name, "`: ", listed(quoted(cells)), ". Keep one.")
+  }
+  if (length(cells) == 1) cells
+}
+
+read_scaling <- function(text) {
+  if (is.null(text)) return(NULL)
+  parts <- strsplit(trimws(strsplit(text, "[,;]")[[1]]), " *= *")
+  numbers <- suppressWarnings(as.double(vapply(parts, tail, "", 1)))
+  if (all(lengths(parts) == 2)) setNames(numbers, vapply(parts, head, "", 1)) else numbers
+}
+
+# A table says each bin twice, in words and in limits. Where the two differ, the edited one holds.
+with_limits <- function(table) {
+  limits <- c("lower", "upper", "values")
+  blank <- rowSums(!is.na(table[limits])) == 0
+  words <- read_bin_words(table, blank)
+  check <- function(bins) bin_checks(table$bin, bins)
+  reworded <- (substr(check(table), 1, 5) != substr(table$check, 1, 5)) %in% TRUE
+  same_limits <- function(bins) substring(check(bins), 6) == substring(table$check, 6)
+  untouched <- same_limits(table) %in% TRUE
+  agree <- check(words) == check(table)
+  refuse_bins(table, !words$read & words$named & (blank | (reworded & untouched)),
+              "has a `bin` that cannot be read. Give `lower` and `upper`, or `values`, and empty ",
+              "`bin`.")
+  worded <- words$read & (blank | agree | (reworded & untouched))
+  refuse_bins(table, words$read & !worded & (reworded | is.na(table$check)),
+              "says one thing in `bin`, and another in `lower`, `upper` or `values`. Correct it.")
+  table[worded, limits] <- words[worded, limits]
+  table$moved <- same_limits(table) %in% FALSE
+  table
+}
+
+# Four letters and digits for each bin's words, and four for its limits.
+bin_checks <- function(words, bins) {
+  limit <- function(x) sprintf("%.14g", replace(x, is.infinite(x), NA))
+  values <- vapply(split_values(bins$values), function(x) toString(sort(x, method = "radix")), "")
+  digest <- function(...) row_hashes(list(...)) %% 65536
+  sprintf("w%04xv%04x", digest(words), digest(limit(bins$lower), limit(bins$upper), values))
+}
+
+# The limits that each `bin` spells out, and whether it could be `read`. Bare text that is no range
+# is a list of values if the row is otherwise `blank`, and else only a label.
+read_bin_words <- function(table, blank) {
+  text <- bin_labels(table)
+  named <- (text != table$bin) %in% TRUE
+  number <- "([-+]?(?:[0-9.]+(?:e[-+]?\\d+)?|inf))"
+  forms <- c("%1$s to < *%1$s", "()< *%1$s", ">= *%1$s()", "\\[%1$s, *%1$s\\)")
+  pattern <- paste0("(?i)^(?|", paste(sprintf(forms, number), collapse = "|"), ")$")
+  ranged <- grepl(pattern, text, perl = TRUE) & table$type %in% c(NA, "number")
+  end <- function(k) {
+    suppressWarnings(as.double(ifelse(ranged, sub(pattern, k, text, perl = TRUE), NA)))
+  }
+  whole <- named & text %in% c("not missing", "has another value")
+  listing <- named & grepl("^ (is|in) ", substring(table$bin, nchar(table$column) + 1))
+  listing <- !ranged & !whole & !is.na(text) & table$type %in% c(NA, "number", "category") &
+    (listing | (blank & !named))
+  data.frame(lower = end("\\1"), upper = end("\\2"), named, read = ranged | whole | listing,
+             values = ifelse(listing, sub("^a new category$", "(other)", text), NA_character_))
+}
+
+# The values in each cell. A quote is put before each, so that none is taken for a keyword.
+split_values <- function(cells) {
+  cells[is.na(cells)] <- ""
+  items <- regmatches(cells,
+                      gregexpr('"(?:[^"]|"")*"|[^,\\s](?:[^,]*[^,\\s])?', cells, perl = TRUE))
+  lapply(items, function(item) {
+    item[item == "missing"] <- "(missing)"
+    plain <- gsub('""', '"', sub('(?s)^"(.*)"$', "\\1", item, perl = TRUE), fixed = TRUE)
+    ifelse(item %in% c("(missing)", "(other)"), item, paste0('"', plain))
+  })
+}
+
+# The `card` of one column's rows, and the column's `type` and `levels`.
+imported_column <- function(rows, place) {
+  where <- paste0("The column `", rows$column[1], "`")
+  values <- split_values(rows$values)
+  owner <- rep(seq_along(values), lengths(values))
+  values <- as.character(unlist(values))
+  ranged <- !is.na(rows$lower) | !is.na(rows$upper) | is.na(rows$values)
+  type <- one_cell(rows, "type", where) %||% if (any(ranged)) "number" else "category"
+  type <- check_choice(type, names(type_nouns), "type")
+  own <- startsWith(values, '"')
+  found <- if (type %in% c("category", "ordered")) {
+    if (any(ranged)) abort(where, " has categories, so each of its bins needs `values`.")
+    imported_levels(substring(values[own], 2), owner[own], type, where)
+  } else {
+    imported_ranges(rows, which(ranged), substring(values[own], 2), owner[own], where)
+  }
+  twice <- c(values[duplicated(values)], found$bins$special[duplicated(found$bins$special)])
+  if (length(twice) > 0) {
+    abort(where, " has ", listed(sub('^"', "", twice)), " in two bins. Keep each value in one.")
+  }
+  if (type != "category" && "(other)" %in% values) {
+    abort(where, " has ", type_nouns[[type]], ", so `(other)` means nothing there. Remove it.")
+  }
+  row <- c(found$rows, owner[match(c(if (type == "category") "(other)", "(missing)"), values)])
+  otherwise <- one_cell(rows, "otherwise", where) %||% min(rows$points)
+  count <- function(x) ifelse(is.na(row) | duplicated(row), 0, ifelse(rows$n == 0, 0, x)[row])
+  weight <- (if (anyNA(rows$share)) rows$n / sum(rows$n) else rows$share) * sum(rows$n)
+  rate <- ifelse(is.na(rows$rate), rows$positives / rows$n, rows$rate)
+  known <- rate >= 0 & rate <= 1 & weight >= 0 & rows$positives <= rows$n & rows$positives >= 0
+  card <- c(list(column = place), found$bins, list(
+    trend = 0L, points = replace(rows$points[row], is.na(row), otherwise),
+    positives = count(weight * rate), negatives = count(weight * (1 - rate)),
+    rows = count(ifelse(known, rows$n, NA)), positive_rows = count(rows$positives),
+    reasons = rows$reason[row]
+  ))
+  # A value without a bin has the column's reason, if all of its bins share one.
+  if (length(unique(rows$reason)) == 1) card$reasons[] <- rows$reason[1]
+  list(card = card, type = type, levels = found$levels)
+}
+
+# Each gives a card's `bins`, and the `rows` of the table that they come from.
+imported_levels <- function(levels, owner, type, where) {
+  if (length(levels) == 0) abort(where, " names no category. Give some in `values`.")
+  groups <- match(owner, unique(owner))
+  bins <- if (type == "category") {
+    list(groups = groups)
+  } else {
+    list(cuts = which(diff(groups) > 0) + 1, special = double())
+  }
+  list(bins = bins, rows = unique(owner), levels = composed(levels))
+}
+
+imported_ranges <- function(rows, ranges, codes, owner, where) {
+  lower <- replace(rows$lower, is.na(rows$lower), -Inf)
+  upper <- replace(rows$upper, is.na(rows$upper), Inf)
+  ranges <- ranges[order(lower[ranges], upper[ranges])]
+  empty <- ranges[lower[ranges] >= upper[ranges]]
+  if (length(empty) > 0) {
+    abort(where, " has a bin from ", lower[empty[1]], " to ", upper[empty[1]], ". `lower` must ",
+          "be under `upper`; a single code goes in `values`.")
+  }
+  ends <- c(-Inf, upper[ranges])
+  starts <- c(lower[ranges], Inf)
+  k <- which(ends != starts)[1]
+  if (!is.na(k)) {
+    abort(where, " has ", if (ends[k] < starts[k]) "a gap" else "an overlap", " from ",
+          paste(exact_digits(sort(c(ends[k], starts[k]))), collapse = " to "), ". Each bin must ",
+          "start where the last one ends, and the first and the last must be open.")
+  }
+  special <- suppressWarnings(as.double(codes))
+  if (anyNA(special)) {
+    abort(where, " has ranges, so its `values` must be numbers, not ",
+          listed(quoted(codes[is.na(special)])), ".")
+  }
+  list(bins = list(cuts = lower[ranges[-1]], special = sort(special)),
+       rows = c(ranges, owner[order(special)]))
+}

@@ -1,0 +1,94 @@
+# The screening of a scorecard's candidates: what each is worth alone, and which repeat another.
+
+# Bins of the size that a card has cannot tell two columns apart whose ranks agree this well.
+twin_correlation <- 0.99
+
+# For each column, the place of an earlier one that it repeats, or NA. Two columns repeat each other
+# if they part the rows in the same way, or order them almost alike. No label is used. Columns of a
+# higher `priority` count as earlier.
+repeated_columns <- function(cells, bins, priority) {
+  turn <- order(-priority)
+  parts <- lapply(bins[turn], function(bin) match(bin, unique(bin)))
+  sums <- vapply(parts, function(part) sum(part * sqrt(seq_along(part))), 0)
+  twin <- match(sums, sums)
+  twin[twin == seq_along(twin) | !mapply(identical, parts, parts[twin])] <- NA
+  twin[turn] <- turn[twin]
+  ordered <- turn[is.na(twin[turn]) & vapply(cells[turn], function(x) length(x$cuts) > 0, NA)]
+  ranks <- function(j, rows = TRUE) match(bins[[j]][rows], seq_len(cells[[j]]$ordinary))
+  # A sample of the rows finds the pairs that are worth a look at all of them.
+  sampled <- spread_rows(length(bins[[1]]), 200)
+  scaled <- scale(matrix(vapply(ordered, ranks, integer(length(sampled)), sampled),
+                         length(sampled)))
+  products <- crossprod(replace(scaled, is.na(scaled), 0))
+  close <- abs(products) > 0.9 * sqrt(outer(diag(products), diag(products))) & upper.tri(products)
+  for (pair in asplit(matrix(ordered[which(close, arr.ind = TRUE)], ncol = 2), 1)) {
+    if (!all(is.na(twin[pair]))) next
+    a <- ranks(pair[1])
+    b <- ranks(pair[2])
+    if (identical(is.na(a), is.na(b)) && abs(cor(a, b, "complete.obs")) >= twin_correlation) {
+      twin[pair[2]] <- pair[1]
+    }
+  }
+  twin
+}
+
+# A column's information value and AUC, and whether it `leaks` the label. Ranges are pooled into
+# tenths. The AUC is cross-validated, since a column of many categories would flatter itself.
+screen_column <- function(cells, bins, input, positive) {
+  weight <- card_weights(cells)
+  pool <- seq_along(weight)
+  if (length(cells$cuts) >= 10) {
+    ends <- quantile_ends(weight[seq_len(cells$ordinary)], 10)
+    pool <- c(rep(seq_along(ends), diff(c(0, ends))),
+              length(ends) + seq_len(length(weight) - cells$ordinary))
+  }
+  fold <- input$training$fold
+  count <- max(pool)
+  sums <- weighted_counts(pool[bins] + count * (positive + 2L * (fold - 1L)),
+                          2L * count * max(fold), input$training$weights)
+  sums <- array(sums, c(count, 2, max(fold)))
+  whole <- rowSums(sums, dims = 2)
+  pairs <- rowSums(apply(sums, 3, function(held) {
+    seen <- if (max(fold) > 1) whole - held else whole
+    rate <- (seen[, 2] + sum(seen[, 2]) / sum(seen)) / (rowSums(seen) + 1)
+    held <- rowsum(held, rate)
+    c(sum(held[, 2] * (cumsum(held[, 1]) - held[, 1] / 2)), prod(colSums(held)))
+  }))
+  auc <- if (pairs[2] > 0) pairs[1] / pairs[2] else NA_real_
+  c(iv = stability_index(block_sums(cells$positives, pool), block_sums(cells$negatives, pool)),
+    auc = auc, leaks = gives_label_away(cells, pool, auc))
+}
+
+# A column that was filled in after the outcome ranks almost perfectly, or has values that much of
+# the rarer class holds and hardly any other row does.
+gives_label_away <- function(cells, pool, auc) {
+  rarer <- cells$positive_rows
+  if (sum(rarer) > sum(cells$rows) / 2) rarer <- cells$rows - rarer
+  alone <- function(rarer, rows) sum(rarer[rarer >= 0.99 * rows & rarer >= 5])
+  held <- max(alone(rarer, cells$rows),
+              alone(block_sums(rarer, pool), block_sums(cells$rows, pool)))
+  sum(rarer) >= 20 && (isTRUE(auc >= 0.95) || held >= sum(rarer) / 3)
+}
+
+screening_table <- function(fit) {
+  names <- fit$encoder$names
+  found <- fit$screening %||% list(iv = NA_real_, auc = NA_real_)
+  kept <- seq_along(names) %in% card_columns(fit$rule)
+  why <- ifelse(kept, "", "adds too little to the other columns")
+  why[!kept & (found$auc < 0.52) %in% TRUE] <- "hardly ranks the rows"
+  why[which(found$twin > 0)] <- paste("repeats", names[found$twin[which(found$twin > 0)]])
+  why[!kept & found$iv %in% 0] <- "does not vary"
+  why[card_is_forced(fit$settings)] <- "kept on request"
+  why[found$leaks] <- "all but gives the label away"
+  table <- data.frame(column = names, iv = found$iv, auc = found$auc, kept, why)
+  table$iv[card_columns(fit$rule)] <- vapply(fit$rule$cards, function(x) sum(bin_numbers(x)$iv), 0)
+  `row.names<-`(table[order(!table$kept, -table$iv), ], NULL)
+}
+
+# NULL if no column leaks.
+format_leaks <- function(fit) {
+  names <- fit$encoder$names[fit$screening$leaks]
+  if (length(names) == 0) return(NULL)
+  paste0("The label is all but given away by ", listed(backticked(names)), ". Leave out any ",
+         "column that is not yet known when a row is scored.")
+}

@@ -1,0 +1,126 @@
+rows <- typed_rows(1500)
+rows$count[rows$y & rows$noise < 0.2] <- -1L
+rows$kind <- c(a = "01", b = "say \"b\", or (missing)", c = "NA", d = "=1+1")[rows$kind]
+rows$day <- as.Date("2020-01-01") + round(300 * rows$noise + 100 * rows$y)
+card <- ranker_scorecard(y ~ ., rows, special = list(count = -1), breaks = list(noise = 1 / 3),
+                         scaling = c(500, 20, 40), reasons = c(size = "R1"))
+new <- rows[1:300, ]
+new$kind[1] <- "unseen"
+new$noise[2:3] <- c(NA, 1 / 3)
+
+predictions <- function(fit) {
+  without_unseen_warning(sapply(c("points", "prob", "reasons", "column_points"), predict,
+                                object = fit, newdata = new, simplify = FALSE))
+}
+
+typed <- data.frame(
+  column = rep(c("age", "home"), c(4, 2)), lower = c(NA, 25, 40, NA, NA, NA),
+  upper = c(25, 40, NA, NA, NA, NA),
+  values = c("", "", "", "-1, missing", "own, parents", "(other)"),
+  points = c(10, 20, 35, 15, 30, 5), base = c(400, NA, NA, NA, NA, NA)
+)
+people <- data.frame(age = c(24.9, 25, 40, -1, NA), home = c("own", "rent", NA, "parents", "own"))
+
+test_that("a card comes back from its table, in R and through a file", {
+  skip_if_not_installed("data.table")
+  file <- tempfile(fileext = ".csv")
+  on.exit(unlink(file))
+  for (fit in list(card, ranker_calibrate(card, prevalence = 0.03))) {
+    table <- scorecard_table(fit)
+    back <- expect_silent(as_scorecard(table))
+    expect_equal(predictions(back), predictions(fit))
+    expect_equal(scorecard_table(back)[], table[])
+    expect_equal(scorecard_table(back, rows)[], scorecard_table(fit, rows)[])
+    for (write in list(write.csv, write.csv2)) {
+      write(table, file, row.names = FALSE)
+      expect_equal(predictions(expect_silent(as_scorecard(file))), predictions(fit))
+    }
+  }
+  write.csv(table, file)
+  expect_equal(predictions(as_scorecard(read.csv(file))), predictions(fit))
+})
+
+test_that("an override changes those rows alone, and a cut moves by its limits or its words", {
+  table <- scorecard_table(card)
+  at <- which(table$column == "noise")
+  table$points[at[2]] <- table$points[at[2]] + 7
+  expect_identical(predict(as_scorecard(table), rows, "points"),
+                   predict(card, rows, "points") + 7 * (rows$noise >= 1 / 3))
+  by_limits <- by_words <- both <- table
+  by_limits$upper[at[1]] <- by_limits$lower[at[2]] <- both$upper[at[1]] <- 0.5
+  by_words$bin[at] <- c("noise < 0.5", "noise >= 0.5")
+  for (edited in list(by_limits, by_words)) {
+    expect_message(moved <- as_scorecard(edited), "Give `data`")
+    expect_identical(predict(moved, rows, "column_points")[, "noise"],
+                     table$points[at][1 + (rows$noise >= 0.5)])
+    expect_identical(unique(scorecard_table(moved, rows)$stability), NA_real_)
+  }
+  recounted <- as_scorecard(by_words, data = rows)
+  expect_equal(scorecard_table(recounted)$n[at[1]], sum(rows$noise < 0.5))
+  expect_equal(recounted$auc, empirical_auc(predict(recounted, rows), rows$y))
+  both$bin[at[1]] <- "noise < 0.6"
+  expect_refusal(as_scorecard(both), "noise < 0.6.*says one thing")
+  table$bin[at[1]] <- "noise <= 0.5"
+  expect_refusal(as_scorecard(table), "cannot be read")
+})
+
+test_that("a typed card scores, and has probabilities only with a scaling or rows", {
+  fit <- as_scorecard(typed)
+  points <- function(fit) without_unseen_warning(predict(fit, people, "points"))
+  expect_identical(points(fit), c(440, 425, 440, 445, 445))
+  worded <- data.frame(Column = typed$column, Points = typed$points, base = 400, Bin = c(
+    "age < 25", "[25, 40)", ">= 40", "-1, missing", "home in {own, parents}", "(other)"
+  ))
+  expect_identical(points(as_scorecard(worded)), points(fit))
+  expect_identical(predict(fit, people[1, ], "reasons", most = 2)[[1]], "age < 25")
+  expect_output(print(fit), "400 base points.*no fixed odds")
+  expect_refusal(predict(fit, people[1, ], "prob"), "no probabilities")
+  expect_refusal(strata_table(fit), "no strata")
+  expect_equal(predict(as_scorecard(typed, c(440, 9, 20)), people[1, ], "prob"), 0.1)
+  set.seed(1)
+  book <- data.frame(age = runif(4000, 18, 60), home = sample(c("own", "parents"), 4000, TRUE))
+  book$status <- ifelse(rlogis(4000) < (430 - predict(fit, book, "points")) / 10, "bad", "good")
+  expect_equal(card_scaling(as_scorecard(typed, data = book, label = status))[["double"]],
+               10 * log(2), tolerance = 0.15)
+  grades <- ranker_strata(fit, book, label = status, points = 450)
+  expect_equal(strata_table(grades, book, label = status)$n, c(table(book$age >= 25)),
+               ignore_attr = TRUE)
+  expect_identical(scorecard_table(update(fit, status ~ ., book))$bin[1:3],
+                   scorecard_table(fit)$bin[1:3])
+})
+
+test_that("gaps, overlaps and other faults are refused by name", {
+  with_cell <- function(name, row, value) {
+    typed[[name]][row] <- value
+    as_scorecard(typed)
+  }
+  expect_refusal(as_scorecard(typed[-2, ]), "`age` has a gap from 25 to 40")
+  expect_refusal(as_scorecard(typed[c(1:6, 2), ]), "`age` has an overlap from 25 to 40")
+  expect_refusal(with_cell("lower", 1, 18), "`age` has a gap from -Inf to 18")
+  expect_refusal(with_cell("upper", 2, 25), "`age` has a bin from 25 to 25")
+  expect_refusal(with_cell("values", 6, "own"), "`home` has own in two bins")
+  expect_refusal(with_cell("values", 4, "none"), "must be numbers")
+  expect_refusal(with_cell("points", 3, 1.5), "Row 3 .*whole number")
+  expect_refusal(with_cell("points", 3, "many"), "Row 3 .*no number in `points`")
+  expect_refusal(with_cell("column", 3, ""), "names no column")
+  expect_refusal(with_cell("base", 3, 1), "more than one `base`")
+  expect_refusal(as_scorecard(typed[-5]), "`column` and `points`")
+  expect_refusal(predict(with_cell("column", 1:4, "stop(1)"), people), "lacks the column `stop")
+})
+
+test_that("a reason that two columns share is given once", {
+  fit <- ranker_scorecard(y ~ ., rows, reasons = c(size = "R1", count = "R1", kind = "R2"))
+  plain <- ranker_scorecard(y ~ ., rows)
+  wanted <- apply(predict(plain, rows, "reasons", most = 7), 1, function(words) {
+    words[grepl("size|count", words)] <- "R1"
+    unique(sub("^kind.*", "R2", words))[1:3]
+  })
+  expect_identical(unname(as.matrix(predict(fit, rows, "reasons", most = 3))), t(unname(wanted)))
+  points <- predict(fit, rows, "column_points")
+  expect_identical(rowSums(points) + attr(points, "constant"), predict(fit, rows, "points"))
+})
+
+test_that("a value that went through a 32-bit float stays in its bin", {
+  fit <- as_scorecard(data.frame(column = "x", bin = c("x < 0.7", "x >= 0.7"), points = 1:2))
+  expect_identical(predict(fit, c(nearest_float(0.7), 0.6999999), "points"), c(2, 1))
+})
