@@ -68,7 +68,7 @@ variable_categories <- function(term, levels, converted, exact, dialect) {
     return(computed_categories(term, levels, dialect))
   }
   # Inside a term, a factor has no values but those that it had in training.
-  known <- levels(dialect$prototypes[[as.character(term)]])
+  known <- levels(dialect$prototypes[[symbol_names(term)]])
   all <- c(levels, setdiff(known, levels))
   numbers <- level_numbers(all, dialect)
   column <- text_categories(text_sql(term, dialect), all, numbers, exact && is.null(known), dialect)

@@ -41,7 +41,7 @@ sql_columns <- function(encoder, used, dialect) {
 }
 
 encoder_term <- function(encoder, j) {
-  if (is.null(encoder$terms)) as.name(encoder$names[j]) else encoder$terms[[encoder$names[j]]]
+  if (is.null(encoder$terms)) as_symbol(encoder$names[j]) else encoder$terms[[encoder$names[j]]]
 }
 
 # The types of the variables that are predictors as they stand, or but for their special codes.
@@ -51,7 +51,7 @@ bare_variable_types <- function(encoder) {
   coded <- vapply(terms, is_call_to, NA, "replace")
   terms[coded] <- lapply(terms[coded], `[[`, 2)
   bare <- vapply(terms, is.name, NA)
-  setNames(encoder$types[bare], vapply(terms[bare], as.character, ""))
+  setNames(encoder$types[bare], vapply(terms[bare], symbol_names, ""))
 }
 
 # A number for each level of a column, then for a missing and for an unseen one.
@@ -74,7 +74,7 @@ term_number <- function(term, type, dialect) {
 
 term_value <- function(term, type, dialect) sql_no_nan(term_number(term, type, dialect), dialect)
 
-variable_sql <- function(term, dialect) sql_name(as.character(term), dialect)
+variable_sql <- function(term, dialect) sql_name(symbol_names(term), dialect)
 
 is_of_kind <- function(term, kind, dialect) {
   sql_fill(dialect$is[[kind]], variable_sql(term, dialect))
@@ -83,9 +83,9 @@ is_of_kind <- function(term, kind, dialect) {
 # The type that a variable had in training, or NA. A labelled one is its codes inside a term.
 known_type <- function(term, dialect) {
   if (!is.name(term)) return(NA)
-  like <- dialect$prototypes[[as.character(term)]]
+  like <- dialect$prototypes[[symbol_names(term)]]
   if (is_labelled(like)) return(predictor_type(bare_codes(like)))
-  as.character(dialect$known)[match(as.character(term), names(dialect$known))]
+  as.character(dialect$known)[match(symbol_names(term), names(dialect$known))]
 }
 
 # A column of that type as a double.

@@ -85,7 +85,7 @@ predictor_key <- function(j, encoder, example, source) {
   if (encoder$types[j] != "category" || is_text_term(term)) return(value)
   if (is_factor_call(term)) term <- term[[2]]
   if (!is.name(term)) return(clean_number(term, dialect))
-  db_values(source, variable_sql(term, dialect), example[[as.character(term)]])
+  db_values(source, variable_sql(term, dialect), example[[symbol_names(term)]])
 }
 
 new_term_encoder <- function(term, example) {

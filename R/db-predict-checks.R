@@ -56,7 +56,7 @@ with_sqlite_dates <- function(rows, encoder) {
   for (j in which(vapply(encoder$levels, function(x) !all(is.na(iso_days(x))), NA))) {
     term <- encoder_term(encoder, j)
     if (is_factor_call(term)) term <- term[[2]]
-    if (is.name(term) && is.numeric(rows[[as.character(term)]])) types[as.character(term)] <- "date"
+    if (is.name(term) && is.numeric(rows[[symbol_names(term)]])) types[symbol_names(term)] <- "date"
   }
   for (name in intersect(names(types)[types %in% c("date", "time")], names(rows))) {
     x <- rows[[name]]

@@ -8,7 +8,11 @@ if (getRversion() < "4.2.0") {
 }
 
 # A stray byte of native text becomes <e9>. R 4.2 does that by itself, but R 4.5 passes it on.
+# The C locale has no accents of its own, so there bytes that make UTF-8 are taken for that.
 as_utf8 <- function(text) {
+  if (Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX") && length(text) > 0) {
+    Encoding(text)[Encoding(text) == "unknown" & validUTF8(text)] <- "UTF-8"
+  }
   converted <- enc2utf8(text)
   stray <- which(!validUTF8(converted))
   stray <- stray[Encoding(text[stray]) == "unknown"]

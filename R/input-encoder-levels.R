@@ -27,8 +27,8 @@ encode_levels <- function(column, levels, unseen) {
 # An exact match comes first, since "1.1" and "1.10" may both be levels.
 level_places <- function(values, levels) {
   stored <- level_values(levels)
-  places <- match(as_utf8(category_text(values)), if (is.character(values)) levels else stored)
-  lost <- which(is.na(places) & !is.na(values))
+  places <- if (is.character(values)) match(values, levels) else match(category_text(values), stored)
+  lost <- if (anyNA(places)) which(is.na(places) & !is.na(values))
   if (length(lost) == 0) return(places)
   if (is.character(values)) {
     text <- composed(values[lost])
@@ -126,9 +126,10 @@ pooled_levels <- function(levels, rare, held, ordered) {
 rare_codes <- function(encoder) vapply(encoder$levels, match, 0L, x = rare_label, nomatch = 0L)
 
 # Warns of the columns that have `unseen` rows, whose values match no category. A column with rare
-# values expects about as many as it had in training. Cross-validation muffles the class.
+# values expects a few times their share in training. Cross-validation muffles the class.
 warn_unseen <- function(encoder, unseen, rows) {
-  odd <- which(unseen > qbinom(0.99, rows, encoder$shares$rare %||% 0))
+  rare <- encoder$shares$rare %||% 0
+  odd <- which(unseen > qbinom(0.99, rows, pmin(3 * rare, (1 + rare) / 2)))
   if (length(odd) == 0) return(invisible())
   words <- paste(backticked(encoder$names[odd]), "has", vapply(unseen[odd], counted, "", "row"),
                  "with a category that the model has not seen")

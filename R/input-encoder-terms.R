@@ -31,6 +31,8 @@ term_scope <- local({
     if (!is.null(scope)) return(scope)
     names <- c(elementwise_functions, names(fixed_functions), constant_functions)
     own <- list(ns = splines::ns, bs = splines::bs, Surv = function(...) survival::Surv(...))
+    # A model has no reference level, and a batch may lack that one.
+    own$relevel <- function(x, ref) x
     own$`::` <- function(package, name) scope[[as.character(substitute(name))]]
     others <- mget(setdiff(names, names(own)), asNamespace("stats"), inherits = TRUE)
     scope <<- list2env(c(own, others), parent = emptyenv())
@@ -106,8 +108,9 @@ with_plain_numbers <- function(code) {
   code
 }
 
-# The value of an allowed term on a list of columns.
 term_value_of <- function(term, columns) {
+  if (!is_allowed_term(term)) abort_term(term_name(term), "it calls a function that is not listed")
+  columns <- setNames(columns[symbol_names(all.vars(term))], all.vars(term))
   value <- with_context(with_plain_numbers(eval(term, columns, term_scope())),
                         "Cannot evaluate `", term_name(term), "`")
   if (inherits(value, "AsIs")) class(value) <- setdiff(oldClass(value), "AsIs")
@@ -136,14 +139,16 @@ with_constants <- function(term, source, rows) {
 # `prototypes` of those inside a call. What as.numeric(x) or format(x, "%H") gives depends on how x
 # is held, so a prototype is a vector of length 0 with its type, levels, units or time zone.
 stored_terms <- function(source) {
-  terms <- setNames(source$terms, as_utf8(names(source$values)))
+  terms <- setNames(source$terms, symbol_names(names(source$values)))
   calls <- which(!vapply(terms, is.name, NA))
   for (k in calls) {
     term <- with_constants(terms[[k]], source, NROW(source$values[[k]]))
     terms[[k]] <- makepredictcall(source$values[[k]], term)
   }
   columns <- sapply(term_variables(terms[calls]), simplify = FALSE, function(name) {
-    without_declared_missing(source$data[[name]] %||% get0(name, source$env))
+    at <- match(name, as_utf8(as.character(names(source$data))))
+    column <- if (is.na(at)) get0(name, source$env) else source$data[[names(source$data)[at]]]
+    without_declared_missing(column)
   })
   for (k in calls[!vapply(terms[calls], is_allowed_term, NA, columns)]) {
     abort_term(names(terms)[k], "its value depends on the other rows, or it calls a function ",
@@ -155,9 +160,10 @@ stored_terms <- function(source) {
 
 term_variables <- function(terms) {
   bare <- vapply(terms, is.name, NA)
+  if (all(bare)) return(as.character(names(terms)))
   variables <- as.list(names(terms))
   variables[!bare] <- lapply(terms[!bare], all.vars)
-  as.character(unique(unlist(variables)))
+  unique(symbol_names(unlist(variables)))
 }
 
 # A factor whose terms would do as well with text leaves text, so that it may have new categories.

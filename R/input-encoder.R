@@ -19,6 +19,7 @@ predictor_input <- function(x, label, ..., .select = identity, .special = NULL) 
           "the other class first, set `positive`.")
   }
   named <- !is.null(input$source) || !is.null(if (is.list(x)) names(x) else colnames(x))
+  names <- names(input$x) <- symbol_names(names(input$x))
   if (named) input <- .select(input)
   special <- if (is.list(.special)) Filter(is.atomic, .special[names(.special) %in% names(input$x)])
   input$x <- with_special_kept(input$x, special)
@@ -27,7 +28,7 @@ predictor_input <- function(x, label, ..., .select = identity, .special = NULL) 
   input$encoder$special <- if (length(special) > 0) special
   input$x <- encode_columns(input$encoder, input$x)
   if (!is.null(input$follow_up)) {
-    subjects <- with_special_kept(input$follow_up$x[names(input$x)], special)
+    subjects <- with_special_kept(input$follow_up$x[match(names(input$x), names)], special)
     input$follow_up$x <- encode_columns(input$encoder, subjects)
   }
   input$source <- NULL
@@ -63,7 +64,7 @@ predictor_type <- function(column, name) {
 new_encoder <- function(columns, source = NULL) {
   check_unique_names(names(columns), names(columns), "x")
   types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
-  encoder <- list(names = as_utf8(names(columns)), types = types, named = TRUE, labelled = TRUE,
+  encoder <- list(names = symbol_names(names(columns)), types = types, named = TRUE, labelled = TRUE,
                   levels = unname(Map(predictor_levels, columns, types)))
   encoder$zones <- unlist(lapply(columns[types == "time"], function(x) attr(x, "tzone")[1]))
   c(encoder, if (!is.null(source)) stored_terms(source))
@@ -96,12 +97,13 @@ check_same_type <- function(column, name, type) {
 }
 
 encode_column <- function(column, name, type, levels) {
+  if (type == "number" && is_bare_number(column)) return(as.double(column))
   if (!type %in% c("category", "ordered")) {
     if (is_labelled(column)) column <- bare_codes(column)
     check_same_type(column, name, type)
     return(encode_number(column, name))
   }
-  found <- predictor_type(column, name)
+  found <- if (is.factor(column) || is.character(column)) type else predictor_type(column, name)
   codes <- encode_levels(column, levels, match(rare_label, levels, nomatch = 0L))
   if (!found %in% c("category", "ordered")) check_coded_categories(codes, name, found, levels)
   if (type == "category") codes else as.double(replace(codes, codes == 0, NA))
@@ -112,7 +114,7 @@ encode_columns <- function(encoder, columns) {
 }
 
 check_has_columns <- function(data, wanted, name) {
-  absent <- setdiff(wanted, names(data))
+  absent <- wanted[!wanted %in% names(data)]
   if (length(absent) > 0) {
     abort("`", name, "` lacks the ", if (length(absent) == 1) "column " else "columns ",
           listed(backticked(absent)), ", which the model uses.",
@@ -120,7 +122,7 @@ check_has_columns <- function(data, wanted, name) {
             " A model runs only R's own row-by-row functions: give any other term as a column."
           })
   }
-  check_unique_names(names(data), wanted, name)
+  if (anyDuplicated(names(data))) check_unique_names(names(data), wanted, name)
 }
 
 with_none_declared <- function(x) {
@@ -134,7 +136,7 @@ terms_of <- function(encoder, columns) {
   names <- encoder$names[columns]
   if (is.null(encoder$terms)) return(setNames(rep(list(quote(column)), length(names)), names))
   wanted <- names(encoder$terms) %in% names
-  for (name in setdiff(names, names(encoder$terms))) {
+  for (name in names[!names %in% names(encoder$terms)]) {
     wanted <- wanted | startsWith(name, paste0(names(encoder$terms), "."))
   }
   encoder$terms[wanted]

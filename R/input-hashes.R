@@ -3,7 +3,7 @@
 # A whole number below 2^53 for each row of a list of columns. Rows with the same values in the same
 # columns have the same hash, whatever holds the values: 4, 4L, "4" and factor(4) are one value, as
 # are TRUE, "true" and 1. The names of the columns play no part, but their order does.
-# Numbers that are `rounded` keep about six digits.
+# Numbers may first be `rounded` to 32-bit floats.
 row_hashes <- function(columns, rounded = FALSE) {
   keys <- lapply(unname(columns), value_keys)
   .Call(C_row_hashes, list(columns = keys, rows = max(lengths(keys), 0), rounded = rounded))

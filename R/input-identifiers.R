@@ -18,8 +18,8 @@ identifier_reason <- function(parts, name) {
 set_identifiers_aside <- function(input, named) {
   source <- input$source
   names <- names(input$x)
-  dotted <- if (is.null(source)) names[length(names) > 1] else intersect(names, names(source$data))
-  suspects <- input$x[setdiff(dotted, named)]
+  dotted <- if (is.null(source)) names[length(names) > 1] else symbol_names(names(source$data))
+  suspects <- input$x[setdiff(intersect(names, dotted), symbol_names(named))]
   suspects <- suspects[!is.na(vapply(suspects, column_type, ""))]
   reasons <- unlist(Map(identifier_reason, lapply(suspects, list), names(suspects)))
   aside <- names(reasons)[!is.na(reasons)]
@@ -31,7 +31,7 @@ set_identifiers_aside <- function(input, named) {
   input$extra$unit <- subject_codes(input$x[aside])
   input$x[aside] <- NULL
   if (is.null(source)) return(input)
-  kept <- !names(source$values) %in% aside
+  kept <- !symbol_names(names(source$values)) %in% aside
   input$source[c("terms", "values")] <- list(source$terms[kept], source$values[kept])
   input
 }
@@ -115,7 +115,7 @@ time_identifier <- function(parts) {
 }
 
 number_identifier <- function(parts, name) {
-  if ((in_every(parts, is_in_order) || are_consecutive(parts)) && is_clock_number(parts, name)) {
+  if (is_clock_number(parts, name) && (in_every(parts, is_in_order) || are_consecutive(parts))) {
     return("time stamp")
   }
   is_whole <- function(x) all(is.finite(x) & x == trunc(x))
@@ -154,7 +154,9 @@ grows_smoothly <- function(x) {
 
 # Seconds or milliseconds since 1970, from 2001 to 2096; or a name that says so.
 is_clock_number <- function(parts, name) {
-  within <- function(least, most) in_every(parts, function(x) min(x) >= least && max(x) <= most)
+  within <- function(least, most) {
+    in_every(parts, function(x) x[1] >= least && min(x) >= least && max(x) <= most)
+  }
   within(1e9, 4e9) || within(1e12, 4e12) ||
     any(name_words(name) %in% c("timestamp", "date", "datetime"))
 }

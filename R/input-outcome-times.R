@@ -86,7 +86,7 @@ check_horizon <- function(horizon, several) {
 timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_events) {
   read <- function(input, positive) {
     input$outcome <- .Call(C_split_times, list(label = input$label))
-    input$outcome$time <- tied_times(input$outcome$time, horizon)
+    input$outcome$time <- with_near_ties(input$outcome$time, horizon)
     input$censored_as <- censored_as
     status <- input$outcome$status
     cause <- chosen_cause(causes, status, positive, input$label_name, censored_as)
@@ -102,7 +102,7 @@ timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_eve
 
 # Times that differ only by rounding, such as exit age less entry age, become one, by the rule of
 # survival::aeqSurv(). Those that so tie with a horizon become that horizon.
-tied_times <- function(time, horizon) {
+with_near_ties <- function(time, horizon) {
   all <- c(time, horizon)
   if (all(all == trunc(all))) return(time)
   rising <- order(all, method = "radix")

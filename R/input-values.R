@@ -64,11 +64,25 @@ by_value <- function(x, f, ...) {
   f(distinct, ...)[match(x, distinct)]
 }
 
+# The names of some symbols, in UTF-8. Where the locale lacks a letter, a symbol has <U+00E9> for it.
+symbol_names <- function(symbols) {
+  names <- as_utf8(as.character(symbols))
+  for (k in grep("<U+", names, fixed = TRUE, useBytes = TRUE)) {
+    for (code in regmatches(names[k], gregexpr("<U\\+[0-9A-F]{4,8}>", names[k]))[[1]]) {
+      letter <- intToUtf8(strtoi(substr(code, 4, nchar(code) - 1), 16))
+      names[k] <- sub(code, letter, names[k], fixed = TRUE)
+    }
+  }
+  names
+}
+
+as_symbol <- function(name) suppressWarnings(as.name(name))
+
 # Names, with those that are among `wanted` but for their accents spelt as they are there.
 spelt_as <- function(names, wanted) {
-  absent <- setdiff(wanted, names)
+  absent <- wanted[!wanted %in% names]
   if (length(absent) == 0 || is.null(names)) return(names)
-  at <- match(composed(names), composed(absent))
+  at <- match(composed(names), composed(symbol_names(absent)))
   replace(names, !is.na(at), absent[at[!is.na(at)]])
 }
 

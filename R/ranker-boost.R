@@ -27,7 +27,7 @@
 #' @param leaves `NULL`, or a whole number from 2 to 256: the most leaves of a tree. Only one kind
 #'   of tree is then grown. With 2 the score is a sum of one curve for each predictor.
 #' @param rate `NULL`, or a number from 0.001 to 1: the share of each tree's correction that is
-#'   kept. By default it starts at 0.05 to 0.2, as the rows grow, and rises by a hundredth of that
+#'   kept. By default it starts at 0.1 to 0.2, as the rows grow, and rises by a hundredth of that
 #'   each round, up to 0.4: a signal that lasts for many rounds bears longer steps.
 #' @param folds `NULL`, or a whole number from 3 to 100: the inner folds, and so the fold models.
 #' @param randomize A flag. If `FALSE`, each split is the best over all rows, columns and cuts, and
@@ -38,7 +38,7 @@
 #'   `history` has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
 #'   chance and 1 at best, so for the default `phi` it is the AUC.
 #' @section Method:
-#' The rows are dealt into 6 folds, or 10 if they are few. For each fold a model is boosted on the
+#' The rows are dealt into 6 folds. For each fold a model is boosted on the
 #' other rows. These fold models stop together, where their held-out rows are ranked best, and the
 #' result is their mean. This is done with two base learners, which are blended as the held-out rows
 #' prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
@@ -60,8 +60,8 @@
 #' that is repeated far more than the rest, or often at either end, gets its own bin. Each split
 #' learns where missing values go; if it met none, they follow the greater part. A category, missing
 #' included, stands for its rate of positives, shrunk toward the mean; an unseen one stands for the
-#' mean. Rare categories are valued on other rows than their own, so thousands of them do not
-#' overfit.
+#' mean. Small categories are valued on other rows than their own, so thousands of them do not
+#' overfit. [rocrank-models] says what becomes of identifiers, rare values and repeated subjects.
 #' @seealso [ranker_strata()] to cut the score into strata; [ranker_importance()].
 #' @examples
 #' fit <- ranker_boost(case ~ age + parity + spontaneous + induced + education, infert,

@@ -8,9 +8,6 @@ with_cv_folds <- function(input, folds) {
   unit <- fold_units(input)
   positive <- is_positive(input)
   units <- max(unit)
-  if (!is.null(input$extra[["cluster"]]) && units < folds) {
-    abort("`folds` is ", folds, ", but there are only ", counted(units, "cluster"), ". Lower it.")
-  }
   ranked <- order(tabulate(unit[positive], units), tabulate(unit, units), sample.int(units))
   fold <- replace(integer(units), ranked, rep_len(seq_len(folds), units))[unit]
   if (is.null(input$counts)) return(replace(input, "fold", list(fold)))

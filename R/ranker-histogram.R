@@ -42,7 +42,7 @@
 #'   at most to the level. By default `TRUE` when cross-validation chooses the level and there are
 #'   no `breaks`.
 #' @param ... `subset`, `weights`, `counts`, `positive`, `na.rm` and `threads`: see
-#'   [rocrank-arguments].
+#'   [rocrank-arguments]. And `cluster`, the subject of each row: see [rocrank-models].
 #' @param special `NULL`, or a list of codes named by predictor: `list(income = c(-1, -2))`. A code
 #'   is not an amount. It counts as missing in its own column, and is a category of a new one, such
 #'   as `income code`, so each has its own effect and no order or constraint binds it.
@@ -64,7 +64,7 @@
 #' `ranker_histogram(level = j, grid = "unit", shrink = 0)` is the rule of the paper.
 #'
 #' A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
-#' many matter, [ranker_boost()] ranks better. The fit uses no random numbers. Its printed AUC is
+#' many matter, [ranker_boost()] ranks better. Its printed AUC is
 #' from the training rows, and flatters a fine grid.
 #' @references Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.
@@ -129,7 +129,7 @@ histogram_of_cells <- function(encoder, breaks, bins, positives, negatives, clas
   settings <- histogram_settings(shrink = shrink, has_breaks = TRUE)
   settings$breaks <- breaks
   # The stand-ins are not the training rows.
-  `[[<-`(fit_histogram(input, settings), "sketch", NULL)
+  `[[<-`(fit_histogram(with_rare_pooled(input), settings), "sketch", NULL)
 }
 
 # Keeps the axes and cuts that the chain uses. Without shrinkage only the finest cells score.

@@ -36,16 +36,43 @@ importance_table <- function(fit, values, measure) {
 
 # Rows that weigh more lend their values more often.
 shuffle_losses <- function(fit, input, repeats) {
-  auc <- function(columns) tally_auc(tally_known(rule_scores(fit, columns, input$threads), input))
-  whole <- auc(input$x)
+  # Scores that tie must still do so, whatever sums led to them.
+  auc <- function(scores) tally_auc(tally_known(signif(scores, 10), input))
+  model <- cut_model(fit)
+  scores <- rule_scores(model, input$x, input$threads)
+  graded <- function(scores) {
+    if (inherits(fit, "rocrank_strata")) -stratum_of(scores, fit$rule$cuts) else scores
+  }
+  places <- predictor_places(fit$encoder)
+  used <- unique(places[used_columns(fit$encoder)])
   weights <- case_weights(input)
-  predictors <- split(seq_along(input$x), predictor_places(fit$encoder))
-  losses <- 0
+  losses <- double(max(places))
   for (shuffle in seq_len(repeats)) {
     rows <- sample.int(input$rows, replace = !is.null(weights), prob = weights)
-    losses <- losses + vapply(predictors, function(j) {
-      whole - auc(replace(input$x, j, take(input$x[j], rows)))
-    }, 0, USE.NAMES = FALSE)
+    shuffled <- shuffled_scorer(model, input$x, rows, scores, places, input$threads)
+    losses[used] <- losses[used] + auc(graded(scores)) -
+      vapply(used, function(j) auc(graded(shuffled(j))), 0)
   }
   losses / repeats
+}
+
+# A function that gives the scores when predictor j alone has the values of other `rows`. A sum of
+# parts needs only that predictor's parts again, so the time is linear in the columns.
+shuffled_scorer <- function(fit, x, rows, scores, places, threads) {
+  rule <- fit$rule
+  parts <- switch(fit$learner,
+    boost = linear_parts(rule$start, x),
+    linear = if (fit$settings$degree == 1) linear_parts(rule, x),
+    scorecard = rule_terms(fit, x, threads)
+  )
+  if (is.null(parts)) {
+    return(function(j) rule_scores(fit, replace(x, places == j, take(x[places == j], rows)), threads))
+  }
+  changes <- parts[rows, , drop = FALSE] - parts
+  if (fit$learner == "boost") {
+    changes <- changes + .Call(C_boost_changes, list(x = x, swapped = take(x, rows), rule = rule,
+                                                     predictors = places, threads = threads))
+  }
+  changes <- fold_codes(changes, fit$encoder)
+  function(j) scores + changes[, j]
 }

@@ -24,7 +24,7 @@
 #' @param degree A whole number from 1 to 10. The terms are all products of up to that many numeric
 #'   predictors.
 #' @param ... `weights`, `counts`, `subset`, `positive`, `na.rm` and `threads`: see
-#'   [rocrank-arguments].
+#'   [rocrank-arguments]. And `cluster`, the subject of each row: see [rocrank-models].
 #' @param ridge `NULL`, to choose the penalty by cross-validation, or a number above 0.
 #' @inheritParams ranker_histogram
 #' @return A model of class `rocrank_linear`, for [predict()][predict.rocrank_ranker], `coef()`,
@@ -44,8 +44,10 @@
 #' Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 #' number counts as the centre, plus a coefficient of its own if any was missing in training.
 #' Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-#' value, all values beyond the finite ones count as the last finite one. `predict()` warns of wild
-#' values. An ordered factor counts as the numbers 1, 2, 3 and so on.
+#' value, all values beyond the finite ones count as the last finite one. A row with a wild value, such as
+#' 99999999, is predicted as `NA`, in R and in SQL: one that lies further outside the training range
+#' than that is wide, and alone moves the log-odds by more than 10. An ordered factor counts as the
+#' numbers 1, 2, 3 and so on.
 #' @seealso [ranker_boost()], which also finds curves and interactions.
 #' @examples
 #' fit <- ranker_linear(case ~ age + parity + spontaneous + induced + education, infert)

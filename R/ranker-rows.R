@@ -50,15 +50,15 @@ stored_response <- function(formula, data) {
 }
 
 closed_term <- function(term, name = term_name(term), prototypes = NULL) {
-  if (is_allowed_term(term, prototypes)) term else as.name(name)
+  if (is_allowed_term(term, prototypes)) term else as_symbol(name)
 }
 
 stored_label <- function(fit, table) {
-  response <- fit$response
-  if (!is.null(response) && all(all.vars(response) %in% names(table))) {
-    columns <- .subset(table, all.vars(response))
-    term_value_of(response, lapply(columns, without_declared_missing))
-  }
+  variables <- symbol_names(all.vars(fit$response))
+  if (length(variables) == 0 || is.null(names(table))) return(NULL)
+  at <- match(variables, spelt_as(names(table), variables))
+  if (anyNA(at)) return(NULL)
+  term_value_of(fit$response, setNames(lapply(.subset(table, at), without_declared_missing), variables))
 }
 
 is_class_positive <- function(label, classes) {

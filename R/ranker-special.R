@@ -11,7 +11,7 @@ with_special <- function(input, special) {
   coded <- which(lengths(codes) > 0 & encoder$types != "category")
   if (length(coded) == 0) return(input)
   if (is.null(encoder$terms)) {
-    encoder[c("terms", "variables")] <- list(sapply(encoder$names, as.name), encoder$names)
+    encoder[c("terms", "variables")] <- list(sapply(encoder$names, as_symbol), encoder$names)
   }
   encoder$code_of <- c(integer(length(codes)), coded)
   for (j in coded) {

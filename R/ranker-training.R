@@ -7,14 +7,14 @@ total_rows <- function(input) sum(input$counts %||% input$rows)
 # The rows that would say as much if each had a subject of its own.
 unrepeated_rows <- function(input) total_rows(input) / (input$design_effect %||% 1)
 
-# How many folds the rows are dealt into, and how many of those are held out in turn. Few rows
-# cannot spare many, and need all the evidence. With many, one tenth is evidence enough.
+# How many folds the rows are dealt into, and how many of those are held out in turn. With many
+# rows, one tenth is evidence enough.
 default_folds <- function(input) {
   rows <- unrepeated_rows(input)
   rarer <- rarer_rows(input)
   if (rarer < 4) return(no_folds)
   if (rows > 2e5 && rarer > 2e3) return(c(dealt = 10, held = 1))
-  folds <- min(if (rows <= 2000) 10 else 6, rarer)
+  folds <- min(6, rarer)
   c(dealt = folds, held = folds)
 }
 

@@ -7,12 +7,13 @@ training_rows <- function(input) {
   cluster <- input$extra[["cluster"]]
   cluster <- if (!is.null(cluster)) group_codes(cluster, "cluster", sorted = TRUE)$code
   keys <- list(is_positive(input), input$counts, input$weights, cluster, input$extra[["unit"]])
-  sorted <- do.call(order, c(unname(input$x), Filter(length, keys), method = "radix"))
+  sorted <- do.call(order, c(unname(input$x[order(names(input$x), method = "radix")]),
+                             Filter(length, keys), method = "radix"))
   with_units(keep_rows(input, sorted))
 }
 
-# Adds extra$unit, which is NA for a row that stands alone; the `design_effect`; and `subjects`, the
-# names of the columns by which subjects were recognised.
+# Adds extra$unit, which is NA for a row that stands alone; the `design_effect`; and either
+# `subjects`, the columns by which subjects were recognised, or `copies`, the share of such rows.
 with_units <- function(input) {
   if (!is.null(input$design_effect)) return(input)
   unit <- if (!is.null(input$extra[["cluster"]])) {
@@ -23,6 +24,7 @@ with_units <- function(input) {
   if (is.null(unit)) {
     unit <- with_fixed_seed(content_units(input))
     input$subjects <- attr(unit, "columns")
+    if (is.null(input$subjects)) input$copies <- mean(duplicated(unit, incomparables = NA))
   }
   input$extra$unit <- match(unit, unit, incomparables = NA)
   replace(input, "design_effect", label_design_effect(input))

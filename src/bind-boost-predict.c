@@ -103,3 +103,18 @@ SEXP bind_boost_terms(struct job *job, SEXP request) {
   UNPROTECT(1);
   return terms;
 }
+
+SEXP bind_boost_changes(struct job *job, SEXP request) {
+  const struct table tables[2] = {field_table(job, request, "x"),
+                                  field_table(job, request, "swapped")};
+  if (tables[1].rows != tables->rows || tables[1].width != tables->width)
+    fail_field("swapped");
+  (void)read_forest(job, field(request, "rule"), &tables[1]);
+  const struct forest forest = read_forest(job, field(request, "rule"), tables);
+  const int *predictors =
+      field_ints_within(request, "predictors", tables->width, 1, (int)tables->width);
+  SEXP changes = PROTECT(new_zeros(tables->rows * tables->width));
+  forest_add_changes(job, &forest, predictors, tables, REAL(changes));
+  UNPROTECT(1);
+  return changes;
+}

@@ -30,6 +30,7 @@ static struct boosting field_plan(struct job *job, SEXP request) {
                           .most_rounds = field_size(learner, "most_rounds", MOST_ROUNDS),
                           .patience = field_size(learner, "patience", MOST_ROUNDS),
                           .convincing = field_number(request, "convincing"),
+                          .slack = field_number(learner, "slack"),
                           .base = *field_finite(request, "base", 1),
                           .key = field_key(request, "key")};
   for (size_t k = 0; k <= plan.emphasis.steps; k++)

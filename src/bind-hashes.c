@@ -1,3 +1,4 @@
+#include <float.h>
 #include <math.h>
 
 #include "base/random.h"
@@ -9,8 +10,10 @@ static uint64_t number_bits(double x, bool rounded) {
   x += 0.0;
   if (isnan(x))
     return bits;
+  if (rounded && fabs(x) < FLT_MAX)
+    x = (float)x;
   memcpy(&bits, &x, sizeof bits);
-  return rounded ? (bits + (1U << 31)) >> 32 : bits;
+  return bits;
 }
 
 static uint64_t text_bits(SEXP text) {

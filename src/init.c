@@ -11,6 +11,7 @@ binding bind_band_limits;
 binding bind_best_cuts;
 binding bind_block_pairs;
 binding bind_block_scores;
+binding bind_boost_changes;
 binding bind_boost_covers;
 binding bind_boost_fit;
 binding bind_boost_scores;
@@ -88,6 +89,7 @@ static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, re
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_pairs(SEXP request) { return run_job(bind_block_pairs, request); }
 static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
+static SEXP call_boost_changes(SEXP request) { return run_job(bind_boost_changes, request); }
 static SEXP call_boost_covers(SEXP request) { return run_job(bind_boost_covers, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
 static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
@@ -166,6 +168,7 @@ static const R_CallMethodDef routines[] = {
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_pairs", (DL_FUNC)(void (*)(void))call_block_pairs, 1},
   {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
+  {"boost_changes", (DL_FUNC)(void (*)(void))call_boost_changes, 1},
   {"boost_covers", (DL_FUNC)(void (*)(void))call_boost_covers, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
   {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},

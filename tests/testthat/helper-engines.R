@@ -128,7 +128,7 @@ expect_same_in_sql <- function(con, fit, data, dialect = con,
     if (type == "stratum" || is_piecewise_constant(fit)) {
       testthat::expect_identical(found[[type]], wanted, label = label)
     } else {
-      testthat::expect_lt(max(abs(found[[type]] - wanted)), 1e-12, label = label)
+      testthat::expect_equal(found[[type]], wanted, tolerance = 1e-12, label = label)
     }
   }
 }

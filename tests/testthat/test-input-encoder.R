@@ -141,3 +141,97 @@ test_that("64-bit codes are told apart, though as doubles NA is 0 and negative n
     expect_identical(encode_levels(bit64::as.integer64(codes), codes[1:3], 0L), c(1:3, NA))
   }
 })
+
+town_rows <- function() {
+  set.seed(1)
+  town <- c(rep(c("South", "north", "North", "Z\u00fcrich"), 60), rep(paste("Hamlet", 1:10), 3))
+  data.frame(town, size = rnorm(270), y = runif(270) < ifelse(town == "South", 0.8, 0.3))
+}
+
+test_that("rare categories are pooled, and any unknown one joins them", {
+  rows <- town_rows()
+  encoder <- learner_input(y ~ ., rows)$encoder
+  expect_identical(encoder$levels[[1]], c("North", "South", "Z\u00fcrich", "north", rare_label))
+  expect_identical(expect_silent(encode(encoder, rows))$town[c(1, 270)], c(2L, 5L))
+  expect_warning(encode(encoder, transform(rows, town = "East")), "`town` has 270 rows")
+  counted <- learner_input(y ~ town, rows, counts = rep(2, 270))$encoder
+  expect_length(counted$levels[[1]], 14)
+  clustered <- learner_input(y ~ town, rows, cluster = ifelse(town == "South", 1:4, 5:274))$encoder
+  expect_false("South" %in% clustered$levels[[1]])
+})
+
+test_that("rare ordered levels keep their place if they are neighbours", {
+  levels <- function(counts) {
+    stage <- ordered(rep(1:4, counts), 1:4)
+    learner_input(list(stage = stage), seq_along(stage) %% 2)$encoder$levels[[1]]
+  }
+  expect_identical(levels(c(9, 9, 2, 1)), c("1", "2", rare_label))
+  expect_identical(levels(c(9, 2, 9, 9)), c("1", rare_label, "3", "4"))
+  expect_identical(levels(c(2, 9, 9, 1)), c("2", "3"))
+  expect_identical(levels(c(9, 9, 0, 9)), c("1", "2", "3", "4"))
+})
+
+test_that("letter case and outer spaces do not matter where the match is unique", {
+  encoder <- predictor_input(y ~ town, town_rows()[1:240, ])$encoder
+  towns <- c("SOUTH", "South ", " south", "Z\u00dcRICH", "north", "North", "NORTH", "So uth")
+  expect_identical(without_unseen_warning(encode(encoder, list(town = towns)))$town,
+                   c(2L, 2L, 2L, 3L, 4L, 1L, 0L, 0L))
+})
+
+test_engines("rare, loosely matched and wild values score in SQL as in R", function(con, engine) {
+  new <- data.frame(town = c("SOUTH", "South ", "Z\u00dcRICH", "z\u00fcrich", "north", "North", "NORTH",
+                             "North ", "Hamlet 1", "East", rare_label, "", NA),
+                    size = c(1:10, 99999999, -Inf, NA))
+  put_table(con, new)
+  for (rows in list(town_rows(), town_rows()[1:240, ])) {
+    rows$y[rows$town == "north"] <- FALSE
+    for (fit in lapply(learner_names(), function(name) check_learner(name)(y ~ ., rows))) {
+      expect_same_in_sql(con, fit, new)
+      expect_same_in_sql(con, fit, new, dialect = "ansi")
+    }
+    expect_same_in_sql(con, ranker_linear(y ~ I(town == "South") + size, rows, degree = 2), new)
+  }
+})
+
+test_that("a model needs only the columns that it uses", {
+  rows <- transform(typed_rows(600), flat = 1)
+  for (name in setdiff(learner_names(), "linear")) {
+    fit <- check_learner(name)(y ~ ., rows)
+    needed <- check_model(fit)$encoder$variables
+    expect_false("flat" %in% needed)
+    expect_identical(predict(fit, rows[needed]), predict(fit, transform(rows, flat = "junk")))
+    expect_refusal(predict(fit, rows[names(rows) != "size"]), "lacks the column `size`")
+  }
+})
+
+test_that("a large batch in which a used column is wholly empty or unseen is unusable", {
+  rows <- transform(town_rows(), seldom = c(1:2, rep(NA, 268)))
+  encoder <- check_model(ranker_linear(y ~ ., rows))$encoder
+  check <- function(rows) {
+    x <- without_unseen_warning(encode(encoder, rows))
+    check_usable(encoder, known_rows(encoder, x), nrow(rows), "Go on.")
+  }
+  expect_null(check(rows[101:200, ]))
+  expect_null(check(transform(rows[1:10, ], size = NA)))
+  expect_refusal(check(transform(rows, size = NA)), "uses `size`.*270 rows.*Go on")
+  expect_refusal(check(transform(rows, town = "East")), "uses `town`")
+})
+
+test_that("a special code stays special where SPSS declares it missing", {
+  skip_if_not_installed("haven")
+  set.seed(1)
+  codes <- c(rnorm(300), rep(c(97, 98, 99), each = 100))
+  rows <- data.frame(x = haven::labelled_spss(codes, c(Refused = 99), na_range = c(97, 99)),
+                     y = runif(600) < c(rep(0.4, 400), rep(c(0.05, 0.8), each = 100)))
+  for (name in learner_names()) {
+    fit <- expect_silent(check_learner(name)(y ~ x, rows, special = list(x = 98:99)))
+    risks <- predict(fit, rows[c(500, 600, 400), ], "prob")
+    expect_true(risks[1] < 0.2 && risks[2] > 0.65, label = name)
+    expect_identical(predict(fit, list(x = c(98, 99, NA)), "prob"), risks)
+  }
+})
+
+test_that("a model remembers the zone of its times", {
+  rows <- data.frame(at = .POSIXct(c(5, 1, 3, 2) * 3600, "Asia/Tokyo"), y = 0:1)
+  expect_identical(predictor_input(y ~ at, rows)$encoder$zones, c(at = "Asia/Tokyo"))
+})

@@ -38,3 +38,18 @@ test_that("a total that grows is a measurement, and a counter with gaps is not",
   expect_identical(reason(round(1e4 * 1.02^(1:400))), NA_character_)
   for (step in c(1, 10)) expect_identical(reason(step * sort(sample(450, 400))), "row number")
 })
+
+test_that("identifiers leave a dot or a table with a message, and one that is named stays", {
+  set.seed(1)
+  rows <- data.frame(email = paste0(1:300, "@example.org"), line = sample(300), size = rnorm(300),
+                     code = 4e8 + sample(1e8, 300), customer_id = sample(100, 300, TRUE),
+                     store_id = sample(8, 300, TRUE), price = round(rlnorm(300, 18)), y = 0:1)
+  kept <- c("size", "store_id", "price")
+  names_of <- function(...) suppressMessages(ranker_boost(..., rounds = 1))$encoder$names
+  expect_message(ranker_tree(y ~ ., rows), "`email` \\(identifier\\), `line` \\(row number\\)")
+  expect_identical(names_of(y ~ ., rows), kept)
+  expect_identical(names_of(rows[1:7], rows$y), kept)
+  expect_identical(names_of(y ~ . + line, rows), c("line", kept))
+  expect_identical(names_of(y ~ ., rows, monotone = c(line = 1)), c("line", kept))
+  expect_refusal(ranker_tree(y ~ ., rows[c("line", "y")]), "No column is left")
+})

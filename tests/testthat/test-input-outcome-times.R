@@ -17,8 +17,8 @@ test_that("times that differ by rounding tie as they do in survival, and with th
   rough <- (entry + exact) - entry
   expect_gt(length(unique(rough)), length(unique(exact)))
   label <- survival::Surv(rough, exact < 5)
-  expect_identical(tied_times(rough, NULL), survival::aeqSurv(label)[, 1])
-  expect_identical(tied_times(c(0.5, Inf, Inf, 0.5 + 1e-12), NULL), c(0.5, Inf, Inf, 0.5))
+  expect_identical(with_near_ties(rough, NULL), survival::aeqSurv(label)[, 1])
+  expect_identical(with_near_ties(c(0.5, Inf, Inf, 0.5 + 1e-12), NULL), c(0.5, Inf, Inf, 0.5))
   score <- rnorm(300) - exact
   expect_equal(empirical_concordance(score, label),
                survival::concordance(label ~ score, reverse = TRUE)$concordance)

@@ -22,3 +22,23 @@ test_that("a summary shows the strata and the columns", {
     expect_output(print(summary(fit)), "Strata, counted on.*importance:.*size")
   }
 })
+
+test_that("the loss is that of scoring every shuffled table again", {
+  rows <- typed_rows(700)
+  rows$noise[1:70] <- -1
+  special <- list(noise = -1)
+  fits <- c(mixed_models(), lapply(c(ranker_boost, ranker_linear, ranker_scorecard), function(learn) {
+    learn(y ~ ., rows, special = special)
+  }), list(ranker_linear(y ~ ., rows, degree = 2)))
+  for (fit in fits) {
+    set.seed(1)
+    found <- ranker_importance(fit, rows, repeats = 1)
+    set.seed(1)
+    order <- sample.int(700)
+    auc <- function(rows) empirical_auc(model_scores(fit, rows, 1L), rows$y)
+    wanted <- vapply(found$column, function(name) {
+      auc(rows) - auc(replace(rows, name, rows[order, name]))
+    }, 0, USE.NAMES = FALSE)
+    expect_equal(found$importance, wanted, tolerance = 1e-4)
+  }
+})

@@ -4,7 +4,7 @@
 
 /* Up to this many cells a thread takes whole fold models; beyond it, threads share each tree. */
 static const double CELLS_IN_A_TASK = 1e7;
-enum { MOST_ROUNDS_IN_A_TASK = 10 };
+enum { MOST_ROUNDS_IN_A_TASK = 10, MOST_STRETCH = 4 };
 
 struct session {
   struct ensemble ensemble;
@@ -53,6 +53,10 @@ static bool is_gain(struct performance now, struct performance best) {
   return !best.in_order && merit(now) > merit(best) + LEAST_GAIN;
 }
 
+static bool is_nearly(struct performance now, struct performance best, double slack) {
+  return slack > 0 && !best.in_order && now.w > best.w - slack;
+}
+
 /* Later rounds change less, so they need longer to show a gain. */
 static bool is_stalled(const struct boosting *plan, size_t tried, size_t best) {
   return plan->data.held_folds > 0 && tried >= best + plan->patience + best / 10;
@@ -71,9 +75,9 @@ static size_t run_rounds(struct job *job, const struct boosting *plan, struct se
   const double cells =
       (double)(table->rows + BIN_SLOTS * plan->learner.leaves) * (double)table->width;
   const size_t batch = (size_t)fmin(ceil(CELLS_IN_A_TASK / cells), MOST_ROUNDS_IN_A_TASK);
-  size_t best = 0;
+  size_t best = 0, kept = 0;
   c->history[0] = mean_performance(c->models, plan->models, 0);
-  while (c->rounds_tried < plan->most_rounds && !is_stalled(plan, c->rounds_tried, best)) {
+  while (c->rounds_tried < plan->most_rounds && !is_stalled(plan, c->rounds_tried, kept)) {
     s->rounds = size_min(batch, plan->most_rounds - c->rounds_tried);
     show_progress(job, plan, c->rounds_tried);
     for (size_t m = 0; m < plan->models; m++)
@@ -87,10 +91,13 @@ static size_t run_rounds(struct job *job, const struct boosting *plan, struct se
       const size_t round = ++c->rounds_tried;
       c->history[round] = mean_performance(c->models, plan->models, round);
       if (round <= plan->least_rounds || is_gain(c->history[round], c->history[best]))
-        best = round;
+        best = kept = round;
+      else if (round <= MOST_STRETCH * best &&
+               is_nearly(c->history[round], c->history[best], plan->slack))
+        kept = round;
     }
   }
-  return c->history[best].w > plan->convincing ? best : size_min(best, plan->least_rounds);
+  return c->history[best].w > plan->convincing ? kept : size_min(best, plan->least_rounds);
 }
 
 struct ensemble boost(struct job *job, const struct boosting *plan) {

@@ -16,6 +16,7 @@ struct boosting {
   double rate, rate_growth, row_share;
   size_t models, most_cuts, least_rounds, most_rounds, patience;
   double convincing;   /* the held-out W without which only `least_rounds` are kept */
+  double slack;        /* later rounds are kept while their W is within this of the best */
   double base;         /* the log-odds of a positive */
   const double *start; /* each fold model's first scores, end to end, or NULL for `base` */
   uint64_t key;

@@ -13,7 +13,8 @@ struct prediction {
   const struct table *table;
   uint8_t *bins; /* a block of each feature, for each worker */
   double *out;
-  const int *covers;
+  const int *covers, *predictors;
+  const struct prediction *swapped;
   struct shapley *shapleys;
   bool avx2;
 };
@@ -94,6 +95,53 @@ void forest_add_covers(struct job *job, const struct forest *forest, const struc
     }
     job_poll(job);
   }
+}
+
+static int predictor_of(const struct prediction *p, struct boost_split split) {
+  return p->predictors[p->forest->features[split.feature].column];
+}
+
+/* A tree is routed again only for the predictors that it splits on. */
+static void swap_block(void *context, size_t block, size_t worker) {
+  const struct prediction *p = context;
+  const struct forest *forest = p->forest;
+  const size_t from = block * BLOCK_ROWS, count = size_min(BLOCK_ROWS, p->table->rows - from);
+  const uint8_t *bins[2] = {bin_block(p, from, count, worker),
+                            bin_block(p->swapped, from, count, worker)};
+  _Alignas(64) uint8_t leaves[BLOCK_ROWS], moved[BLOCK_ROWS];
+  for (size_t t = 0, at = 0; t < forest->tree_count; at += (size_t)forest->sizes[t++]) {
+    const struct boost_split *splits = forest->splits + at;
+    const size_t size = (size_t)forest->sizes[t];
+    const double *values = forest->values + at + t;
+    route_tree(splits, size, bins[0], count, p->avx2, leaves);
+    for (size_t first = 0; first < size; first++) {
+      const int predictor = predictor_of(p, splits[first]);
+      size_t k = 0;
+      while (predictor_of(p, splits[k]) != predictor)
+        k++;
+      if (k < first)
+        continue;
+      memset(moved, 0, BLOCK_ROWS);
+      for (k = 0; k < size; k++)
+        route_rows(splits[k], (uint8_t)(k + 1),
+                   bins[predictor_of(p, splits[k]) == predictor] +
+                       (size_t)splits[k].feature * BLOCK_ROWS,
+                   moved, bit_words(count), p->avx2);
+      double *changes = p->out + (size_t)(predictor - 1) * p->table->rows + from;
+      for (size_t i = 0; i < count; i++)
+        changes[i] += values[moved[i]] - values[leaves[i]];
+    }
+  }
+}
+
+void forest_add_changes(struct job *job, const struct forest *forest, const int *predictors,
+                        const struct table tables[2], double *changes) {
+  const struct prediction swapped = prediction_of(job, forest, &tables[1], NULL);
+  struct prediction p = prediction_of(job, forest, &tables[0], changes);
+  p.predictors = predictors;
+  p.swapped = &swapped;
+  parallel_for(job, divide_up(tables->rows, BLOCK_ROWS),
+               (double)forest->split_count * (double)tables->rows, swap_block, &p);
 }
 
 /* Tree t, whose splits start at `at`, with nodes in place of its numbered leaves. */

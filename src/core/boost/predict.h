@@ -22,6 +22,11 @@ void forest_add_scores(struct job *job, const struct forest *forest, const struc
 void forest_add_covers(struct job *job, const struct forest *forest, const struct table *table,
                        const double *weights, double *covers);
 
+/* Adds to a matrix, with a column a predictor, the change in each score when that predictor alone
+ * takes its values from the second table. `predictors` has each column's, from 1. */
+void forest_add_changes(struct job *job, const struct forest *forest, const int *predictors,
+                        const struct table tables[2], double *changes);
+
 /* Adds the Shapley values to a matrix with a column for each of the table's. `covers` are above 0.
  */
 void forest_add_terms(struct job *job, const struct forest *forest, const int *covers,
