@@ -126,7 +126,8 @@ text_categories <- function(text, levels, numbers, exact, dialect) {
     text <- sql_case(if (any(clash)) {
       sql_in(loose, sql_string(unique(lowered(spellings[clash])), dialect))
     }, text, loose)
-    spellings <- matrix(c(where(clash, spellings), lowered(where(!clash, spellings))), length(levels))
+    spellings <- c(where(clash, spellings), lowered(where(!clash, spellings)))
+    dim(spellings) <- c(length(levels), length(spellings) / length(levels))
   }
   spellings <- cbind(
     spellings, where(flag & exact, tolower(stored)),

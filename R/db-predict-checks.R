@@ -41,7 +41,8 @@ check_db_predictors <- function(source, fit, used, names, force = FALSE) {
   }
   check_db_values(source, encoder, used, force)
   wild <- wild_sql(fit, dialect)
-  if (length(wild) > 0) warn_wild(setNames(db_aggregates(source, sql_count(wild, dialect)), names(wild)))
+  if (length(wild) == 0) return(invisible())
+  warn_wild(setNames(db_aggregates(source, sql_count(wild, dialect)), names(wild)))
 }
 
 is_same_reading <- function(wanted, found, slack) {

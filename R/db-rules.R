@@ -77,7 +77,7 @@ wild_sql <- function(fit, dialect) {
 # The intercept, each product, and each category's effect.
 linear_terms_sql <- function(rule, encoder, dialect) {
   number <- function(x) sql_number(x, dialect)
-  categories <- which(vapply(rule$effects, function(effects) any(effects != 0), NA))
+  categories <- which(vapply(rule$effects, has_effect, NA))
   factors <- rule$factors * rep(rule$slopes != 0, each = nrow(rule$factors))
   columns <- sql_columns(encoder, c(setdiff(abs(factors), 0), categories), dialect)
   factor_sql <- function(code) {

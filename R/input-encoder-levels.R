@@ -27,7 +27,7 @@ encode_levels <- function(column, levels, unseen) {
 # An exact match comes first, since "1.1" and "1.10" may both be levels.
 level_places <- function(values, levels) {
   stored <- level_values(levels)
-  places <- if (is.character(values)) match(values, levels) else match(category_text(values), stored)
+  places <- match(category_text(values), if (is.character(values)) levels else stored)
   lost <- if (anyNA(places)) which(is.na(places) & !is.na(values))
   if (length(lost) == 0) return(places)
   if (is.character(values)) {
@@ -149,7 +149,8 @@ known_rows <- function(encoder, x) {
 }
 
 # Refuses a large batch in which a used column has no `known` value, as after a failed export,
-# unless that was usual in training. A predictor with special codes is judged by its column of codes.
+# unless that was usual in training. A predictor with special codes is judged by its column of
+# codes.
 check_usable <- function(encoder, known, rows, remedy) {
   unknown <- if (is.null(encoder$shares)) 0.5 else encoder$shares$missing + encoder$shares$rare
   lost <- intersect(which(known == 0 & unknown^rows < 1e-6), used_columns(encoder))

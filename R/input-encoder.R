@@ -64,8 +64,8 @@ predictor_type <- function(column, name) {
 new_encoder <- function(columns, source = NULL) {
   check_unique_names(names(columns), names(columns), "x")
   types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
-  encoder <- list(names = symbol_names(names(columns)), types = types, named = TRUE, labelled = TRUE,
-                  levels = unname(Map(predictor_levels, columns, types)))
+  encoder <- list(names = symbol_names(names(columns)), types = types, named = TRUE,
+                  labelled = TRUE, levels = unname(Map(predictor_levels, columns, types)))
   encoder$zones <- unlist(lapply(columns[types == "time"], function(x) attr(x, "tzone")[1]))
   c(encoder, if (!is.null(source)) stored_terms(source))
 }
@@ -143,7 +143,8 @@ terms_of <- function(encoder, columns) {
 }
 
 # New rows as a named list of encoded columns. Columns are matched by name, or by place if the
-# training columns had no names. Those that the model does not use are missing, and need not be there.
+# training columns had no names. Those that the model does not use are missing, and need not be
+# there.
 encode <- function(encoder, newdata, name = "newdata", used = used_columns(encoder)) {
   terms <- terms_of(encoder, used)
   variables <- term_variables(terms)
@@ -196,6 +197,7 @@ validate_encoder <- function(encoder) {
     is.null(encoder$shares) || all(vapply(encoder$shares[c("missing", "rare")], function(share) {
       is_rate(share) && length(share) == length(encoder$names)
     }, NA)),
-    lengths(lapply(which(!encoder$names %in% names(encoder$terms)), terms_of, encoder = encoder)) > 0
+    vapply(which(!encoder$names %in% names(encoder$terms)),
+           function(j) length(terms_of(encoder, j)) > 0, NA)
   )
 }

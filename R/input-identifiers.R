@@ -24,7 +24,7 @@ set_identifiers_aside <- function(input, named) {
   reasons <- unlist(Map(identifier_reason, lapply(suspects, list), names(suspects)))
   aside <- names(reasons)[!is.na(reasons)]
   if (length(aside) == 0) return(input)
-  words <- paste0("Left out ", listed(paste0(backticked(aside), " (", reasons[aside], ")"), 20), ".")
+  words <- sprintf("Left out %s.", listed(sprintf("`%s` (%s)", aside, reasons[aside]), 20))
   remedy <- "To use such a column, name it in the formula, or in the shell with --keep."
   if (length(aside) == length(names)) abort(words, " No column is left to learn from. ", remedy)
   message(words, " ", remedy)
@@ -36,7 +36,8 @@ set_identifiers_aside <- function(input, named) {
   input
 }
 
-# Each row's subject, from the first of these columns that names subjects with several rows, or NULL.
+# Each row's subject, from the first of these columns that names subjects with several rows, or
+# NULL.
 subject_codes <- function(columns) {
   for (name in Filter(is_identifier_name, names(columns))) {
     keys <- value_keys(columns[[name]])

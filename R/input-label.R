@@ -26,10 +26,12 @@ is_obvious_pair <- function(words) {
   length(words) == 2 && any(obvious_pairs[words] == rev(words), na.rm = TRUE)
 }
 
-event_terms <- c("default", "defaulted", "defaulter", "delinquent", "charged", "fraud", "fraudulent",
-                 "churn", "churned", "dead", "death", "died", "deceased", "event", "fail", "failed",
-                 "failure", "disease", "diseased", "sick", "cancer", "malignant", "abnormal",
-                 "relapse", "relapsed", "recurrence", "progression", names(obvious_pairs))
+event_terms <- c(
+  "default", "defaulted", "defaulter", "delinquent", "charged", "fraud", "fraudulent", "churn",
+  "churned", "dead", "death", "died", "deceased", "event", "fail", "failed", "failure", "disease",
+  "diseased", "sick", "cancer", "malignant", "abnormal", "relapse", "relapsed", "recurrence",
+  "progression", names(obvious_pairs)
+)
 
 has_word <- function(names, words) {
   vapply(names, function(name) any(name_words(name) %in% words), NA, USE.NAMES = FALSE)

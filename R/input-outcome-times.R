@@ -160,7 +160,8 @@ chosen_cause <- function(causes, status, positive, name, censored_as) {
   cause <- c(seen, 1L)[1]
   if (is.na(find_value(causes[cause], event_words))) {
     message("Taking ", quoted(causes[cause]), " as the event of `", name, "`, and ",
-            c(quoted(censored_as), "its first level")[1], " as censored. Set `positive =` to confirm.")
+            c(quoted(censored_as), "its first level")[1], " as censored. Set `positive =` to ",
+            "confirm.")
   }
   cause
 }

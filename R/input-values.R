@@ -64,7 +64,8 @@ by_value <- function(x, f, ...) {
   f(distinct, ...)[match(x, distinct)]
 }
 
-# The names of some symbols, in UTF-8. Where the locale lacks a letter, a symbol has <U+00E9> for it.
+# The names of some symbols, in UTF-8. Where the locale lacks a letter, a symbol has <U+00E9> for
+# it.
 symbol_names <- function(symbols) {
   names <- as_utf8(as.character(symbols))
   for (k in grep("<U+", names, fixed = TRUE, useBytes = TRUE)) {

@@ -66,7 +66,8 @@ shuffled_scorer <- function(fit, x, rows, scores, places, threads) {
     scorecard = rule_terms(fit, x, threads)
   )
   if (is.null(parts)) {
-    return(function(j) rule_scores(fit, replace(x, places == j, take(x[places == j], rows)), threads))
+    swapped <- take(x, rows)
+    return(function(j) rule_scores(fit, replace(x, places == j, swapped[places == j]), threads))
   }
   changes <- parts[rows, , drop = FALSE] - parts
   if (fit$learner == "boost") {

@@ -146,11 +146,9 @@ warn_wild <- function(counts) {
   counts <- counts[which(counts > 0)]
   if (length(counts) == 0) return(invisible())
   warn(listed(paste(backticked(names(counts)), "has", vapply(counts, counted, "", "value"))),
-       " infinite or far outside the training range, so those rows get NA. Check them; if they are ",
-       "codes, declare them in `special`.")
+       " infinite or far outside the training range, so those rows get NA. Check them; if they ",
+       "are codes, declare them in `special`.")
 }
-
-warn_wild_values <- wild_rows
 
 # The rule with the least and greatest finite training value of each number.
 with_ranges <- function(rule, columns) {

@@ -44,10 +44,10 @@
 #' Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 #' number counts as the centre, plus a coefficient of its own if any was missing in training.
 #' Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-#' value, all values beyond the finite ones count as the last finite one. A row with a wild value, such as
-#' 99999999, is predicted as `NA`, in R and in SQL: one that lies further outside the training range
-#' than that is wide, and alone moves the log-odds by more than 10. An ordered factor counts as the
-#' numbers 1, 2, 3 and so on.
+#' value, all values beyond the finite ones count as the last finite one. A row with a wild value,
+#' such as 99999999, is predicted as `NA`, in R and in SQL: one that lies further outside the
+#' training range than that is wide, and alone moves the log-odds by more than 10. An ordered factor
+#' counts as the numbers 1, 2, 3 and so on.
 #' @seealso [ranker_boost()], which also finds curves and interactions.
 #' @examples
 #' fit <- ranker_linear(case ~ age + parity + spontaneous + induced + education, infert)
@@ -124,6 +124,8 @@ linear_scores <- function(rule, columns, threads) {
     coefficients = c(rule$slopes, unlist(rule$effects)), threads = threads
   ))
 }
+
+has_effect <- function(effects) any(effects != 0)
 
 validate_linear_rule <- function(rule, encoder) {
   coefficients <- c(rule$intercept, rule$slopes, unlist(rule$effects))

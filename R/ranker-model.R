@@ -56,8 +56,8 @@ learner_input <- function(formula, data, ..., x, label, .read = training_input) 
   )
 }
 
-# As predictor_input(), for a model that will be stored: without identifiers and rare categories, and
-# ready for folds. The predictors named in `.keep` or `.special` are never set aside.
+# As predictor_input(), for a model that will be stored: without identifiers and rare categories,
+# and ready for folds. The predictors named in `.keep` or `.special` are never set aside.
 training_input <- function(x, label, ..., cluster = NULL, .keep = NULL, .special = NULL) {
   formula <- formula_of(x, label)
   named <- c(.keep, names(.special), if (!is.null(formula)) all.vars(formula[[length(formula)]]))
@@ -161,9 +161,8 @@ check_model <- function(fit, name = "fit") {
 # that may not be run becomes the column of its name.
 opened_model <- function(fit) {
   encoder <- fit$encoder
-  calls <- which(!vapply(encoder$terms, is.name, NA))
-  for (k in calls) {
-    encoder$terms[[k]] <- closed_term(encoder$terms[[k]], names(encoder$terms)[k], encoder$prototypes)
+  if (!is.null(encoder$terms)) {
+    encoder$terms <- Map(closed_term, encoder$terms, names(encoder$terms), list(encoder$prototypes))
   }
   places <- predictor_places(encoder)
   used <- which(places %in% places[rule_columns(cut_model(fit))])
@@ -179,7 +178,7 @@ opened_model <- function(fit) {
 # The places of the columns that a rule reads.
 rule_columns <- function(fit) {
   linear <- function(rule) {
-    c(abs(rule$factors[, rule$slopes != 0]), which(vapply(rule$effects, function(x) any(x != 0), NA)))
+    c(abs(rule$factors[, rule$slopes != 0]), which(vapply(rule$effects, has_effect, NA)))
   }
   rule <- fit$rule
   switch(fit$learner, boost = c(rule$columns, linear(rule$start)), tree = rule$column,

@@ -13,7 +13,8 @@
 #' @param ... Must be empty.
 #' @param threads A whole number: see [rocrank-arguments].
 #' @param most A whole number up to 100: the most reasons of a row.
-#' @return A value for every row, even one with missing predictors, in a numeric vector. But:
+#' @return A value for every row, even one with missing predictors, in a numeric vector. Only a wild
+#'   value in [ranker_linear()] gives `NA`. But:
 #'
 #' * `"stratum"` gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
 #'   level is the top stratum. Grades that have names have those as their levels.
@@ -40,9 +41,7 @@
 #' A scorecard's points, and those of its strata, are the sum of its bins'. Any other model's follow
 #' from its probability: 600 at odds of 50 negatives to one positive, and 20 more for twice the
 #' odds.
-#' @section Stored models:
-#' A model is a plain list with a format version and no copy of the data. Store it with [saveRDS()].
-#' The terms of its formula are R code that runs on new rows, so load only models that you trust.
+#' @seealso [rocrank-models] for what a stored model holds, and how it reads new rows.
 #' @examples
 #' strata <- ranker_strata(am ~ drat, mtcars, k = 3)
 #' predict(strata, head(mtcars), type = "prob")

@@ -58,7 +58,8 @@ stored_label <- function(fit, table) {
   if (length(variables) == 0 || is.null(names(table))) return(NULL)
   at <- match(variables, spelt_as(names(table), variables))
   if (anyNA(at)) return(NULL)
-  term_value_of(fit$response, setNames(lapply(.subset(table, at), without_declared_missing), variables))
+  columns <- lapply(.subset(table, at), without_declared_missing)
+  term_value_of(fit$response, setNames(columns, variables))
 }
 
 is_class_positive <- function(label, classes) {

@@ -27,7 +27,9 @@ with_special <- function(input, special) {
     encoder$names <- c(encoder$names, names[2])
     encoder$types <- c(encoder$types, "category")
     encoder$levels <- c(encoder$levels, list(shown$levels))
-    encoder$shares <- Map(c, encoder$shares, list(encoder$shares$missing[j], 0))
+    if (!is.null(encoder$shares)) {
+      encoder$shares <- Map(c, encoder$shares, list(encoder$shares$missing[j], 0))
+    }
   }
   replace(input, "encoder", list(encoder))
 }

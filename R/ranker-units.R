@@ -38,8 +38,8 @@ fold_units <- function(input) {
   match(unit, unique(unit))
 }
 
-# The `correlation` of the labels of two rows of one unit, and the mean number of such `mates` that a
-# row has.
+# The `correlation` of the labels of two rows of one unit, and the mean number of such `mates` that
+# a row has.
 label_agreement <- function(input, unit) {
   joined <- !is.na(unit)
   positive <- is_positive(input)
@@ -53,9 +53,9 @@ label_agreement <- function(input, unit) {
   list(correlation = max(0, correlation, na.rm = TRUE), mates = mates / sum(counts))
 }
 
-# How many rows say as much as one independent row (Kish 1965). A learner that took twelve copies for
-# twelve witnesses would shrink too little. The correlation is squared, since the predictors explain
-# part of a weak one. A slight effect is mostly noise.
+# How many rows say as much as one independent row (Kish 1965). A learner that took twelve copies
+# for twelve witnesses would shrink too little. The correlation is squared, since the predictors
+# explain part of a weak one. A slight effect is mostly noise.
 label_design_effect <- function(input) {
   if (all(is.na(input$extra$unit))) return(1)
   agreement <- label_agreement(input, input$extra$unit)

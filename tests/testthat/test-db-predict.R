@@ -11,7 +11,8 @@ test_engines("every model scores a table as predict() does", function(con, engin
     expect_named(scored, c(names(rows), "id", "score", "risk", "stratum"))
     expect_identical(scored$noise, rows$noise)
     wanted <- function(type) suppressWarnings(predict(fit, rows, type))
-    expect_equal(c(scored$score, scored$risk), c(wanted("score"), wanted("prob")), tolerance = 1e-12)
+    expect_equal(c(scored$score, scored$risk), c(wanted("score"), wanted("prob")),
+                 tolerance = 1e-12)
     expect_identical(as.integer(scored$stratum), as.integer(wanted("stratum")))
   }
 })

@@ -10,8 +10,9 @@ test_that("every listed term gives a row the same value alone as in a batch, and
   rows <- term_rows()
   limits <- list(high = 3)
   terms <- c(~ pmin(z, limits$high), ~ I(z > 1 & town == "South"), ~ poly(z, 3), ~ scale(z),
-             ~ splines::ns(z, 3), ~ splines::bs(w, df = 4), ~ poly(z, 2, raw = TRUE), ~ factor(code),
-             ~ cut(z, c(0, 0.5, 2, Inf)), ~ cut(w, seq(-9, 9, 3)), ~ I(code %in% 1:10),
+             ~ splines::ns(z, 3), ~ splines::bs(w, df = 4), ~ poly(z, 2, raw = TRUE),
+             ~ factor(code), ~ cut(z, c(0, 0.5, 2, Inf)),
+             ~ cut(w, seq(-9, 9, 3)), ~ I(code %in% 1:10),
              ~ ifelse(is.na(z), 1, log1p(z)), ~ paste(town, code), ~ substr(town, 1, 1),
              ~ relevel(factor(town), "South"), ~ format(start, "%H"), ~ I(end - start),
              ~ as.numeric(difftime(end, start, units = "days")), ~ sin(2 * pi * w), ~ base::abs(w))

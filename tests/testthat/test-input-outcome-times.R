@@ -1,7 +1,7 @@
 test_that("a status whose first level is an event is refused", {
   skip_if_not_installed("survival")
   times <- function(levels) survival::Surv(1:6, factor(levels[c(2, 1, 2, 1, 2, 1)], levels))
-  for (levels in list(c("death", "no event"), c("death", "transplant"), c("attrition", "censored"))) {
+  for (levels in list(c("death", "no event"), c("death", "transplant"), c("left", "censored"))) {
     expect_refusal(empirical_auc(6:1, times(levels), horizon = 3.5), "would mean censored")
     expect_refusal(empirical_concordance(6:1, times(levels), positive = levels[2]), "relevel")
   }
@@ -23,7 +23,8 @@ test_that("times that differ by rounding tie as they do in survival, and with th
   expect_equal(empirical_concordance(score, label),
                survival::concordance(label ~ score, reverse = TRUE)$concordance)
   for (horizon in c(2.3, 5)) {
+    tidy <- survival::Surv(round(exact, 1), exact < 5)
     expect_equal(empirical_auc(score, label, horizon = horizon),
-                 empirical_auc(score, survival::Surv(round(exact, 1), exact < 5), horizon = horizon))
+                 empirical_auc(score, tidy, horizon = horizon))
   }
 })

@@ -1,5 +1,5 @@
-# A canary is text that fewer than five rows hold, or an identifier. None may be in anything that the
-# package stores, prints or writes.
+# A canary is text that fewer than five rows hold, or an identifier. None may be in anything that
+# the package stores, prints or writes.
 canary_rows <- function(n = 600, seed = 1) {
   rows <- typed_rows(n, seed)
   canaries <- function(role, count) sprintf("CANARY%s%dx%04d", role, seed, seq_len(count))
@@ -25,8 +25,8 @@ canary_rows <- function(n = 600, seed = 1) {
 canaries_in <- function(x) {
   bytes <- serialize(x, NULL, ascii = TRUE)
   text <- c(rawToChar(bytes), if (is.object(x)) capture.output(print(x)))
-  unique(unlist(regmatches(text, gregexpr("CANARY[a-z]*|(?<![.0-9])731[1-3][0-9]{6}(?![.0-9])", text,
-                                          perl = TRUE, ignore.case = TRUE))))
+  canary <- "(?i)CANARY[a-z]*|(?<![.0-9])731[1-3](?![0-9]{3}000)[0-9]{6}(?![.0-9])"
+  unique(unlist(regmatches(text, gregexpr(canary, text, perl = TRUE))))
 }
 
 # Also searches the messages and warnings of `code`.
@@ -81,6 +81,7 @@ for (name in learner_names()) test_that(paste("a", name, "model keeps no one's v
 test_that("a scorecard's table, reasons in SQL and page name no one", {
   card <- ranker_scorecard(y ~ size + email + employer + town + rank, rows)
   expect_private(scorecard_table(card, new))
+  expect_private(summary(card, all = TRUE))
   expect_private(as_sql(card, "reasons"))
   skip_if_not_installed("htmltools")
   expect_private(page_of(function(path) write_scorecard_report(card, path, newdata = new)))

@@ -27,7 +27,8 @@ test_that("the loss is that of scoring every shuffled table again", {
   rows <- typed_rows(700)
   rows$noise[1:70] <- -1
   special <- list(noise = -1)
-  fits <- c(mixed_models(), lapply(c(ranker_boost, ranker_linear, ranker_scorecard), function(learn) {
+  additive <- c(ranker_boost, ranker_linear, ranker_scorecard)
+  fits <- c(mixed_models(), lapply(additive, function(learn) {
     learn(y ~ ., rows, special = special)
   }), list(ranker_linear(y ~ ., rows, degree = 2)))
   for (fit in fits) {

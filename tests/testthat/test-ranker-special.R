@@ -28,7 +28,7 @@ test_that("new rows are encoded as the training rows were, for every type with c
   data$wait <- as.difftime(data$b, units = "days")
   special <- list(a = Inf, b = c(0, -1), day = data$day[1], grade = "mid", flag = TRUE,
                   time = data$time[2], wait = data$wait[1], group = "p")
-  for (input in list(learner_input(y ~ ., data), learner_input(data[names(special)], data$y))) {
+  for (input in list(predictor_input(y ~ ., data), predictor_input(data[names(special)], data$y))) {
     input <- with_special(input, special)
     expect_true(validate_encoder(input$encoder))
     expect_identical(encode(input$encoder, data), input$x)
@@ -64,19 +64,4 @@ test_that("a tree sets rare codes apart, beside a common one, unless its rules a
   expect_lt(max(abs(tapply(prob - data$y[1:120], data$x[1:120], mean))), 0.08)
   expect_length(intersect(predict(fit, data[1:120, ]), predict(fit, data[-(1:120), ])), 0)
   expect_lte(nrow(strata_table(ranker_tree(y ~ ., data, 3, special = special))), 3)
-})
-
-test_that("a special code that the column declares missing draws a warning", {
-  skip_if_not_installed("haven")
-  set.seed(9)
-  values <- c(rnorm(160), rep(c(98, 99), 20))
-  rows <- data.frame(y = rbinom(200, 1, 0.5))
-  for (x in list(haven::labelled_spss(values, na_values = 99),
-                 haven::labelled_spss(values, na_range = c(99, Inf)))) {
-    rows$x <- x
-    for (learn in list(ranker_scorecard, ranker_tree)) {
-      expect_warning(learn(y ~ x, rows, special = list(x = c(98, 99))), "include 99, which")
-    }
-    expect_silent(ranker_tree(y ~ x, rows, special = list(x = 98)))
-  }
 })

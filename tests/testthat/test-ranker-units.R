@@ -26,7 +26,8 @@ test_that("the rows of a subject share a fold, however the subject is known", {
   for (varying in list(rnorm, function(n) rpois(n, 3))) for (months in c(2, 12)) {
     rows <- customer_rows(500, months, varying)
     rows$customer_id <- attr(rows, "customer")
-    inputs <- suppressMessages(list(learner_input(y ~ . - customer_id, rows), learner_input(y ~ ., rows),
+    inputs <- suppressMessages(list(learner_input(y ~ . - customer_id, rows),
+                                    learner_input(y ~ ., rows),
                                     learner_input(y ~ ., rows, cluster = customer_id)))
     for (input in lapply(inputs, with_folds, 5)) {
       subject <- row_hashes(input$x[c("age", "income", "region", "tenure", "score")])
