@@ -26,7 +26,7 @@ rows_of_pair <- function(rows, pair) {
                rows$threads)
 }
 
-checked_rows <- function(input, settings) {
+tested_rows <- function(input, settings) {
   count <- length(input$groups)
   block <- if (!is.null(input$extra$block)) group_codes(input$extra$block, "block")$code
   rows <- grouped_rows(input$x, input$direction == "lower", input$outcome, count, block,
@@ -87,7 +87,7 @@ pairs_outside <- function(rows, first, second, settings) {
 
 # A list with a result for each column.
 test_columns <- function(input, settings, names) {
-  rows <- checked_rows(input, settings)
+  rows <- tested_rows(input, settings)
   count <- rows$groups
   found <- rank_tests(rows, length(names), settings, input$ordered)
   column <- function(j) `[[<-`(rows, "scores", score_column(input, j))

@@ -3,10 +3,9 @@
 #' `lines()` adds the ROC curve of a model's strata to an open plot, and ggplot2's `autoplot()`
 #' draws it. Its legend says whether the rows were held out. For the curve of new rows, give
 #' `predict()`'s scores to [empirical_roc()]. `tidy()`, from generics, gives a model's
-#' [strata_table()] as a plain data frame, a scorecard's [scorecard_table()], or the folds of a
-#' [ranker_cv()].
+#' [strata_table()] as a plain data frame, or a scorecard's [scorecard_table()].
 #'
-#' @param x,object A model from any learner. `tidy()` also takes a result of [ranker_cv()].
+#' @param x,object A model from any learner.
 #' @param ... Arguments of [lines.rocrank_roc()], of [autoplot.rocrank_roc()] or of
 #'   [strata_table()]. `tidy()` ignores any others.
 #' @return `lines()` gives `x`, invisibly; `autoplot()` a `ggplot`; and `tidy()` a data frame.
@@ -52,13 +51,6 @@ tidy.rocrank_strata_table <- function(x, ...) {
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_importance <- function(x, ...) list2DF(unclass(x)[names(x)])
-
-#' @rdname lines.rocrank_ranker
-#' @exportS3Method generics::tidy
-tidy.rocrank_cv <- function(x, ...) {
-  warn_other_level(check_cv(x, "x"), ...)
-  x$folds
-}
 
 strata_curve <- function(fit) {
   rows <- if (isTRUE(fit$strata$held_out)) "held-out" else "training"

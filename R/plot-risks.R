@@ -16,7 +16,8 @@ risks_chart <- function(curves, horizon, table) {
                    ylim = c(0, min(1.15 * top, 1))),
        guide = list(x = rep(horizon, 2), y = c(0, top)), series = series,
        table = if (!is.null(at_risk) && length(strata) <= 6) {
-         list(title = "Number at risk", x = at_risk$time, rows = at_risk$rows[strata, , drop = FALSE])
+         list(title = "Number at risk", x = at_risk$time,
+              rows = at_risk$rows[strata, , drop = FALSE])
        },
        colours = ordered_colours(nlevels(table$stratum) + 2)[strata + 2],
        place = c("topleft", "bottomright"), note = paste("Risk by", format_time(horizon)))

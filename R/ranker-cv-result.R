@@ -1,10 +1,20 @@
 # The result of ranker_cv(), and its interval.
 
-most_probed_rows <- 2000
-
-# The input has each row's `score`, `fold` and `row` in `extra`.
-new_cv <- function(input, instability, conf.level) {
-  extra <- input$extra
+# `parts` are the rows that each repeat held out, with their predictions as `x`.
+new_cv <- function(input, parts, instability, conf.level, optimism = NULL) {
+  stacked <- function(part) do.call(c, lapply(parts, part))
+  unit <- fold_units(input)
+  index <- stacked(function(rows) rows$extra$index)
+  held <- keep_rows(input, index)
+  held$counts <- stacked(function(rows) rows$counts)
+  held$x <- list(score = stacked(function(rows) rows$x$score),
+                 prob = stacked(function(rows) rows$x$prob))
+  held$extra <- Filter(length, list(
+    cluster = if (length(parts) > 1 || anyDuplicated(unit)) unit[index],
+    censoring_by = held$extra[["censoring_by"]], fold = stacked(function(rows) rows$fold)
+  ))
+  input <- if (is.null(held[["outcome"]])) held else suppressWarnings(at_horizon(held))
+  extra <- c(input$extra, list(score = input$x$score, row = input$origin))
   cv <- structure(
     list(auc = NA_real_, folds = NULL, scores = extra$score, label = is_positive(input),
          fold = extra[["fold"]], row = extra$row, weights = input$weights, counts = input$counts,
@@ -28,6 +38,7 @@ new_cv <- function(input, instability, conf.level) {
                            conf.level = conf.level)
   cv$tally <- tally_rows(replace(input, "x", list(cv$scores)))
   cv$tally$instability <- instability
+  cv$held_out <- held
   cv
 }
 
@@ -57,7 +68,7 @@ cv_estimate <- function(cv, input, instability) {
 # The share of the placements' variance that comes from the training rows. The covariance between
 # folds is at most that share of the variance within them, by Cauchy and Schwarz. `probed` has each
 # fold model's scores of the input's rows, or NULL where it could give none.
-fit_instability <- function(probed, input) {
+fit_instability <- function(probed, input, factor) {
   positive <- is_positive(input)
   if (any(lengths(probed) == 0) || all(positive) || !any(positive)) return(1)
   weights <- case_weights(input) %||% rep(1, input$rows)
@@ -67,7 +78,7 @@ fit_instability <- function(probed, input) {
   leverage <- share^2 / (input$counts %||% 1)
   folds <- length(probed)
   total <- sum(leverage * placements^2) / folds
-  jackknife <- (folds - 1) / folds * sum(leverage * (placements - rowMeans(placements))^2)
+  jackknife <- factor / folds * sum(leverage * (placements - rowMeans(placements))^2)
   if (total > 0) min(1, jackknife / total) else 0
 }
 
@@ -95,3 +106,32 @@ print.rocrank_cv <- function(x, ...) {
   print_more(nrow(x$folds) - 20, "fold")
   invisible(x)
 }
+
+#' @export
+summary.rocrank_cv <- function(object, ...) {
+  check_no_dots(...)
+  folds <- check_cv(object, "object")$folds
+  data.frame(folds = nrow(folds), n = sum(folds$n), positives = sum(folds$positives),
+             auc = object$auc, conf.low = object$conf.int[1], conf.high = object$conf.int[2])
+}
+
+#' @export
+confint.rocrank_cv <- function(object, parm, level = attr(object$conf.int, "conf.level"), ...) {
+  check_no_dots(...)
+  estimate <- check_cv(object, "object")[["estimate"]]
+  level <- check_conf_level(level, "level")
+  if (!missing(parm)) check_parm(parm, "auc")
+  matrix(estimate_limits(list(estimate), level), 1,
+         dimnames = list("auc", limit_names(tails_of(level))))
+}
+
+#' @export
+as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...) {
+  cv <- check_cv(x, "x")
+  columns <- list(row = cv$row, fold = cv$fold, label = cv$label, score = cv$scores,
+                  weights = cv$weights, counts = cv$counts)
+  list2DF(Filter(Negate(is.null), columns))
+}
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_cv <- function(x, ...) check_cv(x, "x")$folds

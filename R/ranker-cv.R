@@ -1,46 +1,73 @@
-#' Cross-validate a learner
+#' Validate a learner on its own rows
 #'
-#' Fits a learner once for each fold, without that fold's rows, and scores them. Whatever the
-#' learner tunes, it tunes again inside each fit, so no score has seen its own label.
+#' Fits a learner again and again, and scores the rows that each fit never saw. Whatever the learner
+#' tunes, it tunes again inside each fit, so no score has seen its own label.
 #'
-#' @param learner A function such as `ranker_boost`, or its name, such as `"boost"`. Your own
-#'   function is called with a formula and a data frame, or with a data frame and a label, as
-#'   `ranker_cv()` was; the label is logical, or a `Surv` one for times to an event. Any
-#'   `weights` or `counts` are passed by those names, and so are `horizon` and `threads` if it can
-#'   take them. It returns a model with a `predict()` method, or a function of new rows.
+#' @param learner A function such as `ranker_boost`, or its name, such as `"boost"`; or your own,
+#'   as described below.
 #' @param formula,data A formula `label ~ predictors` and a data frame; or the predictors and the
 #'   label, which may be named `x` and `label`. A pipe may put the data frame before `learner`.
 #' @param folds A whole number of random folds, each with the same share of positives; or each row's
 #'   fold, looked up in `data` first. Give folds to hold out a month or a centre at a time.
 #' @param ... `subset`, `weights`, `counts`, `positive`, `horizon`, `na.rm` and `threads` (see
 #'   [rocrank-arguments]), and any argument of the learner.
-#' @param cluster `NULL`, or each row's subject, looked up in `data` first. A cluster's rows stay in
-#'   one fold, and the interval allows for their likeness.
+#' @param repeats A whole number: how often to draw the folds (by default once), or how many
+#'   bootstrap samples to draw (200). Repeats make a small study's result depend less on the seed.
+#' @param method A string: `"cv"` for cross-validation, or `"optimism"` for the bootstrap.
+#' @param cluster `NULL`, or each row's subject, looked up in `data` first. A cluster's rows stay
+#'   together, and the interval allows for their likeness. Without it, so do rows that are copies or
+#'   that share a subject's fixed values.
 #' @param conf.level A number between 0 and 1, for the intervals.
-#' @return A list of class `rocrank_cv`, with `print()`, `confint()` and `plot()` methods. It may
-#'   stand for a score in [empirical_roc()] and the like, which then pool the out-of-fold scores.
-#'
-#' * `auc`: the mean of the folds' AUCs. Pooling the scores would compare those of different fits,
-#'   which biases the AUC downward.
+#' @return A list of class `rocrank_cv`, with the methods of [rocrank-estimates] and `plot()`.
+#' * `auc`: the mean of the folds' AUCs, since pooling the scores of different fits biases it
+#'   downward; or the AUC corrected for optimism, beside the `apparent` one.
 #' * `conf.int`: its interval.
 #' * `folds`: a data frame with each `fold`, its `n`, `positives`, `auc`, `conf.low` and
-#'   `conf.high`. A fold that lacks a class has no AUC.
-#' * `scores`, `label`, `fold`, `row`: each row's out-of-fold score, whether it is positive, its
-#'   fold, and its place in `data`. With `counts`, a row is split among the random folds.
+#'   `conf.high`. A fold that lacks a class has no AUC. Repeats number their folds on, and the
+#'   rows that a bootstrap sample leaves out are its fold.
+#' * `scores`, `label`, `fold`, `row`: each held-out score, whether its row is positive, its fold,
+#'   and its place in `data`. With `counts`, a row is split among the random folds.
 #' * `weights`, `counts`, `classes`, `dropped`: as given or found.
+#' @section Your own learner:
+#' It is called with your formula and the training rows as they are, so any term will do. Only a
+#' label that R's models would misread, being text or having its first value as `positive`, becomes
+#' logical. Without a formula it gets a data frame and a logical or `Surv` label. Any `weights` or
+#' `counts` are passed by those names, and so are `horizon`, `cluster` and `threads` if it can take
+#' them. It returns a model with a `predict()` method, or a function of new rows. Every step that
+#' looks at the labels, such as a choice of variables, belongs inside it.
+#' @section Other measures, and added value:
+#' The result stands for the score and the label in [auc_test()], [empirical_roc()],
+#' [empirical_calibration()], [net_benefit()] and the other measures. Calibration and net benefit
+#' need risks. Those come from our own models, from `glm()`, `gam()`, `lrm()`, `coxph()`, `cph()`
+#' and `survreg()`, and from any other whose scores all lie from 0 to 1.
+#'
+#' [compare_estimates()] takes a named list of results on the same rows, best with the same folds:
+#' set one seed before each. That is the way to compare nested models. On their own fitted values
+#' the test of two AUCs is not valid: its power was 0.17 where the likelihood ratio's was 0.83.
+#' @section Optimism:
+#' Each measure of the model on its own rows is corrected by the mean gap between a bootstrap
+#' model's figure on its sample and on all rows (Efron 1983; Harrell, Lee and Mark 1996). Curves,
+#' and the width of intervals, come from the rows that each sample left out. The correction is too
+#' small for a learner that overfits much, so that is refused: cross-validate it.
 #' @section The interval:
-#' It is for the mean AUC that the folds' models have on new rows. Its variance is from each row's
+#' It is for the mean AUC that the fitted models have on new rows. Its variance is from each row's
 #' influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 #' the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
-#' Tibshirani 2024). So every fold's model also scores up to 2,000 rows, and the variance is raised
-#' by the share of their ranks' variance that comes from the fitting, by the jackknife. It is at
-#' most doubled. An interval of a pooled curve lacks this allowance, and warns where it would
-#' be over a tenth.
+#' Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
+#' by the share of their ranks' variance that comes from the fitting. It is at most doubled.
 #' @examples
 #' logistic <- function(formula, data) glm(formula, binomial, data)
-#' ranker_cv(logistic, case ~ age + parity + spontaneous + induced, infert)
+#' validated <- function(formula) {
+#'   set.seed(1)
+#'   ranker_cv(logistic, formula, infert, repeats = 3)
+#' }
+#' full <- validated(case ~ spontaneous * induced + parity)
+#' full
+#' empirical_calibration(full)
+#' compare_estimates(list(full = full, base = validated(case ~ induced + parity)))
 #' @export
-ranker_cv <- function(learner, formula, data, folds = 5, ..., cluster = NULL, conf.level = 0.95) {
+ranker_cv <- function(learner, formula, data, folds = 5, ..., repeats = NULL,
+                      method = c("cv", "optimism"), cluster = NULL, conf.level = 0.95) {
   # As in data |> ranker_cv(learner, formula).
   if (!missing(learner) && is.data.frame(learner) && !missing(formula) && !missing(data)) {
     given <- if (inherits(data, "formula")) list(formula, data) else list(data, formula)
@@ -50,65 +77,80 @@ ranker_cv <- function(learner, formula, data, folds = 5, ..., cluster = NULL, co
   }
   learn <- check_learner(learner)
   conf.level <- check_conf_level(conf.level)
+  optimism <- check_choice(method, c("cv", "optimism"), "method") == "optimism"
+  repeats <- check_whole(repeats %||% c(1, 200)[optimism + 1], "repeats", c(1, 20)[optimism + 1])
+  if (optimism && !missing(folds)) abort("The bootstrap has no `folds`. Set `repeats`.")
   settings <- learner_settings(...)
-  if (!any(c("threads", "...") %in% names(formals(args(learn))))) settings$threads <- NULL
   ids <- deferred(folds)
   random <- is_fold_count(ids, if (!missing(data)) data_of(formula, data))
-  read <- ignoring(names(settings), learner_input)
-  known <- read(formula, data, ..., .read = numbered_rows,
-                .extra = c(list(cluster = deferred(cluster)), if (!random) list(folds = ids)))
-  input <- every_subject(known)
-  input <- if (random) {
-    with_cv_folds(input, check_fold_count(folds, input))
-  } else {
-    with_given_folds(input)
-  }
-  input$extra$row <- input$x[[1]]
-  input$x <- input$x[-1]
-  probe <- spread_rows(input$rows, most_probed_rows)
-  probed <- list()
-  scores <- out_of_fold(input, function(training, columns) {
-    model <- fit_on(training, learn, settings)
-    score <- function(columns) {
-      without_unseen_warning(score_rows(model, list2DF(columns), input$threads,
-                                        "The learner's model"))
-    }
-    held_out <- score(columns)
-    again <- tryCatch(suppressWarnings(score(take(input$x, probe))), error = function(e) NULL)
-    probed <<- c(probed, list(again))
-    held_out
+  if (!random && repeats > 1) abort("`repeats` need random folds. Give `folds` as a number.")
+  input <- ignoring(names(settings), learner_input)(
+    formula, data, ..., .read = resampled_rows,
+    .extra = c(list(cluster = deferred(cluster)), if (!random) list(folds = ids))
+  )
+  input <- with_units(without_counts(input, repeats))
+  fit <- fitter(input, learn, settings, "threads" %in% ...names())
+  input[c("formula", "table", "level", "response")] <- NULL
+  input$extra$index <- seq_len(input$rows)
+  if (optimism) return(bootstrap_learner(input, fit, repeats, conf.level))
+  if (!random) return(cross_validate(input, list(with_given_folds(input)), fit, conf.level))
+  folds <- check_fold_count(folds, input)
+  # All folds are drawn first, so that one seed gives any two learners the same ones.
+  dealt <- lapply(seq_len(repeats) - 1L, function(done) {
+    rows <- with_cv_folds(input, folds)
+    replace(rows, "fold", list(rows$fold + done * folds))
   })
-  input$extra[c("score", "fold")] <- list(scores, input$fold)
-  new_cv(known_subjects(input), fit_instability(probed, keep_rows(input, probe)), conf.level)
+  cross_validate(input, dealt, fit, conf.level)
 }
 
-# A learner of times to an event gets the censored rows too. Until then they count as negatives.
-every_subject <- function(input) {
-  subjects <- input$follow_up
-  if (is.null(subjects)) return(input)
-  case <- subjects$outcome$status == 1L & subjects$outcome$time <= subjects$horizon
-  c(subjects, list(bits = pack_bits(case), response = input$response))
+most_probed_rows <- 2000
+most_resampled_rows <- 3e7
+
+cross_validate <- function(input, dealt, fit, conf.level) {
+  probe <- keep_rows(dealt[[1]], spread_rows(dealt[[1]]$rows, most_probed_rows))
+  probed <- list()
+  held_out <- lapply(seq_along(dealt), function(k) {
+    rows <- dealt[[k]]
+    found <- list()
+    for (held in split(seq_len(rows$rows), rows$fold, drop = TRUE)) {
+      predictions <- fit(keep_rows(rows, -held))
+      new <- predictions(keep_rows(rows, held))
+      for (name in names(new)) found[[name]][held] <- new[[name]]
+      if (k > 1) next
+      again <- tryCatch(suppressWarnings(predictions(probe, FALSE)), error = function(e) NULL)
+      probed <<- c(probed, list(again$score))
+    }
+    replace(rows, "x", list(found))
+  })
+  new_cv(input, held_out, fit_instability(probed, probe, length(probed) - 1), conf.level)
 }
 
-known_subjects <- function(input) {
-  if (is.null(input[["outcome"]])) return(input)
-  suppressWarnings(at_horizon(input), classes = "rocrank_warning")
+bootstrap_learner <- function(input, fit, repeats, conf.level) {
+  unit <- fold_units(input)
+  drawn <- replicate(repeats, tabulate(sample.int(max(unit), replace = TRUE), max(unit))[unit],
+                     simplify = FALSE)
+  samples <- lapply(drawn, function(copies) {
+    list(copies = copies, x = fit(keep_rows(input, rep(seq_along(unit), copies)))(input))
+  })
+  held_out <- Map(function(sample, fold) {
+    rows <- keep_rows(replace(input, "x", list(sample$x)), sample$copies == 0)
+    replace(rows, "fold", list(rep(fold, rows$rows)))
+  }, samples, seq_along(samples))
+  probe <- spread_rows(input$rows, most_probed_rows)
+  probed <- lapply(head(samples, 50), function(sample) sample$x$score[probe])
+  new_cv(input, held_out, fit_instability(probed, keep_rows(input, probe), 1), conf.level,
+         list(rows = replace(input, "x", list(fit(input)(input))), samples = samples))
 }
 
-# The arguments that are the learner's own. The others are looked up in the data, so stay unread.
-learner_settings <- function(..., x, label, subset, weights, counts, positive, direction, na.rm,
-                             horizon, censoring_by) {
-  settings <- with_context(list(...), "Cannot evaluate an argument of the learner")
-  if (sum(nzchar(names(settings))) < length(settings)) abort("Name each argument of the learner.")
-  settings
-}
-
-# A function that calls `f` with its arguments still unevaluated, less the learner's own.
-ignoring <- function(names, f) {
-  pass_on <- function(...) f(...)
-  names <- setdiff(names, "threads")
-  formals(pass_on) <- c(formals(pass_on), setNames(vector("list", length(names)), names))
-  pass_on
+# Repeats tell rows apart by their numbers, so a row that stands for several is copied.
+without_counts <- function(input, repeats) {
+  if (repeats == 1) return(input)
+  if (total_rows(input) * repeats > most_resampled_rows) {
+    abort("The rows times `repeats` must be at most ", format_count(most_resampled_rows), ". So ",
+          "many rows need no repeats.")
+  }
+  if (is.null(input$counts)) return(input)
+  replace(keep_rows(input, rep(seq_len(input$rows), input$counts)), "counts", NULL)
 }
 
 is_fold_count <- function(folds, data) {
@@ -119,10 +161,9 @@ is_fold_count <- function(folds, data) {
 
 check_fold_count <- function(folds, input) {
   folds <- check_whole(folds, "folds", 2)
-  rarer <- rarer_rows(input)
-  if (folds > rarer) {
-    abort("`folds` is ", folds, ", but the rarer class has ", counted(rarer, "row"), ". Each fold ",
-          "needs both classes.")
+  if (folds > rarer_rows(input) && is.null(input$extra[["cluster"]])) {
+    abort("`folds` is ", folds, ", but the rarer class has ", counted(rarer_rows(input), "row"),
+          ". Each fold needs both classes.")
   }
   folds
 }
@@ -130,73 +171,9 @@ check_fold_count <- function(folds, input) {
 with_given_folds <- function(input) {
   input$fold <- long_digits(plain_values(input$extra[["folds"]]))
   if (length(unique(input$fold)) < 2) abort("`folds` has one value. Give at least two folds.")
-  cluster <- input$extra[["cluster"]]
-  if (!is.null(cluster) && !is_nested(group_codes(cluster, "cluster")$code, input$fold)) {
+  if (!is.null(input$extra[["cluster"]]) && !is_nested(fold_units(input), input$fold)) {
     abort("`folds` part the rows of a `cluster`, which flatters the AUC. Keep each cluster in one ",
           "fold, or give a number of folds.")
   }
   input
-}
-
-# The columns as given, after a first one with each row's number.
-numbered_rows <- function(x, label, ...) {
-  input <- read_rows(x, label, ..., .name = "x", .check = function(x, label) {
-    c(list(row = seq_len(NROW(label))), as_columns(x, "x"))
-  })
-  if (input$direction != "higher") abort("`direction` does not apply to a learner. Set `positive`.")
-  input$source <- NULL
-  input
-}
-
-fit_on <- function(input, learn, settings) {
-  rows <- list(list2DF(input$x), learner_label(input))
-  row_weights <- Filter(Negate(is.null), list(weights = input$weights, counts = input$counts))
-  check_learner_takes(learn, names(c(row_weights, settings)))
-  if (!is.null(input$response)) {
-    label <- tail(make.unique(c(names(input$x), input$label_name)), 1)
-    rows[[1]][[label]] <- rows[[2]]
-    # glm() and its like look for `weights` in the formula's environment.
-    env <- list2env(row_weights, parent = globalenv())
-    rows <- list(as.formula(call("~", as.name(label), quote(.)), env), rows[[1]])
-  }
-  withCallingHandlers(
-    do.call(learn, c(rows, row_weights, settings, timed_arguments(input, learn))),
-    rocrank_one_class = function(e) {
-      abort("One of `folds` holds all the rows of a class. Spread them.")
-    },
-    error = function(e) {
-      if (inherits(e, "rocrank_error")) return()
-      # R's own messages may spell out the whole of an argument.
-      abort("The learner failed on a fold: ", toString(conditionMessage(e), width = 300))
-    }
-  )
-}
-
-learner_label <- function(input) {
-  outcome <- input[["outcome"]]
-  if (is.null(outcome)) return(is_positive(input))
-  if (input$cause == "event" && all(outcome$status < 2)) {
-    return(new_surv(outcome$time, outcome$status == 1L))
-  }
-  causes <- make.unique(c(input$cause, "censored", "other"))[c(2, 1, 3)]
-  new_surv(outcome$time, factor(outcome$status, 0:2, causes))
-}
-
-# Those that the learner can take.
-timed_arguments <- function(input, learn) {
-  if (is.null(input[["outcome"]])) return(NULL)
-  named <- input$cause != "event" || any(input$outcome$status == 2L)
-  known <- Filter(Negate(is.null), list(horizon = input$horizon, positive = if (named) input$cause,
-                                        censoring_by = input$extra[["censoring_by"]]))
-  taken <- names(formals(args(learn)))
-  if ("..." %in% taken) known else known[names(known) %in% taken]
-}
-
-check_learner_takes <- function(learn, arguments) {
-  taken <- names(formals(args(learn)))
-  unknown <- arguments[is.na(pmatch(arguments, taken))]
-  if (length(unknown) > 0 && !"..." %in% taken) {
-    abort("`learner` has no argument ", listed(backticked(unknown)), ". Add it to the function, ",
-          "or leave it out.")
-  }
 }

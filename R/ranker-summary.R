@@ -30,14 +30,12 @@ print.rocrank_model_summary <- function(x, ...) {
   invisible(x)
 }
 
-#' Strata and cross-validations as plain tables
+#' Strata as plain tables
 #'
 #' A model stands for its [strata_table()]. `as.data.frame()` gives that table as a plain data
 #' frame, `confint()` the interval of each stratum's rate, and `summary()` of the table its totals.
-#' Of a [ranker_cv()], `summary()` and `confint()` give the AUC and its interval, and
-#' `as.data.frame()` each row's out-of-fold score.
 #'
-#' @param x,object A model, or a result of [strata_table()] or [ranker_cv()].
+#' @param x,object A model, or a result of [strata_table()].
 #' @param row.names,optional Not used.
 #' @param parm The numbers of the strata to give; by default all.
 #' @param level A number between 0 and 1: the confidence. A table has only the level it was made at.
@@ -105,35 +103,4 @@ confint.rocrank_strata_tables <- function(object, parm, ...) {
   limits <- if (missing(parm)) lapply(tables, confint, ...) else lapply(tables, confint, parm, ...)
   names <- paste0(rep(names(tables), vapply(limits, nrow, 0)), ": ", rownames(limits[[1]]))
   `rownames<-`(do.call(rbind, limits), names)
-}
-
-#' @rdname rocrank-strata-methods
-#' @export
-summary.rocrank_cv <- function(object, ...) {
-  check_no_dots(...)
-  folds <- check_cv(object, "object")$folds
-  data.frame(folds = nrow(folds), n = sum(folds$n), positives = sum(folds$positives),
-             auc = object$auc, conf.low = object$conf.int[1] %||% NA_real_,
-             conf.high = object$conf.int[2] %||% NA_real_)
-}
-
-#' @rdname rocrank-strata-methods
-#' @export
-confint.rocrank_cv <- function(object, parm, level = attr(object$conf.int, "conf.level"), ...) {
-  check_no_dots(...)
-  estimate <- check_cv(object, "object")[["estimate"]]
-  if (is.null(estimate)) abort("`object` has no interval. Call ranker_cv() again.")
-  level <- check_conf_level(level, "level")
-  if (!missing(parm)) check_parm(parm, "auc")
-  matrix(estimate_limits(list(estimate), level), 1,
-         dimnames = list("auc", limit_names(tails_of(level))))
-}
-
-#' @rdname rocrank-strata-methods
-#' @export
-as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...) {
-  cv <- check_cv(x, "x")
-  columns <- list(row = cv$row, fold = cv$fold, label = cv$label, score = cv$scores,
-                  weights = cv$weights, counts = cv$counts)
-  list2DF(Filter(Negate(is.null), columns))
 }

@@ -35,7 +35,8 @@ test_that("the learner gets its own arguments, and its share of the weights", {
   set.seed(1)
   by_name <- ranker_cv("histogram", y ~ ., rows, weights = w, level = 1, threads = 1)
   set.seed(1)
-  expect_equal(by_name, ranker_cv(ranker_histogram, rows[1:6], rows$y, weights = rows$w, level = 1))
+  by_place <- ranker_cv(ranker_histogram, rows[1:6], rows$y, weights = rows$w, level = 1)
+  expect_equal(as.data.frame(by_name), as.data.frame(by_place))
 })
 
 test_that("pure noise averages one half for every learner", {
