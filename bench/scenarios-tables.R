@@ -64,6 +64,53 @@ table_battery <- list(
 table_nulls <- sapply(c("adult", "credit_data", "lending_club", "mammography", "spam", "wine"),
                       function(name) function(n) two_parts(name, n), simplify = FALSE)
 
+# Wide tables from the package modeldata. `shares` are those of the `member` rows in the two samples.
+mixed_rows <- function(table, member, shares, rows) {
+  function(n) {
+    chosen <- runif(2 * rows) < rep(shares, each = rows)
+    picked <- integer(2 * rows)
+    for (side in 0:1) picked[chosen == side] <- sample(which(member == side), sum(chosen == side))
+    list(table[head(picked, rows), ], table[tail(picked, rows), ])
+  }
+}
+
+# Latent semantic analysis: the leading components of the texts' tf-idf, scaled to unit length.
+embedded <- function(texts, width) {
+  words <- lapply(strsplit(tolower(texts), "[^a-z]+"), function(text) text[nzchar(text)])
+  used <- names(which(table(unlist(lapply(words, unique))) >= 10))
+  counts <- t(vapply(words, function(text) tabulate(match(text, used), length(used)),
+                     integer(length(used))))
+  terms <- t(t(log1p(counts)) * log(nrow(counts) / colSums(counts > 0)))
+  terms <- Matrix::Matrix(terms / sqrt(pmax(rowSums(terms^2), 1e-9)), sparse = TRUE)
+  axes <- eigen(as.matrix(Matrix::crossprod(terms)), symmetric = TRUE)$vectors[, seq_len(width)]
+  points <- as.matrix(terms %*% axes)
+  points / sqrt(pmax(rowSums(points^2), 1e-9))
+}
+
+wide_battery <- function() {
+  numbers <- function(table) as.matrix(table[vapply(table, is.numeric, NA)])
+  foods <- new.env()
+  data("small_fine_foods", package = "modeldata", envir = foods)
+  reviews <- foods$training_data
+  texts <- embedded(reviews$review, 384)
+  coffee <- grepl("coffee", tolower(reviews$review))
+  more_coffee <- function(rise) mean(coffee) + c(rise * (1 - mean(coffee)), 0)
+  meats <- modeldata::meats
+  speech <- modeldata::pd_speech
+  list(
+    good_reviews = mixed_rows(texts, reviews$score == "great", c(1, 0), 50),
+    coffee_12 = mixed_rows(texts, coffee, more_coffee(0.12), 150),
+    coffee_20 = mixed_rows(texts, coffee, more_coffee(0.2), 150),
+    cells = mixed_rows(scale(numbers(modeldata::cells)), modeldata::cells$class == "PS",
+                       c(0.35, 0.65), 100),
+    meat_spectra = mixed_rows(numbers(meats[1:100]), meats$fat > median(meats$fat), c(0.2, 0.8), 40),
+    speech = mixed_rows(scale(numbers(speech)), speech$class == "PD", c(0.95, 0.55), 50),
+    proteins = mixed_rows(scale(numbers(modeldata::ad_data)),
+                          modeldata::ad_data$Class == "Impaired", c(0.8, 0.1), 45),
+    sonar = mixed_rows(numbers(real_table("sonar"))[, 1:60], real_table("sonar")$y, c(0.8, 0.2), 40)
+  )
+}
+
 # For the rivals, which take numeric matrices: a flag for each category and for missing numbers.
 as_numeric_parts <- function(parts) {
   flags <- lapply(do.call(rbind, parts), function(x) {
