@@ -1,20 +1,41 @@
 # Which columns differ, by how much, and how. Each column is judged by its own values alone.
 
+# The names of the columns that are tested one by one. Distances have none.
+tested_columns <- function(pool) {
+  if (is.null(pool$embedding)) pool$encoder$names else as.character(pool$embedding$columns)
+}
+
 # Westfall and Young's step-down p-values: a column is set against the greatest, in each
-# permutation, of those with no more evidence than it has.
-step_down_p <- function(factors, weights) {
-  p <- adjusted <- rep(1, ncol(factors))
+# permutation, of those with no more evidence than it has. Columns of weight 0 are left out.
+step_down_p <- function(factors, weights = rep(1, ncol(factors))) {
+  p <- adjusted <- rep(1, length(weights))
   live <- which(weights > 0)
   rising <- live[order(factors[1, live] / weights[live])]
   greatest <- 0
   for (j in rising) {
     own <- factors[, j] / weights[j]
     greatest <- pmax.int(greatest, own)
-    p[j] <- observed_rank_p(own)
-    adjusted[j] <- observed_rank_p(greatest)
+    p[j] <- sum(own >= own[1] * (1 - 1e-5)) / length(own)
+    adjusted[j] <- sum(greatest >= own[1] * (1 - 1e-5)) / length(own)
   }
   adjusted[rev(rising)] <- cummax(adjusted[rev(rising)])
   list(p.value = p, p.adjusted = adjusted)
+}
+
+# A false discovery rate needs p-values far below 1 / (B + 1). A Bayes factor has the mean 1 under
+# the null, so its tail falls at least as fast as 1 / t. For a column that beats every permutation,
+# the p-value follows that line on from the tenth greatest.
+column_p <- function(weighed, columns, B) {
+  total <- function(part) Reduce(`+`, lapply(weighed, `[[`, part))
+  factors <- total("columns")
+  if (nrow(factors) > B + 1) factors <- factors[seq_len(B + 1), , drop = FALSE]
+  p <- step_down_p(factors, total("column_weights")[seq_len(columns)])
+  place <- min(10, B)
+  for (j in which(p$p.value < 1.5 / (B + 1))) {
+    anchor <- -sort.int(-factors[-1, j], partial = place)[place]
+    p$p.value[j] <- min(1, place * anchor / factors[1, j]) / (B + 1)
+  }
+  p
 }
 
 # `z` has a column's contrasts in each of its columns. The plainest account wins unless another has
@@ -43,29 +64,33 @@ category_difference <- function(first, all) {
   if (any(level & first == 0 & all * share >= 3)) "absent categories" else "other mix"
 }
 
-# Each sample's rows on each code of each column; with weights, its effective rows. Blocks are
-# weighted so that each has the same share of both samples.
+# Each row's weight in the first sample and in the second, as two columns. Blocks are weighted so
+# that each has the same share of both samples.
+side_weights <- function(side) {
+  weights <- side$weights %||% rep(1, length(side$first))
+  if (!is.null(side$block)) {
+    share <- rowsum(weights * side$first, side$block) / rowsum(weights, side$block)
+    weights <- weights * abs(side$first - share[match(side$block, sort(unique(side$block)))])
+  }
+  cbind(weights * side$first, weights * !side$first)
+}
+
+# Each sample's rows on each code of each column; with weights, its effective rows.
 side_counts <- function(side, table, is_whole) {
   if (is_whole && is.null(side$weights) && is.null(side$block)) {
     return(list(first = table$first_counts + 0, second = table$counts - table$first_counts + 0,
                 auc = table$auc))
   }
-  weights <- side$weights %||% rep(1, table$rows)
-  if (!is.null(side$block)) {
-    share <- ave(weights * side$first, side$block) / ave(weights, side$block)
-    weights <- weights * abs(side$first - share)
-  }
-  lapply(list(first = weights * side$first, second = weights * !side$first), function(weights) {
-    weights <- weights * sum(weights) / max(sum(weights^2), 1e-300)
+  lapply(setNames(asplit(side_weights(side), 2), c("first", "second")), function(weights) {
+    weights <- c(weights) * sum(weights) / max(sum(weights^2), 1e-300)
     matrix(.Call(C_code_weights, list(table = table, weights = weights)), code_count)
   })
 }
 
-# The numbers' contrasts are the first that are `observed`.
-column_differences <- function(table, counts, observed) {
+column_differences <- function(table, counts, found) {
   words <- rep("none", length(table$distinct))
   numbers <- !table$is_category & table$distinct > 1
-  if (any(numbers)) words[numbers] <- number_differences(matrix(observed[[1]], panel_lanes))
+  if (any(numbers)) words[numbers] <- number_differences(observed_contrasts(found, 1))
   for (j in which(table$is_category & table$distinct > 1 & sum(counts$first) > 0)) {
     words[j] <- category_difference(counts$first[, j], counts$first[, j] + counts$second[, j])
   }
@@ -92,58 +117,56 @@ column_effects <- function(table, counts) {
   list(effect = effect, deviate = effect / sqrt(noise))
 }
 
+side_accounts <- function(side, table, found, is_whole) {
+  if (is.null(side$embedding)) {
+    counts <- side_counts(side, table, is_whole)
+    return(c(column_effects(table, counts), list(difference = column_differences(table, counts, found))))
+  }
+  shares <- prop.table(side_weights(side) + 1e-300, 2)
+  effect <- if (is.null(side$sparse)) double() else sparse_aucs(side$sparse, shares[, 1], shares[, 2]) - 0.5
+  list(effect = abs(effect), deviate = abs(effect) / sqrt(sum(shares^2)),
+       difference = c("lower", "none", "higher")[2 + sign(effect)])
+}
+
 # Of three samples or more, a column is described by the one that stands out most surely in it.
 column_accounts <- function(pool, table, weighed) {
   each <- Map(function(side, found) {
-    counts <- side_counts(side, table, length(weighed) == 1)
-    c(column_effects(table, counts),
-      list(difference = column_differences(table, counts, found$observed),
-           sample = rep(side$samples[1], length(pool$x))))
+    accounts <- side_accounts(side, table, found, length(weighed) == 1)
+    c(accounts, list(sample = rep(side$samples[1], length(accounts$effect))))
   }, pool_sides(pool), weighed)
-  Reduce(function(a, b) Map(function(old, new) ifelse(b$deviate > a$deviate, new, old), a, b), each)
-}
-
-# The plan's rankers that weigh the columns and their links, for a test that did not.
-explaining_plan <- function(pool, table, design) {
-  plan <- design_plan(pool, table, design, c("column", if (is.null(pool$weights)) "dependence"))
-  plan$rankers <- plan$rankers[plan$rankers$family == "column" |
-                                 plan$rankers$ranker == "one product", ]
-  plan
+  Reduce(function(a, b) {
+    Map(function(old, new) replace(old, b$deviate > a$deviate, new[b$deviate > a$deviate]), a, b)
+  }, each)
 }
 
 # The data frames `columns` and `links`. Links are looked for only if the `test` rejects.
-explain_pool <- function(pool, table, plan, weighed, alpha, test) {
-  p <- if (is.null(pool$weights)) {
-    total <- function(part) Reduce(`+`, lapply(weighed, `[[`, part))
-    step_down_p(total("columns"), total("column_weights"))
-  } else {
-    adjusted_column_p(test$column_p)
-  }
-  names <- pool$encoder$names
+explain_pool <- function(pool, plan, test, alpha) {
+  p <- test$column_p
+  names <- tested_columns(pool)
+  weighed <- test$weighed
   links <- link_table(pool, plan, weighed, p$p.adjusted <= alpha, alpha * (test$p.value <= alpha))
   blamed <- factor(links$column, seq_along(names))
-  accounts <- column_accounts(pool, table, weighed)
+  accounts <- column_accounts(pool, plan$views$table, weighed)
   columns <- list2DF(c(
     list(column = names, effect = accounts$effect), p,
     accounts[c("difference", if (length(weighed) > 1) "sample")],
     list(partners = vapply(split(names[links$partner], blamed), toString, "", USE.NAMES = FALSE),
-         p.dependence = as.double(tapply(links$p.adjusted, blamed, min)))
+         p.dependence = as.double(tapply(links$p.adjusted, blamed, min)),
+         q.value = p.adjust(p$p.value, "BH"))
   ))
   strongest <- order(pmin(columns$p.adjusted, columns$p.dependence, na.rm = TRUE), columns$p.value,
                      -columns$effect)
   ends <- cbind(pmin(links$column, links$partner), pmax(links$column, links$partner))
-  links <- links[!duplicated(ends), ]
+  links <- take(as.list(links), !duplicated(ends))
   links[c("column", "partner", "z")] <- list(names[links$column], names[links$partner], NULL)
-  list(columns = `rownames<-`(columns[strongest, ], NULL), links = `rownames<-`(links, NULL))
+  list(columns = list2DF(take(as.list(columns), strongest)), links = list2DF(links))
 }
 
 most_pictured_rows <- 1e5
 
-top_pictures <- function(pool, columns, most = 5) {
-  rows <- unlist(lapply(split(seq_along(pool$group), pool$group), function(rows) {
-    rows[spread_rows(length(rows), most_pictured_rows)]
-  }), use.names = FALSE)
-  lapply(head(columns$column, most), function(name) {
+column_pictures <- function(pool, names) {
+  rows <- which(sequence(tabulate(pool$group)) <= most_pictured_rows)
+  lapply(names, function(name) {
     column_picture(take(pool$data[[name]], rows), pool$group[rows], name, pool$weights[rows])
   })
 }

@@ -75,6 +75,15 @@ bundle_blocks <- function(units, groups) {
        turn = replace(cell, kept, layer[set] %% each + 1))
 }
 
+# Features are centred and scaled on all rows, so a row with most of its sample's weight would shape
+# the model that it is held out from. Only the learning takes these weights.
+winsorised_weights <- function(weights, first) {
+  ave(weights, first, FUN = function(w) {
+    w <- pmin.int(w, 20 * median(w))
+    w / mean(w)
+  })
+}
+
 # The design of these rows; the others get the unit 0. With bundles it has each row's `turn`.
 new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   groups <- length(pool$samples)
@@ -91,23 +100,10 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   }
   block <- match(units$block, unique(units$block))
   counts <- matrix(tabulate((block - 1) * groups + units$group, max(block) * groups), groups)
-  list(unit = spread(c(0L, order(order(block, units$group)))[units$of_row + 1]), turn = turn,
-       sizes = tabulate(block), positives = c(counts[-groups, ]), permutations = B + 1,
-       key = draw_key(), weights = pool$weights)
-}
-
-# phi at each of the ranks, centred and summed from the lowest, as C_design_rank_sums takes it.
-cumulative_scores <- function(phi, rows) {
-  scores <- phi$f(seq_len(rows) / (rows + 1))
-  c(0, cumsum(scores - mean(scores)))
-}
-
-# Each row's share of W, less the mean share.
-centred_row_scores <- function(score, phi) {
-  rising <- order(score)
-  ties <- rle(score[rising])$lengths
-  sums <- diff(cumulative_scores(phi, length(score))[1 + c(0, cumsum(ties))])
-  replace(score, rising, rep.int(sums / ties, ties))
+  rising <- order(block, units$group)
+  list(unit = spread(c(0L, order(rising))[units$of_row + 1]), turn = turn, group = units$group[rising],
+       sizes = tabulate(block), positives = c(counts[-groups, ]), permutations = B + 1, key = draw_key(),
+       weights = if (!is.null(pool$weights)) winsorised_weights(pool$weights, pool$group))
 }
 
 # The observed permutation comes first. Single precision lies behind most statistics, so ties are

@@ -1,17 +1,15 @@
-# Folds of a pool of two samples, and what the families learn in them. A subject is what is held
-# out whole: a small block, or else a cluster, or else a row.
+# Folds. A subject is what is held out whole: a small block, or else a cluster, or else a row.
 
-choosing_permutations <- 255L
 least_divided_block <- 10
-least_ranker_share <- 0.05
-most_log_evidence <- 5
 
 # Each row's subject, or NULL if every row is one.
 whole_subjects <- function(pool) {
   if (is.null(pool$block)) return(pool$subject)
-  subject <- pool$subject %||% seq_along(pool$first)
-  count <- function(rows) tabulate(pool$block[rows][!duplicated(subject[rows])], max(pool$block))
-  small <- (pmin(count(pool$first), count(!pool$first)) < least_divided_block)[pool$block]
+  subject <- pool$subject %||% seq_along(pool$group)
+  rows <- !duplicated(code_pairs(subject, pool$group))
+  counts <- matrix(tabulate((pool$block[rows] - 1) * max(pool$group) + pool$group[rows],
+                            max(pool$block) * max(pool$group)), max(pool$group))
+  small <- (colSums(counts >= least_divided_block) < 2)[pool$block]
   if (any(small)) code_pairs(pool$block, ifelse(small, 1, subject)) else pool$subject
 }
 
@@ -23,98 +21,43 @@ subject_counts <- function(first, subject) {
 
 # A matrix with each row's fold, a column a repeat. Each sample, and each large block, is dealt
 # evenly.
-deal_folds <- function(pool, subject, folds, repeats) {
-  subject <- if (is.null(subject)) seq_along(pool$first) else match(subject, unique(subject))
-  count <- max(subject)
-  kind <- (tabulate(subject[pool$first], count) > 0) - (tabulate(subject[!pool$first], count) > 0)
-  block <- (pool$block[!duplicated(subject)] %||% 0) * abs(kind)
+deal_folds <- function(pool, folds, repeats = 1) {
+  subject <- whole_subjects(pool) %||% seq_along(pool$group)
+  leads <- !duplicated(subject)
+  mixed <- subject[leads] %in% subject[pool$group != pool$group[match(subject, subject)]]
+  kind <- (pool$group + max(pool$group) * (pool$block %||% 0))[leads] * !mixed
+  subject <- match(subject, subject[leads])
   vapply(seq_len(repeats), function(k) {
-    mixed <- sample.int(count)
-    dealt <- mixed[order(block[mixed], kind[mixed])]
-    replace(mixed, dealt, rep_len(seq_len(folds), count))[subject]
+    random <- sample.int(length(kind))
+    replace(random, random[order(kind[random])], rep_len(seq_len(folds), length(kind)))[subject]
   }, subject)
 }
 
-# Whether each row is in a random half of each sample's subjects; NULL if they are too few.
+# Whether each row is in a random half of each sample's subjects.
 learning_half <- function(pool) {
-  subject <- whole_subjects(pool)
-  if (min(subject_counts(pool$first, subject)) < 2) return(NULL)
-  learn <- deal_folds(pool, subject, 2, 1)[, 1] == 2
-  if (min(subject_counts(pool$first[learn], NULL), subject_counts(pool$first[!learn], NULL)) > 0) {
-    learn
+  learn <- deal_folds(pool, 2)[, 1] == 2
+  if (min(subject_counts(pool$first[learn], NULL), subject_counts(pool$first[!learn], NULL)) == 0) {
+    abort("This test learns on half of the rows, so each sample needs at least 2 rows, ",
+          "clusters or blocks. With one, use the default `ranker`, without `phi` or `weights`.")
   }
+  learn
 }
 
-has_matches <- function(pool) {
-  !is.null(pool$block) || any(pool$subject[pool$first] %in% pool$subject[!pool$first])
+# The design with `folds`, and each unit's fold in each of three repeats. The contrasts of the folds
+# are then found with those of the permutations.
+with_unit_folds <- function(design) {
+  units <- list(group = design$group,
+                block = if (length(design$sizes) > 1) rep(seq_along(design$sizes), design$sizes))
+  folds <- as.integer(clamped(min(tabulate(design$group)) %/% 4, 2, 5))
+  c(design, list(folds = folds, unit_fold = matrix(deal_folds(units, folds, 3), ncol = 3)))
 }
 
-# Features are centred and scaled on all rows, so a row with most of its sample's weight would shape
-# the model that it is held out from. Only the learning takes these weights.
-winsorised_weights <- function(weights, first) {
-  ave(weights, first, FUN = function(w) {
-    w <- pmin.int(w, 20 * median(w))
-    w / mean(w)
-  })
-}
-
-# A design with `folds`, and each row's `fold` and each unit's in every repeat. Bundles are dealt
-# whole, and a row that is in none is held out with the first.
-fold_design <- function(pool, folds, repeats) {
-  matched <- has_matches(pool)
-  design <- new_design(pool, choosing_permutations, bundle = !matched)
-  if (!is.null(pool$weights)) design$weights <- winsorised_weights(pool$weights, pool$first)
-  subject <- if (matched) whole_subjects(pool) else design$unit
-  spare <- design$unit == 0
-  fold <- matrix(rep_len(seq_len(folds), length(spare)), length(spare), repeats)
-  fold[!spare, ] <- deal_folds(take(pool[c("first", "block")], !spare), subject[!spare], folds,
-                               repeats)
-  c(design, list(folds = folds, fold = fold,
-                 unit_fold = fold[match(seq_len(sum(design$sizes)), design$unit), ]))
-}
-
-# Each ranker's evidence over the greatest in its row. Far out in a fitted tail, chance decides
-# which ranker leads, so there the logs are scaled down and all that come close take part.
-tempered_shares <- function(evidence) {
-  greatest <- apply(evidence, 1, max)
-  (evidence / greatest)^(most_log_evidence / pmax.int(log(greatest), most_log_evidence))
-}
-
-# Every row's score, a column a repeat, from the rankers as its fold's training rows weigh them.
-# Also the `family` and `name` of the leading ranker, and the `evidence` of all the design's rows.
-learn_families <- function(plan, design, threads) {
-  rankers <- plan$rankers$ranker
-  statistics <- weigh_sources(plan$sources, rankers, design, threads)$rankers
-  null <- 1 + seq_len(choosing_permutations)
-  evidence <- weighted_reciprocals(statistics, plan$weights, null)
-  trained <- -c(1, null)
-  shares <- tempered_shares(evidence[trained, , drop = FALSE])
-  best <- which.max(colSums(shares))
-  shares[shares < least_ranker_share] <- 0
-  # James and Stein's factor: the part of a sum of squared contrasts that chance does not explain.
-  for (k in which(attr(statistics, "squares"))) {
-    chance <- mean(statistics[null, k]) / pmax.int(statistics[trained, k], 1e-9)
-    shares[, k] <- shares[, k] * pmax.int(1 - chance, 0.05)
-  }
-  used <- colSums(shares) > 0
-  model <- design$fold + design$folds * (col(design$fold) - 1L)
-  score <- ranker_scores(plan$sources, rankers[used], design, threads, shares[, used], model)
-  list(score = matrix(score, nrow(model)), family = plan$rankers$family[best], name = rankers[best],
-       evidence = sum(evidence[1, ]))
-}
-
-# The ranker's `family` and `name`, and its `score` of every row, learned on the rows `learn` alone.
-half_fit <- function(pool, plan, ranker, learn) {
-  if (is.null(ranker$families)) {
-    return(list(family = ranker$name, name = ranker$name,
-                score = learner_scores(pool, ranker, pool$first, learn, TRUE)))
-  }
-  if (nrow(plan$rankers) == 0) return(list(family = "none", name = "none", score = 0 * learn))
-  design <- new_design(pool, choosing_permutations, learn)
-  design[c("folds", "fold", "unit_fold")] <- list(1L, matrix(1L, length(learn)),
-                                                  integer(sum(design$sizes)))
-  fit <- learn_families(plan, design, pool$threads)
-  replace(fit, "score", list(c(fit$score)))
+# The folds of these rows. A row that is in no unit is never learned from, so any fold will do.
+row_folds <- function(design, rows) {
+  unit <- design$unit[rows]
+  fold <- design$unit_fold[pmax.int(unit, 1), , drop = FALSE]
+  fold[unit == 0, ] <- rep_len(seq_len(design$folds), sum(unit == 0))
+  fold
 }
 
 # Scores from different models, or blocks, are not comparable. So each becomes its mid-rank in its

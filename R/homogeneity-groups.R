@@ -14,19 +14,17 @@ pool_sides <- function(pool) {
   })
 }
 
-# Half of the weight is on one sample's standing out, and half on all samples' statistics summed.
-pooled_reciprocals <- function(statistics, each, weights) {
-  (Reduce(`+`, each) / length(each) + weighted_reciprocals(Reduce(`+`, statistics), weights)) / 2
+# Holm's rule multiplies the least p-value by the number of tests, which must leave it small.
+for_many_tests <- function(settings, tests) {
+  if (!is.null(settings$B)) settings$B <- max(settings$B, 40 * tests - 1)
+  replace(settings, "alpha", max(settings$alpha / tests, 1e-5))
 }
 
-# Holm's rule multiplies the least p-value by the number of tests, which must leave it small.
-for_many_tests <- function(settings, tests) replace(settings, "B", max(settings$B, 40 * tests - 1))
-
 # Where the rankers cannot share permutations, the test is the strongest of those against the rest.
-holm_test <- function(pool, table, plan, settings) {
+holm_test <- function(pool, plan, settings) {
   sides <- pool_sides(pool)
   settings <- for_many_tests(settings, length(sides))
-  tests <- lapply(sides, two_sample_test, table = table, plan = plan, settings = settings)
+  tests <- lapply(sides, sided_test, plan = plan, settings = settings)
   p <- vapply(tests, `[[`, 0, "p.value")
   test <- tests[[which.min(p)]]
   test$half <- NULL
@@ -42,7 +40,7 @@ pair_table <- function(pool, settings) {
     two <- pool_subset(pool, which(pool$group %in% pair))
     two$first <- two$group == pair[1]
     two[c("group", "samples")] <- list(2L - two$first, pool$samples[pair])
-    test <- compare_pool(two, settings, may_lack = TRUE)
+    test <- compare_pool(two, settings, folds = FALSE)
     c(test["p.value"], test$columns[1, c("column", "difference", "effect")])
   })
   part <- function(name) unlist(lapply(found, `[[`, name))
@@ -55,10 +53,11 @@ pair_table <- function(pool, settings) {
 # mean of their limits is wide enough, however the estimates are related.
 groups_summary <- function(pool, settings, test) {
   sides <- pool_sides(pool)
-  each <- lapply(sides, held_out_summary, settings = settings, plan = test$plan,
-                 effort = max(2 / length(sides), 0.1))
+  settings$ranker$boosts <- FALSE
+  each <- Map(held_out_summary, sides, list(settings), list(test), test$weighed)
   figures <- vapply(each, function(one) c(one$estimate[[1]], one$conf.int), numeric(3))
-  summary <- each[[order(-figures[1, ])[1]]]
+  side <- order(-figures[1, ])[1]
+  summary <- replace(each[[side]], "models", list(lapply(each, function(one) one$models[[1]])))
   measured <- figures[, !is.na(figures[1, ]), drop = FALSE]
   if (length(measured) > 0) {
     summary$estimate[] <- mean(measured[1, ])
@@ -69,5 +68,5 @@ groups_summary <- function(pool, settings, test) {
   rownames(summary$rows) <- NULL
   groups <- data.frame(sample = pool$samples, rows = tabulate(pool$group), test$sides,
                        auc = figures[1, ], conf.low = figures[2, ], conf.high = figures[3, ])
-  c(summary, list(groups = groups, pairs = pair_table(pool, settings)))
+  c(summary, list(side = side, groups = groups, pairs = pair_table(pool, settings)))
 }

@@ -1,12 +1,13 @@
-# Samples as one pool of rows, sample after sample. A pool has: x (encoded columns); encoder; group
-# (each row's sample); first (whether that is the first); row (its number in its own table);
-# subject, block and weights (each NULL unless given); samples (their names); data (the columns as
-# they came); bare (whether as a vector, a matrix or a data frame); counted; dropped; threads.
+# Samples as one pool of rows, sample after sample. A pool has: data (the columns as they came);
+# group (each row's sample); row (its number in its own table); subject, block, adjust and weights
+# (each NULL unless given); samples (their names); bare (whether the columns came as a vector, a
+# matrix or a data frame); counted; is_series; dropped; threads. encoded_pool() adds x (the encoded
+# columns), their encoder, and first (whether a row is in the first sample).
 
 most_pooled_rows <- 5e7
 most_pooled_values <- 1e9
 
-# `.extra` has the deferred() `cluster` and `block`, and `.env` is where the user called from.
+# `.extra` has the deferred() arguments of the design, and `.env` is where the user called from.
 pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   refuse_arguments(c("data", "subset", "positive", "direction"), ...)
   if ("na.rm" %in% ...names()) {
@@ -17,8 +18,9 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   sizes <- c(tables$x$rows, tables$y$rows)
   check_pool_size(sum(sizes), length(tables$names))
   data <- lapply(setNames(seq_along(tables$names), tables$names), function(j) {
-    joined_columns(lapply(tables[c("x", "y")], function(one) one$column(one$places[j])),
-                   tables$names[j])
+    parts <- list(x = tables$x$column(tables$x$places[j]), y = tables$y$column(tables$y$places[j]))
+    if (is_bare_number(parts$x) && is_bare_number(parts$y)) return(c(parts$x, parts$y, use.names = FALSE))
+    joined_columns(parts, tables$names[j])
   })
   scope <- table_scope(data, .env, caller_first = TRUE,
                        join = function(value, name) pooled_argument(value, name, sizes))
@@ -28,7 +30,7 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   if (length(input$x) == 0) abort("No column is left to compare, apart from those of the design.")
   first <- input$origin <= sizes[1]
   input$origin <- input$origin - sizes[1] * !first
-  c(new_pool(input, 2L - first, c("x", "y")), list(bare = table_form(x)))
+  c(new_pool(input, 2L - first, c("x", "y")), list(bare = table_form(x), is_series = is_series(x) || is_series(y)))
 }
 
 pool_formula <- function(.formula, .data, ..., .extra) {
@@ -39,8 +41,40 @@ pool_formula <- function(.formula, .data, ..., .extra) {
     abort("`", input$label_name, "` has ", counted(length(input$groups), "value"), ", but the ",
           "test takes at most ", most_samples, " samples. Put their names on the formula's left.")
   }
+  timed <- is_series(input$x) || is_series(.data)
   input <- keep_rows(input, order(input$outcome))
-  c(new_pool(input, input$outcome, sample_labels(input)), list(bare = "data frame"))
+  source <- if (any(vapply(input$source$terms, is.call, NA))) input$source
+  c(new_pool(input, input$outcome, sample_labels(input)),
+    list(bare = "data frame", is_series = timed, source = source))
+}
+
+is_series <- function(x) {
+  inherits(x, c("ts", "zoo")) || (is.list(x) && any(vapply(x, inherits, NA, c("ts", "zoo"))))
+}
+
+# The rows of a `dist` or a sparse matrix are read by their numbers. `.label` is an expression for
+# each row's sample, to be evaluated in the data and then in `.env`.
+pool_numbered <- function(.x, .label, .env, .data, ..., .extra) {
+  scope <- list2env(list(.rows = seq_len(if (is_sparse(.x)) nrow(.x) else attr(.x, "Size"))), parent = .env)
+  formula <- structure(call("~", .label, quote(.rows)), class = "formula", .Environment = scope)
+  with_coordinates(pool_formula(formula, .data, ..., .extra = .extra), .x)
+}
+
+# Columns that say which row it is would tell any two samples apart, so they are set aside, unless
+# the user has named them.
+without_identifiers <- function(pool, keep) {
+  pool$set_aside <- character()
+  if (pool$bare != "data frame" || length(pool$data) < 2 || !is.null(pool$embedding)) return(pool)
+  rows <- split(seq_along(pool$group), pool$group)
+  names <- setdiff(names(pool$data), keep)
+  found <- names[!vapply(names, function(name) {
+    is.na(identifier_reason(unname(lapply(rows, take, x = pool$data[[name]])), name))
+  }, NA)]
+  if (length(found) %in% c(0, length(pool$data))) return(pool)
+  message("Setting aside ", listed(backticked(found)), " as identifiers or time stamps. To compare ",
+          "such a column, name it in `keep`. If it names subjects, give it as `cluster`.")
+  pool$data[found] <- NULL
+  replace(pool, "set_aside", list(found))
 }
 
 # "TRUE" or "1" alone would say little.
@@ -61,17 +95,31 @@ new_pool <- function(input, group, samples) {
     if (!is.null(input$extra[[name]])) group_codes(input$extra[[name]], name)$code
   }
   pool <- list(data = input$x, group = group, row = input$origin, subject = codes("cluster"),
-               block = codes("block"), weights = input$weights)
+               block = codes("block"), adjust = input$extra[["adjust"]], weights = input$weights)
   if (!is.null(input$counts)) pool <- take(pool, rep.int(seq_along(group), input$counts))
   if (!is.null(pool$weights)) {
     weights <- pool$weights / ave(pool$weights, pool$group, FUN = max)
     pool$weights <- signif(weights / ave(weights, pool$group), 10)
   }
-  check_blocks(pool)
-  encoder <- new_encoder(pool$data)
-  c(pool, list(first = pool$group == 1, x = encode_columns(encoder, pool$data), encoder = encoder,
-               samples = samples, counted = !is.null(input$counts), threads = input$threads,
+  c(pool, list(samples = samples, counted = !is.null(input$counts), threads = input$threads,
                dropped = input$dropped))
+}
+
+encoded_pool <- function(pool) {
+  for (part in c("subject", "block")) {
+    if (!is.null(pool[[part]])) pool[[part]] <- match(pool[[part]], unique(pool[[part]]))
+  }
+  check_blocks(pool)
+  if (!is.null(pool$adjust)) {
+    pool <- with_covariates(pool)
+    if (is_nested(pool$block, pool$group)) {
+      abort("No rows of two samples are alike in `adjust`, so there is nothing to compare. Adjust ",
+            "for fewer covariates.")
+    }
+  }
+  # A term such as scale(x) can be tested, but cannot be stored for new rows.
+  encoder <- tryCatch(new_encoder(pool$data, pool$source), rocrank_error = function(e) new_encoder(pool$data))
+  c(pool, list(first = pool$group == 1, x = encode_columns(encoder, pool$data), encoder = encoder))
 }
 
 check_blocks <- function(pool) {
@@ -88,7 +136,8 @@ check_blocks <- function(pool) {
 
 # Some of the rows, in their order.
 pool_subset <- function(pool, rows) {
-  parts <- c("x", "data", "group", "first", "row", "subject", "block", "weights")
+  parts <- intersect(c("x", "data", "group", "first", "row", "subject", "block", "adjust", "weights"), names(pool))
+  if (!is.null(pool$sparse)) pool$sparse <- pool$sparse[rows, , drop = FALSE]
   replace(pool, parts, take(pool[parts], rows))
 }
 
@@ -118,7 +167,8 @@ matched_tables <- function(x, y) {
   if (!has_names(x) || !has_names(y)) {
     if (length(names$x) != length(names$y)) {
       abort("`x` has ", counted(length(names$x), "column"), " but `y` has ", length(names$y),
-            ". Give both the same columns.")
+            ". Give both the same columns. If `x` holds distances and `y` each row's sample, use ",
+            "as.dist(x).")
     }
     return(c(tables, list(names = names[[1 + has_names(y)]])))
   }
@@ -139,12 +189,13 @@ pooled_argument <- function(value, name, sizes) {
   if (is.list(value) && identical(unname(lengths(value)), sizes)) {
     value <- joined_columns(setNames(value, c("x", "y")), name)
   }
-  if (!is.atomic(value) || length(value) != sum(sizes)) {
+  columns <- if (is.list(value)) value else list(value)
+  if (!all(vapply(columns, is.atomic, NA), vapply(columns, NROW, 0L) == sum(sizes))) {
     abort("`", name, "` must be the name of a column, a list of two vectors, or one vector for ",
           "the ", format_count(sum(sizes)), " rows of `x` and then `y`, not ", describe(value), ".")
   }
-  if (anyNA(value)) {
-    abort("`", name, "` has ", counted(sum(is.na(value)), "missing value"), ". Drop those rows.")
+  if (anyNA(value, recursive = TRUE)) {
+    abort("`", name, "` has ", counted(sum(missing_rows(value)), "missing value"), ". Drop those rows.")
   }
   value
 }

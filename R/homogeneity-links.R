@@ -5,14 +5,16 @@ most_link_values <- 2^21
 
 # The pairs of axes that the product source holds, with their p-values. A pair's Bayes factor is set
 # against the sum over all pairs in each permutation, which allows for the search.
-axis_pairs <- function(source, weighed) {
+axis_pairs <- function(plan, k, weighed) {
+  source <- plan$sources[[k]]
   runs <- matrix(source$plan, 3)
   lane <- rep(0:7, ncol(runs))
-  z <- do.call(pmax.int, lapply(weighed, function(found) abs(found$products)))
+  z <- do.call(pmax.int, lapply(weighed, function(found) abs(c(observed_contrasts(found, k)))))
   varying <- rep(colSums(matrix(z > 0, panel_lanes)), each = panel_lanes)
-  strength <- source$terms$strength[source$terms$ranker == "one product"]
+  strength <- max(source$terms$strength)
   own <- z^2 * strength / (2 + 2 * strength) - log(1 + strength) / 2 - log(pmax.int(varying, 1))
-  sums <- Reduce(`+`, lapply(weighed, function(found) exp(found$rankers[-1, "one product"])))
+  permuted <- seq_len(nrow(weighed[[1]]$columns))[-1]
+  sums <- Reduce(`+`, lapply(weighed, function(found) exp(found$rankers[permuted, "one product"])))
   # C slows the exponential past 40, and has it to three digits.
   beaten <- findInterval(exp(pmin.int(own, 30)) * 0.999, sort(sums), left.open = TRUE)
   pairs <- list(a = rep(runs[1, ], each = 8) + 1L, b = rep(runs[2, ], each = 8) + lane + 1L, z = z,
@@ -63,14 +65,13 @@ blamed_links <- function(links) {
 link_table <- function(pool, plan, weighed, differs, alpha) {
   links <- list2DF(list(column = integer(), partner = integer(), z = double(), first = double(),
                         second = double(), p.adjusted = double()))
-  source <- Find(function(source) "one product" %in% source$terms$ranker, plan$sources)
-  if (is.null(source) || !is.null(pool$weights)) return(links)
-  pairs <- axis_pairs(source, weighed)
-  column <- source$space$column
+  if (alpha == 0 || !"one product" %in% plan$rankers || !is.null(pool$weights) || !is.null(pool$embedding)) return(links)
+  pairs <- axis_pairs(plan, Position(function(source) source$kind == "product", plan$sources), weighed)
+  column <- plan$views$maps$column
   pairs <- take(pairs, pairs$p <= alpha & column[pairs$a] != column[pairs$b] &
                   !differs[column[pairs$a]] & !differs[column[pairs$b]])
   if (length(pairs$z) == 0) return(links)
-  r <- pair_correlations(pairs, source$space, pool$group[plan$rows %||% TRUE])
+  r <- pair_correlations(pairs, plan$views$scores, pool$group[plan$rows %||% TRUE])
   links <- list2DF(list(column = pmin(column[pairs$a], column[pairs$b]),
                         partner = pmax(column[pairs$a], column[pairs$b]), z = pairs$z,
                         first = r$first, second = r$second, p.adjusted = pairs$p))

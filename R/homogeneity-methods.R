@@ -3,8 +3,7 @@
 print.rocrank_homogeneity <- function(x, ...) {
   cat("\n", paste0("\t", strwrap(x$method, getOption("width") - 8), "\n"), "\n", sep = "")
   cat("data:  ", x$data.name, "\n", sep = "")
-  print_wrapped(format_samples(x), ", on ", counted(nrow(x$columns), "column"),
-                if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
+  print_samples(x)
   count <- x$parameter[[1]]
   print_wrapped("p-value = ", format(x$p.value, digits = 3), ", from ",
                 if (names(x$parameter) == "halves") {
@@ -13,22 +12,41 @@ print.rocrank_homogeneity <- function(x, ...) {
                   counted(count, "permutation")
                 }, if ("balance" %in% x$families$family) " and each column's balance")
   if (!is.na(x$estimate)) print_wrapped(format_effect(x))
-  if (x$p.value <= test_level(x)) print_evidence(x)
+  if (x$p.value <= x$alpha) print_evidence(x)
   if (!is.null(x$groups)) print_differing_groups(x)
-  print_differing_columns(x)
+  if (nrow(x$columns) > 0) print_differing_columns(x)
+  if (!is.null(x$region)) print_region(x$region)
   cat("\n")
   invisible(x)
 }
 
 print_wrapped <- function(...) writeLines(strwrap(paste0(...), getOption("width"), exdent = 2))
 
-test_level <- function(x) level_of(attr(x$conf.int, "conf.level"))
-
-format_samples <- function(x) {
+print_samples <- function(x) {
   sizes <- x$sizes
-  if (length(sizes) > 2) return(paste(counted(sum(sizes), "row"), "in", length(sizes), "samples"))
-  paste0(counted(sizes[1], "row"), " (", x$samples[1], ") against ", format_count(sizes[2]), " (",
-         x$samples[2], ")")
+  samples <- if (length(sizes) > 2) {
+    paste(counted(sum(sizes), "row"), "in", length(sizes), "samples")
+  } else {
+    paste0(counted(sizes[1], "row"), " (", x$samples[1], ") against ", format_count(sizes[2]), " (",
+           x$samples[2], ")")
+  }
+  if (sum(sizes) > 0) {
+    print_wrapped(samples, ", on ", if (nrow(x$columns) == 0) "distances" else counted(nrow(x$columns), "column"),
+                  if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
+  }
+  if (x$shared > 0) {
+    print_wrapped("Found in both samples, and not compared with themselves: ", counted(x$shared, "row"), ".")
+  }
+  if (x$copies > 0) {
+    print_wrapped("Copies of another row in their sample, and counted with it as one: ", counted(x$copies, "row"), ".")
+  }
+}
+
+print_region <- function(region) {
+  shares <- sprintf("%.1f%% of %s", 100 * region$shares, names(region$shares))
+  cat("\n")
+  print_wrapped("The difference is greatest where ", encodeString(region$rule), ". That region holds ",
+                shares[1], " and ", shares[2], ".")
 }
 
 print_evidence <- function(x) {
@@ -36,7 +54,7 @@ print_evidence <- function(x) {
     print_wrapped("The samples differ, but too little for held-out rows to show by how much.")
   }
   shown <- x$families[order(x$families$p.value), ]
-  shown <- shown[shown$p.value <= test_level(x), ]
+  shown <- shown[shown$p.value <= x$alpha, ]
   if (nrow(x$families) > 1 && nrow(shown) > 0) {
     print_wrapped("families: ",
                   toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
@@ -56,7 +74,7 @@ print_findings <- function(heading, table, noun, where, most = 8) {
 print_differing_groups <- function(x) {
   by_pair <- !is.null(x$pairs)
   table <- x$pairs %||% x$groups
-  table <- table[order(table$p.adjusted)[seq_len(sum(table$p.adjusted <= test_level(x)))], ]
+  table <- table[order(table$p.adjusted)[seq_len(sum(table$p.adjusted <= x$alpha))], ]
   if (nrow(table) == 0) {
     cat(if (by_pair) "No pair of samples" else "No single sample", "is shown to differ.\n")
   } else if (by_pair) {
@@ -78,7 +96,7 @@ format_effect <- function(x) {
          if (is.null(x$groups)) paste0(" (ranker: ", x$ranker, ")") else " (mean against the rest)")
 }
 
-differing_columns <- function(x) x$columns[x$columns$p.adjusted <= test_level(x), ]
+differing_columns <- function(x) x$columns[x$columns$p.adjusted <= x$alpha, ]
 
 print_differing_columns <- function(x) {
   columns <- differing_columns(x)

@@ -10,81 +10,108 @@ joint_rows <- function(design) {
   used <- design$unit > 0
   turns <- max(1, max(design$turn[used], 1) * most_joint_rows / sum(used))
   rows <- which(used & design$turn <= turns)
-  rows[order(design$unit[rows])]
+  if (length(rows) > 0) rows[order(design$unit[rows])]
 }
 
-# `rows` are those for the rankers on several columns.
-family_plan <- function(table, families, threads, rows = NULL, may_lack = FALSE) {
-  joint <- if (is.null(rows)) table else table_subset(table, rows)
-  sources <- c(column_sources(table),
-               lapply(joint_sources(joint, families, threads), c, list(is_joint = TRUE)))
-  made <- built_in_rankers$ranker %in% source_rankers(sources)
-  rankers <- built_in_rankers[made & built_in_rankers$family %in% families, ]
-  if (nrow(rankers) == 0 && any(table$distinct > 1) && !may_lack) {
-    abort("These samples have too few columns that vary for the family ", listed(quoted(families)),
-          ". Use `ranker = \"auto\"`.")
-  }
-  list(sources = sources, rankers = rankers, rows = rows,
-       weights = ranker_weights(rankers, sum(table$distinct > 1)))
+# The rankers of single columns and of their links explain every test, so they are always there,
+# but with the weight 0 unless they are among the `families`. `rows` are from joint_rows().
+family_plan <- function(pool, table, families, rows = NULL) {
+  views <- pool_views(table, pool$sparse, pool$threads, rows)
+  sources <- c(column_sources(views), joint_sources(views, pool$threads))
+  rankers <- intersect(names(ranker_families), source_rankers(sources))
+  weights <- ranker_weights(rankers, views$maps$dimension) * ranker_families[rankers] %in% families
+  kept <- weights > 0 | ranker_families[rankers] == "column" | rankers == "one product"
+  rankers <- rankers[kept]
+  list(views = views, sources = sources_of(sources, rankers), rankers = rankers, rows = rows,
+       weights = weights[kept],
+       squares = !rankers %in% source_rankers(sources, function(terms) terms$strength > 0))
 }
 
-design_plan <- function(pool, table, design, families, may_lack = FALSE) {
-  rows <- joint_rows(design)
-  family_plan(table, families, pool$threads, if (length(rows) > 0) rows, may_lack)
+with_views <- function(sources, views) {
+  lapply(sources, function(source) replace(source, "view", views[source$view]))
 }
 
-# `rankers` has each one's statistic, a row a permutation and then a fold; `columns` the same for
-# that many columns, as Bayes factors; and `observed` each source's observed contrasts, of which
-# `products` are those of the links.
-weigh_sources <- function(sources, rankers, design, threads, columns = 0, rows = NULL) {
-  sources <- sources_of(sources, rankers)
-  weigh <- function(sources, design) {
+# `rankers` has each one's statistic, a row a permutation and then a fold, and `reciprocals` their
+# 1 / p. `columns` has that many columns' Bayes factors, a row a permutation. `learned` has an
+# element a source: see src/core/homogeneity/combine.h.
+weigh_sources <- function(plan, design, threads, columns = 0) {
+  weigh <- function(sources, design, columns) {
     .Call(C_source_statistics, list(
-      sources = sources, design = design, rankers = length(rankers), columns = columns,
-      threads = threads, progress = progress_label("Learning under each permutation")
+      sources = with_views(sources, plan$views), design = design, rankers = length(plan$rankers),
+      columns = columns, threads = threads,
+      progress = progress_label("Learning under each permutation")
     ))
   }
-  apart <- !is.null(rows) & vapply(sources, function(source) isTRUE(source$is_joint), NA)
-  found <- weigh(sources[!apart], design)
+  apart <- !is.null(plan$rows) & !vapply(plan$sources, `[[`, "", "view") %in% c("table", "sparse")
+  found <- weigh(plan$sources[!apart], design, columns)
   if (any(apart)) {
-    design[c("unit", "weights")] <- take(design[c("unit", "weights")], rows)
-    joint <- weigh(sources[apart], design)
+    design[c("unit", "weights")] <- take(design[c("unit", "weights")], plan$rows)
+    joint <- weigh(plan$sources[apart], design, 0)
     found$rankers <- found$rankers + joint$rankers
-    found$observed <- c(found$observed, joint$observed)
+    found$learned <- c(found$learned, joint$learned)
   }
-  contrasts <- design$permutations + (design$folds %||% 0) * NCOL(design[["fold"]])
-  dim(found$columns) <- c(contrasts, columns)
-  found$rankers <- matrix(found$rankers, contrasts, length(rankers), dimnames = list(NULL, rankers))
-  factors <- source_rankers(sources, function(terms) terms$strength > 0)
-  found$rankers[, factors] <- log(found$rankers[, factors] + 1e-30)
-  attr(found$rankers, "squares") <- !seq_along(rankers) %in% factors
-  linking <- vapply(sources, function(source) "one product" %in% rankers[source$terms$ranker], NA)
-  c(found, list(products = unlist(found$observed[linking])))
+  dim(found$columns) <- c(design$permutations, columns)
+  models <- 1 + length(design$unit_fold) / sum(design$sizes) * (design$folds %||% 0)
+  found$learned <- lapply(found$learned, matrix, panel_lanes * (2 + models))
+  statistics <- matrix(found$rankers, design$permutations + models - 1, length(plan$rankers),
+                       dimnames = list(NULL, plan$rankers))
+  statistics[, !plan$squares] <- log(statistics[, !plan$squares] + 1e-30)
+  replace(found, c("rankers", "reciprocals"),
+          list(statistics, reciprocal_p(statistics, plan$squares, design$permutations)))
 }
 
-# weigh_sources() for each sample that is set against the rest.
-weigh_plan <- function(pool, plan, design, columns = 0) {
-  groups <- length(pool$samples)
-  lapply(if (groups == 2) 0 else seq_len(groups) - 1, function(group) {
-    weigh_sources(plan$sources, plan$rankers$ranker, c(design, list(group = group)), pool$threads,
-                  columns, plan$rows)
-  })
+# The contrasts of source k with the samples as they are, a column a panel.
+observed_contrasts <- function(found, k) {
+  found$learned[[k]][2 * panel_lanes + seq_len(panel_lanes), , drop = FALSE]
 }
 
-panel_count <- function(source) {
-  size <- switch(source$kind, profile = 1, levels = 2, wave = 2, grid = 2 * source$parts, ball = 8,
-                 ring = 8, 12)
-  length(source$plan) / size
+least_ranker_share <- 0.05
+most_log_evidence <- 5
+
+# How much each ranker counts in a score, a row a model: its evidence over the greatest. Far out in
+# a fitted tail, chance decides which ranker leads, so there all that come close take part.
+tempered_shares <- function(evidence) {
+  greatest <- evidence[cbind(seq_len(nrow(evidence)), max.col(evidence, "first"))]
+  (evidence / greatest)^(most_log_evidence / pmax.int(log(greatest), most_log_evidence))
 }
 
-# Every row's score under these rankers: see src/core/homogeneity/scores.h. Beforehand, the odds
-# that any of a ranker's terms differs are 1 to 2.
-ranker_scores <- function(sources, rankers, design, threads, shares = NULL, model = NULL) {
-  sources <- sources_of(sources, rankers)
-  prior <- rowsum(unlist(lapply(sources, function(one) panel_count(one) * one$terms$weight)),
-                  unlist(lapply(sources, function(one) one$terms$ranker)))
-  .Call(C_source_scores, list(
-    sources = sources, design = design, odds = 0.5 / pmax.int(c(prior), 1), model = model,
-    shares = shares %||% rep(1, design$permutations * length(rankers)), threads = threads
-  ))
+# What the rankers learned from all rows, and then in each fold, ready for family_scores(). `name`
+# is the leading ranker. With `folds = FALSE` the folds are left out.
+family_model <- function(plan, found, folds = TRUE) {
+  if (!any(plan$weights > 0)) return(list(name = "none", family = "none"))
+  null <- seq_len(nrow(found$columns))
+  models <- c(1, if (folds) seq_len(nrow(found$rankers))[-null])
+  shares <- tempered_shares(t(t(found$reciprocals[models, , drop = FALSE]) * plan$weights))
+  name <- plan$rankers[which.max(colSums(shares))]
+  shares[shares < least_ranker_share] <- 0
+  # James and Stein's factor: the part of a sum of squared contrasts that chance does not explain.
+  for (k in which(plan$squares & colSums(shares) > 0)) {
+    chance <- mean(found$rankers[null[-1], k]) / pmax.int(found$rankers[models, k], 1e-9)
+    shares[, k] <- shares[, k] * pmax.int(1 - chance, 0.05)
+  }
+  used <- which(colSums(shares) > 0)
+  sources <- sources_of(Map(function(source, learned) {
+    c(source, list(learned = learned[seq_len(panel_lanes * (2 + length(models))), , drop = FALSE]))
+  }, plan$sources, found$learned), used)
+  list(name = name, family = ranker_families[[name]], sources = sources, shares = shares[, used])
+}
+
+# The score of each row of the `views`, a column for each column of `which`, the model to use: see
+# src/core/homogeneity/scores.h. The prior odds that any of a ranker's terms differs are 1 to 2.
+family_scores <- function(model, views, threads, which = matrix(1L, views$table$rows)) {
+  if (is.null(model$sources)) return(0 * which)
+  terms <- rowsum(unlist(lapply(model$sources, function(one) ncol(one$learned) * one$terms$weight)),
+                  unlist(lapply(model$sources, function(one) one$terms$ranker)))
+  matrix(ncol = ncol(which), .Call(C_source_scores, list(
+    sources = with_views(model$sources, views), rows = nrow(which), model = which,
+    odds = 0.5 / pmax.int(c(terms), 1), shares = model$shares, threads = threads
+  )))
+}
+
+# The plan's views of some of its own rows, or of all.
+plan_views <- function(plan, pool, rows = NULL) {
+  if (is.null(rows) && is.null(plan$rows)) return(plan$views)
+  rows <- rows %||% seq_along(pool$group)
+  pool_views(table_subset(plan$views$table, rows), pool$sparse[rows, , drop = FALSE], pool$threads,
+             maps = plan$views$maps)
 }

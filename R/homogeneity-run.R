@@ -1,128 +1,116 @@
 # The course of a test of homogeneity: the p-value, the columns, and the size of the difference.
 
 most_stored_statistics <- 2.5e8
-most_rows_for_phi <- 1000
+
+# Rankers are chosen by their tail areas, which need about this many permutations whatever `B` is.
+choosing_permutations <- 199
 
 chosen_method <- function(pool, settings) {
-  if (!is.null(pool$weights)) {
-    if (settings$method != "permutation") return("split")
+  if (!is.null(pool$weights) && settings$method == "permutation") {
     abort("A permutation test cannot take sampling `weights`. Use `method = \"split\"`; for ",
           "repeated rows, use `counts`.")
   }
   if (settings$method != "auto") return(settings$method)
-  cheap <- if (is.null(settings$ranker$families)) {
-    settings$ranker$name == "histogram"
-  } else {
-    is.null(settings$phi) || length(pool$first) <= most_rows_for_phi
-  }
+  cheap <- !is.null(settings$ranker$families) && is.null(settings$phi) && is.null(pool$weights)
   if (cheap) "permutation" else "split"
 }
 
-check_test_size <- function(pool, settings) {
-  permutations <- settings$B + 1
+# The most permutations whose statistics can be held.
+affordable_permutations <- function(pool, settings) {
   sides <- if (length(pool$samples) > 2) length(pool$samples) else 1
-  if (permutations * length(pool$x) * sides > most_stored_statistics) {
-    abort("`B` times the columns", if (sides > 1) " times the samples", " must be at most ",
-          format_count(most_stored_statistics), ". Lower `B`.")
+  most <- floor(most_stored_statistics / max(length(tested_columns(pool)), 1) / sides) - 1
+  if (max(settings$B %||% max(999, 1 / settings$alpha - 1), choosing_permutations) > most) {
+    abort("The permutations times the columns", if (sides > 1) " times the samples", " must be at ",
+          "most ", format_count(most_stored_statistics), ". Lower `B`, or use fewer columns.")
   }
-  scored <- settings$method == "permutation" && !is.null(settings$phi) &&
-    !is.null(settings$ranker$families)
-  if (scored && (length(pool$first) > 1e4 || permutations * length(pool$first) > 2e7)) {
-    abort("With `phi`, the families permute at most 10,000 rows, and 20 million rows times `B`. ",
-          "Use `method = \"split\"`, or leave `phi` out.")
-  }
+  most
 }
 
-two_sample_test <- function(pool, table, plan, settings) {
-  if (!is.null(pool$weights)) return(weighted_test(pool, plan, settings))
-  permutes <- settings$method == "permutation"
-  test <- if (permutes && !is.null(plan)) {
-    w <- leave_one_out_w(pool, plan, settings$phi, settings$B)
-    harmonic_mean_test(weighted_reciprocals(w, plan$weights), plan$rankers)
-  } else if (permutes && settings$ranker$name == "histogram") {
-    histogram_test(pool, table, settings)
-  } else {
-    learn <- check_halves(learning_half(pool))
-    fit <- half_fit(pool, plan, settings$ranker, learn)
-    (if (permutes) refitting_test else split_test)(pool, fit, learn, settings)
-  }
-  c(test, list(parameter = c(permutations = settings$B)))
-}
-
-# Every test but the families' own, which takes all samples at once. With weights, it has the
-# columns' own tests in `column_p`.
-sided_test <- function(pool, table, plan, settings) {
-  run <- if (length(pool$samples) == 2) two_sample_test else holm_test
-  test <- run(pool, table, plan, settings)
-  if (is.null(pool$weights)) return(test)
-  test$column_p <- weighted_column_p(pool_sides(pool), table)
-  balances <- "column" %in% settings$ranker$families && is.null(settings$phi)
-  if (balances) with_balance(test, test$column_p) else test
-}
-
-# The test with its `columns` and `links`, and the `plan` if that is of all rows.
-compare_pool <- function(pool, settings, table = code_pool(pool), may_lack = FALSE) {
+# The test with its `columns` and `links`; and its `plan`, its `design` and what was `weighed`.
+compare_pool <- function(pool, settings, folds = TRUE) {
+  most <- affordable_permutations(pool, settings)
   families <- settings$ranker$families
-  design <- new_design(pool, if (is.null(pool$weights)) settings$B else 0)
-  if (settings$method == "permutation" && !is.null(families) && is.null(settings$phi)) {
-    plan <- design_plan(pool, table, design, families, may_lack)
-    explains <- all(c("column", "dependence") %in% families)
-    test <- c(family_test(pool, plan, design, explains * length(pool$x)),
-              list(parameter = c(permutations = settings$B)))
-  } else {
-    plan <- if (!is.null(families)) family_plan(table, families, pool$threads, may_lack = may_lack)
-    explains <- FALSE
-    test <- sided_test(pool, table, plan, settings)
+  on_all_rows <- settings$method == "permutation" && !is.null(families) && is.null(settings$phi)
+  table <- code_pool(pool)
+  design <- new_design(pool, 0)
+  design$key <- settings$key %||% design$key
+  if (folds && !is.null(families)) design <- with_unit_folds(design)
+  plan <- family_plan(pool, table, families, if (on_all_rows) joint_rows(design))
+  if (folds && !is.null(families) && any(table$distinct > 1) && !any(plan$weights > 0)) {
+    abort("These samples have too few columns that vary for the family ", listed(quoted(families)),
+          ". Use `ranker = \"auto\"`.")
   }
-  explaining <- if (explains) plan else explaining_plan(pool, table, design)
-  weighed <- if (explains) test$weighed else weigh_plan(pool, explaining, design, length(pool$x))
-  alpha <- level_of(settings$conf.level)
-  c(test[names(test) != "weighed"], list(plan = if (is.null(plan$rows)) plan),
-    explain_pool(pool, table, explaining, weighed, alpha, test))
+  columns <- length(tested_columns(pool))
+  weigh <- function(B) {
+    design$permutations <- max(B, choosing_permutations) + 1
+    weighed <- lapply(seq_along(pool_sides(pool)) - 1, function(group) {
+      weigh_sources(plan, replace(design, "group", group), pool$threads, panel_lanes * ceiling(columns / panel_lanes))
+    })
+    p <- column_p(weighed, columns, B)
+    c(if (on_all_rows) family_test(plan, weighed, B),
+      list(weighed = weighed, column_p = p, p.others = p$p.adjusted))
+  }
+  if (on_all_rows) {
+    # With many rows, reading them again would cost more than the extra permutations.
+    least <- if (table$rows > 5000) 999 else 199
+    test <- permute_until_safe(weigh, settings$alpha, settings$B, least, most)
+  } else {
+    test <- weigh(if (is.null(pool$weights)) settings$B %||% max(999, ceiling(1 / settings$alpha)) else 1)
+    test <- c(test, (if (length(pool$samples) == 2) sided_test else holm_test)(pool, plan, settings))
+    if (!is.null(pool$weights)) test <- with_weighted_columns(test, pool, table, settings)
+  }
+  c(test, explain_pool(pool, plan, test, settings$alpha), list(plan = plan, design = design))
 }
 
-# 1 - 0.95 is a little under 1 / 20.
-level_of <- function(conf.level) 1 - conf.level + 1e-12
+sided_test <- function(pool, plan, settings) {
+  (if (is.null(pool$weights)) split_test else weighted_test)(pool, plan, settings)
+}
 
+# Every random choice comes from a stream that the rows' content fixes, so the same rows always get
+# the same answer. Only a given `B` draws its permutations from the caller's stream.
 test_pool <- function(pool, settings) {
   settings$method <- chosen_method(pool, settings)
-  check_test_size(pool, settings)
-  table <- code_pool(pool)
-  warn_if_copies(pool, table)
-  test <- compare_pool(pool, settings, table)
+  if (!is.null(settings$B)) settings$key <- draw_key()
+  if (pool$is_series && is.null(pool$subject)) pool <- with_runs(pool)
+  pool <- without_repeats(pool)
+  # If every row is shared, one stands for each sample, and there is nothing for a learner to split.
+  if (isTRUE(pool$is_empty)) {
+    settings[c("ranker", "method", "phi")] <- list(check_test_ranker("auto"), "permutation", NULL)
+  }
+  with_own_seed(test_result(encoded_pool(pool), settings), pool$seed, "Mersenne-Twister",
+                "Inversion", "Rejection")
+}
+
+test_result <- function(pool, settings) {
+  test <- compare_pool(pool, settings)
   summary <- if (length(pool$samples) == 2) {
-    held_out_summary(pool, settings, test$plan, test$half)
+    held_out_summary(pool, settings, test, test$weighed[[1]])
   } else {
     groups_summary(pool, settings, test)
   }
-  c(test[c("statistic", "p.value", "families", "parameter")],
+  columns <- test$columns
+  strongest <- if (is.null(pool$embedding)) head(columns$column, 5)
+  region <- if (test$p.value <= settings$alpha && length(strongest) > 0) {
+    difference_region(pool_sides(pool)[[summary$side %||% 1]], strongest)
+  }
+  # The best ranker does no worse than chance, nor than a column that is shown to differ.
+  effect <- max(0, summary$estimate - 0.5, columns$effect[columns$p.adjusted <= settings$alpha])
+  c(test[c("statistic", "p.value", "families", "parameter", "columns", "links")],
     list(alternative = "the distributions differ", method = test_title(pool, settings)),
-    test[c("columns", "links")], summary,
-    list(effect = overall_effect(summary, test$columns, level_of(settings$conf.level)),
-         pictures = top_pictures(pool, test$columns), samples = pool$samples,
-         sizes = tabulate(pool$group), dropped = pool$dropped))
-}
-
-# The best ranker does no worse than chance, nor than a column that is shown to differ.
-overall_effect <- function(summary, columns, alpha) {
-  if (is.na(summary$estimate)) return(NA_real_)
-  max(0, summary$estimate - 0.5, columns$effect[columns$p.adjusted <= alpha])
+    summary[!names(summary) %in% c("models", "side")],
+    list(effect = effect, region = region, pictures = column_pictures(pool, strongest),
+         alpha = settings$alpha, sizes = tabulate(pool$group) * !isTRUE(pool$is_empty),
+         model = stored_model(pool, test$plan, summary$models)),
+    pool[c("samples", "dropped", "shared", "copies", "set_aside")])
 }
 
 test_title <- function(pool, settings) {
-  weighted <- !is.null(pool$weights)
+  clusters <- if (is.null(pool$weights)) ", permuting whole clusters" else " and clusters"
+  if (!is.null(pool$run)) clusters <- paste0(", on runs of ", counted(pool$run, "row"))
   paste0(if (settings$method == "split") "Split-sample" else "Permutation",
          " test of homogeneity, by ", settings$ranker$words,
          if (!is.null(settings$phi)) paste(" and", settings$phi$label),
-         if (weighted) ", with sampling weights",
-         if (!is.null(pool$subject)) c(", permuting whole clusters", " and clusters")[1 + weighted],
-         if (!is.null(pool$block)) ", inside blocks")
-}
-
-# The default test's p-value alone, for simulations: its explanation takes most of a test's time.
-homogeneity_p <- function(x, y, B = 999, families = family_names, cluster = NULL, block = NULL) {
-  pool <- pool_samples(x, y, .extra = list(cluster = deferred(cluster), block = deferred(block)),
-                       .env = parent.frame())
-  design <- new_design(pool, B)
-  family_test(pool, design_plan(pool, code_pool(pool), design, families), design)$p.value
+         if (!is.null(pool$weights)) ", with sampling weights",
+         if (!is.null(pool$subject)) clusters,
+         if (!is.null(pool$adjust)) ", among rows with like covariates" else if (!is.null(pool$block)) ", inside blocks")
 }

@@ -1,9 +1,9 @@
 # The built-in rankers, as sources of features and terms on them: see
 # src/core/homogeneity/{features,combine}.h, which also say what each lane holds.
 
+panel_lanes <- 32L
 most_product_runs <- 768L
 most_triple_runs <- 256L
-most_ball_centres <- 256L
 ball_shares <- c(1 / 32, 1 / 12, 1 / 5, 1 / 2)
 
 # Terms, as parallel vectors. `spread_over` suits a small difference in all lanes, and `one_of` a
@@ -18,13 +18,40 @@ spread_over <- function(ranker, first = 0, lanes = panel_lanes, weight = 1) {
   one_of(ranker, first, lanes, group = lanes, weight = weight, strength = 0)
 }
 
-new_source <- function(kind, plan, terms, ...) {
-  if (length(plan) == 0) return(NULL)
-  list(list(kind = kind, plan = as.integer(plan), terms = do.call(Map, c(list(c), terms)), ...))
+term_list <- function(...) Map(c, ...)
+
+own <- function(...) one_of(..., of_column = TRUE)
+
+number_terms <- term_list(
+  own("column shift", 0, 1, weight = 4), own("column shift", 4, 1, weight = 2),
+  own("column spread", 1, 1, weight = 1.5), own("column moments", 0, 2, 2, weight = 0.5),
+  own("column moments", 0, 3, 3, weight = 0.5), own("column moments", 0, 4, 4, weight = 0.5),
+  own("column moments", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
+  own("column waves", 11, 5, weight = 0.5), own("column waves", 9, 3, 3, weight = 0.1),
+  own("column waves", 10, 4, 4, weight = 0.1), own("column waves", 12, 4, 4, weight = 0.1),
+  own("column values", 5, 3, weight = 0.5), own("column values", 16, 16, 16, weight = 0.25),
+  own("column values", 16, 16, weight = 0.25), one_of("several shifts", 0, 1, strength = 0.5),
+  spread_over("all spreads", 1, 1)
+)
+
+sparse_terms <- do.call(term_list, c(
+  lapply(seq_len(panel_lanes) - 1, own, ranker = "column shift", lanes = 1),
+  list(one_of("several shifts", strength = 0.5))
+))
+
+# `view` names one of pool_views().
+new_source <- function(kind, view, plan, terms, ...) {
+  if (length(plan) > 0) list(list(kind = kind, view = view, plan = as.integer(plan), terms = terms, ...))
 }
 
-column_sources <- function(table) {
-  own <- function(...) one_of(..., of_column = TRUE)
+# The numbers' source comes first.
+column_sources <- function(views) {
+  if (!is.null(views$sparse)) {
+    firsts <- seq(0L, length(views$sparse$start) - 2L, panel_lanes)
+    return(new_source("sparse", "sparse", firsts, sparse_terms, column = firsts))
+  }
+  table <- views$table
+  if (table$is_coordinates) return(NULL)
   numbers <- which(!table$is_category & table$distinct > 1) - 1L
   levels <- ifelse(table$is_category & table$distinct > 1, table$distinct, 0)
   gaps <- levels > 0 & table$counts[code_count, ] > 0
@@ -32,26 +59,11 @@ column_sources <- function(table) {
   # The last panel of codes holds the missing one.
   gaps <- which(gaps & panels < code_count / panel_lanes)
   categories <- rep(seq_along(panels), panels) - 1L
-  c(
-    new_source("profile", numbers, table = table, column = numbers, list(
-      own("column shift", 0, 1, weight = 4), own("column shift", 4, 1, weight = 2),
-      own("column spread", 1, 1, weight = 1.5), own("column moments", 0, 2, 2, weight = 0.5),
-      own("column moments", 0, 3, 3, weight = 0.5), own("column moments", 0, 4, 4, weight = 0.5),
-      own("column moments", 2, 2, weight = 0.25), own("column waves", 8, 8, 8, weight = 0.25),
-      own("column waves", 11, 5, weight = 0.25), own("column modes", 11, 1, weight = 0.5),
-      own("column values", 5, 3, weight = 0.5),
-      own("column values", 16, 16, 16, weight = 0.25), own("column values", 16, 16, weight = 0.25),
-      own("column ripples", 9, 3, 3, weight = 0.1), own("column ripples", 10, 4, 4, weight = 0.1),
-      own("column ripples", 12, 4, 4, weight = 0.1),
-      one_of("several shifts", 0, 1, strength = 0.5), spread_over("all spreads", 1, 1),
-      spread_over("all shapes", 0, 1), spread_over("all shapes", 1, 3, weight = 0.4)
-    )),
-    new_source("levels", rbind(categories, panel_lanes * (sequence(panels) - 1L)), table = table,
-               column = categories,
-               list(own("column shift", group = 32, weight = 3), own("column shift", weight = 3))),
-    new_source("levels", rbind(gaps - 1L, rep(code_count - panel_lanes, length(gaps))),
-               list(own("column shift", 31, 1, weight = 2)), table = table, column = gaps - 1L)
-  )
+  c(new_source("profile", "table", numbers, number_terms, column = numbers),
+    new_source("levels", "table", rbind(categories, panel_lanes * (sequence(panels) - 1L)), column = categories,
+               term_list(own("column shift", group = 32, weight = 3), own("column shift", weight = 3))),
+    new_source("levels", "table", rbind(gaps - 1L, rep(code_count - panel_lanes, length(gaps))),
+               own("column shift", 31, 1, weight = 2), column = gaps - 1L))
 }
 
 # Runs of at most 8 axes, from each `from` to the last axis, filled up to whole panels.
@@ -70,43 +82,29 @@ triple_plan <- function(width) {
   run_plan(sequence(seq_len(width - 2)) - 1 + width * high, high + 1, width, most_triple_runs)
 }
 
-# What one number a row says, through its normal score.
-derived_source <- function(values, terms, threads) {
-  table <- code_table(list(as.vector(values)), 0, threads)
-  new_source("profile", 0, terms, table = table)
-}
-
-space_sources <- function(spaces, threads) {
-  width <- spaces$scores$width %||% 0
+space_sources <- function(views) {
+  width <- views$values$width
   if (width < 2) return(NULL)
   axes <- run_plan(0, 0, width)
   pairs <- run_plan(seq_len(width - 1) - 1, seq_len(width - 1), width, most_product_runs)
-  radii <- space_radii(spaces$scores)
-  sources <- c(
-    new_source("linear", axes, list(spread_over("direction"), spread_over("shift and spread")),
-               space = spaces$scores, radii = radii),
-    derived_source(space_points(spaces$common), list(spread_over("common shift", 0, 1)), threads),
-    derived_source(space_points(spaces$leading), list(spread_over("leading component", 0, 1)),
-                   threads),
-    derived_source(radii, list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1),
-                               spread_over("shift and spread", 0, 1, sqrt(width))), threads),
-    new_source("triple", triple_plan(width), list(one_of("product of three")),
-               space = spaces$scores),
-    new_source("product", pairs, list(spread_over("all products"), one_of("one product")),
-               space = spaces$scores)
-  )
-  if (is.null(spaces$white)) return(sources)
-  radii <- space_radii(spaces$white)
+  # Coordinates have no order of their own to add to their values, and their signs are arbitrary.
+  is_table <- !views$table$is_coordinates
   c(
-    sources,
-    new_source("linear", axes, list(spread_over("main directions")), space = spaces$main),
-    new_source("linear", axes, list(spread_over("values")), space = spaces$values),
-    new_source("linear", axes, list(spread_over("whitened direction")), space = spaces$white,
-               radii = radii),
-    new_source("linear", axes, list(one_of("residual shift")), space = spaces$residuals),
-    new_source("folded", axes, list(one_of("residual spread")), space = spaces$residuals),
-    derived_source(radii, list(spread_over("whitened radius", 0, 1)), threads),
-    new_source("product", pairs, list(spread_over("whitened products")), space = spaces$white)
+    new_source("linear", "values", axes, spread_over("direction")),
+    new_source("linear", "main", run_plan(0, 0, views$main$width), spread_over("main directions")),
+    new_source("profile", "summaries", 1, term_list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1))),
+    if (is_table) {
+      c(new_source("linear", "scores", axes, spread_over("ranked direction")),
+        new_source("profile", "summaries", 0, spread_over("common shift", 0, 1)),
+        new_source("triple", "scores", triple_plan(width), one_of("product of three")))
+    },
+    new_source("product", "scores", pairs, term_list(spread_over("all products"), one_of("one product"))),
+    if (!is.null(views$white)) {
+      c(new_source("linear", "white", axes, spread_over("whitened direction")),
+        new_source("linear", "residuals", axes, one_of("residual shift")),
+        new_source("folded", "residuals", axes, one_of("residual spread")),
+        new_source("product", "white", pairs, spread_over("whitened products")))
+    }
   )
 }
 
@@ -115,7 +113,7 @@ column_pairs <- function(columns, most) {
   count <- length(columns)
   if (count < 2) return(matrix(0L, 2, 0))
   if (choose(count, 2) <= 2 * most) {
-    pairs <- combn(count, 2)
+    pairs <- rbind(sequence(seq_len(count - 1)), rep(2:count, seq_len(count - 1)))
     return(matrix(columns[pairs[, some_rows(ncol(pairs), most)]], 2))
   }
   pairs <- matrix(sample.int(count, 2 * most, replace = TRUE), 2)
@@ -123,35 +121,31 @@ column_pairs <- function(columns, most) {
 }
 
 grid_sources <- function(table) {
-  columns <- which(table$distinct > 1) - 1L
-  grid <- function(ranker, sets, sides, parts) {
-    if (length(sets) == 0) return(NULL)
-    plan <- rep_len(sets, 2 * parts * ceiling(ncol(sets) / parts))
-    new_source("grid", plan, list(one_of(ranker, group = panel_lanes / parts, strength = 8)),
-               table = table, sides = sides, parts = parts)
-  }
+  if (table$is_coordinates) return(NULL)
   # Few rows cannot pay for a wide search.
-  most <- min(max(table$rows %/% 10, 28), 120)
-  pairs <- column_pairs(columns, most)
-  c(grid("grid of two", pairs, 3, 2), grid("grid of two", pairs, 4, 2),
-    grid("grid of two", pairs, 5, 1),
-    new_source("wave", pairs, list(one_of("waves of two", group = 4)), table = table))
+  pairs <- column_pairs(which(table$distinct > 1) - 1L, clamped(table$rows %/% 10, 28, 120))
+  grid <- function(sides) {
+    new_source("grid", "joint", c(pairs, if (ncol(pairs) %% 2 == 1) pairs[, 1]),
+               one_of("grid of two", group = 16, strength = 8), sides = sides)
+  }
+  c(grid(3), grid(4), new_source("wave", "joint", pairs, one_of("waves of two", group = 4)))
 }
 
-ball_sources <- function(space, threads) {
-  if (is.null(space)) return(NULL)
+ball_terms <- do.call(term_list, c(
+  unname(Map(spread_over, c("tiny balls", "small balls", "rings", "large balls"), 8 * 0:3, 8)),
+  list(one_of("one ball"))
+))
+
+# In many dimensions all balls are much alike, so fewer centres will do.
+ball_sources <- function(space, dimension, threads) {
   probes <- some_rows(space$rows, 512)
-  centres <- rep_len(shuffled(probes), min(most_ball_centres, 8 * ceiling(space$rows / 8))) - 1L
-  ranks <- as.integer(pmin(pmax(ball_shares * length(probes), 3:6), length(probes) - 1))
-  balls <- .Call(C_space_balls, list(space = space, centres = centres, probes = probes - 1L,
-                                     ranks = ranks, threads = threads))
-  source <- function(kind, scales) {
-    terms <- Map(spread_over, paste0(scales, " ", kind, "s"), 8 * (seq_along(scales) - 1), 8)
-    best <- one_of(paste("one", kind), 0, 8 * length(scales))
-    new_source(kind, centres, c(unname(terms), list(best)), space = space, balls = balls)
-  }
-  c(source("ball", c("tiny", "small", "medium", "large")),
-    source("ring", c("tiny", "small", "medium")))
+  panels <- ceiling(min(space$rows, clamped(768 / dimension, 64, 256)) / 8)
+  ranks <- as.integer(pmin(pmax(ball_shares * length(probes), 4:7), length(probes) - 1))
+  found <- .Call(C_space_balls, list(
+    space = space, centres = t(space_points(space, rep_len(shuffled(probes), 8 * panels))),
+    probes = probes - 1L, ranks = ranks, threads = threads
+  ))
+  new_source("ball", "leading", 8 * (seq_len(panels) - 1), ball_terms, centres = found$centres, balls = found$balls)
 }
 
 # The sources, with only the terms that make these rankers, which are then numbered.
@@ -170,9 +164,7 @@ source_rankers <- function(sources, wanted = function(terms) TRUE) {
 }
 
 # The sources that look at several columns at once.
-joint_sources <- function(table, families, threads) {
-  wants <- function(...) any(c(...) %in% families)
-  spaces <- if (wants(setdiff(family_names, "column"))) table_spaces(table, threads)
-  c(space_sources(spaces, threads), if (wants("grid")) grid_sources(table),
-    if (wants("neighbours")) ball_sources(spaces$values %||% spaces$scores, threads))
+joint_sources <- function(views, threads) {
+  if (is.null(views$values)) return(NULL)
+  c(space_sources(views), grid_sources(views$joint), ball_sources(views$leading, views$maps$dimension, threads))
 }

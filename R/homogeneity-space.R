@@ -2,41 +2,61 @@
 # depend on which sample a row is in, or the test would lose its level.
 
 code_count <- 256L
-panel_lanes <- 32L
 most_whitened_axes <- 128L
+most_main_axes <- 32L
 
-# The commonest levels first, and ties by name: a factor's own order may be that of the rows. Among
-# many levels, those seen once share a code, so that a rise in one-off values shows.
+# The code of each level: the commonest first, and ties by name, since a factor's own order may be
+# that of the rows. Among many levels, those seen once share a code, so that a rise in one-off
+# values shows.
 frequency_codes <- function(code, levels) {
   counts <- tabulate(code, length(levels))
   rank <- order(order(-counts, `Encoding<-`(levels, "bytes"), method = "radix"))
   kept <- if (length(counts) > panel_lanes) sum(counts > 1) else length(counts)
-  pmin(rank, kept + 1L, code_count - 1L)[code]
+  pmin(rank, kept + 1L, code_count - 1L)
 }
+
+code_edges <- pnorm((seq_len(code_count - 2) - 127.5) / 32)
 
 code_table <- function(columns, first_rows, threads, levels = NULL) {
   is_category <- vapply(columns, is.integer, NA, USE.NAMES = FALSE)
-  columns[is_category] <- Map(frequency_codes, columns[is_category], levels[is_category])
+  level_codes <- vector("list", length(columns))
+  level_codes[is_category] <- Map(frequency_codes, columns[is_category], levels[is_category])
+  columns[is_category] <- Map(`[`, level_codes[is_category], columns[is_category])
   table <- .Call(C_code_table, list(
-    x = columns, first_rows = first_rows, edges = pnorm((seq_len(code_count - 2) - 127.5) / 32),
+    x = columns, first_rows = first_rows, edges = code_edges,
     threads = threads, progress = progress_label("Ranking the columns")
   ))
-  for (part in c("counts", "first_counts")) dim(table[[part]]) <- c(code_count, length(columns))
-  table$distinct <- colSums(table$counts > 0)
-  table$is_category <- is_category
-  table
+  for (part in c("counts", "first_counts", "values")) dim(table[[part]]) <- c(code_count, length(columns))
+  c(table, list(distinct = colSums(table$counts > 0), is_category = is_category, level_codes = level_codes))
 }
 
-code_pool <- function(pool) code_table(pool$x, sum(pool$first), pool$threads, pool$encoder$levels)
+code_pool <- function(pool) {
+  c(code_table(pool$x, sum(pool$first), pool$threads, pool$encoder$levels),
+    list(is_coordinates = !is.null(pool$embedding)))
+}
 
-# Some of the rows, with the codes that they have among all.
+without_rows <- function(table) table[!names(table) %in% c("codes", "first_counts", "auc")]
+
+# Other rows, with the table's codes. A number takes the code of the nearest value, and an unseen
+# category counts as missing.
+recoded_table <- function(table, columns) {
+  codes <- lapply(seq_along(columns), function(j) {
+    x <- columns[[j]]
+    held <- which(table$counts[-code_count, j] > 0)
+    values <- clamped(table$values[held, j], -1e300, 1e300)
+    code <- if (table$is_category[j]) {
+      c(NA, table$level_codes[[j]])[x + 1]
+    } else {
+      held[findInterval(x, (values[-1] + head(values, -1)) / 2) + 1]
+    }
+    as.raw(replace(code, is.na(code), code_count) - 1)
+  })
+  replace(table, c("codes", "rows"), list(unlist(codes), length(columns[[1]])))
+}
+
 table_subset <- function(table, rows) {
   codes <- lapply(seq_along(table$distinct) - 1, function(j) table$codes[j * table$rows + rows])
-  counts <- vapply(codes, function(code) tabulate(as.integer(code) + 1L, code_count),
-                   integer(code_count))
-  list(codes = unlist(codes), counts = counts, values = table$values,
-       rows = as.double(length(rows)), distinct = colSums(counts > 0),
-       is_category = table$is_category)
+  replace(table, c("codes", "rows"), list(unlist(codes), length(rows)))
 }
 
 # From 1.
@@ -62,6 +82,21 @@ table_axes <- function(table) {
   )
 }
 
+# The same axes, reading values in place of normal scores. Columns of numbers whose spreads are of
+# one order of size are taken to share a unit, as in an embedding or a spectrum. They keep their
+# spreads, which say where the information is. Any other columns are standardised.
+value_axes <- function(table, axes) {
+  numbers <- axes$reading == -1L
+  axes$reading[numbers] <- -2L
+  if (!all(numbers)) return(axes)
+  shares <- table$counts[, axes$column + 1, drop = FALSE] / table$rows
+  values <- table$values[, axes$column + 1, drop = FALSE]
+  spreads <- sqrt(colSums(shares * (values - rep(colSums(shares * values), each = code_count))^2))
+  ratios <- spreads / max(spreads)
+  if (!anyNA(ratios) && (table$is_coordinates || mean(ratios >= 0.1) >= 0.75)) axes$scale <- ratios
+  axes
+}
+
 space_points <- function(space, rows = seq_len(space$rows)) {
   .Call(C_space_points, list(space = space, rows = rows))
 }
@@ -70,42 +105,58 @@ map_space <- function(space, matrix, threads) {
   .Call(C_space_map, list(space = space, matrix = matrix, threads = threads))
 }
 
-space_radii <- function(space) .Call(C_space_radii, list(space = space))
+with_radii <- function(space) c(space, list(radii = .Call(C_space_radii, list(space = space))))
 
 some_rows <- function(rows, most) if (rows <= most) seq_len(rows) else sample.int(rows, most)
 
-# The leading direction by power iteration, which is linear in the width.
-leading_direction <- function(points) {
-  direction <- rnorm(ncol(points))
-  for (step in 1:6) {
-    direction <- crossprod(points, points %*% direction)
-    direction <- direction / max(sqrt(sum(direction^2)), 1e-100)
-  }
-  direction
+# The matrices that turn `values` and `scores` into the other views, and the effective `dimension`:
+# the number of equal axes that would spread the variance as evenly.
+learned_maps <- function(views, threads) {
+  covariance <- function(a, b) .Call(C_space_products, list(a = a, b = b, threads = threads)) / a$rows
+  values <- views$values
+  main <- principal_axes(function(m) covariance(values, map_space(values, m, threads)), values$width, most_main_axes)
+  maps <- list(leading = main$vectors, main = diag(sqrt(main$values), length(main$values)),
+               dimension = mean(values$radii^2)^2 / sum(main$values^2))
+  if (values$width > most_whitened_axes) return(maps)
+  shape <- eigen(covariance(views$scores, views$scores), symmetric = TRUE)
+  # The ridge keeps directions that the rows hardly measure from being blown up.
+  variances <- pmax(shape$values, 0) + mean(shape$values) * (values$width / values$rows / 4 + 1e-3)
+  power <- function(p) shape$vectors %*% (variances^p * t(shape$vectors))
+  c(maps, list(white = power(-0.5), residuals = power(-1)))
 }
 
-# A list of spaces, empty if no axis varies: `scores` (normal scores); `common` (their sum, as in
-# O'Brien's test); `leading` (their first principal component); and unless the table is wide,
-# `values`, `white` (scores made uncorrelated), `residuals` (what the other axes leave of each) and
-# `main` (each principal component times its spread, since subgroups differ most along the first).
-table_spaces <- function(table, threads) {
+# The views of a pool, from which the sources make their features. `table` and `sparse` have all
+# rows, and the others only `rows`, if those are given:
+#
+# joint      the table;
+# values     its columns as numbers, and `scores` as normal scores;
+# leading    the first principal components of the values, and `main` each one times its spread,
+#            since subgroups differ most along the first;
+# white      the scores made uncorrelated, and `residuals` what the other axes leave of each;
+# summaries  a table of each row's sum of scores (as in O'Brien's test) and its radius.
+#
+# The `maps` that make them are learned here, unless they are given, as they are for new rows.
+pool_views <- function(table, sparse, threads, rows = NULL, maps = NULL) {
+  views <- list(table = table, joint = if (is.null(rows)) table else table_subset(table, rows))
+  if (!is.null(sparse)) {
+    views$sparse <- list(start = sparse@p, row = sparse@i, value = sparse@x, rows = nrow(sparse))
+  }
   axes <- table_axes(table)
-  width <- length(axes$column)
-  if (width == 0) return(list())
-  place <- function(axes) .Call(C_space_place, c(axes, list(table = table, threads = threads)))
-  spaces <- list(scores = c(place(axes), list(column = axes$column + 1L)))
-  axes$reading[axes$reading == -1L] <- -2L
-  if (width <= most_whitened_axes) spaces$values <- place(axes)
-  if (width == 1) return(spaces)
-  points <- space_points(spaces$scores, some_rows(table$rows, max(64, min(2e4, 2^20 %/% width))))
-  map <- function(matrix) map_space(spaces$scores, matrix, threads)
-  spaces$common <- map(as.double(axes$reading < 0))
-  if (width > most_whitened_axes) return(c(spaces, list(leading = map(leading_direction(points)))))
-  shape <- eigen(crossprod(points) / nrow(points), symmetric = TRUE)
-  # The ridge keeps directions that the rows hardly measure from being blown up.
-  variances <- pmax(shape$values, 0) + width / nrow(points) / 4 + 1e-3
-  power <- function(p) shape$vectors %*% (variances^p * t(shape$vectors))
-  c(spaces,
-    list(white = map(power(-0.5)), residuals = map(power(-1)), main = map(power(0.5)),
-         leading = map(shape$vectors[, 1])))
+  if (length(axes$column) == 0) return(views)
+  place <- function(axes) {
+    with_radii(.Call(C_space_place, c(axes, list(table = views$joint, threads = threads))))
+  }
+  views$values <- place(value_axes(table, axes))
+  views$scores <- if (table$is_coordinates) views$values else place(axes)
+  maps <- maps %||% c(learned_maps(views, threads), list(column = axes$column + 1L))
+  views$leading <- map_space(views$values, maps$leading, threads)
+  views$main <- c(map_space(views$leading, maps$main, threads), views$values["radii"])
+  if (!is.null(maps$white)) {
+    views$white <- with_radii(map_space(views$scores, maps$white, threads))
+    views$residuals <- map_space(views$scores, maps$residuals, threads)
+  }
+  sums <- c(space_points(map_space(views$scores, as.double(axes$reading < 0), threads)))
+  summaries <- list(sums, views$scores$radii)
+  views$summaries <- if (is.null(maps$summaries)) code_table(summaries, 0, threads) else recoded_table(maps$summaries, summaries)
+  c(views, list(maps = replace(maps, "summaries", list(without_rows(views$summaries)))))
 }

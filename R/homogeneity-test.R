@@ -146,32 +146,74 @@
 #' homogeneity_test(case ~ age + spontaneous + induced, infert, ranker = by_glm)$p.value
 #' @export
 homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
-                             method = c("auto", "permutation", "split"), B = 999, cluster = NULL,
-                             conf.level = 0.95, ..., block = NULL) {
+                             method = c("auto", "permutation", "split"), B = NULL, cluster = NULL,
+                             conf.level = 0.95, ..., block = NULL, adjust = NULL,
+                             alpha = 1 - conf.level, keep = NULL) {
   if (missing(x)) abort("`x` is missing. Give two samples, or a formula and its data.")
   settings <- list(ranker = check_test_ranker(ranker), phi = if (!is.null(phi)) check_phi(phi),
                    method = check_choice(method, c("auto", "permutation", "split"), "method"),
-                   B = check_whole(B, "B", most = most_test_permutations),
+                   B = if (!is.null(B)) check_whole(B, "B", most = most_test_permutations),
                    conf.level = check_conf_level(conf.level))
-  extra <- list(cluster = deferred(cluster), block = deferred(block))
+  # 1 - 0.95 is a little under 1 / 20.
+  settings$alpha <- check_number(alpha + 1e-12, "alpha", 1e-5, 1)
+  if (!is.null(keep) && !is.character(keep)) abort("`keep` must be names of columns, not ", describe(keep), ".")
+  extra <- list(cluster = deferred(cluster), block = deferred(block), adjust = deferred(adjust))
   formula <- formula_of(x, y)
   if (!is.null(formula)) {
     data_name <- deparse1(formula)
-    pool <- pool_formula(formula, data_of(x, y), ..., .extra = extra)
+    pool <- read_formula_pool(formula, data_of(x, y), ..., .extra = extra)
+    keep <- c(keep, if (!"." %in% all.vars(formula)) names(pool$data), all.vars(formula))
   } else {
     if (missing(y)) {
       abort("`y` is missing. Give the second sample; or put all samples in one table, and use a ",
             "formula: homogeneity_test(sample ~ ., table).")
     }
-    warn_if_label(x, y)
     data_name <- paste(sample_name(substitute(x), "x"), "and", sample_name(substitute(y), "y"))
-    pool <- pool_samples(x, y, ..., .extra = extra, .env = parent.frame())
+    pool <- read_two_pool(x, y, ..., .extra = extra, .env = parent.frame())
   }
-  structure(c(test_pool(pool, settings), list(data.name = data_name)),
+  if (!is.null(pool$embedding) && is.null(settings$ranker$families)) {
+    abort("A learner needs a table. On distances or a sparse matrix, use `ranker = \"auto\"` or ",
+          "the name of a family.")
+  }
+  if (!is.null(pool$sparse) && !is.null(pool$weights)) {
+    abort("A sparse matrix cannot be tested with sampling `weights`. Use as.matrix() on it.")
+  }
+  structure(c(test_pool(without_identifiers(pool, keep), settings), list(data.name = data_name)),
             class = c("rocrank_homogeneity", "htest"))
 }
 
-most_test_permutations <- 1e5
+# As in vegan's adonis2(), distances may stand on the left, with the samples on the right.
+read_formula_pool <- function(.formula, .data, ..., .extra) {
+  left <- if (length(.formula) == 3 && !all(all.vars(.formula[[2]]) %in% names(.data))) {
+    tryCatch(eval(.formula[[2]], environment(.formula)), error = function(e) NULL)
+  }
+  if (!inherits(left, "dist")) return(pool_formula(.formula, .data, ..., .extra = .extra))
+  if (length(expand_terms(.formula[[3]], NULL)) != 1) {
+    abort("With distances on the left, the formula needs one term on its right: the samples. Give ",
+          "any other terms as `adjust`.")
+  }
+  pool_numbered(left, .formula[[3]], environment(.formula), .data, ..., .extra = .extra)
+}
+
+read_two_pool <- function(x, y, ..., .extra, .env) {
+  if (inherits(y, "dist")) {
+    abort("Distances inside each sample cannot show whether the samples differ. Give one `dist` ",
+          "of all rows, and each row's sample: homogeneity_test(distances, group).")
+  }
+  if (inherits(x, "dist") || (is_sparse(x) && is.null(dim(y)))) {
+    return(pool_numbered(x, as.name("(group)"), list2env(list("(group)" = y), parent = .env), NULL, ..., .extra = .extra))
+  }
+  if (!is_sparse(x) && !is_sparse(y)) {
+    warn_if_label(x, y)
+    return(pool_samples(x, y, ..., .extra = .extra, .env = .env))
+  }
+  if (is.data.frame(x) || is.data.frame(y) || NCOL(x) != NCOL(y)) {
+    abort("Beside a sparse matrix, the other sample must be a matrix with the same columns.")
+  }
+  need_package("Matrix", "A sparse matrix")
+  pool <- pool_samples(seq_len(NROW(x)), NROW(x) + seq_len(NROW(y)), ..., .extra = .extra, .env = .env)
+  with_coordinates(pool, Matrix::rbind2(x, matched_sparse(y, colnames(x), "y")))
+}
 
 # The other functions take a score and a label in these places.
 warn_if_label <- function(x, y) {
@@ -193,7 +235,8 @@ check_test_ranker <- function(ranker) {
     return(list(families = ranker, words = paste("the families", toString(ranker))))
   }
   name <- check_choice(ranker, c("auto", family_names, learner_names()), "ranker")
-  if (name == "auto") return(list(families = family_names, words = "all families of rankers"))
+  if (name == "auto") return(list(families = family_names, boosts = TRUE, words = "all families of rankers"))
+  if (name == "histogram") return(list(families = c("column", "grid"), words = "histogram rules"))
   if (name %in% family_names) return(list(families = name, words = paste("the family", name)))
   list(name = name, learner = check_learner(name), words = paste0("ranker_", name, "()"))
 }

@@ -20,20 +20,20 @@ weighted_deviate <- function(pool, score, subject, phi = NULL) {
 # Each half's deviate is standard normal under the null, so their mean varies no more than that,
 # however they are related. Unlike one of them, it hardly moves with the seed.
 weighted_test <- function(pool, plan, settings) {
-  splits <- clamped(ceiling(most_scored_rows / length(pool$first)), 1, most_weighted_splits)
-  if (is.null(plan)) splits <- 1
+  splits <- clamped(ceiling(12000 / length(pool$first)), 1, most_weighted_splits)
+  if (is.null(settings$ranker$families)) splits <- 1
   subject <- whole_subjects(pool)
-  halves <- replicate(splits, check_halves(learning_half(pool)), simplify = FALSE)
+  halves <- replicate(splits, learning_half(pool), simplify = FALSE)
   if (!identical(settings$ranker$name, "custom")) halves <- c(halves, lapply(halves, `!`))
   fits <- lapply(halves, half_fit, pool = pool, plan = plan, ranker = settings$ranker)
-  deviate <- mean(mapply(function(fit, learn) {
-    weighted_deviate(pool, replace(fit$score, learn, NA), subject, settings$phi)
-  }, fits, halves))
+  deviate <- mean(vapply(fits, function(fit) {
+    weighted_deviate(pool, replace(fit$score, fit$learn, NA), subject, settings$phi)
+  }, 0))
   p <- max(pnorm(-deviate), .Machine$double.xmin)
-  names <- vapply(fits, `[[`, "", "name")
+  names <- vapply(fits, function(fit) fit$model$name, "")
   list(statistic = c(z = deviate), p.value = p, parameter = c(halves = length(halves)),
-       families = one_family(fits[[which.max(tabulate(match(names, names)))]], p),
-       half = c(fits[[1]], list(learn = halves[[1]])))
+       families = one_family(fits[[which.max(tabulate(match(names, names)))]]$model, p),
+       half = fits[[1]])
 }
 
 # The scores by which a column may differ, each with its share of the level.
@@ -67,15 +67,15 @@ weighted_column_p <- function(sides, table) {
   }))
 }
 
-# Bonferroni's rule over the sides, and Holm's over the columns.
-adjusted_column_p <- function(column_p) {
+# The columns' p-values, by Bonferroni's rule over the sides and Holm's over the columns. A column's
+# own test learns nothing, so it can use all rows, and finds a plain imbalance with half as many as
+# the split needs. With the family "column", the two have half of the level each.
+with_weighted_columns <- function(test, pool, table, settings) {
+  if (!is.null(pool$embedding)) return(test)
+  column_p <- weighted_column_p(pool_sides(pool), table)
   p <- pmin(1, ncol(column_p) * apply(column_p, 1, min))
-  list(p.value = p, p.adjusted = p.adjust(p, "holm"))
-}
-
-# A column's own test learns nothing, so it can use all rows, and finds a plain imbalance with half
-# as many as the split needs. The two have half of the level each.
-with_balance <- function(test, column_p) {
+  test$column_p <- list(p.value = p, p.adjusted = p.adjust(p, "holm"))
+  if (!"column" %in% settings$ranker$families || !is.null(settings$phi)) return(test)
   balance <- pmin(1, nrow(column_p) * apply(column_p, 2, min))
   each <- pmax(pmin(1, 2 * pmin(test$sides$p.value %||% test$p.value, balance)),
                .Machine$double.xmin)

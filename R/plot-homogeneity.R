@@ -27,7 +27,7 @@
 #' @export
 plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
   count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
-  shown <- if (is.null(columns)) x$columns$p.adjusted <= test_level(x) else TRUE
+  shown <- if (is.null(columns)) x$columns$p.adjusted <= x$alpha else TRUE
   shown <- head(which(rep_len(shown, length(x$pictures))), count)
   pictures <- x$pictures[shown]
   panels <- length(pictures) + !is.null(x$roc)

@@ -27,15 +27,13 @@ SEXP bind_code_table(struct job *job, SEXP request) {
   for (size_t j = 0; j < table.width; j++)
     if (table.columns[j].code != NULL && table.columns[j].levels > MISSING_CODE)
       fail_field("x");
-  SEXP result = PROTECT(new_result(
-      (const char *[]){"codes", "counts", "first_counts", "values", "auc", "untied", "rows", ""}));
-  const struct coding coding = {RAW(add_vector(result, 0, RAWSXP, table.rows * table.width)),
-                                add_ints(result, 1, CODES * table.width),
-                                add_ints(result, 2, CODES * table.width),
-                                add_doubles(result, 3, CODES * table.width),
-                                add_doubles(result, 4, table.width),
-                                add_ints(result, 5, table.width)};
-  *add_doubles(result, 6, 1) = (double)table.rows;
+  SEXP result = PROTECT(
+      new_result((const char *[]){"codes", "counts", "first_counts", "values", "auc", "rows", ""}));
+  const struct coding coding = {
+      RAW(add_vector(result, 0, RAWSXP, table.rows * table.width)),
+      add_ints(result, 1, CODES * table.width), add_ints(result, 2, CODES * table.width),
+      add_doubles(result, 3, CODES * table.width), add_doubles(result, 4, table.width)};
+  *add_doubles(result, 5, 1) = (double)table.rows;
   code_table(job, &table, field_size(request, "first_rows", table.rows),
              field_doubles(request, "edges", CODE_EDGES), &coding);
   UNPROTECT(1);
@@ -113,6 +111,16 @@ SEXP bind_space_points(struct job *job, SEXP request) {
   return result;
 }
 
+SEXP bind_space_products(struct job *job, SEXP request) {
+  const struct space a = field_space(request, "a"), b = field_space(request, "b");
+  if (a.rows != b.rows)
+    fail_field("b");
+  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, (int)a.width, (int)b.width));
+  space_products(job, &a, &b, REAL(sums));
+  UNPROTECT(1);
+  return sums;
+}
+
 SEXP bind_space_radii(struct job *job, SEXP request) {
   (void)job;
   const struct space space = field_space(request, "space");
@@ -123,14 +131,15 @@ SEXP bind_space_radii(struct job *job, SEXP request) {
 
 SEXP bind_space_balls(struct job *job, SEXP request) {
   const struct space space = field_space(request, "space");
-  const size_t count = field_length(request, "centres") / BALL_CENTRES * BALL_CENTRES;
-  const size_t probes = field_length(request, "probes");
-  const int last = (int)space.rows - 1;
-  SEXP balls = PROTECT(new_vector(REALSXP, count * BALL_DOUBLES));
-  space_balls(job, &space, field_ints_within(request, "centres", count, 0, last), count,
-              field_ints_within(request, "probes", probes, 0, last), probes,
+  const size_t count = field_length(request, "centres") / space.width / BALL_CENTRES * BALL_CENTRES;
+  const size_t probes = field_length(request, "probes"), values = count * space.width;
+  SEXP result = PROTECT(new_result((const char *[]){"centres", "balls", ""}));
+  double *centres = memcpy(add_doubles(result, 0, values),
+                           field_doubles(request, "centres", values), values * sizeof(double));
+  space_balls(job, &space, centres, count,
+              field_ints_within(request, "probes", probes, 0, (int)space.rows - 1), probes,
               field_ints_within(request, "ranks", BALL_SCALES, 0, (int)probes - 1),
-              (struct ball *)REAL(balls));
+              (struct ball *)add_doubles(result, 1, count * BALL_DOUBLES));
   UNPROTECT(1);
-  return balls;
+  return result;
 }

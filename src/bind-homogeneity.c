@@ -1,16 +1,16 @@
 #include "bind-homogeneity.h"
 
-#include "homogeneity/rank-sums.h"
 #include "homogeneity/scores.h"
+#include "homogeneity/tails.h"
 
-static struct design read_design(SEXP request, int least_unit) {
+static struct design read_design(SEXP request) {
   SEXP list = field(request, "design");
   struct design d = field_design(request, "design");
   d.rows = field_length(list, "unit");
   d.permutations = field_size(list, "permutations", INT_MAX);
-  if (d.units > d.rows || d.permutations == 0)
+  if (d.units > size_min(d.rows, MOST_UNITS) || d.permutations == 0)
     fail_field("design");
-  d.unit = field_ints_within(list, "unit", d.rows, least_unit, (int)d.units);
+  d.unit = field_ints_within(list, "unit", d.rows, 0, (int)d.units);
   return d;
 }
 
@@ -38,9 +38,10 @@ static size_t plan_bound(const struct source *s, size_t k) {
     return s->table.width;
   case SOURCE_LEVELS:
     return k == 0 ? s->table.width : CODES - FEATURE_LANES + 1;
+  case SOURCE_SPARSE:
+    return s->sparse.width;
   case SOURCE_BALL:
-  case SOURCE_RING:
-    return s->rows;
+    return (s->panels - 1) * BALL_CENTRES + 1;
   default:
     if (s->kind == SOURCE_TRIPLE && k % RUN_FIELDS == 0)
       return s->space.width * s->space.width;
@@ -50,15 +51,10 @@ static size_t plan_bound(const struct source *s, size_t k) {
 
 static void read_plan(SEXP list, struct source *s) {
   enum { RUNS = RUN_FIELDS * FEATURE_VECTORS };
-  static const size_t sizes[] = {1, 2, 0, 2, RUNS, RUNS, RUNS, RUNS, BALL_CENTRES, BALL_CENTRES};
+  static const size_t sizes[] = {1, 2, GRID_COLUMNS, 2, 1, RUNS, RUNS, RUNS, RUNS, 1};
   s->plan_size = sizes[s->kind];
-  if (s->kind == SOURCE_GRID) {
-    s->parts = field_size(list, "parts", FEATURE_VECTORS);
-    s->sides = field_size(list, "sides", FEATURE_LANES);
-    s->plan_size = 2 * s->parts;
-    if (s->parts == 0 || s->sides == 0 || s->sides * s->sides > FEATURE_LANES / s->parts)
-      fail_field("sides");
-  }
+  if (s->kind == SOURCE_GRID && (s->sides = field_size(list, "sides", 4)) == 0)
+    fail_field("sides");
   s->panels = field_length(list, "plan") / s->plan_size;
   s->plan = field_ints(list, "plan", s->panels * s->plan_size);
   for (size_t k = 0; k < s->panels * s->plan_size; k++)
@@ -66,22 +62,34 @@ static void read_plan(SEXP list, struct source *s) {
       fail_field("plan");
 }
 
-static struct source read_source(SEXP list, const struct design *design) {
-  static const char *const kinds[] = {"profile", "levels", "grid", "wave", "linear", "folded",
-                                      "product", "triple", "ball", "ring", NULL};
-  struct source s = {.kind = (enum source_kind)field_choice(list, "kind", kinds)};
+static struct sparse read_sparse(SEXP list) {
+  const size_t size = field_length(list, "row"), starts = size_max(field_length(list, "start"), 1);
+  return (struct sparse){field_ints_within(list, "start", starts, 0, (int)size),
+                         field_ints(list, "row", size), field_doubles(list, "value", size),
+                         starts - 1};
+}
+
+/* A source's `view` is a table, a sparse matrix or a space, of this many rows. */
+static struct source read_source(SEXP list, size_t rows) {
+  static const char *const kinds[] = {"profile", "levels",  "grid",   "wave", "sparse", "linear",
+                                      "folded",  "product", "triple", "ball", NULL};
+  struct source s = {.kind = (enum source_kind)field_choice(list, "kind", kinds), .rows = rows};
+  SEXP view = field(list, "view");
   if (s.kind <= SOURCE_WAVE)
-    s.table = field_coded_table(list, "table");
+    s.table = field_coded_table(list, "view");
+  else if (s.kind == SOURCE_SPARSE)
+    s.sparse = read_sparse(view);
   else
-    s.space = field_space(list, "space");
-  s.rows = s.table.rows + s.space.rows;
+    s.space = field_space(list, "view");
   read_plan(list, &s);
-  if (s.rows != design->rows || s.panels == 0 || design->units > MOST_UNITS)
-    fail_field("design");
-  s.radii = field_doubles_or_null(list, "radii", s.rows);
-  if (s.kind >= SOURCE_BALL)
-    s.balls =
-        (const struct ball *)field_doubles(list, "balls", s.panels * BALL_CENTRES * BALL_DOUBLES);
+  if (field_size(view, "rows", INT_MAX) != rows || s.panels == 0)
+    fail_field("view");
+  s.radii = field_doubles_or_null(view, "radii", rows);
+  if (s.kind == SOURCE_BALL) {
+    const size_t centres = s.panels * BALL_CENTRES;
+    s.centres = field_doubles(list, "centres", centres * s.space.width);
+    s.balls = (const struct ball *)field_doubles(list, "balls", centres * BALL_DOUBLES);
+  }
   return s;
 }
 
@@ -119,85 +127,75 @@ static SEXP field_sources(SEXP request) {
 }
 
 SEXP bind_source_statistics(struct job *job, SEXP request) {
-  const struct design design = read_design(request, 0);
+  const struct design design = read_design(request);
   const struct subsets subsets = read_subsets(job, request, &design);
   const size_t rankers = field_size(request, "rankers", INT_MAX);
   const size_t width = field_size(request, "columns", INT_MAX);
   SEXP sources = field_sources(request);
   const size_t count = (size_t)Rf_xlength(sources);
   SEXP result = PROTECT(new_result(
-      (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "observed", ""}));
+      (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "learned", ""}));
   const struct term_sums of_rankers = {add_zeros(result, 0, contrast_count(&subsets) * rankers),
-                                       add_zeros(result, 1, rankers)};
-  const struct term_sums of_columns = {add_zeros(result, 2, contrast_count(&subsets) * width),
-                                       add_zeros(result, 3, width)};
-  SEXP observed = add_vector(result, 4, VECSXP, count);
+                                       add_zeros(result, 1, rankers), contrast_count(&subsets)};
+  const struct term_sums of_columns = {add_zeros(result, 2, design.permutations * width),
+                                       add_zeros(result, 3, width), design.permutations};
+  SEXP learned = add_vector(result, 4, VECSXP, count);
   struct contrasts *workers = contrasts_alloc(job, &subsets, job->threads);
 
   double panels = 0, done = 0;
   for (size_t k = 0; k < count; k++)
-    panels += (double)read_source(VECTOR_ELT(sources, (R_xlen_t)k), &design).panels;
+    panels += (double)read_source(VECTOR_ELT(sources, (R_xlen_t)k), design.rows).panels;
   for (size_t k = 0; k < count; k++) {
     SEXP list = VECTOR_ELT(sources, (R_xlen_t)k);
-    const struct source source = read_source(list, &design);
+    const struct source source = read_source(list, design.rows);
     const struct term_list terms = read_terms(job, list, rankers);
+    const int last = (int)width - (source.kind == SOURCE_SPARSE ? FEATURE_LANES : 1);
     const int *column = width == 0 || field(list, "column") == R_NilValue
                             ? NULL
-                            : field_ints_within(list, "column", source.panels, 0, (int)width - 1);
+                            : field_ints_within(list, "column", source.panels, 0, last);
     job_stage(job, done / panels, (done + (double)source.panels) / panels);
     done += (double)source.panels;
-    source_statistics(job, &source, &terms, workers, &of_rankers, column, &of_columns,
-                      add_doubles(observed, k, source.panels * FEATURE_LANES));
+    source_statistics(
+        job, &source, &terms, workers, &of_rankers, column, &of_columns,
+        add_doubles(learned, k, source.panels * learned_size(1 + subsets.fold_count)));
   }
   UNPROTECT(1);
   return result;
 }
 
-static struct mixture read_mixture(SEXP request, const struct subsets *subsets, size_t rankers) {
-  const size_t rows = subsets->design->rows, permutations = subsets->design->permutations;
-  struct mixture m = {.models = permutations, .columns = permutations};
-  if (subsets->fold_count > 0) {
-    m.models = subsets->fold_count;
-    m.columns = field_length(request, "model") / rows;
-    m.model = field_ints_within(request, "model", m.columns * rows, 1, (int)m.models);
-  }
-  if (m.columns == 0)
-    fail_field("model");
-  m.odds = field_doubles(request, "odds", rankers);
-  m.shares = field_doubles(request, "shares", m.models * rankers);
-  return m;
-}
-
 SEXP bind_source_scores(struct job *job, SEXP request) {
-  const struct design design = read_design(request, 0);
-  const struct subsets subsets = read_subsets(job, request, &design);
-  const size_t rankers = field_length(request, "odds");
-  const struct mixture mixture = read_mixture(request, &subsets, rankers);
-  SEXP sources = field_sources(request);
-  SEXP scores = PROTECT(new_vector(REALSXP, design.rows * mixture.columns));
-  memset(REAL(scores), 0, design.rows * mixture.columns * sizeof(double));
-  struct contrasts *contrasts = contrasts_alloc(job, &subsets, 1);
+  const size_t rankers = size_max(field_length(request, "odds"), 1);
+  const size_t rows = size_max(field_size(request, "rows", INT_MAX), 1);
+  struct mixture m = {.odds = field_doubles(request, "odds", rankers),
+                      .models = field_length(request, "shares") / rankers,
+                      .columns = field_length(request, "model") / rows};
+  m.shares = field_doubles(request, "shares", m.models * rankers);
+  m.model = field_ints_within(request, "model", m.columns * rows, 1, (int)m.models);
+  SEXP sources = field_sources(request), scores = PROTECT(new_zeros(rows * m.columns));
   for (R_xlen_t k = 0; k < Rf_xlength(sources); k++) {
-    const struct source source = read_source(VECTOR_ELT(sources, k), &design);
-    const struct term_list terms = read_terms(job, VECTOR_ELT(sources, k), rankers);
-    source_scores(job, &source, &terms, contrasts, &mixture, REAL(scores));
+    SEXP list = VECTOR_ELT(sources, k);
+    const struct source source = read_source(list, rows);
+    const struct term_list terms = read_terms(job, list, rankers);
+    source_scores(job, &source, &terms,
+                  field_doubles(list, "learned", source.panels * learned_size(m.models)), &m,
+                  REAL(scores));
   }
   UNPROTECT(1);
   return scores;
 }
 
-SEXP bind_design_rank_sums(struct job *job, SEXP request) {
-  const struct design design = read_design(request, 1);
-  if (design.groups != 2)
-    fail_field("design");
-  const double *scores =
-      field_doubles_or_null(request, "scores", design.rows * design.permutations);
-  const size_t cells = scores != NULL ? design.rows : field_size(request, "cells", design.rows);
-  const int *cell =
-      scores != NULL ? NULL : field_ints_within(request, "cell", design.rows, 1, (int)cells);
-  SEXP sums = PROTECT(new_vector(REALSXP, design.permutations));
-  design_rank_sums(job, &design, scores, cell, cells,
-                   field_doubles(request, "cumulative", design.rows + 1), REAL(sums));
-  UNPROTECT(1);
-  return sums;
+SEXP bind_reciprocal_tails(struct job *job, SEXP request) {
+  const size_t count = field_length(request, "squares");
+  const size_t size = field_length(request, "statistics") / size_max(count, 1);
+  const size_t fitted = field_size(request, "permutations", count > 0 ? size : INT_MAX);
+  if (fitted < 2)
+    fail_field("permutations");
+  const double *statistics = field_doubles(request, "statistics", size * count);
+  const int *squares = field_ints(request, "squares", count);
+  uint64_t *keys = job_alloc(job, 2 * fitted, sizeof *keys);
+  SEXP result = new_vector(REALSXP, size * count);
+  for (size_t k = 0; k < count; k++)
+    reciprocal_tails(statistics + k * size, size, fitted, squares[k] != 0, keys,
+                     REAL(result) + k * size);
+  return result;
 }

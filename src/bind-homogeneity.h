@@ -6,7 +6,7 @@
 #include "homogeneity/space.h"
 
 /* What R holds for each centre. */
-enum { BALL_DOUBLES = BALL_SCALES * sizeof(struct ball) / sizeof(double) };
+enum { BALL_DOUBLES = sizeof(struct ball) / sizeof(double) };
 
 struct coded_table field_coded_table(SEXP list, const char *name);
 struct space field_space(SEXP list, const char *name);

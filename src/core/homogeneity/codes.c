@@ -18,8 +18,8 @@ static void code_sorted(const struct coder *c, size_t j, const struct keyed_row 
                         size_t size) {
   uint8_t *codes = c->out->codes + j * c->table->rows;
   double rank_sum = 0, firsts = 0;
-  size_t code = 0, distinct = 0;
-  for (size_t from = 0, to = 0; from < size; from = to, distinct++) {
+  size_t code = 0;
+  for (size_t from = 0, to = 0; from < size; from = to) {
     while (to < size && sorted[to].key == sorted[from].key)
       to++;
     const double middle = (double)(from + to) / 2;
@@ -35,7 +35,6 @@ static void code_sorted(const struct coder *c, size_t j, const struct keyed_row 
   }
   const double pairs = firsts * ((double)size - firsts);
   c->out->auc[j] = pairs > 0 ? (rank_sum - firsts * firsts / 2) / pairs : 0.5;
-  c->out->untied[j] = distinct == c->table->rows;
 }
 
 static void count_codes(const uint8_t *codes, size_t rows, int *counts) {
@@ -57,7 +56,6 @@ static void code_column(void *context, size_t j, size_t worker) {
     code_sorted(c, j, sorted, sort_present(column->number, rows, sorted));
   } else {
     c->out->auc[j] = 0.5;
-    c->out->untied[j] = 0;
     for (size_t i = 0; i < rows; i++)
       if (column->code[i] > 0)
         codes[i] = (uint8_t)(column->code[i] - 1);

@@ -10,7 +10,7 @@ enum { CODES = 256, MISSING_CODE = CODES - 1, CODE_EDGES = CODES - 2, VALUE_CELL
 
 struct coded_table {
   const uint8_t *codes; /* rows by width */
-  const int *counts;    /* CODES by width: the rows with each code */
+  const int *counts;    /* CODES by width: the pooled rows with each code, also beside new rows */
   size_t rows, width;
 };
 
@@ -20,7 +20,6 @@ struct coding {
   int *first_counts; /* as `counts`, in the first sample */
   double *values;    /* CODES by width: the middle number of each code */
   double *auc;       /* of each column, on the rows that have it; 1/2 for a category */
-  int *untied;       /* whether a column has a different number in every row */
 };
 
 /* `edges` are the CODE_EDGES shares of the rows at which the code rises. The first sample is the

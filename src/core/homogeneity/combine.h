@@ -27,18 +27,28 @@ struct prior {
   float slope, offset;
 };
 
-/* For the group that starts at lane `first`. */
-struct prior group_prior(const struct term *term, const struct contrasts *c, size_t first);
+/* For the group that starts at lane `first`. A lane varies if its `scale` is above 0. */
+struct prior group_prior(const struct term *term, const double *scale, size_t first);
 
-/* Weighted sums of terms, contrast_count() values each, and the weights of the terms that vary. */
+/* What is learned from a panel, FEATURE_LANES numbers each: the features' means, their scales, and
+ * then the contrasts of each model. The first model has all rows, and the others are the folds. */
+enum { LEARNED_MEAN, LEARNED_SCALE, LEARNED_MODELS };
+
+static inline size_t learned_size(size_t models) {
+  return (LEARNED_MODELS + models) * FEATURE_LANES;
+}
+
+/* Weighted sums of terms, `length` values each, and the weights of the terms that vary. */
 struct term_sums {
   double *sums, *weights;
+  size_t length;
 };
 
 /* Adds each term to its ranker's sums. If `column` gives each panel's column, adds the terms
- * `of_column` to that column's too. Writes the observed contrasts, FEATURE_LANES a panel. */
+ * `of_column` to that column's too; the lanes of a sparse panel are the columns from that one on.
+ * Writes what is `learned`, panel after panel. */
 void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
                        struct contrasts *workers, const struct term_sums *rankers,
-                       const int *column, const struct term_sums *columns, double *observed);
+                       const int *column, const struct term_sums *columns, double *learned);
 
 #endif

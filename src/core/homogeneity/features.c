@@ -11,7 +11,7 @@ struct panel *panels_alloc(struct job *job, const struct source *source, size_t 
   for (size_t k = 0; k < count; k++) {
     panels[k].source = source;
     panels[k].centres =
-        source->kind >= SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
+        source->kind == SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
   }
   return panels;
 }
@@ -47,8 +47,11 @@ static void orthonormalise(union features *by_code, const struct support *s, siz
   }
 }
 
-static void prepare_profile(union features *by_code, const int *counts, size_t rows) {
+static void prepare_profile(union features *by_code, const int *counts) {
   struct support support = {0};
+  float rows = 0;
+  for (size_t code = 0; code < MISSING_CODE; code++)
+    rows += (float)counts[code];
   float shares[CODES];
   uint8_t cells[CODES];
   code_shares(counts, MISSING_CODE, shares);
@@ -59,8 +62,7 @@ static void prepare_profile(union features *by_code, const int *counts, size_t r
     if (counts[code] <= 0)
       continue;
     support.code[support.size] = (uint8_t)code;
-    support.mass[support.size++] =
-        (float)counts[code] / ((float)rows - (float)counts[MISSING_CODE]);
+    support.mass[support.size++] = (float)counts[code] / rows;
     mode = counts[code] > counts[mode] ? code : mode;
     float *lane = by_code[code].lane;
     lane[0] = ((float)code - CODE_EDGES / 2.0F) / 32;
@@ -108,7 +110,7 @@ static void prepare_waves(union features *by_code, const int *counts, size_t axi
   float shares[CODES];
   code_shares(counts, CODES, shares);
   for (size_t code = 0; code < CODES; code++) {
-    if (counts[code] <= 0)
+    if (counts[code] <= 0 && code != MISSING_CODE)
       continue;
     float wave[MOST_HALF_TURNS + 1][2] = {
         {0, 1}, {sinf(HALF_TURN * shares[code]), cosf(HALF_TURN * shares[code])}};
@@ -120,23 +122,24 @@ static void prepare_waves(union features *by_code, const int *counts, size_t axi
   }
 }
 
-static void prepare_balls(struct panel *b, size_t index) {
+static void prepare_balls(struct panel *b, size_t first) {
   const struct source *source = b->source;
-  gather_centres(&source->space, b->plan, b->centres);
-  for (size_t l = 0; l < BALL_CENTRES; l++)
+  gather_centres(source->centres + first * source->space.width, source->space.width, b->centres);
+  for (size_t l = 0; l < BALL_CENTRES; l++) {
+    const struct ball *ball = &source->balls[first + l];
+    b->surround[l] = (float)ball->surround;
     for (size_t s = 0; s < BALL_SCALES; s++) {
-      const struct ball *ball = &source->balls[(index * BALL_CENTRES + l) * BALL_SCALES + s];
-      b->reach.vector[s][l] = (float)ball->reach;
-      b->slope.vector[s][l] = (float)ball->slope;
-      b->surround.vector[s][l] = source->kind == SOURCE_RING ? (float)ball->surround : 0;
+      b->reach.vector[s][l] = (float)ball->reach[s];
+      b->slope.vector[s][l] = (float)ball->slope[s];
     }
+  }
 }
 
 void panel_prepare(struct panel *b, size_t index) {
   const struct source *s = b->source;
   b->plan = s->plan + index * s->plan_size;
   if (s->kind == SOURCE_PROFILE)
-    prepare_profile(b->by_code, s->table.counts + (size_t)b->plan[0] * CODES, s->rows);
+    prepare_profile(b->by_code, s->table.counts + (size_t)b->plan[0] * CODES);
   else if (s->kind == SOURCE_LEVELS)
     prepare_levels(b->by_code, (size_t)b->plan[1]);
   else if (s->kind == SOURCE_GRID)
@@ -145,9 +148,9 @@ void panel_prepare(struct panel *b, size_t index) {
     for (size_t axis = 0; axis < 2; axis++)
       prepare_waves(axis == 0 ? b->by_code : b->by_second_code,
                     s->table.counts + (size_t)b->plan[axis] * CODES, axis);
-  else if (s->kind >= SOURCE_BALL)
-    prepare_balls(b, index);
-  else
+  else if (s->kind == SOURCE_BALL)
+    prepare_balls(b, (size_t)b->plan[0]);
+  else if (s->kind != SOURCE_SPARSE)
     for (size_t l = 0; l < FEATURE_LANES; l++)
       b->keep.lane[l] = (float)((int)(l % 8) < b->plan[l / 8 * RUN_FIELDS + 2]);
 }
@@ -181,9 +184,8 @@ ALWAYS_INLINE void fill_waves(const struct panel *b, size_t from, size_t count,
 /* Counts each row in its own features, or in those of its `unit`. */
 ALWAYS_INLINE void count_cells(const struct panel *b, size_t from, size_t count, const int *unit,
                                union features *counts) {
-  const size_t parts = b->source->parts;
-  for (size_t part = 0; part < parts; part++) {
-    const size_t k = 2 * part, first = part * (FEATURE_LANES / parts);
+  for (size_t k = 0; k < GRID_COLUMNS; k += 2) {
+    const size_t first = k * FEATURE_LANES / GRID_COLUMNS;
     const uint8_t *x = codes_from(b, k, from), *y = codes_from(b, k + 1, from);
     for (size_t i = 0; i < count; i++)
       counts[unit == NULL ? i : (size_t)unit[i]]
@@ -193,6 +195,25 @@ ALWAYS_INLINE void count_cells(const struct panel *b, size_t from, size_t count,
 
 void panel_count_cells(const struct panel *panel, const int *unit, union features *counts) {
   count_cells(panel, 0, panel->source->rows, unit, counts);
+}
+
+static void fill_sparse(const struct panel *b, size_t from, size_t count, union features *tile) {
+  const struct sparse *s = &b->source->sparse;
+  const size_t first = (size_t)b->plan[0];
+  for (size_t j = first; j < size_min(first + FEATURE_LANES, s->width); j++) {
+    size_t at = (size_t)s->start[j];
+    const size_t end = (size_t)s->start[j + 1];
+    for (size_t high = end; at < high;) {
+      const size_t middle = (at + high) / 2;
+      if ((size_t)s->row[middle] < from)
+        at = middle + 1;
+      else
+        high = middle;
+    }
+    for (; at < end && (size_t)s->row[at] - from < count; at++)
+      tile[(size_t)s->row[at] - from].lane[j - first] =
+          (float)copysign(sqrt(fabs(s->value[at])), s->value[at]);
+  }
 }
 
 ALWAYS_INLINE void fill_runs(const struct panel *b, size_t from, size_t count,
@@ -244,7 +265,9 @@ ALWAYS_INLINE void fill_balls(const struct panel *b, size_t from, size_t count,
       const floats8 rise = (b->reach.vector[s] - distances) * b->slope.vector[s];
       const floats8 short_of_one = 1 - FLOATS8_POSITIVE(rise);
       const floats8 closeness = 1 - FLOATS8_POSITIVE(short_of_one);
-      tile[i].vector[s] = closeness * closeness - b->surround.vector[s] * wider;
+      tile[i].vector[s] = closeness * closeness;
+      if (s == RING_SCALE)
+        tile[i].vector[s] -= b->surround * wider;
       wider = closeness;
     }
   }
@@ -260,7 +283,9 @@ ALWAYS_INLINE void fill(const struct panel *b, size_t from, size_t count, union 
     fill_waves(b, from, count, tile);
   else if (kind == SOURCE_TRIPLE)
     fill_triples(b, from, count, tile);
-  else if (kind >= SOURCE_BALL)
+  else if (kind == SOURCE_SPARSE)
+    fill_sparse(b, from, count, memset(tile, 0, count * sizeof *tile));
+  else if (kind == SOURCE_BALL)
     fill_balls(b, from, count, tile);
   else
     fill_runs(b, from, count, tile);

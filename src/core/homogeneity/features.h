@@ -17,29 +17,37 @@ union features {
  * PROFILE  A column of numbers. 0-3: orthonormal polynomials of the normal score; 4: missing;
  *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
  * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
- * GRID     The two columns of each of `parts` grids with `sides` cells an axis. A lane is a cell.
+ * GRID     The two columns of each of two grids with `sides` cells an axis. A lane is a cell.
  * WAVE     Two columns. Each 4 lanes are the products of a sine and a cosine of each one's rank,
  *          and so hold a chequered pattern of one size, wherever it starts.
+ * SPARSE   The first of 32 columns of a sparse matrix. A lane is the signed square root of one.
  * LINEAR   Four runs of axes, each as (unused, first, count). Divided by `radii`, if given.
  * FOLDED   The same, as absolute values.
  * PRODUCT  Four runs, each as (axis, first, count): that axis times each axis of the run.
  * TRIPLE   The same with two axes a and b, given as a + b * width. All three are clipped to +-1.
- * BALL     BALL_CENTRES rows. A lane is the closeness to one of them, at one of BALL_SCALES.
- * RING     The same, less its regression on the next wider ball: a centre against its surround. */
+ * BALL     The first of BALL_CENTRES centres. A lane is the squared closeness to one of them, at
+ *          one of BALL_SCALES. At RING_SCALE it is a ring: see `struct ball`. */
 enum source_kind {
   SOURCE_PROFILE,
   SOURCE_LEVELS,
   SOURCE_GRID,
   SOURCE_WAVE,
+  SOURCE_SPARSE,
   SOURCE_LINEAR,
   SOURCE_FOLDED,
   SOURCE_PRODUCT,
   SOURCE_TRIPLE,
-  SOURCE_BALL,
-  SOURCE_RING
+  SOURCE_BALL
 };
 
-enum { GRID_MOST_COLUMNS = 2 * FEATURE_VECTORS, RUN_FIELDS = 3 };
+enum { GRID_COLUMNS = 4, RUN_FIELDS = 3 };
+
+/* In compressed columns, as the Matrix package holds it. */
+struct sparse {
+  const int *start, *row;
+  const double *value;
+  size_t width;
+};
 
 struct source {
   enum source_kind kind;
@@ -47,8 +55,9 @@ struct source {
   const int *plan;
   struct coded_table table;
   struct space space;
-  size_t parts, sides;
-  const double *radii;
+  struct sparse sparse;
+  size_t sides;
+  const double *radii, *centres;
   const struct ball *balls;
 };
 
@@ -57,8 +66,9 @@ struct panel {
   const struct source *source;
   const int *plan;
   union features by_code[CODES], by_second_code[CODES];
-  uint8_t cell[GRID_MOST_COLUMNS][CODES];
-  union features keep, reach, slope, surround;
+  uint8_t cell[GRID_COLUMNS][CODES];
+  union features keep, reach, slope;
+  floats8 surround;
   floats8 *centres;
 };
 

@@ -1,6 +1,7 @@
 #include "homogeneity/space.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "sort/sort.h"
@@ -100,9 +101,17 @@ ALWAYS_INLINE void map_chunk(void *context, size_t chunk, size_t worker) {
   const size_t width = m->space->width, from = chunk * chunk_rows(width);
   for (size_t i = from; i < size_min(from + chunk_rows(width), m->space->rows); i++)
     for (size_t j = 0; j < m->width; j += 8) {
-      floats8 sum = {0};
-      for (size_t k = 0; k < width; k++)
-        sum += m->matrix[j / 8 * width + k] * m->space->points[i * width + k];
+      /* Four sums, so that one addition need not wait for the last. */
+      floats8 parts[4] = {{0}};
+      const floats8 *column = m->matrix + j / 8 * width;
+      const float *point = m->space->points + i * width;
+      for (size_t k = 0; k < width; k += 4) {
+        UNROLLED
+        for (size_t p = 0; p < 4; p++)
+          if (k + p < width)
+            parts[p] += column[k + p] * point[k + p];
+      }
+      const floats8 sum = (parts[0] + parts[1]) + (parts[2] + parts[3]);
       for (size_t l = 0; l < size_min(8, m->width - j); l++)
         m->points[i * m->width + j + l] = sum[l];
     }
@@ -122,6 +131,39 @@ void space_map(struct job *job, const struct space *space, const double *matrix,
   job_free(job, packed);
 }
 
+struct multiplying {
+  const struct space *a, *b;
+  double *sums;
+};
+
+/* Eight axes of `a` against each of `b`. A chunk is short enough to sum in single precision. */
+ALWAYS_INLINE void multiply_axes(void *context, size_t index, size_t worker) {
+  (void)worker;
+  enum { ROWS = 256 };
+  const struct multiplying *m = context;
+  const struct space a = *m->a, b = *m->b;
+  for (size_t from = 0; from < a.rows; from += ROWS)
+    for (size_t j = 0; j < b.width; j += 8) {
+      floats8 sums[8] = {{0}};
+      for (size_t i = from; i < size_min(from + ROWS, a.rows); i++) {
+        const floats8 run = *(const floats8 *)(a.points + i * a.width + 8 * index);
+        UNROLLED
+        for (size_t k = 0; k < 8; k++)
+          sums[k] += run * b.points[i * b.width + j + k];
+      }
+      for (size_t k = 0; k < size_min(8, b.width - j); k++)
+        for (size_t l = 0; l < size_min(8, a.width - 8 * index); l++)
+          m->sums[(j + k) * a.width + 8 * index + l] += sums[k][l];
+    }
+}
+VECTOR_TASK(multiply_axes)
+
+void space_products(struct job *job, const struct space *a, const struct space *b, double *sums) {
+  struct multiplying multiplying = {a, b, memset(sums, 0, a->width * b->width * sizeof *sums)};
+  parallel_for(job, divide_up(a->width, 8), (double)(a->rows * a->width * b->width) / 8,
+               multiply_axes_task(job), &multiplying);
+}
+
 void space_radii(const struct space *space, double *radii) {
   for (size_t i = 0; i < space->rows; i++) {
     const float *point = space->points + i * space->width;
@@ -134,73 +176,91 @@ void space_radii(const struct space *space, double *radii) {
 
 struct reaching {
   const struct space *space;
-  const int *centres, *probes, *ranks;
+  const int *probes, *ranks;
   size_t probe_count;
   floats8 *vectors; /* for each worker: the centres, then their distances */
   uint64_t *keys;   /* for each worker: twice the probes */
+  double *centres;
   struct ball *balls;
 };
 
+static double closeness(const struct ball *ball, size_t scale, double distance) {
+  const double rise = (ball->reach[scale] - distance) * ball->slope[scale];
+  return rise < 0 ? 0 : rise > 1 ? 1 : rise;
+}
+
 /* A reach lies just past the ties at its rank, so that repeated rows fall inside it. */
-static void read_balls(const uint64_t *sorted, size_t size, const int *ranks, struct ball *balls) {
-  const double nearest = double_of_key(sorted[size_min(1, size - 1)]);
+static void read_ball(const uint64_t *sorted, size_t size, const int *ranks, struct ball *ball) {
+  const double nearest = double_of_key(sorted[size_min(2, size - 1)]);
   for (size_t s = 0; s < BALL_SCALES; s++) {
     size_t at = (size_t)ranks[s];
     while (at + 1 < size && sorted[at] == sorted[ranks[s]])
       at++;
-    const double reach = double_of_key(sorted[at]);
-    balls[s] = (struct ball){reach, reach - nearest > 1e-20 ? 1 / (reach - nearest) : 0, 0};
+    ball->reach[s] = double_of_key(sorted[at]);
+    ball->slope[s] = ball->reach[s] - nearest > 1e-20 ? 1 / (ball->reach[s] - nearest) : 0;
   }
-}
-
-static double closeness(const struct ball *ball, double distance) {
-  const double rise = (ball->reach - distance) * ball->slope;
-  return rise < 0 ? 0 : rise > 1 ? 1 : rise;
-}
-
-static double surround(const uint64_t *sorted, size_t size, const struct ball *ball,
-                       const struct ball *wider) {
   double products = 0, squares = 0;
-  for (size_t i = 0; i < size && double_of_key(sorted[i]) < wider->reach; i++) {
-    const double inner = closeness(ball, double_of_key(sorted[i]));
-    const double outer = closeness(wider, double_of_key(sorted[i]));
+  for (size_t i = 0; i <= (size_t)ranks[RING_SCALE + 1]; i++) {
+    const double inner = closeness(ball, RING_SCALE, double_of_key(sorted[i]));
+    const double outer = closeness(ball, RING_SCALE + 1, double_of_key(sorted[i]));
     products += inner * inner * outer;
     squares += outer * outer;
   }
-  return squares > 0 ? products / squares : 0;
+  ball->surround = squares > 0 ? products / squares : 0;
+}
+
+static void average_nearest(const struct reaching *r, const floats8 *distances, size_t lane,
+                            double *centre) {
+  enum { NEAREST = 5 };
+  float least[NEAREST] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+  for (size_t i = 0; i < r->probe_count; i++)
+    for (size_t k = NEAREST; k > 0 && distances[i][lane] < least[k - 1]; k--) {
+      if (k < NEAREST)
+        least[k] = least[k - 1];
+      least[k - 1] = distances[i][lane];
+    }
+  const size_t width = r->space->width;
+  for (size_t i = 0, count = 0; i < r->probe_count; i++) {
+    if (distances[i][lane] > least[NEAREST - 1])
+      continue;
+    count++;
+    for (size_t k = 0; k < width; k++)
+      centre[k] += (r->space->points[(size_t)r->probes[i] * width + k] - centre[k]) / (double)count;
+  }
 }
 
 ALWAYS_INLINE void reach_panel(void *context, size_t panel, size_t worker) {
   const struct reaching *r = context;
-  const size_t size = r->probe_count;
-  floats8 *centres = r->vectors + worker * (r->space->width + size);
-  floats8 *distances = centres + r->space->width;
+  const size_t size = r->probe_count, width = r->space->width;
+  double *centres = r->centres + panel * BALL_CENTRES * width;
+  floats8 *gathered = r->vectors + worker * (width + size), *distances = gathered + width;
   uint64_t *keys = r->keys + worker * 2 * size;
-  gather_centres(r->space, r->centres + panel * BALL_CENTRES, centres);
-  for (size_t i = 0; i < size; i++)
-    squared_distances(r->space, (size_t)r->probes[i], centres, &distances[i]);
+  for (size_t pass = 0; pass < 2; pass++) {
+    gather_centres(centres, width, gathered);
+    for (size_t i = 0; i < size; i++)
+      squared_distances(r->space, (size_t)r->probes[i], gathered, &distances[i]);
+    for (size_t l = 0; pass == 0 && l < BALL_CENTRES; l++)
+      average_nearest(r, distances, l, centres + l * width);
+  }
   for (size_t l = 0; l < BALL_CENTRES; l++) {
     for (size_t i = 0; i < size; i++)
       keys[i] = key_of_double(distances[i][l]);
     sort_keys(keys, keys + size, size);
-    struct ball *balls = r->balls + (panel * BALL_CENTRES + l) * BALL_SCALES;
-    read_balls(keys, size, r->ranks, balls);
-    for (size_t s = 0; s + 1 < BALL_SCALES; s++)
-      balls[s].surround = surround(keys, size, &balls[s], &balls[s + 1]);
+    read_ball(keys, size, r->ranks, &r->balls[panel * BALL_CENTRES + l]);
   }
 }
 VECTOR_TASK(reach_panel)
 
-void space_balls(struct job *job, const struct space *space, const int *centres, size_t count,
+void space_balls(struct job *job, const struct space *space, double *centres, size_t count,
                  const int *probes, size_t probe_count, const int *ranks, struct ball *balls) {
   struct reaching reaching = {
       .space = space,
-      .centres = centres,
       .probes = probes,
       .ranks = ranks,
       .probe_count = probe_count,
       .vectors = job_alloc(job, job->threads * (space->width + probe_count), sizeof(floats8)),
       .keys = job_alloc(job, job->threads * 2 * probe_count, sizeof(uint64_t))};
+  reaching.centres = centres;
   reaching.balls = balls;
   parallel_for(job, count / BALL_CENTRES, (double)(count * probe_count * (space->width + 80)) / 8,
                reach_panel_task(job), &reaching);

@@ -6,7 +6,7 @@
 #include "base/lanes.h"
 #include "homogeneity/codes.h"
 
-enum { SPACE_SLACK = 8, BALL_CENTRES = 8, BALL_SCALES = 4 };
+enum { SPACE_SLACK = 8, BALL_CENTRES = 8, BALL_SCALES = 4, RING_SCALE = 2 };
 enum { AXIS_VALUE = -2, AXIS_SCORE = -1 };
 
 /* Point after point, and then SPACE_SLACK zeros, so that a vector may be read from any place. */
@@ -30,26 +30,30 @@ void space_place(struct job *job, const struct coded_table *table, const double 
 void space_map(struct job *job, const struct space *space, const double *matrix, size_t width,
                float *points);
 
+/* Writes the sums of products of two spaces' axes, a->width by b->width. */
+void space_products(struct job *job, const struct space *a, const struct space *b, double *sums);
+
 void space_radii(const struct space *space, double *radii);
 
 /* A point's closeness is (reach - squared distance) * slope, kept between 0 and 1. It starts to
- * fall at the centre's nearest neighbour: in many dimensions the centre is far from all other
- * points, and would otherwise be the whole ball. `surround` is the regression of the squared
- * closeness on the closeness in the next wider ball. */
+ * fall at the centre's near neighbours: in many dimensions they are far from all other points, and
+ * would otherwise be the whole ball. A ring sets a ball against what surrounds it: it is the
+ * squared closeness less its regression, `surround`, on the closeness in the next wider ball. */
 struct ball {
-  double reach, slope, surround;
+  double reach[BALL_SCALES], slope[BALL_SCALES], surround;
 };
 
-/* For each centre, the BALL_SCALES balls that hold `ranks` of the `probes`. Centres come
+/* Moves each of the `centres` to the mean of its nearest five probes or more, so that no centre is
+ * a row of the data, and finds the balls around it that hold `ranks` of the `probes`. Centres come
  * BALL_CENTRES at a time. */
-void space_balls(struct job *job, const struct space *space, const int *centres, size_t count,
+void space_balls(struct job *job, const struct space *space, double *centres, size_t count,
                  const int *probes, size_t probe_count, const int *ranks, struct ball *balls);
 
 /* Lays BALL_CENTRES points side by side, an axis a vector. */
-static inline void gather_centres(const struct space *space, const int *centres, floats8 *out) {
+static inline void gather_centres(const double *centres, size_t width, floats8 *out) {
   for (size_t l = 0; l < BALL_CENTRES; l++)
-    for (size_t k = 0; k < space->width; k++)
-      out[k][l] = space->points[(size_t)centres[l] * space->width + k];
+    for (size_t k = 0; k < width; k++)
+      out[k][l] = (float)centres[l * width + k];
 }
 
 ALWAYS_INLINE void squared_distances(const struct space *space, size_t row, const floats8 *centres,

@@ -49,15 +49,17 @@ static void store_permutations(struct job *job, struct subsets *s, size_t group)
 
 /* With p positives among its t training units, a fold's contrast is the sum of (label - p / t)
  * times the feature, whose variance is t / units of that of all. */
-static void store_folds(struct job *job, struct subsets *s, const struct folds *folds) {
+static void store_folds(struct job *job, struct subsets *s, size_t group,
+                        const struct folds *folds) {
   const struct design *d = s->design;
-  uint64_t *bits = job_alloc(job, 2 * s->words, sizeof *bits);
+  uint64_t *bits = job_alloc(job, 3 * s->words, sizeof *bits), *observed = bits + 2 * s->words;
+  mark_group(d, NULL, group, observed);
   for (size_t f = 0; f < s->fold_count; f++) {
     const int *held = folds->of_unit + f / folds->each * d->units;
     memset(bits, 0, 2 * s->words * sizeof *bits);
     for (size_t u = 0; u < d->units; u++)
       if ((size_t)held[u] != f % folds->each + 1)
-        bit_flip(subset_has(s, 0, u) ? bits : bits + s->words, u);
+        bit_flip(bit_at(observed, u) ? bits : bits + s->words, u);
     store_subset(s, d->permutations + f, bits);
     store_subset(s, d->permutations + s->fold_count + f, bits + s->words);
     const float training = fmaxf((float)bit_count(bits, 2 * s->words), 1);
@@ -81,7 +83,7 @@ struct subsets subsets_draw(struct job *job, const struct design *design, size_t
                       .fold_factors = job_alloc(job, fold_count + 1, 2 * sizeof(float))};
   s.picks = job_zeros(job, s.words * s.padded, WORD_PICKS);
   store_permutations(job, &s, group);
-  store_folds(job, &s, folds);
+  store_folds(job, &s, group, folds);
   for (size_t i = 0; i < design->rows; i++)
     s.unit_rows[design->unit[i]] += weights == NULL ? 1 : (float)weights[i];
   for (size_t u = 1; u <= design->units; u++)

@@ -27,12 +27,7 @@ struct subsets {
 /* A pick is 4 bits of a subset, times 8: the offset of a table's entry, in 8-byte steps. */
 enum { WORD_PICKS = 16, PICK_SHIFT = 3 };
 
-static inline bool subset_has(const struct subsets *s, size_t subset, size_t unit) {
-  const uint8_t *picks = s->picks + (unit / 64 * s->padded + subset) * WORD_PICKS;
-  return (picks[unit % 64 / 4] >> (PICK_SHIFT + unit % 4)) & 1;
-}
-
-/* The permutations and the folds: each has a contrast. */
+/* The permutations and the folds each have a contrast. */
 static inline size_t contrast_count(const struct subsets *s) {
   return s->design->permutations + s->fold_count;
 }
