@@ -5,7 +5,7 @@ most_matched_values <- 10
 
 # Categories, and numbers with few values, must be equal inside a block. Other numbers must be near.
 with_covariates <- function(pool) {
-  covariates <- if (is.list(pool$adjust)) pool$adjust else list(pool$adjust)
+  covariates <- pool$adjust
   unit <- pool$subject %||% seq_along(pool$group)
   if (!is.null(pool$subject) && !is_nested(unit, group_codes(covariates, "adjust")$code)) {
     abort("A covariate in `adjust` varies inside a cluster, or in time. Clusters and runs of a ",
@@ -19,7 +19,7 @@ with_covariates <- function(pool) {
   cell <- group_codes(c(list(pool$block[leads] %||% integer(sum(leads))), covariates[exact]),
                       "adjust")$code
   if (!all(exact)) {
-    ranks <- vapply(covariates[!exact], function(x) rank(encode_number(x, "adjust")), double(sum(leads)))
+    ranks <- do.call(cbind, lapply(covariates[!exact], function(x) rank(encode_number(x, ""))))
     scores <- qnorm(ranks / (nrow(ranks) + 1))
     size <- max(2 * length(pool$samples), nrow(scores)^(1 / 3) * 0.75)
     # Blocks cannot be narrow in many covariates at once. It is enough that they are narrow in the

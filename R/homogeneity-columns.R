@@ -120,10 +120,12 @@ column_effects <- function(table, counts) {
 side_accounts <- function(side, table, found, is_whole) {
   if (is.null(side$embedding)) {
     counts <- side_counts(side, table, is_whole)
-    return(c(column_effects(table, counts), list(difference = column_differences(table, counts, found))))
+    return(c(column_effects(table, counts),
+             list(difference = column_differences(table, counts, found))))
   }
   shares <- prop.table(side_weights(side) + 1e-300, 2)
-  effect <- if (is.null(side$sparse)) double() else sparse_aucs(side$sparse, shares[, 1], shares[, 2]) - 0.5
+  effect <- double()
+  if (!is.null(side$sparse)) effect <- sparse_aucs(side$sparse, shares[, 1], shares[, 2]) - 0.5
   list(effect = abs(effect), deviate = abs(effect) / sqrt(sum(shares^2)),
        difference = c("lower", "none", "higher")[2 + sign(effect)])
 }
@@ -156,9 +158,10 @@ explain_pool <- function(pool, plan, test, alpha) {
   ))
   strongest <- order(pmin(columns$p.adjusted, columns$p.dependence, na.rm = TRUE), columns$p.value,
                      -columns$effect)
-  ends <- cbind(pmin(links$column, links$partner), pmax(links$column, links$partner))
+  ends <- pmin(links$column, links$partner) * length(names) + pmax(links$column, links$partner)
   links <- take(as.list(links), !duplicated(ends))
-  links[c("column", "partner", "z")] <- list(names[links$column], names[links$partner], NULL)
+  links[c("column", "partner")] <- list(names[links$column], names[links$partner])
+  links$z <- NULL
   list(columns = list2DF(take(as.list(columns), strongest)), links = list2DF(links))
 }
 
@@ -166,7 +169,13 @@ most_pictured_rows <- 1e5
 
 column_pictures <- function(pool, names) {
   rows <- which(sequence(tabulate(pool$group)) <= most_pictured_rows)
-  lapply(names, function(name) {
-    column_picture(take(pool$data[[name]], rows), pool$group[rows], name, pool$weights[rows])
-  })
+  Map(function(j, name) {
+    column <- take(pool$data[[j]], rows)
+    # The encoder's levels have the rare text pooled.
+    levels <- unname(pool$encoder$levels[[j]])
+    if (!is.null(levels)) {
+      column <- factor(levels[pool$x[[j]][rows]], levels, ordered = is.ordered(column))
+    }
+    column_picture(column, pool$group[rows], name, pool$weights[rows])
+  }, match(names, pool$encoder$names), names)
 }

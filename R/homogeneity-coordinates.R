@@ -82,7 +82,8 @@ with_coordinates <- function(pool, x) {
 # The `columns` of new rows, and their `sparse` matrix if the test had one.
 embedded_rows <- function(embedding, newdata) {
   width <- embedding$size %||% length(embedding$columns)
-  if (!(is_sparse(newdata) || is.matrix(newdata) && is.numeric(newdata)) || ncol(newdata) != width) {
+  is_numbers <- is_sparse(newdata) || (is.matrix(newdata) && is.numeric(newdata))
+  if (!is_numbers || ncol(newdata) != width) {
     abort("`newdata` must be a matrix with ", counted(width, "column"),
           if (!is.null(embedding$size)) ": each new row's distances to the rows that were tested",
           ".")
@@ -91,7 +92,8 @@ embedded_rows <- function(embedding, newdata) {
     sparse <- as_sparse(matched_sparse(newdata, embedding$columns, "newdata"), "newdata")
     return(list(columns = embedded_columns(embedding, sparse), sparse = sparse))
   }
-  list(columns = embedded_columns(embedding, as.matrix(newdata[, embedding$landmarks, drop = FALSE])))
+  distances <- as.matrix(newdata[, embedding$landmarks, drop = FALSE])
+  list(columns = embedded_columns(embedding, distances))
 }
 
 # Columns are matched by name if both matrices have the same names, and by place if one has none.

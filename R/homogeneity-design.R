@@ -4,7 +4,7 @@
 # are as exchangeable as units are, so the level stays exact; and the observed contrasts, which are
 # sums, do not change. So the permutations cost no more as rows grow.
 
-most_bundles <- 512L
+most_bundles <- 256L
 most_lopsided_bundles <- 12288L
 most_blocked_bundles <- 2048L
 most_matches <- 24L
@@ -90,7 +90,8 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   spread <- function(values) replace(integer(length(pool$group)), rows, values)
   units <- design_units(pool$group[rows], pool$subject[rows], pool$block[rows])
   turn <- NULL
-  if (bundle && length(units$group) > 2 * most_bundles) {
+  most <- if (max(units$block) == 1) 2 * most_bundles else most_blocked_bundles
+  if (bundle && length(units$group) > most) {
     bundles <- (if (max(units$block) == 1) bundle_samples else bundle_blocks)(units, groups)
     turn <- spread(bundles$turn[units$of_row])
     units <- replace(bundles, "of_row", list(bundles$of_row[units$of_row]))
@@ -101,8 +102,9 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   block <- match(units$block, unique(units$block))
   counts <- matrix(tabulate((block - 1) * groups + units$group, max(block) * groups), groups)
   rising <- order(block, units$group)
-  list(unit = spread(c(0L, order(rising))[units$of_row + 1]), turn = turn, group = units$group[rising],
-       sizes = tabulate(block), positives = c(counts[-groups, ]), permutations = B + 1, key = draw_key(),
+  list(unit = spread(c(0L, order(rising))[units$of_row + 1]), turn = turn,
+       group = units$group[rising], sizes = tabulate(block), positives = c(counts[-groups, ]),
+       permutations = B + 1, key = draw_key(),
        weights = if (!is.null(pool$weights)) winsorised_weights(pool$weights, pool$group))
 }
 

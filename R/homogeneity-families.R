@@ -40,13 +40,14 @@ combined_evidence <- function(reciprocals, weights) {
 }
 
 family_table <- function(reciprocals, weights) {
-  rankers <- colnames(reciprocals)[weights > 0]
-  members <- split(which(weights > 0), factor(ranker_families[rankers], unique(ranker_families[rankers])))
+  families <- ranker_families[colnames(reciprocals)[weights > 0]]
+  members <- split(which(weights > 0), factor(families, unique(families)))
+  alone <- function(k) combined_evidence(reciprocals[, k, drop = FALSE], weights[k])
   observed <- reciprocals[1, ] * weights
   each <- function(f, type) vapply(members, f, type, USE.NAMES = FALSE)
   list2DF(list(
     family = names(members),
-    p.value = each(function(k) observed_rank_p(combined_evidence(reciprocals[, k, drop = FALSE], weights[k])), 0),
+    p.value = each(function(k) observed_rank_p(alone(k)), 0),
     share = each(function(k) sum(observed[k]) / sum(observed), 0),
     ranker = each(function(k) names(which.max(observed[k])), "")
   ))
@@ -65,7 +66,8 @@ family_test <- function(plan, weighed, B) {
     sides <- step_down_p(vapply(each, combined_evidence, numeric(B + 1), plan$weights))
   }
   evidence <- combined_evidence(reciprocals, plan$weights)
-  list(statistic = c("log evidence" = log(max(evidence[1], 1))), p.value = observed_rank_p(evidence),
+  list(statistic = c("log evidence" = log(max(evidence[1], 1))),
+       p.value = observed_rank_p(evidence),
        parameter = c(permutations = B), families = family_table(reciprocals, plan$weights),
        sides = sides)
 }

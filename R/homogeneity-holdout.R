@@ -11,7 +11,8 @@ measured_rows <- function(pool, most = most_measured_rows) {
   if (length(pool$first) <= most) return(NULL)
   subject <- whole_subjects(pool) %||% seq_along(pool$first)
   sizes <- subject_counts(pool$first, NULL)
-  shares <- pmax(pmax(most / 2, most - rev(sizes)) / sizes, 100 / subject_counts(pool$first, subject))
+  shares <- pmax(pmax(most / 2, most - rev(sizes)) / sizes,
+                 100 / subject_counts(pool$first, subject))
   kept <- which(runif(max(subject))[subject] < shares[2 - pool$first])
   sort(kept[some_rows(length(kept), 1.25 * most)])
 }
@@ -39,10 +40,13 @@ stacked_auc <- function(pool, ranks) {
 # The families find a faint difference best. Trees often make more of a plain one, given many rows
 # for each column. Choosing on held-out rows would flatter a faint one, so there they are not tried.
 with_boosting <- function(pool, fit, subjects) {
-  if (sum(subjects) < max(least_boosted_rows, 10 * length(pool$x)) || min(subjects) < 20) return(fit)
+  if (sum(subjects) < max(least_boosted_rows, 10 * length(pool$x)) || min(subjects) < 20) {
+    return(fit)
+  }
   auc <- stacked_auc(pool, fit$ranks)
   if (auc - 0.5 < 3 * sqrt(sum(1 / subjects) / 12) || auc > 0.999) return(fit)
-  trees <- list(name = "boost", learner = ranker_boost, settings = list(rounds = 60, leaves = 8, rate = 0.15))
+  trees <- list(name = "boost", learner = ranker_boost,
+                settings = list(rounds = 60, leaves = 8, rate = 0.15))
   boosted <- suppressMessages(learner_in_folds(pool, trees, 5))
   if (stacked_auc(pool, boosted$ranks) > auc) boosted else fit
 }
@@ -79,7 +83,8 @@ telling_rows <- function(pool, score) {
     head(rows[!duplicated(pool$row[rows])], telling_row_count)
   }
   rows <- if (any(score != score[1])) c(pick(which(pool$first), 1), pick(which(!pool$first), -1))
-  list2DF(list(sample = pool$samples[2 - pool$first[rows]], row = pool$row[rows], score = score[rows]))
+  list2DF(list(sample = pool$samples[2 - pool$first[rows]], row = pool$row[rows],
+               score = score[rows]))
 }
 
 # auc_test() of the scores that are known, with the pool's weights and these subjects.
@@ -98,9 +103,10 @@ held_out_summary <- function(side, settings, test, found) {
   subjects <- subject_counts(pool$first, whole_subjects(pool))
   if (!is.null(ranker$families)) {
     fold <- row_folds(test$design, rows %||% TRUE)
-    score <- family_scores(family_model(test$plan, found), plan_views(test$plan, side, rows),
+    model <- family_model(test$plan, found)
+    score <- family_scores(model, plan_views(test$plan, side, rows),
                            pool$threads, 1L + fold + test$design$folds * (col(fold) - 1L))
-    fit <- new_fit(pool, family_model(test$plan, found, folds = FALSE), score, fold)
+    fit <- new_fit(pool, without_folds(model), score, fold)
     if (min(subjects) < 2) fit$ranks[] <- NA
     if (isTRUE(ranker$boosts) && is.null(pool$embedding)) fit <- with_boosting(pool, fit, subjects)
   } else if (ranker$name == "custom") {

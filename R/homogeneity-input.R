@@ -19,7 +19,9 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   check_pool_size(sum(sizes), length(tables$names))
   data <- lapply(setNames(seq_along(tables$names), tables$names), function(j) {
     parts <- list(x = tables$x$column(tables$x$places[j]), y = tables$y$column(tables$y$places[j]))
-    if (is_bare_number(parts$x) && is_bare_number(parts$y)) return(c(parts$x, parts$y, use.names = FALSE))
+    if (is_bare_number(parts$x) && is_bare_number(parts$y)) {
+      return(c(parts$x, parts$y, use.names = FALSE))
+    }
     joined_columns(parts, tables$names[j])
   })
   scope <- table_scope(data, .env, caller_first = TRUE,
@@ -30,7 +32,8 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   if (length(input$x) == 0) abort("No column is left to compare, apart from those of the design.")
   first <- input$origin <= sizes[1]
   input$origin <- input$origin - sizes[1] * !first
-  c(new_pool(input, 2L - first, c("x", "y")), list(bare = table_form(x), is_series = is_series(x) || is_series(y)))
+  c(new_pool(input, 2L - first, c("x", "y")),
+    list(bare = table_form(x), is_series = is_series(x) || is_series(y)))
 }
 
 pool_formula <- function(.formula, .data, ..., .extra) {
@@ -55,14 +58,15 @@ is_series <- function(x) {
 # The rows of a `dist` or a sparse matrix are read by their numbers. `.label` is an expression for
 # each row's sample, to be evaluated in the data and then in `.env`.
 pool_numbered <- function(.x, .label, .env, .data, ..., .extra) {
-  scope <- list2env(list(.rows = seq_len(if (is_sparse(.x)) nrow(.x) else attr(.x, "Size"))), parent = .env)
+  rows <- if (is_sparse(.x)) nrow(.x) else attr(.x, "Size")
+  scope <- list2env(list(.rows = seq_len(rows)), parent = .env)
   formula <- structure(call("~", .label, quote(.rows)), class = "formula", .Environment = scope)
   with_coordinates(pool_formula(formula, .data, ..., .extra = .extra), .x)
 }
 
 # Columns that say which row it is would tell any two samples apart, so they are set aside, unless
 # the user has named them.
-without_identifiers <- function(pool, keep) {
+identifiers_set_aside <- function(pool, keep) {
   pool$set_aside <- character()
   if (pool$bare != "data frame" || length(pool$data) < 2 || !is.null(pool$embedding)) return(pool)
   rows <- split(seq_along(pool$group), pool$group)
@@ -71,9 +75,13 @@ without_identifiers <- function(pool, keep) {
     is.na(identifier_reason(unname(lapply(rows, take, x = pool$data[[name]])), name))
   }, NA)]
   if (length(found) %in% c(0, length(pool$data))) return(pool)
-  message("Setting aside ", listed(backticked(found)), " as identifiers or time stamps. To compare ",
-          "such a column, name it in `keep`. If it names subjects, give it as `cluster`.")
+  message("Setting aside ", listed(backticked(found)), " as identifiers or time stamps. To ",
+          "compare such a column, name it in `keep`. If it names subjects, give it as `cluster`.")
   pool$data[found] <- NULL
+  if (!is.null(pool$source)) {
+    kept <- !names(pool$source$values) %in% found
+    pool$source[c("terms", "values")] <- lapply(pool$source[c("terms", "values")], `[`, kept)
+  }
   replace(pool, "set_aside", list(found))
 }
 
@@ -95,7 +103,8 @@ new_pool <- function(input, group, samples) {
     if (!is.null(input$extra[[name]])) group_codes(input$extra[[name]], name)$code
   }
   pool <- list(data = input$x, group = group, row = input$origin, subject = codes("cluster"),
-               block = codes("block"), adjust = input$extra[["adjust"]], weights = input$weights)
+               block = codes("block"), weights = input$weights)
+  if (!is.null(input$extra[["adjust"]])) pool$adjust <- as_columns(input$extra$adjust, "adjust")
   if (!is.null(input$counts)) pool <- take(pool, rep.int(seq_along(group), input$counts))
   if (!is.null(pool$weights)) {
     weights <- pool$weights / ave(pool$weights, pool$group, FUN = max)
@@ -118,8 +127,13 @@ encoded_pool <- function(pool) {
     }
   }
   # A term such as scale(x) can be tested, but cannot be stored for new rows.
-  encoder <- tryCatch(new_encoder(pool$data, pool$source), rocrank_error = function(e) new_encoder(pool$data))
-  c(pool, list(first = pool$group == 1, x = encode_columns(encoder, pool$data), encoder = encoder))
+  encoder <- tryCatch(new_encoder(pool$data, pool$source),
+                      rocrank_error = function(e) new_encoder(pool$data))
+  encoded <- list(x = encode_columns(encoder, pool$data), encoder = encoder,
+                  rows = length(pool$group),
+                  extra = list(cluster = if (is.null(pool$run)) pool$subject))
+  if (any(lengths(encoder$levels) > 0)) encoded <- with_rare_pooled(encoded)
+  c(pool, encoded[c("x", "encoder")], list(first = pool$group == 1))
 }
 
 check_blocks <- function(pool) {
@@ -136,7 +150,8 @@ check_blocks <- function(pool) {
 
 # Some of the rows, in their order.
 pool_subset <- function(pool, rows) {
-  parts <- intersect(c("x", "data", "group", "first", "row", "subject", "block", "adjust", "weights"), names(pool))
+  parts <- c("x", "data", "group", "first", "row", "subject", "block", "adjust", "weights")
+  parts <- intersect(parts, names(pool))
   if (!is.null(pool$sparse)) pool$sparse <- pool$sparse[rows, , drop = FALSE]
   replace(pool, parts, take(pool[parts], rows))
 }
@@ -195,7 +210,8 @@ pooled_argument <- function(value, name, sizes) {
           "the ", format_count(sum(sizes)), " rows of `x` and then `y`, not ", describe(value), ".")
   }
   if (anyNA(value, recursive = TRUE)) {
-    abort("`", name, "` has ", counted(sum(missing_rows(value)), "missing value"), ". Drop those rows.")
+    abort("`", name, "` has ", counted(sum(missing_rows(value)), "missing value"),
+          ". Drop those rows.")
   }
   value
 }

@@ -56,7 +56,9 @@ split_test <- function(pool, plan, settings) {
   held <- new_design(pool, 0, !learn)
   held$key <- settings$key %||% held$key
   unit <- held$unit[!learn]
-  unit_sums <- function(score) rowsum(centred_row_scores(score[!learn], phi)[unit > 0], unit[unit > 0])
+  unit_sums <- function(score) {
+    rowsum(centred_row_scores(score[!learn], phi)[unit > 0], unit[unit > 0])
+  }
   sums <- unit_sums(half$score)
   learning <- if (refits) new_design(pool, 0, learn, bundle = FALSE)
   permuted_w <- function(index) {

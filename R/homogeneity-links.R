@@ -65,8 +65,9 @@ blamed_links <- function(links) {
 link_table <- function(pool, plan, weighed, differs, alpha) {
   links <- list2DF(list(column = integer(), partner = integer(), z = double(), first = double(),
                         second = double(), p.adjusted = double()))
-  if (alpha == 0 || !"one product" %in% plan$rankers || !is.null(pool$weights) || !is.null(pool$embedding)) return(links)
-  pairs <- axis_pairs(plan, Position(function(source) source$kind == "product", plan$sources), weighed)
+  k <- Position(function(source) source$kind == "product", plan$sources)
+  if (alpha == 0 || is.na(k) || !is.null(pool$weights) || !is.null(pool$embedding)) return(links)
+  pairs <- axis_pairs(plan, k, weighed)
   column <- plan$views$maps$column
   pairs <- take(pairs, pairs$p <= alpha & column[pairs$a] != column[pairs$b] &
                   !differs[column[pairs$a]] & !differs[column[pairs$b]])

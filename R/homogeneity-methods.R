@@ -31,21 +31,25 @@ print_samples <- function(x) {
            x$samples[2], ")")
   }
   if (sum(sizes) > 0) {
-    print_wrapped(samples, ", on ", if (nrow(x$columns) == 0) "distances" else counted(nrow(x$columns), "column"),
+    print_wrapped(samples, ", on ",
+                  if (nrow(x$columns) == 0) "distances" else counted(nrow(x$columns), "column"),
                   if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
   }
   if (x$shared > 0) {
-    print_wrapped("Found in both samples, and not compared with themselves: ", counted(x$shared, "row"), ".")
+    print_wrapped("Found in both samples, and not compared with themselves: ",
+                  counted(x$shared, "row"), ".")
   }
   if (x$copies > 0) {
-    print_wrapped("Copies of another row in their sample, and counted with it as one: ", counted(x$copies, "row"), ".")
+    print_wrapped("Copies of another row in their sample, and counted with it as one: ",
+                  counted(x$copies, "row"), ".")
   }
 }
 
 print_region <- function(region) {
   shares <- sprintf("%.1f%% of %s", 100 * region$shares, names(region$shares))
   cat("\n")
-  print_wrapped("The difference is greatest where ", encodeString(region$rule), ". That region holds ",
+  print_wrapped("The difference is greatest where ", encodeString(region$rule),
+                ". That region holds ",
                 shares[1], " and ", shares[2], ".")
 }
 
@@ -78,9 +82,8 @@ print_differing_groups <- function(x) {
   if (nrow(table) == 0) {
     cat(if (by_pair) "No pair of samples" else "No single sample", "is shown to differ.\n")
   } else if (by_pair) {
-    print_findings("Pairs that differ, with the strongest column",
-                   table[c("first", "second", "column", "difference", "p.adjusted")], "pair",
-                   "pairs")
+    shown <- c("first", "second", if (nrow(x$columns) > 0) c("column", "difference"), "p.adjusted")
+    print_findings("Pairs that differ", table[shown], "pair", "pairs")
   } else {
     print_findings("Samples that differ from the rest", table[c("sample", "auc", "p.adjusted")],
                    "sample", "groups")

@@ -76,11 +76,11 @@ tempered_shares <- function(evidence) {
 }
 
 # What the rankers learned from all rows, and then in each fold, ready for family_scores(). `name`
-# is the leading ranker. With `folds = FALSE` the folds are left out.
-family_model <- function(plan, found, folds = TRUE) {
+# is the leading ranker.
+family_model <- function(plan, found) {
   if (!any(plan$weights > 0)) return(list(name = "none", family = "none"))
   null <- seq_len(nrow(found$columns))
-  models <- c(1, if (folds) seq_len(nrow(found$rankers))[-null])
+  models <- c(1, seq_len(nrow(found$rankers))[-null])
   shares <- tempered_shares(t(t(found$reciprocals[models, , drop = FALSE]) * plan$weights))
   name <- plan$rankers[which.max(colSums(shares))]
   shares[shares < least_ranker_share] <- 0
@@ -90,10 +90,19 @@ family_model <- function(plan, found, folds = TRUE) {
     shares[, k] <- shares[, k] * pmax.int(1 - chance, 0.05)
   }
   used <- which(colSums(shares) > 0)
-  sources <- sources_of(Map(function(source, learned) {
-    c(source, list(learned = learned[seq_len(panel_lanes * (2 + length(models))), , drop = FALSE]))
-  }, plan$sources, found$learned), used)
-  list(name = name, family = ranker_families[[name]], sources = sources, shares = shares[, used])
+  sources <- Map(function(source, learned) c(source, list(learned = learned)), plan$sources,
+                 found$learned)
+  list(name = name, family = ranker_families[[name]], sources = sources_of(sources, used),
+       shares = shares[, used, drop = FALSE])
+}
+
+without_folds <- function(model) {
+  if (is.null(model$sources)) return(model)
+  model$shares <- model$shares[1, ]
+  model$sources <- lapply(model$sources, function(source) {
+    replace(source, "learned", list(source$learned[seq_len(3 * panel_lanes), , drop = FALSE]))
+  })
+  model
 }
 
 # The score of each row of the `views`, a column for each column of `which`, the model to use: see

@@ -4,46 +4,58 @@
 most_region_conditions <- 3
 least_region_gain <- 8
 
-# A column's `bin` for each row, 0 if it is missing, and `words(bins, rising)` for a set of them.
-region_column <- function(raw, x, name, levels) {
-  if (!is.null(levels)) {
-    levels[tabulate(x, length(levels)) < min_count()] <- rare_label
-    labels <- c("missing", unique(levels))
-    return(list(bin = replace(match(levels, labels[-1])[x], is.na(x), 0L), words = function(bins) {
-      paste(name, "is", paste(labels[sort(bins) + 1], collapse = " or "))
-    }))
+# Each row's `bin`, from 1, with 1 for a missing value; `orders(sums)`, the orders in which bins may
+# be taken; and `words(bins)` for the first bins of such an order.
+category_bins <- function(x, name, levels) {
+  words <- function(bins) {
+    paste(name, "is", paste(c("missing", levels)[sort(bins)], collapse = " or "))
   }
-  sorted <- sort.int(x)
-  cuts <- sorted[ceiling(length(sorted) * seq_len(39) / 40)]
+  list(bin = replace(x + 1L, is.na(x), 1L),
+       orders = function(sums) list(order(sums[, 2] / sums[, 1], na.last = NA)),
+       words = words)
+}
+
+# Numbers are cut at their quantiles, rounded so that the words are short and yet exact.
+number_bins <- function(x, name, raw) {
+  cuts <- x[order(x, na.last = NA, method = "radix")][ceiling(sum(!is.na(x)) * seq_len(39) / 40)]
   plain <- is_bare_number(raw) && !is.logical(raw)
   if (plain && all(is.finite(cuts)) && any(cuts != round(cuts))) {
     cuts <- round(cuts, 2 - floor(log10(max(cuts[39] - cuts[1], 1e-9 * abs(cuts)))))
   }
-  cuts <- unique(cuts)
-  bin <- replace(findInterval(x, cuts, left.open = TRUE) + 1L, is.na(x), 0L)
-  list(bin = bin, is_number = TRUE, words = function(bins) {
-    if (bins[1] == 0) return(paste(name, "is missing"))
-    if (is.logical(raw)) return(paste(name, "is", raw[match(bins[1], bin)]))
-    low <- bins[1] <= bins[length(bins)] && bins[1] == 1
-    cut <- c(cuts, Inf)[if (low) max(bins) else min(bins) - 1]
-    paste(name, if (low) "<=" else ">", format(if (plain) cut else raw[match(cut, x)], digits = 15))
-  })
+  cuts <- unique(cuts[cuts < max(x, -Inf, na.rm = TRUE)])
+  bin <- replace(findInterval(x, cuts, left.open = TRUE) + 2L, is.na(x), 1L)
+  words <- function(bins) {
+    if (bins[1] == 1) return(paste(name, "is missing"))
+    if (length(bins) > length(cuts)) return(paste(name, "is not missing"))
+    if (is.logical(raw)) return(paste(name, "is", bins[1] == 3))
+    cut <- cuts[if (bins[1] == 2) length(bins) else min(bins) - 2]
+    paste(name, if (bins[1] == 2) "<=" else ">",
+          format(if (plain) cut else raw[match(cut, x)], digits = 15))
+  }
+  rising <- seq_len(length(cuts) + 1) + 1L
+  list(bin = bin, orders = function(sums) list(1L, rising, rev(rising)), words = words)
 }
 
-# The `bins` of a column that, among the rows `inside`, hold the surest excess of the first column
-# of `shares` over the second. `statistic` is a function of the two sums.
-best_condition <- function(column, inside, shares, statistic) {
-  sums <- rowsum(shares[inside, , drop = FALSE], column$bin[inside])
-  bins <- as.integer(rownames(sums))
-  orders <- if (isTRUE(column$is_number)) {
-    list(which(bins > 0), rev(which(bins > 0)), which(bins == 0))
-  } else {
-    list(order(sums[, 2] / sums[, 1]))
+region_column <- function(raw, x, name, levels) {
+  column <- if (is.null(levels)) number_bins(x, name, raw) else category_bins(x, name, levels)
+  c(column, list(rising = order(column$bin, method = "radix"),
+                 ends = cumsum(tabulate(column$bin, max(column$bin, 2)))))
+}
+
+# The `bins` of a column that hold the surest excess of the first column of `shares` over the
+# second. `statistic` is a function of the two sums.
+best_condition <- function(column, shares, statistic) {
+  running <- function(k) c(0, cumsum(shares[column$rising, k]))[c(0, column$ends) + 1]
+  sums <- cbind(running(1), running(2))
+  sums <- sums[-1, ] - sums[-nrow(sums), ]
+  best <- list(value = 0)
+  for (bins in column$orders(sums)) {
+    values <- statistic(cumsum(sums[bins, 1]), cumsum(sums[bins, 2]))
+    if (max(values, 0) > best$value) {
+      best <- list(value = max(values), bins = bins[seq_len(which.max(values))])
+    }
   }
-  values <- lapply(orders, function(k) statistic(cumsum(sums[k, 1]), cumsum(sums[k, 2])))
-  best <- which.max(vapply(values, max, 0, -1))
-  taken <- bins[orders[[best]][seq_len(which.max(values[[best]]))]]
-  list(value = max(values[[best]]), bins = if (best == 1 && isTRUE(column$is_number)) union(1L, taken) else taken)
+  best
 }
 
 grown_region <- function(columns, shares) {
@@ -54,7 +66,7 @@ grown_region <- function(columns, shares) {
   }
   region <- list(inside = rep(TRUE, nrow(shares)), value = 0)
   for (step in seq_len(most_region_conditions)) {
-    found <- lapply(columns, best_condition, region$inside, shares, statistic)
+    found <- lapply(columns, best_condition, shares * region$inside, statistic)
     j <- which.max(vapply(found, `[[`, 0, "value"))
     if (found[[j]]$value < region$value + least_region_gain) break
     region <- list(inside = region$inside & columns[[j]]$bin %in% found[[j]]$bins,

@@ -8,11 +8,12 @@
 # The pool in an order that its content fixes, with a `seed` from that content. Each set of copies
 # is one row, and rows in both samples are set aside; `copies` and `shared` count them.
 without_repeats <- function(pool) {
-  design <- c(if (is.list(pool$adjust)) pool$adjust else list(pool$adjust), pool[c("weights", "block")])
-  hashes <- row_hashes(c(pool$data, Filter(length, design)))
+  hashes <- row_hashes(c(pool$data, pool$adjust, Filter(length, pool[c("weights", "block")])))
   rows <- order(pool$group, hashes)
   pool[c("seed", "copies", "shared")] <- list(sum(hashes %% 65521) %% .Machine$integer.max, 0, 0)
-  if (!is.null(pool$subject) || pool$counted || !anyDuplicated(hashes)) return(pool_subset(pool, rows))
+  if (!is.null(pool$subject) || pool$counted || !anyDuplicated(hashes)) {
+    return(pool_subset(pool, rows))
+  }
   code <- match(hashes, sort(unique(hashes)))
   cell <- code + max(code) * (pool$group - 1)
   given <- matrix(tabulate(cell, max(code) * length(pool$samples)), max(code))
@@ -52,7 +53,9 @@ without_multiples <- function(counts) {
 # of all rows is shared, and a commoner row is taken to be shared in that proportion.
 shared_counts <- function(counts, is_fine) {
   total <- rowSums(counts)
-  if (nrow(counts) >= 14 && all(counts[, 1] == counts[, 2]) && any(total != total[1])) return(counts[, 1])
+  if (nrow(counts) >= 14 && all(counts[, 1] == counts[, 2]) && any(total != total[1])) {
+    return(counts[, 1])
+  }
   split <- which(total == 2 & counts[, 1] == 1)
   twice <- sum(total == 2)
   chance <- prod(colSums(counts)) / choose(sum(counts), 2)

@@ -41,10 +41,11 @@ compare_pool <- function(pool, settings, folds = TRUE) {
           ". Use `ranker = \"auto\"`.")
   }
   columns <- length(tested_columns(pool))
+  padded <- panel_lanes * ceiling(columns / panel_lanes)
   weigh <- function(B) {
     design$permutations <- max(B, choosing_permutations) + 1
     weighed <- lapply(seq_along(pool_sides(pool)) - 1, function(group) {
-      weigh_sources(plan, replace(design, "group", group), pool$threads, panel_lanes * ceiling(columns / panel_lanes))
+      weigh_sources(plan, replace(design, "group", group), pool$threads, padded)
     })
     p <- column_p(weighed, columns, B)
     c(if (on_all_rows) family_test(plan, weighed, B),
@@ -55,8 +56,9 @@ compare_pool <- function(pool, settings, folds = TRUE) {
     least <- if (table$rows > 5000) 999 else 199
     test <- permute_until_safe(weigh, settings$alpha, settings$B, least, most)
   } else {
-    test <- weigh(if (is.null(pool$weights)) settings$B %||% max(999, ceiling(1 / settings$alpha)) else 1)
-    test <- c(test, (if (length(pool$samples) == 2) sided_test else holm_test)(pool, plan, settings))
+    B <- settings$B %||% max(999, ceiling(1 / settings$alpha))
+    run <- if (length(pool$samples) == 2) sided_test else holm_test
+    test <- c(weigh(if (is.null(pool$weights)) B else 1), run(pool, plan, settings))
     if (!is.null(pool$weights)) test <- with_weighted_columns(test, pool, table, settings)
   }
   c(test, explain_pool(pool, plan, test, settings$alpha), list(plan = plan, design = design))
@@ -107,10 +109,11 @@ test_result <- function(pool, settings) {
 test_title <- function(pool, settings) {
   clusters <- if (is.null(pool$weights)) ", permuting whole clusters" else " and clusters"
   if (!is.null(pool$run)) clusters <- paste0(", on runs of ", counted(pool$run, "row"))
+  blocks <- if (is.null(pool$adjust)) ", inside blocks" else ", among rows with like covariates"
   paste0(if (settings$method == "split") "Split-sample" else "Permutation",
          " test of homogeneity, by ", settings$ranker$words,
          if (!is.null(settings$phi)) paste(" and", settings$phi$label),
          if (!is.null(pool$weights)) ", with sampling weights",
          if (!is.null(pool$subject)) clusters,
-         if (!is.null(pool$adjust)) ", among rows with like covariates" else if (!is.null(pool$block)) ", inside blocks")
+         if (!is.null(pool$block)) blocks)
 }

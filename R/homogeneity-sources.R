@@ -41,7 +41,9 @@ sparse_terms <- do.call(term_list, c(
 
 # `view` names one of pool_views().
 new_source <- function(kind, view, plan, terms, ...) {
-  if (length(plan) > 0) list(list(kind = kind, view = view, plan = as.integer(plan), terms = terms, ...))
+  if (length(plan) > 0) {
+    list(list(kind = kind, view = view, plan = as.integer(plan), terms = terms, ...))
+  }
 }
 
 # The numbers' source comes first.
@@ -60,8 +62,10 @@ column_sources <- function(views) {
   gaps <- which(gaps & panels < code_count / panel_lanes)
   categories <- rep(seq_along(panels), panels) - 1L
   c(new_source("profile", "table", numbers, number_terms, column = numbers),
-    new_source("levels", "table", rbind(categories, panel_lanes * (sequence(panels) - 1L)), column = categories,
-               term_list(own("column shift", group = 32, weight = 3), own("column shift", weight = 3))),
+    new_source("levels", "table", rbind(categories, panel_lanes * (sequence(panels) - 1L)),
+               column = categories,
+               term_list(own("column shift", group = 32, weight = 3),
+                         own("column shift", weight = 3))),
     new_source("levels", "table", rbind(gaps - 1L, rep(code_count - panel_lanes, length(gaps))),
                own("column shift", 31, 1, weight = 2), column = gaps - 1L))
 }
@@ -92,13 +96,15 @@ space_sources <- function(views) {
   c(
     new_source("linear", "values", axes, spread_over("direction")),
     new_source("linear", "main", run_plan(0, 0, views$main$width), spread_over("main directions")),
-    new_source("profile", "summaries", 1, term_list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1))),
+    new_source("profile", "summaries", 1,
+               term_list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1))),
     if (is_table) {
       c(new_source("linear", "scores", axes, spread_over("ranked direction")),
         new_source("profile", "summaries", 0, spread_over("common shift", 0, 1)),
         new_source("triple", "scores", triple_plan(width), one_of("product of three")))
     },
-    new_source("product", "scores", pairs, term_list(spread_over("all products"), one_of("one product"))),
+    new_source("product", "scores", pairs,
+               term_list(spread_over("all products"), one_of("one product"))),
     if (!is.null(views$white)) {
       c(new_source("linear", "white", axes, spread_over("whitened direction")),
         new_source("linear", "residuals", axes, one_of("residual shift")),
@@ -124,11 +130,9 @@ grid_sources <- function(table) {
   if (table$is_coordinates) return(NULL)
   # Few rows cannot pay for a wide search.
   pairs <- column_pairs(which(table$distinct > 1) - 1L, clamped(table$rows %/% 10, 28, 120))
-  grid <- function(sides) {
-    new_source("grid", "joint", c(pairs, if (ncol(pairs) %% 2 == 1) pairs[, 1]),
-               one_of("grid of two", group = 16, strength = 8), sides = sides)
-  }
-  c(grid(3), grid(4), new_source("wave", "joint", pairs, one_of("waves of two", group = 4)))
+  c(new_source("grid", "joint", c(pairs, if (ncol(pairs) %% 2 == 1) pairs[, 1]),
+               one_of("grid of two", group = 16, strength = 8)),
+    new_source("wave", "joint", pairs, one_of("waves of two", group = 4)))
 }
 
 ball_terms <- do.call(term_list, c(
@@ -145,7 +149,8 @@ ball_sources <- function(space, dimension, threads) {
     space = space, centres = t(space_points(space, rep_len(shuffled(probes), 8 * panels))),
     probes = probes - 1L, ranks = ranks, threads = threads
   ))
-  new_source("ball", "leading", 8 * (seq_len(panels) - 1), ball_terms, centres = found$centres, balls = found$balls)
+  new_source("ball", "leading", 8 * (seq_len(panels) - 1), ball_terms, centres = found$centres,
+             balls = found$balls)
 }
 
 # The sources, with only the terms that make these rankers, which are then numbered.
@@ -166,5 +171,6 @@ source_rankers <- function(sources, wanted = function(terms) TRUE) {
 # The sources that look at several columns at once.
 joint_sources <- function(views, threads) {
   if (is.null(views$values)) return(NULL)
-  c(space_sources(views), grid_sources(views$joint), ball_sources(views$leading, views$maps$dimension, threads))
+  c(space_sources(views), grid_sources(views$joint),
+    ball_sources(views$leading, views$maps$dimension, threads))
 }

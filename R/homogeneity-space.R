@@ -26,8 +26,11 @@ code_table <- function(columns, first_rows, threads, levels = NULL) {
     x = columns, first_rows = first_rows, edges = code_edges,
     threads = threads, progress = progress_label("Ranking the columns")
   ))
-  for (part in c("counts", "first_counts", "values")) dim(table[[part]]) <- c(code_count, length(columns))
-  c(table, list(distinct = colSums(table$counts > 0), is_category = is_category, level_codes = level_codes))
+  for (part in c("counts", "first_counts", "values")) {
+    dim(table[[part]]) <- c(code_count, length(columns))
+  }
+  c(table, list(distinct = colSums(table$counts > 0), is_category = is_category,
+                level_codes = level_codes))
 }
 
 code_pool <- function(pool) {
@@ -35,7 +38,8 @@ code_pool <- function(pool) {
     list(is_coordinates = !is.null(pool$embedding)))
 }
 
-without_rows <- function(table) table[!names(table) %in% c("codes", "first_counts", "auc")]
+# What it takes to code other rows.
+table_recipe <- function(table) table[!names(table) %in% c("codes", "first_counts", "auc")]
 
 # Other rows, with the table's codes. A number takes the code of the nearest value, and an unseen
 # category counts as missing.
@@ -67,13 +71,14 @@ column_codes <- function(table, j) {
 # An axis for each column of numbers, for its missing values, and for each common category. A column
 # of many axes counts for more than one number, but for less than as many numbers.
 table_axes <- function(table) {
+  rows <- sum(table$counts[, 1])
   missing <- table$counts[code_count, ]
   numbers <- which(!table$is_category & table$distinct - (missing > 0) > 1)
-  gaps <- which(missing > 0 & missing < table$rows)
+  gaps <- which(missing > 0 & missing < rows)
   categories <- which(table$is_category & table$distinct > 1)
   levels <- lapply(categories, function(j) {
     present <- sum(table$counts[-code_count, j] > 0)
-    which(table$counts[seq_len(min(present - (present <= 2), 12)), j] >= table$rows / 50) - 1L
+    which(table$counts[seq_len(min(present - (present <= 2), 12)), j] >= rows / 50) - 1L
   })
   list(
     column = c(numbers, gaps, rep(categories, lengths(levels))) - 1L,
@@ -89,7 +94,7 @@ value_axes <- function(table, axes) {
   numbers <- axes$reading == -1L
   axes$reading[numbers] <- -2L
   if (!all(numbers)) return(axes)
-  shares <- table$counts[, axes$column + 1, drop = FALSE] / table$rows
+  shares <- table$counts[, axes$column + 1, drop = FALSE] / sum(table$counts[, 1])
   values <- table$values[, axes$column + 1, drop = FALSE]
   spreads <- sqrt(colSums(shares * (values - rep(colSums(shares * values), each = code_count))^2))
   ratios <- spreads / max(spreads)
@@ -112,9 +117,12 @@ some_rows <- function(rows, most) if (rows <= most) seq_len(rows) else sample.in
 # The matrices that turn `values` and `scores` into the other views, and the effective `dimension`:
 # the number of equal axes that would spread the variance as evenly.
 learned_maps <- function(views, threads) {
-  covariance <- function(a, b) .Call(C_space_products, list(a = a, b = b, threads = threads)) / a$rows
+  covariance <- function(a, b) {
+    .Call(C_space_products, list(a = a, b = b, threads = threads)) / a$rows
+  }
   values <- views$values
-  main <- principal_axes(function(m) covariance(values, map_space(values, m, threads)), values$width, most_main_axes)
+  main <- principal_axes(function(m) covariance(values, map_space(values, m, threads)),
+                         values$width, most_main_axes)
   maps <- list(leading = main$vectors, main = diag(sqrt(main$values), length(main$values)),
                dimension = mean(values$radii^2)^2 / sum(main$values^2))
   if (values$width > most_whitened_axes) return(maps)
@@ -157,6 +165,10 @@ pool_views <- function(table, sparse, threads, rows = NULL, maps = NULL) {
   }
   sums <- c(space_points(map_space(views$scores, as.double(axes$reading < 0), threads)))
   summaries <- list(sums, views$scores$radii)
-  views$summaries <- if (is.null(maps$summaries)) code_table(summaries, 0, threads) else recoded_table(maps$summaries, summaries)
-  c(views, list(maps = replace(maps, "summaries", list(without_rows(views$summaries)))))
+  views$summaries <- if (is.null(maps$summaries)) {
+    code_table(summaries, 0, threads)
+  } else {
+    recoded_table(maps$summaries, summaries)
+  }
+  c(views, list(maps = replace(maps, "summaries", list(table_recipe(views$summaries)))))
 }

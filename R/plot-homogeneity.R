@@ -1,6 +1,6 @@
 # The picture of a test of homogeneity: its held-out curve, and how the columns differ.
 
-#' Print, plot and tabulate a test of homogeneity
+#' Print, plot, tabulate and predict from a test of homogeneity
 #'
 #' `plot()` draws the held-out ROC curve, and beside it the columns that differ. If the samples were
 #' alike, the whole curve would stay inside the grey band with about the chance `conf.level`, or
@@ -8,8 +8,15 @@
 #' curve does, and may find a difference although the curve stays inside. Of three samples or more,
 #' the curve is that of the one that stands out most.
 #'
+#' `predict()` gives any rows the score that the test learned, which is high where the first sample
+#' is denser than the second. Rows that were tested score more extremely than new ones. The result
+#' keeps each column's distribution for this, but no rows, and no text that few rows hold.
+#'
 #' @param x,object A result of [homogeneity_test()].
-#' @param columns `NULL`, for the columns whose adjusted p-value is at most `1 - conf.level`; or a
+#' @param newdata Rows in the form of the samples. After a test on distances, a matrix of each new
+#'   row's distances to all the rows of the `dist`.
+#' @param threads `NULL`, or a whole number: see [rocrank-arguments].
+#' @param columns `NULL`, for the columns whose adjusted p-value is at most `alpha`; or a
 #'   whole number, for that many of the strongest. Five at most are drawn.
 #' @param component A string: the `"test"` in one row, or its `"columns"`, `"families"`, `"rows"`,
 #'   `"links"`, `"groups"` or `"pairs"`.
@@ -17,7 +24,8 @@
 #' @param parm,row.names,optional As in the generics; only `row.names` is used.
 #' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
 #' @return `summary()` gives the test as a data frame of one row, `as.data.frame()` its `columns`,
-#'   `tidy()` any `component`, and `confint()` the held-out AUC's interval. The others return `x`,
+#'   `tidy()` any `component`, and `confint()` the held-out AUC's interval. `predict()` gives a
+#'   number a row, with a column a sample if there are three or more. The others return `x`,
 #'   invisibly.
 #' @examples
 #' set.seed(1)

@@ -64,9 +64,9 @@ table_battery <- list(
 table_nulls <- sapply(c("adult", "credit_data", "lending_club", "mammography", "spam", "wine"),
                       function(name) function(n) two_parts(name, n), simplify = FALSE)
 
-# Wide tables from the package modeldata. `shares` are those of the `member` rows in the two samples.
+# Two samples of `rows` rows each, in which the `member` rows have these `shares`.
 mixed_rows <- function(table, member, shares, rows) {
-  function(n) {
+  function() {
     chosen <- runif(2 * rows) < rep(shares, each = rows)
     picked <- integer(2 * rows)
     for (side in 0:1) picked[chosen == side] <- sample(which(member == side), sum(chosen == side))
@@ -87,6 +87,7 @@ embedded <- function(texts, width) {
   points / sqrt(pmax(rowSums(points^2), 1e-9))
 }
 
+# Wide real tables, most of them from the package modeldata.
 wide_battery <- function() {
   numbers <- function(table) as.matrix(table[vapply(table, is.numeric, NA)])
   foods <- new.env()
@@ -103,7 +104,8 @@ wide_battery <- function() {
     coffee_20 = mixed_rows(texts, coffee, more_coffee(0.2), 150),
     cells = mixed_rows(scale(numbers(modeldata::cells)), modeldata::cells$class == "PS",
                        c(0.35, 0.65), 100),
-    meat_spectra = mixed_rows(numbers(meats[1:100]), meats$fat > median(meats$fat), c(0.2, 0.8), 40),
+    meat_spectra = mixed_rows(numbers(meats[1:100]), meats$fat > median(meats$fat), c(0.2, 0.8),
+                              40),
     speech = mixed_rows(scale(numbers(speech)), speech$class == "PD", c(0.95, 0.55), 50),
     proteins = mixed_rows(scale(numbers(modeldata::ad_data)),
                           modeldata::ad_data$Class == "Impaired", c(0.8, 0.1), 45),

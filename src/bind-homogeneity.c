@@ -53,8 +53,6 @@ static void read_plan(SEXP list, struct source *s) {
   enum { RUNS = RUN_FIELDS * FEATURE_VECTORS };
   static const size_t sizes[] = {1, 2, GRID_COLUMNS, 2, 1, RUNS, RUNS, RUNS, RUNS, 1};
   s->plan_size = sizes[s->kind];
-  if (s->kind == SOURCE_GRID && (s->sides = field_size(list, "sides", 4)) == 0)
-    fail_field("sides");
   s->panels = field_length(list, "plan") / s->plan_size;
   s->plan = field_ints(list, "plan", s->panels * s->plan_size);
   for (size_t k = 0; k < s->panels * s->plan_size; k++)

@@ -25,7 +25,6 @@ binding bind_code_table;
 binding bind_code_weights;
 binding bind_column_aucs;
 binding bind_concordance;
-binding bind_design_rank_sums;
 binding bind_exact_group_sums;
 binding bind_exact_tails;
 binding bind_grid_bins;
@@ -56,6 +55,7 @@ binding bind_plain_auc;
 binding bind_prune_tree;
 binding bind_rank_scores;
 binding bind_rank_tests;
+binding bind_reciprocal_tails;
 binding bind_row_hashes;
 binding bind_scorecard_fit;
 binding bind_seal_draft;
@@ -66,6 +66,7 @@ binding bind_space_balls;
 binding bind_space_map;
 binding bind_space_place;
 binding bind_space_points;
+binding bind_space_products;
 binding bind_space_radii;
 binding bind_split_sums;
 binding bind_split_times;
@@ -103,7 +104,6 @@ static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, requ
 static SEXP call_code_weights(SEXP request) { return run_job(bind_code_weights, request); }
 static SEXP call_column_aucs(SEXP request) { return run_job(bind_column_aucs, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
-static SEXP call_design_rank_sums(SEXP request) { return run_job(bind_design_rank_sums, request); }
 static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_group_sums, request); }
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
@@ -134,6 +134,7 @@ static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, reques
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
+static SEXP call_reciprocal_tails(SEXP request) { return run_job(bind_reciprocal_tails, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
@@ -144,6 +145,7 @@ static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, re
 static SEXP call_space_map(SEXP request) { return run_job(bind_space_map, request); }
 static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, request); }
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
+static SEXP call_space_products(SEXP request) { return run_job(bind_space_products, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
 static SEXP call_split_times(SEXP request) { return run_job(bind_split_times, request); }
@@ -182,7 +184,6 @@ static const R_CallMethodDef routines[] = {
   {"code_weights", (DL_FUNC)(void (*)(void))call_code_weights, 1},
   {"column_aucs", (DL_FUNC)(void (*)(void))call_column_aucs, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
-  {"design_rank_sums", (DL_FUNC)(void (*)(void))call_design_rank_sums, 1},
   {"exact_group_sums", (DL_FUNC)(void (*)(void))call_exact_group_sums, 1},
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
@@ -213,6 +214,7 @@ static const R_CallMethodDef routines[] = {
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
+  {"reciprocal_tails", (DL_FUNC)(void (*)(void))call_reciprocal_tails, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
@@ -223,6 +225,7 @@ static const R_CallMethodDef routines[] = {
   {"space_map", (DL_FUNC)(void (*)(void))call_space_map, 1},
   {"space_place", (DL_FUNC)(void (*)(void))call_space_place, 1},
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
+  {"space_products", (DL_FUNC)(void (*)(void))call_space_products, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
   {"split_times", (DL_FUNC)(void (*)(void))call_split_times, 1},

@@ -4,23 +4,9 @@ binding_calls_homogeneity <- function(table) {
   list(list("homogeneity_test", x = y ~ size, y = table, B = 19, block = rep(1:2, 40)))
 }
 
-studied_pool <- function(d, label = d$label) {
-  given <- lapply(d[c("cluster", "block")], function(value) list(value = function() value))
-  pool_formula(label ~ ., cbind(d$x, label), weights = d$weights, threads = 1,
-               .extra = setNames(given, c("cluster", "block")))
-}
-
-# The parts of the test are run apart, since each takes a fraction of the time.
-studied_p <- function(pool) {
-  table <- code_pool(pool)
-  warn_if_copies(pool, table)
-  plan <- family_plan(table, family_names, 1L)
-  if (is.null(pool$weights)) return(family_test(pool, plan, new_design(pool, 99))$p.value)
-  sided_test(pool, table, plan, list(ranker = check_test_ranker("auto"), B = 99))$p.value
-}
-
-studied_summary <- function(d) {
-  held_out_summary(studied_pool(d), list(ranker = check_test_ranker("auto"), conf.level = 0.95))
+studied_test <- function(d, label = d$label) {
+  homogeneity_test(label ~ ., cbind(d$x, label), B = 99, cluster = d$cluster, block = d$block,
+                   weights = d$weights, threads = 1)
 }
 
 studied_drift_p <- function(d) {
@@ -57,19 +43,19 @@ studied_homogeneity <- function() {
   # With one column, a learner soon has the best score, whose AUC is known.
   one_column <- list(columns = 1, auc = 0.85)
   list(
-    study_method("homogeneity_test()", "p", function(d) studied_p(studied_pool(d)), designs,
+    study_method("homogeneity_test()", "p", function(d) studied_test(d)$p.value, designs,
                  c(copied, wide, weighted), list(auc = 0.5), "matched sets as clusters", 400),
     study_method("homogeneity_test(), several samples", "p",
-                 function(d) studied_p(studied_pool(d, d$by)), "groups", with = list(auc = 0.5),
+                 function(d) studied_test(d, d$by)$p.value, "groups", with = list(auc = 0.5),
                  draws = 200),
     study_method("homogeneity_test(), held-out AUC", "held_out",
-                 function(d) unname(studied_summary(d)$estimate), designs, wide, draws = 60),
+                 function(d) unname(studied_test(d)$estimate), designs, wide, draws = 60),
     study_method("homogeneity_test(), interval on noise", "interval", function(d) {
-      limits <- studied_summary(d)$conf.int
+      limits <- studied_test(d)$conf.int
       limits[1] <= 0.5 && 0.5 <= limits[2]
     }, designs, wide, list(auc = 0.5), draws = 200),
     study_method("homogeneity_test(), interval", "interval", function(d) {
-      limits <- studied_summary(d)$conf.int
+      limits <- studied_test(d)$conf.int
       limits[1] <= d$truth$auc && d$truth$auc <= limits[2]
     }, c("100 + 100", "500 + 500", "100 + 100 clusters"), with = one_column, draws = 200),
     study_method("drift_report()", "p", studied_drift_p,

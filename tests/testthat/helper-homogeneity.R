@@ -8,12 +8,28 @@ mixed_table <- function(rows) {
              gaps = replace(rnorm(rows), runif(rows) < 0.1, NA), constant = 1)
 }
 
+given <- function(...) lapply(list(...), function(value) list(value = function() value))
+
 pool_of_two <- function(x, y, cluster = NULL, block = NULL, ...) {
-  pool_samples(x, y, ..., threads = 1, .extra = list(cluster = list(value = function() cluster),
-                                                     block = list(value = function() block)))
+  encoded_pool(pool_samples(x, y, ..., threads = 1,
+                            .extra = given(cluster = cluster, block = block)))
 }
 
-families_p <- function(x, y, B = 19, ...) homogeneity_p(x, y, B, ...)
+# The test without the size of the difference, which takes as long again.
+quick_test <- function(pool, B = 19, ranker = "auto", method = "auto") {
+  settings <- list(ranker = check_test_ranker(ranker), B = B, alpha = 0.05, method = method)
+  compare_pool(pool, replace(settings, "method", chosen_method(pool, settings)), folds = FALSE)
+}
+
+families_p <- function(x, y, B = 19, families = "auto", ...) {
+  quick_test(pool_of_two(x, y, ...), B, families)$p.value
+}
+
+# A plan of one ranker, made of these sources.
+plan_of <- function(sources, views) {
+  list(views = views, sources = sources_of(sources, "direction"), rankers = "direction",
+       squares = sources[[1]]$terms$strength[1] == 0, weights = 1)
+}
 
 all_permutations <- function(design) {
   vapply(seq_len(design$permutations) - 1, first_group, logical(sum(design$sizes)),

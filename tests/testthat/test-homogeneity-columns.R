@@ -62,13 +62,21 @@ test_that("step-down p-values follow their definition", {
   expect_equal(found$p.value, rowMeans(t(factors) >= factors[1, ]))
 })
 
+test_that("the columns' p-values hold their level far below 1 / B, and find markers among many", {
+  set.seed(8)
+  x <- normal_rows(40, 2000)
+  x[, 1:20] <- x[, 1:20] + 1.3
+  columns <- homogeneity_test(x, normal_rows(40, 2000), "column", B = 199)$columns
+  planted <- columns$column %in% paste0("V", 1:20)
+  expect_gte(sum(columns$q.value[planted] <= 0.05), 17)
+  expect_lte(sum(columns$p.value[!planted] <= 0.001), 6)
+})
+
 test_that("beside a real change, other columns are rarely named", {
   set.seed(5)
   expect_level({
     pool <- pool_of_two(cbind(rnorm(40) + 2, normal_rows(40, 6)), normal_rows(40, 7))
-    settings <- list(ranker = list(families = "column"), method = "permutation", B = 19,
-                     conf.level = 0.95)
-    columns <- compare_pool(pool, settings)$columns
+    columns <- quick_test(pool, ranker = "column")$columns
     min(columns$p.adjusted[columns$column != "V1"])
   })
 })
@@ -95,6 +103,7 @@ test_that("a column's effect is its own AUC, whatever the seed", {
 
 test_that("categories are ranked leaving each pair out", {
   set.seed(7)
+  local_min_count(1)
   x <- sample(letters[1:5], 23, TRUE, 1:5)
   y <- sample(letters[1:5], 31, TRUE, 5:1)
   wins <- outer(seq_along(x), seq_along(y), Vectorize(function(i, j) {

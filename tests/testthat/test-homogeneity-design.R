@@ -20,7 +20,7 @@ test_that("blocks keep their counts across the words of a permutation", {
 
 test_that("bundles are equal, hold one sample each, and leave out few rows", {
   set.seed(2)
-  pool <- pool_of_two(rnorm(5003), rnorm(7777))
+  pool <- pool_of_two(rnorm(2503), rnorm(3777))
   design <- new_design(pool, 0)
   used <- design$unit > 0
   expect_identical(unique(tabulate(design$unit)), 10L)
@@ -111,8 +111,8 @@ test_that("rankers on several columns take equally many rows of each bundle", {
   pool <- pool_of_two(normal_rows(1100, 3) * 1.2, normal_rows(1100, 3))
   design <- new_design(pool, 19)
   rows <- which(design$unit > 0 & design$turn == 1)
-  plan <- family_plan(code_pool(pool), family_names, 1L, rows)
-  families <- family_test(pool, plan, design)$families
+  plan <- family_plan(pool, code_pool(pool), family_names, rows)
+  families <- family_test(plan, list(weigh_sources(plan, design, 1L)), 19)$families
   expect_equal(families$p.value[families$family %in% c("column", "spread")], c(0.05, 0.05))
 })
 

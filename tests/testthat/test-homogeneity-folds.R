@@ -5,7 +5,7 @@ test_that("a subject or a small block lies in one fold, and the samples are deal
   expect_length(intersect(pool$subject[learn], pool$subject[!learn]), 0)
   expect_identical(subject_counts(pool$first[!learn], pool$subject[!learn]), c(5L, 5L))
   block <- rep(c(1:10, rep(11, 20)), 2)
-  fold <- fold_design(pool_of_two(1:30, 1:30, block = block), 5L, 3)$fold
+  fold <- deal_folds(pool_of_two(1:30, 1:30, block = block), 5L, 3)
   expect_identical(fold[1:10, ], fold[31:40, ])
   expect_equal(c(apply(fold[11:30, ], 2, tabulate)), rep(4, 15))
 })
@@ -13,20 +13,24 @@ test_that("a subject or a small block lies in one fold, and the samples are deal
 test_that("a fold's contrasts and scores are those of its training rows, with their weights", {
   set.seed(2)
   pool <- pool_of_two(normal_rows(30, 3), normal_rows(30, 3), weights = runif(60, 1, 3))
-  space <- table_spaces(code_pool(pool), 1L)$scores
-  source <- new_source("linear", run_plan(0, 0, 3), list(spread_over("all")), space = space)
-  design <- fold_design(pool, 3L, 2)
-  x <- space_points(space)
+  views <- pool_views(code_pool(pool), NULL, 1L)
+  views$scores$radii <- NULL
+  plan <- plan_of(new_source("linear", "scores", run_plan(0, 0, 3), spread_over("direction")),
+                  views)
+  design <- with_unit_folds(new_design(pool, 20))
+  x <- space_points(views$scores)
   x <- sweep(x, 2, colSums(x * pool$weights) / 60)
   x <- sweep(x, 2, apply(x * pool$weights, 2, sd) * sqrt(15), "/")
-  model <- design$fold + 3L * (col(design$fold) - 1L)
-  z <- vapply(1:6, function(f) {
-    colSums((x * pool$weights * (pool$first - 0.5))[rowSums(model == f) == 0, ]) * sqrt(1.5)
+  fold <- row_folds(design, TRUE)
+  fold <- fold + 5L * (col(fold) - 1L)
+  z <- vapply(1:15, function(f) {
+    colSums((x * pool$weights * (pool$first - 0.5))[rowSums(fold == f) == 0, ]) * sqrt(1.25)
   }, numeric(3))
-  found <- weigh_sources(source, "all", design, 1L)$rankers
-  expect_equal(c(tail(found, 6)), colSums(z^2), tolerance = 5e-3)
-  expect_equal(ranker_scores(source, "all", design, 1L, rep(1, 6), model),
-               (x %*% z)[cbind(1:60, c(model))], tolerance = 5e-3)
+  found <- weigh_sources(plan, design, 1L)
+  expect_equal(c(tail(found$rankers, 15)), colSums(z^2), tolerance = 5e-3)
+  model <- replace(family_model(plan, found), "shares", list(rep(1, 16)))
+  expect_equal(c(family_scores(model, views, 1L, fold + 1L)), (x %*% z)[cbind(1:60, c(fold))],
+               tolerance = 5e-3)
 })
 
 test_that("balanced ranks are the mean of the two samples' mid-ranks in a cell", {

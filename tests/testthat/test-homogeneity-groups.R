@@ -26,11 +26,12 @@ test_that("the samples and the columns that differ are named", {
 
 test_that("each sample's contrasts come from the same permutations", {
   set.seed(2)
-  pool <- pool_formula(group ~ u, three_groups(4), .extra = NULL)
-  plan <- family_plan(code_pool(pool), "column", 1L)
-  plan$rankers <- plan$rankers[1, ]
-  plan$sources[[1]]$terms <- lapply(spread_over(plan$rankers$ranker, 0, 1), c)
-  squares <- vapply(weigh_plan(pool, plan, new_design(pool, 50)), `[[`, numeric(51), "rankers")
+  pool <- encoded_pool(pool_formula(group ~ u, three_groups(4), .extra = NULL))
+  plan <- plan_of(new_source("profile", "table", 0, spread_over("direction", 0, 1)),
+                  list(table = code_pool(pool)))
+  design <- new_design(pool, 50)
+  squares <- vapply(0:2, function(g) weigh_sources(plan, replace(design, "group", g), 1L)$rankers,
+                    numeric(51))
   # The three sums add up to 0, so the largest is as large as the others together.
   share <- 1:3 / 6
   sums <- sqrt(t(squares) * share * (1 - share))
@@ -41,8 +42,7 @@ test_that("each sample's contrasts come from the same permutations", {
 test_that("the level holds for three samples, with blocks too", {
   set.seed(3)
   p <- function(data, ...) {
-    pool <- pool_formula(group ~ u + v, data, .extra = list(...))
-    family_test(pool, family_plan(code_pool(pool), "column", 1L), new_design(pool, 19))$p.value
+    quick_test(encoded_pool(pool_formula(group ~ u + v, data, .extra = list(...))))$p.value
   }
   centre <- c(rep(1:2, c(5, 1)), rep(1:2, 6), rep(1:2, c(3, 15)))
   expect_level(c(p(three_groups(6)), p(transform(three_groups(6), u = u + 3 * centre),

@@ -55,6 +55,15 @@ test_that("a count stands for that many rows", {
   expect_refusal(homogeneity_test(1:2, 1:2, weights = 1:4, method = "permutation"), "use `counts`")
 })
 
+test_that("an identifier is set aside, unless it is named", {
+  set.seed(4)
+  data <- data.frame(id = 1:80, a = rnorm(80), group = rep(1:0, each = 40))
+  expect_message(test <- homogeneity_test(group ~ ., data), "`id`")
+  expect_identical(c(test$set_aside, test$columns$column), c("id", "a"))
+  expect_equal(homogeneity_test(group ~ id + a, data)$p.value, 0.001)
+  expect_equal(homogeneity_test(data[1:40, 1:2], data[41:80, 1:2], keep = "id")$p.value, 0.001)
+})
+
 test_that("bad samples are refused", {
   expect_refusal(homogeneity_test(NULL, 1:3), "`x` must be")
   expect_refusal(homogeneity_test(1:3, numeric()), "`y` has no rows")

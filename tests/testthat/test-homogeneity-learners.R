@@ -3,31 +3,6 @@ mean_difference <- function(x, label) {
   function(new) new %*% direction
 }
 
-test_that("the histogram rule is learned again under each permutation", {
-  set.seed(1)
-  pool <- pool_of_two(normal_rows(30, 2), normal_rows(34, 2))
-  design <- new_design(pool, 10, bundle = FALSE)
-  cell <- grid_cells(code_pool(pool), 1:2, 2)
-  quarters <- do.call(paste, lapply(pool$x, function(column) ceiling(rank(column) / 16)))
-  expect_identical(cell, match(quarters, unique(quarters)))
-  phi <- phi_local(0.6)
-  labels <- all_permutations(design)[design$unit, ]
-  shares <- apply(labels, 2, function(label) ave(as.double(label), cell))
-  by_hand <- vapply(1:11, function(b) empirical_w(shares[, b], labels[, b], phi, scale = "sum"), 0)
-  request <- list(design = design, cumulative = cumulative_scores(phi, 64))
-  sums <- .Call(C_design_rank_sums, c(request, list(cell = cell, cells = max(cell))))
-  expect_equal(sums + 30 * mean(phi$f(1:64 / 65)), by_hand)
-  expect_equal(.Call(C_design_rank_sums, c(request, list(scores = shares))), sums)
-})
-
-test_that("the histogram test holds its level", {
-  set.seed(2)
-  expect_level({
-    pool <- pool_of_two(round(normal_rows(15, 2)), round(normal_rows(25, 2)))
-    histogram_test(pool, code_pool(pool), list(B = 19))$p.value
-  })
-})
-
 test_that("every learner finds a plain difference in a mixed table", {
   set.seed(3)
   x <- transform(mixed_table(120), money = money * 6)
@@ -36,19 +11,16 @@ test_that("every learner finds a plain difference in a mixed table", {
     test <- homogeneity_test(x, y, ranker, B = 99)
     expect_equal(test$p.value, 0.01)
     expect_gt(test$estimate, 0.7)
+    expect_gt(auc_by_ranks(predict(test, rbind(x, y)), 1:240 <= 120), 0.8)
   }
 })
 
 test_that("a learner that overfits keeps the level, split or fitted again", {
   set.seed(4)
-  ranker <- check_test_ranker(mean_difference)
   expect_level({
     pool <- pool_of_two(normal_rows(10, 12), normal_rows(14, 12))
-    learn <- learning_half(pool)
-    fit <- half_fit(pool, NULL, ranker, learn)
-    settings <- list(B = 9, ranker = ranker)
-    c(split_test(pool, fit, learn, settings)$p.value,
-      refitting_test(pool, fit, learn, settings)$p.value)
+    c(quick_test(pool, 9, mean_difference)$p.value,
+      quick_test(pool, 9, mean_difference, "permutation")$p.value)
   })
 })
 

@@ -25,8 +25,7 @@ test_that("the strongest link holds its level, beside a shifted column", {
   set.seed(2)
   expect_level({
     pool <- pool_of_two(cbind(rnorm(40) + 1, normal_rows(40, 4)), normal_rows(40, 5))
-    design <- new_design(pool, 19)
-    plan <- explaining_plan(pool, code_pool(pool), design)
-    min(1, link_table(pool, plan, weigh_plan(pool, plan, design), logical(5), 0.2)$p.adjusted)
+    test <- quick_test(pool)
+    min(1, link_table(pool, test$plan, test$weighed, logical(5), 0.2)$p.adjusted)
   })
 })

@@ -1,53 +1,86 @@
-warns_of_copies <- function(x, y, ...) {
-  pool <- pool_of_two(x, y, ...)
-  inherits(tryCatch(warn_if_copies(pool, code_pool(pool)), warning = identity), "rocrank_repeats")
+repeats_of <- function(x, y, ...) {
+  unlist(without_repeats(pool_samples(x, y, .extra = given(...)))[c("copies", "shared")])
 }
+
+has_copies <- function(...) repeats_of(...)[["copies"]] > 0
 
 flag_table <- function(rows, columns, rate = 0.4) matrix(rbinom(rows * columns, 1, rate), rows)
 
-test_that("equal rows share a code", {
-  set.seed(1)
-  columns <- list(sample(c(1, NA, 2), 200, TRUE), rpois(200, 9), sample(2, 200, TRUE))
-  text <- do.call(paste, columns)
-  expect_identical(equal_rows(columns, c(3, 20, 2)), match(text, unique(text)))
-  expect_null(equal_rows(list(1:9, rep(1, 9)), c(9, 1)))
-})
-
-test_that("copied rows draw a warning that names `cluster`", {
+test_that("copied rows count once", {
   set.seed(2)
   copied <- function(x, times) {
     as.data.frame(x)[rep(seq_len(NROW(x)), rep_len(times, NROW(x))), , drop = FALSE]
   }
   for (table in list(mixed_table, rnorm, function(rows) flag_table(rows, 4))) {
-    expect_true(warns_of_copies(copied(table(100), 2), copied(table(100), 2)))
-    expect_true(warns_of_copies(copied(table(100), 3), copied(table(100), 1)))
+    expect_true(has_copies(copied(table(100), 2), copied(table(100), 2)))
+    expect_true(has_copies(copied(table(100), 3), copied(table(100), 1)))
   }
   x <- copied(mixed_table(200), c(1, 1, 1, 2, 5))
-  expect_true(warns_of_copies(x, mixed_table(5000)))
-  expect_false(warns_of_copies(x, x, cluster = 1:800))
-  expect_warning(homogeneity_test(x, mixed_table(200), "column", B = 9), "`cluster`")
+  expect_true(has_copies(x, mixed_table(5000)))
+  expect_false(has_copies(x, x, cluster = 1:800))
+  y <- mixed_table(200)
+  test <- homogeneity_test(x, copied(y, 2))
+  expect_equal(c(test$copies, test$sizes), c(400, 200, 200))
+  expect_output(print(test), "Copies of another row")
 })
 
-test_that("rows that are equal by chance draw none, whether or not the samples differ", {
+test_that("rows that are equal by chance are left alone, whether or not the samples differ", {
   set.seed(3)
   classes <- function(rows, share) flag_table(rows, 14, ifelse(runif(rows) < share, 0.1, 0.9))
   plan <- expand.grid(dose = 1:5, day = 1:4, copy = 1:4)[1:2]
   for (draw in 1:10) {
     real <- mixed_table(300)[c(1:300, 1:300), ][sample(600), ]
     expect_identical(c(
-      warns_of_copies(flag_table(300, 8), flag_table(300, 8)),
-      warns_of_copies(cbind(1, flag_table(300, 8)), cbind(2, flag_table(300, 8))),
-      warns_of_copies(classes(500, 0.1), classes(500, 0.9)),
-      warns_of_copies(rpois(300, 400), rpois(300, 900)),
-      warns_of_copies(matrix(rpois(600, 30), 300), matrix(rpois(600, 60), 300)),
-      warns_of_copies(real[1:300, ], real[301:600, ]), warns_of_copies(plan, plan)
+      has_copies(flag_table(300, 8), flag_table(300, 8)),
+      has_copies(cbind(1, flag_table(300, 8)), cbind(2, flag_table(300, 8))),
+      has_copies(classes(500, 0.1), classes(500, 0.9)),
+      has_copies(rpois(300, 400), rpois(300, 900)),
+      has_copies(matrix(rpois(600, 30), 300), matrix(rpois(600, 60), 300)),
+      has_copies(real[1:300, ], real[301:600, ]), has_copies(plan, plan)
     ), logical(7))
   }
 })
 
-test_that("a few copies in each sample count together", {
+test_that("a few copies in each sample count together, but a spike stays", {
   set.seed(9)
   rows <- c(1:50, 1:8)
-  pool <- pool_of_two(normal_rows(50, 3)[rows, ], normal_rows(50, 3)[rows, ])
-  expect_warning(warn_if_copies(pool, code_pool(pool)), class = "rocrank_repeats")
+  expect_equal(repeats_of(normal_rows(50, 3)[rows, ], normal_rows(50, 3)[rows, ])[["copies"]], 16)
+  stuck <- normal_rows(200, 3)[c(1:200, 2:30, rep(1, 60)), ]
+  expect_equal(homogeneity_test(stuck, normal_rows(200, 3))$p.value, 0.001)
+})
+
+test_that("shared rows are set aside and counted", {
+  set.seed(4)
+  old <- mixed_table(1000)
+  new <- rbind(old[101:1000, ], transform(mixed_table(100), money = 3 * money))
+  test <- homogeneity_test(new, old)
+  expect_equal(c(test$p.value, test$shared, test$sizes), c(0.001, 900, 100, 100))
+  expect_true(all(test$rows$row[test$rows$sample == "x"] > 900))
+  expect_equal(homogeneity_test(rbind(old, new[901:1000, ]), old)$sizes, c(100, 1000))
+  expect_equal(repeats_of(rbind(mixed_table(300), old[1:3, ]), old)[["shared"]], 3)
+  for (ranker in c("auto", "tree")) {
+    same <- homogeneity_test(old, old[sample(1000), ], ranker)
+    expect_equal(c(same$p.value, same$shared, unname(same$estimate)), c(1, 1000, NA))
+  }
+  expect_output(print(same), "Found in both samples")
+  expect_equal(repeats_of(old, old, cluster = c(1:1000, 1:1000))[["shared"]], 0)
+})
+
+test_that("the level holds when coarse tables overlap", {
+  set.seed(5)
+  expect_level({
+    rows <- matrix(rpois(1200, 2), 300)
+    homogeneity_test(rows[1:220, ], rows[81:300, ], "column", B = 19)$p.value
+  })
+})
+
+test_that("time series are permuted in runs", {
+  set.seed(6)
+  series <- function(rows, ar = 0.7) arima.sim(list(ar = ar), rows)
+  expect_level(homogeneity_test(series(200), series(200), "column", B = 19)$p.value)
+  test <- homogeneity_test(cbind(a = series(400) + 1.5, b = 1), cbind(a = series(400), b = 1))
+  expect_match(test$method, "runs of [1-4]\\d rows")
+  expect_lte(test$p.value, 0.01)
+  expect_no_match(homogeneity_test(ts(rnorm(200)), ts(rnorm(200)))$method, "runs")
+  expect_refusal(homogeneity_test(ts(cumsum(1 + rnorm(60))), ts(cumsum(1 + rnorm(60)))), "diff()")
 })

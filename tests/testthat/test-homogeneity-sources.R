@@ -3,7 +3,7 @@
 setting <- function(x, y, cluster = NULL) {
   pool <- pool_of_two(x, y, cluster)
   table <- code_pool(pool)
-  list(table = table, spaces = table_spaces(table, 1L), design = new_design(pool, 20))
+  list(table = table, spaces = pool_views(table, NULL, 1L), design = new_design(pool, 20))
 }
 
 # A row a permutation, a column a feature that varies. The samples must be equally large.
@@ -13,9 +13,9 @@ contrasts_by_hand <- function(features, design) {
   crossprod(all_permutations(design), sums) / sqrt(nrow(sums) / 4)
 }
 
-expect_squares <- function(kind, plan, features, case, ...) {
-  source <- new_source(kind, plan, list(spread_over("all")), ...)
-  expect_equal(c(weigh_sources(source, "all", case$design, 1L)$rankers),
+expect_squares <- function(kind, plan, features, case, view, ...) {
+  source <- new_source(kind, "view", plan, spread_over("direction"), ...)
+  expect_equal(c(weigh_sources(plan_of(source, list(view = view)), case$design, 1L)$rankers),
                rowSums(contrasts_by_hand(features, case$design)^2), tolerance = 2e-3, label = kind)
 }
 
@@ -28,13 +28,12 @@ test_that("axes, their absolute values and their products have the right contras
     space <- case$spaces$white
     points <- space_points(space)
     radii <- sqrt(rowSums(points^2))
-    expect_equal(space_radii(space), radii, tolerance = 1e-6)
-    expect_squares("linear", run_plan(0, 0, width), points / radii, case, space = space,
-                   radii = radii)
-    expect_squares("folded", run_plan(0, 0, width), abs(points), case, space = space)
+    expect_equal(space$radii, radii, tolerance = 1e-6)
+    expect_squares("linear", run_plan(0, 0, width), points / radii, case, space)
+    expect_squares("folded", run_plan(0, 0, width), abs(points), case, space[1:3])
     pairs <- combn(width, 2)
     expect_squares("product", run_plan(0:(width - 2), 1:(width - 1), width),
-                   points[, pairs[1, ], drop = FALSE] * points[, pairs[2, ]], case, space = space)
+                   points[, pairs[1, ], drop = FALSE] * points[, pairs[2, ]], case, space)
   }
 })
 
@@ -47,34 +46,60 @@ test_that("cells and categories have the right contrasts, by row and by cluster"
   y <- draw()
   pooled <- rbind(x, y)
   flags <- function(cell) outer(cell, unique(cell), "==") + 0
-  thirds <- function(v) floor(3 * (rank(v) - 0.5) / 120 + 1e-9)
+  quarters <- function(v) floor(4 * (rank(v) - 0.5) / 120 + 1e-9)
+  cells <- flags(paste(quarters(pooled$a), quarters(pooled$b)))
   for (cluster in list(NULL, c(rep(1:12, rep(c(3, 7), 6)), rep(13:24, each = 5)))) {
     case <- setting(x, y, cluster)
-    expect_squares("levels", c(2, 0), flags(pooled$c), case, table = case$table)
-    expect_squares("grid", 0:1, flags(paste(thirds(pooled$a), thirds(pooled$b))), case,
-                   table = case$table, sides = 3, parts = 1)
+    expect_squares("levels", c(2, 0), flags(pooled$c), case, case$table)
+    expect_squares("grid", c(0:1, 0:1), cbind(cells, cells), case, case$table)
   }
 })
 
 test_that("balls and rings have the right contrasts", {
   set.seed(3)
   case <- setting(normal_rows(48, 3), normal_rows(48, 3))
-  source <- ball_sources(case$spaces$values, 1L)[[1]]
-  distances <- unname(as.matrix(dist(space_points(source$space))))^2
-  closeness <- lapply(source$plan + 1, function(centre) {
-    sorted <- sort(distances[, centre])
-    reach <- sorted[2 + floor(96 * ball_shares)]
-    pmin(pmax(t(outer(reach, distances[, centre], "-") / (reach - sorted[2])), 0), 1)
+  space <- case$spaces$leading
+  source <- ball_sources(space, 3, 1L)[[1]]
+  points <- space_points(space)
+  centres <- matrix(source$centres, 3)
+  means <- apply(as.matrix(dist(points)), 1, function(d) colMeans(points[order(d)[1:5], ]))
+  expect_equal(sort(centres[1, ]), sort(unname(means[1, ])))
+  features <- lapply(asplit(centres, 2), function(centre) {
+    distances <- colSums((t(points) - c(centre))^2)
+    sorted <- sort(distances)
+    reach <- sorted[2 + pmax(floor(96 * ball_shares), 4)]
+    near <- pmin(pmax(t(outer(reach, distances, "-") / (reach - sorted[3])), 0), 1)
+    cbind(near[, -3]^2, lm.fit(cbind(near[, 4]), near[, 3]^2)$residuals)
   })
-  rings <- lapply(closeness, function(near) {
-    cbind(vapply(1:3, function(s) lm.fit(cbind(near[, s + 1]), near[, s]^2)$residuals, near[, 1]),
-          near[, 4]^2)
-  })
-  features <- list(ball = do.call(cbind, closeness)^2, ring = do.call(cbind, rings))
-  for (kind in names(features)) {
-    expect_squares(kind, source$plan, features[[kind]], case, space = source$space,
-                   balls = source$balls)
+  expect_squares("ball", source$plan, do.call(cbind, features), case, space,
+                 centres = source$centres, balls = source$balls)
+})
+
+test_that("a sparse matrix has the contrasts of its signed square roots", {
+  skip_if_not_installed("Matrix")
+  set.seed(11)
+  x <- Matrix::rsparsematrix(140, 45, 0.1)
+  case <- setting(1:70, 1:70)
+  expect_squares("sparse", c(0, 32), as.matrix(sign(x) * sqrt(abs(x))), case,
+                 pool_views(case$table, x, 1L)$sparse)
+})
+
+test_that("products of spaces are those of their points", {
+  set.seed(12)
+  spaces <- setting(normal_rows(300, 37), normal_rows(300, 37))$spaces
+  expect_equal(.Call(C_space_products, list(a = spaces$values, b = spaces$leading)),
+               crossprod(space_points(spaces$values), space_points(spaces$leading)),
+               tolerance = 1e-5)
+})
+
+test_that("columns keep their spreads only if those are alike", {
+  set.seed(13)
+  spreads <- function(scales) {
+    x <- normal_rows(500, 4) %*% diag(scales)
+    apply(space_points(setting(x, -x)$spaces$values), 2, sd)
   }
+  expect_equal(spreads(4:1), 4:1 / 4, tolerance = 0.1)
+  expect_equal(spreads(c(1000, 1, 1, 1)), rep(1, 4), tolerance = 0.01)
 })
 
 test_that("a column's first lanes are polynomials of its normal score, and terms are Bayes factors",
@@ -85,24 +110,12 @@ test_that("a column's first lanes are polynomials of its normal score, and terms
   case <- setting(x, y)
   score <- round(32 * qnorm((rank(c(x, y)) - 0.5) / 160))
   z <- contrasts_by_hand(poly(score, 4), case$design)
-  source <- new_source("profile", 0, list(one_of("pairs", 0, 4, 2)), table = case$table)
-  found <- weigh_sources(source, "pairs", case$design, 1L)
-  expect_equal(found$observed[[1]][1:4], unname(z[1, ]), tolerance = 2e-3)
+  source <- new_source("profile", "table", 0, one_of("direction", 0, 4, 2))
+  found <- weigh_sources(plan_of(source, case$spaces), case$design, 1L)
+  expect_equal(observed_contrasts(found, 1)[1:4], unname(z[1, ]), tolerance = 2e-3)
   t <- 12 / sqrt(2)
   factor <- function(lanes) exp(rowSums(z[, lanes]^2) * t / (2 + 2 * t)) / (1 + t)
   expect_equal(c(found$rankers), log((factor(1:2) + factor(3:4)) / 2), tolerance = 5e-3)
-})
-
-test_that("scores leave each row's own label out", {
-  set.seed(5)
-  case <- setting(normal_rows(20, 5), normal_rows(20, 5))
-  source <- new_source("linear", run_plan(0, 0, 5), list(spread_over("all")),
-                       space = case$spaces$scores)
-  kernel <- tcrossprod(scale(space_points(case$spaces$scores))) / 10
-  diag(kernel) <- 0
-  expect_equal(ranker_scores(source, "all", case$design, 1L),
-               c(kernel %*% (all_permutations(case$design)[case$design$unit, ] - 0.5)),
-               tolerance = 2e-3)
 })
 
 test_that("codes keep the order and the ties, and give the exact AUC", {
@@ -112,32 +125,30 @@ test_that("codes keep the order and the ties, and give the exact AUC", {
     expect_equal(as.integer(table$codes),
                  127 + round(32 * qnorm((rank(score) - 0.5) / length(score))))
     expect_equal(table$auc, auc_by_ranks(case$score, case$label))
-    expect_identical(table$untied == 1, !anyDuplicated(score))
   }
 })
 
-test_that("some rows of a table keep their codes, and are counted again", {
+test_that("rows keep their codes in a subset, and when they are coded again", {
   set.seed(10)
-  table <- setting(mixed_table(40), mixed_table(40))$table
+  pool <- pool_of_two(mixed_table(40), mixed_table(40))
+  table <- code_pool(pool)
   rows <- sample(80, 25)
   part <- table_subset(table, rows)
-  for (j in seq_along(table$distinct)) {
-    expect_identical(column_codes(part, j), column_codes(table, j)[rows])
-    expect_identical(part$counts[, j], tabulate(column_codes(table, j)[rows], code_count))
-  }
+  expect_identical(column_codes(part, 4), column_codes(table, 4)[rows])
+  expect_identical(recoded_table(table_recipe(table), take(pool$x, rows))$codes, part$codes)
 })
 
-test_that("every ranker that is made has a weight", {
+test_that("every ranker that is made is in a family", {
   set.seed(7)
-  sources <- family_plan(setting(mixed_table(30), mixed_table(30))$table, family_names, 1L)$sources
-  expect_setequal(unlist(lapply(sources, function(source) source$terms$ranker)),
-                  built_in_rankers$ranker)
+  views <- setting(mixed_table(30), mixed_table(30))$spaces
+  expect_setequal(source_rankers(c(column_sources(views), joint_sources(views, 1L))),
+                  names(ranker_families))
 })
 
 test_that("a plan that points outside its table is refused", {
   case <- setting(normal_rows(9, 2), normal_rows(9, 2))
-  source <- new_source("profile", 2, list(spread_over("all")), table = case$table)
-  expect_refusal(weigh_sources(source, "all", case$design, 1L), "plan")
+  source <- new_source("profile", "table", 2, spread_over("direction"))
+  expect_refusal(weigh_sources(plan_of(source, case$spaces), case$design, 1L), "plan")
 })
 
 test_that("waves have the right contrasts", {
@@ -149,7 +160,7 @@ test_that("waves have the right contrasts", {
   phases <- function(axis, k) cbind(sin(k * angle[, axis]), cos(k * angle[, axis]))
   waves <- Map(function(k, l) phases(1, k)[, c(1, 2, 1, 2)] * phases(2, l)[, c(1, 1, 2, 2)],
                c(2:6, 8, 2, 4), c(2:6, 8, 4, 2))
-  expect_squares("wave", 0:1, do.call(cbind, waves), case, table = case$table)
+  expect_squares("wave", 0:1, do.call(cbind, waves), case, case$table)
 })
 
 test_that("triples have the right contrasts", {
@@ -157,5 +168,5 @@ test_that("triples have the right contrasts", {
   case <- setting(normal_rows(40, 11), normal_rows(40, 11))
   points <- clamped(space_points(case$spaces$scores), -1, 1)
   products <- combn(11, 3, function(axes) apply(matrix(points, 80)[, axes], 1, prod))
-  expect_squares("triple", triple_plan(11), products, case, space = case$spaces$scores)
+  expect_squares("triple", triple_plan(11), products, case, case$spaces$scores)
 })

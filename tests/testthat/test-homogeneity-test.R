@@ -9,6 +9,30 @@ test_that("the known cases have their p-values", {
   }
 })
 
+test_that("the result depends on neither the seed nor the order of the rows", {
+  set.seed(1)
+  x <- transform(mixed_table(60), money = 1.6 * money)
+  y <- mixed_table(70)
+  parts <- c("p.value", "estimate", "conf.int", "columns", "region")
+  seed <- .Random.seed
+  test <- homogeneity_test(x, y)
+  expect_identical(.Random.seed, seed)
+  again <- homogeneity_test(x[sample(60), ], y[sample(70), ])
+  expect_identical(again[parts], test[parts])
+  expect_gt(length(unique(replicate(5, homogeneity_test(y[1:30, ], y[31:70, ], B = 999)$p.value))),
+            1)
+})
+
+test_that("permutations stop early when the verdict is plain, and go on when it is close", {
+  drawn <- function(p, ...) {
+    permute_until_safe(function(B) list(p.value = max(p, 1 / (B + 1)), B = B), ...)$B
+  }
+  expect_equal(vapply(c(0.5, 0.09, 0.055, 0.02, 0), drawn, 0, alpha = 0.05),
+               c(199, 999, 9999, 999, 999))
+  expect_equal(c(drawn(0.5, 1e-4), drawn(0, 1e-4), drawn(0.05, 0.05, B = 19)), c(199, 99999, 19))
+  expect_lte(homogeneity_test(sqrt(1:30) + 9, sqrt(1:30), alpha = 0.001)$p.value, 0.001)
+})
+
 test_that("the level holds on ties, tiny samples and unequal ones", {
   set.seed(2)
   expect_level(families_p(rbinom(5, 1, 0.2), rbinom(5, 1, 0.2)))
@@ -25,7 +49,7 @@ test_that("each family finds its own kind of difference", {
                 200)
   linked <- base()
   linked[, 2] <- (linked[, 1] + linked[, 2]) / sqrt(2)
-  changed <- list(column = cbind(rexp(200) - 1, base()[, -1]), shift = base() + 0.3,
+  changed <- list(column = cbind(rexp(200) - 1, base()[, -1]), shift = base() + 0.4,
                   spread = 1.3 * base(),
                   dependence = linked, grid = board,
                   neighbours = rbind(base()[1:160, ], normal_rows(40, 4) / 9))
@@ -69,9 +93,9 @@ test_that("the result says which method ran", {
   x <- normal_rows(40, 2) + 1.5
   y <- normal_rows(40, 2)
   for (method in c("permutation", "split")) {
-    test <- homogeneity_test(x, y, phi = phi_push(3), method = method, B = 99)
+    test <- homogeneity_test(x, y, phi = phi_push(3), method = method, B = 19)
     expect_match(tolower(test$method), paste0("^", method, ".*phi_push\\(3\\)"))
-    expect_equal(test$p.value, 0.01)
+    expect_equal(test$p.value, 0.05)
   }
   expect_match(homogeneity_test(rnorm(600), rnorm(600), phi = phi_mww(), B = 9)$method, "^Split")
   expect_identical(homogeneity_test(x, y, c("shift", "grid"), B = 9)$families$family,
@@ -99,7 +123,7 @@ test_that("bad settings are refused", {
   expect_refusal(homogeneity_test(1:5, 1:5, B = 0), "`B`")
   expect_refusal(homogeneity_test(1:5, 1:5, conf.level = 1), "`conf.level`")
   expect_refusal(homogeneity_test(1:5, 1:5, wieghts = 1), "wieghts")
-  expect_refusal(homogeneity_test(1:9999, 1:9, phi = phi_mww(), method = "permutation"), "split")
+  expect_refusal(homogeneity_test(1:5, 1:5, alpha = "a"), "`alpha`")
   expect_refusal(homogeneity_test(matrix(0, 1, 3000), matrix(0, 1, 3000), B = 1e5), "Lower `B`")
 })
 

@@ -36,9 +36,7 @@ test_that("the weighted test and its columns hold the level", {
   set.seed(3)
   expect_level({
     pool <- pool_formula(treated ~ ., confounded(150), weights = w, .extra = NULL)
-    table <- code_pool(pool)
-    test <- sided_test(pool, table, family_plan(table, "column", 1L),
-                       list(ranker = list(families = "column")))
+    test <- quick_test(encoded_pool(pool), ranker = "column")
     c(test$p.value, test$families$p.value)
   })
 })
@@ -63,10 +61,9 @@ test_that("a column that is plainly out of balance decides the test", {
 
 test_that("one extreme weight does not leak into the held-out AUC", {
   set.seed(5)
-  settings <- list(ranker = list(families = "shift"), conf.level = 0.95)
-  aucs <- replicate(40, {
-    pool <- pool_of_two(normal_rows(100, 8), normal_rows(100, 8), weights = c(1000, rep(1, 199)))
-    held_out_summary(pool, settings, effort = 0.5)$estimate
+  aucs <- replicate(25, {
+    homogeneity_test(normal_rows(100, 8), normal_rows(100, 8), "shift",
+                     weights = c(1000, rep(1, 199)))$estimate
   })
   expect_lt(abs(mean(aucs) - 0.5), 0.06)
 })

@@ -16,10 +16,10 @@ struct contrasts *contrasts_alloc(struct job *job, const struct subsets *l, size
   for (size_t k = 0; k < count; k++)
     all[k] =
         (struct contrasts){.subsets = l,
+                           .avx512 = job->avx512,
                            .sums = job_alloc(job, l->design->units + 1, sizeof(union features)),
                            .units = job_zeros(job, 64 * l->words, sizeof(struct whole_features)),
                            .totals = job_alloc(job, l->padded, sizeof(struct whole_features)),
-                           .turned = job_alloc(job, l->padded, sizeof(struct whole_features)),
                            .z = job_alloc(job, FEATURE_LANES * l->padded, sizeof(float))};
   return all;
 }
@@ -143,27 +143,47 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint8_t *p
   }
 }
 
+#if HAVE_AVX2
+/* The same, with all 32 features in one register. */
+__attribute__((target("avx512f,avx512bw"))) static void
+add_word_avx512(const struct whole_features *units, const uint8_t *picks, size_t count,
+                struct whole_features *totals) {
+  __m512i table[16][16];
+  for (size_t g = 0; g < 16; g++) {
+    table[g][0] = _mm512_setzero_si512();
+    UNROLLED
+    for (unsigned set = 1; set < 16; set++)
+      table[g][set] =
+          _mm512_add_epi16(table[g][set & (set - 1)],
+                           _mm512_loadu_si512(&units[4 * g + (size_t)__builtin_ctz(set)]));
+  }
+  for (size_t b = 0; b < count; b++) {
+    __m512i total = _mm512_loadu_si512(&totals[b]);
+    UNROLLED
+    for (size_t g = 0; g < 16; g++)
+      total = _mm512_add_epi16(
+          total, _mm512_load_si512((const uint64_t *)table[g] + picks[b * WORD_PICKS + g]));
+    _mm512_storeu_si512(&totals[b], total);
+  }
+}
+#endif
+
 /* Turns the totals, a permutation at a time, into contrasts, a lane at a time. */
 ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
                                const union features *precision) {
   typedef uint32_t pair __attribute__((may_alias));
   const size_t padded = c->subsets->padded;
-  const pair *totals = (const pair *)c->totals;
-  uint32_t *turned = c->turned;
-  for (size_t b = 0; b < padded; b++) {
-    UNROLLED
-    for (size_t k = 0; k < 16; k++)
-      turned[(b / 8 * 16 + k) * 8 + b % 8] = totals[16 * b + k];
-  }
-  for (size_t k = 0; k < 16; k++) {
-    const size_t low = k + (k & 8), high = low + 8;
-    floats8 *z_low = (floats8 *)(c->z + low * padded), *z_high = (floats8 *)(c->z + high * padded);
-    for (size_t b = 0; b < padded / 8; b++) {
-      const words8 both = ((const words8 *)turned)[b * 16 + k];
-      z_low[b] = (__builtin_convertvector((ints8)(both << 16) >> 16, floats8) - mean->lane[low]) *
-                 precision->lane[low];
-      z_high[b] = (__builtin_convertvector((ints8)both >> 16, floats8) - mean->lane[high]) *
-                  precision->lane[high];
+  for (size_t b = 0; b < padded; b += 8) {
+    const pair *t = (const pair *)(c->totals + b);
+    for (size_t k = 0; k < 16; k++, t++) {
+      const size_t low = k + (k & 8), high = low + 8;
+      const words8 both = {t[0], t[16], t[32], t[48], t[64], t[80], t[96], t[112]};
+      *(floats8 *)(c->z + low * padded + b) =
+          (__builtin_convertvector((ints8)(both << 16) >> 16, floats8) - mean->lane[low]) *
+          precision->lane[low];
+      *(floats8 *)(c->z + high * padded + b) =
+          (__builtin_convertvector((ints8)both >> 16, floats8) - mean->lane[high]) *
+          precision->lane[high];
     }
   }
 }
@@ -190,8 +210,16 @@ ALWAYS_INLINE void compute(struct contrasts *c, const struct panel *panel, bool 
     c->scale.vector[v] = factor.vector[v] * precision.vector[v];
   }
   memset(c->totals, 0, l->padded * sizeof *c->totals);
-  for (size_t k = 0; k < l->words; k++)
-    add_word(c->units + 64 * k, l->picks + k * l->padded * WORD_PICKS, l->padded, c->totals);
+  for (size_t k = 0; k < l->words; k++) {
+    const uint8_t *picks = l->picks + k * l->padded * WORD_PICKS;
+#if HAVE_AVX2
+    if (c->avx512) {
+      add_word_avx512(c->units + 64 * k, picks, l->padded, c->totals);
+      continue;
+    }
+#endif
+    add_word(c->units + 64 * k, picks, l->padded, c->totals);
+  }
   standardise(c, &mean, &precision);
   contrast_folds(c);
 }

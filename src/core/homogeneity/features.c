@@ -10,6 +10,7 @@ struct panel *panels_alloc(struct job *job, const struct source *source, size_t 
   struct panel *panels = job_alloc(job, count, sizeof *panels);
   for (size_t k = 0; k < count; k++) {
     panels[k].source = source;
+    panels[k].counts[0] = panels[k].counts[1] = NULL;
     panels[k].centres =
         source->kind == SOURCE_BALL ? job_alloc(job, source->space.width, sizeof(floats8)) : NULL;
   }
@@ -94,12 +95,12 @@ static void prepare_levels(union features *by_code, size_t first) {
 static void prepare_grid(struct panel *b) {
   const struct source *s = b->source;
   for (size_t k = 0; k < s->plan_size; k++) {
-    const size_t stride = k % 2 == 0 ? 1 : s->sides;
+    const size_t stride = k % 2 == 0 ? 1 : GRID_SIDES;
     float shares[CODES];
     code_shares(s->table.counts + (size_t)b->plan[k] * CODES, CODES, shares);
     for (size_t code = 0; code < CODES; code++)
       b->cell[k][code] =
-          (uint8_t)(stride * size_min((size_t)(shares[code] * (float)s->sides), s->sides - 1));
+          (uint8_t)(stride * size_min((size_t)(shares[code] * (float)GRID_SIDES), GRID_SIDES - 1));
   }
 }
 
@@ -135,19 +136,28 @@ static void prepare_balls(struct panel *b, size_t first) {
   }
 }
 
+/* Columns without ties all have the same counts, and so the same features by code. */
+static void prepare_column(struct panel *b, size_t axis) {
+  const int *counts = b->source->table.counts + (size_t)b->plan[axis] * CODES;
+  if (b->counts[axis] != NULL && memcmp(counts, b->counts[axis], CODES * sizeof *counts) == 0)
+    return;
+  b->counts[axis] = counts;
+  if (b->source->kind == SOURCE_PROFILE)
+    prepare_profile(b->by_code[0], counts);
+  else
+    prepare_waves(b->by_code[axis], counts, axis);
+}
+
 void panel_prepare(struct panel *b, size_t index) {
   const struct source *s = b->source;
   b->plan = s->plan + index * s->plan_size;
-  if (s->kind == SOURCE_PROFILE)
-    prepare_profile(b->by_code, s->table.counts + (size_t)b->plan[0] * CODES);
+  if (s->kind == SOURCE_PROFILE || s->kind == SOURCE_WAVE)
+    for (size_t axis = 0; axis < s->plan_size; axis++)
+      prepare_column(b, axis);
   else if (s->kind == SOURCE_LEVELS)
-    prepare_levels(b->by_code, (size_t)b->plan[1]);
+    prepare_levels(b->by_code[0], (size_t)b->plan[1]);
   else if (s->kind == SOURCE_GRID)
     prepare_grid(b);
-  else if (s->kind == SOURCE_WAVE)
-    for (size_t axis = 0; axis < 2; axis++)
-      prepare_waves(axis == 0 ? b->by_code : b->by_second_code,
-                    s->table.counts + (size_t)b->plan[axis] * CODES, axis);
   else if (s->kind == SOURCE_BALL)
     prepare_balls(b, (size_t)b->plan[0]);
   else if (s->kind != SOURCE_SPARSE)
@@ -163,7 +173,7 @@ ALWAYS_INLINE void fill_by_code(const struct panel *b, size_t from, size_t count
                                 union features *tile) {
   const uint8_t *codes = codes_from(b, 0, from);
   for (size_t i = 0; i < count; i++) {
-    const union features *row = &b->by_code[codes[i]];
+    const union features *row = &b->by_code[0][codes[i]];
     UNROLLED
     for (size_t v = 0; v < FEATURE_VECTORS; v++)
       tile[i].vector[v] = row->vector[v];
@@ -174,7 +184,7 @@ ALWAYS_INLINE void fill_waves(const struct panel *b, size_t from, size_t count,
                               union features *tile) {
   const uint8_t *x = codes_from(b, 0, from), *y = codes_from(b, 1, from);
   for (size_t i = 0; i < count; i++) {
-    const union features *first = &b->by_code[x[i]], *second = &b->by_second_code[y[i]];
+    const union features *first = &b->by_code[0][x[i]], *second = &b->by_code[1][y[i]];
     UNROLLED
     for (size_t v = 0; v < FEATURE_VECTORS; v++)
       tile[i].vector[v] = first->vector[v] * second->vector[v];

@@ -17,7 +17,7 @@ union features {
  * PROFILE  A column of numbers. 0-3: orthonormal polynomials of the normal score; 4: missing;
  *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
  * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
- * GRID     The two columns of each of two grids with `sides` cells an axis. A lane is a cell.
+ * GRID     The two columns of each of two grids with GRID_SIDES cells an axis. A lane is a cell.
  * WAVE     Two columns. Each 4 lanes are the products of a sine and a cosine of each one's rank,
  *          and so hold a chequered pattern of one size, wherever it starts.
  * SPARSE   The first of 32 columns of a sparse matrix. A lane is the signed square root of one.
@@ -40,7 +40,7 @@ enum source_kind {
   SOURCE_BALL
 };
 
-enum { GRID_COLUMNS = 4, RUN_FIELDS = 3 };
+enum { GRID_COLUMNS = 4, GRID_SIDES = 4, RUN_FIELDS = 3 };
 
 /* In compressed columns, as the Matrix package holds it. */
 struct sparse {
@@ -56,7 +56,6 @@ struct source {
   struct coded_table table;
   struct space space;
   struct sparse sparse;
-  size_t sides;
   const double *radii, *centres;
   const struct ball *balls;
 };
@@ -65,7 +64,8 @@ struct source {
 struct panel {
   const struct source *source;
   const int *plan;
-  union features by_code[CODES], by_second_code[CODES];
+  union features by_code[2][CODES];
+  const int *counts[2]; /* from which each was made */
   uint8_t cell[GRID_COLUMNS][CODES];
   union features keep, reach, slope;
   floats8 surround;
