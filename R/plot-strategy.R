@@ -1,0 +1,43 @@
+#' Plot a strategy table
+#'
+#' Draws the bad rate among the approved rows, or the profit, against the share that is approved.
+#' The score given as `against` is a second curve, or one point if its threshold is fixed. With
+#' `by`, each group has a curve.
+#'
+#' @param x A `rocrank_strategy`, from [strategy_table()].
+#' @param type A string, `"bad_rate"` or `"profit"`.
+#' @inheritParams plot.rocrank_roc
+#' @inheritSection plot.rocrank_roc Style
+#' @return `x`, invisibly.
+#' @examples
+#' cuts <- strategy_table(am ~ drat, mtcars, gain = 1, loss = 2, against = mpg)
+#' plot(cuts)
+#' plot(cuts, type = "profit")
+#' @export
+plot.rocrank_strategy <- function(x, type = c("bad_rate", "profit"), ...) {
+  draw_chart(strategy_chart(x, type), ...)
+  invisible(x)
+}
+
+strategy_chart <- function(x, type) {
+  type <- check_choice(type, c("bad_rate", "profit"), "type")
+  if (is.null(x[[type]]) || is.null(x[["approved"]])) {
+    abort("`x` has no `", type, "`. Use a whole table, made with `gain` and `loss` for a profit.")
+  }
+  keys <- attr(x, "groups")
+  group <- if (length(keys) > 0) key_label(x[], keys) else rep("", nrow(x))
+  prefixes <- c(Score = "", Against = if (!is.null(x[["against_approved"]])) "against_")
+  curve <- function(name, score) {
+    points <- unique(na.omit(x[group == name, paste0(prefixes[[score]], c("approved", type))]))
+    points <- setNames(as.list(points[order(points[[1]]), ]), c("x", "y"))
+    marked <- if (length(points$x) == 1 || type == "profit") which.max(points$y)
+    c(points, list(type = "l", marks = c(take(points, marked), text = ""),
+                   label = toString(c(name[nzchar(name)], score[length(prefixes) > 1]))))
+  }
+  cells <- expand.grid(name = unique(group), score = names(prefixes), stringsAsFactors = FALSE)
+  series <- setNames(Map(curve, cells$name, cells$score), paste(cells$name, cells$score))
+  list(axes = list(xlab = "Share approved", xlim = c(0, 1),
+                   ylab = if (type == "profit") "Profit a row" else "Bad rate among the approved",
+                   ylim = range(0, unlist(lapply(series, `[[`, "y")))),
+       series = series, place = c("topleft", "bottom", "bottomright"))
+}
