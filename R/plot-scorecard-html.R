@@ -40,16 +40,19 @@ write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scor
 card_facts_html <- function(card, input, offered, version, definition) {
   rows <- function(rows, classes) {
     paste0(format_count(sum(rows[1:2])), ", of which ", format_count(rows[[1]]), " are ",
-           quoted(classes[[1]]), "; ", format_count(rows[[3]]), " left out for a missing value")
+           quoted(classes[[1]]), "; ", format_count(rows[[3]]), " left out as incomplete")
   }
   labelled <- !is.null(input$bits)
-  tally <- if (labelled) tally_known(rule_scores(card, input$x, input$threads), input)
+  classes <- input$classes %||% card$classes
+  tally <- if (labelled && all(class_rows(input)[1:2] > 0)) {
+    tally_rows(replace(input, "x", list(rule_scores(card, input$x, input$threads))))
+  }
   auc <- if (!is.null(tally)) tally_auc_interval(tally)
   unused <- if (is.null(input$counts)) offered - (input$follow_up %||% input)$rows - input$dropped
   facts <- c(
     Date = format(Sys.Date()), Version = version,
     Label = paste0(if (!is.null(card$response)) paste0(term_name(card$response), ": "),
-                   quoted(card$classes[[1]]), " is the event, against ", quoted(card$classes[[2]])),
+                   quoted(classes[[1]]), " is the event, against ", quoted(classes[[2]])),
     Definition = definition, Scaling = format_scaling(card),
     "Base points" = if (card$rule$base != 0) format_count(card$rule$base),
     Calibration = sprintf("To a rate of %.3g%%", 100 * card$calibration$prevalence),
@@ -102,8 +105,10 @@ card_grades_html <- function(fit, grades) {
     words$Probability <- format_percent(prob, prob)
   }
   list(page_tag("h2", if (compared) "Grades on the new rows" else "Grades on the development rows"),
-       page_table(cbind(numbers[1], words, numbers[-1]), c(names(words), names(numbers)[-1]),
-                  (grades[["flag"]] %||% FALSE) %in% TRUE),
+       page_tag("div", class = "card", page_table(
+         cbind(numbers[1], words, numbers[-1]), c(names(words), names(numbers)[-1]),
+         (grades[["flag"]] %||% FALSE) %in% TRUE
+       )),
        page_text(attr(grades, "counted"), "faint"),
        if (compared) page_text(format_validation(grades)))
 }

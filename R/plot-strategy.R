@@ -30,6 +30,7 @@ strategy_chart <- function(x, type) {
   curve <- function(name, score) {
     points <- unique(na.omit(x[group == name, paste0(prefixes[[score]], c("approved", type))]))
     points <- setNames(as.list(points[order(points[[1]]), ]), c("x", "y"))
+    if (type == "bad_rate") points$y <- 100 * points$y
     marked <- if (length(points$x) == 1 || type == "profit") which.max(points$y)
     c(points, list(type = "l", marks = c(take(points, marked), text = ""),
                    label = toString(c(name[nzchar(name)], score[length(prefixes) > 1]))))
@@ -37,7 +38,7 @@ strategy_chart <- function(x, type) {
   cells <- expand.grid(name = unique(group), score = names(prefixes), stringsAsFactors = FALSE)
   series <- setNames(Map(curve, cells$name, cells$score), paste(cells$name, cells$score))
   list(axes = list(xlab = "Share approved", xlim = c(0, 1),
-                   ylab = if (type == "profit") "Profit a row" else "Bad rate among the approved",
+                   ylab = if (type == "profit") "Profit a row" else "Bad rate of the approved, %",
                    ylim = range(0, unlist(lapply(series, `[[`, "y")))),
        series = series, place = c("topleft", "bottom", "bottomright"))
 }

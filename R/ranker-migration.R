@@ -77,7 +77,9 @@ summary.rocrank_migration <- function(object, ...) {
 
 #' @export
 print.rocrank_migration <- function(x, ...) {
-  named <- function(grade, none) `levels<-`(addNA(grade, TRUE), c(levels(grade), none))
+  named <- function(grade, none) {
+    if (anyNA(grade)) `levels<-`(addNA(grade), c(levels(grade), none)) else grade
+  }
   keys <- list(before = named(x$before, "(new)"), after = named(x$after, "(left)"))
   shares <- tapply(format_percent(x$share), keys, identity, default = format_percent(0))
   shown <- cbind(shares, n = format_count(tapply(x$n, keys$before, sum)))

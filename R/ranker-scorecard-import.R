@@ -105,8 +105,9 @@ counted_on <- function(fit, input) {
   fit$rule$cards <- lapply(fit$rule$cards, recounted, input)
   tally <- tally_known(rule_scores(fit, input$x, input$threads), input)
   if (!has_probabilities(fit)) fit <- calibrated_on(fit, tally)
-  fit[c("rows", "auc", "strata")] <- list(class_rows(input), tally_auc(tally),
-                                          default_strata(tally, FALSE, fit$calibration))
+  fit[c("classes", "rows", "auc", "strata")] <- list(
+    input$classes, class_rows(input), tally_auc(tally), default_strata(tally, FALSE, fit$calibration)
+  )
   fit
 }
 

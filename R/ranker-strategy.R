@@ -53,7 +53,8 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
     c(0L, if (length(weight) > most_thresholds) quantile_ends(weight, most_thresholds) else
       seq_along(weight))
   } else {
-    threshold <- sort(unique(check_cutoffs(threshold, "threshold", tally)), tally$direction == "higher")
+    threshold <- sort(unique(check_cutoffs(threshold, "threshold", tally)),
+                      tally$direction == "higher")
     declined_scores(tally, threshold)
   }
   threshold <- threshold %||% take(tally$score, replace(declined, 1, NA))

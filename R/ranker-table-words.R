@@ -8,7 +8,7 @@
 `[.rocrank_strata_tables` <- `[.rocrank_strata_table`
 
 plain_table <- function(x) {
-  attributes(x) <- list(names = names(x), row.names = attr(x, "row.names"), class = "data.frame")
+  attributes(x) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame")
   x
 }
 

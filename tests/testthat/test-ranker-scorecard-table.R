@@ -54,7 +54,7 @@ test_that("the page has the points and the validation, and keeps text as text", 
   middle <- range(points[predict(grades, odd, "stratum") == "2"])
   auc <- empirical_auc(-points[4:900], odd$y[4:900])
   for (words in c(paste(middle, collapse = " to "), sprintf("%.3f (95", auc), format(Sys.Date()),
-                  ">2.1<", "90 days &lt;b&gt;late", "3 left out for a missing value; 100 not",
+                  ">2.1<", "90 days &lt;b&gt;late", "3 left out as incomplete; 100 not",
                   "Information value, new rows", "Initial share", "Whole book")) {
     expect_match(page, words, fixed = TRUE)
   }

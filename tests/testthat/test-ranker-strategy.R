@@ -47,7 +47,8 @@ test_that("points, counts and tallies give the same table", {
   table <- strategy_table(loans$new, loans$bad, 1, 3, counts = loans$k)
   expect_equal(strategy_table(bad ~ new, loans[rep(1:400, loans$k), ], 1, 3), table)
   expect_equal(strategy_table(rank_tally(bad ~ new, loans, counts = k), gain = 1, loss = 3), table)
-  expect_equal(strategy_table(-loans$new, loans$bad, 1, 3, counts = loans$k, direction = "lower")[-1],
+  expect_equal(strategy_table(-loans$new, loans$bad, 1, 3, counts = loans$k,
+                              direction = "lower")[-1],
                table[-1])
   expect_identical(nrow(strategy_table(1:5000, 1:5000 %% 3 == 0)), 501L)
 })
