@@ -23,7 +23,9 @@
 #' * [ranker_strata()]: 100 strata. `predict()`: 100 reasons.
 #' * [homogeneity_test()], [drift_report()]: 50 million rows and 1,000 million values, with `counts`
 #'   expanded; `B` at most 100,000, and `B` times the columns at most 250 million; 100 samples.
-#' * Its families with a `phi`, permuted: 10,000 rows, and rows times `B` at most 20 million.
+#'   Past 500 rows, distances are read through 500 landmark rows. In wide tables, only some pairs
+#'   and triples of columns are searched; past 128 columns, no triples are, and correlations are not
+#'   undone. A column's 254 commonest categories are told apart.
 #' * [drift_monitor()]: it keeps a million reference rows at most, and takes 1,000 periods a call.
 #' * [db_tally()]: a million bins.
 #' * `rocrank --encoding`: files of 2 GB.
