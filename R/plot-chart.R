@@ -3,6 +3,7 @@
 #   guide    NULL, or x and y of the line of chance
 #   references   NULL, or a named list of further lines, which are grey and in the legend
 #   place    those that the legend may take by default, the best first
+#   headroom TRUE if the curves may be anywhere, so that a small figure has its legend above them
 #   table    NULL, or numbers under the axis: a `title`, their `x`, and `rows` with one a curve
 #   colours  NULL, or the default colour of each curve
 #   note     NULL, or words above the legend
@@ -16,13 +17,15 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
   chart <- styled_chart(chart, labels, col, lty, lwd)
   if (identical(chart$labels, "")) place <- NULL
   table <- chart$table
-  square_frame(chart$axes, ..., .below = if (!is.null(table)) nrow(table$rows) + 1)
+  movable <- isTRUE(legend) && !is.null(place) && !"main" %in% ...names()
+  above <- (movable && isTRUE(chart$headroom)) * (length(chart$labels) + length(chart$note))
+  open_frame(modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), chart$axes), ...,
+             .square = is.null(table), .lines = c(NROW(table$rows) + !is.null(table), above))
   if (!is.null(chart$guide)) draw_guide(chart$guide$x, chart$guide$y)
   draw_series(chart$series, chart$styles)
   if (!is.null(table)) with_context(draw_table(table, chart$styles), "Cannot draw the table")
   with_context(draw_legend(place, chart$labels, chart$styles, chart$note, chart_points(chart),
-                           above = isTRUE(legend) && !"main" %in% ...names()),
-               "Cannot draw the legend")
+                           movable), "Cannot draw the legend")
 }
 
 # Each row starts with a sample of its curve's line, so that it needs no colour to be read.

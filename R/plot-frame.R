@@ -19,9 +19,9 @@ draw_axis <- function(...) do.call(axis, c(list(...), without(axis_style(), ...n
 without <- function(x, names) x[setdiff(names(x), names)]
 
 # Opens an empty plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
-# `.names` go down the left side, at the heights 1, 2, 3 and so on from the last. `.below`
-# more lines of text are to fit under the plot.
-open_frame <- function(defaults, ..., .square = FALSE, .names = NULL, .below = NULL) {
+# `.names` go down the left side, at the heights 1, 2, 3 and so on from the last. `.lines`
+# of small text are to fit under the plot, and above a compact one.
+open_frame <- function(defaults, ..., .square = FALSE, .names = NULL, .lines = c(0, 0)) {
   check_graphical(names(formals(plot.default)), ...)
   given <- c(list(...), without(defaults, ...names()))
   if (prod(par("mfrow")) > 1) {
@@ -32,12 +32,12 @@ open_frame <- function(defaults, ..., .square = FALSE, .names = NULL, .below = N
   }
   style <- c(list(type = "n", las = 1), axis_style())
   names <- if (!is.null(.names)) fitted_names(.names, style$cex.axis %||% par("cex.axis"))
-  placed <- is_compact() || !is.null(names) || !is.null(.below)
+  placed <- is_compact() || !is.null(names) || .lines[1] > 0
   if (.square || placed) {
     old <- par(pty = if (.square) "s" else par("pty"))
     on.exit(par(old), add = TRUE)
   }
-  if (placed) par(plt = plot_region(given, .square, names$margin, .below %||% 0))
+  if (placed) par(plt = plot_region(given, .square, names$margin, .lines))
   if (is_compact()) style$cex.lab <- fitted_title(given[["xlab"]], 0.85)
   with_context(do.call(plot.default, c(list(NA, NA), given, without(style, names(given))),
                        quote = TRUE), "Cannot draw the plot")
@@ -47,20 +47,16 @@ open_frame <- function(defaults, ..., .square = FALSE, .names = NULL, .below = N
   }
 }
 
-square_frame <- function(defaults, ...) {
-  open_frame(modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), defaults), ..., .square = TRUE)
-}
-
 # Unlike `mar`, a region lapses when `pty` is put back, and lines() still finds it.
-plot_region <- function(given, square, left, below) {
+plot_region <- function(given, square, left, extra) {
   margins <- par("mai")
   if (is_compact()) {
     # On the right is room for half of a tick's label, which on a square plot is "1.0".
     lines <- c(3 + !is.null(given[["sub"]]), 3, if (is.null(given[["main"]])) 0.5 else 3.2,
-               if (square) 0.5 else 1)
+               if (square) 0.5 else 1) + c(0, 0, 0.6 * min(extra[2], 6), 0)
     margins <- lines * margins[1] / par("mar")[1]
   }
-  margins[1:2] <- c(margins[1] + 0.9 * below * par("csi"), left %||% margins[2])
+  margins[1:2] <- c(margins[1] + 0.8 * extra[1] * par("csi"), left %||% margins[2])
   room <- par("fin") - margins[2:1] - margins[4:3]
   sides <- pmax(if (square) rep(min(room), 2) else room, 0.1)
   corner <- margins[2:1] + (room - sides) / 2
@@ -85,6 +81,6 @@ roc_axes <- list(xlab = "False positive rate (1 - specificity)",
                  ylab = "True positive rate (sensitivity)")
 
 roc_frame <- function(...) {
-  square_frame(roc_axes, ...)
+  open_frame(c(roc_axes, list(xlim = c(0, 1), ylim = c(0, 1))), ..., .square = TRUE)
   draw_guide(c(0, 1), c(0, 1))
 }

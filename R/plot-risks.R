@@ -14,7 +14,7 @@ risks_chart <- function(curves, horizon, table) {
   top <- max(curves$risk, 0.01)
   list(axes = list(xlab = "Time", ylab = "Risk of the event", xlim = range(0, curves$time),
                    ylim = c(0, min(1.15 * top, 1))),
-       guide = list(x = rep(horizon, 2), y = c(0, top)), series = series,
+       guide = list(x = rep(horizon, 2), y = c(0, top)), series = series, headroom = TRUE,
        table = if (!is.null(at_risk) && length(strata) <= 6) {
          list(title = "Number at risk", x = at_risk$time,
               rows = at_risk$rows[strata, , drop = FALSE])

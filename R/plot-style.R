@@ -79,6 +79,8 @@ draw_legend <- function(places, labels, styles, title = NULL, avoid = NULL, abov
   }
   cex <- legend_size()
   shares <- function() abs(unlist(draw("top")[c("w", "h")]) / diff(par("usr"))[c(1, 3)])
+  room <- (1 - par("plt")[4]) / diff(par("plt")[3:4]) / shares()[2]
+  whole <- list(key = key, cex = cex * min(1, room, 1.2 / shares()[1]))
   if (is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) key <- folded_key(key)
   cex <- cex * min(1, c(0.9, 0.6) / shares())
   covered <- vapply(places, function(place) {
@@ -86,11 +88,11 @@ draw_legend <- function(places, labels, styles, title = NULL, avoid = NULL, abov
     inside <- function(share) share > 0 & share < 1
     sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h))
   }, 0)
-  room <- (1 - par("plt")[4]) / diff(par("plt")[3:4]) / shares()[2]
   if (!above || min(covered) == 0 || room < 0.8) {
     return(draw(places[which.min(covered)], inset = 0.01, plot = TRUE))
   }
-  cex <- cex * min(1, room)
+  key <- whole$key
+  cex <- whole$cex
   draw("bottom", inset = c(0, 1), xpd = NA, plot = TRUE)
 }
 

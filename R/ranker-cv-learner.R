@@ -94,10 +94,11 @@ as_given <- function(formula, table, input) {
 # `prob`, NA where the model has none. Only the first fit may send messages.
 fitter <- function(input, learn, settings, threaded) {
   taken <- names(formals(args(learn)))
+  ours <- any(vapply(learner_names(), function(name) identical(learn, check_learner(name)), NA))
+  if (ours) taken <- c(taken, "cluster", "threads", "positive")
   # The dots of a user's function may lead to one of ours. Those of another package's do not.
-  home <- environmentName(environment(learn))
-  if (home == "rocrank") taken <- c(taken, "cluster", "threads", "positive")
-  if ("..." %in% taken && (home == "rocrank" || !home %in% loadedNamespaces())) {
+  foreign <- environmentName(environment(learn)) %in% setdiff(loadedNamespaces(), "rocrank")
+  if ("..." %in% taken && !foreign) {
     taken <- c(taken, "horizon", "censoring_by", if (!is.null(input[["outcome"]])) "positive",
                if (threaded) "threads")
   }

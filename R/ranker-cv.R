@@ -161,9 +161,12 @@ is_fold_count <- function(folds, data) {
 
 check_fold_count <- function(folds, input) {
   folds <- check_whole(folds, "folds", 2)
-  if (folds > rarer_rows(input) && is.null(input$extra[["cluster"]])) {
-    abort("`folds` is ", folds, ", but the rarer class has ", counted(rarer_rows(input), "row"),
-          ". Each fold needs both classes.")
+  clustered <- !is.null(input$extra[["cluster"]])
+  most <- if (clustered) max(fold_units(input)) else rarer_rows(input)
+  if (folds > most) {
+    abort("`folds` is ", folds, ", but ",
+          if (clustered) "there are only " else "the rarer class has ",
+          counted(most, if (clustered) "cluster" else "row"), ". Lower it.")
   }
   folds
 }
