@@ -2,7 +2,7 @@
 
 # Each flag's placeholder ("" for a switch), and what it does.
 cli_flags <- list(
-  score = c("COL[,COL]", "the columns of scores; for test and monitor, logged ones in place of --model"),
+  score = c("COL[,COL]", "the scores; for test and monitor, logged ones in place of --model"),
   label = c("COL", "the column with the two classes"),
   positive = c("VALUE", "the positive class, where it is not obvious"),
   direction = c("WORD", "higher (default) or lower: which scores mean positive"),
@@ -30,7 +30,7 @@ cli_flags <- list(
   alpha = c("A", "the chance of a false alarm (default 0.05); for monitor, in each period"),
   "min-effect" = c("E", "the least held-out AUC - 0.5 that raises the alarm (default 0)"),
   model = c("MODEL", "a model from fit: raise the alarm only if the change matters to it"),
-  "min-impact" = c("I", "with --model or --score: the least loss of AUC that alarms (default 0.01)"),
+  "min-impact" = c("I", "with a model or score: the least loss of AUC that alarms (default 0.01)"),
   "min-shift" = c("S", "likewise: the least move of the share above a cut-off (default 0.1)"),
   start = c("", "make STATE, with FILE as the reference; the settings go with this flag"),
   period = c("NAME", "the name of FILE's period; a period given again is replaced"),

@@ -14,21 +14,25 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #' ```
 #'
 #' `rocrank COMMAND --help` lists every flag. Results go to standard output, and messages to
-#' standard error. It needs the packages optparse and data.table, and jsonlite for `--json`. To put
-#' it on the `PATH`, link the script into a folder that is there:
+#' standard error. It needs the packages optparse and data.table, jsonlite for `--json`, and
+#' filelock for `monitor`. To put it on the `PATH`, link the script into a folder that is there:
 #'
 #' ```
 #' ln -s "$(Rscript -e 'cat(system.file("exec/rocrank", package = "rocrank"))')" ~/.local/bin/
 #' ```
 #'
 #' @section Files:
-#' A file is read by its extension as `.rds`, `.parquet` (with nanoparquet), `.xlsx` or `.xls` (with
-#' readxl), or `.sav`, `.dta` or `.sas7bdat` (with haven); anything else is delimited text, plain or
-#' gzip, and `-` is standard input. The separator, a decimal comma, a title above the header, dates
-#' and amounts such as `$1,200.50` are recognised. Dates that can be read in two ways need
-#' `--date-format`. A line that does not fit is an error. Skipped lines, empty rows, a row of totals
-#' and two spellings of a category are reported. An output file is replaced in one step, so a full
-#' disk or a signal leaves the old one whole.
+#' A file is read by its extension as `.rds`, `.parquet` (with nanoparquet), `.xlsx`, `.xlsm` or
+#' `.xls` (with readxl), or `.sav`, `.dta` or `.sas7bdat` (with haven). Anything else is delimited
+#' text, plain or gzip, and `-` is standard input.
+#'
+#' The separator, a decimal comma, a title above the header, dates and amounts such as `$1,200.50`
+#' are recognised. Where a file can be read in two ways, the error names the flag that settles it,
+#' such as `--date-format`. A line that does not fit and a row of totals are errors too. Skipped
+#' lines, empty rows and two spellings of a category are reported.
+#'
+#' An output file is replaced in one step, so a full disk or a signal leaves the old one whole. No
+#' one can read it who could not read the inputs.
 #'
 #' @param args A character vector: the command, its files and its flags.
 #' @return The exit status, an integer, invisibly: 0 done (for `test`, no difference shown), 1 bad

@@ -70,11 +70,13 @@ open_sheet <- function(path, flags, file) {
     message("Reading the sheet ", quoted(sheets[1]), " of ", file, ". Set --sheet to choose.")
   }
   read <- function(type) {
-    strictly(suppressWarnings(readxl::read_excel(
+    strictly(withCallingHandlers(readxl::read_excel(
       path, flags$sheet, readxl::cell_limits(c((flags$skip %||% 0) + 1, 1), c(NA, NA)),
       col_names = FALSE, col_types = type, trim_ws = FALSE, progress = FALSE,
       .name_repair = "minimal"
-    )), "Cannot read ", file)
+    ), warning = function(problem) {
+      if (grepl("1900-02-29", conditionMessage(problem))) invokeRestart("muffleWarning")
+    }), "Cannot read ", file)
   }
   sheet <- as.list(read("list"))
   if (length(sheet) == 0) abort_no_rows(file, flags)

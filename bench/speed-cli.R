@@ -1,5 +1,6 @@
 # `rocrank auc` on a CSV of 10^7 rows, against data.table::fread() alone on the same file. Each is
-# timed inside this process, and as a process of its own. An argument sets the rows.
+# timed inside this process, and as a process of its own. An argument sets the rows. Then the whole
+# process on 200 rows, where starting R is most of the work.
 
 source("bench/common.R")
 
@@ -40,3 +41,24 @@ report(paste("rocrank auc on", format(rows, big.mark = ",", scientific = FALSE),
          cbind(file, rbind(time_file(files[[file]], 1L), time_file(files[[file]], 2L)))
        })))
 unlink(unlist(files))
+
+small <- write_rows(data.frame(score = rnorm(200), age = rnorm(200), label = 0:1))
+model <- tempfile(fileext = ".rds")
+process <- function(command, ...) {
+  function() stopifnot(system2(command, c(...), stdout = FALSE) == 0)
+}
+in_r <- function(code) process("Rscript", "-e", shQuote(sub("FILE", deparse(small), code)))
+shell <- function(...) process(system.file("exec", "rocrank", package = "rocrank"), ...)
+seconds <- race(
+  turns = 5,
+  "R alone" = in_r("1"),
+  "fread() alone" = in_r("d <- data.table::fread(FILE)"),
+  "fread() and pROC's interval" =
+    in_r("d <- data.table::fread(FILE); pROC::ci.auc(d$label, d$score, quiet = TRUE)"),
+  "rocrank auc" = shell("auc", small, "--score", "score", "--label", "label"),
+  "rocrank fit" = shell("fit", small, "--label", "label", "--out", model),
+  "rocrank score" = shell("score", model, small, "--out", "-")
+)
+report("A process on 200 rows",
+       data.frame(process = names(seconds), seconds, "times R alone" = seconds / seconds[1],
+                  check.names = FALSE))
