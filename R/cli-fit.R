@@ -2,6 +2,10 @@
 
 run_fit <- function(flags) {
   if (flags$out == "-") abort_usage("A model cannot go to standard output. Give --out a file.")
+  as_table <- flags$ranker == "scorecard" && file_extension(flags$out) %in% c("csv", "tsv")
+  if (!as_table && file_extension(flags$out) %in% card_extensions) {
+    abort_usage("--out must name an .rds file, or with --ranker scorecard a .csv or .tsv file.")
+  }
   settings <- flag_settings(flags)
   table <- open_table(flags$files, flags)
   named <- lapply(flags[c("ignore", "text", "keep")], columns_named, table)
@@ -18,7 +22,13 @@ run_fit <- function(flags) {
   terms <- c(".", intersect(named$keep, predictors))
   fit <- do.call(call_on_rows, c(list(check_learner(flags$ranker), quote(rows), terms, flags, table,
                                       cluster = flags$cluster), settings))
-  write_whole(flags$out, function(draft) saveRDS(fit, draft))
+  if (as_table) {
+    # The byte-order mark tells Excel that the text is UTF-8.
+    style <- list(sep = table$sep, dec = table$dec, bom = TRUE)
+    write_table(as.data.frame(fit), NULL, replace(flags, "no_header", FALSE), style)
+  } else {
+    write_whole(flags$out, function(draft) saveRDS(fit, draft))
+  }
   if (!flags$json) return(show_lines(capture.output(print(fit))))
   show_json(list(
     model = flags$out, ranker = fit$learner, auc = fit$auc, held_out = fit$held_out,

@@ -66,7 +66,7 @@ joined_values <- function(args) {
 flag_defaults <- list(
   json = FALSE, "no-header" = FALSE, "na-rm" = FALSE, seed = 1L, na = "NA", ranker = "boost",
   direction = "higher", alpha = 0.05, "min-effect" = 0, "min-impact" = 0.01, "min-shift" = 0.1,
-  start = FALSE, force = FALSE, replace = FALSE
+  start = FALSE, force = FALSE, replace = FALSE, "column-points" = FALSE
 )
 
 # Every flag has an element, if only NULL, so that `$` never matches a longer name.

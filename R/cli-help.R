@@ -20,7 +20,8 @@ cli_flags <- list(
   leaves = c("N", "the most leaves in a tree"),
   rounds = c("N", "the rounds of boosting (default: chosen on held-out rows)"),
   out = c("FILE", "the file to write"),
-  reasons = c("N", "add each row's N most adverse values, in words"),
+  reasons = c("N", "add each row's N most adverse values, or a scorecard's reason codes"),
+  "column-points" = c("", "add a scorecard's points for each column"),
   force = c("", "score even if a column that the model uses is wholly empty or unseen"),
   ignore = c("COL[,COL]", "columns to leave out"),
   text = c("COL[,COL]", "columns that hold categories, though they look like numbers"),
@@ -78,9 +79,9 @@ cli_commands <- list(
   ),
   score = list(
     does = "Copy a file, and add each row's score, probability, stratum and scorecard points.",
-    files = c("MODEL", "FILE"), needs = "out", takes = c("reasons", "force"),
+    files = c("MODEL", "FILE"), needs = "out", takes = c("reasons", "column-points", "force"),
     examples = c("model.rds applications.csv --out scored.csv", "model.rds - --out - < new.csv",
-                 "card.rds applications.csv --reasons 4 --out scored.csv")
+                 "card.csv applications.csv --reasons 4 --column-points --out scored.csv")
   ),
   test = list(
     does = "Test whether the second file has drifted from the first, and say where.",

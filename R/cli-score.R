@@ -14,9 +14,12 @@ run_score <- function(flags) {
                  "Check the file, or give --force to score it as it is.")
   }
   note_empty_columns(rows, table)
-  types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons")
+  types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons",
+             if (flags$column_points) "column_points")
   added <- prediction_columns(fit, x, types, threads = flags$threads, most = flags$reasons %||% 1)
-  added$stratum <- as.integer(added$stratum)
+  if (!is.null(added$stratum)) {
+    added$stratum <- (if (is.null(fit$strata$labels)) as.integer else as.character)(added$stratum)
+  }
   names(added) <- free_names(names(added), table$names)
   write_table(kept, added, flags, table)
   if (flags$out == "-") return("done")
@@ -33,8 +36,17 @@ note_empty_columns <- function(rows, table) {
   }
 }
 
+card_extensions <- c("csv", "tsv", "xlsx", "xlsm", "xls")
+
 read_model <- function(path) {
-  fit <- read_rds(check_input_file(path), paste("the model", quoted(path)))
+  file <- paste("the model", quoted(check_input_file(path)))
+  fit <- if (file_extension(path) %in% card_extensions) {
+    tryCatch(as_scorecard(path), rocrank_error = function(problem) {
+      abort("Cannot read ", file, " as a scorecard's table. ", conditionMessage(problem))
+    })
+  } else {
+    read_rds(path, file)
+  }
   check_model(fit, path)
 }
 

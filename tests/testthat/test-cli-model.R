@@ -208,3 +208,26 @@ test_that("fit keeps a subject's rows together with --cluster", {
   expect_identical(found$predictors, c("income", "age", "branch"))
   expect_equal(found$auc, fit$auc)
 })
+
+test_that("a scorecard's table is a model, with its reason codes and points by column", {
+  fit <- c("fit", csv_file(loans), "--label", "default", "--out")
+  table <- tempfile(fileext = ".csv")
+  expect_cli_failure(run_cli(fit, table), "--ranker scorecard", 2L)
+  run_cli(fit, table, "--ranker", "scorecard")
+  card <- fitted_file("--ranker", "scorecard")
+  scored <- function(model) {
+    run_cli("score", model, csv_file(loans), "--reasons", "1", "--column-points", "--out",
+            out <- tempfile(fileext = ".rds"))
+    readRDS(out)
+  }
+  same <- c("points", "prob", "reason_1", "points_income", "points_branch")
+  expect_equal(scored(table)[same], scored(card)[same])
+  expect_equal(scored(table)$points_income,
+               unname(predict(readRDS(card), loans, "column_points")[, "income"]))
+  edited <- read.csv(table, fileEncoding = "UTF-8-BOM")
+  edited$reason <- paste0("R", match(edited$column, names(loans)))
+  write.csv2(edited, table, row.names = FALSE)
+  expect_setequal(na.omit(scored(table)$reason_1), edited$reason[edited$column != "age"])
+  expect_cli_failure(run_cli("score", fitted_file("--ranker", "tree"), csv_file(loans),
+                             "--column-points", "--out", "-"), "scorecard")
+})
