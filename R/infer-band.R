@@ -42,21 +42,34 @@ roc_band <- function(roc, conf.level = 0.95, simultaneous = TRUE, fpr = NULL, tp
   only_given(fpr = fpr, tpr = tpr, specificity = specificity)
   axis <- if (is.null(tpr)) "fpr" else "tpr"
   at <- check_rates(given_fpr(fpr, specificity) %||% tpr %||% (0:1000 / 1000), axis)
-  table <- each_table(curves, function(curve) {
-    if (axis == "fpr") return(list2DF(band_at(curve, at, conf.level, simultaneous)))
+  finish_band(list(curves = curves, axis = axis, at = at, simultaneous = simultaneous,
+                   finish = finish_band), conf.level)
+}
+
+finish_band <- function(x, conf.level) {
+  table <- each_table(x$curves, function(curve) {
+    if (x$axis == "fpr") return(new_table(band_at(curve, x$at, conf.level, x$simultaneous)))
     curve$tally <- mirror_tally(check_sampled(curve$tally))
-    band <- band_at(curve, 1 - at, conf.level, simultaneous)
-    list2DF(list(tpr = at, fpr = 1 - band$tpr, conf.low = 1 - band$conf.high,
-                 conf.high = 1 - band$conf.low))
+    band <- band_at(curve, 1 - x$at, conf.level, x$simultaneous)
+    new_table(list(tpr = x$at, fpr = 1 - band$tpr, conf.low = 1 - band$conf.high,
+                   conf.high = 1 - band$conf.low))
   })
-  class(table) <- c("rocrank_band", class(table))
-  table
+  with_estimates(with_heading(table, NULL, class = "rocrank_band"), x, conf.level)
+}
+
+# A band has a thousand rows by default, and an even spread of them gives its shape.
+#' @export
+print.rocrank_band <- function(x, ...) {
+  shown <- if (nrow(x) > 50) round(seq(1, nrow(x), length.out = 21)) else seq_len(nrow(x))
+  print(as.data.frame(x)[shown, , drop = FALSE], ...)
+  print_more(nrow(x) - length(shown), "row", where = "as.data.frame()")
+  invisible(x)
 }
 
 # src/core/infer/band.c explains the envelope.
 band_at <- function(curve, at, conf.level, simultaneous) {
   staircase <- is_staircase(curve)
-  curve$tally <- without_faint_class(check_sampled(curve$tally))
+  check_squares(check_sampled(curve$tally))
   rates <- tally_rates(curve$tally)
   corners <- band_corners(rates)
   critical <- if (simultaneous) {
@@ -71,17 +84,23 @@ band_at <- function(curve, at, conf.level, simultaneous) {
   )))
 }
 
-# The design effect across the curve, as a function of the share of rows passed. It changes slowly,
-# so a few cuts are enough.
+# The design effect across the curve, as a function of the share of rows passed: the square of the
+# ratio of two intervals' widths, with and without the clusters and the censoring (Korn and Graubard
+# 1998). It changes slowly, so a few cuts are enough.
 band_effect <- function(tally, rates, critical) {
-  design <- tally_design(tally)
-  if (is.null(design)) return(function(passed) 1)
+  if (is.null(tally[["sample"]])) return(function(passed) 1)
   passed <- (rates$fpr + rates$tpr) / 2
   cuts <- unique(pmax(findInterval(plogis(-2:2 * 1.2), passed) - 1, 1))
   around <- c(0, cuts, length(passed) - 1) + 1
   effects <- vapply(seq_along(cuts), function(k) {
     chord <- vapply(rates[c("fpr", "tpr")], function(rate) diff(rate[around[k + c(0, 2)]]), 0)
-    contrast_effect(cuts[k], chord, design, 1 - 2 * pnorm(-critical))
+    above <- seq_along(tally$positives) <= cuts[k]
+    x <- bind_estimates(lapply(list(tally, without_rows(tally)), tally_estimates, 0, kind = "real",
+                               chord[[1]] * (above - rates$tpr[cuts[k] + 1]),
+                               chord[[2]] * (rates$fpr[cuts[k] + 1] - above)))
+    widths <- x$corrected * qt(pnorm(-critical), x$df)^2
+    # Where nothing varies, a cluster is taken to be as good as one row.
+    if (isTRUE(all(widths > 0))) max(widths[1] / widths[2], 0.5) else x$size[2] / x$size[1]
   }, 0)
   approxfun(c(-1, passed[cuts + 1], 2), effects[c(1, seq_along(cuts), length(cuts))], ties = mean)
 }
@@ -154,4 +173,30 @@ bridged_span <- function(step) 7 * step^(2 / 3)
 overshoot <- function(x) {
   half <- x / 2
   (pnorm(half) - 0.5) / (half * (half * pnorm(half) + dnorm(half)))
+}
+
+# The effective size behind the rate events / (events + others), each a list of `weight` and
+# `squares`. It gives the binomial variance the value of the linearised one, so unlike Kish's it
+# holds when events and others weigh differently. Two typical rows steady a part that has few.
+rate_size <- function(events, others) {
+  total <- events$weight + others$weight
+  typical <- (events$squares + others$squares) / total
+  heft <- function(part) (part$squares + 2 * typical^2) / (part$weight + 2 * typical)
+  rate <- events$weight / total
+  ifelse(total > 0, total / (heft(events) * (1 - rate) + heft(others) * rate), 0)
+}
+
+# The `weight` and `squares` of one class of a tally, "positive" or "negative".
+class_weights <- function(tally, class) {
+  weight <- tally[[paste0(class, "s")]]
+  list(weight = weight, squares = tally$weighted[[paste0(class, "_squares")]] %||% weight)
+}
+
+# Those sums `above` and `below` each of `cuts`, a number of ties from the top.
+class_split <- function(tally, class, cuts) {
+  rising <- order(cuts)
+  sums <- lapply(class_weights(tally, class), function(values) {
+    take(split_sums(values, cuts[rising]), order(rising))
+  })
+  list(above = lapply(sums, `[[`, "above"), below = lapply(sums, `[[`, "below"))
 }

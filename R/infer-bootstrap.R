@@ -1,103 +1,110 @@
-# Bootstrap replicates of a set of estimates: see R/infer-auc-estimates.R.
+# The bootstrap of an AUC, a part of it or W, and the expanded percentile interval (Hesterberg 2015).
 
 most_replicates <- 1e7
 
 # Ranks are tabled one by one up to here, and in this many steps beyond.
 most_phi_cells <- 2^16
 
+check_replicates <- function(B, estimates) {
+  if (B > most_replicates / estimates) {
+    abort("`B` times the ", estimates, " estimates must be at most ", format_count(most_replicates),
+          ". Lower `B`.")
+  }
+}
+
+# Each estimate has its `tally`, and the `measure` is one of R/infer-auc.R. Those of one sample are
+# measured on the same draws.
+with_bootstrap <- function(x, measure, B, threads) {
+  check_replicates(B, length(x$estimate))
+  replicates <- matrix(NA_real_, B, length(x$estimate))
+  for (kept in alike(paste(x$sample, x$keys[["horizon"]], x$frame), 0)) {
+    tallies <- x$tally[kept]
+    request <- list(measure = tabled_measure(measure, tallies[[1]]$share, max(x$rows[kept])),
+                    count = B, threads = threads, progress = progress_label("Bootstrap"),
+                    key = draw_key())
+    if (isTRUE(measure$region$mirrored)) tallies <- lapply(tallies, mirror_tally)
+    drawn <- if (is.null(tallies[[1]]$sample)) {
+      .Call(C_bootstrap_tally, c(request, list(tally = tallies[[1]])))
+    } else {
+      .Call(C_bootstrap_units, c(request, resampled_units(tallies)))
+    }
+    # The table is not quite W where there are weights, or more rows than steps.
+    tabled <- vapply(tallies, function(tally) {
+      .Call(C_measure_tally, list(measure = request$measure, tally = tally))
+    }, 0)
+    replicates[, kept] <- drawn + rep(x$estimate[kept] - tabled, each = B)
+  }
+  with_replicates(replace(x, "tally", NULL), replicates)
+}
+
 # What C measures on each replicate. NULL is the AUC.
-tabled_measure <- function(measure, rows) {
+tabled_measure <- function(measure, share, rows) {
   if (!is.null(measure$region)) return(list(range = region_span(measure$region)))
-  if (is.null(measure$phi)) {
-    abort("There is no bootstrap of ", measure$label, ". Use the default `interval`.")
-  }
-  if (is_auc(measure$phi)) return(NULL)
+  if (is.null(share)) return(NULL)
   cells <- min(rows, most_phi_cells)
-  list(integral = c(0, cumsum(measure$phi$f(seq_len(cells) / (cells + 1)))) / cells,
-       share = measure$share)
+  list(integral = c(0, cumsum(measure$phi$f(seq_len(cells) / (cells + 1)))) / cells, share = share)
 }
 
-# A matrix with a row a replicate and a column an estimate. A replicate that lacks a class is NaN.
-bootstrap_estimates <- function(set, B) {
-  if (B > most_replicates / length(set$each)) {
-    abort("`B` times the ", length(set$each), " estimates must be at most ",
-          format_count(most_replicates), ". Lower `B`.")
-  }
-  rows <- max(vapply(set$each, function(one) sum(one$rows), 0))
-  request <- list(measure = tabled_measure(set$measured, rows), count = B, threads = set$threads,
-                  progress = progress_label("Bootstrap"))
-  each <- if (isTRUE(set$measured$region$mirrored)) lapply(set$each, mirror_estimate) else set$each
-  of_units <- function(each, design) {
-    .Call(C_bootstrap_units, c(request, resampled_units(each, design), list(key = draw_key())))
-  }
-  alone <- function(one) {
-    if (!is.null(one$design)) return(of_units(list(one), one$design))
-    .Call(C_bootstrap_tally, c(request, list(tally = one$tally, key = draw_key())))
-  }
-  replicates <- if (is.null(set$design)) lapply(each, alone) else of_units(each, set$design)
-  # The table is not quite W where there are weights, or more rows than steps.
-  shift <- vapply(each, function(one) {
-    one$estimate - .Call(C_measure_tally, list(measure = request$measure, tally = one$tally))
-  }, 0)
-  matrix(unlist(replicates, use.names = FALSE) + rep(shift, each = B), B)
-}
-
-mirror_estimate <- function(one) {
-  one$tally <- mirror_tally(one$tally)
-  if (!is.null(one$design)) {
-    one$design$place <- length(one$tally$positives) + 1L - one$design$place
-    one$design$bits <- invert_bits(one$design$bits, one$design$rows)
-  }
-  one
-}
-
-resampled_units <- function(each, whole) {
-  clustered <- !is.null(whole$cluster)
-  if (clustered) {
-    clusters <- unique(whole$cluster)
-    whole$cluster <- match(whole$cluster, clusters)
-  }
-  stratum <- resampling_strata(whole)
-  order <- order(stratum)
-  unit <- order(order)
-  rankings <- lapply(each, function(one) {
-    design <- one$design
-    own <- if (clustered) match(design$cluster, clusters) else design$origin %||% seq_along(unit)
-    list(unit = unit[own], place = design$place, places = length(one$tally$positives),
-         bits = design$bits, weight = if (clustered) case_weights(design) else design$weights)
-  })
+# Rows are drawn within their class, and so are clusters, unless some cluster has both.
+resampled_units <- function(tallies) {
+  designs <- lapply(tallies, tally_design)
+  clustered <- !is.null(designs[[1]]$cluster)
+  units <- lapply(designs, function(design) design$cluster %||% seq_len(design$rows))
+  unit <- group_codes(stack_values(lapply(units, `attr<-`, "id", NULL)), "cluster")$code
+  class <- unlist(lapply(designs, `[[`, "class"))
+  stratum <- (is_nested(unit, class) * class)[!duplicated(unit)]
+  order <- order(-stratum)
+  units <- split(order(order)[unit], rep(seq_along(units), lengths(units)))
+  rankings <- Map(function(design, tally, unit) {
+    list(unit = unit, place = design$place, places = length(tally$positives), bits = design$bits,
+         weight = if (clustered) case_weights(design) else design$weights)
+  }, designs, tallies, units)
   list(rankings = rankings, stratum_end = cumsum(rle(stratum[order])$lengths),
-       copies = (if (!clustered) whole$counts[order]) %||% rep(1, length(order)))
+       copies = (if (!clustered) designs[[1]]$counts[order]) %||% rep(1, length(order)))
 }
 
-replicate_covariance <- function(replicates) {
-  centred <- sweep(replicates, 2, colMeans(replicates, na.rm = TRUE))
+# The estimates with the variances of their `replicates`, a column each, in place of those of their
+# influence values. A replicate that lacks a class is NaN. The bootstrap lacks Bessel's correction.
+with_replicates <- function(x, replicates) {
+  x$replicates <- lapply(seq_len(ncol(replicates)), function(k) replicates[, k])
+  variance <- 0 * x$variance + vapply(x$replicates, var, 0, na.rm = TRUE)
+  x$variance <- variance * (variance > (1e-13 * x$estimate)^2)
+  x$corrected <- x$variance * bessel(x$size)
+  x
+}
+
+bessel <- function(units) units / pmax.int(units - 1, 1)
+
+replicate_covariance <- function(x, kept) {
+  centred <- scale(do.call(cbind, x$replicates[kept]), scale = FALSE)
   drawn <- pmax(colSums(!is.na(centred)) - 1, 1)
   crossprod(replace(centred, is.na(centred), 0)) / sqrt(outer(drawn, drawn))
 }
 
-# A `phi` with a jump has no linearisation, so it needs the bootstrap whatever the interval.
-with_bootstrap <- function(set, settings) {
-  if (settings$interval != "bootstrap" && length(set$measured$phi$jumps) == 0) return(set)
-  with_replicates(set, bootstrap_estimates(set, settings$B))
+# The tails are those that would make it Student's interval, if the replicates were normal. Where it
+# would pass the last replicate, it is Student's.
+percentile_limits <- function(replicates, estimate, variance, df, tails) {
+  replicates <- replicates[!is.na(replicates)]
+  lower <- function(replicates, estimate, tail) {
+    if (tail == 0) return(-Inf)
+    reach <- qt(tail, df) * sqrt(variance)
+    share <- pnorm(reach / sd(replicates))
+    limit <- quantile(replicates, share, names = FALSE, type = 6)
+    if (share * (length(replicates) + 1) < 1) min(limit, estimate + reach) else limit
+  }
+  c(lower(replicates, estimate, tails[1]), -lower(-replicates, -estimate, tails[2]))
 }
 
-# The set with the replicates' variances in place of the linearisation's. Their correction is
-# Bessel's, which the bootstrap lacks.
-with_replicates <- function(set, replicates) {
-  set$replicates <- replicates
-  covariance <- replicate_covariance(replicates)
-  shares <- lapply(set$each, function(one) proportions(expected_parts(one)) * bessel(one$effective))
-  if (!is.null(set$covariance)) {
-    set$covariance <- covariance
-    set$corrected <- covariance * tcrossprod(sqrt(vapply(shares, sum, 0, USE.NAMES = FALSE)))
-    set$parts <- NULL
-  }
-  set$each <- Map(function(one, variance, shares) {
-    if (is.na(one$estimate)) return(one)
-    one[c("variance", "corrected", "parts")] <- list(variance, variance * sum(shares),
-                                                     variance * shares)
-    settle_variance(one)
-  }, set$each, diag(covariance), shares)
-  set
+# The t at which a limit meets `null`.
+percentile_t <- function(replicates, estimate, variance, null) {
+  sorted <- sort(replicates)
+  count <- length(sorted)
+  se <- sqrt(variance)
+  t_of <- function(rank) -qnorm(rank / (count + 1)) * sd(sorted) / se
+  below <- sum(sorted < null)
+  within <- sum(sorted <= null)
+  if (within == 0) return(max(t_of(1), (estimate - null) / se))
+  if (below == count) return(min(t_of(count), (estimate - null) / se))
+  if (within > below) return(t_of(clamped((count + 1) / 2, below + 1, within)))
+  t_of(below + (null - sorted[below]) / (sorted[below + 1] - sorted[below]))
 }

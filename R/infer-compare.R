@@ -1,129 +1,269 @@
-# Differences between a set's estimates. Each method gives a pair's `statistic`, its `df`, and the
-# `limits` between which lie the nulls that the statistic accepts.
-
-# A statistic of 0 with no variance behind it is no evidence on either side.
-deviate_p <- function(deviate, alternative, df = Inf, certain = FALSE) {
-  p <- switch(alternative, two.sided = 2 * pt(-abs(deviate), df), greater = pt(-deviate, df),
-              less = pt(deviate, df))
-  replace(p, which(certain & deviate == 0), 1)
-}
-
-without_rounding <- function(difference, range) {
-  replace(difference, which(abs(difference) < 1e-13 * max(abs(range))), 0)
-}
-
-# The variance of each difference, from a matrix of covariances or from independent variances.
-difference_variance <- function(covariance, pairs) {
-  own <- if (is.matrix(covariance)) diag(covariance) else covariance
-  apart <- own[pairs$first] + own[pairs$second]
-  if (!is.matrix(covariance)) return(apart)
-  left <- apart - 2 * covariance[cbind(pairs$first, pairs$second)]
-  left * (left > 1e-12 * apart)
-}
-
-# Every pair of estimates, with the first less the second and its usual variance.
-all_pairs <- function(set) {
-  later <- rev(seq_len(length(set$each) - 1))
-  pairs <- list(first = rep(seq_along(later), later),
-                second = sequence(later, from = seq_along(later) + 1))
-  estimate <- estimate_values(set$each, "estimate")
-  variance <- estimate_values(set$each, "variance")
-  pairs$difference <- estimate[pairs$first] - estimate[pairs$second]
-  pairs$variance <- difference_variance(variance, pairs)
-  if (!is.null(set$covariance)) {
-    pairs$variance <- 0 * pairs$variance + difference_variance(set$covariance, pairs)
+#' Compare the estimates in a result
+#'
+#' Gives the difference between each two scores, and between each two groups, for every measure that
+#' a result holds. `coef()` and `vcov()` give the estimates and their covariances, for other
+#' contrasts.
+#'
+#' The method follows from the design, and each interval is the set of nulls that its test accepts.
+#' * **On the same rows or clusters:** the wild bootstrap with the null imposed (Cameron, Gelbach
+#'   and Miller 2008), applied to the influence values. A saddlepoint approximation stands in for
+#'   its random signs, so no seed is needed. With under 5 independent units it rejects nothing at
+#'   the 5% level.
+#' * **Two rates among the same rows:** Tango's (1998) score test. It also serves where two scores
+#'   agree on every row, so that no influence value can show the uncertainty.
+#' * **Areas or rates of separate groups:** Miettinen and Nurminen's (1985) score test, with each
+#'   group's effective sample size.
+#' * **Other measures of separate groups:** Welch's t test.
+#'
+#' @param x A result with intervals for several scores or groups, such as one of [auc_test()] or
+#'   [empirical_calibration()]; or a named list of results on the same rows, such as two of
+#'   [ranker_cv()] with the same folds.
+#' @param null A number: the first less the second, under the null hypothesis. A margin gives a
+#'   test of non-inferiority.
+#' @param ... Must be empty.
+#' @param alternative A string: `"two.sided"`, `"less"` or `"greater"`. It speaks of the first less
+#'   the second. A one-sided test has a one-sided interval.
+#' @param conf.level `NULL` for the result's own level, or a number between 0 and 1.
+#' @return A data frame with a row a pair: the `measure`, `first`, `second`, their `difference`, its
+#'   `std.error`, `conf.low`, `conf.high` and `p.value`, and Holm's `p.holm` over the pairs of that
+#'   measure. Any `threshold` or `horizon` follows. The attribute `method` names the methods.
+#' @references Cameron, A. C., Gelbach, J. B. and Miller, D. L. (2008). Bootstrap-based improvements
+#'   for inference with clustered errors. *Review of Economics and Statistics* 90, 414-427.
+#'
+#'   Tango, T. (1998). Equivalence test and confidence interval for the difference in proportions
+#'   for the paired-sample design. *Statistics in Medicine* 17, 891-908.
+#'
+#'   Miettinen, O. and Nurminen, M. (1985). Comparative analysis of two rates. *Statistics in
+#'   Medicine* 4, 213-226.
+#' @examples
+#' result <- auc_test(case ~ spontaneous + induced + age, infert)
+#' compare_estimates(result)
+#' compare_estimates(result, null = -0.05, alternative = "greater")
+#' vcov(result)
+#' @export
+compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "less", "greater"),
+                              conf.level = NULL) {
+  check_no_dots(...)
+  if (missing(x)) abort("`x` is missing. Give a result that has several scores or groups.")
+  x <- if (is.list(x) && !is.object(x) && length(x) > 0) paired_results(x) else estimates_of(x, "x")
+  null <- check_number(null, "null")
+  alternative <- check_alternative(alternative)
+  conf.level <- check_conf_level(conf.level %||% x$conf.level %||% 0.95)
+  others <- other_keys(x)
+  cells <- alike(key_codes(others, length(x$estimate)))
+  if (length(cells) == 0) {
+    abort("`x` has one score in one group, so there is nothing to compare. Give it several scores, ",
+          "or `by`.")
   }
-  pairs
-}
-
-compare_pairs <- function(set, settings, null = 0) {
-  pairs <- all_pairs(set)
-  compare <- switch(settings$interval, logit = default_pairs, wald = wald_pairs,
-                    bootstrap = percentile_pairs)
-  result <- compare(set, pairs, settings$tails, null)
-  p <- deviate_p(result$statistic, settings$alternative, result$df, pairs$variance == 0)
-  list2DF(list(
-    first = names(set$each)[pairs$first], second = names(set$each)[pairs$second],
-    difference = pairs$difference, std.error = sqrt(pairs$variance), conf.low = result$limits[, 1],
-    conf.high = result$limits[, 2], statistic = result$statistic,
-    df = rep_len(result$df, length(p)), p.value = p, p.holm = p.adjust(p, "holm")
+  found <- lapply(cells, function(kept) {
+    compare_pairs(some_estimates(x, kept), null, alternative, conf.level)
+  })
+  keys <- take(others, vapply(cells, `[`, 0L, 1))
+  table <- stack_tables(lapply(found, `[[`, "pairs"), c(
+    list(measure = rep_len(keys[["measure"]] %||% x$measure %||% "estimate", length(cells))),
+    keys[names(keys) != "measure"]
   ))
+  methods <- format_pair_methods(unlist(lapply(found, `[[`, "methods")))
+  structure(table[setdiff(union("measure", names(table)), c("statistic", "df"))], method = methods,
+            heading = paste0("Differences with ", format(100 * conf.level), " percent intervals, ",
+                             "by ", methods),
+            class = c("rocrank_measures", "rocrank_estimates", "data.frame"))
 }
 
-pseudo_variances <- function(each) unname(vapply(each, function(one) sum(pseudo_variance(one)), 0))
-
-# Student's test and interval. A perfect and a constant score differ with no variance, yet not for
-# certain, so there the pseudo-observations stand in.
-student_pairs <- function(set, pairs, tails, null, spread) {
-  gap <- without_rounding(pairs$difference - null, set$range)
-  degenerate <- which(spread$variance == 0 & gap != 0)
-  pseudo <- difference_variance(pseudo_variances(set$each), take(pairs, degenerate))
-  se <- sqrt(replace(spread$variance, degenerate, pseudo))
-  list(statistic = ifelse(gap == 0, 0 * se, gap / se), df = spread$df, se = se,
-       limits = wald_limits(pairs$difference, se, tails, difference_bounds(set), spread$df))
-}
-
-difference_bounds <- function(set) c(-1, 1) * width_of(set$range)
-
-# The degrees of freedom behind each of DeLong's variances. Estimates on the same rows have none to
-# lose but to clusters and uneven weights, so that his test is the case without either.
-wald_freedom <- function(set) {
-  units <- function(one) max(min(sum(one$effective) - 1, one$shared_df), 1)
-  if (is.null(set$covariance)) return(unname(vapply(set$each, units, 0)))
-  lost <- vapply(set$each, function(one) 1 / units(one) - 1 / (sum(one$rows) - 1), 0)
-  if (max(lost) > 1e-12) 1 / max(lost) else Inf
-}
-
-wald_pairs <- function(set, pairs, tails, null) {
-  df <- wald_freedom(set)
-  if (is.null(set$covariance)) df <- welch_freedom(estimate_values(set$each, "variance"), df, pairs)
-  student_pairs(set, pairs, tails, null, list(variance = pairs$variance, df = df))
-}
-
-welch_freedom <- function(variance, df, pairs) {
-  df <- difference_variance(variance, pairs)^2 / difference_variance(variance^2 / df, pairs)
-  replace(df, which(pairs$variance == 0), Inf)
-}
-
-# The corrected `variance` of each difference, and its `df` in a test of so many `contrasts`.
-corrected_spread <- function(set, pairs, contrasts = 1) {
-  corrected <- estimate_values(set$each, "corrected")
-  if (is.null(set$covariance)) {
-    return(list(variance = difference_variance(corrected, pairs),
-                df = welch_freedom(corrected, set$position$df, pairs)))
+# The estimates of several results, with each result's name as its `score`.
+paired_results <- function(results) {
+  parts <- lapply(results, estimates_of, "x")
+  shape <- function(x) list(x$measure, x$keys[names(x$keys) != "score"], x$rows,
+                            lapply(x$units, `[[`, "id"))
+  if (length(unique(lapply(parts, shape))) > 1) {
+    abort("The results in `x` must have the same measures on the same rows. Make them from the ",
+          "same data, with the same options.")
   }
-  by_class <- function(value) do.call(rbind, lapply(unname(set$each), value))
-  least <- function(table) {
-    pmin(table[pairs$first, , drop = FALSE], table[pairs$second, , drop = FALSE])
-  }
-  df <- least(by_class(function(one) one$df))
-  parts <- set$parts %||% asplit(by_class(function(one) one$parts), 2)
-  parts <- do.call(cbind, lapply(parts, difference_variance, pairs))
-  variance <- 0 * pairs$variance + difference_variance(set$corrected %||% set$covariance, pairs)
-  if (!is.null(set$parts)) {
-    effective <- least(by_class(function(one) one$effective))
-    floor <- least_parts(parts, least(by_class(expected_parts)), effective, df)
-    variance <- variance + rowSums(pmax(floor - parts, 0)) * (variance > 0)
-  }
-  welch <- rowSums(parts)^2 / rowSums(parts^2 / df)
-  freedom <- c(least(by_class(function(one) one$freedom)))
-  plain <- all(vapply(set$each, has_equal_rows, NA))
-  list(variance = variance, df = pmin.int(freedom, welch, na.rm = TRUE) /
-         if (plain) student_share(freedom / contrasts) else 1)
+  x <- bind_estimates(parts)
+  names <- rep(make.unique(column_names(names(results), length(results))), each = length(parts[[1]]$kind))
+  several <- length(unique(parts[[1]]$keys[["score"]])) > 1
+  x$keys$score <- if (several) paste0(names, ": ", x$keys$score) else names
+  x
 }
 
-has_equal_rows <- function(one) {
-  is.null(one$shared_df) && all(one$effective >= one$rows * (1 - 1e-9))
+other_keys <- function(x) x$keys[!names(x$keys) %in% c("score", "group")]
+
+key_codes <- function(keys, count) {
+  if (length(keys) == 0) rep(1L, count) else group_codes(keys, "keys")$code
 }
 
-# On independent rows of equal weight, DeLong's normal test holds its level from 80 degrees of
-# freedom, the more so as his variance errs upward. Student's t fades into it from 40.
-student_share <- function(freedom) clamped((80 - freedom) / 40, 0, 1)
+most_compared <- 1000
 
-# Two scores may agree on all the rows of a small class by luck. By the rule of three, it may hide
-# three rows that vary as the rows of all classes do. Each argument has a row a pair.
-least_parts <- function(parts, expected, effective, df) {
-  df <- df * (expected > 0)
-  pooled <- rowSums(df * parts / expected, na.rm = TRUE) / rowSums(df)
-  pooled * expected * pmin(1, 3 / effective)
+check_compared <- function(count, what) {
+  if (count > most_compared) {
+    abort("There are ", format_count(count), " ", what, ", and at most ",
+          format_count(most_compared), " can be compared. For a table, use rank_summary().")
+  }
+}
+
+# The sets of estimates to compare: the scores in each group, and then the groups on each score.
+families_of <- function(x) {
+  keys <- x$keys
+  if (is.null(keys[["group"]])) return(list(scores = seq_along(x$estimate)))
+  scores <- alike(as.character(keys$group))
+  groups <- alike(keys[["score"]] %||% rep("", length(x$estimate)))
+  setNames(c(scores, groups), rep(c("scores", "groups"), c(length(scores), length(groups))))
+}
+
+estimate_names <- function(x) {
+  score <- x$keys[["score"]]
+  group <- x$keys[["group"]]
+  if (is.null(group)) return(score)
+  if (all(score == score[1])) as.character(group) else paste(score, "in", group)
+}
+
+# The table of `pairs`, the `methods` that it took, and the estimates' `covariance`.
+compare_pairs <- function(x, null, alternative, conf.level, families = families_of(x)) {
+  check_compared(length(x$estimate), "estimates")
+  covariance <- covariance_of(x)
+  places <- unlist(families, use.names = FALSE)
+  later <- sequence(lengths(families), lengths(families) - 1L, -1L)
+  first <- rep(places, later)
+  second <- places[sequence(later, seq_along(places) + 1L)]
+  pairs <- pair_spreads(x, first, second, covariance[cbind(first, second)])
+  tails <- tails_of(conf.level, alternative)
+  if (any(abs(null) >= pairs$width)) check_number(null, "null", -pairs$width[1], pairs$width[1], TRUE)
+  numbered <- if (identical(x$interval %||% "logit", "wald")) NULL else kept_units(x)
+  methods <- pair_methods(x, pairs, numbered)
+  found <- list(statistic = rep(NA_real_, length(first)))
+  found$df <- found$conf.high <- found$conf.low <- found$statistic
+  for (method in unique(methods[!is.na(pairs$variance)])) {
+    kept <- which(methods == method & !is.na(pairs$variance))
+    own <- if (length(kept) < length(first)) take(pairs, kept) else pairs
+    test <- switch(method, wald = , student = , bootstrap = student_pairs(x, own, null, tails, method),
+                   score_pairs(x, own, null, tails, method, numbered))
+    for (name in names(found)) found[[name]][kept] <- test[[name]]
+  }
+  p <- deviate_p(found$statistic, alternative, found$df, pairs$variance == 0)
+  names <- estimate_names(x)
+  list(pairs = new_table(c(
+    list(first = names[first], second = names[second], difference = pairs$difference,
+         std.error = sqrt(pairs$variance)),
+    found[c("conf.low", "conf.high", "statistic", "df")],
+    list(p.value = p, p.holm = if (length(p) > 1) p.adjust(p, "holm") else p)
+  )), methods = unique(methods), covariance = covariance)
+}
+
+# Each difference with its usual `variance`, and with that `corrected` as much as the two estimates'
+# own are.
+pair_spreads <- function(x, first, second, covariance) {
+  apart <- x$variance[first] + x$variance[second]
+  if (any(is.na(covariance) & !is.na(apart))) {
+    abort("These estimates come from the same rows, but the result has not kept the rows that ",
+          "would pair them. Give all the scores to one test, as in auc_test(label ~ a + b, data).")
+  }
+  variance <- (apart - 2 * covariance) * (apart - 2 * covariance > 1e-12 * apart)
+  corrected <- variance * (x$corrected[first] + x$corrected[second]) / apart
+  corrected[apart == 0] <- 0
+  correlation <- covariance / sqrt(x$variance[first] * x$variance[second])
+  correlation[covariance == 0] <- 0
+  list(first = first, second = second, variance = variance, corrected = corrected,
+       difference = without_rounding(x$estimate[first] - x$estimate[second], abs(x$estimate[first])),
+       correlation = correlation, width = (x$high - x$low)[first],
+       related = x$sample[first] == x$sample[second])
+}
+
+# NULL unless some estimates share their units.
+kept_units <- function(x) {
+  if (anyDuplicated(x$sample) && is.null(x$replicates) && all(lengths(x$units) > 0)) {
+    # Without names of their own, the rows of different samples have nothing to be matched by.
+    if (!is.null(x$units[[1]]$id)) return(numbered_units(x$units))
+    list(units = x$units, count = max(lengths(lapply(x$units, `[[`, "share"))), same = TRUE)
+  }
+}
+
+# Estimates are paired if most of their weight lies on the same units.
+pair_methods <- function(x, pairs, numbered) {
+  if (isTRUE(x$interval %in% c("wald", "bootstrap"))) return(rep(x$interval, length(pairs$first)))
+  bounded <- pairs$width < Inf
+  methods <- rep("student", length(bounded))
+  methods[bounded & !pairs$related] <- "separate"
+  if (is.null(numbered)) return(methods)
+  rate <- x$kind[pairs$first] == "rate"
+  overlap <- as.double(pairs$related)
+  if (!numbered$same || any(rate)) {
+    products <- unit_products(numbered, "share")
+    overlap <- overlap * products[cbind(pairs$first, pairs$second)] /
+      sqrt(diag(products)[pairs$first] * diag(products)[pairs$second])
+  }
+  methods[bounded] <- "separate"
+  methods[which(overlap > 0.5 | pairs$related & numbered$same)] <- "wild"
+  methods[which(overlap > 0.5 & bounded & pairs$variance == 0 | rate & overlap > 1 - 1e-9)] <- "tango"
+  methods
+}
+
+format_pair_methods <- function(methods) {
+  paste(unique(c(
+    wild = "the wild bootstrap of the influence values, with the null imposed",
+    tango = "Tango's score test", student = "Student's t test",
+    separate = "Miettinen and Nurminen's score test on effective sample sizes",
+    wald = "Wald's test", bootstrap = "the expanded percentile bootstrap"
+  )[methods]), collapse = " and ")
+}
+
+# The degrees of freedom of the sum of two independent variances.
+welch_df <- function(variance, df, pairs) {
+  both <- function(values) values[pairs$first] + values[pairs$second]
+  pmin.int(both(variance)^2 / both(variance^2 / df), Inf, na.rm = TRUE)
+}
+
+# The tests of core/infer/differences.h. Two of them work on proportions of the range.
+score_pairs <- function(x, pairs, null, tails, method, numbered) {
+  first <- pairs$first
+  second <- pairs$second
+  unit <- if (method == "wild") rep(1, length(first)) else pairs$width
+  difference <- pairs$difference / unit
+  variance <- pairs$corrected / unit^2
+  df <- rep(Inf, length(first))
+  request <- c(numbered, list(pairs = c(first, second)))
+  if (method != "wild") {
+    p <- as_proportions(x)
+    df <- if (method == "tango") pmin.int(p$df[first], p$df[second]) else welch_df(1 / p$size, p$df, pairs)
+  }
+  if (method == "tango") {
+    variance <- variance * (1 - 1 / x$rows[first])
+    size <- pmin.int(p$size[first], p$size[second], (1 - difference^2) / variance, na.rm = TRUE)
+    size[variance == 0] <- pmin.int(x$size[first], x$size[second])[variance == 0]
+    request <- list(x = c(pmax.int(size * variance + difference^2, abs(difference)), size))
+    variance <- variance + 1 / size^2
+  } else if (method == "separate") {
+    at <- (x$estimate - x$low) / p$width
+    request <- list(x = c(at[first], at[second], p$size[first], p$size[second], pairs$correlation))
+    variance <- variance + 1 / pmin.int(p$size[first], p$size[second])^2
+  }
+  found <- .Call(C_score_tests, c(request, list(
+    method = method, difference = difference, scale = sqrt(variance), null = null / unit,
+    bound = pairs$width / unit, critical = c(-qt(tails[1], df), qt(tails[2], df))
+  )))
+  list(statistic = found$statistic, df = df, conf.low = unit * found$conf.low,
+       conf.high = unit * found$conf.high)
+}
+
+# The degrees of freedom behind each of DeLong's variances. Estimates on the same rows lose them only
+# to clusters and uneven weights, so that his test is the case without either.
+wald_df <- function(x) ifelse(x$equal_rows, x$rows - 1, x$design_df)
+
+student_pairs <- function(x, pairs, null, tails, method) {
+  wald <- method == "wald"
+  own <- if (wald) wald_df(x) else x$df
+  df <- welch_df(if (wald) x$variance else x$corrected, own, pairs)
+  shared <- if (wald) replace(own, x$equal_rows, Inf) else x$design_df
+  df[pairs$related] <- pmin.int(shared[pairs$first], shared[pairs$second])[pairs$related]
+  variance <- if (wald) pairs$variance else pairs$corrected
+  gap <- without_rounding(pairs$difference - null, abs(null))
+  limits <- wald_limits(pairs$difference, sqrt(variance), tails, -pairs$width, pairs$width, df)
+  statistic <- ifelse(gap == 0, 0, gap / sqrt(variance))
+  for (k in which(method == "bootstrap" & variance > 0)) {
+    drawn <- without_rounding(x$replicates[[pairs$first[k]]] - x$replicates[[pairs$second[k]]],
+                              pairs$width[k])
+    statistic[k] <- percentile_t(drawn, pairs$difference[k], variance[k], null)
+    limits[k, ] <- clamped(percentile_limits(drawn, pairs$difference[k], variance[k], df[k], tails),
+                           -pairs$width[k], pairs$width[k])
+  }
+  list(statistic = statistic, df = df, conf.low = limits[, 1], conf.high = limits[, 2])
 }

@@ -4,13 +4,15 @@
 #' null value, several scores on the same rows against each other, or scores between groups.
 #'
 #' The variance is the infinitesimal jackknife's, as in `survival::concordance()`. For Uno's
-#' concordance it also allows for the estimated censoring. The intervals are those of [auc_test()].
-#' Their degrees of freedom come from how evenly the rows share the comparable pairs, so few events
-#' give wide intervals however many rows are censored.
+#' concordance it also allows for the estimated censoring. The intervals and comparisons are those
+#' of [auc_test()], and so is the choice between rows and blocks as the independent units. Degrees
+#' of freedom come from how evenly the rows share the comparable pairs, so few events give wide
+#' intervals however many rows are censored.
 #'
-#' Where there are at least 10 blocks, and more blocks than rows in a mean block, as with matched
-#' sets, the blocks are the independent units. The jackknife over rows would there count each pair's
-#' own variance twice.
+#' Harrell's concordance depends on how long the rows were followed, so it differs between groups
+#' that are censored differently, even if the score is equally good in them. Groups with censored
+#' times are therefore compared by Uno's, unless `censoring` is given. Its `horizon` is then by
+#' default the last time at which censoring has left every group at least a quarter of its rows.
 #'
 #' @inheritParams empirical_concordance
 #' @inheritParams auc_test
@@ -40,64 +42,91 @@ concordance_test <- function(score, outcome, by = NULL, cluster = NULL, null = N
   extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
   input <- concordance_input(score, outcome, ..., horizon = horizon, .censoring = censoring,
                              .extra = extra)
-  for (name in intersect(c("cluster", "block"), names(input$extra))) {
-    input$extra[[name]] <- group_codes(input$extra[[name]], name)$code
+  input <- check_groups(input)
+  if (!is.null(input$extra[["by"]]) && 0L %in% input$outcome$status) {
+    input$uno <- input$uno || missing(censoring)
+    if (input$uno) input$horizon <- input[["horizon"]] %||% common_horizon(input)
   }
-  set <- concordance_estimates(input)
-  if (settings$interval == "bootstrap") {
-    set <- with_replicates(set, bootstrap_concordance(input, settings$B, length(set$each)))
-  }
-  result <- test_estimates(set, settings, null)
-  table <- result$estimates
-  result$estimates <- cbind(table, comparable = estimate_values(set$each, "comparable"),
-                            somers_d = 2 * table$estimate - 1,
-                            somers_d.low = 2 * table$conf.low - 1,
-                            somers_d.high = 2 * table$conf.high - 1)
-  result$method <- format_concordance_method(input, set, settings)
-  result$dropped <- input$dropped
-  result$data.name <- paste0(
-    format_data_name(formula_of(score, outcome), substitute(score), substitute(outcome)),
-    if (!is.null(input$extra[["by"]])) paste(" within", format_expression(substitute(by))),
-    "\nrows:  ", format_concordance_rows(input)
-  )
-  structure(result, class = c("rocrank_concordance_test", "rocrank_auc_test", "htest"))
+  x <- estimate_each(input, concordance_estimates, all_scores = TRUE)
+  if (is.null(input$extra[["by"]])) check_comparable(x$estimate[1], input)
+  if (settings$interval == "bootstrap") x <- with_replicates(x, draw_concordances(input, x, settings$B))
+  words <- format_data_name(formula_of(score, outcome), substitute(score), substitute(outcome))
+  test_estimates(x, settings, null, list(
+    measure = "concordance", class = "rocrank_concordance_test", noun = "pair", more = somers_d,
+    label = paste0(if (input$uno) "Uno's " else if (!is.null(input[["cause"]])) "Harrell's ",
+                   "concordance",
+                   if (!is.null(input[["horizon"]])) paste(" up to", format_time(input$horizon))),
+    data.name = format_test_data(words, substitute(by), input, x, format_outcome_rows(input)),
+    dropped = input$dropped
+  ))
 }
 
-format_concordance_method <- function(input, set, settings) {
-  measure <- paste0(if (input$uno) "Uno's " else if (!is.null(input[["cause"]])) "Harrell's ",
-                    "concordance",
-                    if (!is.null(input[["horizon"]])) paste(" up to", format_time(input$horizon)))
-  interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
-  paste0(format_subject(set, measure), " (", interval, " interval)")
+somers_d <- function(estimate, limits) {
+  list(somers_d = 2 * estimate - 1, somers_d.low = 2 * limits[, 1] - 1,
+       somers_d.high = 2 * limits[, 2] - 1)
 }
 
-format_concordance_rows <- function(input) {
-  rows <- function(flags) sum(input$counts[flags] %||% flags)
-  status <- input$outcome$status
-  units <- input$extra[intersect(c("cluster", "block"), names(input$extra))]
-  paste(c(
-    paste0(format_count(sum(input$counts %||% input$rows)), if (!is.null(status)) {
-      events <- status == 1L
-      if (!is.null(input[["horizon"]])) events <- events & input$outcome$time <= input$horizon
-      paste0(" with ", counted(rows(events), "event"),
-             if (input$cause != "event") paste0(" (", input$cause, ")"))
-    }),
-    if (!is.null(input$weights)) "weighted",
-    unlist(Map(counted, lapply(units, max), names(units))),
-    if (input$dropped > 0) paste(format_count(input$dropped), "dropped for missing values")
-  ), collapse = "; ")
+# Up to here no row stands for more than 4, and every group is still followed.
+common_horizon <- function(input) {
+  time <- input$outcome$time
+  group <- censoring_groups(input)$code
+  light <- new_censoring(time, input$outcome$status == 0L, input, group)$weight <= 4
+  min(tapply(time[light], group[light], max))
 }
 
-#' @export
-print.rocrank_concordance_test <- function(x, digits = getOption("digits"), ...) {
-  table <- as.data.frame(x)
-  shown <- x
-  shown$estimates <- table[setdiff(names(table), c("comparable", "somers_d.low", "somers_d.high"))]
-  print.rocrank_auc_test(shown, digits, ...)
-  if (is.null(x$pairs)) {
-    d <- format(c(table$somers_d, table$somers_d.low, table$somers_d.high),
-                digits = max(3, digits - 3), trim = TRUE)
-    cat("Somers' D: ", d[1], " (", d[2], " to ", d[3], ")\n\n", sep = "")
+# A row's share of the pairs is its leverage. The rows that lead pairs are one class, and those that
+# only trail another, so that with two outcomes the design is that of the AUC.
+concordance_estimates <- function(input) {
+  pairs <- comparable_pairs(input)
+  design <- design_of(input, 2L - pairs$leads, 2L)
+  held <- pair_rows_held(input$extra[["block"]], design$cluster)
+  bind_estimates(lapply(seq_len(score_count(input)), function(j) {
+    sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE)
+    if (j == 1 && input$uno) check_follow_up(input, pairs, sums$share)
+    design$weights <- sums$share
+    reach <- sum_by_code(case_weights(design), design$class, 2)
+    x <- new_estimates(sums$estimate, sums$influence * reach[design$class] / (held * sums$share),
+                       design, reach = reach, added = sums$added, jackknife = TRUE)
+    x$columns <- list(rows = sum(input$counts %||% input$rows), comparable = sums$comparable)
+    x
+  }))
+}
+
+# A row a replicate and a column an estimate. Each replicate estimates the censoring again.
+draw_concordances <- function(input, x, B) {
+  copies <- input$counts %||% rep(1, input$rows)
+  if (!is.null(input$extra[["block"]]) || sum(copies) > .Machine$integer.max) {
+    abort("The bootstrap takes no `block`, and fewer than 2^31 rows. Use `interval = \"logit\"`.")
   }
-  invisible(x)
+  check_replicates(B, length(x$estimate))
+  group <- group_codes(input$extra[["by"]] %||% rep(1L, input$rows), "by", TRUE)$code
+  cluster <- if (!is.null(input$extra[["cluster"]])) unit_codes(input$extra$cluster)
+  sizes <- if (is.null(cluster)) copies else rep(1, max(cluster))
+  stratum <- if (is.null(cluster)) group else (is_nested(cluster, group) * group)[!duplicated(cluster)]
+  strata <- split(seq_along(sizes), stratum)
+  groups <- split(seq_len(input$rows), group)
+  replicates <- replicate(B, {
+    drawn <- sizes
+    for (units in strata) drawn[units] <- rmultinom(1, sum(sizes[units]), sizes[units])
+    input$counts <- if (is.null(cluster)) drawn else drawn[cluster] * copies
+    c(do.call(rbind, lapply(groups, function(rows) {
+      part <- keep_rows(input, rows[input$counts[rows] > 0])
+      pairs <- if (part$rows > 0) comparable_pairs(part)
+      vapply(seq_len(score_count(input)), function(j) {
+        concordance_sums(one_score(part, j), pairs)$estimate
+      }, 0)
+    })))
+  })
+  matrix(replicates, B, byrow = TRUE)
+}
+
+format_outcome_rows <- function(input) {
+  events <- if (is.list(input$outcome)) input$outcome$status == 1L
+  if (!is.null(input[["horizon"]])) events <- events & input$outcome$time <= input$horizon
+  paste0(format_count(sum(input$counts %||% input$rows)),
+         if (length(events) > 0) paste(" with", counted(sum(input$counts[events] %||% events), "event")),
+         if (isTRUE(input[["cause"]] != "event")) paste0(" (", input$cause, ")"),
+         if (!is.null(input[["censored_as"]])) paste(";", quoted(input$censored_as), "means censored"),
+         if (!is.null(input$weights)) "; weighted",
+         if (input$dropped > 0) paste(";", format_count(input$dropped), "dropped for missing values"))
 }

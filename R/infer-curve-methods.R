@@ -1,92 +1,77 @@
-#' Summaries of curves, and the limits in a table
+#' Summaries of curves
 #'
-#' `summary()` of a ROC or precision-recall curve gives its row of [rank_summary()]. `confint()` of
-#' a band or a table of measures gives the limits that it holds, at the level that it was made with.
+#' `summary()` of a ROC or precision-recall curve, or of a tally, gives its row of [rank_summary()].
 #'
-#' @param object For `summary()`, a result of [empirical_roc()] or [empirical_pr()]. For
-#'   `confint()`, a table with limits, such as a [roc_band()] or a [gains_table()].
+#' @param object A result of [empirical_roc()], [empirical_pr()] or [rank_tally()].
 #' @param conf.level A number between 0 and 1.
-#' @param parm The names or numbers of the limits' rows to give; by default all.
-#' @param level Not taken: give `conf.level` to the function that makes the table.
 #' @param ... Must be empty.
-#' @return `summary()` gives a data frame with a row a curve. The AUC of a curve with strict ties,
-#'   or of an [optimal_roc()], has no interval. `confint()` gives a matrix with the columns
-#'   `conf.low` and `conf.high`.
+#' @return A data frame with a row a curve. The AUC of a curve with strict ties, of a hull or of an
+#'   [optimal_roc()] has no interval.
 #' @examples
-#' curves <- empirical_roc(am ~ mpg + drat, mtcars)
-#' summary(curves)
-#' confint(roc_band(curves$mpg, fpr = c(0.1, 0.2)))
+#' summary(empirical_roc(am ~ mpg + drat, mtcars))
+#' @aliases summary.rocrank_roc
 #' @export
-summary.rocrank_roc <- function(object, conf.level = 0.95, ...) {
+summary.rocrank_curve <- function(object, conf.level = 0.95, ...) {
   check_no_dots(...)
   curves <- curves_of(object, "object")
   tallies <- tallies_in(curves)
-  lapply(tallies, warn_fitted)
-  table <- summarise_scores(tallies, check_conf_level(conf.level))
   strict <- vapply(curves, is_staircase, NA)
-  table$auc[strict] <- vapply(tallies[strict], tally_auc, 0, "strict")
-  table$gini[strict] <- NA
-  expected <- vapply(tallies, function(tally) any(positive_rows(tally) %% 1 > 0), NA)
-  table[strict | expected, c("conf.low", "conf.high")] <- NA_real_
-  if (attr(curves, "single")) return(table)
-  keyed <- c(curve_keys(curves), unclass(table)[-1])
-  table <- list2DF(setNames(keyed, rev(make.unique(rev(names(keyed))))))
-  with_heading(note_dropped(table, dropped_from(curves)), tallies)
+  untested <- strict | !vapply(tallies, is_sampled, NA)
+  x <- estimate_curves(curves, tally_summary, check = identity)
+  warn_unmeasured(some_estimates(x, !untested))
+  x$estimate[strict] <- vapply(tallies[strict], tally_auc, 0, "strict")
+  x$variance[untested] <- x$corrected[untested] <- NA
+  x$about <- heading_of(curves)
+  table <- summary_table(x, check_conf_level(conf.level), FALSE)
+  if (any(strict)) table$gini[strict] <- NA
+  table
 }
 
 #' @export
-summary.rocrank_rocs <- summary.rocrank_roc
+summary.rocrank_tally <- summary.rocrank_curve
 
-#' @export
-summary.rocrank_pr <- summary.rocrank_roc
-
-#' @export
-summary.rocrank_prs <- summary.rocrank_roc
-
-#' @export
-summary.rocrank_tally <- summary.rocrank_roc
-
-#' @export
-summary.rocrank_tallies <- summary.rocrank_roc
-
-#' @rdname summary.rocrank_roc
-#' @export
-confint.rocrank_measures <- function(object, parm, level, ...) {
-  check_no_dots(...)
-  # A threshold's limits may be dates or text.
-  numbers <- names(Filter(is.numeric, unclass(object)))
-  measures <- sub("\\.low$", "", grep("\\.low$", numbers, value = TRUE))
-  if (!missing(level) || length(measures) == 0) {
-    abort("A table has only the limits that it was made with. Give `conf.level` to the function ",
-          "that makes it.")
+# The AUC of each curve or tally. With a number of replicates `B`, it is drawn again.
+curve_aucs <- function(object, name, B = NULL, threads = 1L) {
+  if (inherits(object, "rocrank_pr")) {
+    abort("A precision-recall curve has no interval of its own. summary() gives that of its AUC, ",
+          "and operating_point() those of the precision and the recall at a threshold.")
   }
-  side <- function(end) unlist(unclass(object)[paste0(measures, end)], use.names = FALSE)
-  limits <- cbind(conf.low = side(".low"), conf.high = side(".high"))
-  rownames(limits) <- if (identical(measures, "conf")) {
-    rownames(object)
-  } else {
-    paste0(rep(measures, each = nrow(object)), if (nrow(object) > 1) paste0(".", rownames(object)))
+  curves <- curves_of(object, name)
+  if (any(vapply(curves, is_staircase, NA))) {
+    abort("The interval is for the AUC that counts a tie as one half. Make the curve with ",
+          "`ties = \"half\"`.")
   }
-  if (missing(parm)) limits else limits[check_parm(parm, rownames(limits)), , drop = FALSE]
+  x <- estimate_curves(curves, function(tally) {
+    x <- tally_auc_estimate(tally)
+    if (is.null(B)) x else with_bootstrap(c(x, list(tally = list(tally))), auc_measure, B, threads)
+  })
+  replace(x, "measure", "AUC")
+}
+
+#' @rdname rocrank-estimates
+#' @export
+confint.rocrank_curve <- function(object, parm, level = 0.95,
+                                  interval = c("logit", "wald", "bootstrap"), B = 2000,
+                                  threads = NULL, ...) {
+  check_no_level(...)
+  settings <- test_settings(interval, "two.sided", check_conf_level(level, "level"), B)
+  x <- curve_aucs(object, "object", if (settings$interval == "bootstrap") settings$B,
+                  check_threads(threads))
+  x$interval <- settings$interval
+  warn_unmeasured(x)
+  if (x$interval != "logit") for (k in seq_along(x$estimate)) warn_unsafe(some_estimates(x, k))
+  limits_matrix(estimate_limits(x, level), if (x$single) "AUC" else names(curves_of(object)),
+                tails_of(level), parm)
 }
 
 #' @export
-confint.rocrank_band <- confint.rocrank_measures
-
-# A band has a thousand rows by default, and an even spread of them gives its shape.
-#' @export
-print.rocrank_band <- function(x, ...) {
-  shown <- if (nrow(x) > 50) round(seq(1, nrow(x), length.out = 21)) else seq_len(nrow(x))
-  print(as.data.frame(x)[shown, , drop = FALSE], ...)
-  print_more(nrow(x) - length(shown), "row", where = "as.data.frame()")
-  invisible(x)
-}
+confint.rocrank_tally <- confint.rocrank_curve
 
 #' @export
-confint.rocrank_pr <- function(object, parm, level, ...) {
-  abort("A precision-recall curve has no interval of its own. summary() gives that of its AUC, ",
-        "and operating_point() those of the precision and the recall at a threshold.")
-}
+coef.rocrank_tally <- function(object, ...) coef.rocrank_estimates(object, ...)
 
 #' @export
-confint.rocrank_prs <- confint.rocrank_pr
+vcov.rocrank_tally <- function(object, ...) vcov.rocrank_estimates(object, ...)
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_tally <- function(x, ...) as.data.frame(x)

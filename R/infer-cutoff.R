@@ -8,13 +8,19 @@ optimism_factor <- 2 / 2^(2 / 3)
 
 most_candidates <- 1000
 
-# For the `cuts` at which lines of these slopes touch the curve.
-best_choice <- function(tally, cuts, slopes, conf.level) {
-  warn_few_rows(tally, "to allow for the choice of a threshold")
-  found <- Map(half_sample_choice, list(tally), cuts, slopes, conf.level)
-  list(cuts = do.call(rbind, lapply(found, `[[`, "cuts")),
-       tpr = optimism_factor * estimate_values(found, "tpr"),
-       fpr = optimism_factor * estimate_values(found, "fpr"))
+# NULL for thresholds that were given. `x` has the estimates of the points' rates.
+point_choice <- function(tally, points, x, conf.level) {
+  if (!is.null(points$axis)) {
+    size <- as_proportions(x)$size[x$keys$measure == points$axis]
+    return(quantile_choice(tally, points$cuts, points$axis, points$rate, size, conf.level))
+  }
+  if (is.null(points$slopes)) return(NULL)
+  found <- Map(half_sample_choice, list(tally), points$cuts, points$slopes, conf.level)
+  cuts <- do.call(rbind, lapply(found, `[[`, "cuts"))
+  # The halves of so few rows cannot show where else the best threshold might lie.
+  if (min(class_sums(tally)$effective) < 5 - 1e-9) cuts[] <- NA
+  list(cuts = cuts, tpr = optimism_factor * vapply(found, `[[`, 0, "tpr"),
+       fpr = optimism_factor * vapply(found, `[[`, 0, "fpr"))
 }
 
 half_sample_choice <- function(tally, cut, slope, conf.level) {
@@ -80,7 +86,8 @@ class_parts <- function(tally) {
 # clusters' names decide the halves.
 cluster_ranks <- function(design, weights) {
   cluster <- match(design$cluster, unique(design$cluster))
-  held <- function(power) rowsum(by_class(design$place^power, design), cluster)
+  copies <- outer(design$class, 1:2, `==`) * (design$counts %||% 1)
+  held <- function(power) rowsum(design$place^power * copies, cluster)
   keys <- cbind(held(1), held(2), held(0), signif(rowsum(weights, cluster) / sum(weights), 10))
   order(do.call(order, unname(as.data.frame(keys))))[cluster]
 }
@@ -106,15 +113,17 @@ threshold_limits <- function(tally, choice) {
            c("threshold.low", "threshold.high"))
 }
 
-# The cells of the table of a chosen point, as they would be on new rows.
-corrected_cells <- function(cells, choice) {
-  move <- function(pair, optimism) {
-    total <- pair[[1]]$weight + pair[[2]]$weight
-    typical <- (pair[[1]]$squares + pair[[2]]$squares) / total
-    moved <- clamped(optimism * total, -pair[[2]]$weight, pair[[1]]$weight)
-    Map(function(cell, more) {
-      list(weight = cell$weight + more, squares = pmax(cell$squares + more * typical, 0))
-    }, pair, list(-moved, moved))
+# The estimates of chosen points, centred where their rates would be on new rows. Each keeps its
+# effective sample size.
+without_optimism <- function(x, cells, choice) {
+  for (rate in c("tpr", "fpr")) {
+    pair <- point_rates[[rate]]
+    moved <- clamped(choice[[rate]] * (cells[[pair[1]]] + cells[[pair[2]]]), -cells[[pair[2]]],
+                     cells[[pair[1]]])
+    cells[pair] <- list(cells[[pair[1]]] - moved, cells[[pair[2]]] + moved)
   }
-  c(move(cells[c("tp", "fn")], choice$tpr), move(cells[c("fp", "tn")], choice$fpr))[names(cells)]
+  centre <- c(do.call(rbind, point_measures(cells, NULL)[names(point_rates)]))
+  varied <- which(x$corrected > 0)
+  x$corrected[varied] <- (x$corrected * centre * (1 - centre) / (x$centre * (1 - x$centre)))[varied]
+  replace(x, "centre", list(centre))
 }

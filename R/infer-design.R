@@ -1,90 +1,111 @@
-# A design says which rows are independent. Every variance and every bootstrap reads it.
-# * rows, weights and counts, as in an input.
-# * class: codes from 1 to `classes` of the samples that are averaged apart.
-# * cluster, block, group: NULL, or a code a row.
-# * censoring: NULL, or what censoring_influence() needs; and each row's `subject` in that.
-# * origin: after design_rows(), each row's number in the whole.
-# A unit is what is drawn whole: a cluster, or else a row.
+# A design says which rows are independent, and every variance reads it. A unit is what is sampled
+# whole: a cluster, or else a row.
+# * rows, weights, counts: as in an input.
+# * class: codes from 1 to `classes` of the samples that are averaged apart, or NULL for one sample.
+# * cluster: NULL, or each row's.
+# * censoring: NULL, or the curve behind the weights, with each row's number in it as `subject`.
+# * tracked: whether to keep each unit's influence, so that estimates can be paired.
 
-design_of <- function(input, class = 2L - is_positive(input), classes = max(class)) {
-  extra <- input$extra
-  codes <- function(values, name, ...) if (!is.null(values)) group_codes(values, name, ...)$code
-  design <- list(
-    rows = length(class), class = class, classes = classes, weights = input[["weights"]],
-    counts = input[["counts"]], cluster = codes(extra[["cluster"]], "cluster"),
-    block = codes(extra[["block"]], "block"), group = codes(extra[["by"]], "by", TRUE),
-    censoring = input[["censoring"]], subject = extra[["subject"]]
-  )
-  if (!is.null(design$censoring$cluster)) {
-    design$subject_cluster <- codes(design$censoring$cluster, "cluster")
-    design$cluster <- design$subject_cluster[design$subject]
-  }
-  design
+design_of <- function(input, class = 2L - is_positive(input), classes = max(class, 1L)) {
+  cluster <- input$extra[["cluster"]]
+  censoring <- input[["censoring"]]
+  list(rows = input$rows %||% length(class), class = class, classes = classes,
+       weights = input[["weights"]], counts = input[["counts"]], cluster = cluster,
+       censoring = censoring, subject = input$extra[["subject"]],
+       tracked = isTRUE(input[["tracked"]]) || !is.null(cluster))
 }
 
-# NULL if the tally's rows are independent. Otherwise the design has each row's `place` in it.
+# NULL if the tally has not kept its rows. Otherwise the design has each row's `place` in the tally.
 tally_design <- function(tally) {
   sample <- tally[["sample"]]
-  if (!is.null(sample)) c(design_of(sample, classes = 2), sample[c("place", "bits")])
+  if (!is.null(sample)) c(design_of(sample, classes = 2L), sample[c("place", "bits")])
 }
+
+is_independent <- function(design) is.null(design$cluster) && is.null(design$censoring)
 
 design_rows <- function(design, rows) {
-  parts <- c("class", "weights", "counts", "cluster", "block", "group", "subject")
+  parts <- c("class", "weights", "counts", "cluster", "subject")
   design[parts] <- take(design[parts], rows)
-  design$origin <- seq_len(design$rows)[rows]
-  design$rows <- length(design$class)
+  design$rows <- length(seq_len(design$rows)[rows])
   design
 }
 
-with_class_shares <- function(design) {
-  if (is.null(design$weights)) return(design)
-  design$weights <- class_shares(design$weights, design$class, design$counts)
-  design
-}
-
-# Whether each cluster has one of `codes` only.
-is_nested <- function(cluster, codes) all(codes == codes[match(cluster, cluster)])
-
-# A code for each unit, within which a bootstrap draws it. Rows stay in their class and their group,
-# and so do clusters, unless some cluster has several.
-resampling_strata <- function(design) {
-  cluster <- design$cluster
-  shared <- function(codes) {
-    if (is.null(codes) || (!is.null(cluster) && !is_nested(cluster, codes))) 0L else codes
+# What C needs to sum the `influence` of a design's rows by unit: see core/infer/units.h.
+unit_request <- function(design, influence, place, added) {
+  if (!is.null(design$censoring)) {
+    design <- with_own_censoring(design)
+    censoring <- design$censoring
+    place <- place %||% seq_len(design$rows)
+    share <- class_shares(design$weights, design$class %||% 1L, design$counts) *
+      (design$held %||% 1)
+    influence <- as.matrix(influence)
+    subjects <- length(censoring$order)
+    added <- vapply(seq_len(ncol(influence)), function(j) {
+      censoring_influence(censoring, design$subject, share * influence[place, j])
+    }, numeric(subjects))
+    # A censored subject weighs nothing, and still has a say in the others' weights.
+    widened <- function(x, other) replace(rep(other, subjects), design$subject, x)
+    place <- widened(place, 1L)
+    design <- list(rows = subjects, class = widened(design$class %||% 1L, 1L),
+                   weights = widened(design$weights, 0), counts = censoring$counts,
+                   cluster = censoring$cluster, id = censoring$id)
   }
-  strata <- rep_len(design$classes * shared(design$group) - shared(design$class), design$rows)
-  if (is.null(cluster)) strata else strata[!duplicated(cluster)]
+  if (!is.null(design$cluster)) {
+    clusters <- unit_codes(design$cluster)
+    design[c("cluster", "id")] <- list(clusters, attr(clusters, "id"))
+  }
+  list(design = design, influence = influence, place = place, added = added)
 }
 
-# Each row's value, times its count, in the column of its class.
-by_class <- function(values, design) {
-  columns <- matrix(0, design$rows, design$classes)
-  columns[cbind(seq_len(design$rows), design$class)] <- values * (design$counts %||% 1)
-  columns
+# Codes from 1, with the distinct values as their attribute `id`. Taking some rows drops that.
+unit_codes <- function(values) {
+  if (!is.null(attr(values, "id"))) return(values)
+  groups <- group_codes(values, "cluster")
+  `attr<-`(groups$code, "id", groups$values)
 }
 
-# The same, summed in each cluster, in the order of unique(design$cluster).
-cluster_sums <- function(values, design) {
-  unname(rowsum(by_class(values, design), design$cluster, reorder = FALSE))
+# Only the curves of censoring that the rows lie on, so that many groups take linear time.
+with_own_censoring <- function(design) {
+  whole <- design$censoring
+  if (is.null(whole$groups)) return(design)
+  own <- whole$place[design$subject]
+  ends <- c(0L, whole$ends)[range(whole$groups[own]) + 0:1]
+  places <- seq(ends[1] + 1L, ends[2])
+  subjects <- whole$order[places]
+  design$subject <- own - ends[1]
+  design$censoring <- c(take(whole[c("groups", "per_risk", "odds")], places),
+                        take(whole[c("weights", "counts", "cluster")], subjects),
+                        list(order = seq_along(places), id = subjects))
+  design
 }
 
-sum_by_class <- function(values, design) {
-  if (design$classes == 1) sum(values) else sum_by_code(values, design$class, design$classes)
+# The input with its clusters and blocks as codes, and with small blocks as its clusters.
+#
+# Rows can be the units, but then each pair's own noise counts once for each of its rows, which is
+# 3 / (N + 1) too much in blocks of N rows. Blocks can be the units, but B of them leave B - 1
+# degrees of freedom. The two cost alike where B = N, so the more numerous kind is taken.
+with_unit_codes <- function(input) {
+  censored <- !is.null(input[["censoring"]])
+  subjects <- if (censored) input$censoring else c(input$extra, list(counts = input$counts))
+  if (is.null(subjects[["cluster"]]) && is.null(subjects[["block"]])) return(input)
+  cluster <- if (!is.null(subjects[["cluster"]])) unit_codes(subjects$cluster)
+  block <- if (!is.null(subjects[["block"]])) group_codes(subjects$block, "block")$code
+  input$clusters <- length(attr(cluster, "id"))
+  if (!is.null(block) && (is.null(cluster) || is_nested(cluster, block))) {
+    units <- if (is.null(cluster)) subjects[["counts"]] else !duplicated(cluster)
+    sizes <- sum_by_code(units %||% rep(1, length(block)), block)
+    size <- sum(sizes^2) / sum(sizes)
+    if (sum(sizes) / size >= size) cluster <- unit_codes(block)
+  }
+  of_rows <- function(codes) if (censored) codes[input$extra$subject] else codes
+  if (censored) input$censoring$cluster <- cluster
+  input$extra$cluster <- of_rows(cluster)
+  input$extra$block <- of_rows(block)
+  input
 }
 
-# As class_sums().
-design_sums <- function(design) {
-  counts <- design$counts
-  total <- function(values) sum_by_class(if (is.null(counts)) values else values * counts, design)
-  rows <- if (is.null(counts)) as.double(tabulate(design$class, design$classes)) else total(1)
-  if (is.null(design$weights)) return(list(rows = rows, weight = rows, effective = rows))
-  weight <- total(design$weights)
-  list(rows = rows, weight = weight,
-       effective = pmin.int(rows, effective_size(weight, total(design$weights^2))))
-}
-
-# A matrix whose cross-products are the covariances of the columns of `influence`.
-unit_influence <- function(influence, design) {
-  columns <- asplit(as.matrix(influence), 2)
-  do.call(cbind, lapply(columns, function(x) new_estimate(0, c(x), design, NULL)$influence))
+# For each row, 2 if its cluster holds its whole block, and so has each of its pairs twice; or 1.
+pair_rows_held <- function(block, cluster) {
+  if (is.null(block) || is.null(cluster)) return(1)
+  2 - block %in% block[cluster != cluster[match(block, block)]]
 }

@@ -1,149 +1,193 @@
-# From estimates to a test. A "set" of estimates is a list of:
-# * each: the estimates of R/infer-estimate.R, named.
-# * kind: "one"; "scores", on the same rows; "groups"; or "crossed", several scores in each group.
-# * measure, its name; and its `range` in the population.
-# * covariance: NULL if the estimates are independent. With it go those of corrected_covariances().
-# * replicates, after with_replicates(); position, after prepare_estimates().
+# Estimates, and the one loop that makes them for each score, group and horizon. They are a list
+# whose fields have a value an estimate:
+# * estimate; kind; low, chance and high, its range; and `centre`, the estimate less any bias.
+# * variance, corrected, df, design_df, size, rows: see core/infer/units.h.
+# * equal_rows: whether the rows are independent and weigh the same.
+# * sample: estimates from different samples are independent.
+# * units: NULL, or each unit's influence. Estimates of one `frame` number their units alike, and
+#   the frame 0 is that of the rows as they were given.
+# * replicates and tally, for a bootstrap.
+# And lists of such columns:
+# * keys: what tells the estimates apart. Those that differ only in `score` or `group` are compared.
+# * by: the user's own columns, where several make the `group`.
+# * columns: further figures for a table.
 
-most_compared <- 1000
+spread_fields <- c("variance", "corrected", "df", "design_df", "size", "rows")
 
-check_compared <- function(count, what) {
-  if (count > most_compared) {
-    abort("There are ", format_count(count), " ", what, ", and at most ",
-          format_count(most_compared), " can be compared. For a table, use rank_summary().")
+estimate_fields <- c(spread_fields, "estimate", "centre", "kind", "low", "chance", "high", "sample",
+                     "frame", "equal_rows", "units", "replicates", "tally")
+
+estimate_tables <- c("keys", "by", "columns")
+
+as_estimates <- function(value, sums, kind = "area", range = unit_range, keys = NULL) {
+  count <- length(value)
+  kind <- rep_len(kind, count)
+  which <- match(kind, c("ratio", "real"), 3L)
+  value[is.na(value)] <- NA_real_
+  x <- c(sums[spread_fields], list(
+    estimate = value, centre = value, kind = kind, low = c(0, -Inf, range[1])[which],
+    chance = c(1, 0, range[2])[which], high = c(Inf, Inf, range[3])[which], sample = rep(1L, count),
+    frame = seq_len(count), equal_rows = rep(TRUE, count), units = vector("list", count), keys = keys
+  ))
+  # Rounding leaves a trace where the variance is 0.
+  varies <- x$variance * x$size > 1e-28 * pmin.int(value^2 + (which == 3), (x$high - x$low)^2)
+  x$variance <- x$variance * varies
+  x$corrected <- x$corrected * varies
+  x
+}
+
+some_estimates <- function(x, kept) {
+  for (field in estimate_fields) x[[field]] <- x[[field]][kept]
+  for (table in estimate_tables) x[[table]] <- take(x[[table]], kept)
+  if (!is.null(x$covariance)) x$covariance <- x$covariance[kept, kept, drop = FALSE]
+  x
+}
+
+# A list of estimates as one. Their tables must have the same columns.
+bind_estimates <- function(parts) {
+  x <- parts[[1]]
+  if (length(parts) == 1) return(x)
+  names(parts) <- NULL
+  for (field in estimate_fields) x[[field]] <- do.call(c, lapply(parts, `[[`, field))
+  for (table in estimate_tables) {
+    for (name in names(x[[table]])) {
+      x[[table]][[name]] <- stack_values(lapply(parts, function(part) part[[table]][[name]]))
+    }
   }
-}
-
-new_estimates <- function(each, kind, measure = "AUC", range = each[[1]]$range) {
-  check_compared(length(each), kind)
-  set <- list(each = each, kind = kind, measure = measure, range = range)
-  if (kind == "scores" || (kind == "groups" && anyDuplicated(all_ids(each)))) {
-    set <- c(set, list(covariance = influence_covariance(each)), corrected_covariances(each))
+  if (any(x$frame > 0)) {
+    frames <- lapply(parts, `[[`, "frame")
+    x$frame <- x$frame + (x$frame > 0) * rep(cumsum(c(0, vapply(frames, max, 0)))[seq_along(parts)],
+                                             lengths(frames))
   }
-  set
+  x$covariance <- NULL
+  x
 }
 
-check_alternative <- function(alternative) {
-  check_choice(alternative, c("two.sided", "less", "greater"), "alternative")
-}
-
-test_settings <- function(interval, alternative, conf.level, B) {
-  settings <- list(interval = check_choice(interval, c("logit", "wald", "bootstrap"), "interval"),
-                   alternative = check_alternative(alternative),
-                   conf.level = check_conf_level(conf.level),
-                   B = check_whole(B, "B", 2, most_replicates))
-  c(settings, list(tails = tails_of(settings$conf.level, settings$alternative)))
-}
-
-check_null <- function(null, set, settings) {
-  count <- length(set$each)
-  if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
-    abort("The test of ", count, " estimates is that all are equal, and takes no `null` or ",
-          "`alternative`. Compare two of them for that.")
-  }
-  bounds <- if (count == 1) set$range[-2] else c(-1, 1) * width_of(set$range)
-  if (!is.null(null)) check_number(null, "null", bounds[1], bounds[2], open = TRUE)
-}
-
-# The set, ready for its intervals.
-prepare_estimates <- function(set, settings) {
-  names <- if (set$kind == "groups") paste("the group", quoted(names(set$each)))
-  names <- names %||% backticked(names(set$each))
-  warn_unmeasured(set$each, names)
-  set$position <- positions_of(set$each, set$range)
-  warn_unsafe(set, settings, names)
-  set
-}
-
-test_estimates <- function(set, settings, null) {
-  null <- check_null(null, set, settings)
-  set <- prepare_estimates(set, settings)
-  estimates <- estimates_table(set, settings)
-  covariance <- set$covariance %||% diag(estimates$std.error^2, nrow(estimates))
-  covariance[is.na(outer(estimates$std.error, estimates$std.error))] <- NA
-  dimnames(covariance) <- rep(list(estimates$name), 2)
-  c(switch(set$kind, one = test_one(set, settings, null), crossed = test_crossed(set, settings),
-           test_several(set, settings, null)),
-    list(estimates = estimates, covariance = covariance, conf.level = settings$conf.level,
-         measure = set$measure))
-}
-
-# The method for each estimate: a bootstrap with no spread has nothing to say.
-uses_logit <- function(set, settings) {
-  settings$interval == "logit" |
-    (settings$interval == "bootstrap" & estimate_values(set$each, "variance") %in% c(0, NA))
-}
-
-method_limits <- function(set, settings, tails) {
-  estimate <- estimate_values(set$each, "estimate")
-  bounds <- set$range[-2]
-  if (settings$interval == "wald") {
-    se <- sqrt(estimate_values(set$each, "variance"))
-    return(holding(wald_limits(estimate, se, tails, bounds), estimate, tails))
-  }
-  limits <- default_limits(set, tails)
-  for (k in which(!uses_logit(set, settings))) {
-    limits[k, ] <- percentile_limits(set$replicates[, k], estimate[k], own_spread(set, k), tails,
-                                     bounds)
-  }
-  limits
-}
-
-own_spread <- function(set, k) {
-  list(variance = (set$position$se[k] * width_of(set$range))^2, df = set$position$df[k])
-}
-
-estimates_table <- function(set, settings) {
-  limits <- method_limits(set, settings, tails_of(settings$conf.level))
-  list2DF(c(list(
-    name = names(set$each), estimate = estimate_values(set$each, "estimate"),
-    std.error = sqrt(estimate_values(set$each, "variance")), conf.low = limits[, 1],
-    conf.high = limits[, 2]
-  ), row_columns(set$each), set$cells))
-}
-
-row_columns <- function(each) {
-  rows <- unname(do.call(rbind, lapply(each, `[[`, "rows")))
-  if (ncol(rows) != 2) return(list(rows = rowSums(rows)))
-  list(positives = rows[, 1], negatives = rows[, 2])
-}
-
-# Only the default allows for the bias of a sample's W, so for the others chance is the sample's.
-test_one <- function(set, settings, null) {
-  one <- set$each[[1]]
-  logit <- uses_logit(set, settings)
-  at_chance <- is.null(null) && without_rounding(one$estimate - one$range[2], one$range) %in% 0
-  null <- null %||% (if (logit) set$range else one$range)[2]
-  gap <- without_rounding(one$estimate - null, one$range)
-  deviate <- if (is.na(one$variance) || gap == 0 || at_chance) {
-    0 * one$variance
-  } else if (logit) {
-    deviate <- logit_deviate(set$position, to_position(null, set$range))
-    deviate * (sign(deviate) == sign(gap))
-  } else if (settings$interval == "wald") {
-    gap / sqrt(one$variance)
+# `measure(rows)` gives the estimates for the input of one score in one group at one horizon; or if
+# it takes `all_scores` at once, one for each. Scores are `paired` if their rows are all complete.
+estimate_each <- function(input, measure, paired = TRUE, all_scores = FALSE) {
+  horizons <- input[["horizon"]]
+  input$tracked <- isTRUE(input[["tracked"]]) ||
+    paired && (score_count(input) > 1 || length(horizons) > 1)
+  groups <- if (!is.null(input$extra[["by"]])) group_codes(input$extra$by, "by", TRUE)
+  if (!is.null(groups)) input$extra$by <- groups$code
+  x <- if (length(horizons) < 2) {
+    estimate_groups(with_unit_codes(input), groups, measure, all_scores)
   } else {
-    spread <- own_spread(set, 1)
-    t <- percentile_t(set$replicates[, 1], one$estimate, spread, null)
-    -sign(t) * qnorm(pt(-abs(t), spread$df, log.p = TRUE), log.p = TRUE)
+    bind_estimates(lapply(horizons, function(horizon) {
+      rows <- with_unit_codes(at_horizon(input, horizon, input$tracked))
+      x <- estimate_groups(rows, groups, measure, all_scores)
+      x$keys <- c(list(horizon = rep(horizon, length(x$estimate))), x$keys)
+      x
+    }))
   }
-  name <- set$measure
-  list(statistic = c(z = deviate),
-       p.value = deviate_p(deviate, settings$alternative, certain = one$variance == 0),
-       conf.int = structure(method_limits(set, settings, settings$tails)[1, ],
-                            conf.level = settings$conf.level),
-       estimate = setNames(one$estimate, name), null.value = setNames(null, name),
-       stderr = sqrt(one$variance), alternative = settings$alternative)
+  x$single <- input$single
+  x
 }
 
-test_several <- function(set, settings, null) {
-  pairs <- compare_pairs(set, settings, null %||% 0)
-  shared <- list(estimate = vapply(set$each, `[[`, 0, "estimate"), pairs = pairs)
-  if (nrow(pairs) > 1) return(c(compare_all(set, settings), shared))
-  is_t <- is.finite(pairs$df)
-  c(list(statistic = setNames(pairs$statistic, if (is_t) "t" else "z"),
-         parameter = if (is_t) c(df = pairs$df), p.value = pairs$p.value,
-         conf.int = structure(c(pairs$conf.low, pairs$conf.high), conf.level = settings$conf.level),
-         null.value = setNames(null %||% 0, paste("difference in", set$measure)),
-         stderr = pairs$std.error, alternative = settings$alternative), shared)
+estimate_groups <- function(input, groups, measure, all_scores) {
+  names <- score_names(input)
+  of_rows <- function(rows) {
+    if (all_scores || length(names) == 1) return(measure(rows))
+    bind_estimates(lapply(seq_along(names), function(j) measure(one_score(rows, j))))
+  }
+  if (is.null(groups)) {
+    x <- of_rows(input)
+    x$keys <- c(list(score = rep(names, each = length(x$estimate) / length(names))), x$keys)
+    x$clusters <- input[["clusters"]]
+    return(x)
+  }
+  code <- input$extra$by
+  gone <- which(tabulate(code, length(groups$values)) == 0)
+  if (length(gone) > 0) {
+    abort("All the rows of ", listed(quoted(groups$values[gone])), " are censored by `horizon` ",
+          format_time(input$horizon), ". Use earlier ones, or leave them out with `subset`.")
+  }
+  x <- bind_estimates(lapply(split_input(input, code), of_rows))
+  each <- length(x$estimate) / length(groups$values)
+  group <- rep(seq_along(groups$values), each = each)
+  score <- rep_len(rep(seq_along(names), each = each / length(names)), length(group))
+  x$keys <- c(list(score = names[score], group = take(groups$values, group)), x$keys)
+  if (length(groups$keys) > 1) x$by <- take(groups$keys, group)
+  cluster <- input$extra[["cluster"]]
+  if (is.null(cluster) || is_nested(cluster, code)) x$sample <- group
+  x$clusters <- input[["clusters"]]
+  some_estimates(x, order(score))
+}
+
+# `measure(tally)` for each of a list of curves. They have no rows by which to pair them, so only
+# groups that share no clusters are known to be independent.
+estimate_curves <- function(curves, measure, check = check_sampled) {
+  parts <- lapply(curves, function(curve) measure(check(curve$tally)))
+  curve <- rep(seq_along(parts), lengths(lapply(parts, `[[`, "estimate")))
+  x <- bind_estimates(parts)
+  keys <- take(curve_keys(curves), curve)
+  own <- seq_along(keys) %in% match(c("score", "group"), names(keys))
+  x$keys <- c(keys[own], x$keys)
+  if (!all(own)) x$by <- keys[!own]
+  if (!is.null(keys[["group"]]) && all(x$frame > 0)) x$sample <- match(keys$group, keys$group)
+  x$single <- attr(curves, "single")
+  x
+}
+
+# The units of a list of estimates, each with its `code` among the `count` of them all.
+numbered_units <- function(units) {
+  ids <- lapply(units, `[[`, "id")
+  if (all(vapply(ids, identical, NA, ids[[1]]))) {
+    return(list(units = units, count = length(units[[1]]$share), same = TRUE))
+  }
+  all <- group_codes(stack_values(ids), "cluster")
+  codes <- split(all$code, rep(seq_along(ids), lengths(ids)))
+  list(units = Map(function(own, code) c(own, list(code = code)), units, codes),
+       count = length(all$values), same = FALSE)
+}
+
+unit_products <- function(numbered, part) {
+  matrix(.Call(C_unit_products, c(numbered, part = part)), length(numbered$units))
+}
+
+# NA for two estimates from one sample whose rows were not kept.
+covariance_of <- function(x) {
+  if (!is.null(x$covariance)) return(x$covariance)
+  covariance <- diag(0, length(x$estimate))
+  for (kept in alike(x$sample)) {
+    covariance[kept, kept] <- if (is.null(x$replicates)) NA else replicate_covariance(x, kept)
+    known <- if (is.null(x$replicates)) kept[lengths(x$units[kept]) > 0]
+    for (own in alike(x$frame[known])) {
+      own <- known[own]
+      covariance[own, own] <- unit_products(numbered_units(x$units[own]), "usual")
+    }
+  }
+  diag(covariance) <- x$variance
+  absent <- is.na(x$variance)
+  covariance[absent, ] <- covariance[, absent] <- NA
+  covariance
+}
+
+# The places of each value that occurs more than `least` times.
+alike <- function(values, least = 1) {
+  if (length(values) <= least) return(list())
+  code <- match(values, values)
+  sets <- if (all(code == 1L)) list(seq_along(code)) else unname(split(seq_along(code), code))
+  sets[lengths(sets) > least]
+}
+
+warn_unmeasured <- function(x, noun = "class") {
+  if (!anyNA(x$variance)) return()
+  places <- function(faulty) {
+    keys <- take(x$keys, which(faulty))
+    group <- if (!is.null(keys[["group"]])) paste("the group", quoted(as.character(keys$group)))
+    listed(unique(group %||% backticked(keys[["score"]] %||% "score")))
+  }
+  absent <- is.na(x$estimate)
+  if (any(absent)) {
+    warn(if (noun == "pair") "No two rows can be ordered in " else "There is one class only in ",
+         places(absent), ", so the estimate there is NA.")
+  }
+  if (any(is.na(x$variance) & !absent)) {
+    unit <- if (isTRUE(x$clusters > 0)) "cluster" else "row"
+    warn(if (noun == "pair") "One " else "A class has one ", unit,
+         if (noun == "pair") " is in every comparable pair of " else " only in ",
+         places(is.na(x$variance) & !absent), ", so the interval is NA. At least two are needed.")
+  }
 }

@@ -9,7 +9,8 @@
 #'   It is looked up in `data` first. Each segment is cut on its own. Where one lacks a class, what
 #'   needs that class is `NA`, with a warning.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for each `rate`.
-#'   It is that of [operating_point()], and takes the groups' thresholds as fixed.
+#'   It is that of [operating_point()], and takes the groups' thresholds as fixed. For `coef()` and
+#'   the like, the estimates are these rates.
 #' @return A data frame of class `rocrank_gains`, with a row a group. It prints under its positive
 #'   class and any rows that `na.rm` dropped.
 #' * `group`, `threshold`: its number from the top, and the last score in it.
@@ -31,53 +32,30 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
                         cluster = NULL) {
   groups <- check_whole(groups, "groups")
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
-  gains <- function(tally) tally_gains(tally, groups, conf.level)
   extra <- list(by = deferred(by), cluster = deferred(cluster))
-  table <- if (!missing(score) && is_tallied(score)) {
-    score_gains(read_curves(score, label, ..., .extra = extra), gains)
-  } else {
-    input <- curve_input(score, label, ..., .extra = extra)
-    whole <- is.null(input$extra[["by"]])
-    if (whole) score_gains(as_curves(input_tallies(input)), gains) else segment_gains(input, gains)
+  curves <- read_curves(score, label, ..., .extra = extra, .lacking = "What needs it is NA.")
+  hint_direction(Filter(Negate(lacks_class), tallies_in(curves)))
+  pooled <- lapply(curves, function(curve) pool_blocks(curve$tally, group_ends(curve$tally, groups)))
+  # The table has a `group` of its own, so that of `by` is called `segment`.
+  keys <- if (!attr(curves, "single")) curve_keys(curves)
+  if (!is.null(keys)) names(keys)[seq_along(keys) %in% match("group", names(keys))] <- "segment"
+  tables <- lapply(pooled, tally_gains)
+  about <- c(heading_of(curves), list(tables = tables, keys = keys[order(names(keys) == "score")]))
+  if (is.null(conf.level)) return(finish_gains(list(about = about), NULL))
+  for (k in seq_along(curves)) curves[[k]]$tally <- pooled[[k]]
+  x <- estimate_curves(curves, function(tally) tie_rates(tally, list(part = seq_along(tally$score))))
+  x[c("measure", "about", "finish")] <- list("rate", about, finish_gains)
+  finish_gains(x, conf.level)
+}
+
+finish_gains <- function(x, conf.level) {
+  table <- stack_tables(x$about$tables, NULL)
+  if (!is.null(conf.level)) {
+    table[c("conf.low", "conf.high")] <- estimate_limits(x, conf.level) + 0 * table$rate
   }
-  class(table) <- c("rocrank_gains", class(table))
-  table
-}
-
-score_gains <- function(curves, gains) {
-  hint_direction(tallies_in(curves))
-  stack_gains(lapply(tallies_in(curves), gains), curves,
-              if (!attr(curves, "single")) curve_keys(curves), dropped_from(curves))
-}
-
-segment_gains <- function(input, gains) {
-  segments <- group_tallies(input)
-  lacking <- vapply(segments$tallies, lacks_class, NA)
-  if (any(lacking)) {
-    warn("A class is absent from ", listed(segments$places[lacking]), ". What needs it is NA.")
-  }
-  hint_direction(segments$tallies[!lacking], key_label(labelled_keys(segments$keys))[!lacking])
-  stack_gains(lapply(segments$tallies, followed_gains, gains),
-              list(list(tally = segments$tallies[[1]])), labelled_keys(segments$keys),
-              segments$dropped)
-}
-
-# A segment whose follow-up ends before the horizon shows only its cases, and so has no rates.
-followed_gains <- function(tally, gains) {
-  table <- gains(tally)
-  ended <- sum(tally$negatives) == 0 && isTRUE(tally$sample$censoring$censored_rows > 0)
-  if (ended) table[setdiff(names(table), c("group", "threshold"))] <- NA_real_
-  table
-}
-
-# The table has a `group` of its own, so that of `by` is called `segment`.
-stack_gains <- function(tables, curves, keys, dropped) {
-  table <- tables[[1]]
-  if (!is.null(keys)) {
-    names(keys)[seq_along(keys) %in% match("group", names(keys))] <- "segment"
-    table <- stack_tables(tables, keys[order(names(keys) == "score")])
-  }
-  with_heading(note_dropped(table, dropped), tallies_in(curves))
+  keys <- take(x$about$keys, rep(seq_along(x$about$tables), vapply(x$about$tables, nrow, 0L)))
+  table <- with_heading(keyed_table(keys, table, FALSE), about = x$about, class = "rocrank_gains")
+  if (is.null(conf.level)) table else with_estimates(table, x, conf.level)
 }
 
 # The last block of each group.
@@ -88,21 +66,16 @@ group_ends <- function(tally, groups) {
   which(diff(c(group, Inf)) > 0)
 }
 
-tally_gains <- function(tally, groups, conf.level) {
-  if (!is.null(conf.level)) check_sampled(tally)
-  tally <- pool_blocks(tally, group_ends(tally, groups))
+tally_gains <- function(tally) {
   size <- tally$positives + tally$negatives
-  rate <- block_rates(tally, conf.level)
   rates <- lapply(tally_rates(tally), `[`, -1)
   share <- cumsum(size) / sum(size)
-  columns <- c(
-    list(group = seq_along(size), threshold = tally$score, n = size * rows_per_weight(tally),
-         positives = tally$positives * rows_per_weight(tally), rate = rate$estimate,
-         lift = rate$estimate / positive_share(tally), cum_share = share, gain = rates$tpr,
-         cum_lift = rates$tpr / share, ks = rates$tpr - rates$fpr),
-    rate[-1]
-  )
-  relative <- c("lift", "gain", "cum_lift", "ks")
-  columns[relative] <- lapply(columns[relative], function(x) replace(x, is.nan(x), NA))
-  list2DF(columns)
+  columns <- list(n = size * rows_per_weight(tally), positives = tally$positives * rows_per_weight(tally),
+                  rate = tally$positives / size, lift = tally$positives / size / positive_share(tally),
+                  cum_share = share, gain = rates$tpr, cum_lift = rates$tpr / share,
+                  ks = rates$tpr - rates$fpr)
+  # A segment whose follow-up ends before the horizon shows only its cases, and so has no rates.
+  ended <- sum(tally$negatives) == 0 && isTRUE(tally$sample$censoring$censored_rows > 0)
+  list2DF(c(list(group = seq_along(size), threshold = tally$score),
+            lapply(columns, function(x) replace(x, is.nan(x) | ended, NA))))
 }

@@ -4,7 +4,7 @@
 #' corners that remain are the only thresholds worth using, whatever the costs and the prevalence.
 #'
 #' The pooling follows the sample's noise, so the hull's AUC flatters the score. Intervals and tests
-#' on a hull do not allow for that, and warn: compute them on the curve itself.
+#' on a hull are therefore refused: compute them on the curve itself.
 #'
 #' @param roc A curve from [empirical_roc()] or a tally from [rank_tally()], or a list of them.
 #' @param ... Must be empty.

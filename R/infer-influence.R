@@ -1,63 +1,126 @@
-# The linearisation of W, and the range that W can take.
+# From influence values to estimates. A measure gives its values and their influence to one of the
+# functions here, and gets estimates: see R/infer-estimates.R.
+#
+# To first order, an estimate's error is the sum over the classes of the weighted mean of their
+# rows' influence values. For the AUC those are DeLong's placements, less the AUC.
+#
+# kind    "area" or "rate", inside `range`; "ratio", above 0; or "real". One, or one a value.
+# range   The least value, that of chance, and the greatest.
+# keys    NULL, or a named list of columns that tell the values apart.
+# reach   How far each class can move the estimate, as a share of its range.
 
-is_auc <- function(phi) phi$name == "mww"
+unit_range <- c(0, 0.5, 1)
 
-# The tally with its classes reweighted, so that the positives make up `share` of it.
-at_share <- function(tally, share) {
-  own <- positive_share(tally)
-  if (share == own) return(tally)
-  factor <- c(share / own, (1 - share) / (1 - own))
-  tally$weighted <- list(
-    positive_squares = factor[1]^2 * (tally$weighted$positive_squares %||% tally$positives),
-    negative_squares = factor[2]^2 * (tally$weighted$negative_squares %||% tally$negatives),
-    positive_rows = positive_rows(tally), negative_rows = negative_rows(tally)
-  )
-  tally$positives <- factor[1] * tally$positives
-  tally$negatives <- factor[2] * tally$negatives
-  tally
+# `influence` has a row for each of the design's rows, or row `place` of it does, and a column a
+# value. `added` is influence that a row has whatever its weight. The `jackknife`'s usual variance
+# has no factor n / (n - 1).
+new_estimates <- function(value, influence, design, kind = "area", range = unit_range, keys = NULL,
+                          reach = 1, place = NULL, added = NULL, jackknife = FALSE) {
+  request <- c(unit_request(design, influence, place, added), jackknife = jackknife)
+  summed_estimates(value, request, design$classes, design$tracked, kind, range, keys, reach)
 }
 
-# W, and what a row in each block adds to its error: phi(F) + p Psi for a positive and (1 - p) Psi
-# for a negative, where Psi(z) is the integral of phi'(F) over the positives above z.
-w_influence <- function(tally, phi) {
-  p <- positive_share(tally)
-  positives <- tally$positives / sum(tally$positives)
-  negatives <- tally$negatives / sum(tally$negatives)
-  width <- p * positives + (1 - p) * negatives
-  rows <- sum(positive_rows(tally), negative_rows(tally))
-  # Blocks end half a rank beyond their rows, which keeps an unbounded phi finite.
-  edges <- phi$f(pmin(rev(cumsum(c(0, rev(width)))) * rows + 0.5, rows + 0.5) / (rows + 1))
-  scores <- block_scores(tally, phi)
-  density <- ifelse(width > 0, positives / width, 0)
-  psi <- cumsum(-density * diff(edges)) - density * (scores - edges[-1])
-  centred <- function(values, shares) values - sum(shares * values)
-  list(estimate = sum(positives * scores), positive = centred(scores + p * psi, positives),
-       negative = centred((1 - p) * psi, negatives))
-}
-
-# W when the positives are all at the bottom, at chance, and all at the top, with `rows` in each
-# class. The default stands for the population.
-w_range <- function(phi, share, rows = pmax(1, round(1e13 * c(share, 1 - share)))) {
-  if (is_auc(phi)) return(c(0, 0.5, 1))
-  w_of <- function(positive, negative) {
-    counts <- list(rows[1] * positive, rows[2] * negative)
-    tally <- list(positives = share * positive, negatives = (1 - share) * negative,
-                  weighted = setNames(c(counts, counts), weighted_parts))
-    tally_w(tally, phi)
+# `positive` and `negative` are the influence of a row of that class at each of the tally's scores.
+# The rows are `pooled` if they are one sample, in which the share of positives is left to chance.
+tally_estimates <- function(tally, value, positive, negative, pooled = FALSE, kind = "area",
+                            range = unit_range, keys = NULL, reach = 1,
+                            influence = if (is.matrix(positive)) rbind(positive, negative)) {
+  influence <- influence %||% c(positive, negative)
+  design <- tally_design(tally)
+  of_tally <- function() {
+    check_squares(tally)
+    summed_estimates(value, list(tally = tally, influence = influence), 2L - pooled, FALSE, kind,
+                     range, keys, reach)
   }
-  range <- c(w_of(0:1, 1:0), w_of(1, 1), w_of(1:0, 0:1))
-  if (any(diff(range) <= 1e-12 * max(abs(range)))) {
-    abort("`phi` gives all ", format_count(sum(rows)), " ranks the same score, so W cannot vary. ",
-          "Use a `phi` that looks at more of the list.")
+  if (is.null(design)) return(of_tally())
+  place <- design$place + length(tally$positives) * (design$class - 1L)
+  if (pooled) design[c("class", "classes")] <- list(NULL, 1L)
+  if (!is.null(tally$among)) design$weights <- tally$among[place] * (design$weights %||% 1)
+  x <- new_estimates(value, influence, design, kind, range, keys, reach, place)
+  # A tally knows less of tied rows' weights than the rows do, and both must give one interval.
+  if (!is.null(tally$weighted) && is_independent(design)) {
+    x[spread_fields] <- of_tally()[spread_fields]
   }
-  range
+  x
 }
 
-width_of <- function(range) range[3] - range[1]
+check_squares <- function(tally) {
+  totals <- if (!is.null(tally$weighted)) tally_totals(tally)
+  if (any(totals > 0 & totals < 1e-130)) {
+    abort("One class's `weights` are under 1e-130, too small to square. Rescale them, which ",
+          "changes no AUC.")
+  }
+}
 
-# Ranks over N + 1 fall short of the ends of (0, 1), so a sample's W has a bias of order 1 / N, as
-# large as its standard error in a small sample. Matching two ranges at their three points removes
-# it.
-carry_over <- function(w, from, to) {
-  if (identical(from, to)) w else approx(from, to, w, rule = 2)$y
+# The mean over all rows of a quantity that is `positive` or `negative` at each of the scores.
+tally_means <- function(tally, positive, negative, kind = "real", ...) {
+  shares <- c(tally$positives, tally$negatives) / sum(tally$positives, tally$negatives)
+  values <- rbind(as.matrix(positive), as.matrix(negative))
+  value <- c(crossprod(shares, values))
+  tally_estimates(tally, value, pooled = TRUE, kind = kind, ...,
+                  influence = values - rep(value, each = length(shares)))
+}
+
+# The rate of `events` among some rows. Both are logical, with a value for the positives at each of
+# the tally's scores, and then one for the negatives at each.
+rate_estimate <- function(tally, events, among, keys = NULL) {
+  side <- list(seq_along(tally$positives), -seq_along(tally$positives))
+  tally$among <- among
+  tally[class_nouns] <- Map(function(weight, cells) weight * among[cells], tally[class_nouns], side)
+  if (!is.null(tally$weighted)) {
+    tally$weighted <- Map(function(sums, cells) sums * among[cells], tally$weighted, side)
+  }
+  weight <- c(tally$positives, tally$negatives)
+  rate <- sum(weight[events]) / sum(weight)
+  tally_estimates(tally, rate, pooled = TRUE, kind = "rate", keys = keys, influence = events - rate)
+}
+
+# The share of positives at each of a tally's scores. Pool its ties first, into strata or groups.
+tie_rates <- function(tally, keys = NULL) {
+  design <- tally_design(tally)
+  rate <- tally$positives / (tally$positives + tally$negatives)
+  separate <- is.null(design) || is_independent(design)
+  rows <- if (!separate) split(seq_len(design$rows), factor(design$place, seq_along(rate)))
+  sums <- unclass(tally)[c(class_nouns, "weighted")]
+  x <- bind_estimates(lapply(seq_along(rate), function(k) {
+    if (length(rows[[k]]) == 0) {
+      return(tally_estimates(take(sums, k), rate[k], 1 - rate[k], -rate[k], TRUE, "rate"))
+    }
+    own <- design_rows(design, rows[[k]])
+    own[c("class", "classes", "tracked")] <- list(NULL, 1L, TRUE)
+    new_estimates(rate[k], (design$class[rows[[k]]] == 1L) - rate[k], own, "rate")
+  }))
+  if (separate) x$sample <- seq_along(rate)
+  replace(x, "keys", list(keys))
+}
+
+# Values whose `covariance` matrix and degrees of freedom were found in another way. `size` is the
+# number of independent rows that a bounded value with no variance rests on.
+given_estimates <- function(value, covariance, df = Inf, kind = "real", range = unit_range,
+                            keys = NULL, size = df + 1) {
+  variance <- diag(as.matrix(covariance))
+  sums <- lapply(list(variance, variance, df, df, size, Inf), rep_len, length(value))
+  x <- as_estimates(value, setNames(sums, spread_fields), kind, range, keys)
+  x$equal_rows[] <- FALSE
+  replace(x, "covariance", list(as.matrix(covariance)))
+}
+
+summed_estimates <- function(value, request, classes, tracked, kind, range, keys, reach) {
+  keep <- tracked || length(value) > 1 || !is.null(request$tally$among)
+  sums <- .Call(C_unit_sums, c(request, list(
+    width = length(value), reach = rep_len(as.double(reach), classes), keep = keep
+  )))
+  x <- as_estimates(value, sums, kind, range, keys)
+  design <- request$design
+  x$frame[] <- !tracked
+  x$equal_rows[] <- is.null(design$weights %||% design$cluster %||% request$tally$weighted)
+  if (classes == 2) {
+    x$columns <- list(positives = rep(sums$class_rows[1], length(value)),
+                      negatives = rep(sums$class_rows[2], length(value)))
+  }
+  for (j in seq_len(keep * length(value))) {
+    x$units[[j]] <- list(id = design$id, influence = sums$influence[[j]], usual = sums$usual[[j]],
+                         share = sums$share, copies = if (is.null(design$cluster)) design$counts)
+  }
+  x
 }

@@ -1,85 +1,12 @@
-# The default interval, and the test that agrees with it. It is the logit interval with three
-# guards, each of which fades as the sample grows:
-# * Student's t on the corrected variance. Its degrees of freedom are the design's, or Welch's if
-#   those are fewer.
-# * A small sample from a good score often lacks the rare rows that are ranked far wrong, and then
-#   looks both better and surer than it is. So each class's squares gain a pseudo-observation.
-# * Near separation the logit has no bound, and Hoeffding's inequality gives one: an AUC of t is
-#   rejected if min(n, m) KL(estimate, t) > -log(tail).
-#   At an estimate of 1 this is t^min(n, m) < tail.
+# The interval of one estimate, and the test that agrees with it.
+#
+# An area or a rate has Wilson's score interval, with the effective sample size that gives a
+# binomial proportion the estimate's own variance (Korn and Graubard 1998; for the AUC, Schuurhuis,
+# Konietschke and Brunner 2025). It is symmetric on the logit scale. Any other estimate has
+# Student's interval, and a ratio has it on the log scale.
 
-# How far the pseudo-observation lies from the mean placement. The level study judges it.
-pseudo_distance <- 1 / 6
-
-pseudo_variance <- function(one) {
-  rows <- one$independent %||% one$effective
-  (pseudo_distance * (one$reach %||% 0) * width_of(one$range) / rows)^2 * bessel(rows)
-}
-
-# The estimate on the scale where the population's `range` runs from 0 to 1.
-position_of <- function(one, range) {
-  one$range <- one$range %||% c(0, 0.5, 1)
-  range <- range %||% one$range
-  pseudo <- pseudo_variance(one)
-  variance <- one$corrected + sum(pseudo)
-  df <- min(one$freedom, satterthwaite(one$parts + pseudo, one$df), Inf, na.rm = TRUE)
-  at <- if (is.na(one$variance)) NA else carry_over(one$estimate, one$range, range)
-  c(at = to_position(at, range), se = sqrt(variance) / width_of(one$range), df = df,
-    size = min(one$effective / (one$reach %||% Inf)))
-}
-
-to_position <- function(value, range) clamped((value - range[1]) / width_of(range), 0, 1)
-
-# A list of `at`, `se`, `df` and `size`, each with a value an estimate.
-positions_of <- function(each, range = NULL) {
-  table <- unname(vapply(each, position_of, numeric(4), range))
-  list(at = table[1, ], se = table[2, ], df = table[3, ], size = table[4, ])
-}
-
-bernoulli_divergence <- function(a, b) {
-  side <- function(a, b) replace(a * log(a / b), a == 0, 0)
-  side(a, b) + side(1 - a, 1 - b)
-}
-
-# The normal deviate that is as surprising as the estimate would be, if the truth were `null`.
-logit_deviate <- function(position, null) {
-  at <- position$at
-  t <- replace((qlogis(at) - qlogis(null)) * at * (1 - at) / position$se, at == 0 | at == 1, 0)
-  log_tail <- pmin.int(pt(-abs(t), position$df, log.p = TRUE),
-                       -position$size * bernoulli_divergence(at, null))
-  -sign(at - null) * qnorm(log_tail, log.p = TRUE)
-}
-
-# The limit that the truth is below with probability `tail`, which is one number or one a position.
-logit_lower <- function(position, tail) {
-  at <- position$at
-  if (all(tail == 0)) return(0 * at)
-  limit <- plogis(qlogis(at) + qt(tail, position$df) * position$se / (at * (1 - at)))
-  ends <- which(at == 0 | at == 1)
-  limit[ends] <- (at * (tail >= 0.5))[ends]
-  most <- -log(tail) / position$size
-  loose <- which(limit < at & bernoulli_divergence(at, limit) > most)
-  if (length(loose) > 0) limit[loose] <- hoeffding_lower(at[loose], most[loose])
-  limit
-}
-
-logit_upper <- function(position, tail) {
-  position$at <- 1 - position$at
-  1 - logit_lower(position, tail)
-}
-
-# The divergence is convex in the log of the limit, so Newton's steps from below never overshoot.
-hoeffding_lower <- function(at, divergence) {
-  rest <- 1 - at
-  entropy <- -at * log(at) - replace(rest * log(rest), rest == 0, 0)
-  x <- -(divergence + entropy) / at
-  for (iteration in 1:60) {
-    excess <- -entropy - at * x - rest * log(-expm1(x)) - divergence
-    step <- excess / (at - rest / expm1(-x))
-    x <- x + pmax.int(step, 0)
-    if (all(step < 1e-12 * abs(x))) break
-  }
-  exp(x)
+check_alternative <- function(alternative) {
+  check_choice(alternative, c("two.sided", "less", "greater"), "alternative")
 }
 
 # The chances that the truth lies below and above an interval.
@@ -87,49 +14,129 @@ tails_of <- function(conf.level, alternative = "two.sided") {
   (1 - conf.level) * switch(alternative, two.sided = c(0.5, 0.5), greater = 1:0, less = 0:1)
 }
 
-# A matrix with a row a position, and the columns low and high.
-logit_limits <- function(position, tails, range = c(0, 0.5, 1)) {
-  limits <- cbind(logit_lower(position, tails[1]), logit_upper(position, tails[2]))
-  range[1] + limits * width_of(range)
+normal_quantile <- function(conf.level) qnorm((1 - conf.level) / 2, lower.tail = FALSE)
+
+# A statistic of 0 with no variance behind it is no evidence on either side.
+deviate_p <- function(deviate, alternative, df = Inf, certain = FALSE) {
+  p <- switch(alternative, two.sided = 2 * pt(-abs(deviate), df), greater = pt(-deviate, df),
+              less = pt(deviate, df))
+  p[certain & deviate == 0] <- 1
+  p
 }
 
-# Limits are for the population's W, so a small sample's own may lie just outside them.
-holding <- function(limits, estimate, tails) {
-  if (max(tails) >= 0.5) return(limits)
-  cbind(pmin.int(limits[, 1], estimate), pmax.int(limits[, 2], estimate))
+without_rounding <- function(difference, scale) difference * (abs(difference) > 1e-13 * scale)
+
+is_bounded <- function(x) x$high < Inf
+
+# A variance that rests on one or two rare rows is often far too small. So the effective sample size
+# leans toward that of the worst case, in which each unit is one row, by this many such rows.
+prior_events <- 0.5
+
+# Each estimate as a proportion `at` of its range, with its effective sample `size`. Its `df` are
+# only those that the design loses against a simple random sample, as Korn and Graubard have it.
+as_proportions <- function(x) {
+  width <- x$high - x$low
+  at <- clamped((x$centre - x$low) / width, 0, 1)
+  binomial <- at * (1 - at)
+  variance <- x$corrected / width^2 * (1 - 1 / x$rows)
+  size <- (binomial^2 / variance + prior_events) / (binomial + prior_events / x$size)
+  rate <- x$kind == "rate"
+  # The worst case needs no variance, and so no degrees of freedom.
+  worst <- which(variance == 0 | rate & is.na(variance))
+  size[worst] <- x$size[worst]
+  size[rate] <- pmin.int(size, x$rows)[rate]
+  lost <- 1 / x$df - 1 / pmax.int(x$rows - 1, 1)
+  lost[c(worst, which(lost < 1e-12))] <- 0
+  list(at = at, size = size, df = 1 / lost, width = width)
 }
 
-default_limits <- function(set, tails) {
-  limits <- logit_limits(set$position, tails, set$range)
-  holding(limits, estimate_values(set$each, "estimate"), tails)
+# The share of a row that a rate's count is moved toward its limit. Without it Wilson's coverage
+# dips far below the level, and the usual half is needlessly wide.
+continuity <- function(x) (x$kind == "rate" & !identical(x$interval, "wilson")) / 4
+
+# Wilson's limit for `events` among `size` rows: the lower one if `z` is negative.
+wilson_limit <- function(events, size, z) {
+  (events + z^2 / 2 + z * sqrt(events * (1 - events / size) + z^2 / 4)) / (size + z^2)
 }
 
-wald_limits <- function(estimate, se, tails, bounds, df = Inf) {
+# The limit on one `side`, -1 or 1, that the truth passes with the chance `tail`.
+default_limit <- function(x, p, tail, side) {
+  if (all(tail == 0)) return((if (side < 0) x$low else x$high) + 0 * x$variance)
+  events <- clamped(p$at * p$size + side * continuity(x), 0, p$size)
+  limit <- if (identical(x$interval, "clopper-pearson")) {
+    size <- p$size * (qnorm(tail) / qt(tail, p$df))^2
+    qbeta(tail, p$at * size + (side > 0), (1 - p$at) * size + (side < 0), lower.tail = side < 0)
+  } else {
+    wilson_limit(events, p$size, -side * qt(tail, p$df))
+  }
+  # No pair of classes is perfectly separated more often than with the chance AUC^min(n, m).
+  perfect <- which(p$at == (side < 0) & x$kind == "area")
+  limit[perfect] <- ((side > 0) - side * tail^(1 / p$size))[perfect]
+  limit <- x$low + clamped(limit, 0, 1) * p$width
+  free <- !is_bounded(x)
+  if (any(free)) {
+    reach <- -side * qt(tail, x$df) * sqrt(x$corrected)
+    limit[free] <- ifelse(x$kind == "ratio", x$centre * exp(reach / x$centre), x$centre + reach)[free]
+  }
+  limit
+}
+
+# The normal deviate that is as surprising as each estimate would be, if the truth were `null`.
+default_deviate <- function(x, null, p = as_proportions(x)) {
+  truth <- (null - x$low) / p$width
+  gap <- without_rounding(p$at - truth, 1)
+  t <- sign(gap) * pmax.int(abs(gap) - continuity(x) / p$size, 0) *
+    sqrt(p$size / (truth * (1 - truth)))
+  df <- p$df
+  free <- !is_bounded(x)
+  if (any(free)) {
+    distance <- x$centre - null
+    ratio <- x$kind == "ratio"
+    distance[ratio] <- x$centre[ratio] * log((x$centre / null)[ratio])
+    t[free] <- (distance / sqrt(x$corrected))[free]
+    df[free] <- x$df[free]
+  }
+  log_tail <- pt(-abs(t), df, log.p = TRUE)
+  perfect <- which(p$at %in% 0:1 & x$kind == "area")
+  log_tail[perfect] <- pmin.int(p$size * log1p(-abs(gap)), log(0.5))[perfect]
+  -sign(t) * qnorm(log_tail, log.p = TRUE)
+}
+
+wald_limits <- function(estimate, se, tails, low, high, df = Inf) {
   reach <- function(tail) if (tail == 0) Inf + se else -qt(tail, df) * se
-  limits_around(estimate, reach(tails[1]), reach(tails[2]), bounds)
+  cbind(pmax.int(estimate - reach(tails[1]), low), pmin.int(estimate + reach(tails[2]), high))
 }
 
-limits_around <- function(estimate, below, above, bounds) {
-  matrix(clamped(c(estimate - below, estimate + above), bounds[1], bounds[2]), ncol = 2)
-}
-
-# The default interval of each of a list of estimates. Without a range it is Student's.
-estimate_limits <- function(each, conf.level) {
-  position <- positions_of(each)
-  tails <- tails_of(conf.level)
-  limits <- wald_limits(estimate_values(each, "estimate"), position$se, tails, c(-Inf, Inf),
-                        position$df)
-  ranges <- lapply(each, `[[`, "range")
-  bounded <- lengths(ranges) > 0
-  ranges <- matrix(as.double(unlist(ranges)), 3)
-  limits[bounded, ] <- ranges[1, ] +
-    logit_limits(take(position, bounded), tails) * (ranges[3, ] - ranges[1, ])
+# A matrix with a row an estimate, and its lower and upper limits by the estimates' own `interval`.
+estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level)) {
+  if (is.null(x$kind)) x <- bind_estimates(x)
+  if (identical(x$interval, "wald")) {
+    return(wald_limits(x$estimate, sqrt(x$variance), tails, x$low, x$high))
+  }
+  p <- as_proportions(x)
+  limits <- cbind(default_limit(x, p, tails[1], -1), default_limit(x, p, tails[2], 1))
+  # The limits are for the population's W, so a small sample's own may lie just outside them.
+  if (max(tails) < 0.5) {
+    limits[] <- c(pmin.int(limits[, 1], x$estimate), pmax.int(limits[, 2], x$estimate))
+  }
+  for (k in which(uses_percentiles(x))) {
+    limits[k, ] <- clamped(percentile_limits(x$replicates[[k]], x$estimate[k], x$corrected[k],
+                                             x$df[k], tails), x$low[k], x$high[k])
+  }
   limits
 }
 
-# The AUC and its default interval, as c(estimate, low, high). The limits are NA if a class has
-# one row, and all three if it has none. The caller decides whether that needs a warning.
-tally_auc_interval <- function(tally, conf.level = 0.95) {
-  one <- tally_estimate(tally)
-  setNames(c(one$estimate, estimate_limits(list(one), conf.level)), c("estimate", "low", "high"))
+# A bootstrap with no spread has nothing to say.
+uses_percentiles <- function(x) identical(x$interval, "bootstrap") & x$variance > 0
+
+# The normal deviate of each estimate against `null`, by the estimates' own `interval`.
+estimate_deviates <- function(x, null) {
+  gap <- without_rounding(x$estimate - null, abs(null))
+  deviate <- if (identical(x$interval, "wald")) gap / sqrt(x$variance) else default_deviate(x, null)
+  for (k in which(uses_percentiles(x))) {
+    t <- percentile_t(x$replicates[[k]], x$estimate[k], x$corrected[k], null)
+    deviate[k] <- -sign(t) * qnorm(pt(-abs(t), x$df[k], log.p = TRUE), log.p = TRUE)
+  }
+  deviate[gap == 0 | deviate * gap < 0] <- 0
+  deviate + 0 * x$variance
 }

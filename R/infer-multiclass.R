@@ -2,11 +2,12 @@
 #'
 #' The mean of several AUCs, each from one class's predicted probability, with its interval and its
 #' test against one half. The variance comes from the rows' influence values, as DeLong's does, and
-#' the interval is the logit interval of [auc_test()].
+#' the interval is the default one of [auc_test()].
 #'
 #' @param prob A matrix or data frame of probabilities with a column a class, or a formula
 #'   `label ~ columns`. Columns are matched to classes by name, which may have a shared prefix such
-#'   as `.pred_`. If no name matches, they are taken in the order of the label's levels or values.
+#'   as `.pred_`, or have been through [make.names()]. Only columns with no names at all are taken
+#'   in the order of the label's levels or values.
 #' @param label A vector with the class of each row. After a formula, the data frame.
 #' @param average A string. `"pairs"` is Hand and Till's mean over the ordered pairs of classes,
 #'   which does not move with the classes' shares; it takes up to 100 classes. `"rest"` is the mean
@@ -46,106 +47,74 @@ multiclass_auc <- function(prob, label, average = c("pairs", "rest"), ..., by = 
     abort("There are ", format_count(count), " classes, and pairs of at most ", most_paired_classes,
           " are averaged. Use `average = \"rest\"`.")
   }
-  design <- design_of(input, input$outcome, count)
-  about <- list(
-    method = paste("AUC of", count, "classes,",
-                   if (average == "pairs") "by pairs (Hand and Till)" else "each against the rest"),
-    data.name = paste0(
-      format_data_name(formula_of(prob, label), substitute(prob), substitute(label)),
-      "\nrows:  ", format_count(sum(input$counts %||% input$rows)),
-      if (!is.null(design$cluster)) paste0("; ", counted(max(design$cluster), "cluster")),
-      if (input$dropped > 0) paste(";", format_count(input$dropped), "dropped for missing values")
-    ),
-    dropped = input$dropped
-  )
-  if (!is.null(design$group)) {
-    result <- test_estimates(multiclass_groups(input, design, average), settings, NULL)
-    return(structure(c(result, about), class = c("rocrank_auc_test", "htest")))
-  }
-  parts <- list(pairs = if (count <= most_paired_classes) class_pairs(input, design),
-                rest = classes_against_rest(input, design))
-  set <- new_estimates(list(AUC = parts[[average]]$mean), "one")
-  result <- test_estimates(set, settings, NULL)
-  result[c("estimates", "covariance")] <- NULL
-  tables <- lapply(parts, multiclass_table, settings$conf.level)
-  structure(c(result, about, list(pairs = tables$pairs, classes = tables$rest, average = average)),
-            class = c("rocrank_multiclass_auc", "htest"))
+  # The columns are the parts of one score.
+  input[c("x", "single")] <- list(list(AUC = input$x), TRUE)
+  grouped <- !is.null(check_groups(input)$extra[["by"]])
+  x <- estimate_each(input, function(rows) class_estimates(rows, average, !grouped))
+  words <- format_data_name(formula_of(prob, label), substitute(prob), substitute(label))
+  test_estimates(x, settings, NULL, list(
+    measure = "AUC", class = if (!grouped) "rocrank_multiclass_auc", dropped = input$dropped,
+    label = paste("the AUC of", count, "classes,", c(pairs = "by pairs (Hand and Till)",
+                                                     rest = "each against the rest")[[average]]),
+    data.name = format_test_data(words, substitute(by), input, x, format_outcome_rows(input)),
+    average = average
+  ), if (grouped) finish_test else finish_multiclass)
 }
 
 most_paired_classes <- 100
 
-multiclass_groups <- function(input, design, average) {
-  names <- as.character(group_codes(input$extra$by, "by", TRUE)$values)
-  if (length(names) < 2) abort("`by` has one group only, and a comparison needs two.")
-  check_compared(length(names), "groups")
-  each <- lapply(split(seq_len(input$rows), design$group), function(rows) {
-    own <- design_rows(design, rows)
-    if (length(unique(own$class)) < own$classes) return(new_estimate(NA, NULL, own))
-    averaged <- if (average == "pairs") class_pairs else classes_against_rest
-    averaged(keep_rows(input, rows), own)$mean
-  })
-  new_estimates(setNames(each, names), "groups")
-}
-
-# The AUC of a class's own probability among some `rows`, and the `influence` of each of those.
-class_auc <- function(input, class, rows) {
-  part <- keep_rows(c(input[c("weights", "counts", "outcome", "rows", "threads")],
-                      list(x = input$x[[class]], direction = "higher")), rows)
-  part$outcome <- list(value = part$outcome == class)
-  concordance_sums(part, comparable_pairs(part), by_row = TRUE)
-}
-
-# The estimate of a mean of `aucs` on some `rows`, with the `first` of them as one class.
-two_class_estimate <- function(aucs, design, rows, first) {
-  design <- replace(design_rows(design, rows), c("class", "classes"), list(2L - first, 2))
-  influence <- Reduce(`+`, lapply(aucs, `[[`, "influence")) / length(aucs)
-  one <- new_estimate(mean(estimate_values(aucs, "estimate")), influence, design)
-  list(estimate = one[names(one) != "influence"], influence = influence)
-}
-
-# These two give `each` estimate, their `mean`, and the columns that come `before` and `after` the
-# estimates in a table.
-class_pairs <- function(input, design) {
-  pairs <- combn(design$classes, 2)
-  members <- split(seq_len(input$rows), design$class)
-  influence <- numeric(input$rows)
-  each <- vector("list", ncol(pairs))
-  own <- matrix(0, 2, ncol(pairs))
-  for (k in seq_along(each)) {
-    rows <- unlist(members[pairs[, k]], use.names = FALSE)
-    aucs <- lapply(pairs[, k], class_auc, input = input, rows = rows)
-    pair <- two_class_estimate(aucs, design, rows, design$class[rows] == pairs[1, k])
-    each[[k]] <- pair$estimate
-    own[, k] <- estimate_values(aucs, "estimate")
-    influence[rows] <- influence[rows] + pair$influence / length(each)
+# The mean AUC. With `tables`, the estimates for its `pairs` and its `classes` go with it.
+class_estimates <- function(rows, average, tables) {
+  count <- length(rows$groups)
+  design <- design_of(rows, rows$outcome, count)
+  weight <- case_weights(rows)
+  found <- .Call(C_class_placements, list(scores = rows$x[[1]], rows = rows$rows, class = design$class,
+                                          weight = weight, threads = rows$threads))
+  auc <- matrix(found$auc, count)
+  own <- matrix(found$pairs, ncol = count)
+  rest <- matrix(found$rest, ncol = count)
+  totals <- found$weight
+  against <- c(auc %*% totals) / (sum(totals) - totals)
+  x <- if (average == "pairs") {
+    centres <- (rowSums(auc) + colSums(auc)) / 2
+    new_estimates(sum(auc) / count / (count - 1), (rowSums(own) - centres[design$class]) / choose(count, 2),
+                  design, reach = 2 / count)
+  } else {
+    # A class is all of its own positives, and a share of each other class's negatives.
+    part <- `diag<-`(outer(totals, sum(totals) - totals, `/`), 1) / count
+    influence <- rowSums(rest * part[design$class, ]) - c(part %*% against)[design$class]
+    new_estimates(mean(against), influence, design, reach = rowSums(part))
   }
-  list(each = each, mean = new_estimate(mean(own), influence, design, reach = 2 / design$classes),
-       before = list(first = input$groups[pairs[1, ]], second = input$groups[pairs[2, ]]),
-       after = list(auc_first = own[1, ], auc_second = own[2, ]))
-}
-
-classes_against_rest <- function(input, design) {
-  rows <- seq_len(input$rows)
-  influence <- numeric(input$rows)
-  each <- vector("list", design$classes)
-  for (k in seq_along(each)) {
-    class <- two_class_estimate(list(class_auc(input, k, rows)), design, rows, design$class == k)
-    each[[k]] <- class$estimate
-    influence <- influence + class$influence / length(each)
+  x$columns <- list(rows = sum(rows$counts %||% rows$rows))
+  if (!tables) return(x)
+  design$tracked <- FALSE
+  two_classes <- function(value, placements, design, first) {
+    new_estimates(value, placements - value, replace(design, c("class", "classes"), list(2L - first, 2L)))
   }
-  sums <- design_sums(design)
-  # A class is all of its own positives, and a share of each other class's negatives.
-  others <- 1 / (sum(sums$weight) - sums$weight)
-  reach <- (1 + sums$weight * (sum(others) - others)) / length(each)
-  list(each = each, before = list(class = input$groups), after = list(rows = sums$rows),
-       mean = new_estimate(mean(estimate_values(each, "estimate")), influence, design,
-                           reach = reach))
+  x$classes <- bind_estimates(lapply(seq_len(count), function(k) {
+    two_classes(against[k], rest[, k], design, design$class == k)
+  }))
+  x$classes[c("keys", "columns")] <- list(list(class = rows$groups), list(rows = x$classes$columns$positives))
+  if (count > most_paired_classes) return(x)
+  members <- split(seq_len(rows$rows), design$class)
+  pairs <- t(combn(count, 2))
+  x$pairs <- bind_estimates(Map(function(a, b) {
+    two_classes((auc[a, b] + auc[b, a]) / 2, c(own[members[[a]], b], own[members[[b]], a]),
+                design_rows(design, c(members[[a]], members[[b]])),
+                rep(c(TRUE, FALSE), lengths(members[c(a, b)])))
+  }, pairs[, 1], pairs[, 2]))
+  x$pairs$keys <- list(first = rows$groups[pairs[, 1]], second = rows$groups[pairs[, 2]])
+  x$pairs$columns <- list(auc_first = auc[pairs], auc_second = t(auc)[pairs])
+  x
 }
 
-multiclass_table <- function(part, conf.level) {
-  if (is.null(part)) return(NULL)
-  limits <- estimate_limits(part$each, conf.level)
-  list2DF(c(part$before, list(auc = estimate_values(part$each, "estimate"),
-                              std.error = sqrt(estimate_values(part$each, "variance")),
-                              conf.low = limits[, 1], conf.high = limits[, 2]), part$after))
+finish_multiclass <- function(x, conf.level) {
+  result <- finish_test(x, conf.level)
+  for (part in intersect(c("pairs", "classes"), names(x))) {
+    result[[part]] <- as.data.frame(estimates_table(x[[part]], conf.level))
+    names(result[[part]])[names(result[[part]]) == "estimate"] <- "auc"
+  }
+  result$average <- x$about$average
+  result$estimates <- result[[if (result$average == "pairs") "pairs" else "classes"]]
+  result
 }

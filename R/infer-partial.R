@@ -9,12 +9,8 @@
 #' half for the diagonal. Below the diagonal it is less than one half, and may be negative.
 #'
 #' @section The interval:
-#' Each limit is the area after the rows' weights have been tilted, in the direction that moves the
-#' area most, by the normal quantile's number of standard errors. A third of a row of each class is
-#' first added at the end of the ranking that favours that limit, so a perfect curve has an interval
-#' too. No random numbers are drawn. The interval is wider than it need be when the region holds
-#' only a few rows of one class, or the curve is close to perfect in it. Clusters and censoring
-#' enter through the area's design effect.
+#' It is the default one of [auc_test()], over the range from 0 to the region's width. It is wide
+#' when the region holds only a few rows of one class.
 #'
 #' @inheritParams roc_hull
 #' @param fpr,tpr Two rising numbers from 0 to 1: the region. Give one of the two. One number stands
@@ -42,29 +38,29 @@ partial_auc <- function(roc, fpr = NULL, tpr = NULL, standardize = FALSE, conf.l
     areas <- vapply(curves, area_within, 0, region, USE.NAMES = !attr(curves, "single"))
     return(note_dropped(rescale(areas, region), dropped_from(curves)))
   }
-  conf.level <- check_conf_level(conf.level)
-  table <- each_table(curves, function(curve) {
-    list2DF(as.list(rescale(area_interval(curve, region, conf.level), region)))
-  })
-  with_heading(table, tallies_in(curves))
+  ties <- unique(vapply(curves, `[[`, "", "ties"))
+  if (length(ties) > 1) abort("The curves count ties in different ways. Give one kind at a time.")
+  x <- estimate_curves(curves, function(tally) partial_estimate(tally, region, ties, rescale))
+  warn_unmeasured(x)
+  x[c("measure", "about", "finish")] <- list("partial AUC", heading_of(curves), finish_partial)
+  finish_partial(x, check_conf_level(conf.level))
 }
 
-area_interval <- function(curve, region, conf.level) {
-  curve$tally <- without_faint_class(check_sampled(curve$tally))
-  request <- area_request(curve, region)
-  area <- .Call(C_partial_area, request)
-  if (min(sum(positive_rows(curve$tally)), sum(negative_rows(curve$tally))) < 2) {
-    warn("`", curve$name, "` has a class with one row, so its interval is NA.")
-    return(c(estimate = area, conf.low = NA, conf.high = NA))
-  }
-  warn_few_rows(curve$tally, "for a partial area")
-  design <- tally_design(curve$tally)
-  if (!is.null(design)) {
-    values <- row_values(partial_influence(curve$tally, region), design) /
-      class_sums(curve$tally)$weight[design$class]
-    request$tally <- with_effect(request$tally, design_effect(values, design, conf.level))
-  }
-  limit <- function(z) .Call(C_partial_limit, c(request, z = z))
-  z <- normal_quantile(conf.level)
-  c(estimate = area, conf.low = min(area, limit(-z)), conf.high = max(area, limit(z)))
+finish_partial <- function(x, conf.level) {
+  limits <- estimate_limits(x, conf.level)
+  columns <- list(estimate = x$estimate, conf.low = limits[, 1], conf.high = limits[, 2])
+  keys <- if (!x$single) c(x$keys, x$by)
+  with_estimates(with_heading(keyed_table(keys, columns, FALSE), about = x$about), x, conf.level)
+}
+
+# A row of the class that bounds the region moves the area as if only those inside were sampled.
+# `rescale(area, region)` is linear.
+partial_estimate <- function(tally, region, ties = "half", rescale = function(area, region) area) {
+  request <- area_request(list(tally = tally, ties = ties), region)
+  influence <- .Call(C_partial_influence, request) * (rescale(1, region) - rescale(0, region))
+  reach <- c(1, 1 / diff(region$range))
+  tally_estimates(tally, rescale(.Call(C_partial_area, request), region),
+                  range = rescale(partial_range(region), region),
+                  influence = if (region$mirrored) rev(influence) else influence,
+                  reach = if (region$mirrored) rev(reach) else reach)
 }

@@ -18,9 +18,14 @@
 #'
 #' `threshold.low` and `threshold.high` are limits for the threshold that the rule would find in the
 #' population: percentiles of the halves' choices, which err on the wide side, or for a given rate
-#' Woodruff's interval for a quantile. `NA` means that there is no limit on that side. For the
+#' Woodruff's interval for a quantile. `NA` means that there is no limit on that side, as
+#' always when a class has under 5 effective rows. For the
 #' sensitivity at a given specificity, rather than at this threshold, use the pointwise
 #' [roc_band()].
+#'
+#' @section Binary tests:
+#' A score with two values is a test that is already made, and its point is the one between them. A
+#' 2 x 2 table may stand for the curve: see [as_rank_tally()]. To compare tests, use [point_test()].
 #'
 #' @inheritParams partial_auc
 #' @param fpr Numbers from 0 to 1. For each, the most sensitive point whose false positive rate is
@@ -37,7 +42,8 @@
 #'   used, for `cost` and the predictive values. By default it is the sample's.
 #' @param interval A string, the interval for a rate: `"adjusted"`; `"wilson"`, with no continuity
 #'   correction; or `"clopper-pearson"`.
-#' @return A data frame with a row a point.
+#' @return A data frame with a row a point. With `conf.level` it prints each estimate beside its
+#'   limits.
 #' * `threshold`: `NA` for the point that calls nothing positive. It is text if several scores
 #'   differ in type.
 #' * `fpr`, `tpr`, `ppv`, `npv`: 1 - specificity, sensitivity, and the predictive values.
@@ -52,6 +58,7 @@
 #' curve <- empirical_roc(am ~ mpg, mtcars)
 #' operating_point(curve, conf.level = 0.95)
 #' operating_point(curve, specificity = c(0.9, 0.75))
+#' operating_point(table(test = mtcars$mpg > 20, manual = mtcars$am), conf.level = 0.95)
 #' operating_point(curve, cost = 5, prevalence = 0.1)
 #' operating_point(curve, threshold = 20, conf.level = 0.95, interval = "clopper-pearson")
 #' @export
@@ -59,24 +66,34 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
                             prevalence = NULL, conf.level = NULL, ..., specificity = NULL,
                             interval = c("adjusted", "wilson", "clopper-pearson")) {
   check_no_dots(...)
-  curves <- curves_of(roc)
+  curves <- curves_of(if (!missing(roc) && is.matrix(roc)) as_rank_tally(roc) else roc)
   only_given(fpr = fpr, tpr = tpr, threshold = threshold, cost = cost, specificity = specificity)
   rule <- list(fpr = given_fpr(fpr, specificity), tpr = tpr, threshold = threshold, cost = cost)
   if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
-  settings <- list(prevalence = prevalence, conf.level = conf.level,
-                   interval = check_choice(interval, rate_intervals, "interval"))
+  x <- list(curves = curves, prevalence = prevalence, finish = finish_points,
+            interval = check_choice(interval, c("adjusted", "wilson", "clopper-pearson"), "interval"),
+            points = lapply(curves, function(curve) find_points(curve$tally, rule, prevalence)))
   if (is.null(threshold)) hint_direction(tallies_in(curves))
-  table <- each_table(curves, function(curve) {
-    tally <- if (is.null(conf.level)) curve$tally else check_sampled(curve$tally)
-    describe_points(tally, find_points(tally, rule, prevalence), settings)
-  })
-  with_heading(table, tallies_in(curves))
+  finish_points(x, conf.level)
+}
+
+finish_points <- function(x, conf.level) {
+  curves <- x$curves
+  found <- Map(describe_points, tallies_in(curves), x$points, list(x), list(conf.level))
+  table <- stack_tables(lapply(found, `[[`, "table"), if (!attr(curves, "single")) curve_keys(curves))
+  table <- with_heading(table, about = heading_of(curves), class = "rocrank_points")
+  if (is.null(conf.level)) return(table)
+  for (k in seq_along(curves)) curves[[k]]$tally <- found[[k]]$rates
+  rates <- estimate_curves(curves, identity, check = identity)
+  rates$place <- rep(seq_len(nrow(table)), each = length(rates$kind) / nrow(table))
+  with_estimates(table, c(rates, x[c("curves", "prevalence", "finish", "interval", "points")]), conf.level)
 }
 
 # The `cuts`, and what found them: a `threshold`, a `rate` on an `axis`, or the `slopes` of lines.
 find_points <- function(tally, rule, prevalence) {
   kind <- do.call(only_given, rule, quote = TRUE) %||% "youden"
+  if (kind == "youden" && length(tally$score) == 2) return(list(cuts = 1))
   if (kind == "threshold") {
     threshold <- check_threshold(rule$threshold, tally, "threshold")
     return(list(cuts = cuts_at_threshold(tally, threshold), threshold = threshold))
@@ -91,88 +108,130 @@ find_points <- function(tally, rule, prevalence) {
   list(cuts = cuts_at_slope(tally, slopes), slopes = slopes)
 }
 
-describe_points <- function(tally, points, settings) {
-  positives <- class_split(tally, "positive", points$cuts)
-  negatives <- class_split(tally, "negative", points$cuts)
-  cells <- list(tp = positives$above, fp = negatives$above, fn = positives$below,
-                tn = negatives$below)
-  estimates <- lapply(point_measures(cells, settings["prevalence"]), `[[`, "estimate")
-  limits <- if (!is.null(settings$conf.level)) {
-    point_limits(tally, points, cells, estimates, settings)
-  }
-  list2DF(c(
-    list(threshold = points$threshold %||% take(tally_thresholds(tally), points$cuts + 1)),
-    estimates[c("fpr", "tpr", "ppv", "npv")],
-    lapply(cells, function(cell) cell$weight * rows_per_weight(tally)),
-    estimates[c("lr_positive", "lr_negative")], limits$measures,
-    list(specificity = 1 - estimates$fpr), limits$further
-  ))
+# The `table` of a tally's points, and with a `conf.level` the estimates of their `rates`.
+describe_points <- function(tally, points, settings, conf.level) {
+  cuts <- points$cuts
+  cells <- class_cells(tally, cuts)
+  measures <- point_measures(cells, settings$prevalence)
+  table <- c(list(threshold = points$threshold %||% take(tally_thresholds(tally), cuts + 1)),
+             measures[names(point_rates)], lapply(cells, `*`, rows_per_weight(tally)),
+             measures[c("lr_positive", "lr_negative")])
+  specificity <- list(specificity = 1 - measures$fpr)
+  if (is.null(conf.level)) return(list(table = new_table(c(table, specificity))))
+  pooled <- pool_blocks(check_sampled(tally), ends <- sort(unique(c(cuts[cuts > 0], length(tally$score)))))
+  x <- bind_estimates(lapply(seq_along(cuts), function(k) {
+    rates <- cut_rates(pooled, findInterval(cuts[k], ends), point_rates)
+    rates$keys <- list(measure = names(point_rates), point = rep(k, 4))
+    rates
+  }))
+  x$interval <- settings$interval
+  choice <- point_choice(tally, points, x, conf.level)
+  if (!is.null(choice)) x <- without_optimism(x, cells, choice)
+  limits <- point_limits(x, settings$prevalence, conf.level)
+  limits <- unlist(recursive = FALSE, Map(function(limits, seen) {
+    list(low = pmin(limits[, 1], seen, na.rm = FALSE), high = pmax(limits[, 2], seen))
+  }, limits, Map(function(limits, seen) ifelse(is.na(seen), limits[, 1], seen), limits, measures)))
+  corrected <- function(rate) x$centre[x$keys$measure == rate]
+  table <- c(table, limits, specificity,
+             list(specificity.low = 1 - limits$fpr.high, specificity.high = 1 - limits$fpr.low),
+             if (!is.null(choice)) threshold_limits(tally, choice),
+             if (!is.null(points$slopes)) {
+               list(fpr.corrected = corrected("fpr"), tpr.corrected = corrected("tpr"))
+             })
+  kept <- is.null(settings$prevalence) | x$keys$measure %in% c("fpr", "tpr")
+  list(table = new_table(table), rates = replace(some_estimates(x, kept), "interval", NULL))
 }
 
-# The columns of limits for the `measures`, and `further` ones.
-point_limits <- function(tally, points, cells, estimates, settings) {
-  conf.level <- settings$conf.level
-  if (min(sum(tally$positives), sum(tally$negatives)) < faint_weight) {
-    abort("One class's `weights` are under 1e-130, too small for the intervals of a point. ",
-          "Rescale them, and give the `prevalence`.")
-  }
-  effects <- point_effects(tally, points$cuts, estimates, conf.level)
-  best <- !is.null(points$slopes)
-  choice <- if (best) {
-    best_choice(tally, points$cuts, points$slopes, conf.level)
-  } else if (!is.null(points$axis)) {
-    pair <- cells[rate_cells[[points$axis]]]
-    size <- rate_size(pair[[1]], pair[[2]]) / (effects[[points$axis]] %||% 1)
-    quantile_choice(tally, points$cuts, points$axis, points$rate, size, conf.level)
-  }
-  if (!is.null(choice)) cells <- corrected_cells(cells, choice)
-  measures <- point_measures(cells, settings, effects)
-  limits <- unlist(recursive = FALSE, Map(function(measure, seen) {
-    seen <- ifelse(is.na(seen), measure$conf.low, seen)
-    list(low = pmin(measure$conf.low, seen), high = pmax(measure$conf.high, seen))
-  }, measures, estimates))
-  list(measures = limits, further = c(
-    list(specificity.low = 1 - limits$fpr.high, specificity.high = 1 - limits$fpr.low),
-    if (!is.null(choice)) threshold_limits(tally, choice),
-    if (best) list(fpr.corrected = measures$fpr$estimate, tpr.corrected = measures$tpr$estimate)
-  ))
+# The weight in each cell of the 2 x 2 table, at each of `cuts`.
+class_cells <- function(tally, cuts) {
+  rising <- order(cuts)
+  sums <- lapply(tally[class_nouns], function(weight) take(split_sums(weight, cuts[rising]), order(rising)))
+  list(tp = sums$positives$above, fp = sums$negatives$above, fn = sums$positives$below,
+       tn = sums$negatives$below)
 }
 
-# Each rate's events, and its other rows.
-rate_cells <- list(fpr = c("fp", "tn"), tpr = c("tp", "fn"), ppv = c("tp", "fp"),
-                   npv = c("tn", "fn"))
+# Each rate's cell, and the other cell among which it is taken.
+point_rates <- list(fpr = c("fp", "tn"), tpr = c("tp", "fn"), ppv = c("tp", "fp"), npv = c("tn", "fn"))
 
-# The design effects of each measure, with a value a cut. NULL for independent rows.
-point_effects <- function(tally, cuts, estimates, conf.level) {
-  design <- tally_design(tally)
-  if (is.null(design)) return(NULL)
-  effects <- Map(function(cut, fpr, tpr) {
-    cell <- c("tp", "fp", "fn", "tn")[design$class + 2 * (design$place > cut)]
-    rates <- vapply(rate_cells, function(pair) {
-      among <- which(cell %in% pair)
-      mean_effect(cell[among] == pair[1], design, among, conf.level)
-    }, 0)
-    c(rates, lr_positive = contrast_effect(cut, c(fpr, tpr), design, conf.level),
-      lr_negative = contrast_effect(cut, 1 - c(fpr, tpr), design, conf.level))
-  }, cuts, estimates$fpr, estimates$tpr)
-  as.data.frame(do.call(rbind, effects))
+# The estimates of some such `rates` at one cut.
+cut_rates <- function(tally, cut, rates) {
+  tally <- pool_blocks(tally, c(cut, length(tally$positives)))
+  cells <- c("tp", "fn", "fp", "tn")
+  x <- bind_estimates(lapply(rates, function(pair) {
+    rate_estimate(tally, cells == pair[1], cells %in% pair)
+  }))
+  x$frame <- pmin.int(x$frame, 1)
+  x
 }
 
-point_measures <- function(cells, settings, effects = NULL) {
-  rate <- function(pair, measure) {
-    rate_among(cells[[pair[1]]], cells[[pair[2]]], settings$conf.level, effects[[measure]] %||% 1,
-               settings$interval)
-  }
-  ratio <- function(a, b, measure) rate_ratio(rate(a, measure), rate(b, measure))
-  measures <- c(Map(rate, rate_cells, names(rate_cells)), list(
-    lr_positive = ratio(c("tp", "fn"), c("fp", "tn"), "lr_positive"),
-    lr_negative = ratio(c("fn", "tp"), c("tn", "fp"), "lr_negative")
-  ))
-  prevalence <- settings$prevalence
+posterior <- function(ratio, prior) plogis(log(ratio) + qlogis(prior))
+
+point_measures <- function(cells, prevalence) {
+  rate <- function(pair) cells[[pair[1]]] / (cells[[pair[1]]] + cells[[pair[2]]])
+  measures <- lapply(point_rates, rate)
+  measures$lr_positive <- measures$tpr / measures$fpr
+  measures$lr_negative <- rate(c("fn", "tp")) / rate(c("tn", "fp"))
   if (!is.null(prevalence)) {
-    posterior <- function(ratio, prior) lapply(ratio, function(x) plogis(log(x) + qlogis(prior)))
     measures$ppv <- posterior(measures$lr_positive, prevalence)
-    measures$npv <- posterior(ratio(c("tn", "fp"), c("fn", "tp"), "lr_negative"), 1 - prevalence)
+    measures$npv <- posterior(1 / measures$lr_negative, 1 - prevalence)
   }
-  measures
+  lapply(measures, function(values) replace(values, is.nan(values), NA))
+}
+
+# A matrix of limits for each measure. A ratio's are Fieller's, with each rate's variance recovered
+# from its own limit on the side that matters (Donner and Zou 2012).
+point_limits <- function(x, prevalence, conf.level) {
+  all <- cbind(estimate_limits(replace(x, "estimate", list(x$centre)), conf.level), x$centre)
+  limits <- lapply(setNames(nm = names(point_rates)), function(rate) all[x$keys$measure == rate, , drop = FALSE])
+  correlation <- if (all(x$frame > 0)) 0 else vapply(which(x$keys$measure == "fpr"), function(k) {
+    pair <- covariance_of(some_estimates(x, k + 0:1))
+    if (isTRUE(pair[1, 2] != 0)) pair[1, 2] / sqrt(pair[1, 1] * pair[2, 2]) else 0
+  }, 0)
+  lower <- function(a, b) {
+    top <- a[, 1] * (2 * a[, 3] - a[, 1])
+    bottom <- b[, 2] * (2 * b[, 3] - b[, 2])
+    product <- a[, 3] * b[, 3] - correlation * (a[, 3] - a[, 1]) * (b[, 2] - b[, 3])
+    ifelse(top > 0, top / (product + sqrt(pmax(product^2 - top * bottom, 0))), 0)
+  }
+  ratio <- function(a, b) cbind(lower(a, b), 1 / lower(b, a))
+  other <- function(rate) 1 - rate[, c(2, 1, 3), drop = FALSE]
+  limits$lr_positive <- ratio(limits$tpr, limits$fpr)
+  limits$lr_negative <- ratio(other(limits$tpr), other(limits$fpr))
+  if (!is.null(prevalence)) {
+    limits$ppv <- posterior(limits$lr_positive, prevalence)
+    limits$npv <- posterior(1 / limits$lr_negative[, 2:1, drop = FALSE], 1 - prevalence)
+  }
+  limits
+}
+
+point_words <- c(threshold = "threshold", tpr = "sensitivity (tpr)", specificity = "specificity",
+                 ppv = "positive predictive value", npv = "negative predictive value",
+                 lr_positive = "positive likelihood ratio", lr_negative = "negative likelihood ratio")
+
+#' @export
+print.rocrank_points <- function(x, digits = 3, ...) {
+  level <- attr(x, "estimates")$conf.level
+  if (is.null(level) || !all(c(names(point_words), "tpr.low", "tp") %in% names(x))) return(NextMethod())
+  digits <- check_whole(digits, "digits", 1, 22)
+  writeLines(encodeString(as.character(attr(x, "heading"))))
+  for (k in seq_len(min(nrow(x), 6))) {
+    point <- take(c(x), k)
+    shown <- function(name, end) {
+      value <- point[[paste0(name, end)]]
+      if (is.null(value)) "" else format(value, digits = digits + 3 * (name == "threshold"))
+    }
+    column <- function(end) vapply(names(point_words), shown, "", end)
+    counts <- format(unlist(point[c("tp", "fp", "fn", "tn")]), digits = digits, trim = TRUE)
+    cat("\n", if (length(label <- key_label(point)) > 0) paste0(label, ": "),
+        paste(names(counts), counts, collapse = ", "), "\n", sep = "")
+    table <- list(point_words, column(""), column(".low"), column(".high"))
+    writeLines(table_lines(setNames(table, c("", "estimate", limit_names(tails_of(level))))))
+    if (!is.null(point$tpr.corrected)) {
+      cat("The threshold was chosen on these rows. On new ones, expect a sensitivity of ",
+          shown("tpr", ".corrected"), "\nand a specificity of ",
+          format(1 - point$fpr.corrected, digits = digits), ". The limits allow for that.\n", sep = "")
+    }
+  }
+  print_more(nrow(x) - 6, "point", where = "as.data.frame()")
+  invisible(x)
 }

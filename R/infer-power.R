@@ -100,26 +100,23 @@ binormal_covariance <- function(aucs, correlation, n, design) {
 
 binormal_variance <- function(auc, n, design) binormal_covariance(c(auc, auc), 1, n, design)
 
+# Satterthwaite's degrees of freedom for two classes that vary alike.
+planned_df <- function(size) sum(1 / size)^2 / sum(1 / size^2 / pmax.int(size - 1, 1))
+
 # The logit of the estimate from which auc_test() rejects, on one `side` of the null. Its standard
-# error depends on that estimate, so it is found by iteration. It is infinite if none is far enough.
+# error depends on that estimate. It is infinite if no estimate is far enough.
 critical_logit <- function(side, tail, n, design) {
   size <- n * c(1, design$ratio)
-  logit <- qlogis(design$null)
-  for (iteration in 1:100) {
-    auc <- plogis(logit)
-    shared <- binormal_variance(auc, n, design)
-    parts <- shared[1:2] + shared[3] / 2
-    position <- position_of(settle_variance(list(
-      estimate = auc, variance = sum(parts), corrected = sum(parts), parts = parts, units = size,
-      effective = size, df = pmax.int(size - 1, 1), reach = 1
-    )), c(0, 0.5, 1))
-    step <- qlogis(design$null) - logit -
-      side * qt(tail, position[["df"]]) * position[["se"]] / (auc * (1 - auc))
-    logit <- logit + step / 2
-    if (abs(logit) > 30) return(side * Inf)
-    if (abs(step) < 1e-9 * abs(logit - qlogis(design$null))) break
+  excess <- function(distance) {
+    auc <- plogis(qlogis(design$null) + side * exp(distance))
+    x <- given_estimates(auc, sum(binormal_variance(auc, n, design) * c(1, 1, 2)), planned_df(size),
+                         "area", size = min(size))
+    side * default_deviate(replace(x, "rows", sum(size)), design$null) + qnorm(tail)
   }
-  logit
+  far <- Position(function(distance) excess(distance) > 0, log(1:6))
+  if (is.na(far)) return(side * Inf)
+  if (excess(-25) >= 0) return(qlogis(design$null))
+  qlogis(design$null) + side * exp(uniroot(excess, c(-25, log(far)), tol = 1e-9)$root)
 }
 
 model_power <- function(n, auc, design) {
@@ -132,8 +129,7 @@ model_power <- function(n, auc, design) {
   }
   variance <- variance + sum(binormal_variance(design$null, n, design)) -
     2 * sum(binormal_covariance(c(auc, design$null), design$correlation, n, design))
-  size <- n * c(1, design$ratio)
-  critical <- -qt(tail, satterthwaite(1 / size, pmax.int(size - 1, 1)))
+  critical <- -qt(tail, planned_df(n * c(1, design$ratio)))
   sum(pnorm(sides * (auc - design$null) / sqrt(variance) - critical))
 }
 

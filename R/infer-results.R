@@ -1,104 +1,218 @@
-# The words in a test's result, and its print and tidy methods.
-
-# do.call() passes the data themselves, which may be huge.
-format_expression <- function(expression) {
-  if (!is.language(expression) && length(expression) > 1) return("the values given")
-  lines <- deparse(expression, width.cutoff = 60, nlines = 2)
-  paste0(lines[1], if (length(lines) > 1) "...")
-}
-
-format_data_name <- function(formula, score_expression, label_expression) {
-  words <- if (inherits(formula, "formula")) {
-    c(format_expression(formula[[3]]), format_expression(formula[[2]]))
-  } else {
-    c(format_expression(score_expression), format_expression(label_expression))
-  }
-  paste(words[nzchar(words)], collapse = " by ")
-}
-
-format_test_rows <- function(set) {
-  design <- set$design
-  if (!is.null(set$lower)) set$tally$direction <- "higher"
-  paste(c(
-    paste("rows: ", describe_rows(set$tally)),
-    if (!is.null(set$lower)) paste("lower scores mean positive for", listed(set$lower)),
-    if (!is.null(design$cluster) && is.null(design$whole_blocks)) {
-      counted(length(unique(design$cluster)), "cluster")
-    },
-    if (!is.null(design$block)) format_blocks(design)
-  ), collapse = "; ")
-}
-
-format_subject <- function(set, measure) {
-  counts <- lengths(lapply(set$cells, unique))
-  switch(set$kind,
-    one = paste("Test of", measure),
-    scores = paste("Paired test of", measure, "for", length(set$each), "scores"),
-    groups = paste("Test of", measure, "between", length(set$each), "groups"),
-    crossed = paste("Tests of", measure, "for", counts[1], "scores in", counts[2], "groups")
-  )
-}
-
-format_method <- function(set, settings) {
-  variance <- if (is.null(set$replicates)) {
-    set$measured$variance
-  } else {
-    paste(format_count(settings$B), "bootstrap replicates")
-  }
-  interval <- c(logit = "logit", wald = "Wald", bootstrap = "percentile")[[settings$interval]]
-  paste0(format_subject(set, set$measured$label), " (",
-         paste(c(variance, paste(interval, "interval")), collapse = ", "), ")")
-}
-
-most_printed <- 20
-
-print_head <- function(table, title, part, digits) {
-  cat(title, ":\n", sep = "")
-  print(head(table, most_printed), digits = digits, row.names = FALSE)
-  print_more(nrow(table) - most_printed, "row", where = paste0("$", part))
-  cat("\n")
-}
-
-#' @export
-print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
-  digits <- check_whole(digits, "digits", 1, 22)
-  shown <- structure(unclass(x), class = "htest")
-  if (!is.null(x$pairs)) shown[c("estimate", "estimates")] <- NULL
-  print(shown, digits = digits, ...)
-  if (is.null(x$pairs)) return(invisible(x))
-  level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
-  print_head(x$estimates, paste0("estimates", level), "estimates", max(3, digits - 3))
-  if (!is.null(x$tests)) print_head(x$tests, "tests of equality", "tests", max(3, digits - 3))
-  if (nrow(x$pairs) > 1) {
-    columns <- c("first", "second", "difference", "conf.low", "conf.high", "p.value", "p.holm")
-    print_head(x$pairs[columns], paste0("differences", level), "pairs", max(3, digits - 3))
-  }
-  invisible(x)
-}
-
-#' A test's result as a data frame
+#' The estimates behind a result
 #'
-#' These methods work where the package generics, or broom, is installed.
+#' Every result that has an interval keeps its estimates, and has these methods. That includes a
+#' table such as [rank_summary()]'s, also after its rows have been sorted or filtered, and a curve,
+#' whose estimate is its AUC.
 #'
-#' @param x A result of [auc_test()].
-#' @param component A string: the `"test"` in one row, or the table of `"estimates"` or of
-#'   `"pairs"`.
-#' @param ... Ignored.
-#' @return A data frame. A test's row has those of `estimate`, `std.error`, `statistic`, `p.value`,
-#'   `parameter`, `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates
-#'   are `estimate1`, `estimate2` and so on, and the difference of two is `estimate`. An F test has
+#' * `coef()` gives the estimates, and `vcov()` their covariances. A covariance is `NA` where two
+#'   estimates share rows that the result has not kept, as two curves do.
+#' * `confint()` gives their limits at any `level`. For a test that compares scores or groups, it
+#'   gives those of each difference. For a table or a band, it gives every pair of limits in it.
+#' * `as.data.frame()` gives each estimate with its interval, and `summary()` of a table adds the
+#'   standard errors. `summary()` of a test prints all its tables.
+#' * `tidy()` works where the package generics, or broom, is installed.
+#'
+#' @param object,x A result with intervals.
+#' @param parm The names or numbers of the rows to give; by default all.
+#' @param level,conf.level `NULL` for the result's own level, or a number between 0 and 1.
+#' @param component `NULL`, or a string: the `"test"` in one row, which is the default for a test,
+#'   or one of the result's tables, such as `"estimates"` or `"pairs"`.
+#' @param interval A string, `"logit"`, `"wald"` or `"bootstrap"`: see [auc_test()].
+#' @param B A whole number: the bootstrap's replicates.
+#' @param threads `NULL`, or a whole number: see [rocrank-arguments].
+#' @param row.names,optional As in [as.data.frame()].
+#' @param ... Not used.
+#' @return `confint()` gives a matrix with the lower and upper limits in two columns. A test's row
+#'   in `tidy()` has those of `estimate`, `std.error`, `statistic`, `p.value`, `parameter`,
+#'   `conf.low`, `conf.high`, `method` and `alternative` that apply. Several estimates are
+#'   `estimate1`, `estimate2` and so on, and the difference of two is `estimate`. An F test has
 #'   `parameter1` and `parameter2` too.
-#' @examplesIf requireNamespace("generics", quietly = TRUE)
-#' result <- auc_test(am ~ mpg + drat + qsec, mtcars)
-#' generics::tidy(result)
-#' generics::tidy(result, "pairs")
-#' @name tidy.rocrank_auc_test
+#' @seealso [compare_estimates()] for the differences between estimates.
+#' @examples
+#' result <- auc_test(am ~ mpg + drat, mtcars)
+#' coef(result)
+#' vcov(result)
+#' confint(result, level = 0.9)
+#' as.data.frame(result)
+#' confint(empirical_roc(am ~ mpg + drat, mtcars), interval = "wald")
+#' @name rocrank-estimates
+#' @aliases confint.rocrank_roc tidy.rocrank_auc_test
+NULL
+
+# Gives any result the methods of this file. `x$finish(x, conf.level)` makes the result anew at
+# another level. In a table, `x$place` has the row of each estimate, if they are not in step.
+with_estimates <- function(result, x, conf.level = 0.95) {
+  x$conf.level <- conf.level
+  if (is.data.frame(result)) x$table <- c(result)
+  attr(result, "estimates") <- x
+  classes <- oldClass(result)
+  general <- classes %in% c("htest", "data.frame", "rocrank_estimates")
+  oldClass(result) <- unique(c(classes[!general], "rocrank_estimates", classes[general]))
+  result
+}
+
+# The result of a measure that has no form of its own.
+estimates_table <- function(x, conf.level = 0.95) {
+  limits <- estimate_limits(x, conf.level)
+  table <- keyed_table(key_columns(x), c(list(
+    estimate = x$estimate, std.error = sqrt(x$variance), conf.low = limits[, 1],
+    conf.high = limits[, 2]
+  ), x$columns))
+  x[c("finish", "place")] <- list(estimates_table, NULL)
+  with_estimates(with_heading(table, NULL), x, conf.level)
+}
+
+# The keys as a table shows them: without the name of a lone score, and with the user's own columns.
+key_columns <- function(x) {
+  keys <- x$keys[!names(x$keys) %in% c(if (isTRUE(x$single)) "score", if (!is.null(x$by)) "group")]
+  c(keys, x$by)
+}
+
+estimate_labels <- function(x) {
+  varying <- Filter(function(key) length(unique(key)) > 1, x$keys)
+  if (length(varying) == 0) return(rep(x$measure %||% "estimate", length(x$estimate)))
+  do.call(paste, c(unname(lapply(varying, score_text)), sep = ", "))
+}
+
+kept_estimates <- function(result, name) {
+  x <- attr(result, "estimates")
+  if (!is.list(x)) {
+    abort("`", name, "` holds no intervals. Give `conf.level` to the function that makes it, and ",
+          "keep all the result's columns.")
+  }
+  x
+}
+
+estimates_of <- function(result, name = "object") {
+  if (is.null(attr(result, "estimates")) && is_tallied(result)) return(curve_aucs(result, name))
+  x <- kept_estimates(result, name)
+  if (is.null(x$estimate)) abort("`", name, "` has limits, but no estimates with a variance.")
+  if (!is.data.frame(result)) return(x)
+  place <- match(x$place %||% seq_along(x$estimate), kept_rows(result, x))
+  some_estimates(x, order(place, na.last = NA))
+}
+
+# Where the rows of a table lay when it was made.
+kept_rows <- function(table, x) {
+  if (identical(c(table), x$table)) return(seq_len(nrow(table)))
+  columns <- intersect(names(table), names(x$table))
+  rows <- if (length(columns) > 0) match(row_hashes(c(table)[columns]), row_hashes(x$table[columns]))
+  if (length(rows) == 0 || anyNA(rows)) {
+    abort("The table's values have changed since it was made, so its estimates are unknown. Use ",
+          "the result as it came, or some of its rows.")
+  }
+  rows
+}
+
+# The result with its intervals at another level.
+at_level <- function(result, level, name) {
+  if (is.null(level)) return(result)
+  x <- kept_estimates(result, "object")
+  if (check_conf_level(level, name) == x$conf.level) return(result)
+  remade <- (x$finish %||% estimates_table)(x, level)
+  if (is.data.frame(result)) remade[kept_rows(result, x), ] else remade
+}
+
+#' @rdname rocrank-estimates
+#' @export
+coef.rocrank_estimates <- function(object, ...) {
+  check_no_dots(...)
+  x <- estimates_of(object)
+  setNames(x$estimate, estimate_labels(x))
+}
+
+#' @rdname rocrank-estimates
+#' @export
+vcov.rocrank_estimates <- function(object, ...) {
+  x <- estimates_of(object)
+  if (length(x$estimate) > 5000) abort("vcov() takes at most 5,000 estimates. Take some rows first.")
+  `dimnames<-`(covariance_of(x), rep(list(estimate_labels(x)), 2))
+}
+
+#' @rdname rocrank-estimates
+#' @export
+confint.rocrank_estimates <- function(object, parm, level = NULL, ...) {
+  check_no_level(...)
+  if (inherits(object, "rocrank_measures")) return(table_limits(at_level(object, level, "level"), parm))
+  x <- estimates_of(object)
+  level <- check_conf_level(level %||% x$conf.level, "level")
+  tails <- tails_of(level, x$alternative %||% "two.sided")
+  if (!inherits(object, "htest") || is.null(object[["pairs"]][["difference"]])) {
+    return(limits_matrix(estimate_limits(x, tails = tails), estimate_labels(x), tails, parm))
+  }
+  pairs <- at_level(object, level, "level")$pairs
+  names <- paste(pairs$first, "-", pairs$second)
+  if (!is.null(pairs[["rate"]])) names <- paste0(names, ": ", pairs$rate)
+  limits_matrix(cbind(pairs$conf.low, pairs$conf.high), names, tails, parm)
+}
+
+check_no_level <- function(...) {
+  if ("conf.level" %in% ...names()) abort("confint() calls the confidence `level`. Use that name.")
+  check_no_dots(...)
+}
+
+limits_matrix <- function(limits, names, tails, parm) {
+  dimnames(limits) <- list(names, limit_names(tails))
+  if (missing(parm)) limits else limits[check_parm(parm, names), , drop = FALSE]
+}
+
+limit_names <- function(tails) {
+  paste(format(100 * c(tails[1], 1 - tails[2]), trim = TRUE, digits = 3), "%")
+}
+
+check_parm <- function(parm, names) {
+  known <- if (is.character(parm)) names else if (is.numeric(parm)) seq_along(names)
+  at <- if (!is.null(known)) match(parm, known)
+  if (length(at) == 0 || anyNA(at)) {
+    abort("`parm` must pick from ", listed(quoted(names)), ", by name or number, not ",
+          describe(parm), ". The confidence is `level`.")
+  }
+  at
+}
+
+# Every pair of numeric limits in a table. A threshold's may be dates or text.
+table_limits <- function(table, parm) {
+  measures <- sub("\\.low$", "", grep("\\.low$", names(Filter(is.numeric, c(table))), value = TRUE))
+  if (length(measures) == 0) kept_estimates(NULL, "object")
+  side <- function(end) unlist(c(table)[paste0(measures, end)], use.names = FALSE)
+  limits <- cbind(conf.low = side(".low"), conf.high = side(".high"))
+  rownames(limits) <- if (identical(measures, "conf")) {
+    rownames(table)
+  } else {
+    paste0(rep(measures, each = nrow(table)), if (nrow(table) > 1) paste0(".", rownames(table)))
+  }
+  if (missing(parm)) limits else limits[check_parm(parm, rownames(limits)), , drop = FALSE]
+}
+
+#' @rdname rocrank-estimates
+#' @export
+as.data.frame.rocrank_estimates <- function(x, row.names = NULL, optional = FALSE, ...) {
+  table <- if (is.data.frame(x)) x else if (is.list(x)) x[["estimates"]]
+  if (!is.data.frame(table)) table <- summary.rocrank_estimates(x)
+  attributes(table)[c("estimates", "heading", "class")] <- list(NULL, NULL, "data.frame")
+  as.data.frame(table, row.names = row.names)
+}
+
+#' @rdname rocrank-estimates
+#' @export
+summary.rocrank_estimates <- function(object, ...) {
+  if (is.data.frame(object) && is.null(attr(object, "estimates")$estimate)) return(NextMethod())
+  check_no_dots(...)
+  x <- estimates_of(object)
+  if (!inherits(object, "htest")) return(estimates_table(x, x$conf.level))
+  tables <- c(list(test = test_row(object)), unclass(object)[intersect(names(table_titles), names(object))])
+  structure(c(tables, object[c("method", "data.name", "conf.level")]),
+            class = "rocrank_auc_test_summary")
+}
+
+#' @rdname rocrank-estimates
 #' @exportS3Method generics::tidy
-tidy.rocrank_auc_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
-  warn_other_level(x, ...)
-  component <- check_choice(component, c("test", "estimates", "pairs"), "component")
-  if (component == "test") return(test_row(x))
-  x[[component]] %||% abort("A test of one score has no `pairs`. Use \"test\" or \"estimates\".")
+tidy.rocrank_estimates <- function(x, component = NULL, conf.level = NULL, ...) {
+  if (!is.null(attr(x, "estimates"))) x <- at_level(x, conf.level, "conf.level")
+  own <- if (!is.data.frame(x)) intersect(names(table_titles), names(Filter(length, unclass(x))))
+  choices <- union(c(if (inherits(x, "htest")) "test", "estimates"), own)
+  switch(component <- check_choice(component %||% choices, choices, "component"),
+         test = test_row(x), estimates = as.data.frame(x), x[[component]])
 }
 
 test_row <- function(x) {
@@ -108,7 +222,7 @@ test_row <- function(x) {
     setNames(as.list(values), names)
   }
   columns <- c(
-    if (length(x$estimate) == 2) list(estimate = x$pairs$difference),
+    if (length(x$estimate) == 2 && !is.null(x$stderr)) list(estimate = x$pairs$difference),
     numbered(x$estimate, "estimate"),
     list(std.error = x$stderr, statistic = x$statistic, p.value = x$p.value),
     if (length(x$parameter) == 2) list(parameter = x$parameter[1]),
@@ -119,73 +233,56 @@ test_row <- function(x) {
   list2DF(lapply(Filter(Negate(is.null), columns), unname))
 }
 
-#' A test's intervals and estimates
-#'
-#' `confint()` gives the interval of what was tested: the one estimate, or the difference of each
-#' pair. `as.data.frame()` gives each score's or group's own estimate and interval. `summary()`
-#' prints those, the test and every figure of the pairs, and has them in `test`, `estimates` and
-#' `pairs`.
-#'
-#' @param object,x A result of [auc_test()].
-#' @param parm The names or numbers of the rows to give; by default all.
-#' @param level A number: the confidence, which must be the test's `conf.level`.
-#' @param row.names,optional As in [as.data.frame()].
-#' @param ... Not used.
-#' @return `confint()` gives a matrix with the lower and upper limits in two columns.
-#'   `as.data.frame()` gives the test's `estimates`.
-#' @examples
-#' result <- auc_test(am ~ mpg + drat, mtcars)
-#' confint(result)
-#' as.data.frame(result)
-#' @export
-confint.rocrank_auc_test <- function(object, parm, level = object$conf.level, ...) {
-  check_no_dots(...)
-  row <- test_row(object)
-  if (!is.numeric(object[["conf.level"]]) || !is.numeric((object$pairs %||% row)[["conf.low"]])) {
-    abort("The result is damaged. Test again.")
+table_titles <- c(estimates = "estimates", tests = "tests", pairs = "pairs",
+                  classes = "each class against the rest")
+
+most_printed <- 20
+
+print_head <- function(table, title, part, digits) {
+  cat(title, ":\n", sep = "")
+  print(head(table, most_printed), digits = digits, row.names = FALSE)
+  print_more(nrow(table) - most_printed, "row", where = paste0("$", part))
+  cat("\n")
+}
+
+# Those of a result's tables that are named in `parts`, without the `hidden` columns.
+print_tables <- function(x, parts, digits, hidden = NULL) {
+  digits <- check_whole(digits, "digits", 1, 22)
+  for (part in intersect(parts, names(Filter(is.data.frame, unclass(x))))) {
+    table <- x[[part]]
+    title <- if (is.null(table[["difference"]])) table_titles[[part]] else "differences"
+    level <- if (part != "tests") paste0(", with ", format(100 * x$conf.level), " percent intervals")
+    shown <- setdiff(names(table), c(hidden, if (part == "pairs" && length(hidden) > 0) "std.error"))
+    print_head(table[shown], paste0(title, level), part, digits)
   }
-  if (!isTRUE(all.equal(check_conf_level(level, "level"), object$conf.level))) {
-    abort("The test has ", format(100 * object$conf.level), "% intervals. For another `level`, ",
-          "test again with `conf.level = ", level, "`.")
+}
+
+#' @export
+print.rocrank_auc_test <- function(x, digits = getOption("digits"), ...) {
+  digits <- check_whole(digits, "digits", 1, 22)
+  table <- as.data.frame(x)
+  shown <- structure(unclass(x), class = "htest")
+  if (length(x$estimate) > 1) shown[c("estimate", "estimates")] <- NULL
+  print(shown, digits = digits, ...)
+  if (nrow(table) > 1 || !is.null(x[["average"]])) {
+    pairs <- if (length(x$estimate) > 2) "pairs"
+    print_tables(x, c("estimates", "tests", pairs), max(3, digits - 3),
+                 c("statistic", "df", "comparable", "somers_d.low", "somers_d.high"))
+  } else if (!is.null(table[["somers_d"]])) {
+    d <- format(unlist(table[paste0("somers_d", c("", ".low", ".high"))]),
+                digits = max(3, digits - 3), trim = TRUE)
+    cat("Somers' D: ", d[1], " (", d[2], " to ", d[3], ")\n\n", sep = "")
   }
-  pairs <- object$pairs
-  table <- pairs %||% row
-  names <- if (is.null(pairs)) names(object$estimate) else paste(pairs$first, "-", pairs$second)
-  limits <- cbind(table$conf.low, table$conf.high)
-  dimnames(limits) <- list(names, limit_names(tails_of(level, object$alternative %||% "two.sided")))
-  if (missing(parm)) limits else limits[check_parm(parm, names), , drop = FALSE]
-}
-
-limit_names <- function(tails) {
-  paste(format(100 * c(tails[1], 1 - tails[2]), trim = TRUE, digits = 3), "%")
-}
-
-#' @rdname confint.rocrank_auc_test
-#' @export
-as.data.frame.rocrank_auc_test <- function(x, row.names = NULL, optional = FALSE, ...) {
-  if (!is.list(x) || !is.data.frame(x[["estimates"]])) abort("The result is damaged. Test again.")
-  as.data.frame(x$estimates, row.names = row.names)
-}
-
-#' @rdname confint.rocrank_auc_test
-#' @export
-summary.rocrank_auc_test <- function(object, ...) {
-  check_no_dots(...)
-  tables <- list(test = test_row(object), estimates = as.data.frame(object), pairs = object$pairs)
-  tables$tests <- object$tests
-  structure(c(tables, object[c("method", "data.name", "conf.level")]),
-            class = "rocrank_auc_test_summary")
+  invisible(x)
 }
 
 #' @export
 print.rocrank_auc_test_summary <- function(x, digits = 4, ...) {
   digits <- check_whole(digits, "digits", 1, 22)
-  cat(x$method, "\ndata:  ", x$data.name, "\n\n", sep = "")
-  shown <- grepl("^(statistic|parameter|p.value|alternative)", names(x$test))
-  level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")
-  print_head(x$test[shown], "test", "test", digits)
-  print_head(x$estimates, paste0("estimates", level), "estimates", digits)
-  if (!is.null(x$tests)) print_head(x$tests, "tests of equality", "tests", digits)
-  if (!is.null(x$pairs)) print_head(x$pairs, paste0("differences", level), "pairs", digits)
+  writeLines(c(strwrap(x$method), paste0("data:  ", x$data.name), ""))
+  print_head(x$test[grepl("^(statistic|parameter|p.value|alternative)", names(x$test))], "test",
+             "test", digits)
+  parts <- names(table_titles)
+  print_tables(x, parts[!duplicated(unclass(x)[parts])], digits)
   invisible(x)
 }

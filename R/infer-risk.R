@@ -31,34 +31,25 @@ follow_up_groups <- function(follow_up, group) {
   lapply(split(seq_len(follow_up$rows), group), keep_rows, input = follow_up)
 }
 
-# A row a group: its rows `n`, its `events` and the rows `censored` by the horizon, and the `risk`
-# there with its `std.error`. `effective` is the number of uncensored rows that would be as precise,
-# for a binomial interval. The risk is NA where follow-up ends before the horizon.
-risks_at_horizon <- function(follow_up, group) {
-  blank <- c(n = 0, events = 0, censored = 0, risk = NA, std.error = NA, effective = 0)
-  table <- vapply(follow_up_groups(follow_up, group), function(rows) {
-    if (rows$rows == 0) blank else risk_at_horizon(rows)
-  }, blank)
-  data.frame(t(table), row.names = NULL)
-}
-
-risk_at_horizon <- function(rows) {
-  group <- censoring_groups(rows)$code
-  seen <- seen_by(rows$outcome, rows$horizon, group)
-  case <- rows$outcome$status == 1L & seen$time < Inf
-  censoring <- new_censoring(seen$time, seen$censored, rows, group)
-  copies <- rows$counts %||% rep(1, rows$rows)
-  sizes <- c(sum(copies), sum(copies[case]), censoring$censored_rows)
-  if (length(censoring$ended) > 0) return(c(sizes, NA, NA, 0))
-  share <- (rows$weights %||% rep(1, rows$rows)) / sum(case_weights(rows) %||% rows$rows)
-  known <- share * censoring$weight * !seen$censored
-  risk <- sum((known * copies)[case]) / sum(known * copies)
-  influence <- known * (case - risk)
-  influence <- influence + censoring_influence(censoring, seq_len(rows$rows), influence)
-  cluster <- rows$extra[["cluster"]]
-  unit <- if (!is.null(cluster)) group_codes(cluster, "cluster")$code
-  squares <- function(x) if (is.null(unit)) sum(copies * x^2) else sum(rowsum(copies * x, unit)^2)
-  variance <- squares(influence)
-  effective <- if (risk > 0 && risk < 1) risk * (1 - risk) / variance else 1 / squares(known)
-  c(sizes, risk, sqrt(variance), min(effective, sizes[1]))
+# The estimates of each group's risk at the horizon. Their `columns` are its rows `n`, its `events`
+# and the rows `censored` by then. The risk is NA where follow-up ends before the horizon.
+risk_estimates <- function(follow_up, group) {
+  x <- bind_estimates(lapply(follow_up_groups(follow_up, group), function(rows) {
+    x <- given_estimates(NA_real_, NA_real_, kind = "rate")
+    x$columns <- list(n = 0, events = 0, censored = 0)
+    if (rows$rows == 0) return(x)
+    censoring_group <- censoring_groups(rows)$code
+    seen <- seen_by(rows$outcome, rows$horizon, censoring_group)
+    rows$censoring <- new_censoring(seen$time, seen$censored, rows, censoring_group)
+    rows$extra$subject <- seq_len(rows$rows)
+    rows$weights <- (rows$weights %||% 1) * rows$censoring$weight * !seen$censored
+    case <- rows$outcome$status == 1L & seen$time < Inf
+    risk <- weighted.mean(case, case_weights(rows))
+    if (length(rows$censoring$ended) == 0) x <- new_estimates(risk, case - risk, design_of(rows, NULL), "rate")
+    x$columns <- list(n = sum(rows$counts %||% rows$rows), events = sum(rows$counts[case] %||% case),
+                      censored = rows$censoring$censored_rows)
+    x
+  }))
+  if (is.null(follow_up$extra[["cluster"]])) x$sample <- seq_along(x$sample)
+  x
 }

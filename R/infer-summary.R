@@ -1,13 +1,21 @@
 #' A table of the usual measures of a ranking
 #'
 #' The AUC with its interval, Gini's coefficient, the Kolmogorov-Smirnov distance and the average
-#' precision, for each score and group. The interval is the default one of [auc_test()].
+#' precision, for each score and group. The interval, and the test against an AUC of one half, are
+#' the default ones of [auc_test()].
+#'
+#' With many scores the table is a screen of markers. It then prints, and [`plot()`][plot.rocrank_estimates]
+#' draws, those with the least p-values.
 #'
 #' @inheritParams rank_tally
 #' @param by `NULL`; a vector with the group of each row, looked up in `data` first; or several, as
 #'   in `list(sex, centre)`. A group that lacks a class is `NA`, with a warning.
 #' @param cluster `NULL`, or a vector that says which rows belong to one subject: see [auc_test()].
+#' @param block `NULL`, or a vector with each row's centre or matched set: see [auc_test()]. The AUC
+#'   is then that inside blocks, and `ks` and `average_precision` are `NA`.
 #' @param conf.level A number between 0 and 1.
+#' @param sort Logical: whether to sort the rows by their p-values. By default that is done for more
+#'   than 100 scores. The row names keep the original order.
 #' @return A data frame, which prints under its positive class and any rows that `na.rm` dropped. It
 #'   has a row for each score and group:
 #' * `horizon` if there are several, `score` if there is a table of scores, and with `by` either
@@ -17,61 +25,109 @@
 #' * `ks`: the greatest gap, either way, between the true and the false positive rate.
 #' * `average_precision`: see [empirical_pr()].
 #' * `positives`, `negatives`: the rows of each class.
+#' * `p.value`, two-sided; and `q.value`, Benjamini and Hochberg's adjustment over all the rows.
 #' @seealso [auc_test()] to compare the rows of this table.
 #' @examples
 #' rank_summary(am ~ mpg + drat + qsec, mtcars)
 #' rank_summary(case ~ spontaneous, infert, by = education)
 #' @export
-rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluster = NULL) {
+rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluster = NULL,
+                         block = NULL, sort = NULL) {
   conf.level <- check_conf_level(conf.level)
+  if (!is.null(sort)) sort <- check_flag(sort, "sort")
+  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
   if (!missing(score) && is_tallied(score)) {
-    check_no_by(by)
-    check_no_rows(cluster, "cluster")
-    tallies <- tallies_of(score, label, ...)
-    lapply(tallies, check_sampled)
-    return(summarise_scores(tallies, conf.level))
+    return(summarise_curves(read_curves(score, label, ..., .extra = extra), conf.level, sort))
   }
-  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE,
-                       .extra = list(by = deferred(by), cluster = deferred(cluster)))
-  tables <- lapply(unname(each_horizon(input)), summarise_input, conf.level)
-  if (length(tables) == 1) return(tables[[1]])
-  table <- cbind(horizon = rep(input$horizon, vapply(tables, nrow, 0L)), do.call(rbind, tables))
-  with_heading(note_dropped(table, attr(tables[[1]], "dropped")), NULL)
+  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = extra)
+  summarise_input(input, conf.level, sort)
 }
 
-summarise_input <- function(input, conf.level) {
-  if (is.null(input$extra[["by"]])) {
-    tallies <- each_score(input, function(input, j, name) {
-      tally <- merged_tally(input, j, precision = TRUE)
-      if (is.null(tally$score)) tally else check_both_classes(tally, name)
-    })
-    return(summarise_scores(tallies, conf.level))
-  }
-  groups <- group_tallies(input)
-  table <- summary_table(groups$tallies, groups$keys, groups$places, conf.level)
-  with_heading(note_dropped(table, groups$dropped), groups$tallies[1])
+summarise_input <- function(input, conf.level, sort = NULL) {
+  x <- estimate_each(input, summary_estimates, paired = FALSE, all_scores = TRUE)
+  names <- score_names(input)
+  absent <- which(is.na(x$estimate))
+  if (length(absent) > 0 && length(x$estimate) == 1) check_both_classes(tally_rows(input), names)
+  lacked <- sum_by_code(x$columns$lacked, rep(seq_along(names), each = length(x$kind) / length(names)))
+  dropped <- setNames(input$dropped + lacked, if (!input$single) names)
+  warn_unmeasured(x)
+  x$about <- list(positive = input$classes[["positive"]], dropped = dropped)
+  summary_table(x, conf.level, sort %||% (length(names) > 100))
 }
 
-summarise_scores <- function(tallies, conf.level) {
-  keys <- if (!attr(tallies, "single")) list(score = names(tallies))
-  table <- summary_table(tallies, keys, backticked(names(tallies)), conf.level)
-  dropped <- vapply(tallies, `[[`, 0, "dropped")
-  with_heading(note_dropped(table, if (is.null(keys)) unname(dropped) else dropped), tallies)
+summarise_curves <- function(curves, conf.level, sort = NULL) {
+  x <- estimate_curves(curves, tally_summary)
+  warn_unmeasured(x)
+  x$about <- heading_of(curves)
+  summary_table(x, conf.level, sort %||% (length(curves) > 100))
 }
 
-tally_ks <- function(tally) .Call(C_tally_ks, list(tally = tally))
-
-summary_table <- function(tallies, keys, places, conf.level) {
-  each <- lapply(unname(tallies), tally_estimate)
-  warn_unmeasured(each, places)
-  auc <- estimate_values(each, "estimate")
-  limits <- estimate_limits(each, conf.level)
-  measured <- function(measure) {
-    vapply(seq_along(auc), function(k) if (is.na(auc[k])) NA_real_ else measure(tallies[[k]]), 0)
+# Of all the scores. The column `lacked` counts the rows that each was missing in.
+summary_estimates <- function(rows) {
+  plain <- is.null(rows$weights) && !has_design(rows) && is.null(rows$extra[["block"]])
+  if (plain && rows$rows <= 4096) {
+    x <- plain_estimates(rows, TRUE)
+    x$columns$lacked <- sum(rows$counts %||% rows$rows) - x$rows
+    if (!rows$na.rm && any(x$columns$lacked > 0)) complete_column(rows, which.max(x$columns$lacked > 0))
+    return(x)
   }
-  precision <- function(tally) tally$average_precision %||% tally_average_precision(tally)
-  list2DF(c(keys, list(
+  bind_estimates(lapply(seq_len(score_count(rows)), function(j) {
+    own <- complete_score(rows, j)
+    x <- if (!is.null(own$extra[["block"]])) {
+      x <- blocked_estimate(own)
+      replace(x, "columns", list(c(list(ks = NA_real_, average_precision = NA_real_), x$columns)))
+    } else if (plain) {
+      plain_estimates(own, TRUE)
+    } else {
+      tally_summary(tally_rows(own))
+    }
+    x$columns$lacked <- own$dropped - rows$dropped
+    x
+  }))
+}
+
+tally_summary <- function(tally) {
+  x <- tally_auc_estimate(tally)
+  found <- .Call(C_summarise, list(tally = tally))
+  replace(x, "columns", list(c(found[c("ks", "average_precision")], x$columns)))
+}
+
+summary_table <- function(x, conf.level, sort) {
+  x$p.value <- deviate_p(estimate_deviates(x, 0.5), "two.sided")
+  x[c("measure", "finish")] <- list("AUC", finish_summary)
+  x$order <- if (sort) order(x$p.value, -abs(x$estimate - 0.5))
+  x$place <- if (sort) order(x$order)
+  finish_summary(x, conf.level)
+}
+
+finish_summary <- function(x, conf.level) {
+  limits <- estimate_limits(x, conf.level)
+  auc <- x$estimate
+  table <- keyed_table(key_columns(x), list(
     auc = auc, conf.low = limits[, 1], conf.high = limits[, 2], gini = 2 * auc - 1,
-    ks = measured(tally_ks), average_precision = measured(precision)
-  ), row_columns(each)))
+    ks = x$columns$ks + 0 * auc, average_precision = x$columns$average_precision + 0 * auc,
+    positives = x$columns$positives, negatives = x$columns$negatives, p.value = x$p.value,
+    q.value = p.adjust(x$p.value, "BH")
+  ))
+  if (!is.null(x$order)) table <- table[x$order, ]
+  with_estimates(with_heading(table, about = x$about, class = "rocrank_summary"), x, conf.level)
+}
+
+# The rows of a table to show, if there is room for the `most`: of many scores, the best.
+best_rows <- function(table, most) {
+  screen <- nrow(table) > most && length(unique(table[["score"]])) > most && !is.null(table[["q.value"]])
+  head(if (screen) order(table[["p.value"]]) else seq_len(nrow(table)), if (screen) most else Inf)
+}
+
+#' @export
+print.rocrank_summary <- function(x, digits = 4, ...) {
+  shown <- best_rows(x, most_printed)
+  writeLines(encodeString(as.character(attr(x, "heading"))))
+  if (length(shown) < nrow(x)) {
+    cat("Of ", counted(nrow(x), "row"), ", ", format_count(sum(x$q.value <= 0.05, na.rm = TRUE)),
+        " have a q-value of at most 0.05. These have the least p-values:\n", sep = "")
+  }
+  print(as.data.frame(x)[shown, , drop = FALSE], digits = digits, ...)
+  print_more(nrow(x) - length(shown), "row", where = "as.data.frame()")
+  invisible(x)
 }

@@ -16,7 +16,7 @@ is_call_to <- function(x, names) is.call(x) && is.name(x[[1]]) && as.character(x
 term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)
 
 single_terms <- function(term, dot) {
-  if (identical(term, quote(.))) return(lapply(dot, as.name))
+  if (identical(term, quote(.))) return(lapply(dot, as_symbol))
   if (is_call_to(term, c("(", "+"))) return(expand_terms(term[[2]], dot))
   if (is.numeric(term) || (is_call_to(term, "-") && is.numeric(term[[2]]))) return(list())
   if (is_call_to(term, c(":", "*", "^", "/", "|", "%in%", "-", "~", "offset"))) {

@@ -26,5 +26,14 @@ crossed_codes <- function(columns, name, sorted) {
   }, each, 1)
   first <- match(seq_len(max(code)), code)
   keys <- lapply(each, function(column) column$values[column$code[first]])
+  names(keys)[names(keys) == "score"] <- "score.1"
   list(code = code, values = do.call(paste, c(unname(keys), sep = ", ")), keys = keys)
+}
+
+# Whether each cluster has one of `codes` only.
+is_nested <- function(cluster, codes) all(codes == codes[match(cluster, cluster)])
+
+# `code` runs from 1 to `count`.
+sum_by_code <- function(values, code, count = max(code, 0)) {
+  .Call(C_sum_by_code, list(values = as.double(values), code = as.integer(code), count = count))
 }

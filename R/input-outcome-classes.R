@@ -39,19 +39,18 @@ check_class_probabilities <- function(x, label) {
 class_columns <- function(names, named, input) {
   classes <- input$groups
   names <- composed(names)
-  prefixes <- c("", unique(substring(names, 1, nchar(names) - nchar(classes[1]))))
-  for (prefix in if (named) prefixes) {
-    found <- match(paste0(prefix, classes), names)
-    if (!anyNA(found)) return(with_unused_columns(found, names, input))
+  # data.frame() makes names syntactic, and may put an X before them.
+  for (spell in if (named) c(identity, function(x) substring(make.names(paste0("X", x)), 2))) {
+    wanted <- spell(classes)
+    for (prefix in c("", unique(substring(names, 1, nchar(names) - nchar(wanted[1]))))) {
+      found <- match(paste0(prefix, wanted), names)
+      if (!anyNA(found) && !anyDuplicated(found)) return(with_unused_columns(found, names, input))
+    }
   }
   known <- if (length(names) == length(input$levels)) input$levels else classes
-  if (length(names) != length(known) || (named && any(classes %in% names))) {
+  if (named || length(names) != length(known)) {
     abort("`prob` has the columns ", listed(backticked(names)), ", but `", input$label_name,
           "` has the classes ", listed(quoted(classes)), ". Give each class a column of its name.")
-  }
-  if (named) {
-    message("Taking the columns of `prob` as the classes ", listed(quoted(known)),
-            ", in that order. Name them after the classes to choose.")
   }
   with_unused_columns(match(classes, known), names, input)
 }
@@ -60,7 +59,7 @@ with_unused_columns <- function(used, names, input) {
   check_unique_names(names, names[used], "prob")
   if (length(used) < length(names)) {
     message("No row of `", input$label_name, "` has the class of ",
-            listed(backticked(names[-used])), ", which so is left out of the mean.")
+            listed(backticked(names[-used])), ". That column is left out of the mean.")
   }
   used
 }

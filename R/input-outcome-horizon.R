@@ -91,5 +91,8 @@ warn_heavy_weights <- function(input, weight, positive) {
 
 # For a printout's line about the rows, or NULL.
 format_censored <- function(censoring) {
-  if (!is.null(censoring)) paste(format_count(censoring$censored_rows), "censored earlier")
+  if (is.null(censoring)) return(NULL)
+  paste0(format_count(censoring$censored_rows), " censored",
+         if (!is.null(censoring$censored_as)) paste0(" (", quoted(censoring$censored_as), ")"),
+         " earlier")
 }

@@ -6,7 +6,7 @@ deferred <- function(argument) {
 }
 
 # These may take several columns: list(a, b), c(a, b), c("a", "b"), ~ a + b, or a data frame.
-grouping_arguments <- c("by", "cluster", "block", "censoring_by")
+grouping_arguments <- c("by", "cluster", "block", "censoring_by", "adjust")
 
 # Without a column in it, the argument is evaluated where it was written, as any other is.
 resolve_deferred <- function(argument, name, data, env) {

@@ -26,6 +26,11 @@ grouping_columns <- function(value, name, argument) {
     names(value) <- ifelse(nzchar(names), names, vapply(written, term_name, ""))
   }
   columns <- lapply(as_columns(value, name), plain)
+  if (length(columns) > 1 && name == "cluster") {
+    abort("`cluster` has several columns, but a row belongs to one cluster. If they name one ",
+          "subject together, join them with paste(). If one lies inside the other, give the wider ",
+          "one. For cases and readers, use `reader` in auc_test().")
+  }
   if (length(columns) == 1) columns[[1]] else columns
 }
 

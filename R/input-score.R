@@ -61,7 +61,8 @@ score_direction <- function(input, j) input$direction[min(j, length(input$direct
 
 # The input of column j alone.
 one_score <- function(input, j) {
-  replace(input, c("x", "direction"), list(score_column(input, j), score_direction(input, j)))
+  input[c("x", "direction", "column")] <- list(score_column(input, j), score_direction(input, j), j)
+  input
 }
 
 is_missing_score <- function(score) .Call(C_missing_scores, list(score = score))

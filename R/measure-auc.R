@@ -7,8 +7,9 @@
 #' @param ties A string: `"half"` counts a tied pair as one half, the area under the broken line;
 #'   `"strict"` counts it as 0, the area under the staircase. A curve keeps its own by default.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
-#'   first. Only the pairs inside a block count, and those of all blocks are pooled. So the AUC is
-#'   free of differences between blocks, and a block that has one class adds nothing.
+#'   first. The AUC is then the mean of the blocks' own, with the weights of van Elteren's test:
+#'   n m / (n + m + 1) for n positives and m negatives. So it is free of differences between blocks,
+#'   and a block that has one class adds nothing.
 #' @return A number, or a named vector with one a column.
 #' @seealso [empirical_roc()] for the curve.
 #' @examples

@@ -1,7 +1,8 @@
 # The pairs behind a concordance. core/concordance/concordance.h says how rows lead and trail.
 
 # What all the scores of an input share: `sets` of pairs, each as C takes it; whether the outcome is
-# `rising` with the score; and for Uno's, the `censoring`.
+# `rising` with the score; which rows are events, or have the top outcome, as `leads`; and for Uno's,
+# the `censoring`.
 comparable_pairs <- function(input) {
   outcome <- input$outcome
   mass <- case_weights(input)
@@ -10,15 +11,15 @@ comparable_pairs <- function(input) {
               block = block)
   if (is.null(outcome$status)) {
     set$events <- pack_bits(rep(TRUE, input$rows))
-    return(list(sets = list(set), rising = TRUE))
+    return(list(sets = list(set), rising = TRUE, leads = unclass(set$time) == max(unclass(set$time))))
   }
   events <- outcome$status == 1L
   if (!is.null(input[["horizon"]])) events <- events & outcome$time <= input$horizon
   set$events <- pack_bits(events)
   competing <- if (max(0L, outcome$status) == 2L) outcome$status == 2L
-  if (input$uno) return(uno_pairs(set, input, competing))
+  if (input$uno) return(c(uno_pairs(set, input, competing), list(leads = events)))
   if (!is.null(competing)) set$time[competing] <- Inf
-  list(sets = list(set), rising = FALSE)
+  list(sets = list(set), rising = FALSE, leads = events)
 }
 
 # A pair is seen if both rows are followed to its event. If the trailing row had an earlier event of
@@ -43,9 +44,8 @@ uno_pairs <- function(set, input, competing) {
 }
 
 # For the input of one score: the `estimate`, NA if no pair is `comparable`. With `by_row`, for one
-# copy of each row, its `influence` and its `share` of the pairs, divided by any number of a
-# pair's rows that its cluster `held`.
-concordance_sums <- function(input, pairs, by_row = FALSE, held = NULL) {
+# copy of each row, its `influence`, its `share` of the pairs, and what is `added` by censoring.
+concordance_sums <- function(input, pairs, by_row = FALSE) {
   if (input$rows == 0) return(list(estimate = NA_real_, comparable = 0))
   count <- function(detail, overall = NULL) {
     each <- lapply(pairs$sets, function(set) {
@@ -62,7 +62,9 @@ concordance_sums <- function(input, pairs, by_row = FALSE, held = NULL) {
   }
   detail <- if (!by_row) "totals" else if (is.null(pairs$censoring)) "rows" else "roles"
   sums <- count(if (length(pairs$sets) == 1) detail else "totals")
-  if (sums$comparable == 0) return(list(estimate = NA_real_, comparable = 0))
+  if (sums$comparable == 0) {
+    return(list(estimate = NA_real_, comparable = 0, influence = 0, share = numeric(input$rows)))
+  }
   found <- list(estimate = sums$concordant / sums$comparable, comparable = sums$comparable)
   # Weights summed in two orders leave a trace where every pair is concordant.
   if (!is.null(pairs$sets[[1]]$leading) && found$estimate > 1 - 1e-13) found$estimate <- 1
@@ -71,17 +73,16 @@ concordance_sums <- function(input, pairs, by_row = FALSE, held = NULL) {
   each_copy <- function(x) if (is.null(input$counts)) x else x / input$counts
   parts <- c("influence", "share")
   found[parts] <- lapply(sums[parts], each_copy)
-  if (!is.null(held)) found[parts] <- lapply(found[parts], `/`, held)
   if (!is.null(pairs$censoring)) {
-    found$influence <- found$influence +
-      censoring_influence(pairs$censoring, seq_len(input$rows), each_copy(sums$censoring))
+    found$added <- censoring_influence(pairs$censoring, seq_len(input$rows),
+                                       each_copy(sums$censoring))
   }
   found
 }
 
 # Uno's weights need rows that are followed for long enough. Each row's `share` of the pairs costs a
 # pass, and so is found only if some event has a great weight.
-warn_thin_follow_up <- function(input, pairs, share = concordance_sums(input, pairs, TRUE)$share) {
+check_follow_up <- function(input, pairs, share = concordance_sums(input, pairs, TRUE)$share) {
   censoring <- pairs$censoring
   time <- input$outcome$time
   horizon <- input[["horizon"]]

@@ -62,8 +62,9 @@ empirical_concordance <- function(score, outcome, horizon = NULL, censoring = c(
     complete <- column$rows == input$rows
     if (complete && is.null(shared)) shared <<- comparable_pairs(input)
     pairs <- if (complete) shared else comparable_pairs(column)
-    sums <- check_comparable(concordance_sums(column, pairs), input)
-    if (j == 1 && input$uno) warn_thin_follow_up(column, pairs)
+    sums <- concordance_sums(column, pairs)
+    check_comparable(sums$estimate, input)
+    if (j == 1 && input$uno) check_follow_up(column, pairs)
     c(sums$estimate, column$dropped)
   }, numeric(2))
   names <- if (!input$single) score_names(input)
@@ -109,11 +110,10 @@ concordance_input <- function(score, outcome, ..., .censoring) {
   c(input, list(uno = uno && timed))
 }
 
-check_comparable <- function(sums, input) {
-  if (is.na(sums$estimate)) {
+check_comparable <- function(estimate, input) {
+  if (is.na(estimate)) {
     abort("No two rows", if (!is.null(input$extra[["block"]])) " of a `block`", " can be ordered ",
           "by `", input$label_name, "`. A concordance needs outcomes that are known to differ.",
           class = "rocrank_one_class")
   }
-  sums
 }

@@ -1,8 +1,9 @@
 # Curves from rows, which `by` may split. A group's curve has `keys`: its own value in each column
 # that names it in a stacked table.
 
-# As curves_of(), from anything that may stand for scores. `.extra` has `by` and `cluster`.
-read_curves <- function(score, label, ..., .extra) {
+# As curves_of(), from anything that may stand for scores. `.extra` has `by` and `cluster`. A group
+# that lacks a class is left out, unless `.lacking` says what else becomes of it.
+read_curves <- function(score, label, ..., .extra, .lacking = NULL) {
   if (!missing(score) && is_tallied(score)) {
     for (name in names(.extra)) check_no_rows(.extra[[name]]$value(), name)
     tallies <- tallies_of(score, label, ...)
@@ -12,13 +13,15 @@ read_curves <- function(score, label, ..., .extra) {
   if (is.null(input$extra[["by"]])) return(as_curves(input_tallies(input)))
   groups <- group_tallies(input)
   lacking <- vapply(groups$tallies, lacks_class, NA)
-  if (all(lacking)) abort("No group of `by` has both classes. Use larger groups.")
+  kept <- which(!lacking | !is.null(.lacking))
+  if (length(kept) == 0) abort("No group of `by` has both classes. Use larger groups.")
   if (any(lacking)) {
-    warn("A class is absent from ", listed(groups$places[lacking]), ", which is left out.")
+    warn("A class is absent from ", listed(groups$places[lacking]), ". ",
+         .lacking %||% "That is left out.")
   }
-  keys <- lapply(which(!lacking), take, x = labelled_keys(groups$keys))
+  keys <- lapply(kept, take, x = labelled_keys(groups$keys))
   names <- make.unique(vapply(keys, key_label, ""))
-  as_curves(structure(groups$tallies[!lacking], names = names, single = FALSE), keys)
+  as_curves(structure(groups$tallies[kept], names = names, single = FALSE), keys)
 }
 
 # Each of several horizons gives a curve, as each of several scores does.
@@ -89,15 +92,19 @@ each_table <- function(curves, make) {
 # `keys` is a list of columns with a value a table, or the name of a column for the tables' names.
 stack_tables <- function(tables, keys) {
   if (is.character(keys)) keys <- setNames(list(names(tables)), keys)
-  columns <- sapply(names(tables[[1]]), simplify = FALSE, function(name) {
-    stack_values(lapply(unname(tables), `[[`, name))
-  })
-  columns <- c(columns, take(keys, rep(seq_along(tables), vapply(tables, nrow, 0L))))
-  list2DF(setNames(columns, make.unique(names(columns))))
+  columns <- if (length(tables) == 1) {
+    c(tables[[1]])
+  } else {
+    sapply(names(tables[[1]]), simplify = FALSE, function(name) {
+      stack_values(lapply(unname(tables), .subset2, name))
+    })
+  }
+  keyed_table(take(keys, rep(seq_along(tables), vapply(tables, nrow, 0L))), columns, FALSE)
 }
 
 # Thresholds of different types can share a column only as text.
 stack_values <- function(parts) {
+  if (!any(vapply(parts, is.object, NA))) return(unlist(parts, use.names = FALSE))
   if (length(unique(lapply(parts, attributes))) > 1) return(unlist(lapply(parts, score_text)))
   values <- unlist(lapply(parts, unclass))
   attributes(values) <- attributes(parts[[1]])

@@ -37,11 +37,8 @@ c.rocrank_roc <- function(...) {
   }, unname(given), labels))
   names <- make.unique(names(curves))
   rocs <- Map(function(curve, name) new_roc(curve$tally, name, curve$ties), curves, names)
-  structure(rocs, names = names, class = "rocrank_rocs")
+  result_list(setNames(rocs, names), "rocrank_rocs")
 }
-
-#' @export
-c.rocrank_rocs <- c.rocrank_roc
 
 # Rates that differ by less are equal, so that 1 - 0.9 is 0.1.
 rate_tolerance <- 1e-12
@@ -90,7 +87,7 @@ run_sums <- function(values, ends) split_sums(values, ends)$between
 
 # Pools each run of blocks, given by its last one, at that block's score.
 pool_blocks <- function(tally, ends) {
-  tally$score <- take(tally$score, ends)
+  tally$score <- take(tally$score, pmax.int(ends, 1))
   tally$positives <- run_sums(tally$positives, ends)
   tally$negatives <- run_sums(tally$negatives, ends)
   if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, run_sums, ends)
@@ -130,10 +127,4 @@ keep_class_of_some <- function(x, i) {
 }
 
 #' @export
-`[.rocrank_rocs` <- keep_class_of_some
-
-#' @export
-`[.rocrank_prs` <- keep_class_of_some
-
-#' @export
-`[.rocrank_tallies` <- keep_class_of_some
+`[.rocrank_list` <- keep_class_of_some

@@ -6,7 +6,7 @@ split_input <- function(input, code) {
                   positive = is_positive(input))
   censored <- input$censoring$censored_by_group
   if (is.null(censored)) return(parts)
-  group <- subject_groups(input$censoring)
+  group <- input$censoring$groups[input$censoring$place]
   lapply(parts, function(part) {
     part$censoring$censored_rows <- sum(censored[unique(group[part$extra$subject])])
     part
@@ -18,18 +18,14 @@ check_no_rows <- function(argument, name, remedy = "Give the scores and labels."
   if (!is.null(with_context(argument, fault))) abort(fault, ". ", remedy)
 }
 
-check_no_by <- function(by) {
-  check_no_rows(by, "by", "Give a named list with a tally for each group.")
-}
-
 # The input of column j alone, without any rows that lack its score.
 complete_score <- function(input, j) {
   column <- one_score(input, j)
   if (any(is_missing_score(column$x))) complete_column(input, j) else column
 }
 
-# A tally for each score in each group, which may lack a class; the `keys` that name them in a
-# table, and the `places` that do in a message; and each score's `dropped` rows.
+# A tally for each score in each group, which may lack a class, with the `keys` that name them in a
+# table, and the `places` that do in a message.
 group_tallies <- function(input) {
   groups <- group_codes(input$extra$by, "by", TRUE)
   count <- length(groups$values)
@@ -37,13 +33,11 @@ group_tallies <- function(input) {
   names <- score_names(input)
   columns <- lapply(seq_along(names), function(j) {
     column <- complete_score(input, j)
-    list(tallies = lapply(split_input(column, column$extra$by), tally_rows),
-         dropped = column$dropped)
+    lapply(split_input(column, column$extra$by), tally_rows)
   })
   scores <- rep(names, each = count)
   places <- paste("the group", quoted(as.character(groups$values)))
-  list(tallies = unlist(lapply(columns, `[[`, "tallies"), recursive = FALSE),
+  list(tallies = unlist(columns, recursive = FALSE),
        keys = c(if (!input$single) list(score = scores), lapply(groups$keys, rep, length(names))),
-       places = if (input$single) places else paste(places, "of", backticked(scores)),
-       dropped = setNames(vapply(columns, `[[`, 0, "dropped"), if (!input$single) names))
+       places = if (input$single) places else paste(places, "of", backticked(scores)))
 }

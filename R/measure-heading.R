@@ -1,19 +1,42 @@
 # Data frames of measures, which print what a reader must know of their rows above the table.
 
-# `tallies` has one tally a score. Those made from bare counts have no class to name.
-with_heading <- function(table, tallies) {
-  positive <- vapply(Filter(has_class_names, tallies), function(x) x$classes[["positive"]], "")
-  if (length(unique(positive)) == 1) positive <- unname(positive[1])
+# As list2DF(), whose checks take longer than a small test does.
+new_table <- function(columns) {
+  `attributes<-`(columns, list(names = names(columns), class = "data.frame",
+                               row.names = .set_row_names(length(columns[[1]]))))
+}
+
+# A table of `columns`, with the `keys` that name its rows `first` or last. A key of the user's that
+# has the name of one of our columns gets a suffix, as in `n.1`.
+keyed_table <- function(keys, columns, first = TRUE) {
+  table <- c(columns, keys)
+  names(table) <- make.unique(names(table))
+  new_table(if (first) table[c(length(columns) + seq_along(keys), seq_along(columns))] else table)
+}
+
+# The `positive` class of each of some curves, and the rows that each score `dropped`. A tally made
+# from bare counts has no class to name.
+heading_of <- function(curves, tallies = tallies_in(curves)) {
+  positive <- vapply(tallies, function(tally) tally$classes[["positive"]], "")
+  positive <- positive[vapply(tallies, has_class_names, NA)]
+  list(positive = if (length(unique(positive)) == 1) positive[[1]] else positive,
+       dropped = if (!is.null(curves)) dropped_from(curves))
+}
+
+with_heading <- function(table, tallies, about = heading_of(NULL, tallies), class = NULL) {
+  table <- note_dropped(table, about$dropped)
   dropped <- attr(table, "dropped")
   line <- function(title, values) {
-    if (length(values) == 0) return(NULL)
     if (!is.null(names(values))) values <- paste0(values, " (", names(values), ")")
     paste0(title, ": ", listed(values))
   }
-  structure(table, class = c("rocrank_measures", class(table)), heading = c(
-    line("Positive class", positive),
-    line("Dropped for missing values", vapply(dropped[dropped > 0], counted, "", "row"))
-  ))
+  attr(table, "heading") <- c(
+    if (length(about$positive) > 0) line("Positive class", about$positive),
+    if (!is.null(dropped)) {
+      line("Dropped for missing values", vapply(dropped[dropped > 0], counted, "", "row"))
+    }
+  )
+  `oldClass<-`(table, c(class, "rocrank_measures", "rocrank_estimates", "data.frame"))
 }
 
 #' @export
@@ -22,10 +45,11 @@ print.rocrank_measures <- function(x, ...) {
   NextMethod()
 }
 
-# The method for data frames would keep the first table's heading, true of the others or not.
+# The method for data frames would keep the first table's heading and estimates, true of the others
+# or not.
 #' @export
 rbind.rocrank_measures <- function(..., deparse.level = 1) {
   table <- rbind.data.frame(..., deparse.level = deparse.level)
   headings <- lapply(Filter(is.data.frame, list(...)), attr, "heading")
-  structure(table, heading = Reduce(intersect, headings))
+  structure(table, heading = Reduce(intersect, headings), estimates = NULL)
 }

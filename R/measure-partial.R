@@ -31,18 +31,6 @@ area_request <- function(curve, region) {
 
 area_within <- function(curve, region) .Call(C_partial_area, area_request(curve, region))
 
-# The area under the broken line, and what a row of each class in each block adds to its error.
-partial_influence <- function(tally, region) {
-  request <- area_request(list(tally = tally, ties = "half"), region)
-  influence <- .Call(C_partial_influence, request)
-  if (region$mirrored) influence <- mirror_influence(influence)
-  c(list(estimate = .Call(C_partial_area, request)), influence)
-}
-
-mirror_influence <- function(influence) {
-  list(positive = rev(influence$negative), negative = rev(influence$positive))
-}
-
 # The least area, the diagonal's and the region's.
 partial_range <- function(region) {
   span <- region_span(region)

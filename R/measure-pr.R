@@ -29,7 +29,7 @@ new_pr <- function(tally, name) {
     list(recall = tally_rates(tally)$tpr[-1], precision = tally_precision(tally),
          average_precision = tally_average_precision(tally), name = name, dropped = tally$dropped,
          tally = tally),
-    class = "rocrank_pr"
+    class = c("rocrank_pr", curve_classes)
   )
 }
 
@@ -52,9 +52,6 @@ as.data.frame.rocrank_pr <- function(x, ...) {
 }
 
 #' @export
-as.data.frame.rocrank_prs <- as.data.frame.rocrank_pr
-
-#' @export
 print.rocrank_pr <- function(x, ...) {
   for (curve in curves_of(x, "x")) {
     tally <- curve$tally
@@ -66,8 +63,5 @@ print.rocrank_pr <- function(x, ...) {
   }
   invisible(x)
 }
-
-#' @export
-print.rocrank_prs <- print.rocrank_pr
 
 positive_share <- function(tally) sum(tally$positives) / sum(tally$positives, tally$negatives)

@@ -34,11 +34,13 @@ empirical_roc <- function(score, label, ties = c("half", "strict"), ..., by = NU
 # `fpr` and `tpr` from the corner (0, 0) on: one more than the tally has scores.
 tally_rates <- function(tally) .Call(C_tally_rates, list(tally = tally))
 
+curve_classes <- c("rocrank_curve", "rocrank_estimates")
+
 new_roc <- function(tally, name = "score", ties = "half") {
   structure(
     c(tally_rates(tally), list(auc = tally_auc(tally, ties), ties = ties, name = name,
                                dropped = tally$dropped, tally = tally)),
-    class = "rocrank_roc"
+    class = c("rocrank_roc", curve_classes)
   )
 }
 
@@ -51,20 +53,18 @@ tally_thresholds <- function(tally) {
 
 #' @export
 as.data.frame.rocrank_roc <- function(x, ...) {
-  tally <- tally_of(x, "x")
-  rates <- tally_rates(tally)
-  list2DF(c(list(threshold = tally_thresholds(tally)), rates,
-            list(tp = c(0, cumsum(tally$positives)), fp = c(0, cumsum(tally$negatives)),
-                 specificity = 1 - rates$fpr)))
-}
-
-#' @export
-as.data.frame.rocrank_rocs <- function(x, ...) {
-  each_table(curves_of(x, "x"), as.data.frame)
+  each_table(curves_of(x, "x"), function(curve) {
+    tally <- curve$tally
+    rates <- tally_rates(tally)
+    new_table(c(list(threshold = tally_thresholds(tally)), rates,
+                list(tp = c(0, cumsum(tally$positives)), fp = c(0, cumsum(tally$negatives)),
+                     specificity = 1 - rates$fpr)))
+  })
 }
 
 #' @export
 print.rocrank_roc <- function(x, ...) {
+  if (inherits(x, "rocrank_list")) return(print_curves(x))
   tally <- tally_of(x, "x")
   cat("ROC curve of ", x$name, ", with ", counted(length(tally$score), "threshold"), "\n",
       describe_rows(tally), "\n",
@@ -73,8 +73,7 @@ print.rocrank_roc <- function(x, ...) {
   invisible(x)
 }
 
-#' @export
-print.rocrank_rocs <- function(x, ...) {
+print_curves <- function(x) {
   curves <- curves_of(x, "x")
   positive <- unique(vapply(curves, function(curve) curve$tally$classes[["positive"]], ""))
   cat(counted(length(x), "ROC curve"), "; the positive class",
@@ -85,7 +84,7 @@ print.rocrank_rocs <- function(x, ...) {
   print(list2DF(c(keys[intersect(c("score", "group"), names(keys))], list(
     auc = round(unname(areas), 4), positives = rows[1, ], negatives = rows[2, ]
   ))), row.names = FALSE)
-  dropped <- note_dropped(data.frame(), dropped_from(curves))
-  writeLines(as.character(attr(with_heading(dropped, list()), "heading")))
+  dropped <- with_heading(data.frame(), about = list(dropped = dropped_from(curves)))
+  writeLines(as.character(attr(dropped, "heading")))
   invisible(x)
 }

@@ -64,16 +64,23 @@ as.data.frame.rocrank_tallies <- function(x, ...) {
 
 # "41 positives (Poor) and 72 negatives (Good)", and what else a reader must know of the rows.
 describe_rows <- function(tally) {
-  side <- function(rows, class) {
-    name <- tally$classes[[class]]
-    paste0(counted(sum(rows), class), if (name != class) paste0(" (", name, ")"))
-  }
+  format_rows(c(sum(positive_rows(tally)), sum(negative_rows(tally))), tally,
+              !is.null(tally$weighted), tally$sample$censoring)
+}
+
+# `about` has the `classes`, the `direction` and the rows `dropped`. `lower` names the scores that
+# run the other way, if only some do.
+format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
+  nouns <- c("positive", "negative")
+  sides <- paste0(format_count(rows), " ", nouns, c("s", "")[1 + (rows == 1)])
+  named <- about$classes != nouns
+  sides[named] <- paste0(sides, " (", about$classes, ")")[named]
   paste0(
-    side(positive_rows(tally), "positive"), " and ", side(negative_rows(tally), "negative"),
-    if (!is.null(tally$weighted)) ", weighted",
-    if (tally$direction == "lower") "; lower scores mean positive",
-    if (!is.null(tally$sample$censoring)) paste0("; ", format_censored(tally$sample$censoring)),
-    if (tally$dropped > 0) paste0("; ", counted(tally$dropped, "row"),
+    sides[1], " and ", sides[2], if (weighted) ", weighted",
+    if (any(about$direction == "lower")) "; lower scores mean positive",
+    if (!is.null(lower)) paste(" for", listed(lower)),
+    if (!is.null(censoring)) paste0("; ", format_censored(censoring)),
+    if (about$dropped > 0) paste0("; ", counted(about$dropped, "row"),
                                   " with missing values dropped")
   )
 }

@@ -1,7 +1,8 @@
 # What may stand for scores and labels, and the checked tallies of it.
 
 stands_for_rows <- function(x) {
-  inherits(x, c("rocrank_tally", "rocrank_roc", "rocrank_pr", "rocrank_cv"))
+  inherits(x, c("rocrank_tally", "rocrank_roc", "rocrank_pr", "rocrank_cv")) &&
+    !inherits(x, "rocrank_list")
 }
 
 is_tally_list <- function(x) {
@@ -92,10 +93,15 @@ each_score <- function(input, make) {
   structure(results, names = c(names), single = input$single && length(inputs) == 1)
 }
 
-# `make(tally, name)` for one tally, or a list of that class with one element a column.
+# `make(tally, name)` for one tally, or a list with one element a column. That has the methods of
+# its elements, and its own `class` is only a name.
 each_result <- function(tallies, make, class) {
   results <- Map(make, tallies, names(tallies))
-  if (attr(tallies, "single")) results[[1]] else structure(results, class = class)
+  if (attr(tallies, "single")) results[[1]] else result_list(results, class)
+}
+
+result_list <- function(results, class) {
+  structure(results, class = c(class, "rocrank_list", oldClass(results[[1]])))
 }
 
 # `measure(tally)` for one tally, or a named vector with one number a column.

@@ -20,9 +20,18 @@ class_sums <- function(tally) {
   list(rows = rows, weight = weight, effective = pmin.int(rows, effective_size(weight, squares)))
 }
 
-check_sampled <- function(tally) {
+# A hull was fitted to its own labels, and the curve of optimal_roc() has fractions of rows.
+is_sampled <- function(tally) {
   is_whole <- function(rows) all(rows == trunc(rows))
-  if (!is_whole(positive_rows(tally)) || !is_whole(negative_rows(tally))) {
+  !isTRUE(tally[["hull"]]) && is_whole(positive_rows(tally)) && is_whole(negative_rows(tally))
+}
+
+check_sampled <- function(tally) {
+  if (isTRUE(tally[["hull"]])) {
+    abort("A hull was fitted to its own labels, so an interval or a test of it would flatter the ",
+          "score. Give the curve itself.")
+  }
+  if (!is_sampled(tally)) {
     abort("The curve has fractions of rows, as that of optimal_roc() has, so it is no sample. An ",
           "interval or a test needs observed labels.")
   }
@@ -33,12 +42,8 @@ check_sampled <- function(tally) {
 # A variance that is this much too small leaves a 95% interval a coverage of 94%.
 most_instability <- 0.1
 
-# Intervals take the scores as given, but these two kinds were fitted to the labels.
 warn_fitted <- function(tally) {
-  if (isTRUE(tally[["hull"]])) {
-    warn("A hull was fitted to its own labels, so its intervals and tests flatter the score. ",
-         "Compute them on the curve itself.")
-  } else if (isTRUE(tally[["instability"]] > most_instability)) {
+  if (isTRUE(tally[["instability"]] > most_instability)) {
     warn("The folds' models differ much, and each was fitted to the other folds, so intervals and ",
          "tests of their pooled scores are too sure. confint() of the ranker_cv() allows for that.")
   }

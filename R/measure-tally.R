@@ -56,13 +56,17 @@ without_rows <- function(tally) {
 
 #' @rdname rank_tally
 #' @param positives,negatives Numeric vectors of whole numbers: each class's rows at each score.
-#'   Scores may repeat and come in any order.
+#'   Scores may repeat and come in any order. Without them, `score` is the 2 x 2 table of a binary
+#'   test, as from `table(test, truth)`: the test's results are its rows. Names such as yes and no,
+#'   `TRUE` and `FALSE`, 1 and 0, or + and - say which row and column are positive. In a matrix with
+#'   no names, the first are.
 #' @param direction A string, `"higher"` or `"lower"`: which scores mean "more likely positive".
 #' @param classes Two strings: the names of the positive and of the negative class.
 #' @export
 as_rank_tally <- function(score, positives, negatives, direction = "higher",
                           classes = c("positive", "negative"), ...) {
   check_no_dots(...)
+  if (!missing(score) && is.matrix(score) && missing(positives)) return(table_tally(score))
   if (missing(score) || missing(positives) || missing(negatives)) {
     abort("Give `score`, `positives` and `negatives`.")
   }
@@ -82,6 +86,25 @@ as_rank_tally <- function(score, positives, negatives, direction = "higher",
   sums <- sum_by_score(parts$score, parts[-1], check_direction(direction))
   new_tally(sums, parts$score, check_direction(direction),
             c(positive = classes[[1]], negative = classes[[2]]))
+}
+
+table_tally <- function(table) {
+  if (!identical(dim(table), c(2L, 2L))) {
+    abort("A table of a binary test must be 2 x 2, with the test's results as its rows and the ",
+          "true classes as its columns.")
+  }
+  places <- lapply(1:2, function(side) {
+    names <- dimnames(table)[[side]]
+    top <- sub("^\\+$", "1", sub("^-$", "0", fold_case(names))) %in% c("1", names(obvious_pairs))
+    if (!is.null(names) && sum(top) != 1) {
+      abort("The table has the ", c("rows ", "columns ")[side], listed(quoted(names)), ". Name them ",
+            "\"positive\" and \"negative\", to say which is which.")
+    }
+    if (is.null(names)) 1:2 else order(!top)
+  })
+  table <- unclass(table)[places[[1]], places[[2]]]
+  as_rank_tally(c(TRUE, FALSE), table[, 1], table[, 2],
+                classes = colnames(table) %||% c("positive", "negative"))
 }
 
 # Gives bare values the type of the scores that they came from.
@@ -107,7 +130,7 @@ new_tally <- function(sums, like, direction, classes, dropped = 0) {
 }
 
 # The tally of column j of an input. With `blocks`, its element `block` has each row's place in it.
-# Rows that are not independent stay with it, as its `sample`, for the sake of its variances.
+# Rows that are not independent, or are `tracked` to pair two scores, stay with it as its `sample`.
 tally_rows <- function(input, j = 1, blocks = FALSE) {
   score <- score_column(input, j)
   direction <- score_direction(input, j)
@@ -119,22 +142,15 @@ tally_rows <- function(input, j = 1, blocks = FALSE) {
   tally <- new_tally(sums, score, direction, input$classes, input$dropped)
   if (blocks) tally$block <- sums$block
   if (has_design(input)) {
-    kept <- intersect(c("rows", "bits", "weights", "counts", "extra", "censoring"), names(input))
+    kept <- names(input) %in% c("rows", "bits", "weights", "counts", "extra", "censoring", "tracked")
     tally$sample <- c(input[kept], list(place = sums$block))
   }
   tally
 }
 
 has_design <- function(input) {
-  any(lengths(input$extra[c("cluster", "subject")]) > 0) || has_faint_class(input)
-}
-
-# The squares of weights this small are near to underflow, so a variance needs the rows.
-faint_weight <- 1e-130
-
-has_faint_class <- function(input) {
-  weights <- input$weights
-  min(weights, 1) < faint_weight && any(tapply(weights, is_positive(input), max) < faint_weight)
+  extra <- input$extra
+  isTRUE(input[["tracked"]]) || !is.null(extra[["cluster"]] %||% extra[["subject"]])
 }
 
 # For scores that the package made itself: `positive` is logical, and nothing is missing.

@@ -1,9 +1,11 @@
-#' A forest plot of a test's estimates
+#' A forest plot of estimates
 #'
-#' Draws each estimate with its interval, or each difference between two.
+#' Draws each estimate with its interval, or each difference between two, and writes the figures
+#' beside them. Of a [rank_summary()] with many scores, those with the least p-values are drawn.
 #'
-#' @param x A result of [auc_test()], or a table of AUCs such as [rank_summary()]'s.
-#' @param component A string: the `"estimates"`, or the differences of the `"pairs"`.
+#' @param x A result with intervals, such as one of [auc_test()], [rank_summary()] or
+#'   [compare_estimates()].
+#' @param component A string: the `"estimates"`, or a test's differences of `"pairs"`.
 #' @param most A whole number: how many rows to draw at most.
 #' @param col A colour, or one for each row.
 #' @param ... Arguments of [plot.default()], such as `main` and `xlim`.
@@ -12,35 +14,40 @@
 #' result <- auc_test(case ~ spontaneous + induced + age, infert)
 #' plot(result)
 #' plot(result, "pairs")
+#' @aliases plot.rocrank_auc_test
 #' @export
-plot.rocrank_auc_test <- function(x, component = c("estimates", "pairs"), ..., most = 30,
-                                  col = NULL) {
-  forest <- forest_of(x, check_choice(component, c("estimates", "pairs"), "component"))
-  draw_forest(forest, ..., most = most, col = col)
+plot.rocrank_estimates <- function(x, component = c("estimates", "pairs"), ..., most = 30,
+                                   col = NULL) {
+  component <- check_choice(component, c("estimates", "pairs"), "component")
+  table <- tidy.rocrank_estimates(x, component)
+  values <- c("difference", "estimate", "auc")
+  if (!any(values %in% names(table)) || is.null(table[["conf.low"]])) table <- summary.rocrank_estimates(x)
+  if (!is.data.frame(table)) abort("`x` has no intervals to draw. Give `conf.level` to the function that makes it.")
+  value <- intersect(values, names(table))[1]
+  estimates <- attr(x, "estimates")
+  keys <- setdiff(names(table)[seq_len(match(value, names(table)) - 1)], c("first", "second"))
+  names <- c(if (!is.null(table[["first"]])) {
+    list(paste(table$first, if (value == "auc") "and" else "-", table$second))
+  }, c(table)[union(keys, intersect(c("rate", "threshold", "horizon"), names(table)))])
+  names <- if (length(names) > 0) do.call(paste, c(unname(names), sep = ", ")) else estimates$measure %||% ""
+  rows <- list(name = shortened(names), estimate = table[[value]], low = table$conf.low, high = table$conf.high)
+  shown <- union(best_rows(table, check_whole(most, "most")), seq_len(nrow(table)))
+  guide <- if (value == "difference") estimates$null %||% 0 else if (value == "auc") 0.5 else if (nrow(table) == 1) x[["null.value"]]
+  xlab <- paste0(if (value == "difference") "Difference", if (value == "difference" && !is.null(estimates)) " in ",
+                 estimates$measure, if (!is.null(estimates)) paste0(" (", format(100 * estimates$conf.level), "% interval)"))
+  draw_forest(list(rows = take(rows, shown), guide = guide, xlab = xlab), ..., most = most, col = col)
   invisible(x)
 }
 
-# Any other table of measures is drawn as a data frame is.
-#' @rdname plot.rocrank_auc_test
-#' @export
-plot.rocrank_measures <- function(x, ..., most = 30, col = NULL) {
-  if (!all(c("auc", "conf.low", "conf.high") %in% names(x))) return(NextMethod())
-  keys <- names(x)[seq_len(match("auc", names(x)) - 1)]
-  rows <- list(name = if (length(keys) > 0) shortened(key_label(x, keys)) else rownames(x),
-               estimate = x$auc, low = x$conf.low, high = x$conf.high)
-  draw_forest(list(rows = rows, guide = 0.5, xlab = "AUC"), ..., most = most, col = col)
-  invisible(x)
-}
-
+# A forest has its `rows`, the `guide` that marks no effect, and an `xlab`.
 draw_forest <- function(forest, ..., most = 30, col = NULL) {
-  count <- length(forest$rows$name)
-  rows <- take(forest$rows, seq_len(min(count, check_whole(most, "most"))))
+  rows <- lapply(forest$rows, head, check_whole(most, "most"))
   places <- rev(seq_along(rows$name))
   colours <- curve_styles(length(places), col %||% plot_colours(1))$col
   open_frame(list(
     xlim = range(unlist(rows[-1]), forest$guide, if (all(is.na(rows$estimate))) 0:1, finite = TRUE),
     ylim = range(places) + c(-0.5, 0.5), xlab = forest$xlab, ylab = "", yaxt = "n", bty = "n",
-    sub = format_more(count - length(places), "row")
+    sub = format_more(length(forest$rows$name) - length(places), "row")
   ), ..., .names = rows$name)
   abline(v = forest$guide, col = guide_colour, lty = "dashed")
   with_context({
@@ -56,19 +63,4 @@ draw_forest <- function(forest, ..., most = 30, col = NULL) {
     }
     points(rows$estimate, places, pch = 15, col = colours, cex = 1.2)
   }, "Cannot draw the intervals")
-}
-
-# The `rows` to draw, the `guide` that marks no effect, and the `xlab`.
-forest_of <- function(test, component) {
-  confint(test)
-  table <- tidy.rocrank_auc_test(test, component)
-  pairs <- component == "pairs"
-  list(
-    rows = list(name = shortened(if (pairs) paste(table$first, "-", table$second) else table$name),
-                estimate = table[[if (pairs) "difference" else "estimate"]], low = table$conf.low,
-                high = table$conf.high),
-    guide = if (pairs) test$null.value %||% 0 else if (is.null(test$pairs)) test$null.value,
-    xlab = paste0(if (pairs) "Difference in ", test$measure, " (", format(100 * test$conf.level),
-                  "% interval)")
-  )
 }

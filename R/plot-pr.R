@@ -18,18 +18,10 @@ plot.rocrank_pr <- function(x, ...) {
 
 #' @rdname plot.rocrank_pr
 #' @export
-plot.rocrank_prs <- plot.rocrank_pr
-
-#' @rdname plot.rocrank_pr
-#' @export
 lines.rocrank_pr <- function(x, ...) {
   add_chart(pr_chart(x), ...)
   invisible(x)
 }
-
-#' @rdname plot.rocrank_pr
-#' @export
-lines.rocrank_prs <- lines.rocrank_pr
 
 pr_chart <- function(x) {
   curves <- curves_of(x, "x")

@@ -6,10 +6,9 @@
 #'
 #' @param object A result of [empirical_roc()], [empirical_pr()], [roc_band()], [gains_table()],
 #'   [empirical_calibration()] or [net_benefit()].
-#' @param x A curve, a tally, a band, a table of measures, or a result of [auc_deficit()].
+#' @param x A result of [auc_deficit()]. For the others, see [rocrank-estimates].
 #' @param labels `NULL`, or strings: the name of each curve in the legend.
-#' @param ... For `autoplot()`, `col` and `lty` as in [plot.rocrank_roc()]. `tidy()` ignores it, but
-#'   for a calibration's `conf.level`.
+#' @param ... For `autoplot()`, `col` and `lty` as in [plot.rocrank_roc()]. `tidy()` ignores it.
 #' @inheritParams plot.rocrank_roc
 #' @inheritParams plot.rocrank_gains
 #' @return `autoplot()` gives a `ggplot`, and `tidy()` a data frame.
@@ -27,15 +26,9 @@ autoplot.rocrank_roc <- function(object, ..., band = FALSE, interval = FALSE, co
   gg_chart(roc_chart(object, band, interval, conf.level, shade_fpr, shade_tpr, mark), labels, ...)
 }
 
-#' @exportS3Method ggplot2::autoplot
-autoplot.rocrank_rocs <- autoplot.rocrank_roc
-
 #' @rdname rocrank-tidy
 #' @exportS3Method ggplot2::autoplot
 autoplot.rocrank_pr <- function(object, ..., labels = NULL) gg_chart(pr_chart(object), labels, ...)
-
-#' @exportS3Method ggplot2::autoplot
-autoplot.rocrank_prs <- autoplot.rocrank_pr
 
 #' @rdname rocrank-tidy
 #' @exportS3Method ggplot2::autoplot
@@ -55,9 +48,6 @@ autoplot.rocrank_calibration <- function(object, ..., band = NULL, labels = NULL
   gg_chart(calibration_chart(object, band), labels, ...)
 }
 
-#' @exportS3Method ggplot2::autoplot
-autoplot.rocrank_calibrations <- autoplot.rocrank_calibration
-
 #' @rdname rocrank-tidy
 #' @exportS3Method ggplot2::autoplot
 autoplot.rocrank_net_benefit <- function(object, ..., labels = NULL) {
@@ -65,33 +55,5 @@ autoplot.rocrank_net_benefit <- function(object, ..., labels = NULL) {
 }
 
 #' @rdname rocrank-tidy
-#' @exportS3Method generics::tidy
-tidy.rocrank_roc <- function(x, ...) {
-  table <- structure(as.data.frame(x), heading = NULL)
-  if (any(grepl("(low|high|lower|upper)$", names(table)))) warn_other_level(x, ...)
-  table
-}
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_rocs <- tidy.rocrank_roc
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_pr <- tidy.rocrank_roc
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_prs <- tidy.rocrank_roc
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_tally <- tidy.rocrank_roc
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_tallies <- tidy.rocrank_roc
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_band <- tidy.rocrank_roc
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_measures <- tidy.rocrank_roc
-
 #' @exportS3Method generics::tidy
 tidy.rocrank_deficit <- function(x, ...) x$cells

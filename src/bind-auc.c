@@ -2,28 +2,6 @@
 #include "base/bits.h"
 #include "binding.h"
 
-/* The columns of a vector, a matrix or a list. */
-static struct scores *field_columns(struct job *job, SEXP list, const char *name, size_t rows,
-                                    size_t *width) {
-  SEXP value = field(list, name);
-  const bool listed = TYPEOF(value) == VECSXP;
-  const size_t length = (size_t)Rf_xlength(value);
-  if (rows == 0 || length == 0 || (!listed && length % rows != 0))
-    fail_field(name);
-  *width = listed ? length : length / rows;
-  struct scores *columns = job_alloc(job, *width, sizeof *columns);
-  for (size_t j = 0; j < *width; j++) {
-    columns[j] = scores_of(listed ? VECTOR_ELT(value, (R_xlen_t)j) : value, name);
-    if (!listed) {
-      columns[j].values = (const char *)columns[j].values + j * rows * score_bytes(columns[j].type);
-      columns[j].size = rows;
-    }
-    if (columns[j].size != rows)
-      fail_field(name);
-  }
-  return columns;
-}
-
 static SEXP areas(struct job *job, const struct scores *columns, size_t width,
                   const uint64_t *positive, double tie, bool lower) {
   struct pairs *counted = job_alloc(job, width, sizeof *counted);

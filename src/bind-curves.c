@@ -20,17 +20,10 @@ SEXP bind_partial_area(struct job *job, SEXP request) {
 SEXP bind_partial_influence(struct job *job, SEXP request) {
   const struct tally tally = field_tally(request, "tally");
   const struct region region = region_of(request);
-  SEXP result = PROTECT(new_result((const char *[]){"positive", "negative", ""}));
-  double *positive = add_doubles(result, 0, tally.size);
-  partial_influence(job, &tally, &region, positive, add_doubles(result, 1, tally.size));
-  UNPROTECT(1);
+  (void)job;
+  SEXP result = new_vector(REALSXP, 2 * tally.size);
+  partial_influence(&tally, &region, REAL(result));
   return result;
-}
-
-SEXP bind_partial_limit(struct job *job, SEXP request) {
-  const struct tally tally = field_tally(request, "tally");
-  const struct region region = region_of(request);
-  return Rf_ScalarReal(partial_limit(job, &tally, &region, field_number(request, "z")));
 }
 
 SEXP bind_average_precision(struct job *job, SEXP request) {

@@ -45,26 +45,6 @@ SEXP bind_swept_auc(struct job *job, SEXP request) {
   return Rf_ScalarReal(swept_auc(job, &input, field_number(request, "tie")));
 }
 
-static void add_steps(SEXP result, size_t index, const double *running, size_t size) {
-  double *steps = add_doubles(result, index, size);
-  for (size_t k = 0; k < size; k++)
-    steps[k] = running[k + 1] - running[k];
-}
-
-/* NULL if a score is missing. */
-SEXP bind_merged_tally(struct job *job, SEXP request) {
-  struct labelled_scores input = labelled_scores_of(request);
-  input.weights = NULL;
-  const struct merged_tally merged = merge_tally(job, &input, field_flag(request, "precision"));
-  SEXP result =
-      PROTECT(new_result((const char *[]){"positives", "negatives", "average_precision", ""}));
-  add_steps(result, 0, merged.positive, merged.size);
-  add_steps(result, 1, merged.negative, merged.size);
-  *add_doubles(result, 2, 1) = merged.average_precision;
-  UNPROTECT(1);
-  return merged.size > 0 ? result : R_NilValue;
-}
-
 /* NULL if a score is missing. */
 SEXP bind_tally(struct job *job, SEXP request) {
   const struct labelled_scores input = labelled_scores_of(request);

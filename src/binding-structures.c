@@ -36,6 +36,28 @@ struct scores field_scores(SEXP list, const char *name) {
   return scores_of(field(list, name), name);
 }
 
+/* The columns of a vector, a matrix or a list. */
+struct scores *field_columns(struct job *job, SEXP list, const char *name, size_t rows,
+                             size_t *width) {
+  SEXP value = field(list, name);
+  const bool listed = TYPEOF(value) == VECSXP;
+  const size_t length = (size_t)Rf_xlength(value);
+  if (rows == 0 || length == 0 || (!listed && length % rows != 0))
+    fail_field(name);
+  *width = listed ? length : length / rows;
+  struct scores *columns = job_alloc(job, *width, sizeof *columns);
+  for (size_t j = 0; j < *width; j++) {
+    columns[j] = scores_of(listed ? VECTOR_ELT(value, (R_xlen_t)j) : value, name);
+    if (!listed) {
+      columns[j].values = (const char *)columns[j].values + j * rows * score_bytes(columns[j].type);
+      columns[j].size = rows;
+    }
+    if (columns[j].size != rows)
+      fail_field(name);
+  }
+  return columns;
+}
+
 struct label_words field_labels(SEXP list, const char *name) {
   SEXP value = field(list, name);
   const size_t size = (size_t)Rf_xlength(value);

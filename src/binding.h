@@ -53,6 +53,8 @@ uint64_t field_key(SEXP list, const char *name); /* from draw_key() */
 const uint64_t *field_bits(SEXP list, const char *name, size_t rows);
 struct scores field_scores(SEXP list, const char *name);
 struct scores scores_of(SEXP value, const char *name);
+struct scores *field_columns(struct job *job, SEXP list, const char *name, size_t rows,
+                             size_t *width);
 struct label_words field_labels(SEXP list, const char *name);
 struct tally field_tally(SEXP list, const char *name);
 struct design field_design(SEXP list, const char *name); /* sizes, positives, key */

@@ -179,9 +179,9 @@ static void measure_units(void *context, size_t index, size_t worker) {
   }
 }
 
-void bootstrap_units(struct job *job, const struct measure *measure, const struct units *units,
-                     const struct ranked_rows *rankings, size_t ranking_count, uint64_t key,
-                     size_t count, double *replicates) {
+void bootstrap_units(struct job *job, const struct measure *measure,
+                     const struct drawn_units *units, const struct ranked_rows *rankings,
+                     size_t ranking_count, uint64_t key, size_t count, double *replicates) {
   struct urn *urns = job_alloc(job, units->strata, sizeof *urns);
   for (size_t s = 0, first = 0; s < units->strata; first = (size_t)units->stratum_end[s++])
     urns[s] = urn_of(job, units->copies + first, (size_t)units->stratum_end[s] - first);

@@ -24,7 +24,7 @@ void bootstrap_tally(struct job *job, const struct measure *measure, const struc
                      uint64_t key, size_t count, double *replicates);
 
 /* What is drawn with replacement: rows, or whole clusters. Each stratum is a run of units. */
-struct units {
+struct drawn_units {
   size_t count, strata;
   const double *copies;   /* how many of each unit there are */
   const int *stratum_end; /* ascending, up to `count` */
@@ -39,8 +39,8 @@ struct ranked_rows {
 };
 
 /* Measures all the rankings on the same draws. Writes `count` replicates of each in turn. */
-void bootstrap_units(struct job *job, const struct measure *measure, const struct units *units,
-                     const struct ranked_rows *rankings, size_t ranking_count, uint64_t key,
-                     size_t count, double *replicates);
+void bootstrap_units(struct job *job, const struct measure *measure,
+                     const struct drawn_units *units, const struct ranked_rows *rankings,
+                     size_t ranking_count, uint64_t key, size_t count, double *replicates);
 
 #endif

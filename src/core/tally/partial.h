@@ -1,8 +1,7 @@
-/* The area under a ROC curve between two false positive rates, and its confidence limits. */
+/* The area under a ROC curve between two false positive rates. */
 #ifndef ROCRANK_TALLY_PARTIAL_H
 #define ROCRANK_TALLY_PARTIAL_H
 
-#include "base/job.h"
 #include "tally/tally.h"
 
 struct region {
@@ -12,11 +11,7 @@ struct region {
 
 double partial_area(const struct tally *t, const struct region *region);
 
-/* Writes what a row of each class in each block adds to the area's error, centred in its class. */
-void partial_influence(struct job *job, const struct tally *t, const struct region *region,
-                       double *positive, double *negative);
-
-/* The limit that lies `z` standard errors from the area: below it if z < 0. */
-double partial_limit(struct job *job, const struct tally *t, const struct region *region, double z);
+/* Writes the influence of a positive at each score, and then that of a negative. */
+void partial_influence(const struct tally *t, const struct region *region, double *influence);
 
 #endif

@@ -1,0 +1,283 @@
+#' Intervals and tests for the AUC, and for W
+#'
+#' Tests one score against a null value, several scores on the same rows against each other, or
+#' scores between groups. Rows may be weighted, or come in clusters or blocks. A two-sided p-value
+#' is under 1 - `conf.level` exactly when the interval leaves out the null.
+#'
+#' @section Intervals:
+#' All start from DeLong's variance, or Obuchowski's with clusters. That is `stderr`.
+#' * `"logit"`, the default, is Wilson's score interval, which is symmetric on the logit scale. Its
+#'   effective sample size gives a proportion the variance of the AUC (Schuurhuis, Konietschke and
+#'   Brunner 2025). Heavy rows and large clusters enter through the variance and the degrees of
+#'   freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near an AUC of
+#'   0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Perfect
+#'   separation has the exact lower limit `((1 - conf.level) / 2)^(1 / min(n, m))`.
+#' * `"wald"` is the estimate plus or minus z standard errors, cut at 0 and 1, with DeLong's tests,
+#'   all as pROC prints them.
+#' * `"bootstrap"` is Hesterberg's expanded percentile interval. Rows are drawn within their class,
+#'   and clusters whole. Where all replicates are equal, the default stands in for it.
+#'
+#' The last two miss too often with under 30 degrees of freedom, or near an AUC of 0 or 1. They warn
+#' there.
+#'
+#' @section Comparisons:
+#' By default, two scores on the same rows are compared by the wild bootstrap of their placements,
+#' which in a large sample is DeLong's test. Two groups are compared by Miettinen and Nurminen's
+#' score test. See [compare_estimates()] for both.
+#'
+#' Three or more scores get Hotelling's test, or with few rows for each the ANOVA-type statistic of
+#' Brunner, Dette and Munk. Three or more groups get Rao and Scott's chi-squared test, on their
+#' effective sample sizes. Groups that share clusters are compared as scores are. A group that lacks
+#' a class is `NA`, with a warning, and the others are still compared.
+#'
+#' With several scores and `by`, the scores are compared in each group, and the groups on each
+#' score. The p-value, that all are equal, is the least of Holm's over those `tests`.
+#'
+#' These tests take the scores as given. To compare nested models that were fitted to these same
+#' rows, compare their [ranker_cv()] results, or use a likelihood ratio test.
+#'
+#' @section Blocks:
+#' The AUC is the mean of the blocks' own: see [empirical_auc()]. If there are more blocks than rows
+#' in a block, as with matched sets, the variance is taken between blocks. Otherwise, as with a few
+#' centres, it is taken between rows or clusters. The interval then speaks of these centres only.
+#' For a population of centres, give `by = centre` and pool the results in a meta-analysis.
+#'
+#' @section Times to an event:
+#' With a `Surv` label and a `horizon`, the variance allows for the estimated censoring. The
+#' bootstrap takes the censoring weights as known. Several horizons give the AUC over time, with a
+#' band that holds at all of them.
+#'
+#' @section W:
+#' W moves with the share of positives, so its interval is for W at the sample's share, and groups
+#' are compared at their pooled share. The logit is taken over the range that W has there. A
+#' sample's W has a bias of order 1 / N, which the default and every test against chance allow for.
+#' The other two intervals do not, and for a good score in a small sample they can miss altogether.
+#' A `phi` with a jump has no linearisation, so its variance comes from `B` bootstrap replicates.
+#'
+#' @inheritParams rank_tally
+#' @param score A vector of scores; a matrix or data frame of scores on the same rows; a formula
+#'   `label ~ scores`; a tally or curve; or a list of the tallies or curves of separate groups.
+#' @param by `NULL`; a vector with the group of each row, looked up in `data` first; or several, as
+#'   in `list(sex, centre)`. With a list of tallies or curves, a name for each.
+#' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in
+#'   `data` first. A cluster may hold both classes, and rows of several groups.
+#' @param null `NULL`, or a number. For one score it is the value to test, by default chance: one
+#'   half for the AUC, and the mean of `phi` for W. For two scores or groups it is the first less
+#'   the second, by default 0; a margin gives a test of non-inferiority.
+#' @param phi A `rocrank_phi`: see [phi]. With `phi_mww()` the estimate is the AUC, and with any
+#'   other it is [empirical_w()].
+#' @param interval A string: `"logit"`, `"wald"` or `"bootstrap"`.
+#' @param alternative A string: `"two.sided"`, `"less"` or `"greater"`. It speaks of the estimate,
+#'   or of the first of two less the second. A one-sided test has a one-sided interval.
+#' @param conf.level A number between 0 and 1.
+#' @param B A whole number: the bootstrap's replicates.
+#' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
+#'   first. It takes no other `phi`, no region and no bootstrap.
+#' @param fpr,tpr,specificity `NULL`, or the region of a partial area, as in [partial_auc()]. The
+#'   area is not standardised, and chance is the diagonal's.
+#' @return An `htest` of class `rocrank_auc_test`. `conf.int` and `stderr` are those of the one
+#'   estimate, or of the difference between two. It also has:
+#' * `estimates`: a data frame with each score's or group's `name`, `estimate`, `std.error`,
+#'   two-sided `conf.low` and `conf.high`, `positives` and `negatives`.
+#' * `pairs`: for a comparison, a data frame with a row a pair: `first`, `second`, their
+#'   `difference`, its `std.error`, `conf.low` and `conf.high`, `statistic`, `df`, `p.value`, and
+#'   Holm's `p.holm`. The intervals are not adjusted for the number of pairs.
+#' * `tests`: for scores in groups, a data frame of what is `compared`, `within` which group or
+#'   score, the `p.value` and `p.holm`. The `estimates` then have `score` and `group` too.
+#' * `covariance`: the matrix of the estimates' covariances.
+#' * `measure`: the name of what was estimated.
+#' * `dropped`: the rows that `na.rm` removed.
+#'
+#' `method` names the methods that were used. See [rocrank-estimates] for `coef()`, `confint()` and
+#' the other methods.
+#' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
+#'   under two or more correlated receiver operating characteristic curves: a nonparametric
+#'   approach. *Biometrics* 44, 837-845.
+#'
+#'   Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. *Biometrics* 53,
+#'   567-578.
+#'
+#'   Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear
+#'   regression with multi-stage samples. *Survey Methodology* 28, 169-181.
+#'
+#'   Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for proportions with small expected
+#'   number of positive counts estimated from survey data. *Survey Methodology* 24, 193-201.
+#'
+#'   Schuurhuis, S., Konietschke, F. and Brunner, E. (2025). A new approach to the nonparametric
+#'   Behrens-Fisher problem with compatible confidence intervals. *Biometrical Journal* 67.
+#'
+#'   Brunner, E., Dette, H. and Munk, A. (1997). Box-type approximations in nonparametric factorial
+#'   designs. *Journal of the American Statistical Association* 92, 1494-1502.
+#' @seealso [w_test()] for an exact test of no difference, [rank_summary()] for a table of many
+#'   scores or groups, and [auc_power()] to plan a study.
+#' @examples
+#' auc_test(case ~ spontaneous, infert, null = 0.6, alternative = "greater")
+#'
+#' # Scores on the same rows, and one score between groups
+#' auc_test(case ~ spontaneous + induced + age, infert)
+#' auc_test(case ~ spontaneous, infert, by = education)
+#'
+#' # Inside matched sets
+#' auc_test(case ~ spontaneous, infert, block = stratum)
+#'
+#' # Partial areas, at specificities from 80% up
+#' auc_test(case ~ spontaneous + induced, infert, specificity = 0.8)
+#'
+#' # W, for the top of the list
+#' auc_test(case ~ spontaneous, infert, phi = phi_push(3))
+#' @export
+auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi = phi_mww(),
+                     interval = c("logit", "wald", "bootstrap"),
+                     alternative = c("two.sided", "less", "greater"), conf.level = 0.95, ...,
+                     B = 2000, block = NULL, fpr = NULL, tpr = NULL, specificity = NULL) {
+  settings <- test_settings(interval, alternative, conf.level, B)
+  check_phi(phi)
+  if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
+  measure <- area_measure(phi, given_region(fpr, tpr, specificity))
+  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
+  words <- format_data_name(formula_of(score, label), substitute(score), substitute(label))
+  test_measure(read_tested(score, label, ..., .extra = extra), measure, settings, null, words,
+               substitute(by))
+}
+
+# The input of a test's rows, or else one that has the `curves` of separate groups.
+read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
+  if (missing(score) || !is_tallied(score)) {
+    return(check_groups(score_input(score, label, ..., .extra = .extra, .horizons = .horizons)))
+  }
+  by <- with_context(.extra$by$value(), "A tally or curve has no rows for `by`")
+  curves <- read_curves(score, label, ..., .extra = .extra[names(.extra) != "by"])
+  check_compared(length(curves), "groups")
+  if (length(curves) > 1 || !is.null(by)) {
+    names <- separate_groups(curves, by, is.object(score))
+    for (k in seq_along(curves)) curves[[k]]$keys <- list(score = "score", group = names[k])
+  }
+  tally <- curves[[1]]$tally
+  c(list(curves = curves, weights = tally$weighted, censoring = tally$sample$censoring,
+         dropped = sum(vapply(curves, function(curve) curve$tally$dropped, 0)),
+         threads = threads_in(...)), tally[c("classes", "direction")])
+}
+
+threads_in <- function(..., threads = NULL) check_threads(threads)
+
+# Tallies have no rows to pair, so several can only be independent groups, which `by` names.
+separate_groups <- function(curves, by, one_result) {
+  if (!is.null(by)) {
+    if (length(curves) == 1 || !is.atomic(by) || length(by) != length(curves) || anyNA(by)) {
+      abort("With tallies or curves, `by` gives one name to each of a list of them. To split rows ",
+            "into groups, give the scores and labels.")
+    }
+    return(make.unique(as.character(by)))
+  }
+  if (one_result || length(unique(lapply(curves, function(x) class_sums(x$tally)$rows))) == 1) {
+    abort("These curves or tallies may come from the same rows, and a paired test needs the ",
+          "rows: use auc_test(label ~ a + b, data). If they are separate groups, name them in ",
+          "`by`.")
+  }
+  names(curves)
+}
+
+# A measure of a curve has a `name`, a `label` for a sentence, and `of_tally(tally)`, which gives
+# its estimates. It may have a better way `of_rows(rows)`. The bootstrap needs its `phi` or `region`. One that moves with the share of
+# positives has `for_groups(sums)`, which gives it for groups with these class_sums().
+area_measure <- function(phi, region) {
+  if (is.null(region)) return(if (is_auc(phi)) auc_measure else w_measure(phi))
+  if (!is_auc(phi)) {
+    abort("`fpr` and `tpr` give a part of the AUC, so they take no `phi`. Remove one of them.")
+  }
+  list(name = "partial AUC", region = region,
+       of_tally = function(tally) partial_estimate(tally, region),
+       label = paste("the partial AUC at", if (region$mirrored) "TPR" else "FPR",
+                     format(region$range[1]), "to", format(region$range[2])))
+}
+
+auc_measure <- list(name = "AUC", label = "the AUC", variance = "DeLong's variance",
+                    of_tally = function(tally) tally_auc_estimate(tally),
+                    of_rows = function(rows) auc_estimate(rows))
+
+# `words` name the data, and `by` is the expression that split its rows.
+test_measure <- function(input, measure, settings, null, words, by) {
+  drawn <- settings$interval == "bootstrap" || length(measure$phi$jumps) > 0
+  x <- measure_estimates(input, measure, drawn)
+  if (drawn) x <- with_bootstrap(x, measure, settings$B, input$threads)
+  over_time <- length(input[["horizon"]]) > 1
+  if (!over_time) {
+    counted <- x$keys$score == x$keys$score[1] & key_codes(other_keys(x), length(x$kind)) == 1
+    lower <- if (length(input$direction) > 1) score_names(input)[input$direction == "lower"]
+    rows <- format_rows(c(sum(x$columns$positives[counted]), sum(x$columns$negatives[counted])),
+                        input, !is.null(input$weights), input[["censoring"]], lower)
+    words <- format_test_data(words, by, input, x, rows)
+  }
+  about <- list(
+    measure = measure$name, data.name = words, dropped = input$dropped, cause = input[["cause"]],
+    label = paste0(measure$label, if (!is.null(input$extra[["block"]])) " in blocks"),
+    variance = if (!is.null(measure$variance) && isTRUE(x$clusters > 0)) "Obuchowski's variance" else measure$variance
+  )
+  test_estimates(x, settings, null, about, if (over_time) finish_over_time else finish_test)
+}
+
+# Estimates that will be `drawn` again keep their tallies.
+measure_estimates <- function(input, measure, drawn = FALSE) {
+  if (!is.null(measure$for_groups)) measure <- measure$for_groups(input)
+  whole <- identical(measure$name, "AUC")
+  if (!is.null(input$extra[["block"]]) && (drawn || !whole)) {
+    abort("With `block`, only the whole AUC is estimated, and with no bootstrap. Remove `fpr`, ",
+          "`tpr`, `phi` and `interval`; or to test another `phi` in blocks, use w_test().")
+  }
+  of_tally <- function(tally) {
+    x <- measure$of_tally(tally)
+    if (drawn && is.null(x$tally)) x$tally <- list(tally)
+    x
+  }
+  if (is.null(input$curves)) {
+    return(estimate_each(input, function(rows) {
+      if (drawn || is.null(measure$of_rows)) of_tally(tally_rows(rows)) else measure$of_rows(rows)
+    }))
+  }
+  x <- estimate_curves(input$curves, of_tally)
+  if (length(input$curves) > 1) x$sample <- match(x$keys$group, x$keys$group)
+  x$clusters <- length(unique(input$curves[[1]]$tally$sample$extra$cluster)) * (length(input$curves) == 1)
+  x
+}
+
+# The AUC of the input of one score.
+auc_estimate <- function(rows) {
+  if (!is.null(rows$extra[["block"]])) return(blocked_estimate(rows))
+  if (is.null(rows$weights) && !has_design(rows)) plain_estimates(rows) else tally_auc_estimate(tally_rows(rows))
+}
+
+tally_auc_estimate <- function(tally) {
+  if (is.null(tally$weighted) && is.null(tally[["sample"]])) return(plain_estimates(list(tally = tally)))
+  found <- .Call(C_placements, list(tally = tally))
+  tally_estimates(tally, found$value, influence = found$influence)
+}
+
+# Rows that are independent and weigh the same need no value a row, and all their scores are taken
+# at once. A missing score is left out. With `summary`, the columns have the other usual measures.
+plain_estimates <- function(rows, summary = FALSE) {
+  sums <- .Call(C_summarise, list(
+    tally = rows[["tally"]], scores = rows$x, rows = rows$rows, bits = rows$bits,
+    counts = rows$counts, lower = rep_len(rows$direction == "lower", score_count(rows)),
+    precision = summary, threads = rows$threads
+  ))
+  x <- as_estimates(sums$estimate, sums)
+  x$columns <- sums[c(if (summary) c("ks", "average_precision"), "positives", "negatives")]
+  x
+}
+
+# A row weighs as much as its pairs do, so one with no rival in its block has no say.
+blocked_estimate <- function(rows) {
+  design <- design_of(rows, classes = 2L)
+  pairs <- block_pairs(rows, tally_rows(rows, blocks = TRUE)$block)
+  if (is.na(pairs$auc) && is.null(rows$extra[["by"]])) abort_no_pairs()
+  design$weights <- pairs$weights
+  design$held <- pair_rows_held(rows$extra$block, design$cluster)
+  new_estimates(pairs$auc, (pairs$placement - pairs$auc) / design$held, design)
+}
+
+# The AUC and its default interval, as c(estimate, low, high). The limits are NA if a class has
+# one row, and all three if it has none. The caller decides whether that needs a warning.
+tally_auc_interval <- function(tally, conf.level = 0.95) {
+  x <- tally_auc_estimate(tally)
+  setNames(c(x$estimate, estimate_limits(x, conf.level)), c("estimate", "low", "high"))
+}

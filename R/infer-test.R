@@ -1,0 +1,260 @@
+# From estimates to an `htest`.
+
+test_settings <- function(interval, alternative, conf.level, B) {
+  list(interval = check_choice(interval, c("logit", "wald", "bootstrap"), "interval"),
+       alternative = check_alternative(alternative), conf.level = check_conf_level(conf.level),
+       B = check_whole(B, "B", 2, most_replicates))
+}
+
+# Refuses a `by` that leaves nothing to compare, or too much, before the work is done.
+check_groups <- function(input) {
+  scores <- score_count(input)
+  check_compared(scores, "scores")
+  if (is.null(input$extra[["by"]])) return(input)
+  groups <- length(group_codes(input$extra$by, "by")$values)
+  if (groups < 2) abort("`by` has one group only, and a comparison needs two.")
+  check_compared(scores * groups, if (scores > 1) "scores in groups" else "groups")
+  input
+}
+
+# `about` has the name of the `measure`, its `label` in a sentence, any name of its `variance`, the
+# `data.name`, the rows `dropped`, and the result's `class`.
+test_estimates <- function(x, settings, null, about, finish = finish_test) {
+  x[c("interval", "alternative", "null", "about", "measure", "finish")] <-
+    list(settings$interval, settings$alternative, null, about, about$measure, finish)
+  count <- length(x$estimate) / max(key_codes(other_keys(x), 1))
+  if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
+    abort("The test of ", count, " estimates is that all are equal, and takes no `null` or ",
+          "`alternative`. Compare two of them, or use compare_estimates().")
+  }
+  if (!is.null(null)) {
+    bounds <- if (count == 1) c(x$low[1], x$high[1]) else c(-1, 1) * (x$high[1] - x$low[1])
+    x$null <- check_number(null, "null", bounds[1], bounds[2], open = TRUE)
+  }
+  warn_unmeasured(x, about$noun %||% "class")
+  if (settings$interval != "logit") warn_unsafe(x)
+  finish(x, settings$conf.level)
+}
+
+# Wald's and the percentile interval are given only on request. With under 30 degrees of freedom for
+# each contrast, or with few rows out of order, they miss too often.
+warn_unsafe <- function(x) {
+  if (x$interval == "wald" && 0 %in% x$variance) {
+    return(warn("The variance is 0, as when the classes are perfectly separated, so Wald's ",
+                "interval is a single point. Use `interval = \"logit\"`."))
+  }
+  p <- as_proportions(x)
+  contrasts <- if (x$interval == "wald") max(lengths(families_of(x)) - 1, 1) else 1
+  reason <- if (any(x$variance > 0 & x$design_df < 30 * contrasts, na.rm = TRUE)) {
+    "there are too few independent rows"
+  } else if (any(x$variance > 0 & p$size * pmin.int(p$at, 1 - p$at) < 12, na.rm = TRUE)) {
+    "the estimate is too near its bound"
+  }
+  if (!is.null(reason)) {
+    warn("`interval = \"", x$interval, "\"` may not hold its level here: ", reason,
+         ". The default, `interval = \"logit\"`, does.")
+  }
+}
+
+finish_test <- function(x, conf.level) {
+  about <- x$about
+  result <- if (length(other_keys(x)) == 0) test_cell(x, conf.level) else test_cells(x, conf.level)
+  result <- c(result, list(conf.level = conf.level, measure = about$measure,
+                           dropped = about$dropped, data.name = about$data.name))
+  class(result) <- c(about$class, "rocrank_auc_test", "htest")
+  with_estimates(result, x, conf.level)
+}
+
+# The test of estimates that differ only in their score and group.
+test_cell <- function(x, conf.level) {
+  limits <- estimate_limits(x, conf.level)
+  names <- estimate_names(x)
+  families <- families_of(x)
+  table <- new_table(c(
+    list(name = names, estimate = x$estimate, std.error = sqrt(x$variance), conf.low = limits[, 1],
+         conf.high = limits[, 2]),
+    x$columns, if (!is.null(x$about$more)) x$about$more(x$estimate, limits),
+    if (length(families) > 1) lapply(x$keys[c("score", "group")], as.character)
+  ))
+  test <- if (length(names) == 1) test_one(x, conf.level, limits) else test_several(x, conf.level, families)
+  dimnames(test$covariance) <- list(names, names)
+  if (length(names) > 1) test$estimate <- setNames(x$estimate, names)
+  test$method <- format_method(x, families, test$method)
+  c(test, list(estimates = table))
+}
+
+# Only the default allows for the bias of a sample's W, so for the others chance is the sample's.
+test_one <- function(x, conf.level, limits) {
+  default <- x$interval != "wald" && !isTRUE(uses_percentiles(x))
+  null <- x$null %||% (x$chance + if (default) 0 else x$chance_bias %||% 0)
+  deviate <- estimate_deviates(x, null)
+  if (x$alternative != "two.sided") {
+    limits <- estimate_limits(x, tails = tails_of(conf.level, x$alternative))
+  }
+  list(statistic = c(z = deviate), p.value = deviate_p(deviate, x$alternative, Inf, x$variance == 0),
+       conf.int = `attr<-`(c(limits), "conf.level", conf.level),
+       estimate = setNames(x$estimate, x$measure), null.value = setNames(null, x$measure),
+       stderr = sqrt(x$variance), alternative = x$alternative, covariance = matrix(x$variance),
+       method = if (!default) {
+         c(wald = "Wald interval", bootstrap = "expanded percentile interval")[[x$interval]]
+       } else if (is_bounded(x)) {
+         "Wilson's interval on the effective sample size"
+       } else {
+         "Student's interval"
+       })
+}
+
+# All are equal only if each family's are, so the least of Holm's p-values tests the whole.
+test_several <- function(x, conf.level, families) {
+  found <- compare_pairs(x, x$null %||% 0, x$alternative, conf.level, families)
+  pairs <- found$pairs
+  shared <- list(pairs = pairs, covariance = found$covariance,
+                 method = format_pair_methods(found$methods))
+  if (length(x$estimate) == 2) {
+    is_t <- is.finite(pairs$df)
+    return(c(list(
+      statistic = setNames(pairs$statistic, if (is_t) "t" else "z"),
+      parameter = if (is_t) c(df = pairs$df), p.value = pairs$p.value,
+      conf.int = `attr<-`(c(pairs$conf.low, pairs$conf.high), "conf.level", conf.level),
+      null.value = setNames(x$null %||% 0, paste("difference in", x$measure)),
+      stderr = pairs$std.error, alternative = x$alternative
+    ), shared))
+  }
+  tests <- Map(function(kept, last) {
+    if (length(kept) == 2) return(list(p.value = pairs$p.value[last]))
+    kept <- kept[!is.na(x$variance[kept])]
+    test_all(some_estimates(x, kept), found$covariance[kept, kept, drop = FALSE])
+  }, families, cumsum(choose(lengths(families), 2)))
+  named <- unique(unlist(lapply(tests, `[[`, "method")))
+  shared$method <- paste(c(named, paste("pairs by", shared$method)), collapse = "; ")
+  if (length(families) == 1) return(c(tests[[1]][c("statistic", "parameter", "p.value")], shared))
+  first <- vapply(families, `[`, 0L, 1, USE.NAMES = FALSE)
+  table <- with_holm(new_table(list(
+    compared = names(families),
+    within = ifelse(names(families) == "scores", paste(x$keys$group[first]), x$keys$score[first]),
+    p.value = vapply(tests, `[[`, 0, "p.value", USE.NAMES = FALSE)
+  )))
+  c(list(p.value = least_p(table), tests = table), shared)
+}
+
+with_holm <- function(table) replace(table, "p.holm", list(p.adjust(table$p.value, "holm")))
+
+least_p <- function(table) if (all(is.na(table$p.holm))) NA_real_ else min(table$p.holm, na.rm = TRUE)
+
+# A test at each value of the other keys, such as each horizon, with their tables stacked.
+test_cells <- function(x, conf.level) {
+  others <- other_keys(x)
+  cells <- alike(key_codes(others, length(x$estimate)), 0)
+  keys <- take(others, vapply(cells, `[`, 0L, 1))
+  tests <- lapply(cells, function(kept) test_cell(some_estimates(x, kept), conf.level))
+  stacked <- function(tables) if (!is.null(tables[[1]])) stack_tables(tables, keys)
+  table <- with_holm(stacked(lapply(tests, function(test) test$tests %||% new_table(test["p.value"]))))
+  list(p.value = if (x$alternative == "two.sided") least_p(table) else max(table$p.value),
+       alternative = if (x$alternative != "two.sided") x$alternative,
+       null.value = if (!is.null(x$null)) tests[[1]]$null.value, estimate = setNames(x$estimate, estimate_labels(x)),
+       estimates = stacked(lapply(tests, `[[`, "estimates")),
+       pairs = stacked(lapply(tests, `[[`, "pairs")), tests = table[union(names(keys), names(table))],
+       method = tests[[1]]$method)
+}
+
+# The test that three or more estimates are equal.
+test_all <- function(x, covariance) {
+  count <- length(x$estimate)
+  if (count < 2) return(chi_squared_test(NA_real_, NA_real_, NULL))
+  wald <- x$interval == "wald"
+  if (!wald && all(covariance[upper.tri(covariance)] == 0) && !all(x$sample == 1 & x$variance == 0)) {
+    p <- as_proportions(x)
+    common <- weighted.mean(x$centre, ifelse(is_bounded(x), p$size, 1 / x$corrected))
+    deviates <- if (all(x$centre == x$centre[1])) 0 else default_deviate(x, common, p)
+    return(chi_squared_test(sum(deviates^2), count - 1, "Rao and Scott's chi-squared test"))
+  }
+  df <- if (wald && (all(x$equal_rows) || !anyDuplicated(x$sample))) Inf else min(x$design_df)
+  if (!wald && sum(x$variance) > 0) covariance <- covariance * sum(x$corrected) / sum(x$variance)
+  contrasts <- principal_contrasts(x$estimate, covariance)
+  # Estimates that differ where nothing varies are taken to vary by one unit's influence.
+  if (!contrasts$complete) {
+    contrasts <- principal_contrasts(x$estimate, covariance + diag((x$estimate / x$size)^2))
+  }
+  rank <- length(contrasts$variances)
+  value <- sum(contrasts$along^2 / contrasts$variances)
+  if (df == Inf || rank == 0) return(chi_squared_test(value, rank, "Wald's chi-squared test"))
+  # Hotelling's test inverts the covariances, which is safe with 10 degrees of freedom a contrast.
+  if (wald || df >= 10 * (count - 1)) {
+    left <- max(df - rank + 1, 1)
+    return(f_test(value * left / (df * rank), rank, left, "Hotelling's test"))
+  }
+  # Brunner, Dette and Munk (1997) divide by the trace. Box's degrees of freedom come out too low
+  # from noisy covariances, and Huynh and Feldt (1976) correct for that.
+  box <- sum(contrasts$variances)^2 / sum(contrasts$variances^2)
+  if (df > box + 1) box <- clamped(((df + 1) * box - 2) / (df - box), 1, count - 1)
+  f_test(sum(contrasts$along^2) / sum(contrasts$variances), box, box * df,
+         "Brunner, Dette and Munk's ANOVA-type test")
+}
+
+# The `variances` of the independent contrasts, and the estimates' distance `along` each. Scores
+# that rank alike lose one.
+principal_contrasts <- function(estimate, covariance) {
+  means <- rowMeans(covariance)
+  axes <- eigen(covariance - outer(means, means, `+`) + mean(means), symmetric = TRUE)
+  along <- without_rounding(drop(crossprod(axes$vectors, estimate - mean(estimate))),
+                            max(abs(estimate)))
+  varies <- axes$values > 1e-12 * max(diag(covariance))
+  list(variances = axes$values[varies], along = along[varies],
+       complete = all(abs(along[!varies]) <= 1e-8 * max(abs(along))))
+}
+
+chi_squared_test <- function(statistic, df, method) {
+  list(statistic = c(`X-squared` = statistic), parameter = c(df = df), method = method,
+       p.value = if (identical(statistic, 0)) 1 else pchisq(statistic, df, lower.tail = FALSE))
+}
+
+f_test <- function(statistic, numerator, denominator, method) {
+  list(statistic = c(F = statistic), parameter = c(`num df` = numerator, `denom df` = denominator),
+       p.value = pf(statistic, numerator, denominator, lower.tail = FALSE), method = method)
+}
+
+format_method <- function(x, families, method) {
+  label <- x$about$label
+  count <- length(x$estimate)
+  subject <- if (count == 1) {
+    paste("Test of", label)
+  } else if (length(families) > 1) {
+    counts <- table(names(families))
+    paste("Tests of", label, "for", counts[["groups"]], "scores in", counts[["scores"]], "groups")
+  } else if (names(families) == "scores") {
+    paste("Paired test of", label, "for", count, "scores")
+  } else {
+    paste("Test of", label, "between", count, "groups")
+  }
+  variance <- if (is.null(x$replicates)) {
+    x$about$variance
+  } else {
+    paste(format_count(length(x$replicates[[1]])), "bootstrap replicates")
+  }
+  paste0(subject, " (", variance, if (!is.null(variance)) "; ", method, ")")
+}
+
+# do.call() passes the data themselves, which may be huge.
+format_expression <- function(expression) {
+  if (is.name(expression)) return(as.character(expression))
+  if (!is.language(expression) && length(expression) > 1) return("the values given")
+  lines <- deparse(expression, width.cutoff = 60, backtick = TRUE, control = NULL, nlines = 2)
+  paste0(lines[1], if (length(lines) > 1) "...")
+}
+
+format_data_name <- function(formula, score_expression, label_expression) {
+  words <- if (inherits(formula, "formula")) {
+    c(format_expression(formula[[3]]), format_expression(formula[[2]]))
+  } else {
+    c(format_expression(score_expression), format_expression(label_expression))
+  }
+  paste(words[nzchar(words)], collapse = " by ")
+}
+
+# The `words` that name the data, and under them a line about its `rows`. `by` is an expression.
+format_test_data <- function(words, by, input, x, rows) {
+  block <- input$extra[["block"]]
+  paste0(words, if (!is.null(input$extra[["by"]])) paste(" within", format_expression(by)),
+         "\nrows:  ", rows, if (isTRUE(x$clusters > 0)) paste(";", counted(x$clusters, "cluster")),
+         if (!is.null(block)) paste(";", counted(length(group_codes(block, "block")$values), "block")))
+}

@@ -1,0 +1,141 @@
+#include "infer/placements.h"
+
+#include <math.h>
+
+#include "base/bits.h"
+#include "sort/order.h"
+#include "tally/sweep.h"
+
+/* Gives each class's sum of squares, and fills `influence` unless that is NULL. */
+static void walk(const struct tally *t, double auc, double *influence, double squares[2]) {
+  const double per_positive = 1 / t->total_positive, per_negative = 1 / t->total_negative;
+  double positives_above = 0, negatives_above = 0, positive = 0, negative = 0;
+  for (size_t k = 0; k < t->size; k++) {
+    const double beats = 1 - (negatives_above + t->negative[k] / 2) * per_negative - auc;
+    const double beaten = (positives_above + t->positive[k] / 2) * per_positive - auc;
+    positive += t->positive[k] * beats * beats;
+    negative += t->negative[k] * beaten * beaten;
+    positives_above += t->positive[k];
+    negatives_above += t->negative[k];
+    if (influence != NULL) {
+      influence[k] = beats;
+      influence[t->size + k] = beaten;
+    }
+  }
+  squares[0] = positive;
+  squares[1] = negative;
+}
+
+void placements(const struct tally *t, double auc, double *influence) {
+  double squares[2];
+  walk(t, auc, influence, squares);
+}
+
+struct ranking_summary summarise_tally(const struct tally *t) {
+  struct ranking_summary s = {tally_auc(t, 0.5), tally_ks(t),       average_precision(t),
+                              t->total_positive, t->total_negative, {0}};
+  const double rows[2] = {t->total_positive, t->total_negative};
+  double parts[2];
+  walk(t, s.auc, NULL, parts);
+  struct class_size classes[2];
+  for (size_t c = 0; c < 2; c++) {
+    const double n = rows[c], df = fmax(n - 1, 1);
+    classes[c] = (struct class_size){n, n, n, n, df, 1};
+    parts[c] /= n * df;
+  }
+  s.spread.variance = s.spread.corrected = parts[0] + parts[1];
+  settle_spread(&s.spread, classes, 2, parts, INFINITY);
+  return s;
+}
+
+static struct ranking_summary summarise_weights(size_t size, const double *positive,
+                                                const double *negative) {
+  struct tally t = {.size = size, .positive = positive, .negative = negative};
+  for (size_t k = 0; k < size; k++) {
+    t.total_positive += positive[k];
+    t.total_negative += negative[k];
+  }
+  return summarise_tally(&t);
+}
+
+/* A short column is sorted whole, which spares it the pilot sample and the buckets. */
+static struct ranking_summary summarise_short(struct job *job, const struct labelled_scores *in) {
+  const size_t rows = in->scores.size;
+  struct keyed_row *sorted = job_alloc(job, 2 * rows, sizeof *sorted);
+  uint64_t *keys = job_alloc(job, rows, sizeof *keys);
+  double *weights = job_zeros(job, 2 * rows, sizeof *weights);
+  const bool complete = keys_load(&in->scores, 0, rows, keys, job->avx2);
+  size_t kept = 0, ties = 0;
+  for (size_t i = 0; i < rows; i++)
+    if (complete || keys_load(&in->scores, i, 1, keys + i, false))
+      sorted[kept++] = (struct keyed_row){in->lower ? keys[i] : ~keys[i], i};
+  sort_words((uint64_t *)sorted, (uint64_t *)(sorted + rows), kept, 2, job->avx2);
+  for (size_t i = 0; i < kept; i++) {
+    const size_t row = sorted[i].row;
+    weights[rows * !bit_at(in->positive, row) + ties] += in->counts ? in->counts[row] : 1;
+    ties += i + 1 == kept || sorted[i].key != sorted[i + 1].key;
+  }
+  const struct ranking_summary s = summarise_weights(ties, weights, weights + rows);
+  job_free(job, sorted);
+  job_free(job, keys);
+  job_free(job, weights);
+  return s;
+}
+
+struct ranking_summary summarise_rows(struct job *job, const struct labelled_scores *input,
+                                      bool precision) {
+  if (input->scores.size <= SHORT_RANKING)
+    return summarise_short(job, input);
+  const struct merged_tally merged = merge_tally(job, input, precision);
+  for (size_t k = 0; k < merged.size; k++) {
+    merged.positive[k] = merged.positive[k + 1] - merged.positive[k];
+    merged.negative[k] = merged.negative[k + 1] - merged.negative[k];
+  }
+  struct ranking_summary s = summarise_weights(merged.size, merged.positive, merged.negative);
+  s.average_precision = merged.average_precision;
+  return s;
+}
+
+/* Goes up the scores of class k. `below` has each class's weight under the present score, with half
+ * of that at it. */
+static void place_by_class(const struct classed_rows *r, size_t k, const struct keyed_row *sorted,
+                           double *below, double *auc, double *rest, double *pairs) {
+  const size_t rows = r->scores->size;
+  double others = 0;
+  for (size_t c = 0; c < r->classes; c++)
+    others += c != k ? r->totals[c] : 0;
+  for (size_t start = 0, end = 0; start < rows; start = end) {
+    for (; end < rows && sorted[end].key == sorted[start].key; end++)
+      below[r->class[sorted[end].row] - 1] += (r->weight ? r->weight[sorted[end].row] : 1) / 2;
+    for (size_t i = start; i < end; i++) {
+      const size_t row = sorted[i].row;
+      if ((size_t)r->class[row] - 1 != k) {
+        rest[k * rows + row] = 1 - below[k] / r->totals[k];
+        pairs[k * rows + row] += rest[k * rows + row] / 2;
+        continue;
+      }
+      for (size_t c = 0; c < r->classes; c++) {
+        const double beaten = c != k ? below[c] / r->totals[c] : 0;
+        pairs[c * rows + row] += beaten / 2;
+        rest[k * rows + row] += c != k ? below[c] / others : 0;
+        auc[c * r->classes + k] += beaten * (r->weight ? r->weight[row] : 1);
+      }
+    }
+    for (size_t i = start; i < end; i++)
+      below[r->class[sorted[i].row] - 1] += (r->weight ? r->weight[sorted[i].row] : 1) / 2;
+  }
+  for (size_t c = 0; c < r->classes; c++)
+    auc[c * r->classes + k] /= r->totals[k];
+}
+
+void class_placements(struct job *job, const struct classed_rows *r, double *auc, double *rest,
+                      double *pairs) {
+  for (size_t k = 0; k < r->classes; k++) {
+    const struct pilot pilot = pilot_of_scores(job, r->scores + k);
+    struct keyed_row *sorted = order_rows(job, r->scores + k, NULL, &pilot).rows;
+    if (sorted != NULL)
+      place_by_class(r, k, sorted, job_zeros(job, r->classes, sizeof(double)), auc, rest, pairs);
+    job_free(job, sorted);
+    job_poll(job);
+  }
+}

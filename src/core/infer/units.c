@@ -1,0 +1,256 @@
+/* A unit with a share h of its class's weight pulls the class's mean toward itself, so its residual
+ * is too small. If all units vary alike, its square has the expectation 1 - 2h + sum of h^2, in
+ * units of their variance, and dividing by that removes the bias (Bell and McCaffrey 2002). */
+#include "infer/units.h"
+
+#include <math.h>
+
+static inline size_t class_at(const struct sampled_rows *r, size_t i) {
+  return r->class != NULL ? (size_t)r->class[i] - 1 : 0;
+}
+
+static inline double or_one(const double *values, size_t i) {
+  return values != NULL ? values[i] : 1;
+}
+
+static double bessel_factor(double units) {
+  return units / fmax(units - 1, 1);
+}
+
+/* The root mean square of a cell's weights, and the weight of the rows behind that: the sum of w^3
+ * over the sum of w^2. Unequal weights are taken to be gamma, up to Samuelson's bound. */
+struct heft {
+  double root, typical;
+};
+
+static inline struct heft heft_at(const struct sampled_rows *r, size_t i, double per_weight) {
+  const double mean = or_one(r->weight, i) * per_weight;
+  if (r->square == NULL || r->count[i] <= 1)
+    return (struct heft){mean, mean};
+  const double square = r->square[i] * per_weight * per_weight;
+  const double variance = fmax(square - mean * mean, 0);
+  return (struct heft){sqrt(square),
+                       mean + fmin(2 * variance / mean, sqrt((r->count[i] - 1) * variance))};
+}
+
+static inline double expected_square(double h, const struct class_size *class) {
+  return class->units < 2 ? 1 : fmax(1 - 2 * h + 1 / class->effective, 1e-12);
+}
+
+static void add_up(const struct sampled_rows *r, struct class_size *classes) {
+  for (size_t i = 0; i < r->size; i++) {
+    const double weight = or_one(r->weight, i), count = or_one(r->count, i);
+    classes[class_at(r, i)].units += weight > 0 ? count : 0;
+    classes[class_at(r, i)].weight += weight * count;
+  }
+}
+
+struct leverage_sums {
+  double squares, diagonal, moments[3], greatest;
+};
+
+/* Residuals u and v have the covariance k_u + k_v, where k = sum of h^2 / 2 - h, and 1 more if
+ * u = v. So Satterthwaite's degrees of freedom take three running sums. With n equal weights they
+ * are n - 1. */
+static void size_classes(struct job *job, const struct sampled_rows *r, struct class_size *sizes) {
+  add_up(r, sizes);
+  struct leverage_sums *sums = job_zeros(job, r->classes, sizeof *sums);
+  for (size_t i = 0; r->weight != NULL && i < r->size; i++) {
+    const size_t c = class_at(r, i);
+    const double root = r->weight[i] > 0 ? heft_at(r, i, 1 / sizes[c].weight).root : 0;
+    sums[c].squares += or_one(r->count, i) * root * root;
+  }
+  for (size_t c = 0; c < r->classes; c++)
+    sizes[c].effective = fmin(sizes[c].units, 1 / sums[c].squares);
+  for (size_t i = 0; r->weight != NULL && i < r->size; i++) {
+    if (!(r->weight[i] > 0))
+      continue;
+    const struct class_size *class = sizes + class_at(r, i);
+    struct leverage_sums *s = sums + class_at(r, i);
+    const struct heft heft = heft_at(r, i, 1 / class->weight);
+    const double h = heft.typical, expected = expected_square(h, class), k = s->squares / 2 - h;
+    const double factor = 1 / expected, g = or_one(r->count, i) * heft.root * heft.root * factor;
+    s->diagonal += g * h * h * factor * (2 * expected - 1);
+    s->moments[0] += g;
+    s->moments[1] += g * k;
+    s->moments[2] += g * k * k;
+    s->greatest = h > s->greatest ? h : s->greatest;
+  }
+  for (size_t c = 0; c < r->classes; c++) {
+    const struct leverage_sums *s = sums + c;
+    const double *m = s->moments, spread = s->diagonal + 2 * (m[0] * m[2] + m[1] * m[1]);
+    const double df = r->weight != NULL ? s->squares * s->squares / spread : sizes[c].units - 1;
+    /* Where one unit is all that there is, the sums cancel to rounding error. */
+    sizes[c].df = s->greatest > 0.99 ? 1 : fmax(df, 1);
+  }
+  job_free(job, sums);
+}
+
+static struct sampled_rows cluster_cells(struct job *job, const struct sampled_rows *r) {
+  const size_t size = r->clusters * r->classes;
+  double *weight = job_zeros(job, size, sizeof *weight);
+  int *class = job_alloc(job, size, sizeof *class);
+  for (size_t i = 0; i < size; i++)
+    class[i] = i < r->classes ? (int)i + 1 : class[i - r->classes];
+  for (size_t i = 0; i < r->size; i++)
+    weight[((size_t)r->cluster[i] - 1) * r->classes + class_at(r, i)] +=
+        or_one(r->weight, i) * or_one(r->count, i);
+  return (struct sampled_rows){size, r->classes, .class = class, .weight = weight};
+}
+
+/* A class's share of the variance, if all rows varied alike. */
+static double expected_part(const struct class_size *class) {
+  return class->units > 0 ? class->reach * fmin(class->reach, 1) / class->effective : 0;
+}
+
+void unit_shares(const struct units *u, double *share) {
+  double total = 0;
+  for (size_t c = 0; c < u->rows.classes; c++)
+    total += expected_part(u->classes + c);
+  for (size_t unit = 0; unit < u->size; unit++)
+    share[unit] = 0;
+  for (size_t c = 0; c < u->rows.classes; c++) {
+    const struct class_size *class = u->classes + c;
+    const double rate = class->units > 0 ? expected_part(class) / total / class->weight : 0;
+    for (size_t unit = 0, i = u->width > 1 ? c : 0; unit < u->size; unit++, i += u->width)
+      share[unit] += (class_at(&u->cells, i) == c) * rate * or_one(u->cells.weight, i);
+  }
+}
+
+/* Classes that share clusters share their degrees of freedom. */
+static double df_of_whole_clusters(struct job *job, const struct units *u) {
+  double *share = job_alloc(job, u->size, sizeof *share), cells = 0;
+  unit_shares(u, share);
+  struct class_size whole = {0};
+  size_classes(job, &(struct sampled_rows){u->size, 1, .weight = share}, &whole);
+  job_free(job, share);
+  for (size_t c = 0; c < u->rows.classes; c++)
+    cells += u->classes[c].units;
+  return whole.units < cells ? whole.df : INFINITY;
+}
+
+struct units units_of(struct job *job, const struct sampled_rows *rows, const double *reach,
+                      bool bessel) {
+  const bool clustered = rows->cluster != NULL;
+  struct units u = {.rows = *rows,
+                    .cells = clustered ? cluster_cells(job, rows) : *rows,
+                    .size = clustered ? rows->clusters : rows->size,
+                    .width = clustered ? rows->classes : 1,
+                    .classes = job_zeros(job, rows->classes, sizeof *u.classes),
+                    .shared_df = INFINITY,
+                    .bessel = bessel};
+  struct class_size *by_row = job_zeros(job, rows->classes, sizeof *by_row);
+  if (clustered)
+    add_up(rows, by_row);
+  size_classes(job, &u.cells, u.classes);
+  for (size_t c = 0; c < rows->classes; c++) {
+    u.classes[c].rows = clustered ? by_row[c].units : u.classes[c].units;
+    u.classes[c].reach = reach[c];
+  }
+  if (u.width > 1)
+    u.shared_df = df_of_whole_clusters(job, &u);
+  return u;
+}
+
+/* Obuchowski (1997) gives each class's squares the factor of its own number of clusters, and the
+ * products between classes that of all the clusters. */
+size_t usual_width(const struct units *u) {
+  return u->width > 1 && u->bessel ? 1 + u->width : 1;
+}
+
+/* One unit in a class says nothing of its spread. Welch's degrees of freedom are not enough alone:
+ * a few rows that happen to agree would pass for a class that does not matter. */
+void settle_spread(struct spread *s, const struct class_size *classes, size_t count,
+                   const double *parts, double shared_df) {
+  double expected[2] = {0, 0}, seen[2] = {0, 0};
+  s->size = INFINITY;
+  for (size_t c = 0; c < count; c++) {
+    const struct class_size *class = classes + c;
+    if (class->reach == 0)
+      continue;
+    if (class->units < 2 && class->reach > 1 - 1e-9)
+      s->variance = s->corrected = NAN;
+    const double part = expected_part(class);
+    expected[0] += part;
+    expected[1] += part * part / class->df;
+    seen[0] += parts[c];
+    seen[1] += parts[c] * parts[c] / class->df;
+    s->size = fmin(s->size, class->effective / class->reach);
+    s->rows += class->rows;
+  }
+  s->design_df = fmin(expected[0] * expected[0] / expected[1], shared_df);
+  s->df = fmin(s->design_df, seen[0] * seen[0] / seen[1]);
+}
+
+/* The influence of each cell of the clusters, and after those what is added to each cluster. */
+static double *cluster_sums(struct job *job, const struct units *u, const double *values,
+                            const int *place, const double *added) {
+  const struct sampled_rows *r = &u->rows;
+  double *sums = job_zeros(job, u->cells.size + u->size, sizeof *sums);
+  for (size_t i = 0; i < r->size; i++) {
+    const size_t cluster = (size_t)r->cluster[i] - 1;
+    const double value = values[place != NULL ? (size_t)place[i] - 1 : i];
+    const double weight = or_one(r->weight, i), count = or_one(r->count, i);
+    sums[cluster * u->width + class_at(r, i)] += weight > 0 ? count * weight * value : 0;
+    if (added != NULL)
+      sums[u->cells.size + cluster] += count * added[i];
+  }
+  for (size_t i = 0; i < u->cells.size; i++)
+    sums[i] = u->cells.weight[i] > 0 ? sums[i] / u->cells.weight[i] : 0;
+  return sums;
+}
+
+struct class_factors {
+  double per_weight, usual, own;
+};
+
+struct spread sum_by_unit(struct job *job, const struct units *u, const double *values,
+                          const int *place, const double *added, const struct unit_values *out) {
+  const struct sampled_rows *cells = &u->cells;
+  double *sums = u->rows.cluster != NULL ? cluster_sums(job, u, values, place, added) : NULL;
+  if (sums != NULL) {
+    values = sums;
+    place = NULL;
+    added = sums + cells->size;
+  }
+  const bool split = usual_width(u) > 1;
+  struct class_factors *factors = job_alloc(job, cells->classes, sizeof *factors);
+  double *parts = job_zeros(job, cells->classes, sizeof *parts);
+  for (size_t c = 0; c < cells->classes; c++) {
+    const double own = u->bessel ? bessel_factor(u->classes[c].units) : 1;
+    const double usual = split ? bessel_factor((double)u->size) : own;
+    factors[c] = (struct class_factors){1 / u->classes[c].weight, sqrt(usual), sqrt(own - usual)};
+  }
+
+  struct spread s = {0};
+  for (size_t unit = 0, i = 0; unit < u->size; unit++) {
+    const double count = or_one(cells->count, unit), extra = added != NULL ? added[unit] : 0;
+    double plain = extra, usual = extra, corrected = extra;
+    for (size_t k = 0; k < u->width; k++, i++) {
+      const size_t c = class_at(cells, i);
+      double own = 0;
+      if (or_one(cells->weight, i) > 0) {
+        const struct heft heft = heft_at(cells, i, factors[c].per_weight);
+        const double term = heft.root * values[place != NULL ? (size_t)place[i] - 1 : i];
+        const double enlarged = term / sqrt(expected_square(heft.typical, u->classes + c));
+        plain += term;
+        usual += term * factors[c].usual;
+        corrected += enlarged;
+        own = term * factors[c].own;
+        parts[c] += count * enlarged * enlarged;
+        s.variance += own * own;
+      }
+      if (out != NULL && split)
+        out->usual[(1 + k) * u->size + unit] = own;
+    }
+    s.variance += count * usual * usual;
+    s.corrected += count * corrected * corrected;
+    if (out != NULL) {
+      out->influence[unit] = plain;
+      out->usual[unit] = cells->count != NULL ? usual * sqrt(count) : usual;
+    }
+  }
+  settle_spread(&s, u->classes, cells->classes, parts, u->shared_df);
+  job_free(job, sums);
+  return s;
+}
