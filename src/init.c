@@ -21,6 +21,7 @@ binding bind_bootstrap_units;
 binding bind_censoring_curve;
 binding bind_censoring_influence;
 binding bind_choice_optimism;
+binding bind_class_placements;
 binding bind_code_table;
 binding bind_code_weights;
 binding bind_column_aucs;
@@ -35,28 +36,26 @@ binding bind_grid_pick;
 binding bind_grow_trees;
 binding bind_halve_columns;
 binding bind_hull_ends;
-binding bind_influence;
 binding bind_invert_bits;
-binding bind_leverage;
 binding bind_linear_fit;
 binding bind_linear_scores;
 binding bind_logistic;
 binding bind_measure_tally;
-binding bind_merged_tally;
 binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_influence;
-binding bind_partial_limit;
 binding bind_permutation;
 binding bind_permuted_group_sums;
 binding bind_permuted_sums;
+binding bind_placements;
 binding bind_plain_auc;
 binding bind_prune_tree;
 binding bind_rank_scores;
 binding bind_rank_tests;
 binding bind_reciprocal_tails;
 binding bind_row_hashes;
+binding bind_score_tests;
 binding bind_scorecard_fit;
 binding bind_seal_draft;
 binding bind_seen_by;
@@ -71,14 +70,16 @@ binding bind_space_radii;
 binding bind_split_sums;
 binding bind_split_times;
 binding bind_sum_by_code;
+binding bind_summarise;
 binding bind_swept_auc;
 binding bind_tally;
 binding bind_tally_auc;
-binding bind_tally_ks;
 binding bind_tally_rates;
 binding bind_tally_totals;
 binding bind_tree_leaves;
 binding bind_tree_terms;
+binding bind_unit_products;
+binding bind_unit_sums;
 binding bind_unpack_bits;
 binding bind_watch_draft;
 binding bind_weight_range;
@@ -100,6 +101,7 @@ static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_u
 static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_curve, request); }
 static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censoring_influence, request); }
 static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_optimism, request); }
+static SEXP call_class_placements(SEXP request) { return run_job(bind_class_placements, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_code_weights(SEXP request) { return run_job(bind_code_weights, request); }
 static SEXP call_column_aucs(SEXP request) { return run_job(bind_column_aucs, request); }
@@ -114,28 +116,26 @@ static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, reques
 static SEXP call_grow_trees(SEXP request) { return run_job(bind_grow_trees, request); }
 static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
-static SEXP call_influence(SEXP request) { return run_job(bind_influence, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
-static SEXP call_leverage(SEXP request) { return run_job(bind_leverage, request); }
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
 static SEXP call_logistic(SEXP request) { return run_job(bind_logistic, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
-static SEXP call_merged_tally(SEXP request) { return run_job(bind_merged_tally, request); }
 static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
-static SEXP call_partial_limit(SEXP request) { return run_job(bind_partial_limit, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
 static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permuted_group_sums, request); }
 static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
+static SEXP call_placements(SEXP request) { return run_job(bind_placements, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
 static SEXP call_reciprocal_tails(SEXP request) { return run_job(bind_reciprocal_tails, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
+static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
 static SEXP call_seen_by(SEXP request) { return run_job(bind_seen_by, request); }
@@ -150,14 +150,16 @@ static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, re
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
 static SEXP call_split_times(SEXP request) { return run_job(bind_split_times, request); }
 static SEXP call_sum_by_code(SEXP request) { return run_job(bind_sum_by_code, request); }
+static SEXP call_summarise(SEXP request) { return run_job(bind_summarise, request); }
 static SEXP call_swept_auc(SEXP request) { return run_job(bind_swept_auc, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
-static SEXP call_tally_ks(SEXP request) { return run_job(bind_tally_ks, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
 static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
 static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
 static SEXP call_tree_terms(SEXP request) { return run_job(bind_tree_terms, request); }
+static SEXP call_unit_products(SEXP request) { return run_job(bind_unit_products, request); }
+static SEXP call_unit_sums(SEXP request) { return run_job(bind_unit_sums, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
 static SEXP call_watch_draft(SEXP request) { return run_job(bind_watch_draft, request); }
 static SEXP call_weight_range(SEXP request) { return run_job(bind_weight_range, request); }
@@ -180,6 +182,7 @@ static const R_CallMethodDef routines[] = {
   {"censoring_curve", (DL_FUNC)(void (*)(void))call_censoring_curve, 1},
   {"censoring_influence", (DL_FUNC)(void (*)(void))call_censoring_influence, 1},
   {"choice_optimism", (DL_FUNC)(void (*)(void))call_choice_optimism, 1},
+  {"class_placements", (DL_FUNC)(void (*)(void))call_class_placements, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"code_weights", (DL_FUNC)(void (*)(void))call_code_weights, 1},
   {"column_aucs", (DL_FUNC)(void (*)(void))call_column_aucs, 1},
@@ -194,28 +197,26 @@ static const R_CallMethodDef routines[] = {
   {"grow_trees", (DL_FUNC)(void (*)(void))call_grow_trees, 1},
   {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
-  {"influence", (DL_FUNC)(void (*)(void))call_influence, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
-  {"leverage", (DL_FUNC)(void (*)(void))call_leverage, 1},
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
   {"logistic", (DL_FUNC)(void (*)(void))call_logistic, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
-  {"merged_tally", (DL_FUNC)(void (*)(void))call_merged_tally, 1},
   {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},
-  {"partial_limit", (DL_FUNC)(void (*)(void))call_partial_limit, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
   {"permuted_group_sums", (DL_FUNC)(void (*)(void))call_permuted_group_sums, 1},
   {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
+  {"placements", (DL_FUNC)(void (*)(void))call_placements, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
   {"reciprocal_tails", (DL_FUNC)(void (*)(void))call_reciprocal_tails, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
+  {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
   {"seen_by", (DL_FUNC)(void (*)(void))call_seen_by, 1},
@@ -230,14 +231,16 @@ static const R_CallMethodDef routines[] = {
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
   {"split_times", (DL_FUNC)(void (*)(void))call_split_times, 1},
   {"sum_by_code", (DL_FUNC)(void (*)(void))call_sum_by_code, 1},
+  {"summarise", (DL_FUNC)(void (*)(void))call_summarise, 1},
   {"swept_auc", (DL_FUNC)(void (*)(void))call_swept_auc, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
-  {"tally_ks", (DL_FUNC)(void (*)(void))call_tally_ks, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
   {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
   {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
   {"tree_terms", (DL_FUNC)(void (*)(void))call_tree_terms, 1},
+  {"unit_products", (DL_FUNC)(void (*)(void))call_unit_products, 1},
+  {"unit_sums", (DL_FUNC)(void (*)(void))call_unit_sums, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},
   {"watch_draft", (DL_FUNC)(void (*)(void))call_watch_draft, 1},
   {"weight_range", (DL_FUNC)(void (*)(void))call_weight_range, 1},
