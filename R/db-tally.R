@@ -64,7 +64,7 @@ db_tally <- function(con, table, score, label, bins = NULL, ..., weights = NULL,
     names <- paste(rep(score, lengths(tallies)), unlist(lapply(tallies, names)), sep = ", ")
     tallies <- setNames(unlist(lapply(tallies, unclass), recursive = FALSE), names)
   }
-  structure(tallies, class = "rocrank_tallies")
+  result_list(tallies, "rocrank_tallies")
 }
 
 with_db_groups <- function(source, by) {
@@ -143,7 +143,7 @@ db_tallies <- function(groups, source, positive, direction, binned) {
   names <- as.character(by$values)
   tallies <- Map(groups_tally, split_input(input, by$code), split(groups, by$code),
                  dropped_by_group(source, names), binned)
-  structure(setNames(tallies, names), class = "rocrank_tallies")
+  result_list(setNames(tallies, names), "rocrank_tallies")
 }
 
 dropped_by_group <- function(source, names) {

@@ -55,8 +55,8 @@ without_terms <- function(terms, unwanted, left_out) {
 
 # Bare column names are fetched together, since eval() would index all of `data` for each.
 evaluate_terms <- function(terms, data, env) {
-  names <- vapply(terms, term_name, "")
-  at <- if (is.list(data)) match(names, names(data)) else rep(NA, length(names))
+  names <- symbol_names(vapply(terms, term_name, ""))
+  at <- if (is.list(data)) match(names, symbol_names(names(data))) else rep(NA, length(names))
   at[!vapply(terms, is.name, NA)] <- NA
   values <- vector("list", length(terms))
   if (is.list(data)) values[!is.na(at)] <- .subset(data, at[!is.na(at)])
