@@ -21,10 +21,10 @@ read_like <- function(frame) {
   })
 }
 
-# fread() takes every time with no offset to be in UTC.
-needs_text <- function(spec, table) {
-  spec$type %in% c("category", "key", "period") ||
-    (spec$type %in% c("any", "time") && time_zone(spec, table) != "UTC")
+# Whether fread() may have lost something: it takes 1.10 for 1.1, and a time with no offset for UTC.
+needs_text <- function(column, spec, table) {
+  (spec$type %in% c("key", "period") && is_plain_double(column)) ||
+    (inherits(column, "POSIXct") && time_zone(spec, table) != "UTC")
 }
 
 time_zone <- function(spec, table) {

@@ -74,9 +74,13 @@ find_columns <- function(table, wanted) {
 read_columns <- function(table, wanted, specs = list(), lenient = FALSE) {
   at <- find_columns(table, wanted)
   specs <- lapply(wanted, function(name) specs[[name]] %||% list(type = "any"))
-  as_text <- vapply(specs, needs_text, NA, table)
   known <- intersect(unlist(lapply(specs, `[[`, "levels")), table$na)
-  columns <- table$read(unique(at), unique(at[as_text]), known)[match(at, unique(at))]
+  places <- unique(at)
+  read <- function(as_text) table$read(places, unique(at[as_text]), known)[match(at, places)]
+  as_text <- vapply(specs, `[[`, "", "type") == "category"
+  columns <- read(as_text)
+  again <- mapply(needs_text, columns, specs, list(table))
+  if (any(again)) columns <- read(as_text | again)
   empty <- if (!table$typed) empty_rows(table, columns)
   if (length(empty) > 0) {
     message("Skipped ", counted(length(empty), "empty row"), " of ", table$file, ".")
