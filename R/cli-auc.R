@@ -7,9 +7,13 @@ run_auc <- function(flags) {
   specs <- c(role_specs(flags), read_as(scores, "score"), read_as(c(by, flags$cluster), "key"))
   rows <- with_roles(read_columns(table, unique(names(specs)), specs), flags, table)
   note_spellings(rows[by], table)
+  # A group's column must not pass for one that is added below.
+  ours <- by %in% c("score", "dropped", "positive")
+  rows[paste0(by[ours], ".1", recycle0 = TRUE)] <- rows[by[ours]]
+  if (any(ours)) by[ours] <- paste0(by[ours], ".1")
   measure <- function(f, ...) call_on_rows(f, rows, scores, flags, table, ...)
   input <- measure(grouped_input, by = by, cluster = flags$cluster)
-  summary <- with_every_column(summarise_input(input, 0.95), scores)
+  summary <- with_every_column(summarise_input(input, 0.95, sort = FALSE), scores)
   if (!is.null(flags$plot)) write_plot(flags$plot, measure(empirical_roc, by = by))
   positive <- input$classes[["positive"]]
   if (flags$json) return(show_json(cbind(summary, positive)))
@@ -31,6 +35,7 @@ with_every_column <- function(summary, scores) {
 summary_lines <- function(summary) {
   measures <- c("auc", "conf.low", "conf.high", "gini", "ks", "average_precision")
   summary[measures] <- lapply(summary[measures], sprintf, fmt = "%.4f")
+  summary[c("p.value", "q.value")] <- NULL
   if (all(summary$dropped == 0)) summary$dropped <- NULL
   table_lines(lapply(summary, category_text))
 }

@@ -56,6 +56,15 @@ test_that("groups may have several columns, and rows may be clustered", {
                suppressMessages(rank_summary(am ~ qsec, cars, cluster = maker)$conf.low))
 })
 
+test_that("a group's column may have the name of one of the result's", {
+  cars <- transform(mtcars, score = vs, dropped = cyl > 4, auc = "all")
+  auc <- c("auc", csv_file(cars), "--score", "qsec", "--label", "am")
+  found <- cli_json(auc, "--by", "score,dropped,auc")
+  expect_identical(unique(found[c("score", "dropped", "auc.1")]),
+                   data.frame(score = "qsec", dropped = 0L, auc.1 = "all"))
+  expect_setequal(found$score.1, 0:1)
+})
+
 test_that("groups keep their names where numbers would change them", {
   groups <- function(codes) {
     lines <- c("x,y,g", paste(1:16, 0:1, rep(codes, each = 8), sep = ","))
