@@ -30,7 +30,7 @@ is_bounded <- function(x) x$high < Inf
 
 # A variance that rests on one or two rare rows is often far too small. So the effective sample size
 # leans toward that of the worst case, in which each unit is one row, by this many such rows.
-prior_events <- 0.5
+prior_events <- 1 / 3
 
 # Each estimate as a proportion `at` of its range, with its effective sample `size`. Its `df` are
 # only those that the design loses against a simple random sample, as Korn and Graubard have it.

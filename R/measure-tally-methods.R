@@ -80,6 +80,8 @@ format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
     if (any(about$direction == "lower")) "; lower scores mean positive",
     if (!is.null(lower)) paste(" for", listed(lower)),
     if (!is.null(censoring)) paste0("; ", format_censored(censoring)),
+    if (!is.null(about[["sample"]]$adjustment %||% about[["extra"]]$adjust)) "; adjusted for covariates",
+    if (isTRUE(about[["sample"]]$validation$repeats > 1)) "; a row counts each time that it was held out",
     if (about$dropped > 0) paste0("; ", counted(about$dropped, "row"),
                                   " with missing values dropped")
   )

@@ -1,11 +1,13 @@
 # Every p-value, interval and held-out figure, on every awkward design that it accepts.
 #
 #   Rscript bench/study-designs.R [AREA [METHOD [DESIGN]]] [--draws=N] [--seed=N] [--resume]
-#   Rscript bench/study-designs.R [AREA] --table [--methods]
+#   Rscript bench/study-designs.R [AREA] --table [--methods] [--pin]
 #
 # AREA, METHOD and DESIGN are regular expressions. Cells are kept in .build/designs-AREA.csv, where
 # a new run replaces its own, or with --resume runs only those that are missing. --table prints the
 # kept cells without running any: a row a family of methods, or with --methods a row a method.
+# A cell fails unless it holds or has the verdict that tests/testthat/fixtures/verdicts.csv pins it
+# to. --pin writes the kept cells' verdicts there; review the difference.
 
 source("bench/common.R")
 helpers <- new.env(parent = asNamespace("rocrank"))
@@ -58,16 +60,17 @@ families <- c(
 
 family_of <- function(name) c(names(families)[vapply(families, grepl, NA, name)], name)[1]
 
-# The figures are over the cells that neither warn nor refuse.
+# The figures are over the cells that neither warn nor decline.
 table_row <- function(name, cells) {
-  excused <- cells$verdict %in% c("warns", "refuses")
+  excused <- cells$verdict %in% c("warns", "declines")
   figure <- function(column, summarise, scale = 100, digits = 1) {
     values <- na.omit(cells[[column]][!excused])
     if (length(values) == 0) return("")
     paste(unique(sprintf("%.*f", digits, scale * summarise(values))), collapse = " to ")
   }
-  data.frame(Methods = name, Hold = sum(cells$verdict == "holds"), `Warn or refuse` = sum(excused),
-             Fail = sum(!cells$verdict %in% helpers$sound_verdicts),
+  data.frame(Methods = name, Hold = sum(cells$verdict == "holds"),
+             Cautious = sum(cells$verdict == "cautious"), `Warn or decline` = sum(excused),
+             Fail = sum(!helpers$as_pinned(cells, pins)),
              `Greatest size at 5%` = figure("size_05", max), `At 1%` = figure("size_01", max),
              `Coverage, %` = figure("coverage", range),
              `Most power lost` = figure("power_lost", max, 1, 3),
@@ -79,6 +82,13 @@ areas <- areas[grepl(patterns[1], names(areas))]
 if (!"--table" %in% arguments) for (area in names(areas)) run_area(area, areas[[area]])
 cells <- do.call(rbind, Map(kept_cells, names(areas), areas))
 if (NROW(cells) == 0) stop("No cell has been run.")
+pins_file <- "tests/testthat/fixtures/verdicts.csv"
+pins <- read.csv(pins_file)
+if ("--pin" %in% arguments) {
+  others <- pins[!paste(pins$method, pins$design) %in% paste(cells$method, cells$design), ]
+  pins <- rbind(others, cells[cells$verdict %in% helpers$pinned_verdicts, names(pins)])
+  write.csv(pins[order(pins$method, pins$design, method = "radix"), ], pins_file, row.names = FALSE)
+}
 row <- if ("--methods" %in% arguments) cells$method else vapply(cells$method, family_of, "")
 rows <- split(cells, factor(row, unique(row)))
 table <- do.call(rbind, Map(table_row, names(rows), rows))
@@ -89,6 +99,6 @@ for (method in do.call(c, unname(areas))) {
   left <- setdiff(names(method$designs), cells$design[cells$method == method$name])
   if (length(left) > 0) cat("Not run: ", method$name, ", on ", length(left), " designs\n", sep = "")
 }
-failed <- cells[!cells$verdict %in% helpers$sound_verdicts, ]
+failed <- cells[!helpers$as_pinned(cells, pins), ]
 writeLines(helpers$format_cells(failed))
 if (nrow(failed) > 0) quit(status = 1)

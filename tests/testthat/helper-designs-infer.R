@@ -49,6 +49,9 @@ infer_designs <- function() {
       "4 scores, 6 mixed clusters" = study_design(30, 60, scores = 4, cluster = dealt_to(6))
     ),
     groups = list(
+      "groups of 10 and 200 positives, AUC 0.95" = study_design(210, auc = 0.95, finish = function(d) {
+        replace(d, "by", list(seq_along(d$by) %% 21 == 0))
+      }),
       "a small and a large group" = study_design(200, auc = 0.93, finish = function(d) {
         replace(d, "by", list(seq_along(d$by) %% 10 == 0))
       })
@@ -93,7 +96,44 @@ studied_infer <- function() {
   top <- list("25 + 25, AUC 0.95" = study_design(25, auc = 0.95))
   high <- list("100 + 100, AUC 0.95" = study_design(100, auc = 0.95))
   powered <- function(n, m = n, gain, ...) study_design(n, m, auc = 0.7, gain = gain, ...)
+  requested <- function(...) study_method(..., on_request = TRUE)
+  spread <- function(sigma) function(rows) rlnorm(rows, 0, sigma)
+  unequal_clusters <- function(count) dealt_to(count, seq_len(count)^2 + count)
+  against_wild <- function(d, by = NULL) {
+    scores <- if (is.null(by)) d$scores else d$score
+    c(test_drawn(d, scores, by = by)$p.value,
+      saddlepoint_p(wild_terms_by_pairs(scores, d$label, d$weights, d$cluster, by)))
+  }
+  sketched <- list(
+    "5 + 150" = powered(5, 150, 0.22), "10 + 150" = powered(10, 150, 0.2),
+    "40 + 150, spread weights" = powered(40, 150, 0.18, weights = spread(1)),
+    "100 + 100, wild weights" = powered(100, gain = 0.2, weights = spread(2)),
+    "8 unequal clusters" = powered(80, gain = 0.2, cluster = unequal_clusters(8)),
+    "20 unequal clusters" = powered(120, gain = 0.2, cluster = unequal_clusters(20))
+  )
+  sketched_groups <- list(
+    "10 + 100 a group, mild weights" = powered(20, 200, 0.2, weights = spread(0.6)),
+    "40 + 100 a group, heavy-tailed weights" = powered(80, 200, 0.2, weights = spread(1.5)),
+    "12 clusters a group" = powered(120, gain = 0.2, cluster = function(label) seq_along(label) %% 24 + 1)
+  )
   list(
+    study_method("auc_test(): power for one score", "power", function(d) {
+      test <- test_drawn(d)
+      parts <- tapply(terms_by_pairs(d$score, d$label, 1 + 0 * d$score)^2, d$label, mean) *
+        table(d$label)^2 / (table(d$label) - 1)
+      t <- (test$estimate - 0.5) / sqrt(sum(parts))
+      # The rival is Brunner and Munzel's test.
+      c(test$p.value, 2 * pt(-abs(t), min(sum(parts)^2 / sum(parts^2 / (table(d$label) - 1)), Inf, na.rm = TRUE)))
+    }, NULL, list("15 + 15" = study_design(15, auc = 0.77), "30 + 90" = study_design(30, 90, 0.66)),
+    quick = "15 + 15"),
+    study_method("auc_test(): power of the wild bootstrap", "power", against_wild, NULL, sketched,
+                 quick = "8 unequal clusters"),
+    study_method("auc_test(): two scores, small designs", "p", paired(), NULL, sketched,
+                 with = list(gain = 0)),
+    study_method("auc_test(): power for small groups", "power",
+                 function(d) against_wild(with_better_group(d), d$by), NULL, sketched_groups),
+    study_method("auc_test(): small groups", "p", between(), NULL, sketched_groups,
+                 with = list(gain = 0), groups = TRUE),
     study_method("auc_test(): interval", "interval", covers(), all, c(own$pairs, own$shapes),
                  quick = c("one extreme weight", "matched sets")),
     study_method("auc_test(): one score", "p", function(d) {
@@ -107,37 +147,38 @@ studied_infer <- function() {
     study_method("auc_test(): difference of groups", "interval", function(d) {
       is_covered(0.17, test_drawn(with_better_group(d), by = d$by)$conf.int)
     }, c("10 + 10", "1 to 100", "500 + 500", "heavy-tailed weights", "unevenly mixed clusters"),
-    with = list(auc = 0.78, gain = 0.17)),
+    with = list(auc = 0.78, gain = 0.17), groups = TRUE),
     study_method("auc_test(): many scores", "p", paired(), "scores", own$scores,
                  quick = "10 scores"),
     study_method("auc_test(): groups", "p", between(), halves, own$groups,
-                 quick = "5 groups"),
+                 quick = "5 groups", groups = TRUE),
     study_method("auc_test(): scores in groups", "p", function(d) {
       test_drawn(d, d$scores, by = d$by)$p.value
-    }, c("10 + 10", "100 + 100", "unevenly mixed clusters", "5 groups"), draws = 500),
+    }, c("10 + 10", "100 + 100", "unevenly mixed clusters", "5 groups"), draws = 500,
+    groups = TRUE),
     study_method("auc_test(): partial area", "interval", function(d) {
       is_covered(true_partial_area(d$truth, 0.2), test_drawn(d, fpr = 0.2)$conf.int)
     }, partial),
     study_method("auc_test(): two partial areas", "p", paired(fpr = 0.2), partial,
                  quick = "10 + 10"),
     study_method("auc_test(): partial areas of groups", "p", between(tpr = 0.8),
-                 some[-1], own$groups),
+                 some[-1], own$groups, groups = TRUE),
     study_method("auc_test(): W", "interval", covers_w(phi_push(3)), some),
     study_method("auc_test(): W, unbounded", "interval", covers_w(phi_savage()),
                  c("10 + 10", "1 to 100", "100 + 100"), top),
     study_method("auc_test(): W with a jump", "interval", covers_w(phi_local(0.8)), some, top),
     study_method("auc_test(): W of two scores", "p", paired(phi = phi_push(3)), some),
-    study_method("auc_test(): Wald interval", "interval", covers(interval = "wald"), some,
+    requested("auc_test(): Wald interval", "interval", covers(interval = "wald"), some,
                  quick = "AUC 0.98"),
-    study_method("auc_test(): Wald interval of W", "interval",
+    requested("auc_test(): Wald interval of W", "interval",
                  covers_w(phi_savage(), interval = "wald"), c("AUC 0.98", "100 + 100"), high),
-    study_method("auc_test(): bootstrap interval of W", "interval",
+    requested("auc_test(): bootstrap interval of W", "interval",
                  covers_w(phi_push(3), interval = "bootstrap"), c("AUC 0.98", "100 + 100"), high),
-    study_method("auc_test(): Wald test of scores", "p", paired(interval = "wald"),
+    requested("auc_test(): Wald test of scores", "p", paired(interval = "wald"),
                  c(some, "scores")),
-    study_method("auc_test(): bootstrap interval", "interval",
+    requested("auc_test(): bootstrap interval", "interval",
                  covers(interval = "bootstrap", B = 500), c(some, "1 to 100")),
-    study_method("auc_test(): bootstrap test of scores", "p",
+    requested("auc_test(): bootstrap test of scores", "p",
                  paired(interval = "bootstrap", B = 500), c(some, "10 scores")),
     study_method("auc_test(): power for scores", "power", against_delong(paired), NULL, list(
       "25 + 25" = powered(25, gain = 0.13), "40 + 40" = powered(40, gain = 0.11),

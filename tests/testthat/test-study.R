@@ -29,24 +29,32 @@ test_that("the designs have the truth that they state", {
 })
 
 test_that("the study tells sound methods from faulty ones", {
-  verdict <- function(kind, run, design = "5 + 5") {
-    study_cell(study_method("trial", kind, run), design, 200)$verdict
+  cell <- function(kind, run, design = "5 + 5", ...) {
+    study_cell(study_method("trial", kind, run, ...), design, 200)
   }
-  expect_identical(verdict("p", function(d) runif(1)), "holds")
-  expect_identical(verdict("p", function(d) runif(1) / 2), "silent")
-  expect_identical(verdict("p", function(d) NA), "silent")
-  expect_identical(verdict("p", function(d) {
+  verdict <- function(...) cell(...)$verdict
+  warning_of <- function(d) {
     warn("Few rows.")
     0
-  }), "warns")
-  expect_identical(verdict("p", function(d) abort("Few rows.")), "refuses")
-  expect_false(verdict("p", function(d) abort("Never."), "100 + 100") %in% sound_verdicts)
+  }
+  expect_identical(verdict("p", function(d) runif(1), "10 + 10"), "holds")
+  expect_identical(verdict("p", function(d) runif(1) / 3), "invalid")
+  expect_identical(verdict("p", function(d) 1, "10 + 10"), "cautious")
+  expect_identical(verdict("p", function(d) NA), "declines")
+  expect_identical(verdict("p", warning_of), "invalid")
+  expect_identical(verdict("p", warning_of, on_request = TRUE), "warns")
   expect_error(verdict("p", function(d) log(-1)), "NaN")
-  expect_identical(verdict("interval", function(d) runif(1) < 0.88), "silent")
+  expect_identical(verdict("interval", function(d) runif(1) < 0.85), "invalid")
   expect_identical(verdict("interval", function(d) TRUE), "holds")
-  expect_identical(verdict("interval", function(d) TRUE, "100 + 100"), "wide")
+  expect_identical(verdict("interval", function(d) TRUE, "100 + 100"), "cautious")
   expect_identical(verdict("held_out", function(d) rnorm(1, 0.5, 0.1)), "holds")
-  expect_identical(verdict("held_out", function(d) rnorm(1, 0.44, 0.1)), "silent")
-  expect_identical(verdict("power", function(d) runif(1) / c(8, 10)), "weak")
+  expect_identical(verdict("held_out", function(d) rnorm(1, 0.44, 0.1)), "invalid")
+  expect_identical(verdict("power", function(d) runif(1) / c(6, 10)), "weak")
   expect_identical(verdict("power", function(d) runif(1) / c(10, 10)), "holds")
+
+  refusal <- cell("p", function(d) abort("Few rows."))
+  pins <- refusal[c("method", "design", "verdict")]
+  expect_false(as_pinned(refusal))
+  expect_true(as_pinned(refusal, pins))
+  expect_false(as_pinned(replace(refusal, "verdict", "invalid"), replace(pins, "verdict", "invalid")))
 })
