@@ -120,7 +120,7 @@ flag_spellings <- c(
   "with `key`" = "with --key", "in `keep`" = "in --keep", "in `ignore`" = "in --ignore",
   "`model` needs `label`" = "--model needs --label", "`by` names" = "--by names",
   "`unit`" = "--unit", "`horizon`" = "--horizon", "`monotone`" = "--monotone",
-  "`special`" = "--special",
+  "`special`" = "--special", "Use `type = \"terms\"`" = "Use --reasons",
   "`direction = \"lower\"`" = "--direction lower", "`direction = \"higher\"`" = "--direction higher"
 )
 
