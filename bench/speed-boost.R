@@ -1,6 +1,8 @@
 # ranker_boost() against LightGBM in the same run, and how each learner's costs grow with the rows.
 #
-#   tools/in-conda rivals Rscript bench/speed-boost.R [fit] [predict] [memory] [tasks] [growth]
+#   tools/in-conda rivals Rscript bench/speed-boost.R [PART...]
+#
+# The parts are memory, growth, columns, fit, predict, row and tasks.
 
 source("bench/common.R")
 source(shared_path("learners", "tasks.R"))
@@ -60,6 +62,34 @@ time_predict <- function() {
   report("Seconds to score 500,000 new rows with 50 trees of 31 leaves", cbind(
     with_ratio(1:2, seconds), rocrank_auc = empirical_auc(predict(ours, new$x), new$y),
     lightgbm_auc = empirical_auc(score_theirs(2), new$y)
+  ))
+}
+
+time_row <- function() {
+  data <- simulate(1e4)
+  ours <- fit_ours(data, 1)
+  theirs <- fit_theirs(as.matrix(data$x), data$y, 1)
+  row <- data$x[1, ]
+  matrix <- as.matrix(row)
+  seconds <- race(ours = function() predict(ours, row, threads = 1),
+                  theirs = function() predict(theirs, matrix, params = list(num_threads = 1)),
+                  least = 0.3)
+  report("Seconds to score one row: of a data frame, and for LightGBM of a matrix",
+         with_ratio(1, cbind(seconds)))
+}
+
+time_columns <- function() {
+  learners <- list(boost = ranker_boost, linear = ranker_linear, scorecard = ranker_scorecard)
+  seconds <- sapply(c(30, 300), function(columns) {
+    data <- simulate(2000, columns)
+    vapply(learners, function(learner) {
+      fit <- learner(data$x, data$y, threads = 1)
+      race(function() ranker_importance(fit, data$x, label = data$y, threads = 1))
+    }, 0)
+  })
+  report("Seconds for ranker_importance() on 2,000 rows", data.frame(
+    learner = names(learners), columns_30 = seconds[, 1], columns_300 = seconds[, 2],
+    rise = seconds[, 2] / seconds[, 1]
   ))
 }
 
@@ -131,8 +161,8 @@ measure_growth <- function() {
 }
 
 # The parts that fork come first: LightGBM's OpenMP hangs in a child once the parent has used it.
-parts <- list(memory = measure_memory, growth = measure_growth, fit = time_fit,
-              predict = time_predict, tasks = time_tasks)
+parts <- list(memory = measure_memory, growth = measure_growth, columns = time_columns,
+              fit = time_fit, predict = time_predict, row = time_row, tasks = time_tasks)
 chosen <- names(parts)
 if (length(commandArgs(TRUE)) > 0) chosen <- match.arg(commandArgs(TRUE), chosen, TRUE)
 for (part in parts[names(parts) %in% chosen]) part()
