@@ -18,7 +18,8 @@ model_input <- function(fit, data, name, env, ..., label = NULL, horizon = NULL)
                      positive = if (timed) fit[["cause"]], .name = name,
                      .outcome = model_classes(fit), .within = table_scope(table, env),
                      .missing = if (inherits(cut_model(fit), "rocrank_score")) missing_scores)
-  kept <- c("encoder", "response", if (!timed) "classes")
+  own_classes <- timed || (!is.null(input$bits) && all(fit$classes == names(fit$classes)))
+  kept <- c("encoder", "response", if (!own_classes) "classes")
   replace(if (timed) with_subjects(input) else input, kept, fit[kept])
 }
 

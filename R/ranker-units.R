@@ -72,6 +72,7 @@ rarer_rows <- function(input) {
 }
 
 pilot_rows <- 4000
+most_search_steps <- 30
 
 # Subjects flatter a model by about the share of the rows that repeat one, times the correlation of
 # their labels. Below this, rows that agree are left apart: correlated columns make some anyway.
@@ -104,7 +105,8 @@ content_units <- function(input) {
     match(group, first[is_linked(size[first], chance, total_rows(input))])
   }
   copies <- linked(seq_along(x))
-  fixed <- fixed_columns(x, pilot, share)
+  positive <- is_positive(input)
+  fixed <- fixed_columns(x, positive == (mean(positive) < 0.5), pilot, share)
   if (is.null(fixed)) return(copies)
   subjects <- linked(fixed)
   joined <- function(unit) mean(duplicated(unit, incomparables = NA))
@@ -117,25 +119,28 @@ content_units <- function(input) {
 # the columns were independent. There must be more subjects than each has rows.
 is_linked <- function(size, chance, rows) size - 1 >= 10 * rows * chance & size^2 <= rows
 
-# The columns that seem fixed within a subject, or NULL. The search starts from each of the most
-# varied columns whose values repeat.
-fixed_columns <- function(x, pilot, share) {
+# The columns that seem fixed within a subject, or NULL. The search starts from each column whose
+# values repeat, the most varied first, until its `steps` are spent.
+fixed_columns <- function(x, rarer, pilot, share) {
   rows <- length(x[[1]])
   agreeing <- vapply(x, function(column) {
     ties <- tabulate(match(column[pilot], column[pilot]))
     sum(ties * (ties - 1)) / max(length(pilot) * (length(pilot) - 1), 1)
   }, 0)
   starts <- order(agreeing)
-  starts <- head(starts[agreeing[starts] * rows >= 0.25 & agreeing[starts] < 0.5], 6)
-  best <- list(share = least_flattery)
-  for (start in starts) best <- grown_columns(x, start, pilot, share, agreeing, best)
+  starts <- starts[agreeing[starts] * rows >= 0.25 & agreeing[starts] < 0.25]
+  best <- list(share = least_flattery, steps = 0)
+  for (start in starts) {
+    if (best$steps >= most_search_steps) break
+    best <- grown_columns(x, rarer, start, pilot, share, agreeing, best)
+  }
   best$columns
 }
 
 # Rows that agree on a fixed column are often one subject's, and so agree on another fixed column
 # more often than any two rows do. This adds the column with the highest such kappa, while there is
 # one, and gives the set that links most rows if that beats the `best` so far.
-grown_columns <- function(x, start, pilot, share, agreeing, best) {
+grown_columns <- function(x, rarer, start, pilot, share, agreeing, best) {
   all <- length(x[[1]])
   group <- match(x[[start]], x[[start]][pilot])
   rows <- head(order(group, na.last = NA, method = "radix"), pilot_rows)
@@ -144,8 +149,13 @@ grown_columns <- function(x, start, pilot, share, agreeing, best) {
   group <- group[rows]
   columns <- start
   while (mean(duplicated(group)) > 1.02 * best$share && length(columns) < 12) {
-    by_group <- order(group, method = "radix")
+    by_group <- order(group, rarer[rows], method = "radix")
     pairs <- which(diff(group[by_group]) == 0)
+    # Two rows of the rarer class are the likeliest to be one subject's.
+    telling <- pairs[rarer[rows[by_group[pairs]]]]
+    if (length(telling) >= 200) pairs <- telling
+    pairs <- pairs[spread_rows(length(pairs), 1000)]
+    best$steps <- best$steps + 1
     a <- rows[by_group[pairs]]
     b <- rows[by_group[pairs + 1]]
     excess <- vapply(x, function(column) {
@@ -160,7 +170,7 @@ grown_columns <- function(x, start, pilot, share, agreeing, best) {
     group <- group * pilot_rows + match(x[[j]][rows], x[[j]][rows])
     group <- match(group, group)
     joined <- mean(duplicated(group) & is_linked(tabulate(group)[group], chance, all))
-    if (joined > best$share) best <- list(columns = columns, share = joined)
+    if (joined > best$share) best[c("columns", "share")] <- list(columns, joined)
   }
   best
 }

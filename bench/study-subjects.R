@@ -19,7 +19,7 @@ customers <- function(months, varying = 1, coarse = FALSE, frailty = 0) {
   customer <- rep(seq_len(n), months)
   chance <- if (frailty > 0) runif(length(customer)) else runif(n)[customer]
   rows <- rows[customer, ]
-  for (k in seq_len(varying)) rows[[paste0("v", k)]] <- round(rnorm(nrow(rows)), 6 - 5 * (k > 1))
+  for (k in seq_len(varying)) rows[[paste0("v", k)]] <- round(rnorm(nrow(rows)), 6 - 3 * (k > 1))
   rows$y <- chance < plogis((logit + rnorm(n, sd = frailty))[customer])
   structure(rows, first = !duplicated(customer))
 }
