@@ -13,15 +13,20 @@ identifier_reason <- function(parts, name) {
   number_identifier(lapply(parts, as.double), name)
 }
 
+identifier_reasons <- function(columns) {
+  vapply(names(columns), function(name) {
+    column <- columns[[name]]
+    if (is.na(column_type(column))) NA_character_ else identifier_reason(list(column), name)
+  }, "")
+}
+
 # A learner's input without the identifiers that `y ~ .` or a table of predictors brought in. A row
 # number predicts the label of a file that is sorted by it, and nothing in any other file.
 set_identifiers_aside <- function(input, named) {
   source <- input$source
   names <- names(input$x)
   dotted <- if (is.null(source)) names[length(names) > 1] else symbol_names(names(source$data))
-  suspects <- input$x[setdiff(intersect(names, dotted), symbol_names(named))]
-  suspects <- suspects[!is.na(vapply(suspects, column_type, ""))]
-  reasons <- unlist(Map(identifier_reason, lapply(suspects, list), names(suspects)))
+  reasons <- identifier_reasons(input$x[setdiff(intersect(names, dotted), symbol_names(named))])
   aside <- names(reasons)[!is.na(reasons)]
   if (length(aside) == 0) return(input)
   words <- sprintf("Left out %s.", listed(sprintf("`%s` (%s)", aside, reasons[aside]), 20))

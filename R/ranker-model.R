@@ -162,7 +162,7 @@ check_model <- function(fit, name = "fit") {
 opened_model <- function(fit) {
   encoder <- fit$encoder
   if (!is.null(encoder$terms)) {
-    encoder$terms <- Map(closed_term, encoder$terms, names(encoder$terms), list(encoder$prototypes))
+    encoder$terms <- Map(closed_term, encoder$terms, names(encoder$terms), list(encoder))
   }
   places <- predictor_places(encoder)
   used <- which(places %in% places[rule_columns(cut_model(fit))])

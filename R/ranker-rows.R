@@ -50,8 +50,15 @@ stored_response <- function(formula, data) {
   closed_term(with_constants(formula[[2]], list(data = data, env = env), rows))
 }
 
-closed_term <- function(term, name = term_name(term), prototypes = NULL) {
-  if (is_allowed_term(term, prototypes)) term else as_symbol(name)
+# A term that may not be run is the column of its name. Special codes wrap their predictor's term.
+closed_term <- function(term, name = term_name(term), encoder = NULL) {
+  as_columns_named <- function(part) {
+    if (!is.call(part)) return(part)
+    name <- term_name(part)
+    if (name %in% encoder$names) as_symbol(name) else as.call(lapply(part, as_columns_named))
+  }
+  if (!is_allowed_term(term, encoder$prototypes)) term <- as_columns_named(term)
+  if (is_allowed_term(term, encoder$prototypes)) term else as_symbol(name)
 }
 
 stored_label <- function(fit, table) {

@@ -82,17 +82,19 @@ least_flattery <- 0.2
 # they agree on values that would seldom meet by chance. The common cells of a few coarse columns
 # are no units: new rows will fall in them too, so a model may rightly learn them by heart.
 content_units <- function(input) {
-  x <- if (is.null(input$encoder)) lapply(input$x, value_keys) else input$x
+  x <- input$x
+  if (is.null(input$encoder)) x <- lapply(x[is.na(identifier_reasons(x))], value_keys)
+  if (length(x) == 0) return(rep(NA_integer_, input$rows))
   pilot <- sample.int(input$rows, min(input$rows, pilot_rows))
   # A user offers a category to be learned, so even a rare one is weak evidence of a subject.
-  types <- input$encoder$types %||% vapply(input$x, column_type, "")
+  types <- input$encoder$types %||% vapply(input$x[names(x)], function(x) paste(column_type(x)), "")
   least <- ifelse(types %in% "category", 0.1, 0.1 / length(pilot))
   share <- function(j, rows) {
     sums <- weighted_counts(match(x[[j]][pilot], x[[j]][pilot]), length(pilot), input$counts[pilot])
     values <- x[[j]][rows]
     # Two measurements seldom agree in six digits, however often this one is repeated.
     precise <- abs(values / signif(values, 5) - 1) > 1e-9
-    shares <- sums[match(values, x[[j]][pilot])] / sum(sums) / (1 + 9 * (precise %in% TRUE))
+    shares <- sums[match(values, x[[j]][pilot])] / sum(sums) / (1 + 19 * (precise %in% TRUE))
     pmax.int(shares, least[j], na.rm = TRUE)
   }
   linked <- function(columns) {

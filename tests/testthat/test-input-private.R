@@ -102,7 +102,8 @@ test_that("tests, reports, monitors and their pages keep no one's values", {
   expect_private(homogeneity_test(plain(rows), plain(new), cluster = "household", B = 19))
   results <- list(
     expect_private(drift_report(plain(rows), plain(new), cluster = "household")),
-    expect_private(drift_report(plain(rows), plain(new), model = fit, label = "y", key = "email"))
+    expect_private(drift_report(plain(rows), plain(new), model = fit, label = "y", key = "email",
+                                cluster = "household"))
   )
   for (model in list(fit, glm)) {
     monitor <- expect_private(drift_monitor(plain(rows), model, "y", cluster = "household"))
