@@ -40,7 +40,22 @@
 #' The AUC is the mean of the blocks' own: see [empirical_auc()]. If there are more blocks than rows
 #' in a block, as with matched sets, the variance is taken between blocks. Otherwise, as with a few
 #' centres, it is taken between rows or clusters. The interval then speaks of these centres only.
-#' For a population of centres, give `by = centre` and pool the results in a meta-analysis.
+#' For a population of centres, give `by = centre` and pool the results in a meta-analysis, as
+#' `vignette("survival")` shows: where centres differed, the interval in blocks covered their
+#' population's mean only 54% of the time.
+#'
+#' @section Covariates:
+#' With `adjust`, each positive is compared with negatives like it (Janes and Pepe 2009). The score
+#' is regressed on the covariates among the negatives, and all rows are ranked by their residuals.
+#' The variance allows for that fit. A term may be a spline, as in `~ splines::ns(age, 3)`. The
+#' covariates are taken to move the negatives' scores without changing their spread; if they change
+#' it, take logarithms, or use `block`. For the covariates of a trial, see [w_test()].
+#'
+#' @section Readers:
+#' With `reader`, the estimate is the mean over the readers, and speaks of other readers and other
+#' cases like these (Obuchowski and Rockette 1995; Hillis 2007). `cluster` is then the case. The
+#' modalities are the groups of `by`, or several scores, and each reader must have read in each.
+#' The result also has `readers`, a data frame of each one's estimates.
 #'
 #' @section Times to an event:
 #' With a `Surv` label and a `horizon`, the variance allows for the estimated censoring. The
@@ -73,6 +88,8 @@
 #' @param B A whole number: the bootstrap's replicates.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
 #'   first. It takes no other `phi`, no region and no bootstrap.
+#' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`.
+#' @param reader `NULL`, or a vector with the reader of each row, looked up in `data` first.
 #' @param fpr,tpr,specificity `NULL`, or the region of a partial area, as in [partial_auc()]. The
 #'   area is not standardised, and chance is the diagonal's.
 #' @return An `htest` of class `rocrank_auc_test`. `conf.int` and `stderr` are those of the one
@@ -129,12 +146,15 @@
 auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi = phi_mww(),
                      interval = c("logit", "wald", "bootstrap"),
                      alternative = c("two.sided", "less", "greater"), conf.level = 0.95, ...,
-                     B = 2000, block = NULL, fpr = NULL, tpr = NULL, specificity = NULL) {
+                     B = 2000, block = NULL, fpr = NULL, tpr = NULL, specificity = NULL,
+                     adjust = NULL, reader = NULL) {
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
   measure <- area_measure(phi, given_region(fpr, tpr, specificity))
   extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
+  if (!missing(adjust)) extra$adjust <- deferred(adjust)
+  if (!missing(reader)) extra$reader <- deferred(reader)
   words <- format_data_name(formula_of(score, label), substitute(score), substitute(label))
   test_measure(read_tested(score, label, ..., .extra = extra), measure, settings, null, words,
                substitute(by))
@@ -155,7 +175,7 @@ read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
   tally <- curves[[1]]$tally
   c(list(curves = curves, weights = tally$weighted, censoring = tally$sample$censoring,
          dropped = sum(vapply(curves, function(curve) curve$tally$dropped, 0)),
-         threads = threads_in(...)), tally[c("classes", "direction")])
+         threads = threads_in(...), sample = tally$sample), tally[c("classes", "direction")])
 }
 
 threads_in <- function(..., threads = NULL) check_threads(threads)
@@ -198,7 +218,9 @@ auc_measure <- list(name = "AUC", label = "the AUC", variance = "DeLong's varian
 # `words` name the data, and `by` is the expression that split its rows.
 test_measure <- function(input, measure, settings, null, words, by) {
   drawn <- settings$interval == "bootstrap" || length(measure$phi$jumps) > 0
-  x <- measure_estimates(input, measure, drawn)
+  read <- !is.null(input$extra[["reader"]])
+  x <- if (read) reader_estimates(input, measure, settings) else
+    measure_estimates(input, measure, drawn)
   if (drawn) x <- with_bootstrap(x, measure, settings$B, input$threads)
   over_time <- length(input[["horizon"]]) > 1
   if (!over_time) {
@@ -213,7 +235,8 @@ test_measure <- function(input, measure, settings, null, words, by) {
     label = paste0(measure$label, if (!is.null(input$extra[["block"]])) " in blocks"),
     variance = if (!is.null(measure$variance) && isTRUE(x$clusters > 0)) "Obuchowski's variance" else measure$variance
   )
-  test_estimates(x, settings, null, about, if (over_time) finish_over_time else finish_test)
+  test_estimates(x, settings, null, about,
+                 if (read) finish_readers else if (over_time) finish_over_time else finish_test)
 }
 
 # Estimates that will be `drawn` again keep their tallies.
@@ -225,7 +248,12 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
           "`tpr`, `phi` and `interval`; or to test another `phi` in blocks, use w_test().")
   }
   of_tally <- function(tally) {
-    x <- measure$of_tally(tally)
+    if (drawn && !is.null(tally$sample$adjustment %||% tally$sample$validation)) {
+      abort("The bootstrap would not fit the model again, so it takes no `adjust` and no result of ",
+            "ranker_cv(). Use the default `interval`, and no `phi` with a jump.")
+    }
+    own <- if (whole) tally$sample$validation$auc
+    x <- own %||% validated_estimates(tally, measure$of_tally)
     if (drawn && is.null(x$tally)) x$tally <- list(tally)
     x
   }

@@ -48,6 +48,10 @@ concordance_test <- function(score, outcome, by = NULL, cluster = NULL, null = N
     if (input$uno) input$horizon <- input[["horizon"]] %||% common_horizon(input)
   }
   x <- estimate_each(input, concordance_estimates, all_scores = TRUE)
+  x <- less_optimism(x, input[["validation"]], function(rows) {
+    rows <- c(as_outcomes(rows, input[["horizon"]]), input["uno"])
+    concordance_sums(rows, comparable_pairs(rows))$estimate
+  })
   if (is.null(input$extra[["by"]])) check_comparable(x$estimate[1], input)
   if (settings$interval == "bootstrap") x <- with_replicates(x, draw_concordances(input, x, settings$B))
   words <- format_data_name(formula_of(score, outcome), substitute(score), substitute(outcome))
@@ -96,7 +100,7 @@ concordance_estimates <- function(input) {
 draw_concordances <- function(input, x, B) {
   copies <- input$counts %||% rep(1, input$rows)
   if (!is.null(input$extra[["block"]]) || sum(copies) > .Machine$integer.max) {
-    abort("The bootstrap takes no `block`, and fewer than 2^31 rows. Use `interval = \"logit\"`.")
+    abort("The bootstrap takes no `block` or folds, and fewer than 2^31 rows. Use `interval = \"logit\"`.")
   }
   check_replicates(B, length(x$estimate))
   group <- group_codes(input$extra[["by"]] %||% rep(1L, input$rows), "by", TRUE)$code

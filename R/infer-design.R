@@ -4,6 +4,7 @@
 # * class: codes from 1 to `classes` of the samples that are averaged apart, or NULL for one sample.
 # * cluster: NULL, or each row's.
 # * censoring: NULL, or the curve behind the weights, with each row's number in it as `subject`.
+# * adjustment, validation: NULL, or as in R/measure-adjust.R and R/measure-validated.R.
 # * tracked: whether to keep each unit's influence, so that estimates can be paired.
 
 design_of <- function(input, class = 2L - is_positive(input), classes = max(class, 1L)) {
@@ -12,6 +13,7 @@ design_of <- function(input, class = 2L - is_positive(input), classes = max(clas
   list(rows = input$rows %||% length(class), class = class, classes = classes,
        weights = input[["weights"]], counts = input[["counts"]], cluster = cluster,
        censoring = censoring, subject = input$extra[["subject"]],
+       adjustment = input[["adjustment"]], validation = input[["validation"]],
        tracked = isTRUE(input[["tracked"]]) || !is.null(cluster))
 }
 
@@ -21,7 +23,9 @@ tally_design <- function(tally) {
   if (!is.null(sample)) c(design_of(sample, classes = 2L), sample[c("place", "bits")])
 }
 
-is_independent <- function(design) is.null(design$cluster) && is.null(design$censoring)
+is_independent <- function(design) {
+  is.null(design$cluster %||% design$censoring %||% design$adjustment %||% design$validation)
+}
 
 design_rows <- function(design, rows) {
   parts <- c("class", "weights", "counts", "cluster", "subject")
@@ -40,8 +44,10 @@ unit_request <- function(design, influence, place, added) {
       (design$held %||% 1)
     influence <- as.matrix(influence)
     subjects <- length(censoring$order)
+    own <- matrix(added %||% 0, design$rows, ncol(influence))
     added <- vapply(seq_len(ncol(influence)), function(j) {
-      censoring_influence(censoring, design$subject, share * influence[place, j])
+      replace(numeric(subjects), design$subject, own[, j]) +
+        censoring_influence(censoring, design$subject, share * influence[place, j] + own[, j])
     }, numeric(subjects))
     # A censored subject weighs nothing, and still has a say in the others' weights.
     widened <- function(x, other) replace(rep(other, subjects), design$subject, x)

@@ -6,7 +6,7 @@
 # * sample: estimates from different samples are independent.
 # * units: NULL, or each unit's influence. Estimates of one `frame` number their units alike, and
 #   the frame 0 is that of the rows as they were given.
-# * replicates and tally, for a bootstrap.
+# * replicates and tally, for a bootstrap; and `noise`, for a calibration.
 # And lists of such columns:
 # * keys: what tells the estimates apart. Those that differ only in `score` or `group` are compared.
 # * by: the user's own columns, where several make the `group`.
@@ -15,7 +15,7 @@
 spread_fields <- c("variance", "corrected", "df", "design_df", "size", "rows")
 
 estimate_fields <- c(spread_fields, "estimate", "centre", "kind", "low", "chance", "high", "sample",
-                     "frame", "equal_rows", "units", "replicates", "tally")
+                     "frame", "equal_rows", "units", "replicates", "tally", "noise")
 
 estimate_tables <- c("keys", "by", "columns")
 

@@ -13,30 +13,34 @@ unit_range <- c(0, 0.5, 1)
 
 # `influence` has a row for each of the design's rows, or row `place` of it does, and a column a
 # value. `added` is influence that a row has whatever its weight. The `jackknife`'s usual variance
-# has no factor n / (n - 1).
+# has no factor n / (n - 1). Estimates that need no covariances need not `keep` their units.
 new_estimates <- function(value, influence, design, kind = "area", range = unit_range, keys = NULL,
-                          reach = 1, place = NULL, added = NULL, jackknife = FALSE) {
+                          reach = 1, place = NULL, added = NULL, jackknife = FALSE, keep = TRUE) {
+  if (!is.null(design$validation)) influence <- influence * sqrt(design$validation$instability)
   request <- c(unit_request(design, influence, place, added), jackknife = jackknife)
-  summed_estimates(value, request, design$classes, design$tracked, kind, range, keys, reach)
+  summed_estimates(value, request, design$classes, design$tracked, kind, range, keys, reach, keep)
 }
 
 # `positive` and `negative` are the influence of a row of that class at each of the tally's scores.
 # The rows are `pooled` if they are one sample, in which the share of positives is left to chance.
 tally_estimates <- function(tally, value, positive, negative, pooled = FALSE, kind = "area",
-                            range = unit_range, keys = NULL, reach = 1,
+                            range = unit_range, keys = NULL, reach = 1, keep = TRUE,
                             influence = if (is.matrix(positive)) rbind(positive, negative)) {
   influence <- influence %||% c(positive, negative)
   design <- tally_design(tally)
   of_tally <- function() {
     check_squares(tally)
     summed_estimates(value, list(tally = tally, influence = influence), 2L - pooled, FALSE, kind,
-                     range, keys, reach)
+                     range, keys, reach, keep)
   }
   if (is.null(design)) return(of_tally())
   place <- design$place + length(tally$positives) * (design$class - 1L)
   if (pooled) design[c("class", "classes")] <- list(NULL, 1L)
+  added <- if (!is.null(design$adjustment)) {
+    adjustment_influence(design, influence, place, tally$among)
+  }
   if (!is.null(tally$among)) design$weights <- tally$among[place] * (design$weights %||% 1)
-  x <- new_estimates(value, influence, design, kind, range, keys, reach, place)
+  x <- new_estimates(value, influence, design, kind, range, keys, reach, place, added, keep = keep)
   # A tally knows less of tied rows' weights than the rows do, and both must give one interval.
   if (!is.null(tally$weighted) && is_independent(design)) {
     x[spread_fields] <- of_tally()[spread_fields]
@@ -105,8 +109,8 @@ given_estimates <- function(value, covariance, df = Inf, kind = "real", range = 
   replace(x, "covariance", list(as.matrix(covariance)))
 }
 
-summed_estimates <- function(value, request, classes, tracked, kind, range, keys, reach) {
-  keep <- tracked || length(value) > 1 || !is.null(request$tally$among)
+summed_estimates <- function(value, request, classes, tracked, kind, range, keys, reach, keep) {
+  keep <- keep && (tracked || length(value) > 1 || !is.null(request$tally$among))
   sums <- .Call(C_unit_sums, c(request, list(
     width = length(value), reach = rep_len(as.double(reach), classes), keep = keep
   )))

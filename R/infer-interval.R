@@ -115,6 +115,7 @@ estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level)) 
   }
   p <- as_proportions(x)
   limits <- cbind(default_limit(x, p, tails[1], -1), default_limit(x, p, tails[2], 1))
+  if (!is.null(x$noise)) limits <- calibration_limits(x, limits, tails)
   # The limits are for the population's W, so a small sample's own may lie just outside them.
   if (max(tails) < 0.5) {
     limits[] <- c(pmin.int(limits[, 1], x$estimate), pmax.int(limits[, 2], x$estimate))

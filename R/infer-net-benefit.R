@@ -5,12 +5,21 @@
 #' ones at that value, as a share of all rows (Vickers and Elkin 2006). A model is of use where it
 #' beats both treating all and treating none, whose net benefit is 0.
 #'
-#' The interval combines those of the two shares, true and false positives, by the MOVER method. It
-#' is pointwise.
+#' Intervals are pointwise. For what one model adds to another, give both and call
+#' [compare_estimates()] on the result.
+#'
+#' With a `Surv` label, each row is weighted by the inverse probability that it was not censored,
+#' from one Kaplan-Meier curve for all rows, or one for each group of `censoring_by`. The package
+#' dcurves instead takes a Kaplan-Meier curve among the rows above each threshold. The two agree
+#' closely if censoring does not depend on the risk. If it does, give a coarse risk group as
+#' `censoring_by`.
 #'
 #' @inheritParams empirical_calibration
 #' @param threshold Numbers from 0 to under 1. By default 0.01 to 0.99, in steps of 0.01.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval.
+#' @param prevalence `NULL`, or a number between 0 and 1: the share of positives in the population,
+#'   where the rows' own differs, as in a case-control study. The probabilities must be for that
+#'   population.
 #' @return A data frame of class `rocrank_net_benefit` with `threshold`, `net_benefit` and
 #'   `treat_all`; with `conf.level`, `conf.low` and `conf.high`; and for several columns or groups
 #'   `score` or `group`.
@@ -24,55 +33,61 @@
 #' plot(net_benefit(risks, infert$case))
 #' @export
 net_benefit <- function(prob, label, threshold = NULL, ..., by = NULL, cluster = NULL,
-                        conf.level = NULL) {
+                        conf.level = NULL, prevalence = NULL) {
   threshold <- check_rates(threshold %||% (1:99 / 100), "threshold")
   if (any(threshold == 1)) abort("`threshold` must be under 1, where the odds are infinite.")
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
+  if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
   extra <- list(by = deferred(by), cluster = deferred(cluster))
-  curves <- read_probabilities(prob, label, ..., .extra = extra)
-  table <- each_table(curves, function(curve) tally_benefit(curve$tally, threshold, conf.level))
-  table <- with_heading(table, tallies_in(curves))
-  class(table) <- c("rocrank_net_benefit", class(table))
-  table
+  given <- list(input = read_probabilities(prob, label, ..., .extra = extra), threshold = threshold,
+                prevalence = prevalence, make = benefit_estimates)
+  x <- benefit_estimates(given, keep = FALSE, vary = !is.null(conf.level))
+  hint_probabilities(x)
+  with_estimates(finish_benefit(x, conf.level), given, conf.level %||% 0.95)
 }
 
-tally_benefit <- function(tally, threshold, conf.level) {
-  # A threshold from seq() may lie a bit above the probability that it is meant to equal.
-  cuts <- findInterval(-threshold * (1 - rate_tolerance), -as.double(tally$score))
+finish_benefit <- function(x, conf.level) {
+  limits <- if (!is.null(conf.level)) estimate_limits(x, conf.level)
+  keys <- x$keys[!names(x$keys) %in% c("threshold", if (x$single) "score")]
+  table <- keyed_table(c(keys, x$by), c(
+    list(threshold = x$keys$threshold, net_benefit = x$estimate, treat_all = x$columns$treat_all),
+    if (!is.null(limits)) list(conf.low = limits[, 1], conf.high = limits[, 2])
+  ), first = FALSE)
+  tallies <- x$tally[lengths(x$tally) > 0][1]
+  with_heading(note_dropped(table, tallies[[1]]$dropped), tallies, class = "rocrank_net_benefit")
+}
+
+# A row's influence is kept for each threshold only when estimates are compared. Unless they are to
+# `vary`, the rows' design is of no account.
+benefit_estimates <- function(given, keep = TRUE, vary = TRUE) {
+  threshold <- given$threshold
   odds <- threshold / (1 - threshold)
-  effect <- if (!is.null(conf.level)) benefit_effects(check_sampled(tally), cuts, odds, conf.level)
-  positives <- class_split(tally, "positive", cuts)
-  negatives <- class_split(tally, "negative", cuts)
-  treated <- function(own, other) {
-    rest <- Map(function(a, b, c) a + b + c, own$below, other$above, other$below)
-    rate_among(own$above, rest, conf.level, effect)
-  }
-  true <- treated(positives, negatives)
-  false <- treated(negatives, positives)
-  rate <- positive_share(tally)
-  table <- list(threshold = threshold, net_benefit = true$estimate - odds * false$estimate,
-                treat_all = rate - odds * (1 - rate))
-  list2DF(c(table, if (!is.null(conf.level)) benefit_limits(true, false, odds)))
-}
-
-# The two shares are cells of one multinomial, so one falls as the other rises.
-benefit_limits <- function(true, false, odds) {
-  correlation <- sqrt(pmin(exp(qlogis(true$estimate) + qlogis(false$estimate)), 1, na.rm = TRUE))
-  reach <- function(side, opposite) {
-    a <- abs(true[[side]] - true$estimate)
-    b <- odds * abs(false[[opposite]] - false$estimate)
-    sqrt(a^2 + b^2 + 2 * correlation * a * b)
-  }
-  benefit <- true$estimate - odds * false$estimate
-  list(conf.low = benefit - reach("conf.low", "conf.high"),
-       conf.high = benefit + reach("conf.high", "conf.low"))
-}
-
-benefit_effects <- function(tally, cuts, odds, conf.level) {
-  design <- tally_design(tally)
-  if (is.null(design)) return(1)
-  mapply(function(cut, odds) {
-    values <- (design$place <= cut) * c(1, -odds)[design$class]
-    mean_effect(values, design, seq_len(design$rows), conf.level)
-  }, cuts, odds)
+  x <- estimate_probabilities(given$input, function(tally) {
+    # A threshold from seq() may lie a bit above the probability that it is meant to equal.
+    cuts <- findInterval(-threshold * (1 - rate_tolerance), -as.double(tally$score))
+    ends <- sort(unique(c(cuts[cuts > 0], length(tally$score))))
+    tally <- pool_blocks(if (vary) tally else without_rows(tally), ends)
+    treated <- outer(ends, cuts, "<=")
+    rate <- given$prevalence %||% positive_share(tally)
+    harm <- -treated * rep(odds, each = length(ends))
+    keys <- list(threshold = threshold)
+    x <- if (is.null(given$prevalence)) {
+      tally_means(tally, treated + 0, harm, "area", range = c(-Inf, 0, 1), keys = keys,
+                  keep = keep)
+    } else {
+      gains <- list(treated * rate, harm * (1 - rate))
+      means <- Map(function(gain, weight) colSums(gain * weight) / sum(weight), gains,
+                   tally[class_nouns])
+      tally_estimates(tally, means[[1]] + means[[2]], sweep(gains[[1]], 2, means[[1]]),
+                      sweep(gains[[2]], 2, means[[2]]), range = c(-Inf, 0, 1), keys = keys,
+                      keep = keep)
+    }
+    # Where few rows are treated their variance says little, so one more of each class is assumed.
+    weight <- c(rate, 1 - rate) / class_sums(tally)$effective
+    weight[!is.finite(weight)] <- 1 / x$size[1]
+    x$corrected <- x$corrected + weight[1]^2 + (odds * weight[2])^2
+    x[c("low", "columns")] <- list(-odds, list(treat_all = rate - odds * (1 - rate)))
+    x
+  })
+  replace(x, c("measure", "finish"), list("net_benefit", finish_benefit))
 }

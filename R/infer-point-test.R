@@ -48,7 +48,7 @@
 point_test <- function(score, label, fpr = NULL, tpr = NULL, threshold = NULL, ...,
                        specificity = NULL, rate = "both", by = NULL, cluster = NULL,
                        null = NULL, alternative = c("two.sided", "less", "greater"),
-                       conf.level = 0.95) {
+                       conf.level = 0.95, adjust = NULL) {
   settings <- test_settings("logit", alternative, conf.level, B = 2)
   given <- only_given(fpr = fpr, tpr = tpr, specificity = specificity, threshold = threshold)
   fixed <- fpr %||% tpr %||% specificity
@@ -57,7 +57,8 @@ point_test <- function(score, label, fpr = NULL, tpr = NULL, threshold = NULL, .
   }
   if (!missing(score) && missing(label) && is.matrix(score)) score <- as_rank_tally(score)
   input <- read_tested(score, label, ..., .horizons = FALSE,
-                       .extra = list(by = deferred(by), cluster = deferred(cluster)))
+                       .extra = list(by = deferred(by), cluster = deferred(cluster),
+                                     adjust = deferred(adjust)))
   measure <- if (is.null(fixed)) {
     threshold_measure(check_point_rates(rate), threshold, input)
   } else {

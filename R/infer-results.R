@@ -80,7 +80,8 @@ kept_estimates <- function(result, name) {
     abort("`", name, "` holds no intervals. Give `conf.level` to the function that makes it, and ",
           "keep all the result's columns.")
   }
-  x
+  # Estimates that would take much memory are made only when they are asked for.
+  if (is.function(x[["make"]])) c(x$make(x), x[c("table", "conf.level")]) else x
 }
 
 estimates_of <- function(result, name = "object") {

@@ -13,6 +13,8 @@
 #' @param cluster `NULL`, or a vector that says which rows belong to one subject: see [auc_test()].
 #' @param block `NULL`, or a vector with each row's centre or matched set: see [auc_test()]. The AUC
 #'   is then that inside blocks, and `ks` and `average_precision` are `NA`.
+#' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`: see
+#'   [auc_test()].
 #' @param conf.level A number between 0 and 1.
 #' @param sort Logical: whether to sort the rows by their p-values. By default that is done for more
 #'   than 100 scores. The row names keep the original order.
@@ -32,10 +34,11 @@
 #' rank_summary(case ~ spontaneous, infert, by = education)
 #' @export
 rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluster = NULL,
-                         block = NULL, sort = NULL) {
+                         block = NULL, adjust = NULL, sort = NULL) {
   conf.level <- check_conf_level(conf.level)
   if (!is.null(sort)) sort <- check_flag(sort, "sort")
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
+  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block),
+                adjust = deferred(adjust))
   if (!missing(score) && is_tallied(score)) {
     return(summarise_curves(read_curves(score, label, ..., .extra = extra), conf.level, sort))
   }

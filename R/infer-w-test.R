@@ -144,7 +144,7 @@ column_types <- function(x) if (is.list(x)) vapply(x, score_type, "") else score
 
 rows_of_tally <- function(tally, name, threads) {
   if (!is.null(tally$weighted)) abort_weighted()
-  if (!is.null(tally[["instability"]])) {
+  if (!is.null(tally$sample$validation)) {
     abort("Out-of-fold scores were learned from these labels, so shuffling the labels alone is no ",
           "test. Use auc_test(), or homogeneity_test().")
   }

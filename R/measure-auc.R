@@ -6,6 +6,8 @@
 #' @inheritParams rank_tally
 #' @param ties A string: `"half"` counts a tied pair as one half, the area under the broken line;
 #'   `"strict"` counts it as 0, the area under the staircase. A curve keeps its own by default.
+#' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`: see
+#'   [auc_test()].
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
 #'   first. The AUC is then the mean of the blocks' own, with the weights of van Elteren's test:
 #'   n m / (n + m + 1) for n positives and m negatives. So it is free of differences between blocks,
@@ -17,9 +19,10 @@
 #' empirical_auc(am ~ mpg + hp + gear, mtcars, ties = "strict")
 #' empirical_auc(case ~ spontaneous, infert, block = stratum)
 #' @export
-empirical_auc <- function(score, label, ties = c("half", "strict"), ..., block = NULL) {
+empirical_auc <- function(score, label, ties = c("half", "strict"), ..., block = NULL,
+                          adjust = NULL) {
   ties <- if (!missing(ties)) check_auc_ties(ties)
-  plain <- !missing(score) && !missing(label) && missing(block) &&
+  plain <- !missing(score) && !missing(label) && missing(block) && missing(adjust) &&
     (...length() == 0 || identical(...names(), "threads"))
   auc <- if (plain) {
     .Call(C_plain_auc, list(score = score, label = label,
@@ -28,19 +31,20 @@ empirical_auc <- function(score, label, ties = c("half", "strict"), ..., block =
   }
   if (plain && !is.na(auc)) return(auc)
   checked_auc(score, label, ..., .ties = ties,
-              .extra = if (!missing(block)) list(block = deferred(block)))
+              .extra = c(if (!missing(block)) list(block = deferred(block)),
+                         if (!missing(adjust)) list(adjust = deferred(adjust))))
 }
 
 checked_auc <- function(score, label, ..., .ties, .extra) {
   if (!missing(score) && is_tallied(score)) {
-    if (!is.null(.extra)) check_no_rows(.extra$block$value(), "block")
+    for (name in names(.extra)) check_no_rows(.extra[[name]]$value(), name)
     return(tallied_auc(score, label, ..., .ties = .ties))
   }
   ties <- .ties %||% "half"
   of_tally <- function(tally) tally_auc(tally, ties)
   input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = .extra)
   if (!is.null(input$extra[["block"]])) return(auc_in_blocks(input, ties))
-  auc <- if (!is.null(input$bits)) auc_of_rows(input, ties)
+  auc <- if (!is.null(input$bits) && is.null(input$extra[["adjust"]])) auc_of_rows(input, ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))
   if (!input$single) names(auc) <- score_names(input)
   if (input$dropped == 0) auc else note_dropped(auc, replace(auc, TRUE, input$dropped))

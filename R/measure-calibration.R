@@ -1,39 +1,139 @@
-# How well a tally's scores serve as probabilities.
+# How well a tally's scores serve as probabilities: the measures, and their influence values.
 
-# The last block of each run that the convex hull pools.
+# The last tie of each run that the convex hull pools.
 hull_ends <- function(tally) .Call(C_hull_ends, list(tally = tally))
 
 # The isotonic fit of the label at each distinct score. It is the hull's slope, as a probability.
 isotonic_rates <- function(tally, ends = hull_ends(tally)) {
   positives <- run_sums(tally$positives, ends)
-  rep(positives / (positives + run_sums(tally$negatives, ends)), diff(c(0, ends)))
+  rep.int(positives / (positives + run_sums(tally$negatives, ends)), diff(c(0, ends)))
 }
 
-calibration_line <- function(logit, positives, negatives, slope = TRUE) {
-  used <- is.finite(logit)
-  if (!any(used)) return(c(intercept = NA_real_, slope = NA_real_))
-  centre <- mean(logit[used])
-  fit <- logistic_fit(if (slope) logit[used] - centre, positives[used], negatives[used],
-                      if (!slope) logit[used])
-  line <- c(fit$coefficients, 1) * if (fit$converged) 1 else NA
-  c(intercept = line[1] - slope * line[2] * centre, slope = line[2])
+calibration_fit <- function(tally) calibration_model(tally)$values
+
+most_exact_ties <- 4096
+
+# The measures' `values`, and the fits that their influence needs. For a long tally those are the
+# fits of a `tally` that pools probabilities within 0.004 of a logit, which changes a variance by a
+# millionth. They are also so good a start that the exact fits take one step.
+calibration_model <- function(tally) {
+  tally$score <- as.double(tally$score)
+  logit <- qlogis(tally$score)
+  weight <- tally$positives + tally$negatives
+  knots <- unique(tally_quantiles(tally, logit, 0:3 / 3))
+  if (length(logit) <= most_exact_ties) return(calibration_fits(tally, logit, knots))
+  ends <- c(which(diff(round(256 * logit)) != 0), length(logit))
+  coarse <- pool_blocks(tally, ends)
+  coarse$score <- run_sums(tally$score * weight, ends) / run_sums(weight, ends)
+  model <- calibration_fits(coarse, qlogis(coarse$score), knots)
+  replace(model, "values", calibration_fits(tally, logit, model$knots, model)["values"])
 }
 
-brier_score <- function(tally, prob) {
-  sum(tally$positives * (1 - prob)^2, tally$negatives * prob^2) /
-    sum(tally$positives, tally$negatives)
+# As quantile() of the rows' finite `values`, of which the tally has one for each score.
+tally_quantiles <- function(tally, values, at) {
+  .Call(C_tally_quantiles, list(tally = tally, values = values, at = at))
 }
 
-# The Brier score is miscalibration - discrimination + uncertainty (Dimitriadis, Gneiting and
-# Jordan 2021).
-calibration_fit <- function(tally) {
-  prob <- as.double(tally$score)
-  line <- function(slope) calibration_line(qlogis(prob), tally$positives, tally$negatives, slope)
-  brier <- brier_score(tally, prob)
-  isotonic <- brier_score(tally, isotonic_rates(tally))
-  rate <- positive_share(tally)
-  c(brier = brier, line(FALSE)["intercept"], line(TRUE)["slope"],
-    observed_expected = sum(tally$positives) / sum(prob * (tally$positives + tally$negatives)),
-    miscalibration = max(brier - isotonic, 0),
-    discrimination = max(rate * (1 - rate) - isotonic, 0), uncertainty = rate * (1 - rate))
+# The columns of a natural cubic spline. Two knots give a straight line, and one gives no column.
+spline_basis <- function(x, knots) .Call(C_spline_basis, list(x = x, knots = knots))
+
+# The label is regressed on the logit: as an `offset`, on a `line`, and on a `smooth` curve. A
+# probability of 0 or 1 has no logit. If it is right it adds nothing to the likelihood, and if it is
+# wrong no intercept or slope can mend it. The curve has such rows' own rate.
+calibration_fits <- function(tally, logit, knots, start = NULL) {
+  prob <- tally$score
+  weight <- tally$positives + tally$negatives
+  certain <- which(is.infinite(logit))
+  open <- function(x) if (length(certain) > 0) replace(x, certain, 0) else x
+  centre <- mean(c(knots, if (length(knots) == 0) 0))
+  logit <- open(logit)
+  fit <- function(name, x, offset = NULL) {
+    logistic_fit(x, open(tally$positives), open(tally$negatives), offset,
+                 start = if (isTRUE(start[[name]]$converged)) start[[name]]$coefficients)
+  }
+  model <- list(tally = tally, certain = certain, logit = logit, centre = centre, knots = knots,
+                offset = fit("offset", NULL, logit), line = fit("line", logit - centre),
+                smooth = fit("smooth", spline_basis(logit, knots)))
+  # Where a spline would separate the classes, the curve is straight, or else flat.
+  while (!model$smooth$converged && length(model$knots) > 1) {
+    model$knots <- if (length(model$knots) > 2) range(knots) else knots[1]
+    model$smooth <- fit("none", spline_basis(logit, model$knots))
+  }
+  model$curve <- model$smooth$fitted
+  model$curve[certain] <- tally$positives[certain] / weight[certain]
+  model$isotonic <- isotonic_rates(tally)
+  model$contradicted <- any(model$curve[certain] != prob[certain])
+  total <- sum(weight)
+  rate <- sum(tally$positives) / total
+  errors <- abs(model$curve - prob)
+  brier <- (sum(weight * prob^2) - 2 * sum(tally$positives * prob)) / total + rate
+  discrimination <- sum(weight * (model$isotonic - rate)^2) / total
+  known <- function(fit, k) if (fit$converged && !model$contradicted) fit$coefficients[k] else NA
+  model$values <- c(
+    brier = brier, intercept = known(model$offset, 1), slope = known(model$line, 2),
+    observed_expected = rate * total / sum(weight * prob),
+    miscalibration = max(brier + discrimination - rate * (1 - rate), 0),
+    discrimination = discrimination, uncertainty = rate * (1 - rate),
+    scaled_brier = if (rate %in% 0:1) NA else 1 - brier / (rate * (1 - rate)),
+    ici = sum(weight * errors) / total, e90 = tally_quantiles(tally, errors, 0.9)
+  )
+  model
+}
+
+# The influence on a fit's coefficients of a positive at each score, and then of a negative. Each
+# residual is enlarged by its row's leverage (HC3).
+fit_influence <- function(model, fit, x) {
+  x <- cbind(rep(1, length(model$logit)), x)
+  if (!fit$converged) return(0 * rbind(x, x))
+  tally <- model$tally
+  weight <- tally$positives + tally$negatives
+  pull <- x %*% fit$covariance
+  pull[model$certain, ] <- 0
+  leverage <- rowSums(pull * x) * fit$fitted * (1 - fit$fitted) * weight /
+    (positive_rows(tally) + negative_rows(tally))
+  rbind(pull, pull) * c(1 - fit$fitted, -fit$fitted) * sum(weight) / (1 - pmin.int(leverage, 0.75))
+}
+
+# The measures' `influence`, with rows as above; and the `noise` of the smooth curve, which is its
+# standard error at each score.
+calibration_influence <- function(model) {
+  tally <- model$tally
+  value <- as.list(model$values)
+  prob <- tally$score
+  y <- rep(1:0, each = length(prob))
+  share <- c(tally$positives, tally$negatives) / sum(tally$positives, tally$negatives)
+  tie_share <- share[y == 1] + share[y == 0]
+  rate <- sum(share * y)
+  basis <- cbind(rep(1, length(prob)), spline_basis(model$logit, model$knots))
+  smooth <- fit_influence(model, model$smooth, basis[, -1])
+  gradient <- basis * model$curve * (1 - model$curve) * !seq_along(prob) %in% model$certain
+  errors <- abs(model$curve - prob)
+  side <- 1 - 2 * (model$curve < prob)
+  # How the curve moves a weighted mean of the errors.
+  through_curve <- function(weights) {
+    weights <- side * weights / sum(weights)
+    own <- replace(0 * prob, model$certain, (weights / tie_share)[model$certain])
+    smooth %*% crossprod(gradient, weights) + own * (y - model$curve)
+  }
+  around <- tally_quantiles(tally, errors, c(0.85, 0.95))
+  near <- errors >= min(around[1], max(errors[errors <= value$e90])) & errors <= around[2]
+  loss <- (y - prob)^2
+  spread <- (y - rate)^2
+  influence <- cbind(
+    loss, fit_influence(model, model$offset, NULL),
+    fit_influence(model, model$line, model$logit - model$centre)[, 2],
+    (y - value$observed_expected * prob) / sum(tie_share * prob),
+    loss - (y - model$isotonic)^2, spread - (y - model$isotonic)^2, spread,
+    ((1 - value$scaled_brier) * spread - loss) / value$uncertainty,
+    errors + through_curve(tie_share),
+    (errors > value$e90) * diff(around) / 0.1 + through_curve(tie_share * near)
+  )
+  influence <- influence - rep(crossprod(share, influence), each = length(y))
+  influence[, !is.finite(model$values)] <- 0
+  squares <- c(tally$weighted$positive_squares %||% tally$positives,
+               tally$weighted$negative_squares %||% tally$negatives) /
+    sum(tally$positives, tally$negatives)^2
+  variance <- rowSums(gradient %*% crossprod(smooth * sqrt(squares)) * gradient)
+  list(influence = influence, squares = squares, noise = sqrt(pmax.int(variance, 0)), near = near,
+       share = tie_share)
 }

@@ -98,7 +98,11 @@ ordered_outcome <- list(
 # As score_input(), with `uno`.
 concordance_input <- function(score, outcome, ..., .censoring) {
   uno <- check_choice(.censoring, c("harrell", "uno"), "censoring") == "uno"
-  input <- score_input(score, outcome, ..., .outcome = ordered_outcome)
+  input <- if (!missing(score) && inherits(score, "rocrank_cv")) {
+    validated_outcomes(score, outcome, ...)
+  } else {
+    score_input(score, outcome, ..., .outcome = ordered_outcome)
+  }
   if (!uno && !is.null(input$extra[["censoring_by"]])) {
     abort("Harrell's concordance does not estimate the censoring. Remove `censoring_by`, or use ",
           "`censoring = \"uno\"`.")

@@ -9,6 +9,9 @@
 #' @param by `NULL`, or the group of each row: a vector, or several as in `by = list(sex, site)`.
 #'   It is looked up in `data` first. Each group gets its own result, and one that lacks a class is
 #'   left out, with a warning. Tables name the groups in `group`.
+#' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`: see
+#'   [auc_test()]. Thresholds are then scores less what a negative with the same covariates
+#'   has on average, and [operating_point()], [partial_auc()] and [roc_band()] allow for the fit.
 #' @param cluster `NULL`, or a vector with the subject of each row, where subjects have several
 #'   rows. It is looked up in `data` first. It changes no estimate, and every interval allows for
 #'   it. For that the result keeps a few numbers a row, as it does with censored times.
@@ -23,9 +26,9 @@
 #' empirical_roc(case ~ spontaneous, infert, by = education, cluster = stratum)
 #' @export
 empirical_roc <- function(score, label, ties = c("half", "strict"), ..., by = NULL,
-                          cluster = NULL) {
+                          cluster = NULL, adjust = NULL) {
   ties <- check_auc_ties(ties)
-  extra <- list(by = deferred(by), cluster = deferred(cluster))
+  extra <- list(by = deferred(by), cluster = deferred(cluster), adjust = deferred(adjust))
   each_result(read_curves(score, label, ..., .extra = extra), function(curve, name) {
     with_keys(new_roc(curve$tally, name, ties), curve)
   }, "rocrank_rocs")

@@ -35,16 +35,5 @@ check_sampled <- function(tally) {
     abort("The curve has fractions of rows, as that of optimal_roc() has, so it is no sample. An ",
           "interval or a test needs observed labels.")
   }
-  warn_fitted(tally)
   tally
-}
-
-# A variance that is this much too small leaves a 95% interval a coverage of 94%.
-most_instability <- 0.1
-
-warn_fitted <- function(tally) {
-  if (isTRUE(tally[["instability"]] > most_instability)) {
-    warn("The folds' models differ much, and each was fitted to the other folds, so intervals and ",
-         "tests of their pooled scores are too sure. confint() of the ranker_cv() allows for that.")
-  }
 }

@@ -132,6 +132,7 @@ new_tally <- function(sums, like, direction, classes, dropped = 0) {
 # The tally of column j of an input. With `blocks`, its element `block` has each row's place in it.
 # Rows that are not independent, or are `tracked` to pair two scores, stay with it as its `sample`.
 tally_rows <- function(input, j = 1, blocks = FALSE) {
+  if (!is.null(input$extra[["adjust"]])) return(adjusted_tally(input, j, blocks))
   score <- score_column(input, j)
   direction <- score_direction(input, j)
   sums <- .Call(C_tally, list(
@@ -142,15 +143,16 @@ tally_rows <- function(input, j = 1, blocks = FALSE) {
   tally <- new_tally(sums, score, direction, input$classes, input$dropped)
   if (blocks) tally$block <- sums$block
   if (has_design(input)) {
-    kept <- names(input) %in% c("rows", "bits", "weights", "counts", "extra", "censoring", "tracked")
-    tally$sample <- c(input[kept], list(place = sums$block))
+    kept <- c("rows", "bits", "weights", "counts", "extra", "censoring", "tracked", "validation")
+    tally$sample <- c(input[names(input) %in% kept], list(place = sums$block))
   }
   tally
 }
 
 has_design <- function(input) {
   extra <- input$extra
-  isTRUE(input[["tracked"]]) || !is.null(extra[["cluster"]] %||% extra[["subject"]])
+  isTRUE(input[["tracked"]]) || !is.null(extra[["cluster"]] %||% extra[["subject"]] %||%
+                                           extra[["adjust"]])
 }
 
 # For scores that the package made itself: `positive` is logical, and nothing is missing.

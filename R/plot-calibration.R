@@ -6,6 +6,7 @@
 #' Both are cut to the range that matters; `xlim` and `ylim` change that.
 #'
 #' @param x A result of [empirical_calibration()] or of [net_benefit()].
+#' @param curve A string: the `"smooth"` or the `"isotonic"` calibration curve.
 #' @param band Logical: whether to shade the pointwise band. By default one curve has it and several
 #'   do not. A decision curve has one if its table has limits.
 #' @inheritParams plot.rocrank_roc
@@ -17,23 +18,17 @@
 #' plot(empirical_calibration(risk, infert$case))
 #' plot(net_benefit(risk, infert$case, conf.level = 0.95), col = 1)
 #' @export
-plot.rocrank_calibration <- function(x, ..., band = NULL) {
-  draw_chart(calibration_chart(x, band), ...)
+plot.rocrank_calibration <- function(x, ..., band = NULL, curve = c("smooth", "isotonic")) {
+  draw_chart(calibration_chart(x, band, curve), ...)
   invisible(x)
 }
-
-#' @export
-plot.rocrank_calibrations <- plot.rocrank_calibration
 
 #' @rdname plot.rocrank_calibration
 #' @export
-lines.rocrank_calibration <- function(x, ..., band = FALSE) {
-  add_chart(calibration_chart(x, band, bars = FALSE), ...)
+lines.rocrank_calibration <- function(x, ..., band = FALSE, curve = c("smooth", "isotonic")) {
+  add_chart(calibration_chart(x, band, curve, bars = FALSE), ...)
   invisible(x)
 }
-
-#' @export
-lines.rocrank_calibrations <- lines.rocrank_calibration
 
 #' @rdname plot.rocrank_calibration
 #' @export
@@ -49,31 +44,36 @@ lines.rocrank_net_benefit <- function(x, ...) {
   invisible(x)
 }
 
-calibration_chart <- function(x, band, bars = TRUE) {
+calibration_chart <- function(x, band, curve = "smooth", bars = TRUE) {
   curves <- calibrations_of(x, "x")
   alone <- length(curves) == 1
   band <- check_flag(band %||% alone, "band")
-  steps <- lapply(curves, function(curve) calibration_steps(curve, if (band) curve$conf.level))
+  level <- curves[[1]]$estimates$conf.level
+  make <- calibration_curves()[[check_choice(curve, c("smooth", "isotonic"), "curve")]]
+  tables <- lapply(curves, function(curve) make(curve$tally, level))
   # A last step of a row or two would otherwise set the scale.
-  reach <- vapply(steps, function(step) max(step$to, step$observed[step$n >= 10]), 0)
+  reach <- vapply(tables, function(table) {
+    max(table$predicted, table[["to"]], table$observed[(table[["n"]] %||% 10) >= 10])
+  }, 0)
   top <- min(max(pretty(c(0, reach, 1e-9), 8)), 1)
-  series <- Map(function(curve, step) {
-    along <- c(rbind(step$from, step$to))
-    twice <- function(column) rep(step[[column]], each = 2)
-    figures <- sprintf("intercept %.2f, slope %.2f", round(curve$estimate[["intercept"]], 2) + 0,
-                       curve$estimate[["slope"]])
-    lone <- if (nrow(step) == 1) list(x = step$predicted, y = step$observed, text = "")
+  series <- Map(function(curve, table) {
+    along <- c(rbind(table[["from"]] %||% table$predicted, table[["to"]]))
+    each <- function(column) rep(table[[column]], each = length(along) / nrow(table))
+    figures <- do.call(sprintf, c("intercept %.2f, slope %.2f",
+                                  as.list(round(curve$estimates$estimate[2:3], 2) + 0)))
+    lone <- if (nrow(table) == 1) list(x = table$predicted, y = table$observed, text = "")
     c(named_series(curve$name, figures), list(
-      x = along, y = twice("observed"), type = "l", marks = lone, areas = Filter(length, list(
-        if (band) band_polygon(along, twice("conf.low"), twice("conf.high")),
+      x = along, y = each("observed"), type = "l", marks = lone, areas = Filter(length, list(
+        if (band) band_polygon(along, each("conf.low"), each("conf.high")),
         if (bars && alone) probability_bars(curve$tally, top)
       ))
     ))
-  }, curves, steps)
+  }, curves, tables)
   list(axes = list(xlab = "Predicted probability", ylab = "Observed rate", xlim = c(0, top),
                    ylim = c(-0.1 * top * alone, top)),
        guide = list(x = c(0, top), y = c(0, top)), place = c("topleft", "right"), series = series,
-       note = if (band) paste0("Shaded: ", 100 * curves[[1]]$conf.level, "% pointwise band"))
+       headroom = TRUE,
+       note = if (band) paste0("Shaded: ", 100 * level, "% pointwise band"))
 }
 
 # A histogram of the probabilities, as one polygon under the line of 0.

@@ -53,7 +53,7 @@ plot_region <- function(given, square, left, extra) {
   if (is_compact()) {
     # On the right is room for half of a tick's label, which on a square plot is "1.0".
     lines <- c(3 + !is.null(given[["sub"]]), 3, if (is.null(given[["main"]])) 0.5 else 3.2,
-               if (square) 0.5 else 1) + c(0, 0, 0.6 * min(extra[2], 6), 0)
+               if (square) 0.5 else 1) + c(0, 0, 0.66 * min(extra[2], 6), 0)
     margins <- lines * margins[1] / par("mar")[1]
   }
   margins[1:2] <- c(margins[1] + 0.8 * extra[1] * par("csi"), left %||% margins[2])

@@ -40,15 +40,8 @@ plot.rocrank_roc <- function(x, ..., band = FALSE, interval = FALSE, conf.level 
   invisible(x)
 }
 
-#' @rdname plot.rocrank_roc
-#' @export
-plot.rocrank_rocs <- plot.rocrank_roc
-
 #' @export
 plot.rocrank_tally <- plot.rocrank_roc
-
-#' @export
-plot.rocrank_tallies <- plot.rocrank_roc
 
 #' @rdname plot.rocrank_roc
 #' @export
@@ -57,10 +50,6 @@ lines.rocrank_roc <- function(x, ..., band = FALSE, conf.level = 0.95, shade_fpr
   add_chart(roc_chart(x, band, FALSE, conf.level, shade_fpr, shade_tpr, mark), ...)
   invisible(x)
 }
-
-#' @rdname plot.rocrank_roc
-#' @export
-lines.rocrank_rocs <- lines.rocrank_roc
 
 #' @rdname plot.rocrank_roc
 #' @export

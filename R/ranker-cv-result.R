@@ -13,34 +13,47 @@ new_cv <- function(input, parts, instability, conf.level, optimism = NULL) {
     cluster = if (length(parts) > 1 || anyDuplicated(unit)) unit[index],
     censoring_by = held$extra[["censoring_by"]], fold = stacked(function(rows) rows$fold)
   ))
-  input <- if (is.null(held[["outcome"]])) held else suppressWarnings(at_horizon(held))
-  extra <- c(input$extra, list(score = input$x$score, row = input$origin))
-  cv <- structure(
-    list(auc = NA_real_, folds = NULL, scores = extra$score, label = is_positive(input),
-         fold = extra[["fold"]], row = extra$row, weights = input$weights, counts = input$counts,
-         classes = input$classes, dropped = input$dropped),
-    class = "rocrank_cv"
-  )
+  if (!is.null(optimism)) optimism$rows$extra[c("cluster", "unit", "index")] <- NULL
+  held[c("tracked", "single", "validation")] <- list(TRUE, TRUE, list(
+    repeats = length(parts), instability = 1 + instability, optimism = optimism
+  ))
+  rows <- validated_input(list(held_out = held))
+  cv <- list(auc = NA_real_, folds = NULL, scores = rows$x, label = is_positive(rows),
+             fold = rows$extra$fold, row = rows$origin, weights = rows$weights,
+             counts = rows$counts, classes = rows$classes, dropped = rows$dropped)
   numbers <- vapply(fold_tallies(cv), function(tally) {
-    rows <- tally_class_rows(tally)
-    c(rows[[1]] + rows[[2]], rows[[1]], tally_auc_interval(tally, conf.level))
+    counts <- class_sums(tally)$rows
+    c(sum(counts), counts[1], tally_auc_interval(tally, conf.level))
   }, c(n = 0, positives = 0, auc = 0, conf.low = 0, conf.high = 0))
   cv$folds <- data.frame(fold = sort(unique(cv$fold)), t(numbers), row.names = NULL)
   lacking <- sum(is.na(cv$folds$auc))
   if (lacking == nrow(cv$folds)) abort("None of `folds` has both classes. Use larger folds.")
-  if (lacking > 0) {
+  if (lacking > 0 && is.null(optimism)) {
     warn("The mean AUC leaves out ", counted(lacking, "fold"), " with one class only.")
   }
-  cv$auc <- mean(cv$folds$auc, na.rm = TRUE)
-  input$extra <- extra[intersect(c("cluster", "subject"), names(extra))]
-  cv$estimate <- cv_estimate(cv, input, instability)
-  cv$conf.int <- structure(c(estimate_limits(list(cv$estimate), conf.level)),
-                           conf.level = conf.level)
-  cv$tally <- tally_rows(replace(input, "x", list(cv$scores)))
-  cv$tally$instability <- instability
-  cv$held_out <- held
-  cv
+  once <- length(parts) == 1 | !duplicated(index[rows$extra[["subject"]] %||% TRUE])
+  held$validation$rows <- rows$validation$rows <-
+    sum_by_code((rows$counts %||% 1) * once, 2L - cv$label)
+  x <- mean_fold_auc(cv, rows)
+  x$columns <- as.list(setNames(rows$validation$rows, class_nouns))
+  auc_of <- function(rows) tally_auc(tally_rows(as_classes(rows)))
+  if (!is.null(optimism)) {
+    cv$apparent <- auc_of(rows$validation$optimism$rows)
+    x <- check_correction(less_optimism(x, rows$validation, auc_of), x$estimate, cv$apparent)
+  }
+  rows$validation$auc <- x
+  cv[c("auc", "conf.int", "tally", "held_out")] <- list(
+    x$estimate, structure(c(estimate_limits(x, conf.level)), conf.level = conf.level),
+    tally_rows(rows), held
+  )
+  if (isTRUE(estimate_limits(x, 0.999)[2] < 0.5)) {
+    message("The AUC is clearly under 0.5. A learner's scores must rise with the risk.")
+  }
+  x[c("keys", "measure", "single")] <- list(list(score = "score"), "AUC", TRUE)
+  with_estimates(structure(cv, class = "rocrank_cv"), x, conf.level)
 }
+
+check_correction <- function(x, left_out, apparent) x
 
 # Each row's share of the other class that it is rightly ranked against, ties at a half.
 row_placements <- function(scores, positive, weights) {
@@ -50,19 +63,18 @@ row_placements <- function(scores, positive, weights) {
 }
 
 # Placements are centred on the mean AUC, not on their fold's, which has too few rows to spare one.
-cv_estimate <- function(cv, input, instability) {
-  weights <- case_weights(input) %||% rep(1, input$rows)
-  folds <- split(seq_len(input$rows), match(cv$fold, cv$folds$fold))[!is.na(cv$folds$auc)]
-  influence <- double(input$rows)
-  for (rows in folds) {
-    positive <- cv$label[rows]
-    totals <- c(sum(weights[rows][!positive]), sum(weights[rows][positive]))
-    influence[rows] <- (row_placements(cv$scores[rows], positive, weights[rows]) - cv$auc) /
-      totals[positive + 1]
+mean_fold_auc <- function(cv, rows) {
+  weights <- case_weights(rows) %||% rep(1, rows$rows)
+  class <- 2L - cv$label
+  folds <- split(seq_len(rows$rows), match(cv$fold, cv$folds$fold))[!is.na(cv$folds$auc)]
+  auc <- mean(cv$folds$auc, na.rm = TRUE)
+  influence <- double(rows$rows)
+  for (held in folds) {
+    influence[held] <- (row_placements(cv$scores[held], cv$label[held], weights[held]) - auc) /
+      sum_by_code(weights[held], class[held])[class[held]]
   }
-  influence <- influence * (input$weights %||% 1) * sqrt(1 + instability) / length(folds)
-  estimate <- new_estimate(cv$auc, influence, design_of(input, classes = 2))
-  estimate[setdiff(names(estimate), c("influence", "ids"))]
+  influence <- influence * sum_by_code(weights, class)[class] / length(folds)
+  new_estimates(auc, influence, design_of(with_unit_codes(rows), class, 2L))
 }
 
 # The share of the placements' variance that comes from the training rows. The covariance between
@@ -95,34 +107,28 @@ fold_tallies <- function(cv) {
 
 #' @export
 print.rocrank_cv <- function(x, ...) {
-  positives <- sum(x$folds$positives)
-  cat("Cross-validation in ", counted(nrow(x$folds), "fold"), "\n",
-      describe_class_rows(c(positives, sum(x$folds$n) - positives, x$dropped), x$classes,
-                          x$weights),
-      sprintf("\nAUC %.3f on held-out rows, the mean over the folds\n", x$auc),
-      sprintf("%s%% interval %.3f to %.3f\n", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1],
-              x$conf.int[2]), "\n", sep = "")
-  print(head(x$folds, 20), digits = 3, row.names = FALSE)
-  print_more(nrow(x$folds) - 20, "fold")
+  repeats <- check_cv(x, "x")$held_out$validation$repeats
+  plain <- is.null(x[["apparent"]])
+  writeLines(c(
+    if (plain) paste0("Cross-validation in ", counted(nrow(x$folds) / repeats, "fold"),
+                      if (repeats > 1) paste(", drawn", repeats, "times")),
+    if (!plain) paste("Correction for optimism by", counted(repeats, "bootstrap sample")),
+    describe_rows(x$tally),
+    sprintf("AUC %.3f %s", x$auc, if (plain) "on held-out rows, the mean over the folds" else
+      sprintf("after correction; the apparent AUC is %.3f", x$apparent)),
+    sprintf("%s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1],
+            x$conf.int[2])
+  ))
+  if (repeats == 1) print_head(x$folds, "\nfolds", "folds", 3)
   invisible(x)
 }
 
 #' @export
 summary.rocrank_cv <- function(object, ...) {
   check_no_dots(...)
-  folds <- check_cv(object, "object")$folds
-  data.frame(folds = nrow(folds), n = sum(folds$n), positives = sum(folds$positives),
+  rows <- check_cv(object, "object")$held_out$validation$rows
+  data.frame(folds = nrow(object$folds), n = sum(rows), positives = rows[1],
              auc = object$auc, conf.low = object$conf.int[1], conf.high = object$conf.int[2])
-}
-
-#' @export
-confint.rocrank_cv <- function(object, parm, level = attr(object$conf.int, "conf.level"), ...) {
-  check_no_dots(...)
-  estimate <- check_cv(object, "object")[["estimate"]]
-  level <- check_conf_level(level, "level")
-  if (!missing(parm)) check_parm(parm, "auc")
-  matrix(estimate_limits(list(estimate), level), 1,
-         dimnames = list("auc", limit_names(tails_of(level))))
 }
 
 #' @export

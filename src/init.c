@@ -67,6 +67,7 @@ binding bind_space_place;
 binding bind_space_points;
 binding bind_space_products;
 binding bind_space_radii;
+binding bind_spline_basis;
 binding bind_split_sums;
 binding bind_split_times;
 binding bind_sum_by_code;
@@ -74,6 +75,7 @@ binding bind_summarise;
 binding bind_swept_auc;
 binding bind_tally;
 binding bind_tally_auc;
+binding bind_tally_quantiles;
 binding bind_tally_rates;
 binding bind_tally_totals;
 binding bind_tree_leaves;
@@ -147,6 +149,7 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_products(SEXP request) { return run_job(bind_space_products, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
+static SEXP call_spline_basis(SEXP request) { return run_job(bind_spline_basis, request); }
 static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
 static SEXP call_split_times(SEXP request) { return run_job(bind_split_times, request); }
 static SEXP call_sum_by_code(SEXP request) { return run_job(bind_sum_by_code, request); }
@@ -154,6 +157,7 @@ static SEXP call_summarise(SEXP request) { return run_job(bind_summarise, reques
 static SEXP call_swept_auc(SEXP request) { return run_job(bind_swept_auc, request); }
 static SEXP call_tally(SEXP request) { return run_job(bind_tally, request); }
 static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, request); }
+static SEXP call_tally_quantiles(SEXP request) { return run_job(bind_tally_quantiles, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
 static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
 static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
@@ -228,6 +232,7 @@ static const R_CallMethodDef routines[] = {
   {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_products", (DL_FUNC)(void (*)(void))call_space_products, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
+  {"spline_basis", (DL_FUNC)(void (*)(void))call_spline_basis, 1},
   {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
   {"split_times", (DL_FUNC)(void (*)(void))call_split_times, 1},
   {"sum_by_code", (DL_FUNC)(void (*)(void))call_sum_by_code, 1},
@@ -235,6 +240,7 @@ static const R_CallMethodDef routines[] = {
   {"swept_auc", (DL_FUNC)(void (*)(void))call_swept_auc, 1},
   {"tally", (DL_FUNC)(void (*)(void))call_tally, 1},
   {"tally_auc", (DL_FUNC)(void (*)(void))call_tally_auc, 1},
+  {"tally_quantiles", (DL_FUNC)(void (*)(void))call_tally_quantiles, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
   {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
   {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},

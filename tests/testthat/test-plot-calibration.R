@@ -1,8 +1,12 @@
 test_that("a calibration plot has the steps, their band, and the line's figures", {
   calibration <- empirical_calibration(y ~ risk, pima_risks())
   steps <- as.data.frame(calibration)
-  expect_equal(unique(drawn(plot(calibration), "C_plotXY")[[3]][[1]]$y), steps$observed)
-  expect_setequal(drawn(plot(calibration), "C_polygon")[[1]][[2]], unlist(steps[6:7]))
+  drawing <- function(name, ...) drawn(plot(calibration, ...), name)
+  expect_equal(unique(drawing("C_plotXY", curve = "isotonic")[[3]][[1]]$y), steps$observed)
+  expect_setequal(drawing("C_polygon", curve = "isotonic")[[1]][[2]], unlist(steps[6:7]))
+  smooth <- as.data.frame(calibration, curve = "smooth")
+  expect_equal(drawing("C_plotXY")[[3]][[1]]$y, smooth$observed)
+  expect_setequal(drawing("C_polygon")[[1]][[2]], unlist(smooth[3:4]))
   expect_equal(drawn_text(plot(calibration, band = FALSE, labels = "New")),
                "New (intercept -0.06, slope 0.95)")
 })
@@ -25,5 +29,5 @@ test_that("autoplot() draws them too", {
   expect_equal(paths(benefit)$y[1:198], benefit$net_benefit)
   expect_equal(nrow(unique(paths(benefit, col = "black")[c("colour", "linetype")])), 4)
   calibration <- empirical_calibration(y ~ risk, pima_risks())
-  expect_equal(unique(paths(calibration)$y), as.data.frame(calibration)$observed)
+  expect_equal(unique(paths(calibration)$y), as.data.frame(calibration, curve = "smooth")$observed)
 })

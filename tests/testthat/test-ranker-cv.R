@@ -118,16 +118,57 @@ test_that("the table may come first", {
                ranker_cv(logistic, case ~ age, infert, folds = fold))
 })
 
-test_that("pooled scores warn of unsteady fits, and are never permuted", {
+test_that("every measure allows for unsteady fits, and scores are never permuted", {
   set.seed(4)
   x <- matrix(rnorm(200 * 20), 200)
-  label <- rep(c(TRUE, FALSE), 100)
-  noise <- ranker_cv(mean_gap_learner, x, label)
-  expect_warning(auc_test(noise), "too sure", class = "rocrank_warning")
-  expect_warning(confint(empirical_roc(noise)), "too sure", class = "rocrank_warning")
-  steady <- ranker_cv(mean_gap_learner, x[, 1:2] + 2 * label, label)
-  expect_silent(confint(empirical_roc(steady)))
-  expect_refusal(w_test(steady), "learned from these labels")
+  noise <- ranker_cv(mean_gap_learner, x, rep(c(TRUE, FALSE), 100))
+  expect_equal(auc_test(noise)$conf.int, noise$conf.int)
+  expect_equal(c(vcov(empirical_roc(noise)) / vcov(empirical_roc(noise$scores, noise$label))), 2)
+  expect_refusal(w_test(noise), "learned from these labels")
+  expect_refusal(auc_test(noise, interval = "bootstrap"), "fit the model again")
+  expect_refusal(net_benefit(noise), "no probabilities")
+})
+
+test_that("repeats average the folds, and a row counts once however often it is held out", {
+  fixed <- function(...) function(new) plogis(new$spontaneous - 1.3)
+  cv <- function(...) ranker_cv(fixed, case ~ spontaneous, infert, ...)
+  repeated <- cv(repeats = 4)
+  expect_equal(repeated$auc, mean(repeated$folds$auc))
+  expect_equal(c(table(repeated$row)), setNames(rep(4, 248), 1:248))
+  expect_equal(summary(repeated)$n, 248)
+  plain <- summary(empirical_calibration(fixed()(infert), infert$case))[c(1, 4, 8), ]
+  expect_equal(summary(empirical_calibration(repeated))[c(1, 4, 8), 1:3], plain[1:3])
+  expect_refusal(cv(repeats = 2, folds = parity), "random folds")
+})
+
+test_that("the optimism is Efron's, for every measure", {
+  samples <- list()
+  spy <- function(formula, data) {
+    samples <<- c(samples, list(data))
+    logistic(formula, data)
+  }
+  formula <- case ~ age + induced + spontaneous
+  set.seed(5)
+  found <- ranker_cv(spy, formula, infert, method = "optimism", repeats = 20)
+  measures <- function(training, rows) {
+    risk <- predict(logistic(formula, training), rows, type = "response")
+    c(auc_by_pairs(risk, rows$case == 1), mean((risk - rows$case)^2),
+      mean((risk >= 0.5) * (2 * rows$case - 1)))
+  }
+  gaps <- vapply(samples[1:20], function(x) measures(x, x) - measures(x, infert), numeric(3))
+  expected <- measures(infert, infert) - rowMeans(gaps)
+  expect_equal(unname(c(found$auc, coef(empirical_calibration(found))[1],
+                        net_benefit(found, threshold = 0.5)$net_benefit)), expected)
+  expect_equal(unname(c(coef(auc_test(found)), coef(concordance_test(found)))), expected[c(1, 1)])
+  expect_equal(found$apparent, measures(infert, infert)[1])
+})
+
+test_that("two results are paired by their rows", {
+  cv <- function(formula) ranker_cv(logistic, formula, infert, folds = stratum %% 3)
+  results <- list(full = cv(case ~ spontaneous + induced), base = cv(case ~ spontaneous))
+  found <- compare_estimates(results)
+  expect_equal(found$difference, results$full$auc - results$base$auc)
+  expect_lt(found$std.error, 0.8 * sqrt(vcov(results$base)))
 })
 
 test_that("`threads` goes only to a learner that can take it", {
