@@ -28,7 +28,7 @@ write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scor
   extra <- list(cluster = deferred(cluster), prob = deferred(prob))
   input <- backtest_input(fit, newdata, parent.frame(), extra, ...)
   table <- card_table(card, input)
-  grades <- if (!is.null(fit$strata)) compare_strata(fit, input, 0.95)
+  grades <- if (!is.null(fit$strata)) table_of_strata(fit, input, 0.95)
   write_page(file, title, list(
     card_facts_html(card, input, NROW(newdata), version, definition),
     if (!is.null(grades)) card_grades_html(fit, grades),

@@ -23,24 +23,26 @@ plot.rocrank_strata <- function(x, ...) {
 #' @rdname plot.rocrank_strata
 #' @export
 plot.rocrank_strata_table <- function(x, ..., curves = TRUE) {
-  table <- check_strata_table(x, "x")[rev(seq_len(nrow(x))), ]
-  if (check_flag(curves, "curves") && !is.null(attr(x, "curves"))) {
-    draw_chart(risks_chart(attr(x, "curves"), attr(x, "horizon"), table), ...)
-  } else if (anyNA(table$positives)) {
-    plot_shares(table, ...)
-  } else {
-    plot_rates(table, attr(x, "positive"), ...)
+  about <- attr(check_strata_table(x, "x"), "estimates")$about
+  panel <- function(k, ...) {
+    table <- x[rev(which(about$group == k)), ]
+    if (check_flag(curves, "curves") && !is.null(about$curves[[k]])) {
+      draw_chart(risks_chart(about$curves[[k]], attr(x, "horizon"), table), ...)
+    } else if (anyNA(table$positives)) {
+      plot_shares(table, ...)
+    } else {
+      plot_rates(table, attr(x, "positive"), ...)
+    }
   }
-  invisible(x)
-}
-
-#' @export
-plot.rocrank_strata_tables <- function(x, ...) {
-  tables <- head(group_tables(x, "x"), 12)
-  old <- par(mfrow = n2mfrow(length(tables), asp = 1.5), mar = c(4, 4.5, 2, 1))
+  if (is.null(about$keys)) {
+    panel(1, ...)
+    return(invisible(x))
+  }
+  shown <- seq_len(min(max(about$group), 12))
+  old <- par(mfrow = n2mfrow(length(shown), asp = 1.5), mar = c(4, 4.5, 2, 1))
   on.exit(par(old))
-  for (name in names(tables)) {
-    do.call(plot, c(list(tables[[name]]), modifyList(list(main = name), list(...))), quote = TRUE)
+  for (k in shown) {
+    do.call(panel, c(k, modifyList(list(main = about$names[k]), list(...))), quote = TRUE)
   }
   invisible(x)
 }

@@ -25,7 +25,8 @@ strategy_chart <- function(x, type) {
     abort("`x` has no `", type, "`. Use a whole table, made with `gain` and `loss` for a profit.")
   }
   keys <- attr(x, "groups")
-  group <- if (length(keys) > 0) key_label(x[], keys) else rep("", nrow(x))
+  x <- plain_table(x)
+  group <- if (length(keys) > 0) key_label(x, keys) else rep("", nrow(x))
   prefixes <- c(Score = "", Against = if (!is.null(x[["against_approved"]])) "against_")
   curve <- function(name, score) {
     points <- unique(na.omit(x[group == name, paste0(prefixes[[score]], c("approved", type))]))

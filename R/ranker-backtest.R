@@ -1,37 +1,72 @@
 # A model's strata on new rows: their stability, and tests of the probabilities that are in force.
 
-# `prob` is NULL, or a probability for each stratum from the top. The rows may have their own.
-backtest <- function(fit, input, old, conf.level, prob = NULL) {
+# As model_input(), or NULL without new rows. A `prob` that is named by the grades becomes
+# `grade_prob`, from the top.
+backtest_input <- function(.fit, .newdata, .env, .extra, ...) {
+  if (is.null(.newdata)) {
+    check_no_row_arguments(...)
+    given <- names(Filter(function(argument) !is.null(argument$expression), .extra))
+    if (length(given) > 0) abort("`", given[1], "` applies to `newdata`, which is not given.")
+    return(NULL)
+  }
+  prob <- resolve_deferred(.extra$prob, "prob", if (is.list(.newdata)) .newdata, .env)
+  labels <- levels(stratum_factor(double(), .fit$strata$cuts, .fit$strata$labels))
+  by_grade <- length(prob) == length(labels) && setequal(names(prob), labels) && !anyNA(prob)
+  if (by_grade) {
+    .extra$prob <- NULL
+    prob <- prob[rev(labels)]
+  }
+  if (!is.null(prob)) prob <- check_row_probabilities(prob, "prob")
+  input <- model_input(.fit, .newdata, "newdata", .env, ..., .extra = .extra)
+  c(input, list(grade_prob = if (by_grade) prob))
+}
+
+# An input for each group. One may have none but censored rows, so the groups are of all subjects.
+group_inputs <- function(input, groups) {
+  if (is.null(groups)) return(list(input))
+  subjects <- input$follow_up
+  code <- factor(groups$code, seq_along(groups$values))
+  positive <- if (!is.null(input$bits)) is_positive(input)
+  unname(Map(function(rows, all) {
+    part <- keep_rows(input, rows, positive)
+    if (!is.null(subjects)) part$follow_up <- keep_rows(subjects, all)
+    part
+  }, split(seq_len(input$rows), if (is.null(subjects)) code else code[input$origin]),
+  split(seq_along(code), code)))
+}
+
+# As strata_part() for new rows, which are set against the model's `own`. It has the `book` too.
+backtest <- function(input, fit, own) {
   labelled <- !is.null(input$bits)
   input$bits <- input$bits %||% pack_bits(logical(input$rows))
-  cuts <- fit$strata$cuts
-  scores <- rule_scores(fit, input$x, input$threads)
   subjects <- input$follow_up
-  all_scores <- if (is.null(subjects)) scores else rule_scores(fit, subjects$x, input$threads)
-  expected <- probabilities_in_force(fit, subjects %||% input, all_scores, prob)
-  weights <- case_weights(subjects %||% input)
-  tested <- function(cuts) {
+  rows <- subjects %||% input
+  scores <- rule_scores(fit, rows$x, input$threads)
+  tally <- tally_rows(replace(input, "x", list(if (is.null(subjects)) scores else
+    rule_scores(fit, input$x, input$threads))))
+  prob <- probabilities_in_force(fit, rows, scores, input$grade_prob)
+  weights <- case_weights(rows)
+  cut_at <- function(cuts) {
+    strata <- merge_runs(tally, ends_at(tally, cuts))
     stratum <- stratum_of(scores, cuts)
-    tally <- every_stratum(tally_rows(replace(input, c("x", "extra"), list(stratum, NULL))),
-                           length(cuts) + 1)
-    table <- tally_table(tally, conf.level,
-                         if (!is.null(subjects)) strata_risks(subjects, all_scores, cuts),
-                         cluster_effects(input, stratum, length(cuts) + 1, conf.level))
-    if (!labelled) table[setdiff(names(table), c("n", "share"))] <- NA_real_
-    sums <- function(x) weighted_counts(stratum_of(all_scores, cuts), length(cuts) + 1, x)
-    with_tests(table, sums(expected * (weights %||% 1)) / sums(weights), conf.level)
+    sums <- function(x) weighted_counts(stratum, length(cuts) + 1, x)
+    rates <- if (!labelled) {
+      sized_estimates(NA * sums(NULL), 0)
+    } else if (is.null(subjects)) {
+      tie_rates(strata)
+    } else {
+      risk_estimates(subjects, factor(stratum, seq_len(length(cuts) + 1)))
+    }
+    list(tally = strata, rates = rates, expected = share_of(sums(prob * (weights %||% 1)), sums(weights)))
   }
-  table <- tested(cuts)
-  tests <- table[rate_tests]
-  table[rate_tests] <- NULL
-  table <- set_against(table, old)
-  table[rate_tests] <- tests
+  new <- cut_at(fit$strata$cuts)
+  risks <- if (!is.null(subjects)) strata_risks(subjects, scores, fit$strata$cuts, new$rates)
+  part <- strata_part(new$tally, risks, new$rates)
+  if (!labelled) part$table[c("positives", "fpr", "tpr")] <- NA_real_
   # The old rates say nothing of the risk by another time.
-  if (isTRUE(subjects$horizon != attr(old, "horizon"))) {
-    table$old_rate <- attr(table, "old_auc") <- NA_real_
-  }
-  book <- tested(double())[c("rate", "conf.low", "conf.high", rate_tests)]
-  structure(table, positive = input$classes[[1]], book = as.list(book))
+  own$table$rate <- if (isTRUE(part$horizon != own$horizon)) NA_real_ else own$rates$estimate
+  part$table <- cbind(set_against(part$table, own$table), expected = new$expected)
+  c(part, list(book = cut_at(double())[c("rates", "expected")]))
 }
 
 # Each row's probability: the one given; or on a scale of probabilities its own score, which may
@@ -51,43 +86,33 @@ check_row_probabilities <- function(prob, name) {
   abort("`", name, "` must be probabilities, from 0 to 1. Divide percentages by 100.")
 }
 
-# Spreads a tally of places from the top over all the strata, the empty ones too.
-every_stratum <- function(tally, strata) {
-  spread <- function(sums) replace(double(strata), tally$score, sums)
-  classes <- c("positives", "negatives")
-  tally[classes] <- lapply(tally[classes], spread)
-  if (!is.null(tally$weighted)) tally$weighted <- lapply(tally$weighted, spread)
-  numbered(tally)
-}
-
 set_against <- function(new, old) {
   new[c("old_n", "old_rate", "old_share")] <- old[c("n", "rate", "share")]
   new$stability <- as.double(stability_terms(old$share * sum(old$n), new$share * sum(new$n)))
-  structure(new, stability_index = sum(new$stability), old_auc = attr(old, "auc"))
+  new
 }
-
-# How many times the clusters raise the variance of each stratum's rate.
-cluster_effects <- function(input, stratum, strata, conf.level) {
-  if (is.null(input$extra[["cluster"]]) || !is.null(input$follow_up)) return(1)
-  design <- design_of(input, classes = 2)
-  vapply(split(seq_along(stratum), factor(stratum, seq_len(strata))), function(rows) {
-    mean_effect(design$class[rows] == 1, design, rows, conf.level)
-  }, 0, USE.NAMES = FALSE)
-}
-
-rate_tests <- c("expected", "p.value", "flag", "p.more", "p.fewer", "flag_fewer")
 
 # Supervisors ask for Jeffreys' p, but on few events it rejects well above its level. So the flags
-# come from the exact binomial test, on the effective sample size.
-with_tests <- function(table, expected, conf.level) {
-  size <- attr(table, "size")
-  events <- table$rate * size
-  expected <- replace(expected, is.nan(expected), NA)
-  more <- ifelse(events > 0, pbeta(expected, events, size - events + 1), 1 + 0 * expected)
-  fewer <- ifelse(events < size, pbeta(expected, events + 1, size - events, lower.tail = FALSE),
-                  1 + 0 * expected)
-  table[rate_tests] <- list(expected, pbeta(expected, events + 0.5, size - events + 0.5),
-                              more < 1 - conf.level, as.double(more), as.double(fewer),
-                              fewer < 1 - conf.level)
-  table
+# come from the exact binomial test. Both take the effective sample size, less what few degrees of
+# freedom cost (Korn and Graubard 1998).
+rate_tests <- function(x, expected, conf.level) {
+  p <- as_proportions(x)
+  size <- p$size * (qnorm(0.05) / qt(0.05, p$df))^2
+  events <- x$estimate * size
+  more <- pbeta(expected, events, size - events + 1)
+  fewer <- pbeta(expected, events + 1, size - events, lower.tail = FALSE)
+  more[which(events == 0 & expected == 0)] <- fewer[which(events == size & expected == 1)] <- 1
+  list(expected = expected, p.value = pbeta(expected, events + 0.5, size - events + 0.5),
+       flag = more < 1 - conf.level, p.more = more, p.fewer = fewer,
+       flag_fewer = fewer < 1 - conf.level)
+}
+
+# The new rows' AUC less the old rows', as two independent samples.
+auc_change <- function(new, old, conf.level) {
+  x <- bind_estimates(list(new, old))
+  x[c("sample", "keys", "units")] <- list(1:2, list(group = c("new", "old")), list(NULL, NULL))
+  pair <- compare_pairs(x, 0, "two.sided", conf.level)$pairs
+  new_table(list(auc_change = pair$difference, auc_change.low = pair$conf.low,
+                 auc_change.high = pair$conf.high,
+                 p.auc = deviate_p(pair$statistic, "less", pair$df)))
 }

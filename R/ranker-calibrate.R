@@ -115,6 +115,9 @@ at_rate <- function(counts, rate) {
   if (is.null(rate) || !isTRUE(abs(rate - share) > 1e-12)) return(counts)
   factors <- c(rate / share, (1 - rate) / (1 - share))
   if (inherits(counts, "rocrank_tally")) {
+    if (!is.null(counts[["sample"]])) {
+      counts$sample$weights <- (counts$sample$weights %||% 1) * factors[2 - is_positive(counts$sample)]
+    }
     squares <- counts$weighted[1:2] %||% counts[c("positives", "negatives")]
     counts$weighted <- setNames(c(Map(`*`, squares, factors^2),
                                   list(positive_rows(counts), negative_rows(counts))),

@@ -121,6 +121,7 @@ validate_strata <- function(strata) {
   all(is_descending(strata$cuts), is_flag(strata$held_out),
       is.null(strata$labels) || is.character(check_labels(strata$labels, length(strata$cuts) + 1)),
       length(tally_of(strata$tally)$score) == length(strata$cuts) + 1,
+      unlist(strata$effect) > 0, is_number_within(strata$initial_auc %||% 0, 0, 1),
       is.null(strata$risks) || validate_risks(strata$risks, length(strata$cuts) + 1))
 }
 

@@ -105,8 +105,10 @@ new_grades <- function(scored, settings) {
   if (!is_descending(rates)) {
     abort("`data` cannot give each of these grades its own probability. Set them with `prob`.")
   }
-  strata_model(scored, settings, cuts, rates, grades, settings$scores == "held-out",
-               auc = tally_auc(grades), calibration = list(scale = "identity"))
+  fit <- strata_model(scored, settings, cuts, rates, grades, settings$scores == "held-out",
+                      auc = tally_auc(grades), calibration = list(scale = "identity"))
+  if (!is.null(scored$optimism)) fit$strata$initial_auc <- max(fit$auc - scored$optimism, 0)
+  fit
 }
 
 # The least score of each grade that has fewer than some `points`.

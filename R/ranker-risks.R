@@ -16,8 +16,9 @@ subject_scores <- function(fit, input, scores = NULL) {
   replace(all, input$origin[known], scores[known])
 }
 
-# `table` has a row a stratum, from the top, as risks_at_horizon() gives it. `curves` are thinned.
-strata_risks <- function(follow_up, scores, cuts) {
+# `table` has a row a stratum, from the top, as the `estimates` of their risks do. `curves` are
+# thinned.
+strata_risks <- function(follow_up, scores, cuts, estimates = NULL) {
   stratum <- stratum_factor(scores, cuts)
   curves <- risk_curves(follow_up, stratum)
   kept <- lapply(split(seq_len(nrow(curves)), curves$group), function(rows) {
@@ -25,9 +26,12 @@ strata_risks <- function(follow_up, scores, cuts) {
   })
   curves <- take(as.list(curves), unlist(kept))
   weight <- weighted_counts(as.integer(stratum), nlevels(stratum), case_weights(follow_up))
-  table <- c(risks_at_horizon(follow_up, stratum), list(share = weight / sum(weight)))
-  if (!is.null(follow_up$extra[["censoring_by"]])) warn_unfollowed_strata(table)
-  list(table = lapply(table, rev), horizon = follow_up$horizon,
+  x <- estimates %||% risk_estimates(follow_up, factor(stratum, rev(levels(stratum))))
+  p <- as_proportions(x)
+  table <- c(x$columns, list(risk = x$estimate, effective = replace(p$size, is.na(x$estimate), 0),
+                             df = replace(p$df, is.na(p$df), Inf), share = rev(weight) / sum(weight)))
+  if (!is.null(follow_up$extra[["censoring_by"]])) warn_unfollowed_strata(lapply(table, rev))
+  list(table = table, horizon = follow_up$horizon,
        curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk),
        at_risk = numbers_at_risk(follow_up, stratum))
 }

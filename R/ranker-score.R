@@ -1,6 +1,6 @@
 # A bare score as a model, for strata to cut: its one column times its rule's `sign`.
 
-scored_bare <- function(score, data, ..., label, .grades = NULL) {
+scored_bare <- function(score, data, ..., label, cluster = NULL, .grades = NULL) {
   if (is.list(score) && !is.data.frame(score) && !inherits(score, "POSIXlt")) {
     abort("`fit` must be a model from a learner, a score or a tally, not ", describe(score), ".")
   }
@@ -8,8 +8,10 @@ scored_bare <- function(score, data, ..., label, .grades = NULL) {
     if (is.null(.grades)) return(as_columns(check_scores(x, label), "score"))
     lapply(as_columns(x, "grade"), as_grades, .grades)
   }
+  extra <- list(cluster = deferred(cluster))
   read <- function(label) {
-    read_rows(score, label, ..., .name = "score", .missing = missing_scores, .check = check)
+    read_rows(score, label, ..., .name = "score", .missing = missing_scores, .check = check,
+              .extra = extra)
   }
   input <- if (missing(label)) read(data) else read(label)
   if (length(input$x) != 1) {

@@ -26,7 +26,7 @@
 #' | `reason` | What [predict()][predict.rocrank_ranker] gives as the bin's reason. |
 #' | `otherwise` | The column's points for a value that has no bin. By default, its lowest. |
 #' | `type` | `"number"`, `"category"`, `"ordered"`, `"logical"`, `"date"` (limits in days since |
-#' | | 1970), `"time"` or `"duration"` (in seconds). By default, one of the first two. |
+#' | | 1970), `"time"` with any zone after it, or `"duration"` (both in seconds). |
 #' | `base` | Points that every row gets. |
 #' | `scaling` | Such as `points = 600, odds = 50, double = 20`. |
 #' | `prevalence` | The rate of positives that the card is for, if its rows have another. |
@@ -69,7 +69,8 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
   label <- one_cell(table, "label")
   about <- list(
     encoder = list(names = names(parts), types = vapply(columns, `[[`, "", "type"), named = TRUE,
-                   labelled = TRUE, levels = lapply(columns, `[[`, "levels")),
+                   labelled = TRUE, levels = lapply(columns, `[[`, "levels"),
+                   zones = unlist(setNames(lapply(columns, `[[`, "zone"), names(parts)))),
     response = if (!is.null(label)) as.name(label),
     classes = vapply(c(positive = "positive", negative = "negative"),
                      function(class) one_cell(table, class) %||% class, "")
@@ -240,7 +241,8 @@ imported_column <- function(rows, place) {
   values <- as.character(unlist(values))
   ranged <- !is.na(rows$lower) | !is.na(rows$upper) | is.na(rows$values)
   type <- one_cell(rows, "type", where) %||% if (any(ranged)) "number" else "category"
-  type <- check_choice(type, names(type_nouns), "type")
+  zone <- if (startsWith(type, "time ")) substring(type, 6)
+  type <- check_choice(if (is.null(zone)) type else "time", names(type_nouns), "type")
   own <- startsWith(values, '"')
   found <- if (type %in% c("category", "ordered")) {
     if (any(ranged)) abort(where, " has categories, so each of its bins needs `values`.")
@@ -269,7 +271,7 @@ imported_column <- function(rows, place) {
   ))
   # A value without a bin has the column's reason, if all of its bins share one.
   if (length(unique(rows$reason)) == 1) card$reasons[] <- rows$reason[1]
-  list(card = card, type = type, levels = found$levels)
+  list(card = card, type = type, levels = found$levels, zone = zone)
 }
 
 # Each gives a card's `bins`, and the `rows` of the table that they come from.

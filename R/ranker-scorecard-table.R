@@ -95,8 +95,9 @@ card_rows <- function(card, fit, input) {
   unlisted <- seq_along(words) > ordinary_bins(card) + length(card$special) & card$rows == 0 &
     reason %in% c(NA, if (length(unique(reason)) == 1) reason)
   otherwise <- card$points[unlisted][1]
+  zone <- fit$encoder$zones[names(fit$encoder$zones) == fit$encoder$names[card$column]]
   table <- data.frame(column = fit$encoder$names[card$column], bin = words, table, limits, reason,
-                      otherwise, type = fit$encoder$types[card$column],
+                      otherwise, type = trimws(paste(fit$encoder$types[card$column], zone)),
                       check = bin_checks(words, limits))
   table[!unlisted | card$points != otherwise | (table$n > 0) %in% TRUE, ]
 }

@@ -23,7 +23,11 @@ scored_by_model <- function(fit, input, held_out, fixed) {
   if (fixed) {
     origin <- row_origin(fit, input$as_trained %||% input, held_out)
     if (origin %in% c("training", "mixture")) check_training_weights(fit, input, FALSE)
-    return(scored_rows(fit, input, if (origin == "held-out") origin else "training"))
+    scored <- scored_rows(fit, input, if (origin == "held-out") origin else "training")
+    if (origin == "training" && fit$held_out && is.null(input$as_trained)) {
+      scored$optimism <- max(tally_auc(scored$tally) - fit$auc, 0)
+    }
+    return(scored)
   }
   honest <- honest_scores(fit, input, held_out)
   few <- is_piecewise_constant(fit) || has_few_scores(fit, input)
@@ -42,7 +46,9 @@ scored_by_model <- function(fit, input, held_out, fixed) {
 scored_rows <- function(fit, input, kind, scores = rule_scores(fit, input$x, input$threads)) {
   follow_up <- input$follow_up
   if (!is.null(follow_up)) follow_up$x <- subject_scores(fit, input, scores)
-  list(model = fit, tally = tally_known(scores, input), scores = kind, follow_up = follow_up)
+  input$extra <- input$extra[names(input$extra) %in% c("cluster", "subject")]
+  list(model = fit, tally = tally_rows(replace(input, "x", list(as.double(scores)))), scores = kind,
+       follow_up = follow_up)
 }
 
 # Whether rows are "held-out", a model's "training" rows or nearly all of them, or a "mixture" that

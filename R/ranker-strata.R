@@ -166,7 +166,12 @@ strata_model <- function(scored, settings, cuts, rates, tally, unseen, ...) {
   follow_up <- scored$follow_up
   risks <- if (!is.null(follow_up)) strata_risks(follow_up, follow_up$x, cuts)
   if (!is.null(settings$k) && is_descending(risks$table$risk)) rates <- risks$table$risk
-  strata <- list(cuts = head(rates, -1), tally = tally, held_out = unseen)
+  strata <- list(cuts = head(rates, -1), tally = without_rows(tally), held_out = unseen)
+  # Training rows whose clusters are not given again have those that the fit found.
+  strata$effect <- cluster_effect(tally) %||% if (settings$scores != "held-out") {
+    found <- scored$model$strata$effect$auc
+    if (!is.null(found)) list(rates = found, auc = found)
+  }
   strata$risks <- risks
   strata$labels <- check_labels(settings$labels, length(rates))
   settings$labels <- NULL

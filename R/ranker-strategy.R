@@ -75,12 +75,38 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
     highest <- do.call(pmax, lapply(tables, `[[`, "approved"))
     tables <- lapply(tables, function(x) c(x, list(ratio = share_of(x$approved, highest))))
   }
-  table <- stack_tables(lapply(tables, list2DF), groups$keys)
-  table <- with_heading(note_dropped(table, tally$dropped), list(tally))
-  attr(table, "heading") <- c(attr(table, "heading"), paste(
-    "Approved: scores", if (tally$direction == "higher") "below" else "above", "the threshold"
-  ))
-  structure(table, class = c("rocrank_strategy", class(table)), groups = names(groups$keys))
+  group <- rep(seq_along(tables), each = length(declined))
+  x <- if (!is.null(conf.level)) {
+    parts <- if (is.null(groups)) list(rows$input) else split_input(rows$input, groups$code)
+    bind_estimates(unname(Map(bad_rates, parts, places, list(rows), length(declined))))
+  }
+  x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)),
+              list(threshold = rep(threshold, length(tables))))
+  x$about <- list(table = stack_tables(lapply(tables, new_table), NULL), tally = without_rows(tally),
+                  keys = take(groups$keys, group))
+  finish_strategy(c(x, list(measure = "bad_rate", finish = finish_strategy)), conf.level)
+}
+
+finish_strategy <- function(x, conf.level) {
+  about <- x$about
+  columns <- c(about$table)
+  if (!is.null(conf.level)) columns <- append(columns, rate_columns(x, conf.level)[-1], 3)
+  table <- with_heading(keyed_table(about$keys, columns), class = "rocrank_strategy",
+                        about = c(heading_of(NULL, list(about$tally))[1], dropped = about$tally$dropped))
+  side <- if (about$tally$direction == "higher") "below" else "above"
+  attr(table, "heading") <- c(attr(table, "heading"), paste("Approved: scores", side, "the threshold"))
+  attr(table, "groups") <- head(names(table), length(about$keys))
+  if (is.null(conf.level)) table else with_estimates(table, x, conf.level)
+}
+
+# The bad rate among the approved at each threshold, for the rows `at`, whose `input` this is.
+bad_rates <- function(input, at, rows, count) {
+  tally <- if (is.null(input)) rows$tally else {
+    tally_rows(replace(input, c("x", "direction"), list(rows$steps[at], "lower")))
+  }
+  steps <- if (is.null(input)) rows$steps else rep(tally$score, 2)
+  bad <- rep(c(TRUE, FALSE), each = length(tally$score))
+  bind_estimates(lapply(seq_len(count), function(k) rate_estimate(tally, bad, steps >= k)))
 }
 
 most_thresholds <- 500
@@ -105,7 +131,8 @@ strategy_rows <- function(score, label, ..., .extra) {
     input <- score_input(score, label, ..., .extra = .extra)
     money <- modifyList(money, input$extra[names(input$extra) %in% names(money)])
     rows <- list(tally = tally_rows(input, blocks = TRUE), bad = is_positive(input),
-                 weight = case_weights(input) %||% rep(1, input$rows), by = input$extra[["by"]])
+                 weight = case_weights(input) %||% rep(1, input$rows), by = input$extra[["by"]],
+                 input = input)
     if (!is.null(input$extra[["against"]])) {
       other <- replace(input, "x", list(check_score(input$extra$against, "against")))
       rows$against <- tally_rows(other, blocks = TRUE)
@@ -160,8 +187,6 @@ approved_sums <- function(steps, x, count) {
   rev(cumsum(rev(weighted_counts(steps + 1L, count + 1L, x)[-1])))
 }
 
-share_of <- function(part, whole) ifelse(whole > 0, part / whole, NA_real_)
-
 strategy_columns <- function(rows, count) {
   total <- sum(rows$weight)
   sums <- function(steps, x = 1) approved_sums(steps, rows$weight * x, count)
@@ -186,21 +211,18 @@ strategy_columns <- function(rows, count) {
          swap_out_bad_rate = lost$rate), setNames(other, paste0("against_", names(other))))
 }
 
-#' @export
-`[.rocrank_strategy` <- function(x, ...) plain_table(x)[...]
-
 # A long table shows the thresholds that approve about each tenth, and the most profitable one.
 #' @export
 print.rocrank_strategy <- function(x, ..., digits = 3) {
-  step <- match(x$threshold, unique(x$threshold))
+  step <- match(x[["threshold"]], unique(x[["threshold"]]))
   mean <- function(column) c(rowsum(x[[column]], step)) / tabulate(step)
-  shown <- seq_along(step)
+  shown <- seq_len(nrow(x))
   if (max(step, 0) > 20 && !is.null(x[["approved"]])) {
     tenths <- vapply(10:1 / 10, function(share) which.min(abs(mean("approved") - share)), 0L)
     shown <- which(step %in% c(tenths, if (!is.null(x[["profit"]])) which.max(mean("profit"))))
   }
   writeLines(encodeString(as.character(attr(x, "heading"))))
-  print(x[shown, , drop = FALSE], ..., digits = digits)
+  print(plain_table(x)[shown, , drop = FALSE], ..., digits = digits)
   print_more(nrow(x) - length(shown), "row", where = "as.data.frame()")
   invisible(x)
 }

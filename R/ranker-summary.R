@@ -37,8 +37,8 @@ print.rocrank_model_summary <- function(x, ...) {
 #'
 #' @param x,object A model, or a result of [strata_table()].
 #' @param row.names,optional Not used.
-#' @param parm The numbers of the strata to give; by default all.
-#' @param level A number between 0 and 1: the confidence. A table has only the level it was made at.
+#' @param parm The numbers or names of the strata to give; by default all.
+#' @param level A number between 0 and 1: the confidence.
 #' @param ... For a model, arguments of [strata_table()].
 #' @return A data frame; or from `confint()`, a matrix with a row a stratum and a column a limit.
 #' @examples
@@ -54,53 +54,23 @@ as.data.frame.rocrank_ranker <- function(x, row.names = NULL, optional = FALSE, 
   as.data.frame(ignoring("stringsAsFactors", strata_table)(x, ...))
 }
 
-#' @export
-as.data.frame.rocrank_strata_table <- function(x, row.names = NULL, optional = FALSE, ...) x[]
-
 #' @rdname rocrank-strata-methods
 #' @export
 confint.rocrank_ranker <- function(object, parm, level = 0.95, ...) {
-  confint(strata_table(object, conf.level = check_conf_level(level, "level"), ...), parm)
+  confint(strata_table(object, ...), parm, level)
 }
 
 #' @export
-confint.rocrank_strata_table <- function(object, parm, level = attr(object, "conf.level"), ...) {
-  check_no_dots(...)
-  if (!identical(level, attr(check_strata_table(object, "object"), "conf.level"))) {
-    abort("The table has intervals at another `level`. Set `conf.level` in strata_table().")
-  }
-  limits <- matrix(c(object$conf.low, object$conf.high), ncol = 2,
-                   dimnames = list(as.character(object$stratum), limit_names(tails_of(level))))
+confint.rocrank_strata_table <- function(object, parm, level = NULL, ...) {
+  limits <- confint.rocrank_estimates(check_strata_table(object, "object"), level = level, ...)
+  if (is.null(attr(object, "estimates")$about$keys)) rownames(limits) <- as.character(object$stratum)
   if (missing(parm)) return(limits)
-  limits[check_parm(if (is.numeric(parm)) paste(parm) else parm, rownames(limits)), , drop = FALSE]
+  limits[as.integer(object$stratum) %in% check_parm(parm, levels(object$stratum)), , drop = FALSE]
 }
 
 #' @rdname rocrank-strata-methods
 #' @export
 summary.rocrank_strata_table <- function(object, ...) {
   check_no_dots(...)
-  table <- check_strata_table(object, "object")
-  list2DF(c(list(strata = nrow(table), n = sum(table$n), positives = sum(table$positives)),
-            attributes(table)[intersect(c("auc", "old_auc", "stability_index"),
-                                        names(attributes(table)))]))
-}
-
-#' @export
-summary.rocrank_strata_tables <- function(object, ...) {
-  tables <- group_tables(object, "object")
-  keys <- object[!duplicated(rep(names(tables), each = nrow(tables[[1]]))),
-                 seq_len(ncol(object) - ncol(tables[[1]])), drop = FALSE]
-  data.frame(keys, do.call(rbind, lapply(tables, summary, ...)), row.names = NULL,
-             check.names = FALSE)
-}
-
-#' @export
-as.data.frame.rocrank_strata_tables <- as.data.frame.rocrank_strata_table
-
-#' @export
-confint.rocrank_strata_tables <- function(object, parm, ...) {
-  tables <- group_tables(object, "object")
-  limits <- if (missing(parm)) lapply(tables, confint, ...) else lapply(tables, confint, parm, ...)
-  names <- paste0(rep(names(tables), vapply(limits, nrow, 0)), ": ", rownames(limits[[1]]))
-  `rownames<-`(do.call(rbind, limits), names)
+  attr(check_strata_table(object, "object"), "totals")
 }

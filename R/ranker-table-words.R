@@ -5,7 +5,7 @@
 `[.rocrank_strata_table` <- function(x, ...) plain_table(x)[...]
 
 #' @export
-`[.rocrank_strata_tables` <- `[.rocrank_strata_table`
+as.data.frame.rocrank_strata_table <- function(x, row.names = NULL, optional = FALSE, ...) x[]
 
 plain_table <- function(x) {
   attributes(x) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame")
@@ -17,8 +17,25 @@ shown_strata <- 30
 #' @export
 print.rocrank_strata_table <- function(x, ...) {
   if (!is_whole_strata_table(x)) return(invisible(print(x[])))
-  table <- head(x[], shown_strata)
-  numbers <- strata_numbers(table, attr(x, "conf.level"))
+  about <- attr(x, "estimates")$about
+  for (k in seq_len(min(max(about$group), 12))) {
+    if (!is.null(about$keys)) cat(if (k > 1) "\n", encodeString(about$names[k]), "\n", sep = "")
+    print_strata(x[about$group == k, ], attr(x, "conf.level"))
+    if (!is.null(about$old_auc)) writeLines(c("", strwrap(format_validation(x, k), exdent = 2)))
+  }
+  print_more(max(about$group) - 12, "group", where = "summary()")
+  writeLines(c(character(), attr(x, "counted"), if (!is.null(attr(x, "horizon"))) {
+    paste0("Rates are risks by ", format_time(attr(x, "horizon")), ", allowing for censoring; n ",
+           "counts the censored rows too")
+  }, if (!is.null(about$old_auc) && about$dropped > 0) {
+    paste(counted(about$dropped, "row"), "with missing values dropped")
+  }))
+  invisible(x)
+}
+
+print_strata <- function(all, conf.level) {
+  table <- head(all, shown_strata)
+  numbers <- strata_numbers(table, conf.level)
   width <- sum(pmax(nchar(names(numbers)), vapply(numbers, function(s) max(nchar(s)), 0)) + 1)
   beside <- width + max(nchar(table$rule, "width")) + 2 <= getOption("width")
   if (beside) numbers <- cbind(numbers[1], rule = format(table$rule), numbers[-1])
@@ -27,43 +44,17 @@ print.rocrank_strata_table <- function(x, ...) {
     cat("\n")
     print_rules(table$stratum, table$rule)
   }
-  print_more(nrow(x) - shown_strata, "stratum", "strata")
-  writeLines(as.character(attr(x, "counted")))
-  if (!is.null(attr(x, "horizon"))) {
-    cat("Rates are risks by ", format_time(attr(x, "horizon")), ", allowing for censoring; n ",
-        "counts the censored rows too\n", sep = "")
-  }
-  if (!is.null(x[["stability"]])) writeLines(c("", strwrap(format_validation(x), exdent = 2)))
-  invisible(x)
-}
-
-#' @export
-print.rocrank_strata_tables <- function(x, ...) {
-  tables <- group_tables(x, "x")
-  for (k in seq_len(min(length(tables), 12))) {
-    cat(if (k > 1) "\n", encodeString(names(tables)[k]), "\n", sep = "")
-    print(tables[[k]])
-  }
-  print_more(length(tables) - 12, "group", where = "summary()")
-  invisible(x)
-}
-
-group_tables <- function(x, name) {
-  tables <- attr(x, "tables")
-  if (is.list(tables) && nrow(x) == sum(vapply(tables, NROW, 0))) return(tables)
-  abort("`", name, "` has lost or gained rows. Use the whole table.")
+  print_more(nrow(all) - shown_strata, "stratum", "strata")
 }
 
 check_strata_table <- function(x, name) {
   if (is_whole_strata_table(x)) return(x)
-  abort("`", name, "` has lost or gained columns. Use the whole table.")
+  abort("`", name, "` has lost or gained rows or columns. Use the whole table.")
 }
 
 is_whole_strata_table <- function(x) {
-  columns <- c("stratum", "rule", "n", "positives", "rate", "conf.low", "conf.high", "fpr", "tpr",
-               "share")
-  compared <- c("old_n", "old_rate", "old_share", "stability", rate_tests)
-  nrow(x) > 0 && identical(names(x), c(columns, if (!is.null(attr(x, "stability_index"))) compared))
+  made <- attr(x, "estimates")$table
+  identical(names(x), names(made)) && nrow(x) == length(made$stratum)
 }
 
 # Rare events, among the `rates`, need a second decimal.
@@ -103,12 +94,13 @@ print_rules <- function(strata, rules) {
   }
 }
 
-# The findings of a backtest for the whole book, a sentence each.
-format_validation <- function(x) {
-  book <- strata_totals(x)
+# The findings of a backtest for the whole book, or for its group `k`, a sentence each.
+format_validation <- function(x, k = 1) {
+  about <- attr(x, "estimates")$about
+  book <- attr(x, "totals")[k, ]
   percent <- function(x) format_percent(x, c(book$rate, book$expected))
   verdict <- if (isTRUE(book$flag)) "more than" else if (isTRUE(book$flag_fewer)) "fewer than"
-  c(if (any(x$flag, x$flag_fewer, na.rm = TRUE)) {
+  c(if (any((x$flag | x$flag_fewer)[about$group == k], na.rm = TRUE)) {
     paste("A flag marks more or fewer positives than expected, by the exact binomial test at the",
           1 - attr(x, "conf.level"), "level. The p is from Jeffreys' test for more.")
   }, if (!is.na(book$p.value)) {
@@ -116,11 +108,10 @@ format_validation <- function(x) {
             percent(book$rate), percent(book$expected), verdict %||% "about as many as",
             book$p.value)
   }, if (!is.na(book$auc)) {
-    paste0(sprintf("AUC %.3f on the new rows", book$auc),
-           if (!is.na(book$old_auc)) sprintf(", %.3f on the old", book$old_auc), ".")
+    paste0(sprintf("AUC of the strata: %.3f on the new rows", book$auc),
+           if (!is.na(book$old_auc)) sprintf(", %.3f on the old", book$old_auc),
+           if (!is.na(book$old_auc) && about$flattered) ", which may be training rows",
+           if (!is.na(book$p.auc)) sprintf(" (p = %.3f for a fall)", book$p.auc), ".")
   }, sprintf("Stability index %.4f. Concentration %.3f, and %.3f on the old rows.",
-             book$stability_index, book$concentration, book$old_concentration),
-  if (!is.null(attr(x, "dropped"))) {
-    paste(counted(attr(x, "dropped"), "row"), "with missing values dropped.")
-  })
+             book$stability_index, book$concentration, book$old_concentration))
 }

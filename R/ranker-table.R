@@ -7,7 +7,7 @@
 #' @param fit A model from any learner, or from [ranker_strata()].
 #' @param newdata `NULL`, or a data frame of new rows. If it has no label, only its shares are
 #'   compared. For strata of a bare score it may be a vector.
-#' @param conf.level A number between 0 and 1, for Wilson's interval of each rate and for the flags.
+#' @param conf.level A number between 0 and 1, for the interval of each rate and for the flags.
 #' @param ... For `newdata`: `subset`, `weights`, `counts`, `horizon`, `na.rm` and `threads` (see
 #'   [rocrank-arguments]), and `label`, the classes where `newdata` lacks them.
 #' @param by,cluster `NULL`, or columns of `newdata`. `by` gives a table for each group. Rows of one
@@ -46,7 +46,11 @@
 #' * With `newdata`, `old_auc`, `old_concentration`, the `stability_index`, and the book's `rate`
 #'   with its interval and all the tests above.
 #' * With `newdata`, `auc_change` with its limits `auc_change.low` and `auc_change.high`, and
-#'   `p.auc`, the one-sided test that the AUC has fallen. Both samples' errors count.
+#'   `p.auc`, the one-sided test that the AUC has fallen. Both samples' errors count. For strata that
+#'   were counted on training rows, `old_auc` has the model's optimism taken off, where its held-out
+#'   AUC shows that. A card from a table has none, so cut its grades on rows that it has not seen.
+#'
+#' The rates are estimates, so `coef()`, `vcov()`, and `confint()` at any level work on the table.
 #' @section Times to an event:
 #' With a `Surv` label, `n` counts the censored rows too, and `rate` is the stratum's risk by the
 #' model's horizon: Kaplan-Meier's estimate, or with competing causes Aalen and Johansen's. It is
@@ -64,116 +68,133 @@ strata_table <- function(fit, newdata = NULL, conf.level = 0.95, ..., by = NULL,
   fit <- check_has_strata(check_model(fit))
   conf.level <- check_conf_level(conf.level)
   extra <- list(by = deferred(by), cluster = deferred(cluster), prob = deferred(prob))
-  compare_strata(fit, backtest_input(fit, newdata, parent.frame(), extra, ...), conf.level)
+  table_of_strata(fit, backtest_input(fit, newdata, parent.frame(), extra, ...), conf.level)
 }
 
-# As model_input(), or NULL without new rows. A `prob` that is named by the grades becomes
-# `grade_prob`, from the top.
-backtest_input <- function(.fit, .newdata, .env, .extra, ...) {
-  if (is.null(.newdata)) {
-    check_no_row_arguments(...)
-    given <- names(Filter(function(argument) !is.null(argument$expression), .extra))
-    if (length(given) > 0) abort("`", given[1], "` applies to `newdata`, which is not given.")
-    return(NULL)
-  }
-  prob <- resolve_deferred(.extra$prob, "prob", if (is.list(.newdata)) .newdata, .env)
-  labels <- levels(stratum_factor(double(), .fit$strata$cuts, .fit$strata$labels))
-  by_grade <- length(prob) == length(labels) && setequal(names(prob), labels) && !anyNA(prob)
-  if (by_grade) {
-    .extra$prob <- NULL
-    prob <- prob[rev(labels)]
-  }
-  if (!is.null(prob)) prob <- check_row_probabilities(prob, "prob")
-  input <- model_input(.fit, .newdata, "newdata", .env, ..., .extra = .extra)
-  c(input, list(grade_prob = if (by_grade) prob))
-}
-
-compare_strata <- function(fit, input, conf.level) {
-  old <- tally_table(at_rate(fit$strata$tally, fit$calibration$prevalence), conf.level,
-                     fit$strata$risks)
-  if (is.null(input)) {
-    return(new_strata_table(fit, structure(old, counted = format_counted(fit, old)), conf.level))
-  }
-  compare <- function(rows) {
-    new_strata_table(fit, backtest(fit, rows, old, conf.level, input$grade_prob), conf.level)
-  }
-  if (is.null(input$extra[["by"]])) compare(input) else tables_by(input, compare)
-}
-
-# One row for the whole book.
-strata_totals <- function(table) {
-  totals <- list(strata = nrow(table), n = sum(table$n), positives = sum(table$positives),
-                 auc = attr(table, "auc"))
-  compared <- !is.null(attr(table, "book"))
-  list2DF(c(totals, if (compared) attributes(table)[c("old_auc", "stability_index")],
-            concentration = sum(table$share^2),
-            old_concentration = if (compared) sum(table$old_share^2), attr(table, "book")))
-}
-
-new_strata_table <- function(fit, numbers, conf.level) {
+# The model's own strata, or with an `input` their backtest.
+table_of_strata <- function(fit, input, conf.level) {
   cuts <- fit$strata$cuts
-  words <- data.frame(stratum = stratum_factor(c(cuts, -Inf), cuts, fit$strata$labels),
-                      rule = format_rules(fit, cuts))
-  about <- c("auc", "old_auc", "stability_index", "dropped", "counted", "curves", "horizon",
-             "book")
-  table <- structure(cbind(words, numbers), conf.level = conf.level,
-                     positive = attr(numbers, "positive") %||% fit$classes[[1]],
-                     class = c("rocrank_strata_table", "data.frame"))
-  attributes(table) <- c(attributes(table), Filter(Negate(is.null), attributes(numbers)[about]))
-  table
+  own <- own_strata(fit)
+  groups <- if (!is.null(input$extra[["by"]])) {
+    group_codes((input$follow_up %||% input)$extra$by, "by", sorted = TRUE)
+  }
+  parts <- if (is.null(input)) list(own) else lapply(group_inputs(input, groups), backtest, fit, own)
+  each <- function(name) lapply(parts, `[[`, name)
+  group <- rep(seq_along(parts), each = length(cuts) + 1)
+  stratum <- rep(stratum_factor(c(cuts, -Inf), cuts, fit$strata$labels), length(parts))
+  x <- bind_estimates(each("rates"))
+  # Strata share no rows, so only clusters can make their rates depend on each other.
+  if (is.null(input$extra[["cluster"]])) x$sample <- seq_along(group)
+  x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)), list(stratum = stratum))
+  x[c("measure", "finish")] <- list("rate", finish_strata)
+  x$about <- list(
+    table = c(list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
+              stack_tables(each("table"), NULL)),
+    group = group, keys = groups$keys, names = paste(groups$values), books = each("book"),
+    aucs = each("auc"), old_auc = if (!is.null(input)) own$initial_auc, curves = each("curves"),
+    attributes = list(positive = (input$classes %||% fit$classes)[[1]], horizon = parts[[1]]$horizon,
+                      counted = if (is.null(input)) format_counted(fit, own$table)),
+    dropped = input$dropped %||% fit$strata$tally$dropped, flattered = own$flattered,
+    moved = isTRUE(parts[[1]]$horizon != own$horizon)
+  )
+  finish_strata(x, conf.level)
+}
+
+finish_strata <- function(x, conf.level) {
+  about <- x$about
+  table <- about$table
+  compared <- !is.null(about$old_auc)
+  columns <- c(table[c("stratum", "rule", "n", "positives")], rate_columns(x, conf.level),
+               table[setdiff(names(table), c("stratum", "rule", "n", "positives", "expected"))],
+               if (compared) rate_tests(x, table$expected, conf.level))
+  sums <- function(values) block_sums(values, about$group)
+  totals <- list(strata = tabulate(about$group), n = sums(table$n), positives = sums(table$positives),
+                 auc = vapply(about$aucs, `[[`, 0, "estimate"), concentration = sums(table$share^2))
+  if (compared) {
+    books <- bind_estimates(lapply(about$books, `[[`, "rates"))
+    old_auc <- if (about$moved) sized_estimates(NA_real_, 0, kind = "area") else about$old_auc
+    totals <- c(totals[1:4], list(old_auc = rep(old_auc$estimate, length(about$aucs)),
+                                  stability_index = sums(table$stability)), totals[5],
+                list(old_concentration = sums(table$old_share^2)), rate_columns(books, conf.level),
+                rate_tests(books, vapply(about$books, `[[`, 0, "expected"), conf.level),
+                stack_tables(lapply(about$aucs, auc_change, old_auc, conf.level), NULL))
+  }
+  result <- note_dropped(keyed_table(take(about$keys, about$group), columns), about$dropped)
+  attributes(result) <- c(attributes(result), about$attributes,
+                          totals[intersect(c("auc", "old_auc", "stability_index"), names(totals))],
+                          list(conf.level = conf.level, totals = keyed_table(about$keys, totals)))
+  with_estimates(`class<-`(result, c("rocrank_strata_table", "data.frame")), x, conf.level)
+}
+
+rate_columns <- function(x, conf.level) {
+  limits <- estimate_limits(x, conf.level)
+  list(rate = x$estimate, conf.low = limits[, 1], conf.high = limits[, 2])
+}
+
+# A part of a table has the columns that need no level as its `table`; the estimates of its `rates`
+# and its `auc`; and for times to an event its `horizon` and `curves`.
+strata_part <- function(tally, risks, rates) {
+  weight <- tally$positives + tally$negatives
+  running <- function(weight) share_of(cumsum(weight), sum(weight))
+  table <- list(n = risks$table$n %||% (positive_rows(tally) + negative_rows(tally)),
+                positives = risks$table$events %||% positive_rows(tally),
+                fpr = running(tally$negatives), tpr = running(tally$positives),
+                share = risks$table$share %||% (weight / sum(weight)))
+  auc <- if (lacks_class(tally)) sized_estimates(NA_real_, 0, kind = "area") else tally_auc_estimate(tally)
+  list(table = new_table(table), rates = replace(rates, "columns", NULL),
+       auc = replace(auc, "columns", NULL), horizon = risks$horizon,
+       curves = if (!is.null(risks)) c(risks$curves, list(at_risk = risks$at_risk)))
+}
+
+share_of <- function(part, whole) part / replace(whole, whole == 0, NA)
+
+# A model keeps no rows, but only the `effect` by which their clusters raised each variance.
+own_strata <- function(fit) {
+  strata <- fit$strata
+  tally <- at_rate(strata$tally, fit$calibration$prevalence)
+  resized <- function(x, effect, value = x$estimate) {
+    p <- as_proportions(x)
+    sized_estimates(value, p$size / (effect$ratio %||% 1), effect$df %||% p$df, x$kind)
+  }
+  risks <- strata$risks$table
+  rates <- if (!is.null(risks)) {
+    sized_estimates(risks$risk, risks$effective, risks$df %||% Inf)
+  } else {
+    if (is.null(strata$effect)) tie_rates(tally) else resized(tie_rates(tally), strata$effect$rates)
+  }
+  part <- strata_part(tally, strata$risks, rates)
+  # The AUC that new rows are set against is a held-out one, if the model has any.
+  honest <- strata$initial_auc %||% if (!strata$held_out && fit$held_out) fit$auc
+  part$initial_auc <- resized(part$auc, strata$effect$auc, honest %||% part$auc$estimate)
+  part$flattered <- is.null(honest) && identical(fit$settings$scores %||% "training", "training") &&
+    !strata$held_out
+  part
+}
+
+# Proportions that are as precise as those of `size` independent rows.
+sized_estimates <- function(value, size, df = Inf, kind = "rate") {
+  x <- given_estimates(value, diag(value * (1 - value) / size, length(value)), df, kind, size = size)
+  replace(x, "covariance", NULL)
+}
+
+# What clusters do to the estimates of a tally that has kept its rows, or NULL without any.
+cluster_effect <- function(tally) {
+  if (is.null(tally$sample$extra[["cluster"]])) return(NULL)
+  lapply(list(rates = tie_rates, auc = tally_auc_estimate), function(estimate) {
+    p <- as_proportions(estimate(tally))
+    ratio <- as_proportions(estimate(without_rows(tally)))$size / p$size
+    list(ratio = replace(ratio, !is.finite(ratio), 1), df = replace(p$df, is.na(p$df), Inf))
+  })
 }
 
 # Notes on how the model's own rows were counted, or NULL if plainly.
 format_counted <- function(fit, table) {
   rows <- sum(fit$rows[1:2])
+  rate <- if (is.null(fit$strata$risks)) fit$calibration$prevalence
   c(if (sum(table$n) < rows) {
     paste0("Counted on the ", format_count(sum(table$n)), " held-out rows, of ", format_count(rows),
            " training rows")
-  }, if (!is.null(fit$calibration$prevalence) && is.null(fit$strata$risks)) {
-    paste("Shares and rates are weighted to an overall rate of",
-          format_percent(fit$calibration$prevalence, fit$calibration$prevalence))
+  }, if (!is.null(rate)) {
+    paste("Shares and rates are weighted to an overall rate of", format_percent(rate, rate))
   })
-}
-
-# A group may have none but censored rows, so the groups are those of all the subjects.
-tables_by <- function(input, table_of) {
-  subjects <- input$follow_up
-  group <- group_codes((subjects %||% input)$extra$by, "by", sorted = TRUE)
-  code <- factor(group$code, seq_along(group$values))
-  positive <- if (!is.null(input$bits)) is_positive(input)
-  tables <- Map(function(rows, all) {
-    part <- keep_rows(replace(input, "dropped", 0), rows, positive)
-    if (!is.null(subjects)) part$follow_up <- keep_rows(subjects, all)
-    table_of(part)
-  }, split(seq_len(input$rows), if (is.null(subjects)) code else code[input$origin]),
-  split(seq_along(code), code))
-  keys <- take(group$keys, rep(seq_along(tables), each = nrow(tables[[1]])))
-  table <- cbind(list2DF(keys), do.call(rbind, lapply(unname(tables), plain_table)))
-  structure(note_dropped(table, input$dropped), tables = setNames(tables, paste(group$values)),
-            class = c("rocrank_strata_tables", "data.frame"))
-}
-
-# The attribute `size` is the number of independent rows that each rate is as precise as.
-tally_table <- function(tally, conf.level, risks = NULL, effect = 1) {
-  weight <- tally$positives + tally$negatives
-  running <- function(weight) if (sum(weight) > 0) cumsum(weight) / sum(weight) else NA_real_
-  rates <- if (is.null(risks)) tally_rates_of(tally, effect) else risks$table
-  table <- data.frame(
-    n = rates$n, positives = rates$events, rate = rates$risk,
-    rate_interval(rates$risk, rates$effective, conf.level),
-    fpr = running(tally$negatives), tpr = running(tally$positives),
-    share = if (is.null(risks)) weight / sum(weight) else rates$share
-  )
-  both <- !anyNA(table$fpr) && !anyNA(table$tpr)
-  structure(note_dropped(table, tally$dropped), auc = if (both) tally_auc(tally) else NA_real_,
-            size = rates$effective, horizon = risks$horizon,
-            curves = if (!is.null(risks)) c(risks$curves, list(at_risk = risks$at_risk)))
-}
-
-# As risks_at_horizon(), where nobody is censored.
-tally_rates_of <- function(tally, effect) {
-  classes <- lapply(c("positive", "negative"), class_weights, tally = tally)
-  list(n = positive_rows(tally) + negative_rows(tally), events = positive_rows(tally),
-       risk = rate_among(classes[[1]], classes[[2]])$estimate,
-       effective = rate_size(classes[[1]], classes[[2]]) / effect)
 }

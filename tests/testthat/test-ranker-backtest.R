@@ -36,7 +36,7 @@ test_that("a grade is tested against the probability that is in force", {
   expect_equal(strata_table(named, new, prob = pd)$p.value[2], wanted)
   table <- strata_table(named, new, prob = c(A = 0.011, B = 0.2))
   expect_equal(table$p.value[2], wanted)
-  book <- strata_totals(table)
+  book <- summary(table)
   expect_equal(book$p.more, pbinom(114, 5100, mean(new$pd), lower.tail = FALSE))
   expect_equal(book$concentration, (50 / 51)^2 + (1 / 51)^2)
   expect_output(print(table), "Whole book: a rate of 2.3% against 1.5%, more than expected")
@@ -69,4 +69,35 @@ test_that("copies of a row in one cluster count as one row", {
   copies <- strata_table(grades, rep(pd, 4), label = rep(label, 4), cluster = rep(1:2000, 4))
   expect_equal(copies$conf.low, once$conf.low, tolerance = 0.005)
   expect_equal(copies$p.value, once$p.value, tolerance = 0.1)
+})
+
+test_that("strata keep the clusters of their rows or their curve, but not the rows", {
+  rows <- data.frame(pd = rep(pd, 4), y = rep(1:2000 %% 8 == 0 | 1:2000 > 1900, 4), id = 1:2000)
+  wanted <- strata_table(grades, rows$pd, label = rows$y, cluster = rows$id)
+  curve <- empirical_roc(y ~ pd, rows, cluster = id)
+  for (fit in list(ranker_strata(curve, breaks = 0.05), ranker_strata(y ~ pd, rows, cluster = id))) {
+    expect_equal(confint(fit, level = 0.8), confint(wanted, level = 0.8))
+    expect_lt(length(unlist(fit)), 200)
+  }
+})
+
+test_that("the AUC is tested against the initial one, as two samples", {
+  set.seed(1)
+  book <- data.frame(grade = sample(4, 3000, TRUE), late = 1:3000 > 1500)
+  book$y <- rlogis(3000) < ifelse(book$late, 0.4, 0.8) * book$grade - 3
+  fit <- ranker_strata(y ~ grade, book, subset = !late, labels = 1:4)
+  totals <- summary(strata_table(fit, book, subset = late))
+  test <- auc_test(y ~ grade, book, by = !late)
+  expect_equal(c(totals$auc_change.low, totals$auc_change.high), c(test$conf.int))
+  expect_equal(totals$p.auc, test$p.value / 2)
+})
+
+test_that("grades on training rows are set against an AUC without their optimism", {
+  set.seed(1)
+  rows <- data.frame(matrix(rnorm(3000), 300))
+  rows$y <- rlogis(300) < rows$X1
+  fit <- ranker_histogram(y ~ X1 + X2, rows, level = 3, shrink = 1)
+  graded <- ranker_strata(fit, rows, breaks = 1:19 / 20)
+  expect_gt(graded$auc, fit$auc + 0.1)
+  expect_equal(attr(strata_table(graded, rows), "old_auc"), fit$auc, tolerance = 0.05)
 })

@@ -19,7 +19,7 @@ test_that("a stratum's rate is its Kaplan-Meier risk, on old rows and new", {
   expect_equal(sooner$rate, kaplan_meier(strata, others, 700))
   expect_identical(sooner$flag, rep(NA, 3))
   expect_identical(sooner$old_rate, rep(NA_real_, 3))
-  expect_output(print(sooner), "risks by 700,.*on the new rows[.]")
+  expect_output(print(sooner), "on the new rows[.].*risks by 700,")
   by_sex <- strata_table(strata, trial, by = sex)
   expect_equal(by_sex$rate[4:6], kaplan_meier(strata, trial[trial$sex == "f", ]))
   pdf(NULL)
