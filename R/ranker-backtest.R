@@ -57,7 +57,8 @@ backtest <- function(input, fit, own) {
     } else {
       risk_estimates(subjects, factor(stratum, seq_len(length(cuts) + 1)))
     }
-    list(tally = strata, rates = rates, expected = share_of(sums(prob * (weights %||% 1)), sums(weights)))
+    list(tally = strata, rates = rates,
+         expected = share_of(sums(prob * (weights %||% 1)), sums(weights)))
   }
   new <- cut_at(fit$strata$cuts)
   risks <- if (!is.null(subjects)) strata_risks(subjects, scores, fit$strata$cuts, new$rates)

@@ -116,7 +116,8 @@ at_rate <- function(counts, rate) {
   factors <- c(rate / share, (1 - rate) / (1 - share))
   if (inherits(counts, "rocrank_tally")) {
     if (!is.null(counts[["sample"]])) {
-      counts$sample$weights <- (counts$sample$weights %||% 1) * factors[2 - is_positive(counts$sample)]
+      rows <- counts$sample
+      counts$sample$weights <- (rows$weights %||% 1) * factors[2 - is_positive(rows)]
     }
     squares <- counts$weighted[1:2] %||% counts[c("positives", "negatives")]
     counts$weighted <- setNames(c(Map(`*`, squares, factors^2),

@@ -6,6 +6,7 @@ is_graded <- function(fit) inherits(fit, "rocrank_strata") && is.null(fit$settin
 # grades `exist` in a `bare` column; and its `labels` and `prob`, from the bottom grade up.
 grade_scale <- function(breaks, points, labels, prob, bare) {
   if (!is.null(breaks) && !is.null(points)) abort("Give `breaks` or `points`, but not both.")
+  if (!is.null(prob) && !is.numeric(prob)) abort("`prob` must be numbers, not ", describe(prob), ".")
   if (is.null(breaks) && is.null(points)) {
     if (is.null(prob) && (is.null(labels) || !bare)) return(NULL)
     if (!bare) abort("`prob` is for a fixed scale. Give `breaks` or `points` too.")
@@ -26,7 +27,7 @@ grade_scale <- function(breaks, points, labels, prob, bare) {
   scale$labels <- upward(check_labels(labels, count))
   if (is.null(prob)) return(scale)
   prob <- if (is.null(names(prob))) upward(prob) else prob[match(scale$labels, names(prob))]
-  scale$prob <- if (is.numeric(prob)) as.double(prob)
+  scale$prob <- as.double(prob)
   if (length(scale$prob) != count || !is_ascending(c(0, scale$prob, 1))) {
     abort("`prob` must have a probability for each of the ", count, " grades, and each must be ",
           "above that of the safer grade before it.")

@@ -8,7 +8,8 @@
 #'   Numbers and ordered factors have their order already.
 #' @param ... `subset`, `weights` and `counts`: see [rocrank-arguments].
 #' @return A data frame with a row for each pair of grades `before` and `after`. It has their rows
-#'   `n`, and their `share`, by weight, of the rows with that grade before. It prints as a matrix.
+#'   `n`, and their `share`, by weight, of the rows with that grade before. It prints and plots as a
+#'   matrix.
 #'
 #' `summary()` gives the numbers of rows that are `new`, that `left` and that have `both` grades. Of
 #' those with both, it gives the shares that kept the `same` grade, went `up` to a riskier one and
@@ -75,15 +76,20 @@ summary.rocrank_migration <- function(object, ...) {
              as.list(moves + if (is.ordered(object$before)) 0 else NA_real_))
 }
 
-#' @export
-print.rocrank_migration <- function(x, ...) {
+# The sums of `values` in a matrix with a row for each grade before, and a column for each after.
+migration_matrix <- function(x, values) {
   named <- function(grade, none) {
     if (anyNA(grade)) `levels<-`(addNA(grade), c(levels(grade), none)) else grade
   }
-  keys <- list(before = named(x$before, "(new)"), after = named(x$after, "(left)"))
-  shares <- tapply(format_percent(x$share), keys, identity, default = format_percent(0))
-  shown <- cbind(shares, n = format_count(tapply(x$n, keys$before, sum)))
-  names(dimnames(shown)) <- names(keys)
+  tapply(values, list(before = named(x$before, "(new)"), after = named(x$after, "(left)")), sum,
+         default = 0)
+}
+
+#' @export
+print.rocrank_migration <- function(x, ...) {
+  shares <- migration_matrix(x, x$share)
+  shown <- cbind(format_percent(shares), n = format_count(rowSums(migration_matrix(x, x$n))))
+  names(dimnames(shown)) <- names(dimnames(shares))
   print(shown, quote = FALSE, right = TRUE)
   totals <- lapply(summary(x), format_percent)
   cat("\nOf the rows with both grades, ", totals$same, " kept theirs",

@@ -29,7 +29,8 @@ strata_risks <- function(follow_up, scores, cuts, estimates = NULL) {
   x <- estimates %||% risk_estimates(follow_up, factor(stratum, rev(levels(stratum))))
   p <- as_proportions(x)
   table <- c(x$columns, list(risk = x$estimate, effective = replace(p$size, is.na(x$estimate), 0),
-                             df = replace(p$df, is.na(p$df), Inf), share = rev(weight) / sum(weight)))
+                             df = replace(p$df, is.na(p$df), Inf),
+                             share = rev(weight) / sum(weight)))
   if (!is.null(follow_up$extra[["censoring_by"]])) warn_unfollowed_strata(lapply(table, rev))
   list(table = table, horizon = follow_up$horizon,
        curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk),

@@ -107,7 +107,8 @@ counted_on <- function(fit, input) {
   tally <- tally_known(rule_scores(fit, input$x, input$threads), input)
   if (!has_probabilities(fit)) fit <- calibrated_on(fit, tally)
   fit[c("classes", "rows", "auc", "strata")] <- list(
-    input$classes, class_rows(input), tally_auc(tally), default_strata(tally, FALSE, fit$calibration)
+    input$classes, class_rows(input), tally_auc(tally),
+    default_strata(tally, FALSE, fit$calibration)
   )
   fit
 }

@@ -82,7 +82,8 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
   }
   x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)),
               list(threshold = rep(threshold, length(tables))))
-  x$about <- list(table = stack_tables(lapply(tables, new_table), NULL), tally = without_rows(tally),
+  x$about <- list(table = stack_tables(lapply(tables, new_table), NULL),
+                  tally = without_rows(tally),
                   keys = take(groups$keys, group))
   finish_strategy(c(x, list(measure = "bad_rate", finish = finish_strategy)), conf.level)
 }
@@ -92,9 +93,11 @@ finish_strategy <- function(x, conf.level) {
   columns <- c(about$table)
   if (!is.null(conf.level)) columns <- append(columns, rate_columns(x, conf.level)[-1], 3)
   table <- with_heading(keyed_table(about$keys, columns), class = "rocrank_strategy",
-                        about = c(heading_of(NULL, list(about$tally))[1], dropped = about$tally$dropped))
+                        about = c(heading_of(NULL, list(about$tally))[1],
+                                  dropped = about$tally$dropped))
   side <- if (about$tally$direction == "higher") "below" else "above"
-  attr(table, "heading") <- c(attr(table, "heading"), paste("Approved: scores", side, "the threshold"))
+  attr(table, "heading") <- c(attr(table, "heading"),
+                              paste("Approved: scores", side, "the threshold"))
   attr(table, "groups") <- head(names(table), length(about$keys))
   if (is.null(conf.level)) table else with_estimates(table, x, conf.level)
 }

@@ -46,9 +46,10 @@
 #' * With `newdata`, `old_auc`, `old_concentration`, the `stability_index`, and the book's `rate`
 #'   with its interval and all the tests above.
 #' * With `newdata`, `auc_change` with its limits `auc_change.low` and `auc_change.high`, and
-#'   `p.auc`, the one-sided test that the AUC has fallen. Both samples' errors count. For strata that
-#'   were counted on training rows, `old_auc` has the model's optimism taken off, where its held-out
-#'   AUC shows that. A card from a table has none, so cut its grades on rows that it has not seen.
+#'   `p.auc`, the one-sided test that the AUC has fallen. Both samples' errors count. For strata
+#'   that were counted on training rows, `old_auc` has the model's optimism taken off, where its
+#'   held-out AUC shows that. A card from a table has none, so cut its grades on rows that it has
+#'   not seen.
 #'
 #' The rates are estimates, so `coef()`, `vcov()`, and `confint()` at any level work on the table.
 #' @section Times to an event:
@@ -78,22 +79,26 @@ table_of_strata <- function(fit, input, conf.level) {
   groups <- if (!is.null(input$extra[["by"]])) {
     group_codes((input$follow_up %||% input)$extra$by, "by", sorted = TRUE)
   }
-  parts <- if (is.null(input)) list(own) else lapply(group_inputs(input, groups), backtest, fit, own)
+  parts <- if (is.null(input)) list(own) else lapply(group_inputs(input, groups), backtest, fit,
+                                                     own)
   each <- function(name) lapply(parts, `[[`, name)
   group <- rep(seq_along(parts), each = length(cuts) + 1)
   stratum <- rep(stratum_factor(c(cuts, -Inf), cuts, fit$strata$labels), length(parts))
   x <- bind_estimates(each("rates"))
   # Strata share no rows, so only clusters can make their rates depend on each other.
   if (is.null(input$extra[["cluster"]])) x$sample <- seq_along(group)
-  x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)), list(stratum = stratum))
+  x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)),
+              list(stratum = stratum))
   x[c("measure", "finish")] <- list("rate", finish_strata)
   x$about <- list(
     table = c(list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
               stack_tables(each("table"), NULL)),
     group = group, keys = groups$keys, names = paste(groups$values), books = each("book"),
     aucs = each("auc"), old_auc = if (!is.null(input)) own$initial_auc, curves = each("curves"),
-    attributes = list(positive = (input$classes %||% fit$classes)[[1]], horizon = parts[[1]]$horizon,
-                      counted = if (is.null(input)) format_counted(fit, own$table)),
+    attributes = list(positive = (input$classes %||% fit$classes)[[1]],
+                      horizon = parts[[1]]$horizon,
+                      counted = if (is.null(input)) format_counted(fit, own$table),
+                      curves = if (is.null(groups)) parts[[1]]$curves),
     dropped = input$dropped %||% fit$strata$tally$dropped, flattered = own$flattered,
     moved = isTRUE(parts[[1]]$horizon != own$horizon)
   )
@@ -108,7 +113,8 @@ finish_strata <- function(x, conf.level) {
                table[setdiff(names(table), c("stratum", "rule", "n", "positives", "expected"))],
                if (compared) rate_tests(x, table$expected, conf.level))
   sums <- function(values) block_sums(values, about$group)
-  totals <- list(strata = tabulate(about$group), n = sums(table$n), positives = sums(table$positives),
+  totals <- list(strata = tabulate(about$group), n = sums(table$n),
+                 positives = sums(table$positives),
                  auc = vapply(about$aucs, `[[`, 0, "estimate"), concentration = sums(table$share^2))
   if (compared) {
     books <- bind_estimates(lapply(about$books, `[[`, "rates"))
@@ -140,7 +146,8 @@ strata_part <- function(tally, risks, rates) {
                 positives = risks$table$events %||% positive_rows(tally),
                 fpr = running(tally$negatives), tpr = running(tally$positives),
                 share = risks$table$share %||% (weight / sum(weight)))
-  auc <- if (lacks_class(tally)) sized_estimates(NA_real_, 0, kind = "area") else tally_auc_estimate(tally)
+  auc <- if (lacks_class(tally)) sized_estimates(NA_real_, 0,
+                                                 kind = "area") else tally_auc_estimate(tally)
   list(table = new_table(table), rates = replace(rates, "columns", NULL),
        auc = replace(auc, "columns", NULL), horizon = risks$horizon,
        curves = if (!is.null(risks)) c(risks$curves, list(at_risk = risks$at_risk)))
@@ -173,7 +180,8 @@ own_strata <- function(fit) {
 
 # Proportions that are as precise as those of `size` independent rows.
 sized_estimates <- function(value, size, df = Inf, kind = "rate") {
-  x <- given_estimates(value, diag(value * (1 - value) / size, length(value)), df, kind, size = size)
+  x <- given_estimates(value, diag(value * (1 - value) / size, length(value)), df, kind,
+                       size = size)
   replace(x, "covariance", NULL)
 }
 

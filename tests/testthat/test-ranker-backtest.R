@@ -75,7 +75,8 @@ test_that("strata keep the clusters of their rows or their curve, but not the ro
   rows <- data.frame(pd = rep(pd, 4), y = rep(1:2000 %% 8 == 0 | 1:2000 > 1900, 4), id = 1:2000)
   wanted <- strata_table(grades, rows$pd, label = rows$y, cluster = rows$id)
   curve <- empirical_roc(y ~ pd, rows, cluster = id)
-  for (fit in list(ranker_strata(curve, breaks = 0.05), ranker_strata(y ~ pd, rows, cluster = id))) {
+  for (fit in list(ranker_strata(curve, breaks = 0.05),
+                   ranker_strata(y ~ pd, rows, cluster = id))) {
     expect_equal(confint(fit, level = 0.8), confint(wanted, level = 0.8))
     expect_lt(length(unlist(fit)), 200)
   }
@@ -96,7 +97,7 @@ test_that("grades on training rows are set against an AUC without their optimism
   set.seed(1)
   rows <- data.frame(matrix(rnorm(3000), 300))
   rows$y <- rlogis(300) < rows$X1
-  fit <- ranker_histogram(y ~ X1 + X2, rows, level = 3, shrink = 1)
+  fit <- ranker_boost(y ~ ., rows, threads = 1)
   graded <- ranker_strata(fit, rows, breaks = 1:19 / 20)
   expect_gt(graded$auc, fit$auc + 0.1)
   expect_equal(attr(strata_table(graded, rows), "old_auc"), fit$auc, tolerance = 0.05)

@@ -59,10 +59,12 @@ test_that("a bad rate has the interval of its rows, with their clusters", {
   own <- loans[loans$site == "b" & loans$new < 0, ]
   alone <- gains_table(own$new, own$bad, 1, weights = own$w, cluster = round(100 * own$amount),
                        conf.level = 0.9)
-  expect_equal(unlist(table[4, c("conf.low", "conf.high")]), unlist(alone[c("conf.low", "conf.high")]))
+  expect_equal(unlist(table[4, c("conf.low", "conf.high")]),
+               unlist(alone[c("conf.low", "conf.high")]))
   expect_equal(unname(coef(table)), table$bad_rate)
   plain <- strategy_table(bad ~ new, loans, conf.level = 0.95)
-  expect_equal(confint(strategy_table(rank_tally(bad ~ new, loans), conf.level = 0.8), level = 0.95),
+  expect_equal(confint(strategy_table(rank_tally(bad ~ new, loans), conf.level = 0.8),
+                       level = 0.95),
                confint(plain))
 })
 

@@ -63,6 +63,8 @@ test_that("a model and its table give plain tables, totals and intervals", {
   expect_identical(confint(halves, level = 0.9), confint(table))
   expect_equal(confint(table, 2),
                cbind("5 %" = c("2" = table$conf.low[1]), "95 %" = table$conf.high[1]))
-  expect_refusal(confint(table, level = 0.5), "conf.level")
-  expect_equal(summary(table), data.frame(strata = 2L, n = 100, positives = 40, auc = 11 / 12))
+  expect_identical(confint(table, level = 0.5), confint(halves, level = 0.5))
+  expect_equal(coef(table), setNames(table$rate, 2:1))
+  expect_equal(summary(table), data.frame(strata = 2L, n = 100, positives = 40, auc = 11 / 12,
+                                          concentration = 0.5))
 })
