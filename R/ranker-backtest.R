@@ -57,8 +57,9 @@ backtest <- function(input, fit, own) {
     } else {
       risk_estimates(subjects, factor(stratum, seq_len(length(cuts) + 1)))
     }
-    list(tally = strata, rates = rates,
-         expected = share_of(sums(prob * (weights %||% 1)), sums(weights)))
+    rates$columns$expected <- share_of(sums(prob * (weights %||% 1)), sums(weights))
+    rates$columns$pooled_size <- pooled_size(strata)
+    list(tally = strata, rates = rates)
   }
   new <- cut_at(fit$strata$cuts)
   risks <- if (!is.null(subjects)) strata_risks(subjects, scores, fit$strata$cuts, new$rates)
@@ -66,8 +67,21 @@ backtest <- function(input, fit, own) {
   if (!labelled) part$table[c("positives", "fpr", "tpr")] <- NA_real_
   # The old rates say nothing of the risk by another time.
   own$table$rate <- if (isTRUE(part$horizon != own$horizon)) NA_real_ else own$rates$estimate
-  part$table <- cbind(set_against(part$table, own$table), expected = new$expected)
-  c(part, list(book = cut_at(double())[c("rates", "expected")]))
+  part$table <- set_against(part$table, own$table)
+  c(part, list(book = cut_at(double())$rates))
+}
+
+# Each stratum's effective sample size if the weights vary as much among the rows of its rarer class
+# as they do within both classes together.
+pooled_size <- function(tally) {
+  if (is.null(tally$weighted)) return(rep(Inf, length(tally$score)))
+  weight <- cbind(tally$positives, tally$negatives)
+  rows <- cbind(positive_rows(tally), negative_rows(tally))
+  squares <- do.call(cbind, tally$weighted[1:2])
+  spread <- rowSums(rows^2 * squares / weight^2, na.rm = TRUE) / rowSums(rows)
+  # A class without rows is given the other's mean weight.
+  mean <- ifelse(rows > 0, weight / rows, rowSums(weight) / rowSums(rows))
+  rowSums(weight)^2 / (spread * rowSums(mean * weight[, 2:1, drop = FALSE]))
 }
 
 # Each row's probability: the one given; or on a scale of probabilities its own score, which may
@@ -96,8 +110,12 @@ set_against <- function(new, old) {
 # Supervisors ask for Jeffreys' p, but on few events it rejects well above its level. So the flags
 # come from the exact binomial test. Both take the effective sample size, less what few degrees of
 # freedom cost (Korn and Graubard 1998).
-rate_tests <- function(x, expected, conf.level) {
+rate_tests <- function(x, conf.level) {
+  expected <- x$columns$expected
   p <- as_proportions(x)
+  # Where the rarer class falls short, the heavy rows that it lacks would have raised its variance.
+  short <- which((x$estimate < expected) == (expected < 0.5))
+  p$size[short] <- pmin(p$size, x$columns$pooled_size, na.rm = TRUE)[short]
   size <- p$size * (qnorm(0.05) / qt(0.05, p$df))^2
   events <- x$estimate * size
   more <- pbeta(expected, events, size - events + 1)

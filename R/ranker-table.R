@@ -110,19 +110,19 @@ finish_strata <- function(x, conf.level) {
   table <- about$table
   compared <- !is.null(about$old_auc)
   columns <- c(table[c("stratum", "rule", "n", "positives")], rate_columns(x, conf.level),
-               table[setdiff(names(table), c("stratum", "rule", "n", "positives", "expected"))],
-               if (compared) rate_tests(x, table$expected, conf.level))
+               table[setdiff(names(table), c("stratum", "rule", "n", "positives"))],
+               if (compared) rate_tests(x, conf.level))
   sums <- function(values) block_sums(values, about$group)
   totals <- list(strata = tabulate(about$group), n = sums(table$n),
                  positives = sums(table$positives),
                  auc = vapply(about$aucs, `[[`, 0, "estimate"), concentration = sums(table$share^2))
   if (compared) {
-    books <- bind_estimates(lapply(about$books, `[[`, "rates"))
+    books <- bind_estimates(about$books)
     old_auc <- if (about$moved) sized_estimates(NA_real_, 0, kind = "area") else about$old_auc
     totals <- c(totals[1:4], list(old_auc = rep(old_auc$estimate, length(about$aucs)),
                                   stability_index = sums(table$stability)), totals[5],
                 list(old_concentration = sums(table$old_share^2)), rate_columns(books, conf.level),
-                rate_tests(books, vapply(about$books, `[[`, 0, "expected"), conf.level),
+                rate_tests(books, conf.level),
                 stack_tables(lapply(about$aucs, auc_change, old_auc, conf.level), NULL))
   }
   result <- note_dropped(keyed_table(take(about$keys, about$group), columns), about$dropped)
@@ -148,7 +148,7 @@ strata_part <- function(tally, risks, rates) {
                 share = risks$table$share %||% (weight / sum(weight)))
   auc <- if (lacks_class(tally)) sized_estimates(NA_real_, 0,
                                                  kind = "area") else tally_auc_estimate(tally)
-  list(table = new_table(table), rates = replace(rates, "columns", NULL),
+  list(table = new_table(table), rates = rates,
        auc = replace(auc, "columns", NULL), horizon = risks$horizon,
        curves = if (!is.null(risks)) c(risks$curves, list(at_risk = risks$at_risk)))
 }

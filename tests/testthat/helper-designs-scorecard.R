@@ -15,6 +15,11 @@ studied_scorecard <- function() {
     "300 loans at 0.3%" = grade_design(300, 0.003), "500 loans at 1%" = grade_design(500, 0.01),
     "200 loans at 30%" = grade_design(200, 0.3), "1,000 loans at 10%" = grade_design(1000, 0.1),
     "heavy-tailed weights" = grade_design(500, 0.1, weights = function(n) rlnorm(n, 0, 1.5)),
+    "undersampled negatives" = study_design(1, 2999, finish = function(d) {
+      label <- runif(3000) < 0.02
+      kept <- label | runif(3000) < 0.1
+      modifyList(d, list(prob = rep(0.02, 3000), label = label, weights = kept * (10 - 9 * label)))
+    }),
     "10 borrowers" = grade_design(200, 0.1, cluster = borrowers(10)),
     "100 borrowers" = grade_design(500, 0.1, cluster = borrowers(100)),
     "unequal borrowers" = grade_design(500, 0.1, cluster = borrowers(40, (1:40)^3))
@@ -41,8 +46,8 @@ studied_scorecard <- function() {
     p <- summary(strata_table(fit, grade, label = d$label, subset = late, weights = d$weights,
                               cluster = d$cluster))$p.auc
     if (noise == 0) return(p)
-    c(p, auc_test(grade, d$label, by = !late, interval = "wald", alternative = "less",
-                  weights = d$weights, cluster = d$cluster)$p.value)
+    c(p, suppressWarnings(auc_test(grade, d$label, by = !late, interval = "wald", weights = d$weights,
+                                   alternative = "less", cluster = d$cluster))$p.value)
   }
   books <- list("100 + 1,000" = study_design(100, 1000), "30 + 300" = study_design(30, 300),
                 "weighted book" = study_design(200, 400, weights = rlnorm),

@@ -91,7 +91,7 @@ test_that("a damaged model is refused, or gives a right result", {
     as_sql = function(fit) select_values(con, as_sql(fit, "prob", con)),
     strata_table = function(fit) strata_table(fit, table)[c("n", "positives")],
     importance = function(fit) ranker_importance(fit, table)$importance,
-    strata = function(fit) predict(ranker_strata(fit, table, held_out = TRUE), table)
+    strata = function(fit) predict(ranker_strata(fit, table, breaks = 0.5), table)
   )
   shows <- list(print = print, summary = function(fit) print(summary(fit)), plot = plot)
   is_right <- function(fit) {
