@@ -46,7 +46,8 @@ studied_scorecard <- function() {
     p <- summary(strata_table(fit, grade, label = d$label, subset = late, weights = d$weights,
                               cluster = d$cluster))$p.auc
     if (noise == 0) return(p)
-    c(p, suppressWarnings(auc_test(grade, d$label, by = !late, interval = "wald", weights = d$weights,
+    c(p,
+      suppressWarnings(auc_test(grade, d$label, by = !late, interval = "wald", weights = d$weights,
                                    alternative = "less", cluster = d$cluster))$p.value)
   }
   books <- list("100 + 1,000" = study_design(100, 1000), "30 + 300" = study_design(30, 300),
