@@ -91,7 +91,10 @@ test_that("a damaged model is refused, or gives a right result", {
     as_sql = function(fit) select_values(con, as_sql(fit, "prob", con)),
     strata_table = function(fit) strata_table(fit, table)[c("n", "positives")],
     importance = function(fit) ranker_importance(fit, table)$importance,
-    strata = function(fit) predict(ranker_strata(fit, table, breaks = 0.5), table)
+    strata = function(fit) {
+      bare <- inherits(cut_model(check_model(fit)), "rocrank_score")
+      predict(ranker_strata(fit, table, breaks = if (!bare) 0.5), table)
+    }
   )
   shows <- list(print = print, summary = function(fit) print(summary(fit)), plot = plot)
   is_right <- function(fit) {
