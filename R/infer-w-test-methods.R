@@ -9,6 +9,7 @@ format_w_method <- function(distribution, settings, input) {
   paste0(name, " test",
          if (count > 2) paste(if (input$ordered) " of a trend over" else " of", count, "groups"),
          if (blocked) " in blocks", if (blocked && name == "Wilcoxon rank-sum") ", by van Elteren",
+         if (!is.null(input$extra[["adjust"]])) ", adjusted for covariates by Koch's method",
          " (", distribution, if (any(distribution == "permutation")) {
            ifelse(distribution == "permutation", paste(", B =", format_count(settings$B)), "")
          }, ")")
@@ -32,58 +33,80 @@ describe_groups <- function(input, rows) {
 
 #' A rank test's result
 #'
-#' `print()` shows the test, with the AUC and the shift of two groups, or the tables of more.
-#' `plot()` draws the shifts with their intervals. `tidy()` needs the package generics, or broom.
+#' `print()` shows the test, with the AUC, the win odds and the shift of two groups, or the tables
+#' of more. `plot()` draws the shifts with their intervals. `tidy()` needs the package generics.
 #'
 #' @param x,object A result of [w_test()].
 #' @param component A string: the `"test"` in one row, or for three groups or more the table of
 #'   `"estimates"` or of `"pairs"`.
-#' @param parm The names or numbers of the rows to give; by default all.
-#' @param level A number: the confidence, which must be the test's `conf.level`.
+#' @param parm The names or numbers of the rows to give; by default all the shifts. For two groups
+#'   it may also be `"auc"` and `"win_odds"`, which are the default where there is no shift.
+#' @param level,conf.level `NULL` for the test's own level, or a number between 0 and 1.
 #' @param digits A whole number: the significant digits.
 #' @param row.names,optional As in [as.data.frame()].
 #' @param ... For `plot()`, graphical parameters. Otherwise not used.
-#' @return `as.data.frame()` and `tidy()` give a row a test, with the `auc`, `shift`, `shift.low`
-#'   and `shift.high` of two groups. `summary()` gives a row a pair of groups. `confint()` gives a
-#'   matrix with the limits of each pair's shift.
+#' @return `as.data.frame()` and `tidy()` give a row a test. For two groups it has `w`, and `auc`,
+#'   `win_odds` and `shift`, each with limits such as `auc.low` and `auc.high`. `summary()` gives a
+#'   row a pair of groups, where the limits are the shift's. `confint()` gives a matrix of limits.
+#'   `coef()` and `vcov()` give the AUC of two groups and its variance.
 #' @examples
 #' result <- w_test(group ~ weight, PlantGrowth)
 #' summary(result)
 #' confint(result)
 #' plot(result)
+#' confint(w_test(am ~ mpg, mtcars), "win_odds", level = 0.9)
 #' @export
 summary.rocrank_w_test <- function(object, ...) {
   check_no_dots(...)
-  test_row(object)
-  if (!is.null(object$estimates)) return(object$pairs %||% object$estimates)
-  shift <- object$shift %||% rep(NA_real_, 3)
-  data.frame(auc = object$auc, shift = shift[[1]], conf.low = shift[[2]], conf.high = shift[[3]],
-             statistic = object$statistic[[1]], p.value = object$p.value,
-             distribution = object$distribution)
+  each_test(object, NULL, function(test) {
+    shift <- test[["shift"]] %||% rep(NA_real_, 3)
+    test[["pairs"]] %||% test[["estimates"]] %||% new_table(list(
+      auc = test$auc, shift = shift[[1]], conf.low = shift[[2]], conf.high = shift[[3]],
+      statistic = test$statistic[[1]], p.value = test$p.value, distribution = test$distribution
+    ))
+  })
 }
 
-# One table from those of several tests, which may have different columns.
-each_score_table <- function(tests, make) {
-  tables <- Map(function(name, test) cbind(score = name, make(test)), names(tests), unclass(tests))
+# The table `make(test)` at a `level`. Several tests' tables are stacked, and may lack some columns.
+each_test <- function(x, level, make) {
+  if (!inherits(x, "rocrank_list")) return(make(w_test_at(x, level)))
+  tables <- lapply(unclass(x), each_test, level, make)
   columns <- unique(unlist(lapply(tables, names)))
-  do.call(rbind, lapply(unname(tables), function(table) {
-    table[setdiff(columns, names(table))] <- NA
-    table[columns]
-  }))
+  tables <- lapply(tables, function(table) replace(table, setdiff(columns, names(table)), NA))
+  stack_tables(tables, "score")[c("score", columns)]
 }
 
-#' @export
-summary.rocrank_w_tests <- function(object, ...) {
-  each_score_table(object, function(test) summary(test, ...))
+w_test_at <- function(test, level) {
+  if (!is.list(test) || !is.numeric(test[["p.value"]])) abort("The result is damaged. Test again.")
+  if (is.null(level) || identical(level, test$conf.level)) return(test)
+  settings <- modifyList(test$source$settings, list(conf.level = check_conf_level(level), B = 0))
+  again <- suppressWarnings(test_columns(test$source$input, settings, ""))[[1]]
+  if (!is.null(test[["pairs"]])) test$pairs[4:6] <- again$pairs[4:6]
+  fields <- intersect(c("auc_se", "auc_limits", "win_odds", "shift", "conf.level"), names(again))
+  replace(test, fields, again[fields])
+}
+
+# A matrix with the estimate and the limits of each measure of two groups.
+effects_of <- function(test) {
+  rbind(auc = c(estimate = test$auc, test$auc_limits), win_odds = test$win_odds, shift = test$shift)
 }
 
 #' @rdname summary.rocrank_w_test
 #' @export
 print.rocrank_w_test <- function(x, digits = getOption("digits"), ...) {
   digits <- check_whole(digits, "digits", 1, 22)
-  shown <- unclass(x)[intersect(c("statistic", "parameter", "p.value", "method", "data.name"),
-                                names(x))]
-  phrases <- if (is.null(x$estimates)) {
+  if (inherits(x, "rocrank_list")) {
+    table <- as.data.frame(x)
+    shown <- intersect(c("score", "auc", "auc.low", "auc.high", "shift", "statistic", "p.value"),
+                       names(table))
+    cat(unique(sub(" \\(.*", "", table$method)), " of ", counted(nrow(table), "score"), "\n", sep = "")
+    print(head(table[shown], most_printed), digits = max(3, digits - 3), row.names = FALSE)
+    print_more(nrow(table) - most_printed, "score", where = "as.data.frame()")
+    return(invisible(x))
+  }
+  shown <- unclass(w_test_at(x, NULL))[c("statistic", "parameter", "p.value", "method", "data.name")]
+  two <- is.null(x[["estimates"]])
+  phrases <- if (two) {
     paste("the positives rank", c("higher or lower", "lower", "higher"), "than the negatives")
   } else {
     paste("the ranks", c("rise or fall", "fall", "rise"), "with the group")
@@ -92,21 +115,23 @@ print.rocrank_w_test <- function(x, digits = getOption("digits"), ...) {
     shown$alternative <- phrases[match(x$alternative, c("two.sided", "less", "greater"))]
   }
   print(structure(shown, class = "htest"), digits = digits, ...)
-  digits <- max(3, digits - 3)
-  if (is.null(x$estimates)) print_two_groups(x, digits) else print_groups(x, digits)
+  if (two) print_two_groups(x, max(3, digits - 3)) else print_groups(x, max(3, digits - 3))
   invisible(x)
 }
 
 print_two_groups <- function(x, digits) {
-  number <- function(value) format(unname(value), digits = digits)
+  number <- function(values) vapply(values, format, "", digits = digits)
+  effects <- effects_of(x)
   writeLines(c(
-    paste("AUC:", number(x$auc)),
-    if (!is.null(x$shift)) {
-      paste0("shift (Hodges-Lehmann): ", number(x$shift[1]), ", ", format(100 * x$conf.level),
-             " percent interval ", number(x$shift[2]), " to ", number(x$shift[3]))
-    },
-    paste0("mean rank score W of the positives: ", number(x$estimate), ", against ",
-           number(x$null.value), " by chance"), ""
+    paste0(c("AUC", "win odds", "shift (Hodges-Lehmann)")[seq_len(nrow(effects))], ": ",
+           number(effects[, 1]), if (!is.null(x$conf.level)) {
+             paste0(", ", format(100 * x$conf.level), " percent interval ", number(effects[, 2]),
+                    " to ", number(effects[, 3]))
+           }),
+    if (!is_auc(x$source$settings$phi)) {
+      paste0("mean rank score W of the positives: ", number(x$estimate), ", against ",
+             number(x$null.value), " by chance")
+    }, ""
   ))
 }
 
@@ -117,28 +142,22 @@ print_groups <- function(x, digits) {
   print_head(x$pairs[shown], "pairs, the first against the second", "pairs", digits)
 }
 
-#' @export
-print.rocrank_w_tests <- function(x, ...) {
-  for (test in unclass(x)) print(test, ...)
-  invisible(x)
-}
-
 #' @rdname summary.rocrank_w_test
 #' @exportS3Method generics::tidy
-tidy.rocrank_w_test <- function(x, component = c("test", "estimates", "pairs"), ...) {
-  warn_other_level(x, ...)
+tidy.rocrank_w_test <- function(x, component = c("test", "estimates", "pairs"), conf.level = NULL,
+                                ...) {
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
-  if (component != "test") {
-    return(x[[component]] %||% abort("This test has no `", component, "`. Use \"test\"."))
-  }
-  if (!is.null(x$estimates)) return(test_row(x))
-  shift <- if (!is.null(x$shift)) setNames(x$shift, c("shift", "shift.low", "shift.high"))
-  list2DF(c(test_row(x), list(auc = x$auc), as.list(shift)))
-}
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_w_tests <- function(x, ...) {
-  each_score_table(x, function(test) tidy.rocrank_w_test(test, ...))
+  each_test(x, conf.level, function(test) {
+    if (component != "test") {
+      return(test[[component]] %||% abort("This test has no `", component, "`. Use \"test\"."))
+    }
+    effects <- if (is.null(test[["estimates"]])) effects_of(test)
+    names <- paste0(rep(rownames(effects), each = 3), c("", ".low", ".high"))
+    new_table(lapply(Filter(length, c(
+      if (!is.null(effects)) c(setNames(as.list(t(effects)), names), list(w = test$estimate)),
+      unclass(test)[c("statistic", "p.value", "parameter", "method", "alternative")]
+    )), unname))
+  })
 }
 
 #' @rdname summary.rocrank_w_test
@@ -148,37 +167,51 @@ as.data.frame.rocrank_w_test <- function(x, row.names = NULL, optional = FALSE, 
 }
 
 #' @export
-as.data.frame.rocrank_w_tests <- function(x, row.names = NULL, optional = FALSE, ...) {
-  as.data.frame(tidy.rocrank_w_tests(x), row.names = row.names)
+coef.rocrank_w_test <- function(object, ...) c(AUC = two_groups_only(object)$auc)
+
+#' @export
+vcov.rocrank_w_test <- function(object, ...) {
+  matrix(two_groups_only(object)$auc_se^2, dimnames = list("AUC", "AUC"))
 }
 
-# The shifts of a test, or of a list of them, each with a `name`.
-shift_table <- function(x) {
-  table <- summary(x)
-  if (all(is.na(table$shift))) {
-    abort("The test has no shift, which needs numeric scores and a `conf.level`. For an interval ",
-          "of W, use auc_test() with the same `phi`.")
+two_groups_only <- function(test) {
+  if (is.list(test) && is.numeric(test[["auc_se"]])) return(test)
+  abort("This needs the test of one score in two groups. For others, use summary() or auc_test().")
+}
+
+# The `name`, `estimate`, `low` and `high` of each pair's shift, or of two groups' other `measures`.
+w_test_rows <- function(x, level, measures = NULL) {
+  table <- each_test(x, level, function(test) {
+    pairs <- test[["pairs"]]
+    if (is.null(test[["estimates"]])) {
+      effects <- effects_of(test)
+      kept <- intersect(measures %||% if (is.null(test$shift)) rownames(effects) else "shift",
+                        rownames(effects))
+      pairs <- list(name = kept, shift = effects[kept, 1], conf.low = effects[kept, 2],
+                    conf.high = effects[kept, 3])
+    }
+    new_table(list(name = pairs[["name"]] %||% paste(pairs$first, "-", pairs$second),
+                   estimate = unname(pairs$shift), low = unname(pairs$conf.low),
+                   high = unname(pairs$conf.high)))
+  })
+  if (all(is.na(table$low))) {
+    abort("The test has no intervals. They need a `conf.level`, and for three groups or more ",
+          "numeric scores.")
   }
-  pair <- if (!is.null(table$first)) paste(table$first, "-", table$second)
-  table$name <- trimws(paste(table[["score"]], pair %||% if (is.null(table[["score"]])) "shift"))
+  if (!is.null(table[["score"]])) table$name <- sub(" shift$", "", paste(table$score, table$name))
   table
 }
 
 #' @rdname summary.rocrank_w_test
 #' @export
 confint.rocrank_w_test <- function(object, parm, level = NULL, ...) {
-  check_no_dots(...)
-  table <- shift_table(object)
-  test <- if (inherits(object, "rocrank_w_tests")) object[[1]] else object
-  if (!is.null(level) && !isTRUE(all.equal(check_conf_level(level, "level"), test$conf.level))) {
-    abort("The test has ", format(100 * test$conf.level), "% intervals. For another `level`, run ",
-          "w_test() with `conf.level = ", level, "`.")
-  }
-  limits <- cbind(table$conf.low, table$conf.high)
-  sides <- if (is.null(table$first)) test$alternative else "two.sided"
-  dimnames(limits) <- list(table$name, limit_names(tails_of(test$conf.level, sides)))
-  if (missing(parm)) limits else limits[check_parm(parm, table$name), , drop = FALSE]
+  check_no_level(...)
+  named <- !missing(parm) && length(parm) > 0 && all(parm %in% c("auc", "win_odds", "shift"))
+  table <- w_test_rows(object, level, if (named) parm)
+  test <- if (inherits(object, "rocrank_list")) object[[1]] else object
+  tails <- tails_of(level %||% test$conf.level,
+                    if (is.null(test[["estimates"]])) test$alternative else "two.sided")
+  limits <- cbind(table$low, table$high)
+  if (named) return(limits_matrix(limits, table$name, tails))
+  limits_matrix(limits, table$name, tails, parm)
 }
-
-#' @export
-confint.rocrank_w_tests <- confint.rocrank_w_test

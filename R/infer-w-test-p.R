@@ -16,7 +16,7 @@ rank_p_values <- function(tests, rows_of, contrast, settings) {
   p[!varies] <- 1
   used <- rep.int(if (settings$method == "auto") "exact" else settings$method, length(p))
   patience <- replace(settings$patience * (1 + 19 * (tests[3, ] > 0.05)), rough, 20 * quick_cost)
-  for (k in if (settings$method != "asymptotic") which(varies)) {
+  for (k in if (settings$method != "asymptotic" && settings$B > 0) which(varies)) {
     rows <- rows_of(k)
     law <- if (rows$groups == 2 && rows$blocks == 1) two_sample_law else dealt_law
     law <- law(rows, contrast, settings, ties = tests[5, k])

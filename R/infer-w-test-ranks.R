@@ -44,6 +44,11 @@ tested_rows <- function(input, settings) {
     abort("The test of ", count, " groups has no one-sided `alternative`. For a trend, make the ",
           "groups an ordered factor.")
   }
+  if (!is.null(input$extra[["adjust"]]) &&
+        (count > 2 || !is_auc(settings$phi) || settings$method != "asymptotic")) {
+    abort("`adjust` is for the AUC of two groups, and its test is asymptotic. Remove `phi` and ",
+          "`method`, and keep two groups with `subset`.")
+  }
   rows
 }
 
@@ -87,6 +92,8 @@ pairs_outside <- function(rows, first, second, settings) {
 
 # A list with a result for each column.
 test_columns <- function(input, settings, names) {
+  adjusted <- !is.null(input$extra[["adjust"]])
+  if (adjusted && settings$method == "auto") settings$method <- "asymptotic"
   rows <- tested_rows(input, settings)
   count <- rows$groups
   found <- rank_tests(rows, length(names), settings, input$ordered)
@@ -94,6 +101,8 @@ test_columns <- function(input, settings, names) {
   contrast <- if (count == 2) c(1, 0) else if (input$ordered) as.double(seq_len(count))
   tests <- if (count == 2) found$pairs else found$tests
   whole <- rank_p_values(tests, column, contrast, settings)
+  effects <- if (count == 2) two_group_effects(input, tests, settings, adjusted)
+  if (adjusted) whole$p <- deviate_p(effects[1, ], settings$alternative)
   if (any(whole$rough)) {
     warn("The approximation cannot be trusted for ", listed(names[whole$rough]), ": a group is ",
          "too small, or the scores too skewed. Use `method = \"exact\"` or \"permutation\".")
@@ -101,30 +110,46 @@ test_columns <- function(input, settings, names) {
   means <- found$sums / rows$totals
   methods <- format_w_method(whole$distribution, settings, input)
   headings <- paste0(names, "\nrows:  ", describe_groups(input, rows))
-  shared <- list(alternative = if (!is.null(contrast)) settings$alternative, phi = settings$phi,
-                 conf.level = settings$conf.level, dropped = input$dropped)
+  # The rows stay with each result, so that its intervals can be made at another level.
+  source <- list(input = input, settings = settings)
+  alternative <- if (!is.null(contrast)) settings$alternative
   results <- lapply(seq_along(names), function(j) {
+    source$input$x <- score_column(input, j)
     own <- if (count == 2) {
-      pair <- tests[, j]
-      list(statistic = c(z = pair[1]), estimate = c(W = means[1, j]),
-           null.value = c(W = means[3, j]), auc = pair[6],
-           shift = if (!is.na(pair[7])) {
-             c(estimate = pair[7], conf.low = pair[8], conf.high = pair[9])
-           })
+      e <- effects[, j]
+      list(statistic = c(z = e[1]), estimate = c(W = means[1, j]), null.value = c(W = means[3, j]),
+           auc = e[2], auc_se = e[3], auc_limits = c(conf.low = e[4], conf.high = e[5]),
+           win_odds = c(estimate = e[6], conf.low = e[7], conf.high = e[8]),
+           shift = if (!is.na(e[9])) c(estimate = e[9], conf.low = e[10], conf.high = e[11]))
     } else {
       w <- means[seq_len(count), j]
       list(statistic = if (input$ordered) c(z = tests[1, j]) else c(`X-squared` = tests[1, j]),
            parameter = if (!input$ordered) c(df = tests[2, j]),
            estimate = `names<-`(w, input$groups),
-           estimates = list2DF(list(group = input$groups, rows = rows$totals, w = w)),
+           estimates = new_table(list(group = input$groups, rows = rows$totals, w = w)),
            pairs = pairs_table(found, j, column(j), input$groups, settings))
     }
-    `class<-`(c(own, shared, list(
-      p.value = whole$p[j], distribution = whole$distribution[j], method = methods[j],
-      data.name = headings[j], rows = column(j)
+    `class<-`(c(own, list(
+      p.value = whole$p[j], distribution = whole$distribution[j], alternative = alternative,
+      method = methods[j], conf.level = settings$conf.level, dropped = input$dropped,
+      data.name = headings[j], source = source
     )), c("rocrank_w_test", "htest"))
   })
   `names<-`(results, names)
+}
+
+# A column a score: the deviate; the AUC, its standard error and limits; the win odds and their
+# limits; the shift and its limits.
+two_group_effects <- function(input, tests, settings, adjusted) {
+  level <- settings$conf.level
+  x <- if (adjusted || !is.null(level)) trial_estimates(input)
+  auc <- if (adjusted) x$estimate else tests[6, ]
+  limits <- if (is.null(level)) cbind(NA * auc, NA) else
+    estimate_limits(x, tails = tails_of(level, settings$alternative))
+  shares <- rbind(auc, limits[, 1], limits[, 2], deparse.level = 0)
+  rbind(if (adjusted) estimate_deviates(x, 0.5) else tests[1, ], auc, sqrt(x$variance %||% NA),
+        shares[2:3, , drop = FALSE], shares / (1 - shares),
+        tests[7:9, , drop = FALSE] * if (adjusted) NA else 1, deparse.level = 0)
 }
 
 # Each pair is ranked afresh, so its test holds whatever the other groups are like, and Holm's
@@ -138,7 +163,7 @@ pairs_table <- function(found, j, rows, names, settings) {
   if (settings$method == "permutation") settings$method <- "auto"
   tests <- rank_p_values(pairs, function(k) rows_of_pair(rows, c(found$first[k], found$second[k])),
                          c(1, 0), settings)
-  list2DF(list(
+  new_table(list(
     first = names[found$first], second = names[found$second], auc = pairs[6, ], shift = pairs[7, ],
     conf.low = pairs[8, ], conf.high = pairs[9, ], statistic = pairs[1, ], p.value = tests$p,
     p.holm = p.adjust(tests$p, "holm"), distribution = tests$distribution

@@ -1,7 +1,7 @@
 #' A rank test that samples have the same distribution
 #'
-#' Tests a W-statistic against its law when the labels are shuffled. With `phi_mww()` this is the
-#' Mann-Whitney-Wilcoxon test, and with `phi_normal()`, `phi_savage()` and `phi_median()` it is van
+#' By default this is the rank-sum test of Wilcoxon, Mann and Whitney, with the AUC, the win odds and
+#' the shift between the samples. With `phi_normal()`, `phi_savage()` and `phi_median()` it is van
 #' der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
 #'
 #' The null hypothesis is that the distributions are the same. To test only that the AUC is one
@@ -26,6 +26,16 @@
 #' Rows are ranked, and labels shuffled, inside each centre, matched set or pair. With `phi_mww()`
 #' this is van Elteren's test; on pairs, the sign test; and with one row of each group in each
 #' block, Friedman's. A block that holds one group only says nothing, and the result counts those.
+#'
+#' @section A trial:
+#' The AUC is the chance that a positive row, such as a treated patient, has a higher score than a
+#' negative one, with a tie counted as one half. The win odds are AUC / (1 - AUC). Their intervals
+#' are those of [auc_test()], and allow the groups' spreads to differ. In blocks, each block weighs
+#' as it does in the test, and the intervals speak of these centres only.
+#'
+#' `adjust` takes away what a chance imbalance of baseline covariates adds to the AUC (Koch and
+#' others 1998). That narrows the interval, and is valid only if the groups were randomised. The
+#' p-value is then that of the adjusted AUC against one half, and there is no shift.
 #'
 #' @section Three groups or more:
 #' The test is that all are alike: with `phi_mww()`, Kruskal and Wallis's. An ordered factor asks
@@ -53,13 +63,15 @@
 #' @param ... `data`, `subset`, `counts`, `positive`, `direction`, `na.rm` and `threads`: see
 #'   [rocrank-arguments].
 #' @param block `NULL`, or a vector with the block of each row, looked up in `data` first.
-#' @param conf.level A number between 0 and 1, for the shift's interval; or `NULL` for no shift.
+#' @param conf.level A number between 0 and 1; or `NULL` for no intervals and no shift.
+#' @param adjust `NULL`, or the baseline covariates of a trial with two arms, as in `~ age + sex`.
 #' @return An `htest` of class `rocrank_w_test`, or for several columns a named list of them.
 #'   `distribution` names the method used, and `dropped` counts the rows that `na.rm` removed.
 #'
-#'   For two groups, `estimate` is [empirical_w()], which is not the AUC; `null.value` is its mean
-#'   under the null, and `statistic` their difference in standard deviations. `auc` is the AUC, and
-#'   `shift` has the `estimate`, `conf.low` and `conf.high` of the shift.
+#'   For two groups, `auc` is the AUC, with `auc_se` and `auc_limits`. `win_odds` and `shift` each
+#'   have an `estimate`, `conf.low` and `conf.high`. The test's own `estimate` is W, as in
+#'   [empirical_w()]; `null.value` is its mean by chance, and `statistic` their difference in
+#'   standard deviations.
 #'
 #'   For more, `estimates` is a data frame of each `group`, its `rows` and its `w`. `pairs` has the
 #'   `first` and `second` group, their `auc`, `shift`, `conf.low` and `conf.high`, and the test's
@@ -72,6 +84,10 @@
 #' control <- c(1, 2, 2, 3, 3, 4, 5)
 #' w_test(list(treated, control), phi = phi_push(3), alternative = "greater")
 #'
+#' # Within doses, and adjusted for a covariate
+#' w_test(supp ~ len, ToothGrowth, positive = "OJ", block = dose)
+#' w_test(supp ~ len, ToothGrowth, positive = "OJ", adjust = ~dose)$win_odds
+#'
 #' # Matched sets; three groups; a trend over doses, within each supplement
 #' w_test(case ~ spontaneous, infert, block = stratum)
 #' w_test(group ~ weight, PlantGrowth)
@@ -79,7 +95,7 @@
 #' @export
 w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "less", "greater"),
                    method = c("auto", "exact", "permutation", "asymptotic"), B = 9999, ...,
-                   block = NULL, conf.level = 0.95, group) {
+                   block = NULL, conf.level = 0.95, group, adjust = NULL) {
   settings <- list(
     phi = check_phi(phi), alternative = check_alternative(alternative),
     method = check_choice(method, c("auto", "exact", "permutation", "asymptotic"), "method"),
@@ -88,7 +104,8 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
   )
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
   if (!missing(group) && !missing(label)) abort("Give `label` or `group`, not both.")
-  extra <- if (!missing(block)) list(block = deferred(block))
+  extra <- c(if (!missing(block)) list(block = deferred(block)),
+             if (!missing(adjust)) list(adjust = deferred(adjust)))
   inputs <- if (missing(group)) {
     read_samples(score, label, ..., .extra = extra)
   } else {
@@ -96,7 +113,7 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
   }
   if (!attr(inputs, "single")) {
     tests <- lapply(inputs, function(input) test_columns(input, settings, score_names(input)))
-    return(structure(unlist(unname(tests), recursive = FALSE), class = "rocrank_w_tests"))
+    return(result_list(unlist(unname(tests), recursive = FALSE), "rocrank_w_tests"))
   }
   name <- format_data_name(formula_of(score, label), substitute(score),
                            if (missing(group)) substitute(label) else substitute(group))
@@ -115,7 +132,7 @@ check_label_is_no_phi <- function(score, label) {
 # A list of inputs with no missing score. Columns that share their rows and direction share one.
 read_samples <- function(score, label, ..., .extra) {
   if (!missing(score) && is_tallied(score)) {
-    if (!is.null(.extra)) check_no_rows(.extra$block$value(), "block")
+    for (name in names(.extra)) check_no_rows(.extra[[name]]$value(), name)
     tallies <- tallies_of(score, label, ...)
     return(replace(tallies, TRUE, Map(rows_of_tally, tallies, names(tallies), threads_in(...))))
   }
@@ -155,7 +172,8 @@ rows_of_tally <- function(tally, name, threads) {
   rows <- take(list(x = setNames(list(take(tally$score, rep(seq_along(tally$score), 2))), name),
                     outcome = rep(1:2, each = length(tally$score)), counts = counts), counts > 0)
   c(rows, tally[c("classes", "direction", "dropped")],
-    list(groups = unname(tally$classes), ordered = FALSE, threads = threads))
+    list(groups = unname(tally$classes), ordered = FALSE, threads = threads,
+         rows = length(rows$outcome), bits = pack_bits(rows$outcome == 1L)))
 }
 
 # Numbers may be groups, but seldom where they could as well be the score.

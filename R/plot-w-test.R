@@ -1,14 +1,12 @@
 #' @rdname summary.rocrank_w_test
 #' @export
 plot.rocrank_w_test <- function(x, ...) {
-  limits <- confint(x)
-  rows <- list(name = shortened(rownames(limits)), estimate = summary(x)$shift, low = limits[, 1],
-               high = limits[, 2])
-  level <- (if (inherits(x, "rocrank_w_tests")) x[[1]] else x)$conf.level
-  xlab <- paste0("Hodges-Lehmann shift (", format(100 * level), "% interval)")
-  draw_forest(list(rows = rows, guide = 0, xlab = xlab), ...)
+  test <- if (inherits(x, "rocrank_list")) x[[1]] else x
+  by_auc <- is.null(test[["estimates"]]) && is.null(test$shift)
+  rows <- w_test_rows(x, NULL, if (by_auc) "auc")
+  rows$name <- shortened(rows$name)
+  xlab <- paste0(if (by_auc) "AUC" else "Hodges-Lehmann shift", " (", format(100 * test$conf.level),
+                 "% interval)")
+  draw_forest(list(rows = c(rows), guide = by_auc / 2, xlab = xlab), ...)
   invisible(x)
 }
-
-#' @export
-plot.rocrank_w_tests <- plot.rocrank_w_test

@@ -160,7 +160,16 @@ test_that("results become data frames", {
   expect_identical(as.data.frame(tests)$p.value, c(tests$mpg$p.value, tests$wt$p.value))
   expect_identical(as.data.frame(tests$wt)$p.value, tests$wt$p.value)
   expect_identical(rownames(confint(tests)), c("mpg", "wt"))
-  expect_refusal(confint(w_test(am ~ ordered(cyl), mtcars)), "auc_test")
+  expect_identical(rownames(confint(w_test(am ~ ordered(cyl), mtcars))), c("auc", "win_odds"))
+  expect_false("estimate" %in% names(as.data.frame(tests)))
+  expect_output(print(tests), "Wilcoxon rank-sum test of 2 scores")
+})
+
+test_that("intervals are made again at another level", {
+  for (formula in c(am ~ mpg, factor(cyl) ~ mpg + wt)) {
+    test <- function(...) w_test(formula, mtcars, B = 9, ...)
+    expect_equal(confint(test(), level = 0.8), confint(test(conf.level = 0.8)))
+  }
 })
 
 test_that("the approximation warns where it is rough", {
