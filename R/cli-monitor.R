@@ -1,12 +1,13 @@
 # rocrank monitor
 
-starting_flags <- c("model", "label", "positive", "ignore", "text", "keep", "cluster", "weights",
-                    "alpha", "min-effect", "min-impact", "min-shift")
+starting_flags <- c("model", "score", "label", "positive", "segment", "key", "ignore", "text",
+                    "keep", "cluster", "weights", "alpha", "min-effect", "min-impact", "min-shift")
 
 run_monitor <- function(flags) {
   check_monitor_flags(flags)
-  run <- if (flags$start) start_monitor else update_monitor
-  table <- open_table(flags$files[2], flags)
+  table <- if (length(flags$files) > 1) open_table(flags$files[2], flags)
+  run <- if (flags$start) start_monitor else if (is.null(flags$accept)) update_monitor else
+    accept_period
   with_lock(flags$files[1], run(table, flags))
 }
 
@@ -14,11 +15,13 @@ check_monitor_flags <- function(flags) {
   if (flags$files[1] == "-" || identical(flags$report, "-")) {
     abort_usage("The state and --report each need the name of a file.")
   }
-  if (length(intersect(flags$given, c("start", "period", "by"))) != 1) {
-    abort_usage("monitor needs one of --start, --period NAME and --by COL.")
+  jobs <- intersect(flags$given, c("start", "accept", "period", if (!flags$start) "by"))
+  if (length(jobs) > 1) abort_usage("Give only one of --", jobs[1], " and --", jobs[2], ".")
+  if (length(flags$files) == 1 && is.null(flags$accept)) {
+    abort_usage("monitor needs a FILE after the STATE, unless --accept is given.")
   }
   if (!is.null(flags$unit) && is.null(flags$by)) abort_usage("--unit goes with --by.")
-  late <- intersect(flags$given, starting_flags)
+  late <- setdiff(intersect(flags$given, starting_flags), if (!is.null(flags$accept)) "model")
   if (!flags$start && length(late) > 0) {
     abort_usage("--", late[1], " goes with --start: the state keeps its settings.")
   }
@@ -34,57 +37,80 @@ start_monitor <- function(table, flags) {
   }
   model <- flag_model(flags)
   table$names <- names_as_in(table, names(model_specs(model)))
-  named <- lapply(flags[naming_flags], columns_named, table)
-  frame <- read_whole(table, drift_specs(named, model))
-  monitor <- do.call(drift_monitor, c(list(frame), drift_arguments(model, named, flags)))
+  named <- lapply(flags[c(naming_flags, "segment")], columns_named, table)
+  by <- period_column(table, flags$by)
+  frame <- read_whole(table, c(read_as(by, "period"), drift_specs(named, model)))
+  monitor <- do.call(drift_monitor, c(list(frame, by = by, unit = flags$unit),
+                                      drift_arguments(model, named, flags)))
   monitor$as_text <- c(named$text, named$cluster)
   store_monitor(monitor, flags)
-  if (flags$json) return(show_json(list(state = state, rows = monitor$reference$rows)))
-  show_lines(capture.output(print(monitor)))
+  show_monitor(monitor, flags, list(state = state, rows = monitor$reference$rows))
+}
+
+accept_period <- function(table, flags) {
+  monitor <- read_state(flags)
+  model <- flag_model(flags)
+  reference <- if (!is.null(table)) read_for(monitor, table, NULL, model)
+  monitor <- drift_accept(monitor, flags$accept, reference = reference, model = model,
+                          threads = flags$threads)
+  store_monitor(monitor, flags)
+  show_monitor(monitor, flags, list(state = flags$files[1], accepted = flags$accept))
 }
 
 update_monitor <- function(table, flags) {
+  monitor <- read_state(flags)
+  by <- period_column(table, flags$by)
+  reader <- table_reader(read_for(monitor, table, by), "batch")
+  added <- add_batch(monitor, reader, flags$period, by, flags$unit, isTRUE(flags$replace),
+                     flags$threads)
+  monitor <- added$monitor
+  store_monitor(monitor, flags)
+  reports <- monitor$reports[added$names]
+  alarmed <- added$names[vapply(reports, `[[`, NA, "alarm")]
+  if (flags$json || length(reports) > 1) {
+    rows <- period_table(monitor)
+    show_monitor(monitor, flags, c(
+      list(alarm = length(alarmed) > 0, alarmed = I(alarmed)),
+      rows[rows$period == tail(added$names, 1), ],
+      list(report = drift_fields(reports[[length(reports)]]), periods = rows)
+    ))
+  } else {
+    show_lines(c(capture.output(print(reports[[1]])), "", encodeString(format_open(monitor))))
+  }
+  if (length(alarmed) > 0) "drift" else "done"
+}
+
+# A unit of the calendar may stand for the one column of dates.
+period_column <- function(table, by) {
+  is_unit <- isTRUE(by %in% calendar_units) && is.na(match_names(by, table$names))
+  if (is_unit) by else columns_named(by, table)
+}
+
+read_state <- function(flags) {
   state <- flags$files[1]
   if (!file.exists(state)) abort("There is no state ", quoted(state), ". Make it with --start.")
-  monitor <- check_monitor(read_rds(check_input_file(state), paste("the state", quoted(state))),
-                           state)
-  periods <- file_periods(table, monitor, flags)
-  monitor <- add_periods(monitor, periods, flags$threads)
-  store_monitor(monitor, flags)
-  reports <- monitor$reports[periods$names]
-  alarmed <- periods$names[vapply(reports, `[[`, NA, "alarm")]
-  alarm <- length(alarmed) > 0
-  rows <- period_table(monitor)
-  if (flags$json) {
-    show_json(c(list(alarm = alarm, alarmed = I(alarmed)),
-                rows[rows$period == tail(periods$names, 1), ],
-                list(report = drift_fields(reports[[length(reports)]]), periods = rows)))
-  } else if (length(reports) == 1) {
-    show_lines(c(capture.output(print(reports[[1]])), "", period_closing(monitor, periods$names)))
-  } else {
-    show_lines(capture.output(print(monitor)))
-  }
-  if (alarm) "drift" else "done"
+  check_monitor(read_rds(check_input_file(state), paste("the state", quoted(state))), state)
 }
 
-period_closing <- function(monitor, name) {
-  report <- monitor$reports[[name]]
-  encodeString(c(paste0(format_period_rules(report), format_began(report, name)),
-                 format_advice(monitor, name)))
-}
-
-file_periods <- function(table, monitor, flags) {
+# The file's rows, read as the monitor's reference was.
+read_for <- function(monitor, table, by, model = NULL) {
+  settings <- monitor$settings
   reference <- monitor$reference$table
-  ignore <- monitor$settings$ignore
-  table$names <- names_as_in(table, union(names(reference), ignore))
-  by <- columns_named(flags$by, table)
-  specs <- drift_specs(list(text = monitor[["as_text"]], ignore = ignore), monitor$baseline$model)
-  frame <- read_batch(table, reference, c(read_as(by, "period"), specs))
-  batch_periods(table_reader(frame, "batch"), flags$period, by, flags$unit)
+  table$names <- names_as_in(table, c(names(reference), settings$ignore, names(monitor$aside)))
+  named <- c(settings[c("key", "segment")], list(
+    text = monitor[["as_text"]], ignore = c(settings$ignore, names(monitor$aside))
+  ))
+  model <- model %||% if (is_our_model(monitor$baseline$model)) monitor$baseline$model
+  read_batch(table, reference, c(read_as(c(by, settings$by), "period"), drift_specs(named, model)))
 }
 
 # The page goes first, so that a run that fails has changed nothing in the state.
 store_monitor <- function(monitor, flags) {
   if (!is.null(flags$report)) write_drift_report(monitor, flags$report)
   write_whole(flags$files[1], function(draft) saveRDS(monitor, draft))
+}
+
+show_monitor <- function(monitor, flags, fields) {
+  if (!flags$json) return(show_lines(capture.output(print(monitor))))
+  show_json(c(fields, list(open = open_incidents(monitor))))
 }

@@ -6,7 +6,7 @@ run_test <- function(flags) {
   tables <- lapply(flags$files, open_table, flags)
   tables[[1]]$names <- names_as_in(tables[[1]], names(model_specs(model)))
   tables[[2]]$names <- names_as_in(tables[[2]], tables[[1]]$names)
-  named <- lapply(flags[c(naming_flags, "key")], names_in_either, tables)
+  named <- lapply(flags[naming_flags], names_in_either, tables)
   frames <- read_alike(tables, drift_specs(named, model))
   Map(note_spellings, lapply(frames, function(x) x[!names(x) %in% named$ignore]), tables)
   report <- do.call(drift_report, c(frames, drift_arguments(model, named, flags)))
@@ -16,7 +16,7 @@ run_test <- function(flags) {
   if (report$alarm) "drift" else "done"
 }
 
-naming_flags <- c("ignore", "text", "keep", "cluster", "weights", "label")
+naming_flags <- c("ignore", "text", "keep", "cluster", "weights", "label", "score", "key")
 
 drift_arguments <- function(model, named, flags) {
   c(named[names(named) != "text"], list(model = model),
@@ -26,13 +26,15 @@ drift_arguments <- function(model, named, flags) {
 flag_model <- function(flags) {
   if (!is.null(flags$model)) return(read_model(flags$model))
   needless <- intersect(flags$given, c("min-impact", "min-shift"))
-  if (length(needless) > 0) abort_usage("--", needless[1], " goes with --model.")
+  if (length(needless) > 0 && is.null(flags$score)) {
+    abort_usage("--", needless[1], " goes with --model or --score.")
+  }
   NULL
 }
 
 drift_specs <- function(named, model) {
   c(read_as(c(named$text, named$key, named$cluster, named$segment), "category"),
-    read_as(named$ignore, "plain"), model_specs(model))
+    read_as(named$ignore, "plain"), read_as(named$score, "number"), model_specs(model))
 }
 
 # One file takes the types of the other, and a file that stores types leads. A column that does not
@@ -62,6 +64,7 @@ names_in_either <- function(text, tables) {
 drift_fields <- function(report) {
   fields <- report[c("alarm", "drift", "status", "p.value", "effect", "auc", "conf.int", "alpha",
                      "min_effect", "method", "tables", "schema", "set_aside", "columns", "overlap")]
+  fields$findings <- report$period$findings
   if (is.null(report$impact)) return(fields)
   impact <- report$impact
   impact$conf.int <- lapply(asplit(impact$conf.int, 1), as.vector)

@@ -4,10 +4,9 @@ most_drift_pictures <- 100
 most_sampled_rows <- 1e5
 
 # All rows of a table in memory, or a sample of one in a database; none with a weight of 0.
-reader_rows <- function(reader, name, settings,
-                        most = if (reader$whole) Inf else most_sampled_rows) {
+reader_rows <- function(reader, name, settings) {
   if (reader$rows == 0) abort("`", name, "` has no rows. Each sample needs at least one.")
-  table <- reader$sample(most)
+  table <- reader$sample(if (reader$whole) Inf else most_sampled_rows)
   if (!isTRUE(settings$weights %in% names(table))) return(table)
   weights <- check_weights(table[[settings$weights]], "weights", whole = FALSE)
   if (anyNA(weights) || !any(weights > 0)) {
@@ -17,19 +16,28 @@ reader_rows <- function(reader, name, settings,
   take(table, weights > 0)
 }
 
+# Each row's `weights`, with a mean of 1, and the code of its `cluster`, or NULL if there are none.
 table_design <- function(table, settings) {
   column <- function(role) if (!is.null(settings[[role]])) table[[settings[[role]]]]
-  weights <- column("weights")
+  weights <- as.double(column("weights") %||% rep(1, row_count(table)))
   cluster <- column("cluster")
-  list(weights = if (!is.null(weights)) as.double(weights) / mean(as.double(weights)),
-       cluster = if (!is.null(cluster)) match(cluster, cluster))
+  list(weights = weights / mean(weights), cluster = if (!is.null(cluster)) match(cluster, cluster))
+}
+
+# Kish's effective sample size, if a cluster's rows were all alike.
+independent_rows <- function(weights, cluster = NULL) {
+  if (!is.null(cluster)) weights <- rowsum(weights, cluster)
+  effective_size(sum(weights), sum(weights^2))
 }
 
 # The raw `tables`; the columns to compare, `paired`; and of those the `rows` to test, with the
 # columns of the design. `aside` gives reasons to leave out more columns, by their names.
 new_comparison <- function(tables, settings, aside = NULL) {
   roles <- c(settings$cluster, settings$weights)
-  if (!is.null(settings$weights)) tables <- lapply(tables, with_unit_weights, settings$weights)
+  # Where one table has weights, the other's rows count alike.
+  tables <- lapply(tables, function(table) {
+    replace(table, setdiff(settings$weights, names(table)), list(rep(1, row_count(table))))
+  })
   ignore <- setdiff(settings$ignore, roles)
   aside <- c(setNames(rep("ignored", length(ignore)), ignore), aside,
              if (!is.null(settings$label)) setNames("label", settings$label))
@@ -39,95 +47,99 @@ new_comparison <- function(tables, settings, aside = NULL) {
     abort("The `cluster` column `", settings$cluster, "` must be in both tables, with the same ",
           "type.")
   }
-  rows <- if (is.null(key)) pair$tables else changed_rows(pair$tables, lapply(tables, `[`, key))
-  identifiers <- pair$set_aside$column[pair$set_aside$reason %in% c("identifier", "row number")]
-  without <- function(tables, names) lapply(tables, function(table) table[!names(table) %in% names])
-  overlap <- if (is.null(key)) {
-    unkeyed_overlap(without(rows, settings$weights), lapply(tables, `[`, identifiers))
-  }
-  list(tables = tables, paired = without(pair$tables, roles), rows = rows, schema = pair$schema,
-       set_aside = pair$set_aside, overlap = overlap %||% 0)
-}
-
-# Where one table has weights, the other's rows count alike.
-with_unit_weights <- function(table, name) {
-  if (!name %in% names(table)) table[[name]] <- rep(1, row_count(table))
-  table
-}
-
-row_count <- function(columns) if (length(columns) == 0) 0L else length(columns[[1]])
-
-row_counts <- function(tables) vapply(tables, row_count, 0L, USE.NAMES = FALSE)
-
-test_rows <- function(test, rows, settings, ...) {
-  test(list2DF(rows$current), list2DF(rows$reference), cluster = settings$cluster,
-       weights = settings$weights, ...)
+  rows <- pair$tables
+  if (!is.null(key)) rows <- changed_rows(rows, Map(key_hashes, tables, list(key), names(tables)))
+  list(tables = tables, paired = lapply(pair$tables, without, roles), rows = rows,
+       schema = pair$schema, set_aside = pair$set_aside)
 }
 
 drift_test <- function(comparison, settings, ...) {
   rows <- comparison$rows
-  if (row_count(rows[[1]]) == 0 || length(comparison$paired[[1]]) == 0) {
-    same <- length(comparison$paired[[1]]) > 0
-    return(list(
-      p.value = if (same) 1 else NA_real_, auc = NA_real_, effect = NA_real_,
-      conf.int = c(NA_real_, NA_real_), roc = NULL,
-      method = if (same) "No row has changed" else "No column can be compared",
-      columns = data.frame(column = character(), effect = double(), p.value = double(),
-                           p.adjusted = double(), difference = character())
-    ))
-  }
-  test <- test_rows(homogeneity_test, rows, settings, ...)
-  list(p.value = test$p.value, auc = unname(test$estimate),
-       effect = test[["effect"]] %||% unname(test$estimate - 0.5),
-       conf.int = as.vector(test$conf.int), roc = outline_of(test$roc), method = test$method,
-       columns = test$columns)
-}
-
-# A few hundred of the curve's corners are enough to draw it.
-outline_of <- function(roc) {
-  if (is.null(roc)) return(NULL)
-  kept <- unique(c(1, findInterval(seq(0, 2, length.out = 500), roc$fpr + roc$tpr),
-                   length(roc$fpr)))
-  data.frame(fpr = roc$fpr[kept], tpr = roc$tpr[kept])
+  names <- names(comparison$paired[[1]])
+  if (length(names) == 0) return(list(method = "No column can be compared"))
+  if (row_count(rows[[1]]) == 0) return(list(method = "No row has changed", p.value = 1))
+  test <- homogeneity_test(list2DF(rows$current), list2DF(rows$reference), ..., keep = names,
+                           cluster = settings$cluster, weights = settings$weights,
+                           alpha = settings$alpha)
+  # A few hundred of the curve's corners are enough to draw it.
+  corners <- unique(findInterval(seq(0, 2, length.out = 500), test$roc$fpr + test$roc$tpr))
+  c(test[c("p.value", "effect", "method", "columns")],
+    list(auc = unname(test$estimate), conf.int = as.vector(test$conf.int),
+         overlap = as.double(test$shared),
+         roc = if (!is.null(test$roc)) list2DF(take(test$roc[c("fpr", "tpr")], corners))))
 }
 
 drift_pictures <- function(rows, names, settings) {
-  first <- rep(c(TRUE, FALSE), row_counts(rows))
-  weights <- unlist(lapply(rows, function(table) table_design(table, settings)$weights))
+  table <- rep(1:2, row_counts(rows))
+  weights <- unlist(lapply(unname(rows), function(own) table_design(own, settings)$weights))
   lapply(setNames(nm = head(names, most_drift_pictures)), function(name) {
-    column_picture(joined_columns(lapply(rows, `[[`, name), name), first, name, unname(weights))
+    column_picture(joined_columns(lapply(rows, `[[`, name), name), table, name,
+                   if (!is.null(settings$weights)) weights)
   })
 }
 
-# A report that has yet to get its verdict.
-new_report <- function(comparison, test, bins, sizes, settings) {
+# A report that has yet to get its verdict. What the `test` lacks is missing.
+new_report <- function(comparison, test, readers, settings) {
   rows <- comparison$rows
-  structure(
-    c(list(format = drift_format, alarm = FALSE, drift = FALSE, status = "quiet"),
-      test[c("effect", "p.value", "auc", "conf.int", "method", "roc")],
-      settings[c("alpha", "min_effect")],
-      list(columns = drift_columns(test$columns, rows, bins[test$columns$column]),
-           bins = bins[test$columns$column], schema = comparison$schema,
-           set_aside = comparison$set_aside, overlap = comparison$overlap, key = settings$key,
-           tables = data.frame(name = c("reference", "current"), rows = sizes,
-                               compared = row_counts(rows)))),
-    class = "rocrank_drift"
+  names <- as.character(test$columns$column)
+  bins <- comparison_bins(rows, names, readers, settings)
+  each <- function(f, ..., like = 0) vapply(bins, f, like, ..., USE.NAMES = FALSE)
+  given <- function(name, otherwise) test$columns[[name]] %||% rep(otherwise, length(names))
+  columns <- data.frame(
+    column = names, lapply(setNames(nm = c("effect", "p.value", "p.adjusted")), given, NA_real_),
+    stability = each(function(bins) stability_index(bins$reference, bins$current)),
+    drift = given("drift", FALSE),
+    type = vapply(rows$reference[names], column_kind, "", USE.NAMES = FALSE),
+    missing_reference = each(missing_share, "reference"),
+    missing_current = each(missing_share, "current"), difference = given("difference", ""),
+    change = each(largest_change, like = ""), stability_noise = each(bins_noise),
+    changed = given("changed", FALSE), partners = given("partners", ""),
+    p.dependence = given("p.dependence", NA_real_)
   )
+  report <- list(
+    format = drift_format, alarm = FALSE, drift = FALSE, status = "quiet", effect = NA_real_,
+    p.value = NA_real_, auc = NA_real_, conf.int = c(NA_real_, NA_real_), overlap = 0,
+    alpha = settings$alpha, min_effect = settings$min_effect, columns = columns, bins = bins,
+    schema = comparison$schema, set_aside = comparison$set_aside, key = settings$key,
+    tables = data.frame(name = c("reference", "current"), compared = row_counts(rows),
+                        rows = c(readers[[1]]$rows, readers[[2]]$rows))[c(1, 3, 2)]
+  )
+  structure(modifyList(report, without(test, "columns")), class = "rocrank_drift")
 }
 
-drift_columns <- function(evidence, rows, bins) {
-  columns <- evidence[c("column", "effect", "p.value", "p.adjusted")]
-  each <- function(f, like) vapply(bins, f, like, USE.NAMES = FALSE)
-  columns$stability <- each(function(bin) stability_index(bin$reference, bin$current), 0)
-  columns$drift <- logical(nrow(columns))
-  columns$type <- vapply(rows$reference[columns$column], column_kind, "", USE.NAMES = FALSE)
-  columns$missing_reference <- each(function(bin) missing_share(bin, "reference"), 0)
-  columns$missing_current <- each(function(bin) missing_share(bin, "current"), 0)
-  columns$difference <- evidence$difference
-  columns$change <- each(largest_change, "")
-  columns$stability_noise <- each(bins_noise, 0)
-  columns$changed <- columns$drift
-  columns$partners <- evidence[["partners"]] %||% character(nrow(columns))
-  columns$p.dependence <- evidence[["p.dependence"]] %||% rep(NA_real_, nrow(columns))
-  columns
+# For each of the `names`, its bins' `label`s and their rows in the `reference` and in the `current`
+# table. The last bin is for missing values. Rows in a database are counted there. With weights or
+# clusters, the counts add up to the effective sample size.
+comparison_bins <- function(tables, names, readers, settings) {
+  binnings <- lapply(Map(list, tables[[1]][names], tables[[2]][names]), column_binning)
+  counts <- Map(function(reader, rows) {
+    design <- table_design(rows, settings)
+    weighted <- any(design$weights != 1)
+    counts <- if (reader$whole) {
+      Map(bin_counts, rows[names], binnings, list(if (weighted) design$weights))
+    } else if (length(names) > 0) {
+      reader$counts(binnings, if (weighted) settings$weights)
+    }
+    if (!weighted && is.null(design$cluster)) return(as.list(counts))
+    # A sample holds few of each cluster's rows, so it gives only a lower bound for their number.
+    sampled <- if (reader$whole || !is.null(design$cluster)) 1 else row_count(rows) / reader$rows
+    lapply(lapply(counts, proportions), `*`, do.call(independent_rows, design) / sampled)
+  }, readers, tables)
+  Map(function(binning, reference, current) {
+    used <- used_bins(rbind(reference, current), binning)
+    list(label = binning$label[used], reference = reference[used], current = current[used])
+  }, binnings, counts[[1]], counts[[2]])
+}
+
+bins_noise <- function(bins) stability_noise(bins$reference, bins$current)
+
+missing_share <- function(bins, table) tail(proportions(bins[[table]]), 1)
+
+# The bin that adds most to the stability index, or the missing values if they are all there is.
+largest_change <- function(bins) {
+  terms <- stability_terms(bins$reference, bins$current)
+  if (max(terms) == 0) return("none")
+  shares <- rbind(proportions(bins$reference), proportions(bins$current))
+  k <- if (any(shares[, length(terms)] == 1)) length(terms) else which.max(terms)
+  paste0(bins$label[k], ": ", paste(format_share(shares[, k]), collapse = " -> "))
 }

@@ -1,41 +1,45 @@
-# A model's AUC on rows with labels, and the one to expect on rows without. A `design` has the
-# `weights` and the `cluster` of each row, or NULL for either.
+# A model's AUC on rows with labels, and the one to expect on rows without.
 
 # The AUC when a row counts as `eta` of a positive and 1 - eta of a negative, and each row's
 # influence value.
-soft_auc <- function(score, eta, weights = NULL) {
-  block <- match(score, sort(unique(score)))
-  shares <- lapply(list(eta, 1 - eta), function(part) {
-    part <- part * (weights %||% 1)
-    part / sum(part)
-  })
-  sums <- lapply(shares, function(share) c(rowsum(share, block)))
-  below <- (cumsum(sums[[2]]) - sums[[2]] / 2)[block]
-  above <- (1 - cumsum(sums[[1]]) + sums[[1]] / 2)[block]
-  auc <- sum(shares[[1]] * below)
-  list(auc = auc, influence = shares[[1]] * (below - auc) + shares[[2]] * (above - auc))
+soft_auc <- function(score, eta, weights = rep(1, length(score))) {
+  tie <- match(score, sort(unique(score)))
+  parts <- list(eta / weighted.mean(eta, weights), (1 - eta) / weighted.mean(1 - eta, weights))
+  sums <- lapply(parts, function(part) c(rowsum(part * weights, tie)) / sum(weights))
+  below <- (cumsum(sums[[2]]) - sums[[2]] / 2)[tie]
+  above <- (1 - cumsum(sums[[1]]) + sums[[1]] / 2)[tie]
+  auc <- weighted.mean(parts[[1]] * below, weights)
+  list(auc = auc, influence = parts[[1]] * (below - auc) + parts[[2]] * (above - auc))
 }
 
-influence_variance <- function(influence, design) {
-  sum((if (is.null(design$cluster)) influence else rowsum(influence, design$cluster))^2)
+# A period may be one whole cluster. Its interval is then for that cluster's rows.
+design_input <- function(rows) {
+  cluster <- if (anyDuplicated(rows$cluster) && var(rows$cluster) > 0) rows$cluster
+  list(rows = length(rows$score), weights = if (any(rows$weights != 1)) rows$weights,
+       extra = list(cluster = cluster))
 }
 
-no_auc <- c(estimate = NA_real_, low = NA, high = NA, variance = NA)
-
-measured_auc <- function(score, positive, design) {
-  if (length(unique(positive)) < 2) return(no_auc)
-  found <- soft_auc(score, positive, design$weights)
-  input <- list(weights = design$weights, extra = list(cluster = design$cluster))
-  estimate <- new_estimate(found$auc, found$influence, design_of(input, 2L - positive, 2L))
-  setNames(c(found$auc, estimate_limits(list(estimate), 0.95), estimate$variance), names(no_auc))
+mean_variance <- function(influence, rows) {
+  new_estimates(0, influence, design_of(design_input(rows), NULL), "real")$variance
 }
 
-# An AUC that is as uncertain as `like`, and by `variance` more: a MOVER interval.
+auc_figures <- function(x) {
+  setNames(c(x$estimate, estimate_limits(x), x$variance), c("estimate", "low", "high", "variance"))
+}
+
+measured_auc <- function(rows) {
+  if (length(unique(rows$positive)) < 2) return(c(estimate = NA_real_, NA, NA, variance = NA))
+  found <- soft_auc(rows$score, rows$positive, rows$weights)
+  # Within a class, a row's influence is its placement alone.
+  share <- weighted.mean(rows$positive, rows$weights)
+  auc_figures(new_estimates(found$auc, found$influence * abs(1 - rows$positive - share),
+                            design_of(design_input(rows), 2L - rows$positive, 2L)))
+}
+
+# An AUC that is as uncertain as `like`, and by `variance` more.
 auc_near <- function(estimate, like, variance) {
-  estimate <- clamped(estimate, 0, 1)
-  reach <- sqrt((like[c("low", "high")] - like[["estimate"]])^2 + qnorm(0.975)^2 * variance)
-  c(estimate = estimate, setNames(clamped(estimate + c(-1, 1) * reach, 0, 1), names(reach)),
-    variance = like[["variance"]] + variance)
+  variance <- like[["variance"]] + variance
+  auc_figures(given_estimates(clamped(estimate, 0, 1), variance, kind = "area"))
 }
 
 most_ratio_columns <- 12
@@ -43,8 +47,8 @@ most_density_ratio <- 20
 
 # How much commoner rows like each reference row have become: a logistic regression of the table on
 # the changed columns' log ratios of shares. `sample` has some rows of both tables.
-density_ratios <- function(reference, sample) {
-  if (length(reference) == 0) return(1)
+density_ratios <- function(reference, sample, size) {
+  if (length(reference) == 0) return(rep(1, size))
   log_ratios <- Map(function(old, new) {
     binning <- column_binning(list(old, new))
     share <- function(x) (bin_counts(x, binning) + 1) / (length(x) + bin_count(binning))
@@ -52,51 +56,38 @@ density_ratios <- function(reference, sample) {
     function(x) ratio[bin_of(x, binning)]
   }, sample$reference, sample$current)
   features <- function(columns) do.call(cbind, Map(function(f, x) f(x), log_ratios, columns))
-  x <- rbind(features(sample$reference), features(sample$current))
-  slopes <- ridge_logistic(cbind(1, x), rep(0:1, row_counts(sample)), 1, 0,
-                           c(0.01, rep(4, ncol(x))))[-1]
+  current <- rep(c(0, 1), row_counts(sample))
+  slopes <- logistic_fit(rbind(features(sample$reference), features(sample$current)), current,
+                         1 - current, ridge = c(0.01, rep(4, length(reference))))$coefficients[-1]
   logit <- drop(features(reference) %*% slopes)
   ratio <- exp(logit - max(logit))
   pmin(ratio / mean(ratio), most_density_ratio)
-}
-
-# The coefficients of a logistic regression, under normal priors of mean 0 and these `precisions`.
-ridge_logistic <- function(x, y, weights, offset, precisions) {
-  logit <- function(b) offset + drop(x %*% b)
-  nlminb(
-    numeric(ncol(x)),
-    function(b) {
-      sum(precisions * b^2) / 2 - sum(weights * plogis((2 * y - 1) * logit(b), log.p = TRUE))
-    },
-    function(b) precisions * b - drop(crossprod(x, weights * (y - plogis(logit(b))))),
-    function(b) diag(precisions) + crossprod(x * sqrt(weights * dlogis(logit(b))))
-  )$par
 }
 
 # How far the log-odds' level and slope are thought to differ in a part of the population.
 recalibration_spread <- c(level = 0.3, slope = 0.15)
 
 # If only the population has moved, the rate of positives at a score is that of the reference rows
-# weighted by `ratio` (Bialek and others 2024). `designs` has both tables'. The attribute `change`
-# is the variance of the difference from the reference's AUC.
-expected_auc <- function(baseline, score, ratio, designs) {
-  own <- designs$reference
+# weighted by `ratio` (Bialek and others 2024). The attribute `change` is the variance of the
+# difference from the reference's AUC.
+expected_auc <- function(baseline, rows, ratio) {
   logit_of <- function(score) qlogis(calibrated(baseline$calibration, score))
   logit <- logit_of(baseline$score)
-  weights <- rep_len(ratio * (own$weights %||% 1), length(logit))
+  weights <- ratio * baseline$weights
   centre <- weighted.mean(logit, weights * dlogis(logit))
-  line_of <- function(logit) cbind(1, logit - centre)
   refit <- function(weights) {
-    ridge_logistic(line_of(logit), baseline$positive, weights * sum(weights) / sum(weights^2),
-                   logit, 1 / recalibration_spread^2)
+    weights <- weights * sum(weights) / sum(weights^2)
+    logistic_fit(cbind(logit - centre), weights * baseline$positive, weights * !baseline$positive,
+                 logit, 1 / recalibration_spread^2)$coefficients
   }
-  line <- refit(weights) - refit(rep_len(own$weights %||% 1, length(logit)))
-  before <- soft_auc(baseline$score, plogis(logit), own$weights)
-  now <- logit_of(score)
-  after <- soft_auc(score, plogis(now + drop(line_of(now) %*% line)), designs$current$weights)
+  line <- refit(weights) - refit(baseline$weights)
+  before <- soft_auc(baseline$score, plogis(logit), baseline$weights)
+  now <- logit_of(rows$score)
+  after <- soft_auc(rows$score, plogis(now + line[[1]] + line[[2]] * (now - centre)), rows$weights)
   influence <- function(weights) soft_auc(baseline$score, baseline$positive, weights)$influence
-  variance <- influence_variance(after$influence, designs$current) +
-    influence_variance(influence(weights) - influence(own$weights), own)
+  reweighed <- influence(weights) * ratio / weighted.mean(ratio, baseline$weights)
+  variance <- mean_variance(after$influence, rows) +
+    mean_variance(reweighed - influence(baseline$weights), baseline)
   structure(auc_near(baseline$auc[["estimate"]] + after$auc - before$auc, baseline$auc, variance),
-            change = variance + influence_variance(before$influence, own))
+            change = variance + mean_variance(before$influence, baseline))
 }

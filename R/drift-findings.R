@@ -1,111 +1,247 @@
-# What a run asks its reader to do. A finding is one reason for an alarm, with the column that it
-# lies in if it has one. An alarm that goes on for a year is then one finding, and not twelve.
+# What a period's records show. A finding has a `reason`, the `column` and the `segment` that it
+# lies in or else NA, its `text`, and whether it raises the `alarm`.
 
-reason_titles <- c(failure = "model fails", schema = "schema", auc = "real AUC", rate = "real rate",
-                   replayed = "replayed AUC", expected = "expected AUC", scores = "scores moved",
-                   drift = "drift")
+finding_kinds <- local({
+  feed <- "Check this column's feed. If the change is meant, accept it."
+  moved <- "Confirm the loss with labels. Then refit the model, or accept the new population."
+  kinds <- rbind(
+    c("failure", "broken feed", "Mend the feed: the model gives no scores."),
+    c("schema", "broken feed", "Mend the feed, or accept the new schema."),
+    c("replayed", "broken feed", feed),
+    c("drift", "broken feed", feed),
+    c("volume", "volume", "Find the missing rows and give the period again, or accept its size."),
+    c("skipped", "volume", "Find the missing batch, and give it under its own name."),
+    c("repeated", "volume", "Check that the feed is not stale, and give the period's own rows."),
+    c("auc", "lost performance", "Unless a feed is at fault, refit the model on recent rows."),
+    c("rate", "lost performance", "Check the labels. If they are sound, recalibrate the model."),
+    c("expected", "moved population", moved),
+    c("scores", "moved population", moved)
+  )
+  data.frame(reason = kinds[, 1], kind = kinds[, 2], advice = kinds[, 3])
+})
 
-reason_advice <- c(
-  failure = "Mend the feed: the model gives no scores.",
-  schema = "Mend the feed, or adopt the new schema.",
-  auc = "Unless a column is at fault, refit the model on recent rows.",
-  rate = "Unless a column is at fault, recalibrate the model on recent rows.",
-  replayed = "Check this column's feed. If it is sound, go by the expected AUC.",
-  population = "Other columns moved along, so the feed may be sound: go by the expected AUC.",
-  expected = "These rows are harder to rank. Confirm it with labels.",
-  scores = "Review the cut-offs, which now pass another share of the rows.",
-  drift = "Check the feed. If it is sound, start again on a newer reference."
-)
+label_reasons <- c("auc", "rate")
 
-# A finding is new unless it was made in one of so many periods before, since a borderline one comes
-# and goes.
-remembered_periods <- 3
+# The least error of the log-odds that matters.
+material_odds <- log(1.25)
 
-period_reasons <- function(report) {
-  if (!is.null(report$impact)) return(report$reasons)
-  c("schema", "drift")[c(nrow(report$schema) > 0, report$drift)]
+new_findings <- function(reason, text, column = NA, alarm = TRUE, closed = FALSE) {
+  fields <- list(reason = as.character(reason), column = as.character(column),
+                 segment = NA_character_, text = as.character(text), alarm = alarm, closed = closed)
+  list2DF(lapply(fields, rep_len, length(text)))
 }
 
-reason_column <- function(reason, report) {
-  columns <- report$columns[report$columns$changed, ]
-  c(switch(reason, schema = report$schema$column,
-           replayed = columns$column[order(-columns$impact)],
-           drift = columns$column[order(!columns$drift, -columns$effect)]), NA_character_)[1]
+# Each kind of check may raise a false alarm in this share of `alpha`. Segments take half of each.
+check_shares <- c(feed = 0.4, auc = 0.35, rate = 0.1, population = 0.1, volume = 0.05)
+
+check_levels <- function(monitor, group) {
+  segments <- length(monitor$reference$segments)
+  monitor$settings$alpha * check_shares / if (group == 1) 1 + (segments > 0) else 2 * segments
 }
 
-# The replay assumes a broken feed, so its advice depends on the likely cause.
-advice_for <- function(reason, report) {
-  column <- report$columns$column %in% reason_column(reason, report)
-  moved <- reason == "replayed" && identical(report$columns$cause[column], "population")
-  reason_advice[[if (moved) "population" else reason]]
-}
-
-format_finding <- function(reason, report) {
-  column <- report$columns[report$columns$column %in% reason_column(reason, report), ]
-  detail <- switch(reason, schema = report$schema$detail[1], failure = report$impact$failure,
-                   paste(shortened(column$column), column$change, recycle0 = TRUE))
-  paste0(format_reason(reason, report), if (length(detail) > 0) paste0(" [", detail, "]"))
-}
-
-reason_size <- function(reason, report) {
-  impact <- report$impact
-  switch(reason, auc = -impact$auc, rate = abs(impact$rate_error), replayed = impact$possible_loss,
-         expected = -impact$expected_auc, scores = impact$score_shift,
-         drift = max(0, report$effect, na.rm = TRUE), 0)
-}
-
-# A row for each reason of each period, which is `at` that place in the run.
-run_reasons <- function(monitor) {
-  reasons <- lapply(unname(monitor$reports), period_reasons)
-  at <- rep(seq_along(reasons), lengths(reasons))
-  reason <- as.character(unlist(reasons))
-  each <- function(f, like) {
-    vapply(seq_along(at), function(k) f(reason[k], monitor$reports[[at[k]]]), like)
+# The periods before the place `at`, from the reference's on. Each gains whether it is `live`,
+# whether it has been `accepted`, and how many acceptances it follows.
+periods_before <- function(monitor, at) {
+  live <- lapply(head(monitor$reports, at - 1), `[[`, "period")
+  periods <- c(unname(monitor$reference$periods), live)
+  accepted <- starts <- logical(length(periods))
+  for (k in which(lengths(lapply(periods, `[[`, "accepts")) > 0)) {
+    from <- match(periods[[k]]$accepts, names(periods))
+    accepted[from:k] <- starts[from] <- TRUE
   }
-  column <- each(reason_column, "")
-  kind <- paste(reason, column)
-  new <- ave(at, kind, FUN = function(at) diff(c(-Inf, at))) > remembered_periods
-  finding <- ave(seq_along(at) * new, kind, FUN = cummax)
-  data.frame(at, reason, column, finding, size = each(reason_size, 0), new)
+  Map(c, periods, live = seq_along(periods) > length(periods) - length(live), accepted = accepted,
+      normals = cumsum(starts))
 }
 
-has_new_finding <- function(monitor, reasons = run_reasons(monitor)) {
-  seq_along(monitor$reports) %in% reasons$at[reasons$new]
+# The `k`th group of each period that has one. A segment's figures are taken less the whole batch's,
+# its `offset`, so that what strikes all rows alike cancels.
+group_history <- function(periods, k) {
+  lapply(Filter(function(period) length(period$groups) >= k, periods), function(period) {
+    group <- period$groups[[k]]
+    group$offset <- c(auc = 0, rate = 0)
+    if (k > 1) {
+      whole <- period$groups[[1]]$figures
+      group$offset <- vapply(whole, `[[`, 0, "y")
+      group$figures <- Map(function(own, all) own - all * c(1, 0, 1), group$figures, whole)
+    }
+    era <- if (period$live) paste(period$normals, period$retrained)
+    c(group, period[c("live", "accepted", "normals")], era = era %||% "reference")
+  })
 }
 
-# A row of text for each finding: the open ones as they are now, then the past ones at their worst,
-# the latest first. One is open if the latest period that could show it does so: labels come late.
-finding_cells <- function(monitor, reasons = run_reasons(monitor)) {
-  reports <- monitor$reports
-  labelled <- vapply(reports, function(report) isTRUE(report$impact$labelled > 0), NA)
-  findings <- split(reasons, reasons$finding)
-  cells <- do.call(rbind, lapply(findings, function(rows) {
-    reason <- rows$reason[1]
-    latest <- if (reason %in% label_reasons) max(which(labelled)) else length(reports)
-    open <- latest %in% rows$at
-    shown <- if (open) latest else rows$at[which.max(rows$size)]
-    data.frame(state = if (open) "open" else "past", finding = reason_titles[[reason]],
-               periods = format_runs(rows$at, names(reports)),
-               seen = paste0(names(reports)[shown], ": ", format_finding(reason, reports[[shown]])),
-               "what to do" = advice_for(reason, reports[[shown]]), check.names = FALSE)
-  }))
-  last <- vapply(findings, function(rows) max(rows$at), 0)
-  cells[order(cells$state != "open", -last, match(cells$finding, reason_titles)), ]
+# The findings of one group of rows, which is the last of `groups`.
+judge_group <- function(groups, settings, levels) {
+  now <- groups[[length(groups)]]
+  faults <- Filter(function(record) !is.null(record$fault), now$columns)
+  faults <- Map(function(record, name) {
+    c(record, cost = if (name %in% now$costs$column) list(now$costs[now$costs$column == name, ]))
+  }, faults, names(faults))
+  is_costly <- vapply(faults, function(record) {
+    cost <- record$cost
+    if (is.null(cost)) return(column_effect(record$step) >= settings$min_effect)
+    cost$moves >= settings$min_shift || (cost$possible > 0 && cost$possible >= settings$min_impact)
+  }, NA)
+  history <- lapply(c(auc = "auc", rate = "rate"), figure_history, groups = groups)
+  fits <- Map(fit_periods, lapply(history, head, -1), now$era, names(history))
+  closed <- is_costly & as.logical(Map(is_cleared, faults, names(faults), list(groups), list(fits),
+                                       settings$min_impact))
+  rbind(
+    new_findings(ifelse(vapply(faults, function(one) is.null(one$cost), NA), "drift", "replayed"),
+                 unlist(Map(format_fault, faults, names(faults), closed)), names(faults),
+                 is_costly & !closed, closed),
+    volume_finding(groups, levels[["volume"]]),
+    performance_findings(history, fits, now, any(is_costly & !closed), settings, levels)
+  )
 }
 
-# The `names` at the rising places `at`, with neighbours as ranges.
-format_runs <- function(at, names) {
-  starts <- at[c(TRUE, diff(at) > 1)]
-  ends <- at[c(diff(at) > 1, TRUE)]
-  runs <- ifelse(starts == ends, names[starts], paste(names[starts], "to", names[ends]))
-  toString(c(if (length(runs) > 6) "...", tail(runs, 6)))
+column_effect <- function(step) min(0.5, (step[["shape"]] + step[["missing"]]) / 2)
+
+format_fault <- function(record, name, closed) {
+  cost <- record$cost
+  paste0("in ", shortened(name), ", ", record$text, if (closed) {
+    ", but the labels show no loss"
+  } else if (!is.null(cost)) {
+    sprintf(", which costs about %s of AUC%s", format_auc(max(cost$impact, 0)),
+            if (cost$moves >= 0.05) sprintf(" and moves %s of the rows past a cut-off",
+                                            format_share(cost$moves)) else "")
+  })
 }
 
-# What one period asks for, a line a finding.
-format_advice <- function(monitor, name) {
-  reasons <- run_reasons(monitor)
-  own <- reasons[reasons$at == match(name, names(monitor$reports)), ]
-  paste0(ifelse(own$new, "New", "Still open"), " (", reason_titles[own$reason],
-         ifelse(is.na(own$column), "", paste0(", ", shortened(own$column))), "): ",
-         vapply(own$reason, advice_for, "", monitor$reports[[name]]), recycle0 = TRUE)
+# Whether the labels show that a column's fault does no harm: the rate is as usual, and the AUC is
+# too, surely enough to rule out the fault's cost. A change that no population makes needs more.
+is_cleared <- function(record, name, groups, fits, min_impact) {
+  now <- groups[[length(groups)]]
+  auc <- now$figures$auc
+  rate <- now$figures$rate
+  wanders <- step_kinds[record$fault, "wanders"]
+  is_new <- length(groups) == 1 || is.null(groups[[length(groups) - 1]]$columns[[name]]$fault)
+  loss <- fits$auc$level - auc[["y"]]
+  isTRUE((wanders || !is_new) &&
+           loss < max(logit_loss(now, min_impact), sqrt(auc[["v"]])) &&
+           loss + (2 - wanders) * period_sd(fits$auc, auc[["v"]]) <
+             logit_loss(now, max(record$cost$impact, 3 * min_impact)) &&
+           abs(rate[["y"]] - fits$rate$level) < max(material_odds, 2 * sqrt(rate[["v"]])))
+}
+
+# A group's AUC at the figure `y`; and a loss of AUC as a fall of `y`.
+figure_auc <- function(group, y) plogis(group$origin$auc[["y"]] + y)
+
+logit_loss <- function(group, loss) group$origin$auc[["y"]] - auc_logit(figure_auc(group, 0) - loss)
+
+# The scores of a `broken` feed foretell nothing.
+performance_findings <- function(history, fits, now, broken, settings, levels) {
+  y <- vapply(now$figures, `[[`, 0, "y")
+  least <- c(auc = logit_loss(now, settings$min_impact), rate = material_odds)
+  usual <- vapply(names(y), function(figure) {
+    if (is.na(y[[figure]])) return(NA_real_)
+    lost_performance(history[[figure]], figure, least[[figure]], levels[[figure]])
+  }, 0)
+  moved <- if (broken || is.na(now$figures$auc[["x"]])) NA else
+    lasting_loss(history$auc, fits$auc, least[["auc"]], levels[["population"]])
+  cleared <- isTRUE(fits$auc$level - y[["auc"]] < max(least[["auc"]], moved / 2))
+  aucs <- figure_auc(now, c(y[["auc"]], usual[["auc"]]) + now$offset[["auc"]])
+  times <- signif(exp(c(y[["rate"]], usual[["rate"]]) + now$offset[["rate"]]), 2)
+  rbind(
+    new_findings("auc", if (!is.na(usual[["auc"]])) {
+      sprintf("the real AUC is %.3f, where %.3f is usual", aucs[1], aucs[2])
+    }),
+    new_findings("rate", if (!is.na(usual[["rate"]])) {
+      sprintf("the odds of a positive label are %g times those %s, where %g is usual", times[1],
+              if (is.na(figure_auc(now, 0))) "in the reference" else "predicted", times[2])
+    }),
+    new_findings("expected", if (!is.na(moved)) {
+      paste0("the population has moved for three periods or more, which is expected to cost ",
+             format_auc(-diff(figure_auc(now, fits$auc$level - c(0, moved)))), " of AUC",
+             if (cleared) ", but the labels show no such loss")
+    }, alarm = !cleared, closed = cleared)
+  )
+}
+
+# A fall to under half of the recent periods' rows, and beyond the usual steps. While those are
+# unknown it must be to a quarter; and from the reference, which may be cut otherwise, to a tenth.
+volume_finding <- function(groups, level) {
+  now <- groups[[length(groups)]]
+  past <- Filter(function(group) group$accepted || !"volume" %in% group$findings$reason,
+                 head(groups, -1))
+  if (length(past) == 0) return(NULL)
+  part <- function(name, like) vapply(past, `[[`, like, name)
+  stage <- paste(part("live", NA), part("normals", 0))
+  sizes <- log1p(part("rows", 0))
+  steps <- diff(sizes)[stage[-1] == head(stage, -1)]
+  usual <- median(tail(part("rows", 0)[stage == tail(stage, 1)], 3))
+  limit <- if (length(steps) < learning_periods) {
+    log(4)
+  } else {
+    max(log(2), qt(level, length(steps), lower.tail = FALSE) * sqrt(mean(steps^2)))
+  }
+  limit <- max(if (past[[length(past)]]$live) min(limit, log(10)) else log(10), abs(steps))
+  fell <- log1p(usual) - log1p(now$rows) > limit && sqrt(usual) - sqrt(now$rows) > sure_z
+  new_findings("volume", if (fell) {
+    paste("the rows fell from", format_count(round(usual)), "to", format_count(now$rows))
+  })
+}
+
+# What concerns the batch as a whole.
+batch_findings <- function(monitor, at, past) {
+  report <- monitor$reports[[at]]
+  names <- head(names(monitor$reports), at)
+  accepted <- monitor$reports[intersect(names(Filter(function(one) one$accepted, past)), names)]
+  known <- unlist(lapply(accepted, function(one) paste(one$schema$column, one$schema$change)))
+  schema <- report$schema[!paste(report$schema$column, report$schema$change) %in% known, ]
+  twin <- names(Filter(function(period) any(period$content == report$period$content), past))
+  rbind(
+    new_findings("schema", paste(shortened(schema$column), sub("^only", "is only", schema$detail)),
+                 schema$column, schema$column %in% (monitor$baseline$used %||% schema$column)),
+    new_findings("failure", if (!is.null(report$impact$failure)) "the model cannot score the rows"),
+    new_findings("repeated", if (length(twin) > 0) {
+      paste("the batch is the same as", if (twin[1] == "") "one in the reference" else twin[1])
+    }),
+    new_findings("skipped", if (skips_period(names, names(monitor$reference$periods))) {
+      paste("there is no batch between", names[at - 1], "and", names[at])
+    })
+  )
+}
+
+# The monitor with the verdict of the period at the place `at`, from the records up to there.
+judge_period <- function(monitor, at) {
+  report <- monitor$reports[[at]]
+  period <- report$period
+  past <- periods_before(monitor, at)
+  for (k in seq_along(period$groups)) period$groups[[k]]$findings <- NULL
+  own <- c(period, live = TRUE, accepted = FALSE,
+           normals = if (length(past) > 0) past[[length(past)]]$normals else 0)
+  findings <- batch_findings(monitor, at, past)
+  for (k in seq_along(period$groups)) {
+    groups <- group_history(c(past, list(own)), k)
+    found <- judge_group(groups, monitor$settings, check_levels(monitor, k))
+    period$groups[[k]]$findings <- found
+    # The expected AUC is a forecast, and later labels leave it as it was.
+    now <- groups[[length(groups)]]
+    if (k == 1 && !is.na(now$figures$auc[["x"]]) && is.na(report$impact$expected_auc)) {
+      expected <- figure_auc(now, expected_figure(figure_history(groups, "auc")))
+      report$impact <- with_auc(report$impact, "expected_auc", expected)
+    }
+    findings <- rbind(findings, if (k > 1) in_segment(found, findings, monitor, k - 1) else found)
+  }
+  costs <- (report$columns[["impact"]] %||% report$columns$effect)[
+    match(findings$column, report$columns$column)
+  ]
+  period$findings <- findings[order(!findings$alarm, is.na(findings$column), -costs), ]
+  report[c("period", "reasons")] <- list(period, unique(findings$reason[findings$alarm]))
+  report$columns$drift <- report$columns$column %in% findings$column[findings$alarm]
+  report$columns$changed <- report$columns$changed | report$columns$column %in% findings$column
+  report$drift <- any(report$columns$drift)
+  monitor$reports[[at]] <- with_status(report, any(findings$alarm),
+                                       nrow(findings) > 0 || any(report$columns$changed))
+  monitor
+}
+
+# A segment's findings, but for those that the whole batch has.
+in_segment <- function(found, whole, monitor, k) {
+  whole <- whole[whole$alarm & is.na(whole$segment), ]
+  found <- found[!paste(found$reason, found$column) %in% paste(whole$reason, whole$column), ]
+  name <- paste(monitor$settings$segment, "=", shortened(monitor$reference$segments[k]))
+  found$segment <- rep(name, nrow(found))
+  found$text <- sprintf("where %s, %s", name, found$text)
+  found
 }

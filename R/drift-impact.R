@@ -2,8 +2,9 @@
 #'
 #' Given a `model` and a labelled reference, [drift_report()] and [drift_monitor()] estimate what a
 #' change costs before the labels come. The reference should be rows that the model was not trained
-#' on. There is a warning where that can be seen, which for a function is seldom. Columns
-#' that one of our models or a `glm` uses are never set aside as identifiers.
+#' on: the training rows of one of our models or of a `glm` are refused, and so are scores that run
+#' the wrong way. Columns that such a model uses are never set aside as identifiers. A function that
+#' hands back one of the columns is taken as `score`, since what lies behind that column is unknown.
 #'
 #' @section Two estimates:
 #' * The **expected** AUC holds if the population moved and the model is still right. Each current
@@ -18,7 +19,7 @@
 #' how the label depends on the columns, or a fault that strikes one class more than the other. Only
 #' the real AUC can, which is given when the current table has the `label`.
 #'
-#' @section The alarm:
+#' @section The alarm of a report:
 #' `reasons` says what raised it. The first three need a significant change in the rows, or one in
 #' the scores at a hundredth of the level. The next two need labels, and in a report have a
 #' further fifth of `alpha`.
@@ -30,8 +31,9 @@
 #' | `"scores"` | The share above some cut-off moves by `min_shift`, and significantly so |
 #' | `"auc"` | The real AUC is lower by `min_impact`, and significantly so |
 #' | `"rate"` | The observed rate is newly off by a quarter of the rarer class's, significantly |
+#' | `"drift"` | With `score`, the tables differ, at a cost that is unknown |
 #' | `"schema"` | A column that the model may use is gone, or has another type |
-#' | `"failure"` | The model fails on the current rows; `impact$failure` has its message |
+#' | `"failure"` | The model fails on the current rows; `impact$failure` says so |
 #'
 #' Any other change has the status `"changed"`. A report with a model draws from its own fixed
 #' stream of random numbers, so the same tables always give the same verdict.
@@ -48,8 +50,6 @@
 #'
 #' `columns` is in order of `impact`, the AUC lost by replaying that column alone. `shift` is the
 #' column's part of the change in mean probability; with `impact$other_shift` they add up to it.
-#' `cause` is a hint: `"population"` if related columns moved along, `"feed"` if they did not or the
-#' values are new, and else `"unclear"`.
 #' @examples
 #' set.seed(1)
 #' rows <- split(quakes, rep_len(1:3, 1000))
@@ -59,84 +59,128 @@
 #' @name drift-impact
 NULL
 
+auc_names <- c("reference_auc", "expected_auc", "replayed_auc", "auc")
+
+# What the scores alone say, and any labels. `rows` are from watched_rows().
+new_impact <- function(baseline, rows) {
+  impact <- c(as.list(setNames(rep(NA_real_, 4), auc_names)), list(
+    conf.int = matrix(NA_real_, 4, 2, dimnames = list(auc_names, c("2.5 %", "97.5 %"))),
+    reference_rate = weighted.mean(baseline$rate, baseline$weights), predicted_rate = NA_real_,
+    score_shift = NA_real_, other_shift = NA_real_, possible_loss = NA_real_, labelled = 0,
+    observed_rate = NA_real_
+  ))
+  impact <- with_auc(impact, "reference_auc", baseline$auc)
+  if (is.null(rows$score)) {
+    return(c(impact, failure = "The model stops with an error on these rows, or gives no scores."))
+  }
+  impact$predicted_rate <- weighted.mean(rows$rate, rows$weights)
+  impact$score_shift <- largest_gap(baseline$score, rows$score, baseline$weights, rows$weights)
+  impact$other_shift <- impact$predicted_rate - impact$reference_rate
+  with_labels(impact, baseline, labelled_rows(rows))
+}
+
+# `auc` starts with an estimate and its limits.
+with_auc <- function(impact, name, auc) {
+  impact[[name]] <- auc[[1]]
+  impact$conf.int[name, ] <- auc[2:3]
+  impact
+}
+
+labelled_rows <- function(rows) take(rows, which(!is.na(rows$positive)))
+
+with_labels <- function(impact, baseline, rows) {
+  if (length(rows$positive) == 0) return(impact)
+  calibration <- calibration_fit(tally_scores(rows$rate, rows$positive, rows$weights))
+  modifyList(with_auc(impact, "auc", measured_auc(rows)), list(
+    labelled = as.double(length(rows$positive)),
+    observed_rate = weighted.mean(rows$positive, rows$weights),
+    labelled_rate = weighted.mean(rows$rate, rows$weights),
+    rate_error = weighted.mean(rows$positive - rows$rate, rows$weights) -
+      weighted.mean(baseline$positive - baseline$rate, baseline$weights),
+    calibration = calibration[c("brier", "intercept", "slope", "observed_expected")]
+  ))
+}
+
+# The report with a replay's costs, and its columns in their order. `replay` is NULL if the costs
+# are unknown.
+with_replay <- function(report, replay) {
+  columns <- report$columns
+  at <- match(columns$column, replay$columns$column)
+  for (name in c("impact", "shift")) {
+    columns[[name]] <- as.double(replay$columns[[name]])[at]
+    columns[[name]][!columns$changed & !is.null(replay)] <- 0
+  }
+  report$columns <- `rownames<-`(columns[order(!columns$changed, -abs(columns$impact)), ], NULL)
+  if (is.null(replay)) return(report)
+  report$impact <- with_auc(report$impact, "replayed_auc", replay$auc)
+  report$impact$possible_loss <- replay$possible
+  report$impact$other_shift <- report$impact$other_shift - sum(replay$columns$shift)
+  report
+}
+
 most_replayed_rows <- 20000
-least_replayed_rows <- 2000
-replayed_values <- 2e5
 
 # Fewer rows as more columns are replayed; but for a rare class, up to ten times as many.
 replayed_rows <- function(columns, positive) {
-  usual <- clamped(replayed_values %/% columns, least_replayed_rows, most_replayed_rows)
+  usual <- clamped(10 * most_replayed_rows %/% columns, most_replayed_rows / 10, most_replayed_rows)
   clamped(ceiling(200 * length(positive) / rarer_class_size(positive)), usual, 10 * usual)
 }
 
-auc_names <- c("reference_auc", "expected_auc", "replayed_auc", "auc")
-
-# The model's scores; or why it gives none, which is a finding and no error.
-current_scores <- function(baseline, table, threads) {
-  tryCatch(watched_scores(baseline$model, table[names(table) != baseline$label], threads),
-           rocrank_error = conditionMessage)
+# For each table, at most `most` of the rows `within` that need no weights to stand for them all.
+representative_rows <- function(designs, most, within = NULL) {
+  Map(function(design, rows) {
+    if (is.null(rows)) rows <- seq_along(design$weights)
+    rows <- rows[sample.int(length(rows))]
+    size <- min(most, ceiling(independent_rows(design$weights[rows])))
+    sort(rows[even_places(design$weights[rows], size)])
+  }, designs, within %||% list(NULL))
 }
 
-# The `impact` of a report, and the `columns`' part in it. `changed` has the strongest first.
-model_impact <- function(baseline, comparison, score, changed, shuffled, settings) {
-  tables <- lapply(comparison$tables, function(table) table[names(table) != baseline$label])
+# The cost of replaying each `changed` column, and all of them together. Each of the `columns` has
+# its `impact`, its `possible` loss, its `shift` of the mean probability, and how far it `moves` the
+# scores. `within` may have the rows of each table to use.
+replay_changes <- function(baseline, comparison, changed, shuffled, settings, within = NULL) {
+  if (length(changed) == 0) {
+    return(list(auc = baseline$auc, possible = 0, columns = data.frame(column = character())))
+  }
   designs <- lapply(comparison$tables, table_design, settings)
-  mean_rate <- function(score, design) mean_of(predicted_rates(baseline, score), design$weights)
-  aucs <- rbind(baseline$auc, no_auc, no_auc, no_auc)
-  impact <- list(reference_rate = mean_rate(baseline$score, designs$reference),
-                 predicted_rate = NA_real_, score_shift = NA_real_, other_shift = NA_real_,
-                 possible_loss = NA_real_)
-  if (is.character(score)) return(list(impact = with_aucs(c(impact, failure = score), aucs)))
-  rows <- Map(representative_rows, row_counts(tables), designs,
-              replayed_rows(length(changed), baseline$positive))
-  sample <- Map(take, comparison$paired, rows)
+  rows <- representative_rows(designs, replayed_rows(length(changed), baseline$positive), within)
   units <- Map(function(design, rows) design$cluster[rows] %||% rows, designs, rows)
-  replay <- replay_changes(baseline, Map(take, tables, rows), sample, rows[[1]], units, changed,
-                           shuffled, settings$threads)
-  weighed <- head(changed, most_ratio_columns)
-  ratio <- density_ratios(comparison$paired$reference[weighed], lapply(sample, `[`, weighed))
-  expected <- expected_auc(baseline, score, ratio, designs)
-  positive <- current_classes(comparison$tables$current, baseline$label, baseline$classes)
-  real <- real_performance(baseline, score, positive, designs)
-  aucs[-1, ] <- rbind(expected, replay$auc, real$auc)
-  impact$possible_loss <- replay$possible
-  impact$predicted_rate <- mean_rate(score, designs$current)
-  impact$score_shift <- largest_gap(baseline$score, score, designs$reference$weights,
-                                    designs$current$weights)
-  impact$other_shift <- impact$predicted_rate - impact$reference_rate - sum(replay$columns$shift)
-  list(impact = with_aucs(c(impact, real$fields), aucs), columns = replay$columns,
-       z = c(real$z, shift = impact$score_shift / sqrt(sum(1 / independent_rows(designs, tables))),
-             expected = (aucs[[1, 1]] - aucs[[2, 1]]) / sqrt(attr(expected, "change"))))
-}
-
-mean_of <- function(x, weights) if (is.null(weights)) mean(x) else weighted.mean(x, weights)
-
-with_aucs <- function(impact, aucs) {
-  limits <- matrix(aucs[, c("low", "high")], ncol = 2,
-                   dimnames = list(auc_names, c("2.5 %", "97.5 %")))
-  unlabelled <- list(labelled = 0, observed_rate = NA_real_)
-  c(as.list(setNames(aucs[, "estimate"], auc_names)), list(conf.int = limits), impact,
-    unlabelled[setdiff(names(unlabelled), names(impact))])
-}
-
-# Kish's effective sample size of each table, if a cluster's rows were all alike.
-independent_rows <- function(designs, tables) {
-  mapply(function(design, rows) {
-    weights <- unit_weights(design, rows)
-    effective_size(sum(weights), sum(weights^2))
-  }, designs, row_counts(tables), USE.NAMES = FALSE)
-}
-
-unit_weights <- function(design, rows) {
-  weights <- design$weights %||% rep(1, rows)
-  if (is.null(design$cluster)) weights else c(rowsum(weights, design$cluster))
-}
-
-# At most `most` rows that need no weights to stand for their table.
-representative_rows <- function(rows, design, most) {
-  if (is.null(design$weights) && rows <= most) return(seq_len(rows))
-  weights <- design$weights %||% rep(1, rows)
-  order <- sample.int(rows)
-  size <- min(most, ceiling(effective_size(sum(weights), sum(weights^2))))
-  sort(order[even_places(weights[order], size)])
+  copies <- clamped((most_replayed_rows / max(2, length(changed) / 2)) %/% length(rows[[1]]), 1, 10)
+  paired <- Map(take, comparison$paired, rows)
+  sizes <- vapply(units, function(unit) independent_rows(rep(1, length(unit)), unit), 0)
+  replays <- column_donors(paired, sizes, changed, shuffled, copies)
+  own <- rep(rows[[1]], copies)
+  table <- scorable(take(without(comparison$tables$reference, settings$label), own), baseline$model)
+  current <- take(comparison$tables$current[changed], rows[[2]])
+  before <- list(score = watched_scores(baseline, table, settings$threads),
+                 positive = baseline$positive[own], cluster = rep(units[[1]], copies),
+                 weights = rep(1, length(own)))
+  scores_after <- function(names) {
+    donors <- replays[intersect(names, baseline$used)]
+    moved <- which(Reduce(function(moved, one) moved | !is.na(one), donors, FALSE))
+    if (length(moved) == 0) return(before$score)
+    table[names(donors)] <- Map(with_donors, table[names(donors)], current[names(donors)], donors)
+    replace(before$score, moved, watched_scores(baseline, take(table, moved), settings$threads))
+  }
+  unchanged <- soft_auc(before$score, before$positive)
+  cost_of <- function(after) {
+    found <- soft_auc(after, before$positive)
+    loss <- unchanged$auc - found$auc
+    c(impact = loss, moves = largest_gap(before$score, after),
+      possible = loss + sqrt(mean_variance(unchanged$influence - found$influence, before)),
+      shift = mean(predicted_rates(baseline, after) - predicted_rates(baseline, before$score)))
+  }
+  alone <- lapply(changed, scores_after)
+  costs <- data.frame(column = changed, do.call(rbind, lapply(alone, cost_of)))
+  after <- if (length(changed) == 1) alone[[1]] else scores_after(changed)
+  joint <- cost_of(after)
+  # What the columns leave of the joint shift goes to each in proportion to its own.
+  parts <- abs(costs$shift) / max(sum(abs(costs$shift)), 1e-300)
+  costs$shift <- costs$shift + (joint[["shift"]] - sum(costs$shift)) * parts
+  # A cost is as uncertain, in proportion, as the move of the scores that it comes from.
+  variance <- joint[["impact"]]^2 * min(sum(1 / sizes) / 4 / joint[["moves"]]^2, 1 / telling_z^2)
+  like <- measured_auc(replace(before, "score", list(after)))
+  list(auc = auc_near(baseline$auc[["estimate"]] - joint[["impact"]], like, variance),
+       possible = max(joint[["possible"]], costs$possible), columns = costs)
 }

@@ -1,15 +1,20 @@
 # The methods of a drift report.
 
 check_drift <- function(report, name) {
-  if (missing(report) || !inherits(report, "rocrank_drift")) {
-    abort("`", name, "` must be a result of drift_report()",
-          if (!missing(report)) paste0(", not ", describe(report)), ".")
+  check_stored(report, name, "report", drift_format, upgraded_drift, validate_drift)
+}
+
+# A report or a monitor, in the newest `format`.
+check_stored <- function(x, name, what, format, upgrade, validate) {
+  if (missing(x) || !inherits(x, paste0("rocrank_", sub("report", "drift", what)))) {
+    abort("`", name, "` must be a result of drift_", what, "()",
+          if (!missing(x)) paste0(", not ", describe(x)), ".")
   }
-  check_format(report, drift_format, "report")
-  if (!isTRUE(tryCatch(validate_drift(report <- upgraded_drift(report)), error = identity))) {
-    abort("The report is damaged. Make it again with drift_report().")
+  check_format(x, format, what)
+  if (!isTRUE(tryCatch(validate(x <- upgrade(x)), error = identity, warning = identity))) {
+    abort("The ", what, " is damaged. Restore a copy, or make it again with drift_", what, "().")
   }
-  report
+  x
 }
 
 # Format 1 had no model, and no status.
@@ -24,42 +29,40 @@ upgraded_drift <- function(report) {
   replace(report, "columns", list(columns))
 }
 
-validate_impact <- function(report) {
-  impact <- report$impact
-  numbers <- c(impact[c(auc_names, "reference_rate", "predicted_rate", "observed_rate", "labelled",
-                        "score_shift", "other_shift", "possible_loss")],
-               report[c("min_impact", "min_shift")])
-  labelled <- impact[c("calibration", "labelled_rate", "rate_error")]
-  all(in_every(numbers, is.double), lengths(numbers) == 1, impact$labelled >= 0,
-      is.double(impact$conf.int), identical(dim(impact$conf.int), c(4L, 2L)),
-      is.character(report$reasons), report$reasons %in% names(reason_titles),
-      is.null(impact$failure) || is_string(impact$failure),
-      impact$labelled == 0 || all(in_every(labelled, is.double), lengths(labelled) == c(4, 1, 1)),
-      in_every(report$columns[c("impact", "shift")], is.double), is.character(report$columns$cause))
+has_columns <- function(table, names, test) {
+  is.data.frame(table) && all(lengths(unclass(table)) == nrow(table)) &&
+    in_every(unclass(table)[names], test)
 }
 
+has_flags <- function(x) is.logical(x) && !anyNA(x)
+
+are_numbers <- function(parts) in_every(parts, is.numeric) && all(lengths(parts) == 1)
+
 validate_drift <- function(report) {
-  has <- function(table, names, test) {
-    is.data.frame(table) && all(lengths(table) == nrow(table)) && in_every(table[names], test)
-  }
-  numbers <- report[c("p.value", "auc", "effect", "alpha", "min_effect", "overlap", "conf.int")]
+  impact <- report$impact
   validate_bins <- function(bins) {
-    is.character(bins$label) && in_every(bins[c("reference", "current")], function(counts) {
-      length(counts) == length(bins$label) && all(counts >= 0) && sum(counts) > 0
-    })
+    is.character(bins$label) && all(lengths(bins) == length(bins$label), length(bins) == 3,
+                                    min(bins$reference, bins$current) >= 0)
   }
   all(
-    in_every(numbers, is.numeric), lengths(numbers) == c(rep(1, 6), 2), !anyNA(numbers[4:6]),
-    in_every(report[c("alarm", "drift")], is_flag), is.character(report$method),
-    has(report$columns, c("effect", "p.adjusted", "stability", "stability_noise"), is.numeric),
-    has(report$columns, c("column", "difference", "change", "partners"), is.character),
-    has(report$columns, c("drift", "changed"), function(x) is.logical(x) && !anyNA(x)),
-    is_string(report$status), report$status %in% drift_statuses,
-    is.null(report$impact) || validate_impact(report),
-    has(report$schema, c("column", "change", "detail"), is.character),
-    has(report$set_aside, c("column", "reason"), is.character),
-    has(report$tables, c("rows", "compared"), is.numeric), length(report$tables$name) == 2,
-    in_every(report$bins[report$columns$column], validate_bins)
+    are_numbers(report[c("p.value", "auc", "effect", "alpha", "min_effect", "overlap")]),
+    report$overlap >= 0, is.double(report$conf.int), length(report$conf.int) == 2,
+    in_every(report[c("alarm", "drift")], is_flag), is_string(report$method),
+    has_columns(report$columns, c("effect", "p.adjusted", "stability", "stability_noise",
+                                  if (!is.null(impact)) c("impact", "shift")), is.numeric),
+    has_columns(report$columns, c("column", "difference", "change", "partners"), is.character),
+    has_columns(report$columns, c("drift", "changed"), has_flags),
+    is_string(report$status), report$status %in% c("quiet", "changed", "alarm"),
+    has_columns(report$schema, c("column", "change", "detail"), is.character),
+    has_columns(report$set_aside, c("column", "reason"), is.character),
+    has_columns(report$tables, c("rows", "compared"), is.numeric), length(report$tables$name) == 2,
+    in_every(report$bins[report$columns$column], validate_bins),
+    is.null(impact) || all(
+      are_numbers(impact[c(auc_names, "reference_rate", "predicted_rate", "observed_rate",
+                           "score_shift", "other_shift", "possible_loss", "labelled")]),
+      impact$labelled == 0 || are_numbers(c(impact["labelled_rate"], impact$calibration["slope"])),
+      identical(dim(impact$conf.int + 0), c(4L, 2L)), report$reasons %in% finding_kinds$reason
+    )
   )
 }
 
@@ -84,8 +87,7 @@ print.rocrank_drift <- function(x, ...) {
   }
   print_first_rows(report$schema, "Changes of schema")
   named <- report$columns[is_named(report), ]
-  print_first_rows(drift_cells(named, brief = TRUE),
-                   paste("Columns that", if (is.null(report$impact)) "drifted" else "changed"))
+  print_first_rows(drift_cells(named, brief = TRUE), paste("Columns that", named_as(report)))
   notes <- drift_notes(report)
   if (length(notes) > 0) writeLines(c("", strwrap(encodeString(notes), exdent = 2)))
   invisible(x)

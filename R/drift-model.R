@@ -1,56 +1,91 @@
 # The model under watch, and what the labelled reference says about it. A baseline is a list of
-#   model, label, classes   the model; the label's column; the names of its classes
-#   score, positive         of each reference row
-#   calibration             from score to the reference's rate of positives
-#   probabilities           whether the model's own scores are probabilities
-#   auc                     the reference's AUC, its 95% limits and its variance
-#   used                    the columns that the scores depend on
+#   model            the model; or a string, the name of the column of logged scores
+#   classes          the names of the label's classes
+#   score, rate, positive, weights, cluster   of each reference row, as from watched_rows()
+#   calibration      from a score to the reference's rate of positives
+#   probabilities    whether the model's own scores are probabilities
+#   auc              the reference's AUC, its 95% limits and its variance
+#   declared, used   the columns that the scores are known to depend on, and those that they may
 
 is_our_model <- function(model) inherits(model, "rocrank_ranker")
 
-# The label's column: as given, or the one that our model was fitted to.
-label_name <- function(label, model) {
-  if (!is.null(label)) return(composed(check_string(label, "label")))
-  if (is.null(model)) return(NULL)
-  if (is_our_model(model) && is.name(check_model(model, "model")$response)) {
-    return(as.character(model$response))
-  }
+is_logged <- function(baseline) is.character(baseline$model)
+
+model_label <- function(model) {
+  response <- if (is_our_model(model)) check_model(model, "model")$response
+  if (is.name(response)) return(as.character(response))
   abort("`model` needs `label`, the name of the reference's column with the two classes.")
 }
 
-# The report names unseen categories and wild values itself, so the model need not warn of them.
-watched_scores <- function(model, columns, threads, name = "current") {
-  rows <- list2DF(columns)
-  if (is_our_model(model)) return(suppressWarnings(model_scores(model, rows, threads, name)))
-  score_rows(model, rows, threads, "`model`", type = "prob")
+# A row to which one of our models or a log gives no score ranks in the middle. The report names
+# unseen categories and wild values itself, so the model need not warn of them.
+watched_scores <- function(baseline, columns, threads, name = "current") {
+  model <- baseline$model
+  score <- if (is_logged(baseline)) {
+    if (!is.numeric(columns[[model]])) abort("The scores in `", model, "` must be numbers.")
+    as.double(columns[[model]])
+  } else if (is_our_model(model)) {
+    suppressWarnings(model_scores(model, list2DF(columns), threads, name))
+  } else {
+    score_rows(model, list2DF(columns), threads, "`model`", type = "prob")
+  }
+  if (!anyNA(score)) return(score)
+  replace(score, is.na(score), median(baseline$score %||% c(na.omit(score), 0)))
 }
 
+# Each row's `score`, its predicted `rate`, whether it is `positive` (NA until its label comes), its
+# `weights` and its `cluster`. A model that fails is a finding and no error: there are no scores.
+watched_rows <- function(baseline, table, settings) {
+  rows <- c(list(positive = current_classes(table, settings$label, baseline$classes)),
+            table_design(table, settings))
+  if (is.null(baseline$model)) return(rows)
+  rows$score <- tryCatch(watched_scores(baseline, without(table, settings$label), settings$threads),
+                         rocrank_error = function(problem) NULL)
+  rows$rate <- if (!is.null(rows$score)) predicted_rates(baseline, rows$score)
+  rows
+}
+
+# The model's own probabilities, or else the reference's rates at these scores.
+predicted_rates <- function(baseline, score) {
+  model <- baseline$model
+  if (is_our_model(model) && has_probabilities(model)) return(from_scores(model, score, "prob"))
+  if (baseline$probabilities) clamped(score, 0, 1) else calibrated(baseline$calibration, score)
+}
+
+# NULL if there is neither a model nor a score.
 new_baseline <- function(model, table, settings) {
-  label <- settings$label
-  if (is_our_model(model)) check_model(model, "model")
-  predictors <- table[names(table) != label]
-  score <- watched_scores(model, predictors, settings$threads, "reference")
-  outcome <- reference_classes(table[[label]], label, settings$positive, model)
-  design <- table_design(table, settings)
-  probabilities <- all(score >= 0 & score <= 1)
-  tally <- tally_scores(score, outcome$positive, design$weights)
-  baseline <- c(outcome, list(
-    model = model, label = label, score = score, probabilities = probabilities,
-    calibration = calibrate(tally, if (probabilities) "rate" else "score"),
-    auc = measured_auc(score, outcome$positive, design),
-    used = declared_columns(model, names(predictors)) %||% names(predictors)
+  if (is.null(model %||% settings$score)) return(NULL)
+  if (is.character(model)) abort("`model` is text. Name a column of logged scores in `score`.")
+  if (is_our_model(model)) model <- check_model(model, "model")
+  predictors <- without(table, settings$label)
+  baseline <- c(list(model = model %||% settings$score), table_design(table, settings))
+  score <- watched_scores(baseline, predictors, settings$threads, "reference")
+  # A function that only hands back a column hides the model that made it.
+  is_score <- function(column) is.numeric(column) && identical(as.double(column), score)
+  logged <- if (is.function(model)) names(Filter(is_score, predictors))
+  if (length(logged) > 0) baseline$model <- logged[1]
+  baseline <- c(baseline, reference_classes(table, settings, model), list(
+    score = score, probabilities = !is_our_model(model) && all(score >= 0 & score <= 1),
+    declared = declared_columns(baseline$model, names(predictors))
   ))
-  warn_of_reference(baseline)
+  tally <- tally_scores(score, baseline$positive, if (!is.null(settings$weights)) baseline$weights)
+  baseline$calibration <- calibrate(tally, if (baseline$probabilities) "rate" else "score")
+  baseline$rate <- predicted_rates(baseline, score)
+  baseline$auc <- measured_auc(baseline)
+  baseline$used <- (if (!is_logged(baseline)) baseline$declared) %||% names(predictors)
+  check_reference(baseline, predictors)
   baseline
 }
 
-reference_classes <- function(values, label, positive, model = NULL) {
+reference_classes <- function(table, settings, model = NULL) {
+  label <- settings$label
+  values <- table[[label]]
   if (anyNA(values)) {
     abort("The label `", label, "` has ", counted(sum(is.na(values)), "missing value"), " in the ",
           "reference. Drop those rows.")
   }
   own <- if (is_our_model(model)) model$classes[["positive"]]
-  if (is.null(positive) && isTRUE(fold_case(own) %in% label_text(unique(values)))) positive <- own
+  positive <- settings$positive %||% if (any(label_text(unique(values)) %in% fold_case(own))) own
   rows <- setNames(list2DF(list(values, seq_along(values))), c(label, paste(label, "row")))
   input <- score_input(eval(call("~", as.name(label), quote(.))), rows, positive = positive)
   list(positive = is_positive(input), classes = input$classes)
@@ -60,7 +95,7 @@ label_text <- function(values) fold_case(category_text(plain_values(values, is_c
 
 # Whether each current row is positive: NA until its label comes.
 current_classes <- function(table, label, classes) {
-  if (!label %in% names(table)) return(rep(NA, row_count(table)))
+  if (!isTRUE(label %in% names(table))) return(rep(NA, row_count(table)))
   values <- table[[label]]
   text <- label_text(values)
   known <- fold_case(classes)
@@ -76,56 +111,34 @@ current_classes <- function(table, label, classes) {
 
 # Those of the `names` that a model uses; NULL if it does not say, and any column may matter.
 declared_columns <- function(model, names) {
-  encoder <- if (is_our_model(model)) check_model(model, "model")$encoder
+  if (is.character(model)) return(model)
+  encoder <- if (is_our_model(model)) model$encoder
   if (!is.null(encoder)) return(intersect(encoder$variables %||% encoder$names, names))
-  if (inherits(model, "lm")) intersect(all.vars(model$terms), names)
+  if (inherits(model, c("lm", "rocrank_stored_glm"))) intersect(all.vars(model$terms), names)
 }
-
-# A column that the model uses is compared, however much it looks like an identifier.
-keeping_used <- function(settings, model, names) {
-  replace(settings, "keep", list(union(settings$keep, declared_columns(model, names))))
-}
-
-least_class_rows <- 20
 
 rarer_class_size <- function(positive) min(sum(positive), sum(!positive))
 
-warn_of_reference <- function(baseline) {
+check_reference <- function(baseline, predictors) {
   auc <- baseline$auc
   if (isTRUE(auc[["high"]] < 0.5)) {
-    warn(sprintf("The model's AUC on the reference is %.3f. ", auc[["estimate"]]), "Higher scores ",
-         "must mean ", quoted(baseline$classes[["positive"]]), ": negate them, or set `positive`.")
+    abort("The model's AUC on the reference is ", format_auc(auc[["estimate"]]), ", so its scores ",
+          "run the wrong way. Higher scores must mean ", quoted(baseline$classes[["positive"]]),
+          ": negate them, or name the other class in `positive`.")
   }
-  rarer <- rarer_class_size(baseline$positive)
-  if (rarer < least_class_rows) {
-    warn("The reference has ", counted(rarer, "row"), " of its rarer class among the ",
-         format_count(length(baseline$score)), " in use, too few to price a change. Give a larger ",
-         "one; in a monitor, raise `max_rows` too.")
-  }
-  if (is_training_data(baseline)) {
-    warn("The reference seems to be the model's training data, on which its AUC and its ",
-         "probabilities look better than they are. Use labelled rows that it has not seen.")
-  }
-}
-
-is_training_data <- function(baseline) {
   model <- baseline$model
-  auc <- baseline$auc
-  if (inherits(model, "lm")) {
+  trained <- if (is_our_model(model)) {
+    has_training_rows(model, suppressWarnings(encode(model$encoder, list2DF(predictors))))
+  } else if (inherits(model, "lm")) {
     fitted <- signif(model$fitted.values, 10)
     scores <- signif(baseline$score, 10)
-    return(identical(sort(scores), sort(unname(fitted))) ||
-             (is_mostly_distinct(fitted) && mean(scores %in% fitted) > 0.5))
+    # New rows have unseen scores as often as training rows have unique ones (Good and Turing).
+    unseen <- mean(!fitted %in% fitted[duplicated(fitted)]) * length(scores)
+    identical(sort(scores), sort(unname(fitted))) ||
+      (unseen >= 30 && sum(!scores %in% fitted) < unseen / 2)
   }
-  if (!is_our_model(model)) return(auc[["estimate"]] > 0.999 && length(baseline$score) >= 100)
-  rows <- c(sum(baseline$positive), sum(!baseline$positive))
-  excess <- auc[["estimate"]] - model$auc
-  if (all(rows == model$rows[1:2])) return(if (model$held_out) excess > 0 else abs(excess) < 1e-9)
-  isTRUE(excess > telling_z * sqrt(auc[["variance"]] * (1 + sum(rows) / sum(model$rows[1:2]))))
-}
-
-# The model's own probabilities, or else the reference's rates at these scores.
-predicted_rates <- function(baseline, score) {
-  if (is_our_model(baseline$model)) return(from_scores(baseline$model, score, "prob"))
-  if (baseline$probabilities) clamped(score, 0, 1) else calibrated(baseline$calibration, score)
+  if (isTRUE(trained)) {
+    abort("The reference holds the model's training rows, on which it looks better than it is, so ",
+          "that sound rows would raise false alarms. Give labelled rows that it has not seen.")
+  }
 }

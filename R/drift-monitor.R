@@ -1,159 +1,245 @@
 # A monitor is a plain list of class "rocrank_monitor":
-#   format, settings, test   the version of this layout; the arguments, and those of the joint test
-#   reference   its number of `rows`; a sample, `table`; and for each column and for the score, the
-#               `binnings`, the `counts` of all rows in them, and as whole numbers, `tested`
+#   format, settings   the version of this layout, and the arguments
+#   aside       why some columns are not watched, by their names
+#   reference   its number of `rows`; a sample, `table`; its own `periods`; the `segments` that are
+#               watched; the records of its `groups`; and each watched column's `known`
+#               values and `links`
 #   baseline    NULL, or the model's: see drift-model.R
 #   classes     NULL, or the names of the label's
-#   reports     a drift report a period, in order and by name. Each also has a `period`, a list of
-#               `slot` (its turn at spending alpha), `date`, `counts`, `column`, `since` and
-#               `observed_rate`.
+#   salt, retrained   the salt of the keys' hashes, and how often the model has been replaced
+#   reports     a drift report a period, in order and by name. Each has a `period`: see
+#               drift-update.R.
 
-monitor_format <- 1L
-score_key <- "(score)"
+monitor_format <- 2L
 
 #' Watch a table and its model over time
 #'
-#' `drift_monitor()` stores the reference once. `update()` then judges a batch as [drift_report()]
-#' does, but holds the chance of any false alarm in the whole run to `alpha`, lets evidence build up
-#' against a slow drift, and says when a change began.
+#' Real periods differ from each other far more than their rows' sampling error allows, so a test
+#' such as [drift_report()] rejects in every one. A monitor asks instead whether a period is unlike
+#' the other periods. `drift_monitor()` stores the reference, `update()` judges a batch, and
+#' `drift_accept()` makes a change the new normal.
 #'
-#' @param reference,batch Data frames, matrices, or tables in a database from dbplyr.
-#' @param alpha A number: the chance of any false finding in the whole run, however long.
-#' @param max_rows A whole number: the most rows of the reference to keep.
-#' @param ... For `drift_monitor()`, `ranker`, `phi`, `method`, `B` and `threads` of
-#'   [homogeneity_test()]. For `update()`, `threads`.
-#' @inheritParams drift_report
-#' @param object A monitor.
-#' @param period A string, date or number that names the batch.
-#' @param by A string: the column that names each row's period, for many periods at once. It is not
-#'   compared, then or in later batches.
+#' @param reference,batch Data frames, matrices, or tables in a database from dbplyr. For
+#'   `drift_accept()`, `NULL` or a new reference, as after a retraining.
+#' @param by A string: the column that names each row's period. It cuts the reference into periods,
+#'   from which ordinary variation is learned at once, or a batch into many. It is not compared.
 #' @param unit `NULL`, for a period a value of `by`; or for dates and times `"day"`, `"week"`,
 #'   `"month"`, `"quarter"` or `"year"`.
-#' @return A list of class `rocrank_monitor`. `reports` has each period's [drift_report()], by name.
-#'   `as.data.frame()` has a row a period:
+#' @param segment A string: a column whose groups are also watched one by one. Those are the 20
+#'   largest that hold at least 50 rows and 1% of the reference.
+#' @param key A character vector: the columns by which late labels find their rows.
+#' @param alpha A number: the chance that a healthy period raises a false alarm.
+#' @param min_impact,min_shift Numbers: with a `model`, a broken feed raises the alarm if it may
+#'   cost `min_impact` of AUC, or moves `min_shift` of the rows past some cut-off. A smaller loss of
+#'   AUC never does.
+#' @param min_effect A number from 0 to 0.5: where a step's cost is unknown, the least `effect` that
+#'   raises the alarm.
+#' @param max_rows A whole number: the most rows of the reference to keep.
+#' @param ... `threads`. `drift_monitor()` also takes the arguments of a report's test, such as `B`,
+#'   which have no effect on it.
+#' @inheritParams drift_report
+#' @param object,monitor A monitor.
+#' @param period A string, date or number that names the batch. It may be left out if the batch has
+#'   the reference's `by` column, or holds late labels.
+#' @param replace A flag: whether a batch with fewer rows, columns or labels may replace a period's.
+#' @return A list of class `rocrank_monitor`. `reports` has each period's result, by name, in the
+#'   form of a [drift_report()]. `as.data.frame()` has a row a period:
 #' * `period`, `rows`, and the `status`: `"quiet"`, `"changed"` or `"alarm"`.
 #' * `column`: the one that matters most, or `NA`.
-#' * `p.value`, which is significant at or under the period's `level`; and `effect`.
+#' * `p.value`: of the most unusual step, allowing for the number of columns; `NA` while the monitor
+#'   is learning. `level` is `alpha`.
+#' * `effect`: how far the furthest column is from the reference, on the scale of AUC - 1/2.
 #' * `reference_auc`, `expected_auc`, `replayed_auc`, `auc`, `predicted_rate`, `observed_rate`,
 #'   `calibration_slope` and `score_shift`: see [drift-impact].
-#' * `since`: the period in which the change most likely began.
-#' * `new`: whether the alarm has a reason or a faulty column that the last three periods lacked.
-#' * `why`: the verdict's reasons in words.
-#' @section Periods and late labels:
-#' A period that is given again replaces the earlier batch, with a message, and is never counted
-#' twice. So when labels come, give the period's rows again with their `label` column, in which some
-#' may still be missing. That adds the real AUC and the calibration. Labels alone are refused, and
-#' fewer rows or labels than before draw a warning. Other periods keep their verdicts. Periods stand
-#' in the order of arrival, unless all their names are numbers, start with a year, or are such as
-#' `Jan 2024`, `01/2024` or `Q1 2024`.
+#' * `since`: the period in which the alarm began; `new`: whether a finding begins in this one.
+#' * `why`: the verdict in words; and the alarm's kind of `finding`, with its `segment`.
+#' @section Findings:
+#' * A **broken feed** is a column that steps from its last three ordinary periods further than it
+#'   usually does: in its missing values, commonest values, new values or decimals, scale, shape, or
+#'   correlation with the other columns. It raises the alarm if its replay on the reference shows a
+#'   cost. So does a column that is gone or has another type, and a model that fails.
+#' * A **moved population** is `"changed"`, until the expected AUC has been low for three periods.
+#' * **Lost performance** is a real AUC, or an observed rate against the predicted one, beyond the
+#'   spread of the other periods: in this period alone, or over the last few.
+#' * **Volume** is a fall of the rows by more than half and by more than usual, a skipped period, or
+#'   a batch that is the same as an earlier one.
+#'
+#' Without a `model`, or with `score`, a step's cost is unknown, and every one raises the alarm.
+#'
+#' An incident stays out of what is usual, so its alarm goes on until it is mended. Labels that rule
+#' out its cost close it. So does `drift_accept()`, which keeps the history and judges later periods
+#' against those from `period` on. After a retraining, give it the new `model` and a `reference`;
+#' with logged scores, `period` is enough.
 #' @section False alarms:
-#' The period that arrives in turn t spends `alpha * 24 / ((t + 23) * (t + 24))`, which adds up to
-#' `alpha` over an endless run (alpha spending). A fifth of it is for the labels. The rest is shared
-#' by [homogeneity_test()] and by Fisher's exact tests of each column's bins, pooled over the latest
-#' 1, 2, 4, ..., 32 periods. The rate holds if rows, or clusters, are independent draws from the
-#' reference's population, and if each period's labels are given once: every further time is one
-#' more look at them. The same batches always give the same verdicts, whatever the seed.
+#' What is usual is learned from the reference's periods and from the last 104 ordinary ones. Each
+#' limit is Student's prediction limit, and the limits share `alpha` by Bonferroni's inequality. So
+#' the rate holds if healthy periods vary as the earlier ones did. A real event with no precedent,
+#' such as a storm, cannot be told from a fault.
+#'
+#' Until there are 8 periods the monitor says that it is learning, and only a change that no
+#' population makes can alarm: a tenth of the values lost, a column gone constant, a new value in a
+#' fifth of the rows, an eightfold change of scale, or a collapse of the AUC. The same batches
+#' always give the same verdicts, whatever the seed.
+#' @section The expected AUC:
+#' It is a forecast from the period's scores, corrected by the labelled periods before it. Scores
+#' that foretell a fall are believed, and those that foretell a rise only once labels have borne
+#' that out. Its interval is for the period's real AUC, and includes the variation between periods.
+#' @section Periods and late labels:
+#' Periods stand in the order of time if all their names are whole numbers, or are all written like
+#' one of `2024-01-31`, `2024-01`, `2024-W05`, `2024-Q1`, `Q1 2024`, `01/2024` and `Jan 2024`. Any
+#' other names stand in the order of their arrival.
+#'
+#' With a `key`, a batch of keys and labels needs no period, and may come in parts. Otherwise give
+#' the period's rows again with their labels, which replaces the earlier batch.
 #' @section Stored monitors:
 #' Store a monitor with [saveRDS()]; it has a format version. It holds **a sample of the reference's
-#' rows**, so guard it as you would the data. Of a batch it keeps only counts. A `model` that is not
-#' ours is stored as it is, with its environment.
+#' rows**, with no identifier, no cluster's or key's value, and no text value that fewer than 5 rows
+#' hold. Of a batch it keeps shares and quantiles; and with a `key`, until all labels have come,
+#' each row's score beside a hash of its key. A `glm` is stored without its data. Any other model
+#' that is not ours is stored as it is, with its environment.
 #' @seealso [plot.rocrank_monitor()], [write_drift_report()] for one page of the whole run, and
 #'   [rocrank_main()] for `rocrank monitor`.
 #' @examples
-#' set.seed(1)
-#' rows <- split(quakes[sample(1000), 1:4], rep(1:4, each = 250))
-#' monitor <- drift_monitor(rows[[1]]) |>
-#'   update(rows[[2]], "2024-01") |>
-#'   update(transform(rows[[3]], depth = depth * 1000), "2024-02")
+#' rows <- cbind(quakes[1:4], week = rep(1:10, each = 100))
+#' monitor <- drift_monitor(rows[rows$week <= 8, ], by = "week") |>
+#'   update(transform(rows[rows$week == 9, ], depth = depth * 1000))
 #' monitor
+#'
+#' # Depths are in metres from now on.
+#' drift_accept(monitor, 9) |>
+#'   update(transform(rows[rows$week == 10, ], depth = depth * 1000))
 #' @export
-drift_monitor <- function(reference, model = NULL, label = NULL, ..., alpha = 0.05,
+drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL, unit = NULL,
+                          score = NULL, segment = NULL, key = NULL, alpha = 0.05,
                           min_impact = 0.01, min_shift = 0.1, min_effect = 0, ignore = NULL,
                           keep = NULL, cluster = NULL, weights = NULL, positive = NULL,
                           max_rows = 20000) {
   if (missing(reference)) abort("`reference` is missing. Give the table to compare batches with.")
-  settings <- drift_settings(model, label, positive, alpha, min_effect, min_impact, min_shift,
-                             list(ignore = ignore, keep = keep, cluster = cluster,
+  settings <- drift_settings(model, positive, alpha, min_effect, min_impact, min_shift,
+                             list(label = label, score = score, segment = segment, key = key,
+                                  ignore = ignore, keep = keep, cluster = cluster,
                                   weights = weights))
-  test <- joint_test_arguments(...)
-  max_rows <- check_whole(max_rows, "max_rows", 100, 1e6)
+  settings$max_rows <- check_whole(max_rows, "max_rows", 100, 1e6)
+  threads <- check_test_arguments(...)
   # Arguments are evaluated first, so that they draw from the caller's random numbers.
   reader <- table_reader(reference, "reference")
   force(model)
-  with_fixed_seed(new_monitor(reader, model, settings, test$stored, max_rows, test$threads))
+  with_fixed_seed(new_monitor(reader, model, settings, by, unit, threads))
 }
 
-# They are checked now, so that no monitor is stored that can never be updated.
-joint_test_arguments <- function(..., ranker = "auto", phi = NULL, method = "auto", B = 999,
-                                 threads = NULL) {
-  check_no_dots(...)
-  check_test_ranker(ranker)
-  list(threads = check_threads(threads), stored = list(
-    ranker = ranker, phi = if (!is.null(phi)) check_phi(phi),
-    method = check_choice(method, c("auto", "permutation", "split"), "method"),
-    B = check_whole(B, "B", 99, most_test_permutations)
-  ))
-}
-
-new_monitor <- function(reader, model, settings, test, max_rows, threads) {
-  rows <- reader_rows(reader, "reference", settings)
-  check_named_columns(list(rows), settings[names(settings) != "ignore"])
-  settings <- keeping_used(settings, model, names(rows))
-  table <- columns_reader(rows)$sample(max_rows)
-  baseline <- if (!is.null(model)) new_baseline(model, table, c(settings, threads = threads))
-  label <- settings$label
-  classes <- baseline$classes %||% if (!is.null(label)) {
-    reference_classes(table[[label]], label, settings$positive)$classes
+new_monitor <- function(reader, model, settings, by, unit, threads) {
+  table <- reader_rows(reader, "reference", settings)
+  check_named_columns(list(table), without(settings, c("ignore", "key")))
+  periods <- if (!is.null(by %||% unit)) {
+    found <- column_periods(columns_reader(table), by, unit, "reference")
+    check_period_order(found, if (reader$whole) table[[found$by]])
   }
-  roles <- c(settings$cluster, settings$weights)
-  watched <- setdiff(names(table), c(settings$ignore, label, roles))
-  if (length(watched) == 0) abort("No column is left to watch. Name fewer in `ignore`.")
-  rows[watched] <- Map(plain_column, rows[watched], watched)
-  binnings <- lapply(rows[watched], watched_binning)
-  counts <- table_counts(reader, rows, binnings, settings)
-  if (!is.null(model)) binnings[[score_key]] <- watched_binning(baseline$score)
-  tested <- c(tested_counts(counts, rows, settings),
-              score_counts(baseline$score, table, binnings, settings))
-  reference <- list(rows = reader$rows, binnings = binnings, counts = counts, tested = tested,
-                    table = table[names(table) %in% c(watched, label, roles, baseline$used)])
-  structure(list(format = monitor_format, settings = settings, test = test, reference = reference,
-                 baseline = baseline, classes = classes, reports = list()),
-            class = "rocrank_monitor")
+  settings[c("by", "unit")] <- list(periods$by, periods$unit)
+  monitor <- structure(list(format = monitor_format, settings = settings, retrained = 0,
+                            salt = sum(row_hashes(table) %% 2^20), reports = list()),
+                       class = "rocrank_monitor")
+  monitor <- with_reference(monitor, table, reader$rows, model, threads)
+  names <- watched_names(monitor)
+  for (name in periods$names) {
+    own <- periods$reader(name)$sample(Inf)
+    monitor$reference$periods[[name]] <- new_period(
+      monitor, Map(without_rare, Map(plain_column, own[names], names), monitor$reference$known),
+      watched_rows(monitor$baseline %||% monitor["classes"], own, c(settings, threads = threads)),
+      group_rows(own, monitor), row_count(own) / row_count(table) * reader$rows,
+      tail(periods_before(monitor, 1), 3)
+    )
+  }
+  monitor
 }
 
-watched_binning <- function(column) {
-  binning <- column_binning(list(column))
-  c(binning, list(distinct = if (is.null(binning$cuts)) length(unique(column))))
+# The monitor with a reference, of which `rows` are at hand out of `size`, and with a model of it.
+with_reference <- function(monitor, rows, size, model, threads) {
+  settings <- c(monitor$settings, threads = threads)
+  table <- columns_reader(rows)$sample(settings$max_rows)
+  baseline <- new_baseline(model, table, settings)
+  outcome <- baseline %||% if (!is.null(settings$label)) reference_classes(table, settings)
+  if (!is.null(model)) baseline$model <- model_without_rows(baseline$model, table, baseline$score)
+  monitor[c("baseline", "classes")] <- list(baseline, outcome$classes)
+  with_stored_rows(monitor, rows, table, size)
 }
 
-# Counts for exact tests. With weights or clusters, the heaviest row or cluster counts as one row.
-tested_counts <- function(counts, rows, settings) {
-  weights <- unit_weights(table_design(rows, settings), row_count(rows))
-  lapply(counts, function(count) round(count * sum(weights^2) / sum(weights) / max(weights)))
+# What is kept of the reference's `rows`: the sample `table` with no identifier and no rare text,
+# and what the periods are measured against.
+with_stored_rows <- function(monitor, rows, table, size) {
+  baseline <- monitor$baseline
+  settings <- monitor$settings
+  monitor$settings$keep <- unique(c(settings$keep, settings$segment, baseline$declared))
+  roles <- c(settings$label, settings$cluster, settings$weights)
+  suspects <- setdiff(names(rows), c(roles, monitor$settings$keep, settings$by, settings$ignore))
+  aside <- c(character(), unlist(Map(reference_identifier, rows[suspects], suspects)))
+  aside[setdiff(settings$key, roles)] <- "key"
+  aside[c(settings$by, names(which(monitor$aside == "period")))] <- "period"
+  watched <- setdiff(names(rows), c(roles, names(aside), settings$ignore))
+  if (length(watched) == 0) {
+    abort("No column is left to watch. Name fewer in `ignore`, or one that looks like an ",
+          "identifier in `keep`.")
+  }
+  scored <- baseline[c("score", "rate", "positive", "weights")] %||%
+    watched_rows(monitor["classes"], table, settings)
+  table[settings$cluster] <- list(table_design(table, settings)$cluster)
+  table <- table[names(table) %in% c(watched, roles, baseline$declared)]
+  table[setdiff(names(table), roles)] <- lapply(without(table, roles), without_rare)
+  columns <- Map(plain_column, table[watched], watched)
+  monitor$aside <- aside
+  monitor$reference <- list(
+    rows = size, table = table, periods = monitor$reference$periods %||% list(),
+    known = lapply(columns, known_values), links = new_links(columns),
+    segments = monitor$reference$segments %||% watched_segments(table, settings$segment)
+  )
+  monitor$reference$groups <- new_period(monitor, columns, scored, group_rows(table, monitor), size,
+                                         list())$groups
+  monitor
 }
 
-score_counts <- function(score, table, binnings, settings) {
-  if (!is.double(score)) return(NULL)
-  table[[score_key]] <- score
-  counts <- table_counts(list(whole = TRUE), table, binnings[score_key], settings)
-  tested_counts(counts, table, settings)
+# NULL, or why the column is an identifier: taken whole, or as an earlier and a later half.
+reference_identifier <- function(column, name) {
+  column <- plain_column(column, name)
+  later <- seq_along(column) > length(column) / 2
+  Find(Negate(is.na), c(identifier_reason(list(column), name),
+                        identifier_reason(list(column[!later], column[later]), name)))
+}
+
+most_segments <- 20
+
+watched_segments <- function(table, segment) {
+  if (is.null(segment)) return(character())
+  counts <- sort(table(category_text(table[[segment]]), exclude = c(NA, rare_label)), TRUE)
+  segments <- names(counts)[counts >= max(50, 0.01 * row_count(table))]
+  if (length(segments) < 2) {
+    abort("`segment` names `", segment, "`, which has fewer than two values that 50 rows and 1% ",
+          "of the reference hold. Cut it into larger groups.")
+  }
+  head(segments, most_segments)
 }
 
 #' @rdname drift_monitor
 #' @export
-update.rocrank_monitor <- function(object, batch, period = NULL, ..., by = NULL, unit = NULL) {
-  monitor <- check_monitor(object, "object")
-  threads <- (function(..., threads = NULL) c(check_no_dots(...), check_threads(threads)))(...)
-  if (missing(batch)) abort("`batch` is missing. Give the period's rows.")
-  reader <- table_reader(batch, "batch")
-  add_periods(monitor, batch_periods(reader, period, by, unit), threads)
-}
-
-add_periods <- function(monitor, periods, threads) {
-  again <- intersect(periods$names, names(monitor$reports))
-  for (name in periods$names) {
-    monitor <- with_fixed_seed(add_period(monitor, periods$reader(name), name, periods$by, threads))
+drift_accept <- function(monitor, period, ..., reference = NULL, model = NULL) {
+  monitor <- check_monitor(monitor, "monitor")
+  threads <- only_threads(...)
+  if (missing(period)) abort("`period` is missing. Name the first period of the new normal.")
+  name <- check_period(period)
+  if (!name %in% names(monitor$reports)) {
+    abort("The monitor has no period ", quoted(name), ". Add it first with update().")
   }
-  if (length(again) > 0) message("Replaced the earlier batch of ", listed(quoted(again)), ".")
-  monitor
+  monitor$reports[[length(monitor$reports)]]$period$accepts <- name
+  if (is.null(reference %||% model)) return(monitor)
+  if (is.null(reference) || is.null(monitor$baseline) != is.null(model %||% monitor$baseline)) {
+    abort("A new `model` needs a `reference` of rows that it has not seen, and a monitor that has ",
+          "had a model.")
+  }
+  reader <- table_reader(reference, "reference")
+  monitor$retrained <- monitor$retrained + 1
+  model <- model %||% monitor$baseline$model
+  monitor$settings["score"] <- list(if (is.character(model)) model)
+  with_fixed_seed({
+    rows <- reader_rows(reader, "reference", monitor$settings)
+    check_named_columns(list(rows), without(monitor$settings, c("ignore", "key", "keep")))
+    with_reference(monitor, rows, reader$rows, if (!is.character(model)) model, threads)
+  })
 }

@@ -10,27 +10,42 @@ batch_periods <- function(reader, period, by, unit) {
           "`unit` goes with `by`.")
   }
   if (is.null(by)) return(list(names = check_period(period), reader = function(name) reader))
-  if (!is.null(unit)) unit <- check_choice(unit, calendar_units, "unit")
+  periods <- column_periods(reader, by, unit, "batch")
+  if (!reader$whole) check_period_order(periods, NULL)
+  periods
+}
+
+# Names that do not tell their order in time must come in runs of rows, which a database lacks.
+check_period_order <- function(periods, column) {
+  if (periods$is_told || (!is.null(column) && !is.unsorted(match(column, column)))) return(periods)
+  abort("The values of `", periods$by, "` do not tell an order in time, and nor do the rows. Give ",
+        "dates or names such as 2024-01. To watch groups one by one, use `segment`.")
+}
+
+column_periods <- function(reader, by, unit, table) {
   by <- composed(check_string(by, "by"))
+  if (!is.null(unit)) unit <- check_choice(unit, calendar_units, "unit")
   columns <- with_fixed_seed(reader$sample(1))
   dated <- names(Filter(function(column) inherits(column, c("Date", "POSIXt")), columns))
-  if (!by %in% names(columns) && by %in% calendar_units && is.null(unit) && length(dated) == 1) {
+  if (by %in% setdiff(calendar_units, names(columns)) && is.null(unit) && length(dated) == 1) {
     unit <- by
     by <- dated
   }
-  if (!by %in% names(columns)) abort("`by` names `", by, "`, which is not in the batch.")
+  if (!by %in% names(columns)) abort("`by` names `", by, "`, which is not in the ", table, ".")
   predictor_type(columns[[by]], by)
   values <- reader$distinct(by)
-  if (is.ordered(values)) values <- sort(values, na.last = TRUE)
+  is_typed <- is.ordered(values) || !is_text(values)
+  if (is_typed) values <- sort(values, na.last = TRUE)
   names <- check_period_names(values, by, unit)
-  if (!is.ordered(values)) note_unknown_order(names, by)
-  list(names = in_time_order(unique(names)), by = by,
+  is_told <- (is_typed && !is.logical(values)) || !is.null(period_places(names))
+  list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by, unit = unit,
+       values = values, is_told = is_told,
        reader = function(name) reader$among(by, values[names == name]))
 }
 
 check_period <- function(period) {
   named <- is.atomic(period) && length(period) == 1 && !is.na(score_type(period)) ||
-    ((is.character(period) || is.factor(period)) && length(period) == 1)
+    (is_text(period) && length(period) == 1)
   if (!named || is.na(period) || !nzchar(as.character(period))) {
     abort("`period` must be one name, date or number, not ", describe(period), ".")
   }
@@ -59,44 +74,42 @@ check_period_names <- function(values, by, unit) {
   names
 }
 
-note_unknown_order <- function(names, by) {
-  if (length(names) < 2 || !is.null(period_keys(names))) return()
-  message("The names in `", by, "` do not tell their order in time, so the periods are taken as ",
-          listed(quoted(names)), ". If that is wrong, give dates, or names such as 2024-01.")
-}
+in_time_order <- function(names) names[order(period_places(names) %||% seq_along(names))]
 
-in_time_order <- function(names) {
-  keys <- period_keys(names)
-  if (is.null(keys)) names else names[order(keys, method = "radix")]
-}
-
-# What sorts the names by time, or NULL if they do not tell it.
-period_keys <- function(names) {
-  for (month in 1:12) {
-    pattern <- paste0("(?i)(?<![a-z])(", month.name[month], "|", month.abb[month], "t?)(?![a-z])")
-    names <- gsub(pattern, paste0(" ", month, " "), names, perl = TRUE)
+# Each name's place in time, counted in the periods' own unit; or NULL unless all the names have one
+# of the spellings that the help lists.
+period_places <- function(names) {
+  has <- function(pattern) all(grepl(paste0("^(", pattern, ")$"), names))
+  if (has("-?\\d+")) return(as.double(names))
+  if (has("[A-Za-z]+ \\d{4}")) {
+    month <- match(tolower(sub(" .*", "", names)), tolower(c(month.abb, month.name)))
+    names <- paste0((month - 1) %% 12 + 1, "/", sub(".* ", "", names))
   }
-  names <- trimws(names)
-  year_last <- "^([QWM]?\\d\\d?)[-/. ]+((19|2\\d)\\d\\d)$"
-  if (all(grepl(year_last, names))) names <- sub(year_last, "\\2-\\1", names)
-  numbers <- suppressWarnings(as.double(names))
-  if (!anyNA(numbers) && !are_dotted_periods(names)) return(numbers)
-  names <- gsub("[-/. ]+", "-", names)
-  if (!all(grepl("^\\d{4}-?[QWM]?\\d", names))) return(NULL)
-  # 2024-9 comes before 2024-10.
-  gsub("(?<!\\d)(\\d)(?!\\d)", "0\\1", names, perl = TRUE)
+  if (has("(\\d\\d?/|Q[1-4] )\\d{4}")) names <- sub("(.*).(\\d{4})", "\\2-\\1", names)
+  names <- chartr("/", "-", sub("^(\\d{4}) ?([QW])", "\\1-\\2", names))
+  if (has("\\d{4}-\\d\\d-\\d\\d")) {
+    days <- as.double(as.Date(names, "%F"))
+    return(if (!anyNA(days)) days)
+  }
+  if (!has("\\d{4}-\\d\\d?") && !has("\\d{4}-Q[1-4]") && !has("\\d{4}-W\\d\\d?")) return(NULL)
+  year <- as.double(substr(names, 1, 4))
+  part <- as.double(sub(".*\\D", "", names))
+  if (has(".*Q.")) return(4 * year + part)
+  if (!has(".*W.*") && all(part <= 12)) return(12 * year + part)
+  # The first week of a year is the one with 4 January, and 5 January 1970 was a Monday.
+  (as.double(as.Date(paste0(year, "-01-04"))) - 4) %/% 7 + part
 }
 
-# 2024.10 is a month or a week, but 2024.0, 2024.25 and 2024.5 are fractions of a year.
-are_dotted_periods <- function(names) {
-  if (!all(grepl("^\\d{4}[.]\\d\\d?$", names))) return(FALSE)
-  parts <- as.integer(substring(names, 6))
-  all(parts %in% 1:53) && !all(parts %in% c(25, 5))
-}
-
-# The columns that have named periods: a batch that is given again still has them.
-period_columns <- function(monitor) {
-  unlist(lapply(unname(monitor$reports), function(report) {
-    report$set_aside$column[report$set_aside$reason == "period"]
-  }))
+# Whether a period is missing before the last of `names`: its gap is half as long again as the usual
+# one, and longer than any among the `reference`'s periods.
+skips_period <- function(names, reference) {
+  places <- period_places(names)
+  # Numbers such as 202412 jump at the turn of the year.
+  if (length(places) < 2 || any(grepl("^\\d{5,}$", names))) return(FALSE)
+  gap <- diff(tail(places, 2))
+  known <- diff(period_places(reference))
+  is_day <- grepl("^\\d{4}.\\d\\d.\\d\\d$", names[1])
+  weekend <- is_day && gap == 3 && tail(places, 1) %% 7 == 4 && !any(places %% 7 %in% 2:3)
+  usual <- c(known, head(diff(places), -1), if (!is_day && !grepl("^-?\\d+$", names[1])) 1)
+  !weekend && isTRUE(gap > max(1.5 * median(usual), known))
 }

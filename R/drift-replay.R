@@ -9,11 +9,13 @@ replay_bins <- 20
 
 # `old` stands for `size` independent rows. `draw` has a uniform number for each.
 replay_donors <- function(old, new, draw, size = length(old)) {
-  numbers <- !is.character(old) && !is.factor(old) && !is.logical(old)
+  numbers <- !is_text(old) && !is.logical(old)
   as_values <- if (numbers) as.double else as.character
   old <- as_values(old)
   new <- as_values(new)
-  classes <- if (numbers) number_classes(old, new, size) else category_classes(old, new)
+  values <- if (!numbers) unique(c(old, new))
+  classes <- if (numbers) number_classes(old, new, size) else
+    list(old = match(old, values), new = match(new, values), count = length(values))
   flows <- class_flows(shares_of_classes(classes$old, classes$count),
                        shares_of_classes(classes$new, classes$count), size, length(new))
   moved <- which(draw < flows$leave[classes$old])
@@ -41,11 +43,6 @@ even_places <- function(weights, count) {
 
 # How surely the share `q` of `m` rows exceeds the share `p` of `n`. The arcsine suits rare ones.
 share_z <- function(p, q, n, m) 2 * (asin(sqrt(q)) - asin(sqrt(p))) / sqrt(1 / n + 1 / m)
-
-category_classes <- function(old, new) {
-  values <- unique(c(old, new))
-  list(old = match(old, values), new = match(new, values), count = length(values))
-}
 
 # The first classes are `ordinary`; then come the spikes and the missing values. The ordinary values
 # are in bins if some only lost rows, as when a cap or a code replaces them, and else in one class.
@@ -82,26 +79,11 @@ new_spikes <- function(old, new, size) {
     share_z(max(shares$old[near[1]:near[2]]), shares$new[k], size, length(new)) > telling_z
   }
   heavy <- which(shares$new >= 0.002 & runs$new$lengths >= 5)
+  # Among few values, a spike is the one that has joined them, if none has left.
   values <- runs$new$values
-  union(values[Filter(is_spike, heavy)], lone_spike(old, new, values[heavy], size))
-}
-
-# Where the reference has heavy values of its own, a spike is the value without which both tables
-# agree.
-lone_spike <- function(old, new, values, size) {
-  share <- function(x) tabulate(match(x, values), length(values)) / length(x)
-  z <- share_z(share(old), share(new), size, length(new))
-  if (!any(z > telling_z)) return(NULL)
-  value <- values[which.max(z)]
-  rest <- list(old = old[old != value], new = new[new != value])
-  if (all(lengths(rest) >= 10) && agree_by_chance(rest$old, rest$new, size * mean(old != value))) {
-    value
-  }
-}
-
-# Whether Kolmogorov and Smirnov's gap is within chance. `old` stands for `size` rows.
-agree_by_chance <- function(old, new, size) {
-  largest_gap(old, new) < 1.4 * sqrt(1 / size + 1 / length(new))
+  joined <- setdiff(values[heavy], old)
+  lone <- length(joined) == 1 && all(old %in% new) && mean(new == joined) > 10 / size
+  union(values[Filter(is_spike, heavy)], joined[lone])
 }
 
 # The chance that a reference row of each class will `leave`, and the part of its current rows that
@@ -129,7 +111,7 @@ class_flows <- function(p, q, n, m) {
 quantile_donors <- function(old, new, size) {
   if (length(old) == 0 || length(new) == 0) return(rep(NA_integer_, length(old)))
   outside <- c(mean(new < min(old)), mean(new > max(old)))
-  within_chance <- agree_by_chance(old, new, size) &&
+  within_chance <- largest_gap(old, new) < 1.4 * sqrt(1 / size + 1 / length(new)) &&
     share_z(1 / (size + 1), max(outside), size, length(new)) < telling_z
   if (within_chance) return(rep(NA_integer_, length(old)))
   order(new)[ceiling((rank(old) - 0.5) / length(old) * length(new))]

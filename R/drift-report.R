@@ -1,4 +1,4 @@
-drift_format <- 2L
+drift_format <- 3L
 
 #' Report how a table has drifted
 #'
@@ -19,11 +19,13 @@ drift_format <- 2L
 #' @param keep A character vector: columns to compare although they look like identifiers.
 #' @param cluster A string: the column that names the subject, where a subject has several rows.
 #'   It is not compared, and may be part of `key`.
-#' @param B A whole number: the permutations. By default 999, or more if `alpha` is very small.
+#' @param B A whole number: the permutations. By default, as many as make the verdict safe.
 #' @param weights A string: the column of sampling weights, in either table or both. The shares are
 #'   then weighted, and the test is that of [homogeneity_test()] with weights.
 #' @param model A model from one of the learners, a `glm` or any other with a `predict()` method, or
 #'   a function of a data frame that gives a score a row. Higher must mean more likely positive.
+#' @param score A string: the column of logged scores, for a model that is outside R. It stands for
+#'   `model`. What a change in another column costs is then unknown, so any drift raises the alarm.
 #' @param label A string: the column with the two classes, which is not compared. The reference must
 #'   have it if there is a `model`; the current table may lack it, in all rows or some. By default,
 #'   the column that one of our models was fitted to.
@@ -31,7 +33,8 @@ drift_format <- 2L
 #' @param min_shift A number: with a `model`, the alarm is also raised when the share of rows above
 #'   some cut-off of the score moves by this much (Kolmogorov and Smirnov's distance).
 #' @param positive The positive class, where it is neither obvious nor known to the model.
-#' @return A list of class `rocrank_drift`, which holds no rows of either table.
+#' @return A list of class `rocrank_drift`, which holds no rows of either table, and no text value
+#'   that fewer than 5 rows hold.
 #' * `alarm`: `TRUE` if there is drift or the schema changed; with a `model`, if the change matters.
 #' * `status`: `"alarm"`; `"changed"`, for a change that raises no alarm; or `"quiet"`.
 #' * `drift`: `TRUE` if `p.value` is at most `alpha`, and `effect` at least `min_effect`.
@@ -49,7 +52,7 @@ drift_format <- 2L
 #' * `schema`: a data frame of `column`, `change` (`"added"`, `"removed"` or `"type"`) and `detail`.
 #' * `set_aside`: a data frame of `column` and `reason`.
 #' * `tables`: a data frame of each table's `name`, `rows` and rows `compared`.
-#' * `overlap`: about how many rows both tables hold, if more than chance would give; else 0.
+#' * `overlap`: how many rows were set aside because both tables hold them.
 #' * `bins`, `pictures`, `roc`: the counts, shares and curve that the plots show.
 #'
 #' @section Schema and identifiers:
@@ -65,9 +68,9 @@ drift_format <- 2L
 #' 15 significant digits, so a table and its copy in a text file agree.
 #'
 #' @section Snapshots that overlap:
-#' Shared rows hide a difference, and draw a warning. With `key`, a row that has the same key and
-#' values in both tables is left out, and the effects describe the changed rows. Where a table has
-#' mostly grown or shrunk, the shared rows stay on the side that would otherwise have too few.
+#' Rows that both tables hold would hide a difference, so they are set aside and counted. With
+#' `key`, those are the rows with the same key and values in both. Where a table has mostly grown or
+#' shrunk, they stay on the side that would otherwise have too few.
 #'
 #' @section The stability index:
 #' It is the sum of (current share - reference share) * log(current share / reference share) over
@@ -93,82 +96,65 @@ drift_format <- 2L
 drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effect = 0, ...,
                          alpha = 0.05, keep = NULL, cluster = NULL, B = NULL, weights = NULL,
                          model = NULL, label = NULL, min_impact = 0.01, min_shift = 0.1,
-                         positive = NULL) {
+                         positive = NULL, score = NULL) {
   if (missing(reference) || missing(current)) abort("Give two tables, `reference` and `current`.")
-  settings <- drift_settings(model, label, positive, alpha, min_effect, min_impact, min_shift,
-                             list(ignore = ignore, key = key, keep = keep, cluster = cluster,
-                                  weights = weights))
+  settings <- drift_settings(model, positive, alpha, min_effect, min_impact, min_shift,
+                             list(label = label, score = score, ignore = ignore, key = key,
+                                  keep = keep, cluster = cluster, weights = weights))
   settings$threads <- check_test_arguments(...)
-  B <- permutations_for(settings$alpha, B)
+  if (!is.null(B) && alpha < 1 / (check_whole(B, "B") + 1)) {
+    abort("With ", counted(B, "permutation"), " no p-value reaches `alpha`. Raise `alpha` or `B`.")
+  }
   readers <- list(reference = table_reader(reference, "reference"),
                   current = table_reader(current, "current"))
   if (!is.null(key) && !in_every(readers, function(reader) reader$whole)) {
     abort("`key` needs both tables in memory. In a database, select the changed rows first.")
   }
-  if (is.null(model)) return(report_on(readers, NULL, settings, B = B, ...))
   with_fixed_seed(report_on(readers, model, settings, B = B, ...))
 }
 
 report_on <- function(readers, model, settings, ...) {
   tables <- Map(reader_rows, readers, names(readers), list(settings))
   check_named_columns(tables, settings)
-  settings <- keeping_used(settings, model, names(tables$reference))
+  baseline <- new_baseline(model, tables$reference, settings)
+  settings$keep <- union(settings$keep, baseline$declared)
   comparison <- new_comparison(tables, settings)
-  baseline <- if (!is.null(model)) new_baseline(model, comparison$tables$reference, settings)
-  test <- drift_test(comparison, settings, ...)
-  sizes <- unlist(lapply(unname(readers), `[[`, "rows"))
-  report <- new_report(comparison, test, comparison_bins(comparison, readers, settings), sizes,
-                       settings)
-  significant <- isTRUE(report$p.value <= settings$alpha)
-  report <- with_drift(report, significant, columns_shown_to_differ(report$columns, settings$alpha))
-  if (!is.null(model)) {
-    score <- current_scores(baseline, comparison$tables$current, settings$threads)
-    report <- with_impact(report, baseline, comparison, score, significant, settings,
-                          settings$alpha * c(change = 1, labels = labels_share))
-  }
+  report <- new_report(comparison, drift_test(comparison, settings, ...), readers, settings)
+  report <- with_drift(report)
+  if (!is.null(baseline)) report <- with_impact(report, baseline, comparison, settings)
   report$pictures <- drift_pictures(comparison$rows, report$columns$column, settings)
   report
 }
 
 # `named` has the arguments that name columns.
-drift_settings <- function(model, label, positive, alpha, min_effect, min_impact, min_shift,
-                           named) {
+drift_settings <- function(model, positive, alpha, min_effect, min_impact, min_shift, named) {
+  if (!is.null(model) && !is.null(named$score)) abort("Give `model` or `score`, but not both.")
+  if (is.null(named$label) && !is.null(model)) named$label <- model_label(model)
   for (argument in names(Filter(Negate(is.null), named))) {
     wanted <- named[[argument]]
-    if (argument %in% c("cluster", "weights")) check_string(wanted, argument)
+    if (!argument %in% c("ignore", "key", "keep")) check_string(wanted, argument)
     if (!is.character(wanted) || anyNA(wanted)) {
       abort("`", argument, "` must be names of columns, not ", describe(wanted), ".")
     }
     named[[argument]] <- composed(wanted)
   }
   if (identical(named$key, character())) abort("`key` names no column. Use NULL for no key.")
-  if (!is.null(positive) && is.null(label) && is.null(model)) {
-    abort("`positive` needs a `label`. Give one, or leave `positive` out.")
+  if (is.null(named$label) && !is.null(positive %||% named$score)) {
+    abort("`", if (is.null(positive)) "score" else "positive", "` needs `label`, the name of the ",
+          "reference's column with the two classes.")
   }
-  c(named, list(label = label_name(label, model), positive = positive,
-                alpha = check_number(alpha, "alpha", 0, 1, open = TRUE),
+  c(named, list(positive = positive, alpha = check_number(alpha, "alpha", 0, 1, open = TRUE),
                 min_effect = check_number(min_effect, "min_effect", 0, 0.5),
                 min_impact = check_number(min_impact, "min_impact", 0, 1),
                 min_shift = check_number(min_shift, "min_shift", 0, 1)))
 }
 
 # Checked here too, since with no changed row the test is not run. Gives the threads.
-check_test_arguments <- function(..., ranker, phi, method, threads = NULL) {
+check_test_arguments <- function(..., ranker, phi, method, B, threads = NULL) {
   if ("counts" %in% ...names()) {
-    abort("A report takes no `counts`, since it finds identifiers and shared rows from the rows ",
-          "as they stand. For counts, repeat the rows or use homogeneity_test().")
+    abort("`counts` does not apply here, since identifiers and shared rows are found from the ",
+          "rows as they stand. For counts, repeat the rows or use homogeneity_test().")
   }
   check_no_dots(...)
   check_threads(threads)
-}
-
-# No p-value is below 1 / (B + 1), so too few permutations would never raise the alarm.
-permutations_for <- function(alpha, B) {
-  most <- most_test_permutations
-  B <- check_whole(B %||% min(max(999, round(5 / alpha) - 1), most), "B", most = most)
-  if (alpha < 1 / (B + 1)) {
-    abort("With ", counted(B, "permutation"), " no p-value reaches `alpha`, ", alpha, ". Raise ",
-          "`alpha`", if (B < most) " or `B`", ".")
-  }
-  B
 }

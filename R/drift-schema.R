@@ -1,14 +1,17 @@
-# Which columns of two tables can be compared, and why the others cannot.
+# Which columns of two tables can be compared, and why the others cannot; and which rows.
+
+column_arguments <- c("ignore", "key", "keep", "cluster", "weights", "label", "score", "segment")
 
 # The columns that `settings` names must be in some of `tables`, of which the reference is first.
 check_named_columns <- function(tables, settings) {
   names <- lapply(tables, names)
-  for (argument in c("ignore", "key", "keep", "cluster", "weights", "label")) {
-    known <- switch(argument, key = Reduce(intersect, names), label = names[[1]], unlist(names))
+  for (argument in column_arguments) {
+    known <- switch(argument, key = Reduce(intersect, names), label = , score = names[[1]],
+                    unlist(names))
     absent <- setdiff(settings[[argument]], known)
     if (length(absent) == 0) next
     where <- if (argument == "key") "is not in both tables" else "is in neither table"
-    if (argument == "label" || length(tables) == 1) where <- "is not in the reference"
+    if (argument %in% c("label", "score") || length(tables) == 1) where <- "is not in the reference"
     abort("`", argument, "` names ", listed(backticked(absent)), ", which ", where,
           ". Check the spelling.")
   }
@@ -78,8 +81,32 @@ plain_column <- function(column, name) {
 
 format_type_change <- function(pair) {
   kinds <- vapply(pair, column_kind, "")
-  text <- if (kinds[2] == "text") unique(na.omit(as.character(pair[[2]])))
-  odd <- c(text[is.na(suppressWarnings(as.double(text)))], text)
+  text <- if (kinds[2] == "text") common_text(pair[[2]])
+  odd <- text[is.na(suppressWarnings(as.double(text)))]
   paste0("was ", kinds[1], ", is now ", kinds[2],
          if (length(odd) > 0) paste0(" such as ", quoted(shortened(odd[1]))))
+}
+
+# A hash of each row's key. It may be salted, so that it matches no other table's.
+key_hashes <- function(table, key, name, salt = 0) {
+  if (!all(key %in% names(table)) || anyNA(table[key], recursive = TRUE)) {
+    abort("The key ", listed(backticked(key)), " has missing values. Every row needs a key.")
+  }
+  hashes <- row_hashes(c(table[key], list(rep(salt, row_count(table)))))
+  again <- anyDuplicated(hashes)
+  if (again > 0) {
+    abort("Rows ", match(hashes[again], hashes), " and ", again, " of the ", name, " table have ",
+          "the same ", listed(backticked(key)), ". A key must name one row: add a column to it, ",
+          "or drop the repeats.")
+  }
+  hashes
+}
+
+# Both `tables` without the rows that have the same values and the same of the `keys` in each.
+changed_rows <- function(tables, keys) {
+  hashes <- Map(function(table, key) row_hashes(c(table, list(key))), tables, keys)
+  changed <- Map(function(own, other) which(!own %in% other), hashes, rev(hashes))
+  # A table that has only grown has no changed rows to set against the new ones.
+  few <- 2 * lengths(changed) < max(lengths(changed))
+  replace(tables, !few, Map(take, tables, changed)[!few])
 }

@@ -1,157 +1,249 @@
-# One period's batch, judged and added to a monitor.
+# One period's batch, measured and added to a monitor; and labels that come later.
+#
+# A period is a list of
+#   groups      the records of all its rows, and then of each segment: the number of `rows`, the
+#               `columns` (drift-steps.R), the `figures` (drift-performance.R), their `origin`,
+#               the `costs` of the columns with a fault, and the `findings` (drift-findings.R)
+#   findings    those of the batch and of all its groups, the gravest first
+#   content     a hash of all its rows together, by which a repeated batch is known
+#   retrained   how many models came before its own
+#   accepts     NULL, or the first of the periods up to this one that were accepted
+#   waiting     with a `key`, until all labels have come: each row's score and the hash of its key
+#   date, observed_rate, labelled, learned
 
-pictured_in_periods <- 6
+#' @rdname drift_monitor
+#' @export
+update.rocrank_monitor <- function(object, batch, period = NULL, ..., by = NULL, unit = NULL,
+                                   replace = FALSE) {
+  monitor <- check_monitor(object, "object")
+  threads <- only_threads(...)
+  check_flag(replace, "replace")
+  if (missing(batch)) abort("`batch` is missing. Give the period's rows.")
+  reader <- table_reader(batch, "batch")
+  add_batch(monitor, reader, period, by, unit, replace, threads)$monitor
+}
 
-add_period <- function(monitor, reader, name, by, threads) {
-  settings <- c(monitor$settings, threads = threads)
-  slot <- monitor$reports[[name]]$period$slot %||% (length(monitor$reports) + 1L)
-  order <- in_time_order(union(names(monitor$reports), name))
-  earlier <- monitor$reports[head(order, match(name, order) - 1)]
-  tables <- list(reference = monitor$reference$table,
-                 current = reader_rows(reader, "batch", settings))
-  by <- intersect(c(by, period_columns(monitor)), unlist(lapply(tables, names)))
-  comparison <- new_comparison(tables, settings, setNames(rep("period", length(by)), by))
-  replaced <- monitor$reports[[name]]
-  if (!is.null(replaced)) check_not_labels_alone(comparison, settings$label, name)
-  binned <- period_bins(monitor$reference, reader, comparison, settings)
-  score <- if (!is.null(monitor$baseline)) current_scores(monitor$baseline, tables$current, threads)
-  counts <- c(binned$tested,
-              score_counts(score, tables$current, monitor$reference$binnings, settings))
-  history <- counts_history(earlier, counts, name)
-  test <- c(monitor$test, threads = threads)
-  report <- new_report(comparison, do.call(drift_test, c(list(comparison, settings), test)),
-                       binned$bins, c(monitor$reference$rows, reader$rows), settings)
-  pooled <- columns_evidence(monitor$reference, history, !is.null(settings$cluster))
-  levels <- period_level(settings$alpha, slot) *
-    c(change = 1 - labels_share - own_score_share, labels = labels_share)
-  report <- with_period_evidence(report, pooled, comparison, levels[["change"]], settings, test)
-  significant <- isTRUE(report$p.value <= report$alpha)
-  changed <- columns_shown_to_differ(report$columns, max(naming_level, report$alpha))
-  report <- with_drift(report, significant, changed)
-  if (!is.null(score)) {
-    lasting <- if (isTRUE(pooled[score_key] <= levels[["change"]])) {
-      lasting_shift(monitor$reference$tested[[score_key]], column_history(history, score_key))
+only_threads <- function(..., threads = NULL) c(check_no_dots(...), check_threads(threads))
+
+# The `monitor`, and the `names` of the periods that the batch was for.
+add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
+  settings <- monitor$settings
+  if (is.null(period %||% by)) {
+    present <- names(with_fixed_seed(reader$sample(1)))
+    if (isTRUE(settings$by %in% present)) by <- settings$by
+    if (is.null(by) && !is.null(settings$key) && isTRUE(settings$label %in% present)) {
+      return(add_labels(monitor, reader$sample(Inf), names(monitor$reports)))
     }
-    report <- with_impact(report, monitor$baseline, comparison, score, significant, settings,
-                          levels, lasting)
   }
-  report$tables$name[2] <- name
-  report$pictures <- drift_pictures(comparison$rows,
-                                    head(report$columns$column, pictured_in_periods), settings)
-  report$period <- list(slot = slot, date = format(Sys.Date()), counts = counts,
-                        column = leading_column(report),
-                        observed_rate = observed_rate(tables$current, monitor$classes, settings))
-  report$period$since <- change_began(report, pooled, monitor$reference, history, earlier, name)
-  if (!is.null(replaced)) warn_if_less(replaced, report, name)
-  monitor$reports[[name]] <- report
+  if (identical(by, settings$by)) unit <- unit %||% if (!is.null(by)) settings$unit
+  periods <- batch_periods(reader, period, by, unit)
+  if (!is.null(by) && !periods$by %in% names(monitor$aside)) {
+    check_new_periods(periods, monitor$reference$table[[periods$by]])
+    monitor$aside[periods$by] <- "period"
+  }
+  again <- intersect(periods$names, names(monitor$reports))
+  for (name in periods$names) {
+    monitor <- with_fixed_seed(add_period(monitor, periods$reader(name), name, replace, threads))
+  }
+  if (length(again) > 0) message("Updated the earlier batch of ", listed(quoted(again)), ".")
+  list(monitor = monitor, names = periods$names)
+}
+
+# A column that names periods is not compared from then on, so its values must not come again.
+check_new_periods <- function(periods, known) {
+  again <- category_text(periods$values) %in% category_text(known)
+  if (is.null(periods$unit) && (all(again) || sum(again) > 1)) {
+    abort("`by` names `", periods$by, "`, but the reference has the same values in it, so they ",
+          "are no new periods. To watch its groups one by one, start the monitor with `segment`. ",
+          "If it does name periods, start the monitor with `by` or `ignore`.")
+  }
+}
+
+add_period <- function(monitor, reader, name, replace, threads) {
+  settings <- c(monitor$settings, threads = threads)
+  table <- reader_rows(reader, "batch", settings)
+  old <- monitor$reports[[name]]
+  if (!is.null(old$period$waiting) && !replace && settings$label %in% names(table) &&
+        (reader$rows < old$tables$rows[2] || !any(watched_names(monitor) %in% names(table)))) {
+    return(add_labels(monitor, table, name)$monitor)
+  }
+  order <- in_time_order(union(names(monitor$reports), name))
+  monitor$reports[[name]] <- list()
   monitor$reports <- monitor$reports[order]
+  at <- match(name, order)
+  report <- period_report(monitor, reader, table, periods_before(monitor, at), settings)
+  if (!is.null(old)) check_replacement(old, report, name, replace)
+  report$period$accepts <- old$period$accepts
+  report$tables$name[2] <- name
+  monitor$reports[[name]] <- report
+  judge_from(monitor, at)
+}
+
+# Periods that were stored in format 1 have no records, and keep their verdicts.
+judge_from <- function(monitor, at) {
+  for (k in at:length(monitor$reports)) {
+    if (!is.null(monitor$reports[[k]]$period$groups)) monitor <- judge_period(monitor, k)
+  }
   monitor
 }
 
-check_not_labels_alone <- function(comparison, label, name) {
-  if (length(comparison$paired$current) == 0 && any(label %in% names(comparison$tables$current))) {
-    abort("The batch of ", quoted(name), " has labels, but no column to compare. A monitor keeps ",
-          "no rows of a batch, so join the labels to the period's rows, and give those again.")
+check_replacement <- function(old, new, name, replace) {
+  if (old$period$retrained != new$period$retrained) {
+    abort("The period ", quoted(name), " was scored by an earlier model, so its rows cannot be ",
+          "given again. Its labels can still come by `key`.")
   }
-}
-
-warn_if_less <- function(old, new, name) {
-  size <- function(report) c(row = report$tables$rows[2], label = report$impact$labelled)
+  size <- function(report) {
+    c(row = report$tables$rows[2], label = report$period$labelled, column = nrow(report$columns))
+  }
   lost <- which(size(new) < size(old))[1]
-  if (is.na(lost)) return()
-  warn("The period ", quoted(name), " had ", counted(size(old)[[lost]], names(lost)), ", and now ",
-       "has ", format_count(size(new)[[lost]]), ". A batch replaces the earlier one, and is not ",
-       "added to it: give all of the period's rows and labels.")
+  if (is.na(lost) || replace) return()
+  abort("The period ", quoted(name), " has ", counted(size(old)[[lost]], names(lost)), ", and ",
+        "this batch has only ", format_count(size(new)[[lost]]), ". A batch takes the place of ",
+        "the earlier one, so give all of its rows, columns and labels, or start a monitor with a ",
+        "`key` to send labels alone. If less is right, set `replace` to TRUE.")
 }
 
-# The level at which columns are named, once a period is known to have changed.
-naming_level <- 0.01
+watched_names <- function(monitor) setdiff(names(monitor$reference$known), names(monitor$aside))
 
-# The `bins` to show, in which new values have their own; and the counts that are `tested`, in the
-# reference's bins.
-period_bins <- function(reference, reader, comparison, settings) {
-  rows <- comparison$rows$current
-  names <- names(comparison$paired$current)
-  binnings <- Map(with_new_values, reference$binnings[names], reference$counts[names], rows[names])
-  counts <- table_counts(reader, rows, binnings, settings)
-  widened <- function(old, new) append(old, numeric(length(new) - length(old)), length(old) - 2)
-  folded <- function(old, new) {
-    c(rowsum(new, c(pmin(seq_len(length(new) - 1), length(old) - 1), length(old))))
+# The rows of each group: all, and then each segment's.
+group_rows <- function(table, monitor) {
+  segments <- monitor$reference$segments
+  column <- if (length(segments) > 0) category_text(table[[monitor$settings$segment]])
+  c(list(seq_len(row_count(table))), lapply(segments, function(value) which(column == value)))
+}
+
+# The records of a period that has `size` rows in all. `columns` are as they are compared, `rows`
+# are from watched_rows(), and `members` from group_rows(). Only a batch is `judged`.
+new_period <- function(monitor, columns, rows, members, size, past, judged = FALSE) {
+  reference <- monitor$reference
+  groups <- lapply(seq_along(members), function(k) {
+    history <- group_history(past, k)
+    own <- take(rows, members[[k]])
+    columns <- take(without(columns, if (k > 1) monitor$settings$segment), members[[k]])
+    if (length(members[[k]]) == 0) columns <- list()
+    level <- if (judged) check_levels(monitor, k)[["feed"]] / length(columns)
+    # The anchor is the latest accepted normal, or else the reference.
+    normals <- max(1, vapply(history, `[[`, 0, "normals"))
+    accepted <- Filter(function(group) group$accepted && group$normals == normals, history)
+    records <- Map(function(column, name, link) {
+      anchor <- pooled_sketch(tail(column_history(accepted, name), 3)) %||%
+        reference$groups[[k]]$columns[[name]]$sketch
+      judge_column(column_sketch(column, own$weights, reference$known[[name]], link),
+                   column_history(history, name), anchor, level)
+    }, columns, names(columns), column_links(columns, reference$links))
+    origin <- reference$groups[[k]]$figures %||% list(auc = c(y = 0, x = 0), rate = c(y = 0))
+    list(rows = round(size * length(members[[k]]) / length(members[[1]])), columns = records,
+         figures = performance_figures(own, monitor$baseline, origin), origin = origin)
+  })
+  hashes <- row_hashes(columns[sort(names(columns), method = "radix")])
+  # A small table of few values can come again by chance.
+  content <- if (length(unique(hashes)) >= 20) sum(hashes %% 2^31)
+  c(list(groups = groups, content = content, retrained = monitor$retrained), label_counts(rows))
+}
+
+label_counts <- function(rows) {
+  rate <- weighted.mean(rows$positive, rows$weights, na.rm = TRUE)
+  list(labelled = sum(!is.na(rows$positive)), observed_rate = if (is.nan(rate)) NA_real_ else rate)
+}
+
+# One column's records. Those that were accepted, or that good labels cleared, are `normal`.
+column_history <- function(groups, name) {
+  lapply(Filter(function(group) !is.null(group$columns[[name]]), groups), function(group) {
+    c(group$columns[[name]],
+      normal = group$accepted || name %in% group$findings$column[group$findings$closed])
+  })
+}
+
+pictured_in_periods <- 6
+
+# A drift report whose verdict is yet to come.
+period_report <- function(monitor, reader, table, past, settings) {
+  reference <- monitor$reference
+  baseline <- monitor$baseline
+  rows <- watched_rows(baseline %||% monitor["classes"], table, settings)
+  key <- if (!is.null(settings$key)) key_hashes(table, settings$key, "current", monitor$salt)
+  settings$key <- NULL
+  table <- lapply(table, function(column) plain_values(column, is_coded(column)))
+  table[intersect(settings$cluster, names(table))] <- list(rows$cluster)
+  aside <- monitor$aside[names(monitor$aside) %in% c(names(table), names(reference$table))]
+  comparison <- new_comparison(list(reference = reference$table, current = table), settings, aside)
+  columns <- comparison$paired$current
+  columns <- Map(without_rare, columns, reference$known[names(columns)])
+  comparison$paired$current <- comparison$rows$current[names(columns)] <- columns
+  members <- group_rows(table, monitor)
+  period <- new_period(monitor, columns, rows, members, reader$rows, past, judged = TRUE)
+  report <- new_report(comparison, step_evidence(period$groups[[1]]$columns, past),
+                       list(list(whole = TRUE, rows = reference$rows), reader), settings)
+  if (!is.null(baseline)) {
+    report <- with_scores(report, baseline, rows, settings)
+    within <- Map(list, group_rows(reference$table, monitor), members)
+    for (k in seq_along(members)) {
+      faults <- unlist(lapply(period$groups[[k]]$columns, `[[`, "fault"))
+      # A cost that cannot be found is unknown.
+      replay <- if (!is_logged(baseline) && !is.null(rows$score)) {
+        tryCatch(replay_changes(baseline, comparison, names(faults), names(which(faults == "link")),
+                                settings, within[[k]]), rocrank_error = function(problem) NULL)
+      }
+      period$groups[[k]]$costs <- replay$columns
+      if (k == 1) report <- with_replay(report, replay)
+    }
   }
-  list(bins = Map(counted_bins, binnings, Map(widened, reference$counts[names], counts), counts),
-       tested = tested_counts(Map(folded, reference$counts[names], counts), rows, settings))
-}
-
-with_new_values <- function(binning, counts, column) {
-  other <- length(counts) - 1
-  if (!is.null(binning$cuts) || counts[other] > 0) return(binning)
-  fresh <- column[bin_of(column, binning) == other]
-  if (length(fresh) == 0) return(binning)
-  more <- value_binning(list(fresh), most_number_values, function(shares) shares[[1]])
-  list(label = c(head(binning$label, -2), more$label), values = c(binning$values, more$values))
-}
-
-# The counts of the periods so far, by name. A batch that came under two names is pooled once.
-counts_history <- function(earlier, counts, name) {
-  history <- lapply(earlier, function(report) report$period$counts)
-  twins <- names(Filter(function(other) identical(other, counts), history))
-  if (length(twins) > 0 && sum(unlist(counts) > 0) >= 20) {
-    warn("The batch of ", quoted(name), " has the same counts as that of ", quoted(twins[1]),
-         " in every column. Check that the feed is not stale.")
+  report$pictures <- drift_pictures(comparison$rows,
+                                    head(report$columns$column, pictured_in_periods), settings)
+  period[c("date", "learned")] <- list(format(Sys.Date()), length(group_history(past, 1)))
+  if (!is.null(key) && !is.null(settings$label) && anyNA(rows$positive)) {
+    period$waiting <- list(key = key, rows = rows, members = members)
   }
-  history <- c(history, setNames(list(counts), name))
-  history[!duplicated(history, fromLast = TRUE)]
-}
-
-# The joint test and the columns' pooled counts have half of the `level` each.
-with_period_evidence <- function(report, pooled, comparison, level, settings, test) {
-  joint <- report$p.value
-  if (!any(pooled <= level / 2)) joint <- joint_p(joint, comparison$rows, level / 2, settings, test)
-  if (!is.na(joint)) report$p.value <- min(1, 2 * min(joint, pooled))
-  report$alpha <- level
-  columns <- report$columns
-  columns$p.adjusted <- unname(pmin(columns$p.adjusted, pooled[columns$column]))
-  report$columns <- `rownames<-`(columns[order(columns$p.adjusted, -columns$effect), ], NULL)
+  report$period <- period
   report
 }
 
-# No column is to blame for what only the labels show.
-leading_column <- function(report) {
-  reasons <- period_reasons(report)
-  if (report$alarm && all(reasons %in% label_reasons)) return(NA_character_)
-  columns <- report$columns[report$columns$changed, ]
-  size <- if (is.null(report$impact)) {
-    columns$effect
-  } else {
-    abs(columns[[if ("scores" %in% reasons) "shift" else "impact"]])
-  }
-  own <- vapply(intersect(c("drift", "schema", "replayed"), reasons), reason_column, "", report)
-  names <- c(if ("failure" %in% reasons) report$schema$column, own, columns$column[order(-size)],
-             report$schema$column)
-  unname(names[!is.na(names)][1])
+# What stands for a report's test. A column has `changed` if it has a fault, or if it is further
+# from the anchor than the reference's periods were and than chance explains.
+step_evidence <- function(records, past) {
+  own <- group_history(Filter(function(period) !period$live, past), 1)
+  columns <- do.call(rbind, Map(function(record, name) {
+    usual <- Reduce(pmax, lapply(column_history(own, name), `[[`, "far"), 0 * record$far)
+    moved <- record$far[["shape"]] > usual[["shape"]] + sure_z / 2 * record$far[["noise"]] ||
+      record$far[["missing"]] > 2 * usual[["missing"]]
+    list2DF(list(column = name, effect = column_effect(record$far), p.value = record$p,
+                 p.adjusted = min(1, length(records) * record$p),
+                 changed = moved || !is.null(record$fault),
+                 difference = if (is.null(record$fault)) "moved" else "stepped"))
+  }, records, names(records)))
+  if (is.null(columns)) return(list(method = "No column can be compared"))
+  list(method = "Each column's step against its usual steps between periods",
+       columns = columns[order(columns$difference == "moved", columns$p.value, -columns$effect), ],
+       effect = max(columns$effect), p.value = c(sort(columns$p.adjusted), NA)[1])
 }
 
-observed_rate <- function(table, classes, settings) {
-  if (is.null(classes)) return(NA_real_)
-  positive <- current_classes(table, settings$label, classes)
-  known <- !is.na(positive)
-  if (!any(known)) return(NA_real_)
-  mean_of(positive[known], table_design(table, settings)$weights[known])
-}
-
-# The column's counts date a change. While the status and the column stay, the date never moves
-# later, as the counts' would under a drift that keeps growing.
-change_began <- function(report, pooled, reference, history, earlier, name) {
-  if (report$status == "quiet") return(NA_character_)
-  column <- report$period$column
-  dated <- if (is.na(column)) score_key else column
-  by_labels <- report$alarm && all(period_reasons(report) %in% label_reasons)
-  by_counts <- if (!by_labels && isTRUE(pooled[dated] <= naming_level)) {
-    counts <- column_history(history, dated)
-    names(counts)[changed_span(reference$tested[[dated]], counts)]
+# Labels find their rows by key, in the periods `names`.
+add_labels <- function(monitor, table, names) {
+  positive <- current_classes(table, monitor$settings$label, monitor$classes)
+  key <- key_hashes(table, monitor$settings$key, "current", monitor$salt)
+  places <- lapply(monitor$reports[names], function(one) match(key, one$period$waiting$key, 0))
+  found <- Reduce(`+`, lapply(places, sign), integer(length(key)))
+  if (any(found > 1)) abort("Some keys are in several periods. Say which in `period` or `by`.")
+  if (all(found == 0)) {
+    abort("No row that waits for a label has any of these keys. For a new batch, give `period`.")
   }
-  last <- if (length(earlier) > 0) earlier[[length(earlier)]]
-  goes_on <- identical(last$status, report$status) && identical(last$period$column, column)
-  periods <- c(names(earlier), name)
-  periods[periods %in% c(by_counts, if (goes_on) last$period$since, name)][1]
+  if (any(found == 0)) message("No row waits for ", counted(sum(found == 0), "label"), ".")
+  names <- names[vapply(places, max, 0) > 0]
+  for (name in names) {
+    report <- monitor$reports[[name]]
+    waiting <- report$period$waiting
+    given <- places[[name]] > 0 & !is.na(positive)
+    waiting$rows$positive[places[[name]][given]] <- positive[given]
+    report$period$groups <- Map(function(group, members) {
+      figures <- performance_figures(take(waiting$rows, members), monitor$baseline, group$origin)
+      replace(group, "figures", list(figures))
+    }, report$period$groups, waiting$members)
+    if (!is.null(waiting$rows$score)) {
+      report$impact <- with_labels(report$impact, monitor$baseline, labelled_rows(waiting$rows))
+    }
+    report$period[c("labelled", "observed_rate", "waiting")] <-
+      c(label_counts(waiting$rows), list(if (anyNA(waiting$rows$positive)) waiting))
+    monitor$reports[[name]] <- report
+  }
+  list(monitor = judge_from(monitor, match(names[1], names(monitor$reports))), names = names)
 }

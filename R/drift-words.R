@@ -1,7 +1,5 @@
 # A drift report in words. The console and the HTML page say the same things.
 
-drift_statuses <- c("quiet", "changed", "alarm")
-
 drift_headline <- function(report) {
   opening <- c(quiet = "No drift shown", changed = "No alarm: ", alarm = "Alarm: ")
   paste0(opening[[report$status]], format_why(report))
@@ -9,19 +7,19 @@ drift_headline <- function(report) {
 
 format_why <- function(report) {
   if (report$status == "quiet") return("")
-  if (is.null(report$impact)) {
-    found <- c(if (report$drift) "drift", if (nrow(report$schema) > 0) "a change of schema")
-    if (length(found) > 0) return(paste(found, collapse = ", and "))
-    names <- shortened(report$columns$column[report$columns$changed])
-    return(paste0("a significant difference, but smaller than the least effect, ",
-                  report$min_effect, if (length(names) > 0) paste0(" (in ", listed(names, 3), ")")))
+  findings <- report$period$findings
+  texts <- findings$text[findings$alarm == report$alarm] %||% if (report$alarm) {
+    vapply(report_reasons(report), format_reason, "", report)
   }
-  if (report$status == "alarm") {
-    return(paste(vapply(report$reasons, format_reason, "", report), collapse = "; "))
-  }
+  if (length(texts) > 0) return(paste(head(texts, 5), collapse = "; "))
   names <- c(report$columns$column[report$columns$changed], report$schema$column)
-  paste0(if (length(names) > 0) listed(shortened(names), 3) else "the rows",
-         " changed, but with no material effect on the model")
+  paste(if (length(names) > 0) listed(shortened(names), 3) else "the rows", "changed, but",
+        if (!is.null(findings)) "with no sudden step" else if (!is.null(report$impact))
+          "with no material effect on the model" else "by less than the least effect")
+}
+
+report_reasons <- function(report) {
+  report$reasons %||% c("drift", "schema")[c(report$drift, nrow(report$schema) > 0)]
 }
 
 format_reason <- function(reason, report) {
@@ -29,26 +27,22 @@ format_reason <- function(reason, report) {
   columns <- report$columns[report$columns$changed, ]
   leading <- function(size) {
     shown <- head(order(-size), min(3, sum(size > 0 & size >= max(size, 0) / 3)))
-    shortened(columns$column[shown])
+    if (length(shown) > 0) listed(shortened(columns$column[shown])) else "the rows"
   }
   falls <- function(auc) sprintf("from %.3f to %.3f", impact$reference_auc, auc)
   switch(reason,
     failure = "the model cannot score the current rows",
     schema = paste("a change of schema in", listed(shortened(report$schema$column), 3)),
-    replayed = sprintf("the change in %s may cost %.3f of AUC",
-                       listed(c(leading(columns$impact), if (all(columns$impact <= 0)) "the rows")),
+    replayed = sprintf("the change in %s may cost %.3f of AUC", leading(columns$impact),
                        impact$possible_loss),
     expected = paste("the AUC is expected to fall", falls(impact$expected_auc)),
-    scores = paste0("the scores moved (mean probability ", format_rate(impact$reference_rate),
-                    " to ", format_rate(impact$predicted_rate),
-                    if (any(columns$shift != 0)) paste(", by", listed(leading(abs(columns$shift)))),
-                    ")"),
+    scores = paste("the scores moved, and the mean probability went from",
+                   format_rate(impact$reference_rate), "to", format_rate(impact$predicted_rate)),
     auc = paste("the real AUC fell", falls(impact$auc)),
     rate = paste(format_rate(impact$observed_rate), "were positive where",
                  format_rate(impact$labelled_rate), "were predicted"),
-    drift = paste0("drift", if (any(columns$drift)) {
-      paste(" in", listed(leading(columns$drift * pmax(columns$effect, 1e-9))))
-    }, sprintf(", with an effect of %.3f", report$effect))
+    drift = paste0("drift in ", leading(columns$drift * pmax(columns$effect, 1e-9)),
+                   if (!is.null(impact)) ", at an unknown cost")
   )
 }
 
@@ -58,12 +52,15 @@ format_points <- function(shift) sprintf("%+.1f", round(100 * shift, 1) + 0)
 
 format_auc <- function(auc) ifelse(is.na(auc), "", sprintf("%.3f", round(auc, 3) + 0))
 
-format_p <- function(p) replace(vapply(p, format, "", digits = 2), which(p < 1e-16), "< 1e-16")
+format_p <- function(p) {
+  ifelse(is.na(p), "", ifelse(p < 1e-16, "< 1e-16", vapply(p, format, "", digits = 2)))
+}
 
 format_p_is <- function(p) sub("= <", "<", paste("p =", format_p(p)), fixed = TRUE)
 
 format_drift_test <- function(report) {
   if (nrow(report$columns) == 0) return(paste0(report$method, "."))
+  if (!is.null(report$period$groups)) return(paste0(format_period_rules(report), "."))
   paste0(format_p_is(report$p.value), " over ", counted(nrow(report$columns), "column"),
          if (!is.na(report$auc)) sprintf("; held-out AUC %.3f", report$auc),
          if (!anyNA(report$conf.int)) {
@@ -78,12 +75,6 @@ format_drift_rows <- function(report) {
                             if (is.null(report$key)) " tested" else " changed"), "")
   paste0(tables$name, " (", vapply(tables$rows, counted, "", "row"), compared, ")",
          collapse = " against ")
-}
-
-format_thresholds <- function(settings, with_model) {
-  if (!with_model) return(paste("least effect", settings$min_effect))
-  paste0("least loss of AUC ", settings$min_impact, ", least shift of the scores ",
-         settings$min_shift)
 }
 
 impact_cells <- function(impact) {
@@ -104,15 +95,12 @@ impact_cells <- function(impact) {
 format_scores <- function(report) {
   impact <- report$impact
   if (!is.null(impact$failure)) return(impact$failure)
-  c(if ("replayed" %in% report$reasons) {
-      sprintf("The possible loss, %.3f, is the largest replayed loss plus its standard error.",
-              impact$possible_loss)
-    },
-    paste0("Mean probability ", format_rate(impact$reference_rate), " -> ",
-           format_rate(impact$predicted_rate), ": ",
-           format_points(sum(report$columns$shift)), " points by the changed columns, ",
-           format_points(impact$other_shift), " otherwise. The share above a cut-off moved by at ",
-           "most ", sprintf("%.3f", impact$score_shift), "."),
+  shift <- sum(report$columns$shift, na.rm = TRUE)
+  c(paste0("Mean probability ", format_rate(impact$reference_rate), " -> ",
+           format_rate(impact$predicted_rate), if (shift != 0) {
+             paste0(": ", format_points(shift), " points by the replayed columns, ",
+                    format_points(impact$other_shift), " otherwise")
+           }, sprintf(". The share above a cut-off moved by at most %.3f.", impact$score_shift)),
     if (impact$labelled > 0) {
       slope <- impact$calibration[["slope"]]
       paste0("Observed rate ", format_rate(impact$observed_rate), " against ",
@@ -121,13 +109,14 @@ format_scores <- function(report) {
     })
 }
 
+named_as <- function(report) if (is.null(report$impact %||% report$period)) "drifted" else "changed"
+
 # Whether each column is one to name.
-is_named <- function(report) report$columns[[if (is.null(report$impact)) "drift" else "changed"]]
+is_named <- function(report) report$columns[[sub("drifted", "drift", named_as(report))]]
 
 drift_notes <- function(report) {
-  aside <- report$set_aside
   apart <- report$columns[report$columns$changed & report$columns$partners != "", ]
-  c(if (report$drift && !any(report$columns$drift)) {
+  c(if (report$drift && !any(report$columns$drift) && is.null(report$period)) {
       "No single column accounts for it: the change is spread out, or is in how they go together."
     },
     if (report$drift && isTRUE(report$conf.int[1] <= 0.5)) {
@@ -135,12 +124,14 @@ drift_notes <- function(report) {
     },
     head(paste0(apart$column, " no longer follows ", apart$partners, ".", recycle0 = TRUE), 5),
     if (report$overlap > 0) {
-      paste0("The tables share at least ", counted(report$overlap, "row"), ", which hides drift.")
+      paste0("The tables share ", counted(report$overlap, "row"), ", which were set aside.")
     },
     if (isTRUE(report$impact$labelled == 0)) unlabelled_note,
-    if (nrow(aside) > 0) {
-      paste0("Set aside: ", listed(paste0(aside$column, " (", aside$reason, ")"), 20))
-    })
+    format_set_aside(report$set_aside$column, report$set_aside$reason))
+}
+
+format_set_aside <- function(names, reasons) {
+  if (length(names) > 0) paste("Set aside:", listed(paste0(names, " (", reasons, ")"), 20))
 }
 
 unlabelled_note <- paste(
@@ -160,6 +151,5 @@ drift_cells <- function(columns, brief = FALSE) {
   if (is.null(columns[["impact"]])) return(cells)
   if_changed <- function(text) ifelse(columns$changed & !is.na(columns$impact), text, "")
   cbind(cells[1], "AUC lost" = if_changed(format_auc(columns$impact)),
-        points = if_changed(format_points(columns$shift)), "likely cause" = columns$cause,
-        cells[if (brief) c(3, 6, 7) else -1])
+        points = if_changed(format_points(columns$shift)), cells[if (brief) c(3, 6, 7) else -1])
 }

@@ -55,21 +55,25 @@ category_interest <- function(shares, sizes) {
   }, shares, sizes), pooled)
 }
 
-# The `most` values of greatest `interest`, a function of the samples' shares of each value.
+# The `most` values of greatest `interest`, a function of the samples' shares of each value. Text
+# that too few rows hold never has a bin of its own.
 value_binning <- function(samples, most, interest = NULL, sorted = TRUE, like = samples[[1]]) {
   values <- unique(do.call(c, unname(lapply(samples, unique))))
   values <- values[order(if (is.character(values)) as_utf8(values) else values, na.last = NA,
                          method = "radix")]
-  if (length(values) > most || !sorted) {
-    shares <- lapply(samples, function(column) {
-      tabulate(match(column, values), length(values)) / max(length(column), 1)
-    })
-    kept <- head(order(-interest(shares)), most)
-    values <- values[if (sorted) sort(kept) else kept]
+  counts <- lapply(samples, function(column) tabulate(match(column, values), length(values)))
+  is_text <- is.character(values) || is.factor(values)
+  kept <- seq_along(values)
+  if (is_text) kept <- which(do.call(pmax, counts) >= min_count() & values != rare_label)
+  other <- if (is_text && length(kept) <= most) rare_label else "(other)"
+  if (length(kept) > most || !sorted) {
+    shares <- Map(function(count, column) count[kept] / max(length(column), 1), counts, samples)
+    kept <- kept[head(order(-interest(shares)), most)]
   }
+  values <- values[if (sorted) sort(kept) else kept]
   values <- if (is.double(values)) as.double(values) else as.vector(values)
   label <- if (is.double(values)) format_values(values, like) else shortened(values)
-  list(label = c(as.character(label), "(other)", "(missing)"), values = values)
+  list(label = c(as.character(label), other, "(missing)"), values = values)
 }
 
 # A bin holds its upper end but not its lower, so one of whole numbers starts at the next.

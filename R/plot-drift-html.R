@@ -5,8 +5,9 @@
 #' script, so it can be mailed or archived. It shows the names of common categories and the
 #' deciles of numbers, but no rows.
 #'
-#' A monitor's page has the latest verdict; the findings, each with its periods and what to do; the
-#' trends; a map of reasons and columns by period; and each period's detail.
+#' A monitor's page starts with what is open now and what to do about it. Then come the trends, a
+#' map of columns by period, the earlier findings, and each period's detail, the latest first.
+#' Pages need the package htmltools.
 #'
 #' @param report A result of [drift_report()] or [drift_monitor()].
 #' @param file A string, the path to write. An existing file is replaced in one step.
@@ -21,53 +22,52 @@
 write_drift_report <- function(report, file, title = "Drift report") {
   if (!missing(report) && inherits(report, "rocrank_monitor")) {
     if (missing(title)) title <- "Drift monitor"
-    return(write_page(file, title, monitor_sections(check_monitor(report, "report"))))
+    monitor <- check_monitor(report, "report")
+    return(write_page(file, title, monitor_sections(monitor)))
   }
   report <- check_drift(report, "report")
   write_page(file, title, drift_sections(report), paste0(report$method, "."))
 }
 
-drift_sections <- function(report) {
-  c(html_note(format_drift_rows(report)), "<div class='summary'><div>",
-    html_verdict(drift_headline(report), report$status),
-    html_note(paste0("Written on ", Sys.Date(), ". Level ", report$alpha, "; ",
-                     format_thresholds(report, !is.null(report$impact)), ".")),
-    html_element("p", c(format_drift_test(report), drift_notes(report))),
-    if (!is.na(report$auc)) {
-      html_note("The held-out AUC says how well a learned score tells current rows from reference",
-                "rows that it has not seen: 0.5 is not at all, and 1 is always.")
-    },
-    "</div>",
-    if (!is.null(report$roc)) {
-      html_roc(report$roc$fpr, report$roc$tpr,
-               paste("Share of", c("reference", "current"), "rows flagged"), "Held-out ROC curve")
-    },
-    "</div>",
-    if (!is.null(report$impact)) c("<h2>Impact on the model</h2>", impact_section(report)),
-    if (nrow(report$schema) > 0) c("<h2>Changes of schema</h2>", html_table(report$schema)),
-    if (nrow(report$columns) > 0) {
-      c("<h2>Columns</h2>", columns_note(!is.null(report$impact)),
-        columns_table(report, seq_len(nrow(report$columns))), "<h2>Share of rows</h2>",
-        columns_charts(report, seq_len(min(nrow(report$columns), charted_columns))))
-    })
-}
-
 charted_columns <- 24
 
-html_verdict <- function(text, status) {
-  html_element("p", text, sprintf(" class='verdict %s'", status))
+drift_sections <- function(report) {
+  rows <- seq_len(nrow(report$columns))
+  verdict <- page_tag(
+    "div", page_text(drift_headline(report), paste("verdict", report$status)),
+    page_note(paste0("Written on ", Sys.Date(), ", at the level ", report$alpha, ".")),
+    page_text(c(format_drift_test(report), drift_notes(report))),
+    if (!is.na(report$auc)) {
+      page_note("The held-out AUC says how well a learned score tells current rows from reference",
+                "rows that it has not seen: 0.5 is not at all, and 1 is always.")
+    }
+  )
+  curve <- if (!is.null(report$roc)) page_chart(draw_drift_roc(report$roc), "Held-out ROC curve")
+  section <- function(title, ...) list(page_tag("h2", title), ...)
+  list(page_note(format_drift_rows(report)), page_tag("div", class = "summary", verdict, curve),
+       if (!is.null(report$impact)) section("Impact on the model", impact_section(report)),
+       if (nrow(report$schema) > 0) section("Changes of schema", page_table(report$schema)),
+       if (length(rows) > 0) {
+         list(section("Columns", columns_note(report), columns_table(report, rows)),
+              section("Share of rows", columns_charts(report, head(rows, charted_columns))))
+       })
+}
+
+draw_drift_roc <- function(roc) {
+  roc_frame(xlab = "Share of reference rows", ylab = "Share of current rows")
+  lines(roc$fpr, roc$tpr, col = plot_colours(1), lwd = 2)
 }
 
 impact_section <- function(report) {
-  c(html_table(impact_cells(report$impact), c("estimate", "95% interval")),
-    html_element("p", format_scores(report)))
+  list(page_table(impact_cells(report$impact), c("estimate", "95% interval")),
+       page_text(format_scores(report)))
 }
 
-columns_note <- function(with_model) {
-  html_note(
-    if (with_model) {
+columns_note <- function(report) {
+  page_note(
+    if (!is.null(report$impact)) {
       paste("The AUC lost, and the points of mean probability, come from making that column's",
-            "change to the reference. The likely cause is a hint from the other columns.")
+            "change to the reference.")
     },
     "The effect is the column's own AUC less 0.5. The p-value allows for the number of columns.",
     "The stability index is 0 where the shares in the bins agree; chance alone passes its noise",
@@ -78,21 +78,20 @@ columns_note <- function(with_model) {
 columns_table <- function(report, rows) {
   cells <- drift_cells(report$columns[rows, ])
   named <- is_named(report)[rows]
-  if (is.null(report$impact)) {
+  if (named_as(report) == "drifted") {
     cells <- cbind(cells[1], drift = ifelse(named, "yes", "no"), cells[-1])
   }
-  html_table(cells, c("AUC lost", "points", "effect", "p.adjusted", "stability", "noise"),
+  page_table(cells, c("AUC lost", "points", "effect", "p.adjusted", "stability", "noise"),
              named & !all(named))
 }
 
 columns_charts <- function(report, rows) {
   names <- report$columns$column[rows]
-  notes <- ifelse(is_named(report)[rows], if (is.null(report$impact)) "drifted" else "changed", "")
-  c(html_key(report$tables$name), html_figures(Map(bins_chart, report$bins[names], names, notes)))
-}
-
-bins_chart <- function(bins, name, note) {
-  shares <- rbind(bin_shares(bins, "reference"), bin_shares(bins, "current"))
-  filled <- colSums(shares) > 0
-  html_figure(name, html_bars(shares[, filled, drop = FALSE], bins$label[filled]), note)
+  figures <- Map(function(bins, name, named) {
+    shares <- rbind(proportions(bins$reference), proportions(bins$current))
+    filled <- colSums(shares) > 0
+    page_figure(name, page_bars(shares[, filled, drop = FALSE], bins$label[filled]),
+                if (named) paste0(" ", named_as(report)))
+  }, report$bins[names], names, is_named(report)[rows])
+  list(page_key(report$tables$name), page_tag("div", class = "charts", unname(figures)))
 }

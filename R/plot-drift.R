@@ -19,8 +19,9 @@ plot.rocrank_drift <- function(x, columns = NULL, ...) {
   old <- par(c("mfrow", "cex", "mar", "oma"))
   on.exit(par(old))
   par(mfrow = rev(n2mfrow(nrow(shown))), mar = c(4, 3.5, 3, 1), oma = c(0, 0, 1.5, 0))
-  titles <- sprintf("%s\neffect %.3f, adjusted %s", shortened(shown$column, 30), shown$effect,
-                    format_p_is(shown$p.adjusted))
+  titles <- sprintf("%s\neffect %.3f%s", shortened(shown$column, 30), shown$effect, ifelse(
+    is.na(shown$p.adjusted), "", paste(", adjusted", format_p_is(shown$p.adjusted))
+  ))
   with_context(Map(draw_column_picture, report$pictures[shown$column], main = titles),
                "Cannot draw the plot")
   legend(grconvertX(0.5, "ndc"), grconvertY(1, "ndc"), report$tables$name, fill = plot_colours(2),
@@ -32,8 +33,9 @@ plotted_drift_rows <- function(report, columns) {
   known <- names(report$pictures)
   if (length(known) == 0) abort("No column was compared, so there is nothing to plot.")
   if (is.null(columns)) {
-    drifted <- which(head(is_named(report), length(known)))
-    return(if (length(drifted) > 0) head(drifted, 6) else head(seq_along(known), 4))
+    rows <- match(known, report$columns$column)
+    drifted <- rows[is_named(report)[rows]]
+    return(if (length(drifted) > 0) head(drifted, 6) else head(rows, 4))
   }
   if (!is.character(columns) || length(columns) == 0) {
     abort("`columns` must be names of columns, not ", describe(columns), ".")
@@ -42,5 +44,5 @@ plotted_drift_rows <- function(report, columns) {
     abort("`columns` names ", listed(backticked(setdiff(columns, known))), ", of which the ",
           "report has no picture. Choose from ", listed(backticked(known)), ".")
   }
-  match(columns, known)
+  match(columns, report$columns$column)
 }

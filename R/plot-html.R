@@ -1,5 +1,5 @@
-# The parts of a page, as tags of htmltools. A string among a tag's children is text, and is escaped,
-# so users' names and values never become markup. A page needs no script and no other file. The
+# The parts of a page, as tags of htmltools. A string among a tag's children is escaped, so
+# users' names and values never become markup. A page needs no script and no other file. The
 # styles are in inst/page.css.
 
 # Unnamed arguments are children: strings, tags, or lists of them. Named ones are attributes.

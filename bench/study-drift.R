@@ -1,9 +1,8 @@
-# Drift reports and monitors on real tables. The first argument picks a part, and the second scales
+# Drift reports on real tables. The first argument picks a part, and the second scales
 # the number of draws:
 #   faults   faults in one column of five tables: the replayed AUC, and the alarm
 #   mixes    changed mixes of subgroups: the expected AUC
 #   credit   three changes to credit_data, over splits of its rows
-#   alarms   false alarms in 24 periods, and the delay against a slow drift
 #   noise    how often chance alone passes 0.1 on the stability index, and its noise level
 #   seeds    how far a report's figures move with the seed, and the columns that it names
 
@@ -73,8 +72,7 @@ one_fault <- function(case, column) {
              estimate = found$impact$reference_auc - found$impact$replayed_auc,
              possible = found$impact$possible_loss, reasons = toString(found$reasons),
              moved = suppressWarnings(ks.test(scores[[1]], scores[[2]])$statistic),
-             alarm = found$alarm, named = found$columns$column[1] == column,
-             cause = found$columns$cause[found$columns$column == column][1])
+             alarm = found$alarm, named = found$columns$column[1] == column)
 }
 
 fault_figures <- function(runs) {
@@ -83,8 +81,7 @@ fault_figures <- function(runs) {
   data.frame(faults = nrow(runs), error = mean(abs(runs$estimate - runs$cost)),
              "of no change" = mean(abs(runs$cost)), costly = sum(costly),
              "alarm and named" = sum(costly & runs$alarm & runs$named), harmless = sum(harmless),
-             alarms = sum(harmless & runs$alarm),
-             "called population" = sum(runs$cause %in% "population"), check.names = FALSE)
+             alarms = sum(harmless & runs$alarm), check.names = FALSE)
 }
 
 by_group <- function(runs, group, figures) {
@@ -117,8 +114,7 @@ one_mix <- function(case, column) {
   limits <- found$impact$conf.int["expected_auc", ]
   data.frame(error = found$impact$expected_auc - truth, change = found$impact$reference_auc - truth,
              covered = truth >= limits[1] && truth <= limits[2], alarm = found$alarm,
-             reasons = toString(found$reasons),
-             cause = found$columns$cause[found$columns$column == column][1])
+             reasons = toString(found$reasons))
 }
 
 study_mixes <- function() {
@@ -133,7 +129,7 @@ study_mixes <- function() {
     data.frame(mixes = nrow(runs), error = mean(abs(runs$error)),
                "of no change" = mean(abs(runs$change)),
                ratio = sum(abs(runs$error)) / sum(abs(runs$change)), covered = sum(runs$covered),
-               "called feed" = sum(runs$cause %in% "feed"), check.names = FALSE)
+               check.names = FALSE)
   }))
   runs
 }
@@ -165,41 +161,16 @@ study_credit <- function() {
   runs
 }
 
-# The first period of 24 that is not quiet. Without a model any finding is an alarm; with one and
-# with labels, the tests of the labels are counted too.
-first_finding <- function(table, fit, rise = 0, size = 200) {
-  rows <- table[sample(nrow(table), 1000 + 24 * size), ]
-  monitor <- drift_monitor(rows[1:1000, ], fit, "y", B = 199)
-  for (period in 1:24) {
-    batch <- rows[1000 + (period - 1) * size + seq_len(size), ]
-    batch$age <- batch$age + rbinom(size, 6, rise * period / 6)
-    monitor <- update(monitor, batch, period)
-    if (monitor$reports[[period]]$status != "quiet") return(period)
-  }
-  NA
-}
-
-study_alarms <- function() {
-  table <- shared_table("adult")[c(1:4, 10, 13, 15)]
-  fit <- ranker_linear(y ~ ., head(table, 2000))
-  rises <- c(0, 0.2)
-  report("Runs of 24 periods of 200 rows of adult", stacked(rises, function(rise) {
-    found <- replicate(times(if (rise == 0) 100 else 10),
-                       first_finding(table[-(1:2000), ], fit, rise))
-    data.frame("years of age added a period" = rise, runs = length(found),
-               "with a finding" = sum(!is.na(found)), "median period" = median(found),
-               check.names = FALSE)
-  }))
-}
-
 study_noise <- function() {
   loans <- shared_table("lending_club")[c("annual_inc", "int_rate", "revol_util", "addr_state")]
   report("The stability index of undrifted samples", stacked(c(75, 300, 2000), function(size) {
     passed <- replicate(times(250), {
       rows <- sample(nrow(loans), 2000 + size)
       vapply(loans, function(x) {
-        bins <- rocrank:::column_bins(x[head(rows, 2000)], x[tail(rows, size)])
-        rocrank:::stability_index(bins$reference, bins$current) > c(0.1, rocrank:::bins_noise(bins))
+        bins <- list(x[head(rows, 2000)], x[tail(rows, size)])
+        counts <- lapply(bins, rocrank:::bin_counts, rocrank:::column_binning(bins))
+        do.call(rocrank:::stability_index, counts) >
+          c(0.1, do.call(rocrank:::stability_noise, counts))
       }, c(NA, NA))
     })
     data.frame(rows = size, column = names(loans), "over 0.1" = rowMeans(passed[1, , ]),
@@ -237,7 +208,7 @@ study_seeds <- function() {
 }
 
 parts <- list(faults = study_faults, mixes = study_mixes, credit = study_credit,
-              alarms = study_alarms, noise = study_noise, seeds = study_seeds)
+              noise = study_noise, seeds = study_seeds)
 for (part in if (length(arguments) > 0) arguments[1] else names(parts)) {
   set.seed(1)
   runs <- parts[[part]]()

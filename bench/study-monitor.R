@@ -1,69 +1,125 @@
-# Two runs of a monitor, whose pages go to .build/. The argument picks one:
-#   bank  one command a month, with a model of the first four months; labels come three months late
-#   wide  36 periods of 200 columns, with three planted changes
+# The monitor on real streams: its false alarms, the planted faults and losses that it finds, and
+# its expected AUC. Half of a stream's reference periods train a boosted model, and the other half
+# start the monitor.
+# Usage: Rscript bench/study-monitor.R [TRIALS] [STREAM ...]
 
 source("bench/common.R")
 source("bench/scenarios-drift.R")
-dir.create(".build", showWarnings = FALSE)
 options(rocrank.threads = 1L)
 
-run_bank <- function(page) {
-  bank <- bank_months()
-  months <- split(bank[names(bank) != "period"], bank$period)
-  first <- do.call(rbind, months[1:4])
-  half <- sample(nrow(first), nrow(first) / 2)
-  file_of <- function(rows) {
-    write.csv(rows, path <- tempfile(fileext = ".csv"), row.names = FALSE)
-    path
-  }
-  run <- function(...) {
-    capture.output(status <- suppressMessages(rocrank_main(c(..., "--threads", "1"))))
-    stopifnot(status %in% c(0, 3))
-  }
-  model <- tempfile(fileext = ".rds")
-  state <- tempfile()
-  run("fit", file_of(first[half, !names(first) %in% c("month", "day")]), "--label", "y",
-      "--out", model)
-  run("monitor", state, file_of(first[-half, ]), "--start", "--model", model)
-  add <- function(k, columns) {
-    run("monitor", state, file_of(months[[k]][columns]), "--period", names(months)[k],
-        "--report", page)
-  }
-  for (k in 5:length(months)) {
-    add(k, names(first) != "y")
-    if (k >= 8) add(k - 3, TRUE)
-  }
-  readRDS(state)
+unlabelled <- function(rows) rows[names(rows) != "y"]
+
+last_row <- function(monitor) tail(as.data.frame(monitor), 1)
+
+# The monitor before each period, and after the last.
+run_through <- function(monitor, periods) {
+  Reduce(function(monitor, rows) update(monitor, rows, by = "t"), periods, monitor,
+         accumulate = TRUE)
 }
 
-# Five columns carry the risk. One is in other units in periods 9 to 11, another creeps up from
-# period 20, and ten that the model does not use move from period 14.
-run_wide <- function(page) {
-  draw <- function(n) {
-    rows <- as.data.frame(matrix(rnorm(n * 200), n, dimnames = list(NULL, paste0("x", 1:200))))
-    cbind(rows, y = rbinom(n, 1, plogis(0.6 * rowSums(rows[1:5]) - 1.5)))
+alarm_share <- function(states) mean(as.data.frame(states[[length(states)]])$status == "alarm")
+
+# Whether each of `trials` faults that cost 0.02 or more raises the alarm at once, under its name.
+found_faults <- function(runs, periods, auc, trials) {
+  found <- NULL
+  for (attempt in seq_len(40 * trials)) {
+    at <- sample(length(periods), 1)
+    rows <- periods[[at]]
+    column <- sample(setdiff(names(rows), c("y", "t")), 1)
+    kind <- sample(c("units", "lost", "default", "constant"), 1)
+    rows[[column]] <- broken(rows[[column]], kind)
+    if (auc(periods[[at]]) - auc(rows) < 0.02) next
+    named <- vapply(names(runs), function(run) {
+      row <- last_row(update(runs[[run]][[at]], if (run == "labelled") rows else unlabelled(rows),
+                             by = "t"))
+      row$status == "alarm" && identical(row$column, column)
+    }, NA)
+    found <- rbind(found, data.frame(at, column, kind, as.list(named)))
+    if (nrow(found) == trials) break
   }
-  fit <- ranker_linear(y ~ x1 + x2 + x3 + x4 + x5, draw(2000))
-  monitor <- drift_monitor(draw(2000), fit, ranker = "column", B = 199)
-  for (k in 1:36) {
-    batch <- draw(400)
-    if (k %in% 9:11) batch$x1 <- batch$x1 * 100
-    if (k >= 14) batch[101:110] <- batch[101:110] + 0.5
-    if (k >= 20) batch$x2 <- batch$x2 + 0.06 * (k - 19)
-    if (k > 33) batch$y <- NULL
-    monitor <- update(monitor, batch, sprintf("%d-%02d", 2022 + (k - 1) %/% 12, (k - 1) %% 12 + 1))
-  }
-  write_drift_report(monitor, page)
-  monitor
+  found
 }
 
-runs <- list(bank = run_bank, wide = run_wide)
-for (name in if (length(commandArgs(TRUE)) > 0) commandArgs(TRUE) else names(runs)) {
+# Labels of some of the rows `among` change places, until their AUC is 0.05 lower.
+with_loss <- function(rows, auc, among = TRUE) {
+  among <- which(rep_len(among, nrow(rows)))
+  before <- auc(rows[among, ])
+  tries <- lapply(c(0.9, 1, 1.1) * 0.05 / max(before - 0.5, 0.06), function(share) {
+    moved <- sample(among, round(share * length(among)))
+    replace(rows, "y", list(replace(rows$y, moved, rows$y[moved][sample.int(length(moved))])))
+  })
+  tries[[which.min(vapply(tries, function(try) abs(before - auc(try[among, ]) - 0.05), 0))]]
+}
+
+found_losses <- function(states, periods, plant, trials) {
+  mean(vapply(sample(length(periods) - 2, trials, replace = TRUE), function(at) {
+    monitor <- states[[at]]
+    for (rows in periods[at + 0:2]) {
+      monitor <- update(monitor, plant(rows), by = "t")
+      if ("auc" %in% monitor$reports[[length(monitor$reports)]]$reasons) return(TRUE)
+    }
+    FALSE
+  }, NA))
+}
+
+study <- function(stream, trials) {
   set.seed(1)
-  page <- paste0(".build/monitor-", name, ".html")
-  time <- system.time(monitor <- runs[[name]](page))
-  saveRDS(monitor, state <- paste0(".build/monitor-", name, ".rds"))
-  report(name, as.data.frame(monitor)[c("period", "status", "new", "column", "since")])
-  report("Cost", data.frame("CPU seconds" = time[[1]], "state, kB" = file.size(state) / 1000,
-                            "page, kB" = file.size(page) / 1000, check.names = FALSE))
+  first <- attr(stream, "reference")
+  early <- which(stream$t <= first)
+  training <- sample(early, length(early) %/% 2)
+  fit <- ranker_boost(y ~ . - t, stream[head(training, 15000), ])
+  score <- function(rows) suppressWarnings(predict(fit, rows))
+  auc <- function(rows) empirical_auc(score(rows), rows$y)
+  reference <- stream[setdiff(early, training), ]
+  periods <- unname(split(stream[-early, ], stream$t[-early]))
+  logged <- function(rows) cbind(rows, score = score(rows))
+  start <- drift_monitor(reference, fit, by = "t")
+  runs <- list(unlabelled = run_through(start, lapply(periods, unlabelled)),
+               labelled = run_through(start, periods),
+               no_model = run_through(drift_monitor(unlabelled(reference), by = "t"),
+                                      lapply(periods, unlabelled)))
+  by_score <- run_through(drift_monitor(logged(reference), label = "y", score = "score", by = "t"),
+                          lapply(periods, logged))
+  parted <- function(rows) cbind(rows, part = ifelse(runif(nrow(rows)) < 0.1, "tenth", "rest"))
+  parts <- if (nrow(reference) >= 1000) lapply(periods, parted)
+  by_part <- if (!is.null(parts)) {
+    run_through(drift_monitor(parted(reference), fit, by = "t", segment = "part"), parts)
+  }
+  faults <- found_faults(runs, periods, auc, trials)
+  real <- vapply(periods, auc, 0)
+  forecast <- function(states) {
+    monitor <- states[[length(states)]]
+    limits <- confint(monitor, "expected_auc")
+    c(covered = mean(limits[, 1] <= real & real <= limits[, 2]),
+      error = mean(abs(as.data.frame(monitor)$expected_auc - real)))
+  }
+  list(
+    clean = c(periods = length(periods), vapply(runs, alarm_share, 0),
+              score = alarm_share(by_score),
+              segment = if (is.null(parts)) NA else alarm_share(by_part)),
+    faults = c(planted = nrow(faults), colMeans(faults[names(runs)])),
+    losses = c(
+      spread = sd(real),
+      whole = found_losses(runs$labelled, periods, function(rows) with_loss(rows, auc), trials / 2),
+      tenth = if (is.null(parts)) NA else found_losses(by_part, parts, function(rows) {
+        with_loss(rows, auc, rows$part == "tenth")
+      }, trials / 2)
+    ),
+    expected = c(unlabelled = forecast(runs$unlabelled), labelled = forecast(runs$labelled),
+                 no_change = mean(abs(auc(reference) - real)))
+  )
+}
+
+if (sys.nframe() == 0) {
+  arguments <- commandArgs(TRUE)
+  streams <- c(lapply(real_streams(shared_path()), function(stream) function() stream),
+               further_streams)
+  if (length(arguments) > 1) streams <- streams[arguments[-1]]
+  found <- lapply(streams, function(stream) study(stream(), as.integer(c(arguments, 60)[1])))
+  titles <- c(clean = "Clean periods that alarm", faults = "Costly faults found at once, by name",
+              losses = "A loss of 0.05 found within three periods", expected = "The expected AUC")
+  for (part in names(titles)) {
+    report(titles[[part]], data.frame(stream = names(found),
+                                      round(do.call(rbind, lapply(found, `[[`, part)), 3)))
+  }
 }

@@ -22,4 +22,9 @@ risk_report <- function(reference, current, ...) {
   drift_report(reference, current, model = true_risk, label = "y", ranker = "column", B = 199, ...)
 }
 
-quick_monitor <- function(reference, ...) drift_monitor(reference, ..., ranker = "column", B = 199)
+# Applicants in the periods `at`, which the column `t` names.
+applicant_periods <- function(at, n = 500, ...) {
+  cbind(applicants(n * length(at), ...), t = rep(at, each = n))
+}
+
+statuses <- function(monitor) as.data.frame(monitor)$status

@@ -1,6 +1,6 @@
-# Reports with a model, and monitors, in the study of awkward designs.
+# Reports with a model, in the study of awkward designs.
 
-first_column <- function(rows) rows$x1
+first_column <- function(rows) 2 * rows$x1
 
 # A reference and a current table: random halves of the rows, or of the clusters.
 studied_tables <- function(d) {
@@ -24,23 +24,22 @@ studied_report_p <- function(d) {
   if (!finds(0.05)) 1 else if (finds(0.01)) 0.01 else 0.05
 }
 
-studied_period_p <- function(d) {
-  tables <- studied_tables(d)
-  update(studied_call(drift_monitor, d, tables[[1]]), tables[[2]], 1)$reports[[1]]$p.value
-}
-
 # Whether the interval of `parm` holds the truth, when the share `broken` of the current scores
 # has become one value. The test of the rows is left out, since it takes most of a report's time.
 studied_impact <- function(d, parm, broken = 0) {
   tables <- studied_tables(d)
   tables$current$x1[runif(nrow(tables$current)) < broken] <- 0.5
-  settings <- drift_settings(first_column, "y", NULL, 0.05, 0, 0.01, 0.1, list(
-    cluster = if (!is.null(d$cluster)) "subject", weights = if (!is.null(d$weights)) "w"
+  settings <- drift_settings(first_column, NULL, 0.05, 0, 0.01, 0.1, list(
+    label = "y", cluster = if (!is.null(d$cluster)) "subject",
+    weights = if (!is.null(d$weights)) "w"
   ))
   settings$threads <- 1L
   comparison <- new_comparison(lapply(tables, as.list), settings)
-  baseline <- new_baseline(first_column, comparison$tables$reference, settings)
-  found <- model_impact(baseline, comparison, tables$current$x1, "x1", NULL, settings)
+  report <- list(columns = data.frame(column = "x1", changed = TRUE, stability = 1, partners = ""),
+                 schema = comparison$schema, set_aside = comparison$set_aside, alpha = 0.05,
+                 drift = TRUE)
+  found <- with_impact(report, new_baseline(first_column, comparison$tables$reference, settings),
+                       comparison, settings)
   truth <- (1 - broken)^2 * d$truth$auc + broken^2 / 2 +
     broken * (1 - broken) * (d$truth$tpr(0.5) + 1 - d$truth$fpr(0.5))
   limits <- found$impact$conf.int[parm, ]
@@ -65,7 +64,6 @@ studied_drift <- function() {
   }
   list(
     method("drift_report(), alarm with a model and labels", "p", studied_report_p, draws = 150),
-    method("drift_monitor(), a period", "p", studied_period_p, draws = 150),
     method("drift_report(), real AUC", "interval", function(d) studied_impact(d, "auc")),
     method("drift_report(), expected AUC", "interval",
            function(d) studied_impact(d, "expected_auc"), "heavy-tailed weights"),

@@ -1,3 +1,5 @@
+for (package in c("filelock", "htmltools")) skip_if_not_installed(package)
+
 model_file <- function() {
   saveRDS(ranker_linear(y ~ income + job, applicants(500)), path <- tempfile(fileext = ".rds"))
   path
@@ -28,7 +30,7 @@ test_that("monitor keeps a run's state, and a failure leaves it as it was", {
   expect_identical(run_cli("monitor", state, sound, "--period", "1")$status, 0L)
   broken <- csv_file(transform(applicants(200), income = NA))
   expect_identical(run_cli("monitor", state, broken, "--period", "2", "--report", page)$status, 3L)
-  expect_match(readLines(page), "2: Alarm: the change in income", all = FALSE)
+  expect_match(readLines(page), "2: 1 finding open", all = FALSE)
   found <- cli_json("monitor", state, broken, "--period", "2")
   expect_identical(found$periods$status, c("quiet", "alarm"))
   expect_identical(found[c("alarm", "column")], list(alarm = TRUE, column = "income"))
@@ -36,7 +38,8 @@ test_that("monitor keeps a run's state, and a failure leaves it as it was", {
   expect_cli_failure(run_cli("monitor", state, old, "--start"), "exists already")
   expect_cli_failure(run_cli("monitor", state, csv_file(transform(applicants(20), y = 7)),
                              "--period", "3"), "`y` has 7")
-  expect_cli_failure(run_cli("monitor", state, sound), "one of --start", 2L)
+  expect_cli_failure(run_cli("monitor", state, sound, "--start", "--period", "1"), "only one", 2L)
+  expect_cli_failure(run_cli("monitor", state), "needs a FILE", 2L)
   expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--alpha", "0.1"),
                      "goes with --start", 2L)
   expect_cli_failure(run_cli("monitor", state, sound, "--period", "3", "--report", state),
@@ -45,19 +48,16 @@ test_that("monitor keeps a run's state, and a failure leaves it as it was", {
   expect_identical(tools::md5sum(state), before)
 })
 
-test_that("runs at the same time all count, and a killed run's lock is cleared", {
+test_that("runs at the same time all count", {
   skip_if_one_process()
   set.seed(3)
   state <- tempfile()
   files <- replicate(4, csv_file(applicants(60)[1:2]))
   run_cli("monitor", state, files[4], "--start")
-  dir.create(lock <- paste0(state, ".lock"))
-  Sys.setFileTime(lock, Sys.time() - 3600)
   run_cli("monitor", state, files[1], "--period", "1")
   parallel::mclapply(2:3, function(k) run_cli("monitor", state, files[k], "--period", k),
                      mc.cores = 2)
   expect_identical(names(readRDS(state)$reports), paste(1:3))
-  expect_false(file.exists(lock))
 })
 
 test_that("--by keeps names as they were typed, and says which periods alarmed", {
@@ -67,7 +67,27 @@ test_that("--by keeps names as they were typed, and says which periods alarmed",
   batch <- cbind(unlabelled(applicants(300)), month = c("2024.10", "2024.1", "2024.9"))
   batch$age[batch$month == "2024.9"] <- 1000
   found <- cli_json("monitor", state, csv_file(batch), "--by", "month")
-  expect_identical(found$periods$period, c("2024.1", "2024.9", "2024.10"))
+  expect_identical(found$periods$period, c("2024.10", "2024.1", "2024.9"))
   expect_identical(found$alarmed, found$periods$period[found$periods$status == "alarm"])
   expect_identical(found$alarmed[1], "2024.9")
+})
+
+test_that("logged scores, late labels by key, and --accept work from the shell", {
+  set.seed(8)
+  state <- tempfile()
+  logged <- function(rows, first) {
+    cbind(rows, risk = true_risk(rows), account = paste0("A", first + seq_len(nrow(rows))))
+  }
+  monitor <- function(rows, ...) cli_json("monitor", state, csv_file(rows), ...)
+  monitor(logged(applicant_periods(1:8, 200), 0), "--start", "--by", "t", "--score", "risk",
+          "--label", "y", "--key", "account", "--segment", "job")
+  batch <- logged(transform(applicant_periods(9, 200), shoe = 0), 5000)
+  found <- monitor(unlabelled(batch))
+  expect_identical(found[c("period", "status", "column")],
+                   list(period = "9", status = "alarm", column = "shoe"))
+  expect_identical(found$open$finding, "broken feed")
+  expect_equal(monitor(batch[200:1, c("account", "y")])$auc, empirical_auc(batch$risk, batch$y))
+  expect_length(cli_json("monitor", state, "--accept", "9")$open, 0)
+  expect_false(monitor(logged(transform(applicant_periods(10, 200), shoe = 0), 6000))$alarm)
+  expect_cli_failure(run_cli("monitor", state, csv_file(batch), "--by", "job"), "segment")
 })

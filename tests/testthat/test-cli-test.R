@@ -31,13 +31,13 @@ test_that("codes are codes in both files, and text among numbers is a change of 
   expect_length(schema(before, alike[alike$branch == "120", ]), 0)
   expect_length(schema(alike[alike$branch == "120", ], before), 0)
   expect_identical(schema(before, transform(alike, default = 1))$column, "default")
-  alike$age[3] <- "old"
+  alike$age[3:7] <- "old"
   expect_identical(schema(before, alike)$detail, "was numbers, is now text such as \"old\"")
 })
 
 test_that("--key compares the changed rows, and without it the overlap is named", {
   snapshot <- cbind(account = 1:220, rbind(before, shifted[1:20, ]))
   files <- c(csv_file(snapshot[1:200, ]), csv_file(snapshot[21:220, ]))
-  expect_match(run_cli("test", files)$err, "overlap.*--key")
+  expect_match(run_cli("test", files)$out, "share 180 rows")
   expect_identical(cli_json("test", files, "--key", "account")$tables$compared, c(20L, 20L))
 })

@@ -15,14 +15,17 @@ test_engines("the engine counts bins as R does", function(con, engine) {
   memory <- table_reader(rows, "table")
   binnings <- lapply(memory$sample(60), function(x) column_binning(list(plain_column(x, "x"))))
   binnings$noise$closed_left <- TRUE
+  counts_of <- function(memory, weights = NULL) {
+    Map(bin_counts, Map(plain_column, memory$sample(Inf), "x"), binnings, list(weights))
+  }
   expect_equal(reader$rows, 300)
-  expect_equal(reader$counts(binnings), memory$counts(binnings))
-  expect_equal(reader$counts(binnings, "noise"), memory$counts(binnings, "noise"))
+  expect_equal(reader$counts(binnings), counts_of(memory))
+  expect_equal(reader$counts(binnings, "noise"), counts_of(memory, rows$noise))
   for (column in c("kind", "count", "day", "at")) {
     values <- sort(reader$distinct(column), na.last = TRUE)
     expect_equal(values, sort(memory$distinct(column), na.last = TRUE))
     expect_equal(reader$among(column, values[1:2])$counts(binnings["third"]),
-                 memory$among(column, values[1:2])$counts(binnings["third"]))
+                 counts_of(memory$among(column, values[1:2]))["third"])
   }
 })
 
@@ -52,7 +55,7 @@ test_engines("reports and monitors agree with those in memory", function(con, en
   wanted <- risk_report(old, new, ignore = "month")
   expect_equal(found[c("status", "bins", "impact")], wanted[c("status", "bins", "impact")])
   run <- function(old, new) {
-    as.data.frame(update(quick_monitor(old, true_risk, "y"), new, by = "month"))
+    as.data.frame(update(drift_monitor(old, true_risk, "y"), new, by = "month"))
   }
   found <- run(tables[[1]], tables[[2]])
   expect_identical(found$column, c(NA, "income"))

@@ -26,13 +26,11 @@ test_that("a fault is priced and named, and a harmless change raises no alarm", 
     cost <- risk_auc(new) - risk_auc(broken)
     expect_lt(abs(report$columns$impact[1] - cost), 0.01 + 0.2 * cost)
     expect_identical(c(report$status, report$reasons[1]), c("alarm", "replayed"))
-    expect_identical(c(report$columns$column[1], report$columns$cause[1]), c(name, "feed"))
+    expect_identical(report$columns$column[1], name)
     expect_equal(sum(report$columns$shift) + report$impact$other_shift,
                  mean(true_risk(broken)) - mean(true_risk(old)))
   }
   expect_equal(report$impact$reference_auc, risk_auc(old))
-  rare <- risk_report(old, transform(unlabelled(new), income = replace(income, 1:120, 9999)))
-  expect_identical(rare$columns$cause[1], "feed")
   expect_identical(report$impact$auc, NA_real_)
   report <- risk_report(old, transform(unlabelled(new), shoe = shoe + 9, fresh = 1))
   expect_identical(report[c("alarm", "drift", "status")],
@@ -41,7 +39,7 @@ test_that("a fault is priced and named, and a harmless change raises no alarm", 
   expect_identical(risk_report(old, new)$status, "quiet")
 })
 
-test_that("a moved population has the expected AUC, and is told from a broken feed", {
+test_that("a moved population has the expected AUC", {
   set.seed(2)
   new <- applicants(4000, young = 0.02)
   report <- risk_report(applicants(4000), unlabelled(new))
@@ -51,7 +49,6 @@ test_that("a moved population has the expected AUC, and is told from a broken fe
   expect_lt(abs(report$impact$expected_auc - truth), (report$impact$reference_auc - truth) / 2)
   expect_equal(findInterval(truth, confint(report, "expected_auc")), 1)
   expect_true(all(c("expected", "scores") %in% report$reasons))
-  expect_identical(unique(report$columns$cause[report$columns$changed]), "population")
 })
 
 test_that("labels add the real AUC, which alone shows a changed outcome", {
@@ -82,7 +79,7 @@ test_that("a report with a model does not depend on the seed, and leaves it alon
   expect_identical(risk_report(old, new), report)
 })
 
-test_that("any model will do; one that fails is an alarm; training rows draw a warning", {
+test_that("any model will do; one that fails is an alarm; training rows are refused", {
   set.seed(5)
   train <- applicants(400)
   old <- applicants(500)
@@ -90,14 +87,15 @@ test_that("any model will do; one that fails is an alarm; training rows draw a w
   quick <- function(...) drift_report(..., label = "y", ranker = "column", B = 99)
   for (fit in list(glm(y ~ log(income) + job, binomial, train),
                    ranker_tree(y ~ income + job, train))) {
-    expect_warning(quick(train, new, model = fit), "training data", class = "rocrank_warning")
+    expect_refusal(quick(train, new, model = fit), "training rows")
+    expect_refusal(drift_monitor(train[400:2, ], fit, "y"), "training rows")
     expect_no_warning(report <- quick(old, new[names(new) != "shoe"], model = fit))
     expect_identical(report$status, "changed")
     report <- quick(old, new[names(new) != "job"], model = fit)
     expect_identical(report$reasons, "failure")
     expect_output(print(report), "cannot score.*job")
   }
-  expect_warning(quick(old, new, model = function(rows) rows$income), "negate")
+  expect_refusal(quick(old, new, model = function(rows) log(rows$income)), "wrong way")
   report <- quick(old, new, model = function(rows) -rows$income)
   expect_equal(report$impact$reference_rate, mean(old$y), tolerance = 0.02)
 })
@@ -116,15 +114,10 @@ test_that("no column that a model uses goes unwatched", {
   expect_output(print(report), "income \\(ignored, though the model uses it\\)")
 })
 
-test_that("a rare class gets enough rows in the replay, or a warning", {
+test_that("a rare class gets enough rows in the replay", {
   expect_equal(replayed_rows(1, 1:1e5 <= 5e4), 20000)
   expect_equal(replayed_rows(1, 1:1e6 <= 2000), 1e5)
   expect_equal(replayed_rows(200, 1:1e6 <= 10), 20000)
-  set.seed(7)
-  old <- applicants(300)
-  old <- rbind(old[old$y == 0, ], head(old[old$y == 1, ], 8))
-  expect_warning(risk_report(old, applicants(100)), "8 rows of its rarer class",
-                 class = "rocrank_warning")
 })
 
 test_that("weighted rows have the impact of rows drawn by their weights", {
@@ -138,4 +131,19 @@ test_that("weighted rows have the impact of rows drawn by their weights", {
   expect_equal(impact$predicted_rate, weighted.mean(true_risk(broken), broken$w))
   expect_lt(abs(impact$replayed_auc - weighted_auc(broken)), 0.03)
   expect_identical(risk_report(old, new, weights = "w")$status, "quiet")
+})
+
+test_that("with logged scores a column's cost is unknown, and its drift is an alarm", {
+  set.seed(9)
+  logged <- function(rows) cbind(rows, risk = true_risk(rows))
+  old <- logged(applicants(600))
+  new <- logged(transform(unlabelled(applicants(600)), income = replace(income, 1:100, NA)))
+  quick <- function(...) drift_report(old, new, ..., label = "y", ranker = "column", B = 199)
+  for (report in list(quick(score = "risk"), quick(model = function(rows) rows$risk))) {
+    expect_identical(report$reasons, "drift")
+    expect_identical(c(report$columns$impact[1], report$impact$replayed_auc), c(NA_real_, NA))
+    expect_output(print(report), "drift in .*income.*unknown cost")
+  }
+  expect_refusal(quick(score = "risk", model = true_risk), "not both")
+  expect_refusal(quick(score = "job"), "must be numbers")
 })

@@ -1,118 +1,236 @@
-test_that("a monitor names a fault, dates it, and is quiet once it is mended", {
+learned <- function(..., n = 500) drift_monitor(applicant_periods(1:10, n), ..., by = "t")
+
+watching <- function(...) learned(true_risk, "y", ...)
+
+test_that("a fault is named, priced and dated, and stays out of the baseline until it is mended", {
   set.seed(1)
-  monitor <- quick_monitor(applicants(1500), true_risk, "y", max_rows = 1000)
-  expect_output(print(monitor), "0 periods.*1,500 rows.*holds 1,000 rows")
+  monitor <- watching(max_rows = 2000)
+  expect_output(print(monitor), "0 periods.*5,000 rows.*holds 2,000.*chance of at most about 0.05")
   expect_identical(nrow(as.data.frame(monitor)), 0L)
-  rows <- cbind(applicants(2400), day = as.Date("2024-01-10") + rep(30 * 0:5, each = 400))
-  rows$income[801:1600][c(TRUE, FALSE)] <- NA
-  rows$shoe[2001:2400] <- 0
-  monitor <- update(monitor, unlabelled(rows[2400:1, ]), by = "month")
+  rows <- applicant_periods(11:18)
+  hit <- rows$t %in% 12:16
+  auc <- function() empirical_auc(true_risk(rows[hit, ]), rows$y[hit])
+  sound <- auc()
+  rows$income[hit & runif(4000) < 0.5] <- NA
+  rows$shoe[rows$t == 18] <- 0
+  monitor <- update(monitor, unlabelled(rows[4000:1, ]))
   table <- as.data.frame(monitor)
-  expect_identical(table$period, paste0("2024-0", 1:6))
-  expect_identical(table$status, c("quiet", "quiet", "alarm", "alarm", "quiet", "changed"))
-  expect_identical(table$column, c(NA, NA, "income", "income", NA, "shoe"))
-  expect_identical(table$since, c(NA, NA, "2024-03", "2024-03", NA, "2024-06"))
+  expect_identical(table$status, c("quiet", rep("alarm", 5), "quiet", "changed"))
+  expect_identical(table$column, c(NA, rep("income", 5), NA, "shoe"))
+  expect_identical(table$since, c(NA, rep("12", 5), NA, NA))
+  expect_identical(which(table$new), 2L)
+  expect_lt(abs(with(table, mean((reference_auc - replayed_auc)[2:6])) - (sound - auc())), 0.025)
+  expect_identical(unlist(incident_cells(monitor)[1:3], use.names = FALSE),
+                   c("over", "broken feed", "12 to 16"))
   expect_identical(summary(monitor)[1, 1:4],
-                   data.frame(column = "income", changed = 2, first = "2024-03", last = "2024-04"))
-  expect_message(late <- update(monitor, rows[1:400, 1:5], "2024-01"), "Replaced")
-  late <- as.data.frame(late)
-  expect_equal(late$auc[1], empirical_auc(true_risk(rows[1:400, ]), rows$y[1:400]))
-  expect_equal(late$observed_rate[1], mean(rows$y[1:400]))
-  expect_identical(late[-1, ], table[-1, ])
-  expect_identical(late$level, table$level)
+                   data.frame(column = "income", changed = 5, first = "12", last = "16"))
 })
 
-test_that("tables that are drawn in the call follow the caller's seed", {
-  set.seed(11)
-  monitor <- quick_monitor(data.frame(x = runif(50)))
-  found <- update(monitor, data.frame(x = runif(40)), 1)
-  set.seed(11)
-  expect_identical(monitor$reference$table$x, runif(50))
-  batch <- data.frame(x = runif(40))
-  expect_identical(found, update(monitor, batch, 1))
-})
-
-test_that("late labels cannot wipe out a period", {
-  set.seed(8)
-  batch <- applicants(200)
-  monitor <- update(quick_monitor(applicants(300), true_risk, "y"), batch, 1)
-  again <- function(rows) suppressMessages(update(monitor, rows, 1))
-  expect_refusal(again(cbind(id = 1:200, batch["y"])), "join the labels")
-  expect_warning(again(batch[1:50, ]), "had 200 rows, and now has 50", class = "rocrank_warning")
-  expect_warning(again(unlabelled(batch)), "had 200 labels, and now has 0")
-  expect_identical(again(batch), monitor)
-})
-
-test_that("a lasting alarm is one finding, dated from its first period", {
-  set.seed(9)
-  rows <- cbind(unlabelled(applicants(1800)), month = rep(1:6, each = 300))
-  lost <- runif(1800) < c(0, 0.3, 0.9, 0.9, 0.9, 0)[rows$month]
-  rows$income[lost] <- NA
-  monitor <- update(quick_monitor(applicants(1000), true_risk, "y"), rows, by = "month")
-  expect_identical(as.data.frame(monitor)$since, c(NA, "2", "2", "2", "2", NA))
-  expect_identical(as.data.frame(monitor)$new[-3], c(FALSE, TRUE, FALSE, FALSE, FALSE))
-  finding <- subset(finding_cells(monitor), finding == "replayed AUC")
-  expect_identical(unlist(finding[1:3], use.names = FALSE), c("past", "replayed AUC", "2 to 5"))
-  expect_match(finding[[4]], "income (missing): 0% ->", fixed = TRUE)
-  expect_match(format_advice(monitor, "4")[1], "^Still open .*income.*Check this column's feed")
-  # The same fault, long after it was mended, is another finding.
-  long <- replace(monitor, "reports", list(setNames(monitor$reports[c(2, rep(1, 4), 3)], 1:6)))
-  findings <- finding_cells(long)
-  expect_identical(with(findings, paste(state, periods)[finding == "replayed AUC"]),
-                   c("open 6", "past 1"))
-  monitor$reports[[4]]$columns$cause[1] <- "population"
-  expect_match(format_advice(monitor, "4")[1], "the feed may be sound")
-})
-
-test_that("a drift too slow for any one period is found", {
+test_that("seasons and shocks that every period has raise no alarm, but a step among them does", {
   set.seed(2)
-  start <- quick_monitor(data.frame(x = rnorm(5000)))
-  rows <- data.frame(x = rnorm(1200, 0.27), week = rep(1:12, each = 100))
-  table <- as.data.frame(update(start, rows, by = "week"))
-  expect_identical(table$period, paste(1:12))
-  expect_gt(mean(table$status == "alarm"), 0.5)
-  alone <- vapply(split(rows[1], rows$week), function(batch) {
-    update(start, batch, 1)$reports[[1]]$alarm
-  }, NA)
-  expect_lt(mean(alone), 0.3)
+  draw <- function(at) {
+    t <- rep(at, each = 300)
+    data.frame(t, temp = round(15 - 10 * cos(t / 8) + rnorm(60)[t] + rnorm(length(t), 0, 3)),
+               wind = round(rlnorm(length(t), rnorm(60, 2, 0.15)[t], 0.5)))
+  }
+  monitor <- update(drift_monitor(draw(1:12), by = "t"), draw(13:50))
+  expect_lte(sum(statuses(monitor) == "alarm"), 2)
+  expect_gt(mean(statuses(monitor) == "changed"), 0.5)
+  found <- as.data.frame(update(monitor, transform(draw(51:53), temp = round(1.8 * temp + 32))))
+  expect_identical(tail(paste(found$status, found$column), 3), rep("alarm temp", 3))
 })
 
-test_that("a change that no column shows alone is found, with few permutations too", {
-  set.seed(12)
-  draw <- function(n, sign) transform(data.frame(a = rnorm(n)), b = sign * a + rnorm(n))
-  monitor <- update(drift_monitor(draw(200, 1), B = 99), draw(100, -1), 1)
-  expect_identical(as.data.frame(monitor)$status, "alarm")
-  expect_output(print(monitor$reports[[1]]), "a no longer follows b")
-})
-
-test_that("new values and changes of schema are named, and a stale feed is pointed out", {
+test_that("while it is learning, only a change that no population makes is an alarm", {
   set.seed(3)
-  start <- quick_monitor(applicants(300), label = "y")
-  batch <- transform(applicants(200), job = sub("temporary", "agency", job), age = NULL)
-  monitor <- update(start, batch, as.Date("2024-05-01"))
-  report <- monitor$reports[["2024-05-01"]]
-  expect_true("agency" %in% report$bins$job$label)
-  expect_identical(report$schema$column, "age")
-  expect_equal(as.data.frame(monitor)$observed_rate, mean(batch$y))
-  expect_warning(update(monitor, batch, "2024-06-01"), "stale")
-  expect_identical(update(start, batch, "2024-05-01"), monitor)
+  start <- drift_monitor(unlabelled(applicants(1000)))
+  expect_output(print(start), "Still learning")
+  batch <- unlabelled(applicants(400))
+  verdict <- function(...) with(as.data.frame(update(start, transform(batch, ...), 1)), status)
+  expect_identical(verdict(), "quiet")
+  expect_identical(statuses(update(start, unlabelled(applicants(400, young = 0.85)), 1)), "changed")
+  expect_identical(c(verdict(job = "fixed"), verdict(age = replace(age, 1:100, 0)),
+                     verdict(age = replace(age, 1:80, NA)), verdict(shoe = shoe * 1000),
+                     verdict(age = age * 1.1), verdict(job = toupper(job))), rep("alarm", 6))
+  expect_identical(verdict(shoe = readBin(writeBin(shoe, raw(), 4), "double", 400, 4)), "quiet")
 })
 
-test_that("clusters and weights raise no false alarm", {
+test_that("a shuffled column is found through the others", {
   set.seed(4)
-  visits <- function(ids) cbind(subject = ids, unlabelled(applicants(40)))[rep(1:40, 10), ]
-  monitor <- update(quick_monitor(visits(1:40), cluster = "subject"), visits(41:80), 1)
-  expect_identical(as.data.frame(monitor)$status, "quiet")
-  tilted <- data.frame(x = rnorm(1500, 0.5))
-  start <- quick_monitor(data.frame(x = rnorm(1500), w = 1), weights = "w")
-  expect_true(update(start, tilted, 1)$reports[[1]]$alarm)
-  expect_false(update(start, transform(tilted, w = exp(-x / 2)), 1)$reports[[1]]$alarm)
+  batch <- transform(unlabelled(applicant_periods(11, 1000)), income = sample(income))
+  found <- as.data.frame(update(watching(n = 1000), batch))
+  expect_identical(c(found$status, found$column), c("alarm", "income"))
 })
 
-test_that("bad periods are refused", {
+test_that("a moved population is an alarm once it lasts and costs", {
   set.seed(5)
+  rows <- do.call(rbind, Map(applicant_periods, 11:22, 1000, young = pmax(0.5 - 1:12 / 16, 0)))
+  start <- watching(n = 1000)
+  table <- as.data.frame(update(start, unlabelled(rows)))
+  expect_identical(unique(na.omit(table$finding)), "moved population")
+  expect_identical(table$status[c(3, 12)], c("changed", "alarm"))
+  real <- empirical_auc(true_risk(rows[rows$t > 18, ]), rows$y[rows$t > 18])
+  expect_lt(abs(table$expected_auc[12] - real), (table$reference_auc[12] - real) / 2)
+})
+
+logged <- function(rows) cbind(rows, risk = true_risk(rows))
+
+test_that("with logged scores any fault is an alarm, which good labels close and bad ones do not", {
+  set.seed(6)
+  reference <- logged(applicant_periods(1:10, 3000))
+  start <- drift_monitor(reference, label = "y", score = "risk", by = "t")
+  harmless <- logged(transform(applicant_periods(11:12, 3000), shoe = shoe + 2))
+  open <- update(start, unlabelled(harmless[1:3000, ]))
+  expect_output(print(open), "cost is unknown.*Open \\(broken feed, 11\\): in shoe")
+  expect_identical(as.data.frame(open)$replayed_auc, NA_real_)
+  expect_message(closed <- update(open, harmless[1:3000, ]), "earlier batch")
+  expect_identical(statuses(update(closed, unlabelled(harmless[-(1:3000), ]))), rep("changed", 2))
+  costly <- logged(transform(applicant_periods(11, 3000), income = replace(income, 1:1500, NA)))
+  hidden <- drift_monitor(reference, function(rows) rows$risk, "y", by = "t")
+  for (batch in list(costly, unlabelled(costly))) {
+    expect_identical(as.data.frame(update(hidden, batch))[c("status", "column")],
+                     data.frame(status = "alarm", column = "income"))
+  }
+})
+
+# The labels of a share of the rows `among` are shuffled.
+blurred <- function(rows, share, among = TRUE) {
+  hit <- which(among & runif(nrow(rows)) < share)
+  replace(rows, "y", list(replace(rows$y, hit, sample(rows$y[hit]))))
+}
+
+test_that("a loss that only labels show is found, lasts, and ends with good labels", {
+  set.seed(7)
+  rows <- applicant_periods(11:28, 1500)
+  monitor <- update(watching(n = 1500), blurred(rows, 0.2, rows$t %in% 15:26))
+  table <- as.data.frame(monitor)
+  expect_identical(table$status[c(1:4, 17:18)], rep("quiet", 6))
+  expect_identical(unique(table$finding[7:16]), "lost performance")
+  limits <- confint(monitor)
+  expect_gt(mean(limits[, 1] < table$auc & table$auc < limits[, 2]), 0.8)
+})
+
+test_that("a segment's loss or fault is found under its name", {
+  set.seed(8)
+  parted <- function(rows) cbind(rows, shop = ifelse(runif(nrow(rows)) < 0.1, "small", "large"))
+  start <- drift_monitor(parted(applicant_periods(1:10, 4000)), true_risk, "y", by = "t",
+                         segment = "shop")
+  rows <- parted(applicant_periods(11:13, 4000))
+  expect_identical(statuses(update(start, rows)), rep("quiet", 3))
+  found <- as.data.frame(update(start, blurred(rows, 0.35, rows$shop == "small")))
+  expect_identical(c(found$finding[3], found$segment[3]), c("lost performance", "shop = small"))
+  rows$income[rows$shop == "small" & runif(12000) < 0.4] <- NA
+  found <- as.data.frame(update(start, unlabelled(rows[1:4000, ])))
+  expect_identical(c(found$column, found$segment), c("income", "shop = small"))
+  expect_refusal(learned(segment = "income"), "larger groups")
+})
+
+test_that("late labels find their rows by key, in parts", {
+  set.seed(9)
+  rows <- cbind(applicant_periods(11:12, 300), account = 1:600)
+  start <- watching(key = "account")
+  open <- update(start, unlabelled(rows))
+  labels <- rows[sample(600), c("account", "y")]
+  late <- update(open, labels[1:250, ]) |>
+    update(transform(labels[-(1:250), ], account = paste(account)))
+  fields <- c("status", "auc", "observed_rate", "calibration_slope")
+  expect_equal(as.data.frame(late)[fields], as.data.frame(update(start, rows))[fields])
+  expect_null(late$reports[[1]]$period$waiting)
+  expect_message(update(open, rbind(labels, c(999, 1))), "No row waits for 1 label")
+  expect_refusal(update(open, transform(labels, account = -account)), "any of these keys")
+  expect_refusal(update(open, labels[c(1, 1), ]), "same `account`")
+  again <- update(open, transform(unlabelled(applicant_periods(13, 300)), account = 1:300))
+  expect_refusal(update(again, labels), "several periods")
+  named <- suppressMessages(update(again, rows[1:300, c("account", "y")], 11))
+  expect_identical(is.na(as.data.frame(named)$auc), c(FALSE, TRUE, TRUE))
+})
+
+test_that("an accepted change is the new normal, and the history stays", {
+  set.seed(10)
+  cents <- function(at, times = 100) {
+    transform(unlabelled(applicant_periods(at)), income = income * times, age = NULL)
+  }
+  monitor <- update(learned(label = "y"), cents(11:12))
+  accepted <- drift_accept(monitor, 11)
+  expect_identical(as.data.frame(accepted), as.data.frame(monitor))
+  expect_output(print(accepted), "Nothing is open")
+  expect_identical(statuses(update(monitor, cents(13)))[3], "alarm")
+  expect_identical(statuses(update(accepted, cents(13:14)))[3:4], c("quiet", "quiet"))
+  expect_identical(statuses(update(accepted, cents(13, 1)))[3], "alarm")
+  expect_refusal(drift_accept(monitor, 99), "no period")
+})
+
+test_that("a retrained model takes over", {
+  set.seed(11)
+  turned <- function(at) transform(applicant_periods(at), y = rbinom(y, 1, plogis(shoe - 40)))
+  monitor <- update(watching(), turned(11:12))
+  expect_identical(statuses(monitor), c("alarm", "alarm"))
+  fit <- glm(y ~ shoe, binomial, turned(12))
+  expect_refusal(drift_accept(monitor, 11, model = fit), "needs a `reference`")
+  monitor <- drift_accept(monitor, 11, model = fit, reference = turned(11:12)) |>
+    update(turned(13:15))
+  table <- as.data.frame(monitor)
+  expect_identical(table$status, rep(c("alarm", "quiet"), 2:3))
+  expect_gt(min(table$auc[3:5], table$reference_auc[3:5]), 0.85)
+  expect_refusal(update(monitor, turned(12)), "earlier model")
+})
+
+test_that("a fall of the rows, a skipped period and a repeated batch are alarms", {
+  set.seed(12)
+  batch <- applicants(2000)
+  monitor <- update(drift_monitor(applicants(2000), label = "y"), batch, "2024-11")
+  reasons <- function(rows, name) update(monitor, rows, name)$reports[[name]]$reasons
+  expect_identical(reasons(applicants(1500), "2024-12"), character())
+  expect_identical(reasons(applicants(40), "2024-12"), "volume")
+  expect_identical(reasons(unlabelled(batch[2000:1, 5:1]), "2024-12"), "repeated")
+  expect_identical(reasons(transform(applicants(2000), y = 1), "2024-12"), "rate")
+  skipped <- update(monitor, applicants(2000), "2025-01")
+  expect_identical(skipped$reports[[2]]$reasons, "skipped")
+  expect_identical(statuses(update(skipped, applicants(2000), "2024-12")), rep("quiet", 3))
+  expect_false(skips_period(c("2024-01-04", "2024-01-05", "2024-01-08"), NULL))
+  expect_false(skips_period(c("202411", "202412", "202501"), NULL))
+  expect_false(skips_period(c("2020-W52", "2020-W53", "2021-W01"), NULL))
+  expect_true(skips_period(c("2024-01-01", "2024-01-08", "2024-01-22"), NULL))
+})
+
+test_that("a smaller batch cannot erase a period", {
+  set.seed(13)
+  batch <- transform(applicant_periods(11), income = NA)
+  monitor <- update(watching(), batch)
+  expect_refusal(update(monitor, batch[1:20, ]), "has 500 rows")
+  expect_refusal(update(monitor, unlabelled(batch)), "has 500 labels")
+  expect_refusal(update(monitor, batch[c("y", "t")]), "has 4 columns")
+  expect_identical(suppressMessages(update(monitor, batch)), monitor)
+  smaller <- suppressMessages(update(monitor, applicant_periods(11, 400), replace = TRUE))
+  expect_identical(statuses(smaller), "quiet")
+})
+
+test_that("clusters and weights hide no fault, and make none", {
+  set.seed(14)
+  daily <- function(at) transform(applicant_periods(at, 200), day = t, t = NULL)
+  monitor <- drift_monitor(daily(1:10), true_risk, "y", cluster = "day")
+  monitor <- update(update(monitor, daily(11), 11), transform(daily(12), income = 9999), 12)
+  expect_identical(statuses(monitor), c("quiet", "alarm"))
+  tilted <- data.frame(x = rnorm(3000, 0.5))
+  start <- drift_monitor(data.frame(x = rnorm(5000), t = 1:10, w = 1), weights = "w", by = "t")
+  expect_identical(statuses(update(start, tilted, 11)), "alarm")
+  expect_identical(statuses(update(start, transform(tilted, w = exp(-x / 2)), 11)), "quiet")
+})
+
+test_that("a verdict does not depend on the seed, and leaves it alone", {
+  set.seed(15)
+  start <- watching()
+  batch <- transform(applicant_periods(11), income = replace(income, 1:60, 0.1))
+  seed <- .Random.seed
+  found <- update(start, batch)
+  expect_identical(.Random.seed, seed)
+  set.seed(16)
+  expect_identical(update(start, batch), found)
+})
+
+test_that("bad periods are refused, and a category is no period", {
+  set.seed(16)
   rows <- applicants(50)
-  monitor <- quick_monitor(rows)
+  monitor <- drift_monitor(rows)
   expect_refusal(update(monitor, rows), "either `period`")
   expect_refusal(update(monitor, rows, 1, by = "job"), "either `period`")
   for (period in list(NA, "", 1:2, list(1), sum)) {
@@ -123,53 +241,64 @@ test_that("bad periods are refused", {
   expect_refusal(update(monitor, cbind(rows, at = NA), by = "at"), "missing values")
   expect_refusal(update(monitor, rows[0, ], 1), "no rows")
   expect_refusal(update(monitor, rows, 1, peroid = 2), "`peroid`")
+  expect_refusal(update(monitor, rows, by = "job"), "`segment`")
+  expect_refusal(drift_monitor(rows, by = "job"), "`segment`")
 })
 
-test_that("periods stand in the order of time, where their names tell it", {
-  for (names in list(c("2024-9", "2024-10"), c("2024.1", "2024.9", "2024.10", "2024.13"),
-                     c("2024.9", "2024.11"), c("2024.25", "2024.5"), c("9", "10"),
-                     c("12/2023", "01/2024"), c("Q4 2023", "Q1 2024"), c("2024-02", "2024 Mar"),
-                     c("2024Feb", "2024Oct"), c("2024.0", "2024.25", "2024.5"),
-                     c("11.2023", "01.2024"), c("2024.2", "2024.13"), c("-2", "-1", "0.5"),
-                     c("Dec 2023", "March 2024", "Sept 2024", "OCT-2024"))) {
+test_that("periods stand in the order of time if their spelling tells it, or else of arrival", {
+  for (names in list(c("2024-9", "2024-10"), c("9", "10"), c("12/2023", "01/2024"),
+                     c("Q4 2023", "Q1 2024"), c("2023-W52", "2024-W01"), c("2024Q1", "2024Q2"),
+                     c("2024-01-31", "2024-02-01"), c("Dec 2023", "March 2024"))) {
     expect_identical(in_time_order(rev(names)), names)
   }
-  expect_identical(in_time_order(c("may", "jun")), c("may", "jun"))
-  set.seed(7)
-  start <- quick_monitor(unlabelled(applicants(200)))
-  batch <- cbind(unlabelled(applicants(200)), wave = c("late", "early"))
-  expect_message(monitor <- update(start, batch, by = "wave"), "do not tell their order")
-  again <- suppressMessages(update(monitor, batch[batch$wave == "early", ], "early"))
-  expect_identical(as.data.frame(again), as.data.frame(monitor))
+  set.seed(17)
+  months <- c("Sep", "Oct", "Nov", "Dec", "Jan", "Feb")
+  rows <- cbind(unlabelled(applicants(1200)), month = rep(months, each = 200))
+  rows$age[1001:1200] <- NA
+  monitor <- update(drift_monitor(unlabelled(applicants(500))), rows, by = "month")
+  expect_identical(names(monitor$reports), months)
+  expect_output(print(monitor), "Open \\(broken feed, Feb\\)")
+})
+
+test_that("a card that was typed in can be monitored, and a column named (score) is the user's", {
+  set.seed(18)
+  draw <- function(n) cbind(applicants(n), "(score)" = rnorm(n))
+  card <- as_scorecard(scorecard_table(ranker_scorecard(y ~ income + job, applicants(1000)))[
+    c("column", "bin", "points")
+  ])
+  monitor <- drift_monitor(draw(1000), card, "y")
+  monitor <- update(monitor, replace(draw(500), "(score)", 0), 1)
+  found <- as.data.frame(update(monitor, replace(draw(500), "income", 99), 2))
+  expect_identical(paste(found$status, found$column), c("changed (score)", "alarm income"))
 })
 
 test_that("a monitor of format 1 opens whole, and goes on", {
+  skip_if_not_installed("htmltools")
   monitor <- readRDS(test_path("fixtures", "monitor-format-1.rds"))
-  expect_identical(as.data.frame(monitor)$status, c("quiet", "alarm"))
-  expect_output(print(monitor), "2024-02: Alarm: the change in income")
-  expect_output(print(monitor$reports[[2]]), "replayed, if the feed broke")
-  expect_identical(monitor$reports[[2]]$format, 2L)
+  expect_identical(as.data.frame(monitor)[c("status", "column")],
+                   data.frame(status = c("quiet", "alarm"), column = c(NA, "income")))
+  expect_output(print(monitor), "2024-02\\): the change in income")
+  expect_output(print(monitor$reports[[2]]), "the change in income.*replayed, if the feed broke")
   expect_identical(dim(confint(monitor, "auc")), c(2L, 2L))
   expect_true("replayed" %in% drawn_text(plot(monitor)))
-  page <- readLines(write_drift_report(monitor, tempfile()))
-  expect_identical(sum(startsWith(page, "<details class='period")), 2L)
+  expect_match(readLines(write_drift_report(monitor, tempfile())), "<b>2024-01", all = FALSE)
   set.seed(6)
-  batch <- transform(applicants(200), income = NA)
-  expect_identical(as.data.frame(update(monitor, batch, "2024-03"))[3, c("status", "since")],
+  later <- update(monitor, transform(applicants(200), income = NA), "2024-03")
+  expect_identical(as.data.frame(later)[3, c("status", "since")],
                    data.frame(status = "alarm", since = "2024-02", row.names = 3L))
   expect_refusal(print(replace(monitor, "format", 9L)), "Update rocrank")
-  uses <- list(print, summary, plot, function(x) write_drift_report(x, "page.html"))
-  outcomes <- in_scratch_folder(unlist(lapply(damaged_copies(monitor, 25), function(copy) {
-    vapply(uses, outcome_of, "", list(copy))
-  })))
+  uses <- list(print, summary, plot)
+  copies <- c(damaged_copies(monitor, 15), damaged_copies(later, 25))
+  outcomes <- unlist(lapply(copies, function(copy) vapply(uses, outcome_of, "", list(copy))))
   expect_no_faults(paste(names(outcomes), outcomes)[!outcomes %in% c("done", "refused")])
 })
 
 test_that("names and values stay text on a monitor's page", {
+  skip_if_not_installed("htmltools")
   set.seed(7)
-  draw <- function(share) list("<b>" = ifelse(runif(100) < share, "'><img>", "a"))
-  monitor <- update(quick_monitor(draw(0.1)), draw(0.9), "<i>")
+  draw <- function(share) list("<u>" = ifelse(runif(100) < share, "'><script>", "a"))
+  monitor <- update(drift_monitor(draw(0.1)), draw(0.9), "<i>")
   page <- paste(readLines(write_drift_report(monitor, tempfile())), collapse = "")
-  expect_no_match(page, "<img|<i>|https?:|<script")
-  expect_match(page, "scope='row'>&lt;b&gt;</th>", fixed = TRUE)
+  expect_no_match(page, "<u>|<i>|https?:|<script")
+  expect_match(page, "&lt;i&gt;: 1 finding open.*in &lt;u&gt;, the value")
 })

@@ -14,17 +14,15 @@ test_that("a changed column is named, and a table like the reference raises no a
   expect_true(report$alarm)
   expect_identical(drifted(report), "x")
   expect_identical(as.data.frame(report), report$columns)
-  expect_output(print(report), "Alarm: drift.*Columns that drifted:.*\n  x ")
+  expect_output(print(report), "Alarm: drift in x.*Columns that drifted:.*\n  x ")
 })
 
 test_that("the overall figures are those of homogeneity_test()", {
   set.seed(1)
   old <- round(plain_table(60)[1:2], 2)
   new <- round(plain_table(50)[1:2], 2)
-  set.seed(2)
   report <- quick_report(old, new)
-  set.seed(2)
-  test <- homogeneity_test(new, old, B = 199)
+  test <- with_fixed_seed(homogeneity_test(new, old, B = 199, alpha = 0.01))
   expect_equal(c(report$p.value, report$auc), c(test$p.value, test$estimate), ignore_attr = TRUE)
 })
 
@@ -40,14 +38,7 @@ test_that("the verdict agrees with the figures, and names the column", {
   expect_true(rare$alarm)
   expect_gt(rare$effect, 0)
   expect_output(print(rare), "too faint or too rare")
-  expect_output(print(quick_report(old, flagged(0), min_effect = 0.2)), "No alarm.*\\(in flag\\)")
-})
-
-test_that("rows that each occur twice draw a warning that names `cluster`", {
-  set.seed(14)
-  twice <- function() plain_table(100)[rep(1:100, 2), ]
-  expect_warning(quick_report(twice(), twice()), "`cluster`", class = "rocrank_repeats")
-  expect_length(capture_warnings(update(quick_monitor(twice()), twice(), 1)), 1)
+  expect_output(print(quick_report(old, flagged(0), min_effect = 0.2)), "No alarm: flag changed")
 })
 
 test_that("row numbers and time stamps are named and set aside", {
@@ -102,15 +93,15 @@ test_that("1% of new missing values in 4,000 rows is drift, named by column", {
   expect_equal(report$columns$missing_current[1], 0.01)
 })
 
-test_that("snapshots that share 90% of their rows draw a warning, or are compared by key", {
+test_that("snapshots that share 90% of their rows are compared on the rest, or by key", {
   set.seed(6)
   rows <- cbind(id = 1:550, plain_table(550))
   rows$x[501:550] <- rows$x[501:550] + 1.5
   old <- rows[1:500, ]
   new <- rows[sample(51:550), ]
-  expect_warning(report <- quick_report(old, new), "overlap: at least 450 rows",
-                 class = "rocrank_warning")
-  expect_identical(report$overlap, 450)
+  report <- quick_report(old, new)
+  expect_identical(c(report$overlap, drifted(report)), c(450, "x"))
+  expect_output(print(report), "share 450 rows")
   report <- quick_report(old, new, key = "id")
   expect_identical(report$tables$compared, c(50L, 50L))
   expect_identical(drifted(report), "x")
@@ -121,23 +112,7 @@ test_that("snapshots that share 90% of their rows draw a warning, or are compare
   expect_identical(drift_report(old, old, key = "id")[c("alarm", "p.value")],
                    list(alarm = FALSE, p.value = 1))
   expect_refusal(drift_report(old, old[c(1:9, 2), ], key = "id"), "Rows 2 and 10 of the current")
-  expect_refusal(drift_report(old, new, key = "amount"), "missing values")
-})
-
-test_that("an identifier shows the overlap of tables with few distinct rows", {
-  set.seed(12)
-  draw <- function(n) data.frame(id = seq_len(n), a = runif(n) < 0.5, b = runif(n) < 0.5)
-  rows <- draw(220)
-  expect_warning(quick_report(rows[1:200, ], rows[21:220, ]), "at least 180 rows")
-  expect_identical(quick_report(draw(200), draw(200))$overlap, 0)
-})
-
-test_that("independent tables with many equal rows do not pass for overlapping", {
-  set.seed(7)
-  for (columns in c(1, 4, 8, 12)) {
-    draw <- function(n) replicate(columns, runif(n) < 0.5, simplify = FALSE)
-    expect_identical(replicate(10, unkeyed_overlap(list(draw(300), draw(200)))), rep(0, 10))
-  }
+  expect_refusal(drift_report(new, old, key = "amount"), "missing values")
 })
 
 test_that("a million rows with a tiny shift are significant, but under min_effect", {
@@ -147,7 +122,7 @@ test_that("a million rows with a tiny shift are significant, but under min_effec
                          min_effect = 0.05, B = 99)
   expect_lte(report$p.value, 0.05)
   expect_false(report$alarm)
-  expect_output(print(report), "significant difference, but smaller")
+  expect_output(print(report), "by less than the least effect")
 })
 
 test_that("with `cluster`, repeated subjects raise no false alarm", {
@@ -155,22 +130,20 @@ test_that("with `cluster`, repeated subjects raise no false alarm", {
   visits <- function(ids) cbind(patient = ids, plain_table(30))[rep(1:30, 10), ]
   old <- visits(1:30)
   new <- visits(31:60)
-  expect_warning(report <- quick_report(old, new, ignore = "patient"), "`cluster`",
-                 class = "rocrank_repeats")
-  expect_true(report$alarm)
   report <- quick_report(old, new, cluster = "patient")
   expect_false(report$alarm)
   expect_setequal(report$columns$column, c("x", "amount", "group"))
 })
 
 test_that("the stability index is that of the reference's deciles, with no row dropped", {
+  column_bins <- function(old, new) quick_report(list(x = old), list(x = new), keep = "x")$bins$x
   bins <- column_bins(1:100, c(6:103, NA, NA))
   expect_equal(bins$reference, c(rep(10, 10), 0))
   expect_equal(bins$current, c(5, rep(10, 8), 13, 2))
   expect_identical(bins$label[c(1, 2, 10)], c("up to 10", "11 to 20", "over 90"))
   report <- quick_report(data.frame(g = rep(1:2, c(50, 50))), data.frame(g = rep(1:2, c(25, 75))))
   expect_equal(report$columns$stability, log(3) / 4)
-  expect_identical(column_bins(rep(letters, 9), rep("new", 3))$label[c(1, 21)], c("new", "(other)"))
+  expect_identical(column_bins(rep(letters, 9), rep("new", 5))$label[c(1, 21)], c("new", "(other)"))
 })
 
 test_that("there are always enough permutations to reach alpha", {
@@ -209,11 +182,6 @@ test_that("bad input is refused by name", {
   for (part in c("columns", "schema", "alarm", "p.value", "tables")) {
     expect_refusal(print(replace(report, part, list(NULL))), "damaged")
   }
-})
-
-test_that("a tiny alpha asks for no more permutations than the test allows", {
-  expect_equal(permutations_for(1e-5, NULL), most_test_permutations)
-  expect_refusal(drift_report(cars, cars, alpha = 1e-6), "Raise `alpha`\\.")
 })
 
 test_that("the cluster may be part of the key, or ignored", {

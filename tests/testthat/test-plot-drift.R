@@ -8,17 +8,18 @@ marked_report <- function() {
 }
 
 test_that("the page is one file, in which names and values stay text", {
+  skip_if_not_installed("htmltools")
   path <- write_drift_report(marked_report(), tempfile(fileext = ".html"), title = "<i>Night</i>")
   page <- paste(readLines(path, encoding = "UTF-8"), collapse = "\n")
-  expect_no_match(page, "<(script|img|b|i|link)[ >]|https?:|url\\(")
+  expect_no_match(page, "<(script|b|i|link)[ >]|<img src=x|https?:|url\\(")
   for (text in c("&lt;b&gt;kind&lt;/b&gt;", "&lt;script&gt;a&amp;b", "&lt;img src=x&gt;",
-                 "\u00e9&#39;&quot;", "Alarm: drift, and a change of schema",
-                 "<polyline class='series1'")) {
+                 "\u00e9'\"", "; a change of schema in", "data:image/png")) {
     expect_match(page, text, fixed = TRUE)
   }
 })
 
 test_that("a report with nothing to test still has a page", {
+  skip_if_not_installed("htmltools")
   path <- write_drift_report(drift_report(cars[1], cars[2]), tempfile())
   expect_match(readLines(path), "No column can be compared", all = FALSE)
   expect_refusal(write_drift_report(cars, tempfile()), "`report`")
@@ -47,7 +48,7 @@ test_that("rounded values fill their bins evenly", {
 
 test_that("long labels get the room they need, or are cut with dots", {
   labels <- c(paste("Department of", c("Anatomy", "Botany", "Chemistry")), strrep("z", 200))
-  picture <- column_picture(rep(labels, 4), 1:16 <= 8)
+  picture <- column_picture(rep(labels, 10), 1:40 <= 20)
   shown <- drawn_text(draw_column_picture(picture))
   expect_identical(shown[2:3], labels[2:3])
   expect_match(shown[4], "^z+\\.\\.\\.$")

@@ -1,8 +1,8 @@
 # What reports and monitors ask of a table, in memory or in a database. A reader is a list of
 #   rows, whole                the number of rows, and whether all of them are in memory
 #   sample(size)               a named list of columns, with at most `size` rows drawn at random
-#   counts(binnings, weights)  bin_counts() of each column that `binnings` names, over all rows;
-#                              `weights` is NULL or the name of a column
+#   counts(binnings, weights)  unless `whole`: bin_counts() of each column that `binnings` names,
+#                              over all rows; `weights` is NULL or the name of a column
 #   distinct(column)           its values, with times as dates
 #   among(column, values)      the reader of the rows that have one of those values
 
@@ -25,12 +25,15 @@ columns_reader <- function(columns) {
     sample = function(size) {
       if (size >= rows) columns else take(columns, sort(sample.int(rows, size)))
     },
-    counts = function(binnings, weights = NULL) {
-      weights <- if (!is.null(weights)) as.double(columns[[weights]])
-      Map(function(name, binning) bin_counts(plain_column(columns[[name]], name), binning, weights),
-          names(binnings), binnings)
-    },
     distinct = function(column) unique(days(column)),
     among = function(column, values) columns_reader(take(columns, which(days(column) %in% values)))
   )
 }
+
+row_count <- function(columns) if (length(columns) == 0) 0L else length(columns[[1]])
+
+row_counts <- function(tables) vapply(tables, row_count, 0L, USE.NAMES = FALSE)
+
+without <- function(x, names) x[setdiff(names(x), names)]
+
+is_text <- function(column) is.character(column) || is.factor(column)

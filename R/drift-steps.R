@@ -1,0 +1,209 @@
+# Whether a column has stepped further from its last periods than it usually does.
+#
+# A sketch is what a monitor keeps of one column in one period: `values` and their `shares` of the
+# rows that have one; the effective number of `rows`; the share `missing`; the share of `novel`
+# values; and the `link`, which is the column's correlation with what the other columns predict.
+
+sketch_points <- 200
+
+# `known` is the reference's text values, or the decimals that its numbers have.
+column_sketch <- function(column, weights, known, link) {
+  there <- !is.na(column)
+  x <- if (is_text(column)) as.character(column[there]) else rounded_values(column[there])
+  novel <- if (is.character(x)) !x %in% known else has_more_decimals(x, known)
+  sketch <- value_shares(x, weights[there])
+  if (length(sketch$values) > sketch_points && is.character(x)) {
+    sketch$values[order(-sketch$shares)[-seq_len(sketch_points)]] <- rare_label
+    sketch <- value_shares(sketch$values, sketch$shares)
+  } else if (length(sketch$values) > sketch_points) {
+    sketch <- value_shares(sketch$values[even_places(sketch$shares, sketch_points)],
+                           rep(1, sketch_points))
+  }
+  c(sketch, list(rows = independent_rows(weights), link = link,
+                 missing = sum(weights[!there]) / sum(weights),
+                 novel = sum(weights[there][novel]) / max(sum(weights[there]), 1e-300)))
+}
+
+# Fractions keep six digits, as many as survive storage in single precision.
+rounded_values <- function(column) {
+  x <- as.double(column)
+  ifelse(abs(x) < 1e6, signif(x, 6), round(x))
+}
+
+has_more_decimals <- function(x, digits) is.finite(x) & abs(x - round(x, digits)) > 1e-9 * abs(x)
+
+known_values <- function(column) {
+  if (is_text(column)) return(setdiff(as.character(unique(column)), rare_label))
+  x <- rounded_values(column[!is.na(column)])
+  Find(function(decimals) sum(has_more_decimals(x, decimals)) <= 0.05 * length(x), 0:12) %||% 300
+}
+
+value_shares <- function(x, weights) {
+  values <- sort(unique(x), method = "radix")
+  list(values = values, shares = proportions(c(rowsum(weights, match(x, values)))))
+}
+
+# The sketches of some `records` as one, or NULL if there are none.
+pooled_sketch <- function(records) {
+  if (length(records) == 0) return(NULL)
+  sketches <- lapply(records, `[[`, "sketch")
+  part <- function(name) unlist(lapply(sketches, `[[`, name), use.names = FALSE)
+  rows <- part("rows")
+  sizes <- lengths(lapply(sketches, `[[`, "values"))
+  c(value_shares(part("values"), part("shares") * rep(rows * (1 - part("missing")), sizes)),
+    list(rows = sum(rows)),
+    lapply(c(link = "link", missing = "missing", novel = "novel"), function(name) {
+      weighted.mean(part(name), rows)
+    }))
+}
+
+sketch_quantiles <- function(sketch, probs, kept = TRUE) {
+  passed <- cumsum(proportions(sketch$shares[kept]))
+  sketch$values[kept][pmin(findInterval(probs, passed, left.open = TRUE) + 1, length(passed))]
+}
+
+# The kinds of step. None counts under its `least`. One of its `gross` size is a change that no
+# population makes, so it needs no history. Those that can `wander` add up over the periods.
+step_kinds <- data.frame(
+  row.names = c("missing", "constant", "spike", "novel", "scale", "link", "heap", "shape"),
+  least = c(0.05, 0.02, 0.1, 0.1, 0.4, 0.2, 0.05, 0.05),
+  gross = c(0.1, 0.25, 0.2, 0.2, log(8), 0.5, Inf, Inf),
+  wanders = rep(c(FALSE, TRUE), each = 4)
+)
+
+# A step in a share must be this many of its rows' standard errors.
+sure_z <- 4
+
+# The size of each kind of step from the sketch `base` to `now`, and the rows' sampling `noise`.
+column_step <- function(base, now) {
+  n <- pmax(c(base$rows * (1 - base$missing), now$rows * (1 - now$missing)), 1e-9)
+  noise <- sqrt(sum(1 / n))
+  rise <- function(p, q, n) (q - p) * (share_z(pmin(p, 1), pmin(q, 1), n[1], n[2]) > sure_z)
+  rows <- c(base$rows, now$rows)
+  step <- c(setNames(numeric(nrow(step_kinds)), rownames(step_kinds)), noise = min(noise, 1))
+  step["missing"] <- rise(base$missing, now$missing, rows) +
+    rise(now$missing, base$missing, rev(rows))
+  if (length(base$values) == 0 || length(now$values) == 0) return(step)
+  both <- aligned_shares(base, now)
+  p <- both$p
+  q <- both$q
+  step["constant"] <- if (max(q) > 0.995) rise(p[which.max(q)], 1, n) else 0
+  step["spike"] <- max(rise(p, q, n) * (q > 3 * p))
+  step["novel"] <- rise(base$novel, now$novel, n) * (now$novel > 3 * base$novel)
+  # A shuffled column loses nearly all of its link. Real changes only weaken it.
+  is_lost <- isTRUE(base$link > max(0.3, 3 * now$link) && base$link - now$link > sure_z * noise)
+  step["link"] <- if (is_lost) base$link - now$link else 0
+  step["heap"] <- max(q - p)
+  step["shape"] <- max(abs(if (is.double(both$values)) cumsum(q - p) else q - p))
+  if (is.double(both$values)) step["scale"] <- scale_step(base, now, n)
+  step
+}
+
+aligned_shares <- function(base, now) {
+  values <- sort(unique(c(base$values, now$values)), method = "radix")
+  shares <- function(sketch) {
+    replace(numeric(length(values)), match(sketch$values, values), sketch$shares)
+  }
+  list(values = values, p = shares(base), q = shares(now))
+}
+
+# The log of how many times the spread has changed, or of how many spreads the median has moved.
+# A value that most rows hold, such as an amount of 0, is left out.
+scale_step <- function(base, now, n) {
+  usual <- base$values[base$shares > 0.5]
+  ends <- mapply(function(sketch, rows) {
+    kept <- !sketch$values %in% usual
+    if (sum(sketch$shares[kept]) * rows < 20) return(rep(NA, 3))
+    sketch_quantiles(sketch, c(0.1, 0.5, 0.9), kept)
+  }, list(base, now), n)
+  spreads <- ends[3, ] - ends[1, ]
+  steps <- c(abs(diff(log(spreads))), log1p(abs(diff(ends[2, ])) / spreads[1]))
+  max(0, steps[is.finite(steps)])
+}
+
+# So many ordinary periods teach what is usual, and at most so many of the latest are used.
+learning_periods <- 8
+remembered_periods <- 104
+
+# For each kind, the chance of a step this large: Student's prediction limit on the square roots of
+# the `earlier` steps, which have a row a period. It is NA while there are too few.
+step_p <- function(step, earlier) {
+  kinds <- rownames(step_kinds)
+  count <- NROW(earlier)
+  if (count < learning_periods) return(setNames(rep(NA_real_, length(kinds)), kinds))
+  roots <- sqrt(earlier)
+  centre <- colMeans(roots)
+  spread <- pmax(sqrt(colSums(sweep(roots, 2, centre)^2) / (count - 1)), sqrt(step[["noise"]]) / 4)
+  # A period of fewer rows than usual steps further by chance alone.
+  excess <- sqrt(step) - centre - max(0, sqrt(step[["noise"]]) - centre[["noise"]])
+  pt(excess / spread / sqrt(1 + 1 / count), count - 1, lower.tail = FALSE)[kinds]
+}
+
+# Whether each kind of step is beyond the usual, at the `level`.
+is_unusual <- function(step, earlier, level) {
+  kinds <- rownames(step_kinds)
+  largest <- apply(rbind(0 * step, earlier), 2, max)[kinds]
+  gross <- step[kinds] >= pmax(step_kinds$gross, 1.5 * largest)
+  rare <- step_p(step, earlier) <= level & step[kinds] > largest
+  step[kinds] >= step_kinds$least & (gross | rare %in% TRUE)
+}
+
+# What a period keeps of a column: its `sketch`; its `step` from the last three ordinary periods;
+# how `far` it is from the `anchor`, which is the reference or the accepted normal; the step's `p`;
+# and for an unusual one, its `fault` and the `text` that describes it. `past` has the column's
+# records so far. One with a fault is ordinary only if it has been made `normal`, and the base then
+# starts again there.
+judge_column <- function(sketch, past, anchor, level) {
+  is_sound <- vapply(past, function(record) is.null(record$fault), NA)
+  is_normal <- is_sound | vapply(past, function(record) isTRUE(record$normal), NA)
+  restart <- max(0, which(is_normal & !is_sound))
+  recent <- tail(which(is_normal & seq_along(past) >= restart), 3)
+  anchor <- anchor %||% sketch
+  base <- pooled_sketch(past[recent]) %||% anchor
+  record <- list(sketch = sketch, step = column_step(base, sketch),
+                 far = column_step(anchor, sketch))
+  if (is.null(level)) return(record)
+  sound <- tail(past[is_sound], remembered_periods)
+  usual <- function(part) do.call(rbind, lapply(sound, `[[`, part))
+  earlier <- usual("step")
+  # A column whose commonest value comes and goes may well be constant for a period.
+  if (!is.null(earlier)) earlier[, "constant"] <- earlier[, "heap"]
+  step <- record$step
+  # Since the last ordinary period, a column that wanders has had time to go further.
+  gap <- length(past) + 1 - max(0, recent)
+  if (gap > 1 && !is.null(earlier)) {
+    reach <- clamped(colMeans(usual("far")) / pmax(colMeans(earlier), 1e-9), 1, sqrt(gap))
+    step <- step / ifelse(c(step_kinds$wanders, FALSE), reach, 1)
+  }
+  record$p <- min(1, nrow(step_kinds) * min(step_p(step, earlier)))
+  level <- level / nrow(step_kinds)
+  # A step back to the anchor is no fault.
+  kinds <- which(is_unusual(step, earlier, level))
+  if (length(kinds) == 0 || !any(is_unusual(record$far, earlier, level))) return(record)
+  c(record, fault = names(kinds)[1], text = format_step(names(kinds)[1], base, sketch))
+}
+
+format_step <- function(kind, base, now) {
+  from_to <- function(...) paste("from", paste(c(...), collapse = " to "))
+  shares <- function(...) paste(from_to(format_share(c(...))), "of the rows")
+  if (kind == "missing") return(paste("missing values went", shares(base$missing, now$missing)))
+  both <- aligned_shares(base, now)
+  numbers <- is.double(both$values)
+  if (kind == "novel") {
+    return(paste(if (numbers) "numbers with more decimals than before" else "new values", "went",
+                 shares(base$novel, now$novel)))
+  }
+  if (kind == "link") {
+    return(paste("its correlation with the other columns went",
+                 from_to(sprintf("%.2f", c(base$link, now$link)))))
+  }
+  if (kind %in% c("scale", "shape") && numbers) {
+    middle <- function(sketch) {
+      paste(format_values(sketch_quantiles(sketch, c(0.1, 0.9)), 0), collapse = " to ")
+    }
+    return(paste0("most values are now ", middle(now), ", and were ", middle(base)))
+  }
+  k <- which.max(switch(kind, constant = both$q, shape = abs(both$q - both$p), both$q - both$p))
+  value <- if (numbers) format_values(both$values[k], 0) else quoted(shortened(both$values[k]))
+  paste("the value", value, "went", shares(both$p[k], both$q[k]))
+}
