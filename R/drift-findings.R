@@ -79,7 +79,9 @@ judge_group <- function(groups, settings, levels) {
   is_costly <- vapply(faults, function(record) {
     cost <- record$cost
     if (is.null(cost)) return(column_effect(record$step) >= settings$min_effect)
-    cost$moves >= settings$min_shift || (cost$possible > 0 && cost$possible >= settings$min_impact)
+    # A feed that is plainly broken gets no benefit of the doubt.
+    possible <- cost$impact + if (step_kinds[record$fault, "wanders"]) cost$se else 2 * cost$batch_se
+    cost$moves >= settings$min_shift || (possible > 0 && possible >= settings$min_impact)
   }, NA)
   history <- lapply(c(auc = "auc", rate = "rate"), figure_history, groups = groups)
   fits <- Map(fit_periods, lapply(history, head, -1), now$era, names(history))

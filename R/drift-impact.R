@@ -137,8 +137,9 @@ representative_rows <- function(designs, most, within = NULL) {
 }
 
 # The cost of replaying each `changed` column, and all of them together. Each of the `columns` has
-# its `impact`, its `possible` loss, its `shift` of the mean probability, and how far it `moves` the
-# scores. `within` may have the rows of each table to use.
+# its `impact`, with the standard error for the reference and for a batch of the current size; its
+# `shift` of the mean probability; and how far it `moves` the scores. `within` may have the rows of
+# each table to use.
 replay_changes <- function(baseline, comparison, changed, shuffled, settings, within = NULL) {
   if (length(changed) == 0) {
     return(list(auc = baseline$auc, possible = 0, columns = data.frame(column = character())))
@@ -168,7 +169,7 @@ replay_changes <- function(baseline, comparison, changed, shuffled, settings, wi
     found <- soft_auc(after, before$positive)
     loss <- unchanged$auc - found$auc
     c(impact = loss, moves = largest_gap(before$score, after),
-      possible = loss + sqrt(mean_variance(unchanged$influence - found$influence, before)),
+      se = sqrt(mean_variance(unchanged$influence - found$influence, before)),
       shift = mean(predicted_rates(baseline, after) - predicted_rates(baseline, before$score)))
   }
   alone <- lapply(changed, scores_after)
@@ -182,5 +183,6 @@ replay_changes <- function(baseline, comparison, changed, shuffled, settings, wi
   variance <- joint[["impact"]]^2 * min(sum(1 / sizes) / 4 / joint[["moves"]]^2, 1 / telling_z^2)
   like <- measured_auc(replace(before, "score", list(after)))
   list(auc = auc_near(baseline$auc[["estimate"]] - joint[["impact"]], like, variance),
-       possible = max(joint[["possible"]], costs$possible), columns = costs)
+       possible = max(joint[["impact"]] + joint[["se"]], costs$impact + costs$se),
+       columns = cbind(costs, batch_se = costs$se * sqrt(max(1, sizes[1] / sizes[2]))))
 }

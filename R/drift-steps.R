@@ -9,8 +9,10 @@ sketch_points <- 200
 # `known` is the reference's text values, or the decimals that its numbers have.
 column_sketch <- function(column, weights, known, link) {
   there <- !is.na(column)
-  x <- if (is_text(column)) as.character(column[there]) else rounded_values(column[there])
-  novel <- if (is.character(x)) !x %in% known else has_more_decimals(x, known)
+  x <- if (is_text(column)) as.character(column[there]) else as.double(column[there])
+  # Storage in single precision changes a number in its eighth digit, and keeps six.
+  novel <- if (is.character(x)) !x %in% known else has_more_decimals(x, known, 1e-7)
+  if (is.double(x)) x <- ifelse(abs(x) < 1e6, signif(x, 6), round(x))
   sketch <- value_shares(x, weights[there])
   if (length(sketch$values) > sketch_points && is.character(x)) {
     sketch$values[order(-sketch$shares)[-seq_len(sketch_points)]] <- rare_label
@@ -24,18 +26,14 @@ column_sketch <- function(column, weights, known, link) {
                  novel = sum(weights[there][novel]) / max(sum(weights[there]), 1e-300)))
 }
 
-# Fractions keep six digits, as many as survive storage in single precision.
-rounded_values <- function(column) {
-  x <- as.double(column)
-  ifelse(abs(x) < 1e6, signif(x, 6), round(x))
+has_more_decimals <- function(x, digits, tolerance) {
+  is.finite(x) & abs(x - round(x, digits)) > tolerance * abs(x)
 }
-
-has_more_decimals <- function(x, digits) is.finite(x) & abs(x - round(x, digits)) > 1e-9 * abs(x)
 
 known_values <- function(column) {
   if (is_text(column)) return(setdiff(as.character(unique(column)), rare_label))
-  x <- rounded_values(column[!is.na(column)])
-  Find(function(decimals) sum(has_more_decimals(x, decimals)) <= 0.05 * length(x), 0:12) %||% 300
+  x <- as.double(column[!is.na(column)])
+  Find(function(digits) sum(has_more_decimals(x, digits, 1e-13)) <= length(x) / 20, 0:10) %||% Inf
 }
 
 value_shares <- function(x, weights) {
@@ -65,10 +63,10 @@ sketch_quantiles <- function(sketch, probs, kept = TRUE) {
 # The kinds of step. None counts under its `least`. One of its `gross` size is a change that no
 # population makes, so it needs no history. Those that can `wander` add up over the periods.
 step_kinds <- data.frame(
-  row.names = c("missing", "constant", "spike", "novel", "scale", "link", "heap", "shape"),
-  least = c(0.05, 0.02, 0.1, 0.1, 0.4, 0.2, 0.05, 0.05),
-  gross = c(0.1, 0.25, 0.2, 0.2, log(8), 0.5, Inf, Inf),
-  wanders = rep(c(FALSE, TRUE), each = 4)
+  row.names = c("missing", "constant", "code", "spike", "novel", "scale", "link", "heap", "shape"),
+  least = c(0.05, 0.02, 0.05, 0.1, 0.1, 0.4, 0.2, 0.05, 0.05),
+  gross = c(0.1, 0.25, 0.15, 0.2, 0.2, log(8), 0.5, Inf, Inf),
+  wanders = rep(c(FALSE, TRUE), 5:4)
 )
 
 # A step in a share must be this many of its rows' standard errors.
@@ -95,8 +93,12 @@ column_step <- function(base, now) {
   step["link"] <- if (is_lost) base$link - now$link else 0
   step["heap"] <- max(q - p)
   step["shape"] <- max(abs(if (is.double(both$values)) cumsum(q - p) else q - p))
-  if (is.double(both$values)) step["scale"] <- scale_step(base, now, n)
-  step
+  if (!is.double(both$values)) return(step)
+  # A code such as 0 or -9999 is a new value at one end, which has nothing near it.
+  ends <- c(1, length(q))
+  gaps <- c(diff(both$values), 0)[pmax(ends - 0:1, 1)]
+  apart <- p[ends] == 0 & (gaps >= diff(sketch_quantiles(base, c(0.4, 0.6)))) %in% TRUE
+  replace(step, c("code", "scale"), c(max(rise(0, q[ends], n) * apart), scale_step(base, now, n)))
 }
 
 aligned_shares <- function(base, now) {
