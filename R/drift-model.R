@@ -39,7 +39,7 @@ watched_rows <- function(baseline, table, settings) {
   rows <- c(list(positive = current_classes(table, settings$label, baseline$classes)),
             table_design(table, settings))
   if (is.null(baseline$model)) return(rows)
-  rows$score <- tryCatch(watched_scores(baseline, without(table, settings$label), settings$threads),
+  rows$score <- tryCatch(watched_scores(baseline, other_than(table, settings$label), settings$threads),
                          rocrank_error = function(problem) NULL)
   rows$rate <- if (!is.null(rows$score)) predicted_rates(baseline, rows$score)
   rows
@@ -57,7 +57,7 @@ new_baseline <- function(model, table, settings) {
   if (is.null(model %||% settings$score)) return(NULL)
   if (is.character(model)) abort("`model` is text. Name a column of logged scores in `score`.")
   if (is_our_model(model)) model <- check_model(model, "model")
-  predictors <- without(table, settings$label)
+  predictors <- other_than(table, settings$label)
   baseline <- c(list(model = model %||% settings$score), table_design(table, settings))
   score <- watched_scores(baseline, predictors, settings$threads, "reference")
   # A function that only hands back a column hides the model that made it.

@@ -129,7 +129,7 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL,
 
 new_monitor <- function(reader, model, settings, by, unit, threads) {
   table <- reader_rows(reader, "reference", settings)
-  check_named_columns(list(table), without(settings, c("ignore", "key")))
+  check_named_columns(list(table), other_than(settings, c("ignore", "key")))
   periods <- if (!is.null(by %||% unit)) {
     found <- column_periods(columns_reader(table), by, unit, "reference")
     check_period_order(found, if (reader$whole) table[[found$by]])
@@ -183,7 +183,7 @@ with_stored_rows <- function(monitor, rows, table, size) {
     watched_rows(monitor["classes"], table, settings)
   table[settings$cluster] <- list(table_design(table, settings)$cluster)
   table <- table[names(table) %in% c(watched, roles, baseline$declared)]
-  table[setdiff(names(table), roles)] <- lapply(without(table, roles), without_rare)
+  table[setdiff(names(table), roles)] <- lapply(other_than(table, roles), without_rare)
   columns <- Map(plain_column, table[watched], watched)
   monitor$aside <- aside
   monitor$reference <- list(
@@ -239,7 +239,7 @@ drift_accept <- function(monitor, period, ..., reference = NULL, model = NULL) {
   monitor$settings["score"] <- list(if (is.character(model)) model)
   with_fixed_seed({
     rows <- reader_rows(reader, "reference", monitor$settings)
-    check_named_columns(list(rows), without(monitor$settings, c("ignore", "key", "keep")))
+    check_named_columns(list(rows), other_than(monitor$settings, c("ignore", "key", "keep")))
     with_reference(monitor, rows, reader$rows, if (!is.character(model)) model, threads)
   })
 }

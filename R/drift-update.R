@@ -119,7 +119,7 @@ new_period <- function(monitor, columns, rows, members, size, past, judged = FAL
   groups <- lapply(seq_along(members), function(k) {
     history <- group_history(past, k)
     own <- take(rows, members[[k]])
-    columns <- take(without(columns, if (k > 1) monitor$settings$segment), members[[k]])
+    columns <- take(other_than(columns, if (k > 1) monitor$settings$segment), members[[k]])
     if (length(members[[k]]) == 0) columns <- list()
     level <- if (judged) check_levels(monitor, k)[["feed"]] / length(columns)
     # The anchor is the latest accepted normal, or else the reference.
