@@ -134,14 +134,15 @@ calibration_estimates <- function(tally) {
                        range = c(0, 0.25, 1), keys = list(measure = names(value)))
   unknown <- !is.finite(value) | value[["uncertainty"]] == 0 & names(value) != "brier"
   x$variance[unknown] <- x$corrected[unknown] <- NA
-  x$kind[c(5:7, 9:10)] <- c("squared", "squared", "spread", "distance", "distance")
+  x$kind[5:10] <- c("squared", "squared", "spread", "skill", "distance", "distance")
   x$low[c(5:7, 9:10)] <- 0
   # The noise of independent rows, times the design effect of the rate of positives.
   effect <- max(x$corrected[4] / sum(found$squares * found$influence[, 4]^2), 1, na.rm = TRUE)
   steps <- isotonic_noise(model$tally) * c(effect, 1)
   mean_noise <- function(among) c(effect * weighted.mean(found$noise, found$share * among)^2, 0)
-  x$noise <- list(NULL, NULL, NULL, NULL, steps, steps, NULL, NULL, mean_noise(1),
-                  mean_noise(found$near))
+  # The mean and the 90th percentile of a normal error's size, in standard deviations.
+  x$noise <- list(NULL, NULL, NULL, NULL, steps, steps, NULL, NULL, 2 / pi * mean_noise(1),
+                  qnorm(0.95)^2 * mean_noise(found$near))
   x
 }
 
@@ -158,9 +159,10 @@ isotonic_noise <- function(tally) {
 }
 
 # A "distance" from 0 has the limits of a noncentral chi: Student's, less the `noise` in its square.
-# A "squared" distance has those of its root. A "spread", p (1 - p), has those of the rate p.
+# A "squared" distance has those of its root. A "spread", p (1 - p), has those of the rate p,
+# and a "skill" is 1 less a ratio.
 calibration_limits <- function(x, limits, tails) {
-  for (k in which(x$kind %in% c("distance", "squared", "spread") & !is.na(x$variance))) {
+  for (k in which(x$kind %in% c("distance", "squared", "spread", "skill") & !is.na(x$variance))) {
     t <- c(1, -1) * qt(tails, x$df[k])
     se <- sqrt(x$corrected[k])
     value <- x$estimate[k]
@@ -170,6 +172,8 @@ calibration_limits <- function(x, limits, tails) {
       rates <- wilson_limit((1 - gap) / 2 * size, size, clamped(t, -1e4, 1e4))
       rates <- c(rates, clamped(0.5, rates[1], rates[2]))
       limits[k, ] <- range(rates * (1 - rates))
+    } else if (x$kind[k] == "skill") {
+      limits[k, ] <- 1 - (1 - value) * exp(-t * se / max(1 - value, 1e-300))
     } else if (x$kind[k] == "distance") {
       limits[k, ] <- sqrt(pmax(pmax(value + t * se, 0)^2 - x$noise[[k]], 0))
     } else {

@@ -133,7 +133,11 @@ calibration_influence <- function(model) {
   squares <- c(tally$weighted$positive_squares %||% tally$positives,
                tally$weighted$negative_squares %||% tally$negatives) /
     sum(tally$positives, tally$negatives)^2
-  variance <- rowSums(gradient %*% crossprod(smooth * sqrt(squares)) * gradient)
-  list(influence = influence, squares = squares, noise = sqrt(pmax.int(variance, 0)), near = near,
+  # In a small sample the residuals can hide noise that the fit's own variance shows.
+  variance <- function(covariance) rowSums(gradient %*% covariance * gradient)
+  variance <- pmax.int(variance(crossprod(smooth * sqrt(squares))),
+                       variance(sum(squares) * sum(tally$positives, tally$negatives) *
+                                  (model$smooth$covariance %||% diag(0, ncol(basis)))), 0)
+  list(influence = influence, squares = squares, noise = sqrt(variance), near = near,
        share = tie_share)
 }

@@ -1,8 +1,8 @@
 # The held-out rows of a ranker_cv() result, as the input of any measure. Repeats are stacked, and a
 # row's copies form a cluster. The input's `validation` has the number of `repeats`, each
-# class's own `rows`, the factor by which variances are raised for the `instability` of the fits,
-# and after a bootstrap its `optimism`: all the `rows`, and each of the `samples`, with their
-# `copies` and their scores `x`.
+# class's own `rows`, the factor by which variances are raised for the `instability` of the fits
+# with its `probe`, and after a bootstrap its `optimism`: all the `rows`, and each of the
+# `samples`, with their `copies` and their scores `x`.
 
 # `type` is "score" or "prob". Times to an event become classes, unless they are to stay `timed`.
 validated_input <- function(cv, type = "score", timed = FALSE) {
@@ -53,13 +53,49 @@ less_optimism <- function(x, validation, values_of) {
     values_of(keep_rows(rows, rep.int(seq_len(rows$rows), sample$copies))) - values_of(rows)
   }, x$estimate)
   corrected <- values_of(optimism$rows) - rowMeans(matrix(gaps, length(x$estimate)), na.rm = TRUE)
-  x$estimate <- x$centre <- clamped(corrected, x$low, x$high)
+  corrected <- clamped(corrected, x$low, x$high)
+  # The correction is too small, and the rows left out are too harsh. The interval allows for both.
+  x$centre <- (corrected + x$estimate) / 2
+  x$corrected <- x$corrected + (corrected - x$centre)^2
+  x$estimate <- corrected
   x
 }
 
 # The estimates `of_tally(tally)`, less any optimism.
 validated_estimates <- function(tally, of_tally) {
-  less_optimism(of_tally(tally), tally$sample$validation, function(rows) {
+  x <- of_tally(tally)
+  x$probe <- tally$sample$validation$probe
+  less_optimism(x, tally$sample$validation, function(rows) {
     of_tally(without_rows(tally_rows(as_classes(rows))))$estimate
+  })
+}
+
+# A `probe` has the `placements` that each model gives some common rows, a column a model. This is 1
+# plus the share of their variance that comes from the fitting, whose own variance is `factor` times
+# that between the models. The covariance between folds is at most that share of the variance within
+# them, by Cauchy and Schwarz.
+instability <- function(probe) {
+  if (length(probe$placements) == 0) return(2)
+  fitting <- probe$factor * sum((probe$placements - rowMeans(probe$placements))^2)
+  1 + if (fitting > 0) min(1, fitting / sum(probe$placements^2)) else 0
+}
+
+# The difference of two models can depend far more on their rows than either does. So estimates that
+# are to be compared all get the greatest instability of any two models' difference.
+paired_validations <- function(parts) {
+  probes <- lapply(parts, `[[`, "probe")
+  if (length(parts) < 2 || any(lengths(probes) == 0)) return(parts)
+  common <- max(combn(probes, 2, function(two) {
+    alike <- identical(dim(two[[1]]$placements), dim(two[[2]]$placements))
+    instability(list(factor = two[[1]]$factor,
+                     placements = if (alike) two[[1]]$placements - two[[2]]$placements))
+  }))
+  lapply(parts, function(x) {
+    ratio <- common / instability(x$probe)
+    x[c("variance", "corrected")] <- lapply(x[c("variance", "corrected")], `*`, ratio)
+    for (k in seq_along(x$units)) for (part in c("influence", "usual")) {
+      x$units[[k]][[part]] <- x$units[[k]][[part]] * sqrt(ratio)
+    }
+    x
   })
 }

@@ -1,7 +1,7 @@
 # The result of ranker_cv(), and its interval.
 
 # `parts` are the rows that each repeat held out, with their predictions as `x`.
-new_cv <- function(input, parts, instability, conf.level, optimism = NULL) {
+new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
   stacked <- function(part) do.call(c, lapply(parts, part))
   unit <- fold_units(input)
   index <- stacked(function(rows) rows$extra$index)
@@ -15,7 +15,7 @@ new_cv <- function(input, parts, instability, conf.level, optimism = NULL) {
   ))
   if (!is.null(optimism)) optimism$rows$extra[c("cluster", "unit", "index")] <- NULL
   held[c("tracked", "single", "validation")] <- list(TRUE, TRUE, list(
-    repeats = length(parts), instability = 1 + instability, optimism = optimism
+    repeats = length(parts), instability = instability(probe), probe = probe, optimism = optimism
   ))
   rows <- validated_input(list(held_out = held))
   cv <- list(auc = NA_real_, folds = NULL, scores = rows$x, label = is_positive(rows),
@@ -39,8 +39,9 @@ new_cv <- function(input, parts, instability, conf.level, optimism = NULL) {
   auc_of <- function(rows) tally_auc(tally_rows(as_classes(rows)))
   if (!is.null(optimism)) {
     cv$apparent <- auc_of(rows$validation$optimism$rows)
-    x <- check_correction(less_optimism(x, rows$validation, auc_of), x$estimate, cv$apparent)
+    x <- check_correction(less_optimism(x, rows$validation, auc_of), x$estimate)
   }
+  x$probe <- probe
   rows$validation$auc <- x
   cv[c("auc", "conf.int", "tally", "held_out")] <- list(
     x$estimate, structure(c(estimate_limits(x, conf.level)), conf.level = conf.level),
@@ -53,7 +54,14 @@ new_cv <- function(input, parts, instability, conf.level, optimism = NULL) {
   with_estimates(structure(cv, class = "rocrank_cv"), x, conf.level)
 }
 
-check_correction <- function(x, left_out, apparent) x
+check_correction <- function(x, left_out) {
+  if (isTRUE(x$estimate - left_out > clamped(2 * sqrt(x$variance), 0.02, 0.1))) {
+    abort(sprintf("The corrected AUC would be %.2f, but it is %.2f", x$estimate, left_out), " on ",
+          "the rows that the samples left out. The learner overfits more than the bootstrap can ",
+          "correct. Use `method = \"cv\"`.")
+  }
+  x
+}
 
 # Each row's share of the other class that it is rightly ranked against, ties at a half.
 row_placements <- function(scores, positive, weights) {
@@ -77,21 +85,15 @@ mean_fold_auc <- function(cv, rows) {
   new_estimates(auc, influence, design_of(with_unit_codes(rows), class, 2L))
 }
 
-# The share of the placements' variance that comes from the training rows. The covariance between
-# folds is at most that share of the variance within them, by Cauchy and Schwarz. `probed` has each
-# fold model's scores of the input's rows, or NULL where it could give none.
-fit_instability <- function(probed, input, factor) {
-  positive <- is_positive(input)
-  if (any(lengths(probed) == 0) || all(positive) || !any(positive)) return(1)
-  weights <- case_weights(input) %||% rep(1, input$rows)
-  share <- weights / c(sum(weights[!positive]), sum(weights[positive]))[positive + 1]
-  placements <- vapply(probed, row_placements, share, positive, weights)
+# As instability() takes it. `scores` has each model's of the rows, or NULL where it could give none.
+new_probe <- function(scores, rows, factor) {
+  positive <- is_positive(rows)
+  if (any(lengths(scores) == 0) || all(positive) || !any(positive)) return(list(factor = factor))
+  weights <- case_weights(rows) %||% rep(1, rows$rows)
+  share <- class_shares(weights, 2L - positive)
+  placements <- vapply(scores, row_placements, share, positive, weights)
   placements <- sweep(placements, 2, colSums(share * placements) / 2)
-  leverage <- share^2 / (input$counts %||% 1)
-  folds <- length(probed)
-  total <- sum(leverage * placements^2) / folds
-  jackknife <- factor / folds * sum(leverage * (placements - rowMeans(placements))^2)
-  if (total > 0) min(1, jackknife / total) else 0
+  list(placements = placements * share / sqrt(rows$counts %||% 1), factor = factor)
 }
 
 check_cv <- function(cv, name) {

@@ -47,14 +47,16 @@
 #' @section Optimism:
 #' Each measure of the model on its own rows is corrected by the mean gap between a bootstrap
 #' model's figure on its sample and on all rows (Efron 1983; Harrell, Lee and Mark 1996). Curves,
-#' and the width of intervals, come from the rows that each sample left out. The correction is too
-#' small for a learner that overfits much, so that is refused: cross-validate it.
+#' and the tables that are read from them, come from the rows that each sample left out. The
+#' correction tends to be too small, so an interval leans toward the figure on those rows. A learner
+#' whose two AUCs lie far apart is refused: cross-validate it.
 #' @section The interval:
 #' It is for the mean AUC that the fitted models have on new rows. Its variance is from each row's
 #' influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 #' the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
 #' Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
-#' by the share of their ranks' variance that comes from the fitting. It is at most doubled.
+#' by the share of their ranks' variance that comes from the fitting. It is at most doubled. A
+#' comparison takes that share from the difference of the models' ranks.
 #' @examples
 #' logistic <- function(formula, data) glm(formula, binomial, data)
 #' validated <- function(formula) {
@@ -122,7 +124,7 @@ cross_validate <- function(input, dealt, fit, conf.level) {
     }
     replace(rows, "x", list(found))
   })
-  new_cv(input, held_out, fit_instability(probed, probe, length(probed) - 1), conf.level)
+  new_cv(input, held_out, new_probe(probed, probe, length(probed) - 1), conf.level)
 }
 
 bootstrap_learner <- function(input, fit, repeats, conf.level) {
@@ -138,7 +140,7 @@ bootstrap_learner <- function(input, fit, repeats, conf.level) {
   }, samples, seq_along(samples))
   probe <- spread_rows(input$rows, most_probed_rows)
   probed <- lapply(head(samples, 50), function(sample) sample$x$score[probe])
-  new_cv(input, held_out, fit_instability(probed, keep_rows(input, probe), 1), conf.level,
+  new_cv(input, held_out, new_probe(probed, keep_rows(input, probe), 1), conf.level,
          list(rows = replace(input, "x", list(fit(input)(input))), samples = samples))
 }
 
