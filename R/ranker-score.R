@@ -42,12 +42,6 @@ scored_by_tally <- function(tally, label, ...) {
   list(model = model, tally = tally, scores = "given")
 }
 
-hint_score_direction <- function(scored) {
-  tally <- scored$tally
-  tally$direction <- if (scored$model$rule$sign > 0) "higher" else "lower"
-  hint_direction(list(tally), scored$model$encoder$names)
-}
-
 score_model <- function(input, direction) {
   bare_model("score", input, list(sign = if (direction == "higher") 1 else -1), list(), rows = NULL)
 }

@@ -20,20 +20,16 @@
 update.rocrank_scorecard <- function(object, formula = . ~ ., data, ..., rebin = NULL) {
   old <- check_model(object, "object")
   rebin <- check_flag(rebin %||% !isTRUE(old$settings$imported), "rebin")
-  env <- if (missing(formula) || is.list(formula)) parent.frame() else environment(formula)
-  if (is.list(formula)) {
-    data <- formula
-    formula <- . ~ .
-  }
+  if (is.list(formula)) data <- formula
+  if (missing(formula) || is.list(formula)) formula <- `environment<-`(. ~ ., parent.frame())
   if (missing(data)) abort("`data` is missing. A card keeps no copy of its training rows.")
   if (was_weighted(old) && is.null(old[["horizon"]]) && !"weights" %in% ...names()) {
     abort("The card was fitted with `weights`. Give them again, or `weights = NULL` for none.")
   }
   places <- if (rebin) seq_along(old$encoder$names) else card_columns(old$rule)
-  terms <- lapply(old$encoder$names[places], function(name) {
-    old$encoder$terms[[name]] %||% as.name(name)
-  })
-  formula <- updated_formula(formula, old$response, terms, env)
+  terms <- terms_of(old$encoder, places)
+  if (is.null(old$encoder$terms)) terms[] <- lapply(names(terms), as.name)
+  formula <- updated_formula(formula, old$response, terms)
   arguments <- names(formals(scorecard_settings))[-1]
   given <- sapply(intersect(...names(), arguments), simplify = FALSE,
                   function(name) ...elt(match(name, ...names())))
@@ -47,7 +43,9 @@ update.rocrank_scorecard <- function(object, formula = . ~ ., data, ..., rebin =
   }
   input <- ignoring(arguments, read)(...)
   settings <- do.call(scorecard_settings, c(list(input), given), quote = TRUE)
-  from <- places[match(input$encoder$names, vapply(terms, term_name, ""))]
+  # A stored term has its constants written in, and so may have another name now.
+  renamed <- names(terms)[match(input$encoder$names, vapply(terms, term_name, ""))]
+  from <- places[match(renamed, old$encoder$names[places])]
   carried <- carried_settings(old, from, input$encoder, rebin)
   kept <- setdiff(names(carried), names(given))
   fit <- fit_scorecard(input, replace(settings, kept, carried[kept]))
@@ -66,7 +64,7 @@ with_old_reasons <- function(card, encoder, old, from) {
   replace(card, "reasons", list(before$reasons[same]))
 }
 
-updated_formula <- function(formula, response, terms, env) {
+updated_formula <- function(formula, response, terms) {
   if (!inherits(formula, "formula")) {
     abort("`formula` must be like . ~ . - age, not ", describe(formula), ".")
   }
@@ -74,7 +72,7 @@ updated_formula <- function(formula, response, terms, env) {
   if (is.null(label)) abort("The card does not know its label. Name it, as in default ~ .")
   sum <- Reduce(function(left, right) call("+", left, right), terms) %||% 1
   right <- do.call(substitute, list(formula[[length(formula)]], list(. = call("(", sum))))
-  structure(call("~", label, right), class = "formula", .Environment = env)
+  structure(call("~", label, right), class = "formula", .Environment = environment(formula))
 }
 
 # A card's settings for the columns of another encoder, which were its columns `from`.

@@ -3,7 +3,11 @@
 #' @export
 print.rocrank_scorecard <- function(x, ...) {
   fit <- check_model(x, "x")
-  print_model_header(fit, format_card_title(fit))
+  print_model_header(fit, paste0(
+    "Scorecard ", if (isTRUE(fit$settings$imported)) "from a table" else "for ",
+    fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"),
+    if (fit$rule$base != 0) paste(" and", fit$rule$base, "base points")
+  ))
   cat(format_scaling(fit), "\n\n", sep = "")
   if (length(fit$rule$cards) == 0) {
     cat("No column adds anything, so every row has", fit$rule$base, "points.\n")
@@ -18,12 +22,6 @@ print.rocrank_scorecard <- function(x, ...) {
   writeLines(strwrap(c(if (length(dropped) > 0) paste("Dropped:", listed(dropped, 20)),
                        format_leaks(fit)), exdent = 2))
   invisible(x)
-}
-
-format_card_title <- function(fit) {
-  paste0("Scorecard ", if (isTRUE(fit$settings$imported)) "from a table" else "for ",
-         fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"),
-         if (fit$rule$base != 0) paste(" and", fit$rule$base, "base points"))
 }
 
 format_scaling <- function(fit) {
@@ -96,7 +94,8 @@ print.rocrank_scorecard_table <- function(x, ...) {
     paste0(" ", c(paste0(format(bin[1], width = width), "  ", numbers), bin[-1]))
   }, bins, numbers)
   first <- which(!duplicated(table$column))
-  titles <- encodeString(format_card_columns(x)[table$column[first]])
+  notes <- format_card_notes(x)[table$column[first]]
+  titles <- encodeString(paste0(names(notes), ifelse(nzchar(notes), paste0(" (", notes, ")"), "")))
   lines[first + 1] <- Map(c, titles, lines[first + 1])
   writeLines(unlist(lines))
   print_more(nrow(x) - shown_bins, "bin", where = "as.data.frame()")
@@ -124,9 +123,4 @@ format_card_notes <- function(table, brief = FALSE) {
                  ifelse(is.na(otherwise), "", sprintf("otherwise %.0f points", otherwise + 0)))
   if (brief) notes <- notes[, seq_len(ncol(notes) - 2), drop = FALSE]
   setNames(apply(notes, 1, function(parts) toString(parts[nzchar(parts)])), totals$column)
-}
-
-format_card_columns <- function(table) {
-  notes <- format_card_notes(table)
-  setNames(paste0(names(notes), ifelse(nzchar(notes), paste0(" (", notes, ")"), "")), names(notes))
 }

@@ -87,7 +87,10 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
     abort("`breaks`, `points` and `prob` fix the strata, so they do not go with `k`, `cut` or ",
           "`min_share`.")
   }
-  settings <- scale %||% c(cut_settings(k, cut, min_share), list(labels = labels))
+  settings <- scale %||% list(k = check_whole(k, "k", 1, most_strata),
+                              cut = check_choice(cut, c("auc", "quantile", "negatives"), "cut"),
+                              min_share = check_number(min_share, "min_share", 0, 1),
+                              labels = labels)
   held_out <- check_flag(held_out, "held_out")
   scored <- if (modelled) {
     model <- model_to_cut(check_model(fit), !is.null(scale))
@@ -99,7 +102,10 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
   } else {
     scored_bare(fit, data, ..., .grades = if (isTRUE(scale$exist)) scale$labels)
   }
-  if (scored$scores == "given" && is.null(scale$exist)) hint_score_direction(scored)
+  if (scored$scores == "given" && is.null(scale$exist)) {
+    direction <- if (scored$model$rule$sign > 0) "higher" else "lower"
+    hint_direction(list(replace(scored$tally, "direction", direction)), scored$model$encoder$names)
+  }
   settings$scores <- scored$scores
   # The strata of a recalibrated model are for its rate, unless they are for another horizon.
   rate <- if (modelled && identical(scored$follow_up$horizon %||% fit[["horizon"]],
@@ -110,12 +116,6 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
   if (is.null(scale) && !is.null(rate)) return(at_prevalence(strata, rate))
   strata$calibration$prevalence <- rate
   strata
-}
-
-cut_settings <- function(k, cut, min_share) {
-  list(k = check_whole(k, "k", 1, most_strata),
-       cut = check_choice(cut, c("auc", "quantile", "negatives"), "cut"),
-       min_share = check_number(min_share, "min_share", 0, 1))
 }
 
 # The model under some strata, or any other model itself.
@@ -145,20 +145,17 @@ new_strata <- function(scored, settings) {
   if (recount) {
     found <- strata_at(scored$own, ends_at(scored$own, found$cuts), FALSE, settings$min_share)
   }
-  if (length(found$cuts) == 0) hint_min_share(scored$tally, settings)
+  if (length(found$cuts) == 0 && settings$k > 1 && settings$cut == "auc" &&
+        isTRUE(tally_auc_interval(scored$tally)[[2]] > 0.5)) {
+    message("There is one stratum, as any other would hold less than `min_share` of the rows. ",
+            "Lower it to part them.")
+  }
   rates <- strata_rates(found$tally)
   judged <- replace(merge_runs(scored$tally, ends_at(scored$tally, found$cuts)), "score",
                     list(rates))
   strata_model(scored, settings, found$cuts, rates, found$tally, found$held_out,
                auc = tally_auc(judged),
                calibration = if (recount) calibrate(judged, "rate") else own_rates(judged))
-}
-
-hint_min_share <- function(tally, settings) {
-  if (settings$k > 1 && settings$cut == "auc" && isTRUE(tally_auc_interval(tally)[[2]] > 0.5)) {
-    message("There is one stratum, as any other would hold less than `min_share` of the rows. ",
-            "Lower it to part them.")
-  }
 }
 
 # `tally` has a row a stratum, and `unseen` says whether it counts held-out rows.
@@ -178,12 +175,8 @@ strata_model <- function(scored, settings, cuts, rates, tally, unseen, ...) {
   about <- c(follow_up[c("horizon", "cause")], list(classes = tally$classes), scored$model)
   bare_model("strata", about, list(model = scored$model, cuts = cuts, rates = rates), settings, ...,
              held_out = settings$scores %in% c("held-out", "out-of-fold"), strata = strata,
-             rows = tally_class_rows(scored$tally))
-}
-
-tally_class_rows <- function(tally) {
-  c(positive = sum(positive_rows(tally)), negative = sum(negative_rows(tally)),
-    dropped = tally$dropped)
+             rows = c(positive = sum(positive_rows(scored$tally)),
+                      negative = sum(negative_rows(scored$tally)), dropped = tally$dropped))
 }
 
 #' @export

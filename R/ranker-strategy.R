@@ -45,143 +45,118 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   extra <- list(gain = deferred(gain), loss = deferred(loss), against = deferred(against),
                 by = deferred(by), cluster = deferred(cluster))
-  rows <- strategy_rows(score, label, ..., .extra = extra)
-  tally <- rows$tally
+  input <- strategy_input(score, label, ..., .extra = extra, .limits = !is.null(conf.level))
+  tally <- tally_rows(input, blocks = TRUE)
   hint_direction(list(tally), "score")
-  declined <- if (is.null(threshold)) {
-    weight <- tally$positives + tally$negatives
-    c(0L, if (length(weight) > most_thresholds) quantile_ends(weight, most_thresholds) else
-      seq_along(weight))
-  } else {
-    threshold <- sort(unique(check_cutoffs(threshold, "threshold", tally)),
-                      tally$direction == "higher")
-    declined_scores(tally, threshold)
+  declined <- c(0L, seq_along(tally$score))
+  if (!is.null(threshold)) {
+    declined <- declined_scores(tally, threshold, "threshold")
+    threshold <- threshold[order(declined)]
+    declined <- sort(declined)
+  } else if (length(tally$score) > most_thresholds) {
+    declined <- c(0L, quantile_ends(tally$positives + tally$negatives, most_thresholds))
   }
   threshold <- threshold %||% take(tally$score, replace(declined, 1, NA))
-  # Each row is approved at the first so many thresholds.
-  rows$steps <- findInterval(tally$block - 1, declined)
-  if (!is.null(rows$against)) {
-    rows$other_steps <- against_steps(rows, length(declined), against_threshold)
-  } else if (!is.null(against_threshold)) {
-    abort("`against_threshold` applies to `against`, which is not given.")
-  }
-  groups <- if (!is.null(rows$by)) group_codes(rows$by, "by", sorted = TRUE)
-  places <- split(seq_along(rows$steps), groups$code %||% 1)
-  tables <- lapply(places, function(at) {
-    own <- take(rows[c("steps", "other_steps", "bad", "weight", "profit")], at)
-    c(list(threshold = threshold), strategy_columns(own, length(declined)))
-  })
+  count <- length(declined)
+  # From here on, a row's score is the number of thresholds at which it is approved.
+  input$x <- findInterval(tally$block - 1, declined)
+  input$extra$against <- against_steps(input, count, against_threshold)
+  input$direction <- "lower"
+  groups <- if (!is.null(input$extra[["by"]])) group_codes(input$extra$by, "by", sorted = TRUE)
+  parts <- if (is.null(groups)) list(input) else split_input(input, groups$code)
+  table <- stack_tables(lapply(parts, strategy_columns, threshold), NULL)
   if (!is.null(groups)) {
-    highest <- do.call(pmax, lapply(tables, `[[`, "approved"))
-    tables <- lapply(tables, function(x) c(x, list(ratio = share_of(x$approved, highest))))
+    table$ratio <- share_of(table$approved, ave(table$approved, rep(seq_len(count), length(parts)),
+                                                FUN = max))
   }
-  group <- rep(seq_along(tables), each = length(declined))
-  x <- if (!is.null(conf.level)) {
-    parts <- if (is.null(groups)) list(rows$input) else split_input(rows$input, groups$code)
-    bind_estimates(unname(Map(bad_rates, parts, places, list(rows), length(declined))))
-  }
-  x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)),
-              list(threshold = rep(threshold, length(tables))))
-  x$about <- list(table = stack_tables(lapply(tables, new_table), NULL),
-                  tally = without_rows(tally),
-                  keys = take(groups$keys, group))
+  x <- if (!is.null(conf.level)) bind_estimates(lapply(parts, bad_rates, count))
+  group <- rep(seq_along(parts), each = count)
+  x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)), table[1])
+  x$about <- list(table = table, keys = take(groups$keys, group), dropped = input$dropped,
+                  positive = input$classes[[1]], direction = tally$direction)
   finish_strategy(c(x, list(measure = "bad_rate", finish = finish_strategy)), conf.level)
 }
+
+most_thresholds <- 500
 
 finish_strategy <- function(x, conf.level) {
   about <- x$about
   columns <- c(about$table)
   if (!is.null(conf.level)) columns <- append(columns, rate_columns(x, conf.level)[-1], 3)
-  table <- with_heading(keyed_table(about$keys, columns), class = "rocrank_strategy",
-                        about = c(heading_of(NULL, list(about$tally))[1],
-                                  dropped = about$tally$dropped))
-  side <- if (about$tally$direction == "higher") "below" else "above"
+  table <- with_heading(keyed_table(about$keys, columns), about = about, class = "rocrank_strategy")
+  side <- if (about$direction == "higher") "below" else "above"
   attr(table, "heading") <- c(attr(table, "heading"),
                               paste("Approved: scores", side, "the threshold"))
   attr(table, "groups") <- head(names(table), length(about$keys))
   if (is.null(conf.level)) table else with_estimates(table, x, conf.level)
 }
 
-# The bad rate among the approved at each threshold, for the rows `at`, whose `input` this is.
-bad_rates <- function(input, at, rows, count) {
-  tally <- if (is.null(input)) rows$tally else {
-    tally_rows(replace(input, c("x", "direction"), list(rows$steps[at], "lower")))
-  }
-  steps <- if (is.null(input)) rows$steps else rep(tally$score, 2)
-  bad <- rep(c(TRUE, FALSE), each = length(tally$score))
-  bind_estimates(lapply(seq_len(count), function(k) rate_estimate(tally, bad, steps >= k)))
-}
-
-most_thresholds <- 500
-
-# The `tally` of the score, with each row's place as its `block`; and for each row whether it is
-# `bad`, its `weight`, its `profit` if approved, and its group. A tally has a row a score and class.
-strategy_rows <- function(score, label, ..., .extra) {
+# The input of one score. With `gain` and `loss`, each row has its `profit` if it is approved.
+strategy_input <- function(score, label, ..., data = NULL, .extra, .limits) {
   formula <- formula_of(score, label)
-  table <- if (!is.null(formula)) check_data(list_data(score, label, ...))
+  table <- if (!is.null(formula)) check_data(data_of(score, label) %||% data)
   money <- Map(resolve_deferred, .extra[1:2], c("gain", "loss"), list(table),
                list(if (!is.null(formula)) environment(formula)))
-  if (xor(is.null(money$gain), is.null(money$loss))) abort("Give both `gain` and `loss`.")
   .extra[names(money)[lengths(money) < 2]] <- NULL
-  if (!missing(score) && is_tallied(score)) {
-    tallies <- tallies_in(read_curves(score, label, ..., .extra = .extra))
-    tally <- tallies[[1]]
-    tally$block <- rep(seq_along(tally$positives), 2)
-    rows <- list(tally = tally, bad = rep(c(TRUE, FALSE), each = length(tally$positives)),
-                 weight = c(tally$positives, tally$negatives))
-    count <- length(tallies)
+  input <- if (!missing(score) && is_tallied(score)) {
+    tally_as_rows(tallies_in(read_curves(score, label, ..., .extra = .extra)), .limits)
   } else {
-    input <- score_input(score, label, ..., .extra = .extra)
-    money <- modifyList(money, input$extra[names(input$extra) %in% names(money)])
-    rows <- list(tally = tally_rows(input, blocks = TRUE), bad = is_positive(input),
-                 weight = case_weights(input) %||% rep(1, input$rows), by = input$extra[["by"]],
-                 input = input)
-    if (!is.null(input$extra[["against"]])) {
-      other <- replace(input, "x", list(check_score(input$extra$against, "against")))
-      rows$against <- tally_rows(other, blocks = TRUE)
-    }
-    count <- score_count(input)
+    score_input(score, label, ..., data = data, .extra = .extra)
   }
-  if (count > 1) abort("`score` must be one score, not ", count, ". Give another as `against`.")
-  if (is.null(money$gain)) return(rows)
-  for (name in names(money)) {
-    if (!is.numeric(money[[name]]) || !all(is.finite(money[[name]]))) {
-      abort("`", name, "` must be finite numbers, not ", describe(money[[name]]), ".")
-    }
+  if (score_count(input) > 1) abort("`score` must be one score. Give another as `against`.")
+  if (is.null(money$gain) && is.null(money$loss)) return(input)
+  money <- modifyList(money, input$extra[names(input$extra) %in% names(money)])
+  if (!all(vapply(money, function(x) is.numeric(x) && all(is.finite(x)), NA))) {
+    abort("Give both `gain` and `loss`, as finite numbers.")
   }
   if (all(money$loss <= 0) && any(money$loss < 0)) {
     abort("`loss` is a cost, and is subtracted. Give it without its minus sign.")
   }
-  c(rows, list(profit = ifelse(rows$bad, -money$loss, money$gain)))
+  input$extra$profit <- ifelse(is_positive(input), -money$loss, money$gain)
+  input
 }
 
-list_data <- function(score, label, ..., data = NULL) data_of(score, label) %||% data
-
-check_cutoffs <- function(values, name, tally) {
-  if (!is_bare_number(values) || length(values) == 0 || anyNA(values)) {
-    abort("`", name, "` must be numbers, not ", describe(values), ".")
+# An input with a row for each score and class.
+tally_as_rows <- function(tallies, limits) {
+  tally <- tallies[[1]]
+  if (length(tallies) > 1) abort("`score` must be one tally or curve, not several.")
+  if (limits && !(is.null(tally$weighted) && is.null(tally[["sample"]]))) {
+    abort("With weights or clusters, `conf.level` needs the rows. Give the scores and labels.")
   }
-  if (!is_bare_number(tally$score)) abort("`", name, "` needs a score of plain numbers.")
-  as.double(values)
+  sums <- c(tally$positives, tally$negatives)
+  input <- score_input(take(tally$score, rep(seq_along(tally$score), 2)),
+                       seq_along(sums) <= length(tally$score), direction = tally$direction,
+                       counts = if (is.null(tally$weighted)) sums,
+                       weights = if (!is.null(tally$weighted)) sums)
+  replace(input, c("classes", "dropped"), tally[c("classes", "dropped")])
 }
 
 # How many of a tally's scores lie at each threshold or on its risky side.
-declined_scores <- function(tally, threshold) {
+declined_scores <- function(tally, threshold, name) {
+  if (!is_bare_number(threshold) || length(threshold) == 0 || anyNA(threshold) ||
+        !is_bare_number(tally$score)) {
+    abort("`", name, "` must be numbers, for a score of plain numbers.")
+  }
   sign <- if (tally$direction == "higher") -1 else 1
   findInterval(sign * threshold, sign * tally$score)
 }
 
 # At how many of the `count` thresholds the other score approves each row. Without a threshold of
 # its own, it approves tied rows together if their middle lies within the share to approve.
-against_steps <- function(rows, count, threshold) {
-  other <- rows$against
+against_steps <- function(input, count, threshold) {
+  if (is.null(input$extra[["against"]])) {
+    if (!is.null(threshold)) abort("`against_threshold` applies to `against`, which is not given.")
+    return(NULL)
+  }
+  other <- tally_rows(replace(input, "x", list(check_score(input$extra$against, "against"))), 1,
+                      TRUE)
   hint_direction(list(other), "against", "It must run the same way as `score`: negate it.")
   if (!is.null(threshold)) {
-    check_cutoffs(check_number(threshold, "against_threshold"), "against_threshold", other)
-    return(count * (other$block > declined_scores(other, threshold)))
+    name <- "against_threshold"
+    return(count * (other$block > declined_scores(other, check_number(threshold, name), name)))
   }
   weight <- other$positives + other$negatives
-  declined <- sum(weight) - approved_sums(rows$steps, rows$weight, count)
+  declined <- sum(weight) - approved_sums(input$x, case_weights(input), count)
   findInterval(cumsum(weight) - weight / 2, declined - 1e-12 * sum(weight))[other$block]
 }
 
@@ -190,28 +165,34 @@ approved_sums <- function(steps, x, count) {
   rev(cumsum(rev(weighted_counts(steps + 1L, count + 1L, x)[-1])))
 }
 
-strategy_columns <- function(rows, count) {
-  total <- sum(rows$weight)
-  sums <- function(steps, x = 1) approved_sums(steps, rows$weight * x, count)
-  policy <- function(steps) {
-    c(list(approved = sums(steps) / total, bad_rate = share_of(sums(steps, rows$bad), sums(steps))),
-      if (!is.null(rows$profit)) list(profit = sums(steps, rows$profit) / total))
+strategy_columns <- function(input, threshold) {
+  weight <- case_weights(input) %||% rep(1, input$rows)
+  bad <- is_positive(input)
+  # The mean of `x` over all rows, counting those that `steps` approves and `but` does not.
+  means <- function(x, steps, but = NULL) {
+    sums <- function(steps) approved_sums(steps, weight * x, length(threshold)) / sum(weight)
+    if (is.null(but)) sums(steps) else without_rounding(sums(steps) - sums(pmin(steps, but)), 1)
   }
-  if (is.null(rows$other_steps)) return(policy(rows$steps))
-  both <- pmin(rows$steps, rows$other_steps)
-  swapped <- function(steps) {
-    only <- function(x) {
-      sum <- sums(steps, x) - sums(both, x)
-      sum * (sum > 1e-12 * total)
-    }
-    list(share = only(1) / total, rate = share_of(only(rows$bad), only(1)))
+  policy <- function(...) {
+    c(list(approved = means(1, ...), bad_rate = share_of(means(bad, ...), means(1, ...))),
+      if (!is.null(input$extra[["profit"]])) list(profit = means(input$extra$profit, ...)))
   }
-  gained <- swapped(rows$steps)
-  lost <- swapped(rows$other_steps)
-  other <- policy(rows$other_steps)
-  c(policy(rows$steps),
-    list(swap_in = gained$share, swap_out = lost$share, swap_in_bad_rate = gained$rate,
-         swap_out_bad_rate = lost$rate), setNames(other, paste0("against_", names(other))))
+  other <- input$extra[["against"]]
+  swaps <- if (!is.null(other)) {
+    sets <- c(policy(input$x, other)[1:2], policy(other, input$x)[1:2])[c(1, 3, 2, 4)]
+    old <- policy(other)
+    c(setNames(sets, c("swap_in", "swap_out", "swap_in_bad_rate", "swap_out_bad_rate")),
+      setNames(old, paste0("against_", names(old))))
+  }
+  new_table(c(list(threshold = threshold), policy(input$x), swaps))
+}
+
+bad_rates <- function(input, count) {
+  tally <- tally_rows(input)
+  bad <- rep(c(TRUE, FALSE), each = length(tally$score))
+  bind_estimates(lapply(seq_len(count), function(k) {
+    rate_estimate(tally, bad, rep(tally$score >= k, 2))
+  }))
 }
 
 # A long table shows the thresholds that approve about each tenth, and the most profitable one.

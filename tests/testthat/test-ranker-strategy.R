@@ -71,7 +71,7 @@ test_that("a bad rate has the interval of its rows, with their clusters", {
 test_that("what makes no strategy is refused", {
   expect_refusal(strategy_table(bad ~ new, loans, gain = 1), "both `gain` and `loss`")
   expect_refusal(strategy_table(bad ~ new, loans, 1, -3), "minus sign")
-  expect_refusal(strategy_table(bad ~ new, loans, 1, site), "`loss` must be finite")
+  expect_refusal(strategy_table(bad ~ new, loans, 1, site), "as finite numbers")
   expect_refusal(strategy_table(bad ~ new + old, loans), "one score")
   expect_refusal(strategy_table(bad ~ new, loans, against_threshold = 1), "applies to `against`")
   expect_refusal(strategy_table(bad ~ new, loans, against = replace(old, 1, NA)), "na.rm")
