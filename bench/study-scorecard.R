@@ -1,10 +1,10 @@
 # Scorecards on five business tables, how far grades move with the seed, and hard small cases.
-# Usage: Rscript bench/study-scorecard.R [auc] [grades] [codes] [cases]
+# Usage: Rscript bench/study-scorecard.R [auc] [grades] [codes] [cases] [lending]
 
 source("bench/common.R")
 source(shared_path("learners", "tasks.R"))
 options(rocrank.threads = 1)
-parts <- c("auc", "grades", "codes", "cases")
+parts <- c("auc", "grades", "codes", "cases", "lending")
 if (length(commandArgs(TRUE)) > 0) parts <- match.arg(commandArgs(TRUE), parts, TRUE)
 task <- function(name) read_task(name, shared_path("data"))
 
@@ -84,4 +84,47 @@ if ("cases" %in% parts) {
   )
   report("Hard cases", data.frame(case = names(found), value = found))
   writeLines(attr(strata_table(ranker_boost(y ~ x, large)), "counted"))
+}
+
+# A card from all the bad loans and a tenth of the good ones, graded and backtested on the whole
+# book.
+undersampled <- function(rows) {
+  sample <- rows[rows$y | runif(nrow(rows)) < 0.1, ]
+  card <- ranker_calibrate(ranker_scorecard(y ~ ., sample), prevalence = mean(rows$y))
+  table <- strata_table(ranker_strata(card, sample, breaks = c(0.01, 0.02, 0.04, 0.08)), rows)
+  c(attr(table, "stability_index"), table$expected[1], table$rate[1])
+}
+
+# The points that 25 blank fields gain over their column's mean, where blanks say nothing.
+blank_gain <- function() {
+  x <- data.frame(a = rnorm(3000), b = rnorm(3000), c = rnorm(3000))
+  y <- rlogis(3000) < 1.2 * x$a + 0.7 * x$b + 0.25 * x$c - 2
+  x$c[1:25] <- NA
+  -predict(ranker_scorecard(x, y), x[1, ], "terms")[3] * 20 / log(2)
+}
+
+# Twelve rows for each of 2,000 customers, with five fixed columns, one that varies and no id.
+repeated_customers <- function() {
+  draw <- function(count, months) {
+    rows <- data.frame(a = round(rnorm(count), 2), b = round(rlnorm(count, 8)),
+                       c = sample(18:80, count, TRUE), d = round(runif(count), 3),
+                       e = sample(letters[1:6], count, TRUE))
+    rows$y <- rlogis(count) < rows$a + rows$d - 2.8
+    transform(rows[rep(seq_len(count), each = months), ], varying = rnorm(count * months))
+  }
+  card <- ranker_scorecard(y ~ ., draw(2000, 12))
+  new <- draw(20000, 1)
+  c(card$auc, empirical_auc(predict(card, new), new$y))
+}
+
+if ("lending" %in% parts) {
+  set.seed(1)
+  loans <- transform(task("lending_club"), y = y == 1)
+  found <- c(rowMeans(replicate(20, undersampled(loans))), mean(replicate(200, blank_gain()) > 3),
+             rowMeans(replicate(20, repeated_customers())))
+  report("A lender's cases", data.frame(value = found, case = c(
+    "Undersampled: stability index on the whole book", "Its top grade's expected rate",
+    "Its top grade's rate", "Share of cards on which a blank gains over 3 points",
+    "Repeated customers: the printed AUC", "The AUC on new customers"
+  )))
 }
