@@ -148,14 +148,18 @@ calibration_estimates <- function(tally) {
 
 # What the isotonic fit takes off the Brier score by fitting noise, at most and at least. It absorbs
 # each step's, and where the labels chose the steps half as much again (Meyer and Woodroofe 2000). A
-# short step looks purer than it is, so the most has a pseudo-observation of each class in it.
+# short step looks purer than it is, so the most has a pseudo-observation of each class in it, or
+# the noise of the predicted rate.
 isotonic_noise <- function(tally) {
-  steps <- pool_blocks(without_rows(tally), hull_ends(tally))
+  ends <- hull_ends(tally)
+  steps <- pool_blocks(without_rows(tally), ends)
   weight <- steps$positives + steps$negatives
-  size <- if (is.null(steps$weighted)) weight else weight^2 / (steps$weighted[[1]] + steps$weighted[[2]])
+  size <- weight^2 / Reduce(`+`, steps$weighted[1:2] %||% list(weight))
   rate <- steps$positives / weight
   shrunk <- (rate * size + 1) / (size + 2)
-  colSums(weight / size * cbind(1.5 * shrunk * (1 - shrunk), rate * (1 - rate))) / sum(weight)
+  predicted <- run_sums(tally$score * (tally$positives + tally$negatives), ends) / weight
+  most <- pmax.int(shrunk * (1 - shrunk), predicted * (1 - predicted))
+  colSums(weight / size * cbind(1.5 * most, rate * (1 - rate))) / sum(weight)
 }
 
 # A "distance" from 0 has the limits of a noncentral chi: Student's, less the `noise` in its square.

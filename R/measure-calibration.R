@@ -19,12 +19,13 @@ most_exact_ties <- 4096
 calibration_model <- function(tally) {
   tally$score <- as.double(tally$score)
   logit <- qlogis(tally$score)
-  weight <- tally$positives + tally$negatives
   knots <- unique(tally_quantiles(tally, logit, 0:3 / 3))
   if (length(logit) <= most_exact_ties) return(calibration_fits(tally, logit, knots))
-  ends <- c(which(diff(round(256 * logit)) != 0), length(logit))
+  edges <- c(seq(-max(knots), -min(knots), by = 1 / 256), -min(knots), Inf)
+  ends <- setdiff(c(logit[1] == Inf, findInterval(edges, -logit)), 0)
   coarse <- pool_blocks(tally, ends)
-  coarse$score <- run_sums(tally$score * weight, ends) / run_sums(weight, ends)
+  coarse$score <- run_sums(tally$score * (tally$positives + tally$negatives), ends) /
+    (coarse$positives + coarse$negatives)
   model <- calibration_fits(coarse, qlogis(coarse$score), knots)
   replace(model, "values", calibration_fits(tally, logit, model$knots, model)["values"])
 }
@@ -43,9 +44,9 @@ spline_basis <- function(x, knots) .Call(C_spline_basis, list(x = x, knots = kno
 calibration_fits <- function(tally, logit, knots, start = NULL) {
   prob <- tally$score
   weight <- tally$positives + tally$negatives
-  certain <- which(is.infinite(logit))
+  certain <- Filter(function(k) is.infinite(logit[k]), unique(c(1, length(logit))))
   open <- function(x) if (length(certain) > 0) replace(x, certain, 0) else x
-  centre <- mean(c(knots, if (length(knots) == 0) 0))
+  centre <- c(knots, 0)[1]
   logit <- open(logit)
   fit <- function(name, x, offset = NULL) {
     logistic_fit(x, open(tally$positives), open(tally$negatives), offset,
@@ -60,22 +61,23 @@ calibration_fits <- function(tally, logit, knots, start = NULL) {
     model$smooth <- fit("none", spline_basis(logit, model$knots))
   }
   model$curve <- model$smooth$fitted
-  model$curve[certain] <- tally$positives[certain] / weight[certain]
-  model$isotonic <- isotonic_rates(tally)
+  for (k in certain) model$curve[k] <- tally$positives[k] / weight[k]
   model$contradicted <- any(model$curve[certain] != prob[certain])
   total <- sum(weight)
+  mean_of <- function(x, weights = weight) c(crossprod(weights, x)) / total
   rate <- sum(tally$positives) / total
   errors <- abs(model$curve - prob)
-  brier <- (sum(weight * prob^2) - 2 * sum(tally$positives * prob)) / total + rate
-  discrimination <- sum(weight * (model$isotonic - rate)^2) / total
+  brier <- mean_of((1 - prob)^2, tally$positives) + mean_of(prob^2, tally$negatives)
+  steps <- lapply(list(tally$positives, weight), run_sums, hull_ends(tally))
+  discrimination <- mean_of((steps[[1]] / steps[[2]] - rate)^2, steps[[2]])
   known <- function(fit, k) if (fit$converged && !model$contradicted) fit$coefficients[k] else NA
   model$values <- c(
     brier = brier, intercept = known(model$offset, 1), slope = known(model$line, 2),
-    observed_expected = rate * total / sum(weight * prob),
+    observed_expected = rate / mean_of(prob),
     miscalibration = max(brier + discrimination - rate * (1 - rate), 0),
     discrimination = discrimination, uncertainty = rate * (1 - rate),
     scaled_brier = if (rate %in% 0:1) NA else 1 - brier / (rate * (1 - rate)),
-    ici = sum(weight * errors) / total, e90 = tally_quantiles(tally, errors, 0.9)
+    ici = mean_of(errors), e90 = tally_quantiles(tally, errors, 0.9)
   )
   model
 }
@@ -118,12 +120,13 @@ calibration_influence <- function(model) {
   around <- tally_quantiles(tally, errors, c(0.85, 0.95))
   near <- errors >= min(around[1], max(errors[errors <= value$e90])) & errors <= around[2]
   loss <- (y - prob)^2
+  least <- (y - isotonic_rates(tally))^2
   spread <- (y - rate)^2
   influence <- cbind(
     loss, fit_influence(model, model$offset, NULL),
     fit_influence(model, model$line, model$logit - model$centre)[, 2],
     (y - value$observed_expected * prob) / sum(tie_share * prob),
-    loss - (y - model$isotonic)^2, spread - (y - model$isotonic)^2, spread,
+    loss - least, spread - least, spread,
     ((1 - value$scaled_brier) * spread - loss) / value$uncertainty,
     errors + through_curve(tie_share),
     (errors > value$e90) * diff(around) / 0.1 + through_curve(tie_share * near)
@@ -133,11 +136,11 @@ calibration_influence <- function(model) {
   squares <- c(tally$weighted$positive_squares %||% tally$positives,
                tally$weighted$negative_squares %||% tally$negatives) /
     sum(tally$positives, tally$negatives)^2
-  # In a small sample the residuals can hide noise that the fit's own variance shows.
-  variance <- function(covariance) rowSums(gradient %*% covariance * gradient)
-  variance <- pmax.int(variance(crossprod(smooth * sqrt(squares))),
-                       variance(sum(squares) * sum(tally$positives, tally$negatives) *
-                                  (model$smooth$covariance %||% diag(0, ncol(basis)))), 0)
+  # A curve that overshoots hides its own noise, so that of a calibrated model is the least.
+  null <- basis * prob * (1 - prob)
+  inverse <- solve(crossprod(null * tie_share, basis) + diag(1e-12, ncol(basis)), tol = 0)
+  variance <- pmax.int(rowSums(gradient %*% crossprod(smooth * sqrt(squares)) * gradient),
+                       rowSums(null %*% inverse * null) * sum(squares), 0)
   list(influence = influence, squares = squares, noise = sqrt(variance), near = near,
        share = tie_share)
 }
