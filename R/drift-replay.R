@@ -5,19 +5,23 @@
 # A replay gives each reference value a donor: the current row whose value it takes, or NA to stay.
 
 telling_z <- 3
-replay_bins <- 20
 
 # `old` stands for `size` independent rows. `draw` has a uniform number for each.
 replay_donors <- function(old, new, draw, size = length(old)) {
   numbers <- !is_text(old) && !is.logical(old)
   as_values <- if (numbers) as.double else as.character
-  old <- as_values(old)
-  new <- as_values(new)
-  values <- if (!numbers) unique(c(old, new))
-  classes <- if (numbers) number_classes(old, new, size) else
-    list(old = match(old, values), new = match(new, values), count = length(values))
-  flows <- class_flows(shares_of_classes(classes$old, classes$count),
-                       shares_of_classes(classes$new, classes$count), size, length(new))
+  old <- as_values(replace(old, is.na(old), NA))
+  new <- as_values(replace(new, is.na(new), NA))
+  # Each category is a class. Numbers are in the first, but for spikes and missing values.
+  values <- if (numbers) c(new_spikes(na.omit(old), na.omit(new), size), NA) else union(old, new)
+  classes <- lapply(list(old = old, new = new), function(x) 1L + match(x, values, 0L))
+  shares <- lapply(classes, shares_of_classes, 1L + length(values))
+  flows <- class_flows(shares$old, shares$new, size, length(new))
+  if (numbers && !all(is.na(new))) {
+    # Numbers beyond the new range are the first to go, as under a cap.
+    beyond <- (old < min(new, na.rm = TRUE) | old > max(new, na.rm = TRUE)) %in% TRUE
+    draw <- (rank(draw - beyond) - 0.5) / length(draw)
+  }
   moved <- which(draw < flows$leave[classes$old])
   donors <- rep(NA_integer_, length(old))
   # Numbers keep their order. The commonest category to go becomes the commonest to come.
@@ -28,8 +32,8 @@ replay_donors <- function(old, new, draw, size = length(old)) {
   donors[in_order(moved, old, classes$old, flows$lost)] <-
     givers[even_places(flows$arrive[classes$new[givers]], length(moved))]
   if (!numbers) return(donors)
-  stayed <- which(is.na(donors) & classes$old <= classes$ordinary)
-  rest <- which(classes$new <= classes$ordinary)
+  stayed <- which(is.na(donors) & classes$old == 1)
+  rest <- which(classes$new == 1)
   size <- size * length(stayed) / length(old)
   replace(donors, stayed, rest[quantile_donors(old[stayed], new[rest], size)])
 }
@@ -44,33 +48,11 @@ even_places <- function(weights, count) {
 # How surely the share `q` of `m` rows exceeds the share `p` of `n`. The arcsine suits rare ones.
 share_z <- function(p, q, n, m) 2 * (asin(sqrt(q)) - asin(sqrt(p))) / sqrt(1 / n + 1 / m)
 
-# The first classes are `ordinary`; then come the spikes and the missing values. The ordinary values
-# are in bins if some only lost rows, as when a cap or a code replaces them, and else in one class.
-number_classes <- function(old, new, size) {
-  spikes <- new_spikes(old[!is.na(old)], new[!is.na(new)], mean(!is.na(old)) * size)
-  classes_by <- function(cuts) {
-    ordinary <- 2L * length(cuts) + 1L
-    class <- function(x) {
-      bin <- 1L + findInterval(x, cuts) + findInterval(x, cuts, left.open = TRUE)
-      bin <- ifelse(x %in% spikes, ordinary + match(x, spikes), bin)
-      replace(bin, is.na(x), ordinary + length(spikes) + 1L)
-    }
-    list(old = class(old), new = class(new), ordinary = ordinary,
-         count = ordinary + length(spikes) + 1L)
-  }
-  shares <- seq_len(replay_bins - 1) / replay_bins
-  binned <- classes_by(unique(na.omit(quantile(old, shares, TRUE, FALSE, type = 1))))
-  z <- share_z(shares_of_classes(binned$old, binned$ordinary),
-               shares_of_classes(binned$new, binned$ordinary), size, length(new))
-  special <- length(spikes) > 0 || mean(is.na(new)) > mean(is.na(old))
-  if (special && max(z) < telling_z) binned else classes_by(double())
-}
-
 # Values that have more rows than any reference value at about their quantiles, so that no change
 # of units or origin explains them.
 new_spikes <- function(old, new, size) {
   if (length(old) == 0 || length(new) == 0) return(double())
-  runs <- lapply(list(old = old, new = new), function(x) rle(sort(x)))
+  runs <- lapply(list(old = old, new = new), function(x) rle(sort(c(x))))
   shares <- lapply(runs, function(run) run$lengths / sum(run$lengths))
   ends <- lapply(shares, function(share) c(0, cumsum(share)))
   slack <- 0.5 * sqrt(1 / size + 1 / length(new))

@@ -95,10 +95,10 @@ column_step <- function(base, now) {
   step["shape"] <- max(abs(if (is.double(both$values)) cumsum(q - p) else q - p))
   if (!is.double(both$values)) return(step)
   # A code such as 0 or -9999 is a new value at one end, which has nothing near it.
-  ends <- c(1, length(q))
-  gaps <- c(diff(both$values), 0)[pmax(ends - 0:1, 1)]
-  apart <- p[ends] == 0 & (gaps >= diff(sketch_quantiles(base, c(0.4, 0.6)))) %in% TRUE
-  replace(step, c("code", "scale"), c(max(rise(0, q[ends], n) * apart), scale_step(base, now, n)))
+  ends <- range(which(q > 0))
+  gaps <- c(diff(now$values), Inf)[c(1, max(length(now$values) - 1, 1))]
+  apart <- q[ends] > 10 * p[ends] & (gaps >= diff(sketch_quantiles(base, c(0.4, 0.6)))) %in% TRUE
+  replace(step, c("code", "scale"), c(max(rise(p[ends], q[ends], n) * apart), scale_step(base, now, n)))
 }
 
 aligned_shares <- function(base, now) {
@@ -179,10 +179,14 @@ judge_column <- function(sketch, past, anchor, level) {
   }
   record$p <- min(1, nrow(step_kinds) * min(step_p(step, earlier)))
   level <- level / nrow(step_kinds)
+  kind <- names(which(is_unusual(step, earlier, level)))[1]
   # A step back to the anchor is no fault.
-  kinds <- which(is_unusual(step, earlier, level))
-  if (length(kinds) == 0 || !any(is_unusual(record$far, earlier, level))) return(record)
-  c(record, fault = names(kinds)[1], text = format_step(names(kinds)[1], base, sketch))
+  is_back <- function() {
+    !any(is_unusual(record$far, earlier, level)) &&
+      (step_kinds[kind, "wanders"] || sum(record$far) < sum(step) / 2)
+  }
+  if (is.na(kind) || is_back()) return(record)
+  c(record, fault = kind, text = format_step(kind, base, sketch))
 }
 
 format_step <- function(kind, base, now) {
@@ -191,19 +195,17 @@ format_step <- function(kind, base, now) {
   if (kind == "missing") return(paste("missing values went", shares(base$missing, now$missing)))
   both <- aligned_shares(base, now)
   numbers <- is.double(both$values)
-  if (kind == "novel") {
-    return(paste(if (numbers) "numbers with more decimals than before" else "new values", "went",
-                 shares(base$novel, now$novel)))
-  }
+  if (kind == "novel" && !numbers) return(paste("new values went", shares(base$novel, now$novel)))
   if (kind == "link") {
     return(paste("its correlation with the other columns went",
                  from_to(sprintf("%.2f", c(base$link, now$link)))))
   }
-  if (kind %in% c("scale", "shape") && numbers) {
+  if (kind %in% c("novel", "scale", "shape") && numbers) {
     middle <- function(sketch) {
       paste(format_values(sketch_quantiles(sketch, c(0.1, 0.9)), 0), collapse = " to ")
     }
-    return(paste0("most values are now ", middle(now), ", and were ", middle(base)))
+    return(paste0("most values were ", middle(base), " and are now ", middle(now),
+                  if (kind == "novel") ", with more decimals than before"))
   }
   k <- which.max(switch(kind, constant = both$q, shape = abs(both$q - both$p), both$q - both$p))
   value <- if (numbers) format_values(both$values[k], 0) else quoted(shortened(both$values[k]))

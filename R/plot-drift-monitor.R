@@ -39,7 +39,7 @@ draw_monitor <- function(monitor, columns, shown = seq_along(monitor$reports)) {
   old <- par(c("mfrow", "cex", "mar", "oma", "mgp"))
   on.exit(par(old))
   layout(seq_len(2 + has_model), heights = c(1, if (has_model) 0.7, 0.3 + nrow(states) / 14))
-  par(mar = c(0.5, 7, 1.8, 1), oma = c(4.5, 0, 0, 0), cex = 0.8)
+  par(mar = c(0.5, 8.5, 1.8, 1), oma = c(4.5, 0, 0, 0), cex = 0.8)
   if (has_model) {
     replayed <- ifelse(table$replayed_auc == table$reference_auc, NA, table$replayed_auc)
     draw_trend(table, "The model's AUC", tail(table$reference_auc, 1),
@@ -58,8 +58,7 @@ draw_monitor <- function(monitor, columns, shown = seq_along(monitor$reports)) {
 draw_trend <- function(table, title, reference, series, band = NULL) {
   at <- seq_len(nrow(table))
   alarm <- at[table$status == "alarm"]
-  colours <- plot_colours(3)[c(1, 2, 3)[seq_along(series)]]
-  colours[length(series)] <- if (length(series) > 1) plot_colours(3)[3] else colours[1]
+  colours <- plot_colours(3)[if (length(series) == 3) 1:3 else c(1, 3)[seq_along(series)]]
   plot.new()
   plot.window(c(0.5, length(at) + 0.5), range(reference + 0:1 / 100, series, band, na.rm = TRUE),
               xaxs = "i")
