@@ -1,4 +1,4 @@
-# A table of dbplyr as drift reports and monitors read it: see input-tables.R.
+# A table of dbplyr as drift reports and monitors read it: see drift-reader.R.
 
 #' @export
 table_reader.tbl_sql <- function(table, name) {

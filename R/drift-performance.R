@@ -120,9 +120,9 @@ lost_performance <- function(history, figure, least, level) {
     losses <- side * (now$y - fit$level)
     limit <- max(least, period_sd(fit, now$v) * qt(level / 4, fit$df, lower.tail = FALSE),
                  if (fit$count < learning_periods) performance_priors[[figure]][["gross"]])
-    # Each of the periods must share in the loss, so that a good one ends it. An error of the rate
+    # The latest period must share in the loss, so that a good one ends it. An error of the rate
     # that has gone is no loss.
-    if (mean(losses) >= limit && all(losses >= mean(losses) / 3) &&
+    if (mean(losses) >= limit && all(losses > 0) && losses[count] >= mean(losses) / 2 &&
           (figure == "auc" || side * tail(now$y, 1) > 0)) {
       return(fit$level)
     }

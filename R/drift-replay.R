@@ -20,7 +20,7 @@ replay_donors <- function(old, new, draw, size = length(old)) {
   if (numbers && !all(is.na(new))) {
     # Numbers beyond the new range are the first to go, as under a cap.
     beyond <- (old < min(new, na.rm = TRUE) | old > max(new, na.rm = TRUE)) %in% TRUE
-    draw <- (rank(draw - beyond) - 0.5) / length(draw)
+    draw <- ave(draw - beyond, classes$old, FUN = function(x) (rank(x) - 0.5) / length(x))
   }
   moved <- which(draw < flows$leave[classes$old])
   donors <- rep(NA_integer_, length(old))

@@ -52,10 +52,14 @@ page_table <- function(table, right = NULL, marked = FALSE) {
 
 # What `code` draws with base graphics, as an image inside the page. Sizes are in CSS pixels.
 page_chart <- function(code, description, width = 340, height = width) {
-  with_context(htmltools::plotTag(force(code), valid_utf8(description), width = width,
-                                  height = height, deviceArgs = list(pointsize = 14),
-                                  suppressSize = "y"),
-               "Cannot draw the page's chart")
+  # The picture goes through scratch_file(), so that a full disk cannot cut it short in silence.
+  draw <- function(path) {
+    htmltools::capturePlot(force(code), path, width = 2 * width, height = 2 * height, res = 144,
+                           pointsize = 14)
+  }
+  picture <- with_scratch(base64enc::dataURI(file = scratch_file(draw), mime = "image/png"))
+  htmltools::tags$img(src = picture, style = sprintf("width:%spx;", width),
+                      alt = valid_utf8(description))
 }
 
 # `values` are at least 0, with a row a series and a column for each of `labels`. `text` has the
