@@ -12,17 +12,12 @@ run_auc <- function(flags) {
   rows[paste0(by[ours], ".1", recycle0 = TRUE)] <- rows[by[ours]]
   if (any(ours)) by[ours] <- paste0(by[ours], ".1")
   measure <- function(f, ...) call_on_rows(f, rows, scores, flags, table, ...)
-  input <- measure(grouped_input, by = by, cluster = flags$cluster)
-  summary <- with_every_column(summarise_input(input, 0.95, sort = FALSE), scores)
+  measures <- measure(rank_summary, by = by, cluster = flags$cluster, sort = FALSE)
+  summary <- with_every_column(measures, scores)
   if (!is.null(flags$plot)) write_plot(flags$plot, measure(empirical_roc, by = by))
-  positive <- input$classes[["positive"]]
+  positive <- attr(measures, "estimates")$about$positive
   if (flags$json) return(show_json(cbind(summary, positive)))
   show_lines(c(paste0("Positive class: ", flags$label, " = ", positive), summary_lines(summary)))
-}
-
-grouped_input <- function(score, label, ..., by = NULL, cluster = NULL) {
-  score_input(score, label, ..., .paired = FALSE,
-              .extra = list(by = deferred(by), cluster = deferred(cluster)))
 }
 
 # A script finds the same keys whether there is one score or several, and rows dropped or none.

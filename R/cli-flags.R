@@ -36,12 +36,10 @@ parse_flags <- function(name, args) {
   flags
 }
 
+is_switch <- function(name) cli_flags[[name]][1] == ""
+
 flag_option <- function(name) {
-  if (cli_flags[[name]][1] == "") {
-    optparse::make_option(paste0("--", name), action = "store_true")
-  } else {
-    optparse::make_option(paste0("--", name), type = "character")
-  }
+  optparse::make_option(paste0("--", name), action = if (is_switch(name)) "store_true" else "store")
 }
 
 # optparse would take an abbreviation, and keep only the last of two equal flags.
@@ -57,21 +55,19 @@ check_flag_names <- function(args, known, see_help) {
 
 # optparse takes a value such as -1 for a flag, unless it is written --positive=-1.
 joined_values <- function(args) {
-  valued <- paste0("--", names(Filter(function(flag) flag[1] != "", cli_flags)))
+  valued <- paste0("--", Filter(Negate(is_switch), names(cli_flags)))
   at <- which(head(args, -1) %in% valued & grepl("^-(?!-)", args[-1], perl = TRUE))
   args[at] <- paste0(args[at], "=", args[at + 1])
   args[!seq_along(args) %in% (at + 1)]
 }
 
-flag_defaults <- list(
-  json = FALSE, "no-header" = FALSE, "na-rm" = FALSE, seed = 1L, na = "NA", ranker = "boost",
-  direction = "higher", alpha = 0.05, "min-effect" = 0, "min-impact" = 0.01, "min-shift" = 0.1,
-  start = FALSE, force = FALSE, replace = FALSE, "column-points" = FALSE
-)
+flag_defaults <- list(seed = 1L, na = "NA", ranker = "boost", direction = "higher", alpha = 0.05,
+                      "min-effect" = 0, "min-impact" = 0.01, "min-shift" = 0.1)
 
 # Every flag has an element, if only NULL, so that `$` never matches a longer name.
 flag_values <- function(given) {
   flags <- lapply(names(cli_flags), function(name) {
+    if (is_switch(name)) return(isTRUE(given[[name]]))
     if (is.null(given[[name]])) return(flag_defaults[[name]])
     tryCatch(flag_value(name, given[[name]]),
              rocrank_error = function(problem) abort_usage(conditionMessage(problem)))
@@ -82,7 +78,6 @@ flag_values <- function(given) {
 }
 
 flag_value <- function(name, text) {
-  if (is.logical(text)) return(text)
   flag <- paste0("--", name)
   if (!nzchar(text) && name != "na") abort(flag, " needs a value.")
   number <- if (is_number_text(text, ".")) as.double(text) else text
@@ -102,7 +97,8 @@ flag_value <- function(name, text) {
     monotone = monotone_signs(text),
     special = column_values(text, flag, "income=-1,-2,age=999"),
     horizon = check_number(number, flag, 0),
-    "date-format" = check_date_format(text),
+    "date-format" = if (grepl("%[YyFD]", text)) text else
+      abort("--date-format must have a year, as in '%d/%m/%Y', not ", quoted(text), "."),
     dec = check_choice(text, c(".", ","), flag),
     sep = check_separator(text),
     na = split_names(text),
@@ -134,13 +130,6 @@ monotone_signs <- function(text) {
     abort("--monotone takes 1 or -1 a column, as in income=-1,age=1, not ", quoted(text), ".")
   }
   vapply(signs, as.double, 0)
-}
-
-check_date_format <- function(text) {
-  if (!grepl("%[YyFD]", text)) {
-    abort("--date-format must have a year, as in '%d/%m/%Y' or '%y-%m-%d', not ", quoted(text), ".")
-  }
-  text
 }
 
 check_paths <- function(flags) {

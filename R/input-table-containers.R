@@ -91,19 +91,14 @@ open_sheet <- function(path, flags, file) {
   start <- table_start(cells, flags, file)
   words <- as.character(rapply(top, identity, "character", how = "unlist"))
   dec <- flags$dec %||% guess_decimal_mark(words, "", file)
-  columns <- function(at, marks) {
-    lapply(sheet[at], function(cells) {
-      sheet_column(cells[seq_along(cells) > start - flags$no_header], marks, dec)
-    })
+  read_at <- function(at, ...) {
+    lapply(sheet[at], function(x) sheet_column(x[seq_along(x) > start - flags$no_header], dec))
   }
-  list(names = unname(cells[start, ]), dec = dec, verbatim = function() columns(TRUE, NULL),
-       read = function(at, as_text, known) columns(at, c("", setdiff(flags$na, known))))
+  list(names = unname(cells[start, ]), dec = dec, read = read_at, verbatim = \() read_at(TRUE))
 }
 
 # Cells of one type keep it. A mixed column becomes the text that a CSV file would have.
-sheet_column <- function(cells, marks, dec) {
-  words <- which(vapply(cells, is.character, NA))
-  cells[words[trim_spaces(unlist(cells[words])) %in% marks]] <- NA
+sheet_column <- function(cells, dec) {
   present <- cells[!is.na(cells)]
   if (length(unique(lapply(present, class))) > 1) return(sheet_text(cells, dec))
   values <- unlist(cells) %||% logical()

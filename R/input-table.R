@@ -23,20 +23,15 @@ open_table <- function(path, flags) {
 }
 
 # A small file for a function in R: text with NA for an empty cell, and the decimal mark in `dec`.
+# An error loses its advice on flags.
 read_text_table <- function(path, encoding = NULL) {
   flags <- list(no_header = FALSE, threads = 1L, encoding = encoding)
-  without_flags <- function(condition) {
-    sub("[.][^.]* --[a-z].*", ".", conditionMessage(condition))
-  }
-  with_scratch(withCallingHandlers({
+  with_scratch(tryCatch(suppressMessages({
     table <- open_table(path, flags)
-    frame <- read_whole(table, read_as(table$names, "category"))
-    `attr<-`(frame, "dec", table$dec)
-  }, message = function(note) {
-    message(trimws(without_flags(note)))
-    invokeRestart("muffleMessage")
-  }, rocrank_error = function(problem) {
-    abort(without_flags(problem), " Save it as CSV UTF-8, or read it yourself and give the table.")
+    `attr<-`(read_whole(table, read_as(table$names, "category")), "dec", table$dec)
+  }), rocrank_error = function(problem) {
+    abort(sub("[.][^.]* --[a-z].*", ".", conditionMessage(problem)),
+          " Save it as CSV UTF-8, or read it yourself and give the table.")
   }))
 }
 
