@@ -69,21 +69,23 @@ category_difference <- function(first, all) {
 side_weights <- function(side) {
   weights <- side$weights %||% rep(1, length(side$first))
   if (!is.null(side$block)) {
-    share <- rowsum(weights * side$first, side$block) / rowsum(weights, side$block)
-    weights <- weights * abs(side$first - share[match(side$block, sort(unique(side$block)))])
+    share <- sum_by_code(weights * side$first, side$block) / sum_by_code(weights, side$block)
+    weights <- weights * abs(side$first - share[side$block])
   }
   cbind(weights * side$first, weights * !side$first)
 }
 
-# Each sample's rows on each code of each column; with weights, its effective rows.
+# Each sample's rows on each code of each column; with weights, its effective rows. The exact `auc`
+# of each column is known only for plain rows.
 side_counts <- function(side, table, is_whole) {
   if (is_whole && is.null(side$weights) && is.null(side$block)) {
-    return(list(first = table$first_counts + 0, second = table$counts - table$first_counts + 0,
+    return(list(first = table$first_counts, second = table$counts - table$first_counts,
                 auc = table$auc))
   }
   lapply(setNames(asplit(side_weights(side), 2), c("first", "second")), function(weights) {
-    weights <- c(weights) * sum(weights) / max(sum(weights^2), 1e-300)
-    matrix(.Call(C_code_weights, list(table = table, weights = weights)), code_count)
+    weights <- weights * sum(weights) / max(sum(weights^2), 1e-300)
+    vapply(seq_along(table$distinct), function(j) sum_by_code(weights, column_codes(table, j),
+                                                              code_count), numeric(code_count))
   })
 }
 
@@ -97,31 +99,60 @@ column_differences <- function(table, counts, found) {
   words
 }
 
-# AUC - 1/2 of each column alone, with its missing values at the better end. A number is ranked by
-# its value, unless its distance from the median or its cells do clearly better.
-column_effects <- function(table, counts) {
-  request <- c(counts, list(table = table, is_category = table$is_category))
-  aucs <- matrix(.Call(C_column_aucs, request), 3)
+# The AUC of cells that are ranked in their order, from each sample's rows in each.
+rising_auc <- function(first, second) {
+  pairs <- sum(first + 0) * sum(second)
+  if (pairs > 0) sum(first * (cumsum(second) - second / 2)) / pairs else 0.5
+}
+
+# The same for cells that are ranked by their ratio, by leave-pair-out cross-validation (Airola and
+# others 2011). Each cell has one more row, shared as the samples' sizes are.
+leave_pair_out_auc <- function(first, second) {
+  share <- sum(first) / sum(first, second)
+  own <- outer(pmax.int(first - 1, 0) + share, pmax.int(second - 1, 0) + 1 - share)
+  wins <- `diag<-`(sign(own - outer(second + 1 - share, first + share)), 0)
+  0.5 + sum(outer(first, second) * wins) / max(2 * sum(first) * sum(second), 1e-300)
+}
+
+# How far the AUC of each column alone lies from 1/2, with its missing values at the better end. A
+# number is ranked by its value, unless its `difference` is in spread or shape, and its distance
+# from the median or its 16 quantile groups do clearly better.
+column_effects <- function(table, counts, difference) {
   sizes <- pmax.int(c(sum(counts$first[, 1]), sum(counts$second[, 1])), 1e-9)
-  gaps <- list(counts$first[code_count, ] / sizes[1], counts$second[code_count, ] / sizes[2])
-  with_gaps <- function(auc) {
-    abs(auc - 0.5) * (1 - gaps[[1]]) * (1 - gaps[[2]]) + abs(gaps[[1]] - gaps[[2]]) / 2
-  }
   noise <- sum(1 / sizes) / 12
-  plain <- with_gaps(counts$auc %||% aucs[1, ])
-  unless_clearly <- function(effect, other, squares) {
-    ifelse(other > 0 & other^2 > effect^2 + squares * noise * !table$is_category, other, effect)
+  gaps <- rbind(counts$first[code_count, ], counts$second[code_count, ]) / sizes
+  with_gaps <- function(auc, j = TRUE) {
+    abs(auc - 0.5) * (1 - gaps[1, j]) * (1 - gaps[2, j]) + abs(gaps[1, j] - gaps[2, j]) / 2
   }
-  effect <- unless_clearly(unless_clearly(plain, with_gaps(aucs[2, ]), 8), aucs[3, ] - 0.5, 16)
-  effect[effect < 1e-12] <- 0
-  list(effect = effect, deviate = effect / sqrt(noise))
+  auc <- counts$auc %||% vapply(seq_along(difference), function(j) {
+    rising_auc(counts$first[-code_count, j], counts$second[-code_count, j])
+  }, 0)
+  effect <- with_gaps(replace(auc, table$is_category, 0.5))
+  for (j in which(table$is_category | difference %in% c("wider", "narrower", "other shape"))) {
+    held <- which(table$counts[, j] > 0)
+    sums <- function(cell) {
+      lapply(counts[1:2], function(side) sum_by_code(side[held[seq_along(cell)], j], cell))
+    }
+    rows <- table$counts[held[held < code_count], j]
+    share <- (cumsum(rows) - rows / 2) / sum(rows)
+    if (table$is_category[j] || difference[j] == "other shape") {
+      cell <- if (table$is_category[j] ||
+                    length(held) <= 16) seq_along(held) else c(ceiling(16 * share),
+                                                               17)[seq_along(held)]
+      other <- do.call(leave_pair_out_auc, sums(cell)) - 0.5
+    } else {
+      other <- with_gaps(do.call(rising_auc, sums(1 + floor(abs(share - 0.5) * 512))), j)
+    }
+    margin <- noise * if (table$is_category[j]) 0 else 8 + 8 * (difference[j] == "other shape")
+    if (other > sqrt(effect[j]^2 + margin)) effect[j] <- other
+  }
+  list(effect = effect, deviate = effect / sqrt(noise), difference = difference)
 }
 
 side_accounts <- function(side, table, found, is_whole) {
   if (is.null(side$embedding)) {
     counts <- side_counts(side, table, is_whole)
-    return(c(column_effects(table, counts),
-             list(difference = column_differences(table, counts, found))))
+    return(column_effects(table, counts, column_differences(table, counts, found)))
   }
   shares <- prop.table(side_weights(side) + 1e-300, 2)
   effect <- double()

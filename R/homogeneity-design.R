@@ -4,7 +4,7 @@
 # are as exchangeable as units are, so the level stays exact; and the observed contrasts, which are
 # sums, do not change. So the permutations cost no more as rows grow.
 
-most_bundles <- 256L
+most_bundles <- 128L
 most_lopsided_bundles <- 12288L
 most_blocked_bundles <- 2048L
 most_matches <- 24L
@@ -90,7 +90,7 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   spread <- function(values) replace(integer(length(pool$group)), rows, values)
   units <- design_units(pool$group[rows], pool$subject[rows], pool$block[rows])
   turn <- NULL
-  most <- if (max(units$block) == 1) 2 * most_bundles else most_blocked_bundles
+  most <- if (max(units$block) == 1) 4 * most_bundles else most_blocked_bundles
   if (bundle && length(units$group) > most) {
     bundles <- (if (max(units$block) == 1) bundle_samples else bundle_blocks)(units, groups)
     turn <- spread(bundles$turn[units$of_row])

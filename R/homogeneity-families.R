@@ -5,7 +5,7 @@ built_in_rankers <- list(
   shift = c("direction", "main directions", "ranked direction", "common shift", "several shifts",
             "whitened direction", "residual shift"),
   spread = c("radius", "extreme radius", "all spreads"),
-  dependence = c("residual spread", "all products", "whitened products", "one product"),
+  dependence = c("all products", "whitened products", "one product"),
   grid = c("grid of two", "waves of two", "product of three"),
   neighbours = c("tiny balls", "small balls", "rings", "large balls", "one ball")
 )
@@ -26,9 +26,34 @@ ranker_weights <- function(rankers, dimension) {
 # greatest, or overwhelming evidence would widen its own null. All permutations are treated alike,
 # so a poor fit costs power but never the level. `squares` marks sums of squared contrasts.
 reciprocal_p <- function(statistics, squares, permutations = nrow(statistics)) {
-  statistics[] <- .Call(C_reciprocal_tails, list(statistics = statistics, squares = squares,
-                                                 permutations = permutations))
+  for (k in seq_along(squares)) {
+    x <- statistics[, k]
+    null <- x[seq_len(permutations)]
+    top <- which.max(null)
+    range <- null[top] - min(null)
+    null[top] <- max(null[-top])
+    law <- if (squares[k]) gamma_tail else exponential_tail
+    varies <- range > 1e-4 * (1 + abs(x[top]))
+    statistics[, k] <- if (varies) exp(clamped(law(x, null, range / 500), 0, 600)) else 1
+  }
   statistics
+}
+
+# -log p, by Wilson and Hilferty's cube root and Lin's (1989) normal tail. Correlated features make
+# a sum more skewed than the chi-squared law of its mean and variance, but never more than a square.
+gamma_tail <- function(x, null, least_scale) {
+  mean <- sum(null) / length(null)
+  scale <- max(sqrt(sum((null - mean)^2) / length(null)), least_scale)
+  skew <- min(2.6 * scale / mean, sqrt(8))
+  z <- (pmax.int(1 + (x - mean) * (skew / 2 / scale), 0)^(1 / 3) - 1) * (6 / skew) + skew / 6
+  0.693 + z * (0.717 + 0.208 * (z + abs(z)))
+}
+
+# The same, by an exponential law that is fitted to the top quarter.
+exponential_tail <- function(x, null, least_scale) {
+  above <- ceiling(length(null) / 4)
+  edge <- sort.int(null, partial = length(null) - above)[length(null) - above]
+  log(4) + (x - edge) / max(sum(null[null > edge] - edge) / above, least_scale)
 }
 
 # The evidence in each permutation. The weighted harmonic mean of the p-values (Wilson 2019) finds a

@@ -50,23 +50,20 @@ pair_table <- function(pool, settings) {
 }
 
 # The estimate is the mean over the samples, which is not flattered as the greatest would be. The
-# mean of their limits is wide enough, however the estimates are related.
+# mean of their standard errors is large enough, however the estimates are related.
 groups_summary <- function(pool, settings, test) {
-  sides <- pool_sides(pool)
   settings$ranker$boosts <- FALSE
-  each <- Map(held_out_summary, sides, list(settings), list(test), test$weighed)
-  figures <- vapply(each, function(one) c(one$estimate[[1]], one$conf.int), numeric(3))
-  side <- order(-figures[1, ])[1]
+  each <- Map(held_out_summary, pool_sides(pool), list(settings), list(test), test$weighed)
+  aucs <- bind_estimates(lapply(each, `[[`, "estimates"))
+  side <- order(-aucs$estimate)[1]
   summary <- replace(each[[side]], "models", list(lapply(each, function(one) one$models[[1]])))
-  measured <- figures[, !is.na(figures[1, ]), drop = FALSE]
-  if (length(measured) > 0) {
-    summary$estimate[] <- mean(measured[1, ])
-    summary$conf.int[] <- rowMeans(measured[-1, , drop = FALSE])
-  }
+  summary$estimates[c("estimate", "centre")] <- mean(aucs$estimate, na.rm = TRUE)
+  summary$estimates[c("variance", "corrected")] <- mean(sqrt(aucs$corrected), na.rm = TRUE)^2
+  limits <- estimate_limits(aucs, settings$conf.level)
   summary$rows <- do.call(rbind, Map(function(one, sample) one$rows[one$rows$sample == sample, ],
                                      each, pool$samples))
   rownames(summary$rows) <- NULL
   groups <- data.frame(sample = pool$samples, rows = tabulate(pool$group), test$sides,
-                       auc = figures[1, ], conf.low = figures[2, ], conf.high = figures[3, ])
+                       auc = aucs$estimate, conf.low = limits[, 1], conf.high = limits[, 2])
   c(summary, list(side = side, groups = groups, pairs = pair_table(pool, settings)))
 }

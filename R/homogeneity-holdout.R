@@ -3,11 +3,9 @@
 # a repeat, and the `ranks` of those scores.
 
 telling_row_count <- 10L
-most_measured_rows <- 6e4
-least_boosted_rows <- 500
 
 # About `most` rows, or NULL for all. Subjects are taken whole, and a small sample is kept whole.
-measured_rows <- function(pool, most = most_measured_rows) {
+measured_rows <- function(pool, most = 6e4) {
   if (length(pool$first) <= most) return(NULL)
   subject <- whole_subjects(pool) %||% seq_along(pool$first)
   sizes <- subject_counts(pool$first, NULL)
@@ -40,9 +38,7 @@ stacked_auc <- function(pool, ranks) {
 # The families find a faint difference best. Trees often make more of a plain one, given many rows
 # for each column. Choosing on held-out rows would flatter a faint one, so there they are not tried.
 with_boosting <- function(pool, fit, subjects) {
-  if (sum(subjects) < max(least_boosted_rows, 10 * length(pool$x)) || min(subjects) < 20) {
-    return(fit)
-  }
+  if (sum(subjects) < max(500, 10 * length(pool$x)) || min(subjects) < 20) return(fit)
   auc <- stacked_auc(pool, fit$ranks)
   if (auc - 0.5 < 3 * sqrt(sum(1 / subjects) / 12) || auc > 0.999) return(fit)
   trees <- list(name = "boost", learner = ranker_boost,
@@ -87,14 +83,6 @@ telling_rows <- function(pool, score) {
                score = score[rows]))
 }
 
-# auc_test() of the scores that are known, with the pool's weights and these subjects.
-design_auc_test <- function(pool, score, subject, ...) {
-  known <- !is.na(score)
-  if (min(subject_counts(pool$first[known], subject[known])) < 2) return(NULL)
-  suppressMessages(auc_test(score[known], pool$first[known], weights = pool$weights[known],
-                            cluster = subject[known], threads = pool$threads, ...))
-}
-
 # `test` is from compare_pool(), and `found` is what the families learned about this side.
 held_out_summary <- function(side, settings, test, found) {
   ranker <- settings$ranker
@@ -118,34 +106,24 @@ held_out_summary <- function(side, settings, test, found) {
   } else {
     fit <- learner_in_folds(pool, ranker, clamped(min(subjects) %/% 4, 2, 5))
   }
-  fit_summary(pool, fit, settings$conf.level)
+  fit_summary(pool, fit)
 }
 
-# Kish's effective sample size of each sample, in subjects.
-effective_subjects <- function(first, subject, weights) {
-  if (is.null(weights)) return(subject_counts(first, subject))
-  vapply(list(first, !first), function(rows) {
-    sums <- if (is.null(subject)) weights[rows] else rowsum(weights[rows], subject[rows])
-    sum(sums)^2 / sum(sums^2)
-  }, 0)
-}
-
-fit_summary <- function(pool, fit, conf.level) {
-  summary <- list(estimate = c("held-out AUC" = NA_real_), conf.int = c(NA_real_, NA), roc = NULL,
-                  held_out = c(0L, 0L), folds = max(fit$fold), ranker = fit$model$name,
-                  rows = telling_rows(pool, rowMeans(fit$score)), models = list(fit$model))
-  if (!all(is.na(fit$ranks))) {
-    score <- row_ranks(pool, fit$ranks)
-    known <- !is.na(score)
-    subject <- whole_subjects(pool)
-    tally <- rank_tally(score[known], pool$first[known], weights = pool$weights[known], threads = 1)
-    tally$classes[] <- pool$samples
-    summary$roc <- new_roc(tally, fit$model$name)
-    auc <- summary$estimate[] <- summary$roc$auc
-    limits <- design_auc_test(pool, score, subject, conf.level = conf.level)$conf.int %||% c(NA, NA)
-    summary$conf.int <- clamped(auc + sqrt(variance_inflation(fit)) * (c(limits) - auc), 0, 1)
-    summary$held_out <- effective_subjects(pool$first[known], subject[known], pool$weights[known])
-  }
-  attr(summary$conf.int, "conf.level") <- conf.level
-  summary
+# The held-out AUC as `estimates`, with its curve. It is NA if a sample has a single subject.
+fit_summary <- function(pool, fit) {
+  summary <- list(estimates = given_estimates(NA, NA_real_, kind = "area"), roc = NULL,
+                  folds = max(fit$fold),
+                  ranker = fit$model$name, rows = telling_rows(pool, rowMeans(fit$score)),
+                  models = list(fit$model))
+  if (all(is.na(fit$ranks))) return(summary)
+  score <- row_ranks(pool, fit$ranks)
+  known <- !is.na(score)
+  roc <- empirical_roc(score[known], pool$first[known], weights = pool$weights[known],
+                       cluster = whole_subjects(pool)[known], threads = 1)
+  roc$tally$classes[] <- pool$samples
+  roc$name <- fit$model$name
+  auc <- tally_auc_estimate(roc$tally)
+  auc[c("variance", "corrected")] <- lapply(auc[c("variance", "corrected")], `*`,
+                                            variance_inflation(fit))
+  replace(summary, c("estimates", "roc"), list(auc, roc))
 }

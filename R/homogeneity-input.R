@@ -15,14 +15,13 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
           "compare complete rows only, use na.omit() on each.")
   }
   tables <- matched_tables(x, y)
-  sizes <- c(tables$x$rows, tables$y$rows)
-  check_pool_size(sum(sizes), length(tables$names))
-  data <- lapply(setNames(seq_along(tables$names), tables$names), function(j) {
-    parts <- list(x = tables$x$column(tables$x$places[j]), y = tables$y$column(tables$y$places[j]))
-    if (is_bare_number(parts$x) && is_bare_number(parts$y)) {
-      return(c(parts$x, parts$y, use.names = FALSE))
-    }
-    joined_columns(parts, tables$names[j])
+  sizes <- c(length(tables$x[[1]]), length(tables$y[[1]]))
+  check_pool_size(sum(sizes), length(tables$x))
+  data <- lapply(setNames(seq_along(tables$x), names(tables$x)), function(j) {
+    parts <- lapply(tables, `[[`, j)
+    if (is_bare_number(parts$x) &&
+          is_bare_number(parts$y)) unname(c(parts$x,
+                                            parts$y)) else joined_columns(parts, names(tables$x)[j])
   })
   scope <- table_scope(data, .env, caller_first = TRUE,
                        join = function(value, name) pooled_argument(value, name, sizes))
@@ -78,10 +77,6 @@ identifiers_set_aside <- function(pool, keep) {
   message("Setting aside ", listed(backticked(found)), " as identifiers or time stamps. To ",
           "compare such a column, name it in `keep`. If it names subjects, give it as `cluster`.")
   pool$data[found] <- NULL
-  if (!is.null(pool$source)) {
-    kept <- !names(pool$source$values) %in% found
-    pool$source[c("terms", "values")] <- lapply(pool$source[c("terms", "values")], `[`, kept)
-  }
   replace(pool, "set_aside", list(found))
 }
 
@@ -164,28 +159,18 @@ check_pool_size <- function(rows, columns) {
   }
 }
 
-# A table's `names` and `rows`, and a function that gives its `column` at each of the `places`. A
-# matrix's columns are copies, so they are made one at a time.
-column_reader <- function(x, name) {
-  is_plain <- is.matrix(x) && is.atomic(x) && !is.object(x)
-  columns <- sample_columns(if (is_plain) head(x, 1) else x, name)
-  list(names = names(columns), places = seq_along(columns),
-       rows = if (is_plain) nrow(x) else length(columns[[1]]),
-       column = function(j) if (is_plain) unname(x[, j]) else columns[[j]])
-}
-
 # Columns are matched by name, or by place if either table has no names.
 matched_tables <- function(x, y) {
   has_names <- function(x) !is.null(if (is.matrix(x)) colnames(x) else if (is.list(x)) names(x))
-  tables <- list(x = column_reader(x, "x"), y = column_reader(y, "y"))
-  names <- lapply(tables, `[[`, "names")
+  tables <- list(x = sample_columns(x, "x"), y = sample_columns(y, "y"))
+  names <- lapply(tables, names)
   if (!has_names(x) || !has_names(y)) {
     if (length(names$x) != length(names$y)) {
       abort("`x` has ", counted(length(names$x), "column"), " but `y` has ", length(names$y),
             ". Give both the same columns. If `x` holds distances and `y` each row's sample, use ",
             "as.dist(x).")
     }
-    return(c(tables, list(names = names[[1 + has_names(y)]])))
+    return(lapply(tables, setNames, names[[1 + has_names(y)]]))
   }
   for (k in 1:2) {
     alone <- setdiff(names[[k]], names[[3 - k]])
@@ -194,8 +179,7 @@ matched_tables <- function(x, y) {
             names(tables)[k], "` has. Give both the same columns, or use drift_report().")
     }
   }
-  tables$y$places <- match(names$x, names$y)
-  c(tables, list(names = names$x))
+  lapply(tables, `[`, names$x)
 }
 
 # A value for each pooled row, from a list of two vectors or from one vector.
@@ -210,8 +194,7 @@ pooled_argument <- function(value, name, sizes) {
           "the ", format_count(sum(sizes)), " rows of `x` and then `y`, not ", describe(value), ".")
   }
   if (anyNA(value, recursive = TRUE)) {
-    abort("`", name, "` has ", counted(sum(missing_rows(value)), "missing value"),
-          ". Drop those rows.")
+    abort("`", name, "` has ", counted(sum(missing_rows(value)), "missing value"), ". Drop them.")
   }
   value
 }

@@ -1,8 +1,6 @@
 # Columns that go together differently, as when one was shuffled. A link is a pair of columns, and
 # its evidence is the contrast of the product of two of their axes.
 
-most_link_values <- 2^21
-
 # The pairs of axes that the product source holds, with their p-values. A pair's Bayes factor is set
 # against the sum over all pairs in each permutation, which allows for the search.
 axis_pairs <- function(plan, k, weighed) {
@@ -24,21 +22,15 @@ axis_pairs <- function(plan, k, weighed) {
 
 # Each pair's correlation in the sample where it stands out most, and in the rest.
 pair_correlations <- function(pairs, space, group) {
-  rows <- some_rows(space$rows, max(200, most_link_values %/% space$width))
-  axes <- unique(c(pairs$a, pairs$b))
-  points <- space_points(space, rows)[, axes, drop = FALSE]
-  among <- function(member) {
-    centred <- scale(points[member, , drop = FALSE])
-    centred[is.na(centred)] <- 0
-    crossprod(centred)[cbind(match(pairs$a, axes), match(pairs$b, axes))] / max(sum(member) - 1, 1)
-  }
-  each <- lapply(if (max(group) == 2) 1 else seq_len(max(group)), function(g) {
-    member <- group[rows] == g
-    r <- cbind(among(member), among(!member))
-    cbind(r, abs(atanh(0.999 * r) %*% c(1, -1)) / sqrt(1 / sum(member) + 1 / sum(!member)))
-  })
-  best <- Reduce(function(a, b) replace(a, b[, 3] > a[, 3], b[b[, 3] > a[, 3], ]), each)
-  list(first = best[, 1], second = best[, 2])
+  points <- space_points(space)
+  mapply(function(a, b) {
+    among <- function(rows) suppressWarnings(cor(points[rows, a], points[rows, b]))
+    r <- vapply(if (max(group) == 2) 1 else unique(group), function(g) {
+      c(among(group == g), among(group != g), sum(group == g))
+    }, numeric(3))
+    r[is.na(r)] <- 0
+    r[1:2, which.max(abs(r[1, ] - r[2, ]) * sqrt(r[3, ]))]
+  }, pairs$a, pairs$b)
 }
 
 # Blames as few columns as account for all links. Where two columns share a link and have no other,
@@ -75,7 +67,7 @@ link_table <- function(pool, plan, weighed, differs, alpha) {
   r <- pair_correlations(pairs, plan$views$scores, pool$group[plan$rows %||% TRUE])
   links <- list2DF(list(column = pmin(column[pairs$a], column[pairs$b]),
                         partner = pmax(column[pairs$a], column[pairs$b]), z = pairs$z,
-                        first = r$first, second = r$second, p.adjusted = pairs$p))
+                        first = r[1, ], second = r[2, ], p.adjusted = pairs$p))
   links <- links[order(-links$z), ]
   blamed_links(links[!duplicated(links[1:2]), ])
 }

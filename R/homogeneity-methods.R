@@ -30,18 +30,13 @@ print_samples <- function(x) {
     paste0(counted(sizes[1], "row"), " (", x$samples[1], ") against ", format_count(sizes[2]), " (",
            x$samples[2], ")")
   }
-  if (sum(sizes) > 0) {
-    print_wrapped(samples, ", on ",
-                  if (nrow(x$columns) == 0) "distances" else counted(nrow(x$columns), "column"),
-                  if (x$dropped > 0) paste0("; ", counted(x$dropped, "row"), " dropped"))
-  }
-  if (x$shared > 0) {
-    print_wrapped("Found in both samples, and not compared with themselves: ",
-                  counted(x$shared, "row"), ".")
-  }
-  if (x$copies > 0) {
-    print_wrapped("Copies of another row in their sample, and counted with it as one: ",
-                  counted(x$copies, "row"), ".")
+  columns <- if (nrow(x$columns) == 0) "distances" else counted(nrow(x$columns), "column")
+  print_wrapped(samples, ", on ", columns)
+  notes <- c(dropped = "Dropped for missing values: ",
+             shared = "Found in both samples, and set aside: ",
+             copies = "Copies of another row, and counted with it as one: ")
+  for (part in names(notes)[x[names(notes)] > 0]) {
+    print_wrapped(notes[part], counted(x[[part]], "row"))
   }
 }
 
@@ -129,18 +124,6 @@ summary.rocrank_homogeneity <- function(object, ...) {
 #' @export
 as.data.frame.rocrank_homogeneity <- function(x, row.names = NULL, optional = FALSE, ...) {
   as.data.frame(x$columns, row.names = row.names)
-}
-
-#' @rdname plot.rocrank_homogeneity
-#' @export
-confint.rocrank_homogeneity <- function(object, parm, level = attr(object$conf.int, "conf.level"),
-                                        ...) {
-  check_no_dots(...)
-  if (check_conf_level(level, "level") != attr(object$conf.int, "conf.level")) {
-    abort("The interval was made at another `level`. Run the test with `conf.level = ", level, "`.")
-  }
-  matrix(object$conf.int, 1,
-         dimnames = list(names(object$estimate), limit_names(tails_of(level, "two.sided"))))
 }
 
 #' @rdname plot.rocrank_homogeneity

@@ -90,8 +90,7 @@ family_model <- function(plan, found) {
     shares[, k] <- shares[, k] * pmax.int(1 - chance, 0.05)
   }
   used <- which(colSums(shares) > 0)
-  sources <- Map(function(source, learned) c(source, list(learned = learned)), plan$sources,
-                 found$learned)
+  sources <- Map(`[[<-`, plan$sources, "learned", found$learned)
   list(name = name, family = ranker_families[[name]], sources = sources_of(sources, used),
        shares = shares[, used, drop = FALSE])
 }

@@ -95,15 +95,25 @@ test_result <- function(pool, settings) {
   region <- if (test$p.value <= settings$alpha && length(strongest) > 0) {
     difference_region(pool_sides(pool)[[summary$side %||% 1]], strongest)
   }
+  auc <- summary$estimates
   # The best ranker does no worse than chance, nor than a column that is shown to differ.
-  effect <- max(0, summary$estimate - 0.5, columns$effect[columns$p.adjusted <= settings$alpha])
-  c(test[c("statistic", "p.value", "families", "parameter", "columns", "links")],
-    list(alternative = "the distributions differ", method = test_title(pool, settings)),
-    summary[!names(summary) %in% c("models", "side")],
-    list(effect = effect, region = region, pictures = column_pictures(pool, strongest),
-         alpha = settings$alpha, sizes = tabulate(pool$group) * !isTRUE(pool$is_empty),
+  effect <- max(0, auc$estimate - 0.5, columns$effect[columns$p.adjusted <= settings$alpha])
+  result <- c(
+    test[c("statistic", "p.value", "families", "parameter", "columns", "links")],
+    list(estimate = c("held-out AUC" = auc$estimate), effect = effect,
+         conf.int = structure(c(estimate_limits(auc, settings$conf.level)),
+                              conf.level = settings$conf.level),
+         alternative = "the distributions differ", method = test_title(pool, settings),
+         region = region,
+         pictures = column_pictures(pool, strongest), alpha = settings$alpha,
+         sizes = tabulate(pool$group) * !isTRUE(pool$is_empty),
          model = stored_model(pool, test$plan, summary$models)),
-    pool[c("samples", "dropped", "shared", "copies", "set_aside")])
+    summary[!names(summary) %in% c("estimates", "models", "side")],
+    pool[c("samples", "dropped", "shared", "copies", "set_aside", "data.name")]
+  )
+  auc$measure <- "held-out AUC"
+  with_estimates(structure(result, class = c("rocrank_homogeneity", "htest")), auc,
+                 settings$conf.level)
 }
 
 test_title <- function(pool, settings) {

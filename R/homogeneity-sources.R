@@ -91,24 +91,30 @@ space_sources <- function(views) {
   if (width < 2) return(NULL)
   axes <- run_plan(0, 0, width)
   pairs <- run_plan(seq_len(width - 1) - 1, seq_len(width - 1), width, most_product_runs)
+  # Contrasts are standardised, so the axes' spreads are given again as their `emphasis`.
+  linear <- function(view, ranker, spreads) {
+    emphasis <- c(spreads / sqrt(mean(spreads^2)), numeric(-length(spreads) %% panel_lanes))
+    new_source("linear", view, run_plan(0, 0, length(spreads)), spread_over(ranker),
+               emphasis = emphasis)
+  }
   # Coordinates have no order of their own to add to their values, and their signs are arbitrary.
   is_table <- !views$table$is_coordinates
   c(
-    new_source("linear", "values", axes, spread_over("direction")),
-    new_source("linear", "main", run_plan(0, 0, views$main$width), spread_over("main directions")),
+    linear("values", "direction", views$maps$scales),
+    # Subgroups differ most along the first components, so each counts by its variance.
+    linear("leading", "main directions", views$maps$variances),
     new_source("profile", "summaries", 1,
                term_list(spread_over("radius", 0, 1), spread_over("extreme radius", 1, 1))),
     if (is_table) {
       c(new_source("linear", "scores", axes, spread_over("ranked direction")),
         new_source("profile", "summaries", 0, spread_over("common shift", 0, 1)),
-        new_source("triple", "scores", triple_plan(width), one_of("product of three")))
+        new_source("triple", "clipped", triple_plan(width), one_of("product of three")))
     },
     new_source("product", "scores", pairs,
                term_list(spread_over("all products"), one_of("one product"))),
     if (!is.null(views$white)) {
       c(new_source("linear", "white", axes, spread_over("whitened direction")),
         new_source("linear", "residuals", axes, one_of("residual shift")),
-        new_source("folded", "residuals", axes, one_of("residual spread")),
         new_source("product", "white", pairs, spread_over("whitened products")))
     }
   )
@@ -116,23 +122,9 @@ space_sources <- function(views) {
 
 # All pairs of the columns, or `most` random ones; a column a pair.
 column_pairs <- function(columns, most) {
-  count <- length(columns)
-  if (count < 2) return(matrix(0L, 2, 0))
-  if (choose(count, 2) <= 2 * most) {
-    pairs <- rbind(sequence(seq_len(count - 1)), rep(2:count, seq_len(count - 1)))
-    return(matrix(columns[pairs[, some_rows(ncol(pairs), most)]], 2))
-  }
-  pairs <- matrix(sample.int(count, 2 * most, replace = TRUE), 2)
-  matrix(columns[pairs[, pairs[1, ] != pairs[2, ]]], 2)
-}
-
-grid_sources <- function(table) {
-  if (table$is_coordinates) return(NULL)
-  # Few rows cannot pay for a wide search.
-  pairs <- column_pairs(which(table$distinct > 1) - 1L, clamped(table$rows %/% 10, 28, 120))
-  c(new_source("grid", "joint", c(pairs, if (ncol(pairs) %% 2 == 1) pairs[, 1]),
-               one_of("grid of two", group = 16, strength = 8)),
-    new_source("wave", "joint", pairs, one_of("waves of two", group = 4)))
+  k <- some_rows(choose(length(columns), 2), most)
+  high <- ceiling((1 + sqrt(1 + 8 * k)) / 2)
+  rbind(columns[k - choose(high - 1, 2)], columns[high])
 }
 
 ball_terms <- do.call(term_list, c(
@@ -171,6 +163,12 @@ source_rankers <- function(sources, wanted = function(terms) TRUE) {
 # The sources that look at several columns at once.
 joint_sources <- function(views, threads) {
   if (is.null(views$values)) return(NULL)
-  c(space_sources(views), grid_sources(views$joint),
+  table <- views$joint
+  # Few rows cannot pay for a wide search.
+  pairs <- column_pairs(which(table$distinct > 1 & !table$is_coordinates) - 1L,
+                        clamped(table$rows %/% 10, 28, 120))
+  terms <- term_list(one_of("grid of two", 0, 16, 16, strength = 8),
+                     one_of("waves of two", 16, 16, 4))
+  c(space_sources(views), new_source("pair", "joint", pairs, terms),
     ball_sources(views$leading, views$maps$dimension, threads))
 }

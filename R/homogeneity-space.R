@@ -68,8 +68,18 @@ column_codes <- function(table, j) {
   as.integer(table$codes[(j - 1) * table$rows + seq_len(table$rows)]) + 1L
 }
 
-# An axis for each column of numbers, for its missing values, and for each common category. A column
-# of many axes counts for more than one number, but for less than as many numbers.
+# Readings, a row a code and a column an axis, with the mean 0 and the variance 1 over the rows'
+# `shares`, and kept within 5. The attribute `spreads` has their standard deviations before.
+standard_readings <- function(readings, shares) {
+  readings <- readings - rep(colSums(shares * readings), each = code_count)
+  spreads <- sqrt(colSums(shares * readings^2))
+  readings[] <- clamped(readings / rep(pmax.int(spreads, 1e-150), each = code_count), -5, 5)
+  structure(readings, spreads = spreads)
+}
+
+# An axis for each `column` of numbers, for its missing values, and for each common category, with
+# its readings as normal `scores` and as `values`. A missing number lies at the centre. A column of
+# many axes counts for more than one number, but for less than as many numbers.
 table_axes <- function(table) {
   rows <- sum(table$counts[, 1])
   missing <- table$counts[code_count, ]
@@ -78,32 +88,31 @@ table_axes <- function(table) {
   categories <- which(table$is_category & table$distinct > 1)
   levels <- lapply(categories, function(j) {
     present <- sum(table$counts[-code_count, j] > 0)
-    which(table$counts[seq_len(min(present - (present <= 2), 12)), j] >= rows / 50) - 1L
+    which(table$counts[seq_len(min(present - (present <= 2), 12)), j] >= rows / 50)
   })
-  list(
-    column = c(numbers, gaps, rep(categories, lengths(levels))) - 1L,
-    reading = c(rep(-1L, length(numbers)), rep(code_count - 1L, length(gaps)), unlist(levels)),
-    scale = c(rep(1, length(numbers) + length(gaps)), rep(lengths(levels)^-0.25, lengths(levels)))
-  )
+  flagged <- c(gaps, rep(categories, lengths(levels)))
+  flags <- outer(seq_len(code_count), c(rep(code_count, length(gaps)), unlist(levels)), `==`)
+  flags <- t(t(standard_readings(flags, table$counts[, flagged, drop = FALSE] / rows)) *
+               c(rep(1, length(gaps)), rep(lengths(levels)^-0.25, lengths(levels))))
+  known <- seq_len(code_count) < code_count
+  shares <- known * table$counts[, numbers, drop = FALSE] / rep(rows - missing[numbers],
+                                                                each = code_count)
+  values <- table$values[, numbers, drop = FALSE]
+  values <- standard_readings(replace(values, TRUE, clamped(values, -1e150, 1e150)), shares)
+  # Numbers whose spreads are of one order of size are taken to share a unit, as in an embedding
+  # or a spectrum. They keep their spreads, which say where the information is.
+  ratios <- attr(values, "spreads") / max(attr(values, "spreads"), 1e-150)
+  alike <- length(flagged) == 0 && (table$is_coordinates || mean(ratios >= 0.1) >= 0.75)
+  scales <- c(if (isTRUE(alike)) ratios else rep(1, length(numbers)), rep(1, length(flagged)))
+  # Outliers inflate the first scale, so the second is of what clipping left.
+  values <- cbind(known * standard_readings(values, shares), flags) * rep(scales, each = code_count)
+  list(column = c(numbers, flagged), numbers = length(numbers), scales = scales, values = values,
+       scores = cbind(known * standard_readings(row(shares), shares), flags))
 }
 
-# The same axes, reading values in place of normal scores. Columns of numbers whose spreads are of
-# one order of size are taken to share a unit, as in an embedding or a spectrum. They keep their
-# spreads, which say where the information is. Any other columns are standardised.
-value_axes <- function(table, axes) {
-  numbers <- axes$reading == -1L
-  axes$reading[numbers] <- -2L
-  if (!all(numbers)) return(axes)
-  shares <- table$counts[, axes$column + 1, drop = FALSE] / sum(table$counts[, 1])
-  values <- table$values[, axes$column + 1, drop = FALSE]
-  spreads <- sqrt(colSums(shares * (values - rep(colSums(shares * values), each = code_count))^2))
-  ratios <- spreads / max(spreads)
-  if (!anyNA(ratios) && (table$is_coordinates || mean(ratios >= 0.1) >= 0.75)) axes$scale <- ratios
-  axes
-}
-
-space_points <- function(space, rows = seq_len(space$rows)) {
-  .Call(C_space_points, list(space = space, rows = rows))
+space_points <- function(space, rows = TRUE) {
+  values <- readBin(space$points, "double", space$rows * space$width, size = 4)
+  matrix(values, ncol = space$width, byrow = TRUE)[rows, , drop = FALSE]
 }
 
 map_space <- function(space, matrix, threads) {
@@ -123,7 +132,7 @@ learned_maps <- function(views, threads) {
   values <- views$values
   main <- principal_axes(function(m) covariance(values, map_space(values, m, threads)),
                          values$width, most_main_axes)
-  maps <- list(leading = main$vectors, main = diag(sqrt(main$values), length(main$values)),
+  maps <- list(leading = main$vectors, variances = main$values,
                dimension = mean(values$radii^2)^2 / sum(main$values^2))
   if (values$width > most_whitened_axes) return(maps)
   shape <- eigen(covariance(views$scores, views$scores), symmetric = TRUE)
@@ -138,8 +147,8 @@ learned_maps <- function(views, threads) {
 #
 # joint      the table;
 # values     its columns as numbers, and `scores` as normal scores;
-# leading    the first principal components of the values, and `main` each one times its spread,
-#            since subgroups differ most along the first;
+# clipped    the scores, kept within 1;
+# leading    the first principal components of the values;
 # white      the scores made uncorrelated, and `residuals` what the other axes leave of each;
 # summaries  a table of each row's sum of scores (as in O'Brien's test) and its radius.
 #
@@ -151,20 +160,21 @@ pool_views <- function(table, sparse, threads, rows = NULL, maps = NULL) {
   }
   axes <- table_axes(table)
   if (length(axes$column) == 0) return(views)
-  place <- function(axes) {
-    with_radii(.Call(C_space_place, c(axes, list(table = views$joint, threads = threads))))
+  place <- function(readings) {
+    request <- list(table = views$joint, column = axes$column - 1L, readings = readings)
+    with_radii(.Call(C_space_place, request))
   }
-  views$values <- place(value_axes(table, axes))
-  views$scores <- if (table$is_coordinates) views$values else place(axes)
-  maps <- maps %||% c(learned_maps(views, threads), list(column = axes$column + 1L))
-  views$leading <- map_space(views$values, maps$leading, threads)
-  views$main <- c(map_space(views$leading, maps$main, threads), views$values["radii"])
+  views$values <- place(axes$values)
+  views$scores <- if (table$is_coordinates) views$values else place(axes$scores)
+  views$clipped <- if (views$values$width <= most_whitened_axes) place(clamped(axes$scores, -1, 1))
+  maps <- maps %||% c(learned_maps(views, threads), axes[c("column", "scales")])
+  views$leading <- c(map_space(views$values, maps$leading, threads), views$values["radii"])
   if (!is.null(maps$white)) {
     views$white <- with_radii(map_space(views$scores, maps$white, threads))
     views$residuals <- map_space(views$scores, maps$residuals, threads)
   }
-  sums <- c(space_points(map_space(views$scores, as.double(axes$reading < 0), threads)))
-  summaries <- list(sums, views$scores$radii)
+  sums <- map_space(views$scores, as.double(seq_along(axes$column) <= axes$numbers), threads)
+  summaries <- list(c(space_points(sums)), views$scores$radii)
   views$summaries <- if (is.null(maps$summaries)) {
     code_table(summaries, 0, threads)
   } else {

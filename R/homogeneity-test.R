@@ -9,7 +9,7 @@
 #' `B`. `vignette("homogeneity")` has a worked example.
 #'
 #' @section Rankers:
-#' `"auto"` learns up to 27 cheap rankers on all rows, and again under each permutation, so the
+#' `"auto"` learns up to 26 cheap rankers on all rows, and again under each permutation, so the
 #' p-value allows for the whole search. Naming the right family gains power, and naming the wrong
 #' one loses most of it.
 #'
@@ -119,8 +119,7 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
   if (!is.null(pool$sparse) && !is.null(pool$weights)) {
     abort("A sparse matrix cannot be tested with sampling `weights`. Use as.matrix() on it.")
   }
-  structure(c(test_pool(identifiers_set_aside(pool, keep), settings), list(data.name = data_name)),
-            class = c("rocrank_homogeneity", "htest"))
+  test_pool(identifiers_set_aside(c(pool, data.name = data_name), keep), settings)
 }
 
 # As in vegan's adonis2(), distances may stand on the left, with the samples on the right.
@@ -146,7 +145,7 @@ read_two_pool <- function(x, y, ..., .extra, .env) {
     return(pool_numbered(x, quote(.sample), scope, NULL, ..., .extra = .extra))
   }
   if (!is_sparse(x) && !is_sparse(y)) {
-    warn_if_label(x, y)
+    refuse_label(x, y)
     return(pool_samples(x, y, ..., .extra = .extra, .env = .env))
   }
   if (is.data.frame(x) || is.data.frame(y) || NCOL(x) != NCOL(y)) {
@@ -159,11 +158,11 @@ read_two_pool <- function(x, y, ..., .extra, .env) {
 }
 
 # The other functions take a score and a label in these places.
-warn_if_label <- function(x, y) {
+refuse_label <- function(x, y) {
   like_scores <- is.atomic(x) && NCOL(x) == 1 && length(x) >= 20 && length(y) == length(x)
   if (like_scores && is_two_valued(y) && length(unique(c(x))) > 10) {
-    warn("`y` has two values, one for each row of `x`, but is taken as a second sample. If it is ",
-         "a label, use a formula: homogeneity_test(y ~ x).")
+    abort("`y` has two values, one for each row of `x`, and so looks like a label. Use a formula: ",
+          "homogeneity_test(y ~ x). If it is a second sample, give both as data frames.")
   }
 }
 

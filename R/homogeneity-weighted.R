@@ -11,10 +11,13 @@ weighted_deviate <- function(pool, score, subject, phi = NULL) {
     score[known] <- balanced_ranks(score[known], pool$first[known], pool$block[known],
                                    pool$weights[known])
   }
-  # The interval of the held-out AUC gives any warning about the design, and once is enough.
-  test <- suppressWarnings(classes = "rocrank_warning",
-                           design_auc_test(pool, score, subject, phi = phi %||% phi_mww()))
-  if (is.null(test) || is.na(test$statistic)) 0 else test$statistic[[1]]
+  known <- !is.na(score)
+  if (min(subject_counts(pool$first[known], subject[known])) < 2) return(0)
+  z <- suppressWarnings(classes = "rocrank_warning", suppressMessages(auc_test(
+    score[known], pool$first[known], weights = pool$weights[known], cluster = subject[known],
+    phi = phi %||% phi_mww(), threads = pool$threads
+  )))$statistic[[1]]
+  if (is.na(z)) 0 else z
 }
 
 # Each half's deviate is standard normal under the null, so their mean varies no more than that,

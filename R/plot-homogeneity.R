@@ -20,8 +20,7 @@
 #'   whole number, for that many of the strongest. Five at most are drawn.
 #' @param component A string: the `"test"` in one row, or its `"columns"`, `"families"`, `"rows"`,
 #'   `"links"`, `"groups"` or `"pairs"`.
-#' @param level A number: the `conf.level` at which the test was run.
-#' @param parm,row.names,optional As in the generics; only `row.names` is used.
+#' @param row.names,optional As in the generics; only `row.names` is used.
 #' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
 #' @return `summary()` gives the test as a data frame of one row, `as.data.frame()` its `columns`,
 #'   `tidy()` any `component`, and `confint()` the held-out AUC's interval. `predict()` gives a
@@ -73,7 +72,8 @@ against_rest <- function(picture, own, sizes) {
 # Cross-validation doubles its variance.
 draw_held_out_curve <- function(x, ...) {
   level <- attr(x$conf.int, "conf.level")
-  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * sum((1 + isTRUE(x$folds > 1)) / x$held_out)))
+  variance <- (1 + isTRUE(x$folds > 1)) * (1 + min(x$sizes) / max(x$sizes)) / estimates_of(x)$size
+  gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * variance))
   samples <- x$roc$tally$classes
   chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
   chart$axes <- list(xlab = paste("Share of", samples[[2]]), ylab = paste("Share of", samples[[1]]),

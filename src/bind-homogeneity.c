@@ -1,7 +1,113 @@
-#include "bind-homogeneity.h"
-
+#include "binding.h"
 #include "homogeneity/scores.h"
-#include "homogeneity/tails.h"
+
+enum { BALL_DOUBLES = sizeof(struct ball) / sizeof(double) };
+
+static struct coded_table field_coded_table(SEXP list, const char *name) {
+  SEXP table = field(list, name), codes = field(table, "codes");
+  const size_t rows = field_size(table, "rows", INT_MAX);
+  const size_t width = field_length(table, "counts") / CODES;
+  if (TYPEOF(codes) != RAWSXP || field_length(table, "codes") != rows * width)
+    fail_field(name);
+  const int *counts = field_ints_within(table, "counts", CODES * width, 0, INT_MAX);
+  return (struct coded_table){RAW(codes), counts, rows, width};
+}
+
+static struct space field_space(SEXP list, const char *name) {
+  SEXP space = field(list, name), points = field(space, "points");
+  const size_t rows = field_size(space, "rows", INT_MAX);
+  const size_t width = field_size(space, "width", INT_MAX);
+  if (TYPEOF(points) != RAWSXP || width == 0 ||
+      field_length(space, "points") != (rows * width + SPACE_SLACK) * sizeof(float))
+    fail_field(name);
+  return (struct space){(const float *)RAW(points), rows, width};
+}
+
+SEXP bind_code_table(struct job *job, SEXP request) {
+  const struct table table = field_table(job, request, "x");
+  for (size_t j = 0; j < table.width; j++)
+    if (table.columns[j].code != NULL && table.columns[j].levels > MISSING_CODE)
+      fail_field("x");
+  SEXP result = PROTECT(
+      new_result((const char *[]){"codes", "counts", "first_counts", "values", "auc", "rows", ""}));
+  const struct coding coding = {
+      RAW(add_vector(result, 0, RAWSXP, table.rows * table.width)),
+      add_ints(result, 1, CODES * table.width), add_ints(result, 2, CODES * table.width),
+      add_doubles(result, 3, CODES * table.width), add_doubles(result, 4, table.width)};
+  *add_doubles(result, 5, 1) = (double)table.rows;
+  code_table(job, &table, field_size(request, "first_rows", table.rows),
+             field_doubles(request, "edges", CODE_EDGES), &coding);
+  UNPROTECT(1);
+  return result;
+}
+
+static SEXP new_space(size_t rows, size_t width, float **points) {
+  SEXP result = PROTECT(new_result((const char *[]){"points", "rows", "width", ""}));
+  *points =
+      (float *)RAW(add_vector(result, 0, RAWSXP, (rows * width + SPACE_SLACK) * sizeof(float)));
+  memset(*points + rows * width, 0, SPACE_SLACK * sizeof(float));
+  *add_doubles(result, 1, 1) = (double)rows;
+  *add_doubles(result, 2, 1) = (double)width;
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_space_place(struct job *job, SEXP request) {
+  const struct coded_table table = field_coded_table(request, "table");
+  const size_t count = field_length(request, "column");
+  const int *column = field_ints_within(request, "column", count, 0, (int)table.width - 1);
+  const double *readings = field_doubles(request, "readings", CODES * count);
+  if (count == 0)
+    fail_field("column");
+  float *points;
+  SEXP result = PROTECT(new_space(table.rows, count, &points));
+  space_place(job, &table, column, readings, count, points);
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_space_map(struct job *job, SEXP request) {
+  const struct space space = field_space(request, "space");
+  const size_t width = field_length(request, "matrix") / space.width;
+  float *points;
+  SEXP result = PROTECT(new_space(space.rows, width, &points));
+  space_map(job, &space, field_doubles(request, "matrix", width * space.width), width, points);
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP bind_space_products(struct job *job, SEXP request) {
+  const struct space a = field_space(request, "a"), b = field_space(request, "b");
+  if (a.rows != b.rows)
+    fail_field("b");
+  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, (int)a.width, (int)b.width));
+  space_products(job, &a, &b, REAL(sums));
+  UNPROTECT(1);
+  return sums;
+}
+
+SEXP bind_space_radii(struct job *job, SEXP request) {
+  (void)job;
+  const struct space space = field_space(request, "space");
+  SEXP radii = new_vector(REALSXP, space.rows);
+  space_radii(&space, REAL(radii));
+  return radii;
+}
+
+SEXP bind_space_balls(struct job *job, SEXP request) {
+  const struct space space = field_space(request, "space");
+  const size_t count = field_length(request, "centres") / space.width / BALL_CENTRES * BALL_CENTRES;
+  const size_t probes = field_length(request, "probes"), values = count * space.width;
+  SEXP result = PROTECT(new_result((const char *[]){"centres", "balls", ""}));
+  double *centres = memcpy(add_doubles(result, 0, values),
+                           field_doubles(request, "centres", values), values * sizeof(double));
+  space_balls(job, &space, centres, count,
+              field_ints_within(request, "probes", probes, 0, (int)space.rows - 1), probes,
+              field_ints_within(request, "ranks", BALL_SCALES, 0, (int)probes - 1),
+              (struct ball *)add_doubles(result, 1, count * BALL_DOUBLES));
+  UNPROTECT(1);
+  return result;
+}
 
 static struct design read_design(SEXP request) {
   SEXP list = field(request, "design");
@@ -33,8 +139,7 @@ static struct subsets read_subsets(struct job *job, SEXP request, const struct d
 static size_t plan_bound(const struct source *s, size_t k) {
   switch (s->kind) {
   case SOURCE_PROFILE:
-  case SOURCE_GRID:
-  case SOURCE_WAVE:
+  case SOURCE_PAIR:
     return s->table.width;
   case SOURCE_LEVELS:
     return k == 0 ? s->table.width : CODES - FEATURE_LANES + 1;
@@ -51,7 +156,7 @@ static size_t plan_bound(const struct source *s, size_t k) {
 
 static void read_plan(SEXP list, struct source *s) {
   enum { RUNS = RUN_FIELDS * FEATURE_VECTORS };
-  static const size_t sizes[] = {1, 2, GRID_COLUMNS, 2, 1, RUNS, RUNS, RUNS, RUNS, 1};
+  static const size_t sizes[] = {1, 2, 2, 1, RUNS, RUNS, RUNS, 1};
   s->plan_size = sizes[s->kind];
   s->panels = field_length(list, "plan") / s->plan_size;
   s->plan = field_ints(list, "plan", s->panels * s->plan_size);
@@ -69,11 +174,11 @@ static struct sparse read_sparse(SEXP list) {
 
 /* A source's `view` is a table, a sparse matrix or a space, of this many rows. */
 static struct source read_source(SEXP list, size_t rows) {
-  static const char *const kinds[] = {"profile", "levels",  "grid",   "wave", "sparse", "linear",
-                                      "folded",  "product", "triple", "ball", NULL};
+  static const char *const kinds[] = {"profile", "levels", "pair", "sparse", "linear",
+                                      "product", "triple", "ball", NULL};
   struct source s = {.kind = (enum source_kind)field_choice(list, "kind", kinds), .rows = rows};
   SEXP view = field(list, "view");
-  if (s.kind <= SOURCE_WAVE)
+  if (s.kind <= SOURCE_PAIR)
     s.table = field_coded_table(list, "view");
   else if (s.kind == SOURCE_SPARSE)
     s.sparse = read_sparse(view);
@@ -82,6 +187,7 @@ static struct source read_source(SEXP list, size_t rows) {
   read_plan(list, &s);
   if (field_size(view, "rows", INT_MAX) != rows || s.panels == 0)
     fail_field("view");
+  s.emphasis = field_doubles_or_null(list, "emphasis", s.panels * FEATURE_LANES);
   s.radii = field_doubles_or_null(view, "radii", rows);
   if (s.kind == SOURCE_BALL) {
     const size_t centres = s.panels * BALL_CENTRES;
@@ -140,9 +246,6 @@ SEXP bind_source_statistics(struct job *job, SEXP request) {
   SEXP learned = add_vector(result, 4, VECSXP, count);
   struct contrasts *workers = contrasts_alloc(job, &subsets, job->threads);
 
-  double panels = 0, done = 0;
-  for (size_t k = 0; k < count; k++)
-    panels += (double)read_source(VECTOR_ELT(sources, (R_xlen_t)k), design.rows).panels;
   for (size_t k = 0; k < count; k++) {
     SEXP list = VECTOR_ELT(sources, (R_xlen_t)k);
     const struct source source = read_source(list, design.rows);
@@ -151,8 +254,7 @@ SEXP bind_source_statistics(struct job *job, SEXP request) {
     const int *column = width == 0 || field(list, "column") == R_NilValue
                             ? NULL
                             : field_ints_within(list, "column", source.panels, 0, last);
-    job_stage(job, done / panels, (done + (double)source.panels) / panels);
-    done += (double)source.panels;
+    job_stage(job, (double)k / (double)count, (double)(k + 1) / (double)count);
     source_statistics(
         job, &source, &terms, workers, &of_rankers, column, &of_columns,
         add_doubles(learned, k, source.panels * learned_size(1 + subsets.fold_count)));
@@ -180,20 +282,4 @@ SEXP bind_source_scores(struct job *job, SEXP request) {
   }
   UNPROTECT(1);
   return scores;
-}
-
-SEXP bind_reciprocal_tails(struct job *job, SEXP request) {
-  const size_t count = field_length(request, "squares");
-  const size_t size = field_length(request, "statistics") / size_max(count, 1);
-  const size_t fitted = field_size(request, "permutations", count > 0 ? size : INT_MAX);
-  if (fitted < 2)
-    fail_field("permutations");
-  const double *statistics = field_doubles(request, "statistics", size * count);
-  const int *squares = field_ints(request, "squares", count);
-  uint64_t *keys = job_alloc(job, 2 * fitted, sizeof *keys);
-  SEXP result = new_vector(REALSXP, size * count);
-  for (size_t k = 0; k < count; k++)
-    reciprocal_tails(statistics + k * size, size, fitted, squares[k] != 0, keys,
-                     REAL(result) + k * size);
-  return result;
 }

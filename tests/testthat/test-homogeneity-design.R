@@ -20,7 +20,7 @@ test_that("blocks keep their counts across the words of a permutation", {
 
 test_that("bundles are equal, hold one sample each, and leave out few rows", {
   set.seed(2)
-  pool <- pool_of_two(rnorm(2503), rnorm(3777))
+  pool <- pool_of_two(rnorm(1253), rnorm(1877))
   design <- new_design(pool, 0)
   used <- design$unit > 0
   expect_identical(unique(tabulate(design$unit)), 10L)

@@ -60,6 +60,8 @@ test_that("an identifier is set aside, unless it is named", {
   data <- data.frame(id = 1:80, a = rnorm(80), group = rep(1:0, each = 40))
   expect_message(test <- homogeneity_test(group ~ ., data), "`id`")
   expect_identical(c(test$set_aside, test$columns$column), c("id", "a"))
+  test <- suppressMessages(homogeneity_test(group ~ . - a + exp(a), data))
+  expect_length(predict(test, data["a"]), 80)
   expect_equal(homogeneity_test(group ~ id + a, data)$p.value, 0.001)
   expect_equal(homogeneity_test(data[1:40, 1:2], data[41:80, 1:2], keep = "id")$p.value, 0.001)
 })

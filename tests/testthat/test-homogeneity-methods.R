@@ -45,5 +45,5 @@ test_that("summary(), as.data.frame() and confint() give the result's parts", {
   expect_identical(as.data.frame(test), test$columns)
   expect_identical(confint(test), matrix(test$conf.int, 1,
                                          dimnames = list("held-out AUC", c("2.5 %", "97.5 %"))))
-  expect_refusal(confint(test, level = 0.9), "conf.level = 0.9")
+  expect_lt(diff(c(confint(test, level = 0.8))), diff(test$conf.int))
 })

@@ -19,7 +19,7 @@ expect_squares <- function(kind, plan, features, case, view, ...) {
                rowSums(contrasts_by_hand(features, case$design)^2), tolerance = 2e-3, label = kind)
 }
 
-test_that("axes, their absolute values and their products have the right contrasts", {
+test_that("axes and their products have the right contrasts", {
   set.seed(1)
   for (shape in list(c(3, 2), c(32, 8), c(75, 11))) {
     rows <- shape[1]
@@ -30,14 +30,13 @@ test_that("axes, their absolute values and their products have the right contras
     radii <- sqrt(rowSums(points^2))
     expect_equal(space$radii, radii, tolerance = 1e-6)
     expect_squares("linear", run_plan(0, 0, width), points / radii, case, space)
-    expect_squares("folded", run_plan(0, 0, width), abs(points), case, space[1:3])
     pairs <- combn(width, 2)
     expect_squares("product", run_plan(0:(width - 2), 1:(width - 1), width),
                    points[, pairs[1, ], drop = FALSE] * points[, pairs[2, ]], case, space)
   }
 })
 
-test_that("cells and categories have the right contrasts, by row and by cluster", {
+test_that("categories have the right contrasts, by row and by cluster", {
   set.seed(2)
   draw <- function() {
     data.frame(a = rpois(60, 3), b = rpois(60, 1), c = sample(letters[1:4], 60, TRUE))
@@ -46,12 +45,9 @@ test_that("cells and categories have the right contrasts, by row and by cluster"
   y <- draw()
   pooled <- rbind(x, y)
   flags <- function(cell) outer(cell, unique(cell), "==") + 0
-  quarters <- function(v) floor(4 * (rank(v) - 0.5) / 120 + 1e-9)
-  cells <- flags(paste(quarters(pooled$a), quarters(pooled$b)))
   for (cluster in list(NULL, c(rep(1:12, rep(c(3, 7), 6)), rep(13:24, each = 5)))) {
     case <- setting(x, y, cluster)
     expect_squares("levels", c(2, 0), flags(pooled$c), case, case$table)
-    expect_squares("grid", c(0:1, 0:1), cbind(cells, cells), case, case$table)
   }
 })
 
@@ -99,6 +95,12 @@ test_that("columns keep their spreads only if those are alike", {
     apply(space_points(setting(x, -x)$spaces$values), 2, sd)
   }
   expect_equal(spreads(4:1), 4:1 / 4, tolerance = 0.1)
+  case <- setting(normal_rows(50, 4), normal_rows(50, 4))
+  source <- new_source("linear", "residuals", run_plan(0, 0, 4), spread_over("direction"),
+                       emphasis = 1:32 / 2)
+  z <- contrasts_by_hand(space_points(case$spaces$residuals), case$design)
+  expect_equal(c(weigh_sources(plan_of(source, case$spaces), case$design, 1L)$rankers),
+               c(z^2 %*% (1:4 / 2)^2), tolerance = 2e-3)
   expect_equal(spreads(c(1000, 1, 1, 1)), rep(1, 4), tolerance = 0.01)
 })
 
@@ -151,7 +153,7 @@ test_that("a plan that points outside its table is refused", {
   expect_refusal(weigh_sources(plan_of(source, case$spaces), case$design, 1L), "plan")
 })
 
-test_that("waves have the right contrasts", {
+test_that("a pair's cells and waves have the right contrasts", {
   set.seed(8)
   x <- matrix(rpois(80, 6), 40)
   y <- matrix(rpois(80, 6), 40)
@@ -159,8 +161,10 @@ test_that("waves have the right contrasts", {
   angle <- pi * (apply(rbind(x, y), 2, rank) - 0.5) / 80
   phases <- function(axis, k) cbind(sin(k * angle[, axis]), cos(k * angle[, axis]))
   waves <- Map(function(k, l) phases(1, k)[, c(1, 2, 1, 2)] * phases(2, l)[, c(1, 1, 2, 2)],
-               c(2:6, 8, 2, 4), c(2:6, 8, 4, 2))
-  expect_squares("wave", 0:1, do.call(cbind, waves), case, case$table)
+               3:6, 3:6)
+  cells <- c(floor(4 * angle / pi) %*% c(1, 4))
+  expect_squares("pair", 0:1, cbind(outer(cells, 0:15, "==") + 0, do.call(cbind, waves)), case,
+                 case$table)
 })
 
 test_that("triples have the right contrasts", {
@@ -168,5 +172,5 @@ test_that("triples have the right contrasts", {
   case <- setting(normal_rows(40, 11), normal_rows(40, 11))
   points <- clamped(space_points(case$spaces$scores), -1, 1)
   products <- combn(11, 3, function(axes) apply(matrix(points, 80)[, axes], 1, prod))
-  expect_squares("triple", triple_plan(11), products, case, case$spaces$scores)
+  expect_squares("triple", triple_plan(11), products, case, case$spaces$clipped)
 })

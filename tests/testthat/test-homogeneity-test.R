@@ -127,7 +127,6 @@ test_that("bad settings are refused", {
   expect_refusal(homogeneity_test(matrix(0, 1, 3000), matrix(0, 1, 3000), B = 1e5), "Lower `B`")
 })
 
-test_that("a label in the place of the second sample brings a warning", {
-  expect_warning(homogeneity_test(mtcars$mpg, mtcars$am, B = 19), "use a formula",
-                 class = "rocrank_warning")
+test_that("a label in the place of the second sample is refused", {
+  expect_refusal(homogeneity_test(mtcars$mpg, mtcars$am), "Use a formula")
 })

@@ -51,9 +51,6 @@ test_that("a column that is plainly out of balance decides the test", {
   # Two columns, 3/4 of a column's level on its values, and half of the test's on the columns.
   expect_equal(two$p.value / own, 2 * 4 / 3 * 2, tolerance = 0.1)
   expect_equal(two$p.value, 2 * min(two$families$p.value))
-  expect_equal(two$held_out, as.vector(tapply(data$w, data$sample != "a", function(w) {
-    sum(w)^2 / sum(w^2)
-  })))
   three <- homogeneity_test(sample ~ u + v, data, weights = w)
   expect_equal(three$p.value, min(three$groups$p.adjusted))
   expect_equal(three$groups$p.value[1] / two$p.value, 1, tolerance = 0.05)

@@ -2,15 +2,13 @@
 
 #include <math.h>
 
-#include "base/parallel.h"
-#include "sort/sort.h"
+#include "sort/order.h"
 
 struct coder {
   const struct table *table;
   size_t first_rows;
   const double *edges;
   const struct coding *out;
-  struct keyed_row *scratch; /* twice the rows, for each worker */
 };
 
 /* Also gives the column's AUC, from the first sample's sum of ranks. */
@@ -43,17 +41,18 @@ static void count_codes(const uint8_t *codes, size_t rows, int *counts) {
     counts[codes[i]]++;
 }
 
-static void code_column(void *context, size_t j, size_t worker) {
+static void code_column(void *context, size_t j, struct keyed_row *sorted, size_t present,
+                        size_t worker) {
+  (void)worker;
   const struct coder *c = context;
   const struct column *column = &c->table->columns[j];
   const size_t rows = c->table->rows;
-  struct keyed_row *sorted = c->scratch + 2 * rows * worker;
   uint8_t *codes = c->out->codes + j * rows;
   int *counts = c->out->counts + j * CODES;
 
   memset(codes, MISSING_CODE, rows);
   if (column->number != NULL) {
-    code_sorted(c, j, sorted, sort_present(column->number, rows, sorted));
+    code_sorted(c, j, sorted, present);
   } else {
     c->out->auc[j] = 0.5;
     for (size_t i = 0; i < rows; i++)
@@ -72,11 +71,8 @@ static void code_column(void *context, size_t j, size_t worker) {
 
 void code_table(struct job *job, const struct table *table, size_t first_rows, const double *edges,
                 const struct coding *out) {
-  struct coder coder = {table, first_rows, edges, out,
-                        job_alloc(job, 2 * table->rows * size_min(job->threads, table->width),
-                                  sizeof(struct keyed_row))};
-  parallel_for(job, table->width, 30.0 * (double)(table->rows * table->width), code_column, &coder);
-  job_free(job, coder.scratch);
+  struct coder coder = {table, first_rows, edges, out};
+  each_sorted_column(job, table, code_column, &coder);
 }
 
 void code_shares(const int *counts, size_t codes, float *shares) {
@@ -86,18 +82,4 @@ void code_shares(const int *counts, size_t codes, float *shares) {
   const double each = 1 / fmax(total, 1);
   for (size_t code = 0; code < codes; below += counts[code++])
     shares[code] = (float)((below + counts[code] / 2.0) * each);
-}
-
-void value_cells(const int *counts, uint8_t *cells) {
-  size_t distinct = 0;
-  for (size_t code = 0; code < MISSING_CODE; code++) {
-    cells[code] = (uint8_t)size_min(distinct, VALUE_CELLS - 1);
-    distinct += counts[code] > 0;
-  }
-  if (distinct <= VALUE_CELLS)
-    return;
-  float shares[CODES];
-  code_shares(counts, MISSING_CODE, shares);
-  for (size_t code = 0; code < MISSING_CODE; code++)
-    cells[code] = (uint8_t)size_min((size_t)(shares[code] * VALUE_CELLS), VALUE_CELLS - 1);
 }

@@ -30,8 +30,4 @@ void code_table(struct job *job, const struct table *table, size_t first_rows, c
 /* The mid-rank of each of the first `codes` codes, as a share of their rows. */
 void code_shares(const int *counts, size_t codes, float *shares);
 
-/* The cell of each code that a number can have: one for each, if they are VALUE_CELLS at most, and
- * else that many quantile groups. */
-void value_cells(const int *counts, uint8_t *cells);
-
 #endif

@@ -16,7 +16,6 @@ struct contrasts *contrasts_alloc(struct job *job, const struct subsets *l, size
   for (size_t k = 0; k < count; k++)
     all[k] =
         (struct contrasts){.subsets = l,
-                           .avx512 = job->avx512,
                            .sums = job_alloc(job, l->design->units + 1, sizeof(union features)),
                            .units = job_zeros(job, 64 * l->words, sizeof(struct whole_features)),
                            .totals = job_alloc(job, l->padded, sizeof(struct whole_features)),
@@ -30,10 +29,6 @@ ALWAYS_INLINE void sum_units(struct contrasts *c, const struct panel *panel, boo
   union features *sums = c->sums;
   const double *weights = c->subsets->weights;
   memset(sums, 0, (d->units + 1) * sizeof *sums);
-  if (panel->source->kind == SOURCE_GRID && weights == NULL) {
-    panel_count_cells(panel, d->unit, sums);
-    return;
-  }
   for (size_t from = 0; from < d->rows; from += TILE_ROWS) {
     const size_t count = size_min(TILE_ROWS, d->rows - from);
     const int *unit = d->unit + from;
@@ -143,31 +138,6 @@ ALWAYS_INLINE void add_word(const struct whole_features *units, const uint8_t *p
   }
 }
 
-#if HAVE_AVX2
-/* The same, with all 32 features in one register. */
-__attribute__((target("avx512f,avx512bw"))) static void
-add_word_avx512(const struct whole_features *units, const uint8_t *picks, size_t count,
-                struct whole_features *totals) {
-  __m512i table[16][16];
-  for (size_t g = 0; g < 16; g++) {
-    table[g][0] = _mm512_setzero_si512();
-    UNROLLED
-    for (unsigned set = 1; set < 16; set++)
-      table[g][set] =
-          _mm512_add_epi16(table[g][set & (set - 1)],
-                           _mm512_loadu_si512(&units[4 * g + (size_t)__builtin_ctz(set)]));
-  }
-  for (size_t b = 0; b < count; b++) {
-    __m512i total = _mm512_loadu_si512(&totals[b]);
-    UNROLLED
-    for (size_t g = 0; g < 16; g++)
-      total = _mm512_add_epi16(
-          total, _mm512_load_si512((const uint64_t *)table[g] + picks[b * WORD_PICKS + g]));
-    _mm512_storeu_si512(&totals[b], total);
-  }
-}
-#endif
-
 /* Turns the totals, a permutation at a time, into contrasts, a lane at a time. */
 ALWAYS_INLINE void standardise(struct contrasts *c, const union features *mean,
                                const union features *precision) {
@@ -199,6 +169,7 @@ static void contrast_folds(struct contrasts *c) {
 
 ALWAYS_INLINE void compute(struct contrasts *c, const struct panel *panel, bool avx2) {
   const struct subsets *l = c->subsets;
+  const double *emphasis = panel->source->emphasis;
   union features factor, mean, precision;
   sum_units(c, panel, avx2);
   for (size_t v = 0; v < FEATURE_VECTORS; v++)
@@ -207,19 +178,13 @@ ALWAYS_INLINE void compute(struct contrasts *c, const struct panel *panel, bool 
     round_units(c, v, &factor.vector[v]);
   for (size_t v = 0; v < FEATURE_VECTORS; v++) {
     null_moments(c, v, &mean.vector[v], &precision.vector[v]);
+    for (size_t k = 0; emphasis != NULL && k < 8; k++)
+      precision.vector[v][k] *= (float)emphasis[panel->index * FEATURE_LANES + 8 * v + k];
     c->scale.vector[v] = factor.vector[v] * precision.vector[v];
   }
   memset(c->totals, 0, l->padded * sizeof *c->totals);
-  for (size_t k = 0; k < l->words; k++) {
-    const uint8_t *picks = l->picks + k * l->padded * WORD_PICKS;
-#if HAVE_AVX2
-    if (c->avx512) {
-      add_word_avx512(c->units + 64 * k, picks, l->padded, c->totals);
-      continue;
-    }
-#endif
-    add_word(c->units + 64 * k, picks, l->padded, c->totals);
-  }
+  for (size_t k = 0; k < l->words; k++)
+    add_word(c->units + 64 * k, l->picks + k * l->padded * WORD_PICKS, l->padded, c->totals);
   standardise(c, &mean, &precision);
   contrast_folds(c);
 }

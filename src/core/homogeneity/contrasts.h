@@ -23,7 +23,6 @@ struct contrasts {
   const struct subsets *subsets;
   union features *sums; /* of each unit, after one for the rows in none */
   struct whole_features *units, *totals;
-  bool avx512;
   union features mean;  /* over the rows */
   union features scale; /* from a centred feature to its contrast; 0 if it cannot vary */
   float *z;             /* `padded` values a lane */

@@ -51,12 +51,13 @@ static void orthonormalise(union features *by_code, const struct support *s, siz
 static void prepare_profile(union features *by_code, const int *counts) {
   struct support support = {0};
   float rows = 0;
-  for (size_t code = 0; code < MISSING_CODE; code++)
+  size_t distinct = 0;
+  for (size_t code = 0; code < MISSING_CODE; code++) {
     rows += (float)counts[code];
+    distinct += counts[code] > 0;
+  }
   float shares[CODES];
-  uint8_t cells[CODES];
   code_shares(counts, MISSING_CODE, shares);
-  value_cells(counts, cells);
   memset(by_code, 0, CODES * sizeof *by_code);
   size_t mode = 0;
   for (size_t code = 0; code < MISSING_CODE; code++) {
@@ -73,7 +74,10 @@ static void prepare_profile(union features *by_code, const int *counts) {
     wave[0] = cosf(HALF_TURN * shares[code]);
     for (size_t k = 1; k < 8; k++)
       wave[k] = 2 * wave[0] * wave[k - 1] - (k > 1 ? wave[k - 2] : 1);
-    lane[LANE_CELLS + cells[code]] = 1;
+    /* A cell is a value if those are few, and else a quantile group. */
+    const size_t cell =
+        distinct <= VALUE_CELLS ? support.size - 1 : (size_t)(shares[code] * VALUE_CELLS);
+    lane[LANE_CELLS + size_min(cell, VALUE_CELLS - 1)] = 1;
   }
   orthonormalise(by_code, &support, 0, DEGREE);
   orthonormalise(by_code, &support, 1, 8);
@@ -91,35 +95,21 @@ static void prepare_levels(union features *by_code, size_t first) {
     by_code[first + l].lane[l] = 1;
 }
 
-/* Each axis's table holds its cell times its stride, so a row's lane is a sum over the two. */
-static void prepare_grid(struct panel *b) {
-  const struct source *s = b->source;
-  for (size_t k = 0; k < s->plan_size; k++) {
-    const size_t stride = k % 2 == 0 ? 1 : GRID_SIDES;
-    float shares[CODES];
-    code_shares(s->table.counts + (size_t)b->plan[k] * CODES, CODES, shares);
-    for (size_t code = 0; code < CODES; code++)
-      b->cell[k][code] =
-          (uint8_t)(stride * size_min((size_t)(shares[code] * (float)GRID_SIDES), GRID_SIDES - 1));
-  }
-}
-
-static void prepare_waves(union features *by_code, const int *counts, size_t axis) {
-  enum { MOST_HALF_TURNS = 8 };
-  static const uint8_t half_turns[2][FEATURE_LANES / 4] = {{2, 3, 4, 5, 6, 8, 2, 4},
-                                                           {2, 3, 4, 5, 6, 8, 4, 2}};
+/* A lane is the product of the two axes' entries. */
+static void prepare_pair(union features *by_code, const int *counts, size_t axis) {
   float shares[CODES];
   code_shares(counts, CODES, shares);
   for (size_t code = 0; code < CODES; code++) {
     if (counts[code] <= 0 && code != MISSING_CODE)
       continue;
-    float wave[MOST_HALF_TURNS + 1][2] = {
-        {0, 1}, {sinf(HALF_TURN * shares[code]), cosf(HALF_TURN * shares[code])}};
-    for (size_t k = 2; k <= MOST_HALF_TURNS; k++)
+    float wave[7][2] = {{0, 1}, {sinf(HALF_TURN * shares[code]), cosf(HALF_TURN * shares[code])}};
+    for (size_t k = 2; k < 7; k++)
       for (size_t phase = 0; phase < 2; phase++)
         wave[k][phase] = 2 * wave[1][1] * wave[k - 1][phase] - wave[k - 2][phase];
-    for (size_t l = 0; l < FEATURE_LANES; l++)
-      by_code[code].lane[l] = wave[half_turns[axis][l / 4]][(l >> axis) & 1];
+    for (size_t l = 0; l < LANE_CELLS; l++) {
+      by_code[code].lane[l] = (float)((size_t)(4 * shares[code]) == (l >> 2 * axis) % 4);
+      by_code[code].lane[LANE_CELLS + l] = wave[3 + l / 4][(l >> axis) & 1];
+    }
   }
 }
 
@@ -145,19 +135,18 @@ static void prepare_column(struct panel *b, size_t axis) {
   if (b->source->kind == SOURCE_PROFILE)
     prepare_profile(b->by_code[0], counts);
   else
-    prepare_waves(b->by_code[axis], counts, axis);
+    prepare_pair(b->by_code[axis], counts, axis);
 }
 
 void panel_prepare(struct panel *b, size_t index) {
   const struct source *s = b->source;
+  b->index = index;
   b->plan = s->plan + index * s->plan_size;
-  if (s->kind == SOURCE_PROFILE || s->kind == SOURCE_WAVE)
+  if (s->kind == SOURCE_PROFILE || s->kind == SOURCE_PAIR)
     for (size_t axis = 0; axis < s->plan_size; axis++)
       prepare_column(b, axis);
   else if (s->kind == SOURCE_LEVELS)
     prepare_levels(b->by_code[0], (size_t)b->plan[1]);
-  else if (s->kind == SOURCE_GRID)
-    prepare_grid(b);
   else if (s->kind == SOURCE_BALL)
     prepare_balls(b, (size_t)b->plan[0]);
   else if (s->kind != SOURCE_SPARSE)
@@ -180,8 +169,8 @@ ALWAYS_INLINE void fill_by_code(const struct panel *b, size_t from, size_t count
   }
 }
 
-ALWAYS_INLINE void fill_waves(const struct panel *b, size_t from, size_t count,
-                              union features *tile) {
+ALWAYS_INLINE void fill_pair(const struct panel *b, size_t from, size_t count,
+                             union features *tile) {
   const uint8_t *x = codes_from(b, 0, from), *y = codes_from(b, 1, from);
   for (size_t i = 0; i < count; i++) {
     const union features *first = &b->by_code[0][x[i]], *second = &b->by_code[1][y[i]];
@@ -189,22 +178,6 @@ ALWAYS_INLINE void fill_waves(const struct panel *b, size_t from, size_t count,
     for (size_t v = 0; v < FEATURE_VECTORS; v++)
       tile[i].vector[v] = first->vector[v] * second->vector[v];
   }
-}
-
-/* Counts each row in its own features, or in those of its `unit`. */
-ALWAYS_INLINE void count_cells(const struct panel *b, size_t from, size_t count, const int *unit,
-                               union features *counts) {
-  for (size_t k = 0; k < GRID_COLUMNS; k += 2) {
-    const size_t first = k * FEATURE_LANES / GRID_COLUMNS;
-    const uint8_t *x = codes_from(b, k, from), *y = codes_from(b, k + 1, from);
-    for (size_t i = 0; i < count; i++)
-      counts[unit == NULL ? i : (size_t)unit[i]]
-          .lane[first + b->cell[k][x[i]] + b->cell[k + 1][y[i]]]++;
-  }
-}
-
-void panel_count_cells(const struct panel *panel, const int *unit, union features *counts) {
-  count_cells(panel, 0, panel->source->rows, unit, counts);
 }
 
 static void fill_sparse(const struct panel *b, size_t from, size_t count, union features *tile) {
@@ -231,35 +204,17 @@ ALWAYS_INLINE void fill_runs(const struct panel *b, size_t from, size_t count,
   const struct source *s = b->source;
   const size_t width = s->space.width;
   const float *points = s->space.points + from * width;
-  const int32_t bits = s->kind == SOURCE_FOLDED ? INT32_MAX : -1;
-  float shrink[TILE_ROWS];
-  for (size_t i = 0; i < count; i++)
-    shrink[i] = s->radii == NULL ? 1 : 1 / ((float)s->radii[from + i] + 1e-6F);
-  for (size_t v = 0; v < FEATURE_VECTORS; v++) {
-    const float *run = points + b->plan[v * RUN_FIELDS + 1];
-    const float *factor = s->kind == SOURCE_PRODUCT ? points + b->plan[v * RUN_FIELDS] : shrink;
-    const size_t step = s->kind == SOURCE_PRODUCT ? width : 1;
-    const floats8 keep = b->keep.vector[v];
-    for (size_t i = 0; i < count; i++)
-      tile[i].vector[v] =
-          (floats8)(*(const ints8 *)(run + i * width) & bits) * keep * factor[i * step];
-  }
-}
-
-/* Twice x, clipped to +-1. */
-#define CLIPPED(absolute, x) (absolute((x) + 1) - absolute((x)-1))
-
-ALWAYS_INLINE void fill_triples(const struct panel *b, size_t from, size_t count,
-                                union features *tile) {
-  const size_t width = b->source->space.width;
-  const float *points = b->source->space.points + from * width;
   for (size_t v = 0; v < FEATURE_VECTORS; v++) {
     const size_t pair = (size_t)b->plan[v * RUN_FIELDS];
     const float *x = points + pair % width, *y = points + pair / width;
     const float *run = points + b->plan[v * RUN_FIELDS + 1];
-    for (size_t i = 0, at = 0; i < count; i++, at += width)
-      tile[i].vector[v] = CLIPPED(FLOATS8_ABS, *(const floats8 *)(run + at)) * b->keep.vector[v] *
-                          (CLIPPED(fabsf, x[at]) * CLIPPED(fabsf, y[at]));
+    for (size_t i = 0, at = 0; i < count; i++, at += width) {
+      const float factor = s->kind == SOURCE_PRODUCT  ? x[at]
+                           : s->kind == SOURCE_TRIPLE ? x[at] * y[at]
+                           : s->radii == NULL         ? 1
+                                                      : 1 / ((float)s->radii[from + i] + 1e-6F);
+      tile[i].vector[v] = *(const floats8 *)(run + at) * b->keep.vector[v] * factor;
+    }
   }
 }
 
@@ -287,12 +242,8 @@ ALWAYS_INLINE void fill(const struct panel *b, size_t from, size_t count, union 
   const enum source_kind kind = b->source->kind;
   if (kind == SOURCE_PROFILE || kind == SOURCE_LEVELS)
     fill_by_code(b, from, count, tile);
-  else if (kind == SOURCE_GRID)
-    count_cells(b, from, count, NULL, memset(tile, 0, count * sizeof *tile));
-  else if (kind == SOURCE_WAVE)
-    fill_waves(b, from, count, tile);
-  else if (kind == SOURCE_TRIPLE)
-    fill_triples(b, from, count, tile);
+  else if (kind == SOURCE_PAIR)
+    fill_pair(b, from, count, tile);
   else if (kind == SOURCE_SPARSE)
     fill_sparse(b, from, count, memset(tile, 0, count * sizeof *tile));
   else if (kind == SOURCE_BALL)

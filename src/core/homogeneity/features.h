@@ -17,30 +17,27 @@ union features {
  * PROFILE  A column of numbers. 0-3: orthonormal polynomials of the normal score; 4: missing;
  *          5, 6: the tails; 7: the commonest value; 8-15: cosines of the rank; 16-31: value cells.
  * LEVELS   A column, and the first of the 32 codes that the lanes indicate.
- * GRID     The two columns of each of two grids with GRID_SIDES cells an axis. A lane is a cell.
- * WAVE     Two columns. Each 4 lanes are the products of a sine and a cosine of each one's rank,
- *          and so hold a chequered pattern of one size, wherever it starts.
+ * PAIR     Two columns. 0-15: the cells of their quartiles. Then each 4 lanes are the products of
+ *          a sine and a cosine of each one's rank, and so hold a chequered pattern of one size,
+ *          wherever it starts.
  * SPARSE   The first of 32 columns of a sparse matrix. A lane is the signed square root of one.
  * LINEAR   Four runs of axes, each as (unused, first, count). Divided by `radii`, if given.
- * FOLDED   The same, as absolute values.
  * PRODUCT  Four runs, each as (axis, first, count): that axis times each axis of the run.
- * TRIPLE   The same with two axes a and b, given as a + b * width. All three are clipped to +-1.
+ * TRIPLE   The same with two axes a and b, given as a + b * width.
  * BALL     The first of BALL_CENTRES centres. A lane is the squared closeness to one of them, at
  *          one of BALL_SCALES. At RING_SCALE it is a ring: see `struct ball`. */
 enum source_kind {
   SOURCE_PROFILE,
   SOURCE_LEVELS,
-  SOURCE_GRID,
-  SOURCE_WAVE,
+  SOURCE_PAIR,
   SOURCE_SPARSE,
   SOURCE_LINEAR,
-  SOURCE_FOLDED,
   SOURCE_PRODUCT,
   SOURCE_TRIPLE,
   SOURCE_BALL
 };
 
-enum { GRID_COLUMNS = 4, GRID_SIDES = 4, RUN_FIELDS = 3 };
+enum { RUN_FIELDS = 3 };
 
 /* In compressed columns, as the Matrix package holds it. */
 struct sparse {
@@ -57,16 +54,17 @@ struct source {
   struct space space;
   struct sparse sparse;
   const double *radii, *centres;
+  const double *emphasis; /* NULL, or a factor for the contrast of each lane of each panel */
   const struct ball *balls;
 };
 
 /* What a panel works out once, before its rows. */
 struct panel {
   const struct source *source;
+  size_t index;
   const int *plan;
   union features by_code[2][CODES];
   const int *counts[2]; /* from which each was made */
-  uint8_t cell[GRID_COLUMNS][CODES];
   union features keep, reach, slope;
   floats8 surround;
   floats8 *centres;
@@ -78,8 +76,5 @@ void panel_prepare(struct panel *panel, size_t index);
 /* Writes the features of `count` rows, TILE_ROWS at most, from row `from` on. */
 void panel_fill(const struct panel *panel, size_t from, size_t count, union features *tile,
                 bool avx2);
-
-/* For a grid, and quicker than its features: counts each row in the cells of its unit. */
-void panel_count_cells(const struct panel *panel, const int *unit, union features *counts);
 
 #endif

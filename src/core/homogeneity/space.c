@@ -7,85 +7,22 @@
 #include "sort/sort.h"
 
 enum { CHUNK_VALUES = 1 << 16 };
-static const double FARTHEST = 5; /* standard deviations */
 
 static size_t chunk_rows(size_t width) {
   return size_max(64, CHUNK_VALUES / size_max(width, 1));
 }
 
-static void standardise_and_clip(double *reading, const int *counts, size_t codes) {
-  double rows = 0, sum = 0, squares = 0;
-  for (size_t code = 0; code < codes; code++) {
-    rows += counts[code];
-    sum += counts[code] * reading[code];
+void space_place(struct job *job, const struct coded_table *table, const int *column,
+                 const double *readings, size_t width, float *points) {
+  for (size_t from = 0; from < table->rows; from += chunk_rows(width)) {
+    const size_t to = size_min(from + chunk_rows(width), table->rows);
+    for (size_t k = 0; k < width; k++) {
+      const uint8_t *codes = table->codes + (size_t)column[k] * table->rows;
+      for (size_t i = from; i < to; i++)
+        points[i * width + k] = (float)readings[k * CODES + codes[i]];
+    }
+    job_poll(job);
   }
-  const double mean = rows > 0 ? sum / rows : 0;
-  for (size_t code = 0; code < codes; code++)
-    squares += counts[code] * (reading[code] - mean) * (reading[code] - mean);
-  const double scale = squares > 0 ? sqrt(rows / squares) : 0;
-  for (size_t code = 0; code < codes; code++) {
-    const double z = (reading[code] - mean) * scale;
-    reading[code] = z > FARTHEST ? FARTHEST : z < -FARTHEST ? -FARTHEST : z;
-  }
-}
-
-/* Scaled to at most 1, so that squares neither overflow nor vanish. */
-static void read_values(const double *values, double *reading) {
-  double largest = 0;
-  for (size_t code = 0; code < MISSING_CODE; code++)
-    if (isfinite(values[code]))
-      largest = fmax(largest, fabs(values[code]));
-  for (size_t code = 0; code < MISSING_CODE; code++)
-    reading[code] = isinf(values[code]) ? copysign(2, values[code])
-                    : largest > 0       ? values[code] / largest
-                                        : 0;
-}
-
-static void read_axis(int kind, const int *counts, const double *values, double *reading) {
-  for (int code = 0; code < CODES; code++)
-    reading[code] = kind >= 0 ? code == kind : code == MISSING_CODE ? 0 : code;
-  if (kind == AXIS_VALUE) {
-    read_values(values, reading);
-    /* Outliers inflate the first scale; the second is of what clipping left. */
-    standardise_and_clip(reading, counts, MISSING_CODE);
-  }
-  standardise_and_clip(reading, counts, kind >= 0 ? CODES : MISSING_CODE);
-}
-
-struct placing {
-  const struct coded_table *table;
-  const struct axes *axes;
-  const float *readings;
-  float *points;
-};
-
-static void place_chunk(void *context, size_t chunk, size_t worker) {
-  (void)worker;
-  const struct placing *p = context;
-  const size_t width = p->axes->count, from = chunk * chunk_rows(width);
-  const size_t to = size_min(from + chunk_rows(width), p->table->rows);
-  for (size_t k = 0; k < width; k++) {
-    const uint8_t *codes = p->table->codes + (size_t)p->axes->column[k] * p->table->rows;
-    for (size_t i = from; i < to; i++)
-      p->points[i * width + k] = p->readings[k * CODES + codes[i]];
-  }
-}
-
-void space_place(struct job *job, const struct coded_table *table, const double *values,
-                 const struct axes *axes, float *points) {
-  float *readings = job_alloc(job, axes->count * CODES, sizeof *readings);
-  for (size_t k = 0; k < axes->count; k++) {
-    const size_t at = (size_t)axes->column[k] * CODES;
-    double reading[CODES];
-    read_axis(axes->reading[k], table->counts + at, values + at, reading);
-    for (size_t code = 0; code < CODES; code++)
-      readings[k * CODES + code] = (float)(reading[code] * axes->scale[k]);
-  }
-  struct placing placing = {table, axes, readings, NULL};
-  placing.points = points;
-  parallel_for(job, divide_up(table->rows, chunk_rows(axes->count)),
-               (double)(table->rows * axes->count), place_chunk, &placing);
-  job_free(job, readings);
 }
 
 struct mapping {
@@ -210,18 +147,10 @@ static void read_ball(const uint64_t *sorted, size_t size, const int *ranks, str
 }
 
 static void average_nearest(const struct reaching *r, const floats8 *distances, size_t lane,
-                            double *centre) {
-  enum { NEAREST = 5 };
-  float least[NEAREST] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
-  for (size_t i = 0; i < r->probe_count; i++)
-    for (size_t k = NEAREST; k > 0 && distances[i][lane] < least[k - 1]; k--) {
-      if (k < NEAREST)
-        least[k] = least[k - 1];
-      least[k - 1] = distances[i][lane];
-    }
+                            double reach, double *centre) {
   const size_t width = r->space->width;
   for (size_t i = 0, count = 0; i < r->probe_count; i++) {
-    if (distances[i][lane] > least[NEAREST - 1])
+    if (distances[i][lane] > reach)
       continue;
     count++;
     for (size_t k = 0; k < width; k++)
@@ -239,14 +168,16 @@ ALWAYS_INLINE void reach_panel(void *context, size_t panel, size_t worker) {
     gather_centres(centres, width, gathered);
     for (size_t i = 0; i < size; i++)
       squared_distances(r->space, (size_t)r->probes[i], gathered, &distances[i]);
-    for (size_t l = 0; pass == 0 && l < BALL_CENTRES; l++)
-      average_nearest(r, distances, l, centres + l * width);
-  }
-  for (size_t l = 0; l < BALL_CENTRES; l++) {
-    for (size_t i = 0; i < size; i++)
-      keys[i] = key_of_double(distances[i][l]);
-    sort_keys(keys, keys + size, size);
-    read_ball(keys, size, r->ranks, &r->balls[panel * BALL_CENTRES + l]);
+    for (size_t l = 0; l < BALL_CENTRES; l++) {
+      for (size_t i = 0; i < size; i++)
+        keys[i] = key_of_double(distances[i][l]);
+      sort_keys(keys, keys + size, size);
+      if (pass == 0)
+        average_nearest(r, distances, l, double_of_key(keys[size_min(4, size - 1)]),
+                        centres + l * width);
+      else
+        read_ball(keys, size, r->ranks, &r->balls[panel * BALL_CENTRES + l]);
+    }
   }
 }
 VECTOR_TASK(reach_panel)

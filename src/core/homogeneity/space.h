@@ -7,7 +7,6 @@
 #include "homogeneity/codes.h"
 
 enum { SPACE_SLACK = 8, BALL_CENTRES = 8, BALL_SCALES = 4, RING_SCALE = 2 };
-enum { AXIS_VALUE = -2, AXIS_SCORE = -1 };
 
 /* Point after point, and then SPACE_SLACK zeros, so that a vector may be read from any place. */
 struct space {
@@ -15,16 +14,9 @@ struct space {
   size_t rows, width;
 };
 
-/* Each axis reads one column: its value, its normal score, or whether it has one code. */
-struct axes {
-  const int *column, *reading;
-  const double *scale;
-  size_t count;
-};
-
-/* Axes are standardised, clipped and scaled. A missing number lies at the centre. */
-void space_place(struct job *job, const struct coded_table *table, const double *values,
-                 const struct axes *axes, float *points);
+/* Each of `width` axes reads one `column`, through a reading for each of its codes. */
+void space_place(struct job *job, const struct coded_table *table, const int *column,
+                 const double *readings, size_t width, float *points);
 
 /* Multiplies each point by a matrix of space->width rows and `width` columns. */
 void space_map(struct job *job, const struct space *space, const double *matrix, size_t width,
