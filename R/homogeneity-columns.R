@@ -84,8 +84,8 @@ side_counts <- function(side, table, is_whole) {
   }
   lapply(setNames(asplit(side_weights(side), 2), c("first", "second")), function(weights) {
     weights <- weights * sum(weights) / max(sum(weights^2), 1e-300)
-    vapply(seq_along(table$distinct), function(j) sum_by_code(weights, column_codes(table, j),
-                                                              code_count), numeric(code_count))
+    sums <- function(j) sum_by_code(weights, column_codes(table, j), code_count)
+    vapply(seq_along(table$distinct), sums, numeric(code_count))
   })
 }
 
@@ -108,7 +108,7 @@ rising_auc <- function(first, second) {
 # The same for cells that are ranked by their ratio, by leave-pair-out cross-validation (Airola and
 # others 2011). Each cell has one more row, shared as the samples' sizes are.
 leave_pair_out_auc <- function(first, second) {
-  share <- sum(first) / sum(first, second)
+  share <- sum(first) / max(sum(first, second), 1e-300)
   own <- outer(pmax.int(first - 1, 0) + share, pmax.int(second - 1, 0) + 1 - share)
   wins <- `diag<-`(sign(own - outer(second + 1 - share, first + share)), 0)
   0.5 + sum(outer(first, second) * wins) / max(2 * sum(first) * sum(second), 1e-300)

@@ -25,7 +25,8 @@ predict.rocrank_homogeneity <- function(object, newdata, ..., threads = NULL) {
   if (table$rows == 0) return(numeric())
   views <- pool_views(table, rows$sparse, threads, maps = stored$maps)
   if (!is.null(encoder$terms)) {
-    newdata <- list2DF(term_columns(encoder$terms, encoder$prototypes, newdata, "newdata"))
+    terms <- terms_of(encoder, TRUE)
+    newdata <- list2DF(term_columns(terms, encoder$prototypes, as.list(newdata), "newdata"))
   }
   scores <- lapply(stored$models, function(model) {
     if (!is.null(model$fit)) return(learner_scores(model, newdata, threads))

@@ -133,7 +133,7 @@ learned_maps <- function(views, threads) {
   main <- principal_axes(function(m) covariance(values, map_space(values, m, threads)),
                          values$width, most_main_axes)
   maps <- list(leading = main$vectors, variances = main$values,
-               dimension = mean(values$radii^2)^2 / sum(main$values^2))
+               dimension = max(1, mean(values$radii^2)^2 / sum(main$values^2), na.rm = TRUE))
   if (values$width > most_whitened_axes) return(maps)
   shape <- eigen(covariance(views$scores, views$scores), symmetric = TRUE)
   # The ridge keeps directions that the rows hardly measure from being blown up.

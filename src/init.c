@@ -23,8 +23,6 @@ binding bind_censoring_influence;
 binding bind_choice_optimism;
 binding bind_class_placements;
 binding bind_code_table;
-binding bind_code_weights;
-binding bind_column_aucs;
 binding bind_concordance;
 binding bind_exact_group_sums;
 binding bind_exact_tails;
@@ -53,7 +51,6 @@ binding bind_plain_auc;
 binding bind_prune_tree;
 binding bind_rank_scores;
 binding bind_rank_tests;
-binding bind_reciprocal_tails;
 binding bind_row_hashes;
 binding bind_score_tests;
 binding bind_scorecard_fit;
@@ -64,7 +61,6 @@ binding bind_source_statistics;
 binding bind_space_balls;
 binding bind_space_map;
 binding bind_space_place;
-binding bind_space_points;
 binding bind_space_products;
 binding bind_space_radii;
 binding bind_spline_basis;
@@ -105,8 +101,6 @@ static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censori
 static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_optimism, request); }
 static SEXP call_class_placements(SEXP request) { return run_job(bind_class_placements, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
-static SEXP call_code_weights(SEXP request) { return run_job(bind_code_weights, request); }
-static SEXP call_column_aucs(SEXP request) { return run_job(bind_column_aucs, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_group_sums, request); }
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
@@ -135,7 +129,6 @@ static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, reques
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
-static SEXP call_reciprocal_tails(SEXP request) { return run_job(bind_reciprocal_tails, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
 static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
@@ -146,7 +139,6 @@ static SEXP call_source_statistics(SEXP request) { return run_job(bind_source_st
 static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, request); }
 static SEXP call_space_map(SEXP request) { return run_job(bind_space_map, request); }
 static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, request); }
-static SEXP call_space_points(SEXP request) { return run_job(bind_space_points, request); }
 static SEXP call_space_products(SEXP request) { return run_job(bind_space_products, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_spline_basis(SEXP request) { return run_job(bind_spline_basis, request); }
@@ -188,8 +180,6 @@ static const R_CallMethodDef routines[] = {
   {"choice_optimism", (DL_FUNC)(void (*)(void))call_choice_optimism, 1},
   {"class_placements", (DL_FUNC)(void (*)(void))call_class_placements, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
-  {"code_weights", (DL_FUNC)(void (*)(void))call_code_weights, 1},
-  {"column_aucs", (DL_FUNC)(void (*)(void))call_column_aucs, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"exact_group_sums", (DL_FUNC)(void (*)(void))call_exact_group_sums, 1},
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
@@ -218,7 +208,6 @@ static const R_CallMethodDef routines[] = {
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
-  {"reciprocal_tails", (DL_FUNC)(void (*)(void))call_reciprocal_tails, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
   {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
@@ -229,7 +218,6 @@ static const R_CallMethodDef routines[] = {
   {"space_balls", (DL_FUNC)(void (*)(void))call_space_balls, 1},
   {"space_map", (DL_FUNC)(void (*)(void))call_space_map, 1},
   {"space_place", (DL_FUNC)(void (*)(void))call_space_place, 1},
-  {"space_points", (DL_FUNC)(void (*)(void))call_space_points, 1},
   {"space_products", (DL_FUNC)(void (*)(void))call_space_products, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"spline_basis", (DL_FUNC)(void (*)(void))call_spline_basis, 1},

@@ -16,6 +16,8 @@ test_that("the samples and the columns that differ are named", {
                tolerance = 0.01)
   expect_identical(which.max(test$groups$auc), 2L)
   expect_identical(data$group[test$rows$row], test$rows$sample)
+  expect_equal(c(confint(test)), c(test$conf.int))
+  expect_identical(colnames(predict(test, data)), c("a", "b", "c"))
   expect_output(print(test), "a +b +u +lower")
   pdf(NULL)
   on.exit(dev.off())
