@@ -221,6 +221,7 @@ confint.rocrank_calibration <- function(object, parm, level = NULL, ...) {
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_calibration <- function(x, conf.level = NULL, ...) {
+  if (asks_for_terms(...)) return(term_table(x))
   structure(as.data.frame(summary(x, conf.level)), heading = NULL)
 }
 

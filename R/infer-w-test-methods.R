@@ -146,6 +146,7 @@ print_groups <- function(x, digits) {
 #' @exportS3Method generics::tidy
 tidy.rocrank_w_test <- function(x, component = c("test", "estimates", "pairs"), conf.level = NULL,
                                 ...) {
+  if (asks_for_terms(...)) return(term_table(x))
   component <- check_choice(component, c("test", "estimates", "pairs"), "component")
   each_test(x, conf.level, function(test) {
     if (component != "test") {

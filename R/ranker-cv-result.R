@@ -142,4 +142,6 @@ as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...)
 }
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_cv <- function(x, ...) check_cv(x, "x")$folds
+tidy.rocrank_cv <- function(x, ...) {
+  if (asks_for_terms(...)) term_table(x) else check_cv(x, "x")$folds
+}

@@ -1,17 +1,3 @@
-# Ratings of the same cases by each reader in each modality, after Roe and Metz (1997).
-readings <- function(cases = 40, readers = 4, modalities = 2) {
-  d <- expand.grid(case = seq_len(cases), reader = seq_len(readers), modality = seq_len(modalities))
-  effect <- function(sd, ...) rnorm(nrow(d), sd = sd)[as.integer(interaction(...))]
-  d$truth <- d$case %% 2
-  d$rating <- d$truth * (1.2 + effect(0.2, d$reader) + effect(0.2, d$reader, d$modality)) +
-    effect(0.55, d$case) + effect(0.55, d$case, d$modality) + rnorm(nrow(d), sd = 0.6)
-  d
-}
-
-by_readers <- function(d, ...) {
-  auc_test(truth ~ rating, d, by = modality, cluster = case, reader = reader, ...)
-}
-
 test_that("the test is Obuchowski and Rockette's analysis of variance", {
   set.seed(1)
   for (count in 2:3) {
