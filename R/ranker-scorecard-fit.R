@@ -28,7 +28,8 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
     progress = progress_label("Fitting a scorecard")
   ))
   values <- split(found$values, rep(which(used), vapply(cells[used], card_size, 0L)))
-  alone <- mapply(screen_column, cells, bins, MoreArgs = list(input, positive))
+  layer <- positive + 2L * (as.integer(training$fold) - 1L)
+  alone <- mapply(screen_column, cells, bins, MoreArgs = list(layer, training$weights))
   list(input = input, held_out = aligned_folds(found$held_out, input),
        rule = scorecard_rule(cells[used], values, found$trends, base_logit(input), settings),
        screening = list(iv = alone["iv", ], auc = alone["auc", ], leaks = alone["leaks", ] > 0,

@@ -8,10 +8,13 @@ twin_correlation <- 0.99
 # higher `priority` count as earlier.
 repeated_columns <- function(cells, bins, priority) {
   turn <- order(-priority)
-  parts <- lapply(bins[turn], function(bin) match(bin, unique(bin)))
-  sums <- vapply(parts, function(part) sum(part * sqrt(seq_along(part))), 0)
-  twin <- match(sums, sums)
-  twin[twin == seq_along(twin) | !mapply(identical, parts, parts[twin])] <- NA
+  parts <- function(j) match(bins[[j]], unique(bins[[j]]))
+  # Only columns whose cells have the same sizes need a look at their rows.
+  keys <- lapply(cells[turn], function(x) sort(x$rows[x$rows > 0]))
+  alike <- keys %in% keys[duplicated(keys)]
+  keys[alike] <- lapply(turn[alike], parts)
+  twin <- rep(NA_integer_, length(turn))
+  for (k in which(duplicated(keys))) twin[k] <- Position(function(x) identical(x, keys[[k]]), keys)
   twin[turn] <- turn[twin]
   ordered <- turn[is.na(twin[turn]) & vapply(cells[turn], function(x) length(x$cuts) > 0, NA)]
   ranks <- function(j, rows = TRUE) match(bins[[j]][rows], seq_len(cells[[j]]$ordinary))
@@ -34,7 +37,8 @@ repeated_columns <- function(cells, bins, priority) {
 
 # A column's information value and AUC, and whether it `leaks` the label. Ranges are pooled into
 # tenths. The AUC is cross-validated, since a column of many categories would flatter itself.
-screen_column <- function(cells, bins, input, positive) {
+# `layer` numbers each row's fold and class, from 0.
+screen_column <- function(cells, bins, layer, weights) {
   weight <- card_weights(cells)
   pool <- seq_along(weight)
   if (length(cells$cuts) >= 10) {
@@ -42,14 +46,12 @@ screen_column <- function(cells, bins, input, positive) {
     pool <- c(rep(seq_along(ends), diff(c(0, ends))),
               length(ends) + seq_len(length(weight) - cells$ordinary))
   }
-  fold <- input$training$fold
-  count <- max(pool)
-  sums <- weighted_counts(pool[bins] + count * (positive + 2L * (fold - 1L)),
-                          2L * count * max(fold), input$training$weights)
-  sums <- array(sums, c(count, 2, max(fold)))
+  folds <- max(layer) %/% 2L + 1L
+  sums <- weighted_counts(bins + length(pool) * layer, 2L * folds * length(pool), weights)
+  sums <- array(rowsum(matrix(sums, length(pool)), pool), c(max(pool), 2, folds))
   whole <- rowSums(sums, dims = 2)
   pairs <- rowSums(apply(sums, 3, function(held) {
-    seen <- if (max(fold) > 1) whole - held else whole
+    seen <- if (folds > 1) whole - held else whole
     rate <- (seen[, 2] + sum(seen[, 2]) / sum(seen)) / (rowSums(seen) + 1)
     held <- rowsum(held, rate)
     c(sum(held[, 2] * (cumsum(held[, 1]) - held[, 1] / 2)), prod(colSums(held)))
