@@ -1,18 +1,7 @@
-#' Plot a strategy table
-#'
-#' Draws the bad rate among the approved rows, or the profit, against the share that is approved.
-#' The score given as `against` is a second curve, or one point if its threshold is fixed. With
-#' `by`, each group has a curve.
-#'
-#' @param x A `rocrank_strategy`, from [strategy_table()].
-#' @param type A string, `"bad_rate"` or `"profit"`.
-#' @inheritParams plot.rocrank_roc
-#' @inheritSection plot.rocrank_roc Style
-#' @return `x`, invisibly.
-#' @examples
-#' cuts <- strategy_table(am ~ drat, mtcars, gain = 1, loss = 2, against = mpg)
-#' plot(cuts)
-#' plot(cuts, type = "profit")
+#' @param x A result of `strategy_table()`.
+#' @param type A string: whether to draw the `"bad_rate"` or the `"profit"` against the share that
+#'   is approved. `against` is a second curve, or one point if its threshold is fixed.
+#' @rdname strategy_table
 #' @export
 plot.rocrank_strategy <- function(x, type = c("bad_rate", "profit"), ...) {
   draw_chart(strategy_chart(x, type), ...)

@@ -29,12 +29,8 @@ own_rates <- function(tally, rates = tally$score) {
   list(scale = "identity", limits = c(gap(rates), 1 - gap(1 - rates)))
 }
 
-on_scale <- function(scores, scale) {
-  if (scale == "rate") {
-    qlogis(pmin(pmax(scores, 1e-3), 1 - 1e-3) + (scores - 0.5) * 1e-3)
-  } else {
-    scores
-  }
+on_scale <- function(x, scale) {
+  if (scale == "rate") qlogis(clamped(x, 1e-3, 1 - 1e-3) + (x - 0.5) * 1e-3) else x
 }
 
 calibrated <- function(calibration, scores) {
@@ -61,7 +57,10 @@ calibration_slopes <- function(calibration) {
 calibrate <- function(tally, scale, pieces = most_pieces) {
   bins <- calibration_table(tally, scale)
   rarer <- min(sum(bins$positives), sum(bins$negatives))
-  knots <- calibration_knots(bins, min(pieces, ceiling(rarer / events_per_piece)))
+  pieces <- min(pieces, ceiling(rarer / events_per_piece))
+  passed <- cumsum(bins$positives / sum(bins$positives) + bins$negatives / sum(bins$negatives)) / 2
+  inner <- findInterval(seq_len(pieces - 1) / pieces, passed) + 1
+  knots <- sort(unique(c(range(bins$x), bins$x[inner])))
   if (diff(range(knots)) < 1e-100) {
     logit <- log(sum(bins$positives) / sum(bins$negatives))
     return(list(scale = scale, knots = c(0, 1), logits = c(logit, logit)))
@@ -84,12 +83,6 @@ calibration_table <- function(tally, scale) {
   list(x = run_sums(x * weight, ends) / run_sums(weight, ends),
        positives = rows * run_sums(tally$positives, ends),
        negatives = rows * run_sums(tally$negatives, ends))
-}
-
-calibration_knots <- function(bins, pieces) {
-  passed <- cumsum(bins$positives / sum(bins$positives) + bins$negatives / sum(bins$negatives)) / 2
-  inner <- findInterval(seq_len(pieces - 1) / pieces, passed) + 1
-  sort(unique(c(range(bins$x), bins$x[inner])))
 }
 
 # Penalised likelihood over the first logit and each piece's slope, which must be positive. The

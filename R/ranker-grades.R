@@ -82,14 +82,21 @@ new_grades <- function(scored, settings) {
   tally <- scored$tally
   bare <- inherits(model, "rocrank_score")
   breaks <- rev(settings$breaks)
-  calibration <- if (!bare && (has_probabilities(model) || !is.null(breaks))) {
-    check_same_horizon(model, scored$follow_up$horizon)
-    check_has_probabilities(model)$calibration
-  } else if (is.null(breaks)) {
+  horizon <- scored$follow_up$horizon
+  if (!bare && isTRUE(horizon != model[["horizon"]])) {
+    abort("The model's probabilities are risks by ", format_time(model$horizon), ", so they give ",
+          "no grades by ", format_time(horizon), ". Move them first with ranker_calibrate(fit, ",
+          "data, horizon = ", horizon, ").")
+  }
+  calibration <- if (is.null(breaks) && (bare || !has_probabilities(model))) {
     calibrate(tally, "score")
-  } else {
-    check_probability_score(model, tally)
+  } else if (!bare) {
+    check_has_probabilities(model)$calibration
+  } else if (model$rule$sign > 0 && model$encoder$types == "number" && is_rate(tally$score)) {
     list(scale = "identity")
+  } else {
+    abort("`breaks` are probabilities, so a bare score must be one too: from 0 to 1, and higher ",
+          "for positives. Cut whole points with `points`, or give the score to a learner first.")
   }
   probability <- function(scores) calibrated(calibration, scores)
   cuts <- if (!is.null(settings$points)) {
@@ -99,7 +106,8 @@ new_grades <- function(scored, settings) {
   } else if (bare) {
     breaks
   } else {
-    least_scores(probability, breaks, if (is_piecewise_constant(model)) 0:1 else c(-1e300, 1e300))
+    least_scores(probability, breaks,
+                 if (is_piecewise_constant(model)) c(0, 1) else c(-1e300, 1e300))
   }
   grades <- merge_runs(tally, ends_at(tally, cuts))
   rates <- rev(settings$prob) %||%
@@ -123,24 +131,9 @@ points_cuts <- function(model, tally, points) {
   1 - points
 }
 
-check_same_horizon <- function(model, horizon) {
-  if (!isTRUE(horizon != model[["horizon"]])) return()
-  abort("The model's probabilities are risks by ", format_time(model$horizon), ", so they give no ",
-        "grades by ", format_time(horizon), ". Move them first with ranker_calibrate(fit, data, ",
-        "horizon = ", horizon, ").")
-}
-
-check_probability_score <- function(model, tally) {
-  if (model$rule$sign < 0 || model$encoder$types != "number" || !is_rate(tally$score)) {
-    abort("`breaks` are probabilities, so a bare score must be one too: from 0 to 1, and higher ",
-          "for positives. Cut whole points with `points`, or give the score to a learner first.")
-  }
-}
-
 # The least score within `range` whose probability reaches each of `breaks`, to the last bit, so
 # that grades and probabilities never disagree. A break that all or no scores reach lies outside.
 least_scores <- function(probability, breaks, range) {
-  range <- as.double(range)
   low <- rep(range[1], length(breaks))
   high <- rep(range[2], length(breaks))
   repeat {

@@ -13,8 +13,7 @@
 #'
 #' `summary()` gives the numbers of rows that are `new`, that `left` and that have `both` grades. Of
 #' those with both, it gives the shares that kept the `same` grade, went `up` to a riskier one and
-#' went `down`, and the mean number of grades that they moved in each direction, `steps_up` and
-#' `steps_down`. These last four are `NA` if the grades have no known order.
+#' went `down`. The last two are `NA` if the grades have no known order.
 #' @seealso [strata_table()] for the backtest of the grades.
 #' @examples
 #' before <- c("A", "A", "A", "B", "B", "C", "C", NA)
@@ -64,16 +63,13 @@ summary.rocrank_migration <- function(object, ...) {
   check_no_dots(...)
   steps <- as.integer(object$after) - as.integer(object$before)
   weight <- attr(object, "weight")
-  mean <- function(x, among) {
-    if (sum(weight[which(among)]) > 0) weighted.mean(x[which(among)], weight[which(among)]) else NA
-  }
   both <- !is.na(steps)
-  moves <- c(up = mean(steps > 0, both), down = mean(steps < 0, both),
-             steps_up = mean(steps, steps > 0), steps_down = mean(-steps, steps < 0))
+  share <- function(flags) share_of(sum(weight[which(flags)]), sum(weight[both]))
   data.frame(new = sum(object$n[is.na(object$before) & !is.na(object$after)]),
              left = sum(object$n[is.na(object$after) & !is.na(object$before)]),
-             both = sum(object$n[both]), same = mean(steps == 0, both),
-             as.list(moves + if (is.ordered(object$before)) 0 else NA_real_))
+             both = sum(object$n[both]), same = share(steps == 0),
+             up = if (is.ordered(object$before)) share(steps > 0) else NA_real_,
+             down = if (is.ordered(object$before)) share(steps < 0) else NA_real_)
 }
 
 # The sums of `values` in a matrix with a row for each grade before, and a column for each after.

@@ -25,33 +25,26 @@ strata_risks <- function(follow_up, scores, cuts, estimates = NULL) {
     rows[unique(round(seq(1, length(rows), length.out = min(length(rows), most_curve_steps))))]
   })
   curves <- take(as.list(curves), unlist(kept))
-  weight <- weighted_counts(as.integer(stratum), nlevels(stratum), case_weights(follow_up))
+  sums <- function(x) weighted_counts(as.integer(stratum), nlevels(stratum), x)
+  weight <- sums(case_weights(follow_up))
   x <- estimates %||% risk_estimates(follow_up, factor(stratum, rev(levels(stratum))))
   p <- as_proportions(x)
   table <- c(x$columns, list(risk = x$estimate, effective = replace(p$size, is.na(x$estimate), 0),
                              df = replace(p$df, is.na(p$df), Inf),
                              share = rev(weight) / sum(weight)))
-  if (!is.null(follow_up$extra[["censoring_by"]])) warn_unfollowed_strata(lapply(table, rev))
+  unknown <- which(rev(is.na(table$risk) & table$n > 0))
+  if (!is.null(follow_up$extra[["censoring_by"]]) && length(unknown) > 0) {
+    warn("The risk of stratum ", listed(unknown), " is NA: there, follow-up ends before `horizon` ",
+         "in some group of `censoring_by`. Merge groups, or use fewer strata.")
+  }
+  # The numbers at risk have a row a stratum, and a column for each of some round times.
+  times <- pretty(c(0, follow_up$outcome$time))
+  at_risk <- lapply(times, function(time) {
+    sums((follow_up$outcome$time >= time) * (follow_up$counts %||% 1))
+  })
   list(table = table, horizon = follow_up$horizon,
        curves = list(stratum = as.integer(curves$group), time = curves$time, risk = curves$risk),
-       at_risk = numbers_at_risk(follow_up, stratum))
-}
-
-# The rows still followed at round times: a matrix with a row a stratum and a column a time.
-numbers_at_risk <- function(follow_up, stratum) {
-  times <- pretty(c(0, follow_up$outcome$time))
-  counts <- vapply(times, function(time) {
-    followed <- follow_up$outcome$time >= time
-    weighted_counts(as.integer(stratum)[followed], nlevels(stratum), follow_up$counts[followed])
-  }, double(nlevels(stratum)))
-  list(time = times, rows = matrix(counts, nlevels(stratum)))
-}
-
-warn_unfollowed_strata <- function(table) {
-  unknown <- which(is.na(table$risk) & table$n > 0)
-  if (length(unknown) == 0) return()
-  warn("The risk of stratum ", listed(unknown), " is NA: there, follow-up ends before `horizon` ",
-       "in some group of `censoring_by`. Merge groups, or use fewer strata.")
+       at_risk = list(time = times, rows = do.call(cbind, at_risk)))
 }
 
 validate_risks <- function(risks, strata) {

@@ -11,8 +11,11 @@ column_cells <- function(j, input, settings) {
   special <- settings$special[[j]]
   breaks <- settings$breaks[[j]]
   card <- if (input$encoder$types[j] == "category") {
-    rows <- weighted_counts(x, length(input$encoder$levels[[j]]), input$counts)
-    level_cells(breaks %||% replace(seq_along(rows), rows < least_level_rows, 0L), special)
+    groups <- breaks %||% seq_along(input$encoder$levels[[j]])
+    usual <- sort(unique(groups[!seq_along(groups) %in% special]))
+    # Special levels go last, each in a cell of its own.
+    list(groups = replace(match(groups, usual), special, length(usual) + seq_along(special)),
+         ordinary = max(length(usual), 1L))
   } else {
     most <- round(clamped(2 * sqrt(total_rows(input)), 16, 128))
     usual <- !is.na(x) & !x %in% special
@@ -22,13 +25,6 @@ column_cells <- function(j, input, settings) {
   }
   c(card, list(column = j, fixed = !is.null(breaks),
                forced = !is.null(breaks) || j %in% settings$keep))
-}
-
-# Special levels go last, each in a cell of its own.
-level_cells <- function(groups, special) {
-  usual <- unique(groups[!seq_along(groups) %in% special])
-  groups <- replace(match(groups, sort(usual)), special, length(usual) + seq_along(special))
-  list(groups = groups, ordinary = max(length(usual), 1L))
 }
 
 # Round numbers between about `most` cells of equal weight. A heavy value has a cell to itself.

@@ -13,7 +13,12 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
   forced <- card_is_forced(settings)
   twin <- replace(repeated_columns(cells, bins, forced + (settings$monotone %% 2) / 2), forced, NA)
   used <- is.na(twin)
-  training <- replace(effective_training(input), "x", list(bins[used]))
+  training <- replace(input$training, "x", list(bins[used]))
+  if (!is.null(input$weights)) {
+    # The shrinkage believes the likelihood, so uneven weights must count as Kish's fewer rows.
+    share <- signif(information(effective_rows(input)) / information(training$classes), 10)
+    training[c("weights", "classes")] <- lapply(training[c("weights", "classes")], `*`, share)
+  }
   # The log-likelihood that a column must add. It is low, since the curves are shrunk already, and
   # rises with the rows, since what is significant may still be too small to be worth a line.
   price <- clamped(information(training$classes) / 1000, 0.25, 10)
@@ -39,14 +44,6 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
 # Whether each candidate must stay in the card.
 card_is_forced <- function(settings) {
   !vapply(settings$breaks, is.null, NA) | seq_along(settings$breaks) %in% settings$keep
-}
-
-# The shrinkage believes the likelihood, so uneven weights must count as Kish's fewer rows.
-effective_training <- function(input) {
-  training <- input$training
-  if (is.null(input$weights)) return(training)
-  share <- signif(information(effective_rows(input)) / information(training$classes), 10)
-  modifyList(training, lapply(training[c("weights", "classes")], `*`, share))
 }
 
 with_counts <- function(card, bins, input, positive) {

@@ -44,14 +44,9 @@
 #' column's best bin, and stability is `NA`.
 #' @seealso [update()][update.rocrank_scorecard], which fits new points to these bins.
 #' @examples
-#' typed <- data.frame(
-#'   column = c("age", "age", "age", "spontaneous", "spontaneous"),
-#'   bin = c("age < 30", "age >= 30", "missing", "[0, 1)", "[1, Inf)"),
-#'   points = c(250, 255, 250, 275, 230),
-#'   reason = rep(c("Age", "Earlier miscarriages"), c(3, 2))
-#' )
-#' try(as_scorecard(typed))
-#' typed$bin[4] <- "< 1"
+#' typed <- data.frame(column = c("age", "age", "spontaneous", "spontaneous"),
+#'                     bin = c("< 30", ">= 30", "< 1", ">= 1"), points = c(250, 255, 275, 230),
+#'                     reason = rep(c("Age", "Earlier miscarriages"), each = 2))
 #' card <- as_scorecard(typed, data = infert, label = case)
 #' card
 #' predict(card, head(infert), type = "reasons", most = 1)
@@ -82,15 +77,11 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
                     calibration = if (is.null(scaling)) list(scale = "none") else plain_logistic,
                     rows = c(positive = events, negative = sum(cards[[1]]$rows) - events,
                              dropped = 0))
-  prevalence <- one_cell(table, "prevalence")
-  if (!is.null(prevalence)) {
-    fit$calibration$prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
-  }
   # Weighted rows stand for another rate than their own.
   rate <- positive_share(cards[[1]])
-  if (is.null(prevalence) && counted && abs(rate - events / totals[1]) > 1e-6) {
-    fit$calibration$prevalence <- rate
-  }
+  rate <- one_cell(table, "prevalence") %||%
+    if (counted && abs(rate - events / totals[1]) > 1e-6) rate
+  if (!is.null(rate)) fit$calibration$prevalence <- check_number(rate, "prevalence", 0, 1, TRUE)
   if (!is.null(data)) {
     return(counted_on(fit, labelled_input(check_model(fit), data, parent.frame(), ...)))
   }

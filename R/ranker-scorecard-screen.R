@@ -76,8 +76,7 @@ screening_table <- function(fit) {
   names <- fit$encoder$names
   found <- fit$screening %||% list(iv = NA_real_, auc = NA_real_)
   kept <- seq_along(names) %in% card_columns(fit$rule)
-  why <- ifelse(kept, "", "adds too little to the other columns")
-  why[!kept & (found$auc < 0.52) %in% TRUE] <- "hardly ranks the rows"
+  why <- ifelse(kept, "", "adds too little")
   why[which(found$twin > 0)] <- paste("repeats", names[found$twin[which(found$twin > 0)]])
   why[!kept & found$iv %in% 0] <- "does not vary"
   why[card_is_forced(fit$settings)] <- "kept on request"

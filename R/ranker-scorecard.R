@@ -53,7 +53,7 @@
 #' `"auto"` imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 #' plus 2% of what the opposite trend costs.
 #'
-#' Categories with fewer than 5 rows share a bin. Missing values and special codes get points of
+#' Rare categories share a bin. Missing values and special codes get points of
 #' their own only if at least 5 rows have them, and those lie two standard errors from the column's
 #' mean. Otherwise they get that mean, rounded up, so that a blank field neither pays nor costs. A
 #' fixed range without rows continues the column's curve.

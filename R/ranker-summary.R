@@ -42,13 +42,8 @@ print.rocrank_model_summary <- function(x, ...) {
 #' @param ... For a model, arguments of [strata_table()].
 #' @return A data frame; or from `confint()`, a matrix with a row a stratum and a column a limit.
 #' @examples
-#' strata <- ranker_strata(case ~ spontaneous, infert)
-#' confint(strata, level = 0.9)
-#' summary(strata_table(strata, infert[1:100, ]))
+#' confint(ranker_strata(case ~ spontaneous, infert), level = 0.9)
 #' @name rocrank-strata-methods
-NULL
-
-#' @rdname rocrank-strata-methods
 #' @export
 as.data.frame.rocrank_ranker <- function(x, row.names = NULL, optional = FALSE, ...) {
   as.data.frame(ignoring("stringsAsFactors", strata_table)(x, ...))

@@ -40,9 +40,11 @@ print_strata <- function(all, conf.level) {
   beside <- width + max(nchar(table$rule, "width")) + 2 <= getOption("width")
   if (beside) numbers <- cbind(numbers[1], rule = format(table$rule), numbers[-1])
   print(numbers, row.names = FALSE)
-  if (!beside) {
-    cat("\n")
-    print_rules(table$stratum, table$rule)
+  labels <- paste0(format(as.character(table$stratum), justify = "right"), ": ")
+  margin <- strrep(" ", nchar(labels[1]))
+  for (k in seq_len(nrow(table) * !beside)) {
+    lines <- rule_lines(table$rule[k], getOption("width") - nchar(margin), 20)
+    writeLines(c(if (k == 1) "", paste0(c(labels[k], rep(margin, length(lines) - 1)), lines)))
   }
   print_more(nrow(all) - shown_strata, "stratum", "strata")
 }
@@ -83,15 +85,6 @@ strata_numbers <- function(table, conf.level) {
     }
   }
   shown
-}
-
-print_rules <- function(strata, rules) {
-  labels <- paste0(format(as.character(strata), justify = "right"), ": ")
-  margin <- strrep(" ", nchar(labels[1]))
-  for (k in seq_along(rules)) {
-    lines <- rule_lines(rules[k], getOption("width") - nchar(margin), 20)
-    cat(paste0(c(labels[k], rep(margin, length(lines) - 1)), lines), sep = "\n")
-  }
 }
 
 # The findings of a backtest for the whole book, or for its group `k`, a sentence each.

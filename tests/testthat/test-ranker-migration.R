@@ -12,7 +12,7 @@ test_that("a migration counts every pair of grades, with the rows that came and 
   steps <- na.omit(after - before)
   expect_equal(as.list(summary(moves)), list(
     new = 10, left = 10, both = 280, same = mean(steps == 0), up = mean(steps > 0),
-    down = mean(steps < 0), steps_up = mean(steps[steps > 0]), steps_down = -mean(steps[steps < 0])
+    down = mean(steps < 0)
   ))
   expect_output(print(moves), "[(]left[)].*[(]new[)].*went up")
 })
