@@ -2,6 +2,7 @@
 #' @param type A string: whether to draw the `"bad_rate"` or the `"profit"` against the share that
 #'   is approved. `against` is a second curve, or one point if its threshold is fixed.
 #' @rdname strategy_table
+#' @order 2
 #' @export
 plot.rocrank_strategy <- function(x, type = c("bad_rate", "profit"), ...) {
   draw_chart(strategy_chart(x, type), ...)

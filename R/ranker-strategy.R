@@ -6,6 +6,7 @@
 #' the threshold are then approved.
 #'
 #' @inheritParams empirical_roc
+#' @param score A vector of scores, a formula `label ~ score`, or a tally or curve.
 #' @param gain,loss `NULL`, or what an approved negative earns and what an approved positive costs.
 #'   Each is a number, or has a value a row and is looked up in `data` first.
 #' @param against `NULL`, or another score of the same rows and the same direction, such as the
@@ -39,6 +40,7 @@
 #' cuts
 #' plot(cuts)
 #' strategy_table(case ~ points, rows, by = education, threshold = 500, direction = "lower")
+#' @order 1
 #' @export
 strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NULL, ...,
                            threshold = NULL, against_threshold = NULL, by = NULL, cluster = NULL,
