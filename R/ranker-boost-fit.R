@@ -64,8 +64,8 @@ base_learners <- function(input, settings) {
   list(small = small, deep = modifyList(small, deep))
 }
 
-# If some training rows are copies, some new rows will probably be too, and later rounds learn those
-# by heart. So boosting goes on while that costs other rows next to nothing: this much W.
+# If some training rows are copies, some new rows will probably be too, and later rounds and deep
+# trees learn those by heart. They are preferred while they cost other rows no more W than this.
 copies_slack <- function(input) {
   copies <- input$copies %||% 0
   if (copies < 1 / 3) copies / 50 else 0
@@ -76,7 +76,8 @@ blend_shares <- function(grown, phi, input) {
   if (length(grown) == 1) return(1)
   shares <- c(2, 3, 1, 4, 0) / 4
   w <- vapply(shares, function(share) scaled_w(blended_scores(grown, share), phi, input), 0)
-  best <- shares[if (max(w) > convincing_w(phi, input)) which.max(round(w, 10)) else 1]
+  merit <- round(w - shares * copies_slack(input), 10)
+  best <- shares[if (max(w) > convincing_w(phi, input)) which.max(merit) else 1]
   c(best, 1 - best)
 }
 
