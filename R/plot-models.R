@@ -35,19 +35,7 @@ tidy.rocrank_ranker <- function(x, ...) {
 }
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_strata_tables <- function(x, ...) {
-  warn_other_level(attr(x, "tables")[[1]], ...)
-  as.data.frame(x)
-}
-
-#' @exportS3Method generics::tidy
 tidy.rocrank_scorecard_table <- function(x, ...) as.data.frame(x)
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_strata_table <- function(x, ...) {
-  warn_other_level(x, ...)
-  as.data.frame(x)
-}
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_importance <- function(x, ...) list2DF(unclass(x)[names(x)])

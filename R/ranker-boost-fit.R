@@ -46,13 +46,12 @@ base_learners <- function(input, settings) {
   rounds <- settings$rounds %||% if (!validated) 100
   small <- list(
     started = TRUE, leaves = settings$leaves %||% sized(sqrt(rows) / 8, 4, 128),
-    rate = settings$rate %||% clamped(0.1 * (rows / 1e4)^0.25, 0.1, 0.2),
+    rate = settings$rate %||% clamped(0.1 * (rows / 1e4)^0.25, 0.05, 0.2),
     rate_growth = if (is.null(settings$rate) && is.null(rounds)) 0.01 else 0,
     most_cuts = sized(2 * sqrt(rows), 24, 254), cuts_tried = sized(rows / 200, 8, 254),
     columns_tried = ceiling(length(input$x) / 2), row_share = 0.75, ridge = 1,
     least_curvature = 0.01, slack = copies_slack(input),
-    least_rounds = rounds %||% 10, most_rounds = rounds %||% 5000,
-    patience = sized(rows / 100, 15, 30)
+    least_rounds = rounds %||% 10, most_rounds = rounds %||% 5000, patience = 30
   )
   if (!settings$randomize) {
     small[c("cuts_tried", "columns_tried", "row_share")] <- list(254, length(input$x), 1)

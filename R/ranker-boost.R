@@ -27,7 +27,7 @@
 #' @param leaves `NULL`, or a whole number from 2 to 256: the most leaves of a tree. Only one kind
 #'   of tree is then grown. With 2 the score is a sum of one curve for each predictor.
 #' @param rate `NULL`, or a number from 0.001 to 1: the share of each tree's correction that is
-#'   kept. By default it starts at 0.1 to 0.2, as the rows grow, and rises by a hundredth of that
+#'   kept. By default it starts at 0.05 to 0.2, as the rows grow, and rises by a hundredth of that
 #'   each round, up to 0.4: a signal that lasts for many rounds bears longer steps.
 #' @param folds `NULL`, or a whole number from 3 to 100: the inner folds, and so the fold models.
 #' @param randomize A flag. If `FALSE`, each split is the best over all rows, columns and cuts, and

@@ -98,6 +98,10 @@ new_ranker <- function(learner, input, rule, settings, held_out = NULL, ..., sco
     fit$calibration <- calibration %||% calibrate(unseen %||% seen, "score")
     fit$strata <- default_strata(seen %||% unseen, is.null(seen), if (!few) fit$calibration)
   }
+  if (isTRUE(input$design_effect > 1)) {
+    effect <- list(ratio = input$design_effect)
+    fit$strata$effect <- list(rates = effect, auc = effect)
+  }
   if (!is.null(input$follow_up)) {
     scores <- subject_scores(fit, input, if (fit$strata$held_out) held_out)
     fit$strata$risks <- strata_risks(input$follow_up, scores, fit$strata$cuts)

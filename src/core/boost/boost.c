@@ -4,7 +4,7 @@
 
 /* Up to this many cells a thread takes whole fold models; beyond it, threads share each tree. */
 static const double CELLS_IN_A_TASK = 1e7;
-enum { MOST_ROUNDS_IN_A_TASK = 10, MOST_STRETCH = 4 };
+enum { MOST_ROUNDS_IN_A_TASK = 10 };
 
 struct session {
   struct ensemble ensemble;
@@ -53,8 +53,11 @@ static bool is_gain(struct performance now, struct performance best) {
   return !best.in_order && merit(now) > merit(best) + LEAST_GAIN;
 }
 
-static bool is_nearly(struct performance now, struct performance best, double slack) {
-  return slack > 0 && !best.in_order && now.w > best.w - slack;
+/* Whether a later round is within the slack of the best one. A small slack buys few rounds. */
+static bool is_nearly_best(const struct performance *history, size_t round, size_t best,
+                           double slack) {
+  return (double)round <= (double)best * (1 + 1000 * slack) && !history[best].in_order &&
+         history[round].w > history[best].w - slack;
 }
 
 /* Later rounds change less, so they need longer to show a gain. */
@@ -92,8 +95,7 @@ static size_t run_rounds(struct job *job, const struct boosting *plan, struct se
       c->history[round] = mean_performance(c->models, plan->models, round);
       if (round <= plan->least_rounds || is_gain(c->history[round], c->history[best]))
         best = kept = round;
-      else if (round <= MOST_STRETCH * best &&
-               is_nearly(c->history[round], c->history[best], plan->slack))
+      else if (is_nearly_best(c->history, round, best, plan->slack))
         kept = round;
     }
   }
