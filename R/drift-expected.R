@@ -71,7 +71,7 @@ recalibration_spread <- c(level = 0.3, slope = 0.15)
 # weighted by `ratio` (Bialek and others 2024). The attribute `change` is the variance of the
 # difference from the reference's AUC.
 expected_auc <- function(baseline, rows, ratio) {
-  logit_of <- function(score) qlogis(calibrated(baseline$calibration, score))
+  logit_of <- function(score) qlogis(reference_rates(baseline, score))
   logit <- logit_of(baseline$score)
   weights <- ratio * baseline$weights
   centre <- weighted.mean(logit, weights * dlogis(logit))

@@ -32,7 +32,7 @@ new_findings <- function(reason, text, column = NA, alarm = TRUE, closed = FALSE
 }
 
 # Each kind of check may raise a false alarm in this share of `alpha`. Segments take half of each.
-check_shares <- c(feed = 0.4, auc = 0.35, rate = 0.1, population = 0.1, volume = 0.05)
+check_shares <- c(feed = 0.4, auc = 0.35, rate = 0.1, population = 0.1)
 
 check_levels <- function(monitor, group) {
   segments <- length(monitor$reference$segments)
@@ -80,7 +80,8 @@ judge_group <- function(groups, settings, levels) {
     cost <- record$cost
     if (is.null(cost)) return(column_effect(record$step) >= settings$min_effect)
     # A feed that is plainly broken gets no benefit of the doubt.
-    possible <- cost$impact + if (step_kinds[record$fault, "wanders"]) cost$se else 2 * cost$batch_se
+    doubt <- if (step_kinds[record$fault, "wanders"]) cost$se else 2 * cost$batch_se
+    possible <- cost$impact + doubt
     cost$moves >= settings$min_shift || (possible > 0 && possible >= settings$min_impact)
   }, NA)
   history <- lapply(c(auc = "auc", rate = "rate"), figure_history, groups = groups)
@@ -91,7 +92,7 @@ judge_group <- function(groups, settings, levels) {
     new_findings(ifelse(vapply(faults, function(one) is.null(one$cost), NA), "drift", "replayed"),
                  unlist(Map(format_fault, faults, names(faults), closed)), names(faults),
                  is_costly & !closed, closed),
-    volume_finding(groups, levels[["volume"]]),
+    volume_finding(groups),
     performance_findings(history, fits, now, any(is_costly & !closed), settings, levels)
   )
 }
@@ -159,24 +160,19 @@ performance_findings <- function(history, fits, now, broken, settings, levels) {
   )
 }
 
-# A fall to under half of the recent periods' rows, and beyond the usual steps. While those are
-# unknown it must be to a quarter; and from the reference, which may be cut otherwise, to a tenth.
-volume_finding <- function(groups, level) {
+# A fall to under half of the recent periods' rows, and well beyond any step before. While there
+# are few it must be to a quarter; and from the reference, which may be cut otherwise, to a tenth.
+volume_finding <- function(groups) {
   now <- groups[[length(groups)]]
   past <- Filter(function(group) group$accepted || !"volume" %in% group$findings$reason,
                  head(groups, -1))
   if (length(past) == 0) return(NULL)
   part <- function(name, like) vapply(past, `[[`, like, name)
   stage <- paste(part("live", NA), part("normals", 0))
-  sizes <- log1p(part("rows", 0))
-  steps <- diff(sizes)[stage[-1] == head(stage, -1)]
+  steps <- abs(diff(log1p(part("rows", 0))))[stage[-1] == head(stage, -1)]
   usual <- median(tail(part("rows", 0)[stage == tail(stage, 1)], 3))
-  limit <- if (length(steps) < learning_periods) {
-    log(4)
-  } else {
-    max(log(2), qt(level, length(steps), lower.tail = FALSE) * sqrt(mean(steps^2)))
-  }
-  limit <- max(if (past[[length(past)]]$live) min(limit, log(10)) else log(10), abs(steps))
+  least <- if (!past[[length(past)]]$live) 10 else if (length(steps) < learning_periods) 4 else 2
+  limit <- max(log(least), pmin(2 * steps, steps + log(2)))
   fell <- log1p(usual) - log1p(now$rows) > limit && sqrt(usual) - sqrt(now$rows) > sure_z
   new_findings("volume", if (fell) {
     paste("the rows fell from", format_count(round(usual)), "to", format_count(now$rows))
@@ -225,10 +221,12 @@ judge_period <- function(monitor, at) {
     }
     findings <- rbind(findings, if (k > 1) in_segment(found, findings, monitor, k - 1) else found)
   }
-  costs <- (report$columns[["impact"]] %||% report$columns$effect)[
-    match(findings$column, report$columns$column)
-  ]
-  period$findings <- findings[order(!findings$alarm, is.na(findings$column), -costs), ]
+  # A logged score moves because of some other column.
+  at_fault <- report$columns[match(findings$column, report$columns$column), ]
+  period$findings <- findings[order(
+    !findings$alarm, is.na(findings$column), -(at_fault[["impact"]] %||% at_fault$effect),
+    findings$column %in% monitor$baseline$declared, -at_fault$effect
+  ), ]
   report[c("period", "reasons")] <- list(period, unique(findings$reason[findings$alarm]))
   report$columns$drift <- report$columns$column %in% findings$column[findings$alarm]
   report$columns$changed <- report$columns$changed | report$columns$column %in% findings$column

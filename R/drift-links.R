@@ -6,7 +6,7 @@ most_linked_columns <- 100
 # The ranks of numbers and flags for the `common` categories, standardised, and each one's `column`.
 link_features <- function(columns, common) {
   features <- Map(function(x, values) {
-    if (is_text(x)) return(outer(match(as.character(x), values, 0L), seq_along(values), "=="))
+    if (is_text(x)) return(outer(match(as.character(x), values, 0L, NA), 1:3, "=="))
     ranks <- rank(as.double(x), na.last = "keep")
     cbind(replace(ranks, is.na(ranks), (sum(!is.na(ranks)) + 1) / 2))
   }, columns[names(common)], common)
@@ -16,10 +16,9 @@ link_features <- function(columns, common) {
 
 # The ridge regression of each column's features on those of the others.
 new_links <- function(columns) {
-  common <- lapply(head(columns, most_linked_columns), function(x) {
-    if (is_text(x)) head(column_binning(list(x))$values, 3)
-  })
-  if (!any(lengths(common) > 0 | !vapply(columns[names(common)], is_text, NA))) return(NULL)
+  columns <- head(Filter(function(x) length(unique(x)) > 1, columns), most_linked_columns)
+  if (length(columns) < 2) return(NULL)
+  common <- lapply(columns, function(x) if (is_text(x)) c(column_binning(list(x))$values, "")[1:3])
   x <- link_features(columns, common)
   precision <- solve(crossprod(x) / nrow(x) + diag(0.1, ncol(x)))
   slopes <- 0 * precision

@@ -38,7 +38,7 @@ watched_scores <- function(baseline, columns, threads, name = "current") {
 watched_rows <- function(baseline, table, settings) {
   rows <- c(list(positive = current_classes(table, settings$label, baseline$classes)),
             table_design(table, settings))
-  if (is.null(baseline$model)) return(rows)
+  if (is.null(baseline$model) || all(names(table) == settings$label)) return(rows)
   rows$score <- tryCatch(watched_scores(baseline, other_than(table, settings$label), settings$threads),
                          rocrank_error = function(problem) NULL)
   rows$rate <- if (!is.null(rows$score)) predicted_rates(baseline, rows$score)
@@ -49,7 +49,11 @@ watched_rows <- function(baseline, table, settings) {
 predicted_rates <- function(baseline, score) {
   model <- baseline$model
   if (is_our_model(model) && has_probabilities(model)) return(from_scores(model, score, "prob"))
-  if (baseline$probabilities) clamped(score, 0, 1) else calibrated(baseline$calibration, score)
+  if (baseline$probabilities) clamped(score, 0, 1) else reference_rates(baseline, score)
+}
+
+reference_rates <- function(baseline, score) {
+  calibrated(baseline$calibration, if (baseline$probabilities) clamped(score, 0, 1) else score)
 }
 
 # NULL if there is neither a model nor a score.

@@ -28,10 +28,10 @@ performance_figures <- function(rows, baseline, origin) {
   if (length(rows$score) > 1) {
     rate <- clamped(weighted.mean(rows$rate, rows$weights), 1e-3, 1 - 1e-3)
     figures$auc["v"] <- auc_variance(independent_rows(rows$weights) * c(rate, 1 - rate))
-    figures$auc["x"] <- logit_auc(calibrated(baseline$calibration, rows$score)) - origin$auc[["x"]]
+    figures$auc["x"] <- logit_auc(reference_rates(baseline, rows$score)) - origin$auc[["x"]]
   }
   rows <- labelled_rows(rows)
-  if (length(rows$positive) == 0) return(figures)
+  if (length(rows$positive) == 0 || is.null(rows$rate) != is.null(baseline)) return(figures)
   size <- independent_rows(rows$weights)
   logit <- function(rate) qlogis((size * weighted.mean(rate, rows$weights) + 0.5) / (size + 1))
   predicted <- if (is.null(rows$rate)) origin$rate[["y"]] else logit(rows$rate)

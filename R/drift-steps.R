@@ -31,6 +31,7 @@ has_more_decimals <- function(x, digits, tolerance) {
 }
 
 known_values <- function(column) {
+  if (all(is.na(column))) return(Inf)
   if (is_text(column)) return(setdiff(as.character(unique(column)), rare_label))
   x <- as.double(column[!is.na(column)])
   Find(function(digits) sum(has_more_decimals(x, digits, 1e-13)) <= length(x) / 20, 0:10) %||% Inf

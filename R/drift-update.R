@@ -37,7 +37,7 @@ add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
   }
   if (identical(by, settings$by)) unit <- unit %||% if (!is.null(by)) settings$unit
   periods <- batch_periods(reader, period, by, unit)
-  if (!is.null(by) && !periods$by %in% names(monitor$aside)) {
+  if (!is.null(by) && !periods$by %in% c(names(monitor$aside), settings$cluster)) {
     check_new_periods(periods, monitor$reference$table[[periods$by]])
     monitor$aside[periods$by] <- "period"
   }
@@ -125,12 +125,17 @@ new_period <- function(monitor, columns, rows, members, size, past, judged = FAL
     # The anchor is the latest accepted normal, or else the reference.
     normals <- max(1, vapply(history, `[[`, 0, "normals"))
     accepted <- Filter(function(group) group$accepted && group$normals == normals, history)
-    records <- Map(function(column, name, link) {
+    judge <- function(column, name, link) {
       anchor <- pooled_sketch(tail(column_history(accepted, name), 3)) %||%
         reference$groups[[k]]$columns[[name]]$sketch
       judge_column(column_sketch(column, own$weights, reference$known[[name]], link),
                    column_history(history, name), anchor, level)
-    }, columns, names(columns), column_links(columns, reference$links))
+    }
+    records <- Map(judge, columns, names(columns), column_links(columns, reference$links))
+    # A fault in one column also breaks the links of its partners.
+    faults <- unlist(lapply(records, `[[`, "fault"))
+    partners <- names(which(faults == "link" & any(faults != "link")))
+    records[partners] <- Map(judge, columns[partners], partners, rep(NA, length(partners)))
     origin <- reference$groups[[k]]$figures %||% list(auc = c(y = 0, x = 0), rate = c(y = 0))
     list(rows = round(size * length(members[[k]]) / length(members[[1]])), columns = records,
          figures = performance_figures(own, monitor$baseline, origin), origin = origin)
@@ -164,8 +169,9 @@ period_report <- function(monitor, reader, table, past, settings) {
   key <- if (!is.null(settings$key)) key_hashes(table, settings$key, "current", monitor$salt)
   settings$key <- NULL
   table <- lapply(table, function(column) plain_values(column, is_coded(column)))
-  table[intersect(settings$cluster, names(table))] <- list(rows$cluster)
-  aside <- monitor$aside[names(monitor$aside) %in% c(names(table), names(reference$table))]
+  table[settings$cluster] <- list(rows$cluster %||% seq_along(rows$weights))
+  present <- setdiff(c(names(table), names(reference$table)), settings$cluster)
+  aside <- monitor$aside[names(monitor$aside) %in% present]
   comparison <- new_comparison(list(reference = reference$table, current = table), settings, aside)
   columns <- comparison$paired$current
   columns <- Map(without_rare, columns, reference$known[names(columns)])

@@ -102,7 +102,7 @@ alarm_reasons <- function(report, baseline, rows, expected_variance) {
 rate_variance <- function(baseline, rows) {
   shares <- proportions(rows$weights)
   residual <- rows$positive - rows$rate
-  eta <- calibrated(baseline$calibration, rows$score)
+  eta <- reference_rates(baseline, rows$score)
   max(mean_variance(residual - sum(shares * residual), rows),
       sum(shares^2 * eta * (1 - eta)))
 }

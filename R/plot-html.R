@@ -52,6 +52,8 @@ page_table <- function(table, right = NULL, marked = FALSE) {
 
 # What `code` draws with base graphics, as an image inside the page. Sizes are in CSS pixels.
 page_chart <- function(code, description, width = 340, height = width) {
+  open <- dev.cur()
+  on.exit(if (open > 1) dev.set(open))
   # The picture goes through scratch_file(), so that a full disk cannot cut it short in silence.
   draw <- function(path) {
     htmltools::capturePlot(force(code), path, width = 2 * width, height = 2 * height, res = 144,

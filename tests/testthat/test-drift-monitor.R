@@ -210,6 +210,8 @@ test_that("clusters and weights hide no fault, and make none", {
   monitor <- drift_monitor(daily(1:10), true_risk, "y", cluster = "day")
   monitor <- update(update(monitor, daily(11), 11), transform(daily(12), income = 9999), 12)
   expect_identical(statuses(monitor), c("quiet", "alarm"))
+  by_day <- drift_monitor(daily(1:10), true_risk, "y", cluster = "day", by = "day")
+  expect_identical(statuses(update(by_day, transform(daily(11), income = 9999))), "alarm")
   tilted <- data.frame(x = rnorm(3000, 0.5))
   start <- drift_monitor(data.frame(x = rnorm(5000), t = 1:10, w = 1), weights = "w", by = "t")
   expect_identical(statuses(update(start, tilted, 11)), "alarm")
@@ -225,6 +227,21 @@ test_that("a verdict does not depend on the seed, and leaves it alone", {
   expect_identical(.Random.seed, seed)
   set.seed(16)
   expect_identical(update(start, batch), found)
+})
+
+test_that("awkward batches give the finding that they should, and no other", {
+  set.seed(19)
+  start <- drift_monitor(logged(applicant_periods(1:10)), label = "y", score = "risk", by = "t")
+  batch <- logged(applicant_periods(11))
+  found <- function(rows) {
+    with(update(start, rows)$reports[[1]]$period$findings, paste(reason, column))
+  }
+  expect_identical(found(transform(batch, risk = 0.33))[1], "drift risk")
+  expect_identical(found(transform(batch, risk = NULL)), c("schema risk", "failure NA"))
+  expect_identical(found(batch[1, ]), "volume NA")
+  expect_no_warning(found(transform(batch, risk = qlogis(risk))))
+  empty <- drift_monitor(data.frame(x = rnorm(100), z = NA))
+  expect_identical(statuses(update(empty, data.frame(x = rnorm(50), z = "a"), 1)), "alarm")
 })
 
 test_that("bad periods are refused, and a category is no period", {
