@@ -39,7 +39,8 @@ watched_rows <- function(baseline, table, settings) {
   rows <- c(list(positive = current_classes(table, settings$label, baseline$classes)),
             table_design(table, settings))
   if (is.null(baseline$model) || all(names(table) == settings$label)) return(rows)
-  rows$score <- tryCatch(watched_scores(baseline, other_than(table, settings$label), settings$threads),
+  predictors <- other_than(table, settings$label)
+  rows$score <- tryCatch(watched_scores(baseline, predictors, settings$threads),
                          rocrank_error = function(problem) NULL)
   rows$rate <- if (!is.null(rows$score)) predicted_rates(baseline, rows$score)
   rows

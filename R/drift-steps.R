@@ -99,7 +99,8 @@ column_step <- function(base, now) {
   ends <- range(which(q > 0))
   gaps <- c(diff(now$values), Inf)[c(1, max(length(now$values) - 1, 1))]
   apart <- q[ends] > 10 * p[ends] & (gaps >= diff(sketch_quantiles(base, c(0.4, 0.6)))) %in% TRUE
-  replace(step, c("code", "scale"), c(max(rise(p[ends], q[ends], n) * apart), scale_step(base, now, n)))
+  step["code"] <- max(rise(p[ends], q[ends], n) * apart)
+  replace(step, "scale", scale_step(base, now, n))
 }
 
 aligned_shares <- function(base, now) {
