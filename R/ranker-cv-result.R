@@ -3,14 +3,16 @@
 # `parts` are the rows that each repeat held out, with their predictions as `x`.
 new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
   stacked <- function(part) do.call(c, lapply(parts, part))
-  unit <- fold_units(input)
+  # A few rows that happen to be alike are no clusters.
+  joined <- !is.null(input$extra[["cluster"]]) || input$design_effect > 1
+  unit <- if (joined) fold_units(input) else seq_len(input$rows)
   index <- stacked(function(rows) rows$extra$index)
   held <- keep_rows(input, index)
   held$counts <- stacked(function(rows) rows$counts)
   held$x <- list(score = stacked(function(rows) rows$x$score),
                  prob = stacked(function(rows) rows$x$prob))
   held$extra <- Filter(length, list(
-    cluster = if (length(parts) > 1 || anyDuplicated(unit)) unit[index],
+    cluster = if (length(parts) > 1 || joined) unit[index],
     censoring_by = held$extra[["censoring_by"]], fold = stacked(function(rows) rows$fold)
   ))
   if (!is.null(optimism)) optimism$rows$extra[c("cluster", "unit", "index")] <- NULL

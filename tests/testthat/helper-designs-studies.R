@@ -1,8 +1,14 @@
 # The methods of a prediction model's paper, of a diagnostic study and of a trial.
 
+risk_designs <- function(...) {
+  cohort_designs()[c("10 + 10", "1 to 100", "heavy ties", "100 + 100", "heavy-tailed weights",
+                     "unevenly mixed clusters", "20% censored", ...)]
+}
+
 calibration_methods <- function() {
-  method <- function(name, run, kind = "interval", designs = cohort_designs(), ...) {
-    study_method(name, kind, run, NULL, designs, ..., draws = 200)
+  method <- function(name, run, ...) {
+    study_method(name, "interval", run, NULL, risk_designs("200 clusters of repeated rows"), ...,
+                 draws = 200)
   }
   truth <- once_a_design(function(d) {
     population <- population_of(d)
@@ -39,8 +45,7 @@ calibration_methods <- function() {
 
 # Two models' risks, compared on a measure. The rival is a paired t test of each row's `loss`.
 added_value_methods <- function() {
-  designs <- cohort_designs()
-  designs[["200 clusters of repeated rows"]] <- NULL
+  designs <- risk_designs()
   compared <- function(name, result, loss) {
     p <- function(d) {
       found <- compare_estimates(result(d, drawn_risk(d, d$scores)))
@@ -188,6 +193,6 @@ reader_methods <- function() {
 }
 
 studied_studies <- function() {
-  c(calibration_methods(), added_value_methods(), validation_methods(), adjusted_methods(),
-    trial_methods(), reader_methods())
+  c(trial_methods(), adjusted_methods(), reader_methods(), added_value_methods(),
+    calibration_methods(), validation_methods())
 }

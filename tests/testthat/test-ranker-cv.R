@@ -168,6 +168,8 @@ test_that("two results are paired by their rows", {
   results <- list(full = cv(case ~ spontaneous + induced), base = cv(case ~ spontaneous))
   found <- compare_estimates(results)
   expect_equal(found$difference, results$full$auc - results$base$auc)
+  seeded <- function(formula) with_fixed_seed(ranker_cv(logistic, formula, infert))$fold
+  expect_identical(seeded(case ~ age + parity + induced), seeded(case ~ spontaneous))
   expect_lt(found$std.error, 0.8 * sqrt(vcov(results$base)))
 })
 
