@@ -13,6 +13,7 @@
 #' @param title A string: the page's heading.
 #' @param version,definition `NULL`, or strings: the card's version, and what its label means, such
 #'   as `"90 days past due within 12 months"`.
+#' @param cluster `NULL`, or a column of `newdata`, as in [strata_table()].
 #' @return `file`, invisibly.
 #' @examplesIf requireNamespace("htmltools", quietly = TRUE)
 #' fit <- ranker_scorecard(case ~ spontaneous + induced + parity, infert, subset = stratum <= 60)

@@ -10,7 +10,8 @@
 #'   says what odds the points stand for, and changes none of them.
 #' @param data `NULL`, or a data frame of labelled rows on which to count the bins and measure the
 #'   AUC. A card without a scaling gets the one that fits these rows.
-#' @inheritParams ranker_calibrate
+#' @param ... For `data`: `subset`, `weights`, `counts`, `na.rm` and `threads` (see
+#'   [rocrank-arguments]), and `label`, the classes where the table names no label.
 #' @return A model of class `rocrank_scorecard`.
 #' @section The table:
 #' Only `column`, `points` and a description of each bin are needed.
