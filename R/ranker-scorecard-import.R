@@ -58,6 +58,13 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
   columns <- unname(Map(imported_column, parts, seq_along(parts)))
   cards <- lapply(columns, `[[`, "card")
   totals <- vapply(cards, function(card) sum(card$rows), 0)
+  # Only the counts can show that a bin of categories or codes has been deleted.
+  untouched <- vapply(parts, function(rows) !any(rows$moved, is.na(rows$check)), NA)
+  short <- which(untouched & totals < max(totals[untouched], 0, na.rm = TRUE))
+  if (length(short) > 0) {
+    abort("The column `", names(parts)[short[1]], "` has a gap: its bins hold fewer rows than ",
+          "another column's. Put the deleted bin back, or add its `values` to another.")
+  }
   counted <- !anyNA(totals) && all(totals == totals[1], totals > 0, !table$moved)
   if (!counted) cards <- lapply(cards, function(x) replace(x, card_counts, list(0 * x$points)))
   scaling <- scaling %||% read_scaling(one_cell(table, "scaling"))
@@ -66,7 +73,9 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
   about <- list(
     encoder = list(names = names(parts), types = vapply(columns, `[[`, "", "type"), named = TRUE,
                    labelled = TRUE, levels = lapply(columns, `[[`, "levels"),
-                   zones = unlist(setNames(lapply(columns, `[[`, "zone"), names(parts)))),
+                   zones = unlist(setNames(lapply(columns, `[[`, "zone"), names(parts))),
+                   shares = list(missing = double(length(parts)),
+                                 rare = vapply(columns, `[[`, 0, "rare"))),
     response = if (!is.null(label)) as.name(label),
     classes = vapply(c(positive = "positive", negative = "negative"),
                      function(class) one_cell(table, class) %||% class, "")
@@ -264,7 +273,9 @@ imported_column <- function(rows, place) {
   ))
   # A value without a bin has the column's reason, if all of its bins share one.
   if (length(unique(rows$reason)) == 1) card$reasons[] <- rows$reason[1]
-  list(card = card, type = type, levels = found$levels, zone = zone)
+  # A column with a bin for other categories expects rows in it, and so draws no warning for them.
+  rare <- 0.5 * any(c("(other)", paste0('"', rare_label)) %in% values)
+  list(card = card, type = type, levels = found$levels, zone = zone, rare = rare)
 }
 
 # Each gives a card's `bins`, and the `rows` of the table that they come from.

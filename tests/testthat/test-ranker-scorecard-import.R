@@ -66,7 +66,7 @@ test_that("an override changes those rows alone, and a cut moves by its limits o
 
 test_that("a typed card scores, and has probabilities only with a scaling or rows", {
   fit <- as_scorecard(typed)
-  points <- function(fit) without_unseen_warning(predict(fit, people, "points"))
+  points <- function(fit) expect_silent(predict(fit, people, "points"))
   expect_identical(points(fit), c(440, 425, 440, 445, 445))
   worded <- data.frame(Column = typed$column, Points = typed$points, base = 400, Bin = c(
     "age < 25", "[25, 40)", ">= 40", "-1, missing", "home in {own, parents}", "(other)"
@@ -96,6 +96,8 @@ test_that("gaps, overlaps and other faults are refused by name", {
   }
   expect_refusal(as_scorecard(typed[-2, ]), "`age` has a gap from 25 to 40")
   expect_refusal(as_scorecard(typed[c(1:6, 2), ]), "`age` has an overlap from 25 to 40")
+  table <- scorecard_table(card)
+  expect_refusal(as_scorecard(table[-match("kind", table$column), ]), "`kind` has a gap")
   expect_refusal(with_cell("lower", 1, 18), "`age` has a gap from -Inf to 18")
   expect_refusal(with_cell("upper", 2, 25), "`age` has a bin from 25 to 25")
   expect_refusal(with_cell("values", 6, "own"), "`home` has own in two bins")
