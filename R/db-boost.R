@@ -59,16 +59,10 @@ inline_splits <- function(rule, columns, dialect) {
     if (is.null(numbers)) {
       return(sql_or_null(sql_at_least(column$value, cut, dialect), column$value, missing[k]))
     }
-    category_set_sql(column, ifelse(is.na(numbers), missing[k], numbers >= cut))
+    moved <- as.integer(ifelse(is.na(numbers), missing[k], numbers >= cut))
+    paste(category_numbers_sql(column, moved, dialect, sql_plain_number), "= 1")
   }, "")[match(key, key[distinct])]
   list(moves = moves, stays = paste0("(", moves, ") IS NOT TRUE"))
-}
-
-# `inside` is for a missing value, an unseen category, and then each level.
-category_set_sql <- function(column, inside) {
-  named <- sql_in(column$value, column$levels[inside[-(1:2)] != inside[2]])
-  if (inside[2]) named <- paste0("(", column$value, " IS NOT NULL AND NOT ", named, ")")
-  sql_or_null(named, column$value, inside[1])
 }
 
 # The same, after a stage that finds each feature's bin. A missing value is above every bin for the
@@ -89,7 +83,7 @@ binned_splits <- function(rule, columns, dialect) {
 feature_bin_sql <- function(column, cuts, numbers, missing, dialect) {
   if (!is.null(numbers)) {
     bins <- replace(findInterval(numbers, cuts), is.na(numbers), missing)
-    return(sql_lookup(column, bins[-(1:2)], dialect, bins[1], bins[2], sql_plain_number))
+    return(category_numbers_sql(column, bins, dialect, sql_plain_number))
   }
   x <- column$value
   # Bisection, down to a few bins.

@@ -71,7 +71,9 @@ db_design <- function(source, formula, counts) {
   label <- if (is.name(response)) {
     db_values(source, variable_sql(response, dialect))
   } else {
-    sql_column(new_term_encoder(response, parts$label), 1, dialect)$value
+    name <- term_name(response)
+    own <- new_encoder(setNames(list(parts$label), name))
+    sql_column(c(own, list(terms = setNames(list(response), name))), 1, dialect)$value
   }
   list(encoder = encoder, values = values, label = label, flag = is.logical(parts$label),
        like = encoder$levels)
@@ -86,11 +88,6 @@ predictor_key <- function(j, encoder, example, source) {
   if (is_factor_call(term)) term <- term[[2]]
   if (!is.name(term)) return(clean_number(term, dialect))
   db_values(source, variable_sql(term, dialect), example[[symbol_names(term)]])
-}
-
-new_term_encoder <- function(term, example) {
-  c(new_encoder(setNames(list(example), term_name(term))),
-    list(terms = setNames(list(term), term_name(term))))
 }
 
 check_db_breaks <- function(breaks, encoder) {

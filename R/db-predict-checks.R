@@ -62,24 +62,27 @@ with_sqlite_dates <- function(rows, encoder) {
   for (name in intersect(names(types)[types %in% c("date", "time")], names(rows))) {
     x <- rows[[name]]
     if (is.object(x)) next
-    rows[[name]] <- with_context(
-      if (types[[name]] == "date") as.Date(x, origin = "1970-01-01") else sqlite_times(x),
-      "Cannot read the ", type_nouns[[types[[name]]]], " in `", name, "`"
-    )
+    if (is.character(x)) x <- chartr("T", " ", x)
+    convert <- if (types[[name]] == "date") as.Date else as.POSIXct
+    rows[[name]] <- with_context(convert(x, tz = "UTC", origin = "1970-01-01"),
+                                 "Cannot read `", name, "` as ", type_nouns[[types[[name]]]])
   }
   rows
-}
-
-sqlite_times <- function(x) {
-  if (is.character(x)) as.POSIXct(chartr("T", " ", x), "UTC") else .POSIXct(as.double(x), "UTC")
 }
 
 # Refuses a column that is of no use in any row, and warns of unseen categories.
 check_db_values <- function(source, encoder, used, force) {
   dialect <- source$dialect
   named <- setdiff(used[lengths(encoder$levels[used]) > 0], which(encoder[["code_of"]] > 0))
-  conditions <- c("1 = 1", vapply(used, known_sql, "", encoder, dialect),
-                  vapply(named, unseen_sql, "", encoder, dialect))
+  encoder$types[encoder$types == "ordered"] <- "category"
+  columns <- sql_columns(encoder, used, dialect)
+  present <- function(j) paste(columns[[j]]$value, "IS NOT NULL")
+  known <- function(j) {
+    if (is.null(encoder$levels[[j]])) return(present(j))
+    sql_in(columns[[j]]$value, columns[[j]]$levels[encoder$levels[[j]] != rare_label])
+  }
+  conditions <- c("1 = 1", vapply(used, known, ""),
+                  vapply(named, function(j) paste(present(j), "AND NOT", known(j)), ""))
   counts <- db_aggregates(source, sql_count(conditions, dialect))
   by_column <- function(at, counts) replace(rep(NA, length(encoder$names)), at, counts)
   if (!force) {
@@ -87,18 +90,4 @@ check_db_values <- function(source, encoder, used, force) {
                  "Check the table, or set `force = TRUE` to score it as it is.")
   }
   warn_unseen(encoder, by_column(named, tail(counts, length(named))), counts[1])
-}
-
-known_sql <- function(j, encoder, dialect) {
-  levels <- encoder$levels[[j]]
-  if (is.null(levels)) return(paste(sql_column(encoder, j, dialect)$value, "IS NOT NULL"))
-  encoder$types[j] <- "category"
-  column <- sql_column(encoder, j, dialect)
-  sql_in(column$value, column$levels[levels != rare_label])
-}
-
-unseen_sql <- function(j, encoder, dialect) {
-  encoder$types[j] <- "category"
-  value <- sql_column(encoder, j, dialect)$value
-  paste(value, "IS NOT NULL AND NOT", known_sql(j, encoder, dialect))
 }

@@ -97,6 +97,6 @@ linear_terms_sql <- function(rule, encoder, dialect) {
 }
 
 # `numbers` are for a missing value, an unseen category, and then each level.
-category_numbers_sql <- function(column, numbers, dialect) {
-  sql_lookup(column, numbers[-(1:2)], dialect, numbers[1], numbers[2])
+category_numbers_sql <- function(column, numbers, dialect, ...) {
+  sql_lookup(column, numbers[-(1:2)], dialect, numbers[1], numbers[2], ...)
 }

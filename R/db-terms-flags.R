@@ -61,7 +61,8 @@ flag_translators <- c(
     }
   },
   `%in%` = function(dialect, a, set) {
-    values <- constant_value(set) %||% no_sql("the set `", deparse1(set), "`")
+    values <- constant_value(set)
+    if (!is.vector(values) || anyNA(values)) no_sql("the set `", deparse1(set), "`")
     member <- if (is.character(values) || is_category(a, dialect)) {
       member_sql(a, values, dialect)
     } else {

@@ -19,16 +19,14 @@ translate_call <- function(term, translators, dialect) {
 # May be NaN, as Inf - Inf is.
 number_sql <- function(term, dialect) {
   if (is.name(term)) return(variable_number(term, dialect))
-  if (is_number_constant(term)) return(sql_double(sql_number(term, dialect), dialect))
+  constant <- constant_value(term)
+  if (inherits(constant, c("numeric", "integer", "logical", "Date", "POSIXct"))) {
+    return(sql_double(sql_number(constant, dialect), dialect))
+  }
   number <- translate_call(term, number_translators, dialect)
   if (!is.null(number)) return(number)
   flag <- translate_call(term, flag_translators, dialect) %||% no_sql(backticked(deparse1(term)))
   sql_double(paste0("CAST(", flag, " AS INTEGER)"), dialect)
-}
-
-is_number_constant <- function(term) {
-  is.atomic(term) && length(term) == 1 &&
-    inherits(term, c("numeric", "integer", "logical", "Date", "POSIXct"))
 }
 
 clean_number <- function(term, dialect) sql_no_nan(number_sql(term, dialect), dialect)
@@ -41,15 +39,8 @@ flag_sql <- function(term, dialect) {
     paste0("(", clean_number(term, dialect), " <> 0)")
 }
 
-# The value of a constant such as 2, -1, "a" or c(1, 2), or NULL.
-constant_value <- function(term) {
-  if (is.atomic(term)) return(if (!is.object(term) && !anyNA(term)) term)
-  if (!is_call_to(term, c("c", "-", "("))) return(NULL)
-  values <- lapply(as.list(term)[-1], constant_value)
-  if (any(vapply(values, is.null, NA))) return(NULL)
-  if (!is_call_to(term, "-")) return(unlist(values))
-  if (length(values) == 1 && is.numeric(values[[1]])) -values[[1]]
-}
+# The value of a constant such as -1, "a" or c(1, 2), or NULL.
+constant_value <- function(term) if (is_constant_term(term)) eval(term, term_scope())
 
 # A translator from a template in which %1$s and %2$s are numbers, and INF is infinity.
 numeric_template <- function(template, operand = clean_number) {
@@ -130,11 +121,6 @@ number_translators <- list(
   as.integer = function(dialect, a) {
     if (!known_type(a, dialect) %in% c("logical", "category", "ordered")) no_sql("`as.integer()`")
     as_number_sql(dialect, a)
-  },
-  as.Date = function(dialect, a) {
-    day <- if (is_string(a)) iso_days(a) else NA
-    if (is.na(day)) no_sql("`as.Date(", deparse1(a), ")`")
-    number_sql(day, dialect)
   }
 )
 

@@ -42,7 +42,7 @@ level_places <- function(values, levels) {
   }
   if (is.object(values)) return(places)
   numbers <- suppressWarnings(as.double(stored))
-  numbers[is.na(numbers)] <- match(one_spelling(stored[is.na(numbers)]), c("FALSE", "TRUE")) - 1
+  numbers[is.na(numbers)] <- match(loose_text(stored[is.na(numbers)]), c("false", "true")) - 1
   # factor() writes 15 digits.
   replace(places, lost, match(signif(as.double(values[lost]), 15), signif(numbers, 15)))
 }
@@ -65,16 +65,10 @@ loose_text <- function(text) {
 # Whether each key belongs to more than one level.
 is_ambiguous <- function(keys, level) keys %in% keys[level != level[match(keys, keys)]]
 
-one_spelling <- function(text) {
-  text <- composed(text)
-  flags <- grepl("^(true|false)$", text, ignore.case = TRUE, useBytes = TRUE)
-  replace(text, flags, toupper(text[flags]))
-}
-
 # Numbers may stand for categories that look like numbers, but not for others.
 check_coded_categories <- function(codes, name, found, levels) {
   all_unseen <- !all(is.na(codes)) && all(codes == 0, na.rm = TRUE)
-  flags <- found == "logical" && all(one_spelling(levels) %in% c("FALSE", "TRUE"))
+  flags <- found == "logical" && all(loose_text(levels) %in% c("false", "true"))
   if (all_unseen && !flags && all(is.na(suppressWarnings(as.double(level_values(levels)))))) {
     abort("The column `", name, "` has ", type_nouns[[found]], ", but had the categories ",
           listed(quoted(levels)), " in training. Convert it.")

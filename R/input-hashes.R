@@ -20,12 +20,13 @@ value_keys <- function(column) {
 
 # Text is a number only if it is how that number is written, since "007" and "7" are two codes.
 text_keys <- function(text) {
-  text <- one_spelling(text)
+  text <- composed(text)
   keys <- .Call(C_row_hashes, list(columns = list(text), rows = length(text)))
   at <- grep("^-?[0-9]", text, useBytes = TRUE)
   numbers <- suppressWarnings(as.double(valid_utf8(text[at])))
   same <- which(category_text(numbers) == text[at] & abs(numbers) < 2^53)
   keys[at[same]] <- numbers[same]
-  known <- match(text, c("FALSE", "TRUE", NA))
-  replace(keys, !is.na(known), c(0, 1, NA)[known[!is.na(known)]])
+  flags <- as.logical(text)
+  spelt <- !is.na(flags) & nchar(text, "bytes") > 1 | is.na(text)
+  replace(keys, spelt, flags[spelt])
 }

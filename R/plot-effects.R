@@ -78,13 +78,10 @@ panel_effects <- function(j, fit, background) {
   rows <- lapply(background, rep, length(values) + 1)
   rows[[j]] <- c(background[[j]], rep(values, each = count))
   means <- colMeans(matrix(rule_scores(fit, rows, check_threads()), count))
-  data.frame(value = decoded_values(values, fit$encoder$types[j], fit$encoder$levels[[j]]),
-             effect = means[-1] - means[1])
-}
-
-decoded_values <- function(values, type, levels) {
-  switch(type, category = , ordered = levels[values], logical = as.character(values > 0),
-         date = .Date(values), time = .POSIXct(values, "UTC"), values)
+  values <- switch(fit$encoder$types[j], category = , ordered = fit$encoder$levels[[j]][values],
+                   logical = as.character(values > 0), date = .Date(values),
+                   time = .POSIXct(values, "UTC"), values)
+  data.frame(value = values, effect = means[-1] - means[1])
 }
 
 draw_effects <- function(effects, typical, frame, ...) {

@@ -178,18 +178,17 @@ boost_rule <- function(input, start, grown, shares) {
   used <- which(tabulate(feature, length(features$cuts)) > 0)
   columns <- (used - 1L) %% length(input$x) + 1L
   pad <- function(values, slots) if (slots > 0) c(values, double(slots - length(values)))
+  # Twice the log-likelihood that a term of the start gains is about its variance times the
+  # information, which puts it on the scale of the trees' gains.
+  start_gains <- start$importance^2 * information(input$training$classes)
   list(start = start, columns = columns, cuts = features$cuts[used],
        level_values = Map(pad, features$level_values[used], level_slots(input$encoder)[columns]),
        sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used),
        bin = join("bin"),
        moves_missing = join("moves_missing"),
        values = unlist(weighted(c("trees", "values"))),
-       importance = Reduce(`+`, weighted("gains"), start_gains(start, input)))
+       importance = Reduce(`+`, weighted("gains"), start_gains))
 }
-
-# Twice the log-likelihood that a term of the start gains is about its variance times the
-# information, which puts it on the scale of the trees' gains.
-start_gains <- function(start, input) start$importance^2 * information(input$training$classes)
 
 boost_scores <- function(rule, columns, threads) {
   start <- linear_scores(rule$start, columns, threads)

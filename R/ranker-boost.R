@@ -132,7 +132,4 @@ check_rule.rocrank_boost <- function(fit) {
 }
 
 #' @export
-rule_importance.rocrank_boost <- function(fit) fit$rule$importance
-
-#' @export
 refit_rule.rocrank_boost <- function(fit, input) learn_boost(input, fit$settings)$rule

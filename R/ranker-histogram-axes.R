@@ -107,7 +107,7 @@ grid_units <- function(input, axes) {
   effect <- input$design_effect %||% 1
   if (!is.null(input$weights) || effect > 1) {
     # Leave-one-out then leaves out as many rows as make one independent row.
-    weights <- if (is.null(input$weights)) 1 else effective_weights(input)
+    weights <- effective_weights(input)
     totals <- totals * weights / effect
     units$positive_squares <- totals * weights * positive
     units$negative_squares <- totals * weights * !positive
@@ -116,6 +116,7 @@ grid_units <- function(input, axes) {
 }
 
 effective_weights <- function(input) {
+  if (is.null(input$weights)) return(rep(1, input$rows))
   weights <- input$weights / max(input$weights)
   counts <- input$counts %||% 1
   weights * (sum(counts * weights) / sum(counts * weights^2))

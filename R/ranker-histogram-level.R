@@ -7,7 +7,8 @@ most_levels_tried <- 12L
 class_sample <- 2^16
 
 learn_histogram <- function(input, settings) {
-  levels <- settings$level %||% levels_worth_trying(input, settings)
+  most <- if (is.null(settings$smoothness)) most_levels_tried else most_levels
+  levels <- settings$level %||% as.integer(min(most, ceiling(log2(total_rows(input)))))
   axes <- grid_axes(input, settings, levels)
   units <- grid_units(input, axes)
   search <- grid_search(units, axes, input$encoder, settings, levels)
@@ -19,11 +20,6 @@ learn_histogram <- function(input, settings) {
   if (!is.null(units$positive_squares)) best$cells[shares] <- lapply(best$cells[shares], signif, 12)
   list(rule = stored_histogram(axes, units, best), scores = best$cells$scores,
        selection = tried$selection)
-}
-
-levels_worth_trying <- function(input, settings) {
-  most <- if (is.null(settings$smoothness)) most_levels_tried else most_levels
-  as.integer(min(most, ceiling(log2(sum(input$counts %||% input$rows)))))
 }
 
 grid_search <- function(units, axes, encoder, settings, levels) {
@@ -77,7 +73,9 @@ try_levels <- function(search, from = 1L, to = max(search$halved, 1L)) {
       shrink = trial$cells$shrink
     )
     if (is.null(best) || trial$criterion > best$criterion + 1e-12) best <- trial
-    if (level >= max(4, best$level + 2) && !may_yet_win(search, trial, best)) break
+    may_win <- search$settings$select == "penalty" &&
+      1 - grid_penalty(search, trial$size) > best$criterion
+    if (level >= max(4, best$level + 2) && !may_win) break
   }
   selection <- as.data.frame(do.call(rbind, rows))
   whole <- c("level", "occupied", "columns")
@@ -85,16 +83,14 @@ try_levels <- function(search, from = 1L, to = max(search$halved, 1L)) {
   list(best = best, selection = selection)
 }
 
-may_yet_win <- function(search, trial, best) {
-  search$settings$select == "penalty" && 1 - grid_penalty(search, trial$size) > best$criterion
-}
-
 # Picking one step at a time can miss a pattern that needs every axis, so the whole grid competes
 # while it has fewer cells than there are rows.
 try_level <- function(search, level, best) {
   whole <- whole_chain(search, level)
   if (is.null(search$picked)) return(try_chain(search, whole, level))
-  chain <- capped_chain(search$picked, level)
+  chain <- search$picked
+  chain$step_level <- pmin(chain$step_level, level)
+  chain <- take(chain, !duplicated(chain$step_axis * (most_levels + 1) + chain$step_level))
   picked <- if (identical(chain, best[names(chain)])) best else try_chain(search, chain, level)
   if (grid_size(search, whole) > search$rows) return(picked)
   whole <- try_chain(search, whole, level)
@@ -106,11 +102,6 @@ whole_chain <- function(search, level) {
   step_level <- rep(seq_len(level), each = length(search$by_strength))
   cuts <- step_level <= pmax(search$halved, search$has_missing)[axis]
   list(step_axis = axis[cuts], step_level = step_level[cuts])
-}
-
-capped_chain <- function(chain, level) {
-  chain$step_level <- pmin(chain$step_level, level)
-  take(chain, !duplicated(chain$step_axis * (most_levels + 1) + chain$step_level))
 }
 
 grid_size <- function(search, chain) {

@@ -8,7 +8,10 @@ rule_terms.rocrank_histogram <- function(fit, columns, threads) {
   terms <- matrix(0, length(columns[[1]]), length(columns))
   if (length(rule$columns) == 0) return(structure(terms, constant = rule$score[1]))
   cells <- finest_cells(rule)
-  weights <- cell_weights(fit, rule$score[cells])
+  # A model counts rows by stratum, so the cells of one stratum share its weight evenly.
+  stratum <- stratum_of(rule$score[cells], fit$strata$cuts)
+  tally <- fit$strata$tally
+  weights <- (tally$positives + tally$negatives)[stratum] / tabulate(stratum)[stratum]
   bins <- grid_bins(columns[rule$columns], rule$cuts, rule$depths, threads)
   scores <- rule_scores(fit, columns, threads)
   constant <- expected <- weighted.mean(rule$score[cells], weights)
@@ -27,11 +30,4 @@ rule_terms.rocrank_histogram <- function(fit, columns, threads) {
     expected <- now
   }
   structure(terms, constant = constant)
-}
-
-# A model counts rows by stratum, so the cells of one stratum share its weight evenly.
-cell_weights <- function(fit, scores) {
-  stratum <- match(scores, sort(unique(scores), decreasing = TRUE))
-  tally <- fit$strata$tally
-  (tally$positives + tally$negatives)[stratum] / tabulate(stratum)[stratum]
 }

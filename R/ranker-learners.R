@@ -1,16 +1,7 @@
-# The registry of learners, and the adapter for users' own models.
+# The learners by name, and the adapter for users' own models.
 
-# The learner NAME is the function ranker_NAME(). A piecewise constant one scores a row with an
-# estimate of its rate of positives, and each of its scores is a stratum.
-learner_registry <- list(
-  boost = list(piecewise_constant = FALSE),
-  histogram = list(piecewise_constant = TRUE),
-  linear = list(piecewise_constant = FALSE),
-  scorecard = list(piecewise_constant = FALSE),
-  tree = list(piecewise_constant = TRUE)
-)
-
-learner_names <- function() names(learner_registry)
+# The learner NAME is the function ranker_NAME().
+learner_names <- function() c("boost", "histogram", "linear", "scorecard", "tree")
 
 # A learner's function, from its name or as it stands.
 check_learner <- function(learner) {
@@ -20,9 +11,8 @@ check_learner <- function(learner) {
   get(paste0("ranker_", check_choice(learner, learner_names(), "learner")), topenv())
 }
 
-is_piecewise_constant <- function(fit) {
-  fit$learner == "strata" || isTRUE(learner_registry[[fit$learner]]$piecewise_constant)
-}
+# Such a model scores a row with an estimate of its rate, and each of its scores is a stratum.
+is_piecewise_constant <- function(fit) fit$learner %in% c("histogram", "tree", "strata")
 
 # A double for each of `rows`, from one of our models, any model with a predict() method, or a
 # function of rows. `name` says in a message what the model is, as in "`model`". With

@@ -139,10 +139,6 @@ validate_linear_rule <- function(rule, encoder) {
       is.double(linear_scores(rule, no_rows(encoder), 1)))
 }
 
-is_range_end <- function(end, rule) {
-  is.double(end) && identical(is.finite(end), is.finite(rule$centre))
-}
-
 no_rows <- function(encoder) {
   lapply(encoder$types, function(type) if (type == "category") integer() else double())
 }
@@ -154,15 +150,12 @@ rule_scores.rocrank_linear <- function(fit, columns, threads) {
 
 #' @export
 check_rule.rocrank_linear <- function(fit) {
+  ends <- c(fit$rule[["least"]], fit$rule[["most"]])
   all(validate_linear_rule(fit$rule, fit$encoder), validate_phi(fit$settings$phi),
       identical(fit$settings$degree, nrow(fit$rule$factors)), is_number_within(fit$ridge, 0, Inf),
-      is.null(fit$rule[["least"]]) == is.null(fit$rule[["most"]]),
-      vapply(fit$rule[intersect(c("least", "most"), names(fit$rule))], is_range_end, NA, fit$rule),
-      is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
+      is.null(ends) || is.double(ends) && length(ends) == 2 * length(fit$rule$centre),
+      is.finite(ends), is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
 }
-
-#' @export
-rule_importance.rocrank_linear <- function(fit) fit$rule$importance
 
 #' @export
 refit_rule.rocrank_linear <- function(fit, input) learn_linear(input, fit$settings)$rule

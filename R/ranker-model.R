@@ -31,6 +31,9 @@ check_rule <- function(fit) UseMethod("check_rule")
 # A number a column of the encoder, at least 0, on any scale.
 rule_importance <- function(fit) UseMethod("rule_importance")
 
+#' @export
+rule_importance.rocrank_ranker <- function(fit) fit$rule$importance
+
 # The rule that the model's settings give on other rows, which have the same encoder.
 refit_rule <- function(fit, input) UseMethod("refit_rule")
 
@@ -211,7 +214,10 @@ model_checks <- list(
 # The first lines of a checked model's print(). `title` is such as "Ranking tree with 5 strata".
 print_model_header <- function(fit, title) {
   if (is.na(fit$auc)) return(cat(title, "\n", sep = ""))
-  cat(title, "\n", describe_class_rows(fit$rows, fit$classes, fit$strata$tally$weighted), "; ",
+  rows <- list(positives = fit$rows[[1]], negatives = fit$rows[[2]], dropped = fit$rows[[3]],
+               classes = fit$classes, direction = "higher",
+               weighted = if (!is.null(fit$strata$tally$weighted)) list())
+  cat(title, "\n", describe_rows(rows), "; ",
       counted(length(fit$encoder$names), "predictor"), "\n",
       sprintf("AUC %.3f on %s rows\n", fit$auc, format_rows_used(fit$held_out)),
       if (!is.null(fit$subjects)) {
@@ -220,13 +226,6 @@ print_model_header <- function(fit, title) {
       sprintf("Probabilities recalibrated, to a rate of %.3g%s\n", fit$calibration$prevalence,
               if (is.null(fit[["horizon"]])) "" else paste(" by", format_time(fit$horizon))),
       sep = "")
-}
-
-# `rows` are the positives, the negatives and those dropped. `weights` is NULL if there were none.
-describe_class_rows <- function(rows, classes, weights) {
-  describe_rows(list(positives = rows[[1]], negatives = rows[[2]], dropped = rows[[3]],
-                     classes = classes, direction = "higher",
-                     weighted = if (!is.null(weights)) list()))
 }
 
 format_rows_used <- function(held_out) if (held_out) "held-out" else "training"

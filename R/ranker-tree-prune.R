@@ -13,11 +13,6 @@ mean_held_auc <- function(trees, shrink, sizes) {
   rowMeans(matrix(aucs, length(sizes)), na.rm = TRUE)
 }
 
-best_tree_shrink <- function(trees) {
-  aucs <- vapply(tree_shrinks, mean_held_auc, 0, trees = trees, sizes = whole_tree)
-  tree_shrinks[c(which.max(round(aucs, 10)), 1)[1]]
-}
-
 # By bisection, which finds a size that fits even where larger trees have shorter rules.
 largest_fitting <- function(fits, most) {
   least <- 1
@@ -27,11 +22,6 @@ largest_fitting <- function(fits, most) {
     if (fits(middle)) least <- middle else most <- middle
   }
   least
-}
-
-tree_sizes <- function(trees, shrink, most) {
-  sizes <- as.integer(unique(c(round(1.25^seq(0, log(most, 1.25))), most)))
-  list2DF(list(leaves = sizes, auc = mean_held_auc(trees, shrink, sizes)))
 }
 
 # The smallest tree that is all but as good as the best. `error` is the standard error of the AUC

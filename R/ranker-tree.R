@@ -73,7 +73,9 @@ ranker_tree <- function(formula, data, max_leaves = NULL, ..., max_conditions = 
 tree_settings <- function(max_leaves, max_conditions) {
   if (!is.null(max_leaves)) {
     max_leaves <- check_whole(max_leaves, "max_leaves")
-    max_conditions <- max_conditions %||% default_conditions(max_leaves)
+    # A page holds 40. Past that, each stratum needs a path of its own through a deeper tree.
+    usual <- if (max_leaves <= 8) min(8 * max_leaves, 40) else max_leaves * (log2(max_leaves) + 2)
+    max_conditions <- max_conditions %||% floor(usual)
   }
   if (!is.null(max_conditions)) {
     max_conditions <- check_whole(max_conditions, "max_conditions", 1, 1e15)
@@ -81,15 +83,11 @@ tree_settings <- function(max_leaves, max_conditions) {
   list(max_leaves = max_leaves, max_conditions = max_conditions)
 }
 
-# A page holds 40. Past that, each stratum needs a path of its own through a deeper tree.
-default_conditions <- function(strata) {
-  if (strata <= 8) min(8 * strata, 40) else floor(strata * (log2(strata) + 2))
-}
-
 learn_tree <- function(input, settings) {
   grown <- grow_trees(input, codes_first = is.null(settings$max_conditions))
   final <- with_whole_cuts(grown$final, input$x)
-  shrink <- best_tree_shrink(grown$fold_trees)
+  aucs <- vapply(tree_shrinks, mean_held_auc, 0, trees = grown$fold_trees, sizes = whole_tree)
+  shrink <- tree_shrinks[c(which.max(round(aucs, 10)), 1)[1]]
   has_missing <- vapply(input$x, anyNA, NA, USE.NAMES = FALSE)
   finish <- function(size) {
     strata <- tree_strata(final, shrink, size, settings$max_leaves)
@@ -100,7 +98,8 @@ learn_tree <- function(input, settings) {
       count_conditions(finish(size)$rule, input$encoder) <= settings$max_conditions
   }
   most <- largest_fitting(fits, min(sum(final$left == 0), settings$max_conditions + 1))
-  selection <- tree_sizes(grown$fold_trees, shrink, most)
+  sizes <- as.integer(unique(c(round(1.25^seq(0, log(most, 1.25))), most)))
+  selection <- list2DF(list(leaves = sizes, auc = mean_held_auc(grown$fold_trees, shrink, sizes)))
   size <- best_tree_size(selection, grown$fold_trees)
   while (size < most && !fits(size)) size <- size - 1L
   chosen <- finish(size)
@@ -156,8 +155,7 @@ grow_trees <- function(input, codes_first = FALSE) {
 tree_weights <- function(input) {
   effect <- input$design_effect
   if (is.null(input$weights) && effect == 1) return(input$counts)
-  weights <- if (is.null(input$weights)) rep(1, input$rows) else effective_weights(input)
-  pmax(round(weights / effect * 2^20), 1) / 2^20 * (input$counts %||% 1)
+  pmax(round(effective_weights(input) / effect * 2^20), 1) / 2^20 * (input$counts %||% 1)
 }
 
 held_out_scores <- function(grown, shrink, size, count) {

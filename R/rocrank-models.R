@@ -36,10 +36,10 @@
 #' would give each other's labels away, so they are held out together, and count for less the more
 #' their labels agree. Name the subject with `cluster`, as in `cluster = customer`.
 #'
-#' Without it, a learner uses an identifier that it left out, if that repeats. Failing that, it looks
-#' for copies of rows, and for rows that agree in several columns far more often than chance allows,
-#' and whose labels agree too. `print()` names those columns. It cannot find subjects that have no
-#' fixed values, or that have more rows each than there are subjects.
+#' Without it, a learner uses an identifier that it left out, if that repeats. Failing that, it
+#' looks for copies of rows, and for rows that agree in several columns far more often than chance
+#' allows, and whose labels agree too. `print()` names those columns. It cannot find subjects that
+#' have no fixed values, or that have more rows each than there are subjects.
 #'
 #' A model also keeps a sketch of at most 4 kB, a Bloom filter, by which it notices when it is given
 #' its own training rows as new ones. No row can be read from it.

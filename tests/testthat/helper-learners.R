@@ -74,3 +74,6 @@ two_signal_rows <- function(n) {
 
 # For new rows that have unseen categories or wild values on purpose.
 predict_odd <- function(...) suppressWarnings(predict(...), classes = "rocrank_warning")
+
+# The scores that predict() withholds where a value is wild.
+all_scores <- function(fit, rows) without_unseen_warning(model_scores(fit, rows, 1L))

@@ -4,7 +4,7 @@ test_that("scores are those of the stored terms", {
   for (degree in 1:3) {
     fit <- seeded_fit(ranker_linear, y ~ ., varied_rows(300), degree = degree)
     columns <- without_unseen_warning(encode(fit$encoder, new))
-    expect_equal(predict_odd(fit, new), linear_by_definition(fit$rule, columns), tolerance = 1e-13)
+    expect_equal(all_scores(fit, new), linear_by_definition(fit$rule, columns), tolerance = 1e-13)
   }
 })
 
@@ -47,7 +47,7 @@ test_that("coef() is in the predictors' units, and near the true log-odds", {
                tolerance = 0.1)
   data$a[1] <- 1e4
   design <- with(data, cbind(1, a, ifelse(is.na(b), 0, b), is.na(b), g == "u", g == "v"))
-  expect_equal(drop(design %*% b), predict_odd(fit, data))
+  expect_equal(drop(design %*% b), all_scores(fit, data))
   expect_setequal(summary(fit)$coefficient, b[-1])
   expect_output(print(fit), "Linear ranking for phi_mww.*g = v")
 })
@@ -129,5 +129,16 @@ test_that("wild values are counted in one warning, and heavy tails are not", {
   for (model in list(fit, within.list(fit, rule[c("least", "most")] <- NULL))) {
     expect_warning(wild(model, new[1:3, ]), "`amount` has 2 values, `age` has 1 value infinite",
                    class = "rocrank_warning")
+  }
+})
+
+test_that("a row with a wild value gets NA of every type, and the other rows are as they were", {
+  rows <- typed_rows(3, seed = 2)
+  wild <- replace(rows, "size", list(c(99999999, rows$size[-1])))
+  for (fit in mixed_models()[c("linear", "strata.linear")]) {
+    for (type in c("score", "prob", "stratum", "points")) {
+      expect_warning(found <- predict(fit, wild, type), "`size` has 1 value .* get NA")
+      expect_identical(found, replace(predict(fit, rows, type), 1, NA))
+    }
   }
 })

@@ -66,7 +66,7 @@ for (name in c("boost", "linear")) {
     for (case in awkward_samples(seed = 1, sizes = c(2, 7, 65))) {
       fit <- learner(data.frame(x = case$score, none = NA_real_, same = "s"), case$label)
       new <- data.frame(x = c(case$score, extremes), none = 1, same = "t")
-      expect_true(all(is.finite(predict_odd(fit, new))))
+      expect_true(all(is.finite(all_scores(fit, new))))
       expect_output(print(fit), "AUC")
     }
   })
