@@ -72,8 +72,6 @@ term_number <- function(term, type, dialect) {
   number_sql(term, dialect)
 }
 
-term_value <- function(term, type, dialect) sql_no_nan(term_number(term, type, dialect), dialect)
-
 variable_sql <- function(term, dialect) sql_name(symbol_names(term), dialect)
 
 is_of_kind <- function(term, kind, dialect) {

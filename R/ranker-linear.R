@@ -154,7 +154,8 @@ check_rule.rocrank_linear <- function(fit) {
   all(validate_linear_rule(fit$rule, fit$encoder), validate_phi(fit$settings$phi),
       identical(fit$settings$degree, nrow(fit$rule$factors)), is_number_within(fit$ridge, 0, Inf),
       is.null(ends) || is.double(ends) && length(ends) == 2 * length(fit$rule$centre),
-      is.finite(ends), is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
+      is.finite(ends),
+      is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
 }
 
 #' @export

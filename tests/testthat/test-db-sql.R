@@ -87,7 +87,7 @@ test_engines("each listed term is translated, at the edges of its domain too",
   names(terms) <- vapply(terms, deparse1, "")
   wanted <- suppressWarnings(evaluate_terms(terms, rows, baseenv()))
   found <- select_values(con, mapply(function(term, value) {
-    term_value(term, predictor_type(value), sql_dialect(con))
+    sql_no_nan(term_number(term, predictor_type(value), sql_dialect(con)), sql_dialect(con))
   }, terms, wanted))
   for (term in names(terms)) expect_equal(found[[term]], as.double(wanted[[term]]),
                                           tolerance = 1e-14, label = term)
