@@ -16,22 +16,20 @@ ignoring <- function(names, f) {
 }
 
 # An input of every subject, those censored early too, which count as negatives while folds are
-# dealt. `x` has the raw variables, and `origin` each row's place in the `table` of a `formula`.
+# dealt. With a `formula`, `origin` is each row's place in its `table`, and `x` has all the table's
+# plain columns, so that every formula gets the same folds.
 resampled_rows <- function(x, label, ..., data = NULL) {
   formula <- formula_of(x, label)
-  read <- function(x, label) {
-    read_rows(x, label, ..., data = data, .name = "x", .numbered = TRUE,
-              .check = function(x, label) as_columns(x, "x"))
-  }
   if (!is.null(formula)) {
-    given <- data_of(x, label) %||% data
+    label <- formula_table(formula, data_of(x, label) %||% data)
+    x <- replace(formula, 3, list(quote(.)))
     data <- NULL
-    table <- formula_table(formula, given)
-    plain <- formula
-    plain[[3]] <- variables_of(formula[[3]], names(table))
-    environment(plain) <- environment(formula)
   }
-  input <- if (is.null(formula)) read(x, label) else read(plain, table)
+  plain <- function(x, label) {
+    if (is.null(formula)) as_columns(x, "x") else as_columns(Filter(is.atomic, x), "data")
+  }
+  input <- read_rows(x, label, ..., data = data, .name = "x", .numbered = TRUE, .check = plain)
+  dot <- names(input$source$values)
   if (input$direction != "higher") abort("`direction` does not apply to a learner. Set `positive`.")
   if (!is.null(input$follow_up)) {
     outcome <- input$follow_up$outcome
@@ -39,7 +37,7 @@ resampled_rows <- function(x, label, ..., data = NULL) {
     input <- c(input$follow_up, list(bits = pack_bits(case)))
   }
   input$source <- NULL
-  if (is.null(formula)) input else c(input, as_given(formula, table, input))
+  if (is.null(formula)) input else c(input, as_given(formula, label, input, dot))
 }
 
 # The data as a data frame, with any variable that has a value a row but lies outside it.
@@ -57,23 +55,9 @@ formula_table <- function(formula, data) {
   table
 }
 
-# The right side of a formula as a plain sum of its columns, less those that it takes from a dot.
-variables_of <- function(side, columns) {
-  removed <- NULL
-  step <- side
-  while (is_call_to(step, c("+", "-")) && length(step) == 3) {
-    if (is_call_to(step, "-") && is.name(step[[3]])) removed <- c(removed, step[[3]])
-    step <- step[[2]]
-  }
-  used <- lapply(intersect(all.vars(side), c(".", columns)), as.name)
-  if (length(used) == 0) return(side)
-  total <- Reduce(function(sum, name) call("+", sum, name), used)
-  Reduce(function(sum, name) call("-", sum, name), intersect(removed, used), total)
-}
-
 # The user's formula and table. A dot must not take in the weights or the folds, and R's models take
 # the last value of a label for the event.
-as_given <- function(formula, table, input) {
+as_given <- function(formula, table, input, dot) {
   label <- evaluate_terms(list(formula[[2]]), table, environment(formula))[[1]]
   positive <- is_positive(input)
   if (!inherits(label, "Surv") && (is.character(label) || is_labelled(label) ||
@@ -82,10 +66,7 @@ as_given <- function(formula, table, input) {
     if (!is.name(formula[[2]])) formula[[2]] <- as.name(input$label_name)
     table[[term_name(formula[[2]])]] <- replace(logical(nrow(table)), input$origin, positive)
   }
-  if ("." %in% all.vars(formula[[3]])) {
-    nested <- names(Filter(function(column) NCOL(column) > 1, table))
-    table <- table[names(table) %in% c(all.vars(formula), names(input$x), nested)]
-  }
+  if ("." %in% all.vars(formula[[3]])) table <- table[names(table) %in% c(all.vars(formula), dot)]
   kept <- !is.logical(table[[input$label_name]]) && is.factor(label)
   list(formula = formula, table = table, level = if (kept) input$classes[["positive"]])
 }

@@ -90,7 +90,7 @@ ranker_cv <- function(learner, formula, data, folds = 5, ..., repeats = NULL,
     formula, data, ..., .read = resampled_rows,
     .extra = c(list(cluster = deferred(cluster)), if (!random) list(folds = ids))
   )
-  input <- with_table_units(without_counts(input, repeats))
+  input <- with_units(without_counts(input, repeats))
   fit <- fitter(input, learn, settings, "threads" %in% ...names())
   input[c("formula", "table", "level", "response")] <- NULL
   input$extra$index <- seq_len(input$rows)
@@ -142,15 +142,6 @@ bootstrap_learner <- function(input, fit, repeats, conf.level) {
   probed <- lapply(head(samples, 50), function(sample) sample$x$score[probe])
   new_cv(input, held_out, new_probe(probed, keep_rows(input, probe), 1), conf.level,
          list(rows = replace(input, "x", list(fit(input)(input))), samples = samples))
-}
-
-# Subjects are recognised from the whole table, so that every formula gets the same folds.
-with_table_units <- function(input) {
-  if (is.null(input[["formula"]])) return(with_units(input))
-  columns <- Filter(function(column) is.atomic(column) && is.null(dim(column)),
-                    input$table[!names(input$table) %in% all.vars(input$formula[[2]])])
-  if (length(columns) > 0) input$x <- take(c(columns), input$origin)
-  with_units(input)
 }
 
 # Repeats tell rows apart by their numbers, so a row that stands for several is copied.

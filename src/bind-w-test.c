@@ -20,19 +20,6 @@ static struct pool read_pool(SEXP list) {
   return pool;
 }
 
-SEXP bind_permuted_sums(struct job *job, SEXP request) {
-  const struct pool pool = read_pool(field(request, "pool"));
-  const size_t count = field_size(request, "count", INT_MAX);
-  const bool by_tie = field_flag(request, "by_tie");
-  if (pool.size == 0 || (!by_tie && pool.total > INT_MAX))
-    fail_field("rows");
-  SEXP sums = PROTECT(new_vector(REALSXP, count));
-  permuted_sums(job, &pool, (double)field_size(request, "drawn", (size_t)pool.total), by_tie,
-                field_key(request, "key"), count, REAL(sums));
-  UNPROTECT(1);
-  return sums;
-}
-
 static struct part field_part(SEXP request, const char *name) {
   const struct part part = {read_pool(field(request, name)),
                             field_number(field(request, name), "step")};

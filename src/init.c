@@ -45,7 +45,6 @@ binding bind_partial_area;
 binding bind_partial_influence;
 binding bind_permutation;
 binding bind_permuted_group_sums;
-binding bind_permuted_sums;
 binding bind_placements;
 binding bind_plain_auc;
 binding bind_prune_tree;
@@ -123,7 +122,6 @@ static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, 
 static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
 static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permuted_group_sums, request); }
-static SEXP call_permuted_sums(SEXP request) { return run_job(bind_permuted_sums, request); }
 static SEXP call_placements(SEXP request) { return run_job(bind_placements, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
@@ -202,7 +200,6 @@ static const R_CallMethodDef routines[] = {
   {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
   {"permuted_group_sums", (DL_FUNC)(void (*)(void))call_permuted_group_sums, 1},
-  {"permuted_sums", (DL_FUNC)(void (*)(void))call_permuted_sums, 1},
   {"placements", (DL_FUNC)(void (*)(void))call_placements, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},

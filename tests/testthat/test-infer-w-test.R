@@ -70,7 +70,7 @@ test_that("coin agrees on random data with ties", {
   }
 })
 
-test_that("permutations agree with the exact test, by row and by block", {
+test_that("permutations agree with the exact test", {
   set.seed(4)
   tallies <- list(with(binormal_sample(70, 40, 0.55, digits = 1), rank_tally(score, label)),
                   with(binormal_sample(4, 150), rank_tally(score, label)),
@@ -81,21 +81,8 @@ test_that("permutations agree with the exact test, by row and by block", {
     expect_lt(max(error - 4 * sqrt(exact * (1 - exact) / 9999)), 2e-4)
   }
   huge <- as_rank_tally(1:3, 1e12 + c(0, 0, 2e6), rep(2e12, 3))
-  expect_equal(p_values(huge, method = "permutation"), p_values(huge, method = "asymptotic"),
-               tolerance = 0.03)
-})
-
-test_that("one seed gives the same bits on any threads and either path", {
-  set.seed(5)
-  pool <- list(score = sort(rnorm(301)), rows = rpois(301, 2) + 1)
-  for (by_tie in c(FALSE, TRUE)) for (drawn in c(10, 400)) {
-    run <- function(threads) {
-      .Call(C_permuted_sums, list(pool = pool, drawn = drawn, by_tie = by_tie, key = 1:2,
-                                  count = 300, threads = threads))
-    }
-    expect_identical(run(2), run(1))
-    expect_identical(on_portable_path(run(1)), run(1))
-  }
+  expect_equal(w_test(huge)$distribution, "asymptotic")
+  expect_refusal(w_test(huge, method = "permutation"), "at most")
 })
 
 test_that("p-values count ties as extreme, and are never 0", {

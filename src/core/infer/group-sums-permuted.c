@@ -108,7 +108,10 @@ static void deal_batch(void *context, size_t index, size_t worker) {
 
 void permuted_group_sums(struct job *job, const struct design *design, const double *score,
                          size_t count, double *sums) {
-  const size_t fitting = 1 + BATCH_UNITS / (design->units + 1);
+  size_t picks = 1;
+  for (size_t k = 0; k < design->blocks * (design->groups - 1); k++)
+    picks += (size_t)design->counts[k];
+  const size_t fitting = 1 + BATCH_UNITS / picks;
   struct dealing t = {.design = design,
                       .score = score,
                       .count = count,
@@ -120,6 +123,6 @@ void permuted_group_sums(struct job *job, const struct design *design, const dou
     largest = (size_t)design->sizes[b] > largest ? (size_t)design->sizes[b] : largest;
   for (size_t worker = 0; worker < job->threads; worker++)
     t.scratch[worker] = job_alloc(job, largest, sizeof(double));
-  parallel_for(job, (count + t.batch - 1) / t.batch, (double)count * (double)design->units,
+  parallel_for(job, (count + t.batch - 1) / t.batch, (double)count * (double)picks,
                deal_batch, &t);
 }

@@ -11,11 +11,6 @@ struct pool {
   double total;
 };
 
-/* Writes the sums of `count` random choices of `drawn` rows. `by_tie` draws how many rows come
- * from each score, which pays when the rows far outnumber the scores. */
-void permuted_sums(struct job *job, const struct pool *pool, double drawn, bool by_tie,
-                   uint64_t key, size_t count, double *sums);
-
 /* Part of a pool. If `step` is above 0, its scores lie whole steps apart. */
 struct part {
   struct pool pool;
