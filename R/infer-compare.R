@@ -212,6 +212,10 @@ welch_df <- function(variance, df, pairs) {
   pmin.int(both(variance)^2 / both(variance^2 / df), Inf, na.rm = TRUE)
 }
 
+# A score test's variance comes mostly from the null, so the normal law serves from this many
+# degrees of freedom. With fewer, Student's t makes up for those that are lacking.
+normal_df <- 12
+
 # The tests of core/infer/differences.h. Two of them work on proportions of the range.
 score_pairs <- function(x, pairs, null, tails, method, numbered) {
   first <- pairs$first
@@ -221,19 +225,20 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
   variance <- pairs$corrected / unit^2
   df <- rep(Inf, length(first))
   request <- c(numbered, list(pairs = c(first, second)))
-  if (method != "wild") {
-    p <- as_proportions(x)
-    df <- if (method == "tango") pmin.int(p$df[first], p$df[second]) else welch_df(1 / p$size, p$df, pairs)
-  }
+  p <- if (method != "wild") as_proportions(x)
   if (method == "tango") {
+    df <- pmin.int(p$df[first], p$df[second])
     variance <- variance * (1 - 1 / x$rows[first])
     size <- pmin.int(p$size[first], p$size[second], (1 - difference^2) / variance, na.rm = TRUE)
     size[variance == 0] <- pmin.int(x$size[first], x$size[second])[variance == 0]
     request <- list(x = c(pmax.int(size * variance + difference^2, abs(difference)), size))
     variance <- variance + 1 / size^2
   } else if (method == "separate") {
+    df <- 1 / pmax.int(1 / welch_df(1 / p$size, pmax.int(x$size - 1, 1), pairs) - 1 / normal_df, 0)
     at <- (x$estimate - x$low) / p$width
-    request <- list(x = c(at[first], at[second], p$size[first], p$size[second], pairs$correlation))
+    bessel <- bessel(p$size[first] + p$size[second])
+    request <- list(x = c(at[first], at[second], p$size[first] / bessel, p$size[second] / bessel,
+                          pairs$correlation))
     variance <- variance + 1 / pmin.int(p$size[first], p$size[second])^2
   }
   found <- .Call(C_score_tests, c(request, list(
