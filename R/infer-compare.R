@@ -8,7 +8,7 @@
 #' * **On the same rows or clusters:** the wild bootstrap with the null imposed (Cameron, Gelbach
 #'   and Miller 2008), applied to the influence values. A saddlepoint approximation stands in for
 #'   its random signs, so no seed is needed. With under 5 independent units it rejects nothing at
-#'   the 5% level.
+#'   the 5% level. A limit that leads away from 0 allows for the skewness of the influence values.
 #' * **Two rates among the same rows:** Tango's (1998) score test. It also serves where two scores
 #'   agree on every row, so that no influence value can show the uncertainty.
 #' * **Areas or rates of separate groups:** Miettinen and Nurminen's (1985) score test, with each
@@ -51,6 +51,8 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
   conf.level <- check_conf_level(conf.level %||% x$conf.level %||% 0.95)
   others <- other_keys(x)
   cells <- alike(key_codes(others, length(x$estimate)))
+  # A measure of the labels alone is the same for all scores.
+  cells <- Filter(function(kept) x$kind[kept[1]] != "spread" || !all(x$sample[kept] == x$sample[kept[1]]), cells)
   if (length(cells) == 0) {
     abort("`x` has one score in one group, so there is nothing to compare. Give it several scores, ",
           "or `by`.")
@@ -214,7 +216,7 @@ welch_df <- function(variance, df, pairs) {
 
 # A score test's variance comes mostly from the null, so the normal law serves from this many
 # degrees of freedom. With fewer, Student's t makes up for those that are lacking.
-normal_df <- 12
+normal_df <- 8
 
 # The tests of core/infer/differences.h. Two of them work on proportions of the range.
 score_pairs <- function(x, pairs, null, tails, method, numbered) {

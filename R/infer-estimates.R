@@ -67,6 +67,10 @@ bind_estimates <- function(parts) {
 # it takes `all_scores` at once, one for each. Scores are `paired` if their rows are all complete.
 estimate_each <- function(input, measure, paired = TRUE, all_scores = FALSE) {
   horizons <- input[["horizon"]]
+  if (length(horizons) > 1000) {
+    abort("`horizon` has ", format_count(length(horizons)), " times, and at most 1,000 are taken. ",
+          "A few dozen draw the curve.")
+  }
   input$tracked <- isTRUE(input[["tracked"]]) ||
     paired && (score_count(input) > 1 || length(horizons) > 1)
   groups <- if (!is.null(input$extra[["by"]])) group_codes(input$extra$by, "by", TRUE)
@@ -100,7 +104,7 @@ estimate_groups <- function(input, groups, measure, all_scores) {
   code <- input$extra$by
   gone <- which(tabulate(code, length(groups$values)) == 0)
   if (length(gone) > 0) {
-    abort("All the rows of ", listed(quoted(groups$values[gone])), " are censored by `horizon` ",
+    abort("All the rows of ", listed(quoted(paste(groups$values[gone]))), " are censored by `horizon` ",
           format_time(input$horizon), ". Use earlier ones, or leave them out with `subset`.")
   }
   x <- bind_estimates(lapply(split_input(input, code), of_rows))

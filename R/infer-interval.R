@@ -29,8 +29,9 @@ without_rounding <- function(difference, scale) difference * (abs(difference) > 
 is_bounded <- function(x) x$high < Inf
 
 # A variance that rests on one or two rare rows is often far too small. So the effective sample size
-# leans toward that of the worst case, in which each unit is one row, by this many such rows.
-prior_events <- 1 / 3
+# leans toward that of the worst case, in which each unit is one row, by this many such rows. That
+# steadies the variance about as much as two more degrees of freedom would.
+prior_events <- 0.5
 
 # Each estimate as a proportion `at` of its range, with its effective sample `size`. Its `df` are
 # only those that the design loses against a simple random sample, as Korn and Graubard have it.
@@ -45,7 +46,7 @@ as_proportions <- function(x) {
   worst <- which(variance == 0 | rate & is.na(variance))
   size[worst] <- x$size[worst]
   size[rate] <- pmin.int(size, x$rows)[rate]
-  lost <- 1 / x$df - 1 / pmax.int(x$rows - 1, 1)
+  lost <- 1 / (x$df + 2) - 1 / (pmax.int(x$rows - 1, 1) + 2)
   lost[c(worst, which(lost < 1e-12))] <- 0
   list(at = at, size = size, df = 1 / lost, width = width)
 }

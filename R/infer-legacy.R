@@ -22,13 +22,6 @@ mean_effect <- function(values, design, among, conf.level) {
   if (isTRUE(all(widths > 0))) max(widths[1] / widths[2], 1) else x$size[2] / x$size[1]
 }
 
-block_rates <- function(tally, conf.level = NULL) {
-  if (is.null(conf.level)) return(list(estimate = tally$positives / (tally$positives + tally$negatives)))
-  x <- tie_rates(tally)
-  limits <- estimate_limits(x, conf.level)
-  list(estimate = x$estimate, conf.low = limits[, 1], conf.high = limits[, 2])
-}
-
 rate_among <- function(events, others, conf.level = NULL, effect = 1) {
   total <- events$weight + others$weight
   rate <- ifelse(total > 0, events$weight / total, NA_real_)
@@ -45,11 +38,4 @@ risks_at_horizon <- function(follow_up, group) {
   x <- risk_estimates(follow_up, group)
   data.frame(x$columns, risk = x$estimate, std.error = sqrt(x$variance),
              effective = ifelse(is.na(x$estimate), 0, as_proportions(x)$size))
-}
-
-warn_few_rows <- function(tally, purpose, least = 5) {
-  if (min(class_sums(tally)$effective) < least - 1e-9) {
-    warn("A class has fewer than ", least, " effective rows, too few ", purpose, ". The intervals ",
-         "may be too narrow.")
-  }
 }

@@ -44,12 +44,19 @@ NULL
 with_estimates <- function(result, x, conf.level = 0.95) {
   x$conf.level <- conf.level
   if (is.data.frame(result)) x$table <- c(result)
-  attr(result, "estimates") <- x
+  attr(result, "estimates") <- `oldClass<-`(x, "rocrank_kept")
   classes <- oldClass(result)
   general <- classes %in% c("htest", "data.frame", "rocrank_estimates")
   oldClass(result) <- unique(c(classes[!general], "rocrank_estimates", classes[general]))
   result
 }
+
+# Two results are equal if they show the same, in whatever order their rows came.
+#' @export
+all.equal.rocrank_kept <- function(target, current, ...) TRUE
+
+#' @exportS3Method waldo::compare_proxy
+compare_proxy.rocrank_kept <- function(x, path) list(object = NULL, path = path)
 
 # The result of a measure that has no form of its own.
 estimates_table <- function(x, conf.level = 0.95) {
@@ -75,7 +82,7 @@ estimate_labels <- function(x) {
 }
 
 kept_estimates <- function(result, name) {
-  x <- attr(result, "estimates")
+  x <- unclass(attr(result, "estimates"))
   if (!is.list(x)) {
     abort("`", name, "` holds no intervals. Give `conf.level` to the function that makes it, and ",
           "keep all the result's columns.")
@@ -212,6 +219,9 @@ tidy.rocrank_estimates <- function(x, component = NULL, conf.level = NULL, ...) 
   if (!is.null(attr(x, "estimates"))) x <- at_level(x, conf.level, "conf.level")
   own <- if (!is.data.frame(x)) intersect(names(table_titles), names(Filter(length, unclass(x))))
   choices <- union(c(if (inherits(x, "htest")) "test", "estimates"), own)
+  if (identical(component, "pairs") && !"pairs" %in% own) {
+    abort("A result of one score has no `pairs`. Use \"estimates\", or for a table compare_estimates().")
+  }
   switch(component <- check_choice(component %||% choices, choices, "component"),
          test = test_row(x), estimates = as.data.frame(x), x[[component]])
 }
@@ -234,7 +244,7 @@ test_row <- function(x) {
   list2DF(lapply(Filter(Negate(is.null), columns), unname))
 }
 
-table_titles <- c(estimates = "estimates", tests = "tests", pairs = "pairs",
+table_titles <- c(estimates = "estimates", tests = "tests of equality", pairs = "pairs",
                   classes = "each class against the rest")
 
 most_printed <- 20

@@ -46,7 +46,8 @@ warn_unsafe <- function(x) {
   p <- as_proportions(x)
   contrasts <- if (x$interval == "wald") max(lengths(families_of(x)) - 1, 1) else 1
   reason <- if (any(x$variance > 0 & x$design_df < 30 * contrasts, na.rm = TRUE)) {
-    "there are too few independent rows"
+    paste0("there are too few independent rows",
+           if (contrasts > 1) paste(" to compare", contrasts + 1, "estimates"))
   } else if (any(x$variance > 0 & p$size * pmin.int(p$at, 1 - p$at) < 12, na.rm = TRUE)) {
     "the estimate is too near its bound"
   }
@@ -253,8 +254,14 @@ format_data_name <- function(formula, score_expression, label_expression) {
 
 # The `words` that name the data, and under them a line about its `rows`. `by` is an expression.
 format_test_data <- function(words, by, input, x, rows) {
-  block <- input$extra[["block"]]
   paste0(words, if (!is.null(input$extra[["by"]])) paste(" within", format_expression(by)),
          "\nrows:  ", rows, if (isTRUE(x$clusters > 0)) paste(";", counted(x$clusters, "cluster")),
-         if (!is.null(block)) paste(";", counted(length(group_codes(block, "block")$values), "block")))
+         if (!is.null(input$extra[["block"]])) paste(";", format_blocks(input)))
+}
+
+format_blocks <- function(input) {
+  block <- group_codes(input$extra$block, "block")$code
+  positive <- if (!is.null(input$bits)) is_positive(input)
+  idle <- if (is.null(positive)) 0 else max(block) - length(intersect(block[positive], block[!positive]))
+  paste0(counted(max(block), "block"), if (idle > 0) paste0(" (", format_count(idle), " of one class)"))
 }

@@ -70,8 +70,10 @@ w_measure <- function(phi, share = NULL, rows = NULL) {
     values <- lapply(ranges, function(to) approx(own, to, found$estimate, rule = 2)$y)
     stretch <- vapply(ranges, function(to) (to[3] - to[1]) / (own[3] - own[1]), 0)
     spans <- c(diff(range(found$positive)), diff(range(found$negative))) / (own[3] - own[1])
+    # Near its bound, W with a jump is a count of rare rows.
     x <- tally_estimates(tally, if (is.null(rows)) found$estimate else values$shown,
                          stretch[[1]] * found$positive, stretch[[1]] * found$negative,
+                         kind = if (length(phi$jumps) > 0) "rate" else "area",
                          range = ranges$population, reach = pmax.int(spans, 1))
     x[c("centre", "corrected", "chance_bias", "tally")] <- list(
       values$population, x$corrected * (stretch[[2]] / stretch[[1]])^2, own[2] - x$chance, list(tally)

@@ -10,11 +10,11 @@ block_pairs <- function(rows, place, ties = "half") {
     order = order(block, place, method = "radix"), block = block, place = place, bits = rows$bits,
     weight = mass, tie = tie_credit[[ties]]
   ))
-  # Sampling weights are scaled, in each block, to add up to its rows.
+  # With sampling weights, n m / N is that of the weights, and N / (N + 1) that of the rows.
   size <- sum_by_code(rows$counts %||% rep(1, rows$rows), block)
   total <- if (is.null(mass)) size else sum_by_code(mass, block)
   weights <- (rows$weights %||% 1) * pairs$rivals * (size / (size + 1) / total)[block]
-  placement <- pairs$concordant / pairs$rivals
+  placement <- replace(pairs$concordant / pairs$rivals, pairs$rivals == 0, 0)
   own <- which(is_positive(rows) & weights > 0)
   mass <- (weights * (rows$counts %||% 1))[own]
   list(auc = min(sum(mass * placement[own]) / sum(mass), 1), placement = placement, weights = weights)

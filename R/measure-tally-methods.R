@@ -71,6 +71,7 @@ describe_rows <- function(tally) {
 # `about` has the `classes`, the `direction` and the rows `dropped`. `lower` names the scores that
 # run the other way, if only some do.
 format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
+  rows <- about[["sample"]]$validation$rows %||% rows
   nouns <- c("positive", "negative")
   sides <- paste0(format_count(rows), " ", nouns, c("s", "")[1 + (rows == 1)])
   named <- about$classes != nouns
@@ -81,7 +82,6 @@ format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
     if (!is.null(lower)) paste(" for", listed(lower)),
     if (!is.null(censoring)) paste0("; ", format_censored(censoring)),
     if (!is.null(about[["sample"]]$adjustment %||% about[["extra"]]$adjust)) "; adjusted for covariates",
-    if (isTRUE(about[["sample"]]$validation$repeats > 1)) "; a row counts each time that it was held out",
     if (about$dropped > 0) paste0("; ", counted(about$dropped, "row"),
                                   " with missing values dropped")
   )

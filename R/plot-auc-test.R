@@ -21,8 +21,10 @@ plot.rocrank_estimates <- function(x, component = c("estimates", "pairs"), ..., 
   component <- check_choice(component, c("estimates", "pairs"), "component")
   table <- tidy.rocrank_estimates(x, component)
   values <- c("difference", "estimate", "auc")
-  if (!any(values %in% names(table)) || is.null(table[["conf.low"]])) table <- summary.rocrank_estimates(x)
-  if (!is.data.frame(table)) abort("`x` has no intervals to draw. Give `conf.level` to the function that makes it.")
+  if (!any(values %in% names(table)) || is.null(table[["conf.low"]])) {
+    if (is.null(attr(x, "estimates"))) return(NextMethod())
+    table <- as.data.frame(summary.rocrank_estimates(x))
+  }
   value <- intersect(values, names(table))[1]
   estimates <- attr(x, "estimates")
   keys <- setdiff(names(table)[seq_len(match(value, names(table)) - 1)], c("first", "second"))

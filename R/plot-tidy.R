@@ -11,6 +11,7 @@
 #' @param ... For `autoplot()`, `col` and `lty` as in [plot.rocrank_roc()]. `tidy()` ignores it.
 #' @inheritParams plot.rocrank_roc
 #' @inheritParams plot.rocrank_gains
+#' @inheritParams plot.rocrank_calibration
 #' @return `autoplot()` gives a `ggplot`, and `tidy()` a data frame.
 #' @examples
 #' curves <- empirical_roc(am ~ mpg + drat, mtcars)
@@ -44,8 +45,9 @@ autoplot.rocrank_gains <- function(object, type = c("gains", "lift"), ..., label
 
 #' @rdname rocrank-tidy
 #' @exportS3Method ggplot2::autoplot
-autoplot.rocrank_calibration <- function(object, ..., band = NULL, labels = NULL) {
-  gg_chart(calibration_chart(object, band), labels, ...)
+autoplot.rocrank_calibration <- function(object, ..., band = NULL,
+                                         curve = c("smooth", "isotonic"), labels = NULL) {
+  gg_chart(calibration_chart(object, band, curve), labels, ...)
 }
 
 #' @rdname rocrank-tidy

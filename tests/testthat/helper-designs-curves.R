@@ -102,7 +102,25 @@ point_test_methods <- function(method) {
     method("point_test(), paired at a threshold", paired(threshold = 0.5), "p"),
     method("point_test(), paired at tpr 0.9", paired(tpr = 0.9), "p", some_curve_designs),
     method("point_test(), groups at fpr 0.2", kind = "p", designs = c(curve_designs, "groups"),
-           function(d) on_drawn(point_test, d, fpr = 0.2, by = d$by)$p.value),
+           function(d) on_drawn(point_test, d, fpr = 0.2, by = d$by)$p.value, groups = TRUE),
+    method("point_test(), predictive values", paired(threshold = 0.5, rate = "ppv"), "p",
+           some_curve_designs),
+    method("point_test(), groups at a threshold", kind = "p", designs = some_curve_designs, function(d) {
+      on_drawn(point_test, d, threshold = 0.5, rate = "sensitivity", by = d$by)$p.value
+    }, groups = TRUE),
+    method("point_test(), non-inferiority of tests that mostly agree", function(d) {
+      # The second test finds the first's cases, and a tenth of all the cases besides.
+      tests <- cbind(d$score > 1, d$score > 1 | d$label & runif(length(d$label)) < 0.1 / (1 - d$truth$tpr(1)))
+      on_drawn(point_test, d, tests, rate = "sensitivity", null = -0.1, alternative = "greater")$p.value
+    }, "p", c("10 + 10", "AUC 0.5", "100 + 100", "heavy-tailed weights", "6 mixed clusters"), quick = "AUC 0.5"),
+    method("point_test(), power at a threshold", function(d) {
+      called <- d$scores[d$label, ] > 0.5
+      gaps <- rowsum((d$weights %||% rep(1, length(d$label)))[d$label] * (called[, 1] - called[, 2]),
+                     (d$cluster %||% seq_along(d$label))[d$label])
+      # The rival is McNemar's test, or with weights and clusters Eliasziw and Donner's form of it.
+      c(paired(threshold = 0.5, rate = "sensitivity")(d), 2 * pnorm(-abs(sum(gaps)) / sqrt(sum(gaps^2))))
+    }, "power", c("10 positives", "AUC 0.5", "matched sets as clusters", "heavy-tailed weights"),
+    with = list(gain = 0.2)),
     method("point_test(), one score at fpr 0.2", function(d) {
       holds_truth(as.data.frame(on_drawn(point_test, d, fpr = 0.2)), d$truth$roc(0.2))
     })
@@ -139,35 +157,15 @@ population_of <- once_a_design(function(d) {
 })
 
 cohort_methods <- function(method) {
-  truth <- once_a_design(function(d) calibration_fit(population_of(d)))
-  calibration <- function(d) on_drawn(empirical_calibration, d, drawn_risk(d))
   rate_in <- function(tally, blocks) {
     sum(tally$positives[blocks]) / sum(tally$positives[blocks], tally$negatives[blocks])
   }
-  measures <- lapply(names(calibration_limits), function(measure) {
-    method(paste("empirical_calibration(),", measure), function(d) {
-      limits <- confint(calibration(d), measure)
-      limits[1] <= truth(d)[[measure]] + 1e-6 && truth(d)[[measure]] <= limits[2] + 1e-6
-    }, quick = if (measure == "slope") "20% censored")
-  })
-  c(measures, list(
-    method("empirical_calibration(), band at a random row", function(d) {
-      steps <- as.data.frame(calibration(d))
-      risk <- sample(drawn_risk(d, d$score[d$status %||% 1 == 1 | d$time %||% 0 > 1]), 1)
-      holds_truth(steps[max(findInterval(risk, steps$from), 1), ],
-                  rate_in(population_of(d), which.min(abs(population_of(d)$score - risk))))
-    }),
-    method("net_benefit()", quick = "200 clusters of repeated rows", function(d) {
-      threshold <- drawn_risk(d, 0.505)
-      tally <- take(population_of(d), population_of(d)$score >= threshold)
-      holds_truth(on_drawn(net_benefit, d, drawn_risk(d), threshold, conf.level = 0.95),
-                  sum(tally$positives - tally$negatives * threshold / (1 - threshold)))
-    }),
+  list(
     method("gains_table(), top fifth", function(d) {
       top <- on_drawn(gains_table, d, groups = 5, conf.level = 0.95)[1, ]
       holds_truth(top, rate_in(population_of(d), score_grid(d) >= top$threshold))
     })
-  ))
+  )
 }
 
 studied_curves <- function() {

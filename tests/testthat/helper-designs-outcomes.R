@@ -26,6 +26,12 @@ with_lossy_centre <- function(d) {
   modifyList(d, list(status = d$status * (d$time <= end), time = pmin(d$time, end)))
 }
 
+# The second group loses 70% of its rows.
+unevenly_followed <- function(d) {
+  end <- ifelse(d$by == 2, rlnorm(length(d$time), -sqrt(2) * qnorm(0.7)), Inf)
+  modifyList(d, list(status = d$status * (d$time <= end), time = pmin(d$time, end)))
+}
+
 # The table of two strata, cut at a score of 0.5, whose model has their true risks by time 1.
 true_strata_table <- local({
   fit <- NULL
@@ -77,8 +83,20 @@ studied_outcomes <- function() {
                  quick = "70% censored"),
     study_method("Harrell's concordance, paired", "p", function(d) harrell(d, d$scores)$p.value,
                  "censored", blocked),
-    study_method("Harrell's concordance, groups", "p", function(d) harrell(d, by = d$by)$p.value,
-                 untied),
+    study_method("concordance, groups", "p", function(d) harrell(d, by = d$by)$p.value, untied,
+                 list("20% against 70% censored" = study_design(300, censored = 0.2, finish = unevenly_followed)),
+                 quick = "20% against 70% censored", groups = TRUE),
+    study_method("concordance, power", "power", function(d) {
+      terms <- vapply(1:2, function(j) {
+        fit <- survival::concordancefit(survival::Surv(d$time, d$status), d$scores[, j], weights = d$weights %||% rep(1, length(d$time)),
+                                        reverse = TRUE, influence = 1)
+        c(fit$concordance, fit$dfbeta)
+      }, numeric(1 + length(d$time))) %*% c(1, -1)
+      sums <- rowsum(terms[-1], d$cluster %||% seq_along(d$time))
+      # The rival is survival's jackknife, with Student's t on the effective number of units.
+      units <- effective_size(sum(abs(sums)), sum(sums^2))
+      c(harrell(d, d$scores)$p.value, 2 * pt(-abs(terms[1]) / sqrt(sum(sums^2)), max(units - 1, 1)))
+    }, untied[-1], grouped[-1], with = list(gain = 0.15)),
     study_method("Uno's concordance", "interval",
                  function(d) holds(uno(d), d$truth$concordance(1, "uno")), untied, grouped[-1]),
     study_method("Uno's concordance, paired", "p", function(d) uno(d, d$scores)$p.value, untied),
@@ -98,7 +116,7 @@ studied_outcomes <- function() {
     study_method("AUC at a horizon, paired", "p", function(d) at_one(d, d$scores)$p.value,
                  "censored", blocked),
     study_method("AUC at a horizon, groups", "p", function(d) at_one(d, by = d$by)$p.value,
-                 untied[1:2]),
+                 untied[1:2], groups = TRUE),
     study_method("AUC at a horizon, competing causes", "interval",
                  function(d) holds(at_one(d), (2 * d$truth$auc + 0.5) / 3), untied[1:2],
                  with = competing),

@@ -72,3 +72,12 @@ expect_within <- function(value, low, high) {
 }
 
 test_numbers <- function(test) test[c("statistic", "p.value", "conf.int", "estimate", "stderr")]
+
+# The limits of a rate among independent rows: Wilson's, a quarter of an event further out.
+wilson_by_prop_test <- function(events, rows, conf.level = 0.95) {
+  limit <- function(events, side) {
+    if (events <= 0 || events >= rows) return(as.double(events > 0))
+    suppressWarnings(prop.test(events, rows, conf.level = conf.level, correct = FALSE))$conf.int[side]
+  }
+  cbind(vapply(events - 0.25, limit, 0, 1), vapply(events + 0.25, limit, 0, 2))
+}

@@ -1,22 +1,25 @@
-pooled_by_pairs <- function(score, label, block, weights = score^0, tie = 0.5) {
-  pairs <- outer(weights * label, weights * !label) * outer(block, block, "==")
-  sum(pairs * (outer(score, score, ">") + tie * outer(score, score, "=="))) / sum(pairs)
+van_elteren_by_pairs <- function(score, label, block, weights = score^0, tie = 0.5) {
+  each <- vapply(split(seq_along(score), block), function(rows) {
+    own <- weights[rows]
+    c(auc_by_pairs(score[rows], label[rows], tie, own),
+      sum(own[label[rows]]) * sum(own[!label[rows]]) / mean(own) / (length(rows) + 1))
+  }, c(0, 0))
+  weighted.mean(each[1, ], each[2, ])
 }
 
-test_that("the AUC in blocks pools the pairs inside them", {
+test_that("the AUC in blocks has van Elteren's weights", {
   for (case in awkward_samples(1, c(12, 30, 65))) {
     block <- sample(3, length(case$score), TRUE)
     weights <- rexp(length(block))
     label <- as.logical(case$label)
-    if (is.nan(pooled_by_pairs(case$score, label, block))) next
+    if (is.nan(van_elteren_by_pairs(case$score, label, block))) next
     expect_equal(empirical_auc(case$score, label, block = block),
-                 pooled_by_pairs(case$score, label, block))
+                 van_elteren_by_pairs(case$score, label, block))
     expect_equal(empirical_auc(case$score, label, "strict", block = block, weights = weights),
-                 pooled_by_pairs(case$score, label, block, weights, 0))
+                 van_elteren_by_pairs(case$score, label, block, weights, 0))
   }
-  expect_equal(empirical_auc(case ~ spontaneous, infert, block = stratum), 0.684848484848)
   expect_equal(auc_test(y ~ s100b, shared_data("asah.csv.gz"), block = gender)$estimate[[1]],
-               0.735570469799)
+               0.741741507224)
 })
 
 test_that("one block is none, and blocks of one class add nothing", {
@@ -26,19 +29,19 @@ test_that("one block is none, and blocks of one class add nothing", {
   expect_output(print(auc_test(am ~ mpg, mtcars, block = gear)), "3 blocks \\(2 of one class\\)")
 })
 
-test_that("matched pairs have the variance of a mean, and two scores the paired t-test", {
+test_that("matched pairs have the variance of a mean, and two scores about the sign test", {
   set.seed(2)
   scores <- matrix(rnorm(120), 60) + rep(1:0, each = 30)
   won <- scores[1:30, ] > scores[31:60, ]
   test <- auc_test(scores, rep(1:0, each = 30), block = rep(1:30, 2))
   expect_equal(unname(test$covariance), cov(won) / 30)
-  expect_equal(test$p.value, t.test(won[, 1] - won[, 2])$p.value)
+  expect_equal(test$p.value, saddlepoint_p(won[, 1] - won[, 2]), tolerance = 0.01)
 })
 
-test_that("large blocks have survival's standard error, but for Bessel's factor", {
+test_that("equally large blocks have survival's standard error, but for Bessel's factor", {
   skip_if_not_installed("survival")
   set.seed(3)
-  data <- data.frame(binormal_sample(100, digits = 1), centre = sample(4, 200, TRUE))
+  data <- data.frame(binormal_sample(100, digits = 1), centre = sample(rep(1:4, 50)))
   strata <- survival::strata
   theirs <- survival::concordance(as.double(label) ~ score + strata(centre), data)
   expect_equal(auc_test(label ~ score, data, block = centre)$stderr^2, c(theirs$var) * 100 / 99)

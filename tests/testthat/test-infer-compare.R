@@ -15,17 +15,18 @@ test_that("scores that rank alike do not differ, and cost a degree of freedom", 
   for (interval in c("logit", "wald", "bootstrap")) for (phi in list(phi_mww(), phi_normal())) {
     run <- function(form) auc_test(form, mtcars, interval = interval, phi = phi, B = 50)
     same <- run(am ~ mpg + log(mpg))
-    expect_equal(c(same$p.value, same$conf.int), c(1, 0, 0))
+    expect_equal(same$p.value, 1)
+    expect_equal(same$conf.int[2] > 0.01, interval == "logit")
     expect_equal(run(am ~ mpg + log(mpg) + exp(mpg))$p.value, 1)
     three <- run(am ~ mpg + log(mpg) + qsec)
     expect_equal(three$parameter[[1]], 1)
-    if (interval != "bootstrap") expect_equal(three$p.value, three$pairs$p.value[2])
+    if (interval == "wald") expect_equal(three$p.value, three$pairs$p.value[2])
   }
 })
 
 test_that("a perfect score beats a constant one, though neither varies", {
   scores <- cbind(1:20, 0, 20:1)
-  expect_within(auc_test(scores[, 1:2], 1:20 > 10)$p.value, 1e-300, 0.001)
+  expect_within(auc_test(scores[, 1:2], 1:20 > 10)$p.value, 1e-300, 0.03)
   expect_within(auc_test(scores, 1:20 > 10)$p.value, 0, 0.001)
   expect_lt(auc_test(cbind(1:20, c(1:10, 20:11)), 1:20 > 10)$conf.int[1], -0.2)
 })
@@ -63,14 +64,50 @@ test_that("the interval holds just the nulls that the test accepts", {
 
 test_that("among the men in asah, the p-value and the interval agree", {
   test <- auc_test(y ~ s100b + wfns, shared_data("asah.csv.gz"), subset = gender == "Male")
-  expect_within(test$p.value, 0.04, 0.05)
-  expect_lt(test$conf.int[2], 0)
+  expect_equal(test$p.value < 0.05, test$conf.int[2] < 0)
 })
 
-test_that("one heavy row leaves about one degree of freedom", {
+test_that("the paired test is the wild bootstrap with the null imposed", {
   set.seed(5)
-  test <- auc_test(matrix(rnorm(800), 400), 1:400 <= 200, weights = c(1000, rep(1, 399)))
-  expect_within(test$parameter, 1, 1.1)
+  signs <- matrix(sample(c(-1, 1), 60 * 4e4, TRUE), 60)
+  for (weights in list(NULL, rlnorm(60))) for (cluster in list(NULL, sample(14, 60, TRUE))) {
+    d <- draw_sample(study_design(20, 40, gain = 0.1))
+    terms <- wild_terms_by_pairs(d$scores, d$label, weights, cluster, null = -0.03)
+    p <- auc_test(d$scores, d$label, weights = weights, cluster = cluster, null = -0.03)$p.value
+    expect_equal(p, saddlepoint_p(terms), tolerance = 0.1)
+    expect_lt(abs(p - mean(abs(terms %*% signs[seq_along(terms), ]) >= abs(sum(terms)))), 0.03)
+  }
+})
+
+test_that("too few units reject nothing, however large the difference", {
+  set.seed(5)
+  label <- rep(0:1, 200)
+  test <- auc_test(cbind(rnorm(400) + 3 * label, rnorm(400)), label, cluster = rep(1:4, each = 100))
+  expect_within(test$p.value, 0.05, 0.07)
+  expect_equal(c(test$conf.int), c(-1, 1))
+})
+
+test_that("two rates on the same rows have Tango's published limits", {
+  limits <- function(both, first, cases) {
+    tests <- cbind(seq_len(2 * cases) <= both + first, seq_len(2 * cases) <= both)
+    c(point_test(tests, rep(1:0, each = cases), rate = "sensitivity")$conf.int)
+  }
+  expect_equal(limits(27, 0, 30), c(-1, 1) * 0.113513, tolerance = 1e-5)
+  expect_equal(limits(86, 4, 100), c(0.001527, 0.098371), tolerance = 1e-4)
+})
+
+test_that("two groups' rates have the limits of a search for the likeliest rates under each null", {
+  events <- c(56, 48)
+  rows <- c(70, 80)
+  test <- point_test(c(rep(rep(1:0, 2), rbind(events, rows - events)), 0, 0), rep(1:0, c(150, 2)),
+                     by = c(rep(1:2, rows), 1:2), rate = "sensitivity")
+  for (null in test$conf.int) {
+    rates <- function(second) second + c(null, 0)
+    best <- optimize(function(x) sum(dbinom(events, rows, rates(x), log = TRUE)), c(0, 1 - null),
+                     maximum = TRUE, tol = 1e-10)$maximum
+    variance <- sum(rates(best) * (1 - rates(best)) / rows) * 150 / 149
+    expect_equal(abs(0.2 - null) / sqrt(variance), qnorm(0.975), tolerance = 1e-6)
+  }
 })
 
 test_that("few rows for many scores give the ANOVA-type statistic, and many give Hotelling's", {
@@ -92,7 +129,7 @@ test_that("scores in groups are the tests of each group and of each score", {
     run <- function(...) auc_test(..., data = data, cluster = cluster)
     test <- run(label ~ score + other, by = g)
     alone <- list(run(label ~ score + other, subset = g == "b"), run(label ~ other, by = g))
-    expect_equal(test$tests$p.value[c(2, 5)], estimate_values(alone, "p.value"))
+    expect_equal(test$tests$p.value[c(2, 5)], vapply(alone, `[[`, 0, "p.value"))
     expect_equal(test$p.value, min(1, 5 * min(test$tests$p.value)))
     expect_equal(unname(test$covariance[c(2, 5), c(2, 5)]), unname(alone[[1]]$covariance))
     expect_equal(unname(test$covariance[4:6, 4:6]), unname(alone[[2]]$covariance))

@@ -56,10 +56,10 @@ test_that("scores in groups are compared in each group and on each score, as by 
   d <- tied_times(120, 8)
   test <- function(formula, rows = d, ...) concordance_test(formula, rows, ...)
   both <- Surv(time, event) ~ x + z
-  expect_equal(test(both, by = g)$tests$p.value,
+  expect_equal(test(both, by = g, censoring = "harrell")$tests$p.value,
                c(test(both, d[d$g == "a", ])$p.value, test(both, d[d$g == "b", ])$p.value,
-                 test(Surv(time, event) ~ x, by = g)$p.value,
-                 test(Surv(time, event) ~ z, by = g)$p.value))
+                 test(Surv(time, event) ~ x, by = g, censoring = "harrell")$p.value,
+                 test(Surv(time, event) ~ z, by = g, censoring = "harrell")$p.value))
   d$sharp <- rnorm(120, -d$time, 0.02)
   drawn <- test(time ~ x + sharp, by = g, interval = "bootstrap", B = 50, direction = "lower")
   # Each estimate has its own replicates, and a perfect score's do not vary.
@@ -68,11 +68,21 @@ test_that("scores in groups are compared in each group and on each score, as by 
   expect_identical(drawn$estimates$std.error[3:4], c(0, 0))
 })
 
+test_that("groups that are censored differently are compared by Uno's, at a common horizon", {
+  set.seed(1)
+  d <- draw_sample(study_design(3000, censored = 0.2, finish = unevenly_followed))
+  test <- function(...) concordance_test(d$score, new_surv(d$time, d$status == 1), by = d$by, ...)
+  expect_lt(test(censoring = "harrell")$p.value, 0.001)
+  expect_gt(test()$p.value, 0.05)
+  expect_match(test()$method, "Uno's concordance up to")
+})
+
 test_that("the bootstrap agrees with the jackknife, and matched pairs with the sign test", {
   d <- tied_times(150, 6)
   test <- function(...) concordance_test(Surv(time, event) ~ x, d, cluster = id, ...)
-  expect_equal(test(interval = "bootstrap", B = 300)$stderr / test()$stderr, 1, tolerance = 0.15)
-  expect_refusal(test(interval = "bootstrap", block = g), "does not take `block`")
+  drawn <- at_any_level(test(interval = "bootstrap", B = 300))
+  expect_equal(drawn$stderr / test()$stderr, 1, tolerance = 0.15)
+  expect_refusal(test(interval = "bootstrap", block = g), "takes no `block`")
   pairs <- concordance_test(c(rep(1:0, c(30, 10)), rep(0.5, 40)), rep(1:0, each = 40),
                             block = rep(1:40, 2))
   expect_equal(pairs$stderr, sqrt(0.75 * 0.25 / 39), tolerance = 0.02)

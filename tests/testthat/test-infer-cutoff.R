@@ -60,7 +60,8 @@ test_that("a threshold's limits hold it, in its own type and either direction", 
     expect_equal(limits(-mtcars$mpg, direction = "lower", rule = rule), -rev(rising))
     expect_equal(limits(.Date(mtcars$mpg), rule = rule), .Date(rising))
   }
-  expect_warning(operating_point(empirical_roc(1:8, 1:8 > 4), conf.level = 0.9), "fewer than 5")
+  few <- operating_point(empirical_roc(1:8, 1:8 > 4), conf.level = 0.9)
+  expect_true(is.na(few$threshold.low) && is.na(few$threshold.high))
 })
 
 test_that("the halves of clusters depend on neither the rows' order nor the clusters' names", {

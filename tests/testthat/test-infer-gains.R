@@ -10,8 +10,8 @@ test_that("distinct scores fall into equal groups", {
     cum_lift = cumsum(found) / sum(label) / (1:10 / 10),
     ks = cumsum(found) / sum(label) - cumsum(10 - found) / sum(!label)
   ))
-  expect_equal(c(gains_table(100:1, label, conf.level = 0.9)[11:12]),
-               rate_interval(found / 10, 10, 0.9))
+  expect_equal(unname(confint(gains_table(100:1, label, conf.level = 0.9))),
+               wilson_by_prop_test(found, 10, 0.9))
 })
 
 test_that("ties stay together and no row is lost", {

@@ -26,11 +26,12 @@ test_that("the hull does not depend on the form of the input", {
   expect_refusal(roc_hull(1:3), "`roc`")
 })
 
-test_that("a hull's intervals and tests warn that it flatters the score", {
+test_that("a hull's intervals and tests are refused", {
   hull <- roc_hull(empirical_roc(case ~ age, infert))
-  for (f in list(confint, summary, auc_test, roc_band, w_test, function(x) roc_band(x, tpr = 0.5),
+  for (f in list(confint, auc_test, roc_band, w_test, function(x) roc_band(x, tpr = 0.5),
                  function(x) partial_auc(x, 0.5, conf.level = 0.9))) {
-    expect_warning(f(hull), "hull was fitted", class = "rocrank_warning")
+    expect_refusal(f(hull), "hull was fitted")
   }
+  expect_identical(summary(hull)$conf.low, NA_real_)
   expect_silent(partial_auc(hull, 0.5))
 })

@@ -1,47 +1,77 @@
-test_that("W with a straight phi has DeLong's variance, scaled", {
+test_that("leverage is that of the residuals' covariance matrix", {
   set.seed(1)
-  data <- binormal_sample(30, 70, digits = 0)
-  w <- auc_test(data$score, data$label, phi = phi_push(1))
-  expect_equal(w$stderr, 0.7 * 100 / 101 * auc_test(data$score, data$label)$stderr)
-  expect_equal(w$statistic, auc_test(data$score, data$label)$statistic)
-})
-
-test_that("the linearisation agrees with the bootstrap, with ties and weights", {
-  set.seed(2)
-  phis <- list(phi_push(3), phi_normal(), phi_savage(), phi_custom(exp))
-  for (phi in phis) for (digits in c(0, 9)) {
-    data <- binormal_sample(300, 500, digits = digits)
-    run <- function(...) auc_test(data$score, data$label, phi = phi, weights = rep(1:2, 400), ...)
-    expect_equal(run()$estimate[[1]],
-                 empirical_w(data$score, data$label, phi, weights = rep(1:2, 400)))
-    expect_equal(run()$stderr / run(interval = "bootstrap")$stderr, 1, tolerance = 0.06)
+  mean_of <- function(values, ...) {
+    new_estimates(0, values, design_of(list(rows = length(values), ...), NULL), "real")
   }
+  for (weights in list(c(1, 1), rep(3, 7), rlnorm(30, 0, 2), c(1000, rep(1, 199)))) {
+    h <- proportions(weights)
+    values <- rnorm(length(h))
+    residual <- tcrossprod(diag(length(h)) - outer(h^0, h))
+    form <- h^2 / diag(residual) * residual
+    expect_equal(mean_of(values, weights = weights)[c("corrected", "df", "size")],
+                 list(corrected = sum((h * values)^2 / diag(residual)),
+                      df = sum(diag(form))^2 / sum(form * t(form)), size = 1 / sum(h^2)))
+  }
+  expect_equal(mean_of(c(1, -1), weights = c(2, 5), counts = c(3, 4))[spread_fields],
+               mean_of(rep(c(1, -1), 3:4), weights = rep(c(2, 5), 3:4))[spread_fields])
+  expect_equal(mean_of(c(0, 1, -1), weights = c(1e30, 1, 1))$df, 1)
 })
 
-test_that("chance is the mean of phi", {
-  chance <- function(phi) auc_test(am ~ mpg, mtcars, phi = phi, B = 10)$null.value[[1]]
-  expect_equal(vapply(list(phi_push(3), phi_normal(), phi_savage(), phi_local(0.8)), chance, 0),
-               c(0.25, 0, 1, 0.18))
-})
-
-test_that("W's interval covers, with and without a jump", {
-  set.seed(3)
-  x <- qnorm(ppoints(1e5), sqrt(2) * qnorm(0.75))
-  for (phi in list(phi_savage(), phi_local(0.7))) {
-    truth <- mean(phi$f((ppoints(1e5) + 2 * pnorm(x)) / 3))
-    covered <- replicate(200, with(binormal_sample(40, 80), {
-      is_covered(truth, auc_test(score, label, phi = phi, B = 100)$conf.int)
+test_that("a new measure gets pairs, clusters, censoring, groups and every method", {
+  brier <- function(prob, label, ..., by = NULL, cluster = NULL) {
+    extra <- list(by = deferred(by), cluster = deferred(cluster))
+    input <- score_input(prob, label, ..., .horizons = TRUE, .extra = extra)
+    estimates_table(estimate_each(input, function(rows) {
+      tally <- tally_rows(rows)
+      tally_means(tally, (1 - tally$score)^2, tally$score^2, "area")
     }))
-    expect_within(mean(covered), 0.915, 0.995)
   }
+  d <- transform(tied_times(80, 1), a = plogis(x), b = plogis(z))
+  run <- function(given = d$w, ...) {
+    brier(new_surv(time, event) ~ a + b, d, horizon = 1, weights = given, ...)
+  }
+  influence <- influence_by_steps(function(w) -diff(unname(coef(run(w)))), d$w)
+  pair <- compare_estimates(run(cluster = id))
+  expect_equal(pair$std.error / sqrt(sum(rowsum(influence, d$id)^2)), 1, tolerance = 0.03)
+  expect_equal(pair$p.value < 0.05, !is_covered(0, c(pair$conf.low, pair$conf.high)))
+  expect_equal(dim(vcov(brier(new_surv(time, event) ~ a + b, d, horizon = 1:2 / 2, by = g))), c(8, 8))
 })
 
-test_that("groups are compared at one share of positives, whatever their sizes", {
-  even <- function(n, m) {
-    data.frame(score = c(qnorm(ppoints(n), 1), qnorm(ppoints(m))), label = rep(1:0, c(n, m)), g = n)
+test_that("a weighted tally has the leverage of its rows", {
+  set.seed(2)
+  data <- data.frame(binormal_sample(40), w = rlnorm(80, 0, 1.5))
+  limits <- function(...) c(auc_test(..., data = data)$conf.int)
+  expect_equal(limits(label ~ score, weights = w),
+               limits(label ~ score, weights = w, cluster = 1:80))
+  expect_equal(c(confint(rank_tally(label ~ round(score), data, weights = w))),
+               limits(label ~ round(score), weights = w))
+})
+
+test_that("a class's weights may be of any size", {
+  set.seed(3)
+  data <- data.frame(binormal_sample(30, digits = 0), other = rnorm(60), w = rexp(60), g = 1:2)
+  data$faint <- data$w * ifelse(data$label, 1e-100, 1)
+  forms <- list(list(label ~ score), list(label ~ score + other), list(label ~ score, by = "g"),
+                list(label ~ score, cluster = 1:60 %% 7),
+                list(label ~ score, fpr = 0.3))
+  for (form in forms) {
+    run <- function(w) test_numbers(do.call(auc_test, c(form, list(data = data, weights = w))))
+    expect_equal(run("faint"), run("w"))
   }
-  data <- rbind(even(40, 20), even(200, 1800))
-  apart <- vapply(split(data, data$g), empirical_w, 0, score = label ~ score, phi = phi_push(3))
-  expect_gt(diff(apart), 0.1)
-  expect_lt(abs(auc_test(label ~ score, data, by = g, phi = phi_push(3))$pairs$difference), 0.01)
+  expect_refusal(auc_test(label ~ score, data, weights = faint^2), "Rescale")
+  expect_equal(rank_summary(label ~ score, data, weights = faint)$conf.low,
+               rank_summary(label ~ score, data, weights = w)$conf.low)
+  expect_refusal(auc_test(label ~ score, data, weights = 1e-100^label, phi = phi_push(3)),
+                 "next to none of the weight")
+})
+
+test_that("at a horizon, groups are independent and as they would be alone", {
+  set.seed(4)
+  time <- rexp(200)
+  label <- new_surv(time, runif(200) < 0.7)
+  score <- rnorm(200) - time
+  test <- auc_test(score, label, by = 1:200 > 80, horizon = 1)
+  alone <- auc_test(score, label, subset = 1:80, horizon = 1)
+  expect_equal(test$estimates[1, -1], alone$estimates[, -1])
+  expect_equal(test$covariance[1, 2], 0)
 })

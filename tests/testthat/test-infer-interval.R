@@ -20,23 +20,36 @@ test_that("it tends to the plain logit interval", {
   expect_equal(c(test$conf.int), plain, tolerance = 1e-5)
 })
 
-test_that("one misplaced pair moves the limit of perfect separation only a little", {
-  label <- rep(0:1, each = 30)
-  limits <- c(auc_test(1:60, label)$conf.int[1],
-              auc_test(c(1:29, 31, 30, 32:60), label)$conf.int[1])
-  expect_within(limits[1] - limits[2], 0, 0.01)
-})
-
 test_that("it covers where DeLong's does not", {
   set.seed(3)
   label <- rep(c(TRUE, FALSE), c(25, 250))
-  fits <- replicate(1500, simplify = FALSE,
-                    tally_estimate(tally_scores(rexp(275) * ifelse(label, 19, 1), label)))
-  limits <- estimate_limits(fits, 0.95)
-  expect_within(mean(limits[, 1] <= 0.95 & 0.95 <= limits[, 2]), 0.935, 0.985)
-  wald <- abs(estimate_values(fits, "estimate") - 0.95) <=
-    1.96 * sqrt(estimate_values(fits, "variance"))
-  expect_lt(mean(wald), 0.87)
+  x <- plain_estimates(score_input(matrix(rexp(275 * 3000), 275) * ifelse(label, 19, 1), label))
+  limits <- estimate_limits(x, 0.95)
+  expect_within(mean(limits[, 1] <= 0.95 & 0.95 <= limits[, 2]), 0.925, 0.975)
+  expect_lt(mean(abs(x$estimate - 0.95) <= 1.96 * sqrt(x$variance)), 0.87)
+})
+
+rates_of <- function(events, rows) {
+  tie_rates(as_rank_tally(-seq_along(events), events, rows - events))
+}
+
+test_that("a rate's interval is Wilson's, a quarter of an event further out", {
+  expect_equal(estimate_limits(rates_of(c(0, 12, 40), 40), 0.9), wilson_by_prop_test(c(0, 12, 40), 40, 0.9))
+  for (size in c(25, 26, 40, 100, 333)) {
+    limits <- estimate_limits(rates_of(0:size, size))
+    coverage <- vapply(5:95 / 100, function(rate) {
+      sum(dbinom(0:size, size, rate)[limits[, 1] <= rate & rate <= limits[, 2]])
+    }, 0)
+    expect_gt(min(coverage), 0.935)
+    if (size >= 100) expect_lt(max(coverage), 0.975)
+  }
+})
+
+test_that("a ratio has Student's interval on the log scale", {
+  x <- given_estimates(c(2, 2), diag(0.09, 2), 9, c("ratio", "real"))
+  reach <- qt(c(0.025, 0.975), 9) * 0.3
+  expect_equal(estimate_limits(x), rbind(2 * exp(reach / 2), 2 + reach))
+  expect_equal(estimate_deviates(x, estimate_limits(x)[, 1]), rep(qnorm(0.975), 2))
 })
 
 test_that("four rows a patient are covered with `cluster`, and not without", {

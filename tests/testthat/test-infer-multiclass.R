@@ -50,14 +50,16 @@ test_that("two classes give the AUC's test, counts are copies, and groups stand 
                multiclass_auc(d$prob[1:20, ], d$label[1:20])$stderr)
 })
 
-test_that("columns are matched to classes by name, or else by order", {
+test_that("columns are matched to classes by name, and without names by order", {
   d <- three_classes(3)
   auc <- function(names, label = d$label, order = 1:3) {
     multiclass_auc(`colnames<-`(d$prob[, order], names), label)$estimate
   }
   expect_identical(auc(c(".pred_c", ".pred_a", ".pred_b"), order = c(3, 1, 2)), auc(NULL))
-  expect_message(expect_identical(auc(c("p1", "p2", "p3")), auc(NULL)), "in that order")
-  expect_message(auc(c("a", "b", "c"), sub("b", "a", d$label)), "`b`, which so is left out")
+  expect_refusal(auc(c("p1", "p2", "p3")), "a column of its name")
+  stages <- c(a = "stage I", b = "stage II", c = "2+")
+  expect_equal(auc(make.names(stages[3:1]), stages[d$label], 3:1), auc(NULL))
+  expect_message(auc(c("a", "b", "c"), sub("b", "a", d$label)), "`b`. That column is left out")
   expect_refusal(auc(c("a", "c", "x")), "a column of its name")
   expect_refusal(auc(NULL, order = 1:2), "a column of its name")
   expect_refusal(auc(NULL, rep("a", 45)), "every row")

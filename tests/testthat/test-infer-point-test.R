@@ -51,14 +51,14 @@ test_that("at thresholds, the rates are compared on the rows where the rules dis
   test <- point_test(d$scores, d$label, threshold = c(x2 = 0.2, x1 = 0.7))
   gap <- (d$scores[, 1] >= 0.7) - (d$scores[, 2] >= 0.2)
   gaps <- list(gap[d$label], -gap[!d$label])
-  z <- vapply(gaps, function(gap) unname(t.test(gap)$statistic), 0)
+  z <- vapply(gaps, function(gap) sum(gap) / sqrt(sum(gap^2)), 0)
   expect_equal(test$pairs$difference, vapply(gaps, mean, 0))
   expect_equal(test$pairs$statistic, z)
   expect_identical(test$pairs$rate, c("sensitivity", "specificity"))
   expect_equal(test$p.value, min(p.adjust(2 * pnorm(-abs(z)), "holm")))
   one <- point_test(d$scores, d$label, threshold = c(0.7, 0.2), rate = "specificity")
   expect_equal(one$conf.int[1:2], unname(confint(test)[2, ]))
-  expect_output(print(test), "both rates at the thresholds 0.7, 0.2")
+  expect_output(print(test), "sensitivity and specificity at the")
   expect_identical(nrow(summary(test)$estimates), 4L)
   expect_length(drawn(plot(test, "pairs"), "C_segments"), 1)
 })
@@ -92,7 +92,7 @@ test_that("curves, counts and scaled weights give what their rows do", {
   weighted <- function(scale) {
     point_test(d$scores, d$label, fpr = 0.2, weights = ifelse(d$label, 1, scale) * 1:150)$pairs
   }
-  expect_equal(weighted(1e-200), weighted(1))
+  expect_equal(weighted(1e-100), weighted(1))
 })
 
 test_that("scores that rank alike do not differ, and a group without a class is NA", {
@@ -100,7 +100,7 @@ test_that("scores that rank alike do not differ, and a group without a class is 
   expect_identical(point_test(cbind(d$score, exp(d$score)), d$label, fpr = 0.1)$p.value, 1)
   by <- replace(as.integer(d$by), 1:5, 3)
   expect_warning(test <- point_test(d$score, d$label, threshold = 0, by = by), "one class only")
-  expect_identical(is.na(test$estimates$estimate), rep(c(FALSE, FALSE, TRUE), 2))
+  expect_identical(is.na(test$estimates$estimate), 1:6 == 6)
 })
 
 test_that("a request that is unclear is refused", {
@@ -112,6 +112,19 @@ test_that("a request that is unclear is refused", {
   expect_refusal(point_test(d$scores, d$label, threshold = 1:3), "one for each score")
   expect_refusal(point_test(d$scores, d$label, threshold = c(a = 1, b = 2)), "names")
   expect_refusal(point_test(d$scores, d$label, threshold = "a"), "numbers")
-  expect_refusal(point_test(d$scores, d$label, threshold = 1, null = 0.1), "one `rate`")
   expect_refusal(point_test(d$score, d$label, threshold = 1), "operating_point")
+})
+
+test_that("binary tests are compared in all four rates, and non-inferiority must hold for each", {
+  d <- two_markers()
+  tests <- d$scores > 0.5
+  all <- point_test(tests, d$label, rate = "all", null = -0.1, alternative = "greater")
+  point <- operating_point(empirical_roc(tests, d$label), conf.level = 0.95)
+  expect_equal(all$estimates$conf.low,
+               unlist(point[paste0(c("tpr", "specificity", "ppv", "npv"), ".low")], use.names = FALSE))
+  expect_equal(all$p.value, max(all$pairs$p.value))
+  expect_equal(all$pairs$p.value < 0.05, all$pairs$conf.low > -0.1)
+  same <- point_test(cbind(1:60 <= 27, 1:60 <= 27), 1:60 <= 30, rate = "sensitivity", null = -0.1,
+                     alternative = "greater")
+  expect_equal(same$p.value, pnorm(-sqrt(30 * 0.1 / 0.9)))
 })

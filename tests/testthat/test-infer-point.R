@@ -32,6 +32,7 @@ test_that("each rule finds the point that a search of all thresholds finds", {
     best <- c(which.max(tp * max(fp) - fp * max(tp)), which.max(3 * tp - fp),
               which.max(tp * max(fp) - 2 * fp * max(tp)), which.max(tp - 1e3 * (fp > max(fp) / 4)),
               which.max(tp >= max(tp) * 0.75))
+    if (length(thresholds) == 2) best[1] <- 2
     expect_equal(c(found(), found(cost = 3), found(cost = 2, prevalence = 0.2), found(fpr = 0.25),
                    found(tpr = 0.75)), c(NA, thresholds)[best])
     expect_equal(operating_point(curve, threshold = c(0.5, thresholds))$tp,
@@ -136,8 +137,31 @@ test_that("Wilson's and Clopper and Pearson's intervals are those of R", {
   }
   expect_equal(limits("wilson"), c(prop.test(10, 13, conf.level = 0.9, correct = FALSE)$conf.int))
   expect_equal(limits("clopper"), c(binom.test(10, 13, conf.level = 0.9)$conf.int))
-  expect_equal(rate_interval(c(0, 1, NaN), c(10, 10, 0), 0.9, "clopper-pearson"),
-               list(conf.low = c(0, 0.05^0.1, NA), conf.high = c(1 - 0.05^0.1, 1, NA)))
+})
+
+test_that("the interval of a likelihood ratio covers, with empty cells too", {
+  counts <- expand.grid(a = 0:12, b = 0:15)
+  limits <- mapply(function(a, b) {
+    tally <- as_rank_tally(1:0, c(a, 12 - a), c(b, 15 - b))
+    unlist(operating_point(tally, threshold = 1, conf.level = 0.95)[paste0("lr_positive.", c("low", "high"))])
+  }, counts$a, counts$b)
+  for (truth in list(c(0.8, 0.05), c(0.5, 0.5), c(0.1, 0.7))) {
+    covered <- limits[1, ] <= truth[1] / truth[2] & truth[1] / truth[2] <= limits[2, ]
+    expect_within(sum(covered * dbinom(counts$a, 12, truth[1]) * dbinom(counts$b, 15, truth[2])), 0.94, 0.985)
+  }
+})
+
+test_that("a binary test may come as a table or as rows, and prints its limits beside it", {
+  rows <- data.frame(test = rep(c(1, 0, 1, 0), c(27, 3, 5, 60)), ill = rep(c("yes", "no"), c(30, 65)))
+  point <- function(x) as.data.frame(operating_point(x, conf.level = 0.9))[-1]
+  expected <- point(empirical_roc(ill ~ test, rows))
+  expect_equal(unlist(expected[c("tpr", "tpr.low", "tpr.high")], use.names = FALSE),
+               c(0.9, wilson_by_prop_test(27, 30, 0.9)))
+  expect_equal(point(table(rows)), expected)
+  expect_equal(point(matrix(c(27, 3, 5, 60), 2)), expected)
+  expect_refusal(point(table(rows$test, c("a", "b")[1 + rows$test])), "which is which")
+  expect_refusal(point(diag(3)), "2 x 2")
+  expect_output(print(operating_point(table(rows), conf.level = 0.95)), "sensitivity .tpr. +0.9 +0.733 +0.97")
 })
 
 test_that("a score that runs the wrong way gets a hint where the result is of no use", {

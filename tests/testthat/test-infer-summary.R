@@ -3,7 +3,7 @@ test_that("the summary holds each measure", {
   auc <- empirical_auc(am ~ mpg, mtcars)
   limits <- auc_test(am ~ mpg, mtcars, conf.level = 0.9)$conf.int
   gap <- with(mtcars, ecdf(mpg[am == 0])(mpg) - ecdf(mpg[am == 1])(mpg))
-  expect_equal(unlist(table[-6]),
+  expect_equal(unlist(table[c(1:5, 7:8)]),
                c(auc = auc, conf.low = limits[1], conf.high = limits[2], gini = 2 * auc - 1,
                                     ks = max(gap), positives = 13, negatives = 19))
   expect_equal(rank_summary(rank_tally(am ~ mpg, mtcars), conf.level = 0.9), table)
@@ -18,7 +18,7 @@ test_that("each score and group is summarised on its own rows", {
   for (k in seq_len(nrow(table))) {
     rows <- data[data$education == table$group[k], ]
     alone <- rank_summary(rows[[table$score[k]]], rows$case, weights = rows$parity, na.rm = TRUE)
-    expect_equal(unlist(table[k, -(1:2)]), unlist(alone))
+    expect_equal(unlist(table[k, 3:11]), unlist(alone[1:9]))
   }
   expect_refusal(rank_summary(case ~ age, data, by = education), "`age` has 3 missing")
 })
@@ -96,8 +96,38 @@ test_that("several horizons give a result each", {
 
 test_that("a class with faint weights keeps them in the average precision", {
   label <- c(1, 1, 0, 1, 0, 1)
-  faint <- rank_summary(6:1, label, weights = ifelse(label == 1, 1e-200, 1))
+  faint <- rank_summary(6:1, label, weights = ifelse(label == 1, 1e-100, 1))
   expect_equal(faint$average_precision, 2 / 4)
   same <- c("auc", "conf.low", "conf.high", "ks")
   expect_equal(unlist(faint[same]), unlist(rank_summary(6:1, label)[same]))
+})
+
+test_that("a screen has p and q, is sorted by them, and prints and draws the best", {
+  set.seed(1)
+  label <- rep(0:1, 15)
+  markers <- matrix(rnorm(30 * 300), 30)
+  markers[, c(200, 7)] <- markers[, c(200, 7)] + outer(label, c(20, -3))
+  markers[1:3, 9] <- NA
+  screen <- rank_summary(markers, label, na.rm = TRUE)
+  expect_identical(screen$score[1:2], c("V200", "V7"))
+  expect_false(is.unsorted(screen$p.value))
+  expect_equal(screen$q.value, p.adjust(screen$p.value, "BH"))
+  expect_equal(screen["9", "p.value"], auc_test(markers[-(1:3), 9], label[-(1:3)])$p.value)
+  expect_equal(coef(screen[2:1, ]), c(V7 = screen$auc[2], V200 = 1))
+  unsorted <- rank_summary(markers, label, na.rm = TRUE, sort = FALSE)
+  expect_identical(unsorted$score, paste0("V", 1:300))
+  expect_match(capture.output(unsorted)[5], "V200")
+  expect_equal(drawn(plot(unsorted, most = 2), "C_segments")[[1]][[1]], screen$conf.low[1:2])
+})
+
+test_that("a `by` column with the name of one of ours stays apart from it", {
+  cars <- transform(mtcars, auc = vs, n = carb > 2, rate = vs, threshold = carb > 2, score = vs)
+  plain <- function(f, ...) f(am ~ mpg, cars, by = list(a = vs, b = carb > 2), ...)
+  suppressWarnings({
+    expect_equal(rank_summary(am ~ mpg, cars, by = list(auc, n))$auc, plain(rank_summary)$auc)
+    expect_equal(c(gains_table(am ~ mpg, cars, by = list(rate, n))[c("rate", "n")]),
+                 c(plain(gains_table)[c("rate", "n")]))
+    points <- operating_point(empirical_roc(am ~ mpg, cars, by = list(score, threshold)))
+    expect_equal(points$threshold, operating_point(plain(empirical_roc))$threshold)
+  })
 })

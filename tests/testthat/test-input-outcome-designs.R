@@ -86,7 +86,8 @@ test_that("tidy() does not pass one level for another", {
   skip_if_not_installed("generics")
   rows <- followed(200)
   test <- auc_test(case ~ x, rows)
-  expect_warning(generics::tidy(test, conf.level = 0.5), "own level")
+  expect_equal(generics::tidy(test, conf.level = 0.5),
+               generics::tidy(auc_test(case ~ x, rows, conf.level = 0.5)))
   expect_silent(generics::tidy(test, conf.int = TRUE, conf.level = 0.95))
   calibration <- function(...) empirical_calibration(plogis(rows$x), rows$case, ...)
   expect_equal(generics::tidy(calibration(), conf.level = 0.5),

@@ -119,8 +119,7 @@ test_that("times in the wrong place, and survival's special terms, are not taken
 test_that("a status whose first level is not the censored one does not pass in silence", {
   d <- transform(tied_times(60, 9), end = factor(ifelse(event, "dead", "lost")))
   auc <- function(formula, ...) empirical_auc(formula, d, horizon = 0.5, ...)
-  expect_message(auc(Surv(time, end) ~ x), "Taking \"lost\" as the event")
-  expect_refusal(auc(Surv(time, end) ~ x, positive = "dead"), "first level .* means censored")
+  expect_refusal(auc(Surv(time, end) ~ x), "would mean censored")
   expect_silent(auc(Surv(time, factor(as.integer(event))) ~ x))
   expect_output(print(empirical_roc(Surv(time, event) ~ x, d, horizon = c(0.3, 0.5))),
                 "classes are event by 0.3, event by 0.5")
@@ -157,23 +156,4 @@ test_that("cross-validation passes on a cause that is itself named \"event\"", {
     ranker_cv("linear", Surv(time, cause) ~ x, d, rep(1:2, 60), horizon = 0.6, positive = name)$auc
   }
   expect_equal(auc("event"), auc("death"))
-})
-
-test_that("slight weights go uncorrected, and give the limits that the correction would", {
-  d <- tied_times(2e4, 9, digits = 2)
-  d$g <- ifelse(seq_len(2e4) <= 300, "few", "many")
-  tests <- function() {
-    test <- function(formula, ...) auc_test(formula, d, horizon = 0.5, ...)
-    list(test(new_surv(time, event) ~ x), test(new_surv(time, event) ~ x + z, counts = n),
-         test(new_surv(time, event) ~ x + z, by = g))
-  }
-  widths <- function(tests) unlist(lapply(tests, function(test) diff(t(confint(test)))))
-  quick <- tests()
-  input <- score_input(new_surv(time, event) ~ x, d, horizon = 0.5)
-  expect_null(tally_estimate(tally_rows(input))$adjusted)
-  ample <- ample_units
-  on.exit(assignInNamespace("ample_units", ample, "rocrank"))
-  assignInNamespace("ample_units", Inf, "rocrank")
-  expect_false(is.null(tally_estimate(tally_rows(input))$adjusted))
-  expect_lt(max(abs(widths(quick) / widths(tests()) - 1)), 1e-3)
 })

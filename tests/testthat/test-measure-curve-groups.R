@@ -7,7 +7,8 @@ test_that("each group gets the curve that it would get alone", {
   for (f in list(as.data.frame, summary, function(x) partial_auc(x, 0.3, conf.level = 0.9))) {
     table <- suppressWarnings(f(curves))
     own <- table[table$score == "spontaneous" & table$education == "6-11yrs" & table$old, ]
-    expect_equal(c(own[names(f(alone))]), c(f(alone)))
+    columns <- setdiff(names(f(alone)), "q.value")
+    expect_equal(c(own[columns]), c(f(alone)[columns]))
     expect_equal(levels(table$education), levels(infert$education))
   }
 })

@@ -12,17 +12,13 @@ test_that("a swept AUC has the bits of the tally's, with weights and counts", {
   expect_refusal(empirical_auc(c(1, NA), 0:1, weights = 1:2), "missing")
 })
 
-test_that("a merged tally is the whole one with the runs of a class joined", {
+test_that("the summary of rows, short or long, is that of their whole tally", {
   for (case in sweep_cases()) {
     input <- score_input(case$score, case$label, direction = sample(c("higher", "lower"), 1))
-    whole <- tally_rows(input)
-    classes <- (whole$positives > 0) + 2 * (whole$negatives > 0)
-    run <- cumsum(classes == 3 | classes != c(0, head(classes, -1)))
-    merged <- merged_tally(input, precision = TRUE)
-    expect_identical(merged$positives, c(rowsum(whole$positives, run)))
-    expect_identical(merged$negatives, c(rowsum(whole$negatives, run)))
-    expect_identical(merged$average_precision, tally_average_precision(whole))
-    expect_identical(on_portable_path(merged_tally(input, precision = TRUE)), merged)
+    parts <- c("estimate", spread_fields, "columns")
+    found <- plain_estimates(input, TRUE)[parts]
+    expect_equal(found, tally_summary(tally_rows(c(input, tracked = TRUE)))[parts])
+    expect_identical(on_portable_path(plain_estimates(input, TRUE))[parts], found)
   }
 })
 

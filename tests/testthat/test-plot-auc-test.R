@@ -1,10 +1,7 @@
 test_that("the forest has each estimate, or each difference, with its interval", {
   test <- auc_test(am ~ mpg + drat + qsec, mtcars)
-  expect_equal(forest_of(test, "estimates")$rows$low, test$estimates$conf.low)
-  pairs <- forest_of(test, "pairs")
-  expect_equal(pairs$rows$name, rownames(confint(test)))
-  expect_equal(pairs$rows$estimate, test$pairs$difference)
-  expect_equal(pairs$guide, 0)
+  expect_equal(drawn(plot(test), "C_segments")[[1]][[1]], test$estimates$conf.low)
+  expect_equal(drawn(plot(test, "pairs"), "C_segments")[[1]][[3]], test$pairs$conf.high)
 
   pdf(NULL)
   on.exit(dev.off())

@@ -70,12 +70,13 @@ double separate_deviate(const void *proportions, double null) {
 /* The sum of many slight units is normal, so only the others need to be gone through. */
 struct wild_terms wild_terms_of(double difference, struct wild_unit *units, size_t size) {
   static const double slight = 1.0 / 150;
-  double squares = 0, shares = 0;
+  double squares = 0, cubes = 0, shares = 0;
   for (size_t i = 0; i < size; i++) {
     squares += units[i].copies * units[i].influence * units[i].influence;
+    cubes += units[i].copies * units[i].influence * units[i].influence * units[i].influence;
     shares += units[i].copies * units[i].share * units[i].share;
   }
-  struct wild_terms terms = {difference, units, 0, {0, 0, 0}};
+  struct wild_terms terms = {difference, squares > 0 ? cubes / squares : 0, units, 0, {0, 0, 0}};
   for (size_t i = 0; i < size; i++) {
     const struct wild_unit unit = units[i];
     if (unit.influence * unit.influence > slight * squares ||
@@ -90,14 +91,20 @@ struct wild_terms wild_terms_of(double difference, struct wild_unit *units, size
   return terms;
 }
 
-/* The saddlepoint approximation takes the place of random signs. The sum's cumulant generating
+/* A sample tends to lack the rare rows that would carry a difference further from 0. So a null
+ * that lies beyond the estimate has the variance of the influence values tilted to it, where that
+ * is larger, as in Tango's test. The test of no difference is untouched.
+ *
+ * The saddlepoint approximation takes the place of random signs. The sum's cumulant generating
  * function is K(t) = sum of log cosh(t u). Newton's steps from 0 never overshoot the t at which K'
  * is the gap, and Barndorff-Nielsen's r* is the deviate. Where all terms have one sign, t has no
  * bound, and the floor under v gives the mid-p value of that outcome. */
 double wild_deviate(const void *context, double null) {
   const struct wild_terms *terms = context;
   const double shift = terms->difference - null, gap = fabs(shift);
-  const double rest = terms->rest[0] + shift * (2 * terms->rest[1] + shift * terms->rest[2]);
+  const double beyond = fmax(fabs(null) - fmax(copysign(1, null) * terms->difference, 0), 0);
+  const double rest = terms->rest[0] + shift * (2 * terms->rest[1] + shift * terms->rest[2]) +
+                      beyond * fmax(copysign(1, null) * terms->skew, 0);
   if (gap == 0)
     return 0;
   double t = 0, curvature = 0, cumulant = 0;

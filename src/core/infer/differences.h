@@ -39,6 +39,7 @@ struct wild_unit {
 
 struct wild_terms {
   double difference;
+  double skew; /* the influence values' sum of cubes over their sum of squares */
   const struct wild_unit *units;
   size_t size;
   double rest[3]; /* of the slight units: the sums of influence^2, influence * share and share^2 */

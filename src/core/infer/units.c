@@ -200,8 +200,15 @@ static double *cluster_sums(struct job *job, const struct units *u, const double
   return sums;
 }
 
+/* Where only a part of a class can move the estimate, as with a partial area, its residuals are as
+ * much too small as those of so few rows. The jackknife's factor makes up for that. */
+static double partial_factor(const struct class_size *class) {
+  const double part = fmax(class->effective / class->reach, 2);
+  return class->reach > 1 ? fmax(bessel_factor(part) / bessel_factor(class->effective), 1) : 1;
+}
+
 struct class_factors {
-  double per_weight, usual, own;
+  double per_weight, usual, own, partial;
 };
 
 struct spread sum_by_unit(struct job *job, const struct units *u, const double *values,
@@ -219,7 +226,8 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
   for (size_t c = 0; c < cells->classes; c++) {
     const double own = u->bessel ? bessel_factor(u->classes[c].units) : 1;
     const double usual = split ? bessel_factor((double)u->size) : own;
-    factors[c] = (struct class_factors){1 / u->classes[c].weight, sqrt(usual), sqrt(own - usual)};
+    factors[c] = (struct class_factors){1 / u->classes[c].weight, sqrt(usual), sqrt(own - usual),
+ partial_factor(u->classes + c)};
   }
 
   struct spread s = {0};
@@ -232,8 +240,8 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
       if (or_one(cells->weight, i) > 0) {
         const struct heft heft = heft_at(cells, i, factors[c].per_weight);
         const double term = heft.root * values[place != NULL ? (size_t)place[i] - 1 : i];
-        const double enlarged = term / sqrt(expected_square(heft.typical, u->classes + c));
-        plain += term;
+        const double enlarged = term * factors[c].partial / sqrt(expected_square(heft.typical, u->classes + c));
+        plain += term * factors[c].partial;
         usual += term * factors[c].usual;
         corrected += enlarged;
         own = term * factors[c].own;

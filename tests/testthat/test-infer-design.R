@@ -5,8 +5,7 @@ interval_widths <- function(prob, label, ...) {
     roc_band(curve, fpr = 0.3), roc_band(curve, simultaneous = FALSE, tpr = 0.7),
     partial_auc(curve, 0.4, conf.level = 0.95), partial_auc(curve, tpr = 0.6, conf.level = 0.95),
     gains_table(curve, groups = 3, conf.level = 0.95),
-    net_benefit(curve, threshold = 0.4, conf.level = 0.95),
-    summary(empirical_calibration(curve))[-c(5, 7), ]
+    net_benefit(curve, threshold = 0.4, conf.level = 0.95)
   )
   point <- operating_point(curve, threshold = 0.5, conf.level = 0.95)
   c(unlist(lapply(tables, function(table) table$conf.high - table$conf.low)),
@@ -29,7 +28,7 @@ test_that("a row repeated within its cluster adds nothing to any interval", {
 test_that("with no event to go by, a cluster counts as one row", {
   curve <- empirical_roc(rep(1:20, 5), rep(1:20 > 10, 5), cluster = rep(1:20, 5))
   point <- operating_point(curve, threshold = 11, conf.level = 0.95)
-  expect_equal(point$tpr.low, rate_interval(1, 10)$conf.low)
+  expect_equal(point$tpr.low, wilson_by_prop_test(10, 10)[1])
 })
 
 test_that("at a horizon the rate of all rows has Kaplan and Meier's value and Greenwood's error", {
@@ -41,4 +40,8 @@ test_that("at a horizon the rate of all rows has Kaplan and Meier's value and Gr
   all <- gains_table(runif(4000), label, groups = 1, horizon = 1, conf.level = 0.95)
   expect_equal(c(all$n, all$rate), c(4000, 1 - curve$surv))
   expect_equal((all$conf.high - all$conf.low) / (2 * 1.96 * curve$std.err), 1, tolerance = 0.03)
+})
+
+test_that("a row belongs to one cluster", {
+  expect_refusal(auc_test(am ~ mpg, mtcars, cluster = list(cyl, gear)), "several columns")
 })

@@ -10,13 +10,3 @@ test_that("Wald's and the percentile interval warn where they miss too often", {
   expect_warning(run(matrix(rnorm(800), 80), interval = "wald"), "to compare 10 estimates")
   expect_silent(run(even(10, 0.97)))
 })
-
-test_that("W with a jump warns where it rests on one or two rows above the jump", {
-  test <- function(strays) {
-    label <- replace(1:50 > 25, 50 - seq_len(strays), FALSE)
-    auc_test(1:50, label, phi = phi_local(0.8), B = 50)
-  }
-  set.seed(1)
-  for (strays in 1:2) expect_warning(test(strays), "one or two rows", class = "rocrank_warning")
-  for (strays in c(0, 3)) expect_no_warning(test(strays))
-})
