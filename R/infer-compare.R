@@ -74,7 +74,7 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
 
 # The estimates of several results, with each result's name as its `score`.
 paired_results <- function(results) {
-  parts <- lapply(results, estimates_of, "x")
+  parts <- paired_validations(lapply(results, estimates_of, "x"))
   shape <- function(x) list(x$measure, x$keys[names(x$keys) != "score"], x$rows,
                             lapply(x$units, `[[`, "id"))
   if (length(unique(lapply(parts, shape))) > 1) {
@@ -214,9 +214,9 @@ welch_df <- function(variance, df, pairs) {
   pmin.int(both(variance)^2 / both(variance^2 / df), Inf, na.rm = TRUE)
 }
 
-# A score test's variance comes mostly from the null, so the normal law serves from this many
-# degrees of freedom. With fewer, Student's t makes up for those that are lacking.
-normal_df <- 8
+# A score test's variance comes mostly from the null, so the normal law serves from 8 degrees of
+# freedom. With fewer, Student's t makes up for those that are lacking.
+score_df <- function(df) 1 / pmax.int(1 / df - 1 / 8, 0)
 
 # The tests of core/infer/differences.h. Two of them work on proportions of the range.
 score_pairs <- function(x, pairs, null, tails, method, numbered) {
@@ -225,7 +225,7 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
   unit <- if (method == "wild") rep(1, length(first)) else pairs$width
   difference <- pairs$difference / unit
   variance <- pairs$corrected / unit^2
-  df <- rep(Inf, length(first))
+  df <- score_df(2 * pmax.int(pmin.int(x$size[first], x$size[second]) - 1, 1))
   request <- c(numbered, list(pairs = c(first, second)))
   p <- if (method != "wild") as_proportions(x)
   if (method == "tango") {
@@ -236,7 +236,7 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
     request <- list(x = c(pmax.int(size * variance + difference^2, abs(difference)), size))
     variance <- variance + 1 / size^2
   } else if (method == "separate") {
-    df <- 1 / pmax.int(1 / welch_df(1 / p$size, pmax.int(x$size - 1, 1), pairs) - 1 / normal_df, 0)
+    df <- score_df(welch_df(1 / p$size, pmax.int(x$size - 1, 1), pairs))
     at <- (x$estimate - x$low) / p$width
     bessel <- bessel(p$size[first] + p$size[second])
     request <- list(x = c(at[first], at[second], p$size[first] / bessel, p$size[second] / bessel,

@@ -83,7 +83,7 @@ test_that("too few units reject nothing, however large the difference", {
   set.seed(5)
   label <- rep(0:1, 200)
   test <- auc_test(cbind(rnorm(400) + 3 * label, rnorm(400)), label, cluster = rep(1:4, each = 100))
-  expect_within(test$p.value, 0.05, 0.07)
+  expect_within(test$p.value, 0.05, 0.1)
   expect_equal(c(test$conf.int), c(-1, 1))
 })
 
