@@ -198,7 +198,7 @@ separate_groups <- function(curves, by, one_result) {
 }
 
 # A measure of a curve has a `name`, a `label` for a sentence, and `of_tally(tally)`, which gives
-# its estimates. It may have a better way `of_rows(rows)`. The bootstrap needs its `phi` or `region`. One that moves with the share of
+# its estimates. One that needs its input has `of_rows(rows)` too. The bootstrap needs its `phi` or `region`. One that moves with the share of
 # positives has `for_groups(sums)`, which gives it for groups with these class_sums().
 area_measure <- function(phi, region) {
   if (is.null(region)) return(if (is_auc(phi)) auc_measure else w_measure(phi))
@@ -212,8 +212,7 @@ area_measure <- function(phi, region) {
 }
 
 auc_measure <- list(name = "AUC", label = "the AUC", variance = "DeLong's variance",
-                    of_tally = function(tally) tally_auc_estimate(tally),
-                    of_rows = function(rows) auc_estimate(rows))
+                    of_tally = function(tally) tally_auc_estimate(tally))
 
 # `words` name the data, and `by` is the expression that split its rows.
 test_measure <- function(input, measure, settings, null, words, by) {
@@ -224,7 +223,7 @@ test_measure <- function(input, measure, settings, null, words, by) {
   if (drawn) x <- with_bootstrap(x, measure, settings$B, input$threads)
   over_time <- length(input[["horizon"]]) > 1
   if (!over_time) {
-    counted <- x$keys$score == x$keys$score[1] & key_codes(other_keys(x), length(x$kind)) == 1
+    counted <- x$keys$score == x$keys$score[1] & (x$keys[["rate"]] %||% 1) == (x$keys[["rate"]] %||% 1)[1]
     lower <- if (length(input$direction) > 1) score_names(input)[input$direction == "lower"]
     rows <- format_rows(c(sum(x$columns$positives[counted]), sum(x$columns$negatives[counted])),
                         input, !is.null(input$weights), input[["censoring"]], lower)
@@ -258,9 +257,8 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
     x
   }
   if (is.null(input$curves)) {
-    return(estimate_each(input, function(rows) {
-      if (drawn || is.null(measure$of_rows)) of_tally(tally_rows(rows)) else measure$of_rows(rows)
-    }))
+    if (whole && !drawn) return(estimate_each(input, auc_estimate, all_scores = TRUE))
+    return(estimate_each(input, measure$of_rows %||% function(rows) of_tally(tally_rows(rows))))
   }
   x <- estimate_curves(input$curves, of_tally)
   if (length(input$curves) > 1) x$sample <- match(x$keys$group, x$keys$group)
@@ -268,10 +266,20 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
   x
 }
 
-# The AUC of the input of one score.
+# The AUC of each score of an input.
 auc_estimate <- function(rows) {
-  if (!is.null(rows$extra[["block"]])) return(blocked_estimate(rows))
-  if (is.null(rows$weights) && !has_design(rows)) plain_estimates(rows) else tally_auc_estimate(tally_rows(rows))
+  blocked <- !is.null(rows$extra[["block"]])
+  if (blocked || !is.null(rows$weights %||% rows$extra[["adjust"]] %||% rows[["validation"]])) {
+    return(each_column(rows, if (blocked) blocked_estimate else function(own) tally_auc_estimate(tally_rows(own))))
+  }
+  if (!has_design(rows)) return(plain_estimates(rows))
+  found <- .Call(C_row_placements, ranking_request(rows))
+  new_estimates(found$value, found$influence, design_of(rows, classes = 2L))
+}
+
+ranking_request <- function(rows) {
+  list(scores = rows$x, rows = rows$rows, bits = rows$bits, counts = rows$counts,
+       lower = rep_len(rows$direction == "lower", score_count(rows)), threads = rows$threads)
 }
 
 tally_auc_estimate <- function(tally) {
@@ -283,11 +291,7 @@ tally_auc_estimate <- function(tally) {
 # Rows that are independent and weigh the same need no value a row, and all their scores are taken
 # at once. A missing score is left out. With `summary`, the columns have the other usual measures.
 plain_estimates <- function(rows, summary = FALSE) {
-  sums <- .Call(C_summarise, list(
-    tally = rows[["tally"]], scores = rows$x, rows = rows$rows, bits = rows$bits,
-    counts = rows$counts, lower = rep_len(rows$direction == "lower", score_count(rows)),
-    precision = summary, threads = rows$threads
-  ))
+  sums <- .Call(C_summarise, if (is.null(rows$x)) rows else c(ranking_request(rows), precision = summary))
   x <- as_estimates(sums$estimate, sums)
   x$columns <- sums[c(if (summary) c("ks", "average_precision"), "positives", "negatives")]
   x

@@ -88,7 +88,7 @@ paired_results <- function(results) {
   x
 }
 
-other_keys <- function(x) x$keys[!names(x$keys) %in% c("score", "group")]
+other_keys <- function(x) x$keys[names(x$keys) != "score" & names(x$keys) != "group"]
 
 key_codes <- function(keys, count) {
   if (length(keys) == 0) rep(1L, count) else group_codes(keys, "keys")$code
@@ -237,7 +237,7 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
     variance <- variance + 1 / size^2
   } else if (method == "separate") {
     df <- score_df(welch_df(1 / p$size, pmax.int(x$size - 1, 1), pairs))
-    at <- (x$estimate - x$low) / p$width
+    at <- (x$estimate - x$low) / (x$high - x$low)
     bessel <- bessel(p$size[first] + p$size[second])
     request <- list(x = c(at[first], at[second], p$size[first] / bessel, p$size[second] / bessel,
                           pairs$correlation))

@@ -106,7 +106,7 @@ draw_concordances <- function(input, x, B) {
   group <- group_codes(input$extra[["by"]] %||% rep(1L, input$rows), "by", TRUE)$code
   cluster <- if (!is.null(input$extra[["cluster"]])) unit_codes(input$extra$cluster)
   sizes <- if (is.null(cluster)) copies else rep(1, max(cluster))
-  stratum <- if (is.null(cluster)) group else (is_nested(cluster, group) * group)[!duplicated(cluster)]
+  stratum <- if (is.null(cluster)) group else replace(sizes, cluster, is_nested(cluster, group) * group)
   strata <- split(seq_along(sizes), stratum)
   groups <- split(seq_len(input$rows), group)
   replicates <- replicate(B, {

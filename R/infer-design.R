@@ -66,6 +66,12 @@ unit_request <- function(design, influence, place, added) {
 # Codes from 1, with the distinct values as their attribute `id`. Taking some rows drops that.
 unit_codes <- function(values) {
   if (!is.null(attr(values, "id"))) return(values)
+  # Subjects are often numbered, and small numbers need no hash table.
+  if (is_bare_number(values) && min(values) >= 1 && max(values) <= 4 * length(values) &&
+        (is.integer(values) || all(values == trunc(values)))) {
+    present <- tabulate(values) > 0
+    return(`attr<-`(cumsum(present)[values], "id", which(present)))
+  }
   groups <- group_codes(values, "cluster")
   `attr<-`(groups$code, "id", groups$values)
 }

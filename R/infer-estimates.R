@@ -89,12 +89,14 @@ estimate_each <- function(input, measure, paired = TRUE, all_scores = FALSE) {
   x
 }
 
+each_column <- function(rows, measure) {
+  if (score_count(rows) == 1) return(measure(rows))
+  bind_estimates(lapply(seq_len(score_count(rows)), function(j) measure(one_score(rows, j))))
+}
+
 estimate_groups <- function(input, groups, measure, all_scores) {
   names <- score_names(input)
-  of_rows <- function(rows) {
-    if (all_scores || length(names) == 1) return(measure(rows))
-    bind_estimates(lapply(seq_along(names), function(j) measure(one_score(rows, j))))
-  }
+  of_rows <- if (all_scores) measure else function(rows) each_column(rows, measure)
   if (is.null(groups)) {
     x <- of_rows(input)
     x$keys <- c(list(score = rep(names, each = length(x$estimate) / length(names))), x$keys)
@@ -137,7 +139,7 @@ estimate_curves <- function(curves, measure, check = check_sampled) {
 # The units of a list of estimates, each with its `code` among the `count` of them all.
 numbered_units <- function(units) {
   ids <- lapply(units, `[[`, "id")
-  if (all(vapply(ids, identical, NA, ids[[1]]))) {
+  if (identical(ids, rep(ids[1], length(ids)))) {
     return(list(units = units, count = length(units[[1]]$share), same = TRUE))
   }
   all <- group_codes(stack_values(ids), "cluster")
@@ -147,13 +149,14 @@ numbered_units <- function(units) {
 }
 
 unit_products <- function(numbered, part) {
-  matrix(.Call(C_unit_products, c(numbered, part = part)), length(numbered$units))
+  `dim<-`(.Call(C_unit_products, c(numbered, part = part)), rep(length(numbered$units), 2))
 }
 
 # NA for two estimates from one sample whose rows were not kept.
 covariance_of <- function(x) {
   if (!is.null(x$covariance)) return(x$covariance)
-  covariance <- diag(0, length(x$estimate))
+  count <- length(x$estimate)
+  covariance <- matrix(0, count, count)
   for (kept in alike(x$sample)) {
     covariance[kept, kept] <- if (is.null(x$replicates)) NA else replicate_covariance(x, kept)
     known <- if (is.null(x$replicates)) kept[lengths(x$units[kept]) > 0]
@@ -162,17 +165,16 @@ covariance_of <- function(x) {
       covariance[own, own] <- unit_products(numbered_units(x$units[own]), "usual")
     }
   }
-  diag(covariance) <- x$variance
-  absent <- is.na(x$variance)
-  covariance[absent, ] <- covariance[, absent] <- NA
+  covariance[seq.int(1, by = count + 1, length.out = count)] <- x$variance
+  if (anyNA(x$variance)) covariance[is.na(outer(x$variance, x$variance))] <- NA
   covariance
 }
 
 # The places of each value that occurs more than `least` times.
 alike <- function(values, least = 1) {
   if (length(values) <= least) return(list())
-  code <- match(values, values)
-  sets <- if (all(code == 1L)) list(seq_along(code)) else unname(split(seq_along(code), code))
+  if (all(values == values[1])) return(list(seq_along(values)))
+  sets <- unname(split(seq_along(values), match(values, values)))
   sets[lengths(sets) > least]
 }
 

@@ -30,7 +30,7 @@ rate_among <- function(events, others, conf.level = NULL, effect = 1) {
 
 rate_interval <- function(rate, size, conf.level = 0.95) {
   z <- normal_quantile(conf.level)
-  limit <- function(side) clamped(wilson_limit(clamped(rate * size + side / 4, 0, size), size, side * z), 0, 1)
+  limit <- function(side) clamped((function(e, z) (e + z^2 / 2 + z * sqrt(e * (1 - e / size) + z^2 / 4)) / (size + z^2))(clamped(rate * size + side / 4, 0, size), side * z), 0, 1)
   lapply(list(conf.low = limit(-1), conf.high = limit(1)), function(x) replace(x, is.na(x), NA))
 }
 

@@ -70,9 +70,11 @@ class_estimates <- function(rows, average, tables) {
   weight <- case_weights(rows)
   found <- .Call(C_class_placements, list(scores = rows$x[[1]], rows = rows$rows, class = design$class,
                                           weight = weight, threads = rows$threads))
-  auc <- matrix(found$auc, count)
-  own <- matrix(found$pairs, ncol = count)
-  rest <- matrix(found$rest, ncol = count)
+  dim(found$auc) <- c(count, count)
+  dim(found$pairs) <- dim(found$rest) <- c(rows$rows, count)
+  auc <- found$auc
+  own <- found$pairs
+  rest <- found$rest
   totals <- found$weight
   against <- c(auc %*% totals) / (sum(totals) - totals)
   x <- if (average == "pairs") {

@@ -111,7 +111,7 @@ critical_logit <- function(side, tail, n, design) {
     auc <- plogis(qlogis(design$null) + side * exp(distance))
     x <- given_estimates(auc, sum(binormal_variance(auc, n, design) * c(1, 1, 2)), planned_df(size),
                          "area", size = min(size))
-    side * default_deviate(replace(x, "rows", sum(size)), design$null) + qnorm(tail)
+    side * as_proportions(replace(x, "rows", sum(size)), null = design$null)$deviate + qnorm(tail)
   }
   far <- Position(function(distance) excess(distance) > 0, log(1:6))
   if (is.na(far)) return(side * Inf)

@@ -45,10 +45,10 @@ with_estimates <- function(result, x, conf.level = 0.95) {
   x$conf.level <- conf.level
   if (is.data.frame(result)) x$table <- c(result)
   attr(result, "estimates") <- `oldClass<-`(x, "rocrank_kept")
+  if (inherits(result, "rocrank_estimates")) return(result)
   classes <- oldClass(result)
-  general <- classes %in% c("htest", "data.frame", "rocrank_estimates")
-  oldClass(result) <- unique(c(classes[!general], "rocrank_estimates", classes[general]))
-  result
+  general <- classes %in% c("htest", "data.frame")
+  `oldClass<-`(result, c(classes[!general], "rocrank_estimates", classes[general]))
 }
 
 # Two results are equal if they show the same, in whatever order their rows came.

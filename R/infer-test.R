@@ -3,7 +3,7 @@
 test_settings <- function(interval, alternative, conf.level, B) {
   list(interval = check_choice(interval, c("logit", "wald", "bootstrap"), "interval"),
        alternative = check_alternative(alternative), conf.level = check_conf_level(conf.level),
-       B = check_whole(B, "B", 2, most_replicates))
+       B = if (identical(B, 2000)) 2000L else check_whole(B, "B", 2, most_replicates))
 }
 
 # Refuses a `by` that leaves nothing to compare, or too much, before the work is done.
@@ -22,7 +22,8 @@ check_groups <- function(input) {
 test_estimates <- function(x, settings, null, about, finish = finish_test) {
   x[c("interval", "alternative", "null", "about", "measure", "finish")] <-
     list(settings$interval, settings$alternative, null, about, about$measure, finish)
-  count <- length(x$estimate) / max(key_codes(other_keys(x), 1))
+  x$others <- other_keys(x)
+  count <- length(x$estimate) / max(key_codes(x$others, 1))
   if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
     abort("The test of ", count, " estimates is that all are equal, and takes no `null` or ",
           "`alternative`. Compare two of them, or use compare_estimates().")
@@ -59,10 +60,10 @@ warn_unsafe <- function(x) {
 
 finish_test <- function(x, conf.level) {
   about <- x$about
-  result <- if (length(other_keys(x)) == 0) test_cell(x, conf.level) else test_cells(x, conf.level)
+  result <- if (length(x$others) == 0) test_cell(x, conf.level) else test_cells(x, conf.level)
   result <- c(result, list(conf.level = conf.level, measure = about$measure,
                            dropped = about$dropped, data.name = about$data.name))
-  class(result) <- c(about$class, "rocrank_auc_test", "htest")
+  class(result) <- c(about$class, "rocrank_auc_test", "rocrank_estimates", "htest")
   with_estimates(result, x, conf.level)
 }
 
@@ -86,7 +87,7 @@ test_cell <- function(x, conf.level) {
 
 # Only the default allows for the bias of a sample's W, so for the others chance is the sample's.
 test_one <- function(x, conf.level, limits) {
-  default <- x$interval != "wald" && !isTRUE(uses_percentiles(x))
+  default <- x$interval != "wald" && length(with_percentiles(x)) == 0
   null <- x$null %||% (x$chance + if (default) 0 else x$chance_bias %||% 0)
   deviate <- estimate_deviates(x, null)
   if (x$alternative != "two.sided") {
@@ -98,7 +99,7 @@ test_one <- function(x, conf.level, limits) {
        stderr = sqrt(x$variance), alternative = x$alternative, covariance = matrix(x$variance),
        method = if (!default) {
          c(wald = "Wald interval", bootstrap = "expanded percentile interval")[[x$interval]]
-       } else if (is_bounded(x)) {
+       } else if (x$high < Inf) {
          "Wilson's interval on the effective sample size"
        } else {
          "Student's interval"
@@ -144,9 +145,8 @@ least_p <- function(table) if (all(is.na(table$p.holm))) NA_real_ else min(table
 
 # A test at each value of the other keys, such as each horizon, with their tables stacked.
 test_cells <- function(x, conf.level) {
-  others <- other_keys(x)
-  cells <- alike(key_codes(others, length(x$estimate)), 0)
-  keys <- take(others, vapply(cells, `[`, 0L, 1))
+  cells <- alike(key_codes(x$others), 0)
+  keys <- take(x$others, vapply(cells, `[`, 0L, 1))
   tests <- lapply(cells, function(kept) test_cell(some_estimates(x, kept), conf.level))
   stacked <- function(tables) if (!is.null(tables[[1]])) stack_tables(tables, keys)
   table <- with_holm(stacked(lapply(tests, function(test) test$tests %||% new_table(test["p.value"]))))
@@ -163,45 +163,39 @@ test_all <- function(x, covariance) {
   count <- length(x$estimate)
   if (count < 2) return(chi_squared_test(NA_real_, NA_real_, NULL))
   wald <- x$interval == "wald"
-  if (!wald && all(covariance[upper.tri(covariance)] == 0) && !all(x$sample == 1 & x$variance == 0)) {
-    p <- as_proportions(x)
-    common <- weighted.mean(x$centre, ifelse(is_bounded(x), p$size, 1 / x$corrected))
-    deviates <- if (all(x$centre == x$centre[1])) 0 else default_deviate(x, common, p)
+  if (!wald && !anyDuplicated(x$sample)) {
+    common <- weighted.mean(x$centre, ifelse(x$high < Inf, as_proportions(x)$size, 1 / x$corrected))
+    deviates <- if (all(x$centre == x$centre[1])) 0 else as_proportions(x, null = common)$deviate
     return(chi_squared_test(sum(deviates^2), count - 1, "Rao and Scott's chi-squared test"))
   }
   df <- if (wald && (all(x$equal_rows) || !anyDuplicated(x$sample))) Inf else min(x$design_df)
   if (!wald && sum(x$variance) > 0) covariance <- covariance * sum(x$corrected) / sum(x$variance)
-  contrasts <- principal_contrasts(x$estimate, covariance)
+  gaps <- without_rounding(x$estimate - mean(x$estimate), max(abs(x$estimate)))
+  centred <- function(covariance) covariance - outer(rowMeans(covariance), rowMeans(covariance), `+`) + mean(covariance)
+  varied <- centred(covariance)
   # Estimates that differ where nothing varies are taken to vary by one unit's influence.
-  if (!contrasts$complete) {
-    contrasts <- principal_contrasts(x$estimate, covariance + diag((x$estimate / x$size)^2))
+  if (sum(diag(varied)) <= 1e-12 * max(covariance)) {
+    if (all(gaps == 0)) return(chi_squared_test(0, 0, "Wald's chi-squared test"))
+    varied <- centred(diag((max(abs(x$estimate)) / x$size)^2))
   }
-  rank <- length(contrasts$variances)
-  value <- sum(contrasts$along^2 / contrasts$variances)
-  if (df == Inf || rank == 0) return(chi_squared_test(value, rank, "Wald's chi-squared test"))
   # Hotelling's test inverts the covariances, which is safe with 10 degrees of freedom a contrast.
-  if (wald || df >= 10 * (count - 1)) {
-    left <- max(df - rank + 1, 1)
-    return(f_test(value * left / (df * rank), rank, left, "Hotelling's test"))
-  }
+  if (wald || df >= 10 * (count - 1)) return(hotelling_test(gaps, varied, df))
   # Brunner, Dette and Munk (1997) divide by the trace. Box's degrees of freedom come out too low
   # from noisy covariances, and Huynh and Feldt (1976) correct for that.
-  box <- sum(contrasts$variances)^2 / sum(contrasts$variances^2)
+  box <- sum(diag(varied))^2 / sum(varied^2)
   if (df > box + 1) box <- clamped(((df + 1) * box - 2) / (df - box), 1, count - 1)
-  f_test(sum(contrasts$along^2) / sum(contrasts$variances), box, box * df,
-         "Brunner, Dette and Munk's ANOVA-type test")
+  f_test(sum(gaps^2) / sum(diag(varied)), box, box * df, "Brunner, Dette and Munk's ANOVA-type test")
 }
 
-# The `variances` of the independent contrasts, and the estimates' distance `along` each. Scores
-# that rank alike lose one.
-principal_contrasts <- function(estimate, covariance) {
-  means <- rowMeans(covariance)
-  axes <- eigen(covariance - outer(means, means, `+`) + mean(means), symmetric = TRUE)
-  along <- without_rounding(drop(crossprod(axes$vectors, estimate - mean(estimate))),
-                            max(abs(estimate)))
-  varies <- axes$values > 1e-12 * max(diag(covariance))
-  list(variances = axes$values[varies], along = along[varies],
-       complete = all(abs(along[!varies]) <= 1e-8 * max(abs(along))))
+# Scores that rank alike lose a contrast.
+hotelling_test <- function(gaps, covariance, df) {
+  axes <- eigen(covariance, symmetric = TRUE)
+  varies <- axes$values > 1e-11 * axes$values[1]
+  rank <- sum(varies)
+  value <- sum((crossprod(axes$vectors, gaps)^2 / axes$values)[varies])
+  if (df == Inf) return(chi_squared_test(value, rank, "Wald's chi-squared test"))
+  left <- max(df - rank + 1, 1)
+  f_test(value * left / (df * rank), rank, left, "Hotelling's test")
 }
 
 chi_squared_test <- function(statistic, df, method) {

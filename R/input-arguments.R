@@ -71,7 +71,7 @@ warn_other_level <- function(result, ..., conf.level = NULL) {
 check_threads <- function(threads = NULL) {
   if (is.null(threads)) threads <- getOption("rocrank.threads", 2L)
   # The usual values skip the full check, which costs as much as a small AUC.
-  if (identical(threads, 2L) || identical(threads, 1L)) threads else check_whole(threads, "threads")
+  if (identical(threads, 2L) || identical(threads, 1L)) threads else if (identical(threads, 1)) 1L else check_whole(threads, "threads")
 }
 
 check_direction <- function(direction) {
@@ -81,6 +81,7 @@ check_direction <- function(direction) {
 
 # One string if all the `scores` share it, and else one for each. With names, the rest are "higher".
 check_directions <- function(direction, scores) {
+  if (identical(direction, "higher")) return(direction)
   given <- names(direction)
   if (length(direction) <= 1 && is.null(given) || length(scores) <= 1) {
     return(check_direction(direction))

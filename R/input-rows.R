@@ -22,7 +22,8 @@ read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL,
                       .numbered = FALSE, .scores = FALSE, .horizons = FALSE) {
   check_no_dots(...)
   if (missing(x)) abort("`", .name, "` is missing. Give the data, or a formula.")
-  arguments <- .extra
+  arguments <- list()
+  for (name in names(.extra)) if (!is.null(.extra[[name]]$expression)) arguments[[name]] <- .extra[[name]]
   if (!missing(subset)) arguments$subset <- deferred(subset)
   if (!missing(weights)) arguments$weights <- deferred(weights)
   if (!missing(counts)) arguments$counts <- deferred(counts)

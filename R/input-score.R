@@ -68,7 +68,7 @@ one_score <- function(input, j) {
 is_missing_score <- function(score) .Call(C_missing_scores, list(score = score))
 
 missing_scores <- function(x, name) {
-  if (is.matrix(x) && !anyNA(x)) return(NULL)
+  if (is.atomic(x) && !is.object(x) && !anyNA(x)) return(NULL)
   columns <- as_columns(x, name)
   suspect <- vapply(columns, function(column) inherits(column, "integer64") || anyNA(column), NA)
   Filter(any, lapply(columns[suspect], is_missing_score))

@@ -15,6 +15,7 @@ listed <- function(words, most = 5) {
 format_count <- function(n) {
   if (!isTRUE(all(n == trunc(n)))) return(format(n, big.mark = ",", scientific = FALSE,
                                                  trim = TRUE))
+  if (all(n < 1000)) return(sprintf("%.0f", n))
   gsub("(\\d)(?=(\\d{3})+$)", "\\1,", sprintf("%.0f", n), perl = TRUE)
 }
 

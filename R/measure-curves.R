@@ -58,7 +58,7 @@ given_fpr <- function(fpr, specificity) {
 
 # The name of the one argument that is not NULL, or NULL.
 only_given <- function(...) {
-  given <- names(Filter(Negate(is.null), list(...)))
+  given <- ...names()[!vapply(list(...), is.null, NA)]
   if (length(given) > 1) abort("Give only one of ", listed(backticked(given)), ".")
   if (length(given) == 1) given
 }

@@ -15,6 +15,7 @@ check_region <- function(...) {
 }
 
 given_region <- function(fpr, tpr, specificity) {
+  if (is.null(fpr %||% tpr %||% specificity)) return(NULL)
   if (identical(only_given(fpr = fpr, tpr = tpr, specificity = specificity), "specificity")) {
     fpr <- region_span(check_region(fpr = NULL, specificity = specificity))
   }

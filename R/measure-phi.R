@@ -29,14 +29,16 @@
 NULL
 
 new_phi <- function(name, f, derivative, parameter = NULL, jumps = numeric()) {
-  label <- paste0("phi_", name, "(", format(parameter %||% ""), ")")
-  structure(list(name = name, label = label, parameter = parameter, f = f, derivative = derivative,
-                 jumps = jumps), class = "rocrank_phi")
+  label <- paste0("phi_", name, "(", if (!is.null(parameter)) signif(parameter, 7), ")")
+  `class<-`(list(name = name, label = label, parameter = parameter, f = f, derivative = derivative,
+                 jumps = jumps), "rocrank_phi")
 }
 
 #' @rdname phi
 #' @export
-phi_mww <- function() new_phi("mww", function(u) u, function(u) rep(1, length(u)))
+phi_mww <- function() mww
+
+mww <- new_phi("mww", function(u) u, function(u) rep(1, length(u)))
 
 #' @rdname phi
 #' @export
@@ -117,6 +119,7 @@ find_jumps <- function(f, grid, rise) {
 }
 
 check_phi <- function(phi) {
+  if (identical(phi, mww)) return(phi)
   sound <- inherits(phi, "rocrank_phi") && is.list(phi) &&
     all(is.function(phi$f), is.function(phi$derivative), is.double(phi$jumps),
         is_plain_scalar(phi$name))

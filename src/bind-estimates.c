@@ -32,6 +32,25 @@ SEXP bind_placements(struct job *job, SEXP request) {
   return result;
 }
 
+/* The same for each column of `scores`, with a value a row. No score may be missing. */
+SEXP bind_row_placements(struct job *job, SEXP request) {
+  const size_t rows = field_size(request, "rows", INT_MAX);
+  size_t width;
+  const struct scores *columns = field_columns(job, request, "scores", rows, &width);
+  const int *lower = field_ints(request, "lower", width);
+  struct labelled_scores input = {.positive = field_bits(request, "bits", rows),
+                                  .counts = field_doubles_or_null(request, "counts", rows)};
+  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", ""}));
+  double *value = add_doubles(result, 0, width), *influence = add_doubles(result, 1, rows * width);
+  for (size_t j = 0; j < width; j++) {
+    input.scores = columns[j];
+    input.lower = lower[j];
+    value[j] = row_placements(job, &input, influence + j * rows);
+  }
+  UNPROTECT(1);
+  return result;
+}
+
 /* Of a `tally`, or of each column of `scores`. */
 SEXP bind_summarise(struct job *job, SEXP request) {
   const bool tallied = field(request, "tally") != R_NilValue;
@@ -147,7 +166,7 @@ SEXP bind_unit_sums(struct job *job, SEXP request) {
   for (size_t c = 0; c < rows.classes; c++)
     class_rows[c] = units.classes[c].rows;
   if (keep)
-    unit_shares(&units, add_doubles(result, SHARE, units.size));
+    unit_shares(job, &units, add_doubles(result, SHARE, units.size));
   SEXP influence = add_vector(result, INFLUENCE, VECSXP, width);
   SEXP usual = add_vector(result, USUAL, VECSXP, width);
   for (size_t j = 0; j < width; j++) {

@@ -48,14 +48,41 @@ struct ranking_summary summarise_tally(const struct tally *t) {
   return s;
 }
 
-static struct ranking_summary summarise_weights(size_t size, const double *positive,
-                                                const double *negative) {
+static struct tally tally_of_weights(size_t size, const double *positive, const double *negative) {
   struct tally t = {.size = size, .positive = positive, .negative = negative};
   for (size_t k = 0; k < size; k++) {
     t.total_positive += positive[k];
     t.total_negative += negative[k];
   }
-  return summarise_tally(&t);
+  return t;
+}
+
+struct tally_room {
+  struct job *job;
+  size_t size;
+  double *weights;
+};
+
+/* Takes room for both classes' weights, and after them for their placements. */
+static struct tally_columns allocate_weights(void *context, size_t size) {
+  struct tally_room *room = context;
+  room->size = size;
+  room->weights = job_alloc(room->job, 4 * size, sizeof(double));
+  return (struct tally_columns){.weight = {room->weights + size, room->weights}};
+}
+
+double row_placements(struct job *job, const struct labelled_scores *input, double *influence) {
+  int *place = job_alloc(job, input->scores.size, sizeof *place);
+  struct tally_room room = {job, 0, NULL};
+  const bool complete = tabulate(job, input, allocate_weights, &room, place);
+  const struct tally t = tally_of_weights(room.size, room.weights, room.weights + room.size);
+  const double auc = tally_auc(&t, 0.5);
+  placements(&t, auc, room.weights + 2 * t.size);
+  for (size_t i = 0; i < input->scores.size; i++)
+    influence[i] = complete ? room.weights[(3 - bit_at(input->positive, i)) * t.size + (size_t)place[i] - 1] : NAN;
+  job_free(job, place);
+  job_free(job, room.weights);
+  return auc;
 }
 
 /* A short column is sorted whole, which spares it the pilot sample and the buckets. */
@@ -75,7 +102,8 @@ static struct ranking_summary summarise_short(struct job *job, const struct labe
     weights[rows * !bit_at(in->positive, row) + ties] += in->counts ? in->counts[row] : 1;
     ties += i + 1 == kept || sorted[i].key != sorted[i + 1].key;
   }
-  const struct ranking_summary s = summarise_weights(ties, weights, weights + rows);
+  const struct tally t = tally_of_weights(ties, weights, weights + rows);
+  const struct ranking_summary s = summarise_tally(&t);
   job_free(job, sorted);
   job_free(job, keys);
   job_free(job, weights);
@@ -91,7 +119,8 @@ struct ranking_summary summarise_rows(struct job *job, const struct labelled_sco
     merged.positive[k] = merged.positive[k + 1] - merged.positive[k];
     merged.negative[k] = merged.negative[k + 1] - merged.negative[k];
   }
-  struct ranking_summary s = summarise_weights(merged.size, merged.positive, merged.negative);
+  const struct tally t = tally_of_weights(merged.size, merged.positive, merged.negative);
+  struct ranking_summary s = summarise_tally(&t);
   s.average_precision = merged.average_precision;
   return s;
 }

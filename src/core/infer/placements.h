@@ -9,6 +9,9 @@
  * and then the negatives'. */
 void placements(const struct tally *t, double auc, double *influence);
 
+/* Writes those of each row, which weighs its count. Returns the AUC, or NaN if a score is missing. */
+double row_placements(struct job *job, const struct labelled_scores *input, double *influence);
+
 /* The measures of a ranking whose rows are independent and weigh the same. They need no value to be
  * kept for each row, and so take far less memory and time than sum_by_unit(). */
 struct ranking_summary {

@@ -33,20 +33,22 @@ static inline struct heft heft_at(const struct sampled_rows *r, size_t i, double
                        mean + fmin(2 * variance / mean, sqrt((r->count[i] - 1) * variance))};
 }
 
-static inline double expected_square(double h, const struct class_size *class) {
-  return class->units < 2 ? 1 : fmax(1 - 2 * h + 1 / class->effective, 1e-12);
+/* `squares` is the sum of h^2. */
+static inline double expected_square(double h, double squares) {
+  const double expected = 1 - 2 * h + squares;
+  return squares >= 1 ? 1 : expected > 1e-12 ? expected : 1e-12;
 }
 
 static void add_up(const struct sampled_rows *r, struct class_size *classes) {
   for (size_t i = 0; i < r->size; i++) {
     const double weight = or_one(r->weight, i), count = or_one(r->count, i);
-    classes[class_at(r, i)].units += weight > 0 ? count : 0;
+    classes[class_at(r, i)].units += (weight > 0) * count;
     classes[class_at(r, i)].weight += weight * count;
   }
 }
 
 struct leverage_sums {
-  double squares, diagonal, moments[3], greatest;
+  double per_weight, squares, diagonal, moments[3], greatest;
 };
 
 /* Residuals u and v have the covariance k_u + k_v, where k = sum of h^2 / 2 - h, and 1 more if
@@ -55,20 +57,19 @@ struct leverage_sums {
 static void size_classes(struct job *job, const struct sampled_rows *r, struct class_size *sizes) {
   add_up(r, sizes);
   struct leverage_sums *sums = job_zeros(job, r->classes, sizeof *sums);
+  for (size_t c = 0; c < r->classes; c++)
+    sums[c].per_weight = sizes[c].weight > 0 ? 1 / sizes[c].weight : 0;
   for (size_t i = 0; r->weight != NULL && i < r->size; i++) {
     const size_t c = class_at(r, i);
-    const double root = r->weight[i] > 0 ? heft_at(r, i, 1 / sizes[c].weight).root : 0;
+    const double root = heft_at(r, i, sums[c].per_weight).root;
     sums[c].squares += or_one(r->count, i) * root * root;
   }
   for (size_t c = 0; c < r->classes; c++)
     sizes[c].effective = fmin(sizes[c].units, 1 / sums[c].squares);
   for (size_t i = 0; r->weight != NULL && i < r->size; i++) {
-    if (!(r->weight[i] > 0))
-      continue;
-    const struct class_size *class = sizes + class_at(r, i);
     struct leverage_sums *s = sums + class_at(r, i);
-    const struct heft heft = heft_at(r, i, 1 / class->weight);
-    const double h = heft.typical, expected = expected_square(h, class), k = s->squares / 2 - h;
+    const struct heft heft = heft_at(r, i, s->per_weight);
+    const double h = heft.typical, expected = expected_square(h, s->squares), k = s->squares / 2 - h;
     const double factor = 1 / expected, g = or_one(r->count, i) * heft.root * heft.root * factor;
     s->diagonal += g * h * h * factor * (2 * expected - 1);
     s->moments[0] += g;
@@ -103,24 +104,24 @@ static double expected_part(const struct class_size *class) {
   return class->units > 0 ? class->reach * fmin(class->reach, 1) / class->effective : 0;
 }
 
-void unit_shares(const struct units *u, double *share) {
+void unit_shares(struct job *job, const struct units *u, double *share) {
   double total = 0;
   for (size_t c = 0; c < u->rows.classes; c++)
     total += expected_part(u->classes + c);
-  for (size_t unit = 0; unit < u->size; unit++)
+  double *rates = job_alloc(job, u->rows.classes, sizeof *rates);
+  for (size_t c = 0; c < u->rows.classes; c++)
+    rates[c] = u->classes[c].units > 0 ? expected_part(u->classes + c) / total / u->classes[c].weight : 0;
+  for (size_t unit = 0, i = 0; unit < u->size; unit++) {
     share[unit] = 0;
-  for (size_t c = 0; c < u->rows.classes; c++) {
-    const struct class_size *class = u->classes + c;
-    const double rate = class->units > 0 ? expected_part(class) / total / class->weight : 0;
-    for (size_t unit = 0, i = u->width > 1 ? c : 0; unit < u->size; unit++, i += u->width)
-      share[unit] += (class_at(&u->cells, i) == c) * rate * or_one(u->cells.weight, i);
+    for (size_t k = 0; k < u->width; k++, i++)
+      share[unit] += rates[class_at(&u->cells, i)] * or_one(u->cells.weight, i);
   }
 }
 
 /* Classes that share clusters share their degrees of freedom. */
 static double df_of_whole_clusters(struct job *job, const struct units *u) {
   double *share = job_alloc(job, u->size, sizeof *share), cells = 0;
-  unit_shares(u, share);
+  unit_shares(job, u, share);
   struct class_size whole = {0};
   size_classes(job, &(struct sampled_rows){u->size, 1, .weight = share}, &whole);
   job_free(job, share);
@@ -208,7 +209,7 @@ static double partial_factor(const struct class_size *class) {
 }
 
 struct class_factors {
-  double per_weight, usual, own, partial;
+  double per_weight, squares, usual, own, bessel, partial;
 };
 
 struct spread sum_by_unit(struct job *job, const struct units *u, const double *values,
@@ -226,8 +227,7 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
   for (size_t c = 0; c < cells->classes; c++) {
     const double own = u->bessel ? bessel_factor(u->classes[c].units) : 1;
     const double usual = split ? bessel_factor((double)u->size) : own;
-    factors[c] = (struct class_factors){1 / u->classes[c].weight, sqrt(usual), sqrt(own - usual),
- partial_factor(u->classes + c)};
+    factors[c] = (struct class_factors){u->classes[c].weight > 0 ? 1 / u->classes[c].weight : 0, 1 / u->classes[c].effective, sqrt(usual), sqrt(own - usual), sqrt(bessel_factor(u->classes[c].units)), partial_factor(u->classes + c)};
   }
 
   struct spread s = {0};
@@ -236,18 +236,16 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
     double plain = extra, usual = extra, corrected = extra;
     for (size_t k = 0; k < u->width; k++, i++) {
       const size_t c = class_at(cells, i);
-      double own = 0;
-      if (or_one(cells->weight, i) > 0) {
-        const struct heft heft = heft_at(cells, i, factors[c].per_weight);
-        const double term = heft.root * values[place != NULL ? (size_t)place[i] - 1 : i];
-        const double enlarged = term * factors[c].partial / sqrt(expected_square(heft.typical, u->classes + c));
-        plain += term * factors[c].partial;
-        usual += term * factors[c].usual;
-        corrected += enlarged;
-        own = term * factors[c].own;
-        parts[c] += count * enlarged * enlarged;
-        s.variance += own * own;
-      }
+      const struct class_factors *f = factors + c;
+      const struct heft heft = heft_at(cells, i, f->per_weight);
+      const double value = values[place != NULL ? (size_t)place[i] - 1 : i];
+      const double term = heft.root > 0 ? heft.root * value : 0, own = term * f->own;
+      const double enlarged = term * f->partial * (cells->weight != NULL ? 1 / sqrt(expected_square(heft.typical, f->squares)) : f->bessel);
+      plain += term * f->partial;
+      usual += term * f->usual;
+      corrected += enlarged;
+      parts[c] += count * enlarged * enlarged;
+      s.variance += own * own;
       if (out != NULL && split)
         out->usual[(1 + k) * u->size + unit] = own;
     }

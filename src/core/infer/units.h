@@ -48,7 +48,7 @@ struct units units_of(struct job *job, const struct sampled_rows *rows, const do
 size_t usual_width(const struct units *units);
 
 /* Each unit's part, adding up to 1, in a shift of the estimate. */
-void unit_shares(const struct units *units, double *share);
+void unit_shares(struct job *job, const struct units *units, double *share);
 
 /* Row i has `values[place[i] - 1]`, or without `place` its own. `added` is NULL, or influence that
  * a copy of each row has whatever its weight, as through a curve of censoring. `out` may be NULL.
