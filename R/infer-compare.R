@@ -124,9 +124,9 @@ compare_pairs <- function(x, null, alternative, conf.level, families = families_
   check_compared(length(x$estimate), "estimates")
   covariance <- covariance_of(x)
   places <- unlist(families, use.names = FALSE)
-  later <- sequence(lengths(families), lengths(families) - 1L, -1L)
+  later <- rep(cumsum(lengths(families, FALSE)), lengths(families)) - seq_along(places)
   first <- rep(places, later)
-  second <- places[sequence(later, seq_along(places) + 1L)]
+  second <- places[sequence.default(later, seq_along(places) + 1L)]
   pairs <- pair_spreads(x, first, second, covariance[cbind(first, second)])
   tails <- tails_of(conf.level, alternative)
   if (any(abs(null) >= pairs$width)) check_number(null, "null", -pairs$width[1], pairs$width[1], TRUE)

@@ -37,7 +37,6 @@ wald_limits <- function(estimate, se, tails, low, high, df = Inf) {
 
 # A matrix with a row an estimate, and its lower and upper limits by the estimates' own `interval`.
 estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level)) {
-  if (is.null(x$kind)) x <- bind_estimates(x)
   if (identical(x$interval, "wald")) {
     return(wald_limits(x$estimate, sqrt(x$variance), tails, x$low, x$high))
   }
@@ -67,4 +66,9 @@ estimate_deviates <- function(x, null) {
   }
   deviate[gap == 0 | deviate * gap < 0] <- 0
   deviate + 0 * x$variance
+}
+
+# Wilson's limit for `events` among `size` rows: the lower one if `z` is negative.
+wilson_limit <- function(events, size, z) {
+  (events + z^2 / 2 + z * sqrt(events * (1 - events / size) + z^2 / 4)) / (size + z^2)
 }

@@ -216,6 +216,7 @@ summary.rocrank_estimates <- function(object, ...) {
 #' @rdname rocrank-estimates
 #' @exportS3Method generics::tidy
 tidy.rocrank_estimates <- function(x, component = NULL, conf.level = NULL, ...) {
+  if (asks_for_terms(...)) return(term_table(x))
   if (!is.null(attr(x, "estimates"))) x <- at_level(x, conf.level, "conf.level")
   own <- if (!is.data.frame(x)) intersect(names(table_titles), names(Filter(length, unclass(x))))
   choices <- union(c(if (inherits(x, "htest")) "test", "estimates"), own)

@@ -57,7 +57,9 @@ check_whole <- function(x, name, least = 1, most = .Machine$integer.max) {
   if (most > .Machine$integer.max) as.double(x) else as.integer(x)
 }
 
-check_conf_level <- function(x, name = "conf.level") check_number(x, name, 0, 1, open = TRUE)
+check_conf_level <- function(x, name = "conf.level") {
+  if (identical(x, 0.95)) x else check_number(x, name, 0, 1, open = TRUE)
+}
 
 # broom's methods take a `conf.level`, but a result's intervals are already made.
 warn_other_level <- function(result, ..., conf.level = NULL) {

@@ -2,8 +2,11 @@
 
 # As read_rows(). With `.paired`, a row that lacks any score goes from all columns. Otherwise
 # missing scores stay, for complete_column() to deal with a column at a time.
-score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE) {
-  input <- read_rows(score, label, ..., .name = "score", .extra = .extra, .check = check_scores,
+score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horizons = FALSE) {
+  bare <- !missing(score) && !missing(label) && (...length() == 0 || identical(...names(), "threads"))
+  for (argument in .extra) bare <- bare && is.null(argument$expression)
+  if (bare && !is.null(input <- plain_input(score, label, check_threads(...)))) return(input)
+  input <- read_rows(score, label, ..., .horizons = .horizons, .name = "score", .extra = .extra, .check = check_scores,
                      .missing = if (.paired) missing_scores, .scores = TRUE)
   # One result, as opposed to one a column.
   input$single <- if (is.null(input$source)) {
@@ -13,6 +16,37 @@ score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE) {
   }
   input$source <- NULL
   input
+}
+
+# The commonest call, complete columns of numbers and nothing else, without the checks that cost more
+# than a small test does. NULL for any other input, and for any fault, which those checks then name.
+plain_input <- function(score, label, threads) {
+  name <- "label"
+  if (is.call(score) && length(score) == 3 && identical(oldClass(label), "data.frame")) {
+    words <- all.names(score)[-1]
+    columns <- match(words[words != "+"], names(label))
+    if (anyNA(columns) || length(columns) != length(all.vars(score)) || length(columns) < 2 ||
+          !is.name(score[[2]]) || anyDuplicated(names(label)) || !inherits(score, "formula")) {
+      return(NULL)
+    }
+    name <- words[1]
+    score <- .subset(label, columns[-1])
+    label <- .subset2(label, columns[1])
+  } else if (is.list(score)) {
+    return(NULL)
+  }
+  for (column in if (is.list(score)) score else list(score)) {
+    if (!is_bare_number(column) || NROW(column) != length(label) || length(column) == 0 ||
+          anyNA(column) || length(dim(column)) > 2 * !is.list(score)) {
+      return(NULL)
+    }
+  }
+  packed <- if (is.null(attributes(label)) && (is.numeric(label) || is.logical(label))) pack_label(label, threads)
+  if (length(score) == 0 || length(packed$values) != 2) return(NULL)
+  classes <- label_classes(packed, length(label), NULL, name)
+  list(x = score, label_name = name, extra = list(), na.rm = FALSE, threads = threads,
+       direction = "higher", rows = length(label), dropped = 0, bits = classes$bits,
+       classes = classes$names, single = if (is.list(score)) length(score) == 1 else !is.matrix(score))
 }
 
 score_type <- function(score) {

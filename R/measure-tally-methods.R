@@ -72,12 +72,12 @@ describe_rows <- function(tally) {
 # run the other way, if only some do.
 format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
   rows <- about[["sample"]]$validation$rows %||% rows
-  nouns <- c("positive", "negative")
-  sides <- paste0(format_count(rows), " ", nouns, c("s", "")[1 + (rows == 1)])
-  named <- about$classes != nouns
-  sides[named] <- paste0(sides, " (", about$classes, ")")[named]
+  counts <- format_count(rows)
+  named <- about$classes != c("positive", "negative")
   paste0(
-    sides[1], " and ", sides[2], if (weighted) ", weighted",
+    counts[1], " positive", if (rows[1] != 1) "s", if (named[1]) sprintf(" (%s)", about$classes[1]),
+    " and ", counts[2], " negative", if (rows[2] != 1) "s",
+    if (named[2]) sprintf(" (%s)", about$classes[2]), if (weighted) ", weighted",
     if (any(about$direction == "lower")) "; lower scores mean positive",
     if (!is.null(lower)) paste(" for", listed(lower)),
     if (!is.null(censoring)) paste0("; ", format_censored(censoring)),

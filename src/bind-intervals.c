@@ -37,7 +37,8 @@ static double clamp(double x, double least, double most) {
 
 static struct proportion as_proportion(const struct estimate *x) {
   const double width = x->high - x->low, at = clamp((x->centre - x->low) / width, 0, 1);
-  const double binomial = at * (1 - at), variance = x->corrected / width / width * (1 - 1 / x->rows);
+  const double binomial = at * (1 - at),
+               variance = x->corrected / width / width * (1 - 1 / x->rows);
   const bool rate = strcmp(x->kind, "rate") == 0;
   struct proportion p = {at, x->size, INFINITY, rate * continuity, !rate && binomial == 0, false};
   /* The worst case needs no variance, and so no degrees of freedom. */
@@ -45,7 +46,8 @@ static struct proportion as_proportion(const struct estimate *x) {
     return p;
   const double lost = 1 / (x->df + prior_df) - 1 / (fmax(x->rows - 1, 1) + prior_df);
   p.size = (binomial * binomial / variance + prior_events) / (binomial + prior_events / x->size);
-  p.size = rate && p.size > x->rows ? x->rows : p.size;
+  /* However they are weighted, rows tell no more of a rate than a balanced case-control sample. */
+  p.size = rate ? fmin(p.size, x->rows / (4 * binomial)) : p.size;
   p.df = lost > 1e-12 ? 1 / lost : INFINITY;
   return p;
 }
@@ -61,10 +63,12 @@ static double proportion_limit(const struct proportion *p, double tail, double s
     return qbeta(tail, p->at * size + (side > 0), (1 - p->at) * size + (side < 0), side < 0, false);
   }
   const double events = clamp(p->at * n + side * p->continuity, 0, n);
-  return clamp((events + z * z / 2 + z * sqrt(events * (1 - events / n) + z * z / 4)) / (n + z * z), 0, 1);
+  return clamp((events + z * z / 2 + z * sqrt(events * (1 - events / n) + z * z / 4)) / (n + z * z),
+               0, 1);
 }
 
-static double limit(const struct estimate *x, const struct proportion *p, double tail, double side) {
+static double limit(const struct estimate *x, const struct proportion *p, double tail,
+                    double side) {
   if (tail == 0)
     return (side < 0 ? x->low : x->high) + 0 * x->corrected;
   if (x->high < INFINITY)
@@ -96,7 +100,8 @@ SEXP bind_intervals(struct job *job, SEXP request) {
   (void)job;
   enum { SIZE, DF, AT, LIMITS, DEVIATE };
   static const char *const names[] = {"centre", "corrected", "df", "size", "rows", "low", "high"};
-  SEXP estimates = field(request, "x"), kinds = field_of_type(estimates, "kind", STRSXP, ANY_LENGTH);
+  SEXP estimates = field(request, "x"),
+       kinds = field_of_type(estimates, "kind", STRSXP, ANY_LENGTH);
   const size_t count = (size_t)Rf_xlength(kinds);
   const double *in[7], *tails = field_doubles_or_null(request, "tails", 2);
   const double *null = field_doubles_or_null(request, "null", count);
@@ -108,13 +113,17 @@ SEXP bind_intervals(struct job *job, SEXP request) {
   for (size_t k = 0; k < 5; k++)
     out[k] = add_doubles(result, k, k == LIMITS ? 2 * count : count);
   for (size_t j = 0; j < count; j++) {
-    const struct estimate x = {in[0][j], in[1][j], in[2][j], in[3][j], in[4][j], in[5][j], in[6][j],
-                               CHAR(STRING_ELT(kinds, (R_xlen_t)j))};
+    const struct estimate x = {in[0][j], in[1][j], in[2][j], in[3][j],
+                               in[4][j], in[5][j], in[6][j], CHAR(STRING_ELT(kinds, (R_xlen_t)j))};
     struct proportion p = as_proportion(&x);
     p.continuity *= !plain;
     p.exact = exact;
-    const double values[] = {p.size, p.df, p.at, tails ? limit(&x, &p, tails[0], -1) : NAN,
-                             null ? deviate(&x, &p, null[j]) : NAN, tails ? limit(&x, &p, tails[1], 1) : NAN};
+    const double values[] = {p.size,
+                             p.df,
+                             p.at,
+                             tails ? limit(&x, &p, tails[0], -1) : NAN,
+                             null ? deviate(&x, &p, null[j]) : NAN,
+                             tails ? limit(&x, &p, tails[1], 1) : NAN};
     for (size_t k = 0; k < 6; k++)
       *(k < 5 ? out[k] + j : out[LIMITS] + count + j) = isnan(values[k]) ? NA_REAL : values[k];
   }

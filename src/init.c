@@ -34,6 +34,7 @@ binding bind_grid_pick;
 binding bind_grow_trees;
 binding bind_halve_columns;
 binding bind_hull_ends;
+binding bind_intervals;
 binding bind_invert_bits;
 binding bind_linear_fit;
 binding bind_linear_scores;
@@ -51,6 +52,7 @@ binding bind_prune_tree;
 binding bind_rank_scores;
 binding bind_rank_tests;
 binding bind_row_hashes;
+binding bind_row_placements;
 binding bind_score_tests;
 binding bind_scorecard_fit;
 binding bind_seal_draft;
@@ -111,6 +113,7 @@ static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, reques
 static SEXP call_grow_trees(SEXP request) { return run_job(bind_grow_trees, request); }
 static SEXP call_halve_columns(SEXP request) { return run_job(bind_halve_columns, request); }
 static SEXP call_hull_ends(SEXP request) { return run_job(bind_hull_ends, request); }
+static SEXP call_intervals(SEXP request) { return run_job(bind_intervals, request); }
 static SEXP call_invert_bits(SEXP request) { return run_job(bind_invert_bits, request); }
 static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, request); }
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
@@ -128,6 +131,7 @@ static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, requ
 static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
+static SEXP call_row_placements(SEXP request) { return run_job(bind_row_placements, request); }
 static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
@@ -189,6 +193,7 @@ static const R_CallMethodDef routines[] = {
   {"grow_trees", (DL_FUNC)(void (*)(void))call_grow_trees, 1},
   {"halve_columns", (DL_FUNC)(void (*)(void))call_halve_columns, 1},
   {"hull_ends", (DL_FUNC)(void (*)(void))call_hull_ends, 1},
+  {"intervals", (DL_FUNC)(void (*)(void))call_intervals, 1},
   {"invert_bits", (DL_FUNC)(void (*)(void))call_invert_bits, 1},
   {"linear_fit", (DL_FUNC)(void (*)(void))call_linear_fit, 1},
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
@@ -206,6 +211,7 @@ static const R_CallMethodDef routines[] = {
   {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
+  {"row_placements", (DL_FUNC)(void (*)(void))call_row_placements, 1},
   {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},

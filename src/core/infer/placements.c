@@ -79,7 +79,9 @@ double row_placements(struct job *job, const struct labelled_scores *input, doub
   const double auc = tally_auc(&t, 0.5);
   placements(&t, auc, room.weights + 2 * t.size);
   for (size_t i = 0; i < input->scores.size; i++)
-    influence[i] = complete ? room.weights[(3 - bit_at(input->positive, i)) * t.size + (size_t)place[i] - 1] : NAN;
+    influence[i] =
+        complete ? room.weights[(3 - bit_at(input->positive, i)) * t.size + (size_t)place[i] - 1]
+                 : NAN;
   job_free(job, place);
   job_free(job, room.weights);
   return auc;

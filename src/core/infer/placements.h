@@ -9,7 +9,8 @@
  * and then the negatives'. */
 void placements(const struct tally *t, double auc, double *influence);
 
-/* Writes those of each row, which weighs its count. Returns the AUC, or NaN if a score is missing. */
+/* Writes those of each row, which weighs its count. Returns the AUC, or NaN if a score is missing.
+ */
 double row_placements(struct job *job, const struct labelled_scores *input, double *influence);
 
 /* The measures of a ranking whose rows are independent and weigh the same. They need no value to be

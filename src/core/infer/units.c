@@ -69,7 +69,8 @@ static void size_classes(struct job *job, const struct sampled_rows *r, struct c
   for (size_t i = 0; r->weight != NULL && i < r->size; i++) {
     struct leverage_sums *s = sums + class_at(r, i);
     const struct heft heft = heft_at(r, i, s->per_weight);
-    const double h = heft.typical, expected = expected_square(h, s->squares), k = s->squares / 2 - h;
+    const double h = heft.typical, expected = expected_square(h, s->squares),
+                 k = s->squares / 2 - h;
     const double factor = 1 / expected, g = or_one(r->count, i) * heft.root * heft.root * factor;
     s->diagonal += g * h * h * factor * (2 * expected - 1);
     s->moments[0] += g;
@@ -110,7 +111,8 @@ void unit_shares(struct job *job, const struct units *u, double *share) {
     total += expected_part(u->classes + c);
   double *rates = job_alloc(job, u->rows.classes, sizeof *rates);
   for (size_t c = 0; c < u->rows.classes; c++)
-    rates[c] = u->classes[c].units > 0 ? expected_part(u->classes + c) / total / u->classes[c].weight : 0;
+    rates[c] =
+        u->classes[c].units > 0 ? expected_part(u->classes + c) / total / u->classes[c].weight : 0;
   for (size_t unit = 0, i = 0; unit < u->size; unit++) {
     share[unit] = 0;
     for (size_t k = 0; k < u->width; k++, i++)
@@ -227,7 +229,12 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
   for (size_t c = 0; c < cells->classes; c++) {
     const double own = u->bessel ? bessel_factor(u->classes[c].units) : 1;
     const double usual = split ? bessel_factor((double)u->size) : own;
-    factors[c] = (struct class_factors){u->classes[c].weight > 0 ? 1 / u->classes[c].weight : 0, 1 / u->classes[c].effective, sqrt(usual), sqrt(own - usual), sqrt(bessel_factor(u->classes[c].units)), partial_factor(u->classes + c)};
+    factors[c] = (struct class_factors){u->classes[c].weight > 0 ? 1 / u->classes[c].weight : 0,
+                                        1 / u->classes[c].effective,
+                                        sqrt(usual),
+                                        sqrt(own - usual),
+                                        sqrt(bessel_factor(u->classes[c].units)),
+                                        partial_factor(u->classes + c)};
   }
 
   struct spread s = {0};
@@ -240,7 +247,9 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
       const struct heft heft = heft_at(cells, i, f->per_weight);
       const double value = values[place != NULL ? (size_t)place[i] - 1 : i];
       const double term = heft.root > 0 ? heft.root * value : 0, own = term * f->own;
-      const double enlarged = term * f->partial * (cells->weight != NULL ? 1 / sqrt(expected_square(heft.typical, f->squares)) : f->bessel);
+      const double enlarged =
+          term * f->partial *
+          (cells->weight != NULL ? 1 / sqrt(expected_square(heft.typical, f->squares)) : f->bessel);
       plain += term * f->partial;
       usual += term * f->usual;
       corrected += enlarged;
