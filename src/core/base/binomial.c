@@ -4,7 +4,6 @@
 #include "base/binomial.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 enum { FEW_SUCCESSES = 30 };
 
@@ -53,28 +52,4 @@ double draw_binomial(struct stream *stream, double trials, double chance) {
   if (at > chance)
     return draw_binomial(stream, rank - 1, chance / at);
   return rank + draw_binomial(stream, trials - rank, (chance - at) / (1 - at));
-}
-
-/* Toss a coin for each open row. If too few come up, they are taken and the rest stay open; if too
- * many, only they stay open. Every round treats all open rows alike, so the choice is uniform. */
-void draw_hypergeometric(struct stream *stream, const double *rows, size_t cells, double wanted,
-                         double *taken, double *open) {
-  double *heads = open + cells, left = 0;
-  for (size_t c = 0; c < cells; c++) {
-    taken[c] = 0;
-    open[c] = rows[c];
-    left += rows[c];
-  }
-  while (wanted > 0) {
-    double count = 0;
-    for (size_t c = 0; c < cells; c++)
-      count += heads[c] = draw_binomial(stream, open[c], wanted / left);
-    const bool surplus = count > wanted;
-    for (size_t c = 0; c < cells; c++) {
-      taken[c] += surplus ? 0 : heads[c];
-      open[c] = surplus ? heads[c] : open[c] - heads[c];
-    }
-    left = surplus ? count : left - count;
-    wanted -= surplus ? 0 : count;
-  }
 }
