@@ -178,9 +178,10 @@ own_strata <- function(fit) {
   part
 }
 
-# Proportions that are as precise as those of `size` independent rows.
+# Proportions that are as precise as those of `size` independent rows. `df` are as
+# as_proportions() gives them, with the two that it adds.
 sized_estimates <- function(value, size, df = Inf, kind = "rate") {
-  x <- given_estimates(value, diag(value * (1 - value) / size, length(value)), df, kind,
+  x <- given_estimates(value, diag(value * (1 - value) / size, length(value)), df - 2, kind,
                        size = size)
   replace(x, "covariance", NULL)
 }
