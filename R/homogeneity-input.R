@@ -14,7 +14,8 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
     abort("`na.rm` does not apply to two samples: a missing value is a value of its own. To ",
           "compare complete rows only, use na.omit() on each.")
   }
-  tables <- matched_tables(x, y)
+  plain <- function(sample) if (inherits(sample, "zoo")) unclass(sample) else sample
+  tables <- matched_tables(plain(x), plain(y))
   sizes <- c(length(tables$x[[1]]), length(tables$y[[1]]))
   check_pool_size(sum(sizes), length(tables$x))
   data <- lapply(setNames(seq_along(tables$x), names(tables$x)), function(j) {

@@ -50,7 +50,6 @@ weigh_sources <- function(plan, design, threads, columns = 0) {
     found$rankers <- found$rankers + joint$rankers
     found$learned <- c(found$learned, joint$learned)
   }
-  dim(found$columns) <- c(design$permutations, columns)
   models <- 1 + length(design$unit_fold) / sum(design$sizes) * (design$folds %||% 0)
   found$learned <- lapply(found$learned, matrix, panel_lanes * (2 + models))
   statistics <- matrix(found$rankers, design$permutations + models - 1, length(plan$rankers),

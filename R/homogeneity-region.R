@@ -7,12 +7,15 @@ least_region_gain <- 8
 # Each row's `bin`, from 1, with 1 for a missing value; `orders(sums)`, the orders in which bins may
 # be taken; and `words(bins)` for the first bins of such an order.
 category_bins <- function(x, name, levels) {
+  bin <- replace(x + 1L, is.na(x), 1L)
   words <- function(bins) {
-    paste(name, "is", paste(c("missing", levels)[sort(bins)], collapse = " or "))
+    others <- setdiff(bin, bins)
+    shown <- c("missing", levels)[sort(if (length(others) < length(bins)) others else bins)]
+    paste0(name, " is ", if (length(others) < length(bins)) "not ",
+           if (length(shown) == 1) shown else paste0("in {", toString(shown), "}"))
   }
-  list(bin = replace(x + 1L, is.na(x), 1L),
-       orders = function(sums) list(order(sums[, 2] / sums[, 1], na.last = NA)),
-       words = words)
+  list(bin = bin, words = words,
+       orders = function(sums) list(order(sums[, 2] / sums[, 1], na.last = NA)))
 }
 
 # Numbers are cut at their quantiles, rounded so that the words are short and yet exact.

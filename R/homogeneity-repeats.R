@@ -97,22 +97,23 @@ are_too_alike <- function(columns, code) {
 
 # Time series ----
 
-fewest_runs <- 5
+fewest_runs <- 4
 
 # Cutting a series into runs of L rows loses the share memory / L of the variance of its mean. The
 # memory is sum(|k| r_k) / sum(r_k) over the lags k (Politis and White 2004), with autocorrelations
-# r from an autoregression.
+# r from an autoregression. The sums stop where r first turns negative, since seasons cancel.
 series_memory <- function(x) {
   if (all(x == x[1])) return(0)
   fit <- ar.yw(x, aic = FALSE, order.max = min(10, length(x) - 1))
   order <- which.min(fit$aic + (log(length(x)) - 2) * (seq_along(fit$aic) - 1)) - 1
   if (order == 0) return(0)
-  r <- abs(ARMAacf(ar.yw(x, aic = FALSE, order.max = order)$ar, lag.max = length(x))[-1])
+  r <- ARMAacf(ar.yw(x, aic = FALSE, order.max = order)$ar, lag.max = length(x))[-1]
+  r <- r * cumprod(r > 0)
   2 * sum(seq_along(r) * r) / (1 + 2 * sum(r))
 }
 
 # Runs of consecutive rows become clusters. They are long enough to keep 90% of the variance, in the
-# levels and in the spreads of the most persistent columns.
+# levels and the spreads of the most persistent columns; and more of it where many columns add up.
 with_runs <- function(pool) {
   centred <- function(x) x - ave(x, pool$group)
   levels <- lapply(pool$data, function(x) centred(rank(xtfrm(x))))
@@ -120,7 +121,7 @@ with_runs <- function(pool) {
   persistence <- vapply(series, function(x) abs(sum(x[-1] * x[-length(x)])) / max(sum(x^2), 1), 0)
   memory <- max(vapply(series[head(order(-persistence), 20)], series_memory, 0))
   sizes <- tabulate(pool$group)
-  pool$run <- max(1, min(round(10 * memory), min(sizes) %/% fewest_runs))
+  pool$run <- max(1, min(round(10 * sqrt(length(levels)) * memory), min(sizes) %/% fewest_runs))
   if (pool$run < 2.5 * memory) {
     abort("These time series change too slowly for their length: each would need about ",
           counted(ceiling(2.5 * memory * fewest_runs), "row"), ". Remove any trend or season ",

@@ -53,7 +53,7 @@ compare_pool <- function(pool, settings, folds = TRUE) {
   }
   if (on_all_rows) {
     # With many rows, reading them again would cost more than the extra permutations.
-    least <- if (table$rows > 5000) 999 else 199
+    least <- if (table$rows > max(5000, columns)) 999 else 199
     test <- permute_until_safe(weigh, settings$alpha, settings$B, least, most)
   } else {
     B <- settings$B %||% max(999, ceiling(1 / settings$alpha))

@@ -1,6 +1,5 @@
-# The time and memory of homogeneity_test(), on one thread with 999 permutations.
-#   Rscript bench/speed-homogeneity.R [energy] [rows] [columns] [threads] [million]
-# `million` is one row of `rows` in a fresh process, to set against an earlier version's.
+# The time and memory of homogeneity_test(), on one thread.
+#   Rscript bench/speed-homogeneity.R [energy] [rows] [columns] [threads] [sparse]
 
 source("bench/common.R")
 options(rocrank.threads = 1)
@@ -20,16 +19,27 @@ growth <- function(rows, columns) {
 }
 
 parts <- list(
+  # By default the test stops early on like samples, so it is also timed with all 999 permutations.
   energy = function() {
-    x <- normal_rows(1000, 20)
-    y <- normal_rows(1000, 20)
-    seconds <- race(rocrank = function() homogeneity_test(x, y), turns = 2,
-                    energy = function() energy::eqdist.etest(rbind(x, y), c(1000, 1000), R = 999))
-    report("1,000 + 1,000 rows of 20 columns",
-           data.frame(t(seconds), ratio = seconds[[2]] / seconds[[1]]))
+    ratios <- mapply(function(rows, columns) {
+      x <- normal_rows(rows, columns)
+      y <- normal_rows(rows, columns)
+      shifted <- y + 3 / sqrt(rows) / columns^0.25
+      seconds <- race(energy = function() energy::eqdist.etest(rbind(x, y), c(rows, rows), R = 999),
+                      alike = function() homogeneity_test(x, y),
+                      differing = function() homogeneity_test(x, shifted),
+                      all_999 = function() homogeneity_test(x, y, B = 999))
+      c(rows = rows, columns = columns, energy_seconds = seconds[[1]], seconds[[1]] / seconds[-1])
+    }, c(150, 500, 1000), c(10, 768, 20))
+    report("Times as fast as the energy test", data.frame(t(ratios)))
   },
   rows = function() report("Rows a sample", growth(10^(4:6), 20)),
-  million = function() report("A million rows a sample", growth(1e6, 20)),
+  sparse = function() {
+    x <- Matrix::rsparsematrix(1e4, 5e4, 0.001)
+    bytes <- peak_bytes(time <- system.time(homogeneity_test(x, 1:1e4 <= 5000)))
+    report("A sparse matrix of 10,000 rows and 50,000 columns",
+           data.frame(seconds = time[["elapsed"]], MB = bytes / 1e6, dense_MB = 8 * 5e8 / 1e6))
+  },
   columns = function() report("Columns", growth(100, c(200, 2000, 20000))),
   threads = function() {
     x <- normal_rows(2e4, 20)
@@ -42,4 +52,4 @@ parts <- list(
 )
 
 wanted <- commandArgs(TRUE)
-for (part in if (length(wanted) > 0) wanted else setdiff(names(parts), "million")) parts[[part]]()
+for (part in if (length(wanted) > 0) wanted else names(parts)) parts[[part]]()

@@ -241,8 +241,11 @@ SEXP bind_source_statistics(struct job *job, SEXP request) {
       (const char *[]){"rankers", "ranker_weights", "columns", "column_weights", "learned", ""}));
   const struct term_sums of_rankers = {add_zeros(result, 0, contrast_count(&subsets) * rankers),
                                        add_zeros(result, 1, rankers), contrast_count(&subsets)};
-  const struct term_sums of_columns = {add_zeros(result, 2, design.permutations * width),
-                                       add_zeros(result, 3, width), design.permutations};
+  SEXP columns =
+      SET_VECTOR_ELT(result, 2, Rf_allocMatrix(REALSXP, (int)design.permutations, (int)width));
+  const struct term_sums of_columns = {
+      memset(REAL(columns), 0, design.permutations * width * sizeof(double)),
+      add_zeros(result, 3, width), design.permutations};
   SEXP learned = add_vector(result, 4, VECSXP, count);
   struct contrasts *workers = contrasts_alloc(job, &subsets, job->threads);
 
