@@ -85,7 +85,7 @@ identifiers_set_aside <- function(pool, keep) {
 sample_labels <- function(input) {
   classes <- input$groups
   bare <- all(grepl("^(TRUE|FALSE|[-0-9.]+)$", classes))
-  if (bare) paste0(input$label_name, ": ", classes) else classes
+  if (bare) paste0(sub("^[.]", "", input$label_name), ": ", classes) else classes
 }
 
 new_pool <- function(input, group, samples) {
@@ -114,13 +114,14 @@ encoded_pool <- function(pool) {
   for (part in c("subject", "block")) {
     if (!is.null(pool[[part]])) pool[[part]] <- match(pool[[part]], unique(pool[[part]]))
   }
-  check_blocks(pool)
-  if (!is.null(pool$adjust)) {
-    pool <- with_covariates(pool)
-    if (is_nested(pool$block, pool$group)) {
-      abort("No rows of two samples are alike in `adjust`, so there is nothing to compare. Adjust ",
-            "for fewer covariates.")
-    }
+  if (!is.null(pool$subject) && !is.null(pool$block) && !is_nested(pool$subject, pool$block)) {
+    abort("A `cluster` has rows in several blocks. If its names start again in each block, use ",
+          "both columns as the cluster; else leave `block` out.")
+  }
+  if (!is.null(pool$adjust)) pool <- with_covariates(pool)
+  if (!is.null(pool$block) && is_nested(pool$block, pool$group)) {
+    abort("No `block` has rows of two samples, or no such rows are alike in `adjust`, so there is ",
+          "nothing to compare. For subjects that each lie in one sample, use `cluster`.")
   }
   # A term such as scale(x) can be tested, but cannot be stored for new rows.
   encoder <- tryCatch(new_encoder(pool$data, pool$source),
@@ -130,18 +131,6 @@ encoded_pool <- function(pool) {
                   extra = list(cluster = if (is.null(pool$run)) pool$subject))
   if (any(lengths(encoder$levels) > 0)) encoded <- with_rare_pooled(encoded)
   c(pool, encoded[c("x", "encoder")], list(first = pool$group == 1))
-}
-
-check_blocks <- function(pool) {
-  if (is.null(pool$block)) return()
-  if (is_nested(pool$block, pool$group)) {
-    abort("No `block` has rows of two samples, so there is nothing to compare. For subjects that ",
-          "each lie in one sample, use `cluster`.")
-  }
-  if (!is.null(pool$subject) && !is_nested(pool$subject, pool$block)) {
-    abort("A `cluster` has rows in several blocks. If its names start again in each block, use ",
-          "both columns as the cluster; else leave `block` out.")
-  }
 }
 
 # Some of the rows, in their order.

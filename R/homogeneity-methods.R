@@ -43,9 +43,8 @@ print_samples <- function(x) {
 print_region <- function(region) {
   shares <- sprintf("%.1f%% of %s", 100 * region$shares, names(region$shares))
   cat("\n")
-  print_wrapped("The difference is greatest where ", encodeString(region$rule),
-                ". That region holds ",
-                shares[1], " and ", shares[2], ".")
+  print_wrapped("The difference is clearest where ", encodeString(region$rule), ". That region ",
+                "holds ", shares[1], " and ", shares[2], ".")
 }
 
 print_evidence <- function(x) {

@@ -21,7 +21,7 @@ weighted_deviate <- function(pool, score, subject, phi = NULL) {
 }
 
 # Each half's deviate is standard normal under the null, so their mean varies no more than that,
-# however they are related. Unlike one of them, it hardly moves with the seed.
+# however they are related. Unlike one of them, it hardly depends on the split.
 weighted_test <- function(pool, plan, settings) {
   splits <- clamped(ceiling(12000 / length(pool$first)), 1, most_weighted_splits)
   if (is.null(settings$ranker$families)) splits <- 1
@@ -65,7 +65,7 @@ weighted_column_p <- function(sides, table) {
     tried <- tested_scores(table, j)
     unlist(Map(function(side, subject) {
       z <- vapply(tried$scores, weighted_deviate, 0, pool = side, subject = subject)
-      min(1, 2 * pnorm(-abs(z)) / tried$shares)
+      max(min(1, 2 * pnorm(-abs(z)) / tried$shares), .Machine$double.xmin)
     }, sides, subjects))
   }))
 }
@@ -80,9 +80,8 @@ with_weighted_columns <- function(test, pool, table, settings) {
   test$column_p <- list(p.value = p, p.adjusted = p.adjust(p, "holm"))
   if (!"column" %in% settings$ranker$families || !is.null(settings$phi)) return(test)
   balance <- pmin(1, nrow(column_p) * apply(column_p, 2, min))
-  each <- pmax(pmin(1, 2 * pmin(test$sides$p.value %||% test$p.value, balance)),
-               .Machine$double.xmin)
-  alone <- c(test$p.value, max(min(1, length(balance) * balance), .Machine$double.xmin))
+  each <- pmin(1, 2 * pmin(test$sides$p.value %||% test$p.value, balance))
+  alone <- c(test$p.value, min(1, length(balance) * balance))
   test$families <- list2DF(list(
     family = c(test$families$family, "balance"), p.value = alone,
     share = prop.table(min(alone) / alone), ranker = c(test$families$ranker, "one column")

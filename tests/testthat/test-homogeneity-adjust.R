@@ -23,7 +23,7 @@ test_that("two tables take covariates as a formula does", {
   parts <- split(data[names(data) != "case"], !data$case)
   expect_identical(homogeneity_test(parts[[1]], parts[[2]], adjust = ~ age + bmi + batch)$columns,
                    test$columns)
-  expect_refusal(homogeneity_test(case ~ u, data, adjust = ~case), "No rows of two samples")
+  expect_refusal(homogeneity_test(case ~ u, data, adjust = ~case), "alike in `adjust`")
   expect_refusal(homogeneity_test(case ~ u, data, adjust = ~age, cluster = rep(1:50, 4)),
                  "varies inside")
   expect_refusal(homogeneity_test(case ~ u, replace(data, cbind(1, 1), NA), adjust = ~age), "na.rm")

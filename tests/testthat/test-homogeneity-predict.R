@@ -35,7 +35,7 @@ test_that("the region is the planted box, and its shares are those of its rule",
   expect_match(test$region$rule, "kind is v")
   rule <- str2lang(gsub("and", "&", sub("is v", "== 'v'", test$region$rule)))
   expect_equal(test$region$shares, c(x = mean(eval(rule, x)), y = mean(eval(rule, y))))
-  expect_output(print(test), "The difference is greatest where")
+  expect_output(print(test), "The difference is clearest where")
 })
 
 test_that("no rare text is stored or shown", {
