@@ -8,7 +8,9 @@ mixed_table <- function(rows) {
              gaps = replace(rnorm(rows), runif(rows) < 0.1, NA), constant = 1)
 }
 
-given <- function(...) lapply(list(...), function(value) list(value = function() value))
+given <- function(...) {
+  lapply(list(...), function(value) list(expression = value, value = function() value))
+}
 
 pool_of_two <- function(x, y, cluster = NULL, block = NULL, ...) {
   encoded_pool(pool_samples(x, y, ..., threads = 1,

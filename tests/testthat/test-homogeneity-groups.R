@@ -44,9 +44,9 @@ test_that("each sample's contrasts come from the same permutations", {
 test_that("the level holds for three samples, with blocks too", {
   set.seed(3)
   p <- function(data, ...) {
-    quick_test(encoded_pool(pool_formula(group ~ u + v, data, .extra = list(...))))$p.value
+    quick_test(encoded_pool(pool_formula(group ~ u + v, data, .extra = given(...))))$p.value
   }
   centre <- c(rep(1:2, c(5, 1)), rep(1:2, 6), rep(1:2, c(3, 15)))
   expect_level(c(p(three_groups(6)), p(transform(three_groups(6), u = u + 3 * centre),
-                                       block = list(value = function() centre))))
+                                       block = centre)))
 })
