@@ -87,7 +87,7 @@
 #' @param conf.level A number between 0 and 1.
 #' @param B A whole number: the bootstrap's replicates.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
-#'   first. It takes no other `phi`, no region and no bootstrap.
+#'   first. It takes no other `phi` and no bootstrap, and only the whole AUC takes matched sets.
 #' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`.
 #' @param reader `NULL`, or a vector with the reader of each row, looked up in `data` first.
 #' @param fpr,tpr,specificity `NULL`, or the region of a partial area, as in [partial_auc()]. The
@@ -117,8 +117,9 @@
 #'   Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear
 #'   regression with multi-stage samples. *Survey Methodology* 28, 169-181.
 #'
-#'   Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for proportions with small expected
-#'   number of positive counts estimated from survey data. *Survey Methodology* 24, 193-201.
+#'   Korn, E. L. and Graubard, B. I. (1998). Confidence intervals for proportions with small
+#'   expected number of positive counts estimated from survey data. *Survey Methodology* 24,
+#'   193-201.
 #'
 #'   Schuurhuis, S., Konietschke, F. and Brunner, E. (2025). A new approach to the nonparametric
 #'   Behrens-Fisher problem with compatible confidence intervals. *Biometrical Journal* 67.
@@ -198,8 +199,9 @@ separate_groups <- function(curves, by, one_result) {
 }
 
 # A measure of a curve has a `name`, a `label` for a sentence, and `of_tally(tally)`, which gives
-# its estimates. One that needs its input has `of_rows(rows)` too. The bootstrap needs its `phi` or `region`. One that moves with the share of
-# positives has `for_groups(sums)`, which gives it for groups with these class_sums().
+# its estimates. One that needs its input has `of_rows(rows)` too. The bootstrap needs its `phi` or
+# `region`. One that moves with the share of positives has `for_groups(sums)`, which gives it for
+# groups with these class_sums().
 area_measure <- function(phi, region) {
   if (is.null(region)) return(if (is_auc(phi)) auc_measure else w_measure(phi))
   if (!is_auc(phi)) {
@@ -212,6 +214,7 @@ area_measure <- function(phi, region) {
 }
 
 auc_measure <- list(name = "AUC", label = "the AUC", variance = "DeLong's variance",
+                    cluster_variance = "Obuchowski's variance",
                     of_tally = function(tally) tally_auc_estimate(tally))
 
 # `words` name the data, and `by` is the expression that split its rows.
@@ -223,7 +226,8 @@ test_measure <- function(input, measure, settings, null, words, by) {
   if (drawn) x <- with_bootstrap(x, measure, settings$B, input$threads)
   over_time <- length(input[["horizon"]]) > 1
   if (!over_time) {
-    counted <- x$keys$score == x$keys$score[1] & (x$keys[["rate"]] %||% 1) == (x$keys[["rate"]] %||% 1)[1]
+    rate <- x$keys[["rate"]] %||% ""
+    counted <- x$keys$score == x$keys$score[1] & rate == rate[1]
     lower <- if (length(input$direction) > 1) score_names(input)[input$direction == "lower"]
     rows <- format_rows(c(sum(x$columns$positives[counted]), sum(x$columns$negatives[counted])),
                         input, !is.null(input$weights), input[["censoring"]], lower)
@@ -232,7 +236,7 @@ test_measure <- function(input, measure, settings, null, words, by) {
   about <- list(
     measure = measure$name, data.name = words, dropped = input$dropped, cause = input[["cause"]],
     label = paste0(measure$label, if (!is.null(input$extra[["block"]])) " in blocks"),
-    variance = if (!is.null(measure$variance) && isTRUE(x$clusters > 0)) "Obuchowski's variance" else measure$variance
+    variance = if (isTRUE(x$clusters > 0)) measure$cluster_variance else measure$variance
   )
   test_estimates(x, settings, null, about,
                  if (read) finish_readers else if (over_time) finish_over_time else finish_test)
@@ -242,14 +246,15 @@ test_measure <- function(input, measure, settings, null, words, by) {
 measure_estimates <- function(input, measure, drawn = FALSE) {
   if (!is.null(measure$for_groups)) measure <- measure$for_groups(input)
   whole <- identical(measure$name, "AUC")
-  if (!is.null(input$extra[["block"]]) && (drawn || !whole)) {
-    abort("With `block`, only the whole AUC is estimated, and with no bootstrap. Remove `fpr`, ",
-          "`tpr`, `phi` and `interval`; or to test another `phi` in blocks, use w_test().")
+  blocked <- !is.null(input$extra[["block"]])
+  if (blocked && (drawn || !is.null(measure$phi) || !whole && !is.null(input$extra[["adjust"]]))) {
+    abort("`block` takes no bootstrap and no `phi`, and with `adjust` only the whole AUC. Remove ",
+          "one of them; or to test another `phi` in blocks, use w_test().")
   }
   of_tally <- function(tally) {
     if (drawn && !is.null(tally$sample$adjustment %||% tally$sample$validation)) {
-      abort("The bootstrap would not fit the model again, so it takes no `adjust` and no result of ",
-            "ranker_cv(). Use the default `interval`, and no `phi` with a jump.")
+      abort("The bootstrap would not fit the model again, so it takes no `adjust` and no result ",
+            "of ranker_cv(). Use the default `interval`, and no `phi` with a jump.")
     }
     own <- if (whole) tally$sample$validation$auc
     x <- own %||% validated_estimates(tally, measure$of_tally)
@@ -258,11 +263,13 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
   }
   if (is.null(input$curves)) {
     if (whole && !drawn) return(estimate_each(input, auc_estimate, all_scores = TRUE))
-    return(estimate_each(input, measure$of_rows %||% function(rows) of_tally(tally_rows(rows))))
+    of_rows <- measure$of_rows %||% function(rows) of_tally(tally_rows(rows))
+    in_blocks <- function(rows) across_blocks(rows, of_rows)
+    return(estimate_each(input, if (blocked) in_blocks else of_rows))
   }
   x <- estimate_curves(input$curves, of_tally)
   if (length(input$curves) > 1) x$sample <- match(x$keys$group, x$keys$group)
-  x$clusters <- length(unique(input$curves[[1]]$tally$sample$extra$cluster)) * (length(input$curves) == 1)
+  if (length(input$curves) == 1) x$clusters <- length(unique(input$sample$extra$cluster))
   x
 }
 
@@ -270,7 +277,8 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
 auc_estimate <- function(rows) {
   blocked <- !is.null(rows$extra[["block"]])
   if (blocked || !is.null(rows$weights %||% rows$extra[["adjust"]] %||% rows[["validation"]])) {
-    return(each_column(rows, if (blocked) blocked_estimate else function(own) tally_auc_estimate(tally_rows(own))))
+    of_tally <- function(own) tally_auc_estimate(tally_rows(own))
+    return(each_column(rows, if (blocked) blocked_estimate else of_tally))
   }
   if (!has_design(rows)) return(plain_estimates(rows))
   found <- .Call(C_row_placements, ranking_request(rows))
@@ -283,7 +291,7 @@ ranking_request <- function(rows) {
 }
 
 tally_auc_estimate <- function(tally) {
-  if (is.null(tally$weighted) && is.null(tally[["sample"]])) return(plain_estimates(list(tally = tally)))
+  if (is.null(tally$weighted %||% tally[["sample"]])) return(plain_estimates(list(tally = tally)))
   found <- .Call(C_placements, list(tally = tally))
   tally_estimates(tally, found$value, influence = found$influence)
 }
@@ -291,7 +299,8 @@ tally_auc_estimate <- function(tally) {
 # Rows that are independent and weigh the same need no value a row, and all their scores are taken
 # at once. A missing score is left out. With `summary`, the columns have the other usual measures.
 plain_estimates <- function(rows, summary = FALSE) {
-  sums <- .Call(C_summarise, if (is.null(rows$x)) rows else c(ranking_request(rows), precision = summary))
+  request <- if (is.null(rows$x)) rows else c(ranking_request(rows), precision = summary)
+  sums <- .Call(C_summarise, request)
   x <- as_estimates(sums$estimate, sums)
   x$columns <- sums[c(if (summary) c("ks", "average_precision"), "positives", "negatives")]
   x

@@ -1,4 +1,5 @@
-# The bootstrap of an AUC, a part of it or W, and the expanded percentile interval (Hesterberg 2015).
+# The bootstrap of an AUC, a part of it or W, and the expanded percentile interval (Hesterberg
+# 2015).
 
 most_replicates <- 1e7
 

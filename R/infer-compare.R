@@ -52,9 +52,9 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
   others <- other_keys(x)
   cells <- alike(key_codes(others, length(x$estimate)))
   # A measure of the labels alone is the same for all scores.
-  cells <- Filter(function(kept) x$kind[kept[1]] != "spread" || !all(x$sample[kept] == x$sample[kept[1]]), cells)
+  cells <- Filter(function(kept) any(x$kind[kept] != "spread", diff(x$sample[kept]) != 0), cells)
   if (length(cells) == 0) {
-    abort("`x` has one score in one group, so there is nothing to compare. Give it several scores, ",
+    abort("`x` has one score in one group, so there is nothing to compare. Give several scores, ",
           "or `by`.")
   }
   found <- lapply(cells, function(kept) {
@@ -82,7 +82,8 @@ paired_results <- function(results) {
           "same data, with the same options.")
   }
   x <- bind_estimates(parts)
-  names <- rep(make.unique(column_names(names(results), length(results))), each = length(parts[[1]]$kind))
+  names <- make.unique(column_names(names(results), length(results)))
+  names <- rep(names, each = length(parts[[1]]$kind))
   several <- length(unique(parts[[1]]$keys[["score"]])) > 1
   x$keys$score <- if (several) paste0(names, ": ", x$keys$score) else names
   x
@@ -129,7 +130,7 @@ compare_pairs <- function(x, null, alternative, conf.level, families = families_
   second <- places[sequence.default(later, seq_along(places) + 1L)]
   pairs <- pair_spreads(x, first, second, covariance[cbind(first, second)])
   tails <- tails_of(conf.level, alternative)
-  if (any(abs(null) >= pairs$width)) check_number(null, "null", -pairs$width[1], pairs$width[1], TRUE)
+  if (abs(null) >= pairs$width[1]) check_number(null, "null", -pairs$width[1], pairs$width[1], TRUE)
   numbered <- if (identical(x$interval %||% "logit", "wald")) NULL else kept_units(x)
   methods <- pair_methods(x, pairs, numbered)
   found <- list(statistic = rep(NA_real_, length(first)))
@@ -137,7 +138,8 @@ compare_pairs <- function(x, null, alternative, conf.level, families = families_
   for (method in unique(methods[!is.na(pairs$variance)])) {
     kept <- which(methods == method & !is.na(pairs$variance))
     own <- if (length(kept) < length(first)) take(pairs, kept) else pairs
-    test <- switch(method, wald = , student = , bootstrap = student_pairs(x, own, null, tails, method),
+    test <- switch(method, wald = , student = ,
+                   bootstrap = student_pairs(x, own, null, tails, method),
                    score_pairs(x, own, null, tails, method, numbered))
     for (name in names(found)) found[[name]][kept] <- test[[name]]
   }
@@ -165,7 +167,7 @@ pair_spreads <- function(x, first, second, covariance) {
   correlation <- covariance / sqrt(x$variance[first] * x$variance[second])
   correlation[covariance == 0] <- 0
   list(first = first, second = second, variance = variance, corrected = corrected,
-       difference = without_rounding(x$estimate[first] - x$estimate[second], abs(x$estimate[first])),
+       difference = without_rounding(x$estimate[first] - x$estimate[second], x$estimate[first]),
        correlation = correlation, width = (x$high - x$low)[first],
        related = x$sample[first] == x$sample[second])
 }
@@ -195,7 +197,8 @@ pair_methods <- function(x, pairs, numbered) {
   }
   methods[bounded] <- "separate"
   methods[which(overlap > 0.5 | pairs$related & numbered$same)] <- "wild"
-  methods[which(overlap > 0.5 & bounded & pairs$variance == 0 | rate & overlap > 1 - 1e-9)] <- "tango"
+  same_rows <- rate & overlap > 1 - 1e-9
+  methods[which(same_rows | overlap > 0.5 & bounded & pairs$variance == 0)] <- "tango"
   methods
 }
 
@@ -227,7 +230,7 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
   variance <- pairs$corrected / unit^2
   df <- score_df(2 * pmax.int(pmin.int(x$size[first], x$size[second]) - 1, 1))
   request <- c(numbered, list(pairs = c(first, second)))
-  p <- if (method != "wild") as_proportions(x)
+  p <- if (method != "wild") as_proportions(x, sharing = 2)
   if (method == "tango") {
     df <- pmin.int(p$df[first], p$df[second])
     variance <- variance * (1 - 1 / x$rows[first])
@@ -251,8 +254,8 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
        conf.high = unit * found$conf.high)
 }
 
-# The degrees of freedom behind each of DeLong's variances. Estimates on the same rows lose them only
-# to clusters and uneven weights, so that his test is the case without either.
+# The degrees of freedom behind each of DeLong's variances. Estimates on the same rows lose them
+# only to clusters and uneven weights, so that his test is the case without either.
 wald_df <- function(x) ifelse(x$equal_rows, x$rows - 1, x$design_df)
 
 student_pairs <- function(x, pairs, null, tails, method) {

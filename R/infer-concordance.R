@@ -53,7 +53,9 @@ concordance_test <- function(score, outcome, by = NULL, cluster = NULL, null = N
     concordance_sums(rows, comparable_pairs(rows))$estimate
   })
   if (is.null(input$extra[["by"]])) check_comparable(x$estimate[1], input)
-  if (settings$interval == "bootstrap") x <- with_replicates(x, draw_concordances(input, x, settings$B))
+  if (settings$interval == "bootstrap") {
+    x <- with_replicates(x, draw_concordances(input, x, settings$B))
+  }
   words <- format_data_name(formula_of(score, outcome), substitute(score), substitute(outcome))
   test_estimates(x, settings, null, list(
     measure = "concordance", class = "rocrank_concordance_test", noun = "pair", more = somers_d,
@@ -91,7 +93,7 @@ concordance_estimates <- function(input) {
     reach <- sum_by_code(case_weights(design), design$class, 2)
     x <- new_estimates(sums$estimate, sums$influence * reach[design$class] / (held * sums$share),
                        design, reach = reach, added = sums$added, jackknife = TRUE)
-    x$columns <- list(rows = sum(input$counts %||% input$rows), comparable = sums$comparable)
+    x$columns <- list(rows = sum(0, input$counts %||% input$rows), comparable = sums$comparable)
     x
   }))
 }
@@ -100,13 +102,14 @@ concordance_estimates <- function(input) {
 draw_concordances <- function(input, x, B) {
   copies <- input$counts %||% rep(1, input$rows)
   if (!is.null(input$extra[["block"]]) || sum(copies) > .Machine$integer.max) {
-    abort("The bootstrap takes no `block` or folds, and fewer than 2^31 rows. Use `interval = \"logit\"`.")
+    abort("The bootstrap takes no `block` or folds, and under 2^31 rows. Use the default interval.")
   }
   check_replicates(B, length(x$estimate))
   group <- group_codes(input$extra[["by"]] %||% rep(1L, input$rows), "by", TRUE)$code
   cluster <- if (!is.null(input$extra[["cluster"]])) unit_codes(input$extra$cluster)
   sizes <- if (is.null(cluster)) copies else rep(1, max(cluster))
-  stratum <- if (is.null(cluster)) group else replace(sizes, cluster, is_nested(cluster, group) * group)
+  stratum <- group
+  if (!is.null(cluster)) stratum <- replace(sizes, cluster, is_nested(cluster, group) * group)
   strata <- split(seq_along(sizes), stratum)
   groups <- split(seq_len(input$rows), group)
   replicates <- replicate(B, {
@@ -127,10 +130,11 @@ draw_concordances <- function(input, x, B) {
 format_outcome_rows <- function(input) {
   events <- if (is.list(input$outcome)) input$outcome$status == 1L
   if (!is.null(input[["horizon"]])) events <- events & input$outcome$time <= input$horizon
-  paste0(format_count(sum(input$counts %||% input$rows)),
-         if (length(events) > 0) paste(" with", counted(sum(input$counts[events] %||% events), "event")),
+  copies <- input$counts %||% rep(1, input$rows)
+  paste0(format_count(sum(copies)),
+         if (length(events) > 0) paste(" with", counted(sum(copies[events]), "event")),
          if (isTRUE(input[["cause"]] != "event")) paste0(" (", input$cause, ")"),
-         if (!is.null(input[["censored_as"]])) paste(";", quoted(input$censored_as), "means censored"),
+         if (!is.null(input$censored_as)) paste(";", quoted(input$censored_as), "means censored"),
          if (!is.null(input$weights)) "; weighted",
-         if (input$dropped > 0) paste(";", format_count(input$dropped), "dropped for missing values"))
+         if (input$dropped > 0) paste(";", format_count(input$dropped), "incomplete rows dropped"))
 }

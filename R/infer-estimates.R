@@ -27,7 +27,8 @@ as_estimates <- function(value, sums, kind = "area", range = unit_range, keys = 
   x <- c(sums[spread_fields], list(
     estimate = value, centre = value, kind = kind, low = c(0, -Inf, range[1])[which],
     chance = c(1, 0, range[2])[which], high = c(Inf, Inf, range[3])[which], sample = rep(1L, count),
-    frame = seq_len(count), equal_rows = rep(TRUE, count), units = vector("list", count), keys = keys
+    frame = seq_len(count), equal_rows = rep(TRUE, count), units = vector("list", count),
+    keys = keys
   ))
   # Rounding leaves a trace where the variance is 0.
   varies <- x$variance * x$size > 1e-28 * pmin.int(value^2 + (which == 3), (x$high - x$low)^2)
@@ -106,8 +107,8 @@ estimate_groups <- function(input, groups, measure, all_scores) {
   code <- input$extra$by
   gone <- which(tabulate(code, length(groups$values)) == 0)
   if (length(gone) > 0) {
-    abort("All the rows of ", listed(quoted(paste(groups$values[gone]))), " are censored by `horizon` ",
-          format_time(input$horizon), ". Use earlier ones, or leave them out with `subset`.")
+    abort("All the rows of ", listed(quoted(paste(groups$values[gone]))), " are censored by ",
+          "`horizon` ", format_time(input$horizon), ". Use earlier ones, or leave them out.")
   }
   x <- bind_estimates(lapply(split_input(input, code), of_rows))
   each <- length(x$estimate) / length(groups$values)
@@ -119,6 +120,34 @@ estimate_groups <- function(input, groups, measure, all_scores) {
   if (is.null(cluster) || is_nested(cluster, code)) x$sample <- group
   x$clusters <- input[["clusters"]]
   some_estimates(x, order(score))
+}
+
+# The mean of a measure over the blocks that have both classes, with van Elteren's weights. Each
+# block gives only its rows' influence, and the design of them all does the rest.
+across_blocks <- function(rows, measure) {
+  design <- design_of(rows, classes = 2L)
+  if (any(pair_rows_held(rows$extra$block, design$cluster) == 2) && rows$clusters == 0) {
+    abort("These blocks are too small to have a curve each. Use the whole AUC, which needs only ",
+          "their pairs.")
+  }
+  design$weights <- block_pairs(rows, tally_rows(rows, blocks = TRUE)$block)$weights
+  members <- split(which(design$weights > 0), rows$extra$block[design$weights > 0])
+  if (length(members) == 0) abort_no_pairs()
+  share <- class_shares(design$weights, design$class, design$counts)
+  weight <- vapply(members, function(own) sum(share[own] * (design$counts[own] %||% 1)) / 2, 0)
+  rows[c("extra", "censoring", "tracked")] <- list(NULL, NULL, TRUE)
+  parts <- lapply(members, function(own) measure(keep_rows(rows, own, design$class == 1L)))
+  x <- parts[[1]]
+  bind_estimates(lapply(seq_along(x$estimate), function(j) {
+    influence <- numeric(design$rows)
+    influence[unlist(members)] <- unlist(Map(function(part, own, weight) {
+      weight * part$units[[j]]$influence / share[own]
+    }, parts, members, weight))
+    each <- function(field) vapply(parts, function(part) part[[field]][j], 0)
+    found <- new_estimates(sum(weight * each("estimate")), influence, design, "area",
+                           c(x$low[j], x$chance[j], x$high[j]), take(x$keys, j))
+    replace(found, "size", min(found$size, 1 / sum(weight^2 / each("size"))))
+  }))
 }
 
 # `measure(tally)` for each of a list of curves. They have no rows by which to pair them, so only

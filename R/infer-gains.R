@@ -35,7 +35,7 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
   extra <- list(by = deferred(by), cluster = deferred(cluster))
   curves <- read_curves(score, label, ..., .extra = extra, .lacking = "What needs it is NA.")
   hint_direction(Filter(Negate(lacks_class), tallies_in(curves)))
-  pooled <- lapply(curves, function(curve) pool_blocks(curve$tally, group_ends(curve$tally, groups)))
+  pooled <- lapply(tallies_in(curves), function(x) pool_blocks(x, group_ends(x, groups)))
   # The table has a `group` of its own, so that of `by` is called `segment`.
   keys <- if (!attr(curves, "single")) curve_keys(curves)
   if (!is.null(keys)) names(keys)[seq_along(keys) %in% match("group", names(keys))] <- "segment"
@@ -43,7 +43,7 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
   about <- c(heading_of(curves), list(tables = tables, keys = keys[order(names(keys) == "score")]))
   if (is.null(conf.level)) return(finish_gains(list(about = about), NULL))
   for (k in seq_along(curves)) curves[[k]]$tally <- pooled[[k]]
-  x <- estimate_curves(curves, function(tally) tie_rates(tally, list(part = seq_along(tally$score))))
+  x <- estimate_curves(curves, function(x) tie_rates(x, list(part = seq_along(x$score))))
   x[c("measure", "about", "finish")] <- list("rate", about, finish_gains)
   finish_gains(x, conf.level)
 }
@@ -70,8 +70,10 @@ tally_gains <- function(tally) {
   size <- tally$positives + tally$negatives
   rates <- lapply(tally_rates(tally), `[`, -1)
   share <- cumsum(size) / sum(size)
-  columns <- list(n = size * rows_per_weight(tally), positives = tally$positives * rows_per_weight(tally),
-                  rate = tally$positives / size, lift = tally$positives / size / positive_share(tally),
+  rate <- tally$positives / size
+  scale <- rows_per_weight(tally)
+  columns <- list(n = size * scale, positives = tally$positives * scale,
+                  rate = rate, lift = rate / positive_share(tally),
                   cum_share = share, gain = rates$tpr, cum_lift = rates$tpr / share,
                   ks = rates$tpr - rates$fpr)
   # A segment whose follow-up ends before the horizon shows only its cases, and so has no rates.

@@ -14,8 +14,10 @@ finish_over_time <- function(x, conf.level) {
     band[path, ] <- estimate_limits(some_estimates(x, path), 1 - 2 * band_tail(angles, conf.level))
   }
   first <- function(table) if (!is.null(table)) table[union("horizon", names(table))]
-  p <- vapply(horizons, function(at) least_p(with_holm(tests$tests[tests$tests$horizon == at, ])), 0)
-  result <- c(list(estimates = first(cbind(tests$estimates, band.low = band[, 1], band.high = band[, 2])),
+  p <- vapply(split(tests$tests, match(tests$tests$horizon, horizons)),
+              function(own) least_p(with_holm(own)), 0)
+  tests$estimates[c("band.low", "band.high")] <- band
+  result <- c(list(estimates = first(tests$estimates),
                    pairs = first(tests$pairs), p.value = setNames(p, category_text(horizons)),
                    conf.level = conf.level, method = tests$method),
               x$about[c("measure", "cause", "data.name", "dropped")])

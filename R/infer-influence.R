@@ -103,7 +103,7 @@ tie_rates <- function(tally, keys = NULL) {
 given_estimates <- function(value, covariance, df = Inf, kind = "real", range = unit_range,
                             keys = NULL, size = df + 1) {
   variance <- diag(as.matrix(covariance))
-  sums <- lapply(list(variance, variance, df, df, size, Inf), function(x) rep_len(as.double(x), length(value)))
+  sums <- lapply(list(variance, variance, df, df, size, Inf), `+`, numeric(length(value)))
   x <- as_estimates(value, setNames(sums, spread_fields), kind, range, keys)
   x$equal_rows[] <- FALSE
   replace(x, "covariance", list(as.matrix(covariance)))

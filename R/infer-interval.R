@@ -19,13 +19,14 @@ deviate_p <- function(deviate, alternative, df = Inf, certain = FALSE) {
   p
 }
 
-without_rounding <- function(difference, scale) difference * (abs(difference) > 1e-13 * scale)
+without_rounding <- function(difference, scale) difference * (abs(difference) > 1e-13 * abs(scale))
 
-# Each estimate as a proportion `at` of its range, with its effective sample `size` and its `df`. Its
-# default `limits` need the two `tails`, and its `deviate` a `null`.
-as_proportions <- function(x, tails = NULL, null = NULL) {
+# Each estimate as a proportion `at` of its range, with its effective sample `size` and its `df`.
+# Its default `limits` need the two `tails`, and its `deviate` a `null`.
+as_proportions <- function(x, tails = NULL, null = NULL, sharing = 1) {
   .Call(C_intervals, list(
-    x = x, tails = tails, null = if (!is.null(null)) rep_len(null, length(x$kind)),
+    sharing = sharing, x = x, tails = tails,
+    null = if (!is.null(null)) rep_len(null, length(x$kind)),
     plain = identical(x$interval, "wilson"), exact = identical(x$interval, "clopper-pearson")
   ))
 }
@@ -59,7 +60,8 @@ with_percentiles <- function(x) if (identical(x$interval, "bootstrap")) which(x$
 # The normal deviate of each estimate against `null`, by the estimates' own `interval`.
 estimate_deviates <- function(x, null) {
   gap <- without_rounding(x$estimate - null, abs(null))
-  deviate <- if (identical(x$interval, "wald")) gap / sqrt(x$variance) else as_proportions(x, null = null)$deviate
+  wald <- identical(x$interval, "wald")
+  deviate <- if (wald) gap / sqrt(x$variance) else as_proportions(x, null = null)$deviate
   for (k in with_percentiles(x)) {
     t <- percentile_t(x$replicates[[k]], x$estimate[k], x$corrected[k], null)
     deviate[k] <- -sign(t) * qnorm(pt(-abs(t), x$df[k], log.p = TRUE), log.p = TRUE)

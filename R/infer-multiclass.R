@@ -68,8 +68,9 @@ class_estimates <- function(rows, average, tables) {
   count <- length(rows$groups)
   design <- design_of(rows, rows$outcome, count)
   weight <- case_weights(rows)
-  found <- .Call(C_class_placements, list(scores = rows$x[[1]], rows = rows$rows, class = design$class,
-                                          weight = weight, threads = rows$threads))
+  found <- .Call(C_class_placements, list(scores = rows$x[[1]], rows = rows$rows,
+                                          class = design$class, weight = weight,
+                                          threads = rows$threads))
   dim(found$auc) <- c(count, count)
   dim(found$pairs) <- dim(found$rest) <- c(rows$rows, count)
   auc <- found$auc
@@ -79,24 +80,26 @@ class_estimates <- function(rows, average, tables) {
   against <- c(auc %*% totals) / (sum(totals) - totals)
   x <- if (average == "pairs") {
     centres <- (rowSums(auc) + colSums(auc)) / 2
-    new_estimates(sum(auc) / count / (count - 1), (rowSums(own) - centres[design$class]) / choose(count, 2),
-                  design, reach = 2 / count)
+    influence <- (rowSums(own) - centres[design$class]) / choose(count, 2)
+    new_estimates(sum(auc) / count / (count - 1), influence, design, reach = 2 / count)
   } else {
     # A class is all of its own positives, and a share of each other class's negatives.
     part <- `diag<-`(outer(totals, sum(totals) - totals, `/`), 1) / count
     influence <- rowSums(rest * part[design$class, ]) - c(part %*% against)[design$class]
     new_estimates(mean(against), influence, design, reach = rowSums(part))
   }
-  x$columns <- list(rows = sum(rows$counts %||% rows$rows))
+  x$columns <- list(rows = sum(0, rows$counts %||% rows$rows))
   if (!tables) return(x)
   design$tracked <- FALSE
   two_classes <- function(value, placements, design, first) {
-    new_estimates(value, placements - value, replace(design, c("class", "classes"), list(2L - first, 2L)))
+    design[c("class", "classes")] <- list(2L - first, 2L)
+    new_estimates(value, placements - value, design)
   }
   x$classes <- bind_estimates(lapply(seq_len(count), function(k) {
     two_classes(against[k], rest[, k], design, design$class == k)
   }))
-  x$classes[c("keys", "columns")] <- list(list(class = rows$groups), list(rows = x$classes$columns$positives))
+  x$classes$keys <- list(class = rows$groups)
+  x$classes$columns <- list(rows = x$classes$columns$positives)
   if (count > most_paired_classes) return(x)
   members <- split(seq_len(rows$rows), design$class)
   pairs <- t(combn(count, 2))

@@ -48,7 +48,7 @@
 point_test <- function(score, label, fpr = NULL, tpr = NULL, threshold = NULL, ...,
                        specificity = NULL, rate = "both", by = NULL, cluster = NULL,
                        null = NULL, alternative = c("two.sided", "less", "greater"),
-                       conf.level = 0.95, adjust = NULL) {
+                       conf.level = 0.95, adjust = NULL, block = NULL) {
   settings <- test_settings("logit", alternative, conf.level, B = 2)
   given <- only_given(fpr = fpr, tpr = tpr, specificity = specificity, threshold = threshold)
   fixed <- fpr %||% tpr %||% specificity
@@ -58,7 +58,7 @@ point_test <- function(score, label, fpr = NULL, tpr = NULL, threshold = NULL, .
   if (!missing(score) && missing(label) && is.matrix(score)) score <- as_rank_tally(score)
   input <- read_tested(score, label, ..., .horizons = FALSE,
                        .extra = list(by = deferred(by), cluster = deferred(cluster),
-                                     adjust = deferred(adjust)))
+                                     adjust = deferred(adjust), block = deferred(block)))
   measure <- if (is.null(fixed)) {
     threshold_measure(check_point_rates(rate), threshold, input)
   } else {
@@ -104,17 +104,20 @@ threshold_each <- function(threshold, names) {
 # The measures are as in R/infer-auc.R. Without a `threshold`, the scores must be binary.
 threshold_measure <- function(rates, threshold, input) {
   names <- if (is.null(input$curves)) score_names(input) else "score"
-  thresholds <- if (is.null(threshold)) binary_thresholds(input) else threshold_each(threshold, names)
+  thresholds <- if (!is.null(threshold)) threshold_each(threshold, names)
+  thresholds <- thresholds %||% binary_thresholds(input)
   of_tally <- function(tally, j = 1) {
-    x <- cut_rates(tally, cuts_at_threshold(tally, check_threshold(thresholds[[j]], tally, "threshold")), rates)
+    cut <- cuts_at_threshold(tally, check_threshold(thresholds[[j]], tally, "threshold"))
+    x <- cut_rates(tally, cut, rates)
     x$columns <- lapply(setNames(class_sums(tally)$rows, class_nouns), rep, length(rates))
     replace(x, "keys", list(if (length(rates) > 1) list(rate = names(rates))))
   }
+  stated <- !is.null(threshold)
   shown <- vapply(thresholds, score_text, "")
   where <- if (all(shown %in% shown[1])) paste("threshold", shown[1])
   list(name = if (length(rates) == 1) names(rates) else "rate", of_tally = of_tally,
        of_rows = function(rows) of_tally(tally_rows(rows), rows$column %||% 1),
-       label = paste0("the ", sub("(.*),", "\\1 and", toString(names(rates))), if (!is.null(threshold)) {
+       label = paste0("the ", sub("(.*),", "\\1 and", toString(names(rates))), if (stated) {
          paste(" at the", where %||% paste("thresholds", listed(shown)))
        }))
 }
@@ -149,9 +152,10 @@ height_measure <- function(axis, value) {
     above <- ifelse(rates$fpr[-1] <= at + rate_tolerance, 1, pmax(at - before, 0) / diff(rates$fpr))
     above[is.nan(above)] <- 0
     centred <- function(weights) above - weighted.mean(above, weights)
+    influence <- c(centred(shown$positives), -slope * centred(shown$negatives))
     turned <- if (mirrored) rev else identity
     tally_estimates(tally, height(at), range = c(0, at, 1), reach = turned(c(1, max(slope, 1))),
-                    influence = turned(c(centred(shown$positives), -slope * centred(shown$negatives))))
+                    influence = turned(influence))
   }
   rates <- names(tested_rates)[if (mirrored) 2:1 else 1:2]
   list(name = rates[1], of_tally = of_tally,

@@ -72,7 +72,7 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
   if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   x <- list(curves = curves, prevalence = prevalence, finish = finish_points,
-            interval = check_choice(interval, c("adjusted", "wilson", "clopper-pearson"), "interval"),
+            interval = check_choice(interval, rate_intervals, "interval"),
             points = lapply(curves, function(curve) find_points(curve$tally, rule, prevalence)))
   if (is.null(threshold)) hint_direction(tallies_in(curves))
   finish_points(x, conf.level)
@@ -81,18 +81,21 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
 finish_points <- function(x, conf.level) {
   curves <- x$curves
   found <- Map(describe_points, tallies_in(curves), x$points, list(x), list(conf.level))
-  table <- stack_tables(lapply(found, `[[`, "table"), if (!attr(curves, "single")) curve_keys(curves))
+  keys <- if (!attr(curves, "single")) curve_keys(curves)
+  table <- stack_tables(lapply(found, `[[`, "table"), keys)
   table <- with_heading(table, about = heading_of(curves), class = "rocrank_points")
   if (is.null(conf.level)) return(table)
   for (k in seq_along(curves)) curves[[k]]$tally <- found[[k]]$rates
   rates <- estimate_curves(curves, identity, check = identity)
   rates$place <- rep(seq_len(nrow(table)), each = length(rates$kind) / nrow(table))
-  with_estimates(table, c(rates, x[c("curves", "prevalence", "finish", "interval", "points")]), conf.level)
+  rates[c("curves", "prevalence", "finish", "interval", "points")] <-
+    list(x$curves, x$prevalence, x$finish, x$interval, x$points)
+  with_estimates(table, rates, conf.level)
 }
 
 # The `cuts`, and what found them: a `threshold`, a `rate` on an `axis`, or the `slopes` of lines.
 find_points <- function(tally, rule, prevalence) {
-  kind <- do.call(only_given, rule, quote = TRUE) %||% "youden"
+  kind <- c(names(rule)[!vapply(rule, is.null, NA)], "youden")[1]
   if (kind == "youden" && length(tally$score) == 2) return(list(cuts = 1))
   if (kind == "threshold") {
     threshold <- check_threshold(rule$threshold, tally, "threshold")
@@ -118,7 +121,8 @@ describe_points <- function(tally, points, settings, conf.level) {
              measures[c("lr_positive", "lr_negative")])
   specificity <- list(specificity = 1 - measures$fpr)
   if (is.null(conf.level)) return(list(table = new_table(c(table, specificity))))
-  pooled <- pool_blocks(check_sampled(tally), ends <- sort(unique(c(cuts[cuts > 0], length(tally$score)))))
+  ends <- sort(unique(c(cuts[cuts > 0], length(tally$score))))
+  pooled <- pool_blocks(check_sampled(tally), ends)
   x <- bind_estimates(lapply(seq_along(cuts), function(k) {
     rates <- cut_rates(pooled, findInterval(cuts[k], ends), point_rates)
     rates$keys <- list(measure = names(point_rates), point = rep(k, 4))
@@ -127,10 +131,11 @@ describe_points <- function(tally, points, settings, conf.level) {
   x$interval <- settings$interval
   choice <- point_choice(tally, points, x, conf.level)
   if (!is.null(choice)) x <- without_optimism(x, cells, choice)
-  limits <- point_limits(x, settings$prevalence, conf.level)
+  # The limits are for new rows, and are stretched to hold what these rows show.
   limits <- unlist(recursive = FALSE, Map(function(limits, seen) {
-    list(low = pmin(limits[, 1], seen, na.rm = FALSE), high = pmax(limits[, 2], seen))
-  }, limits, Map(function(limits, seen) ifelse(is.na(seen), limits[, 1], seen), limits, measures)))
+    seen <- ifelse(is.na(seen), limits[, 1], seen)
+    list(low = pmin(limits[, 1], seen), high = pmax(limits[, 2], seen))
+  }, point_limits(x, settings$prevalence, conf.level), measures))
   corrected <- function(rate) x$centre[x$keys$measure == rate]
   table <- c(table, limits, specificity,
              list(specificity.low = 1 - limits$fpr.high, specificity.high = 1 - limits$fpr.low),
@@ -145,13 +150,17 @@ describe_points <- function(tally, points, settings, conf.level) {
 # The weight in each cell of the 2 x 2 table, at each of `cuts`.
 class_cells <- function(tally, cuts) {
   rising <- order(cuts)
-  sums <- lapply(tally[class_nouns], function(weight) take(split_sums(weight, cuts[rising]), order(rising)))
+  sums <- lapply(tally[class_nouns], split_sums, cuts[rising])
+  if (length(cuts) > 1) sums <- take(sums, order(rising))
   list(tp = sums$positives$above, fp = sums$negatives$above, fn = sums$positives$below,
        tn = sums$negatives$below)
 }
 
 # Each rate's cell, and the other cell among which it is taken.
-point_rates <- list(fpr = c("fp", "tn"), tpr = c("tp", "fn"), ppv = c("tp", "fp"), npv = c("tn", "fn"))
+point_rates <- list(fpr = c("fp", "tn"), tpr = c("tp", "fn"), ppv = c("tp", "fp"),
+                    npv = c("tn", "fn"))
+
+rate_intervals <- c("adjusted", "wilson", "clopper-pearson")
 
 # The estimates of some such `rates` at one cut.
 cut_rates <- function(tally, cut, rates) {
@@ -182,7 +191,7 @@ point_measures <- function(cells, prevalence) {
 # from its own limit on the side that matters (Donner and Zou 2012).
 point_limits <- function(x, prevalence, conf.level) {
   all <- cbind(estimate_limits(replace(x, "estimate", list(x$centre)), conf.level), x$centre)
-  limits <- lapply(setNames(nm = names(point_rates)), function(rate) all[x$keys$measure == rate, , drop = FALSE])
+  limits <- split.data.frame(all, factor(x$keys$measure, names(point_rates)))
   correlation <- if (all(x$frame > 0)) 0 else vapply(which(x$keys$measure == "fpr"), function(k) {
     pair <- covariance_of(some_estimates(x, k + 0:1))
     if (isTRUE(pair[1, 2] != 0)) pair[1, 2] / sqrt(pair[1, 1] * pair[2, 2]) else 0
@@ -206,12 +215,13 @@ point_limits <- function(x, prevalence, conf.level) {
 
 point_words <- c(threshold = "threshold", tpr = "sensitivity (tpr)", specificity = "specificity",
                  ppv = "positive predictive value", npv = "negative predictive value",
-                 lr_positive = "positive likelihood ratio", lr_negative = "negative likelihood ratio")
+                 lr_positive = "positive likelihood ratio",
+                 lr_negative = "negative likelihood ratio")
 
 #' @export
 print.rocrank_points <- function(x, digits = 3, ...) {
   level <- attr(x, "estimates")$conf.level
-  if (is.null(level) || !all(c(names(point_words), "tpr.low", "tp") %in% names(x))) return(NextMethod())
+  if (is.null(level) || !all(c(names(point_words), "tp") %in% names(x))) return(NextMethod())
   digits <- check_whole(digits, "digits", 1, 22)
   writeLines(encodeString(as.character(attr(x, "heading"))))
   for (k in seq_len(min(nrow(x), 6))) {
@@ -229,7 +239,8 @@ print.rocrank_points <- function(x, digits = 3, ...) {
     if (!is.null(point$tpr.corrected)) {
       cat("The threshold was chosen on these rows. On new ones, expect a sensitivity of ",
           shown("tpr", ".corrected"), "\nand a specificity of ",
-          format(1 - point$fpr.corrected, digits = digits), ". The limits allow for that.\n", sep = "")
+          format(1 - point$fpr.corrected, digits = digits), ". The limits allow for that.\n",
+          sep = "")
     }
   }
   print_more(nrow(x) - 6, "point", where = "as.data.frame()")

@@ -52,6 +52,7 @@ with_estimates <- function(result, x, conf.level = 0.95) {
 }
 
 # Two results are equal if they show the same, in whatever order their rows came.
+#' @method all.equal rocrank_kept
 #' @export
 all.equal.rocrank_kept <- function(target, current, ...) TRUE
 
@@ -104,7 +105,9 @@ estimates_of <- function(result, name = "object") {
 kept_rows <- function(table, x) {
   if (identical(c(table), x$table)) return(seq_len(nrow(table)))
   columns <- intersect(names(table), names(x$table))
-  rows <- if (length(columns) > 0) match(row_hashes(c(table)[columns]), row_hashes(x$table[columns]))
+  rows <- if (length(columns) > 0) {
+    match(row_hashes(c(table)[columns]), row_hashes(x$table[columns]))
+  }
   if (length(rows) == 0 || anyNA(rows)) {
     abort("The table's values have changed since it was made, so its estimates are unknown. Use ",
           "the result as it came, or some of its rows.")
@@ -133,7 +136,7 @@ coef.rocrank_estimates <- function(object, ...) {
 #' @export
 vcov.rocrank_estimates <- function(object, ...) {
   x <- estimates_of(object)
-  if (length(x$estimate) > 5000) abort("vcov() takes at most 5,000 estimates. Take some rows first.")
+  if (length(x$estimate) > 5000) abort("vcov() takes at most 5,000 estimates. Take fewer rows.")
   `dimnames<-`(covariance_of(x), rep(list(estimate_labels(x)), 2))
 }
 
@@ -141,7 +144,9 @@ vcov.rocrank_estimates <- function(object, ...) {
 #' @export
 confint.rocrank_estimates <- function(object, parm, level = NULL, ...) {
   check_no_level(...)
-  if (inherits(object, "rocrank_measures")) return(table_limits(at_level(object, level, "level"), parm))
+  if (inherits(object, "rocrank_measures")) {
+    return(table_limits(at_level(object, level, "level"), parm))
+  }
   x <- estimates_of(object)
   level <- check_conf_level(level %||% x$conf.level, "level")
   tails <- tails_of(level, x$alternative %||% "two.sided")
@@ -208,7 +213,7 @@ summary.rocrank_estimates <- function(object, ...) {
   check_no_dots(...)
   x <- estimates_of(object)
   if (!inherits(object, "htest")) return(estimates_table(x, x$conf.level))
-  tables <- c(list(test = test_row(object)), unclass(object)[intersect(names(table_titles), names(object))])
+  tables <- c(list(test = test_row(object)), unclass(object)[tables_in(object)])
   structure(c(tables, object[c("method", "data.name", "conf.level")]),
             class = "rocrank_auc_test_summary")
 }
@@ -218,10 +223,10 @@ summary.rocrank_estimates <- function(object, ...) {
 tidy.rocrank_estimates <- function(x, component = NULL, conf.level = NULL, ...) {
   if (asks_for_terms(...)) return(term_table(x))
   if (!is.null(attr(x, "estimates"))) x <- at_level(x, conf.level, "conf.level")
-  own <- if (!is.data.frame(x)) intersect(names(table_titles), names(Filter(length, unclass(x))))
+  own <- tables_in(x)
   choices <- union(c(if (inherits(x, "htest")) "test", "estimates"), own)
   if (identical(component, "pairs") && !"pairs" %in% own) {
-    abort("A result of one score has no `pairs`. Use \"estimates\", or for a table compare_estimates().")
+    abort("`x` has no `pairs`: it has one score, or is a table. Try compare_estimates().")
   }
   switch(component <- check_choice(component %||% choices, choices, "component"),
          test = test_row(x), estimates = as.data.frame(x), x[[component]])
@@ -248,6 +253,8 @@ test_row <- function(x) {
 table_titles <- c(estimates = "estimates", tests = "tests of equality", pairs = "pairs",
                   classes = "each class against the rest")
 
+tables_in <- function(x) intersect(names(table_titles), names(Filter(is.data.frame, unclass(x))))
+
 most_printed <- 20
 
 print_head <- function(table, title, part, digits) {
@@ -260,11 +267,11 @@ print_head <- function(table, title, part, digits) {
 # Those of a result's tables that are named in `parts`, without the `hidden` columns.
 print_tables <- function(x, parts, digits, hidden = NULL) {
   digits <- check_whole(digits, "digits", 1, 22)
-  for (part in intersect(parts, names(Filter(is.data.frame, unclass(x))))) {
+  for (part in intersect(parts, tables_in(x))) {
     table <- x[[part]]
     title <- if (is.null(table[["difference"]])) table_titles[[part]] else "differences"
-    level <- if (part != "tests") paste0(", with ", format(100 * x$conf.level), " percent intervals")
-    shown <- setdiff(names(table), c(hidden, if (part == "pairs" && length(hidden) > 0) "std.error"))
+    level <- paste0(", with ", format(100 * x$conf.level), " percent intervals")[part != "tests"]
+    shown <- setdiff(names(table), c(hidden, if (part == "pairs") "std.error"[length(hidden) > 0]))
     print_head(table[shown], paste0(title, level), part, digits)
   }
 }

@@ -45,9 +45,12 @@ risk_estimates <- function(follow_up, group) {
     rows$weights <- (rows$weights %||% 1) * rows$censoring$weight * !seen$censored
     case <- rows$outcome$status == 1L & seen$time < Inf
     risk <- weighted.mean(case, case_weights(rows))
-    if (length(rows$censoring$ended) == 0) x <- new_estimates(risk, case - risk, design_of(rows, NULL), "rate")
+    if (length(rows$censoring$ended) == 0) {
+      x <- new_estimates(risk, case - risk, design_of(rows, NULL), "rate")
+    }
     copies <- rows$counts %||% rep(1, rows$rows)
-    x$columns <- list(n = sum(copies), events = sum(copies[case]), censored = sum(copies[seen$censored]))
+    x$columns <- list(n = sum(copies), events = sum(copies[case]),
+                      censored = sum(copies[seen$censored]))
     x
   }))
   if (is.null(follow_up$extra[["cluster"]])) x$sample <- seq_along(x$sample)

@@ -5,8 +5,8 @@
 #' the default ones of [auc_test()]. Only a score that separates the classes perfectly, and
 #' significantly, has Wilcoxon's exact p-value instead.
 #'
-#' With many scores the table is a screen of markers. It then prints, and [`plot()`][plot.rocrank_estimates]
-#' draws, those with the least p-values.
+#' With many scores the table is a screen of markers. It then prints, and
+#' [`plot()`][plot.rocrank_estimates] draws, those with the least p-values.
 #'
 #' @inheritParams rank_tally
 #' @param by `NULL`; a vector with the group of each row, looked up in `data` first; or several, as
@@ -52,7 +52,8 @@ summarise_input <- function(input, conf.level, sort = NULL) {
   names <- score_names(input)
   absent <- which(is.na(x$estimate))
   if (length(absent) > 0 && length(x$estimate) == 1) check_both_classes(tally_rows(input), names)
-  lacked <- sum_by_code(x$columns$lacked, rep(seq_along(names), each = length(x$kind) / length(names)))
+  score <- rep(seq_along(names), each = length(x$kind) / length(names))
+  lacked <- sum_by_code(x$columns$lacked, score)
   dropped <- setNames(input$dropped + lacked, if (!input$single) names)
   warn_unmeasured(x)
   x$about <- list(positive = input$classes[["positive"]], dropped = dropped)
@@ -72,7 +73,9 @@ summary_estimates <- function(rows) {
   if (plain && rows$rows <= 4096) {
     x <- plain_estimates(rows, TRUE)
     x$columns$lacked <- sum(rows$counts %||% rows$rows) - x$rows
-    if (!rows$na.rm && any(x$columns$lacked > 0)) complete_column(rows, which.max(x$columns$lacked > 0))
+    lacking <- which(x$columns$lacked > 0)
+    # Without `na.rm`, this refuses the first such column.
+    if (length(lacking) > 0) complete_column(rows, lacking[1])
     return(x)
   }
   bind_estimates(lapply(seq_len(score_count(rows)), function(j) {
@@ -122,7 +125,7 @@ finish_summary <- function(x, conf.level) {
 
 # The rows of a table to show, if there is room for the `most`: of many scores, the best.
 best_rows <- function(table, most) {
-  screen <- nrow(table) > most && length(unique(table[["score"]])) > most && !is.null(table[["q.value"]])
+  screen <- length(unique(table[["score"]])) > most && !is.null(table[["q.value"]])
   head(if (screen) order(table[["p.value"]]) else seq_len(nrow(table)), if (screen) most else Inf)
 }
 

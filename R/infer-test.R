@@ -78,7 +78,11 @@ test_cell <- function(x, conf.level) {
     x$columns, if (!is.null(x$about$more)) x$about$more(x$estimate, limits),
     if (length(families) > 1) lapply(x$keys[c("score", "group")], as.character)
   ))
-  test <- if (length(names) == 1) test_one(x, conf.level, limits) else test_several(x, conf.level, families)
+  test <- if (length(names) == 1) {
+    test_one(x, conf.level, limits)
+  } else {
+    test_several(x, conf.level, families)
+  }
   dimnames(test$covariance) <- list(names, names)
   if (length(names) > 1) test$estimate <- setNames(x$estimate, names)
   test$method <- format_method(x, families, test$method)
@@ -93,7 +97,8 @@ test_one <- function(x, conf.level, limits) {
   if (x$alternative != "two.sided") {
     limits <- estimate_limits(x, tails = tails_of(conf.level, x$alternative))
   }
-  list(statistic = c(z = deviate), p.value = deviate_p(deviate, x$alternative, Inf, x$variance == 0),
+  list(statistic = c(z = deviate),
+       p.value = deviate_p(deviate, x$alternative, Inf, x$variance == 0),
        conf.int = `attr<-`(c(limits), "conf.level", conf.level),
        estimate = setNames(x$estimate, x$measure), null.value = setNames(null, x$measure),
        stderr = sqrt(x$variance), alternative = x$alternative, covariance = matrix(x$variance),
@@ -141,7 +146,7 @@ test_several <- function(x, conf.level, families) {
 
 with_holm <- function(table) replace(table, "p.holm", list(p.adjust(table$p.value, "holm")))
 
-least_p <- function(table) if (all(is.na(table$p.holm))) NA_real_ else min(table$p.holm, na.rm = TRUE)
+least_p <- function(table) sort(table$p.holm)[1]
 
 # A test at each value of the other keys, such as each horizon, with their tables stacked.
 test_cells <- function(x, conf.level) {
@@ -149,12 +154,14 @@ test_cells <- function(x, conf.level) {
   keys <- take(x$others, vapply(cells, `[`, 0L, 1))
   tests <- lapply(cells, function(kept) test_cell(some_estimates(x, kept), conf.level))
   stacked <- function(tables) if (!is.null(tables[[1]])) stack_tables(tables, keys)
-  table <- with_holm(stacked(lapply(tests, function(test) test$tests %||% new_table(test["p.value"]))))
+  table <- with_holm(stacked(lapply(tests, function(x) x$tests %||% new_table(x["p.value"]))))
   list(p.value = if (x$alternative == "two.sided") least_p(table) else max(table$p.value),
        alternative = if (x$alternative != "two.sided") x$alternative,
-       null.value = if (!is.null(x$null)) tests[[1]]$null.value, estimate = setNames(x$estimate, estimate_labels(x)),
+       null.value = if (!is.null(x$null)) tests[[1]]$null.value,
+       estimate = setNames(x$estimate, estimate_labels(x)),
        estimates = stacked(lapply(tests, `[[`, "estimates")),
-       pairs = stacked(lapply(tests, `[[`, "pairs")), tests = table[union(names(keys), names(table))],
+       pairs = stacked(lapply(tests, `[[`, "pairs")),
+       tests = table[union(names(keys), names(table))],
        method = tests[[1]]$method)
 }
 
@@ -171,7 +178,7 @@ test_all <- function(x, covariance) {
   df <- if (wald && (all(x$equal_rows) || !anyDuplicated(x$sample))) Inf else min(x$design_df)
   if (!wald && sum(x$variance) > 0) covariance <- covariance * sum(x$corrected) / sum(x$variance)
   gaps <- without_rounding(x$estimate - mean(x$estimate), max(abs(x$estimate)))
-  centred <- function(covariance) covariance - outer(rowMeans(covariance), rowMeans(covariance), `+`) + mean(covariance)
+  centred <- function(v) v - outer(rowMeans(v), rowMeans(v), `+`) + mean(v)
   varied <- centred(covariance)
   # Estimates that differ where nothing varies are taken to vary by one unit's influence.
   if (sum(diag(varied)) <= 1e-12 * max(covariance)) {
@@ -184,7 +191,8 @@ test_all <- function(x, covariance) {
   # from noisy covariances, and Huynh and Feldt (1976) correct for that.
   box <- sum(diag(varied))^2 / sum(varied^2)
   if (df > box + 1) box <- clamped(((df + 1) * box - 2) / (df - box), 1, count - 1)
-  f_test(sum(gaps^2) / sum(diag(varied)), box, box * df, "Brunner, Dette and Munk's ANOVA-type test")
+  f_test(sum(gaps^2) / sum(diag(varied)), box, box * df,
+         "Brunner, Dette and Munk's ANOVA-type test")
 }
 
 # Scores that rank alike lose a contrast.
@@ -256,6 +264,8 @@ format_test_data <- function(words, by, input, x, rows) {
 format_blocks <- function(input) {
   block <- group_codes(input$extra$block, "block")$code
   positive <- if (!is.null(input$bits)) is_positive(input)
-  idle <- if (is.null(positive)) 0 else max(block) - length(intersect(block[positive], block[!positive]))
-  paste0(counted(max(block), "block"), if (idle > 0) paste0(" (", format_count(idle), " of one class)"))
+  mixed <- intersect(block[positive], block[!as.logical(positive)])
+  idle <- if (is.null(positive)) 0 else max(block) - length(mixed)
+  paste0(counted(max(block), "block"),
+         if (idle > 0) paste0(" (", format_count(idle), " of one class)"))
 }

@@ -76,13 +76,14 @@ w_measure <- function(phi, share = NULL, rows = NULL) {
                          kind = if (length(phi$jumps) > 0) "rate" else "area",
                          range = ranges$population, reach = pmax.int(spans, 1))
     x[c("centre", "corrected", "chance_bias", "tally")] <- list(
-      values$population, x$corrected * (stretch[[2]] / stretch[[1]])^2, own[2] - x$chance, list(tally)
+      values$population, x$corrected * (stretch[[2]] / stretch[[1]])^2, own[2] - x$chance,
+      list(tally)
     )
     x
   }
   for_groups <- function(input) {
     if (is.null(input$extra[["by"]]) && length(input$curves) < 2) return(w_measure(phi))
-    if (length(input[["horizon"]]) > 1) abort("W in groups takes one `horizon`. Call once for each.")
+    if (length(input[["horizon"]]) > 1) abort("W in groups takes one `horizon` at a time.")
     tallies <- if (is.null(input$curves)) list(tally_rows(input)) else tallies_in(input$curves)
     sums <- Reduce(function(a, b) Map(`+`, a, b), lapply(tallies, class_sums))
     w_measure(phi, sums$weight[1] / sum(sums$weight), sums$rows)

@@ -1,8 +1,9 @@
 # The Kaplan-Meier curve G of the censoring times: see core/concordance/censoring.h.
 
 # Has each subject's `weight`, 1 / G just before its time; their `order` by group and time,
-# their `groups` in that order, and each one's `place` in it; where each group `ends`; and the groups
-# that have `ended`, with G at 0. `input` has the subjects' weights, counts, clusters and blocks.
+# their `groups` in that order, and each one's `place` in it; where each group `ends`; and the
+# groups that have `ended`, with G at 0. `input` has the subjects' weights, counts, clusters and
+# blocks.
 new_censoring <- function(time, censored, input, group = NULL) {
   curve <- .Call(C_censoring_curve, list(
     time = time, events = invert_bits(pack_bits(censored), length(time)), block = group,

@@ -40,7 +40,8 @@ class_columns <- function(names, named, input) {
   classes <- input$groups
   names <- composed(names)
   # data.frame() makes names syntactic, and may put an X before them.
-  for (spell in if (named) c(identity, make.names, function(x) substring(make.names(paste0("X", x)), 2))) {
+  inside <- function(x) substring(make.names(paste0("X", x)), 2)
+  for (spell in if (named) c(identity, make.names, inside)) {
     wanted <- spell(classes)
     for (prefix in c("", unique(substring(names, 1, nchar(names) - nchar(wanted[1]))))) {
       found <- match(paste0(prefix, wanted), names)

@@ -33,7 +33,7 @@ two_classes <- list(
 several_groups <- function(name = "label", by_label = TRUE) {
   read <- function(input, positive) {
     input$label <- plain_values(input$label)
-    values <- sort(unique(input$label), method = "radix")
+    values <- if (is.null(input$packed) || !by_label) sort(unique(input$label), method = "radix")
     spellings <- if (length(values) < 100) unique(fold_case(values))
     if (length(values) <= 2 || is_obvious_pair(spellings)) {
       input <- two_classes$read(input, positive %||% if (!by_label) values[1])
@@ -47,7 +47,7 @@ several_groups <- function(name = "label", by_label = TRUE) {
     c(input, list(outcome = match(input$label, values), groups = as.character(values),
                   ordered = is.ordered(values)))
   }
-  list(name = name, noun = "group", check = two_classes$check, read = read)
+  list(name = name, noun = "group", check = two_classes$check, pack = two_classes$pack, read = read)
 }
 
 # For a function that passes its dots to read_rows(), but has no use for some of its arguments.

@@ -2,7 +2,8 @@
 
 # Call it in the function whose argument it is.
 deferred <- function(argument) {
-  list(expression = eval(substitute(substitute(argument)), parent.frame()), value = function() argument)
+  list(expression = eval(substitute(substitute(argument)), parent.frame()),
+       value = function() argument)
 }
 
 # These may take several columns: list(a, b), c(a, b), c("a", "b"), ~ a + b, or a data frame.

@@ -23,7 +23,9 @@ read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL,
   check_no_dots(...)
   if (missing(x)) abort("`", .name, "` is missing. Give the data, or a formula.")
   arguments <- list()
-  for (name in names(.extra)) if (!is.null(.extra[[name]]$expression)) arguments[[name]] <- .extra[[name]]
+  for (name in names(.extra)) {
+    if (!is.null(.extra[[name]]$expression)) arguments[[name]] <- .extra[[name]]
+  }
   if (!missing(subset)) arguments$subset <- deferred(subset)
   if (!missing(weights)) arguments$weights <- deferred(weights)
   if (!missing(counts)) arguments$counts <- deferred(counts)

@@ -3,11 +3,12 @@
 # As read_rows(). With `.paired`, a row that lacks any score goes from all columns. Otherwise
 # missing scores stay, for complete_column() to deal with a column at a time.
 score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horizons = FALSE) {
-  bare <- !missing(score) && !missing(label) && (...length() == 0 || identical(...names(), "threads"))
+  bare <- !missing(score) && !missing(label) &&
+    (...length() == 0 || identical(...names(), "threads"))
   for (argument in .extra) bare <- bare && is.null(argument$expression)
   if (bare && !is.null(input <- plain_input(score, label, check_threads(...)))) return(input)
-  input <- read_rows(score, label, ..., .horizons = .horizons, .name = "score", .extra = .extra, .check = check_scores,
-                     .missing = if (.paired) missing_scores, .scores = TRUE)
+  input <- read_rows(score, label, ..., .horizons = .horizons, .name = "score", .extra = .extra,
+                     .check = check_scores, .missing = if (.paired) missing_scores, .scores = TRUE)
   # One result, as opposed to one a column.
   input$single <- if (is.null(input$source)) {
     !is.list(input$x) && !is.matrix(input$x)
@@ -18,8 +19,9 @@ score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horiz
   input
 }
 
-# The commonest call, complete columns of numbers and nothing else, without the checks that cost more
-# than a small test does. NULL for any other input, and for any fault, which those checks then name.
+# The commonest call, complete columns of numbers and nothing else, without the checks that cost
+# more than a small test does. NULL for any other input, and for any fault, which those checks then
+# name.
 plain_input <- function(score, label, threads) {
   name <- "label"
   if (is.call(score) && length(score) == 3 && identical(oldClass(label), "data.frame")) {
@@ -41,12 +43,14 @@ plain_input <- function(score, label, threads) {
       return(NULL)
     }
   }
-  packed <- if (is.null(attributes(label)) && (is.numeric(label) || is.logical(label))) pack_label(label, threads)
+  plain <- is.null(attributes(label)) && (is.numeric(label) || is.logical(label))
+  packed <- if (plain) pack_label(label, threads)
   if (length(score) == 0 || length(packed$values) != 2) return(NULL)
   classes <- label_classes(packed, length(label), NULL, name)
   list(x = score, label_name = name, extra = list(), na.rm = FALSE, threads = threads,
        direction = "higher", rows = length(label), dropped = 0, bits = classes$bits,
-       classes = classes$names, single = if (is.list(score)) length(score) == 1 else !is.matrix(score))
+       classes = classes$names,
+       single = if (is.list(score)) length(score) == 1 else !is.matrix(score))
 }
 
 score_type <- function(score) {

@@ -63,12 +63,19 @@ auc_of_rows <- function(input, ties) {
   plain <- is.null(input$weights) && is.null(input$counts)
   if (!plain || length(input$direction) > 1) {
     return(vapply(seq_len(score_count(input)), function(j) {
-      if (plain) auc_of_rows(one_score(input, j), ties) else swept_auc(input, j, ties)
+      if (plain) auc_of_rows(one_score(input, j), ties) else swept_auc(one_score(input, j), ties)
     }, 0))
   }
   .Call(C_auc, list(scores = input$x, rows = input$rows, bits = input$bits,
                     tie = tie_credit[[ties]], lower = input$direction == "lower",
                     threads = input$threads))
+}
+
+# With weights, the tally is taken a stretch at a time: see src/core/tally/sweep.h.
+swept_auc <- function(input, ties) {
+  .Call(C_swept_auc, list(score = input$x, bits = input$bits, weights = input$weights,
+                          counts = input$counts, lower = input$direction == "lower",
+                          threads = input$threads, tie = tie_credit[[ties]]))
 }
 
 check_auc_ties <- function(ties) check_choice(ties, c("half", "strict"), "ties")

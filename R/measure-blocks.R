@@ -17,7 +17,8 @@ block_pairs <- function(rows, place, ties = "half") {
   placement <- replace(pairs$concordant / pairs$rivals, pairs$rivals == 0, 0)
   own <- which(is_positive(rows) & weights > 0)
   mass <- (weights * (rows$counts %||% 1))[own]
-  list(auc = min(sum(mass * placement[own]) / sum(mass), 1), placement = placement, weights = weights)
+  list(auc = min(sum(mass * placement[own]) / sum(mass), 1), placement = placement,
+       weights = weights)
 }
 
 # Each weight over the total of its class, so that no square or product of them underflows.

@@ -1,8 +1,8 @@
 # The pairs behind a concordance. core/concordance/concordance.h says how rows lead and trail.
 
 # What all the scores of an input share: `sets` of pairs, each as C takes it; whether the outcome is
-# `rising` with the score; which rows are events, or have the top outcome, as `leads`; and for Uno's,
-# the `censoring`.
+# `rising` with the score; which rows are events, or have the top outcome, as `leads`; and for
+# Uno's, the `censoring`.
 comparable_pairs <- function(input) {
   outcome <- input$outcome
   mass <- case_weights(input)
@@ -11,7 +11,8 @@ comparable_pairs <- function(input) {
               block = block)
   if (is.null(outcome$status)) {
     set$events <- pack_bits(rep(TRUE, input$rows))
-    return(list(sets = list(set), rising = TRUE, leads = unclass(set$time) == max(unclass(set$time))))
+    value <- unclass(set$time)
+    return(list(sets = list(set), rising = TRUE, leads = value == max(value)))
   }
   events <- outcome$status == 1L
   if (!is.null(input[["horizon"]])) events <- events & outcome$time <= input$horizon

@@ -73,6 +73,7 @@ describe_rows <- function(tally) {
 format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
   rows <- about[["sample"]]$validation$rows %||% rows
   counts <- format_count(rows)
+  adjusted <- !is.null(about[["sample"]]$adjustment %||% about[["extra"]]$adjust)
   named <- about$classes != c("positive", "negative")
   paste0(
     counts[1], " positive", if (rows[1] != 1) "s", if (named[1]) sprintf(" (%s)", about$classes[1]),
@@ -81,7 +82,7 @@ format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
     if (any(about$direction == "lower")) "; lower scores mean positive",
     if (!is.null(lower)) paste(" for", listed(lower)),
     if (!is.null(censoring)) paste0("; ", format_censored(censoring)),
-    if (!is.null(about[["sample"]]$adjustment %||% about[["extra"]]$adjust)) "; adjusted for covariates",
+    if (adjusted) "; adjusted for covariates",
     if (about$dropped > 0) paste0("; ", counted(about$dropped, "row"),
                                   " with missing values dropped")
   )

@@ -97,8 +97,8 @@ table_tally <- function(table) {
     names <- dimnames(table)[[side]]
     top <- sub("^\\+$", "1", sub("^-$", "0", fold_case(names))) %in% c("1", names(obvious_pairs))
     if (!is.null(names) && sum(top) != 1) {
-      abort("The table has the ", c("rows ", "columns ")[side], listed(quoted(names)), ". Name them ",
-            "\"positive\" and \"negative\", to say which is which.")
+      abort("The table has the ", c("rows ", "columns ")[side], listed(quoted(names)), ". ",
+            "Name them \"positive\" and \"negative\", to say which is which.")
     }
     if (is.null(names)) 1:2 else order(!top)
   })

@@ -18,13 +18,6 @@ plot.rocrank_gains <- function(x, type = c("gains", "lift"), ...) {
   invisible(x)
 }
 
-#' @rdname plot.rocrank_gains
-#' @export
-lines.rocrank_gains <- function(x, type = c("gains", "lift"), ...) {
-  add_chart(gains_chart(x, type), ...)
-  invisible(x)
-}
-
 gains_chart <- function(x, type) {
   lift <- check_choice(type, c("gains", "lift"), "type") == "lift"
   # A segment with no positives has no curve.

@@ -2,13 +2,12 @@
 #'
 #' Draws each score's or group's AUC against the horizon, joined by straight lines.
 #'
-#' @param x,object A result of [auc_test()] with several horizons: see [rocrank-times].
+#' @param x A result of [auc_test()] with several horizons: see [rocrank-times].
 #' @param band A string: the shaded band is `"simultaneous"`, so that it holds at all the horizons
 #'   together; `"pointwise"`; or `"none"`.
 #' @inheritParams plot.rocrank_roc
 #' @inheritSection plot.rocrank_roc Style
-#' @param labels `NULL`, or strings: the legend's text for each curve.
-#' @return `plot()` gives `x`, invisibly, and `autoplot()` a `ggplot`.
+#' @return `x`, invisibly.
 #' @examplesIf requireNamespace("survival", quietly = TRUE)
 #' plot(auc_test(survival::Surv(time / 365.25, status == 2) ~ bili + age, survival::pbc,
 #'               horizon = 1:8), xlab = "Years")
@@ -16,14 +15,6 @@
 plot.rocrank_auc_over_time <- function(x, ..., band = c("simultaneous", "pointwise", "none")) {
   draw_chart(horizons_chart(x, band), ...)
   invisible(x)
-}
-
-#' @rdname plot.rocrank_auc_over_time
-#' @exportS3Method ggplot2::autoplot
-autoplot.rocrank_auc_over_time <- function(object, ...,
-                                           band = c("simultaneous", "pointwise", "none"),
-                                           labels = NULL) {
-  gg_chart(horizons_chart(object, band), labels, ...)
 }
 
 horizons_chart <- function(x, band) {

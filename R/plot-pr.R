@@ -16,13 +16,6 @@ plot.rocrank_pr <- function(x, ...) {
   invisible(x)
 }
 
-#' @rdname plot.rocrank_pr
-#' @export
-lines.rocrank_pr <- function(x, ...) {
-  add_chart(pr_chart(x), ...)
-  invisible(x)
-}
-
 pr_chart <- function(x) {
   curves <- curves_of(x, "x")
   areas <- vapply(curves, function(curve) tally_average_precision(curve$tally), 0)

@@ -12,8 +12,12 @@
 
 /* A variance that rests on one or two rare rows is often far too small. So the effective sample
  * size leans toward that of the worst case, in which each unit is one row, by this many such rows.
- * That steadies the variance about as much as two more degrees of freedom would. */
-static const double prior_events = 0.5, prior_df = 2;
+ * That steadies the variance as up to two more degrees of freedom would. */
+static const double prior_events = 0.5;
+
+static double steadied(double df) {
+  return df + fmin((df - 1) / 2, 2);
+}
 
 /* A rate's count is moved this far toward its limit. Without that, Wilson's coverage dips far below
  * the level, and the usual half is needlessly wide. */
@@ -35,7 +39,7 @@ static double clamp(double x, double least, double most) {
   return x < least ? least : x > most ? most : x;
 }
 
-static struct proportion as_proportion(const struct estimate *x) {
+static struct proportion as_proportion(const struct estimate *x, double prior) {
   const double width = x->high - x->low, at = clamp((x->centre - x->low) / width, 0, 1);
   const double binomial = at * (1 - at),
                variance = x->corrected / width / width * (1 - 1 / x->rows);
@@ -44,8 +48,8 @@ static struct proportion as_proportion(const struct estimate *x) {
   /* The worst case needs no variance, and so no degrees of freedom. */
   if (variance == 0 || (rate && isnan(variance)))
     return p;
-  const double lost = 1 / (x->df + prior_df) - 1 / (fmax(x->rows - 1, 1) + prior_df);
-  p.size = (binomial * binomial / variance + prior_events) / (binomial + prior_events / x->size);
+  const double lost = 1 / steadied(x->df) - 1 / steadied(fmax(x->rows - 1, 1));
+  p.size = (binomial * binomial / variance + prior) / (binomial + prior / x->size);
   /* However they are weighted, rows tell no more of a rate than a balanced case-control sample. */
   p.size = rate ? fmin(p.size, x->rows / (4 * binomial)) : p.size;
   p.df = lost > 1e-12 ? 1 / lost : INFINITY;
@@ -95,7 +99,8 @@ static double deviate(const struct estimate *x, const struct proportion *p, doub
   return copysign(qnorm(log_tail, 0, 1, true, true), gap);
 }
 
-/* Each estimate as a proportion; with two `tails` its limits; and with a `null` its deviate. */
+/* Each estimate as a proportion, with the prior divided among the estimates `sharing` it; with two
+ * `tails` its limits; and with a `null` its deviate. */
 SEXP bind_intervals(struct job *job, SEXP request) {
   (void)job;
   enum { SIZE, DF, AT, LIMITS, DEVIATE };
@@ -115,7 +120,7 @@ SEXP bind_intervals(struct job *job, SEXP request) {
   for (size_t j = 0; j < count; j++) {
     const struct estimate x = {in[0][j], in[1][j], in[2][j], in[3][j],
                                in[4][j], in[5][j], in[6][j], CHAR(STRING_ELT(kinds, (R_xlen_t)j))};
-    struct proportion p = as_proportion(&x);
+    struct proportion p = as_proportion(&x, prior_events / field_number(request, "sharing"));
     p.continuity *= !plain;
     p.exact = exact;
     const double values[] = {p.size,

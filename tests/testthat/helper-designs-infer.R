@@ -29,6 +29,7 @@ infer_designs <- function() {
   list(
     pairs = list(
       "2 positives, heavy ties" = study_design(2, 200, ties = TRUE),
+      "3 positives, heavy ties" = study_design(3, 200, ties = TRUE),
       "5 positives, heavy ties" = study_design(5, 200, ties = TRUE),
       "weights and ties" = study_design(100, ties = TRUE, weights = heavy)
     ),
@@ -75,7 +76,7 @@ studied_infer <- function() {
   all <- c("plain", "weights", "cluster", "block", "censored")
   some <- c("5 positives", "10 + 10", "AUC 0.5", "AUC 0.98", "heavy ties", "100 + 100",
             "heavy-tailed weights", "6 mixed clusters")
-  partial <- c(some, "1 to 100", "unequal clusters", "20% censored")
+  partial <- c(some, "1 to 100", "unequal clusters", "20% censored", "unequal centres")
   halves <- c("10 positives", "10 + 10", "1 to 100", "AUC 0.98", "heavy ties", "500 + 500",
               "weights", "unequal clusters", "6 mixed clusters", "unevenly mixed clusters",
               "matched sets", "20% censored", "groups")

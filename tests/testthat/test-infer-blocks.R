@@ -65,6 +65,20 @@ test_that("what blocks cannot do is refused", {
   expect_refusal(auc_test(am ~ mpg, mtcars, block = am), "No `block` has both")
   expect_refusal(empirical_auc(rank_tally(am ~ mpg, mtcars), block = 1:32), "no rows")
   expect_refusal(auc_test(rank_tally(am ~ mpg, mtcars), block = 1:32), "no rows")
-  expect_refusal(auc_test(am ~ mpg, mtcars, block = vs, fpr = 0.2), "whole AUC")
+  expect_refusal(auc_test(case ~ age, infert, block = stratum, fpr = 0.2), "whole AUC")
   expect_refusal(auc_test(am ~ mpg, mtcars, block = vs, interval = "bootstrap"), "no bootstrap")
+})
+
+test_that("any measure of a curve has blocks, and the whole region gives the AUC in them", {
+  set.seed(4)
+  d <- data.frame(binormal_sample(150), other = rnorm(300), centre = sample(3, 300, TRUE, 1:3),
+                  id = sample(60, 300, TRUE), w = rexp(300) + 1)
+  run <- function(f, ...) f(label ~ score + other, d, weights = w, cluster = id, ...)
+  expect_equal(run(auc_test, block = centre, fpr = 0:1)$pairs, run(auc_test, block = centre)$pairs,
+               tolerance = 0.02)
+  expect_equal(run(point_test, fpr = 0.3, block = rep(1, 300))$estimates$std.error,
+               run(point_test, fpr = 0.3)$estimates$std.error, tolerance = 0.02)
+  moved <- run(point_test, fpr = 0.3, block = centre)$estimates
+  d$score <- d$score + 10 * d$centre
+  expect_equal(run(point_test, fpr = 0.3, block = centre)$estimates, moved)
 })

@@ -20,37 +20,50 @@ plot.rocrank_estimates <- function(x, component = c("estimates", "pairs"), ..., 
                                    col = NULL) {
   component <- check_choice(component, c("estimates", "pairs"), "component")
   table <- tidy.rocrank_estimates(x, component)
-  values <- c("difference", "estimate", "auc")
-  if (!any(values %in% names(table)) || is.null(table[["conf.low"]])) {
+  if (!any(forest_values %in% names(table)) || is.null(table[["conf.low"]])) {
     if (is.null(attr(x, "estimates"))) return(NextMethod())
     table <- as.data.frame(summary.rocrank_estimates(x))
   }
-  value <- intersect(values, names(table))[1]
-  estimates <- attr(x, "estimates")
-  keys <- setdiff(names(table)[seq_len(match(value, names(table)) - 1)], c("first", "second"))
-  names <- c(if (!is.null(table[["first"]])) {
-    list(paste(table$first, if (value == "auc") "and" else "-", table$second))
-  }, c(table)[union(keys, intersect(c("rate", "threshold", "horizon"), names(table)))])
-  names <- if (length(names) > 0) do.call(paste, c(unname(names), sep = ", ")) else estimates$measure %||% ""
-  rows <- list(name = shortened(names), estimate = table[[value]], low = table$conf.low, high = table$conf.high)
-  shown <- union(best_rows(table, check_whole(most, "most")), seq_len(nrow(table)))
-  guide <- if (value == "difference") estimates$null %||% 0 else if (value == "auc") 0.5 else if (nrow(table) == 1) x[["null.value"]]
-  xlab <- paste0(if (value == "difference") "Difference", if (value == "difference" && !is.null(estimates)) " in ",
-                 estimates$measure, if (!is.null(estimates)) paste0(" (", format(100 * estimates$conf.level), "% interval)"))
-  draw_forest(list(rows = take(rows, shown), guide = guide, xlab = xlab), ..., most = most, col = col)
+  best <- best_rows(table, check_whole(most, "most"))
+  forest <- forest_of(table[union(best, seq_len(nrow(table))), ], attr(x, "estimates"))
+  if (nrow(table) == 1 && !is.data.frame(x)) forest$guide <- x[["null.value"]] %||% forest$guide
+  draw_forest(forest, ..., most = most, col = col)
   invisible(x)
+}
+
+forest_values <- c("difference", "estimate", "auc")
+
+# The columns before a table's values name its rows. `x` is NULL, or has the estimates.
+forest_of <- function(table, x) {
+  value <- intersect(forest_values, names(table))[1]
+  if (!is.null(table[["first"]])) {
+    table$first <- paste(table$first, if (value == "auc") "and" else "-", table$second)
+  }
+  keys <- c(head(names(table), match(value, names(table)) - 1), "rate", "threshold", "horizon")
+  names <- key_label(table, setdiff(keys, "second"))
+  if (length(names) == 0) names <- x$measure %||% ""
+  what <- c(if (value == "difference") "Difference", x$measure)
+  list(rows = list(name = shortened(names), estimate = table[[value]], low = table$conf.low,
+                   high = table$conf.high),
+       guide = switch(value, difference = x$null %||% 0, auc = 0.5),
+       xlab = paste0(paste(what, collapse = " in "),
+                     if (!is.null(x)) paste0(" (", format(100 * x$conf.level), "% interval)")))
 }
 
 # A forest has its `rows`, the `guide` that marks no effect, and an `xlab`.
 draw_forest <- function(forest, ..., most = 30, col = NULL) {
-  rows <- lapply(forest$rows, head, check_whole(most, "most"))
+  rows <- lapply(forest$rows[c("name", "estimate", "low", "high")], head, check_whole(most, "most"))
+  # The figures have two digits of the narrowest interval.
+  widths <- rows$high - rows$low
+  digits <- clamped(1 - floor(log10(min(widths[which(widths > 0)], 1))), 0, 8)
+  figures <- do.call(sprintf, c(gsub("D", digits, "  %.Df (%.Df to %.Df)"), unname(rows[-1])))
   places <- rev(seq_along(rows$name))
   colours <- curve_styles(length(places), col %||% plot_colours(1))$col
   open_frame(list(
     xlim = range(unlist(rows[-1]), forest$guide, if (all(is.na(rows$estimate))) 0:1, finite = TRUE),
     ylim = range(places) + c(-0.5, 0.5), xlab = forest$xlab, ylab = "", yaxt = "n", bty = "n",
     sub = format_more(length(forest$rows$name) - length(places), "row")
-  ), ..., .names = rows$name)
+  ), ..., .names = paste0(rows$name, figures))
   abline(v = forest$guide, col = guide_colour, lty = "dashed")
   with_context({
     edges <- grconvertX(0:1, "npc")

@@ -14,6 +14,35 @@ keyed_table <- function(keys, columns, first = TRUE) {
   new_table(if (first) table[c(length(columns) + seq_along(keys), seq_along(columns))] else table)
 }
 
+# `make(curve)` for one curve. For several, their tables stacked, with the keys last.
+each_table <- function(curves, make) {
+  tables <- lapply(curves, make)
+  table <- if (attr(curves, "single")) tables[[1]] else stack_tables(tables, curve_keys(curves))
+  note_dropped(table, dropped_from(curves))
+}
+
+# `keys` is a list of columns with a value a table, or the name of a column for the tables' names.
+stack_tables <- function(tables, keys) {
+  if (is.character(keys)) keys <- setNames(list(names(tables)), keys)
+  columns <- if (length(tables) == 1) {
+    c(tables[[1]])
+  } else {
+    sapply(names(tables[[1]]), simplify = FALSE, function(name) {
+      stack_values(lapply(unname(tables), .subset2, name))
+    })
+  }
+  keyed_table(take(keys, rep(seq_along(tables), vapply(tables, nrow, 0L))), columns, FALSE)
+}
+
+# Thresholds of different types can share a column only as text.
+stack_values <- function(parts) {
+  if (!any(vapply(parts, is.object, NA))) return(unlist(parts, use.names = FALSE))
+  if (length(unique(lapply(parts, attributes))) > 1) return(unlist(lapply(parts, score_text)))
+  values <- unlist(lapply(parts, unclass))
+  attributes(values) <- attributes(parts[[1]])
+  values
+}
+
 # The `positive` class of each of some curves, and the rows that each score `dropped`. A tally made
 # from bare counts has no class to name.
 heading_of <- function(curves, tallies = tallies_in(curves)) {

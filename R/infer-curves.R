@@ -75,3 +75,46 @@ vcov.rocrank_tally <- function(object, ...) vcov.rocrank_estimates(object, ...)
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_tally <- function(x, ...) as.data.frame(x)
+
+#' The convex hull of a ROC curve
+#'
+#' Pools neighbouring scores until the share of positives falls at every step down the ranking. The
+#' corners that remain are the only thresholds worth using, whatever the costs and the prevalence.
+#'
+#' The pooling follows the sample's noise, so the hull's AUC flatters the score. Intervals and tests
+#' on a hull are therefore refused: compute them on the curve itself.
+#'
+#' @param roc A curve from [empirical_roc()] or a tally from [rank_tally()], or a list of them.
+#' @param ... Must be empty.
+#' @return A `rocrank_roc`, or for several curves a `rocrank_rocs`. It is a broken line, also for a
+#'   curve with strict ties.
+#' @seealso [operating_point()] to pick one of the corners.
+#' @examples
+#' curve <- empirical_roc(am ~ mpg, mtcars)
+#' as.data.frame(roc_hull(curve))
+#' plot(c(mpg = curve, hull = roc_hull(curve)))
+#' @export
+roc_hull <- function(roc, ...) {
+  check_no_dots(...)
+  curves <- curves_of(roc)
+  hint_direction(tallies_in(curves))
+  each_result(curves, function(curve, name) {
+    tally <- pool_blocks(curve$tally, hull_ends(curve$tally))
+    tally$hull <- TRUE
+    with_keys(new_roc(tally, name), curve)
+  }, "rocrank_rocs")
+}
+
+# One message for the scores of `tallies` whose AUC is under one half beyond doubt. It is for
+# results that are of no use when the score runs the wrong way. The direction is never guessed.
+hint_direction <- function(tallies, names = base::names(tallies), remedy = NULL) {
+  reversed <- vapply(tallies, function(tally) {
+    isTRUE(tally_auc(tally) < 0.5 && tally_auc_interval(tally)[["high"]] < 0.5)
+  }, NA)
+  if (!any(reversed)) return(invisible())
+  other <- setdiff(c("higher", "lower"), tallies[reversed][[1]]$direction)[1]
+  areas <- sprintf("%s (%.2f)", backticked(names[reversed]),
+                   vapply(tallies[reversed], tally_auc, 0))
+  message("The AUC is clearly under 0.5 for ", listed(areas), ". ", remedy %||%
+            paste0("If ", other, " scores mean positive, set `direction = \"", other, "\"`."))
+}
