@@ -23,23 +23,20 @@ mean_variance <- function(influence, rows) {
   new_estimates(0, influence, design_of(design_input(rows), NULL), "real")$variance
 }
 
-auc_figures <- function(x) {
-  setNames(c(x$estimate, estimate_limits(x), x$variance), c("estimate", "low", "high", "variance"))
-}
-
 measured_auc <- function(rows) {
   if (length(unique(rows$positive)) < 2) return(c(estimate = NA_real_, NA, NA, variance = NA))
   found <- soft_auc(rows$score, rows$positive, rows$weights)
   # Within a class, a row's influence is its placement alone.
   share <- weighted.mean(rows$positive, rows$weights)
-  auc_figures(new_estimates(found$auc, found$influence * abs(1 - rows$positive - share),
-                            design_of(design_input(rows), 2L - rows$positive, 2L)))
+  x <- new_estimates(found$auc, found$influence * abs(1 - rows$positive - share),
+                     design_of(design_input(rows), 2L - rows$positive, 2L))
+  setNames(c(x$estimate, estimate_limits(x), x$variance), c("estimate", "low", "high", "variance"))
 }
 
-# An AUC that is as uncertain as `like`, and by `variance` more.
+# An AUC and its limits, if it is as uncertain as `like` and by `variance` more: a MOVER interval.
 auc_near <- function(estimate, like, variance) {
-  variance <- like[["variance"]] + variance
-  auc_figures(given_estimates(clamped(estimate, 0, 1), variance, kind = "area"))
+  reach <- sqrt((like[2:3] - like[[1]])^2 + qnorm(0.975)^2 * variance)
+  clamped(clamped(estimate, 0, 1) + c(0, -reach[[1]], reach[[2]]), 0, 1)
 }
 
 most_ratio_columns <- 12

@@ -112,7 +112,8 @@ study <- function(stream, trials) {
 
 if (sys.nframe() == 0) {
   arguments <- commandArgs(TRUE)
-  streams <- c(lapply(real_streams(shared_path()), function(stream) function() stream),
+  shared <- c("flights_weekly", "flights_daily", "electricity_weekly")
+  streams <- c(sapply(shared, function(name) function() real_streams(shared_path())[[name]]),
                further_streams)
   if (length(arguments) > 1) streams <- streams[arguments[-1]]
   found <- lapply(streams, function(stream) study(stream(), as.integer(c(arguments, 60)[1])))
