@@ -31,12 +31,13 @@ new_findings <- function(reason, text, column = NA, alarm = TRUE, closed = FALSE
   list2DF(lapply(fields, rep_len, length(text)))
 }
 
-# Each kind of check may raise a false alarm in this share of `alpha`. Segments take half of each.
-check_shares <- c(feed = 0.4, auc = 0.35, rate = 0.1, population = 0.1)
-
-check_levels <- function(monitor, group) {
+# Each kind of check may raise a false alarm in a share of `alpha`. Segments take half of it, and
+# spend most on the AUC, which is noisy in few rows.
+check_levels <- function(monitor, k) {
   segments <- length(monitor$reference$segments)
-  monitor$settings$alpha * check_shares / if (group == 1) 1 + (segments > 0) else 2 * segments
+  shares <- if (k == 1) c(0.4, 0.35, 0.1, 0.1) / (1 + (segments > 0)) else
+    c(0.2, 0.7, 0.05, 0.05) / (2 * segments)
+  setNames(monitor$settings$alpha * shares, c("feed", "auc", "rate", "population"))
 }
 
 # The periods before the place `at`, from the reference's on. Each gains whether it is `live`,
@@ -62,7 +63,10 @@ group_history <- function(periods, k) {
     if (k > 1) {
       whole <- period$groups[[1]]$figures
       group$offset <- vapply(whole, `[[`, 0, "y")
-      group$figures <- Map(function(own, all) own - all * c(1, 0, 1), group$figures, whole)
+      # The whole holds the segment, so the difference has the difference of their variances.
+      group$figures <- Map(function(own, all) {
+        replace(own - all, "v", max(own[["v"]] - all[["v"]], all[["v"]] / 10))
+      }, group$figures, whole)
     }
     era <- if (period$live) paste(period$normals, period$retrained)
     c(group, period[c("live", "accepted", "normals")], era = era %||% "reference")

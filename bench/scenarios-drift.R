@@ -24,16 +24,17 @@ further_streams <- list(
     columns <- c("Origin", "UniqueCarrier", "DepTime", "Distance", "DepDelay", "TaxiOut", "y")
     as_stream(flights[day < 364, columns], day[day < 364] %/% 7 + 1, 12)
   },
-  # Whether a batter plays in the next season.
+  # Whether a batter plays in the next season. In 1973 one league's pitchers stopped batting, which
+  # is a lasting step, so the stream starts there.
   baseball_yearly = function() {
     seasons <- Lahman::Batting
     seasons$y <- as.integer(paste(seasons$playerID, seasons$yearID + 1) %in%
                               paste(seasons$playerID, seasons$yearID))
     seasons$age <- seasons$yearID - Lahman::People$birthYear[match(seasons$playerID,
                                                                    Lahman::People$playerID)]
-    seasons <- subset(seasons, yearID %in% 1955:2018)
+    seasons <- subset(seasons, yearID %in% 1973:2018)
     as_stream(seasons[c("lgID", "age", "G", "AB", "H", "HR", "BB", "SO", "y")],
-              seasons$yearID - 1954, 12)
+              seasons$yearID - 1972, 12)
   },
   # Whether a station has more riders than it had two weeks before.
   chicago_quarterly = function() {
