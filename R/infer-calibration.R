@@ -81,10 +81,11 @@ read_probabilities <- function(prob, label, ..., .extra) {
   if (missing(prob)) abort("`prob` is missing. Give the probabilities, or a formula.")
   if (is_tallied(prob)) {
     curves <- read_curves(prob, label, ..., .extra = .extra)
-    return(if (inherits(prob, "rocrank_cv")) validated_input(prob, "prob") else list(curves = curves))
+    if (inherits(prob, "rocrank_cv")) return(validated_input(prob, "prob"))
+    return(list(curves = curves))
   }
   input <- score_input(prob, label, ..., .extra = .extra, .horizons = TRUE)
-  if (length(input[["horizon"]]) > 1) abort("Probabilities are for one `horizon`. Call once for each.")
+  if (length(input[["horizon"]]) > 1) abort("Probabilities are for one `horizon` only.")
   input
 }
 
@@ -205,8 +206,8 @@ summary.rocrank_calibration <- function(object, conf.level = NULL, ...) {
   check_no_dots(...)
   curves <- calibrations_of(object, "object")
   level <- check_conf_level(conf.level %||% curves[[1]]$estimates$conf.level)
-  table <- each_table(curves, function(curve) as.data.frame(estimates_table(curve$estimates, level)))
-  with_heading(table, tallies_in(curves))
+  table_of <- function(curve) as.data.frame(estimates_table(curve$estimates, level))
+  with_heading(each_table(curves, table_of), tallies_in(curves))
 }
 
 #' @export
@@ -215,8 +216,9 @@ confint.rocrank_calibration <- function(object, parm, level = NULL, ...) {
   table <- summary(object, level)
   measures <- unique(table$measure)
   if (!missing(parm)) table <- table[table$measure %in% measures[check_parm(parm, measures)], ]
-  limits_matrix(cbind(table$conf.low, table$conf.high), key_label(table, c("score", "group", "measure")),
-                tails_of(level %||% calibrations_of(object, "object")[[1]]$estimates$conf.level))
+  level <- level %||% calibrations_of(object, "object")[[1]]$estimates$conf.level
+  limits_matrix(cbind(table$conf.low, table$conf.high),
+                key_label(table, c("score", "group", "measure")), tails_of(level))
 }
 
 #' @exportS3Method generics::tidy

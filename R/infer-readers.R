@@ -7,7 +7,8 @@ reader_estimates <- function(input, measure, settings) {
   if (is.null(input$extra[["cluster"]])) {
     abort("`reader` needs `cluster`, the case that each row is a reading of.")
   }
-  if (settings$interval != "logit" || length(measure$phi$jumps) > 0 || length(input[["horizon"]]) > 1) {
+  drawn <- length(measure$phi$jumps) > 0
+  if (settings$interval != "logit" || drawn || length(input[["horizon"]]) > 1) {
     abort("`reader` has an interval of its own. Remove `interval`, and give one `horizon` at most ",
           "and no `phi` with a jump.")
   }
@@ -58,7 +59,8 @@ finish_readers <- function(x, conf.level) {
   result <- finish_test(x, conf.level)
   tests <- length(x$estimate)
   if (tests > 2 && is.null(result[["tests"]])) {
-    found <- f_test(var(x$estimate) / max(x$readers$variance, 1e-300), tests - 1, x$design_df[1], "")
+    ratio <- var(x$estimate) / max(x$readers$variance, 1e-300)
+    found <- f_test(ratio, tests - 1, x$design_df[1], "")
     result[c("statistic", "parameter", "p.value")] <- found[c("statistic", "parameter", "p.value")]
   }
   result$readers <- x$readers$table

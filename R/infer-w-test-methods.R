@@ -99,12 +99,13 @@ print.rocrank_w_test <- function(x, digits = getOption("digits"), ...) {
     table <- as.data.frame(x)
     shown <- intersect(c("score", "auc", "auc.low", "auc.high", "shift", "statistic", "p.value"),
                        names(table))
-    cat(unique(sub(" \\(.*", "", table$method)), " of ", counted(nrow(table), "score"), "\n", sep = "")
+    writeLines(paste(sub(" \\(.*", "", table$method[1]), "of", counted(nrow(table), "score")))
     print(head(table[shown], most_printed), digits = max(3, digits - 3), row.names = FALSE)
     print_more(nrow(table) - most_printed, "score", where = "as.data.frame()")
     return(invisible(x))
   }
-  shown <- unclass(w_test_at(x, NULL))[c("statistic", "parameter", "p.value", "method", "data.name")]
+  w_test_at(x, NULL)
+  shown <- unclass(x)[c("statistic", "parameter", "p.value", "method", "data.name")]
   two <- is.null(x[["estimates"]])
   phrases <- if (two) {
     paste("the positives rank", c("higher or lower", "lower", "higher"), "than the negatives")

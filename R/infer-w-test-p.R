@@ -17,32 +17,33 @@ rank_p_values <- function(tests, rows_of, contrast, settings) {
   used <- rep.int(if (settings$method == "auto") "exact" else settings$method, length(p))
   patience <- replace(settings$patience * (1 + 19 * (tests[3, ] > 0.05)), rough, 20 * quick_cost)
   for (k in if (settings$method != "asymptotic" && settings$B > 0) which(varies)) {
-    # Exact tests and permutations are out of reach of most large samples, so nothing is prepared
-    # until one of them needs it.
-    rows <- rows_of(k)
-    delayedAssign("law", dealt_law(rows, contrast, settings))
-    budget <- switch(settings$method, auto = settings$patience, exact = most_exact_cost, 0)
-    picks <- sum(rows$sizes) - max(colSums(rows$sizes))
-    exact <- if (picks * tests[5, k] < budget / 250 || settings$method == "exact") {
-      if (length(rows$sizes) == 2) two_sample_p(rows, settings, budget) else dealt_p(law, budget)
-    }
-    if (settings$method == "exact" && is.null(exact)) abort_inexact()
-    if (settings$method == "auto" && is.null(exact)) {
-      quick <- settings$B * (2 * picks + rows$groups^2) <= patience[k] && can_deal(rows, settings)
-      used[k] <- if (quick) "permutation" else "asymptotic"
-    }
-    if (used[k] == "permutation" && !can_deal(rows, settings)) {
-      abort("Permutations take at most ", format_count(most_dealt_rows), " rows, and `B` times the ",
-            "groups must be at most ", format_count(most_group_sums), ". Use `method = ",
-            "\"asymptotic\"`.")
-    }
-    if (used[k] != "asymptotic") p[k] <- exact %||% permuted_p(law, settings$B, rows$threads)
+    found <- resampled_p(rows_of(k), contrast, settings, tests[5, k], patience[k])
+    used[k] <- names(found) %||% "asymptotic"
+    p[k] <- found %||% p[k]
   }
   list(p = p, distribution = used, rough = rough & used == "asymptotic")
 }
 
-can_deal <- function(rows, settings) {
-  sum(rows$sizes) <= most_dealt_rows && settings$B * rows$groups <= most_group_sums
+# The p-value, named by its method; or NULL if "auto" has no `patience` for either. Most large
+# samples are out of reach, so the law is prepared only when it is needed.
+resampled_p <- function(rows, contrast, settings, ties, patience) {
+  delayedAssign("law", dealt_law(rows, contrast, settings))
+  budget <- switch(settings$method, auto = settings$patience, exact = most_exact_cost, 0)
+  picks <- sum(rows$sizes) - max(colSums(rows$sizes))
+  exact <- if (picks * ties < budget / 250 || settings$method == "exact") {
+    if (length(rows$sizes) == 2) two_sample_p(rows, settings, budget) else dealt_p(law, budget)
+  }
+  if (!is.null(exact)) return(c(exact = exact))
+  if (settings$method == "exact") abort_inexact()
+  possible <- sum(rows$sizes) <= most_dealt_rows && settings$B * rows$groups <= most_group_sums
+  quick <- possible && settings$B * (2 * picks + rows$groups^2) <= patience
+  if (settings$method == "auto" && !quick) return(NULL)
+  if (!possible) {
+    abort("Permutations take at most ", format_count(most_dealt_rows), " rows, and `B` times the ",
+          "groups must be at most ", format_count(most_group_sums), ". Use `method = ",
+          "\"asymptotic\"`.")
+  }
+  c(permutation = permuted_p(law, settings$B, rows$threads))
 }
 
 rank_scores <- function(rows, phi) .Call(C_rank_scores, c(rows, list(phi = phi)))

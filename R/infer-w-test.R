@@ -1,8 +1,8 @@
 #' A rank test that samples have the same distribution
 #'
-#' By default this is the rank-sum test of Wilcoxon, Mann and Whitney, with the AUC, the win odds and
-#' the shift between the samples. With `phi_normal()`, `phi_savage()` and `phi_median()` it is van
-#' der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
+#' By default this is the rank-sum test of Wilcoxon, Mann and Whitney, with the AUC, the win odds
+#' and the shift between the samples. With `phi_normal()`, `phi_savage()` and `phi_median()` it is
+#' van der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
 #'
 #' The null hypothesis is that the distributions are the same. To test only that the AUC is one
 #' half, when their spreads may differ, or with sampling weights or clusters, use [auc_test()]. A

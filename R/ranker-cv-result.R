@@ -87,7 +87,7 @@ mean_fold_auc <- function(cv, rows) {
   new_estimates(auc, influence, design_of(with_unit_codes(rows), class, 2L))
 }
 
-# As instability() takes it. `scores` has each model's of the rows, or NULL where it could give none.
+# As instability() takes it. `scores` has each model's for the rows, or NULL if it gave none.
 new_probe <- function(scores, rows, factor) {
   positive <- is_positive(rows)
   if (any(lengths(scores) == 0) || all(positive) || !any(positive)) return(list(factor = factor))

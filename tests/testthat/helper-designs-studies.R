@@ -124,9 +124,11 @@ adjusted_methods <- function() {
     method("auc_test(), adjusted", "interval", quick = "100 + 100",
            function(d) is_covered(d$truth$auc, test(d)$conf.int)),
     method("auc_test(), adjusted and paired", "p", function(d) test(d, d$raw)$p.value),
-    method("auc_test(), adjusted, power", "power", list(auc = 0.62), "100 + 100", run = function(d) {
-      c(test(d)$p.value, summary(lm(d$raw[, 1] ~ d$label + d$age))$coefficients[2, 4])
-    }),
+    method("auc_test(), adjusted, power", "power", function(d) {
+      # The rival is the t test that also takes its slope from the negatives alone.
+      age <- d$age - mean(d$age[d$label])
+      c(test(d)$p.value, summary(lm(d$raw[, 1] ~ d$label * age))$coefficients[2, 4])
+    }, list(auc = 0.62), "100 + 100"),
     method("point_test(), adjusted", "interval", function(d) {
       found <- on_drawn(point_test, d, d$raw[, 1], fpr = 0.2, adjust = d$age)
       is_covered(d$truth$roc(0.2), found$conf.int)
@@ -159,7 +161,8 @@ readings <- function(cases = 40, readers = 4, modalities = 2, gain = 0) {
   d <- expand.grid(case = seq_len(cases), reader = seq_len(readers), modality = seq_len(modalities))
   effect <- function(sd, ...) rnorm(nrow(d), sd = sd)[as.integer(interaction(...))]
   d$truth <- d$case %% 2
-  skill <- 1.2 + gain * (d$modality == 1) + effect(0.2, d$reader) + effect(0.2, d$reader, d$modality)
+  skill <- 1.2 + gain * (d$modality == 1) + effect(0.2, d$reader) +
+    effect(0.2, d$reader, d$modality)
   d$rating <- d$truth * skill + effect(0.55, d$case) + effect(0.55, d$case, d$modality) +
     rnorm(nrow(d), sd = 0.6)
   d

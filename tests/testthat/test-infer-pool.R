@@ -16,7 +16,8 @@ test_that("mice pools each kind of result by Rubin's rules", {
   expect_pooled(function(d) w_test(type ~ skin, d, method = "asymptotic"))
   expect_pooled(function(d) empirical_calibration(type ~ a, d))
   expect_pooled(function(d) net_benefit(type ~ a, d, threshold = c(0.3, 0.5)))
-  expect_pooled(function(d) auc_test(type ~ a + b, d), function(x) c(x$pairs$difference, x$stderr^2))
+  expect_pooled(function(d) auc_test(type ~ a + b, d),
+                function(x) c(x$pairs$difference, x$stderr^2))
   expect_pooled(function(d) compare_estimates(empirical_calibration(type ~ a + b, d)),
                 function(x) c(x$difference[1], x$std.error[1]^2))
 })

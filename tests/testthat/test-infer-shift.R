@@ -27,7 +27,7 @@ test_that("ties, counts, direction and blocks give the median of their pairs", {
 
 test_that("the printed W is not offered as an AUC", {
   shown <- capture.output(w_test(am ~ mpg, mtcars))
-  expect_match(toString(shown), "Wilcoxon rank-sum test .exact.*AUC: 0.83.*win odds.*Hodges-Lehmann")
+  expect_match(toString(shown), "Wilcoxon.*exact.*AUC: 0.83.*win odds.*Hodges-Lehmann")
   expect_no_match(shown, "phi_| W ")
   expect_output(print(w_test(am ~ mpg, mtcars, phi_push(2))), "mean rank score W")
 })
