@@ -111,7 +111,7 @@ test_columns <- function(input, settings, names) {
   methods <- format_w_method(whole$distribution, settings, input)
   headings <- paste0(names, "\nrows:  ", describe_groups(input, rows))
   # The rows stay with each result, so that its intervals can be made at another level.
-  source <- list(input = input, settings = settings)
+  source <- list(input = `[[<-`(input, "threads", 1L), settings = settings)
   alternative <- if (!is.null(contrast)) settings$alternative
   results <- lapply(seq_along(names), function(j) {
     source$input$x <- score_column(input, j)

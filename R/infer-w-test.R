@@ -168,6 +168,7 @@ rows_of_tally <- function(tally, name, threads) {
   if (!is.null(tally$sample)) {
     abort("The curve has clusters, whose rows cannot be shuffled one by one. Use auc_test().")
   }
+  if (any(is_missing_score(tally$score))) abort("The tally is damaged. Make it again.")
   counts <- c(check_sampled(tally)$positives, tally$negatives)
   rows <- take(list(x = setNames(list(take(tally$score, rep(seq_along(tally$score), 2))), name),
                     outcome = rep(1:2, each = length(tally$score)), counts = counts), counts > 0)

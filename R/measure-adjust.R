@@ -41,8 +41,9 @@ adjusted_tally <- function(input, j, blocks) {
   # Rounding must not break the ties of rows that are alike but for a covariate with no effect.
   unit <- 1e-12 * max(abs(input$x), 1e-300)
   input$x <- round((input$x - drop(x %*% fit$coefficients[kept])) / unit) * unit
-  pull <- weight * x %*% chol2inv(fit$qr$qr, fit$rank)
-  pull <- pull * input$x / sqrt(pmax(1 - rowSums(pull * x), 0.25))
+  # In an orthonormal basis, the directions do not depend on how the covariates were coded.
+  x <- x %*% backsolve(fit$qr$qr, diag(fit$rank), fit$rank)
+  pull <- x * weight * input$x / sqrt(pmax(1 - weight * rowSums(x^2), 0.25))
   axes <- eigen(crossprod(pull * sqrt(counts)), symmetric = TRUE)
   varies <- axes$values > 1e-14 * axes$values[1]
   directions <- axes$vectors[, varies, drop = FALSE]

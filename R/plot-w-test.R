@@ -7,6 +7,7 @@ plot.rocrank_w_test <- function(x, ...) {
   rows$name <- shortened(rows$name)
   xlab <- paste0(if (by_auc) "AUC" else "Hodges-Lehmann shift", " (", format(100 * test$conf.level),
                  "% interval)")
-  draw_forest(list(rows = c(rows), guide = by_auc / 2, xlab = xlab), ...)
+  draw_forest(list(rows = c(rows)[c("name", "estimate", "low", "high")],
+                   guide = by_auc / 2, xlab = xlab), ...)
   invisible(x)
 }

@@ -21,6 +21,14 @@ test_that("a curve is that of the residuals from the negatives' regression", {
   expect_equal(aucs(by = sex), c(aucs(subset = sex == "f"), aucs(subset = sex == "m")))
 })
 
+test_that("neither counts nor the coding of the covariates change an interval", {
+  set.seed(3)
+  rows <- transform(aged_marker(60), n = rpois(60, 1) + 1)
+  limits <- function(...) auc_test(y ~ marker, ...)$conf.int
+  expect_equal(limits(rows, adjust = ~ age + sex, counts = n),
+               limits(rows[rev(rep(1:60, rows$n)), ], adjust = ~ sex + I(12 * age + 5)))
+})
+
 test_that("standard errors allow for the fit", {
   set.seed(2)
   draws <- replicate(200, {
