@@ -9,12 +9,12 @@ period_seconds <- function(library, adult) {
   options(rocrank.threads = 1L)
   set.seed(1)
   adult <- adult[sample(nrow(adult)), ]
-  fit <- rocrank::ranker_boost(y ~ ., adult[1:10000, ])
+  fit <- rocrank::ranker_boost(y ~ ., adult[1:5000, ])
   monitor <- rocrank::drift_monitor(adult[10001:30000, ], fit)
   sound <- adult[30001:31000, ]
   broken <- replace(sound, "age", list(NA))
   vapply(list(sound = sound, broken = broken), function(batch) {
-    min(replicate(5, sum(system.time(update(monitor, batch, 1))[1:2])))
+    min(replicate(3, sum(system.time(update(monitor, batch, 1))[1:2])))
   }, 0)
 }
 
