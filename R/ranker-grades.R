@@ -11,24 +11,25 @@ grade_scale <- function(breaks, points, labels, prob, bare) {
   if (is.null(breaks) && is.null(points)) {
     if (is.null(prob) && (is.null(labels) || !bare)) return(NULL)
     if (!bare) abort("`prob` is for a fixed scale. Give `breaks` or `points` too.")
-    scale <- list(exist = TRUE)
     labels <- labels %||% names(prob)[order(prob)] %||%
       abort("Name `prob` by the grades, as in c(A = 0.01, B = 0.05), or give `labels`.")
-    count <- length(labels)
-  } else {
-    scale <- if (is.null(points)) list(breaks = check_scale(breaks)) else check_points(points)
-    count <- length(scale[[1]]) + 1
+    return(named_scale(list(exist = TRUE), labels, prob, length(labels), identity))
   }
-  limits <- c(double(), breaks, points)
+  scale <- if (is.null(points)) list(breaks = check_scale(breaks)) else check_points(points)
+  limits <- c(breaks, points)
   if (!is.null(labels) && is.unsorted(limits) && is.unsorted(rev(limits))) {
     abort("With `labels`, give the `", names(scale), "` in rising or in falling order.")
   }
   # Higher breaks are riskier, and higher points are safer.
   upward <- if (is.unsorted(limits) == is.null(points)) rev else identity
+  named_scale(scale, labels, prob, length(scale[[1]]) + 1, upward)
+}
+
+# `upward` puts the labels in order from the bottom grade up.
+named_scale <- function(scale, labels, prob, count, upward) {
   scale$labels <- upward(check_labels(labels, count))
   if (is.null(prob)) return(scale)
-  prob <- if (is.null(names(prob))) upward(prob) else prob[match(scale$labels, names(prob))]
-  scale$prob <- as.double(prob)
+  scale$prob <- as.double(if (is.null(names(prob))) upward(prob) else prob[scale$labels])
   if (length(scale$prob) != count || !is_ascending(c(0, scale$prob, 1))) {
     abort("`prob` must have a probability for each of the ", count, " grades, and each must be ",
           "above that of the safer grade before it.")

@@ -80,7 +80,7 @@ ranker_strata <- function(fit, data, k = 5, cut = c("auc", "quantile", "negative
                           min_share = 0.02, ..., held_out = FALSE, breaks = NULL, points = NULL,
                           labels = NULL, prob = NULL) {
   if (missing(fit)) abort("`fit` is missing. Give a model or a score.")
-  free <- !(missing(k) && missing(cut) && missing(min_share))
+  free <- !all(missing(k), missing(cut), missing(min_share))
   modelled <- inherits(fit, "rocrank_ranker")
   scale <- grade_scale(breaks, points, labels, prob, bare = !modelled && !free)
   if (!is.null(scale) && free) {

@@ -130,8 +130,9 @@ test_that("every candidate is screened, and one that gives the label away is poi
 test_that("update() keeps what is not given", {
   settings <- list(monotone = c(size = 1), special = list(count = 0, kind = "a"), max_bins = 4,
                    breaks = list(noise = 0.5), reasons = c(size = "Too large"), phi = phi_push(2))
-  fitted <- function(formula, data, settings) do.call(ranker_scorecard,
-                                                      c(formula, list(data), settings))
+  fitted <- function(formula, data, settings) {
+    do.call(ranker_scorecard, c(formula, list(data), settings))
+  }
   table <- function(fit) scorecard_table(fit)[]
   fit <- fitted(y ~ ., rows, settings)
   new <- typed_rows(1500, seed = 2)
