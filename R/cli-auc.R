@@ -13,24 +13,17 @@ run_auc <- function(flags) {
   if (any(ours)) by[ours] <- paste0(by[ours], ".1")
   measure <- function(f, ...) call_on_rows(f, rows, scores, flags, table, ...)
   measures <- measure(rank_summary, by = by, cluster = flags$cluster, sort = FALSE)
-  summary <- with_every_column(measures, scores)
+  # A script finds the same keys whether there is one score or several, and rows dropped or none.
+  dropped <- rep(attr(measures, "dropped") %||% 0, each = nrow(measures) / length(scores))
+  summary <- data.frame(score = measures[["score"]] %||% scores,
+                        measures[names(measures) != "score"], dropped = unname(dropped))
   if (!is.null(flags$plot)) write_plot(flags$plot, measure(empirical_roc, by = by))
   positive <- attr(measures, "estimates")$about$positive
   if (flags$json) return(show_json(cbind(summary, positive)))
-  show_lines(c(paste0("Positive class: ", flags$label, " = ", positive), summary_lines(summary)))
-}
-
-# A script finds the same keys whether there is one score or several, and rows dropped or none.
-with_every_column <- function(summary, scores) {
-  dropped <- rep(attr(summary, "dropped") %||% 0, each = nrow(summary) / length(scores))
-  data.frame(score = summary[["score"]] %||% scores, summary[names(summary) != "score"],
-             dropped = unname(dropped))
-}
-
-summary_lines <- function(summary) {
-  measures <- c("auc", "conf.low", "conf.high", "gini", "ks", "average_precision")
-  summary[measures] <- lapply(summary[measures], sprintf, fmt = "%.4f")
+  shares <- c("auc", "conf.low", "conf.high", "gini", "ks", "average_precision")
+  summary[shares] <- lapply(summary[shares], sprintf, fmt = "%.4f")
   summary[c("p.value", "q.value")] <- NULL
   if (all(summary$dropped == 0)) summary$dropped <- NULL
-  table_lines(lapply(summary, category_text))
+  show_lines(c(paste0("Positive class: ", flags$label, " = ", positive),
+               table_lines(lapply(summary, category_text))))
 }

@@ -5,12 +5,20 @@ parse_flags <- function(name, args) {
   command <- cli_commands[[name]]
   known <- c(command$needs, command$takes, common_flags)
   see_help <- paste0(" See rocrank ", name, " --help.")
-  check_flag_names(args, known, see_help)
-  parser <- optparse::OptionParser(option_list = lapply(known, flag_option),
-                                   add_help_option = FALSE)
+  # optparse would take an abbreviation, and keep only the last of two equal flags.
+  given <- sub("=.*", "", args[startsWith(args, "--")])
+  unknown <- setdiff(given, paste0("--", known))
+  if (length(unknown) > 0) abort_usage("There is no flag ", unknown[1], " here.", see_help)
+  if (anyDuplicated(given)) {
+    abort_usage(given[duplicated(given)][1], " is given twice. Give it once, with commas between ",
+                "several values.")
+  }
+  options <- lapply(known, function(name) {
+    optparse::make_option(paste0("--", name), action = c("store", "store_true")[is_switch(name) + 1])
+  })
   parsed <- tryCatch(
-    optparse::parse_args(parser, joined_values(args), print_help_and_exit = FALSE,
-                         positional_arguments = TRUE),
+    optparse::parse_args(optparse::OptionParser(option_list = options, add_help_option = FALSE),
+                         joined_values(args), positional_arguments = TRUE),
     error = function(problem) {
       abort_usage(trimws(sub("(?s).* : ", "", conditionMessage(problem), perl = TRUE)), ".",
                   see_help)
@@ -38,21 +46,6 @@ parse_flags <- function(name, args) {
 
 is_switch <- function(name) cli_flags[[name]][1] == ""
 
-flag_option <- function(name) {
-  optparse::make_option(paste0("--", name), action = if (is_switch(name)) "store_true" else "store")
-}
-
-# optparse would take an abbreviation, and keep only the last of two equal flags.
-check_flag_names <- function(args, known, see_help) {
-  given <- sub("=.*", "", args[startsWith(args, "--")])
-  unknown <- setdiff(given, paste0("--", known))
-  if (length(unknown) > 0) abort_usage("There is no flag ", unknown[1], " here.", see_help)
-  if (anyDuplicated(given)) {
-    abort_usage(given[duplicated(given)][1], " is given twice. Give it once, with commas between ",
-                "several values.")
-  }
-}
-
 # optparse takes a value such as -1 for a flag, unless it is written --positive=-1.
 joined_values <- function(args) {
   valued <- paste0("--", Filter(Negate(is_switch), names(cli_flags)))
@@ -77,6 +70,9 @@ flag_values <- function(given) {
   flags
 }
 
+# A tab may be spelt out.
+separators <- "^((?!\")[\t [:punct:]]|tab|\\\\t)$"
+
 flag_value <- function(name, text) {
   flag <- paste0("--", name)
   if (!nzchar(text) && name != "na") abort(flag, " needs a value.")
@@ -100,18 +96,11 @@ flag_value <- function(name, text) {
     "date-format" = if (grepl("%[YyFD]", text)) text else
       abort("--date-format must have a year, as in '%d/%m/%Y', not ", quoted(text), "."),
     dec = check_choice(text, c(".", ","), flag),
-    sep = check_separator(text),
+    sep = if (grepl(separators, text, perl = TRUE)) sub("..+", "\t", text) else
+      abort("--sep must be one punctuation mark, a space or the word tab, not ", quoted(text), "."),
     na = split_names(text),
     text
   )
-}
-
-check_separator <- function(text) {
-  if (text %in% c("tab", "\\t")) return("\t")
-  if (!grepl("^[\t -/:-@[-`{-~]$", text, perl = TRUE) || text == "\"") {
-    abort("--sep must be one punctuation mark, a space or the word tab, not ", quoted(text), ".")
-  }
-  text
 }
 
 # COL=VALUE[,VALUE][,COL=VALUE] as a named list of text.

@@ -14,7 +14,7 @@ cli_flags <- list(
   counts = c("COL", "how many rows each row stands for"),
   "na-rm" = c("", "drop rows with a missing score, label or weight"),
   plot = c("FILE", "draw the ROC curves in a .png, .pdf or .svg file"),
-  ranker = c("NAME", "the learner (default boost)"),
+  ranker = c("NAME", "the learner: boost (default), tree, linear, histogram or scorecard"),
   monotone = c("COL=SIGN,...", "1: the score only rises with the column; -1: only falls; or auto"),
   special = c("COL=CODE,...", "codes that are no amounts, as in income=-1,-2,age=999"),
   leaves = c("N", "the most leaves in a tree"),
@@ -109,9 +109,7 @@ flag_usage <- function(names) {
 }
 
 flag_help <- function(names) {
-  words <- vapply(cli_flags[names], `[`, "", 2)
-  words[names == "ranker"] <- paste0(words[names == "ranker"], ": ", listed(learner_names(), Inf))
-  sprintf("  %-24s %s", flag_usage(names), words)
+  sprintf("  %-24s %s", flag_usage(names), vapply(cli_flags[names], `[`, "", 2))
 }
 
 command_usage <- function(name) {

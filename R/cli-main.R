@@ -28,8 +28,9 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #'
 #' The separator, a decimal comma, a title above the header, dates and amounts such as `$1,200.50`
 #' are recognised. Where a file can be read in two ways, the error names the flag that settles it,
-#' such as `--date-format`. A line that does not fit and a row of totals are errors too. Skipped
-#' lines, empty rows and two spellings of a category are reported.
+#' such as `--date-format` for `03/04/2024`, `--dec` for `2,679` where no other number shows the
+#' decimal mark, or `--last-year` for a birth in `25`. A line that does not fit and a row of totals
+#' are errors too. Skipped lines, empty rows and two spellings of a category are reported.
 #'
 #' An output file is replaced in one step, so a full disk or a signal leaves the old one whole. No
 #' one can read it who could not read the inputs.
@@ -85,19 +86,15 @@ run_command_line <- function(args) {
   if (length(args) == 0) abort_usage("Name a command.\n\n", paste(general_help(), collapse = "\n"))
   command <- args[[1]]
   if (command == "--version") return(show_lines(paste("rocrank", getNamespaceVersion("rocrank"))))
-  if (command %in% c("--help", "-h", "help")) {
-    known <- args[2] %in% names(cli_commands)
-    return(show_lines(if (known) command_help(args[2]) else general_help()))
+  if (command %in% c("--help", "-h", "help") || any(args %in% c("--help", "-h"))) {
+    named <- intersect(args[1:2], names(cli_commands))
+    return(show_lines(if (length(named) > 0) command_help(named[1]) else general_help()))
   }
   if (!command %in% names(cli_commands)) {
     abort_usage("There is no command ", quoted(command), ". Start with one of ",
                 listed(names(cli_commands)), ", or see rocrank --help.")
   }
-  if (any(args %in% c("--help", "-h"))) return(show_lines(command_help(command)))
-  run_command(command, parse_flags(command, unname(args[-1])))
-}
-
-run_command <- function(command, flags) {
+  flags <- parse_flags(command, unname(args[-1]))
   if (flags$json) need_package("jsonlite", "--json")
   old <- options(rocrank.threads = flags$threads,
                  rocrank.inputs = sub("^-$", "/dev/stdin", c(flags$files, flags$model)))

@@ -6,7 +6,11 @@ role_specs <- function(flags) {
 
 # With --time, the label says how follow-up ended, and becomes a `Surv`.
 with_roles <- function(rows, flags, table) {
-  label <- label_column(rows[[flags$label]])
+  label <- rows[[flags$label]]
+  if (is.character(label) && !is_labelled(label)) {
+    # A class has one spelling, where only the letter case differs.
+    label <- by_value(label, function(values) values[match(tolower(values), tolower(values))])
+  }
   if (!is.null(flags$time)) {
     time <- plain_values(rows[[flags$time]])
     if (!is_bare_number(time)) {
@@ -17,14 +21,6 @@ with_roles <- function(rows, flags, table) {
   }
   rows[[flags$label]] <- label
   rows
-}
-
-# One spelling for each class, where only the letter case differs.
-label_column <- function(column) {
-  if (!is.character(column) || is_labelled(column)) return(column)
-  values <- unique(column)
-  folded <- tolower(values)
-  if (!anyDuplicated(folded)) column else values[match(folded, folded)][match(column, values)]
 }
 
 # --positive is text, and the label may be numbers.

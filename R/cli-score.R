@@ -1,39 +1,44 @@
 # rocrank score
 
 run_score <- function(flags) {
-  check_table_output(flags)
+  if (flags$out == "-" && flags$json) {
+    abort_usage("--out - and --json both want standard output. Give --out a file.")
+  }
+  if (grepl("^(xls[xm]?|z?sav|dta|sas7bdat|bz2|xz|zip)$", file_extension(flags$out))) {
+    abort_usage("--out cannot write ", quoted(flags$out), ". Name a .csv, .tsv, .csv.gz, .rds or ",
+                ".parquet file.")
+  }
   fit <- read_model(flags$files[1])
   table <- open_table(flags$files[2], flags)
   specs <- model_specs(fit)
   rows <- read_columns(table, names(specs), specs)
-  kept <- copied_columns(table, rows, specs, file_extension(flags$out))
+  # Reading every cell as text is slow, and most runs need none.
+  delayedAssign("kept", copied_columns(table, rows, specs, file_extension(flags$out)))
   check_totals(kept, rows, table)
   x <- encode(fit$encoder, rows)
   if (!flags$force) {
     check_usable(fit$encoder, known_rows(fit$encoder, x), nrow(rows),
                  "Check the file, or give --force to score it as it is.")
   }
-  note_empty_columns(rows, table)
+  # A few rows may all lack a value by chance, so they are scored.
+  empty <- names(Filter(is_all_missing, rows))
+  if (length(empty) > 0 && nrow(rows) > 1) {
+    message(table$file, " has no value in ", listed(backticked(empty)), ", which the model uses.")
+  }
   types <- c(usual_types(fit), if (!is.null(flags$reasons)) "reasons",
              if (flags$column_points) "column_points")
   added <- prediction_columns(fit, x, types, threads = flags$threads, most = flags$reasons %||% 1)
   if (!is.null(added$stratum)) {
     added$stratum <- (if (is.null(fit$strata$labels)) as.integer else as.character)(added$stratum)
   }
-  names(added) <- free_names(names(added), table$names)
+  while (any(names(added) %in% tolower(table$names))) {
+    names(added) <- paste0("rocrank_", names(added))
+  }
   write_table(kept, added, flags, table)
   if (flags$out == "-") return("done")
   if (flags$json) return(show_json(list(out = flags$out, rows = nrow(rows), added = names(added))))
   show_lines(paste0("Wrote ", counted(nrow(rows), "row"), " to ", flags$out, ", adding ",
                     listed(names(added)), "."))
-}
-
-# A few rows may all lack a value by chance, so they are scored.
-note_empty_columns <- function(rows, table) {
-  empty <- names(Filter(is_all_missing, rows))
-  if (length(empty) > 0 && nrow(rows) > 1) {
-    message(table$file, " has no value in ", listed(backticked(empty)), ", which the model uses.")
-  }
 }
 
 card_extensions <- c("csv", "tsv", "xlsx", "xlsm", "xls")
@@ -95,10 +100,4 @@ written_codes <- function(x, spec) {
   worded <- isTRUE(mean(na.omit(unique(codes)) %in% attr(x, "labels")) > 0.5)
   if (!is.null(spec)) worded <- spec$type == "category"
   if (worded) as.character(labelled_factor(x)) else codes
-}
-
-# All take the same prefix, so that one run's columns stand together.
-free_names <- function(names, taken) {
-  while (any(names %in% tolower(taken))) names <- paste0("rocrank_", names)
-  names
 }

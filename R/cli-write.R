@@ -5,60 +5,49 @@ show_json <- function(value) {
                               pretty = TRUE, rownames = FALSE))
 }
 
-unwritten_extensions <- c("xlsx", "xlsm", "xls", "sav", "zsav", "dta", "sas7bdat",
-                          "bz2", "xz", "zip")
-
-check_table_output <- function(flags) {
-  if (flags$out == "-" && flags$json) {
-    abort_usage("--out - and --json both want standard output. Give --out a file.")
-  }
-  if (file_extension(flags$out) %in% unwritten_extensions) {
-    abort_usage("--out cannot write ", quoted(flags$out), ". Name a .csv, .tsv, .csv.gz, .rds or ",
-                ".parquet file.")
-  }
-}
-
 # `own` are the input's columns, and `added` are new.
 write_table <- function(own, added, flags, table) {
-  columns <- c(own, added)
   frame <- function(parts) list2DF(setNames(parts, column_names(names(parts), length(parts))))
-  write <- switch(file_extension(flags$out),
-    rds = function(path) saveRDS(frame(columns), path),
-    parquet = function(path) {
-      need_package("nanoparquet", "Writing Parquet")
-      nanoparquet::write_parquet(frame(columns), path)
-    },
-    function(path) write_delimited(columns, seq_along(own), path, flags, table)
-  )
+  kind <- file_extension(flags$out)
+  if (kind == "parquet") need_package("nanoparquet", "Writing Parquet")
+  write <- function(path) {
+    switch(kind,
+      rds = saveRDS(frame(c(own, added)), path),
+      parquet = nanoparquet::write_parquet(frame(c(own, added)), path),
+      write_delimited(own, added, path, flags, table)
+    )
+  }
   if (flags$out != "-") return(write_whole(flags$out, write))
   each_block(file(scratch_file(write), "rb", raw = TRUE), write_output)
 }
 
 # In the input's own style, unless the name of the file asks for another.
-write_delimited <- function(columns, own, path, flags, table) {
+write_delimited <- function(own, added, path, flags, table) {
   need_package("data.table", "Writing delimited text")
   compress <- file_extension(flags$out) == "gz"
-  kind <- file_extension(if (compress) tools::file_path_sans_ext(flags$out) else flags$out)
+  kind <- file_extension(sub("(?i)[.]gz$", "", flags$out))
   sep <- if (kind == "tsv") "\t" else if (kind == "csv" && table$sep == "\t") "," else table$sep
   dec <- if (sep == table$dec) "." else table$dec
-  columns[own] <- lapply(columns[own], all_digits, dec)
-  data.table::fwrite(
-    lapply(columns, unquoted_blanks), path, sep = sep, dec = dec,
-    na = "", col.names = !flags$no_header,
-    bom = table$bom, scipen = 15, logical01 = FALSE, compress = if (compress) "gzip" else "none",
-    nThread = flags$threads, showProgress = FALSE
-  )
-}
-
-# fwrite() keeps 15 digits.
-all_digits <- function(column, dec) {
-  if (!is_plain_double(column) || all(signif(column, 15) == column, na.rm = TRUE)) return(column)
-  chartr(".", dec, exact_text(column))
-}
-
-# fwrite() would put quotes round an empty string.
-unquoted_blanks <- function(column) {
-  if (is.character(column)) as_utf8(replace(column, !nzchar(column), NA)) else column
+  write <- function(columns, ...) {
+    # fwrite() would put quotes round an empty string.
+    text <- vapply(columns, is.character, NA)
+    columns[text] <- lapply(columns[text], function(x) as_utf8(replace(x, !nzchar(x), NA)))
+    data.table::fwrite(columns, path, sep = sep, dec = dec, na = "", col.names = !flags$no_header,
+                       scipen = 15, logical01 = FALSE, nThread = flags$threads,
+                       showProgress = FALSE, ...)
+  }
+  # Where each row is one line of the input, its bytes are copied.
+  if (!compress && sep == table$sep && isTRUE(file.size(table$path %||% "") < 2^30)) {
+    write(added, quote = if (table$quotes_text) TRUE else "auto")
+    lines <- length(added[[1]]) + !flags$no_header
+    pasted <- .Call(C_paste_lines, list(left = file_bytes(table$path), right = file_bytes(path),
+                                        sep = charToRaw(sep), lines = lines))
+    if (!is.null(pasted)) return(writeBin(pasted, path))
+  }
+  # fwrite() keeps 15 digits.
+  long <- vapply(own, function(x) is_plain_double(x) && any(signif(x, 15) != x, na.rm = TRUE), NA)
+  own[long] <- lapply(own[long], function(x) chartr(".", dec, exact_text(x)))
+  write(c(own, added), bom = table$bom, compress = if (compress) "gzip" else "none")
 }
 
 write_plot <- function(path, picture) {

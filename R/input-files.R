@@ -82,6 +82,8 @@ write_process_output <- function(bytes) {
   check_written(.Call(C_write_output, list(bytes = bytes)), "to standard output")
 }
 
+file_bytes <- function(path) readBin(path, "raw", file.size(path))
+
 each_block <- function(connection, use) {
   on.exit(close(connection))
   while (length(bytes <- readBin(connection, "raw", 2^22)) > 0) use(bytes)

@@ -21,44 +21,35 @@ read_like <- function(frame) {
   })
 }
 
-# Whether fread() may have lost something: it takes 1.10 for 1.1, and a time with no offset for UTC.
-needs_text <- function(column, spec, table) {
-  (spec$type %in% c("key", "period") && is_plain_double(column)) ||
-    (inherits(column, "POSIXct") && time_zone(spec, table) != "UTC")
-}
-
 time_zone <- function(spec, table) {
   table$zone %||% (if (identical(spec$type, "time")) spec$zone) %||% "UTC"
 }
 
 typed_column <- function(column, name, spec, table) {
   type <- spec$type
+  table$column <- name
   column <- long_digits(column)
   # A mark such as -999 also stands for -999.0, and holds in files that store numbers.
   marks <- na.omit(if (is.numeric(column)) as.double(plain_digits(table$na, table$dec)))
   if (length(marks) > 0) column[unclass(column) %in% marks] <- NA
   if (is_labelled(column)) return(if (type == "category") labelled_factor(column) else column)
   if (inherits(column, "IDate")) column <- .Date(as.double(column))
-  formatted <- type %in% c("date", "time") && is_bare_number(column) && !is.null(table$date_format)
+  dated <- type %in% c("date", "time")
+  formatted <- dated && is_bare_number(column) && !is.null(table$date_format)
   if (formatted || (type == "category" && !is.factor(column))) column <- category_text(column)
+  where <- paste("The column", backticked(name), "of", table$file)
   if (is.character(column)) {
     column <- by_value(column, text_values, spec, table, function(value) {
-      paste0("The column ", backticked(name), " of ", table$file, " has ", quoted(value),
-             " in row ", format_count(match(value, composed(plain_spaces(column)))))
+      row <- match(value, composed(plain_spaces(column)))
+      paste(where, "has", quoted(value), "in row", format_count(row))
     })
   }
-  dated_column(column, name, spec, table)
-}
-
-# A date stands for its midnight, and a time for its day.
-dated_column <- function(column, name, spec, table) {
-  type <- spec$type
-  if (type %in% c("date", "time") && is_bare_number(column) && !all(is.na(column))) {
-    abort("The column ", backticked(name), " of ", table$file, " has numbers such as ",
-          category_text(na.omit(column)[1]), ", but had ", type_nouns[[type]], " before. Format a ",
-          "spreadsheet's cells as dates, or give a --date-format such as '%Y%m%d'.",
-          class = "rocrank_stray")
+  if (dated && is_bare_number(column) && !all(is.na(column))) {
+    abort(where, " has numbers such as ", category_text(na.omit(column)[1]), ", but had ",
+          type_nouns[[type]], " before. Format a spreadsheet's cells as dates, or give a ",
+          "--date-format such as '%Y%m%d'.", class = "rocrank_stray")
   }
+  # A date stands for its midnight, and a time for its day.
   if (is_local_time(column) || (type == "time" && inherits(column, "Date"))) {
     column <- local_times(column, time_zone(spec, table))
   }

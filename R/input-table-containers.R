@@ -79,7 +79,6 @@ open_sheet <- function(path, flags, file) {
     }), "Cannot read ", file)
   }
   sheet <- as.list(read("list"))
-  if (length(sheet) == 0) abort_no_rows(file, flags)
   # readxl takes a duration for a time in 1900, and loses one of 60 days, which would fall on 29
   # February. Such a column is read as the numbers of days that the workbook stores.
   for (j in which(vapply(sheet, function(x) any(vapply(x[is.na(x)], is.object, NA)), NA))) {
@@ -87,14 +86,14 @@ open_sheet <- function(path, flags, file) {
     sheet[[j]][timed] <- as.double(read("text")[[j]][timed])
   }
   top <- lapply(unname(sheet), head, layout_lines)
-  cells <- cell_text(do.call(cbind, lapply(top, sheet_text, dec = ".")))
+  cells <- cell_text(do.call(cbind, lapply(top, sheet_text, dec = ".")) %||% matrix(""))
   start <- table_start(cells, flags, file)
   words <- as.character(rapply(top, identity, "character", how = "unlist"))
   dec <- flags$dec %||% guess_decimal_mark(words, "", file)
-  read_at <- function(at, ...) {
-    lapply(sheet[at], function(x) sheet_column(x[seq_along(x) > start - flags$no_header], dec))
-  }
-  list(names = unname(cells[start, ]), dec = dec, read = read_at, verbatim = \() read_at(TRUE))
+  sheet <- lapply(sheet, function(x) x[seq_along(x) > start - flags$no_header])
+  read_at <- function(at, ...) lapply(sheet[at], sheet_column, dec %||% ".")
+  list(names = if (flags$no_header) column_names(NULL, length(sheet)) else unname(cells[start, ]),
+       dec = dec, read = read_at, verbatim = function() read_at(TRUE))
 }
 
 # Cells of one type keep it. A mixed column becomes the text that a CSV file would have.

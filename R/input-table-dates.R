@@ -38,13 +38,15 @@ format_seconds <- function(text, formats, table, place) {
   }
   best <- which.min(failures)
   if (failures[best] > 0 || !grepl("%[yD]", formats[best])) return(readings[[best]])
-  # strptime() reads 68 as 2068. A year to come may as well be a century back, as a birth is.
+  # strptime() reads 68 as 2068. A year to come may as well be a century back, and so may a birth in
+  # the last ten years, since people live to 110.
   time <- as.POSIXlt(.POSIXct(readings[[best]], "UTC"))
   last <- (table$last_year %||% as.integer(format(Sys.Date(), "%Y"))) - 1900L
-  if (is.null(table$last_year) && any(time$year > last)) {
+  births <- grepl("(?i)birth|(?<![a-z])(dob|born)(?![a-z])|brth", table$column, perl = TRUE)
+  if (is.null(table$last_year) && any(time$year > last - 10 * births)) {
     year <- max(time$year) + 1900
     abort(place(which.max(time$year)), ", which may be in ", year - 100, " or in ", year, ". Give ",
-          "the latest year that can be meant, as in --last-year ", last + 1900, ".")
+          "the latest year that can be meant, as in --last-year ", min(last + 1900, year - 1), ".")
   }
   time$year <- last - (last - time$year) %% 100L
   as.double(as.POSIXct(time))

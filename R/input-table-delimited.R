@@ -9,17 +9,23 @@ open_delimited <- function(path, flags, file) {
   sep <- flags$sep %||% guess_separator(lines)
   cells <- line_cells(lines, sep, file)
   start <- table_start(cells, flags, file)
+  dec <- flags$dec %||% guess_decimal_mark(cells, sep, file)
   text <- list(path = path, file = file, skip = skip + start - 1L, header = !flags$no_header,
-               sep = sep, dec = flags$dec %||% guess_decimal_mark(cells, sep, file),
-               threads = flags$threads)
+               sep = sep, dec = dec %||% ".", threads = flags$threads)
   names <- first_fields(text, cells[start, ])
   text$width <- length(names)
   text$ends_in_text <- !all(is_number_text(cells[-seq_len(start), text$width], text$dec))
-  text$quotes_text <- startsWith(lines[start], "\"") && endsWith(lines[start], "\"")
-  list(names = names, sep = sep, dec = text$dec,
+  text$quotes_text <- grepl("^\".*\"$", lines[start])
+  # Spaces are kept as typed, unless they stand between a separator and a quote that opens a field.
+  padding <- sprintf("(?m)(^|\\Q%1$s\\E)\"([^\"]++|\"\")*+\"(*SKIP)(*F)|\\Q%1$s\\E +\"", sep)
+  padded <- grepl(padding, paste(lines, collapse = "\n"), perl = TRUE)
+  list(names = if (text$header) names else column_names(NULL, text$width), sep = sep, dec = dec,
+       path = path, quotes_text = text$quotes_text,
        bom = identical(readBin(path, "raw", 3), as.raw(c(0xef, 0xbb, 0xbf))),
        read = function(at, as_text, known) delimited_columns(text, at, as_text, flags$na, known),
-       verbatim = function() delimited_verbatim(text, lines))
+       verbatim = function() {
+         read_fields(text, colClasses = "character", na.strings = NULL, strip.white = padded)
+       })
 }
 
 # Standard input, gzip and other encodings, as a plain UTF-8 file that fread() can map into memory.
@@ -37,7 +43,7 @@ plain_text_file <- function(path, flags, file) {
   path <- normalizePath(path)
   if (identical(readBin(path, "raw", 2), as.raw(c(0x1f, 0x8b)))) {
     # gzfile() is silent about a file cut short. A whole one ends with its last part's size.
-    size <- sum(as.integer(tail(readBin(path, "raw", file.size(path)), 4)) * 256^(0:3))
+    size <- sum(as.integer(tail(file_bytes(path), 4)) * 256^(0:3))
     path <- copy(gzfile(path, "rb"))
     if (size > file.size(path)) abort("Cannot read ", file, ": it ends too soon. Copy it again.")
   }
@@ -169,11 +175,4 @@ delimited_columns <- function(text, at, as_text, na, known) {
   if (length(known) == 0 || text$quotes_text) return(columns)
   if (any(known %in% unlist(Filter(is.character, columns)))) return(columns)
   delimited_columns(text, at, as_text, setdiff(na, known), NULL)
-}
-
-# Spaces are kept as typed, unless they stand between a separator and a quote that opens a field.
-delimited_verbatim <- function(text, lines) {
-  padding <- sprintf("(?m)(^|\\Q%1$s\\E)\"([^\"]++|\"\")*+\"(*SKIP)(*F)|\\Q%1$s\\E +\"", text$sep)
-  padded <- grepl(padding, paste(lines, collapse = "\n"), perl = TRUE)
-  read_fields(text, colClasses = "character", na.strings = NULL, strip.white = padded)
 }

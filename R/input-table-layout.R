@@ -14,7 +14,7 @@ guess_separator <- function(lines) {
 }
 
 # Numbers that only one mark can explain decide. 1,234 could have either, and so could 1.234 where
-# semicolons hint at a decimal comma. A workbook has the `sep` "".
+# semicolons hint at a decimal comma. NULL if no number decides. A workbook has the `sep` "".
 guess_decimal_mark <- function(cells, sep, file) {
   cells <- grep("[.,]", cells, value = TRUE)
   point <- !is.na(plain_digits(cells, "."))
@@ -22,10 +22,14 @@ guess_decimal_mark <- function(cells, sep, file) {
   lead <- sum(comma) - sum(point)
   unsure <- grep(if (sep == ";") "[.,]" else ",", cells[point & comma], value = TRUE)
   if (length(unsure) > 0 && sep != "" && (if (sep == ",") lead > 0 else lead == 0)) {
-    abort(file, " has numbers such as ", unsure[1], ", whose mark may set off decimals or ",
-          "thousands. Give the decimal mark, as --dec ',' or --dec '.'.")
+    abort_unsure_mark(paste(file, "has numbers such as", unsure[1]))
   }
-  if (lead > 0 && sep != ",") "," else "."
+  if (lead < 0) "." else if (lead > 0 && sep != ",") ","
+}
+
+abort_unsure_mark <- function(place) {
+  abort(place, ", whose mark may set off decimals or thousands. Give the decimal mark, as ",
+        "--dec '.' or --dec ','.")
 }
 
 # The header is the fullest row above the data, which has numbers where the rest of the table has
@@ -48,7 +52,9 @@ guess_header_row <- function(cells, label, file) {
 # The row of `cells` at which the table starts. They begin after the lines that --skip names.
 table_start <- function(cells, flags, file) {
   filled <- which(rowSums(cells != "") > 0)
-  if (length(filled) == 0) abort_no_rows(file, flags)
+  if (length(filled) == 0) {
+    abort(file, " has no rows", if (isTRUE(flags$skip > 0)) " after those that --skip names", ".")
+  }
   if (!is.null(flags$skip) || flags$no_header) return(filled[1])
   header <- guess_header_row(cells, flags$label, file)
   if (header > filled[1]) {

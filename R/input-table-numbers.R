@@ -26,10 +26,11 @@ parse_numbers <- function(text, table, place) {
   digits <- plain_digits(text, table$dec)
   currency <- gsub("\\P{Sc}", "", text, perl = TRUE)
   digits[!currency %in% c("", head(currency[currency != ""], 1))] <- NA
+  # 2,679 has thousands if it stands with 950, or has a sign of currency.
   comma <- grep(",", text, fixed = TRUE, value = TRUE)
-  if (table$dec_assumed && length(comma) > 0 && !anyNA(c(digits, plain_digits(text, ",")))) {
-    message(place(comma[1]), ", whose comma is read as a mark of thousands. For decimals give ",
-            "--dec ','.")
+  if (table$dec_assumed && length(comma) > 0 && !anyNA(c(digits, plain_digits(text, ","))) &&
+        !any(grepl("^-?\\d{3}$|\\p{Sc}", text, perl = TRUE))) {
+    abort_unsure_mark(place(comma[1]))
   }
   size <- max(0, abs(as.double(digits)), na.rm = TRUE)
   if (size < 2^53 || size >= 2^63 || any(grepl("[^-0-9]", digits))) return(as.double(digits))

@@ -49,7 +49,7 @@ unsigned_digits <- function(x) {
 # nanoparquet keeps 64 bits only where the schema has the annotation INT_64, which Arrow leaves out.
 # This copy has it: in the footer, two bytes of Thrift follow the name of each such column.
 with_int64_declared <- function(path, names) {
-  bytes <- readBin(path, "raw", file.size(path))
+  bytes <- file_bytes(path)
   size <- readBin(tail(bytes, 8), "integer", endian = "little")
   footer <- head(tail(bytes, size + 8), size)
   for (name in lapply(names, charToRaw)) {

@@ -1,6 +1,7 @@
 # Tables in files. Opening one gives its column `names`, and two functions. read(at, as_text, known)
 # gives some columns as the library types them, and verbatim() gives all as they were stored. In a
-# `typed` table, text is text whatever it looks like. `flags` are the command line's.
+# `typed` table, text is text whatever it looks like. `dec` is the decimal mark, or NULL if nothing
+# shows it. `flags` are the command line's.
 
 # The layout of a table is judged from this many lines.
 layout_lines <- 200
@@ -13,13 +14,12 @@ open_table <- function(path, flags) {
                  xlsx = , xlsm = , xls = open_sheet,
                  sav = , zsav = , dta = , sas7bdat = open_statistical, open_delimited)
   table <- open(path, flags, file)
-  if (flags$no_header && !is.null(table$dec)) table$names <- column_names(NULL, length(table$names))
   table$header <- table$names
   table$names <- column_names(table$names, length(table$names))
-  defaults <- list(file = file, na = flags$na, sep = ",", dec = flags$dec %||% ".", bom = FALSE,
-                   typed = FALSE, dec_assumed = is.null(flags$dec) && !identical(table$dec, ","),
-                   date_format = flags$date_format, last_year = flags$last_year, zone = flags$tz)
-  modifyList(defaults, table)
+  dec <- flags$dec %||% table[["dec"]]
+  modifyList(list(file = file, na = flags$na, sep = ",", bom = FALSE, typed = FALSE,
+                  date_format = flags$date_format, last_year = flags$last_year, zone = flags$tz),
+             c(table[names(table) != "dec"], dec = dec %||% ".", dec_assumed = is.null(dec)))
 }
 
 # A small file for a function in R: text with NA for an empty cell, and the decimal mark in `dec`.
@@ -33,10 +33,6 @@ read_text_table <- function(path, encoding = NULL) {
     abort(sub("[.][^.]* --[a-z].*", ".", conditionMessage(problem)),
           " Save it as CSV UTF-8, or read it yourself and give the table.")
   }))
-}
-
-abort_no_rows <- function(file, flags) {
-  abort(file, " has no rows", if (isTRUE(flags$skip > 0)) " after the lines that --skip names", ".")
 }
 
 # Where each wanted name is among `names`: as it stands, or else in another letter case.
@@ -72,9 +68,12 @@ read_columns <- function(table, wanted, specs = list(), lenient = FALSE) {
   known <- intersect(unlist(lapply(specs, `[[`, "levels")), table$na)
   places <- unique(at)
   read <- function(as_text) table$read(places, unique(at[as_text]), known)[match(at, places)]
-  as_text <- vapply(specs, `[[`, "", "type") == "category"
+  types <- vapply(specs, `[[`, "", "type")
+  as_text <- types == "category"
   columns <- read(as_text)
-  again <- mapply(needs_text, columns, specs, list(table))
+  # fread() takes 1.10 for 1.1, and a time with no offset for UTC.
+  again <- (types %in% c("key", "period") & vapply(columns, is_plain_double, NA)) |
+    (vapply(columns, inherits, NA, "POSIXct") & vapply(specs, time_zone, "", table) != "UTC")
   if (any(again)) columns <- read(as_text | again)
   empty <- if (!table$typed) empty_rows(table, columns)
   if (length(empty) > 0) {
@@ -111,16 +110,15 @@ read_whole <- function(table, specs = list(), lenient = FALSE) {
 }
 
 # A last row that starts with "Total" may be a firm of that name. It holds totals if one of its
-# `values` is the sum of those above, or is missing where no other is.
+# `values` is the sum of those above, or is missing where no other is. Only then are `cells` read.
 check_totals <- function(cells, values, table) {
-  last <- cell_text(vapply(Filter(is.character, cells), function(x) c(tail(unclass(x), 1)), ""))
-  if (!any(grepl("(?i)^((grand )?totals?|sum):?$", head(last[last != ""], 1)))) return()
   is_total <- function(x) {
-    above <- head(x, -1)
-    if (is.na(tail(x, 1))) return(!anyNA(above))
-    is_bare_number(x) && isTRUE(abs(tail(x, 1) / sum(above, na.rm = TRUE) - 1) < 0.01)
+    if (anyNA(tail(x, 1))) return(sum(is.na(x)) == 1)
+    is_bare_number(x) && isTRUE(abs(tail(x, 1) / sum(head(x, -1), na.rm = TRUE) - 1) < 0.01)
   }
-  if (nrow(values) > 2 && any(vapply(values, is_total, NA))) {
+  if (nrow(values) <= 2 || !any(vapply(values, is_total, NA))) return()
+  last <- cell_text(vapply(Filter(is.character, cells), function(x) c(tail(unclass(x), 1)), ""))
+  if (any(grepl("(?i)^((grand )?totals?|sum):?$", head(last[last != ""], 1)))) {
     abort("The last row of ", table$file, " holds totals. Remove it.")
   }
 }

@@ -1,10 +1,11 @@
-/* What R's own connections cannot do for a file: report every failed write, and clean up after a
- * signal. */
+/* What R's own connections cannot do for a file: report every failed write; clean up after a
+ * signal; and join two files' lines without making a string of each. */
 #define _POSIX_C_SOURCE 200809L // NOLINT: the name is the standard's
 #define _FILE_OFFSET_BITS 64    // NOLINT: Windows has a 32-bit off_t without it
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -104,4 +105,36 @@ SEXP bind_write_output(struct job *job, SEXP request) {
     R_CheckUserInterrupt();
   }
   return R_NilValue;
+}
+
+static bool ends_line(Rbyte byte) {
+  return byte == '\n' || byte == '\r';
+}
+
+/* As the command `paste`: each line of `left` that is not empty, then `sep` and a line of `right`.
+ * NULL unless both have just so many `lines`. */
+SEXP bind_paste_lines(struct job *job, SEXP request) {
+  (void)job;
+  SEXP left = field_of_type(request, "left", RAWSXP, ANY_LENGTH);
+  SEXP right = field_of_type(request, "right", RAWSXP, ANY_LENGTH);
+  const Rbyte sep = RAW(field_of_type(request, "sep", RAWSXP, 1))[0];
+  size_t lines = field_size(request, "lines", INT_MAX);
+  const Rbyte *a = RAW(left), *const a_end = a + XLENGTH(left);
+  const Rbyte *b = RAW(right), *const b_end = b + XLENGTH(right);
+  SEXP pasted = PROTECT(Rf_allocVector(RAWSXP, XLENGTH(left) + XLENGTH(right) + 1));
+  Rbyte *out = RAW(pasted);
+  for (; lines > 0 && a < a_end && b < b_end && !ends_line(*a); lines--) {
+    while (a < a_end && !ends_line(*a))
+      *out++ = *a++;
+    while (a < a_end && ends_line(*a))
+      a++;
+    *out++ = sep;
+    do
+      *out++ = *b++;
+    while (b < b_end && out[-1] != '\n');
+  }
+  const bool paired = lines == 0 && a == a_end && b == b_end;
+  pasted = paired ? Rf_xlengthgets(pasted, out - RAW(pasted)) : R_NilValue;
+  UNPROTECT(1);
+  return pasted;
 }

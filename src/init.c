@@ -44,6 +44,7 @@ binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_influence;
+binding bind_paste_lines;
 binding bind_permutation;
 binding bind_permuted_group_sums;
 binding bind_placements;
@@ -123,6 +124,7 @@ static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scor
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
+static SEXP call_paste_lines(SEXP request) { return run_job(bind_paste_lines, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
 static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permuted_group_sums, request); }
 static SEXP call_placements(SEXP request) { return run_job(bind_placements, request); }
@@ -203,6 +205,7 @@ static const R_CallMethodDef routines[] = {
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},
+  {"paste_lines", (DL_FUNC)(void (*)(void))call_paste_lines, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
   {"permuted_group_sums", (DL_FUNC)(void (*)(void))call_permuted_group_sums, 1},
   {"placements", (DL_FUNC)(void (*)(void))call_placements, 1},

@@ -49,10 +49,35 @@ test_that("score keeps every cell as it was typed", {
              "12345678901234567890123,2e1, 40 ,120,NA,\u00e9", "1.0,,50,012,,TRUE")
   scored <- scored_lines(model, lines)
   expect_identical(substr(scored, 1, nchar(lines) + 1), paste0(lines, ","))
-  padded <- scored_lines(model, c("income, age, branch, note", "1, 30, \"007\", \"a, b\""))
+  padded <- scored_lines(model, c("income, age, branch, note", "1, 30, \"007\", \"a, b\""),
+                         extension = ".csv.gz")
   expect_match(padded[2], "^1,30,007,\"a, b\",")
   expect_match(scored[1], "rocrank_score,rocrank_prob,rocrank_stratum$")
   expect_identical(scored_lines(model, c("Title,,,,,", lines[1:2], ",,,,,", lines[3:4])), scored)
+})
+
+test_that("each row gets its own score, whether or not it is one line", {
+  model <- fitted_file("--ranker", "linear")
+  rows <- data.frame(income = c(10, 20, 40), age = 30, branch = "007")
+  for (end in c("\n", "\r\n", "\r")) {
+    for (note in c("a", "\"a\n\nb\"")) {
+      lines <- c("\ufeffincome,age,branch,note", "", paste0(rows$income, ",30,007,", note), "")
+      for (gap in list(NULL, ",,,")) {
+        run_cli("score", model, text_file(append(lines, gap, 3), end = end), "--out",
+                out <- tempfile())
+        scored <- read_as_cli(out)
+        expect_equal(scored[1:3], rows)
+        expect_equal(scored$score, predict(readRDS(model), rows))
+      }
+    }
+  }
+  pasted <- function(left, right, lines) {
+    .Call(C_paste_lines, list(left = charToRaw(left), right = charToRaw(right),
+                              sep = charToRaw(","), lines = lines))
+  }
+  expect_identical(pasted("a\r\n\nb", "1\n\n", 2), charToRaw("a,1\nb,\n"))
+  expect_null(pasted("a\nb\nc\n", "1\n2\n3\n", 2))
+  expect_null(pasted("a\n", "1\n2\n", 2))
 })
 
 test_that("score writes in the style of its input, or of the name asked for", {
@@ -112,7 +137,7 @@ test_that("dates, times and amounts score as in a clean file, also inside a term
   }
   expect_equal(score("2020-02-01,1974-01-31 09:30:00,2679"), expected)
   expect_equal(score("1 Feb 2020,31.01.1974 9:30,$2679"), expected)
-  expect_equal(score("2020-02-01 17:00,1974-01-31T09:30Z,\"2,679\""), expected)
+  expect_equal(score("2020-02-01 17:00,1974-01-31T09:30Z,\"2,679\"", "--dec", "."), expected)
   expect_equal(score("01/02/2020,31/01/1974 09:30,2679", "--date-format", "%d/%m/%Y"), expected)
   expect_equal(score("20200201,1974-01-31 09:30,2679", "--date-format", "%Y%m%d"), expected)
   expect_error(score("01/02/2020,1974-01-31,2679"), "`day` .* --date-format")

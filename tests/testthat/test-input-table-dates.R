@@ -48,6 +48,18 @@ test_that("a year of two digits is never put in the future unasked", {
   expect_identical(read_cells(births[2:3]), as.Date(c("1970-01-13", "2001-03-14")))
 })
 
+test_that("a birth of the last ten years may be a century back", {
+  year <- as.integer(format(Sys.Date(), "%Y")) - 2
+  file <- function(name, year) text_file(c(name, sprintf("26-Dec-%02d", year %% 100), "13-Jan-70"))
+  for (name in c("birth_date", "DOB", "DateOfBirth")) {
+    expect_refusal(read_as_cli(file(name, year)), paste(year - 100, "or in", year))
+    expect_identical(format(read_as_cli(file(name, year), "--last-year", year - 1)[[1]], "%Y"),
+                     paste(c(year - 100, 1970)))
+    expect_identical(read_as_cli(file(name, 2001))[1, ], as.Date("2001-12-26"))
+  }
+  expect_identical(format(read_as_cli(file("opened", year))[1, ], "%Y"), paste(year))
+})
+
 test_that("--tz is the zone of times with no offset", {
   cells <- c("2024-07-01 09:30:00", "2024-01-01 09:30:00", "2024-07-01T13:30:00Z",
              "2024-07-01 15:30:00+02:00")

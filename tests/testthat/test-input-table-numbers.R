@@ -14,8 +14,11 @@ test_that("what is nearly a number is refused", {
 })
 
 test_that("a mark that may set off decimals or thousands is never read in silence", {
-  expect_message(frame <- read_as_cli(text_file(c("a,b", "\"2,679\",1", "950,2"))), "thousands")
-  expect_identical(frame$a, c(2679, 950))
+  expect_identical(read_cells(c("2,679", "950")), c(2679, 950))
+  expect_identical(read_cells(c("$2,679", "$3")), c(2679, 3))
+  expect_identical(read_as_cli(text_file(c("a,b", "\"2,679\",1.5")))$a, 2679)
+  expect_refusal(read_cells(c("2,679", "3")), "2,679.*--dec")
+  expect_identical(read_cells(c("2,679", "3"), "--dec", ","), c(2.679, 3))
   expect_refusal(read_as_cli(text_file(c("a,b", "\"2,679\",\"1,5\""))), "2,679.*--dec")
   expect_refusal(read_cells(c("2.679", "950"), sep = ";"), "2.679.*--dec")
   expect_identical(read_cells(c("2.679", "950"), "--dec", ",", sep = ";"), c(2679, 950))
