@@ -44,17 +44,13 @@ flag_settings <- function(flags) {
   if (identical(flags$monotone, "auto") && flags$ranker != "scorecard") {
     abort_usage("--monotone auto applies only to --ranker scorecard.")
   }
-  argument <- function(flag, learner) {
-    intersect(c(flag, paste0("max_", flag)), c("special", names(formals(check_learner(learner)))))
+  taken <- c("special", names(formals(check_learner(flags$ranker))))
+  arguments <- taken[match(names(settings), sub("^max_", "", taken))]
+  if (anyNA(arguments)) {
+    abort_usage("--", names(settings)[is.na(arguments)][1], " does not apply to --ranker ",
+                flags$ranker, ". Leave it out, or choose another --ranker.")
   }
-  setNames(settings, vapply(names(settings), function(flag) {
-    takers <- Filter(function(learner) length(argument(flag, learner)) > 0, learner_names())
-    if (!flags$ranker %in% takers) {
-      abort_usage("--", flag, " does not apply to --ranker ", flags$ranker, ", only to ",
-                  listed(takers), ".")
-    }
-    argument(flag, flags$ranker)[1]
-  }, ""))
+  setNames(settings, arguments)
 }
 
 # Settings by column take the file's own names, and special codes take their column's type.

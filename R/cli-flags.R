@@ -14,7 +14,8 @@ parse_flags <- function(name, args) {
                 "several values.")
   }
   options <- lapply(known, function(name) {
-    optparse::make_option(paste0("--", name), action = c("store", "store_true")[is_switch(name) + 1])
+    action <- if (is_switch(name)) "store_true" else "store"
+    optparse::make_option(paste0("--", name), action = action)
   })
   parsed <- tryCatch(
     optparse::parse_args(optparse::OptionParser(option_list = options, add_help_option = FALSE),

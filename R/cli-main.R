@@ -80,20 +80,19 @@ rocrank_main <- function(args = commandArgs(trailingOnly = TRUE)) {
 }
 
 run_command_line <- function(args) {
-  if (!is.character(args) || anyNA(args)) {
-    abort_usage("`args` must be strings, not ", describe(args), ".")
-  }
+  if (!is.character(args) || anyNA(args)) abort_usage("`args` must be strings, with no NA.")
   if (length(args) == 0) abort_usage("Name a command.\n\n", paste(general_help(), collapse = "\n"))
   command <- args[[1]]
   if (command == "--version") return(show_lines(paste("rocrank", getNamespaceVersion("rocrank"))))
-  if (command %in% c("--help", "-h", "help") || any(args %in% c("--help", "-h"))) {
-    named <- intersect(args[1:2], names(cli_commands))
-    return(show_lines(if (length(named) > 0) command_help(named[1]) else general_help()))
+  if (command %in% c("--help", "-h", "help")) {
+    known <- args[2] %in% names(cli_commands)
+    return(show_lines(if (known) command_help(args[2]) else general_help()))
   }
   if (!command %in% names(cli_commands)) {
     abort_usage("There is no command ", quoted(command), ". Start with one of ",
                 listed(names(cli_commands)), ", or see rocrank --help.")
   }
+  if (any(args %in% c("--help", "-h"))) return(show_lines(command_help(command)))
   flags <- parse_flags(command, unname(args[-1]))
   if (flags$json) need_package("jsonlite", "--json")
   old <- options(rocrank.threads = flags$threads,

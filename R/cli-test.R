@@ -6,8 +6,14 @@ run_test <- function(flags) {
   tables <- lapply(flags$files, open_table, flags)
   tables[[1]]$names <- names_as_in(tables[[1]], names(model_specs(model)))
   tables[[2]]$names <- names_as_in(tables[[2]], tables[[1]]$names)
-  named <- lapply(flags[naming_flags], names_in_either, tables)
-  frames <- read_alike(tables, drift_specs(named, model))
+  pair <- list(names = union(tables[[1]]$names, tables[[2]]$names),
+               file = paste("The pair", tables[[1]]$file, "and", tables[[2]]$file))
+  named <- lapply(flags[naming_flags], columns_named, pair)
+  specs <- drift_specs(named, model)
+  # One file takes the types of the other, and a file that stores types leads.
+  order <- if (tables[[2]]$typed && !tables[[1]]$typed) 2:1 else 1:2
+  first <- read_whole(tables[[order[1]]], specs, lenient = order[1] == 2)
+  frames <- list(first, read_batch(tables[[order[2]]], first, specs))[order]
   Map(note_spellings, lapply(frames, function(x) x[!names(x) %in% named$ignore]), tables)
   report <- do.call(drift_report, c(frames, drift_arguments(model, named, flags)))
   report$tables$name <- ifelse(flags$files == "-", "standard input", basename(flags$files))
@@ -37,14 +43,7 @@ drift_specs <- function(named, model) {
     read_as(named$ignore, "plain"), read_as(named$score, "number"), model_specs(model))
 }
 
-# One file takes the types of the other, and a file that stores types leads. A column that does not
-# fit stays text, for the report to name as a change of schema.
-read_alike <- function(tables, specs) {
-  order <- if (tables[[2]]$typed && !tables[[1]]$typed) 2:1 else 1:2
-  first <- read_whole(tables[[order[1]]], specs, lenient = order[1] == 2)
-  list(first, read_batch(tables[[order[2]]], first, specs))[order]
-}
-
+# A column that does not fit stays text, for the report to name as a change of schema.
 read_batch <- function(table, reference, specs) {
   read_whole(table, c(specs, if (!table$typed) read_like(reference)), lenient = TRUE)
 }
@@ -53,12 +52,6 @@ read_batch <- function(table, reference, specs) {
 names_as_in <- function(table, names) {
   names <- as.character(names)[match_names(table$names, as.character(names))]
   ifelse(is.na(names) | duplicated(names), table$names, names)
-}
-
-names_in_either <- function(text, tables) {
-  files <- paste(tables[[1]]$file, "and", tables[[2]]$file)
-  columns_named(text, list(names = union(tables[[1]]$names, tables[[2]]$names),
-                           file = paste("The pair", files)))
 }
 
 drift_fields <- function(report) {

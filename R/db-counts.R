@@ -24,7 +24,8 @@ audit_rows <- function(source, needed, also = NULL) {
   )
   found <- lapply(db_query(source, sql_select(asked), "FROM", source$from), as.double)
   check_db_masses(found, names(source$masses))
-  if (!source$na.rm) check_db_gaps(setNames(unlist(found[seq_along(gaps)]), names(needed)))
+  missing <- Filter(function(n) isTRUE(n > 0), setNames(found[seq_along(gaps)], names(needed)))
+  if (!source$na.rm && length(missing) > 0) abort_missing(missing)
   source$where <- sql_all(c(paste(needed, "IS NOT NULL"), weighed))
   source$gaps <- paste(gaps, collapse = " OR ")
   source$dropped <- max(0, found$dropped, na.rm = TRUE)
@@ -43,12 +44,6 @@ mass_audit_sql <- function(masses, dialect) {
   fractional <- sprintf("%1$s < 1e18 AND %1$s <> FLOOR(%1$s)", masses$counts)
   c(each("MIN", "least"), each("MAX", "most"),
     fractions = if (length(fractional) > 0) sql_count(fractional, dialect))
-}
-
-check_db_gaps <- function(missing) {
-  missing <- missing[which(missing > 0)]
-  if (length(missing) == 0) return(invisible())
-  abort_missing(as.list(missing))
 }
 
 check_db_masses <- function(found, names) {
@@ -79,19 +74,12 @@ grouped_sql <- function(source, keys, values = NULL, also = NULL) {
         "FROM (", rows, ") AS rocrank_used GROUP BY", toString(names(keys)))
 }
 
-# A column as it is, but with NULL for NaN, and text that no collation merges.
-db_values <- function(source, column, example = db_example(source, column)) {
+# A column as it is, but with NULL for NaN, and text that no collation merges. A `key` names groups,
+# so long whole numbers come as digits, lest two be rounded into one.
+db_values <- function(source, column, example = db_example(source, column), key = TRUE) {
   dialect <- source$dialect
   if (is.character(example)) return(sql_fill(dialect$text, column))
   if (!is_plain_double(example)) return(column)
+  if (key && has_long_numbers(source, column)) return(sql_fill(dialect$long_digits, column))
   sql_no_nan(sql_reading(column, "number", dialect), dialect)
-}
-
-# The same for a column whose values name groups, so that no two of them may be rounded into one.
-db_keys <- function(source, column) {
-  example <- db_example(source, column)
-  if (length(long_columns(source, column, list(example))) == 0) {
-    return(db_values(source, column, example))
-  }
-  sql_fill(source$dialect$long_digits, column)
 }

@@ -27,7 +27,12 @@ db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ...,
   histogram_settings(shrink = shrink)
   design <- db_design(source, formula, counts)
   encoder <- design$encoder
-  breaks <- check_db_breaks(breaks, encoder)
+  breaks <- check_breaks(breaks, encoder) %||% vector("list", length(encoder$names))
+  uncut <- vapply(breaks, is.null, NA) & !encoder$types %in% c("category", "logical")
+  if (any(uncut)) {
+    abort("`breaks` has no cuts for ", listed(backticked(encoder$names[uncut])), ". In a database ",
+          "every number needs them.")
+  }
   source <- audit_rows(with_db_masses(source, NULL, counts),
                        setNames(design$label, term_name(formula[[2]])))
   keys <- unlist(Map(cell_key, design$values, breaks, encoder$types, list(source$dialect)))
@@ -36,7 +41,7 @@ db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ...,
   if (nrow(cells) == 0) abort("`table` has no rows to use. Both classes need at least one.")
   label <- if (design$flag) as.logical(cells$y) else cells$y
   input <- score_input(cells$n, label, counts = cells$n, positive = positive)
-  bins <- lapply(cells[seq_along(keys)], as.vector)
+  bins <- lapply(cells[seq_along(keys)], function(key) as.vector(long_digits(key)))
   for (j in which(encoder$types == "category")) {
     found <- factor_like(bins[[j]], design$like[[j]])
     encoder$levels[[j]] <- predictor_levels(found, "category")
@@ -88,16 +93,6 @@ predictor_key <- function(j, encoder, example, source) {
   if (is_factor_call(term)) term <- term[[2]]
   if (!is.name(term)) return(clean_number(term, dialect))
   db_values(source, variable_sql(term, dialect), example[[symbol_names(term)]])
-}
-
-check_db_breaks <- function(breaks, encoder) {
-  breaks <- check_breaks(breaks, encoder) %||% vector("list", length(encoder$names))
-  uncut <- vapply(breaks, is.null, NA) & !encoder$types %in% c("category", "logical")
-  if (any(uncut)) {
-    abort("`breaks` has no cuts for ", listed(backticked(encoder$names[uncut])), ". In a database ",
-          "every number needs them.")
-  }
-  breaks
 }
 
 # A category is its own key. Any other value has its bin, or 0 if it is missing.

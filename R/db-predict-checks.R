@@ -14,10 +14,9 @@ check_db_predictors <- function(source, fit, used, names, force = FALSE) {
     if (is.null(column$levels)) return(column$value)
     sql_lookup(column, seq_along(column$levels), dialect, unseen = 0)
   }, "")
-  inputs <- sql_name(variables, dialect)
-  first <- db_rows(source, inputs, source$from, "LIMIT 1")
-  check_scanned_again(source, nrow(first) + db_aggregates(source, "COUNT(*)"))
-  inputs <- decimal_sql(source, inputs, first)
+  check_scanned_again(source, db_aggregates(source, "COUNT(*)"))
+  keys <- bare_variable_types(encoder)[variables] %in% "category"
+  inputs <- unrounded_sql(source, sql_name(variables, dialect), keys)
   read <- function(more = NULL) {
     db_rows(source, c(inputs, more), source$from, "LIMIT", compared_rows)
   }

@@ -3,14 +3,13 @@
 #' @export
 table_reader.tbl_sql <- function(table, name) {
   source <- db_source(table = table)
-  names <- db_column_names(source)
-  reader <- db_reader(source, names)
+  reader <- db_reader(source, db_column_names(source))
   check_scanned_again(source, reader$rows)
   reader
 }
 
 db_reader <- function(source, names) {
-  rows <- as.double(db_query(source, "SELECT COUNT(*) AS n FROM", source$from)[[1]])
+  rows <- db_aggregates(source, "COUNT(*)")
   examples <- list()
   column_of <- function(name) {
     sql <- sql_name(name, source$dialect)
@@ -27,10 +26,16 @@ db_reader <- function(source, names) {
     counts = function(binnings, weights = NULL) {
       db_bin_counts(source, lapply(names(binnings), column_of), binnings, weights)
     },
-    distinct = function(column) db_distinct(source, column_of(column)),
-    among = function(column, values) {
-      source$from <- paste("(SELECT * FROM", source$from, "WHERE",
-                           among_sql(source, column_of(column), values), ") AS rocrank_rows")
+    distinct = function(name) {
+      values <- db_query(source, "SELECT DISTINCT", period_sql(source, column_of(name)),
+                         "AS x FROM", source$from, "LIMIT 10001")[[1]]
+      switch(column_of(name)$type, date = , time = .Date(as.double(values)),
+             logical = as.logical(values), values)
+    },
+    among = function(name, values) {
+      write <- if (is.character(values)) sql_string else sql_number
+      among <- sql_in(period_sql(source, column_of(name)), write(values, source$dialect))
+      source$from <- paste("(SELECT * FROM", source$from, "WHERE", among, ") AS rocrank_rows")
       db_reader(source, names)
     }
   )
@@ -121,16 +126,4 @@ period_sql <- function(source, column) {
     time = paste0("FLOOR(", db_number(column, source$dialect), " / 86400)"),
     db_number(column, source$dialect)
   )
-}
-
-db_distinct <- function(source, column) {
-  values <- db_query(source, "SELECT DISTINCT", period_sql(source, column), "AS x FROM",
-                     source$from, "LIMIT 10001")[[1]]
-  switch(column$type, date = , time = .Date(as.double(values)), logical = as.logical(values),
-         values)
-}
-
-among_sql <- function(source, column, values) {
-  write <- if (is.character(values)) sql_string else sql_number
-  sql_in(period_sql(source, column), write(values, source$dialect))
 }

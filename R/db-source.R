@@ -42,7 +42,7 @@ table_sql <- function(table, name, dialect) {
   # dbplyr marks a qualified name that is already quoted with I().
   if (inherits(table, "AsIs")) return(check_string(unclass(table), name))
   if (is_sql_code(table) && grepl(query_start, table, perl = TRUE)) {
-    return(paste0("(", sub(";(\\s|--[^\n']*)*$", "", as.character(table)), "\n)"))
+    return(paste0("(", sub("(--.*|'[^']*')(*SKIP)(*F)|;(\\s|--.*)*$", "", table, perl = TRUE), "\n)"))
   }
   paste(vapply(table_parts(table), db_name, "", name, dialect), collapse = ".")
 }
@@ -137,29 +137,24 @@ db_aggregates <- function(source, aggregates) {
 
 most_aggregates <- 500
 
-# SQL under which the `columns` reach R whole.
-unrounded_sql <- function(source, columns) {
-  rows <- db_rows(source, columns, source$from, "LIMIT 1")
-  long <- long_columns(source, columns, rows)
-  replace(decimal_sql(source, columns, rows), long,
-          sql_fill(source$dialect$long_digits, columns[long]))
-}
-
-# The places of the columns of integers or decimals from 2^53 up, which the driver would round to
-# doubles. `rows` shows the types that it gives.
-long_columns <- function(source, columns, rows) {
+# SQL under which the `columns` reach R whole: a 32-bit float as the decimal that was stored, so
+# that 0.7 stays 0.7, and the long whole numbers of `keys` as digits.
+unrounded_sql <- function(source, columns, keys = TRUE) {
   dialect <- source$dialect
-  doubles <- which(vapply(rows, is_plain_double, NA))
-  long <- paste0(sql_fill(dialect$is_exact, columns[doubles]), " AND ABS(",
-                 sql_reading(columns[doubles], "number", dialect), ") >= ",
-                 sql_number(2^53, dialect), recycle0 = TRUE)
-  doubles[which(db_aggregates(source, sql_count(long, dialect)) > 0)]
+  doubles <- vapply(db_rows(source, columns, source$from, "LIMIT 1"), is_plain_double, NA)
+  long <- which(doubles & keys)[has_long_numbers(source, columns[doubles & keys])]
+  floats <- doubles & dialect$name %in% c("duckdb", "spark")
+  sql <- replace(columns, floats, sql_reading(columns[floats], "number", dialect))
+  replace(sql, long, sql_fill(dialect$long_digits, columns[long]))
 }
 
-# The `columns`, with each 32-bit float as the decimal that was stored, so that 0.7 stays 0.7.
-decimal_sql <- function(source, columns, rows) {
-  doubles <- vapply(rows, is_plain_double, NA) & source$dialect$name %in% c("duckdb", "spark")
-  replace(columns, doubles, sql_reading(columns[doubles], "number", source$dialect))
+# Whether each column has integers or decimals from 2^53 up, which a double would round.
+has_long_numbers <- function(source, columns) {
+  dialect <- source$dialect
+  long <- paste0(sql_fill(dialect$is_exact, columns), " AND ABS(",
+                 sql_reading(columns, "number", dialect), ") >= ", sql_number(2^53, dialect),
+                 recycle0 = TRUE)
+  (db_aggregates(source, sql_count(long, dialect)) > 0) %in% TRUE
 }
 
 # A full scan, which counted `rows`, leaves a stream empty, and later queries would lose its rows.

@@ -101,7 +101,10 @@ prediction_sql <- function(fit, type, dialect, most) {
   sql <- if (type == "points") {
     points_sql(cut_model(fit), dialect)
   } else if (is_piecewise_constant(fit)) {
-    steps_sql(fit, dialect, function(scores) sql_constants(from_scores(fit, scores, type), dialect))
+    steps_sql(fit, dialect, function(scores) {
+      values <- from_scores(fit, scores, type)
+      if (is.factor(values)) as.character(values) else sql_number(values, dialect)
+    })
   } else {
     switch(type,
       score = sql_staged(score_sql(fit, dialect), dialect),
@@ -115,9 +118,7 @@ prediction_sql <- function(fit, type, dialect, most) {
   setNames(if (whole) paste0("CAST(", sql, " AS INTEGER)") else sql_double(sql, dialect), type)
 }
 
-sql_constants <- function(x, dialect) if (is.factor(x)) as.character(x) else sql_number(x, dialect)
-
-# A stepped model, with `leaves(scores)` in place of its scores, so that the engine rounds nothing.
+# A piecewise constant model, with `leaves(scores)` for its scores, so the engine rounds nothing.
 steps_sql <- function(fit, dialect, leaves) UseMethod("steps_sql")
 
 # The score of any other model.

@@ -45,12 +45,14 @@ db_tally <- function(con, table, score, label, bins = NULL, ..., weights = NULL,
   source <- db_source(con, table, dialect, na.rm)
   if (!is.null(bins)) bins <- check_whole(bins, "bins", 2, 1e6)
   direction <- check_direction(direction)
-  source$label <- db_keys(source, db_column(label, "label", source$dialect))
+  source$label <- db_values(source, db_column(label, "label", source$dialect))
   source <- with_db_groups(with_db_masses(source, weights, counts), by)
   one <- function(score) {
     scored <- with_db_score(source, db_column(score, "score", source$dialect))
     groups <- if (is.null(bins) || is.logical(scored$example)) {
-      exact_groups(scored)
+      keys <- c(low = scored$score, y = scored$label, scored[["by"]])
+      found <- db_query(scored, grouped_sql(scored, keys))
+      replace(found, "high", found["low"])
     } else {
       binned_groups(scored, bins)
     }
@@ -78,7 +80,7 @@ with_db_groups <- function(source, by) {
     abort("`by` must be names of columns, not ", describe(by), ".")
   }
   columns <- vapply(seq_along(by), function(k) {
-    db_keys(source, db_column(by[k], "by", source$dialect))
+    db_values(source, db_column(by[k], "by", source$dialect))
   }, "")
   replace(source, "by", list(setNames(columns, paste0("by", seq_along(by)))))
 }
@@ -88,7 +90,7 @@ with_db_score <- function(source, column) {
   dialect <- source$dialect
   source$example <- db_example(source, column)
   if (length(source$example) > 0) check_score(source$example, "score")
-  source$score <- db_values(source, column, source$example)
+  source$score <- db_values(source, column, source$example, key = FALSE)
   number <- sql_reading(column, "number", dialect)
   finite <- sql_case(paste0("ABS(", number, ") < 1e300"), number)
   also <- if (is_bare_number(source$example)) {
@@ -105,26 +107,14 @@ with_db_score <- function(source, column) {
     abort("`score` has text among its numbers. Convert it, or make it NULL.")
   }
   if (is_plain_double(source$example) && isTRUE(max(-source$low, source$high) >= 2^53)) {
-    check_unrounded(source, column)
+    # Some drivers give 64-bit integers as doubles.
+    distinct <- paste0("COUNT(DISTINCT ", c(column, sql_double(column, dialect)), ")")
+    if (diff(db_aggregates(source, distinct)) < 0) {
+      abort("`score` has values too close for a double to tell apart. Connect with ",
+            "`bigint = \"integer64\"`, or subtract a constant in DBI::SQL().")
+    }
   }
   source
-}
-
-# Some drivers give 64-bit integers as doubles.
-check_unrounded <- function(source, column) {
-  lost <- sprintf("COUNT(DISTINCT %s) - COUNT(DISTINCT %s)", column,
-                  sql_double(column, source$dialect))
-  if (as.double(db_query(source, "SELECT", lost, "AS lost FROM", source$from)[[1]]) > 0) {
-    abort("`score` has values too close for a double to tell apart. Connect with ",
-          "`bigint = \"integer64\"`, or subtract a constant in DBI::SQL().")
-  }
-}
-
-exact_groups <- function(source) {
-  groups <- db_query(source, grouped_sql(source, c(low = source$score, y = source$label,
-                                                   source[["by"]])))
-  groups$high <- groups$low
-  groups
 }
 
 db_group_codes <- function(groups, source) {

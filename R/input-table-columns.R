@@ -34,8 +34,7 @@ typed_column <- function(column, name, spec, table) {
   if (length(marks) > 0) column[unclass(column) %in% marks] <- NA
   if (is_labelled(column)) return(if (type == "category") labelled_factor(column) else column)
   if (inherits(column, "IDate")) column <- .Date(as.double(column))
-  dated <- type %in% c("date", "time")
-  formatted <- dated && is_bare_number(column) && !is.null(table$date_format)
+  formatted <- type %in% c("date", "time") && is_bare_number(column) && !is.null(table$date_format)
   if (formatted || (type == "category" && !is.factor(column))) column <- category_text(column)
   where <- paste("The column", backticked(name), "of", table$file)
   if (is.character(column)) {
@@ -44,12 +43,17 @@ typed_column <- function(column, name, spec, table) {
       paste(where, "has", quoted(value), "in row", format_count(row))
     })
   }
-  if (dated && is_bare_number(column) && !all(is.na(column))) {
+  dated_column(column, where, spec, table)
+}
+
+# A date stands for its midnight, and a time for its day.
+dated_column <- function(column, where, spec, table) {
+  type <- spec$type
+  if (type %in% c("date", "time") && is_bare_number(column) && !all(is.na(column))) {
     abort(where, " has numbers such as ", category_text(na.omit(column)[1]), ", but had ",
           type_nouns[[type]], " before. Format a spreadsheet's cells as dates, or give a ",
           "--date-format such as '%Y%m%d'.", class = "rocrank_stray")
   }
-  # A date stands for its midnight, and a time for its day.
   if (is_local_time(column) || (type == "time" && inherits(column, "Date"))) {
     column <- local_times(column, time_zone(spec, table))
   }

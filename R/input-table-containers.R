@@ -52,14 +52,12 @@ open_statistical <- function(path, flags, file) {
   }
   frame <- lapply(haven::zap_widths(haven::zap_formats(haven::zap_label(frame))), marked_local)
   # Stata's default type is the float, and haven does not say which columns have it.
-  floats <- file_extension(path) == "dta" & vapply(frame, are_fractional_floats, NA)
+  floats <- file_extension(path) == "dta" & vapply(frame, function(column) {
+    x <- if (is.double(column) && is.numeric(column)) as.double(unclass(column)) else 0
+    any(x != trunc(x), na.rm = TRUE) && all(nearest_float(x) == x, na.rm = TRUE)
+  }, NA)
   frame[floats] <- lapply(frame[floats], float_decimals)
   open_columns(frame, file, typed = FALSE)
-}
-
-are_fractional_floats <- function(column) {
-  values <- if (is.double(column) && is.numeric(column)) as.double(unclass(column)) else double()
-  any(values != trunc(values), na.rm = TRUE) && all(nearest_float(values) == values, na.rm = TRUE)
 }
 
 # Each cell is read with its own type, so that an odd one touches only its column.

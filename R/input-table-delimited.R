@@ -5,7 +5,11 @@ open_delimited <- function(path, flags, file) {
   need_package("data.table", "Reading delimited text")
   path <- plain_text_file(path, flags, file)
   skip <- flags$skip %||% 0L
-  lines <- leading_lines(path, skip, file)
+  lines <- readLines(path, skip + layout_lines, warn = FALSE, encoding = "UTF-8", skipNul = TRUE)
+  if (!all(validUTF8(lines))) abort_not_utf8("Line", lines, file)
+  lines <- sub("^\ufeff", "", lines[seq_along(lines) > skip])
+  # Of a very wide table, fewer lines say as much.
+  lines <- head(lines, max(10, sum(cumsum(nchar(lines, "bytes")) < 2e5)))
   sep <- flags$sep %||% guess_separator(lines)
   cells <- line_cells(lines, sep, file)
   start <- table_start(cells, flags, file)
@@ -60,14 +64,6 @@ abort_not_utf8 <- function(noun, text, file) {
   abort(noun, " ", which.min(validUTF8(text)), " of ", file, " is not UTF-8 text. Name the file's ",
         "encoding, as in --encoding windows-1252 or --encoding UTF-16. If it is not text or gzip, ",
         "give it its own extension, such as .xlsx.")
-}
-
-# Of a very wide table, fewer lines say as much.
-leading_lines <- function(path, skip, file) {
-  lines <- readLines(path, skip + layout_lines, warn = FALSE, encoding = "UTF-8", skipNul = TRUE)
-  if (!all(validUTF8(lines))) abort_not_utf8("Line", lines, file)
-  lines <- sub("^\ufeff", "", lines[seq_along(lines) > skip])
-  head(lines, max(10, sum(cumsum(nchar(lines, "bytes")) < 2e5)))
 }
 
 # A first line of our own keeps blank lines in their places. The last line may end inside a quoted

@@ -60,11 +60,12 @@ test_that("each row gets its own score, whether or not it is one line", {
   model <- fitted_file("--ranker", "linear")
   rows <- data.frame(income = c(10, 20, 40), age = 30, branch = "007")
   for (end in c("\n", "\r\n", "\r")) {
-    for (note in c("a", "\"a\n\nb\"")) {
-      lines <- c("\ufeffincome,age,branch,note", "", paste0(rows$income, ",30,007,", note), "")
+    for (note in c("a", paste0("\"a", end, end, "b\""))) {
+      lines <- c("\ufeffincome,age,branch,note", "",
+                 paste0(rows$income, ",30,007,", c(note, "b", "c")), "")
       for (gap in list(NULL, ",,,")) {
-        run_cli("score", model, text_file(append(lines, gap, 3), end = end), "--out",
-                out <- tempfile())
+        path <- text_file(append(lines, gap, 3), end = end)
+        expect_identical(run_cli("score", model, path, "--out", out <- tempfile())$status, 0L)
         scored <- read_as_cli(out)
         expect_equal(scored[1:3], rows)
         expect_equal(scored$score, predict(readRDS(model), rows))
@@ -155,7 +156,7 @@ test_that("the learner's arguments have flags", {
   stump <- readRDS(fitted_file("--ranker", "tree", "--leaves", "2"))
   expect_length(unique(predict(stump, loans)), 2)
   usage <- function(...) run_cli("fit", "a.csv", "--label", "y", "--out", tempfile(), ...)
-  expect_cli_failure(usage("--ranker", "tree", "--rounds", "5"), "--rounds .* only to boost", 2L)
+  expect_cli_failure(usage("--ranker", "tree", "--rounds", "5"), "--rounds does not apply", 2L)
   expect_cli_failure(usage("--monotone", "age=2"), "1 or -1", 2L)
   expect_cli_failure(usage("--monotone", "auto"), "only to --ranker scorecard", 2L)
   expect_cli_failure(usage("--special", "-1"), "as in income=", 2L)

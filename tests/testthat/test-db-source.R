@@ -6,7 +6,7 @@ test_engines("a table may be named in any of DBI's and dbplyr's ways", function(
   lazy <- dplyr::tbl(con, table)
   ways <- list(lazy, dbplyr::sql("SELECT * FROM rocrank_test"), dbplyr::ident(table),
                DBI::SQL("SELECT * FROM rocrank_test;"), DBI::SQL(table),
-               DBI::SQL("-- All rows.\n/* (sic) */ SELECT*FROM rocrank_test; -- The end."),
+               DBI::SQL("-- All rows.\n/* (sic) */ SELECT*FROM rocrank_test; -- It's the end."),
                dplyr::intersect(lazy, lazy), dplyr::setdiff(lazy, dplyr::filter(lazy, id < 0)))
   if (engine != "spark") {
     schema <- if (engine == "postgres") "public" else "main"
@@ -67,6 +67,11 @@ test_engines("19-digit ids keep their digits", function(con, engine) {
     expect_identical(as.character(scored$account), ids)
     expect_equal(scored$large, 1e20 * (rows$noise + 1))
     expect_named(db_tally(con, table, "noise", "y", by = "account"), unique(ids))
+    named <- transform(rows, account = ids[2 * y + 1])
+    two <- DBI::SQL(sub("FLOOR((id - 1) / 2)", "y", table, fixed = TRUE))
+    expect_identical(db_histogram(con, two, y ~ factor(account))$encoder$levels[[1]], ids[c(1, 3)])
+    fit <- ranker_tree(y ~ account, named)
+    expect_equal(in_order(db_predict(con, two, fit))$score, predict(fit, named))
   }
 })
 
