@@ -42,7 +42,8 @@ table_sql <- function(table, name, dialect) {
   # dbplyr marks a qualified name that is already quoted with I().
   if (inherits(table, "AsIs")) return(check_string(unclass(table), name))
   if (is_sql_code(table) && grepl(query_start, table, perl = TRUE)) {
-    return(paste0("(", sub("(--.*|'[^']*')(*SKIP)(*F)|;(\\s|--.*)*$", "", table, perl = TRUE), "\n)"))
+    query <- sub("(--.*|'[^']*')(*SKIP)(*F)|;(\\s|--.*)*$", "", table, perl = TRUE)
+    return(paste0("(", query, "\n)"))
   }
   paste(vapply(table_parts(table), db_name, "", name, dialect), collapse = ".")
 }
