@@ -81,7 +81,10 @@ read_probabilities <- function(prob, label, ..., .extra) {
   if (missing(prob)) abort("`prob` is missing. Give the probabilities, or a formula.")
   if (is_tallied(prob)) {
     curves <- read_curves(prob, label, ..., .extra = .extra)
-    if (inherits(prob, "rocrank_cv")) return(validated_input(prob, "prob"))
+    given <- if (attr(curves, "single")) list(prob) else prob
+    for (k in which(vapply(given, inherits, NA, "rocrank_cv"))) {
+      curves[[k]]$tally <- tally_rows(validated_input(given[[k]], "prob"))
+    }
     return(list(curves = curves))
   }
   input <- score_input(prob, label, ..., .extra = .extra, .horizons = TRUE)
@@ -97,7 +100,12 @@ estimate_probabilities <- function(input, of_tally) {
     x <- validated_estimates(tally, of_tally)
     replace(x, "tally", list(replace(vector("list", length(x$kind)), 1, list(tally))))
   }
-  if (!is.null(input$curves)) return(estimate_curves(input$curves, function(x) checked(x, "prob")))
+  if (!is.null(input$curves)) {
+    x <- estimate_curves(input$curves, function(tally) checked(tally, "prob"))
+    # Nothing says that several results have the same rows.
+    if (!x$single && is.null(x$keys[["group"]])) x$frame <- match(x$keys$score, x$keys$score)
+    return(x)
+  }
   names <- sub("^score$", "prob", score_names(input))
   estimate_each(input, function(rows) checked(tally_rows(rows), names[rows$column %||% 1]))
 }

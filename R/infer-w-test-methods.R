@@ -99,7 +99,7 @@ print.rocrank_w_test <- function(x, digits = getOption("digits"), ...) {
     table <- as.data.frame(x)
     shown <- intersect(c("score", "auc", "auc.low", "auc.high", "shift", "statistic", "p.value"),
                        names(table))
-    writeLines(paste(sub(" \\(.*", "", table$method[1]), "of", counted(nrow(table), "score")))
+    writeLines(paste0(sub(" \\(.*", "", table$method[1]), ": ", counted(nrow(table), "score")))
     print(head(table[shown], most_printed), digits = max(3, digits - 3), row.names = FALSE)
     print_more(nrow(table) - most_printed, "score", where = "as.data.frame()")
     return(invisible(x))

@@ -12,7 +12,7 @@
 #' @inheritParams plot.rocrank_roc
 #' @inheritSection plot.rocrank_roc Style
 #' @return `x`, invisibly.
-#' @seealso [rocrank-tidy] for ggplot2.
+#' @seealso [rocrank-tidy] for `lines()` and ggplot2.
 #' @examples
 #' risk <- fitted(glm(case ~ spontaneous + induced + parity + age, binomial, infert))
 #' plot(empirical_calibration(risk, infert$case))
@@ -25,22 +25,8 @@ plot.rocrank_calibration <- function(x, ..., band = NULL, curve = c("smooth", "i
 
 #' @rdname plot.rocrank_calibration
 #' @export
-lines.rocrank_calibration <- function(x, ..., band = FALSE, curve = c("smooth", "isotonic")) {
-  add_chart(calibration_chart(x, band, curve, bars = FALSE), ...)
-  invisible(x)
-}
-
-#' @rdname plot.rocrank_calibration
-#' @export
 plot.rocrank_net_benefit <- function(x, ...) {
   draw_chart(benefit_chart(x), ...)
-  invisible(x)
-}
-
-#' @rdname plot.rocrank_calibration
-#' @export
-lines.rocrank_net_benefit <- function(x, ...) {
-  add_chart(benefit_chart(x, references = FALSE), ...)
   invisible(x)
 }
 

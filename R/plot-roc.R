@@ -58,13 +58,6 @@ plot.rocrank_band <- function(x, ...) {
   invisible(x)
 }
 
-#' @rdname plot.rocrank_roc
-#' @export
-lines.rocrank_band <- function(x, ...) {
-  add_chart(band_chart(x), ...)
-  invisible(x)
-}
-
 unit_chart <- function(series, note = NULL) {
   list(axes = roc_axes, guide = list(x = 0:1, y = 0:1), place = c("bottomright", "topleft"),
        note = note, series = series)

@@ -68,8 +68,8 @@ check_correction <- function(x, left_out) {
 # Each row's share of the other class that it is rightly ranked against, ties at a half.
 row_placements <- function(scores, positive, weights) {
   tally <- tally_scores(scores, positive, weights, blocks = TRUE)
-  above <- function(weight) ((cumsum(weight) - weight / 2) / sum(weight))[tally$block]
-  ifelse(positive, 1 - above(tally$negatives), above(tally$positives))
+  found <- .Call(C_placements, list(tally = tally))
+  found$value + found$influence[tally$block + length(tally$score) * !positive]
 }
 
 # Placements are centred on the mean AUC, not on their fold's, which has too few rows to spare one.

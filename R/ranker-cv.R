@@ -39,7 +39,8 @@
 #' The result stands for the score and the label in [auc_test()], [empirical_roc()],
 #' [empirical_calibration()], [net_benefit()] and the other measures. Calibration and net benefit
 #' need risks. Those come from our own models, from `glm()`, `gam()`, `lrm()`, `coxph()`, `cph()`
-#' and `survreg()`, and from any other whose scores all lie from 0 to 1.
+#' and `survreg()`, and from any other whose scores all lie from 0 to 1. After repeats, the
+#' counts in a table have a row once for each time that it was held out.
 #'
 #' [compare_estimates()] takes a named list of results on the same rows, best with the same folds:
 #' set one seed before each. That is the way to compare nested models. On their own fitted values

@@ -149,7 +149,7 @@ test_that("results become data frames", {
   expect_identical(rownames(confint(tests)), c("mpg", "wt"))
   expect_identical(rownames(confint(w_test(am ~ ordered(cyl), mtcars))), c("auc", "win_odds"))
   expect_false("estimate" %in% names(as.data.frame(tests)))
-  expect_output(print(tests), "Wilcoxon rank-sum test of 2 scores")
+  expect_output(print(tests), "Wilcoxon rank-sum test: 2 scores")
 })
 
 test_that("intervals are made again at another level", {

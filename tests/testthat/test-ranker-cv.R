@@ -168,6 +168,10 @@ test_that("two results are paired by their rows", {
   results <- list(full = cv(case ~ spontaneous + induced), base = cv(case ~ spontaneous))
   found <- compare_estimates(results)
   expect_equal(found$difference, results$full$auc - results$base$auc)
+  curves <- net_benefit(results, threshold = 0.3)
+  each <- lapply(results, net_benefit, threshold = 0.3)
+  expect_equal(compare_estimates(each)$difference, -diff(curves$net_benefit))
+  expect_refusal(compare_estimates(curves), "same rows")
   seeded <- function(formula) with_fixed_seed(ranker_cv(logistic, formula, infert))$fold
   expect_identical(seeded(case ~ age + parity + induced), seeded(case ~ spontaneous))
   expect_lt(found$std.error, 0.8 * sqrt(vcov(results$base)))

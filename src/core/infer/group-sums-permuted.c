@@ -123,6 +123,5 @@ void permuted_group_sums(struct job *job, const struct design *design, const dou
     largest = (size_t)design->sizes[b] > largest ? (size_t)design->sizes[b] : largest;
   for (size_t worker = 0; worker < job->threads; worker++)
     t.scratch[worker] = job_alloc(job, largest, sizeof(double));
-  parallel_for(job, (count + t.batch - 1) / t.batch, (double)count * (double)picks,
-               deal_batch, &t);
+  parallel_for(job, (count + t.batch - 1) / t.batch, (double)count * (double)picks, deal_batch, &t);
 }
