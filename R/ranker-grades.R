@@ -17,7 +17,7 @@ grade_scale <- function(breaks, points, labels, prob, bare) {
   }
   scale <- if (is.null(points)) list(breaks = check_scale(breaks)) else check_points(points)
   limits <- c(breaks, points)
-  if (!is.null(labels) && is.unsorted(limits) && is.unsorted(rev(limits))) {
+  if (all(!is.null(labels), is.unsorted(limits), is.unsorted(rev(limits)))) {
     abort("With `labels`, give the `", names(scale), "` in rising or in falling order.")
   }
   # Higher breaks are riskier, and higher points are safer.
