@@ -24,7 +24,7 @@ for_many_tests <- function(settings, tests) {
 holm_test <- function(pool, plan, settings) {
   sides <- pool_sides(pool)
   settings <- for_many_tests(settings, length(sides))
-  tests <- lapply(sides, sided_test, plan = plan, settings = settings)
+  tests <- lapply(sides, split_test, plan = plan, settings = settings)
   p <- vapply(tests, `[[`, 0, "p.value")
   test <- tests[[which.min(p)]]
   test$half <- NULL
@@ -52,7 +52,7 @@ pair_table <- function(pool, settings) {
 # The estimate is the mean over the samples, which is not flattered as the greatest would be. The
 # mean of their standard errors is large enough, however the estimates are related.
 groups_summary <- function(pool, settings, test) {
-  settings$ranker$boosts <- FALSE
+  settings$ranker$compares <- FALSE
   each <- Map(held_out_summary, pool_sides(pool), list(settings), list(test), test$weighed)
   aucs <- bind_estimates(lapply(each, `[[`, "estimates"))
   side <- order(-aucs$estimate)[1]

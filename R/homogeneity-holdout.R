@@ -29,22 +29,24 @@ learner_in_folds <- function(pool, ranker, folds) {
   new_fit(pool, model, score, fold)
 }
 
-stacked_auc <- function(pool, ranks) {
-  known <- !is.na(ranks)
-  again <- function(values) rep(values, ncol(ranks))[known]
-  empirical_auc(ranks[known], again(pool$first), weights = again(pool$weights), threads = 1)
+stacked_auc <- function(fit, pool) {
+  again <- function(values) rep(values, ncol(fit$ranks))[!is.na(fit$ranks)]
+  empirical_auc(fit$ranks[!is.na(fit$ranks)], again(pool$first), weights = again(pool$weights))
 }
 
-# The families find a faint difference best. Trees often make more of a plain one, given many rows
-# for each column. Choosing on held-out rows would flatter a faint one, so there they are not tried.
-with_boosting <- function(pool, fit, subjects) {
-  if (sum(subjects) < max(500, 10 * length(pool$x)) || min(subjects) < 20) return(fit)
-  auc <- stacked_auc(pool, fit$ranks)
+# The ranker with the most evidence finds a faint difference best. A plain one may be ranked better
+# by the `shifts` alone, or by trees, given many rows for each column. Choosing on held-out rows
+# would flatter a faint one, so there these are not tried.
+best_fit <- function(pool, fit, shifts, subjects) {
+  auc <- if (min(subjects) >= 10) stacked_auc(fit, pool) else 0
   if (auc - 0.5 < 3 * sqrt(sum(1 / subjects) / 12) || auc > 0.999) return(fit)
   trees <- list(name = "boost", learner = ranker_boost,
                 settings = list(rounds = 60, leaves = 8, rate = 0.15))
-  boosted <- suppressMessages(learner_in_folds(pool, trees, 5))
-  if (stacked_auc(pool, boosted$ranks) > auc) boosted else fit
+  fits <- list(fit, shifts)
+  if (is.null(pool$embedding) && sum(subjects) >= max(500, 10 * length(pool$x))) {
+    fits[[3]] <- suppressMessages(learner_in_folds(pool, trees, 5))
+  }
+  fits[[which.max(c(auc, vapply(fits[-1], stacked_auc, 0, pool)))]]
 }
 
 # One score a row, with the distribution that its sample's ranks have over all the repeats. Its
@@ -91,12 +93,16 @@ held_out_summary <- function(side, settings, test, found) {
   subjects <- subject_counts(pool$first, whole_subjects(pool))
   if (!is.null(ranker$families)) {
     fold <- row_folds(test$design, rows %||% TRUE)
-    model <- family_model(test$plan, found)
-    score <- family_scores(model, plan_views(test$plan, side, rows),
-                           pool$threads, 1L + fold + test$design$folds * (col(fold) - 1L))
-    fit <- new_fit(pool, without_folds(model), score, fold)
+    views <- plan_views(test$plan, side, rows)
+    fit_of <- function(used) {
+      model <- family_model(replace(test$plan, "weights", list(test$plan$weights * used)), found)
+      which <- 1L + fold + test$design$folds * (col(fold) - 1L)
+      new_fit(pool, without_folds(model), family_scores(model, views, pool$threads, which), fold)
+    }
+    fit <- fit_of(TRUE)
     if (min(subjects) < 2) fit$ranks[] <- NA
-    if (isTRUE(ranker$boosts) && is.null(pool$embedding)) fit <- with_boosting(pool, fit, subjects)
+    shifts <- test$plan$rankers %in% c("column shift", "direction", "whitened direction")
+    if (isTRUE(ranker$compares)) fit <- best_fit(pool, fit, fit_of(shifts), subjects)
   } else if (ranker$name == "custom") {
     # A user's function may be costly, so it is fitted once.
     half <- test$half %||% half_fit(side, NULL, ranker, learning_half(side))

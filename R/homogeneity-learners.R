@@ -49,6 +49,7 @@ centred_row_scores <- function(score, phi) {
 # The held-out half's labels are permuted against its scores. With `method = "permutation"` the
 # other half's are permuted too, and the ranker learns again each time.
 split_test <- function(pool, plan, settings) {
+  if (!is.null(pool$weights)) return(weighted_test(pool, plan, settings))
   phi <- settings$phi %||% phi_mww()
   learn <- learning_half(pool)
   half <- half_fit(pool, plan, settings$ranker, learn)

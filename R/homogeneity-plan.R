@@ -80,7 +80,10 @@ family_model <- function(plan, found) {
   if (!any(plan$weights > 0)) return(list(name = "none", family = "none"))
   null <- seq_len(nrow(found$columns))
   models <- c(1, seq_len(nrow(found$rankers))[-null])
-  shares <- tempered_shares(t(t(found$reciprocals[models, , drop = FALSE]) * plan$weights))
+  # Far out, a Bayes factor is a better guide than the tail that was fitted to it.
+  bounds <- exp(t(found$rankers[models, , drop = FALSE]) + ifelse(plan$squares, Inf, 5))
+  evidence <- pmin(t(found$reciprocals[models, , drop = FALSE]), bounds + 1)
+  shares <- tempered_shares(t(evidence * plan$weights))
   name <- plan$rankers[which.max(colSums(shares))]
   shares[shares < least_ranker_share] <- 0
   # James and Stein's factor: the part of a sum of squared contrasts that chance does not explain.

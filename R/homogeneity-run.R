@@ -57,15 +57,11 @@ compare_pool <- function(pool, settings, folds = TRUE) {
     test <- permute_until_safe(weigh, settings$alpha, settings$B, least, most)
   } else {
     B <- settings$B %||% max(999, ceiling(1 / settings$alpha))
-    run <- if (length(pool$samples) == 2) sided_test else holm_test
+    run <- if (length(pool$samples) == 2) split_test else holm_test
     test <- c(weigh(if (is.null(pool$weights)) B else 1), run(pool, plan, settings))
     if (!is.null(pool$weights)) test <- with_weighted_columns(test, pool, table, settings)
   }
   c(test, explain_pool(pool, plan, test, settings$alpha), list(plan = plan, design = design))
-}
-
-sided_test <- function(pool, plan, settings) {
-  (if (is.null(pool$weights)) split_test else weighted_test)(pool, plan, settings)
 }
 
 # Every random choice comes from a stream that the rows' content fixes, so the same rows always get

@@ -178,7 +178,7 @@ check_test_ranker <- function(ranker) {
   }
   name <- check_choice(ranker, c("auto", family_names, learner_names()), "ranker")
   if (name == "auto") {
-    return(list(families = family_names, boosts = TRUE, words = "all families of rankers"))
+    return(list(families = family_names, compares = TRUE, words = "all families of rankers"))
   }
   if (name == "histogram") return(list(families = c("column", "grid"), words = "histogram rules"))
   if (name %in% family_names) return(list(families = name, words = paste("the family", name)))

@@ -7,6 +7,13 @@ test_that("the held-out AUC nears the best possible", {
   }
 })
 
+test_that("a plain shift in one column is ranked as well as that column ranks it", {
+  set.seed(8)
+  x <- c(rnorm(150) + 1.5, rnorm(150))
+  expect_lt(abs(homogeneity_test(x[1:150], x[151:300])$estimate - auc_by_ranks(x, 1:300 <= 150)),
+            0.015)
+})
+
 test_that("the choice of a ranker does not flatter its AUC", {
   set.seed(2)
   tests <- replicate(100, homogeneity_test(normal_rows(30, 3), normal_rows(30, 3), B = 1), FALSE)
