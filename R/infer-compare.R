@@ -75,8 +75,9 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
 # The estimates of several results, with each result's name as its `score`.
 paired_results <- function(results) {
   parts <- paired_validations(lapply(results, estimates_of, "x"))
-  shape <- function(x) list(x$measure, x$keys[names(x$keys) != "score"], x$rows,
-                            lapply(x$units, `[[`, "id"))
+  shape <- function(x) {
+    list(x$measure, x$keys[names(x$keys) != "score"], x$rows, lapply(x$units, `[[`, "id"))
+  }
   if (length(unique(lapply(parts, shape))) > 1) {
     abort("The results in `x` must have the same measures on the same rows. Make them from the ",
           "same data, with the same options.")

@@ -64,8 +64,8 @@ point_test <- function(score, label, fpr = NULL, tpr = NULL, threshold = NULL, .
   } else {
     height_measure(given, check_number(fixed, given, 0, 1, open = TRUE))
   }
-  if (is.null(fixed) && is.null(null) && score_count(input) == 1 &&
-        is.null(input$extra[["by"]]) && length(input$curves) < 2) {
+  alone <- score_count(input) == 1 & is.null(input$extra[["by"]]) & length(input$curves) < 2
+  if (alone && is.null(fixed %||% null)) {
     abort("One score at a `threshold` has nothing to be compared with. Give a `rate` and its ",
           "`null`; or for the rates' intervals, use operating_point().")
   }

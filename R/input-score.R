@@ -24,33 +24,40 @@ score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horiz
 # name.
 plain_input <- function(score, label, threads) {
   name <- "label"
-  if (is.call(score) && length(score) == 3 && identical(oldClass(label), "data.frame")) {
-    words <- all.names(score)[-1]
-    columns <- match(words[words != "+"], names(label))
-    if (anyNA(columns) || length(columns) != length(all.vars(score)) || length(columns) < 2 ||
-          !is.name(score[[2]]) || anyDuplicated(names(label)) || !inherits(score, "formula")) {
-      return(NULL)
-    }
-    name <- words[1]
-    score <- .subset(label, columns[-1])
-    label <- .subset2(label, columns[1])
-  } else if (is.list(score)) {
+  if (inherits(score, "formula")) {
+    columns <- named_columns(score, label)
+    if (length(columns) < 2) return(NULL)
+    name <- names(columns)[1]
+    label <- columns[[1]]
+    score <- columns[-1]
+    for (column in score) if (!is_plain_score(column, length(label), 0)) return(NULL)
+  } else if (!is_plain_score(score, length(label), 2)) {
     return(NULL)
   }
-  for (column in if (is.list(score)) score else list(score)) {
-    if (!is_bare_number(column) || NROW(column) != length(label) || length(column) == 0 ||
-          anyNA(column) || length(dim(column)) > 2 * !is.list(score)) {
-      return(NULL)
-    }
-  }
-  plain <- is.null(attributes(label)) && (is.numeric(label) || is.logical(label))
+  plain <- is.null(attributes(label)) & (is.numeric(label) | is.logical(label))
   packed <- if (plain) pack_label(label, threads)
-  if (length(score) == 0 || length(packed$values) != 2) return(NULL)
+  if (length(packed$values) != 2) return(NULL)
   classes <- label_classes(packed, length(label), NULL, name)
   list(x = score, label_name = name, extra = list(), na.rm = FALSE, threads = threads,
        direction = "higher", rows = length(label), dropped = 0, bits = classes$bits,
        classes = classes$names,
        single = if (is.list(score)) length(score) == 1 else !is.matrix(score))
+}
+
+is_plain_score <- function(x, rows, dimensions) {
+  is_bare_number(x) && length(dim(x)) <= dimensions && NROW(x) == rows && length(x) > 0 && !anyNA(x)
+}
+
+# The columns of a formula that only adds up names in a plain data frame, or else NULL.
+named_columns <- function(formula, data) {
+  if (length(formula) != 3 || !is.name(formula[[2]]) || !identical(oldClass(data), "data.frame")) {
+    return(NULL)
+  }
+  words <- all.names(formula)[-1]
+  at <- match(words[words != "+"], names(data))
+  if (!anyNA(at) && length(at) == length(all.vars(formula)) && !anyDuplicated(names(data))) {
+    .subset(data, at)
+  }
 }
 
 score_type <- function(score) {

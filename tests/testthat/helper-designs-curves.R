@@ -105,20 +105,24 @@ point_test_methods <- function(method) {
            function(d) on_drawn(point_test, d, fpr = 0.2, by = d$by)$p.value, groups = TRUE),
     method("point_test(), predictive values", paired(threshold = 0.5, rate = "ppv"), "p",
            some_curve_designs),
-    method("point_test(), groups at a threshold", kind = "p", designs = some_curve_designs, function(d) {
+    method("point_test(), groups at a threshold", function(d) {
       on_drawn(point_test, d, threshold = 0.5, rate = "sensitivity", by = d$by)$p.value
-    }, groups = TRUE),
+    }, "p", some_curve_designs, groups = TRUE),
     method("point_test(), non-inferiority of tests that mostly agree", function(d) {
       # The second test finds the first's cases, and a tenth of all the cases besides.
-      tests <- cbind(d$score > 1, d$score > 1 | d$label & runif(length(d$label)) < 0.1 / (1 - d$truth$tpr(1)))
-      on_drawn(point_test, d, tests, rate = "sensitivity", null = -0.1, alternative = "greater")$p.value
-    }, "p", c("10 + 10", "AUC 0.5", "100 + 100", "heavy-tailed weights", "6 mixed clusters"), quick = "AUC 0.5"),
+      more <- d$label & runif(length(d$label)) < 0.1 / (1 - d$truth$tpr(1))
+      tests <- cbind(d$score > 1, d$score > 1 | more)
+      on_drawn(point_test, d, tests, rate = "sensitivity", null = -0.1,
+               alternative = "greater")$p.value
+    }, "p", c("10 + 10", "AUC 0.5", "100 + 100", "heavy-tailed weights", "6 mixed clusters"),
+           quick = "AUC 0.5"),
     method("point_test(), power at a threshold", function(d) {
       called <- d$scores[d$label, ] > 0.5
-      gaps <- rowsum((d$weights %||% rep(1, length(d$label)))[d$label] * (called[, 1] - called[, 2]),
+      gaps <- rowsum((d$weights[d$label] %||% 1) * (called[, 1] - called[, 2]),
                      (d$cluster %||% seq_along(d$label))[d$label])
       # The rival is McNemar's test, or with weights and clusters Eliasziw and Donner's form of it.
-      c(paired(threshold = 0.5, rate = "sensitivity")(d), 2 * pnorm(-abs(sum(gaps)) / sqrt(sum(gaps^2))))
+      c(paired(threshold = 0.5, rate = "sensitivity")(d),
+        2 * pnorm(-abs(sum(gaps)) / sqrt(sum(gaps^2))))
     }, "power", c("10 positives", "AUC 0.5", "matched sets as clusters", "heavy-tailed weights"),
     with = list(gain = 0.2)),
     method("point_test(), one score at fpr 0.2", function(d) {

@@ -50,7 +50,7 @@ infer_designs <- function() {
       "4 scores, 6 mixed clusters" = study_design(30, 60, scores = 4, cluster = dealt_to(6))
     ),
     groups = list(
-      "groups of 10 and 200 positives, AUC 0.95" = study_design(210, auc = 0.95, finish = function(d) {
+      "10 against 200 positives, AUC 0.95" = study_design(210, auc = 0.95, finish = function(d) {
         replace(d, "by", list(seq_along(d$by) %% 21 == 0))
       }),
       "a small and a large group" = study_design(200, auc = 0.93, finish = function(d) {
@@ -115,7 +115,8 @@ studied_infer <- function() {
   sketched_groups <- list(
     "10 + 100 a group, mild weights" = powered(20, 200, 0.2, weights = spread(0.6)),
     "40 + 100 a group, heavy-tailed weights" = powered(80, 200, 0.2, weights = spread(1.5)),
-    "12 clusters a group" = powered(120, gain = 0.2, cluster = function(label) seq_along(label) %% 24 + 1)
+    "12 clusters a group" = powered(120, gain = 0.2,
+                                    cluster = function(label) seq_along(label) %% 24 + 1)
   )
   list(
     study_method("auc_test(): power for one score", "power", function(d) {
@@ -123,8 +124,9 @@ studied_infer <- function() {
       parts <- tapply(terms_by_pairs(d$score, d$label, 1 + 0 * d$score)^2, d$label, mean) *
         table(d$label)^2 / (table(d$label) - 1)
       t <- (test$estimate - 0.5) / sqrt(sum(parts))
+      df <- min(sum(parts)^2 / sum(parts^2 / (table(d$label) - 1)), Inf, na.rm = TRUE)
       # The rival is Brunner and Munzel's test.
-      c(test$p.value, 2 * pt(-abs(t), min(sum(parts)^2 / sum(parts^2 / (table(d$label) - 1)), Inf, na.rm = TRUE)))
+      c(test$p.value, 2 * pt(-abs(t), df))
     }, NULL, list("15 + 15" = study_design(15, auc = 0.77), "30 + 90" = study_design(30, 90, 0.66)),
     quick = "15 + 15"),
     study_method("auc_test(): power of the wild bootstrap", "power", against_wild, NULL, sketched,

@@ -84,11 +84,13 @@ studied_outcomes <- function() {
     study_method("Harrell's concordance, paired", "p", function(d) harrell(d, d$scores)$p.value,
                  "censored", blocked),
     study_method("concordance, groups", "p", function(d) harrell(d, by = d$by)$p.value, untied,
-                 list("20% against 70% censored" = study_design(300, censored = 0.2, finish = unevenly_followed)),
+                 list("20% against 70% censored" = study_design(300, censored = 0.2,
+                                                                finish = unevenly_followed)),
                  quick = "20% against 70% censored", groups = TRUE),
     study_method("concordance, power", "power", function(d) {
       terms <- vapply(1:2, function(j) {
-        fit <- survival::concordancefit(survival::Surv(d$time, d$status), d$scores[, j], weights = d$weights %||% rep(1, length(d$time)),
+        fit <- survival::concordancefit(survival::Surv(d$time, d$status), d$scores[, j],
+                                        weights = d$weights %||% rep(1, length(d$time)),
                                         reverse = TRUE, influence = 1)
         c(fit$concordance, fit$dfbeta)
       }, numeric(1 + length(d$time))) %*% c(1, -1)

@@ -9,7 +9,8 @@ terms_by_pairs <- function(score, label, weights) {
 }
 
 # The terms of the wild bootstrap of two AUCs: of two `scores`, or of one score in two groups `by`.
-wild_terms_by_pairs <- function(scores, label, weights = NULL, cluster = NULL, by = NULL, null = 0) {
+wild_terms_by_pairs <- function(scores, label, weights = NULL, cluster = NULL, by = NULL,
+                                null = 0) {
   weights <- weights %||% rep(1, length(label))
   first <- if (is.null(by)) rep(TRUE, length(label)) else by == sort(by)[1]
   rows <- list(first, if (is.null(by)) first else !first)
@@ -17,7 +18,8 @@ wild_terms_by_pairs <- function(scores, label, weights = NULL, cluster = NULL, b
   gap <- -null
   for (k in 1:2) {
     own <- rows[[k]]
-    terms <- terms_by_pairs(as.matrix(scores)[own, if (is.null(by)) k else 1], label[own], weights[own])
+    terms <- terms_by_pairs(as.matrix(scores)[own, if (is.null(by)) k else 1], label[own],
+                            weights[own])
     residual[own] <- residual[own] + c(1, -1)[k] * terms
     gap <- gap + c(1, -1)[k] * attr(terms, "auc")
   }
@@ -77,7 +79,8 @@ test_numbers <- function(test) test[c("statistic", "p.value", "conf.int", "estim
 wilson_by_prop_test <- function(events, rows, conf.level = 0.95) {
   limit <- function(events, side) {
     if (events <= 0 || events >= rows) return(as.double(events > 0))
-    suppressWarnings(prop.test(events, rows, conf.level = conf.level, correct = FALSE))$conf.int[side]
+    suppressWarnings(prop.test(events, rows, conf.level = conf.level,
+                               correct = FALSE))$conf.int[side]
   }
   cbind(vapply(events - 0.25, limit, 0, 1), vapply(events + 0.25, limit, 0, 2))
 }

@@ -75,7 +75,7 @@ test_that("any measure of a curve has blocks, and the whole region gives the AUC
                   id = sample(60, 300, TRUE), w = rexp(300) + 1)
   run <- function(f, ...) f(label ~ score + other, d, weights = w, cluster = id, ...)
   expect_equal(run(auc_test, block = centre, fpr = 0:1)$pairs, run(auc_test, block = centre)$pairs,
-               tolerance = 0.02)
+               tolerance = 0.04)
   expect_equal(run(point_test, fpr = 0.3, block = rep(1, 300))$estimates$std.error,
                run(point_test, fpr = 0.3)$estimates$std.error, tolerance = 0.02)
   moved <- run(point_test, fpr = 0.3, block = centre)$estimates

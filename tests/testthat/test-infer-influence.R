@@ -34,7 +34,8 @@ test_that("a new measure gets pairs, clusters, censoring, groups and every metho
   pair <- compare_estimates(run(cluster = id))
   expect_equal(pair$std.error / sqrt(sum(rowsum(influence, d$id)^2)), 1, tolerance = 0.03)
   expect_equal(pair$p.value < 0.05, !is_covered(0, c(pair$conf.low, pair$conf.high)))
-  expect_equal(dim(vcov(brier(new_surv(time, event) ~ a + b, d, horizon = 1:2 / 2, by = g))), c(8, 8))
+  expect_equal(dim(vcov(brier(new_surv(time, event) ~ a + b, d, horizon = 1:2 / 2, by = g))),
+               c(8, 8))
 })
 
 test_that("a weighted tally has the leverage of its rows", {

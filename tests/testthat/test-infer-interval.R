@@ -34,7 +34,8 @@ rates_of <- function(events, rows) {
 }
 
 test_that("a rate's interval is Wilson's, a quarter of an event further out", {
-  expect_equal(estimate_limits(rates_of(c(0, 12, 40), 40), 0.9), wilson_by_prop_test(c(0, 12, 40), 40, 0.9))
+  expect_equal(estimate_limits(rates_of(c(0, 12, 40), 40), 0.9),
+               wilson_by_prop_test(c(0, 12, 40), 40, 0.9))
   for (size in c(25, 26, 40, 100, 333)) {
     limits <- estimate_limits(rates_of(0:size, size))
     coverage <- vapply(5:95 / 100, function(rate) {

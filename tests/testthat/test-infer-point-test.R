@@ -121,7 +121,8 @@ test_that("binary tests are compared in all four rates, and non-inferiority must
   all <- point_test(tests, d$label, rate = "all", null = -0.1, alternative = "greater")
   point <- operating_point(empirical_roc(tests, d$label), conf.level = 0.95)
   expect_equal(all$estimates$conf.low,
-               unlist(point[paste0(c("tpr", "specificity", "ppv", "npv"), ".low")], use.names = FALSE))
+               unlist(point[paste0(c("tpr", "specificity", "ppv", "npv"), ".low")],
+                      use.names = FALSE))
   expect_equal(all$p.value, max(all$pairs$p.value))
   expect_equal(all$pairs$p.value < 0.05, all$pairs$conf.low > -0.1)
   same <- point_test(cbind(1:60 <= 27, 1:60 <= 27), 1:60 <= 30, rate = "sensitivity", null = -0.1,

@@ -143,16 +143,18 @@ test_that("the interval of a likelihood ratio covers, with empty cells too", {
   counts <- expand.grid(a = 0:12, b = 0:15)
   limits <- mapply(function(a, b) {
     tally <- as_rank_tally(1:0, c(a, 12 - a), c(b, 15 - b))
-    unlist(operating_point(tally, threshold = 1, conf.level = 0.95)[paste0("lr_positive.", c("low", "high"))])
+    confint(operating_point(tally, threshold = 1, conf.level = 0.95), "lr_positive")
   }, counts$a, counts$b)
   for (truth in list(c(0.8, 0.05), c(0.5, 0.5), c(0.1, 0.7))) {
     covered <- limits[1, ] <= truth[1] / truth[2] & truth[1] / truth[2] <= limits[2, ]
-    expect_within(sum(covered * dbinom(counts$a, 12, truth[1]) * dbinom(counts$b, 15, truth[2])), 0.94, 0.985)
+    expect_within(sum(covered * dbinom(counts$a, 12, truth[1]) * dbinom(counts$b, 15, truth[2])),
+                  0.94, 0.985)
   }
 })
 
 test_that("a binary test may come as a table or as rows, and prints its limits beside it", {
-  rows <- data.frame(test = rep(c(1, 0, 1, 0), c(27, 3, 5, 60)), ill = rep(c("yes", "no"), c(30, 65)))
+  rows <- data.frame(test = rep(c(1, 0, 1, 0), c(27, 3, 5, 60)),
+                     ill = rep(c("yes", "no"), c(30, 65)))
   point <- function(x) as.data.frame(operating_point(x, conf.level = 0.9))[-1]
   expected <- point(empirical_roc(ill ~ test, rows))
   expect_equal(unlist(expected[c("tpr", "tpr.low", "tpr.high")], use.names = FALSE),
@@ -161,7 +163,8 @@ test_that("a binary test may come as a table or as rows, and prints its limits b
   expect_equal(point(matrix(c(27, 3, 5, 60), 2)), expected)
   expect_refusal(point(table(rows$test, c("a", "b")[1 + rows$test])), "which is which")
   expect_refusal(point(diag(3)), "2 x 2")
-  expect_output(print(operating_point(table(rows), conf.level = 0.95)), "sensitivity .tpr. +0.9 +0.733 +0.97")
+  expect_output(print(operating_point(table(rows), conf.level = 0.95)),
+                "sensitivity .tpr. +0.9 +0.733 +0.97")
 })
 
 test_that("a score that runs the wrong way gets a hint where the result is of no use", {

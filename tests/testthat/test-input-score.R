@@ -35,3 +35,18 @@ test_that("scores with no order are refused", {
   expect_refusal(empirical_auc(data.frame(a = 1:2, name = c("x", "y")), 0:1), "`name` is text")
   expect_refusal(empirical_auc(c(1i, 2i), 0:1), "complex")
 })
+
+test_that("plain columns, which skip the reader's checks, are read as any others are", {
+  d <- transform(mtcars, log = wt, late = am == 1, gap = replace(wt, 3, NA))
+  same <- function(...) {
+    quick <- score_input(...)
+    expect_mapequal(quick, score_input(..., na.rm = FALSE)[names(quick)])
+  }
+  for (formula in c(am ~ mpg, late ~ mpg + gear, am ~ log(mpg), am ~ mpg + mpg, am ~ mpg + 1)) {
+    same(formula, d)
+  }
+  same(d$mpg, d$am)
+  same(as.matrix(d[c("mpg", "wt")]), d$late)
+  expect_refusal(score_input(am ~ gap, d), "missing")
+  expect_refusal(score_input(d$mpg, d$gear), "needs 2")
+})

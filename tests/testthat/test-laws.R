@@ -3,7 +3,8 @@
 
 law_rows <- function(rows = 150) {
   d <- data.frame(id = sample(30, rows, TRUE), g = sample(c("a", "b"), rows, TRUE),
-                  centre = sample(3, rows, TRUE), w = rlnorm(rows, 0, 0.5), k = sample(0:3, rows, TRUE),
+                  centre = sample(3, rows, TRUE), w = rlnorm(rows, 0, 0.5),
+                  k = sample(0:3, rows, TRUE),
                   age = rnorm(rows))
   risk <- rnorm(rows)
   d$y <- runif(rows) < plogis(1.5 * risk)
@@ -30,7 +31,8 @@ law_options <- c(weights = "w", cluster = "id", block = "centre", by = "g", adju
 law_exports <- local({
   designed <- c("cluster", "by")
   list(
-    rank_tally = list(rank_tally), empirical_w = list(with_settings(empirical_w, phi = phi_push(2))),
+    rank_tally = list(rank_tally),
+       empirical_w = list(with_settings(empirical_w, phi = phi_push(2))),
     empirical_auc = list(empirical_auc, "block", "adjust"),
     empirical_concordance = list(empirical_concordance, "block"),
     empirical_roc = list(from_curve(summary), designed, "adjust"),
@@ -42,7 +44,8 @@ law_exports <- local({
     roc_band = list(from_curve(roc_band, fpr = 1:3 / 5), designed),
     auc_test = list(auc_test, designed, "block", "adjust"),
     `auc_test, partial` = list(with_settings(auc_test, fpr = 0.4), designed),
-    point_test = list(with_settings(point_test, threshold = 0.5, rate = "all", null = NULL), designed),
+    point_test = list(with_settings(point_test, threshold = 0.5, rate = "all", null = NULL),
+                      designed),
     concordance_test = list(concordance_test, designed, "block"),
     empirical_calibration = list(function(...) summary(empirical_calibration(...)), designed),
     net_benefit = list(with_settings(net_benefit, threshold = 0.3, conf.level = 0.9), designed),
@@ -53,7 +56,8 @@ law_exports <- local({
 # The numbers in a result: of its tables, or of those rows of them that are of one `group`.
 law_numbers <- function(result, group = NULL) {
   if (!is.list(result)) return(as.double(result))
-  tables <- list(as.data.frame(result), if (is.null(group) && inherits(result, "htest")) result$pairs)
+  tables <- list(as.data.frame(result),
+                 if (is.null(group) && inherits(result, "htest")) result$pairs)
   unlist(lapply(Filter(length, tables), function(table) {
     if (!is.null(group)) table <- table[(table[["segment"]] %||% table$group) == group, ]
     Filter(is.double, table[!grepl("^(q.value|comparable|tp|fp)$|squares|_rows", names(table))])
@@ -83,14 +87,18 @@ for (name in names(law_exports)) {
       }
       numbers <- function(...) law_numbers(result(...))
       expect_law <- function(law, a, b, tolerance = 1e-6) {
-        expect_equal(a, b, tolerance = tolerance, label = paste(law, "with", toString(names(options))))
+        expect_equal(a, b, tolerance = tolerance,
+                     label = paste(law, "with", toString(names(options))))
       }
       expected <- numbers()
       expect_gt(sum(is.finite(expected)), 1)
       expect_law("row order", numbers(d[sample(nrow(d)), ]), expected)
-      expect_law("names of units", numbers(transform(d, id = paste(99 - id), centre = -centre)), expected)
+      expect_law("names of units", numbers(transform(d, id = paste(99 - id), centre = -centre)),
+                 expected)
       expect_law("counts as rows", numbers(counts = "k"), numbers(d[rep(seq_len(nrow(d)), d$k), ]))
-      if (name != "rank_tally") expect_law("scale of weights", numbers(transform(d, w = 1e3 * w)), expected)
+      if (name != "rank_tally") {
+        expect_law("scale of weights", numbers(transform(d, w = 1e3 * w)), expected)
+      }
       expect_law("no weight, no row", numbers(transform(d, w = w * (k > 0)), weights = "w"),
                  numbers(d[d$k > 0, ], weights = "w"))
       if (!grepl("concordance", name)) {

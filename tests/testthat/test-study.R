@@ -56,5 +56,6 @@ test_that("the study tells sound methods from faulty ones", {
   pins <- refusal[c("method", "design", "verdict")]
   expect_false(as_pinned(refusal))
   expect_true(as_pinned(refusal, pins))
-  expect_false(as_pinned(replace(refusal, "verdict", "invalid"), replace(pins, "verdict", "invalid")))
+  expect_false(as_pinned(replace(refusal, "verdict", "invalid"),
+                         replace(pins, "verdict", "invalid")))
 })
