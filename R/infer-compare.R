@@ -61,6 +61,7 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
     compare_pairs(some_estimates(x, kept), null, alternative, conf.level)
   })
   keys <- take(others, vapply(cells, `[`, 0L, 1))
+  names(keys)[names(keys) == "rate"] <- "measure"
   table <- stack_tables(lapply(found, `[[`, "pairs"), c(
     list(measure = rep_len(keys[["measure"]] %||% x$measure %||% "estimate", length(cells))),
     keys[names(keys) != "measure"]

@@ -250,7 +250,7 @@ test_row <- function(x) {
   list2DF(lapply(Filter(Negate(is.null), columns), unname))
 }
 
-table_titles <- c(estimates = "estimates", tests = "tests of equality", pairs = "pairs",
+table_titles <- c(estimates = "estimates", tests = "tests", pairs = "pairs",
                   classes = "each class against the rest")
 
 tables_in <- function(x) intersect(names(table_titles), names(Filter(is.data.frame, unclass(x))))

@@ -132,12 +132,14 @@ best_rows <- function(table, most) {
 #' @export
 print.rocrank_summary <- function(x, digits = 4, ...) {
   shown <- best_rows(x, most_printed)
+  columns <- names(x)
   writeLines(encodeString(as.character(attr(x, "heading"))))
   if (length(shown) < nrow(x)) {
     cat("Of ", counted(nrow(x), "row"), ", ", format_count(sum(x$q.value <= 0.05, na.rm = TRUE)),
         " have a q-value of at most 0.05. These have the least p-values:\n", sep = "")
+    columns <- setdiff(columns, c("gini", "ks", "average_precision"))
   }
-  print(as.data.frame(x)[shown, , drop = FALSE], digits = digits, ...)
+  print(as.data.frame(x)[shown, columns, drop = FALSE], digits = digits, ...)
   print_more(nrow(x) - length(shown), "row", where = "as.data.frame()")
   invisible(x)
 }

@@ -155,6 +155,8 @@ test_cells <- function(x, conf.level) {
   tests <- lapply(cells, function(kept) test_cell(some_estimates(x, kept), conf.level))
   stacked <- function(tables) if (!is.null(tables[[1]])) stack_tables(tables, keys)
   table <- with_holm(stacked(lapply(tests, function(x) x$tests %||% new_table(x["p.value"]))))
+  # A one-sided claim is made of every rate at once, and so needs no adjustment.
+  if (x$alternative != "two.sided") table$p.holm <- NULL
   list(p.value = if (x$alternative == "two.sided") least_p(table) else max(table$p.value),
        alternative = if (x$alternative != "two.sided") x$alternative,
        null.value = if (!is.null(x$null)) tests[[1]]$null.value,

@@ -40,9 +40,11 @@ forest_of <- function(table, x) {
     table$first <- paste(table$first, if (value == "auc") "and" else "-", table$second)
   }
   keys <- c(head(names(table), match(value, names(table)) - 1), "rate", "threshold", "horizon")
-  names <- key_label(table, setdiff(keys, "second"))
+  keys <- intersect(setdiff(keys, "second"), names(table))
+  varying <- Filter(function(key) length(unique(table[[key]])) > 1, keys)
+  names <- key_label(table, if (length(varying) > 0) varying else keys)
   if (length(names) == 0) names <- x$measure %||% ""
-  what <- c(if (value == "difference") "Difference", x$measure)
+  what <- c(if (value == "difference") "Difference", x$measure) %||% "Estimate"
   list(rows = list(name = shortened(names), estimate = table[[value]], low = table$conf.low,
                    high = table$conf.high),
        guide = switch(value, difference = x$null %||% 0, auc = 0.5),

@@ -16,7 +16,7 @@
 static const double prior_events = 0.5;
 
 static double steadied(double df) {
-  return df + fmin((df - 1) / 2, 2);
+  return fmax(df + fmin((df - 1) / 2, 2), 1);
 }
 
 /* A rate's count is moved this far toward its limit. Without that, Wilson's coverage dips far below

@@ -138,7 +138,7 @@ test_that("scores in groups are the tests of each group and of each score", {
     drawn <- run(label ~ score + other, by = g, interval = "bootstrap")
     expect_equal(drawn$pairs$std.error / test$pairs$std.error, rep(1, 9), tolerance = 0.15)
   }
-  expect_output(print(test), "tests of equality")
+  expect_output(print(test), "tests:.*compared")
   expect_output(print(summary(test)), "other in c")
 })
 
