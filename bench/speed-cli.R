@@ -1,6 +1,6 @@
 # `rocrank auc` on a CSV of 10^7 rows, against data.table::fread() alone on the same file. Each is
-# timed inside this process, and as a process of its own. An argument sets the rows. Then the whole
-# process on 200 rows, where starting R is most of the work.
+# timed inside this process, and as a process of its own. An argument sets the rows. Then `rocrank
+# score` on a tenth of them, and the whole process on 200 rows, where starting R is most of it.
 
 source("bench/common.R")
 
@@ -40,7 +40,26 @@ report(paste("rocrank auc on", format(rows, big.mark = ",", scientific = FALSE),
        do.call(rbind, lapply(names(files), function(file) {
          cbind(file, rbind(time_file(files[[file]], 1L), time_file(files[[file]], 2L)))
        })))
-unlink(unlist(files))
+
+batch <- data.table::fread(files[["6 columns"]], nrows = rows / 10)
+saveRDS(ranker_linear(label ~ age + income + region, head(batch, 5000)), model <- tempfile())
+batch <- write_rows(batch)
+out <- tempfile(fileext = ".csv")
+seconds <- race(
+  turns = 3,
+  "fread(), predict() and fwrite()" = function() {
+    fit <- readRDS(model)
+    found <- data.table::fread(batch, nThread = 2)
+    found$prob <- predict(fit, found, "prob", threads = 2)
+    data.table::fwrite(found, out, nThread = 2)
+  },
+  "rocrank score" = function() {
+    capture.output(stopifnot(rocrank_main(c("score", model, batch, "--out", out)) == 0))
+  }
+)
+report("Scoring a tenth of those rows",
+       data.frame(way = names(seconds), seconds, ratio = seconds / seconds[1]))
+unlink(c(unlist(files), batch, out))
 
 small <- write_rows(data.frame(score = rnorm(200), age = rnorm(200), label = 0:1))
 model <- tempfile(fileext = ".rds")

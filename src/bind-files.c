@@ -124,8 +124,9 @@ SEXP bind_paste_lines(struct job *job, SEXP request) {
   SEXP pasted = PROTECT(Rf_allocVector(RAWSXP, XLENGTH(left) + XLENGTH(right) + 1));
   Rbyte *out = RAW(pasted);
   for (; lines > 0 && a < a_end && b < b_end && !ends_line(*a); lines--) {
-    while (a < a_end && !ends_line(*a))
-      *out++ = *a++;
+    for (; a < a_end && !ends_line(*a); a++)
+      if (*a != 0) // The reader passes over such padding too.
+        *out++ = *a;
     while (a < a_end && ends_line(*a))
       a++;
     *out++ = sep;
