@@ -40,8 +40,7 @@ write_delimited <- function(own, added, path, flags, table) {
   if (!compress && sep == table$sep && isTRUE(file.size(table$path %||% "") < 2^30)) {
     write(added, quote = if (table$quotes_text) TRUE else "auto")
     lines <- length(added[[1]]) + !flags$no_header
-    pasted <- .Call(C_paste_lines, list(left = file_bytes(table$path), right = file_bytes(path),
-                                        sep = charToRaw(sep), lines = lines))
+    pasted <- paste_lines(file_bytes(table$path), file_bytes(path), sep, lines)
     if (!is.null(pasted)) return(writeBin(pasted, path))
   }
   # fwrite() keeps 15 digits.

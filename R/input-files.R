@@ -84,6 +84,11 @@ write_process_output <- function(bytes) {
 
 file_bytes <- function(path) readBin(path, "raw", file.size(path))
 
+# Two files' bytes side by side, or NULL unless each has so many `lines`.
+paste_lines <- function(left, right, sep, lines) {
+  .Call(C_paste_lines, list(left = left, right = right, sep = charToRaw(sep), lines = lines))
+}
+
 each_block <- function(connection, use) {
   on.exit(close(connection))
   while (length(bytes <- readBin(connection, "raw", 2^22)) > 0) use(bytes)

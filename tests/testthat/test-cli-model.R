@@ -72,14 +72,10 @@ test_that("each row gets its own score, whether or not it is one line", {
       }
     }
   }
-  pasted <- function(left, right, lines) {
-    .Call(C_paste_lines, list(left = charToRaw(left), right = charToRaw(right),
-                              sep = charToRaw(","), lines = lines))
-  }
+  pasted <- function(left, right, lines) paste_lines(charToRaw(left), charToRaw(right), ",", lines)
   expect_identical(pasted("a\r\n\nb", "1\n\n", 2), charToRaw("a,1\nb,\n"))
   expect_null(pasted("a\nb\nc\n", "1\n2\n3\n", 2))
-  padded <- list(left = as.raw(c(97, 0)), right = as.raw(10), sep = as.raw(44), lines = 1)
-  expect_identical(.Call(C_paste_lines, padded), charToRaw("a,\n"))
+  expect_identical(paste_lines(as.raw(c(97, 0)), as.raw(10), ",", 1), charToRaw("a,\n"))
   expect_null(pasted("a\n", "1\n2\n", 2))
 })
 
