@@ -1,8 +1,8 @@
 #' rocrank: measure, learn and test rankings
 #'
 #' Two groups differ exactly as much as some score can rank one above the other. Start with
-#' `vignette("rocrank")`. See [rocrank-arguments] for what all functions share, and
-#' [rocrank-limits] for sizes.
+#' `vignette("rocrank")`. See [rocrank-arguments] for what all functions share, [rocrank-models] for
+#' what a model stores, and [rocrank-limits] for sizes.
 #'
 #' @section Measure a ranking:
 #' | You have | You want | Call |
@@ -18,6 +18,7 @@
 #' | Probabilities of many classes | One AUC, and each pair's | [multiclass_auc()] |
 #' | Probabilities | Whether they are right | [empirical_calibration()] |
 #' | | Whether they are worth acting on | [net_benefit()] |
+#' | Any result with intervals | Differences between its estimates | [compare_estimates()] |
 #' | A study to plan | Its size | [auc_power()] |
 #'
 #' @section Learn a ranking:
@@ -32,6 +33,9 @@
 #' | | Grades, and their backtest | [ranker_strata()], [strata_table()] |
 #' | | The columns that matter | [ranker_importance()] |
 #' | | Probabilities for other people | [ranker_calibrate()] |
+#' | | A cut-off for approvals | [strategy_table()] |
+#' | A table of points | A model that scores by it | [as_scorecard()] |
+#' | Grades at two dates | Who moved where | [strata_migration()] |
 #' | A tidymodels workflow | These learners in it | [parsnip_ranker()] |
 #'
 #' @section Compare samples:
@@ -39,7 +43,7 @@
 #' |---|---|---|
 #' | Two tables or more | Whether they differ, and where | [homogeneity_test()] |
 #' | Old rows, new rows and a model | Whether the change matters | [drift_report()] |
-#' | A batch every period | Alarms over the whole run | [drift_monitor()] |
+#' | A batch every period | An alarm when a period is unusual | [drift_monitor()], [drift_accept()] |
 #'
 #' @section Batch jobs and databases:
 #' | You have | You want | Call |
@@ -88,7 +92,8 @@
 #' @section The positive class:
 #' Without `positive`, it is `TRUE`; the larger of two numbers; or the first of yes/no, true/false,
 #' case/control, positive/negative and bad/good, in any letter case. Of any other factor it is the
-#' second level present, as in [glm()], with a message. Any other text is an error.
+#' second level present, as in [glm()], with a message; but if the first level names an event, such
+#' as "default", that is an error. So is any other text.
 #'
 #' @section Scores:
 #' Scores are double, integer, logical, ordered factors, dates, times or `integer64`. None is
@@ -100,7 +105,8 @@
 #' @section Options:
 #' `rocrank.threads` sets the default threads. `rocrank.progress` (by default, whether the session
 #' is interactive) shows a meter for long work. `rocrank.portable = TRUE` turns the AVX2 and AVX-512
-#' code off, which changes no result.
+#' code off, which changes no result. `rocrank.min_count` (by default 5) is the fewest rows that
+#' must hold a text value before a model, a report or a monitor may store or show it.
 #'
 #' @name rocrank-arguments
 #' @examples
