@@ -118,7 +118,7 @@ finish_strata <- function(x, conf.level) {
                  auc = vapply(about$aucs, `[[`, 0, "estimate"), concentration = sums(table$share^2))
   if (compared) {
     books <- bind_estimates(about$books)
-    old_auc <- if (about$moved) sized_estimates(NA_real_, 0, kind = "area") else about$old_auc
+    old_auc <- if (about$moved) unknown_auc() else about$old_auc
     totals <- c(totals[1:4], list(old_auc = rep(old_auc$estimate, length(about$aucs)),
                                   stability_index = sums(table$stability)), totals[5],
                 list(old_concentration = sums(table$old_share^2)), rate_columns(books, conf.level),
@@ -146,12 +146,13 @@ strata_part <- function(tally, risks, rates) {
                 positives = risks$table$events %||% positive_rows(tally),
                 fpr = running(tally$negatives), tpr = running(tally$positives),
                 share = risks$table$share %||% (weight / sum(weight)))
-  auc <- if (lacks_class(tally)) sized_estimates(NA_real_, 0,
-                                                 kind = "area") else tally_auc_estimate(tally)
-  list(table = new_table(table), rates = rates,
-       auc = replace(auc, "columns", NULL), horizon = risks$horizon,
+  auc <- if (lacks_class(tally)) unknown_auc() else tally_auc_estimate(tally)
+  list(table = new_table(table), rates = rates, auc = replace(auc, "columns", NULL),
+       horizon = risks$horizon,
        curves = if (!is.null(risks)) c(risks$curves, list(at_risk = risks$at_risk)))
 }
+
+unknown_auc <- function() sized_estimates(NA_real_, 0, kind = "area")
 
 share_of <- function(part, whole) part / replace(whole, whole == 0, NA)
 
