@@ -31,17 +31,20 @@ write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scor
   table <- card_table(card, input)
   grades <- if (!is.null(fit$strata)) table_of_strata(fit, input, 0.95)
   write_page(file, title, list(
-    card_facts_html(card, input, NROW(newdata), version, definition),
+    card_facts_html(card, input, newdata, version, definition),
     if (!is.null(grades)) card_grades_html(fit, grades),
     card_columns_html(card, table), card_bins_html(table)
   ))
   invisible(file)
 }
 
-card_facts_html <- function(card, input, offered, version, definition) {
-  rows <- function(rows, classes) {
-    paste0(format_count(sum(rows[1:2])), ", of which ", format_count(rows[[1]]), " are ",
-           quoted(classes[[1]]), "; ", format_count(rows[[3]]), " left out as incomplete")
+card_facts_html <- function(card, input, newdata, version, definition) {
+  rows <- function(rows, classes, unselected) {
+    paste0(format_count(sum(rows[1:2])),
+           if (!is.null(classes)) paste(", of which", format_count(rows[[1]]), "are",
+                                        quoted(classes[[1]])) else " without a label",
+           "; ", format_count(rows[[3]]), " left out as incomplete",
+           if (!is.null(unselected)) paste0("; ", format_count(unselected), " not selected"))
   }
   labelled <- !is.null(input$bits)
   classes <- input$classes %||% card$classes
@@ -49,7 +52,6 @@ card_facts_html <- function(card, input, offered, version, definition) {
     tally_rows(replace(input, "x", list(rule_scores(card, input$x, input$threads))))
   }
   auc <- if (!is.null(tally)) tally_auc_interval(tally)
-  unused <- if (is.null(input$counts)) offered - (input$follow_up %||% input)$rows - input$dropped
   facts <- c(
     Date = format(Sys.Date()), Version = version,
     Label = paste0(if (!is.null(card$response)) paste0(term_name(card$response), ": "),
@@ -58,16 +60,16 @@ card_facts_html <- function(card, input, offered, version, definition) {
     "Base points" = if (card$rule$base != 0) format_count(card$rule$base),
     Calibration = sprintf("To a rate of %.3g%%", 100 * card$calibration$prevalence),
     "Development rows" = if (sum(card$rows) > 0) {
-      paste0(rows(card$rows, card$classes), if (was_weighted(card)) "; weighted")
+      paste0(rows(card$rows, card$classes, card[["unselected"]]),
+             if (was_weighted(card)) "; weighted")
     },
     "Development AUC" = if (!is.na(card$auc)) {
       sprintf("%.3f (Gini %.3f), on %s rows", card$auc, 2 * card$auc - 1,
               format_rows_used(card$held_out))
     },
     "New rows" = if (!is.null(input)) {
-      paste0(if (labelled) rows(class_rows(input), input$classes) else
-               paste(format_count(total_rows(input)), "without a label"),
-             if (isTRUE(unused > 0)) paste0("; ", format_count(unused), " not selected"))
+      rows(if (labelled) class_rows(input) else c(total_rows(input), 0, input$dropped),
+           if (labelled) classes, unselected_rows(input, newdata))
     },
     "AUC on the new rows" = if (!is.null(tally)) {
       sprintf("%.3f (95%% interval %.3f to %.3f); Gini %.3f; KS %.3f", auc[1], auc[2], auc[3],

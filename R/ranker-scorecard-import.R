@@ -21,13 +21,15 @@
 #' | `column` | A column of the data. It is never evaluated, so `log(x)` is only a name. |
 #' | `points` | A whole number. More points mean fewer positives. |
 #' | `lower`, `upper` | The range `lower <= x < upper`. Leave an open end empty. |
+#' | | A date is written as `2020-06-01`, or in days since 1970. |
 #' | `values` | Categories or special codes, with commas between them: `owner, "rent, shared"`. |
 #' | | `(missing)` stands for missing values, and `(other)` for every other category. |
+#' | | Put a category that is named `NA` or `missing` in quotes. |
 #' | `bin` | The same in words, as a card prints them, or as `[25, 40)`. Either form will do. |
 #' | `reason` | What [predict()][predict.rocrank_ranker] gives as the bin's reason. |
 #' | `otherwise` | The column's points for a value that has no bin. By default, its lowest. |
-#' | `type` | `"number"`, `"category"`, `"ordered"`, `"logical"`, `"date"` (limits in days since |
-#' | | 1970), `"time"` with any zone after it, or `"duration"` (both in seconds). |
+#' | `type` | `"number"`, `"category"`, `"ordered"`, `"logical"`, `"date"`, |
+#' | | `"time"` with any zone after it, or `"duration"` (both in seconds). |
 #' | `base` | Points that every row gets. |
 #' | `scaling` | Such as `points = 600, odds = 50, double = 20`. |
 #' | `prevalence` | The rate of positives that the card is for, if its rows have another. |
@@ -37,7 +39,8 @@
 #' has points and reasons but no probabilities, until [ranker_calibrate()] gives it some.
 #' @section Editing:
 #' To move a cut, change either the limits or the words. The table's `check` column shows which you
-#' changed, so leave it as it is.
+#' changed, so leave it as it is. It also undoes a spreadsheet's sorting. A limit that was rounded
+#' to seven digits or more is taken from the words.
 #'
 #' Reasons are measured from each column's mean points, and stability from each bin's share. Both
 #' come from the table's counts, which an override of points leaves valid. If the table has no
@@ -97,8 +100,10 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
   }
   check_no_row_arguments(..., .name = "data")
   if (!counted && !all(is.na(table$n))) {
-    message("The bins have changed since their rows were counted, so reasons are measured from ",
-            "each column's best bin. Give `data` to count them again.")
+    changed <- names(parts)[!untouched | is.na(totals)]
+    message("The bins ", if (length(changed) > 0) paste0("of ", listed(backticked(changed)), " "),
+            "do not match their counts, so reasons are measured from each column's best bin. ",
+            "Give `data` to count them again.")
   }
   check_model(fit)
 }
@@ -134,21 +139,41 @@ read_card_table <- function(table) {
     # write.csv() writes an empty cell as NA.
     replace(cells, cells %in% c("", if (name != "column") "NA"), NA)
   }
+  is_day <- function(name) grepl("^\\d{4}-\\d\\d-\\d\\d$", text(name))
   number <- function(name) {
     if (is_bare_number(table[[name]])) return(as.double(table[[name]]))
-    numbers <- as.double(plain_digits(text(name), dec))
+    numbers <- as.double(plain_digits(sub(" ?%$", "", text(name)), dec)) /
+      ifelse(endsWith(text(name), "%"), 100, 1)
+    days <- which(is_day(name))
+    numbers[days] <- as.Date(text(name)[days], "%Y-%m-%d")
     refuse_bins(table, is.na(numbers) & !is.na(text(name)), "has no number in `", name, "`.")
     numbers
   }
+  table$type <- replace(text("type"), is_day("lower") | is_day("upper"), "date")
   table <- list2DF(c(sapply(card_text_columns, text, simplify = FALSE),
                      sapply(card_number_columns, number, simplify = FALSE)))
-  refuse_bins(table, is.na(table$column), "names no column. Fill in `column` on every row.")
+  filled <- rowSums(!is.na(table)) > 0
+  refuse_bins(table, filled & is.na(table$column), "names no column. Fill it in on every row.")
   for (name in c("points", "otherwise", "base")) {
     whole <- table[[name]] == trunc(table[[name]]) & abs(table[[name]]) < 1e9
-    refuse_bins(table, whole %in% c(FALSE, if (name == "points") NA), "needs a whole number in `",
-                name, "`. If the card has fractions, multiply all of its points by 10 or 100.")
+    refuse_bins(table, filled & whole %in% c(FALSE, if (name == "points") NA), "needs a whole ",
+                "number in `", name, "`. If the card has fractions, multiply its points by 100.")
   }
-  with_limits(table)
+  table <- with_limits(table)[filled, ]
+  # Rates and shares that only round the counts are no sign of weights.
+  plain <- list(rate = table$positives / table$n,
+                share = table$n / ave(table$n, table$column, FUN = sum))
+  for (name in names(plain)) {
+    if (all(is_rounded(table[[name]], plain[[name]]), na.rm = TRUE)) table[[name]] <- NA_real_
+  }
+  place <- suppressWarnings(as.integer(substring(table$check, 12)))
+  if (anyNA(place)) table else table[order(place), ]
+}
+
+# Whether `shown` is `exact` to as many decimals as it has.
+is_rounded <- function(shown, exact) {
+  decimals <- nchar(sub("^[^.]*[.]?", "", sprintf("%.14g", shown)))
+  abs(shown - exact) <= 0.501 / 10^decimals
 }
 
 refuse_bins <- function(table, wrong, ...) {
@@ -179,14 +204,19 @@ with_limits <- function(table) {
   limits <- c("lower", "upper", "values")
   blank <- rowSums(!is.na(table[limits])) == 0
   words <- read_bin_words(table, blank)
+  for (end in c("lower", "upper")) {
+    exact <- words[[end]]
+    rounded <- which(is_rounded(table[[end]], exact) & abs(table[[end]] / exact - 1) < 5e-7)
+    table[[end]][rounded] <- exact[rounded]
+  }
   check <- function(bins) bin_checks(table$bin, bins)
   reworded <- (substr(check(table), 1, 5) != substr(table$check, 1, 5)) %in% TRUE
-  same_limits <- function(bins) substring(check(bins), 6) == substring(table$check, 6)
+  same_limits <- function(bins) substr(check(bins), 6, 10) == substr(table$check, 6, 10)
   untouched <- same_limits(table) %in% TRUE
   agree <- check(words) == check(table)
   refuse_bins(table, !words$read & words$named & (blank | (reworded & untouched)),
-              "has a `bin` that cannot be read. Give `lower` and `upper`, or `values`, and empty ",
-              "`bin`.")
+              "has a `bin` that cannot be read. Write a range as `< 0.5`, `[0.5, 2)` or `>= 2`. ",
+              "Or give `lower` and `upper`, or `values`, and empty `bin`.")
   worded <- words$read & (blank | agree | (reworded & untouched))
   refuse_bins(table, words$read & !worded & (reworded | is.na(table$check)),
               "says one thing in `bin`, and another in `lower`, `upper` or `values`. Correct it.")
@@ -215,6 +245,8 @@ read_bin_words <- function(table, blank) {
   end <- function(k) {
     suppressWarnings(as.double(ifelse(ranged, sub(pattern, k, text, perl = TRUE), NA)))
   }
+  # Text that starts as a range does is not taken for a category.
+  named <- named | grepl("(?i)^([<>]|[[(] *[-+]?(\\d|inf))", text, perl = TRUE)
   whole <- named & text %in% c("not missing", "has another value")
   listing <- named & grepl("^ (is|in) ", substring(table$bin, nchar(table$column) + 1))
   listing <- !ranged & !whole & !is.na(text) & table$type %in% c(NA, "number", "category") &
@@ -229,7 +261,8 @@ split_values <- function(cells) {
   items <- regmatches(cells,
                       gregexpr('"(?:[^"]|"")*"|[^,\\s](?:[^,]*[^,\\s])?', cells, perl = TRUE))
   lapply(items, function(item) {
-    item[item == "missing"] <- "(missing)"
+    item <- sub("(?i)^missing$|^[(]missing[)]$", "(missing)", item, perl = TRUE)
+    item[tolower(item) == "(other)"] <- "(other)"
     plain <- gsub('""', '"', sub('(?s)^"(.*)"$', "\\1", item, perl = TRUE), fixed = TRUE)
     ifelse(item %in% c("(missing)", "(other)"), item, paste0('"', plain))
   })
@@ -306,6 +339,11 @@ imported_ranges <- function(rows, ranges, codes, owner, where) {
     abort(where, " has ", if (ends[k] < starts[k]) "a gap" else "an overlap", " from ",
           paste(exact_digits(sort(c(ends[k], starts[k]))), collapse = " to "), ". Each bin must ",
           "start where the last one ends, and the first and the last must be open.")
+  }
+  refused <- grep("\\d,\\d", rows$values, value = TRUE)
+  if (length(refused) > 0) {
+    abort(where, " has the `values` ", refused[1], ", which may be one code or two. Write ",
+          "decimals with a point, and a space after a comma.")
   }
   special <- suppressWarnings(as.double(codes))
   if (anyNA(special)) {

@@ -59,6 +59,8 @@ card_table <- function(fit, input = NULL) {
   # A card without columns still has the table's layout.
   table <- do.call(rbind, parts) %||% card_rows(constant_card(fit), fit, input)[0, ]
   row.names(table) <- NULL
+  # The row's number restores the order of a table that a spreadsheet has sorted.
+  table$check <- sprintf("%sn%d", table$check, seq_len(nrow(table)))
   scaling <- card_scaling(fit)
   about <- c(list(base = fit$rule$base,
                   scaling = if (!is.null(scaling)) toString(paste(names(scaling), "=",

@@ -48,7 +48,7 @@ update.rocrank_scorecard <- function(object, formula = . ~ ., data, ..., rebin =
   from <- places[match(renamed, old$encoder$names[places])]
   carried <- carried_settings(old, from, input$encoder, rebin)
   kept <- setdiff(names(carried), names(given))
-  fit <- fit_scorecard(input, replace(settings, kept, carried[kept]))
+  fit <- fit_scorecard(input, replace(settings, kept, carried[kept]), data)
   if (!"reasons" %in% names(given)) {
     fit$rule$cards <- lapply(fit$rule$cards, with_old_reasons, fit$encoder, old, from)
   }

@@ -53,10 +53,10 @@
 #' `"auto"` imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 #' plus 2% of what the opposite trend costs.
 #'
-#' Rare categories share a bin. Missing values and special codes get points of
-#' their own only if at least 5 rows have them, and those lie two standard errors from the column's
-#' mean. Otherwise they get that mean, rounded up, so that a blank field neither pays nor costs. A
-#' fixed range without rows continues the column's curve.
+#' Rare categories share a bin. Missing values and special codes get points of their own only if at
+#' least 5 rows have them, and those points lie two standard errors from the column's mean.
+#' Otherwise they get that mean, rounded up, so that a blank field neither pays nor costs. A fixed
+#' range without rows continues the column's curve.
 #'
 #' The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
 #' Above 200,000 rows one card is, without a tenth.
@@ -72,8 +72,9 @@ ranker_scorecard <- function(formula, data, max_bins = 8, monotone = NULL, speci
                              phi = phi_mww(), min_share = 0, keep = NULL, reasons = NULL) {
   input <- learner_input(formula, data, ..., .special = named_values(special, breaks),
                          .keep = c(names(monotone), names(breaks), names(reasons), keep))
-  fit_scorecard(input, scorecard_settings(input, max_bins, monotone, special, breaks, scaling, phi,
-                                          min_share, keep, reasons))
+  settings <- scorecard_settings(input, max_bins, monotone, special, breaks, scaling, phi,
+                                 min_share, keep, reasons)
+  fit_scorecard(input, settings, if (!missing(data)) data)
 }
 
 # The values that the analyst names are not pooled, however rare they are.
@@ -104,7 +105,7 @@ scorecard_settings <- function(input, max_bins = 8, monotone = NULL, special = N
   ))
 }
 
-fit_scorecard <- function(input, settings) {
+fit_scorecard <- function(input, settings, data) {
   folds <- pmin(default_folds(input), 5)
   if (folds[["held"]] == 1) folds[["dealt"]] <- 10
   learned <- learn_scorecard(input, settings, folds)
@@ -114,8 +115,15 @@ fit_scorecard <- function(input, settings) {
   }
   fit <- new_ranker("scorecard", learned$input, rule, settings, held_out,
                     screening = learned$screening, calibration = plain_logistic)
+  fit$unselected <- unselected_rows(input, data)
   if (any(fit$screening$leaks)) message(format_leaks(fit))
   fit
+}
+
+# How many rows of `data` a subset or a weight of 0 left out, or NULL for none.
+unselected_rows <- function(input, data) {
+  left <- NROW(data) - (input$follow_up %||% input)$rows - input$dropped
+  if (is.null(input$counts) && left > 0) left
 }
 
 card_settings <- function(max_bins, scaling, min_share) {

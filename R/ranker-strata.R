@@ -209,7 +209,10 @@ format_rules.rocrank_strata <- function(fit, cuts = fit$strata$cuts) {
     return(paste(fit$encoder$names, "is", format_categories(rev(fit$strata$labels))))
   }
   breaks <- fit$settings$breaks
-  if (is.null(breaks)) return(format_rules(fit$rule$model, fit$rule$cuts[kept]))
+  # After a recalibration, the grades no longer hold the probabilities of their `breaks`.
+  if (is.null(breaks) || fit$calibration$scale != "identity" || !is.null(fit$calibration$shift)) {
+    return(format_rules(fit$rule$model, fit$rule$cuts[kept]))
+  }
   format_intervals("probability", exact_digits(rev(breaks)[kept]), higher = TRUE)
 }
 

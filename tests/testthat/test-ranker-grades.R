@@ -96,3 +96,11 @@ test_that("grades that exist are kept by name, even if empty or out of order", {
   expect_refusal(ranker_strata(y ~ grade, book, labels = c("A", "B")), "some rows have \"AA\"")
   expect_refusal(ranker_strata(y ~ grade, book, prob = c(0.1, 0.2, 0.3)), "Name `prob`")
 })
+
+test_that("recalibrated grades are no longer named by the bands that they have left", {
+  pd <- rep(c(0.1, 0.4), each = 50)
+  grades <- ranker_strata(y ~ pd, data.frame(pd, y = 1:100 %in% c(1:5, 81:100)), breaks = 0.2)
+  moved <- ranker_calibrate(grades, prevalence = 0.01)
+  expect_lt(max(predict(moved, pd, "prob")), 0.2)
+  expect_identical(strata_table(moved)$rule, c("pd >= 0.2", "pd < 0.2"))
+})

@@ -40,6 +40,27 @@ test_that("a card comes back from its table, in R and through a file", {
   expect_equal(predictions(as_scorecard(read.csv(file))), predictions(fit))
 })
 
+test_that("a spreadsheet's sorting, rounding, percentages and empty rows change nothing", {
+  sheet <- scorecard_table(card)[]
+  sheet[c("lower", "upper")] <- signif(sheet[c("lower", "upper")], 8)
+  sheet$rate <- sprintf("%.1f%%", 100 * sheet$rate)
+  sheet$share <- round(sheet$share, 2)
+  back <- expect_silent(as_scorecard(sheet[c(NA, order(sheet$points)), ]))
+  expect_equal(scorecard_table(back)[], scorecard_table(card)[])
+})
+
+test_that("typed dates and keywords are read, and what is ambiguous is refused", {
+  days <- data.frame(column = "day", lower = c("", "2020-06-01", ""), points = 1:3,
+                     upper = c("2020-06-01", "", ""), values = c("", "", "Missing"))
+  dated <- data.frame(day = as.Date("2020-06-01") + c(-1, 0, NA))
+  expect_identical(predict(as_scorecard(days), dated, "points"), c(1, 2, 3))
+  for (bin in c("<= 25", "(-Inf, 25]", "< 0,5")) {
+    expect_refusal(as_scorecard(data.frame(column = "x", bin, points = 1)), "cannot be read")
+  }
+  typed$values[4] <- "-1,5"
+  expect_refusal(as_scorecard(typed), "one code or two")
+})
+
 test_that("an override changes those rows alone, and a cut moves by its limits or its words", {
   table <- scorecard_table(card)
   at <- which(table$column == "noise")
@@ -50,7 +71,7 @@ test_that("an override changes those rows alone, and a cut moves by its limits o
   by_limits$upper[at[1]] <- by_limits$lower[at[2]] <- both$upper[at[1]] <- 0.5
   by_words$bin[at] <- c("noise < 0.5", "noise >= 0.5")
   for (edited in list(by_limits, by_words)) {
-    expect_message(moved <- as_scorecard(edited), "Give `data`")
+    expect_message(moved <- as_scorecard(edited), "`noise`.*Give `data`")
     expect_identical(predict(moved, rows, "column_points")[, "noise"],
                      table$points[at][1 + (rows$noise >= 0.5)])
     expect_identical(unique(scorecard_table(moved, rows)$stability), NA_real_)

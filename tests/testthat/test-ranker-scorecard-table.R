@@ -61,3 +61,11 @@ test_that("the page has the points and the validation, and keeps text as text", 
   expect_false(grepl("phi_mww|old_share", page))
   expect_false(any(grepl("Stability", readLines(write_scorecard_report(card, file)))))
 })
+
+test_that("the page counts the development rows that a subset left out", {
+  skip_if_not_installed("htmltools")
+  file <- tempfile(fileext = ".html")
+  on.exit(unlink(file))
+  write_scorecard_report(ranker_scorecard(case ~ spontaneous, infert, subset = 1:200), file)
+  expect_match(readLines(file), "200, of which 83 .*; 48 not selected", all = FALSE)
+})
