@@ -274,6 +274,10 @@ smooth_curve <- function(tally, conf.level) {
   influence <- fit_influence(model, model$smooth, spline_basis(model$logit, model$knots))
   x <- tally_estimates(model$tally, logit, influence = tcrossprod(influence, basis), pooled = TRUE,
                        kind = "real", keep = FALSE)
+  # Where events are few, residuals show too little of the variance that the model itself implies.
+  sums <- class_sums(tally)
+  weight <- sum(sums$weight^2 / sums$effective) / sum(sums$weight)
+  x$corrected <- pmax.int(x$corrected, weight * rowSums(basis %*% model$smooth$covariance * basis))
   limits <- plogis(estimate_limits(x, conf.level))
   new_table(list(predicted = at, observed = plogis(logit), conf.low = limits[, 1],
                  conf.high = limits[, 2]))

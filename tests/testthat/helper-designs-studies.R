@@ -70,6 +70,7 @@ added_value_methods <- function() {
 # The second column is noise, so it adds nothing, and with few rows it does some harm.
 validation_methods <- function() {
   validated <- function(d, columns = seq_along(d$x), ...) {
+    force(d)
     aucs <- NULL
     result <- with_fixed_seed(ranker_cv(function(x, label) {
       model <- mean_gap_learner(x, label)
