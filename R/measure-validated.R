@@ -76,8 +76,10 @@ validated_estimates <- function(tally, of_tally) {
 # them, by Cauchy and Schwarz.
 instability <- function(probe) {
   if (length(probe$placements) == 0) return(2)
-  fitting <- probe$factor * sum((probe$placements - rowMeans(probe$placements))^2)
-  1 + if (fitting > 0) min(1, fitting / sum(probe$placements^2)) else 0
+  between <- sum((probe$placements - rowMeans(probe$placements))^2)
+  share <- if (between > 0) between / sum(probe$placements^2) else 0
+  # Repeats average some of the variance away, but none of the covariance.
+  1 + min(1, probe$factor * share) / (1 - share * (1 - 1 / probe$repeats))
 }
 
 # The difference of two models can depend far more on their rows than either does. So estimates that
@@ -87,8 +89,8 @@ paired_validations <- function(parts) {
   if (length(parts) < 2 || any(lengths(probes) == 0)) return(parts)
   common <- max(combn(probes, 2, function(two) {
     alike <- identical(dim(two[[1]]$placements), dim(two[[2]]$placements))
-    instability(list(factor = two[[1]]$factor,
-                     placements = if (alike) two[[1]]$placements - two[[2]]$placements))
+    difference <- if (alike) two[[1]]$placements - two[[2]]$placements
+    instability(replace(two[[1]], "placements", list(difference)))
   }))
   lapply(parts, function(x) {
     ratio <- common / instability(x$probe)

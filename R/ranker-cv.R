@@ -56,8 +56,8 @@
 #' influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 #' the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
 #' Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
-#' by the share of their ranks' variance that comes from the fitting. It is at most doubled. A
-#' comparison takes that share from the difference of the models' ranks.
+#' by the share of their ranks' variance that comes from the fitting. That at most doubles it, or
+#' a little more after repeats. A comparison takes the share from the difference of the ranks.
 #' @examples
 #' logistic <- function(formula, data) glm(formula, binomial, data)
 #' validated <- function(formula) {
