@@ -43,8 +43,10 @@
 #' counts in a table have a row once for each time that it was held out.
 #'
 #' [compare_estimates()] takes a named list of results on the same rows, best with the same folds:
-#' set one seed before each. That is the way to compare nested models. On their own fitted values
-#' the test of two AUCs is not valid: its power was 0.17 where the likelihood ratio's was 0.83.
+#' set one seed before each. That is the right test of whether a larger model predicts better than
+#' one nested in it. On their own fitted values the test of two AUCs is not valid: in a simulation
+#' its power was 0.17 where the likelihood ratio's was 0.83. To ask only whether a predictor carries
+#' any information, use the likelihood ratio, which is far more powerful than either.
 #' @section Optimism:
 #' Each measure of the model on its own rows is corrected by the mean gap between a bootstrap
 #' model's figure on its sample and on all rows (Efron 1983; Harrell, Lee and Mark 1996). Curves,

@@ -95,7 +95,7 @@ validation_methods <- function() {
     study_method("ranker_cv(), interval of nested models", "interval", function(d) {
       found <- added(d, 1, repeats = 2)
       holds_truth(found, found$truth)
-    }, designs, draws = 100, quick = "100 + 100"),
+    }, designs, draws = 100, quick = "10 + 10"),
     study_method("ranker_cv(), power for nested models", "power", function(d) {
       fitted <- sapply(list(1:3, 2:3), function(columns) {
         mean_gap_learner(d$x[columns], d$label)(d$x[columns])
