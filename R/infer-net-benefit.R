@@ -48,6 +48,12 @@ net_benefit <- function(prob, label, threshold = NULL, ..., by = NULL, cluster =
 
 finish_benefit <- function(x, conf.level) {
   limits <- if (!is.null(conf.level)) estimate_limits(x, conf.level)
+  if (!is.null(limits)) {
+    # No benefit exceeds the share of true positives, however few the false ones.
+    size <- x$columns$size
+    most <- wilson_limit(x$columns$true * size, size, normal_quantile(conf.level))
+    limits[, 2] <- pmin.int(limits[, 2], x$columns$scale * most)
+  }
   keys <- x$keys[!names(x$keys) %in% c("threshold", if (x$single) "score")]
   table <- keyed_table(c(keys, x$by), c(
     list(threshold = x$keys$threshold, net_benefit = x$estimate, treat_all = x$columns$treat_all),
@@ -86,7 +92,12 @@ benefit_estimates <- function(given, keep = TRUE, vary = TRUE) {
     weight <- c(rate, 1 - rate) / class_sums(tally)$effective
     weight[!is.finite(weight)] <- 1 / x$size[1]
     x$corrected <- x$corrected + weight[1]^2 + (odds * weight[2])^2
-    x[c("low", "columns")] <- list(-odds, list(treat_all = rate - odds * (1 - rate)))
+    x$low <- -odds
+    # The true positives are `scale` times a `true` share of so many effective rows.
+    true <- c(crossprod(treated, tally$positives)) /
+      sum(tally$positives, if (is.null(given$prevalence)) tally$negatives)
+    x$columns <- list(treat_all = rate - odds * (1 - rate), true = true, size = x$size,
+                      scale = rep(given$prevalence %||% 1, length(odds)))
     x
   })
   replace(x, c("measure", "finish"), list("net_benefit", finish_benefit))

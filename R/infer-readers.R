@@ -27,11 +27,15 @@ reader_estimates <- function(input, measure, settings) {
   test <- rep(seq_len(tests), each = count)
   reader <- rep(seq_len(count), tests)
   errors <- covariance_of(each) * outer(reader, reader, "!=")
-  shared <- rowsum(t(rowsum(errors, test)), test) / (count * (count - 1))
+  shared <- unname(rowsum(t(rowsum(errors, test)), test)) / (count * (count - 1))
   spread <- cov(values) / count
   own <- reader_variance(diag(spread), diag(shared), count - 1)
   between <- function(m) (mean(diag(m)) - mean(m)) * tests / max(tests - 1, 1)
   contrast <- reader_variance(between(spread), between(shared), (tests - 1) * (count - 1))
+  if (tests > 1 && contrast$variance < 1e-14) {
+    abort("The tests differ by the same amount for every reader and every case, so nothing shows ",
+          "how uncertain that is. Compare them for one reader, without `reader`.")
+  }
   # Each test has its own variance, and every difference has twice that of the analysis.
   covariance <- outer(own$variance, own$variance, `+`) / 2 - contrast$variance * (1 - diag(tests))
   first <- some_estimates(each, !duplicated(test))

@@ -87,6 +87,10 @@ instability <- function(probe) {
 paired_validations <- function(parts) {
   probes <- lapply(parts, `[[`, "probe")
   if (length(parts) < 2 || any(lengths(probes) == 0)) return(parts)
+  if (length(unique(lapply(probes, `[[`, "labels"))) > 1) {
+    abort("The results in `x` have different labels, so their rows cannot be paired. Make them ",
+          "from the same rows, in the same order.")
+  }
   common <- max(combn(probes, 2, function(two) {
     alike <- identical(dim(two[[1]]$placements), dim(two[[2]]$placements))
     difference <- if (alike) two[[1]]$placements - two[[2]]$placements

@@ -2,6 +2,7 @@
 
 # `parts` are the rows that each repeat held out, with their predictions as `x`.
 new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
+  probe$labels <- input$bits
   probe$repeats <- if (is.null(optimism)) length(parts) else 1
   stacked <- function(part) do.call(c, lapply(parts, part))
   # A few rows that happen to be alike are no clusters.

@@ -24,6 +24,9 @@ test_that("it is the mean benefit of a row, and on many rows has that mean's int
 test_that("a threshold above every probability has no benefit, and one of 1 is refused", {
   table <- net_benefit(c(0.1, 0.2), 0:1, 0.5, conf.level = 0.9)
   expect_true(table$net_benefit == 0 && table$conf.low < 0 && table$conf.high > 0)
+  rows <- pima_risks()
+  expect_equal(net_benefit(y ~ risk, rows, threshold = 0.999, conf.level = 0.95)$conf.high,
+               prop.test(0, 332, correct = FALSE)$conf.int[2])
   expect_refusal(net_benefit(c(0.1, 0.2), 0:1, 1), "under 1")
   expect_refusal(net_benefit(c(0.1, 0.2), 0:1, 20), "`threshold`")
 })

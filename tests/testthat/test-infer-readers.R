@@ -32,5 +32,6 @@ test_that("a study that the method cannot take is refused", {
   expect_refusal(auc_test(truth ~ rating, d, reader = reader), "`cluster`")
   expect_refusal(by_readers(d[d$reader == 1, ]), "two readers")
   expect_refusal(by_readers(d[d$reader + d$modality < 6, ]), "in every group")
+  expect_refusal(by_readers(transform(d, rating = truth)), "nothing shows")
   expect_refusal(by_readers(d, interval = "wald"), "`interval`")
 })

@@ -168,6 +168,8 @@ test_that("two results are paired by their rows", {
   results <- list(full = cv(case ~ spontaneous + induced), base = cv(case ~ spontaneous))
   found <- compare_estimates(results)
   expect_equal(found$difference, results$full$auc - results$base$auc)
+  reversed <- ranker_cv(logistic, case ~ induced, infert[248:1, ], folds = stratum %% 3)
+  expect_refusal(compare_estimates(list(results$full, reversed)), "same rows")
   curves <- net_benefit(results, threshold = 0.3)
   each <- lapply(results, net_benefit, threshold = 0.3)
   expect_equal(compare_estimates(each)$difference, -diff(curves$net_benefit))
