@@ -14,18 +14,19 @@ as_sql(
 \arguments{
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
-\item{type}{A string: \code{"score"}, \code{"prob"}, or \code{"stratum"} for the stratum's number. A scorecard
-also has \code{"points"}, with one \code{CASE} a column, and \code{"reasons"}.}
+\item{type}{A string: \code{"score"}, \code{"prob"}, or \code{"stratum"} for the stratum's number or name. A
+scorecard also has \code{"points"}, with one \code{CASE} a column, \code{"column_points"} and \code{"reasons"}.}
 
 \item{dialect}{A string that names the engine, or a DBI connection or pool. \code{"ansi"} is for other
 engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
-the engine to convert and compare text.}
+the engine to convert and compare text. It is a syntax error in MySQL, MariaDB and Spark,
+which would misread its quoted names.}
 
 \item{most}{A whole number: how many reasons.}
 }
 \value{
-A string, to follow \code{SELECT}; for \code{"reasons"}, one for each. It names the model's columns
-without a table.
+A string, to follow \code{SELECT}; for \code{"reasons"} and \code{"column_points"}, one for each. It
+names the model's columns without a table.
 }
 \description{
 Gives one expression that computes, inside a database, what
@@ -39,7 +40,7 @@ A category may be held as text, a number, a flag or a date, and a number as a fl
 compared by its bytes, whatever the column's collation, and keeps the padding of \code{CHAR(n)}.
 PostgreSQL's \code{timestamp} is read in the session's time zone. If a DuckDB connection has
 \code{tz_out_convert = "force"}, give the connection as \code{dialect}. In SQLite, dates and times may be
-numbers or ISO text.
+numbers or ISO text. A 32-bit float is read as its shortest decimal.
 }
 
 \section{Formula terms}{

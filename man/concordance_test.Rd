@@ -70,13 +70,15 @@ null value, several scores on the same rows against each other, or scores betwee
 }
 \details{
 The variance is the infinitesimal jackknife's, as in \code{survival::concordance()}. For Uno's
-concordance it also allows for the estimated censoring. The intervals are those of \code{\link[=auc_test]{auc_test()}}.
-Their degrees of freedom come from how evenly the rows share the comparable pairs, so few events
-give wide intervals however many rows are censored.
+concordance it also allows for the estimated censoring. The intervals and comparisons are those
+of \code{\link[=auc_test]{auc_test()}}, and so is the choice between rows and blocks as the independent units. Degrees
+of freedom come from how evenly the rows share the comparable pairs, so few events give wide
+intervals however many rows are censored.
 
-Where there are at least 10 blocks, and more blocks than rows in a mean block, as with matched
-sets, the blocks are the independent units. The jackknife over rows would there count each pair's
-own variance twice.
+Harrell's concordance depends on how long the rows were followed, so it differs between groups
+that are censored differently, even if the score is equally good in them. Groups with censored
+times are therefore compared by Uno's, unless \code{censoring} is given. Its \code{horizon} is then by
+default the last time at which censoring has left every group at least a quarter of its rows.
 }
 \examples{
 concordance_test(mpg ~ wt + hp, mtcars, direction = "lower")

@@ -21,8 +21,9 @@ db_histogram(
 \item{con}{A DBI connection, a pool, or a connection from sparklyr. A \code{tbl()} of dbplyr may stand
 for both \code{con} and \code{table}.}
 
-\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}} or dbplyr's \code{in_schema()} for one
-in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a query.}
+\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}}, dbplyr's \code{in_schema()} or
+\code{I("schema.table")} for one in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a
+query. It is scanned more than once, so a stream is refused.}
 
 \item{formula}{A formula \code{label ~ predictors} on the table's columns, with the terms that
 \code{\link[=as_sql]{as_sql()}} translates. Text is a category.}

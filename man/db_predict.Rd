@@ -13,15 +13,17 @@ db_predict(
   type = "score",
   keep = NULL,
   most = 4,
-  dialect = NULL
+  dialect = NULL,
+  force = FALSE
 )
 }
 \arguments{
 \item{con}{A DBI connection, a pool, or a connection from sparklyr. A \code{tbl()} of dbplyr may stand
 for both \code{con} and \code{table}.}
 
-\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}} or dbplyr's \code{in_schema()} for one
-in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a query.}
+\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}}, dbplyr's \code{in_schema()} or
+\code{I("schema.table")} for one in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a
+query. It is scanned more than once, so a stream is refused.}
 
 \item{fit}{A model whose terms \code{\link[=as_sql]{as_sql()}} translates.}
 
@@ -38,10 +40,14 @@ a column, name its type, as in \code{c(risk = "prob")}.}
 \item{most}{A whole number: how many reasons.}
 
 \item{dialect}{\code{NULL} to go by the class of \code{con}, or a string as in \code{\link[=as_sql]{as_sql()}}.}
+
+\item{force}{A flag: whether to score a table in which a column that the model uses is wholly
+empty or unseen.}
 }
 \value{
 A data frame of the kept columns and the predictions, in no fixed order of rows; or
-\code{into}, invisibly. A stratum is its number.
+\code{into}, invisibly. A stratum is its number, or its name. A kept column whose whole numbers the
+driver would round, such as 19-digit ids, comes as text.
 }
 \description{
 Gives what \link[=predict.rocrank_ranker]{predict()} gives on the table's rows, for a model of any

@@ -24,8 +24,9 @@ db_tally(
 \item{con}{A DBI connection, a pool, or a connection from sparklyr. A \code{tbl()} of dbplyr may stand
 for both \code{con} and \code{table}.}
 
-\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}} or dbplyr's \code{in_schema()} for one
-in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a query.}
+\item{table}{A string that names a table or view; \code{\link[DBI:Id]{DBI::Id()}}, dbplyr's \code{in_schema()} or
+\code{I("schema.table")} for one in a schema; a \code{tbl()}; or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()} around a
+query. It is scanned more than once, so a stream is refused.}
 
 \item{score, label, weights, counts}{Each a string that names a column, or \code{\link[DBI:SQL]{DBI::SQL()}} or \code{sql()}
 around an expression such as \code{\link[=as_sql]{as_sql()}} gives. \code{score} may name several columns. For \code{weights}

@@ -6,8 +6,9 @@
 \description{
 Given a \code{model} and a labelled reference, \code{\link[=drift_report]{drift_report()}} and \code{\link[=drift_monitor]{drift_monitor()}} estimate what a
 change costs before the labels come. The reference should be rows that the model was not trained
-on. There is a warning where that can be seen, which for a function is seldom. Columns
-that one of our models or a \code{glm} uses are never set aside as identifiers.
+on: the training rows of one of our models or of a \code{glm} are refused, and so are scores that run
+the wrong way. Columns that such a model uses are never set aside as identifiers. A function that
+hands back one of the columns is taken as \code{score}, since what lies behind that column is unknown.
 }
 \section{Two estimates}{
 
@@ -26,7 +27,7 @@ how the label depends on the columns, or a fault that strikes one class more tha
 the real AUC can, which is given when the current table has the \code{label}.
 }
 
-\section{The alarm}{
+\section{The alarm of a report}{
 
 \code{reasons} says what raised it. The first three need a significant change in the rows, or one in
 the scores at a hundredth of the level. The next two need labels, and in a report have a
@@ -37,8 +38,9 @@ further fifth of \code{alpha}.\tabular{ll}{
    \code{"scores"} \tab The share above some cut-off moves by \code{min_shift}, and significantly so \cr
    \code{"auc"} \tab The real AUC is lower by \code{min_impact}, and significantly so \cr
    \code{"rate"} \tab The observed rate is newly off by a quarter of the rarer class's, significantly \cr
+   \code{"drift"} \tab With \code{score}, the tables differ, at a cost that is unknown \cr
    \code{"schema"} \tab A column that the model may use is gone, or has another type \cr
-   \code{"failure"} \tab The model fails on the current rows; \code{impact$failure} has its message \cr
+   \code{"failure"} \tab The model fails on the current rows; \code{impact$failure} says so \cr
 }
 
 
@@ -59,8 +61,6 @@ reference.
 
 \code{columns} is in order of \code{impact}, the AUC lost by replaying that column alone. \code{shift} is the
 column's part of the change in mean probability; with \code{impact$other_shift} they add up to it.
-\code{cause} is a hint: \code{"population"} if related columns moved along, \code{"feed"} if they did not or the
-values are new, and else \code{"unclear"}.
 }
 
 \examples{

@@ -20,7 +20,8 @@ drift_report(
   label = NULL,
   min_impact = 0.01,
   min_shift = 0.1,
-  positive = NULL
+  positive = NULL,
+  score = NULL
 )
 }
 \arguments{
@@ -45,7 +46,7 @@ There is no \code{counts}: identifiers and shared rows are found from the rows a
 \item{cluster}{A string: the column that names the subject, where a subject has several rows.
 It is not compared, and may be part of \code{key}.}
 
-\item{B}{A whole number: the permutations. By default 999, or more if \code{alpha} is very small.}
+\item{B}{A whole number: the permutations. By default, as many as make the verdict safe.}
 
 \item{weights}{A string: the column of sampling weights, in either table or both. The shares are
 then weighted, and the test is that of \code{\link[=homogeneity_test]{homogeneity_test()}} with weights.}
@@ -63,9 +64,13 @@ the column that one of our models was fitted to.}
 some cut-off of the score moves by this much (Kolmogorov and Smirnov's distance).}
 
 \item{positive}{The positive class, where it is neither obvious nor known to the model.}
+
+\item{score}{A string: the column of logged scores, for a model that is outside R. It stands for
+\code{model}. What a change in another column costs is then unknown, so any drift raises the alarm.}
 }
 \value{
-A list of class \code{rocrank_drift}, which holds no rows of either table.
+A list of class \code{rocrank_drift}, which holds no rows of either table, and no text value
+that fewer than 5 rows hold.
 \itemize{
 \item \code{alarm}: \code{TRUE} if there is drift or the schema changed; with a \code{model}, if the change matters.
 \item \code{status}: \code{"alarm"}; \code{"changed"}, for a change that raises no alarm; or \code{"quiet"}.
@@ -84,7 +89,7 @@ return it, and \code{summary()} gives the whole report in one row.
 \item \code{schema}: a data frame of \code{column}, \code{change} (\code{"added"}, \code{"removed"} or \code{"type"}) and \code{detail}.
 \item \code{set_aside}: a data frame of \code{column} and \code{reason}.
 \item \code{tables}: a data frame of each table's \code{name}, \code{rows} and rows \code{compared}.
-\item \code{overlap}: about how many rows both tables hold, if more than chance would give; else 0.
+\item \code{overlap}: how many rows were set aside because both tables hold them.
 \item \code{bins}, \code{pictures}, \code{roc}: the counts, shares and curve that the plots show.
 }
 }
@@ -109,9 +114,9 @@ thumb, so look at \code{set_aside}, and correct it with \code{ignore} and \code{
 
 \section{Snapshots that overlap}{
 
-Shared rows hide a difference, and draw a warning. With \code{key}, a row that has the same key and
-values in both tables is left out, and the effects describe the changed rows. Where a table has
-mostly grown or shrunk, the shared rows stay on the side that would otherwise have too few.
+Rows that both tables hold would hide a difference, so they are set aside and counted. With
+\code{key}, those are the rows with the same key and values in both. Where a table has mostly grown or
+shrunk, they stay on the side that would otherwise have too few.
 }
 
 \section{The stability index}{

@@ -4,7 +4,14 @@
 \alias{empirical_auc}
 \title{The area under the ROC curve}
 \usage{
-empirical_auc(score, label, ties = c("half", "strict"), ..., block = NULL)
+empirical_auc(
+  score,
+  label,
+  ties = c("half", "strict"),
+  ...,
+  block = NULL,
+  adjust = NULL
+)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -19,8 +26,12 @@ formula \code{label ~ score}; or a tally or curve.}
 see \link{rocrank-arguments}.}
 
 \item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
-first. Only the pairs inside a block count, and those of all blocks are pooled. So the AUC is
-free of differences between blocks, and a block that has one class adds nothing.}
+first. The AUC is then the mean of the blocks' own, with the weights of van Elteren's test:
+n m / (n + m + 1) for n positives and m negatives. So it is free of differences between blocks,
+and a block that has one class adds nothing.}
+
+\item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}: see
+\code{\link[=auc_test]{auc_test()}}.}
 }
 \value{
 A number, or a named vector with one a column.

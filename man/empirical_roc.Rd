@@ -10,7 +10,8 @@ empirical_roc(
   ties = c("half", "strict"),
   ...,
   by = NULL,
-  cluster = NULL
+  cluster = NULL,
+  adjust = NULL
 )
 }
 \arguments{
@@ -32,6 +33,10 @@ left out, with a warning. Tables name the groups in \code{group}.}
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
 it. For that the result keeps a few numbers a row, as it does with censored times.}
+
+\item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}: see
+\code{\link[=auc_test]{auc_test()}}. Thresholds are then scores less what a negative with the same covariates
+has on average, and \code{\link[=operating_point]{operating_point()}}, \code{\link[=partial_auc]{partial_auc()}} and \code{\link[=roc_band]{roc_band()}} allow for the fit.}
 }
 \value{
 A list of class \code{rocrank_roc} with \code{fpr}, \code{tpr}, \code{auc}, \code{ties}, the score's \code{name} and

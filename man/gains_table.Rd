@@ -30,7 +30,8 @@ It is looked up in \code{data} first. Each segment is cut on its own. Where one 
 needs that class is \code{NA}, with a warning.}
 
 \item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval for each \code{rate}.
-It is that of \code{\link[=operating_point]{operating_point()}}, and takes the groups' thresholds as fixed.}
+It is that of \code{\link[=operating_point]{operating_point()}}, and takes the groups' thresholds as fixed. For \code{coef()} and
+the like, the estimates are these rates.}
 
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for

@@ -10,188 +10,125 @@ homogeneity_test(
   ranker = "auto",
   phi = NULL,
   method = c("auto", "permutation", "split"),
-  B = 999,
+  B = NULL,
   cluster = NULL,
   conf.level = 0.95,
   ...,
-  block = NULL
+  block = NULL,
+  adjust = NULL,
+  alpha = 1 - conf.level,
+  keep = NULL
 )
 }
 \arguments{
-\item{x, y}{The two samples: vectors, matrices or data frames. Columns are matched by name, or by
-place if either has no names. Or a formula \code{sample ~ columns} and its data frame; of two
-classes, the positive one is then the first sample.}
+\item{x, y}{The two samples: vectors, matrices (sparse ones too) or data frames, with columns
+matched by name. Or a formula \code{sample ~ columns} and its data frame, for up to 100 samples.
+Or a \code{dist} of all rows and each row's sample, also as \code{distances ~ sample}.}
 
-\item{ranker}{\code{"auto"}, the names of one or more families, the name of a learner, or a function.}
+\item{ranker}{\code{"auto"}, the names of families, the name of a learner, or a function.}
 
-\item{phi}{\code{NULL}, or a \code{rocrank_phi}: see \link{phi}. Rankers are then measured by their W. Without
-it, the families use the sum of their leave-one-out scores, which is as strong and much
-quicker, and the learners use \code{\link[=phi_mww]{phi_mww()}}.}
+\item{phi}{\code{NULL}, or a \code{rocrank_phi} by which to measure the held-out half: see \link{phi}.}
 
-\item{method}{A string: \code{"auto"}, \code{"permutation"} or \code{"split"}.}
+\item{method}{A string. \code{"split"} learns once, on half of the rows. \code{"permutation"} learns again
+under each permutation, which is slow for a learner or with \code{phi}.}
 
-\item{B}{A whole number: the permutations. The least p-value is \code{1 / (B + 1)}.}
+\item{B}{\code{NULL}, to draw permutations until the verdict at \code{alpha} is safe; or a whole number of
+them. The least p-value is \code{1 / (B + 1)}.}
 
-\item{cluster, block}{\code{NULL}, or each row's subject or block: a column, quoted or not, a list of
-two vectors, or one vector for the rows of \code{x} and then \code{y}.}
+\item{cluster, block}{\code{NULL}, or each row's subject or block: a column, a list of two vectors, or
+one vector for the rows of \code{x} and then \code{y}. A cluster is permuted whole, or compared with
+itself if it has rows in several samples. Rows are compared only inside their block.}
 
-\item{conf.level}{A number between 0 and 1: the level of \code{conf.int}. Columns and links are named
-at the level \code{1 - conf.level}.}
+\item{conf.level}{A number between 0 and 1: the level of \code{conf.int}.}
 
 \item{...}{\code{weights} and \code{counts}, in the forms that \code{cluster} takes, and \code{threads}. With a
 formula, also \code{data}, \code{subset}, \code{positive} and \code{na.rm}: see \link{rocrank-arguments}.}
+
+\item{adjust}{\code{NULL}, or a formula of covariates, such as \code{~ age + batch}. Rows are then compared
+only with rows that are like them.}
+
+\item{alpha}{A number from 0.00001 to 1: the level of the verdict, and of the columns named.}
+
+\item{keep}{\code{NULL}, or names of columns to compare even if they look like identifiers or time
+stamps. Such columns of a data frame are otherwise set aside, with a message.}
 }
 \value{
-An \code{htest} of class \code{rocrank_homogeneity}. Beside \code{p.value}, \code{statistic} and \code{method}:
+An \code{htest} of class \code{rocrank_homogeneity}, with \link[=plot.rocrank_homogeneity]{predict()} and
+other methods. Beside \code{p.value}, \code{statistic} and \code{method}, it has:
 \itemize{
-\item \code{estimate}, \code{conf.int}, \code{roc}: the held-out AUC and curve of the best ranker, which \code{ranker}
-names. They are \code{NA} and \code{NULL} if a sample has a single row or subject. Of three samples or
-more, \code{estimate} is the mean of each one's against the rest.
+\item \code{estimate}, \code{conf.int}, \code{roc}: the cross-validated AUC and curve of the best \code{ranker}. Of three
+samples or more, \code{estimate} is the mean of each one's against the rest.
 \item \code{effect}: the greatest of 0, \code{estimate} - 1/2 and the effects of the columns that differ.
-\item \code{families}: a data frame with each \code{family}, the \code{p.value} that it alone would give, its
-\code{share} of the evidence, and its strongest \code{ranker}.
-\item \code{columns}: a data frame with every \code{column}, strongest first.
-\itemize{
-\item \code{effect} is how far the AUC of that column alone lies from 1/2, whatever the seed. A number
-is ranked by its value, with missing values at the better end, unless its distance from the
-median or its 16 quantile groups do clearly better. Groups and categories are ranked by their
-share of the first sample, leaving each pair of rows out.
-\item \code{p.value} tests its own distribution, whatever the \code{ranker}, and \code{p.adjusted} allows for all
-the columns, by Westfall and Young's step-down method.
-\item \code{difference} describes the first sample against the second, or the one named in \code{sample}
-against the rest: \code{"higher"}, \code{"lower"}, \code{"wider"}, \code{"narrower"}, \code{"other shape"},
-\code{"more missing"}, \code{"fewer missing"}, \code{"extra categories"}, \code{"absent categories"},
-\code{"other mix"}, or \code{"none"}.
-\item \code{partners} names the columns with which it goes differently, as after a shuffle, and
-\code{p.dependence} is the adjusted p-value of that. They are \code{""} and \code{NA} for other columns.
-}
-\item \code{links}: a data frame of each such \code{column} and \code{partner}, the correlation of their normal
-scores in the \code{first} and the \code{second} sample, and \code{p.adjusted}. It is empty with \code{weights}, or
-if the test finds nothing, and leaves out columns that differ by themselves.
-\item \code{rows}: a data frame of the 10 most telling rows of each \code{sample}, with the \code{row} number in
-its table and the ranker's \code{score}.
-\item \code{groups}, for three samples or more: each one's test and held-out \code{auc} against the rest.
-\item \code{pairs}, for 3 to 10 samples: each pair's test, with Holm's adjustment and its strongest
-column.
+\item \code{columns}: a data frame with each \code{column}'s \code{effect} (how far its own AUC lies from 1/2), its
+\code{difference} in words, its \code{p.value}, \code{p.adjusted} (Westfall and Young) and \code{q.value}
+(Benjamini and Hochberg), and the \code{partners} with which it goes differently (\code{p.dependence}).
+\item \code{links}: those pairs of columns, with their correlation in each sample.
+\item \code{region}: if the samples differ, the \code{rule} of a box that holds much of the difference, the
+\code{sample} that is denser there, and the samples' \code{shares} of rows in it. It may be \code{NULL}.
+\item \code{families}: each family's own p-value. \code{rows}: the ten most telling rows of each sample.
+\item \code{groups}, \code{pairs}: of three samples or more, each one against the rest, and each pair.
+\item \code{sizes}, \code{shared}, \code{copies}: the rows compared, found in both samples, and counted as one.
 }
 }
 \description{
 Two samples differ exactly when some score can rank one above the other. This test looks for such
-a score in many ways at once, needs no tuning, and holds its level exactly at every size. It then
-says how large the difference is, which columns carry it, and which rows show it best.
+a score in many ways at once, and needs no tuning. It then says how large the difference is,
+which columns carry it, and where it lies.
 }
 \details{
-Columns may be numbers in any units, flags, dates, times, text or factors. A missing value is a
-value of its own. Leave out identifiers and time stamps, or let \code{\link[=drift_report]{drift_report()}} find them.
+Columns may be numbers in any units, flags, dates, text or factors, and a missing value is a
+value of its own. The same rows always give the same result, whatever the seed, unless you give
+\code{B}. \code{vignette("homogeneity")} has a worked example.
 }
 \section{Rankers}{
 
-\code{ranker = "auto"} learns up to 37 cheap rankers on all rows, and again under each permutation.
-Their tail areas are combined by a weighted harmonic mean (Wilson 2019) inside each permutation,
-so the p-value allows for the whole search. The rankers fall in these families:\tabular{ll}{
+\code{"auto"} learns up to 26 cheap rankers on all rows, and again under each permutation, so the
+p-value allows for the whole search. Naming the right family gains power, and naming the wrong
+one loses most of it.\tabular{ll}{
    Family \tab Sees \cr
    \code{"column"} \tab A change in one column: its level, spread, shape, categories or missing values \cr
-   \code{"shift"} \tab Small shifts of many columns: all one way, or from a changed mix of subgroups \cr
-   \code{"spread"} \tab Rows that lie nearer to the centre or farther from it; heavier tails \cr
-   \code{"dependence"} \tab Columns that go together differently, as when one is shuffled \cr
-   \code{"grid"} \tab Chequered and other patterns in two or three columns \cr
-   \code{"neighbours"} \tab Local differences, around any row and at several scales \cr
+   \code{"shift"} \tab Small shifts of many columns, as from a changed mix of subgroups \cr
+   \code{"spread"} \tab Rows that lie nearer to the centre or farther from it \cr
+   \code{"dependence"} \tab Columns that go together differently \cr
+   \code{"grid"} \tab Chequered patterns in two or three columns \cr
+   \code{"neighbours"} \tab Local differences, at several scales \cr
 }
 
 
-Naming the right family gains power, and naming the wrong one loses most of it.
-
-\code{"histogram"} is the histogram rule on quantile grids of all columns at each level, and of single
-columns and pairs. \code{"tree"}, \code{"linear"} and \code{"boost"} are \code{\link[=ranker_tree]{ranker_tree()}}, \code{\link[=ranker_linear]{ranker_linear()}} and
-\code{\link[=ranker_boost]{ranker_boost()}}. Your own \verb{function(x, label)} gets rows in the form of \code{x} and a logical label
-(\code{TRUE} for the first sample). It returns a function that scores new rows, or a rocrank model.
+\code{"histogram"} is \code{"column"} and \code{"grid"} together. \code{"tree"}, \code{"linear"} and \code{"boost"} are the
+package's learners. Your own \verb{function(x, label)} gets rows and a logical label, and returns a
+function that scores new rows. A learner, or any ranker with \code{phi} or \code{weights}, learns on half
+of the rows and is tested on the other half, which has less power.
 }
 
-\section{Methods}{
-
-\code{"permutation"} learns again under each permutation. The families and the histogram rule use all
-rows for this. Any other learner is fitted \code{B + 1} times to one half of the rows, and measured on
-the other. \code{"split"} learns once on one half, and permutes the other half's labels against its
-scores: it is as exact and far quicker for a costly learner, but has less power. \code{"auto"} splits
-for such learners, and for families with a \code{phi} on more than 1,000 rows, and else permutes.
-
-In large samples, random bundles of rows are permuted whole, which keeps the level exact and the
-time linear in the rows. Rows that fill no bundle (under 0.4\% of two samples) then add no
-evidence, and nor do a sample's rows past about 24 times the smallest's.
-}
-
-\section{Designs}{
+\section{Rows that are not independent}{
 
 \itemize{
-\item \strong{Clusters} are permuted whole. One with rows in several samples is compared with itself: its
-sides are swapped if they have equally many rows, and else its rows are permuted inside it.
-Under the null, the number of a subject's rows must not depend on the sample.
-\item \strong{Blocks} are centres, matched sets or pairs. Rows are permuted and ranked only inside them.
-\item \strong{Three samples or more} (up to 100) come as \code{sample ~ columns}. Each is set against the rest
-under the same permutations. With \code{phi}, \code{weights}, a split or a learner, those tests are
-combined by Holm's rule.
-\item \strong{Sampling weights} ask whether the weighted samples differ, as after propensity weighting.
-Rankers are learned on half of the rows, and the other half's weighted AUC is set against its
-design-based variance, as in \code{\link[=auc_test]{auc_test()}}. \code{statistic} is the mean deviate of up to 10 halves.
-Columns are tested on all rows, by weighted AUCs and Holm's rule. With the family \code{"column"}
-and no \code{phi}, their \code{"balance"} and the halves have half of the level each. The test is
-cautious, and takes the weights as known.
-\item \strong{Copied rows} make any such test reject too often. Copies that chance cannot explain draw a
-warning of class \code{rocrank_repeats}. In a table of few values, a few copies go unseen.
+\item Rows found in both samples are set aside, and copies of a row count as one, where chance
+cannot explain them. With \code{cluster} or \code{counts}, every row is kept.
+\item Time series (\code{ts} or \code{zoo}) are permuted in runs, whose length comes from their
+autocorrelation. The level is then approximate, as it is with \code{adjust} and \code{weights}. It is
+exact otherwise.
 }
-}
-
-\section{The size of the difference}{
-
-\code{estimate} is from repeated cross-validation in up to 5 folds, with the ranker chosen anew in
-each. Small samples get more repeats, so that where they differ the seed moves it by only about
-0.01. Where the difference is plain, \code{ranker = "auto"} also tries the trees of \code{\link[=ranker_boost]{ranker_boost()}}
-and keeps the better, which flatters it a little. The interval is for the AUC that these rankers
-would have on new rows, and is widened for the rows that the folds share. Of large samples it
-uses 60,000 random rows, or 12,000 in blocks. Your own function is measured on one half only.
-
-A faint or rare difference can be significant although \code{estimate} is near one half, or under it
-by chance. \code{effect} is then the figure to report. A column can also be significant when the whole
-test is not, since the whole test pays for a wider search.
-}
-
-\section{Where it falls short}{
-
-A test made for one kind of difference is a little stronger on that kind. In wide tables only a
-random part of the sets of columns is searched: past 8 to 16 columns for grids, as the rows grow,
-past 20 for triples and past about 100 for products. Past 128 columns and categories, triples and
-rankers that undo the correlations are left out. Rankers on several columns at once use at most
-400,000 rows. Of a column's categories, the 254 commonest are told apart; among more than 32,
-those that occur once count as one.
 }
 
 \examples{
-set.seed(1)
 test <- homogeneity_test(airquality[1:61, 1:4], airquality[62:153, 1:4])
 test
-test$families
+predict(test, airquality[c(1, 100), ])
 
 # Chicks are weighed many times, so whole chicks are permuted.
 homogeneity_test(Diet == 1 ~ weight + Time, ChickWeight, cluster = Chick)
 
-# Matched sets; and three samples.
-homogeneity_test(case ~ spontaneous + induced, infert, block = stratum)
-homogeneity_test(group ~ weight, PlantGrowth)$pairs
+# Do the two kinds of gearbox differ among cars of like weight?
+homogeneity_test(am ~ mpg + hp + qsec, mtcars, adjust = ~wt)
 
-# Your own learner.
-by_glm <- function(x, label) {
-  fit <- glm(label ~ ., binomial, x)
-  function(new) predict(fit, new)
-}
-homogeneity_test(case ~ age + spontaneous + induced, infert, ranker = by_glm)$p.value
+homogeneity_test(dist(iris[1:4]), iris$Species)$pairs
 }
 \references{
 Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
 the two-sample problem. \emph{Electronic Journal of Statistics} 19, 2733-2779.
-
-Wilson, D. J. (2019). The harmonic mean p-value for combining dependent tests. \emph{PNAS} 116,
-1195-1200.
 }
 \seealso{
-\code{\link[=plot.rocrank_homogeneity]{plot.rocrank_homogeneity()}}, \code{\link[=drift_report]{drift_report()}}; \code{\link[=w_test]{w_test()}} for a single score.
+\code{\link[=drift_report]{drift_report()}}; \code{\link[=w_test]{w_test()}} for a single score; \link{rocrank-limits}.
 }

@@ -4,7 +4,6 @@
 \alias{lines.rocrank_ranker}
 \alias{autoplot.rocrank_ranker}
 \alias{tidy.rocrank_ranker}
-\alias{tidy.rocrank_cv}
 \title{A model's strata as a ROC curve and as a tidy table}
 \usage{
 \method{lines}{rocrank_ranker}(x, ...)
@@ -12,11 +11,9 @@
 autoplot.rocrank_ranker(object, ...)
 
 tidy.rocrank_ranker(x, ...)
-
-tidy.rocrank_cv(x, ...)
 }
 \arguments{
-\item{x, object}{A model from any learner. \code{tidy()} also takes a result of \code{\link[=ranker_cv]{ranker_cv()}}.}
+\item{x, object}{A model from any learner.}
 
 \item{...}{Arguments of \code{\link[=lines.rocrank_roc]{lines.rocrank_roc()}}, of \code{\link[=autoplot.rocrank_roc]{autoplot.rocrank_roc()}} or of
 \code{\link[=strata_table]{strata_table()}}. \code{tidy()} ignores any others.}
@@ -28,8 +25,7 @@ tidy.rocrank_cv(x, ...)
 \code{lines()} adds the ROC curve of a model's strata to an open plot, and ggplot2's \code{autoplot()}
 draws it. Its legend says whether the rows were held out. For the curve of new rows, give
 \code{predict()}'s scores to \code{\link[=empirical_roc]{empirical_roc()}}. \code{tidy()}, from generics, gives a model's
-\code{\link[=strata_table]{strata_table()}} as a plain data frame, a scorecard's \code{\link[=scorecard_table]{scorecard_table()}}, or the folds of a
-\code{\link[=ranker_cv]{ranker_cv()}}.
+\code{\link[=strata_table]{strata_table()}} as a plain data frame, or a scorecard's \code{\link[=scorecard_table]{scorecard_table()}}.
 }
 \examples{
 strata <- ranker_strata(am ~ mpg, mtcars, k = 3)

@@ -17,7 +17,8 @@ multiclass_auc(
 \arguments{
 \item{prob}{A matrix or data frame of probabilities with a column a class, or a formula
 \code{label ~ columns}. Columns are matched to classes by name, which may have a shared prefix such
-as \code{.pred_}. If no name matches, they are taken in the order of the label's levels or values.}
+as \code{.pred_}, or have been through \code{\link[=make.names]{make.names()}}. Only columns with no names at all are taken
+in the order of the label's levels or values.}
 
 \item{label}{A vector with the class of each row. After a formula, the data frame.}
 
@@ -52,7 +53,7 @@ and its \code{rows}.
 \description{
 The mean of several AUCs, each from one class's predicted probability, with its interval and its
 test against one half. The variance comes from the rows' influence values, as DeLong's does, and
-the interval is the logit interval of \code{\link[=auc_test]{auc_test()}}.
+the interval is the default one of \code{\link[=auc_test]{auc_test()}}.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -46,7 +46,8 @@ specific.}
 correction; or \code{"clopper-pearson"}.}
 }
 \value{
-A data frame with a row a point.
+A data frame with a row a point. With \code{conf.level} it prints each estimate beside its
+limits.
 \itemize{
 \item \code{threshold}: \code{NA} for the point that calls nothing positive. It is text if several scores
 differ in type.
@@ -79,15 +80,23 @@ rows. To treat a threshold as fixed in advance, give it as \code{threshold}.
 
 \code{threshold.low} and \code{threshold.high} are limits for the threshold that the rule would find in the
 population: percentiles of the halves' choices, which err on the wide side, or for a given rate
-Woodruff's interval for a quantile. \code{NA} means that there is no limit on that side. For the
+Woodruff's interval for a quantile. \code{NA} means that there is no limit on that side, as
+always when a class has under 5 effective rows. For the
 sensitivity at a given specificity, rather than at this threshold, use the pointwise
 \code{\link[=roc_band]{roc_band()}}.
+}
+
+\section{Binary tests}{
+
+A score with two values is a test that is already made, and its point is the one between them. A
+2 x 2 table may stand for the curve: see \code{\link[=as_rank_tally]{as_rank_tally()}}. To compare tests, use \code{\link[=point_test]{point_test()}}.
 }
 
 \examples{
 curve <- empirical_roc(am ~ mpg, mtcars)
 operating_point(curve, conf.level = 0.95)
 operating_point(curve, specificity = c(0.9, 0.75))
+operating_point(table(test = mtcars$mpg > 20, manual = mtcars$am), conf.level = 0.95)
 operating_point(curve, cost = 5, prevalence = 0.1)
 operating_point(curve, threshold = 20, conf.level = 0.95, interval = "clopper-pearson")
 }

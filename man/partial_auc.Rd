@@ -45,12 +45,8 @@ half for the diagonal. Below the diagonal it is less than one half, and may be n
 }
 \section{The interval}{
 
-Each limit is the area after the rows' weights have been tilted, in the direction that moves the
-area most, by the normal quantile's number of standard errors. A third of a row of each class is
-first added at the end of the ranking that favours that limit, so a perfect curve has an interval
-too. No random numbers are drawn. The interval is wider than it need be when the region holds
-only a few rows of one class, or the curve is close to perfect in it. Clusters and censoring
-enter through the area's design effect.
+It is the default one of \code{\link[=auc_test]{auc_test()}}, over the range from 0 to the region's width. It is wide
+when the region holds only a few rows of one class.
 }
 
 \examples{

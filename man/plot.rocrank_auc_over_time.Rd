@@ -2,31 +2,21 @@
 % Please edit documentation in R/plot-horizons.R
 \name{plot.rocrank_auc_over_time}
 \alias{plot.rocrank_auc_over_time}
-\alias{autoplot.rocrank_auc_over_time}
 \title{Plot the AUC over time}
 \usage{
 \method{plot}{rocrank_auc_over_time}(x, ..., band = c("simultaneous", "pointwise", "none"))
-
-autoplot.rocrank_auc_over_time(
-  object,
-  ...,
-  band = c("simultaneous", "pointwise", "none"),
-  labels = NULL
-)
 }
 \arguments{
-\item{x, object}{A result of \code{\link[=auc_test]{auc_test()}} with several horizons: see \link{rocrank-times}.}
+\item{x}{A result of \code{\link[=auc_test]{auc_test()}} with several horizons: see \link{rocrank-times}.}
 
 \item{...}{For \code{plot()}, arguments of \code{\link[=plot.default]{plot.default()}} such as \code{main}, \code{xlab} and \code{xlim}; for
 \code{lines()}, graphical parameters. Both also take the arguments under Style.}
 
 \item{band}{A string: the shaded band is \code{"simultaneous"}, so that it holds at all the horizons
 together; \code{"pointwise"}; or \code{"none"}.}
-
-\item{labels}{\code{NULL}, or strings: the legend's text for each curve.}
 }
 \value{
-\code{plot()} gives \code{x}, invisibly, and \code{autoplot()} a \code{ggplot}.
+\code{x}, invisibly.
 }
 \description{
 Draws each score's or group's AUC against the horizon, joined by straight lines.

@@ -2,18 +2,12 @@
 % Please edit documentation in R/plot-calibration.R
 \name{plot.rocrank_calibration}
 \alias{plot.rocrank_calibration}
-\alias{lines.rocrank_calibration}
 \alias{plot.rocrank_net_benefit}
-\alias{lines.rocrank_net_benefit}
 \title{Calibration plots and decision curves}
 \usage{
-\method{plot}{rocrank_calibration}(x, ..., band = NULL)
-
-\method{lines}{rocrank_calibration}(x, ..., band = FALSE)
+\method{plot}{rocrank_calibration}(x, ..., band = NULL, curve = c("smooth", "isotonic"))
 
 \method{plot}{rocrank_net_benefit}(x, ...)
-
-\method{lines}{rocrank_net_benefit}(x, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=empirical_calibration]{empirical_calibration()}} or of \code{\link[=net_benefit]{net_benefit()}}.}
@@ -23,6 +17,8 @@
 
 \item{band}{Logical: whether to shade the pointwise band. By default one curve has it and several
 do not. A decision curve has one if its table has limits.}
+
+\item{curve}{A string: the \code{"smooth"} or the \code{"isotonic"} calibration curve.}
 }
 \value{
 \code{x}, invisibly.
@@ -53,5 +49,5 @@ plot(empirical_calibration(risk, infert$case))
 plot(net_benefit(risk, infert$case, conf.level = 0.95), col = 1)
 }
 \seealso{
-\link{rocrank-tidy} for ggplot2.
+\link{rocrank-tidy} for \code{lines()} and ggplot2.
 }

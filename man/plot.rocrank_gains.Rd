@@ -2,12 +2,9 @@
 % Please edit documentation in R/plot-gains.R
 \name{plot.rocrank_gains}
 \alias{plot.rocrank_gains}
-\alias{lines.rocrank_gains}
 \title{Gains and lift charts}
 \usage{
 \method{plot}{rocrank_gains}(x, type = c("gains", "lift"), ...)
-
-\method{lines}{rocrank_gains}(x, type = c("gains", "lift"), ...)
 }
 \arguments{
 \item{x}{A \code{rocrank_gains}, from \code{\link[=gains_table]{gains_table()}}.}

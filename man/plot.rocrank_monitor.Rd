@@ -11,7 +11,7 @@
 
 \method{summary}{rocrank_monitor}(object, ...)
 
-\method{confint}{rocrank_monitor}(object, parm = NULL, level = 0.95, ...)
+\method{confint}{rocrank_monitor}(object, parm = "expected_auc", level = 0.95, ...)
 
 \method{plot}{rocrank_monitor}(x, columns = 12, ...)
 }
@@ -20,8 +20,7 @@
 
 \item{...}{Must be empty.}
 
-\item{parm}{A string: \code{"expected_auc"}, \code{"replayed_auc"}, \code{"auc"} or \code{"held-out AUC"}. By default
-the first of these that the monitor has.}
+\item{parm}{A string: \code{"expected_auc"}, \code{"replayed_auc"} or \code{"auc"}.}
 
 \item{level}{The number 0.95.}
 
@@ -34,15 +33,14 @@ with a row a period. The others return \code{x}, invisibly.
 }
 \description{
 \code{plot()} draws the trends above a map of columns by period. Periods that raised the alarm are
-shaded, and darker if a finding is new. With a model, the trends are its AUC and its mean
-probability; without one, the effect. In the map a grey cell is a column that changed, and an
-orange one a column that drifted or, with a model, one whose change may cost \code{min_impact}.
+shaded. With a model, the trends are its AUC and its mean probability; without one, the effect.
+In the map a grey cell is a column that moved or stepped at no great cost, and an orange one a
+column that raised the alarm.
 }
 \examples{
-set.seed(1)
-rows <- cbind(quakes[sample(1000), 1:4], week = rep(0:3, each = 250))
-rows$mag[rows$week >= 2] <- rows$mag[rows$week >= 2] + 0.3
-monitor <- update(drift_monitor(rows[1:250, 1:4]), rows[-(1:250), ], by = "week")
+rows <- cbind(quakes[1:4], week = rep(1:10, each = 100))
+rows$depth[rows$week == 8] <- NA
+monitor <- update(drift_monitor(rows[1:400, ], by = "week"), rows[-(1:400), ])
 plot(monitor)
 summary(monitor)
 }

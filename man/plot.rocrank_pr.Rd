@@ -2,18 +2,9 @@
 % Please edit documentation in R/plot-pr.R
 \name{plot.rocrank_pr}
 \alias{plot.rocrank_pr}
-\alias{plot.rocrank_prs}
-\alias{lines.rocrank_pr}
-\alias{lines.rocrank_prs}
 \title{Plot precision-recall curves}
 \usage{
 \method{plot}{rocrank_pr}(x, ...)
-
-\method{plot}{rocrank_prs}(x, ...)
-
-\method{lines}{rocrank_pr}(x, ...)
-
-\method{lines}{rocrank_prs}(x, ...)
 }
 \arguments{
 \item{x}{A \code{rocrank_pr} or \code{rocrank_prs}, from \code{\link[=empirical_pr]{empirical_pr()}}.}

@@ -2,25 +2,11 @@
 % Please edit documentation in R/plot-roc.R
 \name{plot.rocrank_roc}
 \alias{plot.rocrank_roc}
-\alias{plot.rocrank_rocs}
 \alias{lines.rocrank_roc}
-\alias{lines.rocrank_rocs}
 \alias{plot.rocrank_band}
-\alias{lines.rocrank_band}
 \title{Plot ROC curves}
 \usage{
 \method{plot}{rocrank_roc}(
-  x,
-  ...,
-  band = FALSE,
-  interval = FALSE,
-  conf.level = 0.95,
-  shade_fpr = NULL,
-  shade_tpr = NULL,
-  mark = FALSE
-)
-
-\method{plot}{rocrank_rocs}(
   x,
   ...,
   band = FALSE,
@@ -41,19 +27,7 @@
   mark = FALSE
 )
 
-\method{lines}{rocrank_rocs}(
-  x,
-  ...,
-  band = FALSE,
-  conf.level = 0.95,
-  shade_fpr = NULL,
-  shade_tpr = NULL,
-  mark = FALSE
-)
-
 \method{plot}{rocrank_band}(x, ...)
-
-\method{lines}{rocrank_band}(x, ...)
 }
 \arguments{
 \item{x}{A \code{rocrank_roc} or \code{rocrank_rocs} from \code{\link[=empirical_roc]{empirical_roc()}}, or a \code{\link[=roc_band]{roc_band()}}.

@@ -2,7 +2,7 @@
 % Please edit documentation in R/infer-point-test.R
 \name{point_test}
 \alias{point_test}
-\title{Compare operating points}
+\title{Compare operating points, or binary tests}
 \usage{
 point_test(
   score,
@@ -12,12 +12,14 @@ point_test(
   threshold = NULL,
   ...,
   specificity = NULL,
-  rate = c("both", "sensitivity", "specificity"),
+  rate = "both",
   by = NULL,
   cluster = NULL,
   null = NULL,
   alternative = c("two.sided", "less", "greater"),
-  conf.level = 0.95
+  conf.level = 0.95,
+  adjust = NULL,
+  block = NULL
 )
 }
 \arguments{
@@ -36,8 +38,9 @@ score, in their order or by name. Give one of \code{fpr}, \code{specificity}, \c
 \item{...}{\code{data}, \code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{direction}, \code{na.rm} and \code{threads}:
 see \link{rocrank-arguments}.}
 
-\item{rate}{A string: what to compare at a \code{threshold}. It is \code{"both"}, \code{"sensitivity"} or
-\code{"specificity"}. A \code{null} or a one-sided \code{alternative} needs one of the last two.}
+\item{rate}{Strings: what to compare at a \code{threshold}. They are any of \code{"sensitivity"},
+\code{"specificity"}, and the predictive values \code{"ppv"} and \code{"npv"}. \code{"both"} is the first two, and
+\code{"all"} is all four.}
 
 \item{by}{\code{NULL}; a vector with the group of each row, looked up in \code{data} first; or several, as
 in \code{list(sex, centre)}. With a list of tallies or curves, a name for each.}
@@ -53,17 +56,26 @@ the first less the second, by default 0; a margin gives a test of non-inferiorit
 or of the first of two less the second. A one-sided test has a one-sided interval.}
 
 \item{conf.level}{A number between 0 and 1.}
+
+\item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
+first. It takes no other \code{phi} and no bootstrap, and only the whole AUC takes matched sets.}
 }
 \value{
-An \code{htest} as from \code{\link[=auc_test]{auc_test()}}, with the same methods. With both rates, \code{estimates},
+An \code{htest} as from \code{\link[=auc_test]{auc_test()}}, with the same methods. With several rates, \code{estimates},
 \code{pairs} and \code{tests} have the rows of each, and say which in \code{rate}.
 }
 \description{
 Compares the sensitivity at a fixed specificity, the specificity at a fixed sensitivity, or the
 rates at fixed thresholds: between scores on the same rows, or between groups. One score is
-tested against \code{null}. The intervals and comparisons are the default ones of \code{\link[=auc_test]{auc_test()}}.
+tested against \code{null}. Scores with two values each are binary tests, and need no threshold.
 }
 \details{
+A rate at a threshold has the interval of \code{\link[=operating_point]{operating_point()}}. Two sensitivities or specificities
+on the same rows are compared by Tango's score test, and everything else as in \code{\link[=auc_test]{auc_test()}}: see
+\code{\link[=compare_estimates]{compare_estimates()}}.
+
 At a fixed rate the estimate is read off the broken line, so it need not be a point that a
 threshold attains. Its variance allows for the threshold's having been estimated (Greenhouse and
 Mantel 1950), through the curve's slope. That is measured over the 95\% limits of the fixed rate,
@@ -71,7 +83,9 @@ as in Woodruff's interval for a quantile. \code{\link[=roc_band]{roc_band()}} gi
 method, which needs no slope.
 
 Thresholds must have been fixed before these rows were seen. A lower threshold buys sensitivity
-with specificity, so by default both are compared, and the p-value is the lesser of Holm's.
+with specificity, so by default both are compared. The two-sided p-value, that the points are the
+same, is the least of Holm's. A one-sided test, as of non-inferiority, must hold for every rate,
+so its p-value is the greatest of theirs.
 }
 \examples{
 point_test(case ~ spontaneous + induced, infert, specificity = 0.8)
@@ -79,6 +93,9 @@ point_test(case ~ spontaneous, infert, tpr = 0.6, by = parity > 1)
 
 # Two rules that were fixed in advance
 point_test(case ~ spontaneous + age, infert, threshold = c(spontaneous = 1, age = 30))
+
+# Two binary tests: is the first at most 5 points worse, in sensitivity and in specificity?
+point_test(am ~ I(wt < 3.2) + I(mpg > 20), mtcars, null = -0.05, alternative = "greater")
 }
 \references{
 Greenhouse, S. W. and Mantel, N. (1950). The evaluation of diagnostic tests.

@@ -7,7 +7,7 @@
 \method{predict}{rocrank_ranker}(
   object,
   newdata,
-  type = c("score", "prob", "stratum", "terms", "reasons", "points"),
+  type = c("score", "prob", "stratum", "terms", "reasons", "points", "column_points"),
   ...,
   threads = NULL,
   most = 4
@@ -26,6 +26,7 @@
 \item \code{"terms"} is each predictor's part in the score.
 \item \code{"reasons"} names the values that raise a row's score most.
 \item \code{"points"} is a whole number that is higher for safer rows.
+\item \code{"column_points"} is the points that each column of a scorecard gives.
 }}
 
 \item{...}{Must be empty.}
@@ -35,14 +36,15 @@
 \item{most}{A whole number up to 100: the most reasons of a row.}
 }
 \value{
-A value for every row, even one with missing predictors, in a numeric vector. But:
+A value for every row, even one with missing predictors, in a numeric vector. Only a wild
+value in \code{\link[=ranker_linear]{ranker_linear()}} gives \code{NA}. But:
 \itemize{
 \item \code{"stratum"} gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
-level is the top stratum.
+level is the top stratum. Grades that have names have those as their levels.
 \item \code{"terms"} gives a matrix with a column a predictor. Its row sums plus its attribute \code{constant}
-are the scores.
+are the scores. \code{"column_points"} is such a matrix too, and adds up to the points.
 \item \code{"reasons"} gives a data frame of text, \code{reason_1}, \code{reason_2} and so on, with \code{NA} where a row
-has no more terms above 0.
+has no more terms above 0. A scorecard with reason codes gives those, each at most once.
 }
 }
 \description{
@@ -79,12 +81,6 @@ from its probability: 600 at odds of 50 negatives to one positive, and 20 more f
 odds.
 }
 
-\section{Stored models}{
-
-A model is a plain list with a format version and no copy of the data. Store it with \code{\link[=saveRDS]{saveRDS()}}.
-The terms of its formula are R code that runs on new rows, so load only models that you trust.
-}
-
 \examples{
 strata <- ranker_strata(am ~ drat, mtcars, k = 3)
 predict(strata, head(mtcars), type = "prob")
@@ -93,4 +89,7 @@ predict(strata, head(mtcars), type = "stratum")
 card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
 predict(card, head(infert), type = "terms")
 predict(card, head(infert), type = "reasons", most = 2)
+}
+\seealso{
+\link{rocrank-models} for what a stored model holds, and how it reads new rows.
 }

@@ -4,7 +4,17 @@
 \alias{rank_summary}
 \title{A table of the usual measures of a ranking}
 \usage{
-rank_summary(score, label, by = NULL, ..., conf.level = 0.95, cluster = NULL)
+rank_summary(
+  score,
+  label,
+  by = NULL,
+  ...,
+  conf.level = 0.95,
+  cluster = NULL,
+  block = NULL,
+  adjust = NULL,
+  sort = NULL
+)
 }
 \arguments{
 \item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
@@ -21,6 +31,15 @@ see \link{rocrank-arguments}.}
 \item{conf.level}{A number between 0 and 1.}
 
 \item{cluster}{\code{NULL}, or a vector that says which rows belong to one subject: see \code{\link[=auc_test]{auc_test()}}.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre or matched set: see \code{\link[=auc_test]{auc_test()}}. The AUC
+is then that inside blocks, and \code{ks} and \code{average_precision} are \code{NA}.}
+
+\item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}: see
+\code{\link[=auc_test]{auc_test()}}.}
+
+\item{sort}{Logical: whether to sort the rows by their p-values. By default that is done for more
+than 100 scores. The row names keep the original order.}
 }
 \value{
 A data frame, which prints under its positive class and any rows that \code{na.rm} dropped. It
@@ -33,11 +52,18 @@ has a row for each score and group:
 \item \code{ks}: the greatest gap, either way, between the true and the false positive rate.
 \item \code{average_precision}: see \code{\link[=empirical_pr]{empirical_pr()}}.
 \item \code{positives}, \code{negatives}: the rows of each class.
+\item \code{p.value}, two-sided; and \code{q.value}, Benjamini and Hochberg's adjustment over all the rows.
 }
 }
 \description{
 The AUC with its interval, Gini's coefficient, the Kolmogorov-Smirnov distance and the average
-precision, for each score and group. The interval is the default one of \code{\link[=auc_test]{auc_test()}}.
+precision, for each score and group. The interval, and the test against an AUC of one half, are
+the default ones of \code{\link[=auc_test]{auc_test()}}. Only a score that separates the classes perfectly, and
+significantly, has Wilcoxon's exact p-value instead.
+}
+\details{
+With many scores the table is a screen of markers. It then prints, and
+\code{\link[=plot.rocrank_estimates]{plot()}} draws, those with the least p-values.
 }
 \examples{
 rank_summary(am ~ mpg + drat + qsec, mtcars)

@@ -26,7 +26,10 @@ formula \code{label ~ score}; or a tally or curve.}
 see \link{rocrank-arguments}.}
 
 \item{positives, negatives}{Numeric vectors of whole numbers: each class's rows at each score.
-Scores may repeat and come in any order.}
+Scores may repeat and come in any order. Without them, \code{score} is the 2 x 2 table of a binary
+test, as from \code{table(test, truth)}: the test's results are its rows. Names such as yes and no,
+\code{TRUE} and \code{FALSE}, 1 and 0, or + and - say which row and column are positive. In a matrix with
+no names, the first are.}
 
 \item{direction}{A string, \code{"higher"} or \code{"lower"}: which scores mean "more likely positive".}
 

@@ -29,7 +29,7 @@ ranker_boost(
 that predictor rises, and with -1 it never rises: \code{c(income = -1)}. Missing values are free.}
 
 \item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
-\link{rocrank-arguments}.}
+\link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
 \item{rounds}{\code{NULL}, to stop early, or a whole number: exactly that many trees, grown on all
 rows from a constant. Nothing is then held out.}
@@ -64,7 +64,7 @@ blend its trees.
 }
 \section{Method}{
 
-The rows are dealt into 6 folds, or 10 if they are few. For each fold a model is boosted on the
+The rows are dealt into 6 folds. For each fold a model is boosted on the
 other rows. These fold models stop together, where their held-out rows are ranked best, and the
 result is their mean. This is done with two base learners, which are blended as the held-out rows
 prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
@@ -89,8 +89,8 @@ Numbers are cut into at most 255 bins, so beyond the training range the score is
 that is repeated far more than the rest, or often at either end, gets its own bin. Each split
 learns where missing values go; if it met none, they follow the greater part. A category, missing
 included, stands for its rate of positives, shrunk toward the mean; an unseen one stands for the
-mean. Rare categories are valued on other rows than their own, so thousands of them do not
-overfit.
+mean. Small categories are valued on other rows than their own, so thousands of them do not
+overfit. \link{rocrank-models} says what becomes of identifiers, rare values and repeated subjects.
 }
 
 \examples{

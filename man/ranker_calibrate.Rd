@@ -4,14 +4,15 @@
 \alias{ranker_calibrate}
 \title{Move a model's probabilities to new rows or a new prevalence}
 \usage{
-ranker_calibrate(fit, data = NULL, prevalence = NULL, ...)
+ranker_calibrate(fit, data = NULL, prevalence = NULL, ..., rescale = FALSE)
 }
 \arguments{
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
-\item{data}{\code{NULL}, or a data frame with the label, of rows that the model has not seen. The map
-is fitted on them afresh: a rising logistic curve that bends where they ask for it. For strata
-of a bare score it may be a vector.}
+\item{data}{\code{NULL}, or a data frame with the label. The map is fitted on these rows afresh: a
+rising logistic curve that bends where they ask for it. A scorecard's is never bent, so that
+its points keep a scaling. The model's own training rows are scored out of fold, and a mixture
+of those with new rows is refused. For strata of a bare score \code{data} may be a vector.}
 
 \item{prevalence}{\code{NULL}, or a number between 0 and 1: the share of positives where the model
 will be used, as after a case-control study or a balanced sample. Every row's odds are
@@ -21,20 +22,26 @@ looks there as it does in \code{data}, or else in the rows that the model was la
 \item{...}{For \code{data}: \code{subset}, \code{weights}, \code{counts}, \code{na.rm} and \code{threads} (see
 \link{rocrank-arguments}), and \code{label}, the classes where \code{data} lacks them. With times to an event,
 \code{horizon} makes the probabilities risks by another time than the model's.}
+
+\item{rescale}{\code{TRUE} to move and stretch a scorecard's points until they stand for the odds of
+its \code{scaling} again; or a new scaling, as in \code{\link[=ranker_scorecard]{ranker_scorecard()}}. Each bin's points are
+rounded anew, so a few rows may change places.}
 }
 \value{
 The model, with new probabilities. To put it on a fixed scale of grades, calibrate it
 first and then call \code{\link[=ranker_strata]{ranker_strata()}}, whose strata keep the prevalence.
 }
 \description{
-Changes only the map from score to probability. Scores, strata, reasons, a scorecard's points and
-the order of all rows stay as they are.
+Changes the map from score to probability. Scores, strata, reasons and the order of all rows stay
+as they are, and so do a scorecard's points unless you \code{rescale} them. Tables of the model's own
+rows weight the two classes to the new rate.
 }
 \examples{
 fit <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
 mean(predict(fit, infert, type = "prob"))
 rare <- ranker_calibrate(fit, prevalence = 0.05)
 predict(rare, head(infert), type = "prob")
+ranker_calibrate(rare, rescale = TRUE)
 }
 \seealso{
 \code{\link[=strata_table]{strata_table()}}, which tests the probabilities on new rows.

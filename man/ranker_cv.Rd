@@ -2,7 +2,7 @@
 % Please edit documentation in R/ranker-cv.R
 \name{ranker_cv}
 \alias{ranker_cv}
-\title{Cross-validate a learner}
+\title{Validate a learner on its own rows}
 \usage{
 ranker_cv(
   learner,
@@ -10,16 +10,15 @@ ranker_cv(
   data,
   folds = 5,
   ...,
+  repeats = NULL,
+  method = c("cv", "optimism"),
   cluster = NULL,
   conf.level = 0.95
 )
 }
 \arguments{
-\item{learner}{A function such as \code{ranker_boost}, or its name, such as \code{"boost"}. Your own
-function is called with a formula and a data frame, or with a data frame and a label, as
-\code{ranker_cv()} was; the label is logical, or a \code{Surv} one for times to an event. Any
-\code{weights} or \code{counts} are passed by those names, and so are \code{horizon} and \code{threads} if it can
-take them. It returns a model with a \code{predict()} method, or a function of new rows.}
+\item{learner}{A function such as \code{ranker_boost}, or its name, such as \code{"boost"}; or your own,
+as described below.}
 
 \item{formula, data}{A formula \code{label ~ predictors} and a data frame; or the predictors and the
 label, which may be named \code{x} and \code{label}. A pipe may put the data frame before \code{learner}.}
@@ -30,41 +29,85 @@ fold, looked up in \code{data} first. Give folds to hold out a month or a centre
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{horizon}, \code{na.rm} and \code{threads} (see
 \link{rocrank-arguments}), and any argument of the learner.}
 
-\item{cluster}{\code{NULL}, or each row's subject, looked up in \code{data} first. A cluster's rows stay in
-one fold, and the interval allows for their likeness.}
+\item{repeats}{A whole number: how often to draw the folds (by default once), or how many
+bootstrap samples to draw (200). Repeats make a small study's result depend less on the seed.}
+
+\item{method}{A string: \code{"cv"} for cross-validation, or \code{"optimism"} for the bootstrap.}
+
+\item{cluster}{\code{NULL}, or each row's subject, looked up in \code{data} first. A cluster's rows stay
+together, and the interval allows for their likeness. Without it, so do rows that are copies or
+that share a subject's fixed values.}
 
 \item{conf.level}{A number between 0 and 1, for the intervals.}
 }
 \value{
-A list of class \code{rocrank_cv}, with \code{print()}, \code{confint()} and \code{plot()} methods. It may
-stand for a score in \code{\link[=empirical_roc]{empirical_roc()}} and the like, which then pool the out-of-fold scores.
+A list of class \code{rocrank_cv}, with the methods of \link{rocrank-estimates} and \code{plot()}.
 \itemize{
-\item \code{auc}: the mean of the folds' AUCs. Pooling the scores would compare those of different fits,
-which biases the AUC downward.
+\item \code{auc}: the mean of the folds' AUCs, since pooling the scores of different fits biases it
+downward; or the AUC corrected for optimism, beside the \code{apparent} one.
 \item \code{conf.int}: its interval.
 \item \code{folds}: a data frame with each \code{fold}, its \code{n}, \code{positives}, \code{auc}, \code{conf.low} and
-\code{conf.high}. A fold that lacks a class has no AUC.
-\item \code{scores}, \code{label}, \code{fold}, \code{row}: each row's out-of-fold score, whether it is positive, its
-fold, and its place in \code{data}. With \code{counts}, a row is split among the random folds.
+\code{conf.high}. A fold that lacks a class has no AUC. Repeats number their folds on, and the
+rows that a bootstrap sample leaves out are its fold.
+\item \code{scores}, \code{label}, \code{fold}, \code{row}: each held-out score, whether its row is positive, its fold,
+and its place in \code{data}. With \code{counts}, a row is split among the random folds.
 \item \code{weights}, \code{counts}, \code{classes}, \code{dropped}: as given or found.
 }
 }
 \description{
-Fits a learner once for each fold, without that fold's rows, and scores them. Whatever the
-learner tunes, it tunes again inside each fit, so no score has seen its own label.
+Fits a learner again and again, and scores the rows that each fit never saw. Whatever the learner
+tunes, it tunes again inside each fit, so no score has seen its own label.
 }
+\section{Your own learner}{
+
+It is called with your formula and the training rows as they are, so any term will do. Only a
+label that R's models would misread, being text or having its first value as \code{positive}, becomes
+logical. Without a formula it gets a data frame and a logical or \code{Surv} label. Any \code{weights} or
+\code{counts} are passed by those names, and so are \code{horizon}, \code{cluster} and \code{threads} if it can take
+them. It returns a model with a \code{predict()} method, or a function of new rows. Every step that
+looks at the labels, such as a choice of variables, belongs inside it.
+}
+
+\section{Other measures, and added value}{
+
+The result stands for the score and the label in \code{\link[=auc_test]{auc_test()}}, \code{\link[=empirical_roc]{empirical_roc()}},
+\code{\link[=empirical_calibration]{empirical_calibration()}}, \code{\link[=net_benefit]{net_benefit()}} and the other measures. Calibration and net benefit
+need risks. Those come from our own models, from \code{glm()}, \code{gam()}, \code{lrm()}, \code{coxph()}, \code{cph()}
+and \code{survreg()}, and from any other whose scores all lie from 0 to 1. After repeats, the
+counts in a table have a row once for each time that it was held out.
+
+\code{\link[=compare_estimates]{compare_estimates()}} takes a named list of results on the same rows, best with the same folds:
+set one seed before each. That is the way to compare nested models. On their own fitted values
+the test of two AUCs is not valid: its power was 0.17 where the likelihood ratio's was 0.83.
+}
+
+\section{Optimism}{
+
+Each measure of the model on its own rows is corrected by the mean gap between a bootstrap
+model's figure on its sample and on all rows (Efron 1983; Harrell, Lee and Mark 1996). Curves,
+and the tables that are read from them, come from the rows that each sample left out. The
+correction tends to be too small, so an interval leans toward the figure on those rows. A learner
+whose two AUCs lie far apart is refused: cross-validate it.
+}
+
 \section{The interval}{
 
-It is for the mean AUC that the folds' models have on new rows. Its variance is from each row's
+It is for the mean AUC that the fitted models have on new rows. Its variance is from each row's
 influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
-Tibshirani 2024). So every fold's model also scores up to 2,000 rows, and the variance is raised
-by the share of their ranks' variance that comes from the fitting, by the jackknife. It is at
-most doubled. An interval of a pooled curve lacks this allowance, and warns where it would
-be over a tenth.
+Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
+by the share of their ranks' variance that comes from the fitting. It is at most doubled. A
+comparison takes that share from the difference of the models' ranks.
 }
 
 \examples{
 logistic <- function(formula, data) glm(formula, binomial, data)
-ranker_cv(logistic, case ~ age + parity + spontaneous + induced, infert)
+validated <- function(formula) {
+  set.seed(1)
+  ranker_cv(logistic, formula, infert, repeats = 3)
+}
+full <- validated(case ~ spontaneous * induced + parity)
+full
+empirical_calibration(full)
+compare_estimates(list(full = full, base = validated(case ~ induced + parity)))
 }

@@ -50,7 +50,7 @@ at most to the level. By default \code{TRUE} when cross-validation chooses the l
 no \code{breaks}.}
 
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
-\link{rocrank-arguments}.}
+\link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
 \item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
 is not an amount. It counts as missing in its own column, and is a category of a new one, such
@@ -84,7 +84,7 @@ that has rows. With \code{shrink = 0} it gets 0, and ties with the cells that ha
 \code{ranker_histogram(level = j, grid = "unit", shrink = 0)} is the rule of the paper.
 
 A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
-many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. The fit uses no random numbers. Its printed AUC is
+many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. Its printed AUC is
 from the training rows, and flatters a fine grid.
 }
 

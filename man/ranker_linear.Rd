@@ -21,7 +21,7 @@ ranker_linear(
 \item{object}{A model from \code{ranker_linear()}.}
 
 \item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
-\link{rocrank-arguments}.}
+\link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
 \item{formula}{A formula such as \code{label ~ .}; or the predictors, as a data frame or matrix.}
 
@@ -63,8 +63,10 @@ a straight line allows. The coefficients are shrunk, and have no standard errors
 Each category has its own coefficient, with no reference level; an unseen one gets 0. A missing
 number counts as the centre, plus a coefficient of its own if any was missing in training.
 Numbers extrapolate, up to a million standard deviations; but where training had an infinite
-value, all values beyond the finite ones count as the last finite one. \code{predict()} warns of wild
-values. An ordered factor counts as the numbers 1, 2, 3 and so on.
+value, all values beyond the finite ones count as the last finite one. A row with a wild value,
+such as 99999999, is predicted as \code{NA}, in R and in SQL: one that lies further outside the
+training range than that is wide, and alone moves the log-odds by more than 10. An ordered factor
+counts as the numbers 1, 2, 3 and so on.
 }
 
 \examples{

@@ -14,7 +14,9 @@ ranker_scorecard(
   scaling = c(points = 600, odds = 50, double = 20),
   ...,
   phi = phi_mww(),
-  min_share = 0
+  min_share = 0,
+  keep = NULL,
+  reasons = NULL
 )
 }
 \arguments{
@@ -27,7 +29,8 @@ values and special codes.}
 
 \item{monotone}{\code{NULL}; \code{"auto"}, for a trend in each ordered column whose data allow one; or a
 numeric vector named by predictors. With 1 the risk never falls as that predictor rises, and
-with -1 it never rises: \code{c(income = -1)}. Missing values and special codes are free.}
+with -1 it never rises: \code{c(income = -1)}. Missing values and special codes are free. For
+\code{"auto"} with exceptions, write \code{c("auto", age = 0, income = -1)}, where 0 is no trend.}
 
 \item{special}{\code{NULL}, or a named list of codes that are not ordinary values, such as
 \code{list(income = c(-1, -2))}. Each gets a bin of its own.}
@@ -40,12 +43,18 @@ categories, give a list of groups, and the rest form one more: \code{home = list
 and \code{double} more points double the odds.}
 
 \item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
-\link{rocrank-arguments}.}
+\link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
 \item{phi}{A score-generating function: see \link{phi}.}
 
 \item{min_share}{A number from 0 to 0.5: the least share of the rows in a bin that is learned.
 It also needs the share of 5 rows.}
+
+\item{keep}{\code{NULL}, or a character vector of predictors that stay even if they add nothing.}
+
+\item{reasons}{\code{NULL}, or a character vector named by predictors: your own words or codes for
+their reasons, such as \code{c(income = "R07 Income too low")}. To word single bins, edit the table
+and use \code{\link[=as_scorecard]{as_scorecard()}}.}
 }
 \value{
 A model of class \code{rocrank_scorecard}, for \code{\link[=scorecard_table]{scorecard_table()}},
@@ -59,6 +68,19 @@ Cuts each predictor into a few bins and gives each bin whole points, which add u
 total. More points mean fewer positives. It needs no tuning, drops the columns that add nothing,
 and draws no random numbers, so the same rows always give the same card.
 }
+\section{Screening}{
+
+\code{summary(card, all = TRUE)} has a row for every candidate \code{column}, with its information value
+\code{iv} and its \code{auc} alone, whether it was \code{kept}, and \code{why} not. The \code{auc} is cross-validated, on
+a number's tenths or on the categories. A dropped column's \code{iv} is on those too, and a kept
+one's is on its bins.
+
+A column is dropped before the fit if it repeats an earlier one: it parts the rows in the same
+way, or their ranks have a correlation of 0.99. A message points out a column that all but gives
+the label away: its \code{auc} is 0.95 or more, or a third of the rarer class has values that hardly
+any other row has.
+}
+
 \section{Method}{
 
 A number is first cut at round values into up to 128 narrow cells. An additive logistic model is
@@ -73,8 +95,9 @@ as good the roundest wins. Rows are weighted by the slope of \code{phi} at their
 \code{"auto"} imposes the better trend if it costs a column's curve at most 2 units of log-likelihood,
 plus 2\% of what the opposite trend costs.
 
-Categories with fewer than 5 rows share a bin. A new category, and a missing value or special
-code that fewer than 5 training rows had, get the column's mean points, rounded up. A fixed
+Rare categories share a bin. Missing values and special codes get points of their own only if at
+least 5 rows have them, and those points lie two standard errors from the column's mean.
+Otherwise they get that mean, rounded up, so that a blank field neither pays nor costs. A fixed
 range without rows continues the column's curve.
 
 The printed AUC is from five cards, each learned without the fifth of the rows that it scores.

@@ -12,12 +12,15 @@ ranker_strata(
   min_share = 0.02,
   ...,
   held_out = FALSE,
-  breaks = NULL
+  breaks = NULL,
+  points = NULL,
+  labels = NULL,
+  prob = NULL
 )
 }
 \arguments{
 \item{fit}{A model from any learner. Or a bare score: a vector, a formula \code{label ~ score}, or a
-tally.}
+tally. Or the names of grades that exist already, in a vector or a formula \code{label ~ grade}.}
 
 \item{data}{With a model or a formula, a data frame that has the label too. With a vector, the
 label of each row.}
@@ -29,13 +32,23 @@ equal size, and \code{"negatives"} gives them equal shares of the negatives.}
 
 \item{min_share}{A number from 0 to 1: the least share of the rows, by weight, in a stratum.}
 
-\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{horizon}, \code{na.rm} and \code{threads}, and for a bare score
-\code{positive} and \code{direction}: see \link{rocrank-arguments}. \code{label} gives the classes where \code{data}
-lacks them.}
+\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{cluster}, \code{horizon}, \code{na.rm} and \code{threads}, and for a
+bare score \code{positive} and \code{direction}: see \link{rocrank-arguments}. \code{label} gives the classes where
+\code{data} lacks them.}
 
-\item{held_out}{Logical: \code{TRUE} if the model was fitted without the rows of \code{data}.}
+\item{held_out}{Logical: \code{TRUE} if the model was fitted without the rows of \code{data}. It is
+needed only where the model cannot tell, as for a card from a table.}
 
 \item{breaks}{\code{NULL}, or up to 99 probabilities, each the least of a grade.}
+
+\item{points}{\code{NULL}, or up to 99 whole numbers, each the least points of a grade. They cut a
+scorecard, or a bare score of whole points with \code{direction = "lower"}.}
+
+\item{labels}{\code{NULL}, or a character vector with a name for each stratum. The names go in the
+order of \code{breaks} or \code{points}, and otherwise from the bottom stratum, which is the safest, up.}
+
+\item{prob}{\code{NULL}, or a numeric vector with each grade's probability, as a master scale sets it.
+Name it by the grades, or give it in the order of \code{labels}.}
 }
 \value{
 A model of class \code{rocrank_strata}, for \code{\link[=strata_table]{strata_table()}},
@@ -45,29 +58,34 @@ positives. A missing bare score is predicted as \code{NA}.
 \description{
 Makes at most \code{k} strata whose rates of positives rise from the bottom one to the top: risk
 grades, or segments of a list. Neighbours that are too small, or whose rates do not rise, are
-merged. With \code{breaks}, the strata are instead the grades of a fixed scale of probabilities.
+merged. With \code{breaks}, \code{points} or \code{prob}, the strata are instead the grades of a fixed scale.
 }
 \section{A fixed scale}{
 
 With \code{breaks}, a row's grade is the band that holds the model's probability, or the bare score,
-which must then be one. Grades are never merged or reordered, even if they are empty or their
-rates do not rise. They count the rows of \code{data} as the model scores them, and a grade's score is
-the mean probability of those rows. \code{\link[=strata_table]{strata_table()}} backtests that on new rows.
+which must then be one. With \code{points} it is the band that holds its points. Grades that exist
+already need no cuts: give their \code{labels}, or \code{prob} named by them.
+
+Grades are never merged or reordered, even if they are empty or their rates do not rise. They
+count the rows of \code{data} as the model scores them. A grade's score is its \code{prob}, or else the
+mean probability of its rows. Where the rows have none, a rising logistic curve is fitted to
+\code{data}. \code{\link[=strata_table]{strata_table()}} backtests the grades on new rows.
 }
 
 \section{Which rows are counted}{
 
-A model's scores on its own training rows flatter it. So, unless \code{held_out = TRUE}, the model is
-fitted again on each four fifths of \code{data} and scores the other fifth. The cuts, the printed AUC
+A model's scores on its own training rows flatter it. A model recognises those rows, and is then
+fitted again on each four fifths of \code{data} to score the other fifth. The cuts, the printed AUC
 and the probabilities come from those out-of-fold scores, and so do the counts and rates of a
 linear or boosted model. The strata of a histogram or tree are rules, and count the rows that
 meet them. Cuts flatter the rows that chose them a little, so check them with
 \code{strata_table(strata, newdata)}.
 
-Rows whose counts of each class differ from the model's are not its training rows. They are taken
-as held out, with a message, and cut on the model's own scores. Other rows may happen to have the
-same counts, so set \code{held_out = TRUE} for any validation set. Training rows with other weights
-than the model's, or at another \code{horizon}, are also cut on its own scores.
+Training rows are refused without the \code{weights} of the fit. Except for a fixed scale, they are
+also refused if they are mixed with new rows, or are under nine tenths of all.
+
+After \code{\link[=ranker_calibrate]{ranker_calibrate()}}, the two classes of \code{data} are weighted to the model's new rate. So
+grades that are cut on an undersampled table have the shares and rates of the whole population.
 }
 
 \section{The best cuts}{
@@ -87,4 +105,8 @@ ranker_strata(mtcars$wt, mtcars$am, k = 3, cut = "quantile", direction = "lower"
 
 card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert)
 ranker_strata(card, infert, breaks = c(0.2, 0.4, 0.6))
+ranker_strata(card, infert, points = c(530, 500), labels = c("A", "B", "C"))
+
+rated <- transform(infert, grade = c("A", "B", "C")[spontaneous + 1])
+ranker_strata(case ~ grade, rated, prob = c(A = 0.2, B = 0.4, C = 0.7))
 }

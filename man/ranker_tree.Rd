@@ -23,7 +23,7 @@ vector.}
 best, and its rules are often too long to read.}
 
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
-\link{rocrank-arguments}.}
+\link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
 \item{max_conditions}{A whole number: the most conditions in all the rules together. A range
 counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to

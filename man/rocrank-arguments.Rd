@@ -42,7 +42,8 @@ always a risk group. Each function's page says which of these it takes.
 
 Without \code{positive}, it is \code{TRUE}; the larger of two numbers; or the first of yes/no, true/false,
 case/control, positive/negative and bad/good, in any letter case. Of any other factor it is the
-second level present, as in \code{\link[=glm]{glm()}}, with a message. Any other text is an error.
+second level present, as in \code{\link[=glm]{glm()}}, with a message; but if the first level names an event, such
+as "default", that is an error. So is any other text.
 }
 
 \section{Scores}{
@@ -60,7 +61,8 @@ Errors are conditions of class \code{rocrank_error}, and warnings of class \code
 
 \code{rocrank.threads} sets the default threads. \code{rocrank.progress} (by default, whether the session
 is interactive) shows a meter for long work. \code{rocrank.portable = TRUE} turns the AVX2 and AVX-512
-code off, which changes no result.
+code off, which changes no result. \code{rocrank.min_count} (by default 5) is the fewest rows that
+must hold a text value before a model, a report or a monitor may store or show it.
 }
 
 \examples{

@@ -5,7 +5,7 @@
 \title{Limits of size}
 \description{
 Past a limit, a function refuses at once and says what to do instead. So does any step that would
-need more memory than the machine has. The package needs a 64-bit machine.
+need more memory than the machine or its container has. The package needs a 64-bit machine.
 }
 \details{
 \itemize{
@@ -17,7 +17,7 @@ estimates at most 10 million.
 \item The exact \code{\link[=w_test]{w_test()}}: about 1,600 rows in equal classes with \code{\link[=phi_mww]{phi_mww()}}, or 1,300 with ties;
 about 48 with a \code{phi} such as \code{\link[=phi_normal]{phi_normal()}}. Few distinct scores, or one tiny class, go much
 further.
-\item \code{\link[=w_test]{w_test()}} in blocks or of several groups: 2^26 rows for permutations; pairs of 50 groups.
+\item \code{\link[=w_test]{w_test()}}: 2^26 rows for permutations; pairs of 50 groups.
 \item Times to an event: 2^31 - 1 rows; 1,000 horizons. \code{\link[=multiclass_auc]{multiclass_auc()}}: pairs of 100 classes.
 \item \code{\link[=ranker_histogram]{ranker_histogram()}}: level 16, of which 12 are searched; 2^30 rows.
 \item \code{\link[=ranker_tree]{ranker_tree()}}: 2^31 - 1 rows; it grows about 2,048 leaves at most, 24 deep.
@@ -29,7 +29,9 @@ codes a column.
 \item \code{\link[=ranker_strata]{ranker_strata()}}: 100 strata. \code{predict()}: 100 reasons.
 \item \code{\link[=homogeneity_test]{homogeneity_test()}}, \code{\link[=drift_report]{drift_report()}}: 50 million rows and 1,000 million values, with \code{counts}
 expanded; \code{B} at most 100,000, and \code{B} times the columns at most 250 million; 100 samples.
-\item Its families with a \code{phi}, permuted: 10,000 rows, and rows times \code{B} at most 20 million.
+Past 500 rows, distances are read through 500 landmark rows. In wide tables, only some pairs
+and triples of columns are searched; past 128 columns, no triples are, and correlations are not
+undone. A column's 254 commonest categories are told apart.
 \item \code{\link[=drift_monitor]{drift_monitor()}}: it keeps a million reference rows at most, and takes 1,000 periods a call.
 \item \code{\link[=db_tally]{db_tally()}}: a million bins.
 \item \code{rocrank --encoding}: files of 2 GB.

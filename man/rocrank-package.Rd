@@ -7,8 +7,8 @@
 \title{rocrank: measure, learn and test rankings}
 \description{
 Two groups differ exactly as much as some score can rank one above the other. Start with
-\code{vignette("rocrank")}. See \link{rocrank-arguments} for what all functions share, and
-\link{rocrank-limits} for sizes.
+\code{vignette("rocrank")}. See \link{rocrank-arguments} for what all functions share, \link{rocrank-models} for
+what a model stores, and \link{rocrank-limits} for sizes.
 }
 \section{Measure a ranking}{
 \tabular{lll}{
@@ -24,6 +24,7 @@ Two groups differ exactly as much as some score can rank one above the other. St
    Probabilities of many classes \tab One AUC, and each pair's \tab \code{\link[=multiclass_auc]{multiclass_auc()}} \cr
    Probabilities \tab Whether they are right \tab \code{\link[=empirical_calibration]{empirical_calibration()}} \cr
     \tab Whether they are worth acting on \tab \code{\link[=net_benefit]{net_benefit()}} \cr
+   Any result with intervals \tab Differences between its estimates \tab \code{\link[=compare_estimates]{compare_estimates()}} \cr
    A study to plan \tab Its size \tab \code{\link[=auc_power]{auc_power()}} \cr
 }
 }
@@ -40,6 +41,9 @@ Two groups differ exactly as much as some score can rank one above the other. St
     \tab Grades, and their backtest \tab \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}} \cr
     \tab The columns that matter \tab \code{\link[=ranker_importance]{ranker_importance()}} \cr
     \tab Probabilities for other people \tab \code{\link[=ranker_calibrate]{ranker_calibrate()}} \cr
+    \tab A cut-off for approvals \tab \code{\link[=strategy_table]{strategy_table()}} \cr
+   A table of points \tab A model that scores by it \tab \code{\link[=as_scorecard]{as_scorecard()}} \cr
+   Grades at two dates \tab Who moved where \tab \code{\link[=strata_migration]{strata_migration()}} \cr
    A tidymodels workflow \tab These learners in it \tab \code{\link[=parsnip_ranker]{parsnip_ranker()}} \cr
 }
 }
@@ -49,7 +53,7 @@ Two groups differ exactly as much as some score can rank one above the other. St
    You have \tab You want \tab Call \cr
    Two tables or more \tab Whether they differ, and where \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
    Old rows, new rows and a model \tab Whether the change matters \tab \code{\link[=drift_report]{drift_report()}} \cr
-   A batch every period \tab Alarms over the whole run \tab \code{\link[=drift_monitor]{drift_monitor()}} \cr
+   A batch every period \tab An alarm when a period is unusual \tab \code{\link[=drift_monitor]{drift_monitor()}}, \code{\link[=drift_accept]{drift_accept()}} \cr
 }
 }
 

@@ -5,33 +5,24 @@
 \alias{as.data.frame.rocrank_ranker}
 \alias{confint.rocrank_ranker}
 \alias{summary.rocrank_strata_table}
-\alias{summary.rocrank_cv}
-\alias{confint.rocrank_cv}
-\alias{as.data.frame.rocrank_cv}
-\title{Strata and cross-validations as plain tables}
+\title{Strata as plain tables}
 \usage{
 \method{as.data.frame}{rocrank_ranker}(x, row.names = NULL, optional = FALSE, ...)
 
 \method{confint}{rocrank_ranker}(object, parm, level = 0.95, ...)
 
 \method{summary}{rocrank_strata_table}(object, ...)
-
-\method{summary}{rocrank_cv}(object, ...)
-
-\method{confint}{rocrank_cv}(object, parm, level = attr(object$conf.int, "conf.level"), ...)
-
-\method{as.data.frame}{rocrank_cv}(x, row.names = NULL, optional = FALSE, ...)
 }
 \arguments{
-\item{x, object}{A model, or a result of \code{\link[=strata_table]{strata_table()}} or \code{\link[=ranker_cv]{ranker_cv()}}.}
+\item{x, object}{A model, or a result of \code{\link[=strata_table]{strata_table()}}.}
 
 \item{row.names, optional}{Not used.}
 
 \item{...}{For a model, arguments of \code{\link[=strata_table]{strata_table()}}.}
 
-\item{parm}{The numbers of the strata to give; by default all.}
+\item{parm}{The numbers or names of the strata to give; by default all.}
 
-\item{level}{A number between 0 and 1: the confidence. A table has only the level it was made at.}
+\item{level}{A number between 0 and 1: the confidence.}
 }
 \value{
 A data frame; or from \code{confint()}, a matrix with a row a stratum and a column a limit.
@@ -39,11 +30,7 @@ A data frame; or from \code{confint()}, a matrix with a row a stratum and a colu
 \description{
 A model stands for its \code{\link[=strata_table]{strata_table()}}. \code{as.data.frame()} gives that table as a plain data
 frame, \code{confint()} the interval of each stratum's rate, and \code{summary()} of the table its totals.
-Of a \code{\link[=ranker_cv]{ranker_cv()}}, \code{summary()} and \code{confint()} give the AUC and its interval, and
-\code{as.data.frame()} each row's out-of-fold score.
 }
 \examples{
-strata <- ranker_strata(case ~ spontaneous, infert)
-confint(strata, level = 0.9)
-summary(strata_table(strata, infert[1:100, ]))
+confint(ranker_strata(case ~ spontaneous, infert), level = 0.9)
 }

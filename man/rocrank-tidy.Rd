@@ -3,13 +3,10 @@
 \name{rocrank-tidy}
 \alias{rocrank-tidy}
 \alias{autoplot.rocrank_roc}
-\alias{autoplot.rocrank_pr}
-\alias{autoplot.rocrank_band}
-\alias{autoplot.rocrank_gains}
-\alias{autoplot.rocrank_calibration}
-\alias{autoplot.rocrank_net_benefit}
-\alias{tidy.rocrank_roc}
-\title{Curves as ggplot2 plots and as tidy tables}
+\alias{autoplot.rocrank_estimates}
+\alias{lines.rocrank_estimates}
+\alias{tidy.rocrank_deficit}
+\title{Curves as ggplot2 plots, as added lines and as tidy tables}
 \usage{
 autoplot.rocrank_roc(
   object,
@@ -23,26 +20,24 @@ autoplot.rocrank_roc(
   labels = NULL
 )
 
-autoplot.rocrank_pr(object, ..., labels = NULL)
+autoplot.rocrank_estimates(
+  object,
+  type = NULL,
+  ...,
+  band = NULL,
+  curve = NULL,
+  labels = NULL
+)
 
-autoplot.rocrank_band(object, ..., labels = NULL)
+\method{lines}{rocrank_estimates}(x, type = NULL, ..., band = NULL, curve = NULL)
 
-autoplot.rocrank_gains(object, type = c("gains", "lift"), ..., labels = NULL)
-
-autoplot.rocrank_calibration(object, ..., band = NULL, labels = NULL)
-
-autoplot.rocrank_net_benefit(object, ..., labels = NULL)
-
-tidy.rocrank_roc(x, ...)
+tidy.rocrank_deficit(x, ...)
 }
 \arguments{
-\item{object}{A result of \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=roc_band]{roc_band()}}, \code{\link[=gains_table]{gains_table()}},
-\code{\link[=empirical_calibration]{empirical_calibration()}} or \code{\link[=net_benefit]{net_benefit()}}.}
+\item{object, x}{A result of \code{\link[=empirical_roc]{empirical_roc()}}, \code{\link[=empirical_pr]{empirical_pr()}}, \code{\link[=roc_band]{roc_band()}}, \code{\link[=gains_table]{gains_table()}},
+\code{\link[=empirical_calibration]{empirical_calibration()}}, \code{\link[=net_benefit]{net_benefit()}}, or \code{\link[=auc_test]{auc_test()}} with several horizons.}
 
-\item{...}{For \code{autoplot()}, \code{col} and \code{lty} as in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}. \code{tidy()} ignores it, but
-for a calibration's \code{conf.level}.}
-
-\item{band}{\code{"simultaneous"} (or \code{TRUE}) or \code{"pointwise"} to shade a \code{\link[=roc_band]{roc_band()}}, or \code{FALSE}.}
+\item{...}{\code{col} and \code{lty}, as in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}. \code{tidy()} ignores it.}
 
 \item{interval}{Logical: whether the legend gives each AUC's interval. Strict AUCs have none.}
 
@@ -56,17 +51,16 @@ thresholds, or a data frame from \code{\link[=operating_point]{operating_point()
 
 \item{labels}{\code{NULL}, or strings: the name of each curve in the legend.}
 
-\item{type}{A string, \code{"gains"} or \code{"lift"}.}
-
-\item{x}{A curve, a tally, a band, a table of measures, or a result of \code{\link[=auc_deficit]{auc_deficit()}}.}
+\item{type, band, curve}{As in the result's own \code{plot()} method, where that has them.}
 }
 \value{
-\code{autoplot()} gives a \code{ggplot}, and \code{tidy()} a data frame.
+\code{autoplot()} gives a \code{ggplot}, \code{lines()} gives \code{x} invisibly, and \code{tidy()} a data frame.
 }
 \description{
 Where ggplot2 is installed, \code{autoplot()} gives what \code{plot()} draws, as a plot that can be themed
-and added to. Where generics is installed (broom loads it), \code{tidy()} gives any curve, tally or
-table as a plain data frame, the cells of an \code{\link[=auc_deficit]{auc_deficit()}}, and a calibration's measures.
+and added to. \code{lines()} adds a curve to an open plot. Where generics is installed (broom loads
+it), \code{tidy()} gives any curve, tally or table as a plain data frame, and the cells of an
+\code{\link[=auc_deficit]{auc_deficit()}}.
 }
 \examples{
 curves <- empirical_roc(am ~ mpg + drat, mtcars)

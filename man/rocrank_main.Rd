@@ -27,21 +27,26 @@ rocrank monitor STATE FILE --period NAME [--report FILE]
 }\if{html}{\out{</div>}}
 
 \verb{rocrank COMMAND --help} lists every flag. Results go to standard output, and messages to
-standard error. It needs the packages optparse and data.table, and jsonlite for \code{--json}. To put
-it on the \code{PATH}, link the script into a folder that is there:
+standard error. It needs the packages optparse and data.table, jsonlite for \code{--json}, and
+filelock for \code{monitor}. To put it on the \code{PATH}, link the script into a folder that is there:
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{ln -s "$(Rscript -e 'cat(system.file("exec/rocrank", package = "rocrank"))')" ~/.local/bin/
 }\if{html}{\out{</div>}}
 }
 \section{Files}{
 
-A file is read by its extension as \code{.rds}, \code{.parquet} (with nanoparquet), \code{.xlsx} or \code{.xls} (with
-readxl), or \code{.sav}, \code{.dta} or \code{.sas7bdat} (with haven); anything else is delimited text, plain or
-gzip, and \code{-} is standard input. The separator, a decimal comma, a title above the header, dates
-and amounts such as \verb{$1,200.50} are recognised. Dates that can be read in two ways need
-\code{--date-format}. A line that does not fit is an error. Skipped lines, empty rows, a row of totals
-and two spellings of a category are reported. An output file is replaced in one step, so a full
-disk or a signal leaves the old one whole.
+A file is read by its extension as \code{.rds}, \code{.parquet} (with nanoparquet), \code{.xlsx}, \code{.xlsm} or
+\code{.xls} (with readxl), or \code{.sav}, \code{.dta} or \code{.sas7bdat} (with haven). Anything else is delimited
+text, plain or gzip, and \code{-} is standard input.
+
+The separator, a decimal comma, a title above the header, dates and amounts such as \verb{$1,200.50}
+are recognised. Where a file can be read in two ways, the error names the flag that settles it,
+such as \code{--date-format} for \code{03/04/2024}, \code{--dec} for \verb{2,679} where no other number shows the
+decimal mark, or \code{--last-year} for a birth in \code{25}. A line that does not fit and a row of totals
+are errors too. Skipped lines, empty rows and two spellings of a category are reported.
+
+An output file is replaced in one step, so a full disk or a signal leaves the old one whole. No
+one can read it who could not read the inputs.
 }
 
 \examples{

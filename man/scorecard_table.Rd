@@ -31,10 +31,13 @@ half a row.
 
 With \code{newdata} these describe the new rows, and are followed by \code{old_n}, \code{old_rate}, \code{old_share}
 and \code{stability}, as in \code{\link[=strata_table]{strata_table()}}. The attribute \code{stability_index} then has each column's
-population stability index.
+population stability index. The old rows of a recalibrated card are weighted to its rate.
 
-A bin for missing values or new categories is listed only if it has rows. The attribute
-\code{otherwise} has each column's points for those that are not listed.
+The remaining columns define the card for a program, and \code{\link[=as_scorecard]{as_scorecard()}} describes them and
+reads them back: \code{lower}, \code{upper}, \code{values}, \code{reason}, \code{otherwise}, \code{type}, \code{check}, \code{base},
+\code{scaling}, \code{prevalence}, \code{label}, \code{positive} and \code{negative}. A bin for missing values or new
+categories is listed only if it has rows or points of its own, and else gets those in
+\code{otherwise}.
 
 \code{summary()} gives a row a column: its \code{bins}, its \code{lowest} and \code{highest} points, its \code{iv}, the
 \code{trend} of the risk if one was imposed, and with \code{newdata} its \code{stability}.

@@ -10,7 +10,8 @@ strata_table(
   conf.level = 0.95,
   ...,
   by = NULL,
-  cluster = NULL
+  cluster = NULL,
+  prob = NULL
 )
 }
 \arguments{
@@ -19,13 +20,16 @@ strata_table(
 \item{newdata}{\code{NULL}, or a data frame of new rows. If it has no label, only its shares are
 compared. For strata of a bare score it may be a vector.}
 
-\item{conf.level}{A number between 0 and 1, for Wilson's interval of each rate and for the flags.}
+\item{conf.level}{A number between 0 and 1, for the interval of each rate and for the flags.}
 
 \item{...}{For \code{newdata}: \code{subset}, \code{weights}, \code{counts}, \code{horizon}, \code{na.rm} and \code{threads} (see
 \link{rocrank-arguments}), and \code{label}, the classes where \code{newdata} lacks them.}
 
 \item{by, cluster}{\code{NULL}, or columns of \code{newdata}. \code{by} gives a table for each group. Rows of one
 \code{cluster}, such as a borrower's loans, may be alike, and intervals and tests allow for that.}
+
+\item{prob}{\code{NULL} for the model's probabilities, or those that are now in force: a column of
+\code{newdata}, or a numeric vector named by the grades.}
 }
 \value{
 A data frame with a row a stratum:
@@ -44,17 +48,31 @@ With \code{newdata} these describe the new rows, and are followed by:
 \item \code{old_n}, \code{old_rate}, \code{old_share}: the model's own.
 \item \code{stability}: \code{(share - old_share) * log(share / old_share)}, in which an empty stratum counts
 as half a row. Its sum, the attribute \code{stability_index}, is the population stability index.
-\item \code{expected}: the mean of the model's probabilities.
+\item \code{expected}: the mean of the probabilities in force. Those of grades are each grade's own; but
+where \code{breaks} cut a bare probability, they are the values that the new rows have.
 \item \code{p.value}: Jeffreys' one-sided test that the true rate is at most \code{expected}: the chance of
 that under the beta law with \code{positives + 0.5} and \code{n - positives + 0.5}.
-\item \code{flag}: whether \code{p.value} is under \code{1 - conf.level}, with a rate above \code{expected}. Each
-stratum is tested by itself. On few events the test errs more often than its level, so
-\code{print()} names the flags that the exact binomial test would not raise. For grades on a fixed
-scale that is a warning too.
+\item \code{p.more}, \code{p.fewer}: the exact binomial chances of so many positives or more, and of so few or
+fewer. Weights and clusters enter through the effective sample size.
+\item \code{flag}, \code{flag_fewer}: whether those are under \code{1 - conf.level}. Each stratum and each direction
+is tested by itself. Unlike Jeffreys' test, these hold their level on few events.
 }
 
-The attribute \code{auc} is the AUC of the strata. With \code{by}, the groups' tables are stacked after
-their keys, and \code{summary()} gives each one's totals.
+With \code{by}, the groups' tables are stacked after their keys. \code{summary()} gives a row for the whole
+book, or for each group:
+\itemize{
+\item \code{strata}, \code{n}, \code{positives}, and the \code{auc} of the strata.
+\item \code{concentration}: Herfindahl's index, the sum of the squared shares.
+\item With \code{newdata}, \code{old_auc}, \code{old_concentration}, the \code{stability_index}, and the book's \code{rate}
+with its interval and all the tests above.
+\item With \code{newdata}, \code{auc_change} with its limits \code{auc_change.low} and \code{auc_change.high}, and
+\code{p.auc}, the one-sided test that the AUC has fallen. Both samples' errors count. For strata
+that were counted on training rows, \code{old_auc} has the model's optimism taken off, where its
+held-out AUC shows that. A card from a table has none, so cut its grades on rows that it has
+not seen.
+}
+
+The rates are estimates, so \code{coef()}, \code{vcov()}, and \code{confint()} at any level work on the table.
 }
 \description{
 Lists a model's strata from the top, each with its rule in words and its rate of positives. With

@@ -13,7 +13,12 @@
 
 \method{print}{rocrank_w_test}(x, digits = getOption("digits"), ...)
 
-tidy.rocrank_w_test(x, component = c("test", "estimates", "pairs"), ...)
+tidy.rocrank_w_test(
+  x,
+  component = c("test", "estimates", "pairs"),
+  conf.level = NULL,
+  ...
+)
 
 \method{as.data.frame}{rocrank_w_test}(x, row.names = NULL, optional = FALSE, ...)
 
@@ -33,22 +38,25 @@ tidy.rocrank_w_test(x, component = c("test", "estimates", "pairs"), ...)
 
 \item{row.names, optional}{As in \code{\link[=as.data.frame]{as.data.frame()}}.}
 
-\item{parm}{The names or numbers of the rows to give; by default all.}
+\item{parm}{The names or numbers of the rows to give; by default all the shifts. For two groups
+it may also be \code{"auc"} and \code{"win_odds"}, which are the default where there is no shift.}
 
-\item{level}{A number: the confidence, which must be the test's \code{conf.level}.}
+\item{level, conf.level}{\code{NULL} for the test's own level, or a number between 0 and 1.}
 }
 \value{
-\code{as.data.frame()} and \code{tidy()} give a row a test, with the \code{auc}, \code{shift}, \code{shift.low}
-and \code{shift.high} of two groups. \code{summary()} gives a row a pair of groups. \code{confint()} gives a
-matrix with the limits of each pair's shift.
+\code{as.data.frame()} and \code{tidy()} give a row a test. For two groups it has \code{w}, and \code{auc},
+\code{win_odds} and \code{shift}, each with limits such as \code{auc.low} and \code{auc.high}. \code{summary()} gives a
+row a pair of groups, where the limits are the shift's. \code{confint()} gives a matrix of limits.
+\code{coef()} and \code{vcov()} give the AUC of two groups and its variance.
 }
 \description{
-\code{print()} shows the test, with the AUC and the shift of two groups, or the tables of more.
-\code{plot()} draws the shifts with their intervals. \code{tidy()} needs the package generics, or broom.
+\code{print()} shows the test, with the AUC, the win odds and the shift of two groups, or the tables
+of more. \code{plot()} draws the shifts with their intervals. \code{tidy()} needs the package generics.
 }
 \examples{
 result <- w_test(group ~ weight, PlantGrowth)
 summary(result)
 confint(result)
 plot(result)
+confint(w_test(am ~ mpg, mtcars), "win_odds", level = 0.9)
 }

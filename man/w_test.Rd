@@ -14,7 +14,8 @@ w_test(
   ...,
   block = NULL,
   conf.level = 0.95,
-  group
+  group,
+  adjust = NULL
 )
 }
 \arguments{
@@ -39,24 +40,27 @@ higher (\code{"greater"}) than chance.}
 
 \item{block}{\code{NULL}, or a vector with the block of each row, looked up in \code{data} first.}
 
-\item{conf.level}{A number between 0 and 1, for the shift's interval; or \code{NULL} for no shift.}
+\item{conf.level}{A number between 0 and 1; or \code{NULL} for no intervals and no shift.}
+
+\item{adjust}{\code{NULL}, or the baseline covariates of a trial with two arms, as in \code{~ age + sex}.}
 }
 \value{
 An \code{htest} of class \code{rocrank_w_test}, or for several columns a named list of them.
 \code{distribution} names the method used, and \code{dropped} counts the rows that \code{na.rm} removed.
 
-For two groups, \code{estimate} is \code{\link[=empirical_w]{empirical_w()}}, which is not the AUC; \code{null.value} is its mean
-under the null, and \code{statistic} their difference in standard deviations. \code{auc} is the AUC, and
-\code{shift} has the \code{estimate}, \code{conf.low} and \code{conf.high} of the shift.
+For two groups, \code{auc} is the AUC, with \code{auc_se} and \code{auc_limits}. \code{win_odds} and \code{shift} each
+have an \code{estimate}, \code{conf.low} and \code{conf.high}. The test's own \code{estimate} is W, as in
+\code{\link[=empirical_w]{empirical_w()}}; \code{null.value} is its mean by chance, and \code{statistic} their difference in
+standard deviations.
 
 For more, \code{estimates} is a data frame of each \code{group}, its \code{rows} and its \code{w}. \code{pairs} has the
 \code{first} and \code{second} group, their \code{auc}, \code{shift}, \code{conf.low} and \code{conf.high}, and the test's
 \code{statistic}, \code{p.value}, \code{p.holm} and \code{distribution}.
 }
 \description{
-Tests a W-statistic against its law when the labels are shuffled. With \code{phi_mww()} this is the
-Mann-Whitney-Wilcoxon test, and with \code{phi_normal()}, \code{phi_savage()} and \code{phi_median()} it is van
-der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
+By default this is the rank-sum test of Wilcoxon, Mann and Whitney, with the AUC, the win odds
+and the shift between the samples. With \code{phi_normal()}, \code{phi_savage()} and \code{phi_median()} it is
+van der Waerden's, Savage's and the median test. Tied rows share the mean of their scores.
 }
 \details{
 The null hypothesis is that the distributions are the same. To test only that the AUC is one
@@ -88,6 +92,18 @@ this is van Elteren's test; on pairs, the sign test; and with one row of each gr
 block, Friedman's. A block that holds one group only says nothing, and the result counts those.
 }
 
+\section{A trial}{
+
+The AUC is the chance that a positive row, such as a treated patient, has a higher score than a
+negative one, with a tie counted as one half. The win odds are AUC / (1 - AUC). Their intervals
+are those of \code{\link[=auc_test]{auc_test()}}, and allow the groups' spreads to differ. In blocks, each block weighs
+as it does in the test, and the intervals speak of these centres only.
+
+\code{adjust} takes away what a chance imbalance of baseline covariates adds to the AUC (Koch and
+others 1998). That narrows the interval, and is valid only if the groups were randomised. The
+p-value is then that of the adjusted AUC against one half, and there is no shift.
+}
+
 \section{Three groups or more}{
 
 The test is that all are alike: with \code{phi_mww()}, Kruskal and Wallis's. An ordered factor asks
@@ -111,6 +127,10 @@ w_test(am ~ mpg, mtcars)
 treated <- c(3, 4, 4, 6, 7)
 control <- c(1, 2, 2, 3, 3, 4, 5)
 w_test(list(treated, control), phi = phi_push(3), alternative = "greater")
+
+# Within doses, and adjusted for a covariate
+w_test(supp ~ len, ToothGrowth, positive = "OJ", block = dose)
+w_test(supp ~ len, ToothGrowth, positive = "OJ", adjust = ~dose)$win_odds
 
 # Matched sets; three groups; a trend over doses, within each supplement
 w_test(case ~ spontaneous, infert, block = stratum)

@@ -23,8 +23,9 @@ script, so it can be mailed or archived. It shows the names of common categories
 deciles of numbers, but no rows.
 }
 \details{
-A monitor's page has the latest verdict; the findings, each with its periods and what to do; the
-trends; a map of reasons and columns by period; and each period's detail.
+A monitor's page starts with what is open now and what to do about it. Then come the trends, a
+map of columns by period, the earlier findings, and each period's detail, the latest first.
+Pages need the package htmltools.
 }
 \examples{
 set.seed(1)

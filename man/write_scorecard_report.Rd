@@ -4,10 +4,20 @@
 \alias{write_scorecard_report}
 \title{Write a page that documents a scorecard}
 \usage{
-write_scorecard_report(fit, file, newdata = NULL, ..., title = "Scorecard")
+write_scorecard_report(
+  fit,
+  file,
+  newdata = NULL,
+  ...,
+  title = "Scorecard",
+  version = NULL,
+  definition = NULL,
+  cluster = NULL,
+  prob = NULL
+)
 }
 \arguments{
-\item{fit}{A model from \code{\link[=ranker_scorecard]{ranker_scorecard()}}, or for your own grades, \code{\link[=ranker_strata]{ranker_strata()}} of one.}
+\item{fit}{A scorecard, or for your own grades, \code{\link[=ranker_strata]{ranker_strata()}} of one.}
 
 \item{file}{A string: the path to write.}
 
@@ -18,17 +28,29 @@ compared.}
 \link{rocrank-arguments}), and \code{label}, the classes where \code{newdata} lacks them.}
 
 \item{title}{A string: the page's heading.}
+
+\item{version, definition}{\code{NULL}, or strings: the card's version, and what its label means, such
+as \code{"90 days past due within 12 months"}.}
+
+\item{cluster}{\code{NULL}, or a column of \code{newdata}, as in \code{\link[=strata_table]{strata_table()}}.}
+
+\item{prob}{\code{NULL} for the model's probabilities, or those that are now in force: a column of
+\code{newdata}, or a numeric vector named by the grades.}
 }
 \value{
 \code{file}, invisibly.
 }
 \description{
-Writes one HTML file, which needs no other file and no network: the scaling, the columns, every
-bin with its points, and the grades. With \code{newdata} it has the validation too: the AUC on those
-rows, each column's stability and the backtest of each grade.
+Writes one dated HTML file, which needs no other file and no network. It has the label, the rows
+that were used and left out, the scaling, every candidate column, every bin with its points and
+its reason, and the grades with their ranges of points. With \code{newdata} it has the validation too:
+the AUC on those rows, each column's stability, and the backtest of each grade and of the whole
+book. It needs the package htmltools.
 }
 \examples{
+\dontshow{if (requireNamespace("htmltools", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- ranker_scorecard(case ~ spontaneous + induced + parity, infert, subset = stratum <= 60)
 page <- write_scorecard_report(fit, tempfile(fileext = ".html"), infert, subset = stratum > 60)
 unlink(page)
+\dontshow{\}) # examplesIf}
 }
