@@ -4,9 +4,10 @@
 #' positives, with its interval, and its width is the share of the rows. A table with new rows marks
 #' the expected rates too, and compares the shares alone if the new rows have no label. Strata of
 #' times to an event are drawn as their risks over time, with the horizon dashed. Importances are
-#' bars, and a cross-validation is the ROC curve of each fold.
+#' bars, and a cross-validation is the ROC curve of each fold. A migration is a shaded matrix.
 #'
-#' @param x A result of [ranker_strata()], [strata_table()], [ranker_importance()] or [ranker_cv()].
+#' @param x A result of [ranker_strata()], [strata_table()], [strata_migration()],
+#'   [ranker_importance()] or [ranker_cv()].
 #' @param curves A flag: `FALSE` draws bars for times to an event too.
 #' @param most A whole number: the most columns to show.
 #' @param ... Graphical arguments such as `main` and `ylab`, for [plot.default()]. Risks over time
@@ -83,3 +84,25 @@ mark_old <- function(x, y, label) {
   legend("topleft", label, pch = 23, pt.bg = colour, col = "white", pt.cex = 1.5, bty = "n",
          cex = legend_size())
 }
+
+#' @rdname plot.rocrank_strata
+#' @export
+plot.rocrank_migration <- function(x, ...) {
+  shares <- migration_matrix(x, x$share)
+  across <- col(shares)
+  up <- nrow(shares) + 1 - row(shares)
+  open_frame(list(xlim = range(across) + c(-0.5, 0.5), ylim = range(up) + c(-0.5, 0.5),
+                  axes = FALSE,
+                  xlab = "Grade after", ylab = "Grade before"), ...)
+  shares[is.na(shares)] <- 0
+  rect(across - 0.5, up - 0.5, across + 0.5, up + 0.5, border = "white",
+       col = vapply(0.7 * sqrt(shares), fill_colour, "", colour = plot_colours(1)))
+  if (ncol(shares) <= 12) text(across, up, ifelse(shares > 0, format_percent(shares), ""),
+                               cex = 0.8)
+  axis(1, across[1, ], colnames(shares), tick = FALSE)
+  axis(2, up[, 1], rownames(shares), tick = FALSE, las = 1)
+  invisible(x)
+}
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_migration <- function(x, ...) x[]

@@ -8,7 +8,8 @@
 #'   Numbers and ordered factors have their order already.
 #' @param ... `subset`, `weights` and `counts`: see [rocrank-arguments].
 #' @return A data frame with a row for each pair of grades `before` and `after`. It has their rows
-#'   `n`, and their `share`, by weight, of the rows with that grade before. It prints as a matrix.
+#'   `n`, and their `share`, by weight, of the rows with that grade before. It prints and plots as a
+#'   matrix.
 #'
 #' `summary()` gives the numbers of rows that are `new`, that `left` and that have `both` grades. Of
 #' those with both, it gives the shares that kept the `same` grade, went `up` to a riskier one and
@@ -56,9 +57,6 @@ strata_migration <- function(before, after, labels = NULL, ...) {
 
 #' @export
 `[.rocrank_migration` <- function(x, ...) plain_table(x)[...]
-
-#' @exportS3Method generics::tidy
-tidy.rocrank_migration <- function(x, ...) x[]
 
 #' @export
 summary.rocrank_migration <- function(object, ...) {
