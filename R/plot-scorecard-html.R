@@ -145,7 +145,9 @@ card_bins_html <- function(table) {
   parts <- lapply(unname(card_parts(table)), function(part) {
     numbers <- with_headings(list2DF(format_card_numbers(part)))
     words <- data.frame(Bin = part$bin)
-    if (!all(is.na(part$reason))) words$Reason <- ifelse(is.na(part$reason), "", part$reason)
+    if (!all(is.na(part$reason))) {
+      words$Reason <- without_quotes(replace(part$reason, is.na(part$reason), ""))
+    }
     bars <- page_bars(part$points - min(part$points), shortened(bin_labels(part)), numbers$Points)
     list(page_tag("h3", part$column[1]), page_note(notes[[part$column[1]]]),
          page_tag("div", class = "summary card",

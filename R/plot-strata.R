@@ -92,8 +92,7 @@ plot.rocrank_migration <- function(x, ...) {
   across <- col(shares)
   up <- nrow(shares) + 1 - row(shares)
   open_frame(list(xlim = range(across) + c(-0.5, 0.5), ylim = range(up) + c(-0.5, 0.5),
-                  axes = FALSE,
-                  xlab = "Grade after", ylab = "Grade before"), ...)
+                  axes = FALSE, xlab = "Grade after", ylab = "Grade before"), ...)
   shares[is.na(shares)] <- 0
   rect(across - 0.5, up - 0.5, across + 0.5, up + 0.5, border = "white",
        col = vapply(0.7 * sqrt(shares), fill_colour, "", colour = plot_colours(1)))

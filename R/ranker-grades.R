@@ -6,8 +6,7 @@ is_graded <- function(fit) inherits(fit, "rocrank_strata") && is.null(fit$settin
 # grades `exist` in a `bare` column; and its `labels` and `prob`, from the bottom grade up.
 grade_scale <- function(breaks, points, labels, prob, bare) {
   if (!is.null(breaks) && !is.null(points)) abort("Give `breaks` or `points`, but not both.")
-  if (!is.null(prob) && !is.numeric(prob)) abort("`prob` must be numbers, not ", describe(prob),
-                                                 ".")
+  if (!is.numeric(prob %||% 0)) abort("`prob` must be numbers, not ", describe(prob), ".")
   if (is.null(breaks) && is.null(points)) {
     if (is.null(prob) && (is.null(labels) || !bare)) return(NULL)
     if (!bare) abort("`prob` is for a fixed scale. Give `breaks` or `points` too.")

@@ -80,7 +80,7 @@ format_intervals <- function(name, cuts, higher) {
   own <- cuts[-1]
   above <- head(cuts, -1)
   c(paste(name, if (higher) ">=" else "<=", cuts[1]),
-    if (higher) sprintf("%s <= %s < %s", own, name,
-                        above) else sprintf("%s < %s <= %s", above, name, own),
+    if (higher) sprintf("%s <= %s < %s", own, name, above),
+    if (!higher) sprintf("%s < %s <= %s", above, name, own),
     paste(name, if (higher) "<" else ">", cuts[length(cuts)]))
 }

@@ -27,6 +27,7 @@
 #' | | Put a category that is named `NA` or `missing` in quotes. |
 #' | `bin` | The same in words, as a card prints them, or as `[25, 40)`. Either form will do. |
 #' | `reason` | What [predict()][predict.rocrank_ranker] gives as the bin's reason. |
+#' | | Quotes around a code, as in `"07"`, keep it from a spreadsheet and are no part of it. |
 #' | `otherwise` | The column's points for a value that has no bin. By default, its lowest. |
 #' | `type` | `"number"`, `"category"`, `"ordered"`, `"logical"`, `"date"`, |
 #' | | `"time"` with any zone after it, or `"duration"` (both in seconds). |
@@ -263,8 +264,7 @@ split_values <- function(cells) {
   lapply(items, function(item) {
     item <- sub("(?i)^missing$|^[(]missing[)]$", "(missing)", item, perl = TRUE)
     item[tolower(item) == "(other)"] <- "(other)"
-    plain <- gsub('""', '"', sub('(?s)^"(.*)"$', "\\1", item, perl = TRUE), fixed = TRUE)
-    ifelse(item %in% c("(missing)", "(other)"), item, paste0('"', plain))
+    ifelse(item %in% c("(missing)", "(other)"), item, paste0('"', without_quotes(item)))
   })
 }
 
@@ -302,10 +302,10 @@ imported_column <- function(rows, place) {
     trend = 0L, points = replace(rows$points[row], is.na(row), otherwise),
     positives = count(weight * rate), negatives = count(weight * (1 - rate)),
     rows = count(ifelse(known, rows$n, NA)), positive_rows = count(rows$positives),
-    reasons = rows$reason[row]
+    reasons = without_quotes(rows$reason)[row]
   ))
   # A value without a bin has the column's reason, if all of its bins share one.
-  if (length(unique(rows$reason)) == 1) card$reasons[] <- rows$reason[1]
+  if (length(unique(rows$reason)) == 1) card$reasons[] <- without_quotes(rows$reason[1])
   # A column with a bin for other categories expects rows in it, and so draws no warning for them.
   rare <- 0.5 * any(c("(other)", paste0('"', rare_label)) %in% values)
   list(card = card, type = type, levels = found$levels, zone = zone, rare = rare)

@@ -97,6 +97,9 @@ card_rows <- function(card, fit, input) {
   unlisted <- seq_along(words) > ordinary_bins(card) + length(card$special) & card$rows == 0 &
     reason %in% c(NA, if (length(unique(reason)) == 1) reason)
   otherwise <- card$points[unlisted][1]
+  # A spreadsheet would make 7 of the code 07, and a formula of =R1.
+  fragile <- grepl('^(0[0-9]|[-+=@"]|NA$)', reason)
+  reason[fragile] <- in_quotes(reason[fragile])
   zone <- fit$encoder$zones[names(fit$encoder$zones) == fit$encoder$names[card$column]]
   table <- data.frame(column = fit$encoder$names[card$column], bin = words, table, limits, reason,
                       otherwise, type = trimws(paste(fit$encoder$types[card$column], zone)),
@@ -107,18 +110,24 @@ card_rows <- function(card, fit, input) {
 # Each bin as `lower`, `upper` and `values`. Values are quoted, so that a spreadsheet keeps them.
 bin_limits <- function(card, encoder) {
   levels <- encoder$levels[[card$column]]
-  quote <- function(text) paste0('"', gsub('"', '""', text, fixed = TRUE), '"', recycle0 = TRUE)
   if (is.null(levels)) {
-    apart <- c(quote(exact_digits(as.double(card$special))), "(missing)")
+    apart <- c(in_quotes(exact_digits(as.double(card$special))), "(missing)")
     none <- rep(NA_real_, length(apart))
     return(list(lower = c(NA, card$cuts, none), upper = c(card$cuts, NA, none),
                 values = c(rep(NA, ordinary_bins(card)), apart)))
   }
   bins <- factor(card_bins(card, seq_along(levels)), seq_len(card_size(card) - 1))
-  values <- c(vapply(split(quote(levels), bins), toString, "", USE.NAMES = FALSE), "(missing)")
+  values <- c(unname(vapply(split(in_quotes(levels), bins), toString, "")), "(missing)")
   if (!is.null(card$groups)) values[length(values) - 1] <- "(other)"
   list(lower = rep(NA_real_, length(values)), upper = rep(NA_real_, length(values)),
        values = values)
+}
+
+in_quotes <- function(text) paste0('"', gsub('"', '""', text, fixed = TRUE), '"', recycle0 = TRUE)
+
+without_quotes <- function(text) {
+  inside <- sub('(?s)^"(.*)"$', "\\1", text, perl = TRUE)
+  ifelse((inside != text) %in% TRUE, gsub('""', '"', inside, fixed = TRUE), text)
 }
 
 # The bins' words without their column's name.

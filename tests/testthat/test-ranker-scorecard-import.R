@@ -3,7 +3,7 @@ rows$count[rows$y & rows$noise < 0.2] <- -1L
 rows$kind <- c(a = "01", b = "say \"b\", or (missing)", c = "NA", d = "=1+1")[rows$kind]
 rows$day <- as.Date("2020-01-01") + round(300 * rows$noise + 100 * rows$y)
 card <- ranker_scorecard(y ~ ., rows, special = list(count = -1), breaks = list(noise = 1 / 3),
-                         scaling = c(500, 20, 40), reasons = c(size = "R1"))
+                         scaling = c(500, 20, 40), reasons = c(size = "01"))
 new <- rows[1:300, ]
 new$kind[1] <- "unseen"
 new$noise[2:3] <- c(NA, 1 / 3)
@@ -44,6 +44,7 @@ test_that("a spreadsheet's sorting, rounding, percentages and empty rows change 
   sheet <- scorecard_table(card)[]
   sheet[c("lower", "upper")] <- signif(sheet[c("lower", "upper")], 8)
   sheet$rate <- sprintf("%.1f%%", 100 * sheet$rate)
+  sheet$reason <- type.convert(sheet$reason, as.is = TRUE)
   sheet$share <- round(sheet$share, 2)
   back <- expect_silent(as_scorecard(sheet[c(NA, order(sheet$points)), ]))
   expect_equal(scorecard_table(back)[], scorecard_table(card)[])
