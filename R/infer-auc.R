@@ -10,7 +10,8 @@
 #'   effective sample size gives a proportion the variance of the AUC (Schuurhuis, Konietschke and
 #'   Brunner 2025). Heavy rows and large clusters enter through the variance and the degrees of
 #'   freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near an AUC of
-#'   0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Perfect
+#'   0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Where
+#'   most of a class is tied, up to three more rows outside the tie are allowed for. Perfect
 #'   separation has the exact lower limit `((1 - conf.level) / 2)^(1 / min(n, m))`.
 #' * `"wald"` is the estimate plus or minus z standard errors, cut at 0 and 1, with DeLong's tests,
 #'   all as pROC prints them.
@@ -152,7 +153,9 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
-  measure <- area_measure(phi, given_region(fpr, tpr, specificity))
+  region <- given_region(fpr, tpr, specificity)
+  measure <- if (is_auc(phi)) auc_measure else w_measure(phi)
+  if (!is.null(region)) measure <- partial_measure(region, phi)
   extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
   if (!missing(adjust)) extra$adjust <- deferred(adjust)
   if (!missing(reader)) extra$reader <- deferred(reader)
@@ -202,8 +205,7 @@ separate_groups <- function(curves, by, one_result) {
 # its estimates. One that needs its input has `of_rows(rows)` too. The bootstrap needs its `phi` or
 # `region`. One that moves with the share of positives has `for_groups(sums)`, which gives it for
 # groups with these class_sums().
-area_measure <- function(phi, region) {
-  if (is.null(region)) return(if (is_auc(phi)) auc_measure else w_measure(phi))
+partial_measure <- function(region, phi) {
   if (!is_auc(phi)) {
     abort("`fpr` and `tpr` give a part of the AUC, so they take no `phi`. Remove one of them.")
   }
@@ -282,7 +284,14 @@ auc_estimate <- function(rows) {
   }
   if (!has_design(rows)) return(plain_estimates(rows))
   found <- .Call(C_row_placements, ranking_request(rows))
-  new_estimates(found$value, found$influence, design_of(rows, classes = 2L))
+  with_hidden(new_estimates(found$value, found$influence, design_of(rows, classes = 2L)), found)
+}
+
+# What heavy ties may hide counts in intervals and tests: see core/infer/placements.h.
+with_hidden <- function(x, found) {
+  x$corrected <- x$corrected + found$hidden * (x$variance > 0)
+  for (j in which(found$hidden > 0 & lengths(x$units) > 0)) x$units[[j]]$hidden <- found$hidden[j]
+  x
 }
 
 ranking_request <- function(rows) {
@@ -293,7 +302,7 @@ ranking_request <- function(rows) {
 tally_auc_estimate <- function(tally) {
   if (is.null(tally$weighted %||% tally[["sample"]])) return(plain_estimates(list(tally = tally)))
   found <- .Call(C_placements, list(tally = tally))
-  tally_estimates(tally, found$value, influence = found$influence)
+  with_hidden(tally_estimates(tally, found$value, influence = found$influence), found)
 }
 
 # Rows that are independent and weigh the same need no value a row, and all their scores are taken

@@ -9,15 +9,16 @@
 #'   and Miller 2008), applied to the influence values. A saddlepoint approximation stands in for
 #'   its random signs, so no seed is needed. With under 5 independent units it rejects nothing at
 #'   the 5% level. A limit that leads away from 0 allows for the skewness of the influence values.
-#' * **Two rates among the same rows:** Tango's (1998) score test. It also serves where two scores
-#'   agree on every row, so that no influence value can show the uncertainty.
+#' * **Two rates among the same independent, unweighted rows:** Tango's (1998) score test. It also
+#'   serves where two scores agree on every row, so that no influence value can show the
+#'   uncertainty.
 #' * **Areas or rates of separate groups:** Miettinen and Nurminen's (1985) score test, with each
 #'   group's effective sample size.
 #' * **Other measures of separate groups:** Welch's t test.
 #'
 #' @param x A result with intervals for several scores or groups, such as one of [auc_test()] or
-#'   [empirical_calibration()]; or a named list of results on the same rows, such as two of
-#'   [ranker_cv()] with the same folds.
+#'   [empirical_calibration()]; or a named list of results of [ranker_cv()] with the same folds, or
+#'   of a measure of each. Other results do not keep the rows that would pair them.
 #' @param null A number: the first less the second, under the null hypothesis. A margin gives a
 #'   test of non-inferiority.
 #' @param ... Must be empty.
@@ -46,9 +47,13 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
   check_no_dots(...)
   if (missing(x)) abort("`x` is missing. Give a result that has several scores or groups.")
   x <- if (is.list(x) && !is.object(x) && length(x) > 0) paired_results(x) else estimates_of(x, "x")
-  null <- check_number(null, "null")
-  alternative <- check_alternative(alternative)
-  conf.level <- check_conf_level(conf.level %||% x$conf.level %||% 0.95)
+  asked <- list(compared = x, null = check_number(null, "null"), finish = finish_comparison,
+                alternative = check_alternative(alternative))
+  finish_comparison(asked, check_conf_level(conf.level %||% x$conf.level %||% 0.95))
+}
+
+finish_comparison <- function(asked, conf.level) {
+  x <- asked$compared
   others <- other_keys(x)
   cells <- alike(key_codes(others, length(x$estimate)))
   # A measure of the labels alone is the same for all scores.
@@ -58,7 +63,7 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
           "or `by`.")
   }
   found <- lapply(cells, function(kept) {
-    compare_pairs(some_estimates(x, kept), null, alternative, conf.level)
+    compare_pairs(some_estimates(x, kept), asked$null, asked$alternative, conf.level)
   })
   keys <- take(others, vapply(cells, `[`, 0L, 1))
   names(keys)[names(keys) == "rate"] <- "measure"
@@ -67,10 +72,9 @@ compare_estimates <- function(x, null = 0, ..., alternative = c("two.sided", "le
     keys[names(keys) != "measure"]
   ))
   methods <- format_pair_methods(unlist(lapply(found, `[[`, "methods")))
-  structure(table[setdiff(union("measure", names(table)), c("statistic", "df"))], method = methods,
-            heading = paste0("Differences with ", format(100 * conf.level), " percent intervals, ",
-                             "by ", methods),
-            class = c("rocrank_measures", "rocrank_estimates", "data.frame"))
+  table <- with_heading(table[setdiff(union("measure", names(table)), c("statistic", "df"))], NULL)
+  heading <- sprintf("Differences with %s percent intervals, by %s", 100 * conf.level, methods)
+  with_estimates(structure(table, method = methods, heading = heading), asked, conf.level)
 }
 
 # The estimates of several results, with each result's name as its `score`.
@@ -133,7 +137,10 @@ compare_pairs <- function(x, null, alternative, conf.level, families = families_
   pairs <- pair_spreads(x, first, second, covariance[cbind(first, second)])
   tails <- tails_of(conf.level, alternative)
   if (abs(null) >= pairs$width[1]) check_number(null, "null", -pairs$width[1], pairs$width[1], TRUE)
-  numbered <- if (identical(x$interval %||% "logit", "wald")) NULL else kept_units(x)
+  numbered <- NULL
+  if (any(pairs$related) && is.null(x$replicates) && all(lengths(x$units) > 0)) {
+    numbered <- numbered_units(x$units)
+  }
   methods <- pair_methods(x, pairs, numbered)
   found <- list(statistic = rep(NA_real_, length(first)))
   found$df <- found$conf.high <- found$conf.low <- found$statistic
@@ -174,15 +181,6 @@ pair_spreads <- function(x, first, second, covariance) {
        related = x$sample[first] == x$sample[second])
 }
 
-# NULL unless some estimates share their units.
-kept_units <- function(x) {
-  if (anyDuplicated(x$sample) && is.null(x$replicates) && all(lengths(x$units) > 0)) {
-    # Without names of their own, the rows of different samples have nothing to be matched by.
-    if (!is.null(x$units[[1]]$id)) return(numbered_units(x$units))
-    list(units = x$units, count = max(lengths(lapply(x$units, `[[`, "share"))), same = TRUE)
-  }
-}
-
 # Estimates are paired if most of their weight lies on the same units.
 pair_methods <- function(x, pairs, numbered) {
   if (isTRUE(x$interval %in% c("wald", "bootstrap"))) return(rep(x$interval, length(pairs$first)))
@@ -190,7 +188,7 @@ pair_methods <- function(x, pairs, numbered) {
   methods <- rep("student", length(bounded))
   methods[bounded & !pairs$related] <- "separate"
   if (is.null(numbered)) return(methods)
-  rate <- x$kind[pairs$first] == "rate"
+  rate <- (x$kind == "rate" & x$equal_rows)[pairs$first]
   overlap <- as.double(pairs$related)
   if (!numbered$same || any(rate)) {
     products <- unit_products(numbered, "share")
@@ -230,14 +228,14 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
   unit <- if (method == "wild") rep(1, length(first)) else pairs$width
   difference <- pairs$difference / unit
   variance <- pairs$corrected / unit^2
-  df <- score_df(2 * pmax.int(pmin.int(x$size[first], x$size[second]) - 1, 1))
-  request <- c(numbered, list(pairs = c(first, second)))
+  units <- pmin.int(x$size[first], x$size[second])
+  df <- score_df(2 * pmax.int(units - 1, 1))
+  request <- c(numbered, list(pairs = c(first, second), x = (x$kind[first] == "rate") / units))
   p <- if (method != "wild") as_proportions(x, sharing = 2)
   if (method == "tango") {
-    df <- pmin.int(p$df[first], p$df[second])
     variance <- variance * (1 - 1 / x$rows[first])
     size <- pmin.int(p$size[first], p$size[second], (1 - difference^2) / variance, na.rm = TRUE)
-    size[variance == 0] <- pmin.int(x$size[first], x$size[second])[variance == 0]
+    size[variance == 0] <- units[variance == 0]
     request <- list(x = c(pmax.int(size * variance + difference^2, abs(difference)), size))
     variance <- variance + 1 / size^2
   } else if (method == "separate") {

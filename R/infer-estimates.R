@@ -169,7 +169,7 @@ estimate_curves <- function(curves, measure, check = check_sampled) {
 numbered_units <- function(units) {
   ids <- lapply(units, `[[`, "id")
   if (identical(ids, rep(ids[1], length(ids)))) {
-    return(list(units = units, count = length(units[[1]]$share), same = TRUE))
+    return(list(units = units, count = max(lengths(lapply(units, `[[`, "share"))), same = TRUE))
   }
   all <- group_codes(stack_values(ids), "cluster")
   codes <- split(all$code, rep(seq_along(ids), lengths(ids)))

@@ -57,10 +57,18 @@ finish_partial <- function(x, conf.level) {
 # `rescale(area, region)` is linear.
 partial_estimate <- function(tally, region, ties = "half", rescale = function(area, region) area) {
   request <- area_request(list(tally = tally, ties = ties), region)
-  influence <- .Call(C_partial_influence, request) * (rescale(1, region) - rescale(0, region))
-  reach <- c(1, 1 / diff(region$range))
-  tally_estimates(tally, rescale(.Call(C_partial_area, request), region),
-                  range = rescale(partial_range(region), region),
-                  influence = if (region$mirrored) rev(influence) else influence,
-                  reach = if (region$mirrored) rev(reach) else reach)
+  stretch <- rescale(1, region) - rescale(0, region)
+  influence <- .Call(C_partial_influence, request) * stretch
+  turned <- if (region$mirrored) rev else identity
+  x <- tally_estimates(tally, rescale(.Call(C_partial_area, request), region),
+                       range = rescale(partial_range(region), region),
+                       influence = turned(influence), reach = turned(c(1, 1 / diff(region$range))))
+  if (is.na(x$variance)) return(x)
+  # The few rows in a narrow region cannot show what one more at its start would take off the area,
+  # so the interval allows for half of that loss.
+  rates <- tally_rates(request$tally)
+  heights <- height_at(rates$fpr, rates$tpr, request$range) * (request$range > 0)
+  lost <- stretch * diff(heights) / class_sums(request$tally)$effective[2]
+  x$corrected <- x$corrected + lost^2 * (1 - diff(region$range)) / 4
+  x
 }

@@ -145,7 +145,8 @@ height_measure <- function(axis, value) {
     shown <- if (mirrored) mirror_tally(tally) else tally
     rates <- tally_rates(shown)
     height <- function(fpr) height_at(rates$fpr, rates$tpr, fpr)
-    reach <- qnorm(0.975) * sqrt(at * (1 - at) / class_sums(shown)$effective[2])
+    rows <- class_sums(shown)$effective[2]
+    reach <- qnorm(0.975) * sqrt(at * (1 - at) / rows)
     window <- clamped(at + c(-reach, reach), 0, 1)
     slope <- diff(height(window)) / diff(window)
     before <- head(rates$fpr, -1)
@@ -154,8 +155,13 @@ height_measure <- function(axis, value) {
     centred <- function(weights) above - weighted.mean(above, weights)
     influence <- c(centred(shown$positives), -slope * centred(shown$negatives))
     turned <- if (mirrored) rev else identity
-    tally_estimates(tally, height(at), range = c(0, at, 1), reach = turned(c(1, max(slope, 1))),
-                    influence = turned(influence))
+    x <- tally_estimates(tally, height(at), range = c(0, at, 1), influence = turned(influence),
+                         reach = turned(c(1, max(slope, 1))))
+    # The k-th of m negatives has the mean rate k / (m + 1), so the curve's height is biased upward.
+    # Its mean over the one step around that rank is not.
+    step <- clamped(at + c(at - 1, at) / rows, 0, 1)
+    replace(x, "centre", area_within(list(tally = shown, ties = "half"),
+                                     list(range = step, mirrored = FALSE)) / diff(step))
   }
   rates <- names(tested_rates)[if (mirrored) 2:1 else 1:2]
   list(name = rates[1], of_tally = of_tally,

@@ -2,8 +2,8 @@
 #'
 #' The AUC with its interval, Gini's coefficient, the Kolmogorov-Smirnov distance and the average
 #' precision, for each score and group. The interval, and the test against an AUC of one half, are
-#' the default ones of [auc_test()]. Only a score that separates the classes perfectly, and
-#' significantly, has Wilcoxon's exact p-value instead.
+#' the default ones of [auc_test()]. Only a score that separates the classes perfectly has
+#' Wilcoxon's exact p-value instead.
 #'
 #' With many scores the table is a screen of markers. It then prints, and
 #' [`plot()`][plot.rocrank_estimates] draws, those with the least p-values.
@@ -102,7 +102,7 @@ tally_summary <- function(tally) {
 summary_table <- function(x, conf.level, sort) {
   x$p.value <- deviate_p(estimate_deviates(x, 0.5), "two.sided")
   # The interval's bound for perfect separation would put the best markers of a screen below worse.
-  perfect <- which(x$estimate %in% 0:1 & x$equal_rows & x$p.value <= 0.05)
+  perfect <- which(x$estimate %in% 0:1 & x$equal_rows)
   x$p.value[perfect] <- 2 / choose(x$rows[perfect], x$columns$positives[perfect])
   x[c("measure", "finish")] <- list("AUC", finish_summary)
   x$order <- if (sort) order(x$p.value, -abs(x$estimate - 0.5))

@@ -24,15 +24,20 @@ score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horiz
 # name.
 plain_input <- function(score, label, threads) {
   name <- "label"
+  single <- length(dim(score)) < 2
   if (inherits(score, "formula")) {
     columns <- named_columns(score, label)
     if (length(columns) < 2) return(NULL)
     name <- names(columns)[1]
     label <- columns[[1]]
     score <- columns[-1]
-    for (column in score) if (!is_plain_score(column, length(label), 0)) return(NULL)
-  } else if (!is_plain_score(score, length(label), 2)) {
-    return(NULL)
+    single <- length(score) == 1
+  } else if (is.list(score)) {
+    if (!identical(oldClass(score), "data.frame") || length(score) == 0) return(NULL)
+    score <- setNames(c(score), column_names(names(score), length(score)))
+  }
+  for (column in if (is.list(score)) score else list(score)) {
+    if (!is_plain_score(column, length(label), 2 * !is.list(score))) return(NULL)
   }
   plain <- is.null(attributes(label)) & (is.numeric(label) | is.logical(label))
   packed <- if (plain) pack_label(label, threads)
@@ -40,8 +45,7 @@ plain_input <- function(score, label, threads) {
   classes <- label_classes(packed, length(label), NULL, name)
   list(x = score, label_name = name, extra = list(), na.rm = FALSE, threads = threads,
        direction = "higher", rows = length(label), dropped = 0, bits = classes$bits,
-       classes = classes$names,
-       single = if (is.list(score)) length(score) == 1 else !is.matrix(score))
+       classes = classes$names, single = single)
 }
 
 is_plain_score <- function(x, rows, dimensions) {

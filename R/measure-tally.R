@@ -95,7 +95,7 @@ table_tally <- function(table) {
   }
   places <- lapply(1:2, function(side) {
     names <- dimnames(table)[[side]]
-    top <- sub("^\\+$", "1", sub("^-$", "0", fold_case(names))) %in% c("1", names(obvious_pairs))
+    top <- fold_case(names) %in% c("1", "+", "pos", "present", names(obvious_pairs))
     if (!is.null(names) && sum(top) != 1) {
       abort("The table has the ", c("rows ", "columns ")[side], listed(quoted(names)), ". ",
             "Name them \"positive\" and \"negative\", to say which is which.")

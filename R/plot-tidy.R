@@ -45,6 +45,7 @@ charts <- list(
   rocrank_pr = function(x, added) pr_chart(x),
   rocrank_band = function(x, added) band_chart(x),
   rocrank_gains = function(x, added, type = "gains") gains_chart(x, type),
+  rocrank_strategy = function(x, added, type = "bad_rate") strategy_chart(x, type),
   rocrank_net_benefit = function(x, added) benefit_chart(x, !added),
   rocrank_auc_over_time = function(x, added, band = "simultaneous") horizons_chart(x, band),
   rocrank_calibration = function(x, added, band = if (added) FALSE, curve = "smooth") {

@@ -25,8 +25,9 @@ static void set_spread(SEXP result, size_t j, struct spread s) {
 SEXP bind_placements(struct job *job, SEXP request) {
   (void)job;
   const struct tally tally = field_tally(request, "tally");
-  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", ""}));
+  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", "hidden", ""}));
   const double auc = *add_doubles(result, 0, 1) = tally_auc(&tally, 0.5);
+  *add_doubles(result, 2, 1) = hidden_variance(&tally, auc);
   placements(&tally, auc, add_doubles(result, 1, 2 * tally.size));
   UNPROTECT(1);
   return result;
@@ -40,12 +41,13 @@ SEXP bind_row_placements(struct job *job, SEXP request) {
   const int *lower = field_ints(request, "lower", width);
   struct labelled_scores input = {.positive = field_bits(request, "bits", rows),
                                   .counts = field_doubles_or_null(request, "counts", rows)};
-  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", ""}));
+  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", "hidden", ""}));
   double *value = add_doubles(result, 0, width), *influence = add_doubles(result, 1, rows * width);
+  double *hidden = add_doubles(result, 2, width);
   for (size_t j = 0; j < width; j++) {
     input.scores = columns[j];
     input.lower = lower[j];
-    value[j] = row_placements(job, &input, influence + j * rows);
+    value[j] = row_placements(job, &input, influence + j * rows, hidden + j);
   }
   UNPROTECT(1);
   return result;
@@ -244,11 +246,13 @@ SEXP bind_unit_products(struct job *job, SEXP request) {
 static struct wild_terms paired_terms(SEXP request, const int pair[2], double difference,
                                       struct wild_unit *room, size_t count) {
   memset(room, 0, count * sizeof *room);
+  double hidden = 0;
   for (size_t side = 0; side < 2; side++) {
     const struct kept_units units = kept_units_at(request, (size_t)pair[side] - 1, count);
     const double *influence = field_doubles(units.list, "influence", units.size);
     const double *share = field_doubles(units.list, "share", units.size);
     const double *copies = field_doubles_or_null(units.list, "copies", units.size);
+    hidden += field(units.list, "hidden") != R_NilValue ? field_number(units.list, "hidden") : 0;
     for (size_t i = 0; i < units.size; i++) {
       struct wild_unit *unit = room + unit_at(&units, i);
       unit->influence += side == 0 ? influence[i] : -influence[i];
@@ -256,7 +260,9 @@ static struct wild_terms paired_terms(SEXP request, const int pair[2], double di
       unit->copies = copies != NULL ? copies[i] : 1;
     }
   }
-  return wild_terms_of(difference, room, count);
+  struct wild_terms terms = wild_terms_of(difference, room, count);
+  terms.rest[0] += hidden;
+  return terms;
 }
 
 /* Each pair's deviate at its null, and its limits at its two `critical` deviates. */
@@ -272,8 +278,7 @@ SEXP bind_score_tests(struct job *job, SEXP request) {
   const double *bound = field_doubles(request, "bound", n);
   const int *pairs = method == WILD ? field_ints_within(request, "pairs", 2 * n, 1, INT_MAX) : NULL;
   const size_t count = method == WILD ? field_size(request, "count", INT_MAX) : 0;
-  const double *x =
-      method == WILD ? NULL : field_doubles(request, "x", (method == TANGO ? 2 : 5) * n);
+  const double *x = field_doubles(request, "x", (size_t[]){1, 2, 5}[method] * n);
   struct wild_unit *room = job_alloc(job, count, sizeof *room);
 
   SEXP result = PROTECT(new_result((const char *[]){"statistic", "conf.low", "conf.high", ""}));
@@ -288,6 +293,7 @@ SEXP bind_score_tests(struct job *job, SEXP request) {
     if (method == WILD) {
       data.wild =
           paired_terms(request, (int[]){pairs[k], pairs[n + k]}, difference[k], room, count);
+      data.wild.least_skew = x[k];
     } else if (method == TANGO) {
       data.paired = (struct paired_proportions){difference[k], x[k], x[n + k]};
       test.deviate = tango_deviate;

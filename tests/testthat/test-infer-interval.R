@@ -71,3 +71,12 @@ test_that("a tally that lacks rows gives NA", {
                c(estimate = 5 / 6, low = NA, high = NA))
   expect_equal(unname(tally_auc_interval(as_rank_tally(1:2, c(0, 0), 2:1))), rep(NA_real_, 3))
 })
+
+test_that("a marker that is mostly 0 gives no false findings", {
+  set.seed(1)
+  label <- rep(1:0, c(20, 200))
+  screen <- rank_summary(matrix(rbinom(220 * 2000, 1, 0.1) * rexp(220 * 2000), 220), label)
+  expect_lt(mean(screen$p.value <= 0.05), 0.05)
+  expect_gt(min(screen$q.value), 0.05)
+  expect_level(auc_test(cbind(rbinom(220, 1, 0.1), rbinom(220, 1, 0.02)), label)$p.value, 0.05)
+})

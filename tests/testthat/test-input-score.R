@@ -46,6 +46,7 @@ test_that("plain columns, which skip the reader's checks, are read as any others
     same(formula, d)
   }
   same(d$mpg, d$am)
+  same(d["mpg"], d$am)
   same(as.matrix(d[c("mpg", "wt")]), d$late)
   expect_refusal(score_input(am ~ gap, d), "missing")
   expect_refusal(score_input(d$mpg, d$gear), "needs 2")

@@ -76,7 +76,7 @@ struct wild_terms wild_terms_of(double difference, struct wild_unit *units, size
     cubes += units[i].copies * units[i].influence * units[i].influence * units[i].influence;
     shares += units[i].copies * units[i].share * units[i].share;
   }
-  struct wild_terms terms = {difference, squares > 0 ? cubes / squares : 0, units, 0, {0, 0, 0}};
+  struct wild_terms terms = {difference, squares > 0 ? cubes / squares : 0, 0, units, 0, {0, 0, 0}};
   for (size_t i = 0; i < size; i++) {
     const struct wild_unit unit = units[i];
     if (unit.influence * unit.influence > slight * squares ||
@@ -104,7 +104,7 @@ double wild_deviate(const void *context, double null) {
   const double shift = terms->difference - null, gap = fabs(shift);
   const double beyond = fmax(fabs(null) - fmax(copysign(1, null) * terms->difference, 0), 0);
   const double rest = terms->rest[0] + shift * (2 * terms->rest[1] + shift * terms->rest[2]) +
-                      beyond * fmax(copysign(1, null) * terms->skew, 0);
+                      beyond * fmax(copysign(1, null) * terms->skew, terms->least_skew);
   if (gap == 0)
     return 0;
   double t = 0, curvature = 0, cumulant = 0;

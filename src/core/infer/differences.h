@@ -39,7 +39,8 @@ struct wild_unit {
 
 struct wild_terms {
   double difference;
-  double skew; /* the influence values' sum of cubes over their sum of squares */
+  double skew;       /* the influence values' sum of cubes over their sum of squares */
+  double least_skew; /* for rates, what one more discordant unit would add */
   const struct wild_unit *units;
   size_t size;
   double rest[3]; /* of the slight units: the sums of influence^2, influence * share and share^2 */

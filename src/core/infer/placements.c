@@ -31,6 +31,32 @@ void placements(const struct tally *t, double auc, double *influence) {
   walk(t, auc, influence, squares);
 }
 
+double hidden_variance(const struct tally *t, double auc) {
+  const double *weight[2] = {t->positive, t->negative};
+  const double per_weight[2] = {1 / t->total_positive, 1 / t->total_negative};
+  double tied[2] = {0, 0}, above[2] = {0, 0}, squares[2] = {0, 0}, fourths[2] = {0, 0};
+  double per_row[2] = {0, 0};
+  for (size_t k = 0; k < t->size; k++) {
+    const double share[2] = {weight[0][k] * per_weight[0], weight[1][k] * per_weight[1]};
+    const double value[2] = {1 - above[1] - share[1] / 2 - auc, above[0] + share[0] / 2 - auc};
+    for (size_t c = 0; c < 2; c++) {
+      tied[c] += (share[1 - c] > 0) * share[c] * share[c];
+      squares[c] += share[c] * value[c] * value[c];
+      fourths[c] += share[c] * value[c] * value[c] * value[c] * value[c];
+      above[c] += share[c];
+    }
+    per_row[0] += t->weighted ? t->positive_squares[k] : weight[0][k];
+    per_row[1] += t->weighted ? t->negative_squares[k] : weight[1][k];
+  }
+  const double jump = fmax(fourths[0] / (squares[0] + 1e-20), fourths[1] / (squares[1] + 1e-20));
+  double variance = 0;
+  for (size_t c = 0; c < 2; c++) {
+    const double part = tied[c] * per_row[c] * per_weight[c] * per_weight[c];
+    variance += 3 * jump * part * part;
+  }
+  return variance > 1e-30 ? variance : 0;
+}
+
 struct ranking_summary summarise_tally(const struct tally *t) {
   struct ranking_summary s = {tally_auc(t, 0.5), tally_ks(t),       average_precision(t),
                               t->total_positive, t->total_negative, {0}};
@@ -43,7 +69,8 @@ struct ranking_summary summarise_tally(const struct tally *t) {
     classes[c] = (struct class_size){n, n, n, n, df, 1};
     parts[c] /= n * df;
   }
-  s.spread.variance = s.spread.corrected = parts[0] + parts[1];
+  s.spread.variance = parts[0] + parts[1];
+  s.spread.corrected = s.spread.variance + hidden_variance(t, s.auc);
   settle_spread(&s.spread, classes, 2, parts, INFINITY);
   return s;
 }
@@ -71,12 +98,14 @@ static struct tally_columns allocate_weights(void *context, size_t size) {
   return (struct tally_columns){.weight = {room->weights + size, room->weights}};
 }
 
-double row_placements(struct job *job, const struct labelled_scores *input, double *influence) {
+double row_placements(struct job *job, const struct labelled_scores *input, double *influence,
+                      double *hidden) {
   int *place = job_alloc(job, input->scores.size, sizeof *place);
   struct tally_room room = {job, 0, NULL};
   const bool complete = tabulate(job, input, allocate_weights, &room, place);
   const struct tally t = tally_of_weights(room.size, room.weights, room.weights + room.size);
   const double auc = tally_auc(&t, 0.5);
+  *hidden = hidden_variance(&t, auc);
   placements(&t, auc, room.weights + 2 * t.size);
   for (size_t i = 0; i < input->scores.size; i++)
     influence[i] =

@@ -9,9 +9,15 @@
  * and then the negatives'. */
 void placements(const struct tally *t, double auc, double *influence);
 
+/* Where most of a class is tied, as with a marker that is mostly 0, its variance rests on the few
+ * other rows, and a sample may have none. This is the variance of three more such rows, by the
+ * rule of three for a count of 0. It fades as the ties lessen or the class grows. */
+double hidden_variance(const struct tally *t, double auc);
+
 /* Writes those of each row, which weighs its count. Returns the AUC, or NaN if a score is missing.
  */
-double row_placements(struct job *job, const struct labelled_scores *input, double *influence);
+double row_placements(struct job *job, const struct labelled_scores *input, double *influence,
+                      double *hidden);
 
 /* The measures of a ranking whose rows are independent and weigh the same. They need no value to be
  * kept for each row, and so take far less memory and time than sum_by_unit(). */
