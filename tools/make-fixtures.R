@@ -46,14 +46,23 @@ store <- function(object, kind, format) {
                                                                         compress = "xz")
 }
 store(list(models = models, rows = new, predictions = predictions), "models", models$tree$format)
+plain_card <- ranker_scorecard(y ~ size + noise, rows)
+cards <- list(
+  imported = as_scorecard(scorecard_table(plain_card)),
+  named = ranker_strata(plain_card, rows, breaks = c(0.1, 0.5), labels = c("A", "B", "C"))
+)
+store(list(cards = cards, rows = new, points = predict(plain_card, new, "points"),
+           grades = predict(cards$named, new, "stratum")), "cards", plain_card$format)
 store(tallies, "tallies", tallies$plain$format)
 
 set.seed(1)
 fit <- ranker_linear(y ~ income + job, applicants(500))
 reference <- applicants(300)
-monitor <- quick_monitor(reference, fit) |>
-  update(applicants(200), "2024-01") |>
-  update(transform(unlabelled(applicants(200)), income = NA), "2024-02")
+with_keys <- function(rows, from) cbind(rows, id = from + seq_len(nrow(rows)))
+monitor <- drift_monitor(with_keys(applicant_periods(1:10, 100), 0), fit, "y", by = "t", key = "id",
+                         segment = "job") |>
+  update(with_keys(applicant_periods(11, 100), 1000)) |>
+  update(transform(unlabelled(with_keys(applicant_periods(12, 100), 2000)), income = NA))
 store(monitor, "monitor", monitor$format)
 report <- drift_report(reference, transform(applicants(200), income = NA, fresh = 1), model = fit,
                        B = 199)
