@@ -94,7 +94,7 @@ summary_estimates <- function(rows) {
 }
 
 tally_summary <- function(tally) {
-  x <- tally_auc_estimate(tally)
+  x <- tally$sample$validation$auc %||% tally_auc_estimate(tally)
   found <- .Call(C_summarise, list(tally = tally))
   replace(x, "columns", list(c(found[c("ks", "average_precision")], x$columns)))
 }

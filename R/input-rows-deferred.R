@@ -12,6 +12,9 @@ grouping_arguments <- c("by", "cluster", "block", "censoring_by", "adjust")
 # Without a column in it, the argument is evaluated where it was written, as any other is.
 resolve_deferred <- function(argument, name, data, env) {
   grouping <- name %in% grouping_arguments
+  if (name == "adjust" && is_call_to(argument$expression, c("+", "*", ":"))) {
+    abort("Several covariates need a formula, as in `adjust = ~ age + sex`.")
+  }
   with_context({
     value <- if (grouping && combines_columns(argument$expression, data)) {
       all.vars(argument$expression)
@@ -22,7 +25,7 @@ resolve_deferred <- function(argument, name, data, env) {
     }
     if (inherits(value, "formula")) {
       side <- value[[length(value)]]
-      several <- grouping && is_call_to(side, "+")
+      several <- grouping && (name == "adjust" || is_call_to(side, "+"))
       value <- if (several) {
         evaluate_terms(expand_terms(side, NULL), data, environment(value))
       } else {

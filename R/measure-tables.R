@@ -47,9 +47,15 @@ stack_values <- function(parts) {
 # from bare counts has no class to name.
 heading_of <- function(curves, tallies = tallies_in(curves)) {
   positive <- vapply(tallies, function(tally) tally$classes[["positive"]], "")
+  sample <- if (length(tallies) > 0) tallies[[1]][["sample"]]
   positive <- positive[vapply(tallies, has_class_names, NA)]
   list(positive = if (length(unique(positive)) == 1) positive[[1]] else positive,
-       dropped = if (!is.null(curves)) dropped_from(curves))
+       dropped = if (!is.null(curves)) dropped_from(curves),
+       scale = if (!is.null(sample$adjustment)) {
+         "A threshold is the excess over the score of an average negative with the same covariates"
+       } else if (!is.null(sample$validation)) {
+         "A threshold is on the scale of the learner's scores, which for glm() is the log-odds"
+       })
 }
 
 with_heading <- function(table, tallies, about = heading_of(NULL, tallies), class = NULL) {
@@ -61,6 +67,7 @@ with_heading <- function(table, tallies, about = heading_of(NULL, tallies), clas
   }
   attr(table, "heading") <- c(
     if (length(about$positive) > 0) line("Positive class", about$positive),
+    if (!is.null(table[["threshold"]]) && is.null(table[["net_benefit"]])) about[["scale"]],
     if (!is.null(dropped)) {
       line("Dropped for missing values", vapply(dropped[dropped > 0], counted, "", "row"))
     }

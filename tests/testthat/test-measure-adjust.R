@@ -17,6 +17,8 @@ test_that("a curve is that of the residuals from the negatives' regression", {
   rows$residual <- rows$marker - predict(fit, rows)
   curve <- function(...) as.data.frame(empirical_roc(..., data = rows, weights = w))
   expect_equal(curve(y ~ marker, adjust = ~ poly(age, 2) + sex), curve(y ~ residual))
+  bent <- empirical_roc(y ~ marker, rows, adjust = ~ poly(age, 2))
+  expect_output(print(operating_point(bent)), "the excess over")
   aucs <- function(...) rank_summary(y ~ marker, rows, adjust = ~age, ...)$auc
   expect_equal(aucs(by = sex), c(aucs(subset = sex == "f"), aucs(subset = sex == "m")))
 })
@@ -44,6 +46,8 @@ test_that("standard errors allow for the fit", {
 test_that("what cannot be adjusted is refused", {
   rows <- aged_marker(40)
   expect_refusal(auc_test(y ~ marker, rows, adjust = ~y), "lack a category")
+  expect_refusal(auc_test(y ~ marker, rows, adjust = ~ age * y), "not supported")
+  expect_refusal(auc_test(y ~ marker, rows, adjust = age + y), "need a formula")
   expect_refusal(auc_test(y ~ marker, rows[1:6, ], adjust = ~age), "too few")
   expect_refusal(auc_test(y ~ ordered(marker), rows, adjust = ~age), "finite numbers")
   expect_refusal(auc_test(y ~ marker, rows, adjust = ~age, block = sex), "not both")

@@ -160,6 +160,8 @@ test_that("the optimism is Efron's, for every measure", {
   expect_equal(unname(c(found$auc, coef(empirical_calibration(found))[1],
                         net_benefit(found, threshold = 0.5)$net_benefit)), expected)
   expect_equal(unname(c(coef(auc_test(found)), coef(concordance_test(found)))), expected[c(1, 1)])
+  expect_equal(unlist(rank_summary(found)[c("auc", "positives")]),
+               c(auc = found$auc, positives = 83))
   expect_equal(found$apparent, measures(infert, infert)[1])
 })
 
