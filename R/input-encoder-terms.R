@@ -24,6 +24,18 @@ fixed_functions <- list(
 # These only build constants.
 constant_functions <- c("c", ":", "seq", "list")
 
+# Whether a stored object has only vectors and lists, and `calls` only as its terms. Merely reading
+# from an environment can run code. A function that a term defines is never looked into.
+is_plain_data <- function(x, calls = FALSE) {
+  if (!(is.null(x) || is.atomic(x) || is.list(x) || calls && is.language(x)) || isS4(x)) {
+    return(FALSE)
+  }
+  parts <- if (is.recursive(x) && !is_call_to(x, "function")) as.list(unclass(x))
+  terms <- calls | (names(parts) %||% character(length(parts))) %in% c("terms", "response")
+  all(vapply(attributes(x), is_plain_data, NA),
+      vapply(seq_along(parts), function(k) is_plain_data(parts[[k]], terms[k]), NA))
+}
+
 # The only names that a term can see, besides its columns.
 term_scope <- local({
   scope <- NULL
@@ -71,6 +83,7 @@ is_row_term <- function(term, whole = TRUE) {
   all(vapply(given, is_row_term, NA, whole)) && switch(name,
     ifelse = !is_constant_term(given[[1]]),
     replace = !is_constant_term(given[[2]]) && is_constant_term(given[[3]]),
+    grepl = , sub = , gsub = sum(!vapply(given, is_constant_term, NA)) == 1,
     difftime = !(given[["units"]] %||% "auto") %in% "auto",
     format = length(given) > 1 && grepl("^([^%]*%[YymdjHMSuwUVW])+[^%]*$", given[[2]]),
     is.null(given[["collapse"]])

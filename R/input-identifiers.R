@@ -9,7 +9,7 @@ identifier_reason <- function(parts, name) {
   })
   if (min(lengths(parts)) == 0 || is.logical(parts[[1]])) return(NA_character_)
   if (is.character(parts[[1]])) return(text_identifier(parts, name))
-  if (inherits(parts[[1]], c("Date", "POSIXct"))) return(time_identifier(parts))
+  if (inherits(parts[[1]], c("Date", "POSIXct"))) return(time_identifier(parts, name))
   number_identifier(lapply(parts, as.double), name)
 }
 
@@ -44,10 +44,10 @@ set_identifiers_aside <- function(input, named) {
 # Each row's subject, from the first of these columns that names subjects with several rows, or
 # NULL.
 subject_codes <- function(columns) {
-  for (name in Filter(is_identifier_name, names(columns))) {
+  for (name in names(columns)) {
     keys <- value_keys(columns[[name]])
     known <- keys[!is.na(keys)]
-    if (!is_mostly_distinct(known) && names_subjects(list(known), name)) {
+    if (!is_mostly_distinct(known) && names_subjects(list(known), name, text = TRUE)) {
       return(match(keys, sort(unique(known))))
     }
   }
@@ -57,23 +57,39 @@ in_every <- function(parts, test, ...) all(vapply(parts, test, NA, ...))
 
 name_words <- function(name) {
   spaced <- gsub("([a-z])([A-Z])", "\\1 \\2", valid_utf8(name), perl = TRUE)
-  tolower(strsplit(spaced, "[^A-Za-z]+", perl = TRUE)[[1]])
+  words <- tolower(strsplit(spaced, "[^A-Za-z]+", perl = TRUE)[[1]])
+  words[nzchar(words)]
 }
 
-# Some words tell only at the end of a name: `account` is an identifier, but not `account_balance`.
-is_identifier_name <- function(name) {
+entity_words <- c("account", "customer", "client", "user", "member", "patient", "subject", "email",
+                  "phone", "ssn", "mrn", "iban", "row", "key", "serial")
+
+# A word for an entity names a column of text if it comes last. Numbers need a name that says
+# nothing else: `customer_number` is an identifier, but `spend_per_customer` is not.
+is_identifier_name <- function(name, text = FALSE) {
   words <- name_words(name)
-  any(words %in% c("id", "uuid", "guid", "key", "row", "rowid", "serial", "identifier"),
-      words[length(words)] %in% c("account", "customer", "client", "user", "member", "patient",
-                                  "subject", "email", "phone", "ssn", "mrn", "iban", "no", "nr"))
+  last <- words[length(words)]
+  any(words %in% c("id", "uuid", "guid", "rowid", "identifier"),
+      last %in% c("key", "no", "nr", if (text) entity_words),
+      any(words %in% entity_words) &&
+        all(words %in% c(entity_words, "number", "num", "code", "index", "mobile", "home")))
+}
+
+# Whether a name says when the row itself came, as `order_date` does and `last_order_date` does not.
+is_stamp_name <- function(name) {
+  words <- name_words(name)
+  "timestamp" %in% words || length(words) > 0 && all(words %in% c(
+    "date", "datetime", "time", "ts", "dt", "day", "week", "month", "period", "at", "on", "as",
+    "of", "created", "snapshot", "report", "event", "application", "order", "transaction", "visit"
+  ))
 }
 
 is_mostly_distinct <- function(x) length(unique(x)) >= 0.95 * length(x)
 
 # Subjects with several rows each. One table has more of them than each has rows. Of two tables,
 # each has its own, while the values of a category, such as a store, come again.
-names_subjects <- function(parts, name) {
-  if (!is_identifier_name(name)) return(FALSE)
+names_subjects <- function(parts, name, text = FALSE) {
+  if (!is_identifier_name(name, text)) return(FALSE)
   values <- lapply(parts, unique)
   fewest <- min(lengths(values))
   if (length(parts) != 2) return(fewest >= max(2 * least_telling_rows, sqrt(lengths(parts))))
@@ -103,52 +119,70 @@ text_identifier <- function(parts, name) {
     iso_dates <- function(text) as.Date(sub("^(?!\\d{4}).*", "", text, perl = TRUE), "%F")
     times <- lapply(parts, iso_dates)
     shared <- length(Reduce(intersect, values))
-    stamp <- if (anyNA(times, recursive = TRUE)) shared <= 1 else !is.na(time_identifier(times))
-    if (stamp) return("time stamp")
+    iso <- !anyNA(times, recursive = TRUE)
+    if (if (iso) !is.na(time_identifier(times, name)) else shared <= 1) return("time stamp")
   }
-  if (names_subjects(parts, name)) return("identifier")
-  enough <- max(lengths(parts)) >= 2 * least_telling_rows || is_identifier_name(name)
-  if (enough && all(lengths(values) >= 0.95 * lengths(parts))) "identifier" else NA_character_
+  enough <- max(lengths(parts)) >= 2 * least_telling_rows || is_identifier_name(name, TRUE)
+  distinct <- enough && all(lengths(values) >= 0.95 * lengths(parts))
+  if (distinct || names_subjects(parts, name, TRUE)) "identifier" else NA_character_
 }
 
-# A date of birth is none of these, and is compared like any number.
-time_identifier <- function(parts) {
-  clock <- inherits(parts[[1]], "POSIXct") && any(as.double(head(parts[[1]], 100)) %% 900 != 0)
+# A date of birth is none of these, and is compared like any number. The order of one table's rows
+# must not change a model, so its dates are judged by their name, or by coming at a fixed step.
+time_identifier <- function(parts, name) {
+  clock <- inherits(parts[[1]], "POSIXct") && any(as.double(parts[[1]]) %% 900 != 0)
   parts <- lapply(parts, as.double)
-  stamp <- are_consecutive(parts) || in_every(parts, is_in_order) ||
-    (clock && in_every(parts, is_mostly_distinct))
-  if (stamp) "time stamp" else NA_character_
+  stamp <- if (length(parts) == 1) {
+    is_stamp_name(name) || has_one_step(sort(parts[[1]]))
+  } else {
+    are_consecutive(parts) || in_every(parts, is_in_order)
+  }
+  if (stamp || clock && in_every(parts, is_mostly_distinct)) "time stamp" else NA_character_
 }
 
 number_identifier <- function(parts, name) {
-  if (is_clock_number(parts, name) && (in_every(parts, is_in_order) || are_consecutive(parts))) {
-    return("time stamp")
-  }
+  if (is_number_stamp(parts, name)) return("time stamp")
   is_whole <- function(x) all(is.finite(x) & x == trunc(x))
   if (!in_every(lapply(parts, head, 20), is_whole) || !in_every(parts, is_whole)) {
     return(NA_character_)
   }
   if (is_identifier_name(name) && in_every(parts, is_mostly_distinct)) return("identifier")
-  if (in_every(parts, function(x) !anyDuplicated(x)) && is_row_number(parts)) return("row number")
+  if (in_every(parts, function(x) !anyDuplicated(x)) && is_row_number(parts, name)) {
+    return("row number")
+  }
   if (names_subjects(parts, name) || in_every(parts, is_long_code)) "identifier" else NA_character_
 }
 
-# The rows of one table are sorted first, so that their order cannot change a model.
-is_row_number <- function(parts) {
+has_one_step <- function(x) length(x) >= 5 && x[2] != x[1] && all(diff(x) == x[2] - x[1])
+
+# The rows of one table are sorted first, so that their order cannot change a model. A short series
+# of doses or years has a fixed step too, but does not count from 0 or 1.
+is_row_number <- function(parts, name) {
+  if ("rank" %in% name_words(name)) return(FALSE)
   if (length(parts) == 1) parts <- lapply(parts, sort)
   in_order <- in_every(parts, is_in_order)
   if (in_order && in_every(parts, grows_smoothly)) return(FALSE)
-  has_one_step <- function(x) length(x) >= 5 && all(diff(x) == x[2] - x[1])
-  stepping <- (in_order && are_consecutive(parts)) || in_every(parts, has_one_step)
+  counts <- length(parts) > 1 || all(parts[[1]][1:2] %in% 0:2)
+  stepping <- (in_order && are_consecutive(parts)) || counts && in_every(parts, has_one_step)
   stepping || any(vapply(parts, is_too_crowded, NA))
 }
 
 # Account and telephone numbers are distinct, long, and of one length but for lost leading zeros.
-# Amounts that are so large differ in length.
+# They fill their range evenly, or lie in blocks. Amounts thin out toward the largest.
 is_long_code <- function(x) {
-  if (length(x) < 2 * least_telling_rows || max(x) < 1e7) return(FALSE)
+  if (length(x) < 2 * least_telling_rows || max(x) < 1e7 || is_compact_date(x)) return(FALSE)
   longest <- mean(x >= 10^floor(log10(max(x))))
-  longest >= (if (max(x) < 1e8) 1 else 0.85) && is_mostly_distinct(x) && !grows_smoothly(sort(x))
+  if (longest < (if (max(x) < 1e8) 1 else 0.85) || !is_mostly_distinct(x)) return(FALSE)
+  x <- sort(x)
+  at <- quantile(x, c(0.05, 0.25, 0.75, 0.95), names = FALSE)
+  gaps <- diff(x[x >= at[1] & x <= at[4]])
+  even <- max(x) - at[3] < max(0.7, 0.5 + 1.5 / sqrt(length(x))) * (at[3] - at[2])
+  (even || max(gaps) > 1000 * median(gaps)) && !grows_smoothly(x)
+}
+
+# As in 19840630.
+is_compact_date <- function(x) {
+  min(x) > 18e6 && max(x) < 22e6 && all(x %% 100 <= 31, x %/% 100 %% 100 <= 12)
 }
 
 # A total such as a population moves by about as much as it did a row before. A counter moves by
@@ -159,12 +193,14 @@ grows_smoothly <- function(x) {
 }
 
 # Seconds or milliseconds since 1970, from 2001 to 2096; or a name that says so.
-is_clock_number <- function(parts, name) {
+is_number_stamp <- function(parts, name) {
   within <- function(least, most) {
     in_every(parts, function(x) x[1] >= least && min(x) >= least && max(x) <= most)
   }
-  within(1e9, 4e9) || within(1e12, 4e12) ||
-    any(name_words(name) %in% c("timestamp", "date", "datetime"))
+  clock <- within(1e9, 4e9) || within(1e12, 4e12) || in_every(parts, is_compact_date) ||
+    is_stamp_name(name) && any(name_words(name) %in% c("timestamp", "date", "datetime"))
+  if (!clock || length(parts) == 1) return(clock && is_stamp_name(name))
+  in_every(parts, is_in_order) || are_consecutive(parts)
 }
 
 # Among n whole numbers measured over a range r, about n^2 / 2r pairs or more would be equal. If

@@ -41,6 +41,6 @@ tidy.rocrank_scorecard_table <- function(x, ...) as.data.frame(x)
 tidy.rocrank_importance <- function(x, ...) list2DF(unclass(x)[names(x)])
 
 strata_curve <- function(fit) {
-  rows <- if (isTRUE(fit$strata$held_out)) "held-out" else "training"
+  rows <- format_rows_used(isTRUE(check_has_strata(fit)$strata$held_out))
   new_roc(fit$strata$tally, paste("Strata, on", rows, "rows"))
 }

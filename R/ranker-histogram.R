@@ -195,7 +195,7 @@ check_rule.rocrank_histogram <- function(fit) {
   settings <- fit$settings
   options <- settings[names(settings) != "breaks"]
   validate_grid(rule, fit$encoder) && validate_cells(rule) && all(
-    identical(do.call(histogram_settings, options), options),
+    identical(do.call(histogram_settings, options, quote = TRUE), options),
     are_strata_of(rule$score[finest_cells(rule)], fit),
     is.null(settings$breaks) || length(settings$breaks) == length(fit$encoder$names),
     vapply(settings$breaks, function(cuts) is.null(cuts) || is_ascending(cuts), NA),

@@ -155,6 +155,10 @@ check_model <- function(fit, name = "fit") {
           if (!missing(fit)) paste0(", not ", describe(fit)), ".")
   }
   if (identical(fit, last_checked$given)) return(last_checked$opened)
+  if (!is_plain_data(fit)) {
+    abort("The model is damaged: it holds code, which no learner stores. Fit it again from the ",
+          "data.")
+  }
   check_format(fit, model_format, "model")
   for (part in names(model_checks)) {
     if (!isTRUE(tryCatch(model_checks[[part]](fit), error = identity, warning = identity))) {

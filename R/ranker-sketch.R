@@ -13,16 +13,20 @@ sketch_hashes <- function(encoder, x) row_hashes(x[used_columns(encoder)], round
 
 new_sketch <- function(encoder, input) {
   hashes <- sketch_hashes(encoder, input$x)
-  if (!is.null(input$counts)) hashes <- c(hashes, hashes[input$counts > 1])
-  # Good and Turing's estimate. If most rows are copies, each unit's copies count once.
+  rate <- min(1, most_sketched_rows / length(unique(hashes)))
+  entered <- which(hashes < rate * 2^53)
+  hashes <- hashes[c(entered, entered[input$counts[entered] > 1])]
+  # Good and Turing's estimate. A subject's copies count once, since new rows have other subjects.
+  # Copies whose labels differ are taken for a common cell, in which new rows will fall too.
   repeated <- function(hashes) mean(hashes %in% hashes[duplicated(hashes)])
   chance <- repeated(hashes)
   if (chance > 0.5 && is.null(input$counts)) {
-    chance <- repeated(hashes[!duplicated(row_hashes(list(hashes, fold_units(input))))])
+    unit <- fold_units(input)
+    if (!is.null(input$extra[["cluster"]]) || label_agreement(input, unit)$correlation > 0.75) {
+      chance <- repeated(hashes[!duplicated(row_hashes(list(hashes, unit[entered])))])
+    }
   }
   hashes <- unique(hashes)
-  rate <- min(1, most_sketched_rows / length(hashes))
-  hashes <- hashes[hashes < rate * 2^53]
   bits <- logical(8 * ceiling(length(hashes) / 2))
   bits[hashes %% length(bits) + 1] <- TRUE
   list(bits = packBits(bits), rate = rate, chance = chance)

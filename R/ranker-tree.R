@@ -182,7 +182,7 @@ rule_importance.rocrank_tree <- function(fit) {
 #' @export
 check_rule.rocrank_tree <- function(fit) {
   rule <- fit$rule
-  do.call(tree_settings, fit$settings)
+  do.call(tree_settings, fit$settings, quote = TRUE)
   nodes <- length(rule$left)
   parents <- which(rule$left > 0)
   all(

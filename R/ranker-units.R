@@ -75,7 +75,7 @@ pilot_rows <- 4000
 most_search_steps <- 30
 
 # Subjects flatter a model by about the share of the rows that repeat one, times the correlation of
-# their labels. Below this, rows that agree are left apart: correlated columns make some anyway.
+# their labels beyond that of neighbours. Below this, rows that agree are left apart.
 least_flattery <- 0.2
 
 # A unit for each row, or NA. As in record linkage (Fellegi and Sunter 1969), rows are linked if
@@ -89,32 +89,58 @@ content_units <- function(input) {
   # A user offers a category to be learned, so even a rare one is weak evidence of a subject.
   types <- input$encoder$types %||% vapply(input$x[names(x)], function(x) paste(column_type(x)), "")
   least <- ifelse(types %in% "category", 0.1, 0.1 / length(pilot))
-  share <- function(j, rows) {
-    sums <- weighted_counts(match(x[[j]][pilot], x[[j]][pilot]), length(pilot), input$counts[pilot])
-    values <- x[[j]][rows]
-    # Two measurements seldom agree in six digits, however often this one is repeated.
-    precise <- abs(values / signif(values, 5) - 1) > 1e-9
-    shares <- sums[match(values, x[[j]][pilot])] / sum(sums) / (1 + 19 * (precise %in% TRUE))
-    pmax.int(shares, least[j], na.rm = TRUE)
-  }
+  tables <- Map(value_shares, take(x, pilot), least, list(input$counts[pilot]))
   linked <- function(columns) {
     hashes <- row_hashes(x[columns])
     group <- match(hashes, hashes)
     size <- weighted_counts(group, input$rows, input$counts)
     first <- which(size > 1)
     if (length(first) == 0) return(rep(NA_integer_, input$rows))
-    chance <- Reduce(`*`, lapply(columns, share, first))
+    chance <- Reduce(`*`, Map(share_of, take(x[columns], first), tables[columns]))
     match(group, first[is_linked(size[first], chance, total_rows(input))])
   }
   copies <- linked(seq_along(x))
   positive <- is_positive(input)
-  fixed <- fixed_columns(x, positive == (mean(positive) < 0.5), pilot, share)
+  fixed <- fixed_columns(x, positive == (mean(positive) < 0.5), pilot, tables)
   if (is.null(fixed)) return(copies)
   subjects <- linked(fixed)
   joined <- function(unit) mean(duplicated(unit, incomparables = NA))
-  flattery <- (joined(subjects) - joined(copies)) * label_agreement(input, subjects)$correlation
-  if (flattery < least_flattery) return(copies)
+  excess <- label_agreement(input, subjects)$correlation -
+    neighbours_agreement(input, x[fixed], subjects)
+  if ((joined(subjects) - joined(copies)) * excess < least_flattery) return(copies)
   structure(ifelse(is.na(subjects), -copies, subjects), columns = names(x)[sort(fixed)])
+}
+
+# The correlation of labels between units that are next to each other in one of the columns. Houses
+# of one size are alike in price, but so are those of the next size, and a model may learn that.
+neighbours_agreement <- function(input, x, unit) {
+  first <- which(!duplicated(unit) & !is.na(unit))
+  input$counts <- NULL
+  max(vapply(x, function(column) {
+    ranked <- first[order(column[first], sample.int(length(first)))]
+    pair <- replace(rep(NA, input$rows), ranked, (seq_along(ranked) + 1) %/% 2)
+    label_agreement(input, pair)$correlation
+  }, 0))
+}
+
+# The distinct `values` of a pilot sample with their `shares`, which are at `least` so much, and the
+# share of its pairs of rows that are `agreeing`.
+value_shares <- function(column, least, counts) {
+  values <- unique(column)
+  codes <- match(column, values)
+  ties <- tabulate(codes)
+  list(values = values, least = least,
+       shares = proportions(weighted_counts(codes, length(values), counts)),
+       agreeing = sum(ties * (ties - 1)) / max(length(codes) * (length(codes) - 1), 1))
+}
+
+# Two measurements seldom agree in six digits, however often this one is repeated.
+share_of <- function(column, table) {
+  by_value(column, function(values) {
+    shares <- table$shares[match(values, table$values)]
+    precise <- which(abs(values / signif(values, 5) - 1) > 1e-9)
+    pmax.int(replace(shares, precise, shares[precise] / 20), table$least, na.rm = TRUE)
+  })
 }
 
 # Whether `size` of `rows` that agree are linked, where `chance` is the share that would agree if
@@ -123,18 +149,15 @@ is_linked <- function(size, chance, rows) size - 1 >= 10 * rows * chance & size^
 
 # The columns that seem fixed within a subject, or NULL. The search starts from each column whose
 # values repeat, the most varied first, until its `steps` are spent.
-fixed_columns <- function(x, rarer, pilot, share) {
+fixed_columns <- function(x, rarer, pilot, tables) {
   rows <- length(x[[1]])
-  agreeing <- vapply(x, function(column) {
-    ties <- tabulate(match(column[pilot], column[pilot]))
-    sum(ties * (ties - 1)) / max(length(pilot) * (length(pilot) - 1), 1)
-  }, 0)
+  agreeing <- vapply(tables, `[[`, 0, "agreeing")
   starts <- order(agreeing)
   starts <- starts[agreeing[starts] * rows >= 0.25 & agreeing[starts] < 0.25]
   best <- list(share = least_flattery, steps = 0)
   for (start in starts) {
     if (best$steps >= most_search_steps) break
-    best <- grown_columns(x, rarer, start, pilot, share, agreeing, best)
+    best <- grown_columns(x, rarer, start, pilot, tables, agreeing, best)
   }
   best$columns
 }
@@ -142,37 +165,50 @@ fixed_columns <- function(x, rarer, pilot, share) {
 # Rows that agree on a fixed column are often one subject's, and so agree on another fixed column
 # more often than any two rows do. This adds the column with the highest such kappa, while there is
 # one, and gives the set that links most rows if that beats the `best` so far.
-grown_columns <- function(x, rarer, start, pilot, share, agreeing, best) {
+grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
   all <- length(x[[1]])
-  group <- match(x[[start]], x[[start]][pilot])
-  rows <- head(order(group, na.last = NA, method = "radix"), pilot_rows)
-  rows <- rows[sample.int(length(rows))]
-  chance <- share(start, rows)
+  # The rows of whole groups: about twenty of them, or more if they are small.
+  wanted <- clamped(20 * agreeing[start] * all, 600, pilot_rows)
+  group <- match(x[[start]], x[[start]][pilot[seq_len(min(all, wanted))]])
+  rows <- head(order(group, na.last = NA, method = "radix"), wanted)
+  sampled <- length(rows)
+  rows <- rows[sample.int(sampled)]
   group <- group[rows]
+  chance <- share_of(x[[start]][rows], tables[[start]])
   columns <- start
-  while (mean(duplicated(group)) > 1.02 * best$share && length(columns) < 12) {
-    by_group <- order(group, rarer[rows], method = "radix")
-    pairs <- which(diff(group[by_group]) == 0)
+  repeat {
+    sizes <- tabulate(group)[group]
+    joining <- (1 - 1 / sizes) / sampled
+    joined <- sum(joining[is_linked(sizes, chance, all)])
+    if (joined > best$share && length(columns) > 1) {
+      best[c("columns", "share")] <- list(columns, joined)
+    }
+    if (sum(joining) <= 1.02 * best$share || length(columns) == 12) return(best)
+    # A row that is alone stays so, and can be dropped.
+    kept <- order(group, rarer[rows], method = "radix")
+    kept <- kept[sizes[kept] > 1]
+    rows <- rows[kept]
+    group <- group[kept]
+    pairs <- which(group[-1] == group[-length(group)])
     # Two rows of the rarer class are the likeliest to be one subject's.
-    telling <- pairs[rarer[rows[by_group[pairs]]]]
+    telling <- pairs[rarer[rows[pairs]]]
     if (length(telling) >= 200) pairs <- telling
-    pairs <- pairs[spread_rows(length(pairs), 1000)]
+    pairs <- head(pairs, 1000)
     best$steps <- best$steps + 1
-    a <- rows[by_group[pairs]]
-    b <- rows[by_group[pairs + 1]]
+    a <- rows[pairs]
+    b <- rows[pairs + 1]
     excess <- vapply(x, function(column) {
-      sum(column[a] == column[b], is.na(column[a]) & is.na(column[b]), na.rm = TRUE)
+      same <- column[a] == column[b]
+      sum(same, if (anyNA(same)) is.na(column[a]) & is.na(column[b]), na.rm = TRUE)
     }, 0) / length(pairs) - agreeing
     clear <- excess > 4 * sqrt((agreeing * (1 - agreeing) + 1 / length(pairs)) / length(pairs))
     clear[columns] <- FALSE
-    if (!any(clear)) break
+    if (!any(clear)) return(best)
     j <- which.max(ifelse(clear, excess / (1 - agreeing), 0))
     columns <- c(columns, j)
-    chance <- chance * share(j, rows)
-    group <- group * pilot_rows + match(x[[j]][rows], x[[j]][rows])
+    values <- x[[j]][rows]
+    chance <- chance[kept] * share_of(values, tables[[j]])
+    group <- group * pilot_rows + match(values, values)
     group <- match(group, group)
-    joined <- mean(duplicated(group) & is_linked(tabulate(group)[group], chance, all))
-    if (joined > best$share) best[c("columns", "share")] <- list(columns, joined)
   }
-  best
 }

@@ -6,12 +6,14 @@
 #' @section Private values:
 #' `label ~ .`, and a table of predictors, leave out identifiers and time stamps with a message:
 #' text that is nearly all distinct, row numbers, long numeric codes, columns with many values and
-#' a name such as `customer_id`, and dates that rise with the rows. A column that is named in the
-#' formula, `monotone`, `special` or `breaks` stays: `label ~ . + opened`.
+#' a name such as `customer_id`, clock times that are nearly all distinct, and dates that come at a
+#' fixed step or have a name such as `date` or `created_at`. A column that is named in the formula,
+#' `monotone`, `special` or `breaks` stays: `label ~ . + date`.
 #'
 #' Categories that fewer than 5 rows hold, or 5 clusters, become one category, `other (rare)`. Their
 #' names are not stored, so any category that the model does not know is scored as that one. Rare
 #' levels of an ordered factor are pooled if they are neighbours, and otherwise count as missing.
+#' Levels of an ordered factor that no row holds keep their place in the order.
 #' `options(rocrank.min_count = 1)` keeps every category.
 #' @section Terms:
 #' A term of the formula may call only these functions of R, each of which works row by row:

@@ -53,3 +53,28 @@ test_that("identifiers leave a dot or a table with a message, and one that is na
   expect_identical(names_of(y ~ ., rows, monotone = c(line = 1)), c("line", kept))
   expect_refusal(ranker_tree(y ~ ., rows[c("line", "y")]), "No column is left")
 })
+
+test_that("large amounts, dates as digits and measures named after an entity are predictors", {
+  set.seed(1)
+  born <- as.Date("1940-01-01") + sample(22000, 300)
+  amount <- round(rlnorm(300, 6))
+  columns <- list(price = round(rlnorm(300, log(3e8), 0.4)), reads = round(rnorm(300, 3e7, 4e6)),
+                  born = as.double(format(born, "%Y%m%d")), dose = 5 * (1:20),
+                  class_rank = sample(300), spend_per_customer = amount, row_width = amount,
+                  days_since_last_email = amount, spend_to_date = sort(rexp(300)))
+  expect_true(all(is.na(identifier_reasons(columns))))
+  codes <- list(even = 1e9 + sample(8e9, 300), customer_number = amount,
+                blocks = sample(c(2125e6, 4155e6), 300, TRUE, c(0.9, 0.1)) + sample(1e6, 300))
+  expect_true(all(identifier_reasons(codes) == "identifier"))
+})
+
+test_that("whether a date is a time stamp does not depend on the order of the rows", {
+  set.seed(1)
+  days <- as.Date("2020-01-01") + sort(sample(900, 300, TRUE))
+  rows <- data.frame(born = days, order_date = days, last_order_date = format(days),
+                     series = days[1] + 1:300, created = 1.7e9 + sort(runif(300, 0, 1e6)))
+  for (order in list(1:300, sample(300))) {
+    expect_identical(names(which(is.na(identifier_reasons(rows[order, ])))),
+                     c("born", "last_order_date"))
+  }
+})

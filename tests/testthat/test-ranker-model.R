@@ -118,3 +118,21 @@ test_that("every learner serves homogeneity_test(), by name and as a function", 
     }
   }
 })
+
+test_that("no part of a model can run a call, or be an environment that does", {
+  rows <- data.frame(x = 1:60 / 7, y = 1:60 > 30)
+  path <- tempfile()
+  code <- call("file.create", path)
+  trap <- new.env()
+  for (name in c("left", "bits")) do.call(delayedAssign, list(name, code, baseenv(), trap))
+  for (fit in list(ranker_tree(y ~ x, rows), ranker_histogram(y ~ x, rows))) {
+    setting <- term <- fit
+    setting$settings[[1]] <- code
+    term$encoder$terms$x <- call("+", quote(x), structure(1, srcfile = trap))
+    for (bad in list(setting, term, replace(fit, "rule", list(trap)),
+                     replace(fit, "sketch", list(trap)))) {
+      expect_refusal(predict(bad, rows), "holds code")
+    }
+  }
+  expect_false(file.exists(path))
+})

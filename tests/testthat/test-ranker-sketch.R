@@ -29,3 +29,12 @@ test_that("new rows that repeat training rows by chance are not taken for them",
     expect_false(is_training(ranker_linear(y ~ ., rows[1:500, ], ridge = 1), rows[501:1000, ]))
   }
 })
+
+test_that("new rows from the same timetable are not taken for training rows", {
+  set.seed(1)
+  timetable <- data.frame(miles = sample(3000, 600), minute = sample(1400, 600))
+  rows <- cbind(timetable[sample(600, 9000, TRUE), ], late = NA)
+  rows$late <- runif(9000) < plogis((rows$minute + rows$miles) / 1500 - 2)
+  fit <- check_model(ranker_linear(late ~ ., rows[1:6000, ]))
+  expect_false(has_training_rows(fit, encode(fit$encoder, rows[-(1:6000), ])))
+})

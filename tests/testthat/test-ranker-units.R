@@ -68,3 +68,12 @@ test_that("a few clusters give as many folds, or none", {
   for (learn in all_learners) expect_gt(learn(y ~ size + kind, rows, cluster = site)$auc, 0.6)
   expect_refusal(ranker_boost(y ~ size, rows, cluster = site, folds = 4), "Lower it")
 })
+
+test_that("two columns that are often equal, and decide the label, do not make subjects", {
+  set.seed(1)
+  rows <- data.frame(ground = sample(500:1500, 3000, TRUE), noise = rnorm(3000))
+  rows$total <- rows$ground + rbinom(3000, 1, 0.2) * sample(300:900, 3000, TRUE)
+  input <- learner_input(total + 50 * noise > 1100 ~ ground + total + noise, rows)
+  expect_null(input$subjects)
+  expect_identical(input$design_effect, 1)
+})
