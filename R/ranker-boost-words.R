@@ -33,7 +33,7 @@ format_base_learners <- function(styles, start) {
   small <- if (any(start$importance > 0)) ", from a linear start" else ""
   used <- styles[styles$share > 0, ]
   paste0(if (nrow(used) > 1) sprintf("%.0f%%: ", 100 * used$share),
-         ifelse(used$members > 1, paste(used$members, "members of "), ""),
+         ifelse(used$members > 1, paste(used$members, "fold models of "), ""),
          vapply(used$rounds, counted, "", "tree"), " with up to ", used$leaves, " leaves",
          ifelse(used$style == "deep", " and random cuts", small))
 }

@@ -7,25 +7,20 @@ check_breaks <- function(breaks, encoder) {
   cuttable <- encoder$names[!encoder$types %in% c("category", "ordered", "logical")]
   if (!is.list(breaks)) breaks <- setNames(rep(list(breaks), length(cuttable)), cuttable)
   if (is.null(names(breaks)) && length(breaks) == length(cuttable)) names(breaks) <- cuttable
-  if (length(breaks) == 0 || is.null(names(breaks)) || anyDuplicated(names(breaks))) {
+  if (length(breaks) == 0 || is.null(names(breaks))) {
     abort("`breaks` must name each numeric predictor that it cuts once, as in ",
           "list(age = c(30, 50)).")
   }
-  unknown <- setdiff(names(breaks), cuttable)
-  if (length(unknown) > 0) {
-    abort("`breaks` names ", listed(backticked(unknown)), ", but can cut only predictors that are ",
-          "numbers, dates or times",
-          if (length(cuttable) > 0) paste0(": ", listed(backticked(cuttable))), ".")
-  }
-  at <- match(names(breaks), encoder$names)
+  at <- named_places(breaks, encoder, "breaks")
+  refuse_named(breaks, !names(breaks) %in% cuttable, "breaks",
+               ", but can cut only predictors that are numbers, dates or times.")
   replace(vector("list", length(encoder$names)), at,
           Map(check_column_breaks, breaks, names(breaks), encoder$types[at]))
 }
 
 # -Inf and Inf are the outer ends, as cut() wants them, and cut nothing.
 check_column_breaks <- function(cuts, name, type) {
-  found <- if (is.atomic(cuts) && !is.null(cuts)) score_type(cuts) else NA
-  if (found %in% c("double", "integer", "integer64")) found <- "number"
+  found <- if (is.atomic(cuts) && !is.null(cuts)) column_type(cuts)
   if (!identical(found, type) || anyNA(cuts)) {
     abort("The `breaks` of `", name, "` must be ", type_nouns[[type]], " with none missing, not ",
           describe(cuts), ".")

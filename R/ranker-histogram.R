@@ -64,8 +64,8 @@
 #' `ranker_histogram(level = j, grid = "unit", shrink = 0)` is the rule of the paper.
 #'
 #' A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
-#' many matter, [ranker_boost()] ranks better. Its printed AUC is
-#' from the training rows, and flatters a fine grid.
+#' many matter, [ranker_boost()] ranks better. A histogram's printed AUC is from the training rows,
+#' and flatters a fine grid: [ranker_cv()] gives a held-out one.
 #' @references Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.
 #' @examples

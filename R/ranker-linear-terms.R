@@ -73,20 +73,15 @@ product_terms <- function(powers, degree) {
     from <- match(last[size, ], columns)
     from <- from + (colSums(last == rep(last[size, ], each = size)) >= powers[last[size, ]])
     more <- length(columns) + 1L - from
-    check_product_count(ncol(terms) - length(columns) + sum(as.double(more)), degree,
-                        length(columns))
+    if (ncol(terms) - length(columns) + sum(as.double(more)) > most_products) {
+      abort("`degree` = ", degree, " on ", counted(length(columns), "numeric column"),
+            " makes more than ", format_count(most_products), " products. Lower it, use fewer ",
+            "columns, or use ranker_boost().")
+    }
     last <- rbind(last[, rep(seq_along(more), more), drop = FALSE], columns[sequence(more, from)])
     terms <- cbind(rbind(terms, integer(ncol(terms))), last)
   }
   unname(terms)
-}
-
-check_product_count <- function(count, degree, columns) {
-  if (count > most_products) {
-    abort("`degree` = ", degree, " on ", counted(columns, "numeric column"), " makes more than ",
-          format_count(most_products), " products. Lower it, use fewer columns, or use ",
-          "ranker_boost().")
-  }
 }
 
 # The rule with C's coefficients, on the scale of a logit_line().

@@ -13,10 +13,14 @@ with_special <- function(input, special) {
   if (is.null(encoder$terms)) {
     encoder[c("terms", "variables")] <- list(sapply(encoder$names, as_symbol), encoder$names)
   }
+  named <- setNames(codes, encoder$names)[coded]
+  refuse_named(named, !names(named) %in% names(encoder$terms), "special",
+               ", which is one column of a term with several. Make it a column of the data.")
+  refuse_named(named, lengths(named) > most_special_codes, "special", " with too many codes: it ",
+               "takes at most ", most_special_codes, ". Recode them, or make them a factor.")
   encoder$code_of <- c(integer(length(codes)), coded)
   for (j in coded) {
     name <- encoder$names[j]
-    check_special_term(name, codes[[j]], encoder)
     shown <- special_values(codes[[j]], encoder$types[j], encoder$levels[[j]])
     names <- c(name, tail(make.unique(c(encoder$names, paste(name, "code")), " "), 1))
     input$x[names] <- parted_codes(input$x[[j]], codes[[j]])
@@ -37,17 +41,6 @@ with_special <- function(input, special) {
 parted_codes <- function(column, codes) {
   found <- replace(match(column, codes, nomatch = length(codes) + 1L), is.na(column), NA)
   list(replace(column, found <= length(codes), NA), found)
-}
-
-check_special_term <- function(name, codes, encoder) {
-  if (!name %in% names(encoder$terms)) {
-    abort("`special` names `", name, "`, which is one column of a term with several. Make it a ",
-          "column of the data.")
-  }
-  if (length(codes) > most_special_codes) {
-    abort("`special` has ", counted(length(codes), "code"), " for `", name, "`, but takes at most ",
-          most_special_codes, ". Recode them, or make them a factor of their own.")
-  }
 }
 
 # The codes as `values` that a column of that type can equal, and as the `levels` of a category.

@@ -42,19 +42,15 @@ tree_strata <- function(tree, shrink, size, most = NULL) {
   leaves <- which(pruned$leaf == seq_along(pruned$leaf))
   rates <- sort(unique(pruned$rate[leaves]), decreasing = TRUE)
   place <- match(pruned$rate[leaves], rates)
-  seen <- rowsum(cbind(tree$positives[leaves], tree$negatives[leaves]), place)
-  weight <- seen[, 1] + seen[, 2]
-  expected <- bare_tally(weight * rates, weight * (1 - rates))
+  seen <- lapply(tree[c("positives", "negatives")], function(x) c(rowsum(x[leaves], place)))
+  weight <- seen$positives + seen$negatives
+  expected <- list(positives = weight * rates, negatives = weight * (1 - rates))
   apart <- place[tree$apart[leaves]]
   ends <- c(strata_ends(expected, most), if (is.null(most)) c(apart[apart > 1] - 1L, apart))
-  ends <- rising_ends(bare_tally(seen[, 1], seen[, 2]), sort(unique(ends)))
+  ends <- rising_ends(seen, sort(unique(ends)))
   scores <- strata_rates(merge_runs(expected, ends))
   score <- scores[findInterval(place - 1, ends) + 1]
   list(score = score[match(pruned$leaf, leaves)], worth = pruned$worth, count = length(ends))
-}
-
-bare_tally <- function(positives, negatives) {
-  list(positives = unname(positives), negatives = unname(negatives))
 }
 
 # Without `most`, about as few strata as lose next to nothing. The loss falls as 1 / strata^2.

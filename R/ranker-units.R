@@ -96,7 +96,7 @@ content_units <- function(input) {
     size <- weighted_counts(group, input$rows, input$counts)
     first <- which(size > 1)
     if (length(first) == 0) return(rep(NA_integer_, input$rows))
-    chance <- Reduce(`*`, Map(share_of, take(x[columns], first), tables[columns]))
+    chance <- Reduce(`*`, Map(chance_of, take(x[columns], first), tables[columns]))
     match(group, first[is_linked(size[first], chance, total_rows(input))])
   }
   copies <- linked(seq_along(x))
@@ -135,7 +135,7 @@ value_shares <- function(column, least, counts) {
 }
 
 # Two measurements seldom agree in six digits, however often this one is repeated.
-share_of <- function(column, table) {
+chance_of <- function(column, table) {
   by_value(column, function(values) {
     shares <- table$shares[match(values, table$values)]
     precise <- which(abs(values / signif(values, 5) - 1) > 1e-9)
@@ -174,7 +174,7 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
   sampled <- length(rows)
   rows <- rows[sample.int(sampled)]
   group <- group[rows]
-  chance <- share_of(x[[start]][rows], tables[[start]])
+  chance <- chance_of(x[[start]][rows], tables[[start]])
   columns <- start
   repeat {
     sizes <- tabulate(group)[group]
@@ -207,7 +207,7 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
     j <- which.max(ifelse(clear, excess / (1 - agreeing), 0))
     columns <- c(columns, j)
     values <- x[[j]][rows]
-    chance <- chance[kept] * share_of(values, tables[[j]])
+    chance <- chance[kept] * chance_of(values, tables[[j]])
     group <- group * pilot_rows + match(values, values)
     group <- match(group, group)
   }

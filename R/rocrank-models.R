@@ -40,8 +40,9 @@
 #'
 #' Without it, a learner uses an identifier that it left out, if that repeats. Failing that, it
 #' looks for copies of rows, and for rows that agree in several columns far more often than chance
-#' allows, and whose labels agree too. `print()` names those columns. It cannot find subjects that
-#' have no fixed values, or that have more rows each than there are subjects.
+#' allows, and whose labels agree more than those of merely similar rows. `print()` names those
+#' columns. It cannot find subjects that have no fixed values, or that have more rows each than
+#' there are subjects.
 #'
 #' A model also keeps a sketch of at most 4 kB, a Bloom filter, by which it notices when it is given
 #' its own training rows as new ones. No row can be read from it.
