@@ -79,7 +79,7 @@ is_identifier_name <- function(name, text = FALSE) {
 is_stamp_name <- function(name) {
   words <- name_words(name)
   "timestamp" %in% words || length(words) > 0 && all(words %in% c(
-    "date", "datetime", "time", "ts", "dt", "day", "week", "month", "period", "at", "on", "as",
+    "date", "datetime", "time", "ts", "dt", "week", "month", "period", "at", "on", "as",
     "of", "created", "snapshot", "report", "event", "application", "order", "transaction", "visit"
   ))
 }

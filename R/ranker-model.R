@@ -47,9 +47,7 @@ learner_input <- function(formula, data, ..., x, label, .read = training_input) 
               label = missing(label))
   read <- function(first, second, ...) {
     input <- .read(first, second, ...)
-    formula <- formula_of(first, second)
-    if (!is.null(formula)) input$response <- stored_response(formula, data_of(first, second))
-    input
+    with_response(input, first, second)
   }
   switch(paste0("(", toString(names(which(given))), ")"),
     "(formula, data)" = , "(formula)" = read(formula, data, ...),
@@ -71,6 +69,13 @@ training_input <- function(x, label, ..., cluster = NULL, .keep = NULL, .special
                            .extra = if (!missing(cluster)) list(cluster = deferred(cluster)))
   if (!is.null(input$follow_up)) input <- with_subjects(input)
   training_rows(with_rare_pooled(input))
+}
+
+# Adds how to find the label in new rows.
+with_response <- function(input, first, second) {
+  formula <- formula_of(first, second)
+  if (!is.null(formula)) input$response <- stored_response(formula, data_of(first, second))
+  input
 }
 
 # `held_out` has out-of-fold scores of the input's rows on the scale of the rule's own, with NA for

@@ -89,7 +89,7 @@ content_units <- function(input) {
   # A user offers a category to be learned, so even a rare one is weak evidence of a subject.
   types <- input$encoder$types %||% vapply(input$x[names(x)], function(x) paste(column_type(x)), "")
   least <- ifelse(types %in% "category", 0.1, 0.1 / length(pilot))
-  tables <- Map(value_shares, take(x, pilot), least, list(input$counts[pilot]))
+  tables <- Map(pilot_shares, take(x, pilot), least, list(input$counts[pilot]))
   linked <- function(columns) {
     hashes <- row_hashes(x[columns])
     group <- match(hashes, hashes)
@@ -125,7 +125,7 @@ neighbours_agreement <- function(input, x, unit) {
 
 # The distinct `values` of a pilot sample with their `shares`, which are at `least` so much, and the
 # share of its pairs of rows that are `agreeing`.
-value_shares <- function(column, least, counts) {
+pilot_shares <- function(column, least, counts) {
   values <- unique(column)
   codes <- match(column, values)
   ties <- tabulate(codes)

@@ -38,6 +38,7 @@ test_that("any other term is refused, with the remedy", {
   }
   log <- function(x) -x
   expect_refusal(ranker_tree(y ~ log(z), rows), "masks")
+  expect_refusal(ranker_tree(y ~ sub("1", code, code), rows), "other rows")
 })
 
 test_that("a stored model runs no call outside the list, and takes such a term as a column", {
@@ -46,7 +47,7 @@ test_that("a stored model runs no call outside the list, and takes such a term a
   wanted <- predict(fit, rows)
   mark <- tempfile()
   calls <- list(bquote(file.create(.(mark))), bquote(log(z + file.create(.(mark)))),
-                as.call(list(file.create, mark)), bquote(base::file.create(.(mark))),
+                bquote(base::file.create(.(mark))),
                 bquote(cut(z, c(0, file.create(.(mark))))))
   for (call in calls) {
     changed <- fit
@@ -58,6 +59,8 @@ test_that("a stored model runs no call outside the list, and takes such a term a
     expect_refusal(ranker_importance(changed, given), "no label")
     expect_match(as_sql(changed), "\"log(z)\"", fixed = TRUE)
   }
+  changed$response <- as.call(list(file.create, mark))
+  expect_refusal(predict(changed, given), "holds code")
   expect_false(file.exists(mark))
 })
 
