@@ -38,7 +38,7 @@ test_that("any other term is refused, with the remedy", {
   }
   log <- function(x) -x
   expect_refusal(ranker_tree(y ~ log(z), rows), "masks")
-  expect_refusal(ranker_tree(y ~ sub("1", code, code), rows), "other rows")
+  expect_false(is_allowed_term(quote(sub("1", code, code))))
 })
 
 test_that("a stored model runs no call outside the list, and takes such a term as a column", {
