@@ -318,11 +318,13 @@ plain_estimates <- function(rows, summary = FALSE) {
 # A row weighs as much as its pairs do, so one with no rival in its block has no say.
 blocked_estimate <- function(rows) {
   design <- design_of(rows, classes = 2L)
-  pairs <- block_pairs(rows, tally_rows(rows, blocks = TRUE)$block)
+  tally <- tally_rows(rows, blocks = TRUE)
+  pairs <- block_pairs(rows, tally$block)
   if (is.na(pairs$auc) && is.null(rows$extra[["by"]])) abort_no_pairs()
   design$weights <- pairs$weights
   design$held <- pair_rows_held(rows$extra$block, design$cluster)
-  new_estimates(pairs$auc, (pairs$placement - pairs$auc) / design$held, design)
+  with_hidden(new_estimates(pairs$auc, (pairs$placement - pairs$auc) / design$held, design),
+              .Call(C_placements, list(tally = tally)))
 }
 
 # The AUC and its default interval, as c(estimate, low, high). The limits are NA if a class has

@@ -226,8 +226,8 @@ test_that("a region gives the partial area, and the whole of it the AUC", {
   asah <- shared_data("asah.csv.gz")
   test <- auc_test(y ~ s100b, asah, fpr = 0.1)
   expect_equal(c(test$estimate[[1]], test$null.value[[1]]), c(0.0327574525745, 0.005))
-  expect_equal(auc_test(y ~ s100b + wfns, asah, tpr = c(0, 1))$pairs,
-               auc_test(y ~ s100b + wfns, asah)$pairs)
+  expect_equal(auc_test(y ~ s100b + wfns, asah, tpr = c(0, 1))$covariance,
+               auc_test(y ~ s100b + wfns, asah)$covariance)
   expect_refusal(auc_test(y ~ s100b, asah, fpr = 0.1, phi = phi_push(2)), "no `phi`")
 })
 

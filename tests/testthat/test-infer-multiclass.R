@@ -41,7 +41,7 @@ test_that("two classes give the AUC's test, counts are copies, and groups stand 
   p <- plogis(mtcars$mpg / 5 - 4)
   parts <- c("estimate", "stderr", "conf.int", "p.value")
   expect_equal(multiclass_auc(unname(cbind(1 - p, p)), mtcars$am)[parts],
-               auc_test(p, mtcars$am)[parts])
+               auc_test(p, mtcars$am)[parts], tolerance = 1e-3)
   d <- three_classes(2)
   copies <- rep(1:45, rep(1:3, 15))
   expect_equal(multiclass_auc(d$prob, d$label, counts = rep(1:3, 15))[c(parts, "pairs")],

@@ -17,7 +17,7 @@ further_results <- function(table) {
     auc_test(new_surv(age, y) ~ size, table, horizon = c(25, 27)),
     w_test(both, table), w_test(town ~ size, table), homogeneity_test(town ~ size, table, B = 19),
     empirical_calibration(y ~ risk, table, by = half), ranker_strata(y ~ size, table),
-    update(drift_monitor(plain, B = 199), transform(plain, size = size + 1), "May")
+    update(drift_monitor(plain), transform(plain, size = size + 1), "May")
   )
 }
 
