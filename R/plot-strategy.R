@@ -22,8 +22,10 @@ strategy_chart <- function(x, type) {
     points <- unique(na.omit(x[group == name, paste0(prefixes[[score]], c("approved", type))]))
     points <- setNames(as.list(points[order(points[[1]]), ]), c("x", "y"))
     if (type == "bad_rate") points$y <- 100 * points$y
-    marked <- if (length(points$x) == 1 || type == "profit") which.max(points$y)
-    c(points, list(type = "l", marks = c(take(points, marked), text = ""),
+    marks <- if (length(points$x) == 1 || type == "profit") {
+      c(take(points, which.max(points$y)), text = "")
+    }
+    c(points, list(type = "l", marks = marks,
                    label = toString(c(name[nzchar(name)], score[length(prefixes) > 1]))))
   }
   cells <- expand.grid(name = unique(group), score = names(prefixes), stringsAsFactors = FALSE)

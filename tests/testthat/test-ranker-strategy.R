@@ -77,3 +77,9 @@ test_that("what makes no strategy is refused", {
   expect_refusal(strategy_table(bad ~ new, loans, against = replace(old, 1, NA)), "na.rm")
   expect_message(strategy_table(bad ~ new, loans, against = -old), "negate it")
 })
+
+test_that("ggplot2 draws the bad rate against the share that is approved", {
+  skip_if_not_installed("ggplot2")
+  table <- strategy_table(bad ~ new, loans, 1, 3)
+  expect_equal(sort(ggplot2::autoplot(table)$data$y), sort(100 * table$bad_rate))
+})
