@@ -203,8 +203,8 @@ calibrations_of <- function(x, argument) {
   given <- if (single) list(x) else unclass(x)
   names <- if (single) x$name else make.unique(column_names(names(given), length(given)))
   curves <- Map(function(one, name) {
-    list(tally = check_probabilities(tally_of(one[["tally"]], argument, FALSE), argument), name = name,
-         keys = keys_of(one, name), estimates = kept_estimates(one, argument))
+    list(tally = check_probabilities(tally_of(one[["tally"]], argument, FALSE), argument),
+         name = name, keys = keys_of(one, name), estimates = kept_estimates(one, argument))
   }, given, names)
   structure(curves, names = names, single = single)
 }

@@ -64,7 +64,7 @@ calibration_fits <- function(tally, logit, knots, start = NULL) {
   for (k in certain) model$curve[k] <- tally$positives[k] / weight[k]
   model$contradicted <- any(model$curve[certain] != prob[certain])
   total <- sum(weight)
-  mean_of <- function(x, weights = weight) c(crossprod(weights, x)) / total
+  mean_of <- function(x, weights = weight) sum(weights * x) / total
   rate <- sum(tally$positives) / total
   errors <- abs(model$curve - prob)
   brier <- mean_of((1 - prob)^2, tally$positives) + mean_of(prob^2, tally$negatives)
