@@ -153,6 +153,9 @@ read_card_table <- function(table) {
   table$type <- replace(text("type"), is_day("lower") | is_day("upper"), "date")
   table <- list2DF(c(sapply(card_text_columns, text, simplify = FALSE),
                      sapply(card_number_columns, number, simplify = FALSE)))
+  quoted_name <- grepl('^".*"$', table$column)
+  table$bin[quoted_name] <- without_quotes(table$bin[quoted_name])
+  table[named_parts[-1]] <- lapply(table[named_parts[-1]], without_quotes)
   filled <- rowSums(!is.na(table)) > 0
   refuse_bins(table, filled & is.na(table$column), "names no column. Fill it in on every row.")
   for (name in c("points", "otherwise", "base")) {

@@ -42,8 +42,18 @@
 scorecard_table <- function(fit, newdata = NULL, ...) {
   fit <- check_scorecard(fit)
   if (is.null(newdata)) check_no_row_arguments(...)
-  card_table(fit, if (!is.null(newdata)) model_input(fit, newdata, "newdata", parent.frame(), ...))
+  input <- if (!is.null(newdata)) model_input(fit, newdata, "newdata", parent.frame(), ...)
+  table <- card_table(fit, input)
+  # A spreadsheet would run a name such as =R1 as a formula. A bin's words may start with that name.
+  for (part in named_parts) {
+    fragile <- grepl('^(?!-[0-9.]+$)[-+=@"]', table[[if (part == "bin") "column" else part]],
+                     perl = TRUE)
+    table[[part]][fragile] <- in_quotes(table[[part]][fragile])
+  }
+  table
 }
+
+named_parts <- c("bin", "column", "label", "positive", "negative")
 
 check_scorecard <- function(fit) {
   fit <- check_model(fit)

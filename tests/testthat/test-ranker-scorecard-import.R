@@ -148,3 +148,18 @@ test_that("a value that went through a 32-bit float stays in its bin", {
   fit <- as_scorecard(data.frame(column = "x", bin = c("x < 0.7", "x >= 0.7"), points = 1:2))
   expect_identical(predict(fit, c(nearest_float(0.7), 0.6999999), "points"), c(2, 1))
 })
+
+test_that("no name in a card's table is a formula to a spreadsheet", {
+  skip_if_not_installed("data.table")
+  rows <- setNames(infert[c("spontaneous", "induced", "case")], c("=1+1", "-x", "@y"))
+  rows[[3]] <- c("=good", "+bad")[rows[[3]] + 1]
+  fit <- ranker_scorecard(`@y` ~ ., rows, positive = "+bad", keep = "-x")
+  table <- scorecard_table(fit)
+  expect_false(any(grepl("^[-+=@]", unlist(Filter(is.character, table)))))
+  expect_output(print(table), "=1+1", fixed = TRUE)
+  write.csv(table, path <- tempfile(fileext = ".csv"), row.names = FALSE)
+  back <- as_scorecard(path)
+  expect_identical(predict(back, rows, "points"), predict(fit, rows, "points"))
+  expect_identical(back$classes, fit$classes)
+  expect_identical(scorecard_table(back)[named_parts], table[named_parts])
+})
