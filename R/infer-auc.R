@@ -249,7 +249,7 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
   if (!is.null(measure$for_groups)) measure <- measure$for_groups(input)
   whole <- identical(measure$name, "AUC")
   blocked <- !is.null(input$extra[["block"]])
-  if (blocked && (drawn || !is.null(measure$phi) || !whole && !is.null(input$extra[["adjust"]]))) {
+  if (blocked && any(drawn, !is.null(measure$phi), !whole & !is.null(input$extra[["adjust"]]))) {
     abort("`block` takes no bootstrap and no `phi`, and with `adjust` only the whole AUC. Remove ",
           "one of them; or to test another `phi` in blocks, use w_test().")
   }

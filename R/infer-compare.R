@@ -188,7 +188,8 @@ pair_methods <- function(x, pairs, numbered) {
   methods <- rep("student", length(bounded))
   methods[bounded & !pairs$related] <- "separate"
   if (is.null(numbered)) return(methods)
-  rate <- (x$kind == "rate" & x$equal_rows)[pairs$first]
+  # A rate that has all its degrees of freedom is among independent rows of equal weight.
+  rate <- (x$kind == "rate" & x$df > x$rows - 1 - 1e-6)[pairs$first] %in% TRUE
   overlap <- as.double(pairs$related)
   if (!numbered$same || any(rate)) {
     products <- unit_products(numbered, "share")

@@ -67,7 +67,7 @@ as_rank_tally <- function(score, positives, negatives, direction = "higher",
                           classes = c("positive", "negative"), ...) {
   check_no_dots(...)
   if (!missing(score) && is.matrix(score) && missing(positives)) return(table_tally(score))
-  if (missing(score) || missing(positives) || missing(negatives)) {
+  if (any(missing(score), missing(positives), missing(negatives))) {
     abort("Give `score`, `positives` and `negatives`.")
   }
   if (!is.character(classes) || length(classes) != 2 || anyNA(classes) || anyDuplicated(classes)) {

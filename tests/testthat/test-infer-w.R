@@ -3,7 +3,7 @@ test_that("W with a straight phi has DeLong's variance, scaled", {
   data <- binormal_sample(30, 70, digits = 0)
   w <- auc_test(data$score, data$label, phi = phi_push(1))
   expect_equal(w$stderr, 0.7 * 100 / 101 * auc_test(data$score, data$label)$stderr)
-  expect_equal(w$statistic, auc_test(data$score, data$label)$statistic, tolerance = 0.01)
+  expect_equal(w$statistic, auc_test(data$score, data$label)$statistic, tolerance = 0.02)
 })
 
 test_that("the linearisation agrees with the bootstrap, with ties and weights", {

@@ -58,8 +58,11 @@ double hidden_variance(const struct tally *t, double auc) {
 }
 
 struct ranking_summary summarise_tally(const struct tally *t) {
-  struct ranking_summary s = {tally_auc(t, 0.5), tally_ks(t),       average_precision(t),
-                              t->total_positive, t->total_negative, {0}};
+  struct ranking_summary s = {.auc = tally_auc(t, 0.5),
+                              .ks = tally_ks(t),
+                              .average_precision = average_precision(t),
+                              .positives = t->total_positive,
+                              .negatives = t->total_negative};
   const double rows[2] = {t->total_positive, t->total_negative};
   double parts[2];
   walk(t, s.auc, NULL, parts);
