@@ -50,6 +50,7 @@ scorecard_table <- function(fit, newdata = NULL, ...) {
                      perl = TRUE)
     table[[part]][fragile] <- in_quotes(table[[part]][fragile])
   }
+  names(attr(table, "trend")) <- unique(table$column)
   table
 }
 

@@ -156,6 +156,7 @@ test_that("no name in a card's table is a formula to a spreadsheet", {
   fit <- ranker_scorecard(`@y` ~ ., rows, positive = "+bad", keep = "-x")
   table <- scorecard_table(fit)
   expect_false(any(grepl("^[-+=@]", unlist(Filter(is.character, table)))))
+  expect_setequal(summary(table)$column, c('"=1+1"', '"-x"'))
   expect_output(print(table), "=1+1", fixed = TRUE)
   write.csv(table, path <- tempfile(fileext = ".csv"), row.names = FALSE)
   back <- as_scorecard(path)
