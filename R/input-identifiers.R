@@ -4,11 +4,10 @@
 identifier_reason <- function(parts, name) {
   parts <- lapply(parts, function(column) {
     column <- long_digits(plain_values(column))
-    if (anyNA(column)) column <- column[!is.na(column)]
-    if (is.factor(column)) as.character(column) else column
+    if (anyNA(column)) column[!is.na(column)] else column
   })
   if (min(lengths(parts)) == 0 || is.logical(parts[[1]])) return(NA_character_)
-  if (is.character(parts[[1]])) return(text_identifier(parts, name))
+  if (is.character(parts[[1]]) || is.factor(parts[[1]])) return(text_identifier(parts, name))
   if (inherits(parts[[1]], c("Date", "POSIXct"))) return(time_identifier(parts, name))
   number_identifier(lapply(parts, as.double), name)
 }
@@ -70,7 +69,7 @@ is_identifier_name <- function(name, text = FALSE) {
   words <- name_words(name)
   last <- words[length(words)]
   any(words %in% c("id", "uuid", "guid", "rowid", "identifier"),
-      last %in% c("key", "no", "nr", if (text) entity_words),
+      last %in% c("key", if (length(words) > 1) c("no", "nr"), if (text) entity_words),
       any(words %in% entity_words) &&
         all(words %in% c(entity_words, "number", "num", "code", "index", "mobile", "home")))
 }
@@ -114,7 +113,9 @@ is_date_text <- function(text) {
 }
 
 text_identifier <- function(parts, name) {
-  values <- lapply(parts, unique)
+  values <- lapply(parts, function(x) {
+    if (is.factor(x)) levels(x)[which(tabulate(x) > 0)] else unique(x)
+  })
   if (in_every(values, function(text) all(is_date_text(head(text, 100))))) {
     iso_dates <- function(text) as.Date(sub("^(?!\\d{4}).*", "", text, perl = TRUE), "%F")
     times <- lapply(parts, iso_dates)
@@ -130,7 +131,7 @@ text_identifier <- function(parts, name) {
 # A date of birth is none of these, and is compared like any number. The order of one table's rows
 # must not change a model, so its dates are judged by their name, or by coming at a fixed step.
 time_identifier <- function(parts, name) {
-  clock <- inherits(parts[[1]], "POSIXct") && any(as.double(parts[[1]]) %% 900 != 0)
+  clock <- inherits(parts[[1]], "POSIXct") && any(as.double(parts[[1]]) %% 900 != 0, na.rm = TRUE)
   parts <- lapply(parts, as.double)
   stamp <- if (length(parts) == 1) {
     is_stamp_name(name) || has_one_step(sort(parts[[1]]))
@@ -143,17 +144,19 @@ time_identifier <- function(parts, name) {
 number_identifier <- function(parts, name) {
   if (is_number_stamp(parts, name)) return("time stamp")
   is_whole <- function(x) all(is.finite(x) & x == trunc(x))
-  if (!in_every(lapply(parts, head, 20), is_whole) || !in_every(parts, is_whole)) {
-    return(NA_character_)
-  }
-  if (is_identifier_name(name) && in_every(parts, is_mostly_distinct)) return("identifier")
+  named <- is_identifier_name(name)
+  # The first rows settle it for most measurements.
+  first <- head(parts[[1]], 500)
+  repeats <- !named && anyDuplicated(first) && max(parts[[1]]) < 1e7
+  if (repeats || !is_whole(first) || !in_every(parts, is_whole)) return(NA_character_)
+  if (named && in_every(parts, is_mostly_distinct)) return("identifier")
   if (in_every(parts, function(x) !anyDuplicated(x)) && is_row_number(parts, name)) {
     return("row number")
   }
   if (names_subjects(parts, name) || in_every(parts, is_long_code)) "identifier" else NA_character_
 }
 
-has_one_step <- function(x) length(x) >= 5 && x[2] != x[1] && all(diff(x) == x[2] - x[1])
+has_one_step <- function(x) length(x) >= 5 && x[2] != x[1] && all(diff(x) %in% (x[2] - x[1]))
 
 # The rows of one table are sorted first, so that their order cannot change a model. A short series
 # of doses or years has a fixed step too, but does not count from 0 or 1.

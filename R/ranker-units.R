@@ -105,9 +105,9 @@ content_units <- function(input) {
   if (is.null(fixed)) return(copies)
   subjects <- linked(fixed)
   joined <- function(unit) mean(duplicated(unit, incomparables = NA))
-  excess <- label_agreement(input, subjects)$correlation -
-    neighbours_agreement(input, x[fixed], subjects)
-  if ((joined(subjects) - joined(copies)) * excess < least_flattery) return(copies)
+  needed <- least_flattery / max(joined(subjects) - joined(copies), 0)
+  spare <- label_agreement(input, subjects)$correlation - needed
+  if (spare < 0 || spare < neighbours_agreement(input, x[fixed], subjects)) return(copies)
   structure(ifelse(is.na(subjects), -copies, subjects), columns = names(x)[sort(fixed)])
 }
 
@@ -129,18 +129,16 @@ pilot_shares <- function(column, least, counts) {
   values <- unique(column)
   codes <- match(column, values)
   ties <- tabulate(codes)
-  list(values = values, least = least,
-       shares = proportions(weighted_counts(codes, length(values), counts)),
+  shares <- proportions(weighted_counts(codes, length(values), counts))
+  # Two measurements seldom agree in six digits, however often this one is repeated.
+  common <- which(ties > 1)
+  precise <- common[which(abs(values[common] / signif(values[common], 5) - 1) > 1e-9)]
+  list(values = values, least = least, shares = replace(shares, precise, shares[precise] / 20),
        agreeing = sum(ties * (ties - 1)) / max(length(codes) * (length(codes) - 1), 1))
 }
 
-# Two measurements seldom agree in six digits, however often this one is repeated.
 chance_of <- function(column, table) {
-  by_value(column, function(values) {
-    shares <- table$shares[match(values, table$values)]
-    precise <- which(abs(values / signif(values, 5) - 1) > 1e-9)
-    pmax.int(replace(shares, precise, shares[precise] / 20), table$least, na.rm = TRUE)
-  })
+  pmax.int(table$shares[match(column, table$values)], table$least, na.rm = TRUE)
 }
 
 # Whether `size` of `rows` that agree are linked, where `chance` is the share that would agree if
@@ -167,8 +165,8 @@ fixed_columns <- function(x, rarer, pilot, tables) {
 # one, and gives the set that links most rows if that beats the `best` so far.
 grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
   all <- length(x[[1]])
-  # The rows of whole groups: about twenty of them, or more if they are small.
-  wanted <- clamped(20 * agreeing[start] * all, 600, pilot_rows)
+  # The rows of whole groups: about ten of them, or more if they are small.
+  wanted <- clamped(10 * agreeing[start] * all, 600, pilot_rows)
   group <- match(x[[start]], x[[start]][pilot[seq_len(min(all, wanted))]])
   rows <- head(order(group, na.last = NA, method = "radix"), wanted)
   sampled <- length(rows)
@@ -177,13 +175,14 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
   chance <- chance_of(x[[start]][rows], tables[[start]])
   columns <- start
   repeat {
-    sizes <- tabulate(group)[group]
-    joining <- (1 - 1 / sizes) / sampled
-    joined <- sum(joining[is_linked(sizes, chance, all)])
+    counts <- tabulate(group)
+    sizes <- counts[group]
+    joined <- sum(1 - 1 / sizes[is_linked(sizes, chance, all)]) / sampled
     if (joined > best$share && length(columns) > 1) {
       best[c("columns", "share")] <- list(columns, joined)
     }
-    if (sum(joining) <= 1.02 * best$share || length(columns) == 12) return(best)
+    within_reach <- (length(group) - sum(counts > 0)) / sampled
+    if (within_reach <= 1.02 * best$share || length(columns) == 12) return(best)
     # A row that is alone stays so, and can be dropped.
     kept <- order(group, rarer[rows], method = "radix")
     kept <- kept[sizes[kept] > 1]
@@ -193,7 +192,7 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
     # Two rows of the rarer class are the likeliest to be one subject's.
     telling <- pairs[rarer[rows[pairs]]]
     if (length(telling) >= 200) pairs <- telling
-    pairs <- head(pairs, 1000)
+    pairs <- pairs[seq_len(min(length(pairs), 1000))]
     best$steps <- best$steps + 1
     a <- rows[pairs]
     b <- rows[pairs + 1]
@@ -206,6 +205,10 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
     if (!any(clear)) return(best)
     j <- which.max(ifelse(clear, excess / (1 - agreeing), 0))
     columns <- c(columns, j)
+    # The search from an earlier start has gone on from this set already.
+    set <- toString(sort(columns))
+    if (set %in% best$tried) return(best)
+    best$tried <- c(best$tried, set)
     values <- x[[j]][rows]
     chance <- chance[kept] * chance_of(values, tables[[j]])
     group <- group * pilot_rows + match(values, values)

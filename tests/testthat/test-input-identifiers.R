@@ -61,8 +61,10 @@ test_that("large amounts, dates as digits and measures named after an entity are
   columns <- list(price = round(rlnorm(300, log(3e8), 0.4)), reads = round(rnorm(300, 3e7, 4e6)),
                   born = as.double(format(born, "%Y%m%d")), dose = 5 * (1:20),
                   class_rank = sample(300), spend_per_customer = amount, row_width = amount,
+                  ends = .POSIXct(c(Inf, 900 * amount)),
                   days_since_last_email = amount, spend_to_date = sort(rexp(300)))
   expect_true(all(is.na(identifier_reasons(columns))))
+  expect_identical(identifier_reason(list(rpois(100, 20), rpois(100, 90)), "NO"), NA_character_)
   codes <- list(even = 1e9 + sample(8e9, 300), customer_number = amount,
                 blocks = sample(c(2125e6, 4155e6), 300, TRUE, c(0.9, 0.1)) + sample(1e6, 300))
   expect_true(all(identifier_reasons(codes) == "identifier"))
