@@ -49,7 +49,7 @@ new_comparison <- function(tables, settings, aside = NULL) {
   }
   rows <- pair$tables
   if (!is.null(key)) rows <- changed_rows(rows, Map(key_hashes, tables, list(key), names(tables)))
-  list(tables = tables, paired = lapply(pair$tables, other_than, roles), rows = rows,
+  list(tables = tables, paired = lapply(pair$tables, without, roles), rows = rows,
        schema = pair$schema, set_aside = pair$set_aside)
 }
 
@@ -104,7 +104,7 @@ new_report <- function(comparison, test, readers, settings) {
     tables = data.frame(name = c("reference", "current"), compared = row_counts(rows),
                         rows = c(readers[[1]]$rows, readers[[2]]$rows))[c(1, 3, 2)]
   )
-  structure(modifyList(report, other_than(test, "columns")), class = "rocrank_drift")
+  structure(modifyList(report, without(test, "columns")), class = "rocrank_drift")
 }
 
 # For each of the `names`, its bins' `label`s and their rows in the `reference` and in the `current`

@@ -152,7 +152,7 @@ replay_changes <- function(baseline, comparison, changed, shuffled, settings, wi
   sizes <- vapply(units, function(unit) independent_rows(rep(1, length(unit)), unit), 0)
   replays <- column_donors(paired, sizes, changed, shuffled, copies)
   own <- rep(rows[[1]], copies)
-  table <- take(other_than(comparison$tables$reference, settings$label), own)
+  table <- take(without(comparison$tables$reference, settings$label), own)
   table <- scorable(table, baseline$model)
   current <- take(comparison$tables$current[changed], rows[[2]])
   before <- list(score = watched_scores(baseline, table, settings$threads),

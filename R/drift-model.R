@@ -27,6 +27,9 @@ watched_scores <- function(baseline, columns, threads, name = "current") {
   } else if (is_our_model(model)) {
     suppressWarnings(model_scores(model, list2DF(columns), threads, name))
   } else {
+    if (inherits(model, "rocrank_stored_glm")) {
+      model <- function(rows) predict(baseline$model, rows, "response")
+    }
     score_rows(model, list2DF(columns), threads, "`model`", type = "prob")
   }
   if (!anyNA(score)) return(score)
@@ -39,7 +42,7 @@ watched_rows <- function(baseline, table, settings) {
   rows <- c(list(positive = current_classes(table, settings$label, baseline$classes)),
             table_design(table, settings))
   if (is.null(baseline$model) || all(names(table) == settings$label)) return(rows)
-  predictors <- other_than(table, settings$label)
+  predictors <- without(table, settings$label)
   rows$score <- tryCatch(watched_scores(baseline, predictors, settings$threads),
                          rocrank_error = function(problem) NULL)
   rows$rate <- if (!is.null(rows$score)) predicted_rates(baseline, rows$score)
@@ -62,7 +65,7 @@ new_baseline <- function(model, table, settings) {
   if (is.null(model %||% settings$score)) return(NULL)
   if (is.character(model)) abort("`model` is text. Name a column of logged scores in `score`.")
   if (is_our_model(model)) model <- check_model(model, "model")
-  predictors <- other_than(table, settings$label)
+  predictors <- without(table, settings$label)
   baseline <- c(list(model = model %||% settings$score), table_design(table, settings))
   score <- watched_scores(baseline, predictors, settings$threads, "reference")
   # A function that only hands back a column hides the model that made it.

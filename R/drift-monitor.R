@@ -35,8 +35,7 @@ monitor_format <- 2L
 #' @param min_effect A number from 0 to 0.5: where a step's cost is unknown, the least `effect` that
 #'   raises the alarm.
 #' @param max_rows A whole number: the most rows of the reference to keep.
-#' @param ... `threads`. `drift_monitor()` also takes the arguments of a report's test, such as `B`,
-#'   which have no effect on it.
+#' @param ... `threads`: see [homogeneity_test()].
 #' @inheritParams drift_report
 #' @param object,monitor A monitor.
 #' @param period A string, date or number that names the batch. It may be left out if the batch has
@@ -83,7 +82,8 @@ monitor_format <- 2L
 #' @section The expected AUC:
 #' It is a forecast from the period's scores, corrected by the labelled periods before it. Scores
 #' that foretell a fall are believed, and those that foretell a rise only once labels have borne
-#' that out. Its interval is for the period's real AUC, and includes the variation between periods.
+#' that out. Its interval is for the period's real AUC. It includes the variation between periods,
+#' and widens while no labels come.
 #' @section Periods and late labels:
 #' Periods stand in the order of time if all their names are whole numbers, or are all written like
 #' one of `2024-01-31`, `2024-01`, `2024-W05`, `2024-Q1`, `Q1 2024`, `01/2024` and `Jan 2024`. Any
@@ -95,8 +95,12 @@ monitor_format <- 2L
 #' Store a monitor with [saveRDS()]; it has a format version. It holds **a sample of the reference's
 #' rows**, with no identifier, no cluster's or key's value, and no text value that fewer than 5 rows
 #' hold. Of a batch it keeps shares and quantiles; and with a `key`, until all labels have come,
-#' each row's score beside a hash of its key. A `glm` is stored without its data. Any other model
-#' that is not ours is stored as it is, with its environment.
+#' each row's score beside a hash of its key. A `glm` is stored without its data, and with
+#' hashes for its levels. Hashes are salted, but whoever has the monitor can test a guess at one.
+#'
+#' A function is stored with only the local variables that it names, and no data frame. Global
+#' variables are not stored, so each session must have them. A model of another package loses its
+#' `data`, its `model` frame and its formula's environment, but may keep rows in other forms.
 #' @seealso [plot.rocrank_monitor()], [write_drift_report()] for one page of the whole run, and
 #'   [rocrank_main()] for `rocrank monitor`.
 #' @examples
@@ -120,7 +124,12 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL,
                                   ignore = ignore, keep = keep, cluster = cluster,
                                   weights = weights))
   settings$max_rows <- check_whole(max_rows, "max_rows", 100, 1e6)
-  threads <- check_test_arguments(...)
+  tests <- intersect(...names(), c("ranker", "phi", "method", "B"))
+  if (length(tests) > 0) {
+    abort("A monitor compares periods, and runs no test of the rows. Leave out ",
+          listed(backticked(tests)), ", or test two tables with drift_report().")
+  }
+  threads <- only_threads(...)
   # Arguments are evaluated first, so that they draw from the caller's random numbers.
   reader <- table_reader(reference, "reference")
   force(model)
@@ -129,7 +138,7 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL,
 
 new_monitor <- function(reader, model, settings, by, unit, threads) {
   table <- reader_rows(reader, "reference", settings)
-  check_named_columns(list(table), other_than(settings, c("ignore", "key")))
+  check_named_columns(list(table), without(settings, c("ignore", "key")))
   periods <- if (!is.null(by %||% unit)) {
     found <- column_periods(columns_reader(table), by, unit, "reference")
     check_period_order(found, if (reader$whole) table[[found$by]])
@@ -158,7 +167,10 @@ with_reference <- function(monitor, rows, size, model, threads) {
   table <- columns_reader(rows)$sample(settings$max_rows)
   baseline <- new_baseline(model, table, settings)
   outcome <- baseline %||% if (!is.null(settings$label)) reference_classes(table, settings)
-  if (!is.null(model)) baseline$model <- model_without_rows(baseline$model, table, baseline$score)
+  if (!is.null(model)) {
+    baseline$model <- model_without_rows(baseline$model, without(table, settings$label),
+                                         baseline$score)
+  }
   monitor[c("baseline", "classes")] <- list(baseline, outcome$classes)
   with_stored_rows(monitor, rows, table, size)
 }
@@ -183,7 +195,7 @@ with_stored_rows <- function(monitor, rows, table, size) {
     watched_rows(monitor["classes"], table, settings)
   table[settings$cluster] <- list(table_design(table, settings)$cluster)
   table <- table[names(table) %in% c(watched, roles, baseline$declared)]
-  table[setdiff(names(table), roles)] <- lapply(other_than(table, roles), without_rare)
+  table[setdiff(names(table), roles)] <- lapply(without(table, roles), without_rare)
   columns <- Map(plain_column, table[watched], watched)
   monitor$aside <- aside
   monitor$reference <- list(
@@ -239,7 +251,7 @@ drift_accept <- function(monitor, period, ..., reference = NULL, model = NULL) {
   monitor$settings["score"] <- list(if (is.character(model)) model)
   with_fixed_seed({
     rows <- reader_rows(reader, "reference", monitor$settings)
-    check_named_columns(list(rows), other_than(monitor$settings, c("ignore", "key", "keep")))
+    check_named_columns(list(rows), without(monitor$settings, c("ignore", "key", "keep")))
     with_reference(monitor, rows, reader$rows, if (!is.character(model)) model, threads)
   })
 }

@@ -57,8 +57,9 @@ figure_history <- function(groups, figure) {
 }
 
 # What is usual in the `era`: its `level`, and the `variance` of that; the variance `between`
-# periods, with its `df`; the `correlation` of neighbours' effects; and the `count` of periods that
-# taught this. An incident never moves the level.
+# periods, with its `df`; the `correlation` of neighbours' effects, and of their sampling
+# `errors`, as when subjects come again; and the `count` of periods that taught this. An incident
+# never moves the level.
 fit_periods <- function(history, era, figure) {
   prior <- performance_priors[[figure]]
   all <- tail(history[!history$broken & !is.na(history$y), ], remembered_periods)
@@ -84,17 +85,20 @@ fit_periods <- function(history, era, figure) {
   } else {
     c(0, prior[["level"]]^2)
   }
-  lagged <- sum(head(residual, -1) * residual[-1]) / max(nrow(past) * between, 1e-9)
-  correlation <- clamped(lagged + 2 / max(nrow(past), 1), 0, 0.8)
+  lagged <- sum(head(residual, -1) * residual[-1])
+  correlation <- clamped(lagged / max(nrow(past) * between, 1e-9) + 2 / max(nrow(past), 1), 0, 0.8)
+  alike <- clamped(lagged / max(sum(residual^2), 1e-9), 0, 0.8)
   weights <- c(1 / start[2], 1 / (between * (1 + correlation) / (1 - correlation) + past$v[own]))
+  # Periods that are like their neighbours teach less about the spread (Bayley and Hammersley 1946).
   list(level = weighted.mean(c(start[1], past$y[own]), weights), variance = 1 / sum(weights),
-       between = between, df = sum(say * free) + 4, count = nrow(past), correlation = correlation)
+       between = between, df = sum(say * free) * (1 - alike^2) / (1 + alike^2) + 4,
+       count = nrow(past), correlation = correlation, errors = alike)
 }
 
 # The standard deviation of the mean of periods with the sampling variances `v`, about the level.
 period_sd <- function(fit, v) {
-  count <- length(v)
-  sqrt((fit$between * (1 + (count - 1) * fit$correlation) + mean(v)) / count + fit$variance)
+  inflation <- 1 + (length(v) - 1) * c(fit$correlation, fit$errors)
+  sqrt(sum(c(fit$between, mean(v)) * inflation) / length(v) + fit$variance)
 }
 
 # So many of an era's first periods are the yardstick for a slow change.
@@ -116,14 +120,19 @@ lost_performance <- function(history, figure, least, level) {
       first <- fit_periods(before[cumsum(before$era == era) <= anchor_periods, ], era, figure)
       fit[c("level", "variance", "correlation")] <- list(first$level, first$variance, 1)
     }
+    # Rates follow outside events, so their periods' effects have heavy tails: Student's with 4
+    # degrees of freedom, scaled to their variance.
+    if (figure == "rate") fit$between <- fit$between * (qt(level / 4, 4) / qnorm(level / 4))^2 / 2
     side <- if (figure == "auc") -1 else sign(mean(now$y) - fit$level)
     losses <- side * (now$y - fit$level)
     limit <- max(least, period_sd(fit, now$v) * qt(level / 4, fit$df, lower.tail = FALSE),
                  if (fit$count < learning_periods) performance_priors[[figure]][["gross"]])
+    # A slow change is in most of its periods, so that a short incident leaves no trail.
+    loss <- if (count > 3) min(mean(losses), median(losses)) else mean(losses)
     # The latest period must share in the loss, so that a good one ends it. An error of the rate
     # that has gone is no loss.
-    if (mean(losses) >= limit && all(losses > 0) && losses[count] >= mean(losses) / 2 &&
-          (figure == "auc" || side * tail(now$y, 1) > 0)) {
+    if (all(loss >= limit, losses > 0, losses[count] >= loss / 2,
+            figure == "auc" || side * tail(now$y, 1) > 0)) {
       return(fit$level)
     }
   }
@@ -142,6 +151,12 @@ expected_figure <- function(history) {
   past$lost <- logical(nrow(past))
   start <- fit_periods(past[past$era != now$era, ], now$era, "auc")
   fit <- fit_periods(past, now$era, "auc")
+  # While no labels come, the level wanders unseen. In the end it may go as far as periods may
+  # differ: by their variance and its standard error.
+  labelled <- which(!is.na(past$y))
+  noise <- if (length(labelled) > 0) median(past$v[labelled]) else 0
+  unseen <- (fit$between + (fit$between + noise) * sqrt(2 / fit$df)) *
+    min(1, (nrow(past) - max(0, labelled)) / anchor_periods)
   past <- tail(past[past$era == now$era & !past$broken & !is.na(past$y + past$x), ],
                remembered_periods)
   features <- function(x) cbind(rep(1, length(x)), pmin(x, 0), pmax(x, 0))
@@ -151,7 +166,8 @@ expected_figure <- function(history) {
   line <- covariance %*% (crossprod(features(past$x), weights * past$y) +
                             precision %*% c(min(start$level, 0), slope_priors$mean))
   at <- features(now$x)
-  reach <- qt(0.975, fit$df) * sqrt(fit$between + now$v + drop(at %*% covariance %*% t(at)))
+  variance <- fit$between + unseen + now$v + drop(at %*% covariance %*% t(at))
+  reach <- qt(0.975, fit$df) * sqrt(variance)
   setNames(c(drop(at %*% line) + c(0, -1, 1) * reach, line[2]), c("y", "low", "high", "slope"))
 }
 

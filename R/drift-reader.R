@@ -34,6 +34,6 @@ row_count <- function(columns) if (length(columns) == 0) 0L else length(columns[
 
 row_counts <- function(tables) vapply(tables, row_count, 0L, USE.NAMES = FALSE)
 
-other_than <- function(x, names) x[setdiff(names(x), names)]
+without <- function(x, names) x[setdiff(names(x), names)]
 
 is_text <- function(column) is.character(column) || is.factor(column)

@@ -2,7 +2,8 @@
 #
 # A sketch is what a monitor keeps of one column in one period: `values` and their `shares` of the
 # rows that have one; the effective number of `rows`; the share `missing`; the share of `novel`
-# values; and the `link`, which is the column's correlation with what the other columns predict.
+# values; the `link`, which is the column's correlation with what the other columns predict; and
+# an empty vector `like` its numbers, which tells dates from others.
 
 sketch_points <- 200
 
@@ -21,7 +22,7 @@ column_sketch <- function(column, weights, known, link) {
     sketch <- value_shares(sketch$values[even_places(sketch$shares, sketch_points)],
                            rep(1, sketch_points))
   }
-  c(sketch, list(rows = independent_rows(weights), link = link,
+  c(sketch, list(rows = independent_rows(weights), link = link, like = if (is.double(x)) column[0],
                  missing = sum(weights[!there]) / sum(weights),
                  novel = sum(weights[there][novel]) / max(sum(weights[there]), 1e-300)))
 }
@@ -204,12 +205,13 @@ format_step <- function(kind, base, now) {
   }
   if (kind %in% c("novel", "scale", "shape") && numbers) {
     middle <- function(sketch) {
-      paste(format_values(sketch_quantiles(sketch, c(0.1, 0.9)), 0), collapse = " to ")
+      paste(format_values(sketch_quantiles(sketch, c(0.1, 0.9)), now$like), collapse = " to ")
     }
     return(paste0("most values were ", middle(base), " and are now ", middle(now),
                   if (kind == "novel") ", with more decimals than before"))
   }
   k <- which.max(switch(kind, constant = both$q, shape = abs(both$q - both$p), both$q - both$p))
-  value <- if (numbers) format_values(both$values[k], 0) else quoted(shortened(both$values[k]))
+  value <- both$values[k]
+  value <- if (numbers) format_values(value, now$like) else quoted(shortened(value))
   paste("the value", value, "went", shares(both$p[k], both$q[k]))
 }

@@ -119,7 +119,7 @@ new_period <- function(monitor, columns, rows, members, size, past, judged = FAL
   groups <- lapply(seq_along(members), function(k) {
     history <- group_history(past, k)
     own <- take(rows, members[[k]])
-    columns <- take(other_than(columns, if (k > 1) monitor$settings$segment), members[[k]])
+    columns <- take(without(columns, if (k > 1) monitor$settings$segment), members[[k]])
     if (length(members[[k]]) == 0) columns <- list()
     level <- if (judged) check_levels(monitor, k)[["feed"]] / length(columns)
     # The anchor is the latest accepted normal, or else the reference.
@@ -172,6 +172,10 @@ period_report <- function(monitor, reader, table, past, settings) {
   table[settings$cluster] <- list(rows$cluster %||% seq_along(rows$weights))
   present <- setdiff(c(names(table), names(reference$table)), settings$cluster)
   aside <- monitor$aside[names(monitor$aside) %in% present]
+  # A column that has been compared is no identifier, however a fault makes it look.
+  settings$keep <- union(settings$keep, unlist(lapply(past, function(period) {
+    names(period$groups[[1]]$columns)
+  })))
   comparison <- new_comparison(list(reference = reference$table, current = table), settings, aside)
   columns <- comparison$paired$current
   columns <- Map(without_rare, columns, reference$known[names(columns)])

@@ -16,8 +16,6 @@ axis_style <- function() if (is_compact()) list(mgp = c(1.9, 0.5, 0), tcl = -0.3
 
 draw_axis <- function(...) do.call(axis, c(list(...), without(axis_style(), ...names())))
 
-without <- function(x, names) x[setdiff(names(x), names)]
-
 # Opens an empty plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
 # `.names` go down the left side, at the heights 1, 2, 3 and so on from the last. `.lines`
 # of small text are to fit under the plot, and above a compact one.

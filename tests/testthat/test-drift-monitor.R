@@ -319,3 +319,20 @@ test_that("names and values stay text on a monitor's page", {
   expect_no_match(page, "<u>|<i>|https?:|<script")
   expect_match(page, "&lt;i&gt;: 1 finding open.*in &lt;u&gt;, the value")
 })
+
+test_that("dates that all become a default are a broken feed, and are written as dates", {
+  set.seed(21)
+  dated <- function(rows) cbind(rows, born = as.Date("1960-01-01") + sample(9000, nrow(rows), TRUE))
+  start <- drift_monitor(dated(applicant_periods(1:10, 200)), by = "t")
+  found <- update(start, cbind(applicant_periods(11, 200), born = as.Date("1900-01-01")))
+  expect_match(as.data.frame(found)$why, "in born, the value 1900-01-01 went from 0% to 100%")
+  expect_refusal(drift_monitor(applicants(200), B = 99, ranker = "tree"), "Leave out `B`, `ranker`")
+})
+
+test_that("an error of the rate is found, and leaves no trail", {
+  set.seed(22)
+  rows <- applicant_periods(11:20, 1500)
+  hit <- rows$t %in% 15:16
+  rows$y[hit] <- rbinom(sum(hit), 1, plogis(qlogis(true_risk(rows[hit, ])) + log(2)))
+  expect_identical(which(statuses(update(watching(n = 1500), rows)) == "alarm"), 5:6)
+})

@@ -38,7 +38,7 @@ test_that("a stored glm has no rows and no rare level, and scores as it did", {
   fit <- local(glm(y ~ poly(age, 2) + log(income) * job + grade + firm + offset(shoe / 100),
                    binomial("probit"), rows[1:598, ]))
   later <- rows[-(1:598), ]
-  expect_equal(predict(drift_monitor(later, fit, "y")$baseline$model, later),
+  expect_equal(predict(drift_monitor(later, fit, "y")$baseline$model, later, "response"),
                unname(predict(fit, later, type = "response")))
   monitor <- update(drift_monitor(later, fit, "y"), transform(later[1:300, ], income = 500), 1)
   expect_lt(as.data.frame(monitor)$replayed_auc, monitor$baseline$auc[[1]] - 0.03)
@@ -47,4 +47,21 @@ test_that("a stored glm has no rows and no rare level, and scores as it did", {
   failing <- update(monitor, transform(later, firm = replace(firm, 9, "canary-c")), 2)
   expect_identical(failing$reports[[2]]$reasons, "failure")
   expect_no_canary(failing)
+})
+
+test_that("a function is stored with what it needs, and no rows", {
+  set.seed(3)
+  rows <- with_canaries(600, 0)
+  email <- rows$email
+  fit <- glm(y ~ log(income) + job, binomial, with_canaries(400, 1000))
+  power <- function(x, k) if (k == 0) 1 else x * power(x, k - 1)
+  for (type in c("link", "response")) {
+    model <- function(d) power(predict(fit, d[, , drop = FALSE], type = type), 3) + is.na(d$email)
+    monitor <- drift_monitor(rows, model, "y", cluster = "household")
+    expect_no_canary(monitor)
+    expect_equal(monitor$baseline$model(rows), unname(model(rows)))
+  }
+  expect_false(any(row_hashes(fit$xlevels["job"]) %in% stored_glm(fit)$levels$job))
+  expect_refusal(drift_monitor(rows, function(d) model(d) / mean(rows$age), "y"),
+                 "without data frames")
 })
