@@ -40,6 +40,7 @@ Only \code{column}, \code{points} and a description of each bin are needed.\tabu
     \tab Put a category that is named \code{NA} or \code{missing} in quotes. \cr
    \code{bin} \tab The same in words, as a card prints them, or as \verb{[25, 40)}. Either form will do. \cr
    \code{reason} \tab What \link[=predict.rocrank_ranker]{predict()} gives as the bin's reason. \cr
+    \tab Quotes around a code, as in \code{"07"}, keep it from a spreadsheet and are no part of it. \cr
    \code{otherwise} \tab The column's points for a value that has no bin. By default, its lowest. \cr
    \code{type} \tab \code{"number"}, \code{"category"}, \code{"ordered"}, \code{"logical"}, \code{"date"}, \cr
     \tab \code{"time"} with any zone after it, or \code{"duration"} (both in seconds). \cr

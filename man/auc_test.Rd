@@ -97,7 +97,8 @@ All start from DeLong's variance, or Obuchowski's with clusters. That is \code{s
 effective sample size gives a proportion the variance of the AUC (Schuurhuis, Konietschke and
 Brunner 2025). Heavy rows and large clusters enter through the variance and the degrees of
 freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near an AUC of
-0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Perfect
+0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Where
+most of a class is tied, up to three more rows outside the tie are allowed for. Perfect
 separation has the exact lower limit \code{((1 - conf.level) / 2)^(1 / min(n, m))}.
 \item \code{"wald"} is the estimate plus or minus z standard errors, cut at 0 and 1, with DeLong's tests,
 all as pROC prints them.

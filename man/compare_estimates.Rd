@@ -14,8 +14,8 @@ compare_estimates(
 }
 \arguments{
 \item{x}{A result with intervals for several scores or groups, such as one of \code{\link[=auc_test]{auc_test()}} or
-\code{\link[=empirical_calibration]{empirical_calibration()}}; or a named list of results on the same rows, such as two of
-\code{\link[=ranker_cv]{ranker_cv()}} with the same folds.}
+\code{\link[=empirical_calibration]{empirical_calibration()}}; or a named list of results of \code{\link[=ranker_cv]{ranker_cv()}} with the same folds, or
+of a measure of each. Other results do not keep the rows that would pair them.}
 
 \item{null}{A number: the first less the second, under the null hypothesis. A margin gives a
 test of non-inferiority.}
@@ -44,8 +44,9 @@ The method follows from the design, and each interval is the set of nulls that i
 and Miller 2008), applied to the influence values. A saddlepoint approximation stands in for
 its random signs, so no seed is needed. With under 5 independent units it rejects nothing at
 the 5\% level. A limit that leads away from 0 allows for the skewness of the influence values.
-\item \strong{Two rates among the same rows:} Tango's (1998) score test. It also serves where two scores
-agree on every row, so that no influence value can show the uncertainty.
+\item \strong{Two rates among the same independent, unweighted rows:} Tango's (1998) score test. It also
+serves where two scores agree on every row, so that no influence value can show the
+uncertainty.
 \item \strong{Areas or rates of separate groups:} Miettinen and Nurminen's (1985) score test, with each
 group's effective sample size.
 \item \strong{Other measures of separate groups:} Welch's t test.

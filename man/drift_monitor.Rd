@@ -51,8 +51,7 @@ a function of a data frame that gives a score a row. Higher must mean more likel
 have it if there is a \code{model}; the current table may lack it, in all rows or some. By default,
 the column that one of our models was fitted to.}
 
-\item{...}{\code{threads}. \code{drift_monitor()} also takes the arguments of a report's test, such as \code{B},
-which have no effect on it.}
+\item{...}{\code{threads}: see \code{\link[=homogeneity_test]{homogeneity_test()}}.}
 
 \item{by}{A string: the column that names each row's period. It cuts the reference into periods,
 from which ordinary variation is learned at once, or a batch into many. It is not compared.}
@@ -158,7 +157,8 @@ always give the same verdicts, whatever the seed.
 
 It is a forecast from the period's scores, corrected by the labelled periods before it. Scores
 that foretell a fall are believed, and those that foretell a rise only once labels have borne
-that out. Its interval is for the period's real AUC, and includes the variation between periods.
+that out. Its interval is for the period's real AUC. It includes the variation between periods,
+and widens while no labels come.
 }
 
 \section{Periods and late labels}{
@@ -176,8 +176,12 @@ the period's rows again with their labels, which replaces the earlier batch.
 Store a monitor with \code{\link[=saveRDS]{saveRDS()}}; it has a format version. It holds \strong{a sample of the reference's
 rows}, with no identifier, no cluster's or key's value, and no text value that fewer than 5 rows
 hold. Of a batch it keeps shares and quantiles; and with a \code{key}, until all labels have come,
-each row's score beside a hash of its key. A \code{glm} is stored without its data. Any other model
-that is not ours is stored as it is, with its environment.
+each row's score beside a hash of its key. A \code{glm} is stored without its data, and with
+hashes for its levels. Hashes are salted, but whoever has the monitor can test a guess at one.
+
+A function is stored with only the local variables that it names, and no data frame. Global
+variables are not stored, so each session must have them. A model of another package loses its
+\code{data}, its \code{model} frame and its formula's environment, but may keep rows in other forms.
 }
 
 \examples{

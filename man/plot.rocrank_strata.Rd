@@ -3,6 +3,7 @@
 \name{plot.rocrank_strata}
 \alias{plot.rocrank_strata}
 \alias{plot.rocrank_strata_table}
+\alias{plot.rocrank_migration}
 \alias{plot.rocrank_importance}
 \alias{plot.rocrank_cv}
 \title{Plot strata, importances and cross-validation}
@@ -11,12 +12,15 @@
 
 \method{plot}{rocrank_strata_table}(x, ..., curves = TRUE)
 
+\method{plot}{rocrank_migration}(x, ...)
+
 \method{plot}{rocrank_importance}(x, ..., most = 20)
 
 \method{plot}{rocrank_cv}(x, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}}, \code{\link[=ranker_importance]{ranker_importance()}} or \code{\link[=ranker_cv]{ranker_cv()}}.}
+\item{x}{A result of \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}}, \code{\link[=strata_migration]{strata_migration()}},
+\code{\link[=ranker_importance]{ranker_importance()}} or \code{\link[=ranker_cv]{ranker_cv()}}.}
 
 \item{...}{Graphical arguments such as \code{main} and \code{ylab}, for \code{\link[=plot.default]{plot.default()}}. Risks over time
 also take those under Style in \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}.}
@@ -33,7 +37,7 @@ Strata are drawn as a bar each, from the bottom stratum to the top: its height i
 positives, with its interval, and its width is the share of the rows. A table with new rows marks
 the expected rates too, and compares the shares alone if the new rows have no label. Strata of
 times to an event are drawn as their risks over time, with the horizon dashed. Importances are
-bars, and a cross-validation is the ROC curve of each fold.
+bars, and a cross-validation is the ROC curve of each fold. A migration is a shaded matrix.
 }
 \examples{
 plot(ranker_strata(case ~ spontaneous, infert))

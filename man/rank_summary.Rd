@@ -58,8 +58,8 @@ has a row for each score and group:
 \description{
 The AUC with its interval, Gini's coefficient, the Kolmogorov-Smirnov distance and the average
 precision, for each score and group. The interval, and the test against an AUC of one half, are
-the default ones of \code{\link[=auc_test]{auc_test()}}. Only a score that separates the classes perfectly, and
-significantly, has Wilcoxon's exact p-value instead.
+the default ones of \code{\link[=auc_test]{auc_test()}}. Only a score that separates the classes perfectly has
+Wilcoxon's exact p-value instead.
 }
 \details{
 With many scores the table is a screen of markers. It then prints, and

@@ -64,13 +64,12 @@ blend its trees.
 }
 \section{Method}{
 
-The rows are dealt into 6 folds. For each fold a model is boosted on the
-other rows. These fold models stop together, where their held-out rows are ranked best, and the
-result is their mean. This is done with two base learners, which are blended as the held-out rows
-prefer: small trees that start from a linear rule, and deep trees with random cuts. Above 20,000
-rows there is no linear start. Above 200,000 there is one base learner, and one fold model that
-holds out a tenth. The folds and the random cuts come from a fixed stream, so the model and its
-grades do not move with the seed.
+The rows are dealt into 6 folds, and for each fold a model is boosted on the other rows. These
+fold models stop together, where their held-out rows are ranked best, and the result is their
+mean. This is done with two base learners, which are blended as the held-out rows prefer: small
+trees that start from a linear rule, and deep trees with random cuts. Above 20,000 rows there is
+no linear start. Above 200,000 there is one base learner, and one fold model that holds out a
+tenth. The folds and the random cuts do not depend on the seed.
 
 The loss is logistic, with each row weighted by the slope of \code{phi} at its current rank. So a
 top-heavy \code{phi} spends the trees on the top of the list. It gains most when the model is small;

@@ -77,8 +77,10 @@ and \code{survreg()}, and from any other whose scores all lie from 0 to 1. After
 counts in a table have a row once for each time that it was held out.
 
 \code{\link[=compare_estimates]{compare_estimates()}} takes a named list of results on the same rows, best with the same folds:
-set one seed before each. That is the way to compare nested models. On their own fitted values
-the test of two AUCs is not valid: its power was 0.17 where the likelihood ratio's was 0.83.
+set one seed before each. That is the right test of whether a larger model predicts better than
+one nested in it. On their own fitted values the test of two AUCs is not valid: in a simulation
+its power was 0.17 where the likelihood ratio's was 0.83. To ask only whether a predictor carries
+any information, use the likelihood ratio, which is far more powerful than either.
 }
 
 \section{Optimism}{
@@ -96,8 +98,8 @@ It is for the mean AUC that the fitted models have on new rows. Its variance is 
 influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
 Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
-by the share of their ranks' variance that comes from the fitting. It is at most doubled. A
-comparison takes that share from the difference of the models' ranks.
+by the share of their ranks' variance that comes from the fitting. That at most doubles it, or
+a little more after repeats. A comparison takes the share from the difference of the ranks.
 }
 
 \examples{

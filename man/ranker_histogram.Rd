@@ -84,8 +84,8 @@ that has rows. With \code{shrink = 0} it gets 0, and ties with the cells that ha
 \code{ranker_histogram(level = j, grid = "unit", shrink = 0)} is the rule of the paper.
 
 A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
-many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. Its printed AUC is
-from the training rows, and flatters a fine grid.
+many matter, \code{\link[=ranker_boost]{ranker_boost()}} ranks better. A histogram's printed AUC is from the training rows,
+and flatters a fine grid: \code{\link[=ranker_cv]{ranker_cv()}} gives a held-out one.
 }
 
 \examples{

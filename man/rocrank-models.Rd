@@ -11,12 +11,14 @@ the data and no code, and it does not depend on the order of the rows or on the 
 
 \code{label ~ .}, and a table of predictors, leave out identifiers and time stamps with a message:
 text that is nearly all distinct, row numbers, long numeric codes, columns with many values and
-a name such as \code{customer_id}, and dates that rise with the rows. A column that is named in the
-formula, \code{monotone}, \code{special} or \code{breaks} stays: \code{label ~ . + opened}.
+a name such as \code{customer_id}, clock times that are nearly all distinct, and dates that come at a
+fixed step or have a name such as \code{date} or \code{created_at}. A column that is named in the formula,
+\code{monotone}, \code{special} or \code{breaks} stays: \code{label ~ . + date}.
 
 Categories that fewer than 5 rows hold, or 5 clusters, become one category, \code{other (rare)}. Their
 names are not stored, so any category that the model does not know is scored as that one. Rare
 levels of an ordered factor are pooled if they are neighbours, and otherwise count as missing.
+Levels of an ordered factor that no row holds keep their place in the order.
 \code{options(rocrank.min_count = 1)} keeps every category.
 }
 
@@ -50,8 +52,9 @@ their labels agree. Name the subject with \code{cluster}, as in \code{cluster = 
 
 Without it, a learner uses an identifier that it left out, if that repeats. Failing that, it
 looks for copies of rows, and for rows that agree in several columns far more often than chance
-allows, and whose labels agree too. \code{print()} names those columns. It cannot find subjects that
-have no fixed values, or that have more rows each than there are subjects.
+allows, and whose labels agree more than those of merely similar rows. \code{print()} names those
+columns. It cannot find subjects that have no fixed values, or that have more rows each than
+there are subjects.
 
 A model also keeps a sketch of at most 4 kB, a Bloom filter, by which it notices when it is given
 its own training rows as new ones. No row can be read from it.

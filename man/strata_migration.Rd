@@ -17,7 +17,8 @@ Numbers and ordered factors have their order already.}
 }
 \value{
 A data frame with a row for each pair of grades \code{before} and \code{after}. It has their rows
-\code{n}, and their \code{share}, by weight, of the rows with that grade before. It prints as a matrix.
+\code{n}, and their \code{share}, by weight, of the rows with that grade before. It prints and plots as a
+matrix.
 
 \code{summary()} gives the numbers of rows that are \code{new}, that \code{left} and that have \code{both} grades. Of
 those with both, it gives the shares that kept the \code{same} grade, went \code{up} to a riskier one and

@@ -14,13 +14,15 @@ strategy_table(
   ...,
   threshold = NULL,
   against_threshold = NULL,
-  by = NULL
+  by = NULL,
+  cluster = NULL,
+  conf.level = NULL
 )
 
 \method{plot}{rocrank_strategy}(x, type = c("bad_rate", "profit"), ...)
 }
 \arguments{
-\item{score}{A vector of scores, or a formula \code{label ~ score}.}
+\item{score}{A vector of scores, a formula \code{label ~ score}, or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
 
@@ -41,6 +43,12 @@ moves, so that \code{against} approves as nearly as it can the same share of the
 
 \item{by}{\code{NULL}, or the group of each row. All groups have the same thresholds.}
 
+\item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
+rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
+it. For that the result keeps a few numbers a row, as it does with censored times.}
+
+\item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval for \code{bad_rate}.}
+
 \item{x}{A result of \code{strategy_table()}.}
 
 \item{type}{A string: whether to draw the \code{"bad_rate"} or the \code{"profit"} against the share that
@@ -53,7 +61,7 @@ arguments of \code{\link[=plot.rocrank_roc]{plot.rocrank_roc()}}.
 \itemize{
 \item \code{threshold}: the safest score that is declined, or \code{NA} if none is.
 \item \code{approved}: the share of the rows that is approved, by weight.
-\item \code{bad_rate}: the share of positives among those.
+\item \code{bad_rate}: the share of positives among those, with any \code{conf.low} and \code{conf.high}.
 \item \code{profit}: with \code{gain} and \code{loss}, the mean profit of a row. A declined row earns nothing.
 \item \code{swap_in}, \code{swap_out}: with \code{against}, the shares of all rows that only \code{score} approves, and
 that only \code{against} does. \code{swap_in_bad_rate} and \code{swap_out_bad_rate} are their bad rates, and
