@@ -94,7 +94,11 @@ concordance_estimates <- function(input) {
     x <- new_estimates(sums$estimate, sums$influence * reach[design$class] / (held * sums$share),
                        design, reach = reach, added = sums$added, jackknife = TRUE)
     x$columns <- list(rows = sum(0, input$counts %||% input$rows), comparable = sums$comparable)
-    x
+    if (reach[1] < 0.99) return(x)
+    # Heavy ties hide as much as they would in the AUC of the leading rows against the others.
+    request <- replace(ranking_request(one_score(input, j)), "bits", list(pack_bits(pairs$leads)))
+    found <- .Call(C_summarise, request)
+    with_hidden(x, list(hidden = max(found$corrected - found$variance, 0, na.rm = TRUE)))
   }))
 }
 

@@ -78,5 +78,6 @@ test_that("a marker that is mostly 0 gives no false findings", {
   screen <- rank_summary(matrix(rbinom(220 * 2000, 1, 0.1) * rexp(220 * 2000), 220), label)
   expect_lt(mean(screen$p.value <= 0.05), 0.05)
   expect_gt(min(screen$q.value), 0.05)
+  expect_level(concordance_test(rbinom(220, 1, 0.1), label)$p.value, 0.05)
   expect_level(auc_test(cbind(rbinom(220, 1, 0.1), rbinom(220, 1, 0.02)), label)$p.value, 0.05)
 })
