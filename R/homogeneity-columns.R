@@ -89,16 +89,6 @@ side_counts <- function(side, table, is_whole) {
   })
 }
 
-column_differences <- function(table, counts, found) {
-  words <- rep("none", length(table$distinct))
-  numbers <- !table$is_category & table$distinct > 1
-  if (any(numbers)) words[numbers] <- number_differences(observed_contrasts(found, 1))
-  for (j in which(table$is_category & table$distinct > 1 & sum(counts$first) > 0)) {
-    words[j] <- category_difference(counts$first[, j], counts$first[, j] + counts$second[, j])
-  }
-  words
-}
-
 # The AUC of cells that are ranked in their order, from each sample's rows in each.
 rising_auc <- function(first, second) {
   pairs <- sum(first + 0) * sum(second)
@@ -136,9 +126,8 @@ column_effects <- function(table, counts, difference) {
     rows <- table$counts[held[held < code_count], j]
     share <- (cumsum(rows) - rows / 2) / sum(rows)
     if (table$is_category[j] || difference[j] == "other shape") {
-      cell <- if (table$is_category[j] ||
-                    length(held) <= 16) seq_along(held) else c(ceiling(16 * share),
-                                                               17)[seq_along(held)]
+      cell <- seq_along(held)
+      if (!table$is_category[j] && length(held) > 16) cell <- c(ceiling(16 * share), 17)[cell]
       other <- do.call(leave_pair_out_auc, sums(cell)) - 0.5
     } else {
       other <- with_gaps(do.call(rising_auc, sums(1 + floor(abs(share - 0.5) * 512))), j)
@@ -150,15 +139,21 @@ column_effects <- function(table, counts, difference) {
 }
 
 side_accounts <- function(side, table, found, is_whole) {
-  if (is.null(side$embedding)) {
-    counts <- side_counts(side, table, is_whole)
-    return(column_effects(table, counts, column_differences(table, counts, found)))
+  if (!is.null(side$embedding)) {
+    shares <- prop.table(side_weights(side) + 1e-300, 2)
+    effect <- double()
+    if (!is.null(side$sparse)) effect <- sparse_aucs(side$sparse, shares[, 1], shares[, 2]) - 0.5
+    return(list(effect = abs(effect), deviate = abs(effect) / sqrt(sum(shares^2)),
+                difference = c("lower", "none", "higher")[2 + sign(effect)]))
   }
-  shares <- prop.table(side_weights(side) + 1e-300, 2)
-  effect <- double()
-  if (!is.null(side$sparse)) effect <- sparse_aucs(side$sparse, shares[, 1], shares[, 2]) - 0.5
-  list(effect = abs(effect), deviate = abs(effect) / sqrt(sum(shares^2)),
-       difference = c("lower", "none", "higher")[2 + sign(effect)])
+  counts <- side_counts(side, table, is_whole)
+  words <- rep("none", length(table$distinct))
+  numbers <- !table$is_category & table$distinct > 1
+  if (any(numbers)) words[numbers] <- number_differences(observed_contrasts(found, 1))
+  for (j in which(table$is_category & table$distinct > 1 & sum(counts$first) > 0)) {
+    words[j] <- category_difference(counts$first[, j], counts$first[, j] + counts$second[, j])
+  }
+  column_effects(table, counts, words)
 }
 
 # Of three samples or more, a column is described by the one that stands out most surely in it.

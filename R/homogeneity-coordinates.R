@@ -72,9 +72,13 @@ with_coordinates <- function(pool, x) {
   if (is_sparse(x)) {
     placed <- pool$sparse <- as_sparse(x[rows, , drop = FALSE], "x")
     pool$embedding <- with_fixed_seed(sparse_embedding(placed))
+    pool$measured <- lapply(head(order(-diff(placed@p)), 64), function(j) placed[, j])
   } else {
     pool$embedding <- with_fixed_seed(distance_embedding(x, rows))
     placed <- landmark_distances(x, rows, pool$embedding$landmarks)
+    # Where rows are often equal by chance, many others lie the least step apart.
+    near <- mean(rowSums(placed == min(placed[placed > 0], Inf)) > 0)
+    pool$is_fine <- near > 0 && near <= 0.2
   }
   replace(pool, "data", list(embedded_columns(pool$embedding, placed)))
 }

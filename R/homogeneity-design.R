@@ -75,15 +75,6 @@ bundle_blocks <- function(units, groups) {
        turn = replace(cell, kept, layer[set] %% each + 1))
 }
 
-# Features are centred and scaled on all rows, so a row with most of its sample's weight would shape
-# the model that it is held out from. Only the learning takes these weights.
-winsorised_weights <- function(weights, first) {
-  ave(weights, first, FUN = function(w) {
-    w <- pmin.int(w, 20 * median(w))
-    w / mean(w)
-  })
-}
-
 # The design of these rows; the others get the unit 0. With bundles it has each row's `turn`.
 new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   groups <- length(pool$samples)
@@ -102,10 +93,13 @@ new_design <- function(pool, B, rows = TRUE, bundle = TRUE) {
   block <- match(units$block, unique(units$block))
   counts <- matrix(tabulate((block - 1) * groups + units$group, max(block) * groups), groups)
   rising <- order(block, units$group)
+  # Features are centred and scaled on all rows, so a row with most of its sample's weight would
+  # shape the model that it is held out from. Only the learning takes these winsorised weights.
+  winsorised <- function(w) pmin.int(w, 20 * median(w)) / mean(pmin.int(w, 20 * median(w)))
   list(unit = spread(c(0L, order(rising))[units$of_row + 1]), turn = turn,
        group = units$group[rising], sizes = tabulate(block), positives = c(counts[-groups, ]),
        permutations = B + 1, key = draw_key(),
-       weights = if (!is.null(pool$weights)) winsorised_weights(pool$weights, pool$group))
+       weights = if (!is.null(pool$weights)) ave(pool$weights, pool$group, FUN = winsorised))
 }
 
 # The observed permutation comes first. Single precision lies behind most statistics, so ties are

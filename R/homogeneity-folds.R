@@ -82,9 +82,3 @@ balanced_ranks <- function(score, first, cell, weights = NULL) {
   }
   replace(as.double(score), rising, round((share(first) + share(!first)) / 2, 9))
 }
-
-# The same for a matrix of scores, in each fold and block.
-fold_ranks <- function(pool, score, fold) {
-  cell <- (fold + max(fold) * (col(fold) - 1)) * (max(pool$block, 0) + 1) + (pool$block %||% 0)
-  matrix(balanced_ranks(c(score), rep(pool$first, ncol(fold)), c(cell), pool$weights), nrow(fold))
-}

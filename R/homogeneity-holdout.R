@@ -16,7 +16,9 @@ measured_rows <- function(pool, most = 6e4) {
 }
 
 new_fit <- function(pool, model, score, fold) {
-  list(model = model, score = score, fold = fold, ranks = fold_ranks(pool, score, fold))
+  cell <- (fold + max(fold) * (col(fold) - 1)) * (max(pool$block, 0) + 1) + (pool$block %||% 0)
+  ranks <- balanced_ranks(c(score), rep(pool$first, ncol(fold)), c(cell), pool$weights)
+  list(model = model, score = score, fold = fold, ranks = matrix(ranks, nrow(fold)))
 }
 
 learner_in_folds <- function(pool, ranker, folds) {
@@ -93,7 +95,11 @@ held_out_summary <- function(side, settings, test, found) {
   subjects <- subject_counts(pool$first, whole_subjects(pool))
   if (!is.null(ranker$families)) {
     fold <- row_folds(test$design, rows %||% TRUE)
-    views <- plan_views(test$plan, side, rows)
+    views <- test$plan$views
+    if (!is.null(rows)) {
+      views <- pool_views(table_subset(views$table, rows), pool$sparse, pool$threads,
+                          maps = views$maps)
+    }
     fit_of <- function(used) {
       model <- family_model(replace(test$plan, "weights", list(test$plan$weights * used)), found)
       which <- 1L + fold + test$design$folds * (col(fold) - 1L)

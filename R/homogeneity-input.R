@@ -20,9 +20,8 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
   check_pool_size(sum(sizes), length(tables$x))
   data <- lapply(setNames(seq_along(tables$x), names(tables$x)), function(j) {
     parts <- lapply(tables, `[[`, j)
-    if (is_bare_number(parts$x) &&
-          is_bare_number(parts$y)) unname(c(parts$x,
-                                            parts$y)) else joined_columns(parts, names(tables$x)[j])
+    if (is_bare_number(parts$x) && is_bare_number(parts$y)) return(unname(c(parts$x, parts$y)))
+    joined_columns(parts, names(tables$x)[j])
   })
   scope <- table_scope(data, .env, caller_first = TRUE,
                        join = function(value, name) pooled_argument(value, name, sizes))
@@ -37,8 +36,13 @@ pool_samples <- function(x, y, ..., .extra = NULL, .env = parent.frame()) {
 }
 
 pool_formula <- function(.formula, .data, ..., .extra) {
+  # The test is symmetric, so if neither of two names is plainly positive, the first comes first.
+  outcome <- replace(several_groups(), "read", list(function(...) {
+    tryCatch(several_groups()$read(...),
+             rocrank_error = function(e) several_groups(by_label = FALSE)$read(...))
+  }))
   input <- read_rows(.formula, .data, ..., .name = "x", .extra = .extra, .numbered = TRUE,
-                     .outcome = several_groups(), .check = function(x, label) as_columns(x, "x"))
+                     .outcome = outcome, .check = function(x, label) as_columns(x, "x"))
   if (input$direction != "higher") abort("`direction` does not apply to this test. Remove it.")
   if (length(input$groups) > most_samples) {
     abort("`", input$label_name, "` has ", counted(length(input$groups), "value"), ", but the ",
@@ -47,7 +51,10 @@ pool_formula <- function(.formula, .data, ..., .extra) {
   timed <- is_series(input$x) || is_series(.data)
   input <- keep_rows(input, order(input$outcome))
   source <- if (any(vapply(input$source$terms, is.call, NA))) input$source
-  c(new_pool(input, input$outcome, sample_labels(input)),
+  # As names, "TRUE" or "1" alone would say little.
+  is_bare <- all(grepl("^(TRUE|FALSE|[-0-9.]+)$", input$groups))
+  samples <- paste0(if (is_bare) paste0(sub("^[.]", "", input$label_name), ": "), input$groups)
+  c(new_pool(input, input$outcome, samples),
     list(bare = "data frame", is_series = timed, source = source))
 }
 
@@ -58,10 +65,23 @@ is_series <- function(x) {
 # The rows of a `dist` or a sparse matrix are read by their numbers. `.label` is an expression for
 # each row's sample, to be evaluated in the data and then in `.env`.
 pool_numbered <- function(.x, .label, .env, .data, ..., .extra) {
-  rows <- if (is_sparse(.x)) nrow(.x) else attr(.x, "Size")
-  scope <- list2env(list(.rows = seq_len(rows)), parent = .env)
+  rows <- seq_len(if (is_sparse(.x)) nrow(.x) else attr(.x, "Size"))
+  labels <- if (is_sparse(.x)) rownames(.x) else attr(.x, "Labels")
+  table <- .data %||% if ("data" %in% ...names()) ...elt(match("data", ...names()))
+  names <- if (is.null(table)) names(eval(.label, .env)) else rownames(table)
+  scope <- list2env(list(.rows = matched_rows(rows, labels, names)), parent = .env)
   formula <- structure(call("~", .label, quote(.rows)), class = "formula", .Environment = scope)
   with_coordinates(pool_formula(formula, .data, ..., .extra = .extra), .x)
+}
+
+# Rows are matched by name where their names show another order. Numbers as names may be left over
+# from an earlier sorting, so they prove nothing either way.
+matched_rows <- function(rows, labels, names) {
+  at <- match(names, labels)
+  if (all(at == seq_along(at), na.rm = TRUE) || identical(names, labels)) return(rows)
+  if (!anyNA(at) && !anyDuplicated(at) && !all(grepl("^[0-9]+$", names))) return(at)
+  abort("The rows of the distances or sparse matrix are named in another order than those of the ",
+        "samples. Put both in one order, with the same row names.")
 }
 
 # Columns that say which row it is would tell any two samples apart, so they are set aside, unless
@@ -79,13 +99,6 @@ identifiers_set_aside <- function(pool, keep) {
           "compare such a column, name it in `keep`. If it names subjects, give it as `cluster`.")
   pool$data[found] <- NULL
   replace(pool, "set_aside", list(found))
-}
-
-# "TRUE" or "1" alone would say little.
-sample_labels <- function(input) {
-  classes <- input$groups
-  bare <- all(grepl("^(TRUE|FALSE|[-0-9.]+)$", classes))
-  if (bare) paste0(sub("^[.]", "", input$label_name), ": ", classes) else classes
 }
 
 new_pool <- function(input, group, samples) {

@@ -11,11 +11,29 @@ print.rocrank_homogeneity <- function(x, ...) {
                 } else {
                   counted(count, "permutation")
                 }, if ("balance" %in% x$families$family) " and each column's balance")
-  if (!is.na(x$estimate)) print_wrapped(format_effect(x))
-  if (x$p.value <= x$alpha) print_evidence(x)
+  interval <- sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"),
+                      x$conf.int[1], x$conf.int[2])
+  source <- if (is.null(x$groups)) paste("ranker:", x$ranker) else "mean against the rest"
+  if (!is.na(x$estimate)) {
+    print_wrapped(sprintf("held-out AUC = %.3f", x$estimate), if (!anyNA(x$conf.int)) interval,
+                  " (", source, ")")
+  }
+  if (x$p.value <= x$alpha && isTRUE(x$conf.int[1] <= 0.5)) {
+    print_wrapped("The samples differ, but too little for held-out rows to show by how much.")
+  }
+  shown <- x$families[order(x$families$p.value)[seq_len(sum(x$families$p.value <= x$alpha))], ]
+  if (x$p.value <= x$alpha && nrow(x$families) > 1 && nrow(shown) > 0) {
+    print_wrapped("families: ",
+                  toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
+  }
   if (!is.null(x$groups)) print_differing_groups(x)
   if (nrow(x$columns) > 0) print_differing_columns(x)
-  if (!is.null(x$region)) print_region(x$region)
+  if (!is.null(x$region)) {
+    shares <- sprintf("%.1f%% of %s", 100 * x$region$shares, names(x$region$shares))
+    cat("\n")
+    print_wrapped("The difference is clearest where ", encodeString(x$region$rule),
+                  ". That region holds ", shares[1], " and ", shares[2], ".")
+  }
   cat("\n")
   invisible(x)
 }
@@ -34,29 +52,11 @@ print_samples <- function(x) {
   print_wrapped(samples, ", on ", columns)
   notes <- c(dropped = "Dropped for missing values: ",
              shared = "Found in both samples, and set aside: ",
-             copies = "Copies of another row, and counted with it as one: ")
+             copies = "Copies of another row, counted with it as one (`counts` keeps them): ")
   for (part in names(notes)[x[names(notes)] > 0]) {
     print_wrapped(notes[part], counted(x[[part]], "row"))
   }
-}
-
-print_region <- function(region) {
-  shares <- sprintf("%.1f%% of %s", 100 * region$shares, names(region$shares))
-  cat("\n")
-  print_wrapped("The difference is clearest where ", encodeString(region$rule), ". That region ",
-                "holds ", shares[1], " and ", shares[2], ".")
-}
-
-print_evidence <- function(x) {
-  if (isTRUE(x$conf.int[1] <= 0.5)) {
-    print_wrapped("The samples differ, but too little for held-out rows to show by how much.")
-  }
-  shown <- x$families[order(x$families$p.value), ]
-  shown <- shown[shown$p.value <= x$alpha, ]
-  if (nrow(x$families) > 1 && nrow(shown) > 0) {
-    print_wrapped("families: ",
-                  toString(paste0(shown$family, " (p = ", signif(shown$p.value, 2), ")")))
-  }
+  if (length(x$set_aside) > 0) print_wrapped("Set aside as identifiers: ", listed(x$set_aside))
 }
 
 print_findings <- function(heading, table, noun, where, most = 8) {
@@ -82,15 +82,6 @@ print_differing_groups <- function(x) {
     print_findings("Samples that differ from the rest", table[c("sample", "auc", "p.adjusted")],
                    "sample", "groups")
   }
-}
-
-format_effect <- function(x) {
-  interval <- if (!anyNA(x$conf.int)) {
-    sprintf(", %s%% interval %.3f to %.3f", 100 * attr(x$conf.int, "conf.level"), x$conf.int[1],
-            x$conf.int[2])
-  }
-  paste0(sprintf("held-out AUC = %.3f", x$estimate), interval,
-         if (is.null(x$groups)) paste0(" (ranker: ", x$ranker, ")") else " (mean against the rest)")
 }
 
 differing_columns <- function(x) x$columns[x$columns$p.adjusted <= x$alpha, ]

@@ -117,11 +117,3 @@ family_scores <- function(model, views, threads, which = matrix(1L, views$table$
     odds = 0.5 / pmax.int(c(terms), 1), shares = model$shares, threads = threads
   )))
 }
-
-# The plan's views of some of its own rows, or of all.
-plan_views <- function(plan, pool, rows = NULL) {
-  if (is.null(rows) && is.null(plan$rows)) return(plan$views)
-  rows <- rows %||% seq_along(pool$group)
-  pool_views(table_subset(plan$views$table, rows), pool$sparse[rows, , drop = FALSE], pool$threads,
-             maps = plan$views$maps)
-}

@@ -1,11 +1,5 @@
 # The learned score, for any rows.
 
-# What predict() needs. It holds each column's codes and the rankers' weights, but no rows.
-stored_model <- function(pool, plan, models) {
-  list(models = models, encoder = pool$encoder, embedding = pool$embedding, maps = plan$views$maps,
-       table = table_recipe(plan$views$table))
-}
-
 #' @rdname plot.rocrank_homogeneity
 #' @export
 predict.rocrank_homogeneity <- function(object, newdata, ..., threads = NULL) {

@@ -41,7 +41,7 @@ number_bins <- function(x, name, raw) {
 
 region_column <- function(raw, x, name, levels) {
   column <- if (is.null(levels)) number_bins(x, name, raw) else category_bins(x, name, levels)
-  c(column, list(rising = order(column$bin, method = "radix"),
+  c(column, list(rising = order(column$bin, method = "radix"), is_number = is.null(levels),
                  ends = cumsum(tabulate(column$bin, max(column$bin, 2)))))
 }
 
@@ -72,9 +72,11 @@ grown_region <- function(columns, shares) {
     found <- lapply(columns, best_condition, shares * region$inside, statistic)
     j <- which.max(vapply(found, `[[`, 0, "value"))
     if (found[[j]]$value < region$value + least_region_gain) break
-    region <- list(inside = region$inside & columns[[j]]$bin %in% found[[j]]$bins,
-                   value = found[[j]]$value,
-                   words = c(region$words, columns[[j]]$words(found[[j]]$bins)))
+    bins <- found[[j]]$bins
+    # A narrower condition takes the place of one on the same column and side.
+    region$words[paste(j, if (columns[[j]]$is_number) bins[1])] <- columns[[j]]$words(bins)
+    region$inside <- region$inside & columns[[j]]$bin %in% bins
+    region$value <- found[[j]]$value
   }
   region
 }

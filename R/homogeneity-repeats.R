@@ -17,7 +17,9 @@ without_repeats <- function(pool) {
   code <- match(hashes, sort(unique(hashes)))
   cell <- code + max(code) * (pool$group - 1)
   given <- matrix(tabulate(cell, max(code) * length(pool$samples)), max(code))
-  is_fine <- function() are_too_alike(pool$data, code)
+  # Coordinates look continuous even if the rows are not.
+  columns <- pool$measured %||% pool$data
+  is_fine <- function() pool$is_fine %||% are_too_alike(columns, code)
   counts <- without_multiples(given)
   pool$copies <- sum(given - counts)
   if (ncol(counts) == 2 && is.null(pool$weights) && is.null(pool$block)) {
@@ -29,9 +31,10 @@ without_repeats <- function(pool) {
     pool$is_empty <- sum(counts) == 0
     if (pool$is_empty) counts[1, ] <- 1
   }
-  if (keep_to_one_sample(counts) && is_fine()) {
+  total <- rowSums(counts)
+  if (keep_to_one_sample(counts) &&
+        pool$is_fine %||% are_spread_out(take(columns, match(which(total > 1), code)), is_fine())) {
     # A row that is far commoner than the other copies is a spike in the distribution.
-    total <- rowSums(counts)
     copied <- counts == total & total > 1 & total <= 10 * median(total[total > 1])
     pool$copies <- pool$copies + sum(counts[copied] - 1)
     counts[copied] <- 1
@@ -68,17 +71,30 @@ shared_counts <- function(counts, is_fine) {
 }
 
 # Whether equal rows keep to one sample more than chance allows, in 2% of its rows or more: to a
-# given sample, or to any.
+# given sample, or to any. A few such sets are spikes, and where many span samples, they are usual.
 keep_to_one_sample <- function(counts) {
   sizes <- colSums(counts)
   counts <- counts[rowSums(counts) > 1, , drop = FALSE]
   copies <- rowSums(counts)
+  if (sum(counts == copies) <= max(5, 0.8 * length(copies))) return(FALSE)
   any(vapply(c(seq_along(sizes), list(seq_along(sizes))), function(g) {
     alone <- rowSums(counts[, g, drop = FALSE] == copies)
     chance <- colSums(outer(sizes[g] / sum(sizes), copies, `^`))
     sum((alone - chance) * copies) >= 0.02 * sum(sizes[g]) &&
       pbinom(sum(alone) - 1, length(alone), mean(chance), lower.tail = FALSE) < 1e-3
   }, NA))
+}
+
+# Whether the distinct `rows` that repeat lie too far apart to be round or common values: a column
+# of many values tells them apart, or each half of many columns does.
+are_spread_out <- function(rows, is_fine) {
+  tells <- function(x) {
+    if (is_fine) return(length(unique(x)) >= min(20, 0.95 * length(x)))
+    x <- if (is_bare_number(x)) sort(x[is.finite(x)])
+    length(x) >= 10 && is_mostly_distinct(signif(diff(x), 6)) && !grows_smoothly(x)
+  }
+  halves <- lapply(split(rows, seq_along(rows) %% 2), row_hashes)
+  any(vapply(rows, tells, NA), length(rows) >= 10 && in_every(halves, is_mostly_distinct))
 }
 
 # Whether rows agree in their columns of many values far more often than they would by chance.
@@ -112,8 +128,9 @@ series_memory <- function(x) {
   2 * sum(seq_along(r) * r) / (1 + 2 * sum(r))
 }
 
-# Runs of consecutive rows become clusters. They are long enough to keep 90% of the variance, in the
+# Runs of consecutive rows become clusters. They are long enough to keep 95% of the variance, in the
 # levels and the spreads of the most persistent columns; and more of it where many columns add up.
+# Under eight runs allow few permutations, so a short series settles for 90%.
 with_runs <- function(pool) {
   centred <- function(x) x - ave(x, pool$group)
   levels <- lapply(pool$data, function(x) centred(rank(xtfrm(x))))
@@ -121,7 +138,9 @@ with_runs <- function(pool) {
   persistence <- vapply(series, function(x) abs(sum(x[-1] * x[-length(x)])) / max(sum(x^2), 1), 0)
   memory <- max(vapply(series[head(order(-persistence), 20)], series_memory, 0))
   sizes <- tabulate(pool$group)
-  pool$run <- max(1, min(round(10 * sqrt(length(levels)) * memory), min(sizes) %/% fewest_runs))
+  wanted <- 10 * sqrt(length(levels)) * memory
+  pool$run <- max(1, min(round(clamped(min(sizes) / 8, wanted, 2 * wanted)),
+                         min(sizes) %/% fewest_runs))
   if (pool$run < 2.5 * memory) {
     abort("These time series change too slowly for their length: each would need about ",
           counted(ceiling(2.5 * memory * fewest_runs), "row"), ". Remove any trend or season ",

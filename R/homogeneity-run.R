@@ -5,16 +5,6 @@ most_stored_statistics <- 2.5e8
 # Rankers are chosen by their tail areas, which need about this many permutations whatever `B` is.
 choosing_permutations <- 199
 
-chosen_method <- function(pool, settings) {
-  if (!is.null(pool$weights) && settings$method == "permutation") {
-    abort("A permutation test cannot take sampling `weights`. Use `method = \"split\"`; for ",
-          "repeated rows, use `counts`.")
-  }
-  if (settings$method != "auto") return(settings$method)
-  cheap <- !is.null(settings$ranker$families) && is.null(settings$phi) && is.null(pool$weights)
-  if (cheap) "permutation" else "split"
-}
-
 # The most permutations whose statistics can be held.
 affordable_permutations <- function(pool, settings) {
   sides <- if (length(pool$samples) > 2) length(pool$samples) else 1
@@ -67,7 +57,12 @@ compare_pool <- function(pool, settings, folds = TRUE) {
 # Every random choice comes from a stream that the rows' content fixes, so the same rows always get
 # the same answer. Only a given `B` draws its permutations from the caller's stream.
 test_pool <- function(pool, settings) {
-  settings$method <- chosen_method(pool, settings)
+  if (!is.null(pool$weights) && settings$method == "permutation") {
+    abort("A permutation test cannot take sampling `weights`. Use `method = \"split\"`; for ",
+          "repeated rows, use `counts`.")
+  }
+  cheap <- !is.null(settings$ranker$families) && is.null(settings$phi) && is.null(pool$weights)
+  if (settings$method == "auto") settings$method <- if (cheap) "permutation" else "split"
   if (!is.null(settings$B)) settings$key <- draw_key()
   if (pool$is_series && is.null(pool$subject)) pool <- with_runs(pool)
   pool <- without_repeats(pool)
@@ -102,7 +97,8 @@ test_result <- function(pool, settings) {
          alternative = "the distributions differ", method = test_title(pool, settings),
          region = region, pictures = column_pictures(pool, strongest), alpha = settings$alpha,
          sizes = tabulate(pool$group) * !isTRUE(pool$is_empty),
-         model = stored_model(pool, test$plan, summary$models)),
+         model = list(models = summary$models, encoder = pool$encoder, embedding = pool$embedding,
+                      maps = test$plan$views$maps, table = table_recipe(test$plan$views$table))),
     summary[!names(summary) %in% c("estimates", "models", "side")],
     pool[c("samples", "dropped", "shared", "copies", "set_aside", "data.name")]
   )

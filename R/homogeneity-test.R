@@ -28,15 +28,15 @@
 #' of the rows and is tested on the other half, which has less power.
 #'
 #' @section Rows that are not independent:
-#' * Rows found in both samples are set aside, and copies of a row count as one, where chance
-#'   cannot explain them. With `cluster` or `counts`, every row is kept.
+#' * Where chance cannot explain them, copies of a row count as one; and rows found in both of two
+#'   samples are set aside, unless there are blocks or weights. `cluster` or `counts` keeps all.
 #' * Time series (`ts` or `zoo`) are permuted in runs, whose length comes from their
 #'   autocorrelation. The level is then approximate, as it is with `adjust` and `weights`. It is
 #'   exact otherwise.
 #'
 #' @param x,y The two samples: vectors, matrices (sparse ones too) or data frames, with columns
 #'   matched by name. Or a formula `sample ~ columns` and its data frame, for up to 100 samples.
-#'   Or a `dist` of all rows and each row's sample, also as `distances ~ sample`.
+#'   Or a `dist` of all rows and each row's sample, matched by name, also as `distances ~ sample`.
 #' @param ranker `"auto"`, the names of families, the name of a learner, or a function.
 #' @param phi `NULL`, or a `rocrank_phi` by which to measure the held-out half: see [phi].
 #' @param method A string. `"split"` learns once, on half of the rows. `"permutation"` learns again

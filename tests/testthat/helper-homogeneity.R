@@ -20,7 +20,9 @@ pool_of_two <- function(x, y, cluster = NULL, block = NULL, ...) {
 # The test without the size of the difference, which takes as long again.
 quick_test <- function(pool, B = 19, ranker = "auto", method = "auto") {
   settings <- list(ranker = check_test_ranker(ranker), B = B, alpha = 0.05, method = method)
-  compare_pool(pool, replace(settings, "method", chosen_method(pool, settings)), folds = FALSE)
+  cheap <- !is.null(settings$ranker$families) && is.null(pool$weights)
+  if (method == "auto") settings$method <- if (cheap) "permutation" else "split"
+  compare_pool(pool, settings, folds = FALSE)
 }
 
 families_p <- function(x, y, B = 19, families = "auto", ...) {

@@ -56,3 +56,18 @@ test_that("a sparse matrix has the columns' own AUCs, and its planted column is 
   expect_refusal(homogeneity_test(replace(x, 1, NA), first), "missing")
   expect_level(homogeneity_test(Matrix::rsparsematrix(60, 40, 0.1), 1:60 <= 20, B = 19)$p.value)
 })
+
+test_that("the rows of distances are matched by name", {
+  set.seed(1)
+  x <- `rownames<-`(normal_rows(40, 3) + 2 * (1:40 <= 20), paste0("s", 1:40))
+  sites <- data.frame(kind = rep(c("a", "b"), each = 20), row.names = rownames(x))
+  mixed <- sites[sample(40), , drop = FALSE]
+  distances <- dist(x)
+  expect_equal(homogeneity_test(distances ~ kind, mixed)$p.value, 0.001)
+  expect_equal(homogeneity_test(distances ~ kind, data = mixed)$p.value, 0.001)
+  expect_equal(homogeneity_test(distances, setNames(mixed$kind, rownames(mixed)))$p.value, 0.001)
+  rownames(mixed)[1] <- "another"
+  expect_refusal(homogeneity_test(distances ~ kind, mixed), "another order")
+  numbered <- dist(`rownames<-`(x, 40:1))
+  expect_refusal(homogeneity_test(numbered ~ kind, `rownames<-`(sites, NULL)), "another order")
+})

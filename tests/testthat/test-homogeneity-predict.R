@@ -45,3 +45,12 @@ test_that("no rare text is stored or shown", {
   expect_match(test$region$rule, rare_label, fixed = TRUE)
   expect_length(grepRaw("Secret", serialize(test, NULL)), 0)
 })
+
+test_that("a region names a category once, and two names need no `positive`", {
+  set.seed(1)
+  rows <- data.frame(arm = rep(c("b", "a"), each = 2000), size = rnorm(4000))
+  rows$kind <- letters[1 + rbinom(4000, 9, plogis(rows$size) * ifelse(rows$arm == "a", 0.6, 1))]
+  test <- homogeneity_test(arm ~ ., rows)
+  expect_identical(test$samples, c("a", "b"))
+  expect_length(gregexpr("kind is", test$region$rule)[[1]], 1)
+})

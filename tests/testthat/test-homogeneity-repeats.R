@@ -85,3 +85,37 @@ test_that("time series are permuted in runs", {
   expect_no_match(homogeneity_test(ts(rnorm(200)), ts(rnorm(200)))$method, "runs")
   expect_refusal(homogeneity_test(ts(cumsum(1 + rnorm(60))), ts(cumsum(1 + rnorm(60)))), "diff()")
 })
+
+test_that("equal rows stay if one discrete column fixes another, or in any other container", {
+  set.seed(1)
+  goods <- data.frame(product = paste0("p", 1:115), price = round(rlnorm(115, 3), 2))
+  test <- homogeneity_test(goods[sample(100, 400, TRUE), ],
+                           goods[c(sample(100, 290, TRUE), sample(101:115, 110, TRUE)), ])
+  expect_equal(test$sizes, c(400, 400))
+  expect_lte(test$p.value, 0.01)
+  items <- matrix(rbinom(1200, 4, rep(c(0.2, 0.7), each = 200)), 400)
+  group <- rep(c("a", "b"), each = 200)
+  expect_equal(homogeneity_test(dist(items), group)$sizes, c(200, 200))
+  skip_if_not_installed("Matrix")
+  expect_equal(homogeneity_test(Matrix::Matrix(items, sparse = TRUE), group)$sizes, c(200, 200))
+})
+
+test_that("some copies are found in one continuous column, and in many coarse ones", {
+  set.seed(2)
+  rows <- c(1:100, 1:30, 1:30)
+  expect_equal(repeats_of(rnorm(100)[rows], rnorm(100))[["copies"]], 60)
+  expect_equal(repeats_of(flag_table(100, 40)[rows, ], flag_table(100, 40))[["copies"]], 60)
+  counts <- matrix(rpois(6000, 0.5), 200)[c(rows, 101:200), ]
+  expect_equal(homogeneity_test(dist(counts), rep(1:2, c(160, 100)))$copies, 60)
+})
+
+test_that("a stuck or a rounded sample keeps its rows", {
+  set.seed(3)
+  for (columns in 1:2) {
+    x <- normal_rows(200, columns)
+    for (y in list(0 * x, round(normal_rows(200, columns)))) {
+      test <- homogeneity_test(x, y)
+      expect_equal(c(test$sizes, test$p.value), c(200, 200, 0.001))
+    }
+  }
+})
