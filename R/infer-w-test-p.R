@@ -6,6 +6,7 @@ most_dealt_rows <- 2^26
 # `tests` is from rank_tests(), and `rows_of(k)` gives the rows of its column k. `contrast` weights
 # the groups' sums, or is NULL to test for any difference. `rough` marks the asymptotic p-values
 # that are in doubt: by Edgeworth's expansion, a skewness of 0.25 turns a tail of 0.01 into 0.015.
+# For those, "auto" takes whatever time the permutations need.
 rank_p_values <- function(tests, rows_of, contrast, settings) {
   statistic <- tests[1, ]
   varies <- tests[2, ] > 0
@@ -15,7 +16,7 @@ rank_p_values <- function(tests, rows_of, contrast, settings) {
            greater = pnorm(-statistic), less = pnorm(statistic))
   p[!varies] <- 1
   used <- rep.int(if (settings$method == "auto") "exact" else settings$method, length(p))
-  patience <- replace(settings$patience * (1 + 19 * (tests[3, ] > 0.05)), rough, 20 * quick_cost)
+  patience <- replace(settings$patience * (1 + 19 * (tests[3, ] > 0.05)), rough, Inf)
   for (k in if (settings$method != "asymptotic" && settings$B > 0) which(varies)) {
     found <- resampled_p(rows_of(k), contrast, settings, tests[5, k], patience[k])
     used[k] <- names(found) %||% "asymptotic"
@@ -37,11 +38,13 @@ resampled_p <- function(rows, contrast, settings, ties, patience) {
   if (settings$method == "exact") abort_inexact()
   possible <- sum(rows$sizes) <= most_dealt_rows && settings$B * rows$groups <= most_group_sums
   quick <- possible && settings$B * (2 * picks + rows$groups^2) <= patience
-  if (settings$method == "auto" && !quick) return(NULL)
+  if (settings$method == "auto" && !quick && patience < Inf) return(NULL)
   if (!possible) {
     abort("Permutations take at most ", format_count(most_dealt_rows), " rows, and `B` times the ",
-          "groups must be at most ", format_count(most_group_sums), ". Use `method = ",
-          "\"asymptotic\"`.")
+          "groups must be at most ", format_count(most_group_sums), ". ",
+          if (patience < Inf) "Use `method = \"asymptotic\"`." else
+            paste("A group is too small, or the scores too skewed, for an approximation. Leave out",
+                  "or merge the small groups, lower `B`, or try `method = \"exact\"`."))
   }
   c(permutation = permuted_p(law, settings$B, rows$threads))
 }

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/vector.h"
 #include "infer/group-sums.h"
 
 /* A batch deals about so many units, and so keeps a task short. */
@@ -11,6 +12,9 @@ enum { BATCH_UNITS = 1 << 24, LARGEST_BATCH = 1024 };
 
 /* Three picks among so few units leave 22 bits of a random word unused, which bounds their bias. */
 enum { FEW_UNITS = 1 << 14 };
+
+/* To bring random bits to the right count costs about as much as so many picks. */
+enum { MASKED_PICKS = 200 };
 
 /* One step of Fisher and Yates's shuffle. `bits` is a fraction, and keeps what the pick leaves of
  * it (Brackett-Rozinsky and Lemire 2024). */
@@ -79,11 +83,53 @@ static void add_listed(struct stream stream, const double *score, size_t units, 
     sums[k] += list[stream_below(&stream, ways)];
 }
 
+typedef double doubles4 __attribute__((vector_size(32)));
+typedef int64_t masks4 __attribute__((vector_size(32), may_alias));
+
+#define MASK(n) -((n)&1), -((n) >> 1 & 1), -((n) >> 2 & 1), -((n) >> 3)
+#define MASKS(n) MASK(n), MASK((n) + 1), MASK((n) + 2), MASK((n) + 3)
+static _Alignas(32) const int64_t NIBBLES[64] = {MASKS(0), MASKS(4), MASKS(8), MASKS(12)};
+
+/* The sum of the scores whose bits are set, four at a time. Past the last unit, bits are clear. */
+ALWAYS_INLINE double masked_sum(const double *score, const uint64_t *bits, size_t words) {
+  const masks4 *rows = (const masks4 *)score, *mask = (const masks4 *)NIBBLES;
+  doubles4 a = {0}, b = {0}, c = {0}, d = {0};
+  for (size_t k = 0; k < words; k++)
+#pragma GCC unroll 4
+    for (uint64_t word = bits[k], quarter = 0; quarter < 4; quarter++, rows += 4, word >>= 16) {
+      a += (doubles4)(rows[0] & mask[word & 15]);
+      b += (doubles4)(rows[1] & mask[word >> 4 & 15]);
+      c += (doubles4)(rows[2] & mask[word >> 8 & 15]);
+      d += (doubles4)(rows[3] & mask[word >> 12 & 15]);
+    }
+  a = (a + b) + (c + d);
+  return (a[0] + a[1]) + (a[2] + a[3]);
+}
+
+TARGET_AVX2 static double masked_sum_avx2(const double *score, const uint64_t *bits, size_t words) {
+  return masked_sum(score, bits, words);
+}
+
+/* Where a large block gives a good share to each of two groups, a bit a unit is quicker than a
+ * pick. The bits go after the scores, which are padded to whole words. */
+static void add_masked(struct stream stream, double *score, size_t units, const int *wanted,
+                       size_t batch, bool avx2, double *sums) {
+  const struct design block = {
+      .units = units, .blocks = 1, .counts = wanted, .key = stream_next(&stream)};
+  const size_t words = bit_words(units);
+  uint64_t *bits = (uint64_t *)(score + 64 * words);
+  for (size_t k = 0; k < batch; k++) {
+    design_draw(&block, k, bits, NULL);
+    sums[k] += avx2 ? masked_sum_avx2(score, bits, words) : masked_sum(score, bits, words);
+  }
+}
+
 struct dealing {
   const struct design *design;
   const double *score;
   size_t count, batch;
-  double **scratch; /* for each worker, room for any block or list */
+  bool avx2;
+  double **scratch; /* for each worker, room for any block with its bits, or any list */
   double *sums;
 };
 
@@ -98,11 +144,16 @@ static void deal_batch(void *context, size_t index, size_t worker) {
     const struct stream stream = stream_for(d->key, index * d->blocks + b);
     const size_t units = (size_t)d->sizes[b];
     const int *counts = d->counts + b * width;
-    if (width == 1 && has_few_choices(units, (size_t)counts[0], batch))
-      add_listed(stream, score, units, (size_t)counts[0], batch, t->scratch[worker], sums);
+    double *own = t->scratch[worker];
+    if (width == 1 && has_few_choices(units, (size_t)counts[0], batch)) {
+      add_listed(stream, score, units, (size_t)counts[0], batch, own, sums);
+      continue;
+    }
+    memcpy(own, score, units * sizeof *score);
+    if (width == 1 && (size_t)counts[0] >= MASKED_PICKS + units / (units > FEW_UNITS ? 16 : 6))
+      add_masked(stream, own, units, counts, batch, t->avx2, sums);
     else
-      add_shuffled(stream, memcpy(t->scratch[worker], score, units * sizeof *score), units, counts,
-                   width, batch, sums);
+      add_shuffled(stream, own, units, counts, width, batch, sums);
   }
 }
 
@@ -115,6 +166,7 @@ void permuted_group_sums(struct job *job, const struct design *design, const dou
   struct dealing t = {.design = design,
                       .score = score,
                       .count = count,
+                      .avx2 = job->avx2,
                       .batch = fitting < LARGEST_BATCH ? fitting : LARGEST_BATCH,
                       .scratch = job_alloc(job, job->threads, sizeof(double *))};
   t.sums = sums;
@@ -122,6 +174,6 @@ void permuted_group_sums(struct job *job, const struct design *design, const dou
   for (size_t b = 0; b < design->blocks; b++)
     largest = (size_t)design->sizes[b] > largest ? (size_t)design->sizes[b] : largest;
   for (size_t worker = 0; worker < job->threads; worker++)
-    t.scratch[worker] = job_alloc(job, largest, sizeof(double));
+    t.scratch[worker] = job_alloc(job, 65 * bit_words(largest), sizeof(double));
   parallel_for(job, (count + t.batch - 1) / t.batch, (double)count * (double)picks, deal_batch, &t);
 }
