@@ -29,14 +29,16 @@ rank_p_values <- function(tests, rows_of, contrast, settings) {
 # samples are out of reach, so the law is prepared only when it is needed.
 resampled_p <- function(rows, contrast, settings, ties, patience) {
   delayedAssign("law", dealt_law(rows, contrast, settings))
-  budget <- switch(settings$method, auto = settings$patience, exact = most_exact_cost, 0)
+  possible <- sum(rows$sizes) <= most_dealt_rows && settings$B * rows$groups <= most_group_sums
+  method <- if (settings$method == "auto" && patience == Inf && !possible) "exact" else
+    settings$method
+  budget <- switch(method, auto = settings$patience, exact = most_exact_cost, 0)
   picks <- sum(rows$sizes) - max(colSums(rows$sizes))
-  exact <- if (picks * ties < budget / 250 || settings$method == "exact") {
+  exact <- if (picks * ties < budget / 250 || method == "exact") {
     if (length(rows$sizes) == 2) two_sample_p(rows, settings, budget) else dealt_p(law, budget)
   }
   if (!is.null(exact)) return(c(exact = exact))
   if (settings$method == "exact") abort_inexact()
-  possible <- sum(rows$sizes) <= most_dealt_rows && settings$B * rows$groups <= most_group_sums
   quick <- possible && settings$B * (2 * picks + rows$groups^2) <= patience
   if (settings$method == "auto" && !quick && patience < Inf) return(NULL)
   if (!possible) {
@@ -44,7 +46,7 @@ resampled_p <- function(rows, contrast, settings, ties, patience) {
           "groups must be at most ", format_count(most_group_sums), ". ",
           if (patience < Inf) "Use `method = \"asymptotic\"`." else
             paste("A group is too small, or the scores too skewed, for an approximation. Leave out",
-                  "or merge the small groups, lower `B`, or try `method = \"exact\"`."))
+                  "or merge the small groups, or test a sample of the rows."))
   }
   c(permutation = permuted_p(law, settings$B, rows$threads))
 }

@@ -17,8 +17,8 @@
 #' * `"asymptotic"` is the normal or chi-squared approximation, with the exact mean and variance and
 #'   no correction for continuity. It warns where a group is too small or the law too skewed.
 #' * `"auto"` takes the first of these that needs about half a second or less. It waits longer
-#'   for permutations if the law is too skewed for the approximation. It counts steps and not
-#'   seconds, so the choice is the same on every machine.
+#'   for permutations if the law is skewed, and as long as they take where the approximation would
+#'   warn. It counts steps and not seconds, so the choice is the same on every machine.
 #'
 #' A two-sided p-value counts the outcomes at least as far from the null mean as the one seen.
 #'

@@ -25,11 +25,7 @@ new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
   cv <- list(auc = NA_real_, folds = NULL, scores = rows$x, label = is_positive(rows),
              fold = rows$extra$fold, row = rows$origin, weights = rows$weights,
              counts = rows$counts, classes = rows$classes, dropped = rows$dropped)
-  numbers <- vapply(fold_tallies(cv), function(tally) {
-    counts <- class_sums(tally)$rows
-    c(sum(counts), counts[1], tally_auc_interval(tally, conf.level))
-  }, c(n = 0, positives = 0, auc = 0, conf.low = 0, conf.high = 0))
-  cv$folds <- data.frame(fold = sort(unique(cv$fold)), t(numbers), row.names = NULL)
+  cv$folds <- fold_table(cv, conf.level)
   lacking <- sum(is.na(cv$folds$auc))
   if (lacking == nrow(cv$folds)) abort("None of `folds` has both classes. Use larger folds.")
   if (lacking > 0 && is.null(optimism)) {
@@ -105,6 +101,14 @@ check_cv <- function(cv, name) {
   abort("`", name, "` is damaged. Call ranker_cv() again.")
 }
 
+fold_table <- function(cv, conf.level) {
+  numbers <- vapply(fold_tallies(cv), function(tally) {
+    counts <- class_sums(tally)$rows
+    c(sum(counts), counts[1], tally_auc_interval(tally, conf.level))
+  }, c(n = 0, positives = 0, auc = 0, conf.low = 0, conf.high = 0))
+  data.frame(fold = sort(unique(cv$fold)), t(numbers), row.names = NULL)
+}
+
 fold_tallies <- function(cv) {
   lapply(split(seq_along(cv$fold), match(cv$fold, sort(unique(cv$fold)))), function(rows) {
     tally_scores(cv$scores[rows], cv$label[rows], cv$weights[rows], cv$counts[rows])
@@ -146,6 +150,8 @@ as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...)
 }
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_cv <- function(x, ...) {
-  if (asks_for_terms(...)) term_table(x) else check_cv(x, "x")$folds
+tidy.rocrank_cv <- function(x, ..., conf.level = attr(x$conf.int, "conf.level")) {
+  check_cv(x, "x")
+  conf.level <- check_conf_level(conf.level)
+  if (asks_for_terms(...)) term_table(x) else fold_table(x, conf.level)
 }

@@ -34,7 +34,8 @@
 #' logical. Without a formula it gets a data frame and a logical or `Surv` label. Any `weights` or
 #' `counts` are passed by those names, and so are `horizon`, `cluster` and `threads` if it can take
 #' them. It returns a model with a `predict()` method, or a function of new rows. Every step that
-#' looks at the labels, such as a choice of variables, belongs inside it.
+#' looks at the labels, such as a choice of variables, belongs inside it. If its model cannot score
+#' rows with a missing predictor, `na.rm = TRUE` drops them.
 #' @section Other measures, and added value:
 #' The result stands for the score and the label in [auc_test()], [empirical_roc()],
 #' [empirical_calibration()], [net_benefit()] and the other measures. Calibration and net benefit
@@ -93,8 +94,9 @@ ranker_cv <- function(learner, formula, data, folds = 5, ..., repeats = NULL,
     formula, data, ..., .read = resampled_rows,
     .extra = c(list(cluster = deferred(cluster)), if (!random) list(folds = ids))
   )
-  input <- with_units(without_counts(input, repeats))
+  input <- without_counts(input, repeats)
   fit <- fitter(input, learn, settings, "threads" %in% ...names())
+  input <- with_units(scorable_rows(input, fit))
   input[c("formula", "table", "level", "response")] <- NULL
   input$extra$index <- seq_len(input$rows)
   if (optimism) return(bootstrap_learner(input, fit, repeats, conf.level))
@@ -156,6 +158,24 @@ without_counts <- function(input, repeats) {
   }
   if (is.null(input$counts)) return(input)
   replace(keep_rows(input, rep(seq_len(input$rows), input$counts)), "counts", NULL)
+}
+
+# Some learners take missing predictors, so `na.rm` drops such rows only if one fit fails on them.
+scorable_rows <- function(input, fit) {
+  if (!input$na.rm) return(input)
+  columns <- input$x
+  if (!is.null(input$formula)) {
+    used <- all.vars(terms(input$formula, data = input$table, simplify = TRUE)[[3]])
+    columns <- input$table[input$origin, names(input$table) %in% used, drop = FALSE]
+  }
+  if (!anyNA(columns, recursive = TRUE)) return(input)
+  gaps <- !complete.cases(columns)
+  scores <- tryCatch(suppressWarnings(with_fixed_seed(fit(input)(keep_rows(input, gaps), FALSE))),
+                     error = function(e) NULL)
+  if (!is.null(scores)) return(input)
+  if (all(gaps)) abort("Every row lacks a predictor. Leave out the empty ones.")
+  dropped <- input$dropped + sum(input$counts[gaps] %||% gaps)
+  replace(keep_rows(input, !gaps), "dropped", dropped)
 }
 
 is_fold_count <- function(folds, data) {

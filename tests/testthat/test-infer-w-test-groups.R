@@ -112,4 +112,20 @@ test_that("permutations deal a block in every way equally often, however they ar
   expect_gt(chisq.test(table(marked), p = dhyper(0:3, 1e4, 1e4, 3))$p.value, 1e-3)
   shared <- function(threads) dealt(sqrt(1:3000), c(2990, 10), c(900, 5), 2500, threads)
   expect_identical(shared(2L), shared(1L))
+
+  # Large groups are drawn as bits. The sum of 0s and 1s is hypergeometric, over all the blocks too.
+  for (size in c(1001, 20011)) {
+    sums <- dealt(rep(c(1, 0, 1), c(3, size - 6, 3)), size, round(0.45 * size), 5000)
+    law <- dhyper(0:6, 6, size - 6, round(0.45 * size))
+    expect_gt(chisq.test(tabulate(sums + 1, 7), p = law)$p.value, 1e-3)
+  }
+  sums <- dealt(rep(rep(c(0, 1), c(999, 1)), 2), c(1000, 1000), c(500, 500), 5000)
+  expect_gt(chisq.test(tabulate(sums + 1, 3), p = c(1, 2, 1) / 4)$p.value, 1e-3)
+  expect_identical(unique(dealt(rep(1, 3001), c(2000, 1001), c(900, 500), 50)), 1400)
+  masked <- function(threads) dealt(sqrt(1:3001), c(2000, 1001), c(900, 500), 2500, threads)
+  fast <- masked(2L)
+  expect_identical(masked(1L), fast)
+  old <- options(rocrank.portable = TRUE)
+  on.exit(options(old))
+  expect_identical(masked(1L), fast)
 })

@@ -164,3 +164,11 @@ test_that("the approximation warns where it is rough", {
                  class = "rocrank_warning")
   expect_silent(w_test(1:200, 1:200 > 150, method = "asymptotic"))
 })
+
+test_that("the default refuses a rough approximation where it cannot permute", {
+  test <- function(...) w_test(1:6, gl(3, 1, 6), counts = c(1e8, 1e8, 1, 1e8, 1e8, 1), ...)
+  expect_refusal(test(), "merge the small groups")
+  expect_warning(test(method = "asymptotic"), "cannot be trusted")
+  rare <- w_test(c(1, 0, 1, 0), c(1, 1, 0, 0), counts = c(3, 1e8, 1, 3e8), alternative = "greater")
+  expect_equal(rare$p.value, phyper(2, 1e8 + 3, 3e8 + 1, 4, lower.tail = FALSE), tolerance = 1e-6)
+})

@@ -88,6 +88,21 @@ test_that("missing scores are counted", {
                            folds = rep(1:2, 124)), "2 missing scores for 124 rows")
 })
 
+test_that("`na.rm` drops the rows that the learner's model cannot score, and no others", {
+  rows <- transform(infert, age = replace(age, 1:30, NA), parity = replace(parity, 40, NA),
+                    part = rep(1:2, 124))
+  cv <- function(learner, ...) ranker_cv(learner, case ~ age + induced, ..., folds = part)
+  found <- cv(logistic, rows, na.rm = TRUE)
+  expect_equal(found$conf.int, cv(logistic, rows[-(1:30), ])$conf.int)
+  expect_equal(c(found$dropped, found$row), c(30, 31:248))
+  expect_length(cv(function(...) function(new) new$induced, rows, na.rm = TRUE)$row, 248)
+})
+
+test_that("the folds' intervals are made again at another level", {
+  cv <- function(...) ranker_cv(logistic, case ~ spontaneous, infert, folds = rep(1:2, 124), ...)
+  expect_equal(tidy.rocrank_cv(cv(), conf.level = 0.5), cv(conf.level = 0.5)$folds)
+})
+
 test_that("with a learner that learns nothing, the interval is nearly that of its score", {
   set.seed(3)
   rows <- data.frame(y = rep(0:1, 500), x = rnorm(1000, 0:1))
