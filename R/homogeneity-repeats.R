@@ -71,12 +71,13 @@ shared_counts <- function(counts, is_fine) {
 }
 
 # Whether equal rows keep to one sample more than chance allows, in 2% of its rows or more: to a
-# given sample, or to any. A few such sets are spikes, and where many span samples, they are usual.
+# given sample, or to any. A few such sets are spikes. And where a quarter of all rows have an equal
+# in another sample, equal rows are ordinary.
 keep_to_one_sample <- function(counts) {
   sizes <- colSums(counts)
   counts <- counts[rowSums(counts) > 1, , drop = FALSE]
   copies <- rowSums(counts)
-  if (sum(counts == copies) <= max(5, 0.8 * length(copies))) return(FALSE)
+  if (sum(counts == copies) <= 5 || sum(counts[counts < copies]) > sum(sizes) / 4) return(FALSE)
   any(vapply(c(seq_along(sizes), list(seq_along(sizes))), function(g) {
     alone <- rowSums(counts[, g, drop = FALSE] == copies)
     chance <- colSums(outer(sizes[g] / sum(sizes), copies, `^`))

@@ -105,6 +105,8 @@ test_that("some copies are found in one continuous column, and in many coarse on
   rows <- c(1:100, 1:30, 1:30)
   expect_equal(repeats_of(rnorm(100)[rows], rnorm(100))[["copies"]], 60)
   expect_equal(repeats_of(flag_table(100, 40)[rows, ], flag_table(100, 40))[["copies"]], 60)
+  twins <- normal_rows(1000, 3)[sample(c(1:1000, 1:200)), ]
+  expect_true(has_copies(twins[c(1:600, 1:100, 1:100), ], twins[601:1200, ]))
   counts <- matrix(rpois(6000, 0.5), 200)[c(rows, 101:200), ]
   expect_equal(homogeneity_test(dist(counts), rep(1:2, c(160, 100)))$copies, 60)
 })
