@@ -169,6 +169,10 @@ read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
   if (missing(score) || !is_tallied(score)) {
     return(check_groups(score_input(score, label, ..., .extra = .extra, .horizons = .horizons)))
   }
+  if (inherits(score, "rocrank_cv") && !is.null(.extra$by$expression)) {
+    abort("A result of ranker_cv() takes no `by`. Its `scores`, `label` and `row` give each ",
+          "held-out row: join the groups to those.")
+  }
   by <- with_context(.extra$by$value(), "A tally or curve has no rows for `by`")
   curves <- read_curves(score, label, ..., .extra = .extra[names(.extra) != "by"])
   check_compared(length(curves), "groups")
@@ -231,8 +235,9 @@ test_measure <- function(input, measure, settings, null, words, by) {
     rate <- x$keys[["rate"]] %||% ""
     counted <- x$keys$score == x$keys$score[1] & rate == rate[1]
     lower <- if (length(input$direction) > 1) score_names(input)[input$direction == "lower"]
-    rows <- format_rows(c(sum(x$columns$positives[counted]), sum(x$columns$negatives[counted])),
-                        input, !is.null(input$weights), input[["censoring"]], lower)
+    rows <- c(sum(x$columns$positives[counted]), sum(x$columns$negatives[counted]))
+    rows <- format_rows(x$readers$rows %||% rows, input,
+                        !is.null(input$weights), input[["censoring"]], lower)
     words <- format_test_data(words, by, input, x, rows)
   }
   about <- list(

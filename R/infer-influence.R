@@ -41,6 +41,7 @@ tally_estimates <- function(tally, value, positive, negative, pooled = FALSE, ki
   }
   if (!is.null(tally$among)) design$weights <- tally$among[place] * (design$weights %||% 1)
   x <- new_estimates(value, influence, design, kind, range, keys, reach, place, added, keep = keep)
+  if (!is.null(added)) x$centre <- clamped(x$centre - attr(added, "bias"), x$low, x$high)
   # A tally knows less of tied rows' weights than the rows do, and both must give one interval.
   if (!is.null(tally$weighted) && is_independent(design)) {
     x[spread_fields] <- of_tally()[spread_fields]

@@ -162,8 +162,8 @@ height_measure <- function(axis, value) {
     # The k-th of m negatives has the mean rate k / (m + 1), so the curve's height is biased upward.
     # Its mean over the one step around that rank is not.
     step <- clamped(at + c(at - 1, at) / rows, 0, 1)
-    replace(x, "centre", area_within(list(tally = shown, ties = "half"),
-                                     list(range = step, mirrored = FALSE)) / diff(step))
+    area <- area_within(list(tally = shown, ties = "half"), list(range = step, mirrored = FALSE))
+    replace(x, "centre", clamped(area / diff(step) + (x$centre - x$estimate), 0, 1))
   }
   rates <- names(tested_rates)[if (mirrored) 2:1 else 1:2]
   list(name = rates[1], of_tally = of_tally,

@@ -46,7 +46,11 @@ reader_estimates <- function(input, measure, settings) {
   })
   x[c("columns", "clusters", "single")] <- list(first$columns, each$clusters, each$single)
   x$design_df[] <- contrast$df
-  x$readers <- list(variance = contrast$variance, table = keyed_table(
+  # A case's rows are counted in the first of its readings.
+  case <- group_codes(input$extra$cluster, "cluster")$code
+  once <- input$extra$by == input$extra$by[match(case, case)]
+  rows <- sum_by_code((input$counts %||% 1) * once, 2L - is_positive(input))
+  x$readers <- list(variance = contrast$variance, rows = rows, table = keyed_table(
     c(take(key_columns(x), test), list(reader = take(readers$values, reader))),
     list(estimate = each$estimate, std.error = sqrt(each$variance))
   ))

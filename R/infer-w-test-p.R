@@ -29,17 +29,18 @@ rank_p_values <- function(tests, rows_of, contrast, settings) {
 # samples are out of reach, so the law is prepared only when it is needed.
 resampled_p <- function(rows, contrast, settings, ties, patience) {
   delayedAssign("law", dealt_law(rows, contrast, settings))
-  possible <- sum(rows$sizes) <= most_dealt_rows && settings$B * rows$groups <= most_group_sums
-  method <- if (settings$method == "auto" && patience == Inf && !possible) "exact" else
-    settings$method
-  budget <- switch(method, auto = settings$patience, exact = most_exact_cost, 0)
+  budget <- switch(settings$method, auto = settings$patience, exact = most_exact_cost, 0)
   picks <- sum(rows$sizes) - max(colSums(rows$sizes))
-  exact <- if (picks * ties < budget / 250 || method == "exact") {
+  exact <- if (picks * ties < budget / 250 || settings$method == "exact") {
     if (length(rows$sizes) == 2) two_sample_p(rows, settings, budget) else dealt_p(law, budget)
   }
   if (!is.null(exact)) return(c(exact = exact))
   if (settings$method == "exact") abort_inexact()
-  quick <- possible && settings$B * (2 * picks + rows$groups^2) <= patience
+  tied <- length(rows$sizes) == 2 && 500 * ties < picks && sum(rows$sizes) < .Machine$integer.max
+  possible <- (tied || sum(rows$sizes) <= most_dealt_rows) &&
+    settings$B * rows$groups <= most_group_sums
+  cost <- settings$B * if (tied) 200 * ties else 2 * picks + rows$groups^2
+  quick <- possible && cost <= patience
   if (settings$method == "auto" && !quick && patience < Inf) return(NULL)
   if (!possible) {
     abort("Permutations take at most ", format_count(most_dealt_rows), " rows, and `B` times the ",
@@ -48,7 +49,7 @@ resampled_p <- function(rows, contrast, settings, ties, patience) {
             paste("A group is too small, or the scores too skewed, for an approximation. Leave out",
                   "or merge the small groups, or test a sample of the rows."))
   }
-  c(permutation = permuted_p(law, settings$B, rows$threads))
+  c(permutation = if (tied) tied_p(rows, settings) else permuted_p(law, settings$B, rows$threads))
 }
 
 rank_scores <- function(rows, phi) .Call(C_rank_scores, c(rows, list(phi = phi)))
@@ -113,6 +114,23 @@ permuted_p <- function(law, count, threads) {
     count = count, threads = threads, progress = progress_label("Permutations")
   )))
   monte_carlo_p(law$observed, law$extremity(law$combined(sums)), 1e3 * max(1, abs(law$observed)))
+}
+
+# Two samples with many rows at each score: the first one's share of each tie is hypergeometric.
+tied_p <- function(rows, settings) {
+  scored <- rank_scores(rows, settings$phi)
+  centre <- sum(scored$score * scored$rows) / sum(scored$rows)
+  later <- sum(scored$rows) - cumsum(scored$rows)
+  left <- rows$sizes[1]
+  sums <- 0
+  for (k in seq_along(later)) {
+    taken <- rhyper(settings$B, scored$rows[k], later[k], left)
+    left <- left - taken
+    sums <- sums + taken * (scored$score[k] - centre)
+  }
+  extremity <- extremity_of(scored$covariance[1], 1, settings$alternative)
+  observed <- extremity(scored$sum[1] - scored$chance[1])
+  monte_carlo_p(observed, extremity(sums), 1e6 * max(1, abs(observed)))
 }
 
 # A function that puts outcomes on the scale of the statistic, so that great ones are extreme.

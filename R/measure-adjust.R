@@ -16,7 +16,8 @@ covariate_matrix <- function(columns) {
 
 # The tally of the residuals. Its sample has the `adjustment`: each row's `influence` on the fit,
 # in uncorrelated directions and in standard errors; and for each direction, the rows whose places
-# it would take if the fit were two standard errors `higher` or `lower`.
+# it would take if the fit were two standard errors `higher` or `lower`. The fit draws the
+# negatives' residuals in, and `wider` has the places that they would take as new rows.
 adjusted_tally <- function(input, j, blocks) {
   input <- complete_score(input, j)
   if (!score_type(input$x) %in% c("double", "integer", "logical") || !all(is.finite(input$x))) {
@@ -50,16 +51,19 @@ adjusted_tally <- function(input, j, blocks) {
   errors <- rep(sqrt(axes$values[varies]), each = input$rows)
   ranked <- order(input$x)
   edges <- input$x[ranked][-1] - diff(input$x[ranked]) / 2
-  moved <- function(by) ranked[findInterval(input$x - by * errors * x %*% directions, edges) + 1]
+  places <- function(residuals) ranked[findInterval(residuals, edges) + 1]
+  moved <- function(by) places(input$x - by * errors * x %*% directions)
+  leverage <- min((fit$rank - 1) * sum(weight^2 * counts) / sum(weight * counts)^2, 0.5)
   tally <- tally_rows(replace(input, "tracked", TRUE), 1, blocks)
   tally$sample$adjustment <- list(influence = pull %*% directions / errors, higher = moved(2),
-                                  lower = moved(-2))
+                                  lower = moved(-2),
+                                  wider = places(input$x / (1 - negative * leverage)))
   tally
 }
 
 # What each row adds to some estimates' errors through the fit. To first order, an estimate moves as
 # the mean influence of the moved rows does. `influence` has a row for each `cell`, and is 0 outside
-# those that the estimates are `among`.
+# those that the estimates are `among`. The attribute `bias` is what the overfitting adds to each.
 adjustment_influence <- function(design, influence, cell, among = NULL) {
   adjustment <- design$adjustment
   weights <- design$weights %||% rep(1, design$rows)
@@ -74,5 +78,6 @@ adjustment_influence <- function(design, influence, cell, among = NULL) {
   slopes <- vapply(seq_len(ncol(adjustment$influence)), function(k) {
     c(moved(adjustment$higher, k) - moved(adjustment$lower, k)) / 4
   }, numeric(ncol(influence)))
-  tcrossprod(adjustment$influence, matrix(slopes, ncol(influence)))
+  structure(tcrossprod(adjustment$influence, matrix(slopes, ncol(influence))),
+            bias = -c(moved(adjustment$wider, 1)))
 }

@@ -55,7 +55,9 @@ tallied_auc <- function(score, label, ..., .ties) {
   tallies <- tallies_of(score, label, ...)
   ties <- .ties %||% unique(vapply(curves_of(score, "score"), `[[`, "", "ties"))
   if (length(ties) > 1) abort("The curves count ties in different ways. Choose one with `ties`.")
-  each_number(tallies, function(tally) tally_auc(tally, ties))
+  each_number(tallies, function(tally) {
+    (if (ties == "half") tally$sample$validation$auc$estimate) %||% tally_auc(tally, ties)
+  })
 }
 
 # Rows need no tally. NA for a column with a missing score.

@@ -12,6 +12,7 @@ test_that("the test is Obuchowski and Rockette's analysis of variance", {
     found <- by_readers(d[sample(nrow(d)), ])
     expect_equal(found$p.value, pf(squares[1] / error, count - 1, df, lower.tail = FALSE))
     expect_equal(found$pairs$std.error[1], sqrt(2 * error / 4))
+    expect_match(found$data.name, paste(sum(d$truth[1:40]), "positives"))
     expect_equal(found$readers$estimate, unname(each$estimate))
     expect_equal(compare_estimates(found)$conf.low, found$pairs$conf.low)
   }

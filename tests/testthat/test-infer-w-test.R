@@ -169,6 +169,18 @@ test_that("the default refuses a rough approximation where it cannot permute", {
   test <- function(...) w_test(1:6, gl(3, 1, 6), counts = c(1e8, 1e8, 1, 1e8, 1e8, 1), ...)
   expect_refusal(test(), "merge the small groups")
   expect_warning(test(method = "asymptotic"), "cannot be trusted")
-  rare <- w_test(c(1, 0, 1, 0), c(1, 1, 0, 0), counts = c(3, 1e8, 1, 3e8), alternative = "greater")
-  expect_equal(rare$p.value, phyper(2, 1e8 + 3, 3e8 + 1, 4, lower.tail = FALSE), tolerance = 1e-6)
+})
+
+test_that("a rare score among very many rows is permuted by its ties", {
+  set.seed(1)
+  for (rows in c(1e4, 1e8)) {
+    p <- function(alternative) {
+      w_test(c(1, 0, 1, 0), c(1, 1, 0, 0), counts = c(3, rows, 1, 3 * rows), B = 4e4,
+             method = if (rows > 1e4) "auto" else "permutation", alternative = alternative)$p.value
+    }
+    law <- dhyper(0:4, rows + 3, 3 * rows + 1, 4)
+    expect_equal(p("greater"), sum(law[4:5]), tolerance = 0.08)
+    expect_equal(p("two.sided"), sum(law[4:5]), tolerance = 0.08)
+    expect_equal(p("less"), sum(law[1:4]), tolerance = 0.002)
+  }
 })

@@ -54,3 +54,13 @@ test_that("what cannot be adjusted is refused", {
   expect_refusal(auc_test(y ~ marker, rows, adjust = ~age, interval = "boot"), "fit the model")
   expect_refusal(empirical_auc(rank_tally(y ~ marker, rows), adjust = rows$age), "no rows")
 })
+
+test_that("useless covariates do not make a useless score seem sensitive", {
+  set.seed(1)
+  y <- rep(1:0, each = 30)
+  p <- replicate(300, {
+    noise <- as.data.frame(matrix(rnorm(360), 60))
+    point_test(rnorm(60), y, fpr = 0.1, adjust = noise, alternative = "greater")$p.value
+  })
+  expect_lt(mean(p < 0.05), 0.08)
+})

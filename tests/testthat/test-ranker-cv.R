@@ -138,6 +138,8 @@ test_that("every measure allows for unsteady fits, and scores are never permuted
   x <- matrix(rnorm(200 * 20), 200)
   noise <- ranker_cv(mean_gap_learner, x, rep(c(TRUE, FALSE), 100))
   expect_equal(auc_test(noise)$conf.int, noise$conf.int)
+  expect_equal(empirical_auc(noise), noise$auc)
+  expect_refusal(auc_test(noise, by = age > 30), "takes no `by`")
   expect_equal(c(vcov(empirical_roc(noise)) / vcov(empirical_roc(noise$scores, noise$label))), 2)
   expect_refusal(w_test(noise), "learned from these labels")
   expect_refusal(auc_test(noise, interval = "bootstrap"), "fit the model again")
