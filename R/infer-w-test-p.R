@@ -42,14 +42,16 @@ resampled_p <- function(rows, contrast, settings, ties, patience) {
   cost <- settings$B * if (tied) 200 * ties else 2 * picks + rows$groups^2
   quick <- possible && cost <= patience
   if (settings$method == "auto" && !quick && patience < Inf) return(NULL)
-  if (!possible) {
-    abort("Permutations take at most ", format_count(most_dealt_rows), " rows, and `B` times the ",
-          "groups must be at most ", format_count(most_group_sums), ". ",
-          if (patience < Inf) "Use `method = \"asymptotic\"`." else
-            paste("A group is too small, or the scores too skewed, for an approximation. Leave out",
-                  "or merge the small groups, or test a sample of the rows."))
-  }
+  if (!possible) abort_unpermuted(rough = patience == Inf)
   c(permutation = if (tied) tied_p(rows, settings) else permuted_p(law, settings$B, rows$threads))
+}
+
+abort_unpermuted <- function(rough) {
+  abort("Permutations take at most ", format_count(most_dealt_rows), " rows, and `B` times the ",
+        "groups must be at most ", format_count(most_group_sums), ". ",
+        if (!rough) "Use `method = \"asymptotic\"`." else
+          paste("A group is too small, or the scores too skewed, for an approximation. Leave out",
+                "or merge the small groups, or test a sample of the rows."))
 }
 
 rank_scores <- function(rows, phi) .Call(C_rank_scores, c(rows, list(phi = phi)))
@@ -124,7 +126,7 @@ tied_p <- function(rows, settings) {
   left <- rows$sizes[1]
   sums <- 0
   for (k in seq_along(later)) {
-    taken <- rhyper(settings$B, scored$rows[k], later[k], left)
+    taken <- if (later[k] > 0) rhyper(settings$B, scored$rows[k], later[k], left) else left
     left <- left - taken
     sums <- sums + taken * (scored$score[k] - centre)
   }
