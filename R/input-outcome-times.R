@@ -85,8 +85,7 @@ check_horizon <- function(horizon, several) {
 # 1 for the event, 2 for an event of another cause.
 timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_events) {
   read <- function(input, positive) {
-    input$outcome <- .Call(C_split_times, list(label = input$label))
-    input$outcome$time <- with_near_ties(input$outcome$time, horizon)
+    input$outcome <- .Call(C_split_times, list(label = input$label, horizon = horizon))
     input$censored_as <- censored_as
     status <- input$outcome$status
     cause <- chosen_cause(causes, status, positive, input$label_name, censored_as)
@@ -98,23 +97,6 @@ timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_eve
     if (classified && length(horizon) == 1) at_horizon(input) else input
   }
   list(check = check_times, read = read, classified = classified)
-}
-
-# Times that differ only by rounding, such as exit age less entry age, become one, by the rule of
-# survival::aeqSurv(). Those that so tie with a horizon become that horizon.
-with_near_ties <- function(time, horizon) {
-  all <- c(time, horizon)
-  if (all(all == trunc(all))) return(time)
-  rising <- order(all, method = "radix")
-  sorted <- all[rising]
-  gaps <- diff(sorted)
-  distinct <- sorted[c(TRUE, gaps > 0) & is.finite(sorted)]
-  close <- gaps <= sqrt(.Machine$double.eps) * max(1, mean(distinct, na.rm = TRUE))
-  if (!any(close & gaps > 0, na.rm = TRUE)) return(time)
-  first <- c(TRUE, !close %in% TRUE)
-  tie <- replace(rising, rising, cumsum(first))
-  values <- replace(sorted[first], tie[-seq_along(time)], horizon)
-  values[tie[seq_along(time)]]
 }
 
 check_times <- function(label, name) {

@@ -1,5 +1,6 @@
 #include "binding.h"
 #include "concordance/follow-up.h"
+#include "concordance/near-ties.h"
 
 static size_t checked_rows(size_t rows) {
   if (rows > INT_MAX)
@@ -7,9 +8,8 @@ static size_t checked_rows(size_t rows) {
   return rows;
 }
 
-/* The two columns of a `Surv` label. */
+/* The two columns of a `Surv` label, with near ties among the times and any `horizon` merged. */
 SEXP bind_split_times(struct job *job, SEXP request) {
-  (void)job;
   const size_t size = checked_rows(field_length(request, "label") / 2);
   const double *label = field_doubles(request, "label", 2 * size), *codes = label + size;
   SEXP result = PROTECT(new_result((const char *[]){"time", "status", ""}));
@@ -21,6 +21,10 @@ SEXP bind_split_times(struct job *job, SEXP request) {
     time[i] = label[i];
     status[i] = (int)codes[i];
   }
+  const size_t horizons = field_length(request, "horizon");
+  if (!merge_near_ties(job, time, size, field_doubles_or_null(request, "horizon", horizons),
+                       horizons))
+    fail_field("label");
   UNPROTECT(1);
   return result;
 }

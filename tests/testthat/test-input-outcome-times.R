@@ -9,6 +9,23 @@ test_that("a status whose first level is an event is refused", {
                  "\"no event\" as censored")
 })
 
+with_near_ties <- function(time, horizon) {
+  .Call(C_split_times, list(label = cbind(time, 1), horizon = horizon))$time
+}
+
+test_that("near ties chain, take the last horizon among them, and spare whole numbers", {
+  chain <- 1 + c(2, 0, 1, 9) * 1e-8
+  expect_identical(with_near_ties(chain, NULL), chain[c(2, 2, 2, 4)])
+  expect_identical(with_near_ties(chain, 1 + c(0, 3e-8)), c(rep(1 + 3e-8, 3), chain[4]))
+  expect_identical(with_near_ties(1e9 + 0:2, 1e9), 1e9 + 0:2)
+  skip_if_not_installed("survival")
+  set.seed(1)
+  time <- rexp(1e5, 0.01)
+  merged <- with_near_ties(time, NULL)
+  expect_false(identical(merged, time))
+  expect_identical(merged, survival::aeqSurv(survival::Surv(time, rep(1, 1e5)))[, 1])
+})
+
 test_that("times that differ by rounding tie as they do in survival, and with the horizon", {
   skip_if_not_installed("survival")
   set.seed(1)
