@@ -18,7 +18,8 @@ term_table <- function(x) {
 #' @exportS3Method generics::glance
 glance.rocrank_estimates <- function(x, ...) {
   if (inherits(x, "rocrank_w_test")) x <- with_estimates(list(), trial_estimates(x$source$input))
-  x <- if (!is.null(attr(x, "estimates"))) estimates_of(x, "x")
+  kept <- attr(x, "estimates")
+  x <- if (!is.null(kept)) kept[["compared"]] %||% estimates_of(x, "x")
   new_table(list(nobs = max(x$rows %||% NA), df.residual = min(x$design_df, 1e6, na.rm = TRUE)))
 }
 
