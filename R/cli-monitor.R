@@ -89,7 +89,12 @@ period_column <- function(table, by) {
 read_state <- function(flags) {
   state <- flags$files[1]
   if (!file.exists(state)) abort("There is no state ", quoted(state), ". Make it with --start.")
-  check_monitor(read_rds(check_input_file(state), paste("the state", quoted(state))), state)
+  monitor <- read_rds(check_input_file(state), paste("the state", quoted(state)))
+  if (!is_plain_data(monitor)) {
+    abort("The state ", quoted(state), " holds code, as a function or a glm does, and the shell ",
+          "runs none. Update it in R, or start again with one of our models or with --score.")
+  }
+  check_monitor(monitor, state)
 }
 
 # The file's rows, read as the monitor's reference was.

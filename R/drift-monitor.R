@@ -100,7 +100,8 @@ monitor_format <- 2L
 #'
 #' A function is stored with only the local variables that it names, and no data frame. Global
 #' variables are not stored, so each session must have them. A model of another package loses its
-#' `data`, its `model` frame and its formula's environment, but may keep rows in other forms.
+#' `data`, its `model` frame and its formula's environment, but may keep rows in other forms. A
+#' monitor of any model but ours holds code, so it is for R only: the shell refuses it.
 #' @seealso [plot.rocrank_monitor()], [write_drift_report()] for one page of the whole run, and
 #'   [rocrank_main()] for `rocrank monitor`.
 #' @examples

@@ -91,3 +91,10 @@ test_that("logged scores, late labels by key, and --accept work from the shell",
   expect_false(monitor(logged(transform(applicant_periods(10, 200), shoe = 0), 6000))$alarm)
   expect_cli_failure(run_cli("monitor", state, csv_file(batch), "--by", "job"), "segment")
 })
+
+test_that("monitor refuses a state that holds code", {
+  set.seed(9)
+  saveRDS(drift_monitor(applicants(200), true_risk, "y"), state <- tempfile())
+  batch <- csv_file(applicants(100))
+  expect_cli_failure(run_cli("monitor", state, batch, "--period", "1"), "holds code")
+})
