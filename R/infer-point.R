@@ -66,7 +66,8 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
                             prevalence = NULL, conf.level = NULL, ..., specificity = NULL,
                             interval = c("adjusted", "wilson", "clopper-pearson")) {
   check_no_dots(...)
-  curves <- curves_of(if (!missing(roc) && is.matrix(roc)) as_rank_tally(roc) else roc)
+  if (!missing(roc) && is.matrix(roc)) roc <- as_rank_tally(roc)
+  curves <- curves_of(roc)
   only_given(fpr = fpr, tpr = tpr, threshold = threshold, cost = cost, specificity = specificity)
   rule <- list(fpr = given_fpr(fpr, specificity), tpr = tpr, threshold = threshold, cost = cost)
   if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)

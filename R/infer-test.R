@@ -248,7 +248,7 @@ format_expression <- function(expression) {
 }
 
 format_data_name <- function(formula, score_expression, label_expression) {
-  words <- if (inherits(formula, "formula")) {
+  words <- if (length(formula) == 3) {
     c(format_expression(formula[[3]]), format_expression(formula[[2]]))
   } else {
     c(format_expression(score_expression), format_expression(label_expression))

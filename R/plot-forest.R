@@ -58,7 +58,9 @@ draw_forest <- function(forest, ..., most = 30, col = NULL) {
   # The figures have two digits of the narrowest interval.
   widths <- rows$high - rows$low
   digits <- clamped(1 - floor(log10(min(widths[which(widths > 0)], 1))), 0, 8)
-  figures <- do.call(sprintf, c(gsub("D", digits, "  %.Df (%.Df to %.Df)"), unname(rows[-1])))
+  figures <- do.call(sprintf, c(gsub("D", digits, "%.Df (%.Df to %.Df)"), unname(rows[-1])))
+  # In a narrow figure they go under the names, which would otherwise be too small to read.
+  figures <- paste0(if (is_compact() && length(figures) <= 7) "\n" else "  ", figures)
   places <- rev(seq_along(rows$name))
   colours <- curve_styles(length(places), col %||% plot_colours(1))$col
   open_frame(list(

@@ -74,7 +74,7 @@ ranker_scorecard <- function(formula, data, max_bins = 8, monotone = NULL, speci
                          .keep = c(names(monotone), names(breaks), names(reasons), keep))
   settings <- scorecard_settings(input, max_bins, monotone, special, breaks, scaling, phi,
                                  min_share, keep, reasons)
-  fit_scorecard(input, settings, if (!missing(data)) data)
+  fit_scorecard(input, settings, data_of(formula, data))
 }
 
 # The values that the analyst names are not pooled, however rare they are.

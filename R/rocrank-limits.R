@@ -11,7 +11,8 @@
 #' * The exact [w_test()]: about 1,600 rows in equal classes with [phi_mww()], or 1,300 with ties;
 #'   about 48 with a `phi` such as [phi_normal()]. Few distinct scores, or one tiny class, go much
 #'   further.
-#' * [w_test()]: 2^26 rows for permutations; pairs of 50 groups.
+#' * [w_test()]: 2^26 rows for permutations, or 2^31 - 2 in two heavily tied samples;
+#'   pairs of 50 groups.
 #' * Times to an event: 2^31 - 1 rows; 1,000 horizons. [multiclass_auc()]: pairs of 100 classes.
 #' * [ranker_histogram()]: level 16, of which 12 are searched; 2^30 rows.
 #' * [ranker_tree()]: 2^31 - 1 rows; it grows about 2,048 leaves at most, 24 deep.

@@ -111,10 +111,11 @@ test_that("the scale of one class's weights changes no band and no partial area"
       list(roc_band(curve, fpr = 0.3), roc_band(curve, tpr = 0.7),
            partial_auc(curve, 0.3, conf.level = 0.9))
     }
-    for (scales in list(c(1e-100, 1), c(1e-200, 1), c(1, 1e-200))) {
+    for (scales in list(c(1e-100, 1), c(1, 1e-100))) {
       expect_equal(limits(scales), limits(c(1, 1)))
     }
   }
   faint <- empirical_roc(d$score, d$label, weights = ifelse(d$label, 1e-200, 1))
+  expect_refusal(partial_auc(faint, 0.3, conf.level = 0.9), "Rescale")
   expect_refusal(operating_point(faint, conf.level = 0.9), "Rescale")
 })

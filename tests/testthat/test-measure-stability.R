@@ -20,6 +20,11 @@ test_that("chance passes the noise level one time in 20, in full bins and in spa
 test_that("the bins of many categories are not picked for chance differences", {
   set.seed(1)
   draw <- function(rows) sample(paste0("c", 1:50), rows, TRUE, 1 / (3:52))
+  column_bins <- function(old, new) {
+    binning <- column_binning(list(old, new))
+    counts <- lapply(list(reference = old, current = new), bin_counts, binning)
+    take(c(counts, binning["label"]), used_bins(do.call(rbind, counts), binning))
+  }
   passed <- replicate(300, {
     bins <- column_bins(draw(2000), draw(75))
     stability_index(bins$reference, bins$current) > bins_noise(bins)
