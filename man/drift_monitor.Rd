@@ -181,7 +181,8 @@ hashes for its levels. Hashes are salted, but whoever has the monitor can test a
 
 A function is stored with only the local variables that it names, and no data frame. Global
 variables are not stored, so each session must have them. A model of another package loses its
-\code{data}, its \code{model} frame and its formula's environment, but may keep rows in other forms.
+\code{data}, its \code{model} frame and its formula's environment, but may keep rows in other forms. A
+monitor of any model but ours holds code, so it is for R only: the shell refuses it.
 }
 
 \examples{

@@ -23,7 +23,7 @@ homogeneity_test(
 \arguments{
 \item{x, y}{The two samples: vectors, matrices (sparse ones too) or data frames, with columns
 matched by name. Or a formula \code{sample ~ columns} and its data frame, for up to 100 samples.
-Or a \code{dist} of all rows and each row's sample, also as \code{distances ~ sample}.}
+Or a \code{dist} of all rows and each row's sample, matched by name, also as \code{distances ~ sample}.}
 
 \item{ranker}{\code{"auto"}, the names of families, the name of a learner, or a function.}
 
@@ -104,8 +104,8 @@ of the rows and is tested on the other half, which has less power.
 \section{Rows that are not independent}{
 
 \itemize{
-\item Rows found in both samples are set aside, and copies of a row count as one, where chance
-cannot explain them. With \code{cluster} or \code{counts}, every row is kept.
+\item Where chance cannot explain them, copies of a row count as one; and rows found in both of two
+samples are set aside, unless there are blocks or weights. \code{cluster} or \code{counts} keeps all.
 \item Time series (\code{ts} or \code{zoo}) are permuted in runs, whose length comes from their
 autocorrelation. The level is then approximate, as it is with \code{adjust} and \code{weights}. It is
 exact otherwise.

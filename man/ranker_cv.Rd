@@ -65,7 +65,8 @@ label that R's models would misread, being text or having its first value as \co
 logical. Without a formula it gets a data frame and a logical or \code{Surv} label. Any \code{weights} or
 \code{counts} are passed by those names, and so are \code{horizon}, \code{cluster} and \code{threads} if it can take
 them. It returns a model with a \code{predict()} method, or a function of new rows. Every step that
-looks at the labels, such as a choice of variables, belongs inside it.
+looks at the labels, such as a choice of variables, belongs inside it. If its model cannot score
+rows with a missing predictor, \code{na.rm = TRUE} drops them.
 }
 
 \section{Other measures, and added value}{

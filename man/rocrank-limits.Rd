@@ -17,7 +17,8 @@ estimates at most 10 million.
 \item The exact \code{\link[=w_test]{w_test()}}: about 1,600 rows in equal classes with \code{\link[=phi_mww]{phi_mww()}}, or 1,300 with ties;
 about 48 with a \code{phi} such as \code{\link[=phi_normal]{phi_normal()}}. Few distinct scores, or one tiny class, go much
 further.
-\item \code{\link[=w_test]{w_test()}}: 2^26 rows for permutations; pairs of 50 groups.
+\item \code{\link[=w_test]{w_test()}}: 2^26 rows for permutations, or 2^31 - 2 in two heavily tied samples;
+pairs of 50 groups.
 \item Times to an event: 2^31 - 1 rows; 1,000 horizons. \code{\link[=multiclass_auc]{multiclass_auc()}}: pairs of 100 classes.
 \item \code{\link[=ranker_histogram]{ranker_histogram()}}: level 16, of which 12 are searched; 2^30 rows.
 \item \code{\link[=ranker_tree]{ranker_tree()}}: 2^31 - 1 rows; it grows about 2,048 leaves at most, 24 deep.

@@ -78,8 +78,8 @@ blocks, where they are small and equal. A request that is too large is refused: 
 \item \code{"asymptotic"} is the normal or chi-squared approximation, with the exact mean and variance and
 no correction for continuity. It warns where a group is too small or the law too skewed.
 \item \code{"auto"} takes the first of these that needs about half a second or less. It waits longer
-for permutations if the law is too skewed for the approximation. It counts steps and not
-seconds, so the choice is the same on every machine.
+for permutations if the law is skewed, and as long as they take where the approximation would
+warn. It counts steps and not seconds, so the choice is the same on every machine.
 }
 
 A two-sided p-value counts the outcomes at least as far from the null mean as the one seen.
