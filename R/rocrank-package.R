@@ -43,7 +43,7 @@
 #' |---|---|---|
 #' | Two tables or more | Whether they differ, and where | [homogeneity_test()] |
 #' | Old rows, new rows and a model | Whether the change matters | [drift_report()] |
-#' | A batch every period | An alarm when a period is unusual | [drift_monitor()], [drift_accept()] |
+#' | A batch every period | Alarms for unusual periods | [drift_monitor()], [drift_accept()] |
 #'
 #' @section Batch jobs and databases:
 #' | You have | You want | Call |

@@ -53,7 +53,7 @@ what a model stores, and \link{rocrank-limits} for sizes.
    You have \tab You want \tab Call \cr
    Two tables or more \tab Whether they differ, and where \tab \code{\link[=homogeneity_test]{homogeneity_test()}} \cr
    Old rows, new rows and a model \tab Whether the change matters \tab \code{\link[=drift_report]{drift_report()}} \cr
-   A batch every period \tab An alarm when a period is unusual \tab \code{\link[=drift_monitor]{drift_monitor()}}, \code{\link[=drift_accept]{drift_accept()}} \cr
+   A batch every period \tab Alarms for unusual periods \tab \code{\link[=drift_monitor]{drift_monitor()}}, \code{\link[=drift_accept]{drift_accept()}} \cr
 }
 }
 

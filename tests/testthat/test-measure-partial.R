@@ -6,8 +6,9 @@ test_that("a partial area's influence values are its derivatives in the rows' we
     tally_with <- function(weights) tally_scores(rows$score, rows$label, weights)
     for (region in list(check_region(fpr = c(0.1, 0.45), tpr = NULL),
                         check_region(fpr = NULL, tpr = 0.6))) {
-      area <- function(weights) area_within(list(tally = tally_with(weights), ties = "half"),
-                                            region)
+      area <- function(weights) {
+        area_within(list(tally = tally_with(weights), ties = "half"), region)
+      }
       tally <- tally_rows(c(score_input(rows$score, rows$label, weights = weights), tracked = TRUE))
       x <- partial_estimate(tally, region)
       expect_equal(x$units[[1]]$usual / sqrt(bessel(ifelse(rows$label, 15, 20))),

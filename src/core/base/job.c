@@ -100,19 +100,24 @@ void job_free(struct job *job, void *memory) {
   free(record->base);
 }
 
+/* The list starts with the newest allocation. */
+static void free_newer_than(struct job *job, struct allocation *kept) {
+  while (job->allocations != kept) {
+    const struct allocation *newest = job->allocations;
+    job->allocations = newest->next;
+    job->bytes_held -= newest->bytes;
+    free(newest->base);
+  }
+  if (kept != NULL)
+    kept->previous = NULL;
+}
+
 void job_free_since(struct job *job, void *memory) {
-  while (job->allocations + 1 != memory)
-    job_free(job, job->allocations + 1);
-  job_free(job, memory);
+  free_newer_than(job, ((struct allocation *)memory - 1)->next);
 }
 
 void job_close(struct job *job) {
-  while (job->allocations != NULL) {
-    void *base = job->allocations->base;
-    job->allocations = job->allocations->next;
-    free(base);
-  }
-  job->bytes_held = 0;
+  free_newer_than(job, NULL);
 }
 
 void job_poll(struct job *job) {
