@@ -59,7 +59,8 @@ test_that("cross-validation gives a learner the censored rows, and scores at the
     unname(predict(cox(died, trial[fold != k, ]), trial[fold == k, ]))
   }), fold)
   expect_equal(cv$scores, scores[cv$row])
-  expect_equal(empirical_auc(cv),
+  expect_equal(empirical_auc(cv), cv$auc)
+  expect_equal(empirical_auc(empirical_roc(cv)),
                empirical_auc(scores, survival::Surv(trial$time, trial$status == 2), horizon = 1826))
   competing <- ranker_cv("scorecard", survival::Surv(time, factor(status)) ~ bili, trial,
                          horizon = 1826, positive = "2")
