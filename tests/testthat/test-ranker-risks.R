@@ -60,7 +60,7 @@ test_that("cross-validation gives a learner the censored rows, and scores at the
   }), fold)
   expect_equal(cv$scores, scores[cv$row])
   expect_equal(empirical_auc(cv), cv$auc)
-  expect_equal(empirical_auc(empirical_roc(cv)),
+  expect_equal(tally_auc(empirical_roc(cv)$tally),
                empirical_auc(scores, survival::Surv(trial$time, trial$status == 2), horizon = 1826))
   competing <- ranker_cv("scorecard", survival::Surv(time, factor(status)) ~ bili, trial,
                          horizon = 1826, positive = "2")
