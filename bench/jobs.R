@@ -131,13 +131,13 @@ testing_jobs <- list(
 
 learning_jobs <- list(
   job(ranker_histogram(y ~ ., table), grows = "columns"),
-  job(ranker_tree(y ~ ., table), rpart::rpart(y ~ ., table, cp = 0.001), grows = "columns"),
+  job(ranker_tree(y ~ ., table), rpart::rpart(y ~ ., table, cp = 0.001), 1000, grows = "columns"),
   job(ranker_linear(x, y), glmnet::cv.glmnet(x, y, family = "binomial", alpha = 0, nfolds = 5),
-      grows = "columns"),
+      1000, grows = "columns"),
   job(ranker_boost(x, y, rounds = 100, leaves = 31, randomize = FALSE), their_boost(x, y),
       grows = "columns"),
   job(ranker_scorecard(y ~ ., table),
-      scorecard::woebin(table, "y", no_cores = 1, print_info = FALSE), grows = "columns"),
+      scorecard::woebin(table, "y", no_cores = 1, print_info = FALSE), 1000, grows = "columns"),
   job(parsnip_ranker(y ~ ., table, learner = "tree")),
   job(ranker_cv(ranker_linear, y ~ ., table)),
   job(ranker_strata(y ~ a, d)),

@@ -32,7 +32,8 @@ time_jobs <- function(rows) {
   inputs <- job_inputs(rows)
   vapply(jobs, function(job) {
     rival <- if (!is.null(job$rival) && rows <= job$rival_rows) quietly(runner(job$rival, inputs))
-    seconds <- quietly(race(runner(job$ours, inputs), rival, turns = 2, least = 0.1))
+    seconds <- quietly(race(runner(job$ours, inputs), rival, turns = 2))
+    message(rows, " rows, ", deparse1(job$ours), ": ", toString(signif(1000 * seconds, 3)), " ms")
     c(1000 * seconds[1], seconds[2] / seconds[1])
   }, double(2))
 }
