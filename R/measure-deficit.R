@@ -167,3 +167,6 @@ summary.rocrank_deficit <- function(object, ...) {
 as.data.frame.rocrank_deficit <- function(x, row.names = NULL, optional = FALSE, ...) {
   as.data.frame(check_deficit(x)$cells, row.names)
 }
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_deficit <- function(x, ...) x$cells

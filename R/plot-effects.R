@@ -30,16 +30,8 @@ plot.rocrank_boost <- function(x, columns = NULL, ...) {
   background <- typical_rows(check_model(x, "x"))
   chosen <- panel_columns(x, columns)
   effects <- setNames(lapply(chosen, panel_effects, x, background), x$encoder$names[chosen])
-  if (length(effects) > 1) {
-    old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
-    on.exit(par(old))
-    par(mfrow = rev(n2mfrow(length(effects))), mar = c(4.5, 4, 1, 1), mgp = c(2.6, 0.7, 0))
-  }
-  limits <- range(0, unlist(lapply(effects, `[[`, "effect")))
-  for (k in seq_along(effects)) {
-    frame <- list(ylim = limits, xlab = names(effects)[k], ylab = "Effect on the score", bty = "l")
-    draw_effects(effects[[k]], x$typical[[chosen[k]]], frame, ...)
-  }
+  limits <- range(0, lapply(effects, `[[`, "effect"))
+  draw_panels(Map(effects_chart, effects, names(effects), x$typical[chosen], list(limits)), ...)
   invisible(effects)
 }
 
@@ -52,8 +44,7 @@ panel_columns <- function(fit, columns) {
   chosen <- if (is.character(columns)) match(columns, fit$encoder$names)
   if (length(chosen) == 0 || length(chosen) > 16 || anyNA(chosen)) {
     abort("`columns` must name 1 to 16 of the predictors ",
-          listed(backticked(fit$encoder$names), 10),
-          ", not ", describe(columns), ".")
+          listed(backticked(fit$encoder$names), 10), ", not ", describe(columns), ".")
   }
   chosen
 }
@@ -79,40 +70,22 @@ panel_effects <- function(j, fit, background) {
   rows[[j]] <- c(background[[j]], rep(values, each = count))
   means <- colMeans(matrix(rule_scores(fit, rows, check_threads()), count))
   values <- switch(fit$encoder$types[j], category = , ordered = fit$encoder$levels[[j]][values],
-                   logical = as.character(values > 0), date = .Date(values),
-                   time = .POSIXct(values, "UTC"), values)
+                   logical = as.character(values > 0), typed_values(values, fit$encoder$types[j]))
   data.frame(value = values, effect = means[-1] - means[1])
 }
 
-draw_effects <- function(effects, typical, frame, ...) {
+effects_chart <- function(effects, name, typical, limits) {
   known <- !is.na(effects$value)
   if (is.character(effects$value) || !any(known)) {
-    labels <- replace(paste(effects$value), !known, "missing")
-    return(draw_level_effects(labels, effects$effect, frame, ...))
+    return(rows_chart(shortened(replace(paste(effects$value), !known, "missing"), 24),
+                      list(xlim = limits, xlab = "Effect on the score", main = name),
+                      bars = effects$effect))
   }
-  at <- as.double(effects$value[known])
-  open_frame(c(frame, list(xlim = range(at), xaxt = "n")), ...)
-  do.call(Axis, c(list(effects$value[known], side = 1), axis_style()))
-  abline(h = 0, col = guide_colour, lty = "dashed")
-  lines(at, effects$effect[known], col = plot_colours(1), lwd = 2,
-        type = if (length(at) > 2) "l" else "b")
-  rug(typical[is.finite(typical)], col = guide_colour, quiet = TRUE)
-  if (!all(known)) {
-    abline(h = effects$effect[!known], col = plot_colours(2)[2], lty = "dotted", lwd = 1.5)
-    text(max(at), effects$effect[!known], "missing", col = plot_colours(2)[2], adj = c(1, -0.4),
-         xpd = NA)
-  }
-}
-
-# Labels too wide for the axis stand upright inside the panel.
-draw_level_effects <- function(labels, effect, frame, ...) {
-  at <- seq_along(labels)
-  open_frame(c(frame, list(xlim = range(at) + c(-0.6, 0.6), xaxt = "n")), ...)
-  rect(at - 0.35, 0, at + 0.35, effect, col = fill_colour(plot_colours(1), 0.45), border = NA)
-  abline(h = 0, col = guide_colour, lty = "dashed")
-  if (max(strwidth(labels)) < 0.85) {
-    draw_axis(1, at, labels, tick = FALSE, gap.axis = -1)
-  } else {
-    text(at, grconvertY(0.02, "npc"), labels, srt = 90, adj = c(0, 0.5), cex = 0.9)
-  }
+  line <- list(x = as.double(effects$value[known]), y = effects$effect[known])
+  level <- function(y) list(x = range(line$x), y = c(y, y))
+  list(frame = list(xlim = range(effects$value[known]), ylim = limits, xlab = "", main = name,
+                    ylab = "Effect on the score", bty = "l"),
+       guide = level(0), series = list(c(line, list(marks = if (sum(known) <= 2) line))),
+       references = if (!all(known)) list(missing = level(effects$effect[!known])),
+       layers = list(list(rug, typical[is.finite(typical)], col = guide_colour, quiet = TRUE)))
 }

@@ -1,40 +1,21 @@
-#' A forest plot of estimates
-#'
-#' Draws each estimate with its interval, or each difference between two, and writes the figures
-#' beside them. Of a [rank_summary()] with many scores, those with the least p-values are drawn.
-#'
-#' @param x A result with intervals, such as one of [auc_test()], [rank_summary()] or
-#'   [compare_estimates()].
-#' @param component A string: the `"estimates"`, or a test's differences of `"pairs"`.
-#' @param most A whole number: how many rows to draw at most.
-#' @param col A colour, or one for each row.
-#' @param ... Arguments of [plot.default()], such as `main` and `xlim`.
-#' @return `x`, invisibly.
-#' @examples
-#' result <- auc_test(case ~ spontaneous + induced + age, infert)
-#' plot(result)
-#' plot(result, "pairs")
-#' @aliases plot.rocrank_auc_test
-#' @export
-plot.rocrank_estimates <- function(x, component = c("estimates", "pairs"), ..., most = 30,
-                                   col = NULL) {
-  component <- check_choice(component, c("estimates", "pairs"), "component")
-  table <- tidy.rocrank_estimates(x, component)
-  if (!any(forest_values %in% names(table)) || is.null(table[["conf.low"]])) {
-    if (is.null(attr(x, "estimates"))) return(NextMethod())
-    table <- as.data.frame(summary.rocrank_estimates(x))
-  }
-  best <- best_rows(table, check_whole(most, "most"))
-  forest <- forest_of(table[union(best, seq_len(nrow(table))), ], attr(x, "estimates"))
-  if (nrow(table) == 1 && !is.data.frame(x)) forest$guide <- x[["null.value"]] %||% forest$guide
-  draw_forest(forest, ..., most = most, col = col)
-  invisible(x)
-}
+# Forest plots: estimates with their intervals, a row each.
 
 forest_values <- c("difference", "estimate", "auc")
 
-# The columns before a table's values name its rows. `x` is NULL, or has the estimates.
-forest_of <- function(table, x) {
+has_forest <- function(x) {
+  !is.data.frame(x) || !is.null(attr(x, "estimates")) ||
+    any(forest_values %in% names(x)) && !is.null(x[["conf.low"]])
+}
+
+# The columns before a table's values name its rows.
+forest_chart <- function(result, component = "estimates", most = 30, col = NULL) {
+  component <- check_choice(component, c("estimates", "pairs"), "component")
+  table <- tidy.rocrank_estimates(result, component)
+  if (!any(forest_values %in% names(table)) || is.null(table[["conf.low"]])) {
+    table <- as.data.frame(summary.rocrank_estimates(result))
+  }
+  table <- table[union(best_rows(table, check_whole(most, "most")), seq_len(nrow(table))), ]
+  x <- attr(result, "estimates")
   value <- intersect(forest_values, names(table))[1]
   if (!is.null(table[["first"]])) {
     table$first <- paste(table$first, if (value == "auc") "and" else "-", table$second)
@@ -45,41 +26,51 @@ forest_of <- function(table, x) {
   names <- key_label(table, if (length(varying) > 0) varying else keys)
   if (length(names) == 0) names <- x$measure %||% ""
   what <- c(if (value == "difference") "Difference", x$measure) %||% "Estimate"
-  list(rows = list(name = shortened(names), estimate = table[[value]], low = table$conf.low,
-                   high = table$conf.high),
-       guide = switch(value, difference = x$null %||% 0, auc = 0.5),
-       xlab = paste0(paste(what, collapse = " in "),
-                     if (!is.null(x)) paste0(" (", format(100 * x$conf.level), "% interval)")))
+  null <- if (nrow(table) == 1 && !is.data.frame(result)) result[["null.value"]]
+  intervals_chart(list(names, table[[value]], table$conf.low, table$conf.high),
+                  null %||% switch(value, difference = x$null %||% 0, auc = 0.5),
+                  paste(what, collapse = " in "), x$conf.level, most, col)
 }
 
-# A forest has its `rows`, the `guide` that marks no effect, and an `xlab`.
-draw_forest <- function(forest, ..., most = 30, col = NULL) {
-  rows <- lapply(forest$rows[c("name", "estimate", "low", "high")], head, check_whole(most, "most"))
+#' @rdname summary.rocrank_w_test
+#' @export
+plot.rocrank_w_test <- function(x, ...) {
+  test <- if (inherits(x, "rocrank_list")) x[[1]] else x
+  by_auc <- is.null(test[["estimates"]]) && is.null(test$shift)
+  rows <- c(w_test_rows(x, NULL, if (by_auc) "auc"))[c("name", "estimate", "low", "high")]
+  charted(draw_chart, intervals_chart, rows, by_auc / 2, level = test$conf.level,
+          what = if (by_auc) "AUC" else "Hodges-Lehmann shift", ...)
+  invisible(x)
+}
+
+# `rows` has the names, the estimates and their two limits. `null` marks no effect.
+intervals_chart <- function(rows, null, what, level, most = 30, col = NULL) {
+  names <- shortened(head(rows[[1]], check_whole(most, "most")))
+  values <- unname(lapply(rows[-1], head, most))
   # The figures have two digits of the narrowest interval.
-  widths <- rows$high - rows$low
+  widths <- values[[3]] - values[[2]]
   digits <- clamped(1 - floor(log10(min(widths[which(widths > 0)], 1))), 0, 8)
-  figures <- do.call(sprintf, c(gsub("D", digits, "%.Df (%.Df to %.Df)"), unname(rows[-1])))
+  figures <- do.call(sprintf, c(gsub("D", digits, "%.Df (%.Df to %.Df)"), values))
   # In a narrow figure they go under the names, which would otherwise be too small to read.
-  figures <- paste0(if (is_compact() && length(figures) <= 7) "\n" else "  ", figures)
-  places <- rev(seq_along(rows$name))
-  colours <- curve_styles(length(places), col %||% plot_colours(1))$col
-  open_frame(list(
-    xlim = range(unlist(rows[-1]), forest$guide, if (all(is.na(rows$estimate))) 0:1, finite = TRUE),
-    ylim = range(places) + c(-0.5, 0.5), xlab = forest$xlab, ylab = "", yaxt = "n", bty = "n",
-    sub = format_more(length(forest$rows$name) - length(places), "row")
-  ), ..., .names = paste0(rows$name, figures))
-  abline(v = forest$guide, col = guide_colour, lty = "dashed")
-  with_context({
-    edges <- grconvertX(0:1, "npc")
-    ends <- lapply(rows[c("low", "high")], clamped, min(edges), max(edges))
-    segments(ends$low, places, ends$high, places, col = colours, lwd = 2)
-    # An arrowhead marks a limit that is infinite, or out of sight.
-    for (end in names(ends)) {
-      cut <- which(ends[[end]] != rows[[end]] & ends$low < ends$high)
-      if (length(cut) == 0) next
-      arrows(ends$low[cut], places[cut], ends$high[cut], places[cut], length = 0.06,
-             code = match(end, names(ends)), col = colours[cut], lwd = 2)
-    }
-    points(rows$estimate, places, pch = 15, col = colours, cex = 1.2)
-  }, "Cannot draw the intervals")
+  under <- is_compact() && length(names) <= 7
+  chart <- rows_chart(if (under) paste0(names, "\n", figures) else names, list(
+    xlim = range(values, null, if (all(is.na(values[[1]]))) 0:1, finite = TRUE),
+    xlab = paste0(what, sprintf(" (%s%% interval)", 100 * level)),
+    sub = format_more(length(rows[[1]]) - length(names), "row")
+  ), if (!under) figures)
+  colours <- curve_styles(length(names), col %||% plot_colours(1))$col
+  c(chart, list(layers = list(list(abline, v = null, col = guide_colour, lty = "dashed"),
+                              c(draw_intervals, values, list(colours)))))
+}
+
+# An arrowhead marks a limit that is infinite, or out of sight.
+draw_intervals <- function(estimate, low, high, colours) {
+  at <- seq_along(estimate)
+  ends <- lapply(list(low, high), clamped, min(grconvertX(0:1, "npc")), max(grconvertX(0:1, "npc")))
+  segments(ends[[1]], at, ends[[2]], at, col = colours, lwd = 2)
+  code <- (ends[[1]] != low) + 2 * (ends[[2]] != high)
+  for (k in which(code > 0 & ends[[1]] < ends[[2]])) {
+    arrows(ends[[1]][k], k, ends[[2]][k], k, 0.06, code = code[k], col = colours[k], lwd = 2)
+  }
+  points(estimate, at, pch = 15, col = colours, cex = 1.2)
 }

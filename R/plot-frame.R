@@ -12,73 +12,66 @@ is_compact <- function() {
   min(par("fin")) < 4.5 && isTRUE(all.equal(par("mar"), c(5.1, 4.1, 4.1, 2.1)))
 }
 
-axis_style <- function() if (is_compact()) list(mgp = c(1.9, 0.5, 0), tcl = -0.3, cex.axis = 0.75)
-
-draw_axis <- function(...) do.call(axis, c(list(...), without(axis_style(), ...names())))
-
-# Opens an empty plot. `defaults` and `...` are arguments of plot.default(), and `...` wins.
-# `.names` go down the left side, at the heights 1, 2, 3 and so on from the last. `.lines`
-# of small text are to fit under the plot, and above a compact one.
-open_frame <- function(defaults, ..., .square = FALSE, .names = NULL, .lines = c(0, 0)) {
+# `...` overrides the chart's frame. `above` lines of small text are to fit above a compact plot.
+open_frame <- function(chart, above, ...) {
   check_graphical(names(formals(plot.default)), ...)
-  given <- c(list(...), without(defaults, ...names()))
   if (prod(par("mfrow")) > 1) {
     # Only then is the size of the next panel known.
-    with_context(plot.new(), "Cannot draw the plot")
+    plot.new()
     par(new = TRUE)
     on.exit(par(new = FALSE))
   }
-  style <- c(list(type = "n", las = 1), axis_style())
-  names <- if (!is.null(.names)) fitted_names(.names, style$cex.axis %||% par("cex.axis"))
-  placed <- is_compact() || !is.null(names) || .lines[1] > 0
-  if (.square || placed) {
-    old <- par(pty = if (.square) "s" else par("pty"))
+  ticks <- Filter(length, chart$ticks)
+  style <- c(list(las = 1), if (is_compact()) list(mgp = c(1.9, 0.5, 0), tcl = -0.3))
+  style$cex.axis <- if (is_compact()) 0.75 else par("cex.axis")
+  frame <- Reduce(modifyList, list(chart$frame, list(...)), c(
+    style, list(xlim = 0:1, ylim = 0:1, type = "n", font.main = 1, cex.main = 1),
+    xaxt = if (!is.null(ticks$bottom)) "n", yaxt = if (!is.null(ticks$left)) "n"
+  ))
+  # Labels beside the plot shrink until they take at most 60% of the width, and rows do not overlap.
+  width <- function(side) max(strwidth(side$labels, "inches"), 0)
+  widths <- c(width(ticks$left), width(ticks$right))
+  rows <- if (isFALSE(ticks$left$tick)) length(ticks$left$at) else 0
+  height <- if (is_compact()) 0.75 * par("fin")[2] else par("pin")[2]
+  cex <- min(style$cex.axis, 0.6 * par("fin")[1] / sum(widths), 1.2 * height / rows / par("csi"))
+  titled <- !is.null(ticks$left) && !identical(frame$ylab, "")
+  sides <- ifelse(widths > 0, cex * widths + (c(1.3 * titled, 0) + 1.3) * par("csi"), NA)
+  square <- is.null(chart$table) && isTRUE(chart$square)
+  if (square || is_compact() || any(widths > 0) || !is.null(chart$table)) {
+    old <- par(pty = if (square) "s" else par("pty"))
     on.exit(par(old), add = TRUE)
+    below <- NROW(chart$table$rows) + !is.null(chart$table)
+    par(plt = plot_region(frame, square, sides, below, above))
   }
-  if (placed) par(plt = plot_region(given, .square, names$margin, .lines))
-  if (is_compact()) style$cex.lab <- fitted_title(given[["xlab"]], 0.85)
-  with_context(do.call(plot.default, c(list(NA, NA), given, without(style, names(given))),
-                       quote = TRUE), "Cannot draw the plot")
-  if (!is.null(names)) {
-    axis(2, rev(seq_along(.names)), .names, tick = FALSE, las = 1, mgp = c(0, 0.3, 0),
-         gap.axis = -1, cex.axis = names$cex)
+  if (is_compact() && is_string(frame$xlab)) {
+    room <- 1.8 * min(mean(par("plt")[1:2]), 1 - mean(par("plt")[1:2])) * par("fin")[1]
+    frame$cex.lab <- frame$cex.lab %||% min(0.85, room / strwidth(frame$xlab, "inches"))
+  }
+  # The limits stand for the data, so that dates get an axis of dates.
+  do.call(plot.default, c(list(frame$xlim, c(NA, NA)), replace(frame, "ylab"[titled], "")),
+          quote = TRUE)
+  if (titled) title(ylab = frame$ylab, line = sides[1] / par("csi") - 1.2, cex.lab = frame$cex.lab)
+  for (side in names(ticks)) {
+    if (side != "bottom") style$cex.axis <- cex
+    reach <- if (side == "left" && identical(ticks$left$hadj, 0)) cex * widths[1] / par("csi")
+    do.call(axis, c(c(bottom = 1, left = 2, right = 4)[[side]], ticks[[side]], style,
+                    line = reach))
   }
 }
 
 # Unlike `mar`, a region lapses when `pty` is put back, and lines() still finds it.
-plot_region <- function(given, square, left, extra) {
+plot_region <- function(frame, square, sides, below, above) {
   margins <- par("mai")
   if (is_compact()) {
     # On the right is room for half of a tick's label, which on a square plot is "1.0".
-    lines <- c(3 + !is.null(given[["sub"]]), 3, if (is.null(given[["main"]])) 0.5 else 3.2,
-               if (square) 0.5 else 1) + c(0, 0, 0.66 * min(extra[2], 6), 0)
+    lines <- c(3 + !is.null(frame[["sub"]]), 3, if (is.null(frame[["main"]])) 0.5 else 3.2,
+               if (square) 0.5 else 1) + c(0, 0, 0.66 * min(above, 6), 0)
     margins <- lines * margins[1] / par("mar")[1]
   }
-  margins[1:2] <- c(margins[1] + 0.8 * extra[1] * par("csi"), left %||% margins[2])
+  margins[1] <- margins[1] + 0.8 * below * par("csi")
+  margins[c(2, 4)] <- ifelse(is.na(sides), margins[c(2, 4)], sides)
   room <- par("fin") - margins[2:1] - margins[4:3]
   sides <- pmax(if (square) rep(min(room), 2) else room, 0.1)
   corner <- margins[2:1] + (room - sides) / 2
-  pmin(pmax(c(rbind(corner, corner + sides)) / rep(par("fin"), each = 2), 0), 1)
-}
-
-# The `cex` at which names take at most half of the figure, and their `margin` in inches.
-fitted_names <- function(names, cex) {
-  width <- max(strwidth(names, "inches"))
-  cex <- min(cex, 0.45 * par("fin")[1] / width)
-  list(cex = cex, margin = cex * width + 0.2)
-}
-
-# The size at which a title under the plot stays inside the figure.
-fitted_title <- function(title, cex) {
-  if (!is_string(title)) return(cex)
-  middle <- mean(par("plt")[1:2])
-  min(cex, 1.8 * min(middle, 1 - middle) * par("fin")[1] / strwidth(title, "inches"))
-}
-
-roc_axes <- list(xlab = "False positive rate (1 - specificity)",
-                 ylab = "True positive rate (sensitivity)")
-
-roc_frame <- function(...) {
-  open_frame(c(roc_axes, list(xlim = c(0, 1), ylim = c(0, 1))), ..., .square = TRUE)
-  draw_guide(c(0, 1), c(0, 1))
+  clamped(c(rbind(corner, corner + sides)) / rep(par("fin"), each = 2), 0, 1)
 }

@@ -20,8 +20,28 @@ plot.rocrank_histogram <- function(x, ...) {
   shown <- sort(head(unique(rule$step_axis), 2))
   scales <- lapply(shown, axis_scale, fit = x)
   cells <- mapped_cells(x, shown)
-  draw <- if (length(shown) == 1) draw_cell_steps else draw_cell_map
-  draw(x, scales, cells, ...)
+  sides <- Map(function(scale, bin) take(scale[c("from", "to")], bin + 1), scales, cells$bins)
+  # Colours go by rank, so that the order shows even where the scores are close.
+  distinct <- sort(unique(cells$score))
+  colours <- ordered_colours(length(distinct) + 1)[-1]
+  share <- paste("Estimated share of", quoted(x$classes[["positive"]]))
+  chart <- list(
+    frame = list(xlim = scales[[1]]$limits, xlab = scales[[1]]$name, xaxs = "i", yaxs = "i",
+                 ylim = c(0, min(1, 1.1 * max(distinct, 0.01))), ylab = share, bty = "n"),
+    ticks = list(bottom = scales[[1]]$ticks),
+    boxes = list(left = sides[[1]]$from, bottom = 0, right = sides[[1]]$to, top = cells$score,
+                 fill = colours[match(cells$score, distinct)])
+  )
+  if (length(shown) == 2) {
+    chart$frame[c("ylim", "ylab")] <- scales[[2]][c("limits", "name")]
+    chart$boxes[c("bottom", "top", "text")] <- c(sides[[2]], list(cells$stratum))
+    others <- if (is.null(cells$stratum)) {
+      paste(", as a mean over", counted(length(rule$columns) - 2, "more predictor"))
+    }
+    chart$frame$main <- paste0(share, others)
+    chart <- with_colour_key(chart, scales[[2]]$ticks, distinct, colours)
+  }
+  draw_chart(chart, ...)
   invisible(x)
 }
 
@@ -49,7 +69,8 @@ axis_scale <- function(fit, axis) {
   has_missing <- fit$rule$has_missing[axis]
   if (has_missing) ticks <- Map(c, list(at = mean(band), labels = "NA"), ticks)
   list(name = fit$encoder$names[j], from = c(band[1], head(edges, -1)), to = c(band[2], edges[-1]),
-       ticks = ticks, limits = c(if (has_missing) band[1] else edges[1], max(edges)))
+       ticks = if (length(ticks$at) > 0) c(ticks, gap.axis = 0.4),
+       limits = c(if (has_missing) band[1] else edges[1], max(edges)))
 }
 
 # As few digits as tell the ticks apart.
@@ -78,74 +99,15 @@ mapped_cells <- function(fit, shown) {
        stratum = if (exact) length(fit$strata$cuts) + 2L - stratum_of(score, fit$strata$cuts))
 }
 
-cell_frame <- function(defaults, scales, ...) {
-  open_frame(c(defaults, xaxt = "n", xaxs = "i", yaxs = "i"), ...)
-  for (side in seq_along(scales)) {
-    ticks <- scales[[side]]$ticks
-    if (length(ticks$at) > 0) draw_axis(side, ticks$at, ticks$labels, las = 1, gap.axis = 0.4)
-  }
-}
-
-draw_cell_steps <- function(fit, scales, cells, ...) {
-  scale <- scales[[1]]
-  cell_frame(list(xlim = scale$limits, ylim = c(0, min(1, 1.1 * max(cells$score, 0.01))),
-                  xlab = scale$name, ylab = score_label(fit)), scales, ...)
-  bin <- cells$bins[[1]] + 1
-  rect(scale$from[bin], 0, scale$to[bin], cells$score, col = ranked_colours(cells$score),
-       border = if (length(bin) <= 64) guide_colour else NA)
-  box()
-}
-
-score_label <- function(fit) paste("Estimated share of", quoted(fit$classes[["positive"]]))
-
-# Colours by rank, so that the order shows even where the scores are close.
-ranked_colours <- function(scores) {
-  distinct <- sort(unique(scores))
-  ordered_colours(length(distinct) + 1)[-1][match(scores, distinct)]
-}
-
-draw_cell_map <- function(fit, scales, cells, ...) {
-  inches <- min(max(strwidth(scales[[2]]$ticks$labels, "inches"), 0), par("fin")[1] / 4)
-  label_line <- max(3, inches / par("csi") + 1.6)
-  old <- par(mar = pmax(par("mar"), c(0, label_line + 1.1, 0, 6)))
-  on.exit(par(old))
-  cell_frame(list(xlim = scales[[1]]$limits, ylim = scales[[2]]$limits, xlab = scales[[1]]$name,
-                  ylab = "", yaxt = "n"), scales, ...)
-  if (!"ylab" %in% ...names()) title(ylab = scales[[2]]$name, line = label_line)
-  sides <- Map(function(scale, bin) take(scale[c("from", "to")], bin + 1), scales, cells$bins)
-  x <- sides[[1]]
-  y <- sides[[2]]
-  colours <- ranked_colours(cells$score)
-  rect(x$from, y$from, x$to, y$to, col = colours,
-       border = if (length(colours) <= 1024) "white" else NA)
-  if (is.null(cells$stratum)) {
-    others <- counted(length(fit$rule$columns) - 2, "more predictor")
-    mtext(paste("Mean over", others), side = 3, adj = 1, line = 0.2, cex = 0.8)
-  } else {
-    label_cells(x, y, cells$stratum, colours)
-  }
-  box()
-  draw_colour_key(cells$score, score_label(fit))
-}
-
-label_cells <- function(x, y, labels, colours) {
-  fits <- x$to - x$from > 1.3 * strwidth(max(labels), cex = 0.8) &
-    y$to - y$from > 1.6 * strheight("0", cex = 0.8)
-  if (mean(fits) < 0.5) return(invisible())
-  dark <- colSums(col2rgb(colours) * c(0.3, 0.59, 0.11)) < 140
-  text(((x$from + x$to) / 2)[fits], ((y$from + y$to) / 2)[fits], labels[fits], cex = 0.8,
-       col = ifelse(dark, "white", "black")[fits])
-}
-
-# In the right margin.
-draw_colour_key <- function(scores, title) {
-  distinct <- sort(unique(scores))
-  edges <- grconvertY(seq(0, 1, length.out = length(distinct) + 1), "npc")
-  x <- grconvertX(grconvertX(1, "npc", "lines") + c(0.6, 1.5, 5), "lines")
-  colours <- ranked_colours(distinct)
-  rect(x[1], head(edges, -1), x[2], edges[-1], col = colours, border = colours, xpd = NA)
-  at <- unique(round(seq(1, length(distinct), length.out = 6)))
-  text(x[2], (edges[at] + edges[at + 1]) / 2, sprintf("%.2g", distinct[at]), pos = 4, offset = 0.3,
-       cex = 0.8, xpd = NA)
-  text(x[3], grconvertY(0.5, "npc"), title, srt = 90, cex = 0.9, xpd = NA)
+# The key is a strip of boxes at the map's right edge, with its `values` as ticks.
+with_colour_key <- function(chart, left_ticks, values, colours) {
+  x <- chart$frame$xlim[2] + diff(chart$frame$xlim) * c(0.03, 0.07)
+  edges <- seq(chart$frame$ylim[1], chart$frame$ylim[2], length.out = length(values) + 1)
+  at <- unique(round(seq(1, length(values), length.out = 6)))
+  chart$frame$xlim[2] <- x[2]
+  chart$ticks[c("left", "right")] <- list(left_ticks, list(
+    at = (edges[at] + edges[at + 1]) / 2, labels = sprintf("%.2g", values[at]), tick = FALSE
+  ))
+  c(chart, list(layers = list(list(rect, x[1], head(edges, -1), x[2], edges[-1], col = colours,
+                                   border = colours))))
 }

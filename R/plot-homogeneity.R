@@ -37,115 +37,70 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
   count <- if (is.null(columns)) nrow(differing_columns(x)) else check_whole(columns, "columns", 0)
   shown <- if (is.null(columns)) x$columns$p.adjusted <= x$alpha else TRUE
   shown <- head(which(rep_len(shown, length(x$pictures))), count)
-  pictures <- x$pictures[shown]
-  panels <- length(pictures) + !is.null(x$roc)
-  if (panels == 0) abort("There is no held-out curve: a sample has a single row or cluster.")
-  if (panels > 1) {
-    old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
-    on.exit(par(old))
-    par(mfrow = rev(n2mfrow(panels)), mar = c(4, 4, 3, 1), mgp = c(2.4, 0.7, 0))
-  }
-  if (!is.null(x$roc)) draw_held_out_curve(x, ...)
-  for (k in seq_along(pictures)) {
-    column <- x$columns[shown[k], ]
-    heading <- paste0(strtrim(encodeString(pictures[[k]]$name), 30), "\n", column$difference,
-                      ", adjusted p = ", format(column$p.adjusted, digits = 2))
-    picture <- pictures[[k]]
-    samples <- if (k == 1) x$samples
+  charts <- Map(function(picture, k) {
+    column <- x$columns[k, ]
+    samples <- x$samples
     if (!is.null(x$groups)) {
-      picture <- against_rest(picture, x$samples == column$sample, x$sizes)
+      own <- samples == column$sample
+      mixing <- rbind(own, x$sizes * (!own) / sum(x$sizes[!own]), deparse.level = 0)
+      picture[c("shares", "missing")] <- list(mixing %*% picture$shares, mixing %*% picture$missing)
       samples <- c(column$sample, "the rest")
     }
-    with_context(draw_column_picture(picture, samples, heading),
-                 "Cannot draw a column")
-  }
+    picture_chart(picture, samples, paste0(shortened(picture$name, 30), "\n", column$difference,
+                                           ", adjusted p = ", format(column$p.adjusted, digits = 2)))
+  }, x$pictures[shown], shown)
+  charts <- c(if (!is.null(x$roc)) list(held_out_chart(x)), charts)
+  if (length(charts) == 0) abort("There is no held-out curve: a sample has one row or cluster.")
+  draw_panels(charts, ..., .first = TRUE)
   invisible(x)
-}
-
-against_rest <- function(picture, own, sizes) {
-  mixing <- rbind(own, sizes * (!own) / sum(sizes[!own]), deparse.level = 0)
-  picture$shares <- mixing %*% picture$shares
-  picture$missing <- c(mixing %*% picture$missing)
-  picture
 }
 
 # The band is Kolmogorov and Smirnov's: the greatest gap between the two rates, under the null.
 # Cross-validation doubles its variance.
-draw_held_out_curve <- function(x, ...) {
+held_out_chart <- function(x) {
   level <- attr(x$conf.int, "conf.level")
   variance <- (1 + isTRUE(x$folds > 1)) * (1 + min(x$sizes) / max(x$sizes)) / estimates_of(x)$size
   gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * variance))
   samples <- x$roc$tally$classes
-  chart <- roc_chart(x$roc, FALSE, FALSE, level, NULL, NULL, FALSE)
-  chart$axes <- list(xlab = paste("Share of", samples[[2]]), ylab = paste("Share of", samples[[1]]),
-                     main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)),
-                     font.main = 1, cex.main = 1)
+  chart <- roc_chart(x$roc)
+  chart$frame <- list(xlab = paste("Share of", samples[[2]]), ylab = paste("Share of", samples[[1]]),
+                      main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)))
   chart$note <- paste0("Grey: ", 100 * level, "% null band")
-  draw_chart(chart, ...)
-  polygon(c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0), border = NA,
-          col = fill_colour(guide_colour))
+  chart$layers <- list(list(polygon, c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0),
+                            border = NA, col = fill_colour(guide_colour)))
+  chart
 }
 
-# Draws in the open device's next panel. `samples` names the two in a legend, or is NULL for none.
-draw_column_picture <- function(picture, samples = NULL, main = picture$name) {
-  colours <- plot_colours(2)
-  draw <- if (is.null(picture$breaks)) draw_picture_bars else draw_picture_bins
-  draw(picture, colours)
-  title(main = main, font.main = 1, cex.main = 1)
-  if (!is.null(samples)) {
-    legend("topright", legend = samples, fill = colours, border = NA, bty = "n")
-  }
-}
-
-percent_axis <- function(side) {
-  at <- axTicks(side)[axTicks(side) <= 1]
-  axis(side, at, paste0(100 * at, "%"), las = 1)
-}
-
-draw_picture_bars <- function(picture, colours) {
-  gaps <- any(picture$missing > 0)
-  # The bar of all other values would dwarf those that differ.
-  shown <- seq_len(length(picture$labels) - isTRUE(picture$others))
-  shares <- cbind(picture$shares[, shown, drop = FALSE], if (gaps) picture$missing)
-  labels <- bar_labels(encodeString(c(picture$labels[shown], if (gaps) "(missing)")))
-  old <- par(mar = pmax(par("mar"), c(labels$lines, 0, 0, 0)))
-  on.exit(par(old))
-  middles <- barplot(shares, beside = TRUE, col = colours, border = NA, axes = FALSE,
-                     ylim = c(0, 1.25 * max(shares)))
-  percent_axis(2)
-  text(colMeans(middles), -0.04 * max(shares), labels$text, srt = labels$angle, xpd = NA,
-       adj = c(if (labels$angle > 0) 1 else 0.5, 1), cex = labels$cex)
-}
-
-# Labels that are wider than their bars are slanted. They get `lines` of margin, up to a third of
-# the panel's height, and are cut where they would still leave the panel.
-bar_labels <- function(text) {
-  room <- par("pin")[1] / length(text)
-  if (max(strwidth(text, "inches", 0.85)) <= 0.9 * room) {
-    return(list(text = text, angle = 0, cex = 0.85, lines = 0))
-  }
-  width <- function(text) strwidth(text, "inches", 0.75)
-  most <- pmin(par("fin")[2] / 3, par("mai")[2] + room * (seq_along(text) - 0.5)) / sqrt(0.5)
-  text <- mapply(function(label, most) {
-    cuts <- c(label, paste0(strtrim(rep(label, 60), 60:1), "..."))
-    cuts[c(which(width(cuts) <= most), 61)[1]]
-  }, text, most, USE.NAMES = FALSE)
-  list(text = text, angle = 45, cex = 0.75,
-       lines = max(width(text)) * sqrt(0.5) / (par("cin")[2] * par("cex") * par("mex")) + 1.2)
-}
-
-draw_picture_bins <- function(picture, colours) {
+# The chart of a column_picture() of two `samples`.
+picture_chart <- function(picture, samples = c("", ""), main = picture$name) {
   breaks <- picture$breaks
-  plot.new()
-  plot.window(range(breaks), c(0, 1.25 * max(picture$shares)), yaxs = "i")
-  for (k in 1:2) {
-    polygon(rep(breaks, each = 2), c(0, rep(picture$shares[k, ], each = 2), 0), border = colours[k],
-            col = fill_colour(colours[k]), lwd = 1.5, lty = k)
+  gaps <- any(picture$missing > 0)
+  if (is.null(breaks)) {
+    # The bar of all other values would dwarf those that differ.
+    shown <- seq_len(length(picture$labels) - isTRUE(picture$others))
+    return(shares_chart(c(picture$labels[shown], if (gaps) "(missing)"),
+                        cbind(picture$shares[, shown, drop = FALSE], if (gaps) picture$missing),
+                        samples, main))
   }
-  Axis(switch(picture$type, date = .Date(breaks), time = .POSIXct(breaks, "UTC"), breaks), side = 1)
-  percent_axis(2)
-  if (any(picture$missing > 0)) {
-    shares <- paste0(signif(100 * picture$missing, 2), "%")
-    title(xlab = paste("Missing:", shares[1], "against", shares[2]), line = 2.2)
-  }
+  series <- lapply(1:2, function(k) {
+    line <- list(x = rep(breaks, each = 2), y = c(0, rep(100 * picture$shares[k, ], each = 2), 0))
+    c(line, list(label = samples[k], areas = list(line)))
+  })
+  missing <- paste0(signif(100 * picture$missing, 2), "%", collapse = " against ")
+  list(frame = list(xlim = typed_values(range(breaks), picture$type), yaxs = "i", bty = "n",
+                    ylim = c(0, 125 * max(picture$shares)), ylab = "Share of rows, %", main = main,
+                    xlab = if (gaps) paste("Missing:", missing) else ""),
+       series = series, lty = 1:2, place = c("topright", "topleft"))
 }
+
+typed_values <- function(x, type) switch(type, date = .Date(x), time = .POSIXct(x, "UTC"), x)
+
+# Two bars for each of `names`. `shares` has a row for each of the two `samples`.
+shares_chart <- function(names, shares, samples, main = NULL) {
+  chart <- rows_chart(shortened(encodeString(names), 24),
+                      list(xlab = "Share of rows, %", xlim = c(0, 125 * max(shares)), main = main))
+  chart$boxes <- bar_boxes(0, 100 * c(shares), c(col(shares)) + c(-0.2, 0.2), plot_colours(2), 0.4)
+  c(chart, list(series = bar_key(samples), place = c("bottomright", "topright", "right")))
+}
+
+draw_column_picture <- function(...) draw_chart(picture_chart(...))

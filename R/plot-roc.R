@@ -1,14 +1,13 @@
 #' Plot ROC curves
 #'
 #' `plot()` draws one or several curves in a square, with the diagonal and each AUC in the legend.
-#' `lines()` adds curves to an open plot, and leaves its legend as it is. To get one legend for
-#' curves that were made apart, join them with `c(first = a, second = b)`. Curves with strict ties
-#' are drawn as staircases. A long curve is drawn through just the points that can be seen.
+#' To get one legend for curves that were made apart, join them with `c(first = a, second = b)`.
+#' Curves with strict ties are drawn as staircases. A long curve is drawn through just the points
+#' that can be seen.
 #'
-#' @param x A `rocrank_roc` or `rocrank_rocs` from [empirical_roc()], or a [roc_band()].
-#'   `plot()` also takes a tally.
-#' @param ... For `plot()`, arguments of [plot.default()] such as `main`, `xlab` and `xlim`; for
-#'   `lines()`, graphical parameters. Both also take the arguments under Style.
+#' @param x A `rocrank_roc` or `rocrank_rocs` from [empirical_roc()], or a tally.
+#' @param ... Arguments of [plot.default()] such as `main`, `xlab` and `xlim`, and those under
+#'   Style.
 #' @param band `"simultaneous"` (or `TRUE`) or `"pointwise"` to shade a [roc_band()], or `FALSE`.
 #' @param interval Logical: whether the legend gives each AUC's interval. Strict AUCs have none.
 #' @param conf.level A number between 0 and 1: the level of the band and the interval.
@@ -26,7 +25,7 @@
 #'
 #' A figure under 4.5 inches, such as a journal's column, gets narrow margins unless `mar` was set.
 #' @return `x`, invisibly.
-#' @seealso [rocrank-tidy] for ggplot2.
+#' @seealso [plot.rocrank_estimates()] for `lines()` and ggplot2, which take the same arguments.
 #' @examples
 #' curves <- empirical_roc(am ~ mpg + drat, mtcars)
 #' plot(curves, interval = TRUE)
@@ -43,50 +42,41 @@ plot.rocrank_roc <- function(x, ..., band = FALSE, interval = FALSE, conf.level 
 #' @export
 plot.rocrank_tally <- plot.rocrank_roc
 
-#' @rdname plot.rocrank_roc
-#' @export
-lines.rocrank_roc <- function(x, ..., band = FALSE, conf.level = 0.95, shade_fpr = NULL,
-                              shade_tpr = NULL, mark = FALSE) {
-  add_chart(roc_chart(x, band, FALSE, conf.level, shade_fpr, shade_tpr, mark), ...)
-  invisible(x)
-}
-
-#' @rdname plot.rocrank_roc
-#' @export
-plot.rocrank_band <- function(x, ...) {
-  draw_chart(band_chart(x), ...)
-  invisible(x)
-}
+roc_axes <- list(xlab = "False positive rate (1 - specificity)",
+                 ylab = "True positive rate (sensitivity)")
 
 unit_chart <- function(series, note = NULL) {
-  list(axes = roc_axes, guide = list(x = 0:1, y = 0:1), place = c("bottomright", "topleft"),
-       note = note, series = series)
+  list(frame = roc_axes, square = TRUE, guide = list(x = 0:1, y = 0:1), series = series,
+       place = c("bottomright", "topleft"), note = note)
 }
 
-roc_chart <- function(x, band, interval, conf.level, shade_fpr, shade_tpr, mark) {
+roc_frame <- function(...) draw_chart(unit_chart(NULL), ...)
+
+roc_chart <- function(x, band = FALSE, interval = FALSE, conf.level = 0.95, shade_fpr = NULL,
+                      shade_tpr = NULL, mark = FALSE) {
+  if (inherits(x, "rocrank_ranker")) {
+    strata <- check_has_strata(check_model(x, "x"))$strata
+    x <- new_roc(strata$tally, paste("Strata, on", format_rows_used(strata$held_out), "rows"))
+  }
   curves <- curves_of(x, "x")
-  band <- check_band(band)
+  if (isTRUE(band)) band <- "simultaneous"
+  band <- if (!isFALSE(band %||% FALSE)) check_choice(band, c("simultaneous", "pointwise"), "band")
   conf.level <- check_conf_level(conf.level)
   interval <- check_flag(interval, "interval")
   region <- check_region(shade_fpr = shade_fpr, shade_tpr = shade_tpr)
-  both <- !is.null(band) && !is.null(region)
+  grey <- if (!is.null(band) && !is.null(region)) fill_colour("grey40")
   series <- lapply(curves, function(curve) {
     rates <- tally_rates(curve$tally)
     line <- list(x = rates$fpr, y = rates$tpr, type = if (is_staircase(curve)) "s" else "l")
     areas <- list(if (!is.null(band)) curve_band(curve, conf.level, band == "simultaneous"),
-                  if (!is.null(region)) structure(region_polygon(line, region), grey = both))
+                  if (!is.null(region)) c(region_polygon(line, region), fill = grey))
     c(line, named_series(curve$name, roc_figures(curve, region, if (interval) conf.level)),
       list(areas = Filter(length, areas), marks = roc_marks(curve, mark, names(curves))))
   })
   unit_chart(series, if (!is.null(band)) {
-    paste0(if (both) "Grey: partial area. Colour: " else "Shaded: ", 100 * conf.level, "% ", band,
-           " band")
+    paste0(if (is.null(grey)) "Shaded: " else "Grey: partial area. Colour: ", 100 * conf.level,
+           "% ", band, " band")
   })
-}
-
-check_band <- function(band) {
-  if (is.null(band) || isFALSE(band)) return(NULL)
-  if (isTRUE(band)) "simultaneous" else check_choice(band, c("simultaneous", "pointwise"), "band")
 }
 
 roc_figures <- function(curve, region, conf.level) {
@@ -130,28 +120,13 @@ roc_marks <- function(curve, mark, names) {
     mark <- operating_point(curve, threshold = threshold)
   }
   check_columns(mark, "mark", c("fpr", "tpr"), "operating_point()")
-  text <- threshold_text(mark[["threshold"]] %||% rep(NA, nrow(mark)))
+  threshold <- mark[["threshold"]] %||% rep(NA, nrow(mark))
+  text <- score_text(if (is_plain_double(threshold)) signif(threshold, 4) else threshold)
   # Points that name no curve go with the first.
   owner <- key_label(mark)
   if (length(owner) == 0) owner <- rep(names[1], nrow(mark))
   if (!any(owner %in% names)) {
     abort("`mark` has points of ", listed(backticked(unique(owner))), " only, which are not drawn.")
   }
-  take(list(x = mark$fpr, y = mark$tpr, text = text), owner == curve$name)
-}
-
-threshold_text <- function(threshold) {
-  if (is_plain_double(threshold)) threshold <- signif(threshold, 4)
-  text <- score_text(threshold)
-  replace(text, is.na(text), "")
-}
-
-band_chart <- function(x) {
-  check_columns(x, "x", c("fpr", "tpr", "conf.low", "conf.high"), "roc_band()")
-  along <- intersect(names(x), c("fpr", "tpr"))[1]
-  unit_chart(table_series(x, along, function(band) {
-    area <- band_polygon(band[[along]], band$conf.low, band$conf.high)
-    if (along == "tpr") names(area) <- c("y", "x")
-    list(x = cummax(band$fpr), y = band$tpr, type = "l", areas = list(area))
-  }))
+  take(list(x = mark$fpr, y = mark$tpr, text = replace(text, is.na(text), "")), owner == curve$name)
 }

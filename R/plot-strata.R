@@ -16,92 +16,113 @@
 #' @examples
 #' plot(ranker_strata(case ~ spontaneous, infert))
 #' @export
-plot.rocrank_strata <- function(x, ...) {
-  plot(strata_table(check_model(x, "x")), ...)
-  invisible(x)
-}
-
-#' @rdname plot.rocrank_strata
-#' @export
-plot.rocrank_strata_table <- function(x, ..., curves = TRUE) {
-  about <- attr(check_strata_table(x, "x"), "estimates")$about
-  panel <- function(k, ...) {
-    table <- x[rev(which(about$group == k)), ]
-    if (check_flag(curves, "curves") && !is.null(about$curves[[k]])) {
-      draw_chart(risks_chart(about$curves[[k]], attr(x, "horizon"), table), ...)
-    } else if (anyNA(table$positives)) {
-      plot_shares(table, ...)
+plot.rocrank_strata <- function(x, ..., curves = TRUE) {
+  table <- check_whole_table(if (is.data.frame(x)) x else strata_table(check_model(x, "x")), "x")
+  about <- attr(table, "estimates")$about
+  draw_panels(lapply(seq_len(min(max(about$group), 12)), function(k) {
+    own <- table[rev(which(about$group == k)), ]
+    chart <- if (check_flag(curves, "curves") && !is.null(about$curves[[k]])) {
+      risks_chart(about$curves[[k]], attr(table, "horizon"), own)
+    } else if (anyNA(own$positives)) {
+      shares_chart(paste(own$stratum), rbind(own$share, own$old_share), c("New rows", "Old rows"))
     } else {
-      plot_rates(table, attr(x, "positive"), ...)
+      rates_chart(own, attr(table, "positive"))
     }
-  }
-  if (is.null(about$keys)) {
-    panel(1, ...)
-    return(invisible(x))
-  }
-  shown <- seq_len(min(max(about$group), 12))
-  old <- par(mfrow = n2mfrow(length(shown), asp = 1.5), mar = c(4, 4.5, 2, 1))
-  on.exit(par(old))
-  for (k in shown) {
-    do.call(panel, c(k, modifyList(list(main = about$names[k]), list(...))), quote = TRUE)
-  }
+    chart$frame$main <- if (!is.null(about$keys)) about$names[k]
+    chart
+  }), ...)
   invisible(x)
 }
 
-plot_rates <- function(table, positive, ...) {
+#' @export
+plot.rocrank_strata_table <- plot.rocrank_strata
+
+rates_chart <- function(table, positive) {
   edges <- c(0, cumsum(table$share))
-  middles <- edges[-1] - table$share / 2
+  at <- edges[-1] - table$share / 2
   expected <- table[["expected"]]
   top <- max(table$conf.high, expected, 1e-9, na.rm = TRUE)
-  open_frame(list(xlim = c(0, 1), ylim = c(0, 1.04 * top),
-                  xlab = "Stratum, as wide as its share of the rows", xaxt = "n", yaxs = "i",
-                  ylab = paste0("Rate of positives (", positive, ")"), bty = "n"), ...)
-  colours <- ordered_colours(nrow(table) + 3)[seq_len(nrow(table)) + 1]
-  rect(head(edges, -1), 0, edges[-1], table$rate, col = colours,
-       border = if (nrow(table) <= shown_strata) "white" else NA)
-  draw_guide(c(0, 1), rep(sum(table$rate * table$share, na.rm = TRUE), 2))
-  if (nrow(table) <= shown_strata) {
-    segments(middles, table$conf.low, middles, table$conf.high, lwd = 2)
-  }
-  draw_axis(1, middles, as.character(table$stratum), tick = FALSE, gap.axis = 0.25)
-  if (!is.null(expected)) mark_old(middles, expected, "Expected by the model")
+  list(frame = list(ylim = c(0, 1.04 * top), xlab = "Stratum, as wide as its share of the rows",
+                    ylab = paste0("Rate of positives (", positive, ")"), yaxs = "i", bty = "n"),
+       ticks = list(bottom = list(at, paste(table$stratum), tick = FALSE, gap.axis = 0.25)),
+       boxes = list(left = head(edges, -1), bottom = 0, right = edges[-1], top = table$rate,
+                    fill = ordered_colours(nrow(table) + 3)[seq_along(at) + 1]),
+       guide = list(x = 0:1, y = rep(sum(table$rate * table$share, na.rm = TRUE), 2)),
+       layers = list(list(segments, at, table$conf.low, at, table$conf.high, lwd = 2)),
+       series = if (!is.null(expected)) {
+         list(list(label = "Expected by the model", pch = 16, marks = list(x = at, y = expected)))
+       }, col = plot_colours(2)[2], place = c("topleft", "topright"))
 }
 
-plot_shares <- function(table, ...) {
-  places <- seq_len(nrow(table))
-  open_frame(list(xlim = range(places) + c(-0.5, 0.5), xlab = "Stratum", xaxt = "n", yaxs = "i",
-                  ylim = c(0, 1.2 * max(table$share, table$old_share)),
-                  ylab = "Share of the new rows", bty = "n"), ...)
-  rect(places - 0.4, 0, places + 0.4, table$share, col = fill_colour(plot_colours(1), 0.6),
-       border = NA)
-  draw_axis(1, places, as.character(table$stratum), tick = FALSE)
-  mark_old(places, table$old_share, "Share of the old rows")
+# `table` has the strata to draw, from the bottom. The legend lists them as they lie, from the top.
+risks_chart <- function(curves, horizon, table) {
+  strata <- rev(intersect(as.integer(table$stratum), curves$stratum))
+  series <- lapply(strata, function(k) {
+    risk <- table$rate[as.integer(table$stratum) == k]
+    name <- paste("Stratum", levels(table$stratum)[k])
+    c(take(list(x = curves$time, y = curves$risk), curves$stratum == k), type = "s",
+      if (is.na(risk)) list(label = name) else named_series(name, format_percent(risk)))
+  })
+  at_risk <- curves[["at_risk"]]
+  top <- max(curves$risk, 0.01)
+  list(frame = list(xlab = "Time", ylab = "Risk of the event", xlim = range(0, curves$time),
+                    ylim = c(0, min(1.15 * top, 1))),
+       guide = list(x = rep(horizon, 2), y = c(0, top)), series = series, headroom = TRUE,
+       table = if (!is.null(at_risk) && length(strata) <= 6) {
+         list(title = "Number at risk", x = at_risk$time, rows = take(at_risk$rows, strata))
+       },
+       col = ordered_colours(nlevels(table$stratum) + 2)[strata + 2],
+       place = c("topleft", "bottomright"), note = paste("Risk by", format_time(horizon)))
 }
 
-mark_old <- function(x, y, label) {
-  colour <- plot_colours(2)[2]
-  points(x, y, pch = 23, bg = colour, col = "white", cex = 1.5, xpd = TRUE)
-  legend("topleft", label, pch = 23, pt.bg = colour, col = "white", pt.cex = 1.5, bty = "n",
-         cex = legend_size())
+#' @export
+plot.rocrank_migration <- function(x, ...) {
+  shares <- migration_matrix(x, replace(x$share, is.na(x$share), 0))
+  across <- c(col(shares))
+  down <- c(row(shares))
+  side <- function(names) list(at = seq_along(names), labels = names, tick = FALSE)
+  draw_chart(list(
+    frame = list(xlim = c(0, ncol(shares)) + 0.5, ylim = c(nrow(shares), 0) + 0.5, bty = "n",
+                 xlab = "Grade after", ylab = "Grade before"),
+    ticks = list(bottom = side(colnames(shares)), left = side(rownames(shares))),
+    boxes = c(bar_boxes(across - 0.5, across + 0.5, down, width = 1,
+                        ordered_colours(101)[1 + round(100 * sqrt(shares))]),
+              list(text = ifelse(shares > 0, paste0(signif(100 * shares, 2), "%"), "")))
+  ), ...)
+  invisible(x)
 }
 
 #' @rdname plot.rocrank_strata
 #' @export
-plot.rocrank_migration <- function(x, ...) {
-  shares <- migration_matrix(x, x$share)
-  across <- col(shares)
-  up <- nrow(shares) + 1 - row(shares)
-  open_frame(list(xlim = range(across) + c(-0.5, 0.5), ylim = range(up) + c(-0.5, 0.5),
-                  axes = FALSE, xlab = "Grade after", ylab = "Grade before"), ...)
-  shares[is.na(shares)] <- 0
-  rect(across - 0.5, up - 0.5, across + 0.5, up + 0.5, border = "white",
-       col = vapply(0.7 * sqrt(shares), fill_colour, "", colour = plot_colours(1)))
-  if (ncol(shares) <= 12) text(across, up, ifelse(shares > 0, format_percent(shares), ""),
-                               cex = 0.8)
-  axis(1, across[1, ], colnames(shares), tick = FALSE)
-  axis(2, up[, 1], rownames(shares), tick = FALSE, las = 1)
+plot.rocrank_importance <- function(x, ..., most = 20) {
+  if (!is.numeric(x[["importance"]]) || !is.character(x[["column"]]) || nrow(x) == 0) {
+    abort("`x` must have rows, with `column` and `importance`. Plot the whole table.")
+  }
+  shown <- head(x, check_whole(most, "most"))
+  draw_chart(rows_chart(shortened(shown$column), list(xlab = attr(x, "measure") %||% "Importance"),
+                        bars = shown$importance), ...)
   invisible(x)
 }
 
-#' @exportS3Method generics::tidy
-tidy.rocrank_migration <- function(x, ...) x[]
+#' @export
+plot.rocrank_cv <- function(x, ...) {
+  series <- lapply(fold_tallies(x)[!is.na(x$folds$auc)], function(tally) {
+    setNames(tally_rates(tally)[c("fpr", "tpr")], c("x", "y"))
+  })
+  series[[1]]$label <- sprintf("Each fold (mean AUC %.3f)", x$auc)
+  draw_chart(c(unit_chart(series), col = fill_colour(plot_colours(1), 0.6), lty = 1), ...)
+  invisible(x)
+}
+
+#' @export
+plot.rocrank_deficit <- function(x, ...) {
+  cells <- check_deficit(x)$cells
+  cells <- cells[sort(head(order(-cells$share), 15)), ]
+  lost <- cells$misordered + cells$within
+  chart <- rows_chart(paste("Score", format(cells$score, digits = 3)),
+                      list(xlab = "AUC lost", xlim = c(0, 1.5 * max(lost, 1e-12))))
+  chart$boxes <- bar_boxes(0, c(lost, cells$misordered), rep(seq_along(lost), 2),
+                           rep(plot_colours(2), each = length(lost)))
+  draw_chart(c(chart, list(series = bar_key(c("Within the cell", "Misordered")))), ...)
+  invisible(x)
+}

@@ -1,10 +1,9 @@
-# What every plot shares: colours, the legend, and the thinning of long curves.
+# What every plot shares: colours, line types and the legend.
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that fades on
 # white. They repeat after seven.
 plot_colours <- function(n) {
-  colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-  rep_len(colours, n)
+  rep_len(c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"), n)
 }
 
 # For ordered things, from low (light) to high (dark). The order survives printing in grey.
@@ -22,7 +21,7 @@ draw_guide <- function(x, y) {
 
 # One colour, line type and width a curve. Curves of one colour differ in their line type.
 curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
-  styles <- list(col = col %||% plot_colours(n), lty = lty %||% 1, lwd = lwd)
+  styles <- list(col = col %||% plot_colours(7), lty = lty %||% 1, lwd = lwd)
   for (name in names(styles)) {
     known <- is.numeric(styles[[name]]) || (is.character(styles[[name]]) && name != "lwd")
     if (!known || length(styles[[name]]) == 0) {
@@ -32,14 +31,13 @@ curve_styles <- function(n, col = NULL, lty = NULL, lwd = 2) {
   }
   styles <- lapply(styles, rep_len, n)
   if (is.null(lty)) styles$lty <- ave(seq_len(n), paste(styles$col), FUN = seq_along)
+  # Line types go by name, so that they can share a vector with any others.
+  lty <- styles$lty
+  if (is.numeric(lty)) styles$lty <- ifelse(lty == 0, "blank", line_types[(lty - 1) %% 6 + 1])
   styles
 }
 
-# By name, so that they can share a vector with any others.
-line_types <- function(lty) {
-  names <- c("solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
-  if (is.numeric(lty)) ifelse(lty == 0, "blank", names[(lty - 1) %% 6 + 1]) else lty
-}
+line_types <- c("solid", "dashed", "dotted", "dotdash", "longdash", "twodash")
 
 legend_places <- c("bottomright", "bottom", "bottomleft", "left", "topleft", "top", "topright",
                    "right", "center")
@@ -69,24 +67,22 @@ folded_key <- function(key) {
 # Long labels fold, and the text shrinks until the legend fits inside the frame. It takes the first
 # of the `places` that covers none of the points to `avoid`. If there is none, it goes `above` the
 # frame where that is allowed and has room, and else where it covers the fewest.
-draw_legend <- function(places, labels, styles, title = NULL, avoid = NULL, above = FALSE) {
-  if (is.null(places)) return(invisible())
-  key <- c(list(legend = labels), styles[c("col", "lty", "lwd")])
+draw_legend <- function(places, key, title, avoid, above) {
   draw <- function(..., plot = FALSE) {
-    legend(..., legend = key$legend, col = key$col, lty = key$lty, lwd = key$lwd, bty = "n",
-           seg.len = if (length(unique(key$lty)) > 1) 2.4 else 1.5, x.intersp = 0.6, title = title,
-           cex = cex, plot = plot)$rect
+    do.call(legend, c(list(..., bty = "n", x.intersp = 0.6, title = title, cex = cex, plot = plot,
+                           seg.len = if (length(unique(key$lty)) > 1) 2.4 else 1.5,
+                           pt.cex = 1.5), key), quote = TRUE)$rect
   }
   cex <- legend_size()
   shares <- function() abs(unlist(draw("top")[c("w", "h")]) / diff(par("usr"))[c(1, 3)])
   room <- (1 - par("plt")[4]) / diff(par("plt")[3:4]) / shares()[2]
   whole <- list(key = key, cex = cex * min(1, room, 1.2 / shares()[1]))
-  if (is.character(labels) && length(labels) <= 4 && shares()[1] > 0.8) key <- folded_key(key)
+  if (is.character(key$legend) && length(key$col) <= 4 && shares()[1] > 0.8) key <- folded_key(key)
   cex <- cex * min(1, c(0.9, 0.6) / shares())
   covered <- vapply(places, function(place) {
     box <- draw(place, inset = 0.01)
     inside <- function(share) share > 0 & share < 1
-    sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h))
+    sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h), na.rm = TRUE)
   }, 0)
   if (!above || min(covered) == 0 || room < 0.8) {
     return(draw(places[which.min(covered)], inset = 0.01, plot = TRUE))
@@ -94,30 +90,4 @@ draw_legend <- function(places, labels, styles, title = NULL, avoid = NULL, abov
   key <- whole$key
   cex <- whole$cex
   draw("bottom", inset = c(0, 1), xpd = NA, plot = TRUE)
-}
-
-# The edges of strips so narrow that no device shows what happens inside one.
-strip_edges <- function(from = 0, to = 1) seq(from, to, length.out = 2001)
-
-# The points to keep of a curve whose x never falls: in each strip the first, the last, the lowest
-# and the highest. The line through them covers the same pixels as the whole curve.
-thin_curve <- function(x, y, edges = strip_edges()) {
-  if (length(x) <= 4 * length(edges)) return(seq_along(x))
-  last <- setdiff(c(findInterval(edges, x), length(x)), 0)
-  first <- c(1, head(last, -1) + 1)
-  extremes <- mapply(function(from, to) {
-    strip <- y[from:to]
-    from - 1 + c(which.min(strip), which.max(strip))
-  }, first, last)
-  sort(unique(c(first, last, extremes)))
-}
-
-# The strips of the open plot, so that a zoomed or logarithmic axis loses no detail.
-visible_edges <- function() sort(grconvertX(strip_edges(), "npc"))
-
-draw_curve <- function(x, y, ...) {
-  with_context({
-    kept <- thin_curve(x, y, visible_edges())
-    lines(x[kept], y[kept], ...)
-  }, "Cannot draw the curve")
 }

@@ -51,12 +51,9 @@ strata_migration <- function(before, after, labels = NULL, ...) {
   table <- data.frame(before = rep(grades, each = size), after = grades, n = sums(input$counts),
                       share = ifelse(total > 0, weight / total, NA_real_))
   shown <- table$n > 0 | complete.cases(table[1:2])
-  structure(`row.names<-`(table[shown, ], NULL), weight = weight[shown],
-            class = c("rocrank_migration", "data.frame"))
+  structure(whole_table(`row.names<-`(table[shown, ], NULL), "rocrank_migration"),
+            weight = weight[shown])
 }
-
-#' @export
-`[.rocrank_migration` <- function(x, ...) plain_table(x)[...]
 
 #' @export
 summary.rocrank_migration <- function(object, ...) {

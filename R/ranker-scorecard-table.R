@@ -81,7 +81,7 @@ card_table <- function(fit, input = NULL) {
   table[names(about)] <- lapply(about, function(x) rep(x %||% NA_character_, nrow(table)))
   each <- function(values) setNames(as.double(values), names)
   structure(
-    note_dropped(table, input$dropped), class = c("rocrank_scorecard_table", "data.frame"),
+    whole_table(note_dropped(table, input$dropped), "rocrank_scorecard_table"),
     otherwise = each(lapply(parts, function(part) part$otherwise[1])),
     trend = each(lapply(cards, `[[`, "trend")),
     stability_index = if (!is.null(input)) each(lapply(parts, function(part) sum(part$stability)))

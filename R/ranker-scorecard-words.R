@@ -38,35 +38,13 @@ summary.rocrank_scorecard <- function(object, ..., all = FALSE) {
   if (check_flag(all, "all")) screening_table(fit) else summary(card_table(fit))
 }
 
-#' @export
-as.data.frame.rocrank_scorecard <- function(x, row.names = NULL, optional = FALSE, ...) {
-  as.data.frame(ignoring("stringsAsFactors", scorecard_table)(x, ...))
-}
-
-#' @export
-`[.rocrank_scorecard_table` <- function(x, ...) plain_table(x)[...]
-
-#' @export
-as.data.frame.rocrank_scorecard_table <- function(x, row.names = NULL, optional = FALSE, ...) x[]
-
-is_whole_card_table <- function(x) {
-  columns <- c("column", "bin", "n", "positives", "rate", "woe", "iv", "points", "share")
-  identical(head(names(x), length(columns)), columns) &&
-    identical(unique(x$column), as.character(names(attr(x, "trend"))))
-}
-
-check_card_table <- function(x, name) {
-  if (is_whole_card_table(x)) return(x)
-  abort("`", name, "` has lost or gained columns. Use the whole table.")
-}
-
 # The rows of each column, in the card's order.
 card_parts <- function(table) split(table[], factor(table$column, unique(table$column)))
 
 #' @export
 summary.rocrank_scorecard_table <- function(object, ...) {
   check_no_dots(...)
-  parts <- card_parts(check_card_table(object, "object"))
+  parts <- card_parts(check_whole_table(object, "object"))
   each <- function(f, name) vapply(parts, function(part) f(part[[name]]), 0, USE.NAMES = FALSE)
   table <- data.frame(column = as.character(names(parts)), bins = each(length, "n"),
                       lowest = each(min, "points"), highest = each(max, "points"),
@@ -82,7 +60,7 @@ shown_bins <- 200
 
 #' @export
 print.rocrank_scorecard_table <- function(x, ...) {
-  if (!is_whole_card_table(x) || nrow(x) == 0) return(invisible(print(x[])))
+  if (!is_whole_table(x) || nrow(x) == 0) return(invisible(print(x[])))
   table <- head(x[], shown_bins)
   numbers <- format_card_numbers(table)
   numbers <- do.call(paste, Map(function(name, text) format(c(name, text), justify = "right"),

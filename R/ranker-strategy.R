@@ -18,8 +18,7 @@
 #' @param by `NULL`, or the group of each row. All groups have the same thresholds.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for `bad_rate`.
 #' @return A data frame of class `rocrank_strategy` with a row a threshold, from approving everyone
-#'   to approving no one. It prints a few of its rows. For `plot()`, `...` takes the style
-#'   arguments of [plot.rocrank_roc()].
+#'   to approving no one. It prints a few of its rows, and has a [plot][plot.rocrank_estimates].
 #'
 #' * `threshold`: the safest score that is declined, or `NA` if none is.
 #' * `approved`: the share of the rows that is approved, by weight.
@@ -40,7 +39,6 @@
 #' cuts
 #' plot(cuts)
 #' strategy_table(case ~ points, rows, by = education, threshold = 500, direction = "lower")
-#' @order 1
 #' @export
 strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NULL, ...,
                            threshold = NULL, against_threshold = NULL, by = NULL, cluster = NULL,

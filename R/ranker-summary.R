@@ -1,13 +1,24 @@
-#' Summarise strata
+#' Summaries and plain tables of a model's strata
 #'
-#' Shows a model's strata, with their rules, rates and intervals, and its most important columns.
+#' `summary()` of strata shows their rules, rates and intervals, and the most important columns.
+#' `summary()` of a [strata_table()] gives its totals. In the other methods a model stands for that
+#' table: `as.data.frame()` and `tidy()`, from the package generics, give it as a plain data frame,
+#' and `confint()` gives the interval of each stratum's rate. The first two give a scorecard's
+#' [scorecard_table()] instead.
 #'
-#' @param object A model from [ranker_strata()].
-#' @param ... Must be empty.
-#' @return A list with a `print()` method: the `model`, its `strata` as from [strata_table()], and
-#'   the `importance` of its columns as from [ranker_importance()].
+#' @param x,object A model, or a result of [strata_table()].
+#' @param row.names,optional Not used.
+#' @param parm The numbers or names of the strata to give; by default all.
+#' @param level A number between 0 and 1: the confidence.
+#' @param ... Arguments of the table, except in `summary()`. `tidy()` ignores any others.
+#' @return `summary()` of strata gives a list with a `print()` method: the `model`, its `strata` as
+#'   from [strata_table()], and the `importance` of its columns as from [ranker_importance()].
+#'   `confint()` gives a matrix with a row a stratum, and the others a data frame.
 #' @examples
-#' summary(ranker_strata(case ~ spontaneous, infert))
+#' strata <- ranker_strata(case ~ spontaneous, infert)
+#' summary(strata)
+#' confint(strata, level = 0.9)
+#' @aliases rocrank-strata-methods
 #' @export
 summary.rocrank_ranker <- function(object, ...) {
   check_no_dots(...)
@@ -30,26 +41,24 @@ print.rocrank_model_summary <- function(x, ...) {
   invisible(x)
 }
 
-#' Strata as plain tables
-#'
-#' A model stands for its [strata_table()]. `as.data.frame()` gives that table as a plain data
-#' frame, `confint()` the interval of each stratum's rate, and `summary()` of the table its totals.
-#'
-#' @param x,object A model, or a result of [strata_table()].
-#' @param row.names,optional Not used.
-#' @param parm The numbers or names of the strata to give; by default all.
-#' @param level A number between 0 and 1: the confidence.
-#' @param ... For a model, arguments of [strata_table()].
-#' @return A data frame; or from `confint()`, a matrix with a row a stratum and a column a limit.
-#' @examples
-#' confint(ranker_strata(case ~ spontaneous, infert), level = 0.9)
-#' @name rocrank-strata-methods
+#' @rdname summary.rocrank_ranker
 #' @export
 as.data.frame.rocrank_ranker <- function(x, row.names = NULL, optional = FALSE, ...) {
-  as.data.frame(ignoring("stringsAsFactors", strata_table)(x, ...))
+  table <- if (inherits(x, "rocrank_scorecard")) scorecard_table else strata_table
+  plain_table(ignoring("stringsAsFactors", table)(x, ...))
 }
 
-#' @rdname rocrank-strata-methods
+#' @exportS3Method generics::tidy
+tidy.rocrank_ranker <- function(x, ...) {
+  table <- if (inherits(x, "rocrank_scorecard")) scorecard_table else strata_table
+  taken <- c(names(formals(table)), row_arguments, "threads", "")
+  plain_table(ignoring(setdiff(...names(), c(taken, NA)), table)(x, ...))
+}
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_importance <- function(x, ...) plain_table(x)
+
+#' @rdname summary.rocrank_ranker
 #' @export
 confint.rocrank_ranker <- function(object, parm, level = 0.95, ...) {
   confint(strata_table(object, ...), parm, level)
@@ -57,16 +66,15 @@ confint.rocrank_ranker <- function(object, parm, level = 0.95, ...) {
 
 #' @export
 confint.rocrank_strata_table <- function(object, parm, level = NULL, ...) {
-  limits <- confint.rocrank_estimates(check_strata_table(object, "object"), level = level, ...)
+  limits <- confint.rocrank_estimates(check_whole_table(object, "object"), level = level, ...)
   grouped <- !is.null(attr(object, "estimates")$about$keys)
   if (!grouped) rownames(limits) <- as.character(object$stratum)
   if (missing(parm)) return(limits)
   limits[as.integer(object$stratum) %in% check_parm(parm, levels(object$stratum)), , drop = FALSE]
 }
 
-#' @rdname rocrank-strata-methods
 #' @export
 summary.rocrank_strata_table <- function(object, ...) {
   check_no_dots(...)
-  attr(check_strata_table(object, "object"), "totals")
+  attr(check_whole_table(object, "object"), "totals")
 }

@@ -1,11 +1,29 @@
 # Tables of strata as they print.
 
-# A part of the table is a plain data frame, which the table's totals no longer describe.
-#' @export
-`[.rocrank_strata_table` <- function(x, ...) plain_table(x)[...]
+# A table that has totals, or prints in a form of its own. A part of it is a plain data frame, which
+# those no longer describe.
+whole_table <- function(x, class) {
+  attr(x, "shape") <- list(names(x), nrow(x))
+  `class<-`(x, c(class, "rocrank_table", "data.frame"))
+}
+
+is_whole_table <- function(x) identical(attr(x, "shape"), list(names(x), nrow(x)))
+
+check_whole_table <- function(x, name) {
+  if (is_whole_table(x)) return(x)
+  abort("`", name, "` has lost or gained rows or columns. Use the whole table.")
+}
 
 #' @export
-as.data.frame.rocrank_strata_table <- function(x, row.names = NULL, optional = FALSE, ...) x[]
+`[.rocrank_table` <- function(x, ...) plain_table(x)[...]
+
+#' @export
+as.data.frame.rocrank_table <- function(x, ...) plain_table(x)
+
+#' @exportS3Method generics::tidy
+tidy.rocrank_table <- function(x, ...) {
+  if (inherits(x, "rocrank_estimates")) NextMethod() else plain_table(x)
+}
 
 plain_table <- function(x) {
   attributes(x) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame")
@@ -16,7 +34,7 @@ shown_strata <- 30
 
 #' @export
 print.rocrank_strata_table <- function(x, ...) {
-  if (!is_whole_strata_table(x)) return(invisible(print(x[])))
+  if (!is_whole_table(x)) return(invisible(print(x[])))
   about <- attr(x, "estimates")$about
   for (k in seq_len(min(max(about$group), 12))) {
     if (!is.null(about$keys)) cat(if (k > 1) "\n", encodeString(about$names[k]), "\n", sep = "")
@@ -47,16 +65,6 @@ print_strata <- function(all, conf.level) {
     writeLines(c(if (k == 1) "", paste0(c(labels[k], rep(margin, length(lines) - 1)), lines)))
   }
   print_more(nrow(all) - shown_strata, "stratum", "strata")
-}
-
-check_strata_table <- function(x, name) {
-  if (is_whole_strata_table(x)) return(x)
-  abort("`", name, "` has lost or gained rows or columns. Use the whole table.")
-}
-
-is_whole_strata_table <- function(x) {
-  made <- attr(x, "estimates")$table
-  identical(names(x), names(made)) && nrow(x) == length(made$stratum)
 }
 
 # Rare events, among the `rates`, need a second decimal.

@@ -129,7 +129,7 @@ finish_strata <- function(x, conf.level) {
   attributes(result) <- c(attributes(result), about$attributes,
                           totals[intersect(c("auc", "old_auc", "stability_index"), names(totals))],
                           list(conf.level = conf.level, totals = keyed_table(about$keys, totals)))
-  with_estimates(`class<-`(result, c("rocrank_strata_table", "data.frame")), x, conf.level)
+  with_estimates(whole_table(result, "rocrank_strata_table"), x, conf.level)
 }
 
 rate_columns <- function(x, conf.level) {

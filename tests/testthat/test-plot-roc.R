@@ -1,9 +1,9 @@
 test_that("curves are drawn through their points, as staircases if strict", {
   for (ties in c("half", "strict")) {
     curve <- empirical_roc(am ~ gear, mtcars, ties)
-    line <- drawn(plot(curve), "C_plotXY")[[3]]
-    expect_equal(line[[1]][c("x", "y")], list(x = curve$fpr, y = curve$tpr))
-    expect_equal(line[[2]], c(half = "l", strict = "s")[[ties]])
+    line <- drawn(plot(curve), "C_plotXY")[[3]][[1]]
+    expect_true(all(paste(curve$fpr, curve$tpr) %in% paste(line$x, line$y)))
+    expect_equal(sum(diff(line$x) * (line$y[-1] + head(line$y, -1)) / 2), curve$auc)
   }
 })
 

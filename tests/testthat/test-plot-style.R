@@ -18,10 +18,10 @@ test_that("a zoomed plot keeps the detail that it shows", {
 })
 
 test_that("curves of one colour differ in their line type", {
-  expect_equal(curve_styles(3, col = 1)$lty, 1:3)
-  expect_equal(curve_styles(3, col = c(1, 2, 1))$lty, c(1, 1, 2))
-  expect_equal(curve_styles(8)$lty, rep(1:2, c(7, 1)))
-  expect_equal(curve_styles(2, col = 1, lty = 3)$lty, c(3, 3))
+  expect_equal(curve_styles(3, col = 1)$lty, line_types[1:3])
+  expect_equal(curve_styles(3, col = c(1, 2, 1))$lty, line_types[c(1, 1, 2)])
+  expect_equal(curve_styles(8)$lty, rep(line_types[1:2], c(7, 1)))
+  expect_equal(curve_styles(2, col = 1, lty = 3)$lty, c("dotted", "dotted"))
 })
 
 test_that("a journal's column is mostly plot, and leaves the next plot as it would be", {
