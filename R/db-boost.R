@@ -1,36 +1,23 @@
 # A boosted rule in SQL. Its layout is described atop ranker-boost.R.
 
+# The trees give whole numbers, which are quicker to read, and whose sum is the same in any order.
 #' @export
 score_sql.rocrank_boost <- function(fit, dialect) {
   rule <- fit$rule
   start <- sql_sum(linear_terms_sql(rule$start, fit$encoder, dialect))
   if (length(rule$sizes) == 0) return(start)
   start <- sql_staged(start, dialect)
-  columns <- sql_columns(fit$encoder, rule$columns[rule$feature], dialect)[rule$columns]
-  splits <- (if (is.null(dialect$stages)) inline_splits else binned_splits)(rule, columns, dialect)
-  trees <- function(values) {
-    leaf <- as.integer(rule$leaf) + 1L
-    before <- cumsum(rule$sizes) - rule$sizes
-    vapply(seq_along(rule$sizes), function(tree) {
-      k <- before[tree] + seq_len(rule$sizes[tree])
-      boost_tree_sql(splits$moves[k], splits$stays[k], leaf[k],
-                     values[before[tree] + tree + 0:length(k)])
-    }, "")
-  }
-  total <- if (is.null(dialect$stages)) {
-    sql_long_sum(sql_double(trees(sql_number(rule$values, dialect)), dialect), dialect)
-  } else {
-    fixed_point_sum(trees, rule, dialect)
-  }
-  sql_sum(c(start, total))
-}
-
-# Whole numbers are shorter and quicker to read, and their sum is the same in any order.
-fixed_point_sum <- function(trees, rule, dialect) {
-  largest <- tapply(abs(rule$values), rep(seq_along(rule$sizes), rule$sizes + 1), max)
-  scale <- 2^min(52, floor(62 - log2(sum(largest))))
-  whole <- paste0("CAST(", trees(sprintf("%.0f", rule$values * scale)), " AS BIGINT)")
-  paste(sql_double(sql_long_sum(whole, dialect), dialect), "/", sql_number(scale, dialect))
+  tree <- seq_along(rule$sizes)
+  values <- split(rule$values, rep(tree, rule$sizes + 1))
+  scale <- 2^min(52, floor(62 - log2(sum(vapply(values, function(x) max(abs(x)), 0)))))
+  splits <- boost_splits_sql(rule, fit$encoder, dialect)
+  leaf <- as.integer(rule$leaf) + 1L
+  trees <- mapply(function(k, values) {
+    boost_tree_sql(splits$moves[k], splits$stays[k], leaf[k], sprintf("%.0f", values * scale))
+  }, split(seq_along(leaf), factor(rep(tree, rule$sizes), tree)), values)
+  trees <- paste0("CAST(", trees, " AS BIGINT)")
+  total <- if (is.null(dialect$sum)) sql_sum(trees) else sql_sum(trees, 256, dialect$sum, ", ")
+  sql_sum(c(start, paste(sql_double(total, dialect), "/", sql_number(scale, dialect))))
 }
 
 # Split k moves rows from `leaf[k]` to leaf k + 1. A row then meets the next split of its leaf.
@@ -45,56 +32,29 @@ boost_tree_sql <- function(conditions, opposites, leaf, values) {
   sql_tree(conditions, yes, no, values, opposites)
 }
 
-# Whether each split `moves` a row, or the row `stays`. Each distinct split is written once.
-inline_splits <- function(rule, columns, dialect) {
+# Whether each split `moves` a row, or the row `stays`. With stages, each feature's bin is found
+# once, which engines plan far faster. A missing value is then above every bin for the splits that
+# move it, and below for the others.
+boost_splits_sql <- function(rule, encoder, dialect) {
+  columns <- sql_columns(encoder, rule$columns[rule$feature], dialect)[rule$columns]
   bin <- as.integer(rule$bin)
   missing <- as.logical(rule$moves_missing)
-  key <- (rule$feature * 256 + bin) * 2 + missing
-  distinct <- which(!duplicated(key))
-  moves <- vapply(distinct, function(k) {
-    feature <- rule$feature[k]
-    column <- columns[[feature]]
-    cut <- c(-Inf, rule$cuts[[feature]])[bin[k] + 1]
-    numbers <- rule$level_values[[feature]]
-    if (is.null(numbers)) {
-      return(sql_or_null(sql_at_least(column$value, cut, dialect), column$value, missing[k]))
+  staged <- !is.null(dialect$stages)
+  key <- (rule$feature * 256 + if (staged) 0 else bin) * 2 + missing
+  sql <- vapply(which(!duplicated(key)), function(k) {
+    column <- columns[[rule$feature[k]]]
+    cuts <- c(-Inf, rule$cuts[[rule$feature[k]]])
+    numbers <- rule$level_values[[rule$feature[k]]]
+    absent <- if (missing[k]) 256 else -1
+    if (!is.null(numbers)) {
+      bins <- replace(findInterval(numbers, cuts) - 1, is.na(numbers), absent)
+      if (staged) return(sql_lookup(column, bins, dialect))
+      return(paste(sql_lookup(column, bins >= bin[k], dialect), "= 1"))
     }
-    moved <- as.integer(ifelse(is.na(numbers), missing[k], numbers >= cut))
-    paste(category_numbers_sql(column, moved, dialect, sql_plain_number), "= 1")
-  }, "")[match(key, key[distinct])]
-  list(moves = moves, stays = paste0("(", moves, ") IS NOT TRUE"))
-}
-
-# The same, after a stage that finds each feature's bin. A missing value is above every bin for the
-# splits that move it, and below for the others.
-binned_splits <- function(rule, columns, dialect) {
-  missing <- as.logical(rule$moves_missing)
-  key <- rule$feature * 2 + missing
-  distinct <- which(!duplicated(key))
-  bins <- vapply(distinct, function(k) {
-    feature <- rule$feature[k]
-    feature_bin_sql(columns[[feature]], rule$cuts[[feature]], rule$level_values[[feature]],
-                    if (missing[k]) 256 else -1, dialect)
+    if (staged) return(sql_steps(column$value, cuts, c(absent, seq_along(cuts) - 1), dialect))
+    sql_or_null(sql_at_least(column$value, cuts[bin[k] + 1], dialect), column$value, missing[k])
   }, "")
-  x <- sql_staged(bins, dialect)[match(key, key[distinct])]
-  list(moves = paste0(x, ">=", as.integer(rule$bin)), stays = paste0(x, "<", as.integer(rule$bin)))
-}
-
-feature_bin_sql <- function(column, cuts, numbers, missing, dialect) {
-  if (!is.null(numbers)) {
-    bins <- replace(findInterval(numbers, cuts), is.na(numbers), missing)
-    return(category_numbers_sql(column, bins, dialect, sql_plain_number))
-  }
-  x <- column$value
-  # Bisection, down to a few bins.
-  between <- function(low, high) {
-    if (high - low < 12) {
-      bins <- rev(low + seq_len(high - low))
-      return(sql_case(if (high > low) sql_at_least(x, cuts[bins], dialect), bins, paste(low)))
-    }
-    middle <- (low + high + 1) %/% 2
-    sql_case(sql_at_least(x, cuts[middle], dialect), between(middle, high),
-             between(low, middle - 1))
-  }
-  sql_case(paste(x, "IS NULL"), missing, between(0, length(cuts)))
+  x <- sql_staged(sql, dialect)[match(key, unique(key))]
+  if (!staged) return(list(moves = x, stays = paste0("(", x, ") IS NOT TRUE")))
+  list(moves = paste0(x, ">=", bin), stays = paste0(x, "<", bin))
 }

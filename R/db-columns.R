@@ -18,8 +18,7 @@ sql_column <- function(encoder, j, dialect) {
       return(list(value = sql_no_nan(raw, dialect), raw = raw))
     }
     column <- category_column(term, encoder$levels[[j]], dialect)
-    if (type == "category") return(column)
-    list(value = sql_lookup(column, seq_along(column$levels), dialect))
+    if (type == "category") column else list(value = sql_place(column, dialect))
   }, rocrank_no_sql = function(e) {
     abort("The term `", encoder$names[j], "` cannot be written in SQL, because of ",
           conditionMessage(e), ". Compute it as a column of the table, and fit the model on that. ",
@@ -54,13 +53,18 @@ bare_variable_types <- function(encoder) {
   setNames(encoder$types[bare], vapply(terms[bare], symbol_names, ""))
 }
 
-# A number for each level of a column, then for a missing and for an unseen one.
-sql_lookup <- function(column, values, dialect, missing = NA, unseen = NA, write = sql_number) {
-  own <- is.na(unseen) | values != unseen
-  distinct <- unique(values[own])
-  groups <- split(column$levels[own], match(values[own], distinct))
+# `values` are the numbers for a missing value, for an unseen category, and then for each level.
+sql_lookup <- function(column, values, dialect) {
+  own <- which(!values[-(1:2)] %in% values[2])
+  distinct <- unique(values[own + 2])
+  groups <- split(column$levels[own], match(values[own + 2], distinct))
   sql_case(c(paste(column$value, "IS NULL"), vapply(groups, sql_in, "", x = column$value)),
-           write(c(missing, distinct), dialect), write(unseen, dialect))
+           sql_plain_number(c(values[1], distinct), dialect), sql_plain_number(values[2], dialect))
+}
+
+# The place of a category among the levels, as a double.
+sql_place <- function(column, dialect, unseen = NA) {
+  sql_double(sql_lookup(column, c(NA, unseen, seq_along(column$levels)), dialect), dialect)
 }
 
 term_number <- function(term, type, dialect) {

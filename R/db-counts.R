@@ -12,51 +12,36 @@ with_db_masses <- function(source, weights, counts) {
 }
 
 # Checks the rows in one pass. `needed` names the SQL of what may not be missing. Adds `where`,
-# which keeps the rows to use; `gaps`, which finds those `dropped`; and the aggregates `also`.
+# which keeps the rows to use, and the `audit`: for each group of `by`, the rows that are `dropped`
+# and the aggregates `also`.
 audit_rows <- function(source, needed, also = NULL) {
-  needed <- c(needed, unlist(source$masses))
-  weighed <- sprintf("(%1$s > 0 OR %1$s IS NULL)", unlist(source$masses))
+  dialect <- source$dialect
+  masses <- unlist(source$masses)
+  needed <- c(needed, masses)
+  weighed <- sprintf("(%1$s > 0 OR %1$s IS NULL)", masses)
   gaps <- paste0(sql_all(weighed), " AND ", needed, " IS NULL")
-  asked <- c(
-    missing = sql_count(gaps, source$dialect),
-    dropped = sql_count(paste(gaps, collapse = " OR "), source$dialect, source$masses$counts),
-    mass_audit_sql(source$masses, source$dialect), also
-  )
-  found <- lapply(db_query(source, sql_select(asked), "FROM", source$from), as.double)
-  check_db_masses(found, names(source$masses))
-  missing <- Filter(function(n) isTRUE(n > 0), setNames(found[seq_along(gaps)], names(needed)))
-  if (!source$na.rm && length(missing) > 0) abort_missing(missing)
-  source$where <- sql_all(c(paste(needed, "IS NOT NULL"), weighed))
-  source$gaps <- paste(gaps, collapse = " OR ")
-  source$dropped <- max(0, found$dropped, na.rm = TRUE)
-  c(source, found[names(also)])
+  faults <- sprintf(mass_faults[names(masses)], masses)
+  asked <- c(missing = sql_count(gaps, dialect), setNames(sql_count(faults, dialect), names(masses)),
+             dropped = sql_count(paste(gaps, collapse = " OR "), dialect, source$masses$counts))
+  audit <- db_query(source, sql_select(c(asked, also, source[["by"]])), "FROM", source$from,
+                    if (!is.null(source[["by"]])) paste("GROUP BY", toString(source[["by"]])))
+  totals <- colSums(audit[seq_along(asked)], na.rm = TRUE)
+  for (name in names(which(totals[names(masses)] > 0))) {
+    abort("`", name, "` has ", counted(totals[[name]], "value"), " that cannot be used. Weights ",
+          "lie between 0 and 1e70, counts are whole numbers, and neither may be negative.")
+  }
+  missing <- setNames(totals[seq_along(gaps)], names(needed))
+  if (!source$na.rm && any(missing > 0)) abort_missing(missing[missing > 0])
+  c(source, list(where = sql_all(c(paste(needed, "IS NOT NULL"), weighed)), audit = audit,
+                 dropped = totals[["dropped"]]))
 }
+
+mass_faults <- c(weights = "%1$s < 0 OR %1$s > 1e70",
+                 counts = "%1$s < 0 OR %1$s > 1e18 OR %1$s <> FLOOR(%1$s)")
 
 sql_count <- function(condition, dialect, counts = NULL) {
   sql_double(paste("SUM(CASE WHEN", condition, "THEN", counts %||% "1", "ELSE 0 END)",
                    recycle0 = TRUE), dialect)
-}
-
-mass_audit_sql <- function(masses, dialect) {
-  each <- function(aggregate, part) {
-    setNames(sprintf("%s(%s)", aggregate, unlist(masses)), sprintf("%s_%s", names(masses), part))
-  }
-  fractional <- sprintf("%1$s < 1e18 AND %1$s <> FLOOR(%1$s)", masses$counts)
-  c(each("MIN", "least"), each("MAX", "most"),
-    fractions = if (length(fractional) > 0) sql_count(fractional, dialect))
-}
-
-check_db_masses <- function(found, names) {
-  for (name in names) {
-    ends <- c(found[[paste0(name, "_least")]], found[[paste0(name, "_most")]])
-    if (any(ends < 0 | ends == Inf, na.rm = TRUE)) {
-      abort("`", name, "` has negative or infinite values. Each must be finite and at least 0.")
-    }
-    check_weights(ends, name, whole = FALSE)
-  }
-  if (isTRUE(found$fractions > 0)) {
-    abort("`counts` must be whole numbers. For sampling weights, use `weights`.")
-  }
 }
 
 # The query that sums the usable rows over the named `keys`: `n`, and with weights their sum `w`
@@ -80,6 +65,7 @@ db_values <- function(source, column, example = db_example(source, column), key 
   dialect <- source$dialect
   if (is.character(example)) return(sql_fill(dialect$text, column))
   if (!is_plain_double(example)) return(column)
-  if (key && has_long_numbers(source, column)) return(sql_fill(dialect$long_digits, column))
+  long <- key && db_counts(source, is_long_sql(column, dialect)) > 0
+  if (long) return(sql_fill(dialect$long_digits, column))
   sql_no_nan(sql_reading(column, "number", dialect), dialect)
 }

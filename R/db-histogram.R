@@ -23,7 +23,7 @@ db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ...,
                          positive = NULL, na.rm = FALSE, dialect = NULL) {
   if (!missing(con) && is_lazy_table(con)) return(call_with_connection(con))
   check_no_dots(...)
-  source <- db_source(con, table, dialect, na.rm)
+  source <- with_first_row(db_source(con, table, dialect, na.rm))
   histogram_settings(shrink = shrink)
   design <- db_design(source, formula, counts)
   encoder <- design$encoder
@@ -59,7 +59,7 @@ db_design <- function(source, formula, counts) {
     abort("`formula` must be a formula, as in label ~ age + region.")
   }
   dialect <- source$dialect
-  names <- db_column_names(source)
+  names <- names(source$first)
   if (!"." %in% all.vars(formula)) names <- intersect(names, all.vars(formula))
   example <- lapply(setNames(sql_name(names, dialect), names),
                     function(column) db_example(source, column)[1])
@@ -99,7 +99,7 @@ predictor_key <- function(j, encoder, example, source) {
 cell_key <- function(x, cuts, type, dialect) {
   if (type == "category") return(x)
   cuts <- c(-Inf, if (type == "logical") 1 else cuts)
-  sql_case(sql_at_least(x, rev(cuts), dialect), rev(seq_along(cuts)), "0")
+  sql_steps(x, cuts, 0:length(cuts), dialect)
 }
 
 # An engine may give flags as numbers, and SQLite dates too.

@@ -1,53 +1,66 @@
 # Whether a table holds what a model needs, and whether the engine reads it as R does.
 
-compared_rows <- 1000
-
-# `used` are the places of the encoder's columns that the SQL reads.
-check_db_predictors <- function(source, fit, used, names, force = FALSE) {
-  encoder <- fit$encoder
+# `used` are the places of the encoder's columns that the SQL reads. The same scan serves the `kept`
+# columns, whose counts of long numbers are returned.
+check_db_predictors <- function(source, fit, used, kept, force) {
   dialect <- source$dialect
+  encoder <- fit$encoder
+  encoder$types[encoder$types == "ordered"] <- "category"
   variables <- encoder$variables %||% encoder$names
-  check_has_columns(setNames(nm = names), variables, "table")
-  if (length(used) == 0) return(invisible())
-  columns <- lapply(used, sql_column, encoder = encoder, dialect = dialect)
-  values <- vapply(columns, function(column) {
-    if (is.null(column$levels)) return(column$value)
-    sql_lookup(column, seq_along(column$levels), dialect, unseen = 0)
-  }, "")
-  check_scanned_again(source, db_aggregates(source, "COUNT(*)"))
-  keys <- bare_variable_types(encoder)[variables] %in% "category"
-  inputs <- unrounded_sql(source, sql_name(variables, dialect), keys)
-  read <- function(more = NULL) {
-    db_rows(source, c(inputs, more), source$from, "LIMIT", compared_rows)
-  }
-  encoded <- function(found) {
-    rows <- setNames(found[seq_along(variables)], variables)
-    if (dialect$name == "sqlite") rows <- with_sqlite_dates(rows, encoder)
-    suppressWarnings(encode(encoder, rows, "table"))
-  }
+  check_has_columns(source$first, variables, "table")
+  if (length(used) == 0) return(db_counts(source, list(long_tests(source, kept)))[[1]])
   # R's refusal of a column names it, and the engine's would not.
-  encoded(read())
+  first_encoded(source, encoder, unrounded_sql(source, variables))
+  columns <- sql_columns(encoder, used, dialect)[used]
+  present <- paste(vapply(columns, `[[`, "", "value"), "IS NOT NULL")
+  known <- mapply(function(column, levels) {
+    if (is.null(levels)) "1 = 1" else sql_in(column$value, column$levels[levels != rare_label])
+  }, columns, encoder$levels[used])
+  keys <- variables[bare_variable_types(encoder)[variables] %in% "category"]
+  counts <- db_counts(source, list(
+    rows = "1 = 1", known = paste(present, "AND", known),
+    unseen = paste(present, "AND NOT", known)[known != "1 = 1"],
+    wild = wild_sql(fit, dialect), long = long_tests(source, c(keys, kept))
+  ))
+  inputs <- unrounded_sql(source, variables, counts$long[keys])
+  check_same_reading(source, encoder, used, columns, inputs)
+  none <- rep(NA, length(encoder$names))
+  if (!force) {
+    check_usable(encoder, replace(none, used, counts$known), counts$rows,
+                 "Check the table, or set `force = TRUE` to score it as it is.")
+  }
+  unseen <- replace(none, used[known != "1 = 1"], counts$unseen)
+  warn_unseen(encoder, replace(unseen, which(encoder$code_of > 0), 0), counts$rows)
+  warn_wild(counts$wild)
+  counts$long
+}
+
+# The first rows of the `inputs` as R encodes them, and then the engine's `values` on those rows.
+first_encoded <- function(source, encoder, inputs, values = NULL) {
+  found <- db_rows(source, c(inputs, values), "LIMIT 1000")
+  rows <- found[seq_along(inputs)]
+  if (source$dialect$name == "sqlite") rows <- with_sqlite_dates(rows, encoder)
+  c(suppressWarnings(encode(encoder, rows, "table")), found[-seq_along(inputs)])
+}
+
+check_same_reading <- function(source, encoder, used, columns, inputs) {
+  values <- vapply(columns, function(column) {
+    if (is.null(column$levels)) column$value else sql_place(column, source$dialect, unseen = 0)
+  }, "")
   # sparklyr counts a time's milliseconds twice. The engine has it right.
-  slack <- dialect$name == "spark" & encoder$types[used] == "time"
-  room <- max(1, dialect$most_columns - length(variables))
+  slack <- source$dialect$name == "spark" & encoder$types[used] == "time"
+  room <- max(1, source$dialect$most_columns - length(inputs))
   same <- unlist(lapply(split(seq_along(used), (seq_along(used) - 1) %/% room), function(k) {
-    found <- read(sql_double(values[k], dialect))
-    mapply(is_same_reading, encoded(found)[used[k]], found[-seq_along(variables)], slack[k])
+    found <- first_encoded(source, encoder, inputs, values[k])
+    mapply(function(r, sql, slack) {
+      all(is.na(r) == is.na(sql), r == sql | abs(sql / r - 1) < 1e-12 | abs(sql - r) < slack,
+          na.rm = TRUE)
+    }, found[used[k]], lapply(tail(found, length(k)), as.double), slack[k])
   }))
   if (!all(same)) {
     abort("The engine reads ", listed(backticked(encoder$names[used][!same])), " otherwise than R ",
           "does. Convert the column in a view, or compute the term as a column and fit on that.")
   }
-  check_db_values(source, encoder, used, force)
-  wild <- wild_sql(fit, dialect)
-  if (length(wild) == 0) return(invisible())
-  warn_wild(setNames(db_aggregates(source, sql_count(wild, dialect)), names(wild)))
-}
-
-is_same_reading <- function(wanted, found, slack) {
-  found <- as.double(found)
-  all(is.na(wanted) == is.na(found),
-      wanted == found | abs(found / wanted - 1) < 1e-12 | abs(found - wanted) < slack, na.rm = TRUE)
 }
 
 # SQLite has no types for dates and times, so its driver gives numbers or text.
@@ -67,26 +80,4 @@ with_sqlite_dates <- function(rows, encoder) {
                                  "Cannot read `", name, "` as ", type_nouns[[types[[name]]]])
   }
   rows
-}
-
-# Refuses a column that is of no use in any row, and warns of unseen categories.
-check_db_values <- function(source, encoder, used, force) {
-  dialect <- source$dialect
-  named <- setdiff(used[lengths(encoder$levels[used]) > 0], which(encoder[["code_of"]] > 0))
-  encoder$types[encoder$types == "ordered"] <- "category"
-  columns <- sql_columns(encoder, used, dialect)
-  present <- function(j) paste(columns[[j]]$value, "IS NOT NULL")
-  known <- function(j) {
-    if (is.null(encoder$levels[[j]])) return(present(j))
-    sql_in(columns[[j]]$value, columns[[j]]$levels[encoder$levels[[j]] != rare_label])
-  }
-  conditions <- c("1 = 1", vapply(used, known, ""),
-                  vapply(named, function(j) paste(present(j), "AND NOT", known(j)), ""))
-  counts <- db_aggregates(source, sql_count(conditions, dialect))
-  by_column <- function(at, counts) replace(rep(NA, length(encoder$names)), at, counts)
-  if (!force) {
-    check_usable(encoder, by_column(used, counts[seq_along(used) + 1]), counts[1],
-                 "Check the table, or set `force = TRUE` to score it as it is.")
-  }
-  warn_unseen(encoder, by_column(named, tail(counts, length(named))), counts[1])
 }

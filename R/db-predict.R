@@ -18,9 +18,9 @@
 #'   driver would round, such as 19-digit ids, comes as text.
 #' @section Checks:
 #' Up to 1,000 rows come to R first. A column that `predict()` would refuse is an error, and so is
-#' one that the engine reads otherwise than R does. Categories that the model has not seen are
-#' counted over all rows, for a warning, and so are a linear model's wild values, up to 1,000 rows
-#' of them. In PostgreSQL, `jit` is off during the query.
+#' one that the engine reads otherwise than R does. One scan of all rows then counts the
+#' categories that the model has not seen and a linear model's wild values, for the warnings that
+#' `predict()` gives. In PostgreSQL, `jit` is off during the query.
 #' @examplesIf requireNamespace("RSQLite", quietly = TRUE)
 #' con <- DBI::dbConnect(RSQLite::SQLite())
 #' DBI::dbWriteTable(con, "infert", infert)
@@ -35,18 +35,16 @@ db_predict <- function(con, table, fit, into = NULL, ..., type = "score", keep =
                        dialect = NULL, force = FALSE) {
   if (!missing(con) && is_lazy_table(con)) return(call_with_connection(con))
   check_no_dots(...)
-  source <- db_source(con, table, dialect)
+  source <- with_first_row(db_source(con, table, dialect))
   fit <- check_model(fit)
   target <- if (!is.null(into)) new_table_sql(source, into)
   staged <- with_stages(source$dialect)
   most <- check_whole(most, "most", 1, 100)
   added <- added_sql(fit, type, staged, most)
-  names <- db_column_names(source)
-  keep <- check_kept_columns(keep %||% names, names, names(added))
-  check_db_predictors(source, cut_model(fit), staged$stages$columns, names,
-                      check_flag(force, "force"))
-  kept <- sql_name(keep, staged)
-  if (is.null(into) && length(keep) > 0) kept <- unrounded_sql(source, kept)
+  keep <- check_kept_columns(keep %||% names(source$first), names(source$first), names(added))
+  long <- check_db_predictors(source, cut_model(fit), staged$stages$columns,
+                              if (is.null(into)) keep, check_flag(force, "force"))
+  kept <- if (is.null(into)) unrounded_sql(source, keep, long) else sql_name(keep, staged)
   names <- c(keep, names(added))
   aliases <- if (is.null(into)) paste0("c", seq_along(names)) else sql_name(names, staged)
   columns <- setNames(c(sql_staged(kept, staged, first = TRUE), added), aliases)

@@ -1,15 +1,11 @@
 # A table of dbplyr as drift reports and monitors read it: see drift-reader.R.
 
 #' @export
-table_reader.tbl_sql <- function(table, name) {
-  source <- db_source(table = table)
-  reader <- db_reader(source, db_column_names(source))
-  check_scanned_again(source, reader$rows)
-  reader
-}
+table_reader.tbl_sql <- function(table, name) db_reader(with_first_row(db_source(table = table)))
 
-db_reader <- function(source, names) {
-  rows <- db_aggregates(source, "COUNT(*)")
+db_reader <- function(source) {
+  names <- names(source$first)
+  counts <- db_counts(source, list(rows = "1 = 1", long = long_tests(source, names)))
   examples <- list()
   column_of <- function(name) {
     sql <- sql_name(name, source$dialect)
@@ -18,13 +14,18 @@ db_reader <- function(source, names) {
          type = predictor_type(examples[[name]], name))
   }
   list(
-    rows = rows, whole = FALSE,
+    rows = counts$rows, whole = FALSE,
     sample = function(size) {
-      columns <- unrounded_sql(source, setNames(sql_name(names, source$dialect), names))
-      as.list(db_rows(source, columns, sampled_sql(source, rows, floor(size))))
+      source$from <- sampled_sql(source, counts$rows, floor(size))
+      as.list(db_rows(source, unrounded_sql(source, names, counts$long)))
     },
     counts = function(binnings, weights = NULL) {
-      db_bin_counts(source, lapply(names(binnings), column_of), binnings, weights)
+      source$dialect <- dialect <- with_stages(source$dialect)
+      bins <- mapply(bin_sql, lapply(names(binnings), column_of), binnings, list(dialect))
+      tests <- Map(function(binning, bin) paste(bin, "=", seq_len(bin_count(binning))), binnings,
+                   sql_staged(bins, dialect))
+      weight <- if (!is.null(weights)) db_number(column_of(weights), dialect)
+      db_counts(source, tests, if (!is.null(weight)) sql_staged(weight, dialect, first = TRUE))
     },
     distinct = function(name) {
       values <- db_query(source, "SELECT DISTINCT", period_sql(source, column_of(name)),
@@ -36,7 +37,7 @@ db_reader <- function(source, names) {
       write <- if (is.character(values)) sql_string else sql_number
       among <- sql_in(period_sql(source, column_of(name)), write(values, source$dialect))
       source$from <- paste("(SELECT * FROM", source$from, "WHERE", among, ") AS rocrank_rows")
-      db_reader(source, names)
+      db_reader(with_first_row(source))
     }
   )
 }
@@ -60,52 +61,24 @@ sampled_sql <- function(source, rows, size) {
          ") AS rocrank_numbered WHERE rocrank_row IN (", drawn, ") ORDER BY rocrank_row")
 }
 
-# One scan counts the bins of many columns.
-db_bin_counts <- function(source, columns, binnings, weights) {
-  sizes <- vapply(binnings, bin_count, 0L)
-  scans <- split(seq_along(binnings), cumsum(sizes) %/% most_aggregates)
-  counts <- lapply(scans, function(scan) {
-    dialect <- with_stages(source$dialect)
-    tests <- unlist(Map(bin_tests_sql, columns[scan], binnings[scan], list(dialect)))
-    weight <- if (!is.null(weights)) {
-      sql_staged(sql_reading(sql_name(weights, dialect), "number", dialect), dialect, first = TRUE)
-    }
-    sums <- setNames(sql_count(tests, dialect, weight), paste0("n", seq_along(tests)))
-    as.double(db_query(source, sql_stages(sums, dialect, source$from)))
-  })
-  counts <- as.double(unlist(counts))
-  setNames(split(replace(counts, is.na(counts), 0), rep(seq_along(sizes), sizes)), names(binnings))
-}
-
-# A condition for each bin.
-bin_tests_sql <- function(column, binning, dialect) {
-  values <- binning$values
-  if (is.character(values)) {
-    categories <- category_column(as.name(column$name), values, dialect)
+# The number of a value's bin, as bin_of() gives it. R holds fractions to 15 digits, and a driver
+# may round a time's microseconds otherwise, so the edges have that much slack.
+bin_sql <- function(column, binning, dialect) {
+  if (is.character(binning$values)) {
+    categories <- category_column(as.name(column$name), binning$values, dialect)
     x <- sql_staged(categories$value, dialect, first = TRUE)
-    own <- vapply(categories$levels, sql_in, "", x = x)
+    tests <- vapply(categories$levels, sql_in, "", x = x)
   } else {
     x <- sql_staged(db_number(column, dialect), dialect, first = TRUE)
-    edges <- as.double(binning$cuts %||% values)
-    slack <- rounding_slack(edges, column$type)
+    edges <- as.double(binning$cuts %||% binning$values)
+    slack <- 10^(floor(log10(abs(edges))) - 14) / 2
+    slack <- if (column$type %in% c("time", "duration")) 4e-7 else ifelse(slack < 0.5, slack, 0)
     from <- sql_at_least(x, edges - slack, dialect)
-    up_to <- paste(x, "<=", sql_plain_number(edges + slack, dialect), recycle0 = TRUE)
-    if (!is.null(binning$cuts)) {
-      below <- if (is.null(binning$closed_left)) up_to else paste("NOT", from)
-      return(c(paste(c(paste(x, "IS NOT NULL"), paste("NOT", below)), "AND", c(below, "1 = 1")),
-               paste(x, "IS NULL")))
-    }
-    own <- paste(from, "AND", up_to, recycle0 = TRUE)
+    tests <- paste(x, "<=", sql_plain_number(edges + slack, dialect), recycle0 = TRUE)
+    if (!is.null(binning$closed_left)) tests <- paste("NOT", from)
+    if (is.null(binning$cuts)) tests <- paste(from, "AND", tests, recycle0 = TRUE)
   }
-  c(own, paste0(x, " IS NOT NULL AND NOT (", paste(c("1 = 0", own), collapse = " OR "), ")"),
-    paste(x, "IS NULL"))
-}
-
-# R holds fractions to 15 digits, and a driver may round a time's microseconds otherwise.
-rounding_slack <- function(edges, type) {
-  if (type %in% c("time", "duration")) return(4e-7)
-  slack <- 10^(floor(log10(abs(edges))) - 14) / 2
-  ifelse(slack < 0.5, slack, 0)
+  sql_case(c(paste(x, "IS NULL"), tests), c(length(tests) + 2, seq_along(tests)), length(tests) + 1)
 }
 
 db_number <- function(column, dialect) {

@@ -91,12 +91,6 @@ linear_terms_sql <- function(rule, encoder, dialect) {
     codes <- factors[, term]
     paste(c(number(rule$slopes[term]), vapply(codes[codes != 0], factor_sql, "")), collapse = " * ")
   }, "")
-  effects <- vapply(categories,
-                    function(j) category_numbers_sql(columns[[j]], rule$effects[[j]], dialect), "")
+  effects <- vapply(categories, function(j) sql_lookup(columns[[j]], rule$effects[[j]], dialect), "")
   c(sql_double(number(rule$intercept), dialect), products, sql_double(effects, dialect))
-}
-
-# `numbers` are for a missing value, an unseen category, and then each level.
-category_numbers_sql <- function(column, numbers, dialect, ...) {
-  sql_lookup(column, numbers[-(1:2)], dialect, numbers[1], numbers[2], ...)
 }

@@ -28,19 +28,15 @@ cards_sql <- function(fit, values, dialect, cards = fit$rule$cards) {
 
 card_sql <- function(card, column, values, dialect) {
   last <- length(values)
-  if (!is.null(card$groups)) {
-    return(sql_lookup(column, values[card$groups], dialect, values[last], values[last - 1],
-                      sql_plain_number))
-  }
+  if (!is.null(card$groups)) return(sql_lookup(column, values[c(last - 0:1, card$groups)], dialect))
   x <- column$raw %||% column$value
-  ranges <- length(card$cuts) + 1
   exact <- lapply(exact_values(card), rev)
   tests <- c(
     if (is.null(column$raw)) paste(x, "IS NULL") else sql_fill(dialect$missing_number, x),
     paste(x, "=", sql_plain_number(exact$value, dialect), recycle0 = TRUE),
-    if (ranges > 1) sql_at_least(x, rev(card$cuts), dialect)
+    sql_at_least(x, rev(card$cuts), dialect)
   )
-  bins <- c(last, exact$bin, rev(seq_len(ranges)[-1]))
+  bins <- c(last, exact$bin, rev(seq_along(card$cuts)) + 1)
   sql_case(tests, sql_plain_number(values[bins], dialect), sql_plain_number(values[1], dialect))
 }
 

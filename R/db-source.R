@@ -112,8 +112,9 @@ without_jit <- function(con, code) {
   code
 }
 
-db_column_names <- function(source) {
-  names(db_run(source, "SELECT * FROM", source$from, "WHERE 1 = 0"))
+# Adds the `first` row, whose columns have the names and the types that the driver gives.
+with_first_row <- function(source) {
+  replace(source, "first", list(db_run(source, "SELECT * FROM", source$from, "LIMIT 1")))
 }
 
 # One value of a column, in the type that the driver gives it.
@@ -125,44 +126,42 @@ db_example <- function(source, column) {
 # The named `columns` of some rows. They travel under plain names, which no driver changes.
 db_rows <- function(source, columns, ...) {
   plain <- setNames(columns, paste0("c", seq_along(columns)))
-  setNames(db_query(source, sql_select(plain), "FROM", ...), names(columns))
+  setNames(db_query(source, sql_stages(plain, source$dialect, source$from), ...), names(columns))
 }
 
-# A row with a value for each of any number of aggregates.
-db_aggregates <- function(source, aggregates) {
-  scans <- split(unname(aggregates), (seq_along(aggregates) - 1) %/% most_aggregates)
-  as.double(unlist(lapply(scans, function(scan) {
-    lapply(db_rows(source, scan, source$from), as.double)
-  })))
-}
-
-most_aggregates <- 500
-
-# SQL under which the `columns` reach R whole: a 32-bit float as the decimal that was stored, so
-# that 0.7 stays 0.7, and the long whole numbers of `keys` as digits.
-unrounded_sql <- function(source, columns, keys = TRUE) {
-  dialect <- source$dialect
-  doubles <- vapply(db_rows(source, columns, source$from, "LIMIT 1"), is_plain_double, NA)
-  long <- which(doubles & keys)[has_long_numbers(source, columns[doubles & keys])]
-  floats <- doubles & dialect$name %in% c("duckdb", "spark")
-  sql <- replace(columns, floats, sql_reading(columns[floats], "number", dialect))
-  replace(sql, long, sql_fill(dialect$long_digits, columns[long]))
-}
-
-# Whether each column has integers or decimals from 2^53 up, which a double would round.
-has_long_numbers <- function(source, columns) {
-  dialect <- source$dialect
-  long <- paste0(sql_fill(dialect$is_exact, columns), " AND ABS(",
-                 sql_reading(columns, "number", dialect), ") >= ", sql_number(2^53, dialect),
-                 recycle0 = TRUE)
-  (db_aggregates(source, sql_count(long, dialect)) > 0) %in% TRUE
-}
-
-# A full scan, which counted `rows`, leaves a stream empty, and later queries would lose its rows.
-check_scanned_again <- function(source, rows) {
-  if (rows > 0 && nrow(db_rows(source, "1", source$from, "LIMIT 1")) == 0) {
+# How many rows meet each of a list of vectors of conditions, in a list of the same shape. One scan
+# counts 500 of them. A stream is empty after it, and later queries would lose its rows.
+db_counts <- function(source, conditions, weight = NULL) {
+  sums <- sql_count(unlist(conditions, use.names = FALSE), source$dialect, weight)
+  scans <- split(sums, (seq_along(sums) - 1) %/% 500)
+  counts <- as.double(unlist(lapply(scans, function(x) lapply(db_rows(source, x), as.double))))
+  if (NROW(source$first) > 0 && nrow(with_first_row(source)$first) == 0) {
     abort("`table` was empty when it was read again. ", stream_remedy)
   }
+  relist(replace(counts, is.na(counts), 0), conditions)
 }
 
 stream_remedy <- "If it is a stream, which can be scanned only once, copy it into a table first."
+
+# Whether a value is an integer or a decimal from 2^53 up, which a double would round.
+is_long_sql <- function(x, dialect) {
+  paste0(sql_fill(dialect$is_exact, x), " AND ABS(", sql_reading(x, "number", dialect), ") >= ",
+         sql_number(2^53, dialect), recycle0 = TRUE)
+}
+
+# That condition for each of the named columns that the driver gives as doubles.
+long_tests <- function(source, names) {
+  names <- intersect(names, names(Filter(is_plain_double, source$first)))
+  setNames(is_long_sql(sql_name(names, source$dialect), source$dialect), names)
+}
+
+# SQL under which the named columns reach R whole: a 32-bit float as the decimal that was stored, so
+# that 0.7 stays 0.7, and as digits where `long` has a count of long_tests() above 0.
+unrounded_sql <- function(source, names, long = NULL) {
+  dialect <- source$dialect
+  sql <- setNames(sql_name(names, dialect), names)
+  floats <- vapply(source$first[names], is_plain_double, NA) & dialect$name %in% c("duckdb", "spark")
+  long <- names %in% names(which(long > 0))
+  read <- replace(sql, floats, sql_reading(sql[floats], "number", dialect))
+  replace(read, long, sql_fill(dialect$long_digits, sql[long]))
+}

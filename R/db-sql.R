@@ -94,26 +94,25 @@ check_sql_type <- function(type, fit) {
 prediction_sql <- function(fit, type, dialect, most) {
   if (type == "reasons") return(reasons_sql(cut_model(fit), dialect, most))
   if (type == "column_points") return(column_points_sql(cut_model(fit), dialect))
-  if (type == "stratum" && !is.null(fit$strata$labels)) {
-    names <- function(scores) sql_string(as.character(from_scores(fit, scores, type)), dialect)
-    return(c(stratum = paste0("(", steps_sql(fit, dialect, names), ")")))
+  named <- type == "stratum" && !is.null(fit$strata$labels)
+  leaves <- function(scores) {
+    values <- from_scores(fit, scores, type)
+    if (named) return(sql_string(as.character(values), dialect))
+    if (is.factor(values)) as.character(values) else sql_number(values, dialect)
   }
   sql <- if (type == "points") {
     points_sql(cut_model(fit), dialect)
   } else if (is_piecewise_constant(fit)) {
-    steps_sql(fit, dialect, function(scores) {
-      values <- from_scores(fit, scores, type)
-      if (is.factor(values)) as.character(values) else sql_number(values, dialect)
-    })
+    steps_sql(fit, dialect, leaves)
   } else {
     switch(type,
       score = sql_staged(score_sql(fit, dialect), dialect),
       prob = sql_let(score_sql(fit, dialect),
                      function(x) calibration_sql(fit$calibration, x, dialect), dialect),
-      stratum = cuts_sql(fit, fit$strata$cuts, paste(rev(seq_len(length(fit$strata$cuts) + 1))),
-                         dialect)
+      stratum = cuts_sql(fit, fit$strata$cuts, leaves(c(fit$strata$cuts, -Inf)), dialect)
     )
   }
+  if (named) return(c(stratum = paste0("(", sql, ")")))
   whole <- type %in% c("stratum", "points")
   setNames(if (whole) paste0("CAST(", sql, " AS INTEGER)") else sql_double(sql, dialect), type)
 }
@@ -127,17 +126,15 @@ score_sql <- function(fit, dialect) UseMethod("score_sql")
 # `values` has one for each stratum of the score, from the top. A missing score gives NULL.
 cuts_sql <- function(fit, cuts, values, dialect) {
   sql_let(score_sql(fit, dialect),
-          function(x) sql_case(sql_at_least(x, c(cuts, -Inf), dialect), values), dialect)
+          function(x) sql_steps(x, c(-Inf, rev(cuts)), c("NULL", rev(values)), dialect), dialect)
 }
 
 calibration_sql <- function(calibration, x, dialect) {
   number <- function(x) sql_number(x, dialect)
-  knots <- calibration$knots
-  pieces <- paste0(number(head(calibration$logits, -1)), " + ",
-                   number(calibration_slopes(calibration)),
-                   " * (", x, " - ", number(head(knots, -1)), ")")
-  logit <- paste0("(", sql_case(paste(x, "<", number(knots[-c(1, length(knots))]), recycle0 = TRUE),
-                                head(pieces, -1), pieces[length(pieces)]), ")")
+  knots <- head(calibration$knots, -1)
+  pieces <- paste0("(", number(head(calibration$logits, -1)), " + ",
+                   number(calibration_slopes(calibration)), " * (", x, " - ", number(knots), "))")
+  logit <- sql_steps(x, knots[-1], pieces, dialect)
   paste0("1 / (1 + EXP(- ", sql_clamp(logit, -logit_limit, logit_limit, dialect), "))")
 }
 

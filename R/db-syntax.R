@@ -68,6 +68,18 @@ sql_case <- function(conditions, values, otherwise = "NULL") {
   paste("CASE", paste("WHEN", conditions, "THEN", values, collapse = " "), "ELSE", otherwise, "END")
 }
 
+# `values` has one for each range of `x` that the ascending `cuts` make, and the first is also for
+# NULL. The range is found by bisection, down to a few.
+sql_steps <- function(x, cuts, values, dialect) {
+  if (length(cuts) <= 12) {
+    return(sql_case(sql_at_least(x, rev(cuts), dialect), rev(values[-1]), paste(values[1])))
+  }
+  low <- seq_len(length(values) %/% 2)
+  sql_case(sql_at_least(x, cuts[length(low)], dialect),
+           sql_steps(x, cuts[-low], values[-low], dialect),
+           sql_steps(x, cuts[head(low, -1)], values[low], dialect))
+}
+
 # Engines recurse over a sum, and SQLite stops at a depth of 1,000, so long ones go in groups.
 sql_sum <- function(terms, group = 16, template = "(%1$s)", between = " + ") {
   while (length(terms) > 1) {
@@ -75,11 +87,6 @@ sql_sum <- function(terms, group = 16, template = "(%1$s)", between = " + ") {
     terms <- sql_fill(template, vapply(groups, paste, "", collapse = between))
   }
   terms
-}
-
-# Of many long terms, none of them NULL.
-sql_long_sum <- function(terms, dialect) {
-  if (is.null(dialect$sum)) sql_sum(terms) else sql_sum(terms, 256, dialect$sum, ", ")
 }
 
 # `body(name)` may use its operand many times. A long one is written, and computed, only once.

@@ -103,13 +103,15 @@ with_db_score <- function(source, column) {
   needed <- c(score = source$score, label = source$label,
               by = if (!is.null(source[["by"]])) sql_case(ungrouped, "NULL", "1"))
   source <- audit_rows(source, needed, also)
-  if (isTRUE(source[["text"]] > 0)) {
+  if (any(source$audit[["text"]] > 0, na.rm = TRUE)) {
     abort("`score` has text among its numbers. Convert it, or make it NULL.")
   }
-  if (is_plain_double(source$example) && isTRUE(max(-source$low, source$high) >= 2^53)) {
+  source$low <- min(Inf, source$audit[["low"]], na.rm = TRUE)
+  source$high <- max(-Inf, source$audit[["high"]], na.rm = TRUE)
+  if (is_plain_double(source$example) && max(-source$low, source$high) >= 2^53) {
     # Some drivers give 64-bit integers as doubles.
-    distinct <- paste0("COUNT(DISTINCT ", c(column, sql_double(column, dialect)), ")")
-    if (diff(db_aggregates(source, distinct)) < 0) {
+    distinct <- db_rows(source, paste0("COUNT(DISTINCT ", c(column, number), ")"))
+    if (distinct[[1]] > distinct[[2]]) {
       abort("`score` has values too close for a double to tell apart. Connect with ",
             "`bigint = \"integer64\"`, or subtract a constant in DBI::SQL().")
     }
@@ -131,26 +133,16 @@ db_tallies <- function(groups, source, positive, direction, binned) {
   if (is.null(source[["by"]])) return(groups_tally(input, groups, source$dropped, binned))
   by <- db_group_codes(groups, source)
   names <- as.character(by$values)
-  tallies <- Map(groups_tally, split_input(input, by$code), split(groups, by$code),
-                 dropped_by_group(source, names), binned)
-  result_list(setNames(tallies, names), "rocrank_tallies")
-}
-
-dropped_by_group <- function(source, names) {
-  dropped <- double(length(names))
-  if (source$dropped == 0) return(dropped)
-  source$where <- sql_all(c(paste0("(", source$gaps, ")"), paste(source[["by"]], "IS NOT NULL")))
-  groups <- db_query(source, grouped_sql(source, source[["by"]]))
-  if (nrow(groups) > 0) {
-    by <- db_group_codes(groups, source)
-    group <- match(as.character(by$values)[by$code], names, nomatch = length(names) + 1)
-    dropped <- head(sums_by_code(group, length(names) + 1, pmax(groups$n, 0, na.rm = TRUE)), -1)
-  }
+  audit <- source$audit[complete.cases(source$audit[names(source[["by"]])]), ]
+  audited <- db_group_codes(audit, source)
+  dropped <- audit$dropped[match(names, as.character(audited$values)[audited$code])]
+  dropped[is.na(dropped)] <- 0
   if (sum(dropped) < source$dropped) {
     message("Dropped ", counted(source$dropped - sum(dropped), "row"), " that no tally counts: ",
             "the group is missing, or has no complete row.")
   }
-  dropped
+  tallies <- Map(groups_tally, split_input(input, by$code), split(groups, by$code), dropped, binned)
+  result_list(setNames(tallies, names), "rocrank_tallies")
 }
 
 groups_tally <- function(input, groups, dropped, binned) {
@@ -158,6 +150,7 @@ groups_tally <- function(input, groups, dropped, binned) {
   tally <- tally_rows(input, blocks = TRUE)
   by_score <- function(x) block_sums(as.double(x), tally$block)
   if (!is.null(groups[["w"]])) {
+    check_weights(groups$w / groups$n, "weights", whole = FALSE)
     by_class <- function(x) {
       list(by_score(x * is_positive(input)), by_score(x * !is_positive(input)))
     }

@@ -79,10 +79,7 @@ floor_sql <- numeric_template("CASE WHEN ABS(%1$s) < 1e18 THEN FLOOR(%1$s) * 1e0
 # A factor gives the places of its levels in training, which only a prototype records.
 as_number_sql <- function(dialect, a) {
   levels <- if (is.name(a)) levels(dialect$prototypes[[symbol_names(a)]])
-  if (!is.null(levels)) {
-    places <- sql_lookup(category_column(a, levels, dialect), seq_along(levels), dialect)
-    return(sql_double(places, dialect))
-  }
+  if (!is.null(levels)) return(sql_place(category_column(a, levels, dialect), dialect))
   if (is.name(a) && is.na(known_type(a, dialect))) no_sql("the unknown type of `", a, "`")
   compared_number(a, dialect)
 }
