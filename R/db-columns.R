@@ -6,12 +6,11 @@
 # gives, and `raw` is that number before NaN is made NULL.
 sql_column <- function(encoder, j, dialect) {
   type <- encoder$types[j]
-  withCallingHandlers({
+  naming_term(encoder$names[j], {
     term <- encoder_term(encoder, j) %||% no_sql("its being one of a term's several columns")
     if (!is.name(term)) {
       dialect$prototypes <- encoder[["prototypes"]]
-      dialect$known <- c(vapply(dialect$prototypes, predictor_type, ""),
-                         bare_variable_types(encoder))
+      dialect$known <- variable_types(encoder)
     }
     if (!type %in% c("category", "ordered")) {
       raw <- term_number(term, type, dialect)
@@ -19,10 +18,6 @@ sql_column <- function(encoder, j, dialect) {
     }
     column <- category_column(term, encoder$levels[[j]], dialect)
     if (type == "category") column else list(value = sql_place(column, dialect))
-  }, rocrank_no_sql = function(e) {
-    abort("The term `", encoder$names[j], "` cannot be written in SQL, because of ",
-          conditionMessage(e), ". Compute it as a column of the table, and fit the model on that. ",
-          "?as_sql lists what is translated.")
   })
 }
 
@@ -43,14 +38,14 @@ encoder_term <- function(encoder, j) {
   if (is.null(encoder$terms)) as_symbol(encoder$names[j]) else encoder$terms[[encoder$names[j]]]
 }
 
-# The types of the variables that are predictors as they stand, or but for their special codes.
-bare_variable_types <- function(encoder) {
+# The types that are known: of the variables inside a call, and of those that are predictors as
+# they stand, or but for their special codes.
+variable_types <- function(encoder) {
   if (is.null(encoder$terms)) return(setNames(encoder$types, encoder$names))
-  terms <- encoder$terms[encoder$names]
-  coded <- vapply(terms, is_call_to, NA, "replace")
-  terms[coded] <- lapply(terms[coded], `[[`, 2)
+  terms <- lapply(encoder$terms[encoder$names], \(x) if (is_call_to(x, "replace")) x[[2]] else x)
   bare <- vapply(terms, is.name, NA)
-  setNames(encoder$types[bare], vapply(terms[bare], symbol_names, ""))
+  c(vapply(encoder[["prototypes"]], predictor_type, ""),
+    setNames(encoder$types[bare], vapply(terms[bare], symbol_names, "")))
 }
 
 # `values` are the numbers for a missing value, for an unseen category, and then for each level.
@@ -68,12 +63,10 @@ sql_place <- function(column, dialect, unseen = NA) {
 }
 
 term_number <- function(term, type, dialect) {
-  if (type == "duration") no_sql("its ", type_nouns[[type]])
-  if (is.name(term)) return(sql_reading(variable_sql(term, dialect), type, dialect))
-  if (type %in% c("date", "time") && !is_call_to(term, "replace")) {
-    no_sql("its ", type_nouns[[type]])
-  }
-  number_sql(term, dialect)
+  computed <- type %in% c("date", "time") && is.call(term) && !is_call_to(term, "replace")
+  if (computed || type == "duration") no_sql("its ", type_nouns[[type]])
+  if (is.call(term)) return(number_sql(term, dialect))
+  sql_reading(variable_sql(term, dialect), type, dialect)
 }
 
 variable_sql <- function(term, dialect) sql_name(symbol_names(term), dialect)

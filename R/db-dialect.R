@@ -17,7 +17,6 @@ ansi_sql <- list(
   # Where NaN exists it exceeds every number, whatever its sign.
   no_nan = "CASE WHEN %1$s > 0 AND -(%1$s) > 0 THEN NULL ELSE %1$s END",
   missing_number = "%1$s IS NULL OR %1$s > 0 AND -%1$s > 0",
-  is_na = "(%1$s IS NULL)",
   is_exact = "1 = 1", long_digits = "CAST(%1$s AS VARCHAR(80))", most_columns = 1000,
   # The first operand is evaluated once, and the second knows it as rocrank_score.
   let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score) AS rocrank_scores)"
@@ -45,8 +44,6 @@ duckdb_sql <- list(
                  "ELSE CAST(%1$s AS DOUBLE) END"),
   digits = "printf('%%.14e', %1$s)",
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "NULLIF(%1$s, CAST('NaN' AS DOUBLE))",
-  is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('DOUBLE', 'FLOAT') AND",
-                "CAST(%1$s AS VARCHAR) IN ('nan', '-nan'))"),
   date = "(CAST(%1$s AS DATE) - DATE '1970-01-01')", seconds = "epoch(%1$s)",
   # A cast would apply the session's time zone, and epoch() of a zoned time needs an extension.
   time = "(epoch_us(%1$s) / 1e6)",
@@ -64,8 +61,6 @@ postgres_sql <- list(
   number = "CAST(replace(replace(CAST(%1$s AS TEXT), 'true', '1'), 'false', '0') AS FLOAT8)",
   digits = "ltrim(to_char(%1$s, '9.99999999999999EEEE'))",
   infinity = "CAST('Infinity' AS DOUBLE PRECISION)", no_nan = "NULLIF(%1$s, 'NaN')",
-  is_na = paste("(%1$s IS NULL OR CAST(pg_typeof(%1$s) AS TEXT) IN ('double precision', 'real',",
-                "'numeric') AND CAST(%1$s AS TEXT) = 'NaN')"),
   date = "(CAST(CAST(%1$s AS TEXT) AS DATE) - DATE '1970-01-01')",
   time = "EXTRACT(EPOCH FROM CAST(CAST(%1$s AS TEXT) AS TIMESTAMPTZ))",
   seconds = "EXTRACT(EPOCH FROM %1$s)",
@@ -85,8 +80,6 @@ spark_sql <- list(
                  "ELSE CAST(%1$s AS DOUBLE) END"),
   digits = "format_string('%%.14e', %1$s)",
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "nanvl(%1$s, NULL)",
-  is_na = paste("(%1$s IS NULL OR typeof(%1$s) IN ('double', 'float') AND",
-                "CAST(%1$s AS STRING) = 'NaN')"),
   date = "unix_date(CAST(CAST(%1$s AS STRING) AS DATE))", time = "%1$s",
   is = list(number = "typeof(%1$s) RLIKE '^([a-z]*int|double|float|decimal.*|boolean)$'",
             date = "typeof(%1$s) = 'date'", time = "typeof(%1$s) = 'timestamp'"),

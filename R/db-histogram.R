@@ -71,28 +71,20 @@ db_design <- function(source, formula, counts) {
   if (any(encoder$types == "ordered")) {
     abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
   }
-  values <- vapply(seq_along(encoder$names), predictor_key, "", encoder, example, source)
-  response <- formula[[2]]
-  label <- if (is.name(response)) {
-    db_values(source, variable_sql(response, dialect))
-  } else {
-    name <- term_name(response)
-    own <- new_encoder(setNames(list(parts$label), name))
-    sql_column(c(own, list(terms = setNames(list(response), name))), 1, dialect)$value
-  }
-  list(encoder = encoder, values = values, label = label, flag = is.logical(parts$label),
-       like = encoder$levels)
+  values <- vapply(seq_along(encoder$names), function(j) {
+    value <- sql_column(encoder, j, dialect)$value
+    if (encoder$types[j] == "category") key_sql(encoder_term(encoder, j), example, source) else value
+  }, "")
+  list(encoder = encoder, values = values, flag = is.logical(parts$label), like = encoder$levels,
+       label = naming_term(term_name(formula[[2]]), key_sql(formula[[2]], example, source)))
 }
 
 # A category is grouped by the values that it is made from, since its levels are not known yet.
-predictor_key <- function(j, encoder, example, source) {
-  dialect <- source$dialect
-  value <- sql_column(encoder, j, dialect)$value
-  term <- encoder_term(encoder, j)
-  if (encoder$types[j] != "category" || is_text_term(term)) return(value)
-  if (is_factor_call(term)) term <- term[[2]]
-  if (!is.name(term)) return(clean_number(term, dialect))
-  db_values(source, variable_sql(term, dialect), example[[symbol_names(term)]])
+key_sql <- function(term, example, source) {
+  term <- without_factor(term)
+  if (is_text_term(term)) return(text_sql(term, source$dialect))
+  if (!is.name(term)) return(clean_number(term, source$dialect))
+  db_values(source, variable_sql(term, source$dialect), example[[symbol_names(term)]])
 }
 
 # A category is its own key. Any other value has its bin, or 0 if it is missing.

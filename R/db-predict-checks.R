@@ -16,7 +16,7 @@ check_db_predictors <- function(source, fit, used, kept, force) {
   known <- mapply(function(column, levels) {
     if (is.null(levels)) "1 = 1" else sql_in(column$value, column$levels[levels != rare_label])
   }, columns, encoder$levels[used])
-  keys <- variables[bare_variable_types(encoder)[variables] %in% "category"]
+  keys <- variables[variable_types(encoder)[variables] %in% "category"]
   counts <- db_counts(source, list(
     rows = "1 = 1", known = paste(present, "AND", known),
     unseen = paste(present, "AND NOT", known)[known != "1 = 1"],
@@ -65,10 +65,9 @@ check_same_reading <- function(source, encoder, used, columns, inputs) {
 
 # SQLite has no types for dates and times, so its driver gives numbers or text.
 with_sqlite_dates <- function(rows, encoder) {
-  types <- c(vapply(encoder[["prototypes"]], predictor_type, ""), bare_variable_types(encoder))
+  types <- variable_types(encoder)
   for (j in which(vapply(encoder$levels, function(x) !all(is.na(iso_days(x))), NA))) {
-    term <- encoder_term(encoder, j)
-    if (is_factor_call(term)) term <- term[[2]]
+    term <- without_factor(encoder_term(encoder, j))
     if (is.name(term) && is.numeric(rows[[symbol_names(term)]])) types[symbol_names(term)] <- "date"
   }
   for (name in intersect(names(types)[types %in% c("date", "time")], names(rows))) {
