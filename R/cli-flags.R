@@ -1,39 +1,32 @@
 # From arguments to checked flags. Every fault here is one of usage, found before a file is read.
 
 parse_flags <- function(name, args) {
-  need_package("optparse", "The command line")
   command <- cli_commands[[name]]
-  known <- c(command$needs, command$takes, common_flags)
+  known <- paste0("--", c(command$needs, command$takes, common_flags))
   see_help <- paste0(" See rocrank ", name, " --help.")
-  # optparse would take an abbreviation, and keep only the last of two equal flags.
-  given <- sub("=.*", "", args[startsWith(args, "--")])
-  unknown <- setdiff(given, paste0("--", known))
-  if (length(unknown) > 0) abort_usage("There is no flag ", unknown[1], " here.", see_help)
+  # A value follows its flag, or is joined to it by an equals sign. It may start with one dash.
+  opens <- args %in% paste0("--", Filter(Negate(is_switch), names(cli_flags)))
+  is_value <- c(FALSE, opens)[seq_along(args)] & !startsWith(args, "--")
+  at <- which(grepl("^-.", args) & !is_value)
+  given <- sub("=.*", "", args[at])
+  values <- ifelse(given != args[at], sub("^[^=]*=", "", args[at]),
+                   ifelse(is_value[at + 1], args[at + 1], NA))
+  files <- args[setdiff(which(!is_value), at)]
+  if (!all(given %in% known)) {
+    abort_usage("There is no flag ", setdiff(given, known)[1], " here.", see_help)
+  }
   if (anyDuplicated(given)) {
     abort_usage(given[duplicated(given)][1], " is given twice. Give it once, with commas between ",
                 "several values.")
   }
-  options <- lapply(known, function(name) {
-    action <- if (is_switch(name)) "store_true" else "store"
-    optparse::make_option(paste0("--", name), action = action)
-  })
-  parsed <- tryCatch(
-    optparse::parse_args(optparse::OptionParser(option_list = options, add_help_option = FALSE),
-                         joined_values(args), positional_arguments = TRUE),
-    error = function(problem) {
-      abort_usage(trimws(sub("(?s).* : ", "", conditionMessage(problem), perl = TRUE)), ".",
-                  see_help)
-    }
-  )
-  absent <- setdiff(command$needs, names(parsed$options))
+  flags <- flag_values(setNames(values, substring(given, 3)))
+  absent <- setdiff(command$needs, flags$given)
   if (length(absent) > 0) abort_usage(name, " needs ", listed(flag_usage(absent)), ".", see_help)
-  if (!length(parsed$args) %in% c(length(command$files), sum(command$files != "[FILE]"))) {
+  if (!length(files) %in% c(length(command$files), sum(command$files != "[FILE]"))) {
     abort_usage(name, " takes ", counted(length(command$files), "file"), ", but got ",
-                length(parsed$args), ". Usage: ", command_usage(name))
+                length(files), ". Usage: ", command_usage(name))
   }
-  flags <- flag_values(parsed$options)
-  flags$files <- parsed$args
-  flags$given <- names(parsed$options)
+  flags$files <- files
   if (!is.null(flags$time) && identical(flags$time, flags$label)) {
     abort_usage("--label says how follow-up ended, and --time when. Name two different columns.")
   }
@@ -47,28 +40,18 @@ parse_flags <- function(name, args) {
 
 is_switch <- function(name) cli_flags[[name]][1] == ""
 
-# optparse takes a value such as -1 for a flag, unless it is written --positive=-1.
-joined_values <- function(args) {
-  valued <- paste0("--", Filter(Negate(is_switch), names(cli_flags)))
-  at <- which(head(args, -1) %in% valued & grepl("^-(?!-)", args[-1], perl = TRUE))
-  args[at] <- paste0(args[at], "=", args[at + 1])
-  args[!seq_along(args) %in% (at + 1)]
-}
-
-flag_defaults <- list(seed = 1L, na = "NA", ranker = "boost", direction = "higher", alpha = 0.05,
-                      "min-effect" = 0, "min-impact" = 0.01, "min-shift" = 0.1)
+# Any other flag has the default of the function that it is given to.
+flag_defaults <- list(seed = 1L, na = "NA", ranker = "boost")
 
 # Every flag has an element, if only NULL, so that `$` never matches a longer name.
 flag_values <- function(given) {
   flags <- lapply(names(cli_flags), function(name) {
-    if (is_switch(name)) return(isTRUE(given[[name]]))
-    if (is.null(given[[name]])) return(flag_defaults[[name]])
+    if (!name %in% names(given)) return(if (is_switch(name)) FALSE else flag_defaults[[name]])
     tryCatch(flag_value(name, given[[name]]),
              rocrank_error = function(problem) abort_usage(conditionMessage(problem)))
   })
   names(flags) <- chartr("-", "_", names(cli_flags))
-  flags$threads <- check_threads(flags$threads)
-  flags
+  c(replace(flags, "threads", check_threads(flags$threads)), list(given = names(given)))
 }
 
 # A tab may be spelt out.
@@ -76,7 +59,8 @@ separators <- "^((?!\")[\t [:punct:]]|tab|\\\\t)$"
 
 flag_value <- function(name, text) {
   flag <- paste0("--", name)
-  if (!nzchar(text) && name != "na") abort(flag, " needs a value.")
+  if (is_switch(name)) return(is.na(text) || abort(flag, " takes no value."))
+  if (is.na(text) || (text == "" && name != "na")) abort(flag, " needs a value.")
   number <- if (is_number_text(text, ".")) as.double(text) else text
   switch(name,
     seed = check_whole(number, flag, -.Machine$integer.max),

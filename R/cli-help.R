@@ -58,6 +58,9 @@ cli_flags <- list(
 common_flags <- c("json", "seed", "threads", "sep", "dec", "skip", "no-header", "na",
                   "date-format", "last-year", "tz", "encoding", "sheet")
 
+drift_flags <- c("model", "score", "label", "positive", "key", "ignore", "text", "keep", "cluster",
+                 "weights", "alpha", "min-effect", "min-impact", "min-shift")
+
 cli_commands <- list(
   auc = list(
     does = "Measure how well scores rank the positives: AUC, its 95% interval, Gini and KS.",
@@ -85,19 +88,16 @@ cli_commands <- list(
   ),
   test = list(
     does = "Test whether the second file has drifted from the first, and say where.",
-    files = c("FILE_X", "FILE_Y"), needs = character(),
-    takes = c("ignore", "text", "keep", "key", "cluster", "weights", "alpha", "min-effect", "model",
-              "score", "label", "positive", "min-impact", "min-shift", "report"),
+    files = c("FILE_X", "FILE_Y"), takes = c(drift_flags, "report"),
     examples = c("loans.csv today.csv --ignore default --report drift.html",
                  "monday.csv tuesday.csv --key account --min-effect 0.05 --json",
                  "held-out.csv today.csv --model model.rds --label default")
   ),
   monitor = list(
     does = "Judge a period's file against a stored reference, and keep the run's history.",
-    files = c("STATE", "[FILE]"), needs = character(),
-    takes = c("period", "replace", "by", "unit", "accept", "report", "start", "model", "score",
-              "label", "positive", "segment", "key", "ignore", "text", "keep", "cluster", "weights",
-              "alpha", "min-effect", "min-impact", "min-shift"),
+    files = c("STATE", "[FILE]"),
+    takes = c("period", "replace", "by", "unit", "accept", "report", "start", "segment",
+              drift_flags),
     examples = c("state.rds held-out.csv --start --model model.rds --label default",
                  "state.rds may.csv --period 2024-05 --report monitor.html",
                  "state.rds year.csv --by received --unit month --json")

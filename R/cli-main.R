@@ -14,7 +14,7 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #' ```
 #'
 #' `rocrank COMMAND --help` lists every flag. Results go to standard output, and messages to
-#' standard error. It needs the packages optparse and data.table, jsonlite for `--json`, and
+#' standard error. It needs the package data.table, and also jsonlite for `--json` and
 #' filelock for `monitor`. To put it on the `PATH`, link the script into a folder that is there:
 #'
 #' ```
@@ -40,7 +40,7 @@ exit_status <- c(done = 0L, failure = 1L, usage = 2L, drift = 3L)
 #'   data or another failure, 2 bad usage, 3 an alarm of `test` or `monitor`. No error is
 #'   raised, and the state of the random numbers is left as it was.
 #' @seealso [drift_report()], which `test` runs, and [drift_monitor()].
-#' @examplesIf all(lengths(lapply(c("optparse", "data.table"), find.package, quiet = TRUE)))
+#' @examplesIf requireNamespace("data.table", quietly = TRUE)
 #' file <- tempfile(fileext = ".csv")
 #' write.csv(infert, file, row.names = FALSE)
 #' rocrank_main(c("auc", file, "--score", "spontaneous,induced", "--label", "case"))

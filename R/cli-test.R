@@ -26,7 +26,7 @@ naming_flags <- c("ignore", "text", "keep", "cluster", "weights", "label", "scor
 
 drift_arguments <- function(model, named, flags) {
   c(named[names(named) != "text"], list(model = model),
-    flags[c("positive", "alpha", "min_effect", "min_impact", "min_shift")])
+    Filter(length, flags[c("positive", "alpha", "min_effect", "min_impact", "min_shift")]))
 }
 
 flag_model <- function(flags) {

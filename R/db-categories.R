@@ -79,8 +79,8 @@ variable_categories <- function(term, levels, converted, exact, dialect) {
     x <- sql_reading(variable_sql(term, dialect), "number", dialect)
     limit <- if (any(grepl("^-?[0-9]{16}", level_values(all)))) 1e15 else Inf
     present <- if (converted || "NaN" %in% all) x else sql_no_nan(x, dialect)
-    text <- sql_case(paste(present, "IS NOT NULL"), value)
-    value <- sql_case(is_of_kind(term, "number", dialect), digits_sql(x, dialect, limit, text), value)
+    digits <- digits_sql(x, dialect, limit, sql_case(paste(present, "IS NOT NULL"), value))
+    value <- sql_case(is_of_kind(term, "number", dialect), digits, value)
   }
   if (!is.null(known)) value <- sql_case(sql_in(value, column$levels[all %in% known]), value)
   list(value = value, levels = head(column$levels, length(levels)))

@@ -20,8 +20,8 @@ audit_rows <- function(source, needed, also = NULL) {
   needed <- c(needed, masses)
   weighed <- sprintf("(%1$s > 0 OR %1$s IS NULL)", masses)
   gaps <- paste0(sql_all(weighed), " AND ", needed, " IS NULL")
-  faults <- sprintf(mass_faults[names(masses)], masses)
-  asked <- c(missing = sql_count(gaps, dialect), setNames(sql_count(faults, dialect), names(masses)),
+  faults <- sql_count(sprintf(mass_faults[names(masses)], masses), dialect)
+  asked <- c(missing = sql_count(gaps, dialect), setNames(faults, names(masses)),
              dropped = sql_count(paste(gaps, collapse = " OR "), dialect, source$masses$counts))
   audit <- db_query(source, sql_select(c(asked, also, source[["by"]])), "FROM", source$from,
                     if (!is.null(source[["by"]])) paste("GROUP BY", toString(source[["by"]])))

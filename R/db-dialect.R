@@ -134,21 +134,17 @@ sql_dialect <- function(dialect) {
 # Reads clock times as those of `zone`, by its changes of offset from 1900 to 2100, since DuckDB
 # knows time zones only through an extension.
 local_time_template <- function(clock, zone) {
-  offset <- function(seconds) {
-    seconds - as.double(as.POSIXct(format(.POSIXct(seconds, "UTC"), "%Y-%m-%d %H:%M:%S"), zone,
-                                   format = "%Y-%m-%d %H:%M:%S"))
-  }
+  offset <- function(seconds) seconds - as.double(local_times(.POSIXct(seconds, "UTC"), zone))
   step <- 2^20
   times <- seq(-2107, 3913) * step
+  times <- times[!is.na(offset(times))]
   offsets <- offset(times)
-  times <- times[!is.na(offsets)]
-  offsets <- offsets[!is.na(offsets)]
   changes <- which(diff(offsets) != 0)
   before <- times[changes]
   for (half in step / 2^(0:20)) {
     same <- which(offset(before + half) == offsets[changes])
     before[same] <- before[same] + half
   }
-  shift <- sql_case(sprintf("rocrank_time < %.0f", before + 1), offsets[changes], tail(offsets, 1))
+  shift <- sql_steps("rocrank_time", before + 1, offsets[c(1, changes + 1)], ansi_sql)
   paste0("([rocrank_time - (", shift, ") FOR rocrank_time IN [", clock, "]][1])")
 }

@@ -73,7 +73,7 @@ db_design <- function(source, formula, counts) {
   }
   values <- vapply(seq_along(encoder$names), function(j) {
     value <- sql_column(encoder, j, dialect)$value
-    if (encoder$types[j] == "category") key_sql(encoder_term(encoder, j), example, source) else value
+    if (is.null(encoder$levels[[j]])) value else key_sql(encoder_term(encoder, j), example, source)
   }, "")
   list(encoder = encoder, values = values, flag = is.logical(parts$label), like = encoder$levels,
        label = naming_term(term_name(formula[[2]]), key_sql(formula[[2]], example, source)))

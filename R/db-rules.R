@@ -91,6 +91,6 @@ linear_terms_sql <- function(rule, encoder, dialect) {
     codes <- factors[, term]
     paste(c(number(rule$slopes[term]), vapply(codes[codes != 0], factor_sql, "")), collapse = " * ")
   }, "")
-  effects <- vapply(categories, function(j) sql_lookup(columns[[j]], rule$effects[[j]], dialect), "")
+  effects <- vapply(categories, \(j) sql_lookup(columns[[j]], rule$effects[[j]], dialect), "")
   c(sql_double(number(rule$intercept), dialect), products, sql_double(effects, dialect))
 }

@@ -160,7 +160,7 @@ long_tests <- function(source, names) {
 unrounded_sql <- function(source, names, long = NULL) {
   dialect <- source$dialect
   sql <- setNames(sql_name(names, dialect), names)
-  floats <- vapply(source$first[names], is_plain_double, NA) & dialect$name %in% c("duckdb", "spark")
+  floats <- names %in% names(long_tests(source, names)) & dialect$name %in% c("duckdb", "spark")
   long <- names %in% names(which(long > 0))
   read <- replace(sql, floats, sql_reading(sql[floats], "number", dialect))
   replace(read, long, sql_fill(dialect$long_digits, sql[long]))

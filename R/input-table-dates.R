@@ -38,17 +38,24 @@ format_seconds <- function(text, formats, table, place) {
   }
   best <- which.min(failures)
   if (failures[best] > 0 || !grepl("%[yD]", formats[best])) return(readings[[best]])
-  # strptime() reads 68 as 2068. A year to come may as well be a century back, and so may a birth in
-  # the last ten years, since people live to 110.
-  time <- as.POSIXlt(.POSIXct(readings[[best]], "UTC"))
-  last <- (table$last_year %||% as.integer(format(Sys.Date(), "%Y"))) - 1900L
-  births <- grepl("(?i)birth|(?<![a-z])(dob|born)(?![a-z])|brth", table$column, perl = TRUE)
-  if (is.null(table$last_year) && any(time$year > last - 10 * births)) {
-    year <- max(time$year) + 1900
-    abort(place(which.max(time$year)), ", which may be in ", year - 100, " or in ", year, ". Give ",
-          "the latest year that can be meant, as in --last-year ", min(last + 1900, year - 1), ".")
+  in_last_century(readings[[best]], table, place)
+}
+
+# Years of two digits lie in the hundred that end with --last-year, or else with this year.
+# strptime() reads 68 as 2068, and a year to come may as well be a century back. So may a birth in
+# the last ten years, since people live to 110.
+in_last_century <- function(seconds, table, place) {
+  time <- as.POSIXlt(.POSIXct(seconds, "UTC"))
+  year <- max(time$year) + 1900
+  last <- table$last_year %||% as.integer(format(Sys.Date(), "%Y"))
+  if (is.null(table$last_year) && year > last - 10) {
+    doubt <- paste0(place(which.max(time$year)), ", which may be in ", year - 100, " or in ", year)
+    births <- grepl("(?i)bi?rth|(?<![a-z])(dob|born)(?![a-z])", table$column, perl = TRUE)
+    remedy <- paste0("the latest year that is meant, as in --last-year ", min(last, year - 1), ".")
+    if (births || year > last) abort(doubt, ". Give ", remedy)
+    message(doubt, ", and is read as the later. Otherwise give ", remedy)
   }
-  time$year <- last - (last - time$year) %% 100L
+  time$year <- last - 1900L - (last - 1900L - time$year) %% 100L
   as.double(as.POSIXct(time))
 }
 

@@ -52,12 +52,9 @@ plain_text_file <- function(path, flags, file) {
     if (size > file.size(path)) abort("Cannot read ", file, ": it ends too soon. Copy it again.")
   }
   if (is.null(flags$encoding)) return(path)
-  strictly(iconv("", flags$encoding, "UTF-8"), "Cannot decode ", file)
-  decoded <- file(path, encoding = flags$encoding)
-  on.exit(close(decoded))
-  lines <- strictly(readLines(decoded, warn = FALSE, skipNul = TRUE),
-                    file, " is not in ", flags$encoding, ". Give another --encoding")
-  scratch_file(function(path) write_utf8(lines, path))
+  text <- strictly(iconv(list(file_bytes(path)), flags$encoding, "UTF-8"), "Cannot decode ", file)
+  if (is.na(text)) abort(file, " is not in ", flags$encoding, ". Give another --encoding.")
+  scratch_file(function(path) writeBin(charToRaw(text), path))
 }
 
 abort_not_utf8 <- function(noun, text, file) {
@@ -154,9 +151,8 @@ abort_ragged <- function(text, fault) {
         "line ", text$skip + 1, " has ", width, ". Mend or remove it, or set --sep or --skip.")
 }
 
-# fread() refuses some marks of a missing value, such as 0, and takes 15-11-24 for the year 15.
-# `known` marks are also the names of categories. They mark a missing value only in a file that
-# tells the two apart by quotes.
+# fread() refuses some marks of a missing value, such as 0. `known` marks are also the names of
+# categories. They mark a missing value only in a file that tells the two apart by quotes.
 delimited_columns <- function(text, at, as_text, na, known) {
   if (text$dec == text$sep || any(tolower(na) %in% c("true", "false", "t", "f"))) as_text <- at
   columns <- read_fields(
@@ -165,9 +161,6 @@ delimited_columns <- function(text, at, as_text, na, known) {
     na.strings = c("", grep("(?i)^(|[01tfyn]|true|false)$", na, invert = TRUE, value = TRUE)),
     keepLeadingZeros = TRUE, integer64 = "character"
   )[seq_along(at)]
-  is_ancient <- function(x) is.object(x) && any(as.Date(x) < "1000-01-01", na.rm = TRUE)
-  dated <- at[vapply(columns, is_ancient, NA)]
-  if (length(dated) > 0) return(delimited_columns(text, at, c(as_text, dated), na, known))
   if (length(known) == 0 || text$quotes_text) return(columns)
   if (any(known %in% unlist(Filter(is.character, columns)))) return(columns)
   delimited_columns(text, at, as_text, setdiff(na, known), NULL)

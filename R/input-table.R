@@ -71,9 +71,12 @@ read_columns <- function(table, wanted, specs = list(), lenient = FALSE) {
   types <- vapply(specs, `[[`, "", "type")
   as_text <- types == "category"
   columns <- read(as_text)
-  # fread() takes 1.10 for 1.1, and a time with no offset for UTC.
-  again <- (types %in% c("key", "period") & vapply(columns, is_plain_double, NA)) |
-    (vapply(columns, inherits, NA, "POSIXct") & vapply(specs, time_zone, "", table) != "UTC")
+  # fread() takes 1.10 for 1.1, a time with no offset for UTC, and 15-11-24 for the year 15.
+  again <- mapply(function(x, spec) {
+    named <- spec$type %in% c("key", "period")
+    if (!inherits(x, c("IDate", "POSIXct"))) return(named && is_plain_double(x))
+    any(as.Date(x) < "1000-01-01", is.double(x) && time_zone(spec, table) != "UTC", na.rm = TRUE)
+  }, columns, specs)
   if (any(again)) columns <- read(as_text | again)
   empty <- if (!table$typed) empty_rows(table, columns)
   if (length(empty) > 0) {

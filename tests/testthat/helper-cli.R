@@ -1,5 +1,5 @@
 skip_without_cli <- function() {
-  for (package in c("optparse", "data.table", "jsonlite")) testthat::skip_if_not_installed(package)
+  for (package in c("data.table", "jsonlite")) testthat::skip_if_not_installed(package)
 }
 
 # The status of a command, and what it wrote to standard output and to standard error.

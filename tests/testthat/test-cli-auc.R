@@ -90,6 +90,9 @@ test_that("--time and --horizon measure an event by a time, among competing ones
   expect_as_in_r(pbc$status == 2, c("--label", "end"))
   expect_as_in_r(factor(pbc$status), c("--label", "status", "--positive", "2"), positive = "2")
   expect_as_in_r(factor(pbc$status), c("--label", "cause", "--positive", "Death"), positive = "2")
+  bare <- replace(auc, 2, csv_file(transform(pbc, cause = sub("censored", "censor", cause))))
+  expect_identical(cli_json(bare, "--label", "cause", "--positive", "Death"),
+                   cli_json(auc, "--label", "cause", "--positive", "Death"))
   expect_cli_failure(run_cli(auc, "--label", "code", "--positive", "3"), "with --censored")
   expect_as_in_r(factor(pbc$status), c("--label", "code", "--censored", "1", "--positive", "3"),
                  positive = "2")

@@ -57,7 +57,9 @@ test_that("a birth of the last ten years may be a century back", {
                      paste(c(year - 100, 1970)))
     expect_identical(read_as_cli(file(name, 2001))[1, ], as.Date("2001-12-26"))
   }
-  expect_identical(format(read_as_cli(file("opened", year))[1, ], "%Y"), paste(year))
+  expect_message(opened <- read_as_cli(file("opened", year)), "read as the later.*--last-year")
+  expect_identical(format(opened[1, ], "%Y"), paste(year))
+  expect_silent(read_as_cli(file("opened", year), "--last-year", year))
 })
 
 test_that("--tz is the zone of times with no offset", {
