@@ -77,13 +77,17 @@ mirror_tally <- function(tally) {
        sample = sample)
 }
 
-# The sums `above` and `below` each of some rising cuts, and `between` it and the one before.
-split_sums <- function(values, cuts) {
-  .Call(C_split_sums, list(values = values, cuts = as.double(cuts)))
-}
-
 # Sums over the runs that stop at `ends`.
-run_sums <- function(values, ends) split_sums(values, ends)$between
+run_sums <- function(values, ends) .Call(C_run_sums, list(values = values, ends = as.double(ends)))
+
+# The sums `above` and `below` each of some rising cuts, and `between` it and the one before. None
+# is found by subtraction, so a light run beside heavy ones keeps its precision.
+split_sums <- function(values, cuts) {
+  runs <- run_sums(values, c(cuts, length(values)))
+  own <- seq_along(cuts)
+  list(above = cumsum(runs)[own], below = cumsum(runs[length(runs) + 1 - own])[length(runs) - own],
+       between = runs[own])
+}
 
 # Pools each run of blocks, given by its last one, at that block's score.
 pool_blocks <- function(tally, ends) {

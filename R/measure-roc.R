@@ -35,16 +35,14 @@ empirical_roc <- function(score, label, ties = c("half", "strict"), ..., by = NU
 }
 
 # `fpr` and `tpr` from the corner (0, 0) on: one more than the tally has scores.
-tally_rates <- function(tally) .Call(C_tally_rates, list(tally = tally))
+tally_rates <- function(tally) .Call(C_tally_rates, list(tally = tally, tie = 0.5))[c("fpr", "tpr")]
 
 curve_classes <- c("rocrank_curve", "rocrank_estimates")
 
 new_roc <- function(tally, name = "score", ties = "half") {
-  structure(
-    c(tally_rates(tally), list(auc = tally_auc(tally, ties), ties = ties, name = name,
-                               dropped = tally$dropped, tally = tally)),
-    class = c("rocrank_roc", curve_classes)
-  )
+  found <- .Call(C_tally_rates, list(tally = tally, tie = tie_credit[[ties]]))
+  `class<-`(c(found, list(ties = ties, name = name, dropped = tally$dropped, tally = tally)),
+            c("rocrank_roc", curve_classes))
 }
 
 # The thresholds of those rates, in the score's own type.

@@ -29,7 +29,7 @@ empirical_w <- function(score, label, phi = phi_mww(), ties = c("average", "midr
 
 # What each row of a tie block adds to W.
 block_scores <- function(tally, phi, ties = "average") {
-  .Call(C_block_scores, list(tally = tally, phi = phi, ties = ties))
+  .Call(C_tie_scores, list(tally = tally, phi = phi, ties = ties))
 }
 
 tally_w <- function(tally, phi, ties = "average", scale = "mean") {

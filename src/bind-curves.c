@@ -3,7 +3,6 @@
 #include "infer/optimism.h"
 #include "tally/hull.h"
 #include "tally/partial.h"
-#include "tally/runs.h"
 
 static struct region region_of(SEXP request) {
   const double *range = field_doubles(request, "range", 2);
@@ -42,22 +41,21 @@ SEXP bind_hull_ends(struct job *job, SEXP request) {
   return result;
 }
 
-SEXP bind_split_sums(struct job *job, SEXP request) {
-  const size_t size = field_length(request, "values"), count = field_length(request, "cuts");
+SEXP bind_run_sums(struct job *job, SEXP request) {
+  (void)job;
+  const size_t size = field_length(request, "values"), count = field_length(request, "ends");
   const double *values = field_doubles(request, "values", size);
-  const double *given = field_doubles(request, "cuts", count);
-  size_t *cuts = job_alloc(job, count, sizeof *cuts);
-  for (size_t j = 0; j < count; j++) {
-    if (!(given[j] >= (j > 0 ? given[j - 1] : 0) && given[j] <= (double)size))
-      fail_field("cuts");
-    cuts[j] = (size_t)given[j];
+  const double *ends = field_doubles(request, "ends", count);
+  SEXP sums = new_vector(REALSXP, count);
+  for (size_t j = 0, k = 0; j < count; j++) {
+    if (!(ends[j] >= (double)k && ends[j] <= (double)size))
+      fail_field("ends");
+    long double sum = 0;
+    for (const size_t end = (size_t)ends[j]; k < end; k++)
+      sum += values[k];
+    REAL(sums)[j] = (double)sum;
   }
-  SEXP result = PROTECT(new_result((const char *[]){"above", "below", "between", ""}));
-  const struct run_sums sums = {add_doubles(result, 0, count), add_doubles(result, 1, count),
-                                add_doubles(result, 2, count)};
-  split_sums(values, size, cuts, count, &sums);
-  UNPROTECT(1);
-  return result;
+  return sums;
 }
 
 static struct knot_rates knot_rates_of(SEXP list, size_t knots) {

@@ -3,7 +3,7 @@
 #include "binding.h"
 #include "tally/sweep.h"
 
-enum { SCORE, POSITIVES, NEGATIVES, WEIGHTED, BLOCK };
+enum { SCORE, POSITIVES, NEGATIVES, WEIGHTED, PLACE };
 
 struct tally_maker {
   SEXP result;
@@ -57,7 +57,7 @@ SEXP bind_tally(struct job *job, SEXP request) {
       new_result((const char *[]){"score", "positives", "negatives", "weighted", "block", ""}));
   struct tally_maker maker = {result, scores.type == SCORE_INT32 ? INTSXP : REALSXP,
                               input.weights != NULL};
-  int *block = blocks ? add_ints(result, BLOCK, scores.size) : NULL;
+  int *block = blocks ? add_ints(result, PLACE, scores.size) : NULL;
   const bool complete = tabulate(job, &input, allocate_tally, &maker, block);
   UNPROTECT(1);
   return complete ? result : R_NilValue;
@@ -82,20 +82,21 @@ SEXP bind_tally_auc(struct job *job, SEXP request) {
 SEXP bind_tally_rates(struct job *job, SEXP request) {
   (void)job;
   const struct tally tally = field_tally(request, "tally");
-  SEXP result = PROTECT(new_result((const char *[]){"fpr", "tpr", ""}));
-  double *fpr = add_doubles(result, 0, tally.size + 1);
-  tally_rates(&tally, fpr, add_doubles(result, 1, tally.size + 1));
+  SEXP result = PROTECT(new_result((const char *[]){"fpr", "tpr", "auc", ""}));
+  double *fpr = add_doubles(result, 0, tally.size + 1), *auc = add_doubles(result, 2, 1);
+  *auc = tally_rates(&tally, fpr, add_doubles(result, 1, tally.size + 1),
+                     field_number(request, "tie"));
   UNPROTECT(1);
   return result;
 }
 
-SEXP bind_block_scores(struct job *job, SEXP request) {
+SEXP bind_tie_scores(struct job *job, SEXP request) {
   static const char *const rules[] = {"average", "midrank", "max", NULL};
   const struct tally tally = field_tally(request, "tally");
   const struct phi phi = field_phi(request, "phi");
   const enum tie_rule ties = (enum tie_rule)field_choice(request, "ties", rules);
   SEXP scores = PROTECT(new_vector(REALSXP, tally.size));
-  phi_block_scores(job, &tally, &phi, ties, REAL(scores));
+  phi_tie_scores(job, &tally, &phi, ties, REAL(scores));
   UNPROTECT(1);
   return scores;
 }

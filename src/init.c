@@ -10,7 +10,6 @@ binding bind_average_precision;
 binding bind_band_limits;
 binding bind_best_cuts;
 binding bind_block_pairs;
-binding bind_block_scores;
 binding bind_boost_changes;
 binding bind_boost_covers;
 binding bind_boost_fit;
@@ -54,6 +53,7 @@ binding bind_rank_scores;
 binding bind_rank_tests;
 binding bind_row_hashes;
 binding bind_row_placements;
+binding bind_run_sums;
 binding bind_score_tests;
 binding bind_scorecard_fit;
 binding bind_seal_draft;
@@ -66,7 +66,6 @@ binding bind_space_place;
 binding bind_space_products;
 binding bind_space_radii;
 binding bind_spline_basis;
-binding bind_split_sums;
 binding bind_split_times;
 binding bind_sum_by_code;
 binding bind_summarise;
@@ -76,6 +75,7 @@ binding bind_tally_auc;
 binding bind_tally_quantiles;
 binding bind_tally_rates;
 binding bind_tally_totals;
+binding bind_tie_scores;
 binding bind_tree_leaves;
 binding bind_tree_terms;
 binding bind_unit_products;
@@ -90,7 +90,6 @@ static SEXP call_average_precision(SEXP request) { return run_job(bind_average_p
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
 static SEXP call_block_pairs(SEXP request) { return run_job(bind_block_pairs, request); }
-static SEXP call_block_scores(SEXP request) { return run_job(bind_block_scores, request); }
 static SEXP call_boost_changes(SEXP request) { return run_job(bind_boost_changes, request); }
 static SEXP call_boost_covers(SEXP request) { return run_job(bind_boost_covers, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
@@ -134,6 +133,7 @@ static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, re
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
 static SEXP call_row_placements(SEXP request) { return run_job(bind_row_placements, request); }
+static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
@@ -146,7 +146,6 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_products(SEXP request) { return run_job(bind_space_products, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_spline_basis(SEXP request) { return run_job(bind_spline_basis, request); }
-static SEXP call_split_sums(SEXP request) { return run_job(bind_split_sums, request); }
 static SEXP call_split_times(SEXP request) { return run_job(bind_split_times, request); }
 static SEXP call_sum_by_code(SEXP request) { return run_job(bind_sum_by_code, request); }
 static SEXP call_summarise(SEXP request) { return run_job(bind_summarise, request); }
@@ -156,6 +155,7 @@ static SEXP call_tally_auc(SEXP request) { return run_job(bind_tally_auc, reques
 static SEXP call_tally_quantiles(SEXP request) { return run_job(bind_tally_quantiles, request); }
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
 static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
+static SEXP call_tie_scores(SEXP request) { return run_job(bind_tie_scores, request); }
 static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
 static SEXP call_tree_terms(SEXP request) { return run_job(bind_tree_terms, request); }
 static SEXP call_unit_products(SEXP request) { return run_job(bind_unit_products, request); }
@@ -171,7 +171,6 @@ static const R_CallMethodDef routines[] = {
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
   {"block_pairs", (DL_FUNC)(void (*)(void))call_block_pairs, 1},
-  {"block_scores", (DL_FUNC)(void (*)(void))call_block_scores, 1},
   {"boost_changes", (DL_FUNC)(void (*)(void))call_boost_changes, 1},
   {"boost_covers", (DL_FUNC)(void (*)(void))call_boost_covers, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
@@ -215,6 +214,7 @@ static const R_CallMethodDef routines[] = {
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
   {"row_placements", (DL_FUNC)(void (*)(void))call_row_placements, 1},
+  {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
@@ -227,7 +227,6 @@ static const R_CallMethodDef routines[] = {
   {"space_products", (DL_FUNC)(void (*)(void))call_space_products, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"spline_basis", (DL_FUNC)(void (*)(void))call_spline_basis, 1},
-  {"split_sums", (DL_FUNC)(void (*)(void))call_split_sums, 1},
   {"split_times", (DL_FUNC)(void (*)(void))call_split_times, 1},
   {"sum_by_code", (DL_FUNC)(void (*)(void))call_sum_by_code, 1},
   {"summarise", (DL_FUNC)(void (*)(void))call_summarise, 1},
@@ -237,6 +236,7 @@ static const R_CallMethodDef routines[] = {
   {"tally_quantiles", (DL_FUNC)(void (*)(void))call_tally_quantiles, 1},
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
   {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
+  {"tie_scores", (DL_FUNC)(void (*)(void))call_tie_scores, 1},
   {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
   {"tree_terms", (DL_FUNC)(void (*)(void))call_tree_terms, 1},
   {"unit_products", (DL_FUNC)(void (*)(void))call_unit_products, 1},

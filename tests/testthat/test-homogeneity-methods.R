@@ -25,7 +25,7 @@ test_that("plot() draws every kind of column, and restores par()", {
                    list(rep(NA, 40)))) {
     picture <- column_picture(column, 1:40 <= 15)
     expect_equal(rowSums(picture$shares) + picture$missing, c(1, 1))
-    expect_silent(draw_column_picture(picture, c("x", "y")))
+    expect_silent(draw_chart(picture_chart(picture, c("x", "y"))))
   }
   expect_refusal(plot(test, columns = -1), "`columns`")
   expect_refusal(plot(homogeneity_test(1, 1)), "no held-out curve")

@@ -39,7 +39,7 @@ test_that("long columns of every shape give the exact AUC, on either path", {
   }
 })
 
-test_that("an overfull bucket is split again", {
+test_that("a bucket that heavy ties or a narrow crowd fill is counted exactly", {
   set.seed(3)
   size <- 1.2e6
   part <- sample(4, size, replace = TRUE)
@@ -49,6 +49,15 @@ test_that("an overfull bucket is split again", {
                    1 + runif(size) * ifelse(part == 1, 1e-5, 1e-11))
   expect_exact_auc(heavy_ties, label)
   expect_exact_auc(nested, label)
+})
+
+test_that("a bucket that is too full for one index is counted part by part", {
+  skip_on_cran()
+  # One of the two heavy ties is the spike. The other has over 2^22 rows of each class.
+  score <- c(rep(1:2, each = 2^23 + 2000), 1 + seq_len(1e6) / 5e5)
+  score[2:3] <- 3:2
+  label <- rep_len(c(TRUE, FALSE), length(score))
+  expect_identical(empirical_auc(score, label), empirical_auc(rank_tally(score, label)))
 })
 
 test_that("a missing score is found wherever it lies", {

@@ -1,141 +1,202 @@
-/* Pairs across buckets come from the buckets' sizes. Pairs inside a bucket are counted while it is
- * in cache. A bucket too full for that is split again, over at most half its range of keys, so no
- * input is quadratic. A score that many rows share is peeled off and only counted. */
-#include "auc/buckets.h"
+/* Pairs across buckets come from the buckets' sizes, and those inside one are counted while it is
+ * in cache. No pass counts the buckets first: each class of each grows as a chain of chunks, so a
+ * row is read once and takes 8 bytes. Rows at the pilot's spike are not stored at all. */
+#include <stdatomic.h>
 
 #include "auc/index.h"
-#include "auc/scatter.h"
+#include "base/bits.h"
 #include "base/parallel.h"
 
-enum { ROWS_A_BUCKET = 32768, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, SAMPLE_A_BUCKET = 32 };
-static const double SHARE_WORTH_PEELING = 0.05;
+enum {
+  ROWS_A_BUCKET = 32768,
+  LEAST_BUCKETS = 8,
+  MOST_BUCKETS = 1024,
+  ROWS_A_TASK = 64 * KEY_BLOCK
+};
 
-struct counter {
-  _Alignas(64) struct pair_index index;
+/* Only heavy ties put more rows of each class in one bucket. Those are indexed part by part. */
+enum { MOST_INDEXED = 1 << 22 };
+
+/* Chunks are aligned to their size, so a cursor shows by itself when its chunk is full. Workers
+ * take a huge page of them at a time, so that they do not wait on the same fault. */
+enum { CHUNK_KEYS = KEY_BLOCK - 2, BATCH = 512 };
+
+struct chunk {
+  struct chunk *next;
+  size_t size;
+  uint64_t keys[CHUNK_KEYS];
+};
+
+/* What one worker has dealt. Chain 2 b + c holds class c of bucket b. */
+struct lane {
+  _Alignas(64) uint64_t *cursor[2 * (MOST_BUCKETS + 1)];
+  struct chunk *oldest[2 * (MOST_BUCKETS + 1)], *fresh, *fresh_end;
+  size_t chunks[2 * (MOST_BUCKETS + 1)];
+  struct pair_index index;
   struct pairs pairs;
 };
 
-struct counting {
-  struct job *job;
-  struct counter *counters;
-  const struct bucket *buckets;
+struct bucket {
+  struct chunk *chain[2];
+  size_t rows[2];
 };
 
-static size_t buckets_for(double rows) {
-  return size_min(LEAST_BUCKETS + (size_t)(rows / ROWS_A_BUCKET), MOST_BUCKETS);
+struct dealing {
+  const struct classed_scores *input;
+  struct buckets edges;
+  uint64_t spike[64];
+  struct lane *lanes;
+  struct bucket *buckets;
+  struct chunk *pool;
+  atomic_size_t pool_used;
+  bool avx2;
+};
+
+static struct chunk *chunk_behind(uint64_t *cursor) {
+  char *last = (char *)cursor - 1;
+  return (struct chunk *)(last - (uintptr_t)last % sizeof(struct chunk));
 }
 
-static bool is_overfull(const struct bucket *bucket) {
-  return size_min(bucket->rows[0], bucket->rows[1]) > INDEX_CAPACITY;
-}
-
-static void prefetch_chunk(const struct chunk *chunk) {
-  for (size_t at = 0; chunk != NULL && at < sizeof *chunk; at += 64)
-    __builtin_prefetch((const char *)chunk + at, 0, 2);
-}
-
-static void count_bucket_task(void *context, size_t index, size_t worker) {
-  const struct counting *counting = context;
-  const struct bucket *bucket = &counting->buckets[index];
-  struct counter *counter = &counting->counters[worker];
-  if (bucket->rows[0] == 0 || bucket->rows[1] == 0 || is_overfull(bucket))
-    return;
-
-  const bool fewer = bucket->rows[1] < bucket->rows[0];
-  uint64_t *keys = counter->index.keys;
-  for (const struct chunk *chunk = bucket->chain[fewer]; chunk != NULL; chunk = chunk->next) {
-    prefetch_chunk(chunk->next);
-    memcpy(keys, chunk->keys, chunk->size * sizeof *keys);
-    keys += chunk->size;
+static uint64_t *extend_chain(struct dealing *work, struct lane *lane, size_t chain) {
+  if (lane->fresh == lane->fresh_end) {
+    lane->fresh = work->pool + atomic_fetch_add(&work->pool_used, BATCH);
+    lane->fresh_end = lane->fresh + BATCH;
   }
-  pair_index_build(&counter->index, bucket->rows[fewer]);
-  struct pairs pairs = {0};
-  for (const struct chunk *chunk = bucket->chain[!fewer]; chunk != NULL; chunk = chunk->next) {
-    prefetch_chunk(chunk->next);
-    pairs_add(&pairs, pair_index_probe(&counter->index, chunk->keys, chunk->size));
-  }
-  pairs_add(&counter->pairs, fewer ? pairs_reversed(pairs, bucket->rows) : pairs);
+  struct chunk *chunk = lane->fresh++;
+  chunk->next = lane->chunks[chain] == 0 ? NULL : chunk_behind(lane->cursor[chain]);
+  chunk->size = CHUNK_KEYS;
+  if (lane->chunks[chain]++ == 0)
+    lane->oldest[chain] = chunk;
+  return chunk->keys;
 }
 
-static struct pairs pairs_with_peeled(const struct peeled *peeled, const size_t rows[2]) {
-  const size_t negatives_below = rows[0] - peeled->equal[0] - peeled->above[0];
-  return (struct pairs){.won = (pair_count)peeled->equal[1] * negatives_below +
-                               (pair_count)peeled->above[1] * peeled->equal[0],
-                        .tied = (pair_count)peeled->equal[0] * peeled->equal[1]};
+static inline void store(struct dealing *work, struct lane *lane, uint64_t key, size_t chain) {
+  uint64_t *at = lane->cursor[chain];
+  if (__builtin_expect((uintptr_t)at % sizeof(struct chunk) == 0, 0))
+    at = extend_chain(work, lane, chain);
+  lane->cursor[chain] = at + 1;
+  *at = key;
+  __builtin_prefetch(at + 8, 1);
 }
 
-/* Samples a bucket, and finds its exact range. */
-static struct pilot pilot_bucket(struct job *job, const struct bucket *bucket,
-                                 struct key_range *range) {
-  const size_t rows = bucket->rows[0] + bucket->rows[1];
-  const size_t step = rows / (SAMPLE_A_BUCKET * buckets_for((double)rows));
-  uint64_t *sample = job_alloc(job, 2 * divide_up(rows, step), sizeof *sample);
-  size_t size = 0, at = 0;
-  for (size_t side = 0; side < 2; side++)
-    for (const struct chunk *chunk = bucket->chain[side]; chunk != NULL; chunk = chunk->next) {
-      keys_cover(chunk->keys, chunk->size, range, job->avx2);
-      for (; at < chunk->size; at += step)
-        sample[size++] = chunk->keys[at];
-      at -= chunk->size;
+static void deal_block(struct dealing *work, struct lane *lane, size_t from) {
+  const struct scores *scores = &work->input->scores;
+  const size_t count = size_min(KEY_BLOCK, scores->size - from);
+  const uint16_t *of_cell = work->edges.of_cell;
+  const char *soon = (const char *)scores->values + from * score_bytes(scores->type) + 8192;
+  _Alignas(64) uint64_t keys[KEY_BLOCK];
+  _Alignas(64) uint32_t cells[KEY_BLOCK];
+  lane->pairs.missing |= !keys_load(scores, from, count, keys, work->avx2);
+  key_map_cells(&work->edges.map, keys, count, cells, work->avx2);
+  for (size_t at = 0; at < count; at += 64) {
+    const size_t end = size_min(at + 64, count);
+    uint64_t positive = work->input->positive[(from + at) / 64];
+    if (work->spike[0] == 0) {
+#pragma GCC unroll 4
+      for (size_t i = at; i < end; i++, positive >>= 1) {
+        __builtin_prefetch(soon + i * sizeof *keys, 0, 2);
+        store(work, lane, keys[i], 2 * (size_t)of_cell[cells[i]] + (positive & 1));
+      }
+      continue;
     }
-  return pilot_of_sample(sample, size);
+    /* Keys above the spike move up a bucket, so that it lies between two. */
+    const uint64_t equal = keys_compare(keys + at, work->spike, end - at, work->avx2).equal;
+    for (uint64_t left = low_bits(end - at) & ~equal; left != 0; left &= left - 1) {
+      const size_t i = at + (size_t)__builtin_ctzll(left);
+      const size_t bucket = (size_t)of_cell[cells[i]] + (keys[i] > work->spike[0]);
+      store(work, lane, keys[i], 2 * bucket + (positive >> i % 64 & 1));
+    }
+  }
 }
 
-static struct pairs count_overfull(struct counting *counting, const struct bucket *bucket);
-
-/* The source is `input` or `bucket`, as for scatter(). Pairs inside the new buckets go to the
- * counters, and the rest are returned. */
-static struct pairs split_and_count(struct counting *counting, const struct classed_scores *input,
-                                    const struct bucket *bucket, struct pilot *pilot,
-                                    struct key_range range) {
-  struct job *job = counting->job;
-  const size_t *rows = input != NULL ? input->rows : bucket->rows;
-  const bool peel = pilot->mode_share >= SHARE_WORTH_PEELING;
-  const double stored = (double)(rows[0] + rows[1]) * (peel ? 1 - pilot->mode_share : 1);
-  if (peel)
-    pilot_drop_mode(pilot);
-  const struct buckets plan = pilot_buckets(job, pilot, range, buckets_for(stored), input != NULL);
-  struct scattered scattered = scatter(job, input, bucket, &plan, peel ? pilot->mode : 0);
-  job_free(job, plan.of_cell);
-  if (scattered.missing) {
-    scattered_free(job, &scattered);
-    return (struct pairs){.missing = true};
-  }
-
-  counting->buckets = scattered.buckets;
-  parallel_for(job, scattered.count, 4 * stored, count_bucket_task, counting);
-  struct sweep sweep = {.pairs = pairs_with_peeled(&scattered.peeled, rows)};
-  for (const struct bucket *b = scattered.buckets; b < scattered.buckets + scattered.count; b++) {
-    sweep_past(&sweep, b->rows[0], b->rows[1]);
-    if (is_overfull(b))
-      pairs_add(&sweep.pairs, count_overfull(counting, b));
-  }
-  scattered_free(job, &scattered);
-  return sweep.pairs;
+static void deal_rows(void *context, size_t index, size_t worker) {
+  struct dealing *work = context;
+  const size_t end = size_min(work->input->scores.size, (index + 1) * ROWS_A_TASK);
+  for (size_t from = index * ROWS_A_TASK; from < end; from += KEY_BLOCK)
+    deal_block(work, &work->lanes[worker], from);
 }
 
-static struct pairs count_overfull(struct counting *counting, const struct bucket *bucket) {
-  struct key_range range = EMPTY_RANGE;
-  struct pilot pilot = pilot_bucket(counting->job, bucket, &range);
-  const struct pairs pairs =
-      range.low == range.high
-          ? (struct pairs){.tied = (pair_count)bucket->rows[0] * bucket->rows[1]}
-          : split_and_count(counting, NULL, bucket, &pilot, range);
-  job_free(counting->job, pilot.keys);
-  return pairs;
+/* Joins a worker's chains to the buckets'. */
+static void join_lane(struct bucket *buckets, size_t count, const struct lane *lane) {
+  for (size_t chain = 0; chain < 2 * count; chain++) {
+    if (lane->chunks[chain] == 0)
+      continue;
+    struct bucket *bucket = &buckets[chain / 2];
+    struct chunk *newest = chunk_behind(lane->cursor[chain]);
+    newest->size = (size_t)(lane->cursor[chain] - newest->keys);
+    lane->oldest[chain]->next = bucket->chain[chain % 2];
+    bucket->chain[chain % 2] = newest;
+    bucket->rows[chain % 2] += (lane->chunks[chain] - 1) * CHUNK_KEYS + newest->size;
+  }
+}
+
+static void count_bucket(void *context, size_t index, size_t worker) {
+  const struct dealing *work = context;
+  const struct bucket *bucket = &work->buckets[index];
+  struct lane *lane = &work->lanes[worker];
+  const bool fewer = bucket->rows[1] < bucket->rows[0];
+  struct pairs pairs = {0};
+  for (const struct chunk *next = bucket->chain[fewer]; next != NULL;) {
+    size_t size = 0;
+    for (; next != NULL && size + next->size <= MOST_INDEXED; next = next->next) {
+      for (size_t at = 0; next->next != NULL && at < CHUNK_KEYS; at += 8)
+        __builtin_prefetch(next->next->keys + at, 0, 2);
+      memcpy(lane->index.keys + size, next->keys, next->size * sizeof(uint64_t));
+      size += next->size;
+    }
+    pair_index_build(&lane->index, size);
+    for (const struct chunk *chunk = bucket->chain[!fewer]; chunk != NULL; chunk = chunk->next)
+      pairs_add(&pairs, pair_index_probe(&lane->index, chunk->keys, chunk->size,
+                                         (chunk->next ? chunk->next : chunk)->keys));
+  }
+  pairs_add(&lane->pairs, fewer ? pairs_reversed(pairs, bucket->rows) : pairs);
+}
+
+/* The pairs across the buckets, and those of the rows that are in none, at the spike. */
+static struct pairs pairs_across(const struct dealing *work, size_t count) {
+  uint32_t cell;
+  key_map_cells(&work->edges.map, work->spike, 1, &cell, false);
+  struct walk walk = {0};
+  size_t spike[2] = {work->input->rows[0], work->input->rows[1]};
+  for (size_t k = 0; k < 2 * count; k++)
+    spike[k % 2] -= work->buckets[k / 2].rows[k % 2];
+  for (size_t b = 0; b < count; b++) {
+    walk.pairs.won += (pair_count)work->buckets[b].rows[1] * walk.below;
+    walk.below += work->buckets[b].rows[0];
+    if (b == work->edges.of_cell[cell])
+      walk_past_tie(&walk, spike);
+  }
+  return walk.pairs;
 }
 
 struct pairs pairs_by_buckets(struct job *job, const struct classed_scores *input,
-                              struct pilot *pilot) {
-  const size_t workers = size_min(job->threads, buckets_for((double)input->scores.size));
-  struct counting counting = {job, job_zeros(job, workers, sizeof(struct counter)), NULL};
+                              const struct pilot *pilot) {
+  const size_t rows = input->scores.size;
+  const size_t count = size_min(LEAST_BUCKETS + rows / ROWS_A_BUCKET, MOST_BUCKETS) + 1;
+  const size_t workers = size_min(job->threads, count);
+  char *memory =
+      job_alloc(job, rows / CHUNK_KEYS + workers * (2 * count + BATCH) + 2, sizeof(struct chunk));
+  struct dealing work = {
+      .input = input,
+      .edges = pilot_buckets(job, pilot, count - 1),
+      .lanes = job_zeros(job, workers, sizeof(struct lane)),
+      .buckets = job_zeros(job, count, sizeof(struct bucket)),
+      .pool = (struct chunk *)(memory + (0 - (uintptr_t)memory) % sizeof(struct chunk)),
+      .avx2 = job->avx2};
+  for (size_t i = 0; i < 64; i++)
+    work.spike[i] = pilot->spike;
+  parallel_for(job, divide_up(rows, ROWS_A_TASK), 2 * (double)rows, deal_rows, &work);
+
   for (size_t k = 0; k < workers; k++)
-    counting.counters[k].index = pair_index_new(job, INDEX_CAPACITY, input->scores.type);
-  struct pairs pairs = split_and_count(&counting, input, NULL, pilot, pilot_range(pilot));
-  for (size_t k = 0; k < workers; k++) {
-    pairs_add(&pairs, counting.counters[k].pairs);
-    pair_index_free(job, &counting.counters[k].index);
-  }
-  job_free(job, counting.counters);
+    join_lane(work.buckets, count, &work.lanes[k]);
+  size_t fullest = 0;
+  for (size_t b = 0; b < count; b++)
+    fullest = size_max(fullest, size_min(work.buckets[b].rows[0], work.buckets[b].rows[1]));
+  for (size_t k = 0; k < workers; k++)
+    work.lanes[k].index = pair_index_new(job, size_min(fullest, MOST_INDEXED), input->scores.type);
+  parallel_for(job, count, 2 * (double)rows, count_bucket, &work);
+  struct pairs pairs = pairs_across(&work, count);
+  for (size_t k = 0; k < workers; k++)
+    pairs_add(&pairs, work.lanes[k].pairs);
   return pairs;
 }

@@ -2,7 +2,6 @@
 
 #include "base/bits.h"
 #include "base/vector.h"
-#include "sort/key-block.h"
 #include "sort/sort.h"
 
 /* A crowded cell is sorted, and searched by halves. Keys far smaller than the largest are rare in
@@ -16,19 +15,12 @@ static unsigned cell_bits(size_t size) {
 struct pair_index pair_index_new(struct job *job, size_t capacity, enum score_type type) {
   const size_t cells = (size_t)1 << cell_bits(capacity);
   return (struct pair_index){
-      .keys = job_alloc(job, capacity + BLOCK_SLACK, sizeof(uint64_t)),
+      .keys = job_alloc(job, capacity + KEY_SLACK, sizeof(uint64_t)),
       .dealt = job_alloc(job, capacity + 2 * (size_t)LANES, sizeof(uint64_t)),
       .cells = job_alloc(job, capacity, sizeof(uint32_t)),
       .starts = job_alloc(job, cells + 16, sizeof(uint32_t)),
       /* The vector path pads the set with the greatest key, which only an integer64 can be. */
       .avx2 = job->avx2 && type != SCORE_INT64};
-}
-
-void pair_index_free(struct job *job, struct pair_index *index) {
-  job_free(job, index->keys);
-  job_free(job, index->dealt);
-  job_free(job, index->cells);
-  job_free(job, index->starts);
 }
 
 #if HAVE_AVX2
@@ -81,8 +73,7 @@ void pair_index_build(struct pair_index *index, size_t size) {
   uint64_t *restrict dealt = index->dealt;
   uint32_t *restrict cells = index->cells, *restrict starts = index->starts;
 
-  struct key_range range = EMPTY_RANGE;
-  keys_cover(keys, size, &range, index->avx2);
+  const struct key_range range = range_of_keys(keys, size, index->avx2);
   const uint64_t largest = size_max(key_magnitude(range.low), key_magnitude(range.high));
   const uint64_t gap = largest > BINADES_KEPT * BINADE ? largest - BINADES_KEPT * BINADE : 0;
   index->map = key_map_over(range, gap, cell_bits(size));
@@ -135,7 +126,8 @@ TARGET_AVX2 ALWAYS_INLINE uint64_t sum_lanes(__m256i x) {
 
 /* Keys past the end of a cell are greater than any key in it, so reading on does no harm. */
 TARGET_AVX2 static struct pairs probe_avx2(const struct pair_index *index, const uint64_t *keys,
-                                           const uint32_t *cells, size_t count) {
+                                           const uint32_t *cells, size_t count,
+                                           const uint64_t *soon) {
   const uint32_t *starts = index->starts;
   const uint64_t *dealt = index->dealt;
   const __m256i sign = _mm256_set1_epi64x(INT64_MIN);
@@ -143,6 +135,7 @@ TARGET_AVX2 static struct pairs probe_avx2(const struct pair_index *index, const
   uint64_t below = 0, equal = 0;
   struct standing last = {0, 0, 0};
   for (size_t i = 0; i < count; i++) {
+    __builtin_prefetch(soon + i, 0, 2);
     size_t at = starts[cells[i]];
     const size_t end = starts[cells[i] + 1];
     below += at;
@@ -166,16 +159,18 @@ TARGET_AVX2 static struct pairs probe_avx2(const struct pair_index *index, const
 }
 #endif
 
-struct pairs pair_index_probe(const struct pair_index *index, const uint64_t *keys, size_t count) {
-  uint32_t cells[BLOCK];
+struct pairs pair_index_probe(const struct pair_index *index, const uint64_t *keys, size_t count,
+                              const uint64_t *soon) {
+  uint32_t cells[KEY_BLOCK];
   key_map_cells(&index->map, keys, count, cells, index->avx2);
 #if HAVE_AVX2
   if (index->avx2)
-    return probe_avx2(index, keys, cells, count);
+    return probe_avx2(index, keys, cells, count, soon);
 #endif
   uint64_t below = 0, equal = 0;
   struct standing last = {0, 0, 0}; /* no score has the key 0 */
   for (size_t i = 0; i < count; i++) {
+    __builtin_prefetch(soon + i, 0, 2);
     const size_t start = index->starts[cells[i]], end = index->starts[cells[i] + 1];
     const uint64_t *others = index->dealt + start;
     below += start;

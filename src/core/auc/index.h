@@ -4,13 +4,10 @@
 #ifndef ROCRANK_AUC_INDEX_H
 #define ROCRANK_AUC_INDEX_H
 
-#include "auc/counts.h"
-#include "sort/key-map.h"
-
-enum { INDEX_CAPACITY = 1 << 17 };
+#include "auc/pairs.h"
 
 struct pair_index {
-  uint64_t *keys; /* the caller puts the set here; BLOCK_SLACK more fit */
+  uint64_t *keys; /* the caller puts the set here; KEY_SLACK more fit */
   uint64_t *dealt;
   uint32_t *cells, *starts;
   struct key_map map;
@@ -18,10 +15,11 @@ struct pair_index {
 };
 
 struct pair_index pair_index_new(struct job *job, size_t capacity, enum score_type type);
-void pair_index_free(struct job *job, struct pair_index *index);
 void pair_index_build(struct pair_index *index, size_t size);
 
-/* The pairs in which one of these keys, at most BLOCK, is above or equal to one of the set. */
-struct pairs pair_index_probe(const struct pair_index *index, const uint64_t *keys, size_t count);
+/* The pairs in which one of these keys, at most KEY_BLOCK, is above or equal to one of the set.
+ * Meanwhile as many keys are fetched from `soon` into the cache. */
+struct pairs pair_index_probe(const struct pair_index *index, const uint64_t *keys, size_t count,
+                              const uint64_t *soon);
 
 #endif

@@ -2,15 +2,79 @@
  * if the distinct scores are few; one index if the smaller class fits in cache; else buckets. */
 #include "auc/pairs.h"
 
-#include "auc/buckets.h"
 #include "auc/index.h"
-#include "auc/sorted.h"
 #include "base/bits.h"
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "sort/few-values.h"
-#include "sort/key-block.h"
 
-enum { SHORT_COLUMN = 4096, ROWS_A_TASK = 64 * BLOCK };
+enum { SHORT_COLUMN = 4096, ROWS_A_TASK = 64 * KEY_BLOCK, CACHED_KEYS = 1 << 17 };
+
+ALWAYS_INLINE size_t ones(uint64_t bits) {
+  return (size_t)__builtin_popcountll(bits);
+}
+
+/* Walks through the rows `ahead` in one word, of which the `fresh` ones start a tie. `tie` has the
+ * rows of the one that is still open. */
+ALWAYS_INLINE void walk_word(struct walk *walk, size_t tie[2], uint64_t positive, uint64_t fresh,
+                             uint64_t ahead) {
+  if (fresh == UINT64_MAX) {
+    /* With no ties, the places of the positives are summed one binary digit at a time. */
+    const uint64_t passed = positive & ~SIGN_BIT;
+    const size_t count = ones(passed);
+    walk_past_tie(walk, tie);
+    walk->pairs.won += (pair_count)count * walk->below - count * (count - 1) / 2;
+#pragma GCC unroll 6
+    for (size_t digit = 1; digit < 64; digit *= 2)
+      walk->pairs.won += digit * ones(passed & ~(UINT64_MAX / (((uint64_t)1 << digit) + 1)));
+    walk->below += 63 - count;
+    tie[1] = positive >> 63;
+    tie[0] = 1 - tie[1];
+    return;
+  }
+  for (;; fresh &= fresh - 1) {
+    const uint64_t rows = ahead & (fresh - 1) & ~fresh;
+    tie[1] += ones(rows & positive);
+    tie[0] += ones(rows & ~positive);
+    if (fresh == 0)
+      return;
+    walk_past_tie(walk, tie);
+    tie[0] = tie[1] = 0;
+    ahead &= ~rows;
+  }
+}
+
+/* Returns false at the first rows that are in neither rising nor falling order. */
+ALWAYS_INLINE bool walk_sorted(struct job *job, const struct classed_scores *input,
+                               struct pairs *pairs) {
+  uint64_t keys[1 + KEY_BLOCK], rises = 0, falls = 0;
+  struct walk walk = {0};
+  size_t tie[2] = {0, 0};
+  keys_load(&input->scores, 0, 1, keys, false);
+  for (size_t from = 0; from < input->scores.size && !(rises && falls); from += KEY_BLOCK) {
+    const size_t count = size_min(KEY_BLOCK, input->scores.size - from);
+    walk.pairs.missing |= !keys_load(&input->scores, from, count, keys + 1, job->avx2);
+    for (size_t at = 0; at < count; at += 64) {
+      const size_t rows = size_min(64, count - at);
+      const struct comparison step = keys_compare(keys + at + 1, keys + at, rows, job->avx2);
+      const uint64_t fresh = ~step.equal & low_bits(rows);
+      rises |= step.greater;
+      falls |= fresh & ~step.greater;
+      walk_word(&walk, tie, input->positive[(from + at) / 64], fresh, low_bits(rows));
+    }
+    keys[0] = keys[count];
+    if (from % ROWS_A_TASK == 0)
+      job_poll(job);
+  }
+  walk_past_tie(&walk, tie);
+  *pairs = falls ? pairs_reversed(walk.pairs, input->rows) : walk.pairs;
+  return !(rises && falls);
+}
+
+TARGET_AVX2 static bool walk_sorted_avx2(struct job *job, const struct classed_scores *input,
+                                         struct pairs *pairs) {
+  return walk_sorted(job, input, pairs);
+}
 
 static bool fewer_class(const struct classed_scores *input) {
   return input->rows[1] < input->rows[0];
@@ -19,8 +83,8 @@ static bool fewer_class(const struct classed_scores *input) {
 /* The keys of one class among a block of rows. */
 static size_t load_class(const struct classed_scores *input, size_t from, bool positive,
                          uint64_t *kept, bool avx2, bool *missing) {
-  uint64_t keys[BLOCK];
-  const size_t count = size_min(BLOCK, input->scores.size - from);
+  uint64_t keys[KEY_BLOCK];
+  const size_t count = size_min(KEY_BLOCK, input->scores.size - from);
   *missing |= !keys_load(&input->scores, from, count, keys, avx2);
   return keys_select(keys, count, input->positive + from / 64, positive ? 0 : UINT64_MAX, kept,
                      avx2);
@@ -30,7 +94,7 @@ static size_t load_class(const struct classed_scores *input, size_t from, bool p
 static bool index_fewer_class(const struct classed_scores *input, struct pair_index *index) {
   bool missing = false;
   size_t size = 0;
-  for (size_t from = 0; from < input->scores.size; from += BLOCK)
+  for (size_t from = 0; from < input->scores.size; from += KEY_BLOCK)
     size += load_class(input, from, fewer_class(input), index->keys + size, index->avx2, &missing);
   pair_index_build(index, size);
   return !missing;
@@ -40,11 +104,11 @@ static bool index_fewer_class(const struct classed_scores *input, struct pair_in
 static struct pairs probe_rows(const struct classed_scores *input, const struct pair_index *index,
                                size_t from, size_t end) {
   struct pairs pairs = {0};
-  uint64_t keys[BLOCK + BLOCK_SLACK];
-  for (; from < end; from += BLOCK) {
+  uint64_t keys[KEY_BLOCK + KEY_SLACK];
+  for (; from < end; from += KEY_BLOCK) {
     const size_t count =
         load_class(input, from, !fewer_class(input), keys, index->avx2, &pairs.missing);
-    pairs_add(&pairs, pair_index_probe(index, keys, count));
+    pairs_add(&pairs, pair_index_probe(index, keys, count, keys));
   }
   return pairs;
 }
@@ -77,34 +141,27 @@ static struct pairs pairs_by_index(struct job *job, const struct classed_scores 
     parallel_for(job, divide_up(size, ROWS_A_TASK), 3 * (double)size, probe_task, &probing);
   for (size_t k = 0; k < job->threads; k++)
     pairs_add(&pairs, probing.sums[k]);
-  pair_index_free(job, &probing.index);
-  job_free(job, probing.sums);
   return for_positives(pairs, input);
-}
-
-static struct pairs pairs_of_values(const struct value_count *values, size_t size) {
-  struct sweep sweep = {0};
-  for (size_t k = 0; k < size; k++)
-    sweep_past_tie(&sweep, values[k].rows[0], values[k].rows[1]);
-  return sweep.pairs;
 }
 
 static struct pairs count_long_column(struct job *job, const struct classed_scores *input) {
   struct pairs pairs;
-  if (pairs_of_sorted(job, input, &pairs))
+  if (job->avx2 ? walk_sorted_avx2(job, input, &pairs) : walk_sorted(job, input, &pairs))
     return pairs;
-  struct pilot pilot = pilot_of_scores(job, &input->scores);
+  const struct pilot pilot = pilot_of_scores(job, &input->scores);
   size_t size;
-  struct value_count *values =
+  const struct value_count *values =
       count_few_values(job, &input->scores, input->positive, &pilot, &size);
+  struct walk walk = {0};
+  for (size_t k = 0; values != NULL && k < size; k++)
+    walk_past_tie(&walk, values[k].rows);
   if (values != NULL)
-    pairs = pairs_of_values(values, size);
-  else if (input->rows[fewer_class(input)] <= INDEX_CAPACITY)
+    pairs = walk.pairs;
+  else if (input->rows[fewer_class(input)] <= CACHED_KEYS && pilot.spike == 0)
     pairs = pairs_by_index(job, input);
   else
     pairs = pairs_by_buckets(job, input, &pilot);
-  job_free(job, values);
-  job_free(job, pilot.keys);
+  job_free_since(job, pilot.keys);
   return pairs;
 }
 

@@ -92,7 +92,7 @@ static void add_blocks(struct job *job, const struct ties *t, const struct phi *
         .negative_rows = none};
     if (block.size == 0)
       continue;
-    phi_block_scores(job, &block, phi, TIES_AVERAGE, score);
+    phi_tie_scores(job, &block, phi, TIES_AVERAGE, score);
     for (size_t i = 0; i < block.size; i++)
       mean += tied[i] * score[i];
     mean /= rows;

@@ -4,10 +4,9 @@
 
 #include "base/bits.h"
 #include "base/parallel.h"
-#include "sort/key-block.h"
 #include "sort/sort.h"
 
-enum { MOST_VALUES = 16384, ROWS_A_VALUE = 16, MOST_STEPS = 32, ROWS_A_TASK = 128 * BLOCK };
+enum { MOST_VALUES = 16384, ROWS_A_VALUE = 16, MOST_STEPS = 32, ROWS_A_TASK = 128 * KEY_BLOCK };
 
 /* A table a worker. No score has the key 0, which marks a free slot. Steps run on past the last
  * home slot rather than wrap. */
@@ -56,9 +55,9 @@ static void count_task(void *context, size_t index, size_t worker) {
   struct counting *counting = context;
   struct value_count *table = counting->tables + worker * counting->slots;
   const size_t end = size_min(counting->scores->size, (index + 1) * ROWS_A_TASK);
-  uint64_t keys[BLOCK];
-  for (size_t from = index * ROWS_A_TASK; from < end && !counting->failed; from += BLOCK) {
-    const size_t count = size_min(BLOCK, end - from);
+  uint64_t keys[KEY_BLOCK];
+  for (size_t from = index * ROWS_A_TASK; from < end && !counting->failed; from += KEY_BLOCK) {
+    const size_t count = size_min(KEY_BLOCK, end - from);
     if (!keys_load(counting->scores, from, count, keys, counting->avx2) ||
         !count_block(table, counting->shift, keys, counting->positive + from / 64, count))
       counting->failed = true;

@@ -7,8 +7,6 @@
 
 #include "sort/keys.h"
 
-#define BINADE ((uint64_t)1 << 52) /* the keys between a double and twice that */
-
 struct key_range {
   uint64_t low, high;
 };
@@ -19,13 +17,11 @@ struct key_map {
   size_t cells;
 };
 
-static inline int64_t signed_key(uint64_t key) {
-  return (int64_t)(key ^ SIGN_BIT);
-}
-
 static inline uint64_t key_magnitude(uint64_t key) {
   return key >= SIGN_BIT ? key - SIGN_BIT : SIGN_BIT - key;
 }
+
+struct key_range range_of_keys(const uint64_t *keys, size_t count, bool avx2);
 
 /* Has at most 2^bits cells, and more than half of that if the range has so many keys. */
 struct key_map key_map_over(struct key_range range, uint64_t gap, unsigned bits);

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "base/lanes.h"
+#include "base/bits.h"
+#include "base/vector.h"
 
 static bool load_doubles(const double *values, size_t count, uint64_t *keys) {
   bool missing = false;
@@ -68,25 +69,84 @@ bool keys_load(const struct scores *scores, size_t from, size_t count, uint64_t 
   return load_doubles((const double *)scores->values + from, count, keys);
 }
 
-/* As double_of_key(). Returns how many it stored. */
-TARGET_AVX2 static size_t store_doubles_avx2(const uint64_t *keys, size_t count, double *values) {
-  size_t i = 0;
-  for (; i + 4 <= count; i += 4) {
-    const longs4 key = *(const longs4 *)(keys + i), negative = (key >> 63) - 1;
-    *(longs4 *)(values + i) = (((key ^ SIGN_BIT) ^ negative) - negative) | (negative & SIGN_BIT);
-  }
-  return i;
+void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values) {
+  for (size_t i = 0; type == SCORE_DOUBLE && i < count; i++)
+    ((double *)values)[i] = double_of_key(keys[i]);
+  for (size_t i = 0; type == SCORE_INT32 && i < count; i++)
+    ((int32_t *)values)[i] = (int32_t)signed_key(keys[i]);
+  for (size_t i = 0; type == SCORE_INT64 && i < count; i++)
+    memcpy((char *)values + i * sizeof *keys, &(int64_t){signed_key(keys[i])}, sizeof *keys);
 }
 
-void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values, bool avx2) {
-  size_t i = avx2 && type == SCORE_DOUBLE ? store_doubles_avx2(keys, count, values) : 0;
-  for (; i < count; i++) {
-    const uint64_t whole = keys[i] ^ SIGN_BIT;
-    if (type == SCORE_DOUBLE)
-      ((double *)values)[i] = double_of_key(keys[i]);
-    else if (type == SCORE_INT32)
-      ((int32_t *)values)[i] = (int32_t)(int64_t)whole;
-    else
-      memcpy((char *)values + i * sizeof whole, &whole, sizeof whole);
+#if HAVE_AVX2
+TARGET_AVX2 ALWAYS_INLINE __m256i load_signed(const uint64_t *keys) {
+  return _mm256_xor_si256(_mm256_loadu_si256((const __m256i *)keys), _mm256_set1_epi64x(INT64_MIN));
+}
+
+TARGET_AVX2 ALWAYS_INLINE uint64_t lane_bits(__m256i mask) {
+  return (uint64_t)_mm256_movemask_pd(_mm256_castsi256_pd(mask));
+}
+
+TARGET_AVX2 static struct comparison compare_word_avx2(const uint64_t *a, const uint64_t *b) {
+  struct comparison result = {0, 0};
+#pragma GCC unroll 16
+  for (size_t i = 0; i < 64; i += 4) {
+    const __m256i x = load_signed(a + i), y = load_signed(b + i);
+    result.greater |= lane_bits(_mm256_cmpgt_epi64(x, y)) << i;
+    result.equal |= lane_bits(_mm256_cmpeq_epi64(x, y)) << i;
   }
+  return result;
+}
+
+/* For each choice among four words, the half words that move to the front. */
+static const uint64_t FRONT[16] = {
+    0x0000000000000000, 0x0000000000000100, 0x0000000000000302, 0x0000000003020100,
+    0x0000000000000504, 0x0000000005040100, 0x0000000005040302, 0x0000050403020100,
+    0x0000000000000706, 0x0000000007060100, 0x0000000007060302, 0x0000070603020100,
+    0x0000000007060504, 0x0000070605040100, 0x0000070605040302, 0x0706050403020100};
+
+TARGET_AVX2 static size_t select_word_avx2(const uint64_t *keys, uint64_t chosen, uint64_t *kept) {
+  size_t count = 0;
+#pragma GCC unroll 16
+  for (size_t i = 0; i < 64; i += 4) {
+    const uint64_t four = (chosen >> i) & 15;
+    const __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&FRONT[four]));
+    const __m256i x = _mm256_loadu_si256((const __m256i *)(keys + i));
+    _mm256_storeu_si256((__m256i *)(kept + count), _mm256_permutevar8x32_epi32(x, order));
+    count += (size_t)__builtin_popcountll(four);
+  }
+  return count;
+}
+#endif
+
+struct comparison keys_compare(const uint64_t *a, const uint64_t *b, size_t count, bool avx2) {
+#if HAVE_AVX2
+  if (avx2 && count == 64)
+    return compare_word_avx2(a, b);
+#endif
+  (void)avx2;
+  struct comparison result = {0, 0};
+  for (size_t i = 0; i < count; i++) {
+    result.greater |= (uint64_t)(a[i] > b[i]) << i;
+    result.equal |= (uint64_t)(a[i] == b[i]) << i;
+  }
+  return result;
+}
+
+size_t keys_select(const uint64_t *keys, size_t count, const uint64_t *bits, uint64_t flip,
+                   uint64_t *kept, bool avx2) {
+  size_t size = 0;
+  for (size_t from = 0; from < count; from += 64) {
+    uint64_t chosen = (bits[from / 64] ^ flip) & low_bits(count - from);
+#if HAVE_AVX2
+    if (avx2 && count - from >= 64) {
+      size += select_word_avx2(keys + from, chosen, kept + size);
+      continue;
+    }
+#endif
+    for (; chosen != 0; chosen &= chosen - 1)
+      kept[size++] = keys[from + (size_t)__builtin_ctzll(chosen)];
+  }
+  (void)avx2;
+  return size;
 }

@@ -7,6 +7,10 @@
 #include "base/job.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
+#define BINADE ((uint64_t)1 << 52) /* the keys between a double and twice that */
+
+/* Long columns are read so many keys at a time, which stay in the nearest cache. */
+enum { KEY_BLOCK = 512, KEY_SLACK = 4 };
 
 enum score_type { SCORE_DOUBLE, SCORE_INT32, SCORE_INT64 };
 
@@ -36,10 +40,27 @@ static inline double double_of_key(uint64_t key) {
   return value;
 }
 
+static inline int64_t signed_key(uint64_t key) {
+  return (int64_t)(key ^ SIGN_BIT);
+}
+
 /* Writes the keys of `count` rows from row `from` on. Returns false if a score is missing. */
 bool keys_load(const struct scores *scores, size_t from, size_t count, uint64_t *keys, bool avx2);
 
 /* The inverse: writes `count` scores of that type. */
-void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values, bool avx2);
+void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values);
+
+/* Bit i says how a[i] stands to b[i]. */
+struct comparison {
+  uint64_t greater, equal;
+};
+
+/* At most 64 pairs. */
+struct comparison keys_compare(const uint64_t *a, const uint64_t *b, size_t count, bool avx2);
+
+/* Copies the keys whose bit, after an exclusive or with `flip`, is set, and returns their number.
+ * `kept` needs room for KEY_SLACK keys past those. */
+size_t keys_select(const uint64_t *keys, size_t count, const uint64_t *bits, uint64_t flip,
+                   uint64_t *kept, bool avx2);
 
 #endif

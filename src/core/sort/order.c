@@ -6,9 +6,13 @@
 #include "base/bits.h"
 #include "base/parallel.h"
 #include "base/vector.h"
-#include "sort/key-block.h"
 
-enum { ROWS_A_BUCKET = 12288, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024, ROWS_A_TASK = 512 * BLOCK };
+enum {
+  ROWS_A_BUCKET = 12288,
+  LEAST_BUCKETS = 8,
+  MOST_BUCKETS = 1024,
+  ROWS_A_TASK = 512 * KEY_BLOCK
+};
 enum { SHORT_COLUMN = 1 << 18 };
 
 struct dealing {
@@ -24,7 +28,7 @@ struct dealing {
 
 /* The keys of a block, and their cells. A key's bucket is its cell's plus its top bit. */
 static size_t load_block(struct dealing *work, size_t from, uint64_t *keys, uint32_t *cells) {
-  const size_t count = size_min(BLOCK, work->plan->scores->size - from);
+  const size_t count = size_min(KEY_BLOCK, work->plan->scores->size - from);
   if (!keys_load(work->plan->scores, from, count, keys, work->avx2))
     work->missing = true;
   key_map_cells(&work->edges.map, keys, count, cells, work->avx2);
@@ -37,9 +41,9 @@ static void count_task(void *context, size_t index, size_t worker) {
   size_t *restrict counts = work->places + index * work->ordering.buckets;
   const uint16_t *of_cell = work->edges.of_cell;
   const size_t end = size_min(work->plan->scores->size, (index + 1) * ROWS_A_TASK);
-  uint64_t keys[BLOCK];
-  uint32_t cells[BLOCK];
-  for (size_t from = index * ROWS_A_TASK; from < end; from += BLOCK) {
+  uint64_t keys[KEY_BLOCK];
+  uint32_t cells[KEY_BLOCK];
+  for (size_t from = index * ROWS_A_TASK; from < end; from += KEY_BLOCK) {
     const size_t count = load_block(work, from, keys, cells);
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
@@ -54,9 +58,9 @@ ALWAYS_INLINE void deal_rows(struct dealing *work, size_t index, enum cargo carg
   const uint16_t *of_cell = work->edges.of_cell;
   const uint64_t flip = plan.descending ? UINT64_MAX : 0;
   const size_t end = size_min(plan.scores->size, (index + 1) * ROWS_A_TASK);
-  uint64_t keys[BLOCK];
-  uint32_t cells[BLOCK];
-  for (size_t from = index * ROWS_A_TASK; from < end; from += BLOCK) {
+  uint64_t keys[KEY_BLOCK];
+  uint32_t cells[KEY_BLOCK];
+  for (size_t from = index * ROWS_A_TASK; from < end; from += KEY_BLOCK) {
     const size_t count = load_block(work, from, keys, cells);
     for (size_t word = 0; word < count; word += 64) {
       uint64_t classes = plan.positive != NULL ? plan.positive[(from + word) / 64] : 0;
@@ -146,7 +150,7 @@ struct ordering order_scores(struct job *job, const struct order_plan *plan,
   const size_t size = plan->scores->size, tasks = divide_up(size, ROWS_A_TASK);
   const size_t buckets = size_min(LEAST_BUCKETS + size / ROWS_A_BUCKET, MOST_BUCKETS) + 1;
   struct dealing work = {.plan = plan,
-                         .edges = pilot_buckets(job, pilot, pilot_range(pilot), buckets - 1, true),
+                         .edges = pilot_buckets(job, pilot, buckets - 1),
                          .places = job_zeros(job, tasks * buckets, sizeof(size_t)),
                          .ordering.buckets = buckets,
                          .width = plan->cargo == CARGO_CLASS ? 1 : 2,
@@ -194,11 +198,7 @@ static void visit_short_column(void *context, size_t j, size_t worker) {
 
 static void visit_long_column(struct job *job, const struct visiting *v, size_t j) {
   const struct scores scores = {v->table->columns[j].number, SCORE_DOUBLE, v->table->rows};
-  struct pilot pilot = pilot_of_scores(job, &scores);
-  for (size_t k = 0; k < pilot.size; k++) /* NaN would stretch the buckets' range */
-    pilot.keys[k] =
-        isnan(double_of_key(pilot.keys[k])) ? pilot.keys[pilot.size / 2] : pilot.keys[k];
-  pilot = pilot_of_sample(pilot.keys, pilot.size);
+  const struct pilot pilot = pilot_of_scores(job, &scores);
   const struct order_plan plan = {.scores = &scores, .cargo = CARGO_ROW, .keep_missing = true};
   struct keyed_row *rows = order_scores(job, &plan, &pilot).rows;
   size_t first = 0, end = scores.size;

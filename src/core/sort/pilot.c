@@ -4,28 +4,7 @@
 #include "base/random.h"
 #include "sort/sort.h"
 
-enum { LEAST_SAMPLE = 256, MOST_SAMPLE = 16384, ROWS_A_SAMPLED = 256 };
-
-struct pilot pilot_of_sample(uint64_t *keys, size_t size) {
-  sort_keys(keys, keys + size, size);
-  struct pilot pilot = {.keys = keys, .size = size};
-  double seen = 0, once = 0, twice = 0;
-  size_t longest = 0;
-  for (size_t start = 0, end = 0; start < size; start = end) {
-    while (end < size && keys[end] == keys[start])
-      end++;
-    seen++;
-    once += end - start == 1;
-    twice += end - start == 2;
-    if (end - start > longest) {
-      longest = end - start;
-      pilot.mode = keys[start];
-    }
-  }
-  pilot.distinct = seen + once * (once - 1) / (2 * (twice + 1)); /* Chao's estimate */
-  pilot.mode_share = (double)longest / (double)size;
-  return pilot;
-}
+enum { LEAST_SAMPLE = 256, MOST_SAMPLE = 16384, ROWS_A_SAMPLED = 256, SPIKE_ONE_IN = 20 };
 
 /* One row at random from each stretch, so that no period in the data can hide from the sample. */
 struct pilot pilot_of_scores(struct job *job, const struct scores *scores) {
@@ -35,16 +14,31 @@ struct pilot pilot_of_scores(struct job *job, const struct scores *scores) {
   uint64_t *keys = job_alloc(job, 2 * size, sizeof *keys);
   struct stream stream = stream_for(0, 0);
   for (size_t i = 0; i < size; i++)
-    keys_load(scores, i * stretch + stream_below(&stream, stretch), 1, keys + i, false);
-  return pilot_of_sample(keys, size);
-}
+    if (!keys_load(scores, i * stretch + stream_below(&stream, stretch), 1, keys + i, false))
+      keys[i] = i > 0 ? keys[i - 1] : SIGN_BIT;
+  sort_keys(keys, keys + size, size);
 
-void pilot_drop_mode(struct pilot *pilot) {
-  size_t kept = 0;
-  for (size_t i = 0; i < pilot->size; i++)
-    if (pilot->keys[i] != pilot->mode)
-      pilot->keys[kept++] = pilot->keys[i];
-  pilot->size = size_max(kept, 1);
+  struct pilot pilot = {.keys = keys, .size = size};
+  double seen = 0, once = 0, twice = 0;
+  size_t longest = size / SPIKE_ONE_IN, first = 0;
+  for (size_t start = 0, end = 0; start < size; start = end) {
+    while (end < size && keys[end] == keys[start])
+      end++;
+    seen++;
+    once += end - start == 1;
+    twice += end - start == 2;
+    if (end - start > longest) {
+      longest = end - start;
+      first = start;
+      pilot.spike = keys[start];
+    }
+  }
+  pilot.distinct = seen + once * (once - 1) / (2 * (twice + 1)); /* Chao's estimate */
+  if (pilot.spike != 0) {
+    memmove(keys + first + 1, keys + first + longest, (size - first - longest) * sizeof *keys);
+    pilot.size -= longest - 1;
+  }
+  return pilot;
 }
 
 /* A magnitude that only a bucket's worth of the nonzero keys fall under. */
@@ -65,10 +59,10 @@ static uint64_t gap_of(const struct pilot *pilot, size_t buckets) {
   return gap > BINADE ? gap - BINADE : 0;
 }
 
-struct buckets pilot_buckets(struct job *job, const struct pilot *pilot, struct key_range range,
-                             size_t count, bool squeeze) {
-  const uint64_t gap = squeeze ? gap_of(pilot, count) : 0;
-  struct buckets buckets = {.map = key_map_over(range, gap, bit_length(count) + 5), .count = count};
+struct buckets pilot_buckets(struct job *job, const struct pilot *pilot, size_t count) {
+  const struct key_range range = {pilot->keys[0], pilot->keys[pilot->size - 1]};
+  struct buckets buckets = {.map = key_map_over(range, gap_of(pilot, count), bit_length(count) + 5),
+                            .count = count};
   const size_t cells = buckets.map.cells;
   buckets.of_cell = job_alloc(job, cells, sizeof *buckets.of_cell);
   uint32_t *sampled = job_alloc(job, pilot->size, sizeof *sampled);

@@ -1,8 +1,8 @@
-/* Weights are rescaled to sum to the N rows. A block of t rows, with weight b and weight c below
+/* Weights are rescaled to sum to the N rows. A tie of t rows, with weight b and weight c below
  * it, puts its i-th row at rank c + 1/2 + (i - 1/2) b / t, which is c + i without weights, and
  * averages phi(rank / (N + 1)).
  *
- * A tally from counts may have 10^12 rows in a block. A long run of ranks is summed at its ends,
+ * A tally from counts may have 10^12 rows in a tie. A long run of ranks is summed at its ends,
  * where phi may be unbounded or jump, and integrated between. Points are queued and phi is applied
  * to many at once, because a user's phi is an R function. */
 #include "tally/phi.h"
@@ -49,10 +49,10 @@ struct queue {
   bool weighted;
   size_t size;
   double *u, *weight;
-  size_t *block;
+  size_t *tie;
 };
 
-struct block {
+struct tie {
   size_t index;
   double rows, below, step;
 };
@@ -60,13 +60,13 @@ struct block {
 static void flush(struct queue *queue) {
   phi_apply(queue->phi, queue->u, queue->size);
   for (size_t i = 0; i < queue->size; i++)
-    queue->sums[queue->block[i]] += queue->weight[i] * queue->u[i];
+    queue->sums[queue->tie[i]] += queue->weight[i] * queue->u[i];
   queue->size = 0;
   job_poll(queue->job);
 }
 
-static void add_rank(struct queue *queue, const struct block *block, double i, double weight) {
-  double rank = block->below + 0.5 + (i - 0.5) * block->step;
+static void add_rank(struct queue *queue, const struct tie *tie, double i, double weight) {
+  double rank = tie->below + 0.5 + (i - 0.5) * tie->step;
   if (queue->weighted) {
     /* Rounding in the rescaled weights must not carry a whole rank across a jump. */
     const double nearest = nearbyint(2 * rank) / 2;
@@ -76,66 +76,66 @@ static void add_rank(struct queue *queue, const struct block *block, double i, d
     flush(queue);
   queue->u[queue->size] = rank / (queue->rows + 1);
   queue->weight[queue->size] = weight;
-  queue->block[queue->size++] = block->index;
+  queue->tie[queue->size++] = tie->index;
 }
 
-static void add_ranks(struct queue *queue, const struct block *block, double first, double count) {
+static void add_ranks(struct queue *queue, const struct tie *tie, double first, double count) {
   for (size_t i = 0; i < (size_t)count; i++)
-    add_rank(queue, block, first + (double)i, 1);
+    add_rank(queue, tie, first + (double)i, 1);
 }
 
 /* Panels widen away from the ends of the run, up to 1/256 of all ranks in case phi has a kink. */
-static void add_integral(struct queue *queue, const struct block *block, double from, double to) {
-  const double widest = queue->rows / block->step / 256;
+static void add_integral(struct queue *queue, const struct tie *tie, double from, double to) {
+  const double widest = queue->rows / tie->step / 256;
   for (double at = from; at < to;) {
     const double room = fmin(at - from, to - at) + END_RANKS;
     const double end = fmin(to, at + fmin(room / 2, widest));
     const double middle = (at + end) / 2, half = (end - at) / 2;
     for (size_t k = 0; k < NODES; k++) {
-      add_rank(queue, block, middle - half * NODE[k], half * NODE_WEIGHT[k]);
-      add_rank(queue, block, middle + half * NODE[k], half * NODE_WEIGHT[k]);
+      add_rank(queue, tie, middle - half * NODE[k], half * NODE_WEIGHT[k]);
+      add_rank(queue, tie, middle + half * NODE[k], half * NODE_WEIGHT[k]);
     }
     at = end;
   }
 }
 
-/* Ranks first to last of a block, with no jump of phi well inside them. */
-static void add_run(struct queue *queue, const struct block *block, double first, double last) {
+/* Ranks first to last of a tie, with no jump of phi well inside them. */
+static void add_run(struct queue *queue, const struct tie *tie, double first, double last) {
   if (last - first < 4 * END_RANKS) {
-    add_ranks(queue, block, first, last - first + 1);
+    add_ranks(queue, tie, first, last - first + 1);
     return;
   }
   const double from = first + END_RANKS, to = last - END_RANKS;
-  add_ranks(queue, block, first, END_RANKS);
-  add_ranks(queue, block, to + 1, END_RANKS);
-  add_integral(queue, block, from - 0.5, to + 0.5);
+  add_ranks(queue, tie, first, END_RANKS);
+  add_ranks(queue, tie, to + 1, END_RANKS);
+  add_integral(queue, tie, from - 0.5, to + 0.5);
 
   /* Euler-Maclaurin: the sum is the integral less 1/24 of the change in slope. */
-  add_rank(queue, block, from, 1.0 / 24);
-  add_rank(queue, block, from - 1, -1.0 / 24);
-  add_rank(queue, block, to + 1, -1.0 / 24);
-  add_rank(queue, block, to, 1.0 / 24);
+  add_rank(queue, tie, from, 1.0 / 24);
+  add_rank(queue, tie, from - 1, -1.0 / 24);
+  add_rank(queue, tie, to + 1, -1.0 / 24);
+  add_rank(queue, tie, to, 1.0 / 24);
 }
 
-static void add_block(struct queue *queue, const struct block *block) {
+static void add_tie(struct queue *queue, const struct tie *tie) {
   double first = 1;
-  for (size_t k = 0; block->rows > 4 * END_RANKS && k < queue->phi->jump_count; k++) {
+  for (size_t k = 0; tie->rows > 4 * END_RANKS && k < queue->phi->jump_count; k++) {
     const double rank = queue->phi->jumps[k] * (queue->rows + 1);
-    const double last = floor((rank - block->below - 0.5) / block->step + 0.5);
-    if (last >= first && last < block->rows) {
-      add_run(queue, block, first, last);
+    const double last = floor((rank - tie->below - 0.5) / tie->step + 0.5);
+    if (last >= first && last < tie->rows) {
+      add_run(queue, tie, first, last);
       first = last + 1;
     }
   }
-  add_run(queue, block, first, block->rows);
+  add_run(queue, tie, first, tie->rows);
 }
 
-void phi_block_scores(struct job *job, const struct tally *t, const struct phi *phi,
-                      enum tie_rule ties, double *scores) {
+void phi_tie_scores(struct job *job, const struct tally *t, const struct phi *phi,
+                    enum tie_rule ties, double *scores) {
   struct queue queue = {.job = job, .phi = phi, .sums = scores, .weighted = t->weighted};
   queue.u = job_alloc(job, QUEUE, sizeof *queue.u);
   queue.weight = job_alloc(job, QUEUE, sizeof *queue.weight);
-  queue.block = job_alloc(job, QUEUE, sizeof *queue.block);
+  queue.tie = job_alloc(job, QUEUE, sizeof *queue.tie);
   for (size_t k = 0; k < t->size; k++) {
     scores[k] = 0;
     queue.rows += t->positive_rows[k] + t->negative_rows[k];
@@ -150,11 +150,11 @@ void phi_block_scores(struct job *job, const struct tally *t, const struct phi *
     const double weight = t->positive[k] + t->negative[k];
     if (rows < 1)
       continue;
-    const struct block block = {k, rows, (double)below * scale, weight * scale / rows};
+    const struct tie tie = {k, rows, (double)below * scale, weight * scale / rows};
     if (average)
-      add_block(&queue, &block);
+      add_tie(&queue, &tie);
     else
-      add_rank(&queue, &block, ties == TIES_MAX ? rows : (rows + 1) / 2, 1);
+      add_rank(&queue, &tie, ties == TIES_MAX ? rows : (rows + 1) / 2, 1);
     below += weight;
   }
   flush(&queue);
@@ -162,5 +162,5 @@ void phi_block_scores(struct job *job, const struct tally *t, const struct phi *
     scores[k] /= fmax(1, t->positive_rows[k] + t->negative_rows[k]);
   job_free(job, queue.u);
   job_free(job, queue.weight);
-  job_free(job, queue.block);
+  job_free(job, queue.tie);
 }

@@ -1,4 +1,4 @@
-/* Score-generating functions, and the score that they give each tie block of a tally. */
+/* Score-generating functions, and the score that they give each tie of a tally. */
 #ifndef ROCRANK_TALLY_PHI_H
 #define ROCRANK_TALLY_PHI_H
 
@@ -19,8 +19,8 @@ struct phi {
   void *context;
 };
 
-/* Writes the score of each of the tally's blocks. */
-void phi_block_scores(struct job *job, const struct tally *t, const struct phi *phi,
-                      enum tie_rule ties, double *scores);
+/* Writes the score of each of the tally's ties. */
+void phi_tie_scores(struct job *job, const struct tally *t, const struct phi *phi,
+                    enum tie_rule ties, double *scores);
 
 #endif

@@ -1,12 +1,14 @@
 #include "tally/tabulate.h"
 
+#include <float.h>
+
+#include "base/bits.h"
 #include "base/lanes.h"
 #include "base/parallel.h"
-#include "sort/exact-sum.h"
 #include "sort/few-values.h"
 #include "sort/order.h"
 
-enum { AHEAD = 16 };
+enum { AHEAD = 16, SHORT_COLUMN = 1024 };
 
 struct tabulation {
   const struct labelled_scores *input;
@@ -16,7 +18,7 @@ struct tabulation {
   size_t *firsts; /* each bucket's first place in the tally */
   size_t size;
   struct tally_columns out;
-  int *block;
+  int *row_places;
   bool avx2;
 };
 
@@ -51,49 +53,51 @@ static inline double weight_of_cargo(const struct tabulation *work, uint64_t car
   return weight;
 }
 
-/* Over one class of a tie, the sum of the weights or of their squares. */
-static double sum_weights(const struct tabulation *work, const struct keyed_row *tie, size_t size,
-                          size_t side, bool squared) {
-  struct exact_sum sum = {0};
-  double largest = 0;
+/* The power of two at or under `x`. */
+static double binade_of(double x) {
+  return x < DBL_MIN ? DBL_MIN : double_of_key(key_of_double(x) & ~(BINADE - 1));
+}
+
+/* Each class's sum of the weights, or of their squares. The terms are added as whole numbers of a
+ * unit far below the largest, so the order of the rows cannot change a bit. */
+static inline void sum_weights(const struct tabulation *work, const struct keyed_row *tie,
+                               size_t size, bool squared, double *const *sums, size_t place) {
+  __extension__ __int128 units[2] = {0, 0};
+  double largest[2] = {0, 0}, scale[2] = {0, 0};
   for (size_t pass = 0; pass < 2; pass++) {
-    size_t terms = 0;
     for (size_t i = 0; i < size; i++) {
-      if (tie[i].row % 2 != side)
-        continue;
+      const size_t side = tie[i].row % 2;
       const double weight = weight_of_cargo(work, tie[i].row);
       const double term = count_of(work->input, tie[i].row) * (squared ? weight * weight : weight);
-      largest = term > largest ? term : largest;
-      terms++;
-      if (pass == 1)
-        exact_sum_add(&sum, term);
+      if (pass == 0)
+        largest[side] = term > largest[side] ? term : largest[side];
+      else
+        units[side] += (int64_t)(term * scale[side] * 0x1p62);
     }
-    if (terms <= 1)
-      return largest;
-    if (pass == 0)
-      sum = exact_sum_for(largest, terms);
+    for (size_t side = 0; side < 2; side++)
+      scale[side] = 1 / binade_of(largest[side]);
   }
-  return exact_sum_total(&sum);
+  for (size_t side = 0; side < 2; side++)
+    sums[side][place] = (double)units[side] * 0x1p-62 * binade_of(largest[side]);
 }
 
 static void store_tie(const struct tabulation *work, const struct tally_columns *out, size_t place,
                       const struct keyed_row *tie, size_t size) {
-  const bool weighted = work->input->weights != NULL;
+  double *const *rows = work->input->weights != NULL ? out->rows : out->weight;
+  if (work->input->weights != NULL)
+    sum_weights(work, tie, size, false, out->weight, place);
+  if (out->squares[0] != NULL)
+    sum_weights(work, tie, size, true, out->squares, place);
+  if (rows[0] == NULL)
+    return;
   double all = 0, positives = 0;
   for (size_t i = 0; i < size; i++) {
     const double count = count_of(work->input, tie[i].row);
     all += count;
     positives += count * (double)(int)(tie[i].row % 2);
   }
-  double *const *rows = weighted ? out->rows : out->weight;
-  for (size_t side = 0; side < 2; side++) {
-    if (rows[side] != NULL)
-      rows[side][place] = side ? positives : all - positives;
-    if (weighted)
-      out->weight[side][place] = sum_weights(work, tie, size, side, false);
-    if (weighted && out->squares[side] != NULL)
-      out->squares[side][place] = sum_weights(work, tie, size, side, true);
-  }
+  rows[0][place] = all - positives;
+  rows[1][place] = positives;
 }
 
 /* The same for a tie of one row, with no branch on its class. */
@@ -116,8 +120,8 @@ static inline void prefetch_row(const struct tabulation *work, size_t row) {
     __builtin_prefetch(work->input->weights + row);
   if (work->input->counts != NULL)
     __builtin_prefetch(work->input->counts + row);
-  if (work->block != NULL)
-    __builtin_prefetch(work->block + row, 1);
+  if (work->row_places != NULL)
+    __builtin_prefetch(work->row_places + row, 1);
 }
 
 /* These two leave the bucket's distinct keys at its front. */
@@ -129,8 +133,8 @@ static void store_rows(const struct tabulation *work, const struct tally_columns
     do {
       if (work->cargo == CARGO_ROW)
         prefetch_row(work, rows[size_min(i + AHEAD, size - 1)].row / 2);
-      if (work->block != NULL)
-        work->block[rows[i].row / 2] = (int)(first + place) + 1;
+      if (work->row_places != NULL)
+        work->row_places[rows[i].row / 2] = (int)(first + place) + 1;
     } while (++i < size && rows[i].key == key);
     if (i == start + 1)
       store_row(work, out, place, rows[start].row);
@@ -196,7 +200,7 @@ static void store_bucket(const struct tabulation *work, size_t bucket,
   else
     store_tags(out, keys, size, o->distinct[bucket] < size, restore);
   if (out->score != NULL)
-    keys_store(keys, o->distinct[bucket], work->input->scores.type, out->score, work->avx2);
+    keys_store(keys, o->distinct[bucket], work->input->scores.type, out->score);
 }
 
 static void store_bucket_task(void *context, size_t bucket, size_t worker) {
@@ -213,18 +217,40 @@ static void store_values(const struct tabulation *work, struct tally_columns out
     const struct value_count *value =
         &work->values[work->input->lower ? place : work->size - 1 - place];
     if (out.score != NULL)
-      keys_store(&value->key, 1, type, out.score, false);
+      keys_store(&value->key, 1, type, out.score);
     *out.weight[0] = (double)value->rows[0];
     *out.weight[1] = (double)value->rows[1];
   }
 }
 
+/* A short column is one bucket, which spares it the pilot sample. */
+static bool sort_short(struct job *job, struct tabulation *work) {
+  const size_t size = work->input->scores.size;
+  const uint64_t flip = inversion(work->input);
+  struct keyed_row *rows = job_alloc(job, 2 * size + 2, sizeof *rows);
+  uint64_t *keys = (uint64_t *)(rows + size);
+  size_t *starts = (size_t *)(rows + 2 * size);
+  const bool complete = keys_load(&work->input->scores, 0, size, keys, work->avx2);
+  for (size_t i = 0; i < size; i++)
+    rows[i] = (struct keyed_row){keys[i] ^ flip, 2 * i + bit_at(work->input->positive, i)};
+  sort_words((uint64_t *)rows, keys, size, 2, work->avx2);
+  for (size_t i = 0; i < size; i++)
+    work->size += i == 0 || rows[i].key != rows[i - 1].key;
+  work->cargo = CARGO_ROW;
+  starts[0] = 0;
+  starts[1] = size;
+  work->firsts = starts;
+  work->ordering =
+      (struct ordering){.rows = rows, .starts = starts, .distinct = &work->size, .buckets = 1};
+  return complete;
+}
+
 /* Finds the few values, or else the ordering. Returns false if a score is missing. */
 static bool arrange(struct job *job, struct tabulation *work) {
   const struct labelled_scores *input = work->input;
-  if (input->scores.size == 0)
-    return true;
-  const bool by_row = input->counts != NULL || work->block != NULL;
+  if (input->scores.size <= SHORT_COLUMN)
+    return sort_short(job, work);
+  const bool by_row = input->counts != NULL || work->row_places != NULL;
   work->cargo = by_row ? CARGO_ROW : input->weights != NULL ? CARGO_WEIGHT : CARGO_CLASS;
   const struct pilot pilot = pilot_of_scores(job, &input->scores);
   if (work->cargo == CARGO_CLASS)
@@ -249,9 +275,9 @@ static void release(struct job *job, const struct tabulation *work) {
 }
 
 bool tabulate(struct job *job, const struct labelled_scores *input, tally_allocator *allocate,
-              void *context, int *block) {
+              void *context, int *row_places) {
   struct tabulation work = {.input = input, .avx2 = job->avx2};
-  work.block = block;
+  work.row_places = row_places;
   if (!arrange(job, &work))
     return false;
   work.out = allocate(context, work.size);

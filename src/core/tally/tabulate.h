@@ -23,10 +23,10 @@ struct tally_columns {
 /* Asked once, when the number of distinct scores is known. */
 typedef struct tally_columns tally_allocator(void *context, size_t size);
 
-/* Returns false, with nothing allocated, if a score is missing. `block` is NULL, or receives each
- * row's place in the tally, counted from 1. */
+/* Returns false, with nothing allocated, if a score is missing. `row_places` is NULL, or receives
+ * each row's place in the tally, counted from 1. */
 bool tabulate(struct job *job, const struct labelled_scores *input, tally_allocator *allocate,
-              void *context, int *block);
+              void *context, int *row_places);
 
 /* `stretch` has only its `size`, `positive` and `negative`. */
 typedef void stretch_reader(void *context, const struct tally *stretch);

@@ -2,17 +2,20 @@
 
 #include <math.h>
 
-/* Rows run from the top down, so a row's negatives are beaten by every positive seen so far and
- * tie with its own. Whole counts are exact up to 2^53 pairs. */
+/* Ties run from the top down, so a tie's negatives are beaten by every positive seen so far. Whole
+ * counts are exact up to 2^53 pairs. */
+static inline void add_tie(struct auc_sums *s, double positive, double negative) {
+  s->won += negative * s->positives;
+  s->tied += negative * positive;
+  s->lost += positive * s->negatives;
+  s->positives += positive;
+  s->negatives += negative;
+}
+
 void add_to_auc(struct auc_sums *sums, const struct tally *t) {
   struct auc_sums s = *sums;
-  for (size_t k = 0; k < t->size; k++) {
-    s.won += t->negative[k] * s.positives;
-    s.tied += t->negative[k] * t->positive[k];
-    s.lost += t->positive[k] * s.negatives;
-    s.positives += t->positive[k];
-    s.negatives += t->negative[k];
-  }
+  for (size_t k = 0; k < t->size; k++)
+    add_tie(&s, t->positive[k], t->negative[k]);
   *sums = s;
 }
 
@@ -38,22 +41,21 @@ void running_shares(const double *weight, size_t size, double *shares) {
   }
 }
 
-/* Both classes in one pass, which holds if their totals do not depend on the order of adding. */
-void tally_rates(const struct tally *t, double *fpr, double *tpr) {
-  typedef double pair __attribute__((vector_size(16)));
-  const pair totals = {t->total_negative, t->total_positive};
-  pair sums = {0, 0};
+/* One pass does, unless the totals were added up in another order and so differ by rounding. */
+double tally_rates(const struct tally *t, double *fpr, double *tpr, double tie) {
+  const double negatives = t->total_negative, positives = t->total_positive;
+  struct auc_sums sums = {0};
   fpr[0] = tpr[0] = 0;
   for (size_t k = 0; k < t->size; k++) {
-    sums += (pair){t->negative[k], t->positive[k]};
-    const pair shares = sums / totals;
-    fpr[k + 1] = shares[0];
-    tpr[k + 1] = shares[1];
+    add_tie(&sums, t->positive[k], t->negative[k]);
+    fpr[k + 1] = sums.negatives / negatives;
+    tpr[k + 1] = sums.positives / positives;
   }
-  if (sums[0] != totals[0] || sums[1] != totals[1]) {
+  if (sums.negatives != negatives || sums.positives != positives) {
     running_shares(t->negative, t->size, fpr);
     running_shares(t->positive, t->size, tpr);
   }
+  return auc_of_sums(&sums, tie);
 }
 
 double tally_ks(const struct tally *t) {

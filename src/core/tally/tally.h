@@ -25,8 +25,8 @@ double tally_auc(const struct tally *t, double tie);
 /* Writes size + 1 running shares of `weight`, from 0 to exactly 1. */
 void running_shares(const double *weight, size_t size, double *shares);
 
-/* Those of the negatives and of the positives. */
-void tally_rates(const struct tally *t, double *fpr, double *tpr);
+/* Those of the negatives and of the positives. It returns the AUC, which costs nothing more. */
+double tally_rates(const struct tally *t, double *fpr, double *tpr, double tie);
 
 /* The greatest gap between the two classes' distribution functions. */
 double tally_ks(const struct tally *t);
