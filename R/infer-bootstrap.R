@@ -20,20 +20,11 @@ with_bootstrap <- function(x, measure, B, threads) {
   replicates <- matrix(NA_real_, B, length(x$estimate))
   for (kept in alike(paste(x$sample, x$keys[["horizon"]], x$frame), 0)) {
     tallies <- x$tally[kept]
-    request <- list(measure = tabled_measure(measure, tallies[[1]]$share, max(x$rows[kept])),
-                    count = B, threads = threads, progress = progress_label("Bootstrap"),
-                    key = draw_key())
+    tabled <- tabled_measure(measure, tallies[[1]]$share, max(x$rows[kept]))
     if (isTRUE(measure$region$mirrored)) tallies <- lapply(tallies, mirror_tally)
-    drawn <- if (is.null(tallies[[1]]$sample)) {
-      .Call(C_bootstrap_tally, c(request, list(tally = tallies[[1]])))
-    } else {
-      .Call(C_bootstrap_units, c(request, resampled_units(tallies)))
-    }
+    drawn <- draw_replicates(lapply(tallies, pool_runs), tabled, B, draw_key(), threads)
     # The table is not quite W where there are weights, or more rows than steps.
-    tabled <- vapply(tallies, function(tally) {
-      .Call(C_measure_tally, list(measure = request$measure, tally = tally))
-    }, 0)
-    replicates[, kept] <- drawn + rep(x$estimate[kept] - tabled, each = B)
+    replicates[, kept] <- t(drawn + x$estimate[kept] - vapply(tallies, measure_tally, 0, tabled))
   }
   with_replicates(replace(x, "tally", NULL), replicates)
 }
@@ -46,22 +37,60 @@ tabled_measure <- function(measure, share, rows) {
   list(integral = c(0, cumsum(measure$phi$f(seq_len(cells) / (cells + 1)))) / cells, share = share)
 }
 
-# Rows are drawn within their class, and so are clusters, unless some cluster has both.
-resampled_units <- function(tallies) {
-  designs <- lapply(tallies, tally_design)
+measure_tally <- function(tally, measure) {
+  .Call(C_measure_tally, list(tally = tally, measure = measure))
+}
+
+# Neighbouring scores that one class has alone are as good as one tie, and much quicker to draw.
+pool_runs <- function(tally) {
+  if (!is.null(tally$weighted) && is.null(tally[["sample"]])) return(tally)
+  side <- sign(tally$positives) - sign(tally$negatives)
+  pool_blocks(tally, which(side == 0 | side != c(side[-1], 2)))
+}
+
+# A column a replicate. Rows are drawn within their class, and so are clusters, unless some cluster
+# has both.
+draw_replicates <- function(tallies, measure, B, key, threads = 1L) {
+  designs <- lapply(tallies, function(tally) tally_design(tally) %||% counted_design(tally))
   clustered <- !is.null(designs[[1]]$cluster)
-  units <- lapply(designs, function(design) design$cluster %||% seq_len(design$rows))
+  units <- lapply(designs, function(design) design$cluster %||% seq_along(design$place))
   unit <- group_codes(stack_values(lapply(units, `attr<-`, "id", NULL)), "cluster")$code
   class <- unlist(lapply(designs, `[[`, "class"))
   stratum <- (is_nested(unit, class) * class)[!duplicated(unit)]
   order <- order(-stratum)
-  units <- split(order(order)[unit], rep(seq_along(units), lengths(units)))
-  rankings <- Map(function(design, tally, unit) {
-    list(unit = unit, place = design$place, places = length(tally$positives), bits = design$bits,
+  unit <- order(order)[unit]
+  rankings <- Map(function(design, tally, end) {
+    ties <- length(tally$positives)
+    list(unit = unit[end - rev(seq_along(design$place)) + 1L], ties = ties,
+         cell = design$place + ties * (design$class - 1L),
          weight = if (clustered) case_weights(design) else design$weights)
-  }, designs, tallies, units)
-  list(rankings = rankings, stratum_end = cumsum(rle(stratum[order])$lengths),
-       copies = (if (!clustered) designs[[1]]$counts[order]) %||% rep(1, length(order)))
+  }, designs, tallies, cumsum(lengths(units)))
+  matrix(ncol = B, .Call(C_bootstrap, list(
+    measure = measure, rankings = rankings, stratum_end = cumsum(rle(stratum[order])$lengths),
+    copies = (if (!clustered) designs[[1]]$counts[order]) %||% rep(1, length(order)), count = B,
+    key = key, threads = threads, progress = progress_label("Bootstrap")
+  )))
+}
+
+# The design of a tally that has not kept its rows. It knows only the mean and the variance of the
+# weights in a tie, so those rows become heavy and light ones that have these two moments.
+counted_design <- function(tally) {
+  rows <- c(positive_rows(tally), negative_rows(tally))
+  cell <- which(rows > 0)
+  design <- list(counts = rows[cell])
+  if (!is.null(tally$weighted)) {
+    mean <- c(tally$positives, tally$negatives)[cell] / design$counts
+    squares <- c(tally$weighted$positive_squares, tally$weighted$negative_squares)[cell]
+    variance <- pmax.int(squares / design$counts / mean^2 - 1, 0, na.rm = TRUE)
+    heavy <- floor(design$counts / ifelse(variance > 1e-12, pmax.int(1 + variance, 2), 1))
+    heavy <- pmax.int(heavy, 1)
+    light <- design$counts - heavy
+    weights <- mean * pmax.int(1 + sqrt(variance) * c(sqrt(light / heavy), -sqrt(heavy / light)), 0)
+    design <- take(list(counts = c(heavy, light), weights = weights), c(heavy, light) > 0)
+    cell <- c(cell, cell[light > 0])
+  }
+  ties <- length(tally$positives)
+  c(design, list(place = (cell - 1L) %% ties + 1L, class = 1L + (cell > ties)))
 }
 
 # The estimates with the variances of their `replicates`, a column each, in place of those of their

@@ -34,6 +34,9 @@
 #'   result of [ranker_cv()].
 #' @inheritParams empirical_roc
 #' @param conf.level A number between 0 and 1: the level of the bands and of the intervals.
+#' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
+#'   first. Each row is held against its own probability, so this changes no estimate. Small blocks
+#'   are the independent units of the intervals, as in [auc_test()].
 #' @param x A result of `empirical_calibration()`.
 #' @param curve A string: `"isotonic"` or `"smooth"`.
 #' @param row.names,optional Not used.
@@ -54,9 +57,10 @@
 #' as.data.frame(calibration)
 #' plot(calibration)
 #' @export
-empirical_calibration <- function(prob, label, ..., by = NULL, cluster = NULL, conf.level = 0.95) {
+empirical_calibration <- function(prob, label, ..., by = NULL, cluster = NULL, conf.level = 0.95,
+                                  block = NULL) {
   conf.level <- check_conf_level(conf.level)
-  extra <- list(by = deferred(by), cluster = deferred(cluster))
+  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
   input <- read_probabilities(prob, label, ..., .extra = extra)
   x <- estimate_probabilities(input, calibration_estimates)
   hint_probabilities(x)

@@ -122,19 +122,19 @@ estimate_groups <- function(input, groups, measure, all_scores) {
   some_estimates(x, order(score))
 }
 
-# The mean of a measure over the blocks that have both classes, with van Elteren's weights. Each
+# The mean of a measure over the blocks that have every class, with van Elteren's weights. Each
 # block gives only its rows' influence, and the design of them all does the rest.
-across_blocks <- function(rows, measure) {
-  design <- design_of(rows, classes = 2L)
+across_blocks <- function(rows, measure, design = design_of(rows, classes = 2L)) {
   if (any(pair_rows_held(rows$extra$block, design$cluster) == 2) && rows$clusters == 0) {
-    abort("These blocks are too small to have a curve each. Use the whole AUC, which needs only ",
-          "their pairs.")
+    abort("These blocks are too small to have a curve each. Use the whole AUC of two classes, ",
+          "which needs only their pairs.")
   }
-  design$weights <- block_pairs(rows, tally_rows(rows, blocks = TRUE)$block)$weights
+  design$weights <- block_weights(rows, rows$extra$block, design$class, design$classes)
   members <- split(which(design$weights > 0), rows$extra$block[design$weights > 0])
   if (length(members) == 0) abort_no_pairs()
   share <- class_shares(design$weights, design$class, design$counts)
-  weight <- vapply(members, function(own) sum(share[own] * (design$counts[own] %||% 1)) / 2, 0)
+  mass <- case_weights(design)
+  weight <- proportions(vapply(members, function(own) sum(mass[own]), 0))
   rows[c("extra", "censoring", "tracked")] <- list(NULL, NULL, TRUE)
   parts <- lapply(members, function(own) measure(keep_rows(rows, own, design$class == 1L)))
   x <- parts[[1]]
@@ -145,7 +145,7 @@ across_blocks <- function(rows, measure) {
     }, parts, members, weight))
     each <- function(field) vapply(parts, function(part) part[[field]][j], 0)
     found <- new_estimates(sum(weight * each("estimate")), influence, design, "area",
-                           c(x$low[j], x$chance[j], x$high[j]), take(x$keys, j))
+                           c(x$low[j], x$chance[j], x$high[j]), take(x$keys, j), 2 / design$classes)
     replace(found, "size", min(found$size, 1 / sum(weight^2 / each("size"))))
   }))
 }

@@ -17,6 +17,8 @@
 #'   first.
 #' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in
 #'   `data` first.
+#' @param block `NULL`, or a vector with each row's centre, looked up in `data` first. The AUC is
+#'   then the mean of the centres' own, as in [empirical_auc()]. One that lacks a class adds nothing.
 #' @param conf.level A number between 0 and 1.
 #' @return An `htest` of class `rocrank_multiclass_auc`, with `estimate`, `stderr`, `conf.int`, and:
 #' * `pairs`: a data frame with a row for each two classes: `first`, `second`, their `auc` with its
@@ -26,8 +28,8 @@
 #'   and its `rows`.
 #' * `average`, `conf.level`, and the rows that `na.rm` `dropped`.
 #'
-#' `as.data.frame()` and `plot()` show the table that was averaged. With `by`, the result is that of
-#' [auc_test()] between groups.
+#' `as.data.frame()` and `plot()` show the table that was averaged. With `by` or `block`, the
+#' result is that of [auc_test()].
 #' @references Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC
 #'   curve for multiple class classification problems. *Machine Learning* 45, 171-186.
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
@@ -37,11 +39,11 @@
 #' plot(result)
 #' @export
 multiclass_auc <- function(prob, label, average = c("pairs", "rest"), ..., by = NULL,
-                           cluster = NULL, conf.level = 0.95) {
+                           cluster = NULL, conf.level = 0.95, block = NULL) {
   average <- check_choice(average, c("pairs", "rest"), "average")
   settings <- test_settings("logit", "two.sided", conf.level, 2)
-  input <- multiclass_input(prob, label, ...,
-                            .extra = list(by = deferred(by), cluster = deferred(cluster)))
+  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
+  input <- multiclass_input(prob, label, ..., .extra = extra)
   count <- length(input$groups)
   if (average == "pairs" && count > most_paired_classes) {
     abort("There are ", format_count(count), " classes, and pairs of at most ", most_paired_classes,
@@ -49,8 +51,11 @@ multiclass_auc <- function(prob, label, average = c("pairs", "rest"), ..., by = 
   }
   # The columns are the parts of one score.
   input[c("x", "single")] <- list(list(AUC = input$x), TRUE)
-  grouped <- !is.null(check_groups(input)$extra[["by"]])
-  x <- estimate_each(input, function(rows) class_estimates(rows, average, !grouped))
+  grouped <- !is.null(check_groups(input)$extra[["by"]] %||% input$extra[["block"]])
+  of_rows <- function(rows) class_estimates(rows, average, !grouped)
+  x <- estimate_each(input, if (is.null(input$extra[["block"]])) of_rows else function(rows) {
+    across_blocks(rows, of_rows, design_of(rows, rows$outcome, count))
+  })
   words <- format_data_name(formula_of(prob, label), substitute(prob), substitute(label))
   test_estimates(x, settings, NULL, list(
     measure = "AUC", class = if (!grouped) "rocrank_multiclass_auc", dropped = input$dropped,

@@ -2,8 +2,8 @@
 # with the strictest and the most lenient plausible cut in each row; and the optimism of each
 # point's `tpr` and `fpr`.
 
-# Choosing on half of the rows and judging on the rest overstates a rate by twice the half's excess.
-# Optimism falls as n^(-2/3) (Kim and Pollard 1990), which carries that over to all the rows.
+# A replicate has the sample's noise and its own, and so chooses as half of the rows would. Its own
+# noise is half of that optimism, which falls as n^(-2/3) (Kim and Pollard 1990).
 optimism_factor <- 2 / 2^(2 / 3)
 
 most_candidates <- 1000
@@ -15,31 +15,35 @@ point_choice <- function(tally, points, x, conf.level) {
     return(quantile_choice(tally, points$cuts, points$axis, points$rate, size, conf.level))
   }
   if (is.null(points$slopes)) return(NULL)
-  found <- Map(half_sample_choice, list(tally), points$cuts, points$slopes, conf.level)
+  found <- Map(bootstrap_choice, list(tally), points$cuts, points$slopes, conf.level)
   cuts <- do.call(rbind, lapply(found, `[[`, "cuts"))
-  # The halves of so few rows cannot show where else the best threshold might lie.
+  # So few rows cannot show where else the best threshold might lie.
   if (min(class_sums(tally)$effective) < 5 - 1e-9) cuts[] <- NA
   list(cuts = cuts, tpr = optimism_factor * vapply(found, `[[`, 0, "tpr"),
        fpr = optimism_factor * vapply(found, `[[`, 0, "fpr"))
 }
 
-half_sample_choice <- function(tally, cut, slope, conf.level) {
-  factors <- c(reward = 1 / (1 + slope), penalty = 1 / (1 + 1 / slope))
-  ends <- candidate_cuts(tally, cut, factors)
+# The draws are always the same, and follow from what the rows hold, not from their order or names.
+bootstrap_choice <- function(tally, cut, slope, conf.level) {
+  ends <- candidate_cuts(tally, cut, c(1 / (1 + slope), 1 / (1 + 1 / slope)))
   pooled <- pool_blocks(tally, ends)
-  parts <- class_parts(pooled)
-  replicates <- if (length(parts$positive$place) + length(parts$negative$place) > 1e5) 200 else 500
-  found <- .Call(C_choice_optimism, c(parts, factors, list(
-    tally = pooled, chosen = findInterval(cut, ends), replicates = replicates
-  )))
-  drawn <- c(0, ends)[found$cuts + 1]
-  limits <- quantile(drawn, (1 + c(-1, 1) * conf.level) / 2, names = FALSE, type = 1)
-  replace(found, "cuts", list(to_next_rows(tally, range(limits, cut))))
+  pooled$sample <- clusters_in_order(pooled[["sample"]])
+  given <- findInterval(cut, ends)
+  count <- if (isTRUE(pooled$sample$rows > 1e5)) 200 else 500
+  moves <- draw_replicates(list(pooled), list(slope = slope, cut = given), count, key = 1:2)
+  moves <- moves[, !is.na(moves[1, ]), drop = FALSE]
+  drawn <- given + moves[1, ] + 1
+  rates <- tally_rates(pooled)
+  # The excess at a fixed cut has a mean of 0, and taking it away removes most of the noise.
+  excess <- function(move, rate) mean(move - rate[drawn] + rate[given + 1])
+  limits <- quantile(c(0, ends)[drawn], (1 + c(-1, 1) * conf.level) / 2, names = FALSE, type = 1)
+  list(cuts = to_next_rows(tally, range(limits, cut)), tpr = excess(moves[2, ], rates$tpr),
+       fpr = excess(moves[3, ], rates$fpr))
 }
 
 # A best cut always falls at a row of the rarer class, though the truth may lie anywhere up to its
 # next one. Tied scores are grades, with nothing between them. From 50 rows that gap is small beside
-# the spread of the halves, which already errs on the wide side.
+# the spread of the replicates, which already errs on the wide side.
 to_next_rows <- function(tally, cuts) {
   effective <- class_sums(tally)$effective
   if (min(effective) >= 50) return(cuts)
@@ -64,32 +68,17 @@ candidate_cuts <- function(tally, cut, factors) {
   sort(setdiff(c(grid, cut, blocks), 0))
 }
 
-# As src/core/infer/optimism.h takes them: each row of a cluster, or else each block of a class.
-class_parts <- function(tally) {
-  design <- tally_design(tally)
-  if (!is.null(design$cluster)) {
-    weights <- case_weights(design) %||% rep(1, design$rows)
-    rows <- list(place = as.integer(design$place), squares = weights^2, rows = rep(1, design$rows),
-                 unit = cluster_ranks(design, weights))
-    return(list(positive = take(rows, design$class == 1), negative = take(rows, design$class == 2)))
-  }
-  blocks <- function(class, rows, sign) {
-    place <- which(rows > 0)
-    list(place = place, unit = sign * place, squares = class_weights(tally, class)$squares[place],
-         rows = rows[place])
-  }
-  list(positive = blocks("positive", positive_rows(tally), 1L),
-       negative = blocks("negative", negative_rows(tally), -1L))
-}
-
-# Numbers each row's cluster by what that holds, so that neither the order of the rows nor the
-# clusters' names decide the halves.
-cluster_ranks <- function(design, weights) {
-  cluster <- match(design$cluster, unique(design$cluster))
-  copies <- outer(design$class, 1:2, `==`) * (design$counts %||% 1)
-  held <- function(power) rowsum(design$place^power * copies, cluster)
+# A tally's rows, with their clusters in an order that follows from what those hold. NULL if there
+# are no clusters, since the tally then says all.
+clusters_in_order <- function(rows) {
+  if (is.null(rows$extra[["cluster"]])) return(NULL)
+  cluster <- group_codes(rows$extra$cluster, "cluster")$code
+  weights <- case_weights(rows) %||% rep(1, rows$rows)
+  copies <- outer(is_positive(rows), 1:0, `==`) * (rows$counts %||% 1)
+  held <- function(power) rowsum(rows$place^power * copies, cluster)
   keys <- cbind(held(1), held(2), held(0), signif(rowsum(weights, cluster) / sum(weights), 10))
-  order(do.call(order, unname(as.data.frame(keys))))[cluster]
+  order <- order(order(do.call(order, unname(as.data.frame(keys))))[cluster])
+  replace(keep_rows(rows, order), "place", list(rows$place[order]))
 }
 
 # A threshold that holds a rate is a quantile of one class, and has Woodruff's (1952) interval: the

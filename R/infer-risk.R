@@ -43,7 +43,7 @@ risk_estimates <- function(follow_up, group) {
     rows$censoring <- new_censoring(seen$time, seen$censored, rows, censoring_group)
     rows$extra$subject <- seq_len(rows$rows)
     rows$weights <- (rows$weights %||% 1) * rows$censoring$weight * !seen$censored
-    case <- rows$outcome$status == 1L & seen$time < Inf
+    case <- rows$outcome$status == 1L & !seen$past
     risk <- weighted.mean(case, case_weights(rows))
     if (length(rows$censoring$ended) == 0) {
       x <- new_estimates(risk, case - risk, design_of(rows, NULL), "rate")

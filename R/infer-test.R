@@ -265,9 +265,10 @@ format_test_data <- function(words, by, input, x, rows) {
 
 format_blocks <- function(input) {
   block <- group_codes(input$extra$block, "block")$code
-  positive <- if (!is.null(input$bits)) is_positive(input)
-  mixed <- intersect(block[positive], block[!as.logical(positive)])
-  idle <- if (is.null(positive)) 0 else max(block) - length(mixed)
-  paste0(counted(max(block), "block"),
-         if (idle > 0) paste0(" (", format_count(idle), " of one class)"))
+  class <- input[["outcome"]] %||% (2L - is_positive(input))
+  used <- if (is.list(class)) block else block[block_weights(input, block, class, max(class)) > 0]
+  idle <- max(block) - length(unique(used))
+  paste0(counted(max(block), "block"), if (idle > 0) {
+    paste0(" (", format_count(idle), if (max(class) == 2) " of one class)" else " without a class)")
+  })
 }

@@ -10,10 +10,10 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   input$horizon <- horizon
   group <- censoring_groups(input)
   seen <- seen_by(input$outcome, horizon, group$code)
-  if (seen$past == 0) abort_past_follow_up(input, horizon)
+  if (!any(seen$past)) abort_past_follow_up(input, horizon)
   input$follow_up <- input[setdiff(names(input), "source")]
-  known <- seen$known
-  positive <- seen$positive
+  known <- which(!seen$censored)
+  positive <- (input$outcome$status == 1L & !seen$past)[known]
   input$outcome <- input$extra$censoring_by <- NULL
   by_then <- paste(input$cause, "by", format_time(horizon))
   input$classes <- c(positive = by_then, negative = paste("no", by_then))
@@ -47,15 +47,16 @@ censoring_groups <- function(input) {
   if (length(columns) > 0) group_codes(columns, names(given)[length(given)], sorted = TRUE)
 }
 
-# Follow-up as it stands at the horizon: see core/concordance/follow-up.h. Where a group's ends
-# exactly there, those who reach it count as past it.
+# Follow-up as it stands at the horizon: each row's `time`, infinite if it is `past`, and whether it
+# is `censored` by then. Where a group's follow-up ends exactly there, those who reach it are past.
 seen_by <- function(outcome, horizon, group) {
-  seen <- .Call(C_seen_by, c(outcome, horizon = horizon))
-  if (seen$reaching == 0 || (is.null(group) && seen$past > 0)) return(seen)
-  last <- which(seen$censored & outcome$time == horizon)
-  if (!is.null(group)) last <- last[!group[last] %in% group[outcome$time > horizon]]
-  outcome$time[last] <- Inf
-  .Call(C_seen_by, c(outcome, horizon = horizon))
+  past <- outcome$time > horizon
+  censored <- !(past | outcome$status)
+  last <- which(outcome$time == horizon)
+  last <- last[censored[last] & if (is.null(group)) !any(past) else !group[last] %in% group[past]]
+  past[last] <- TRUE
+  censored[last] <- FALSE
+  list(time = replace(outcome$time, past, Inf), past = past, censored = censored)
 }
 
 # Whether each row's group has someone to stand for its censored rows.

@@ -1,24 +1,33 @@
 # The AUC in blocks: the mean of the blocks' own AUCs, with van Elteren's weights n m / (N + 1).
 # Pooling their pairs would weigh a block by the square of its size.
 
+# Each row's weight in a mean over the blocks. A block weighs N / (N + 1) over the sum of 1 / n of
+# its classes, which is van Elteren's weight for two of them, and 0 if it lacks one. With sampling
+# weights, n is that of the weights, and N that of the rows.
+block_weights <- function(rows, block, class, classes = 2L) {
+  copies <- rows$counts %||% rep(1, rows$rows)
+  size <- sum_by_code(copies, block)
+  cell <- (block - 1L) * classes + class
+  totals <- sum_by_code(case_weights(rows) %||% copies, cell, length(size) * classes)
+  weight <- size / (size + 1) / colSums(matrix(1 / totals, classes))
+  (rows$weights %||% 1) * weight[block] / totals[cell]
+}
+
 # The `auc`; and each row's `placement` in its block, and its `weights` in the mean of those.
-# `place` is each row's in a tally.
+# `place` is each row's in a tally. The pairs are those of a concordance in which positives lead.
 block_pairs <- function(rows, place, ties = "half") {
   block <- group_codes(rows$extra$block, "block")$code
-  mass <- case_weights(rows)
-  pairs <- .Call(C_block_pairs, list(
-    order = order(block, place, method = "radix"), block = block, place = place, bits = rows$bits,
-    weight = mass, tie = tie_credit[[ties]]
+  positive <- is_positive(rows)
+  pairs <- .Call(C_concordance, list(
+    score = if (ties == "strict") 2 * place + positive else place, lower = TRUE, time = !positive,
+    events = rows$bits, block = block, leading = case_weights(rows), trailing = case_weights(rows),
+    detail = "rows", overall = c(0, 1)
   ))
-  # With sampling weights, n m / N is that of the weights, and N / (N + 1) that of the rows.
-  size <- sum_by_code(rows$counts %||% rep(1, rows$rows), block)
-  total <- if (is.null(mass)) size else sum_by_code(mass, block)
-  weights <- (rows$weights %||% 1) * pairs$rivals * (size / (size + 1) / total)[block]
-  placement <- replace(pairs$concordant / pairs$rivals, pairs$rivals == 0, 0)
-  own <- which(is_positive(rows) & weights > 0)
-  mass <- (weights * (rows$counts %||% 1))[own]
-  list(auc = min(sum(mass * placement[own]) / sum(mass), 1), placement = placement,
-       weights = weights)
+  weights <- block_weights(rows, block, 2L - positive)
+  placement <- replace(pairs$influence / pairs$share, weights == 0, 0)
+  mass <- weights * positive * (rows$counts %||% 1)
+  auc <- sum(mass * placement) / sum(mass)
+  list(auc = if (isTRUE(auc > 1 - 1e-13)) 1 else auc, placement = placement, weights = weights)
 }
 
 # Each weight over the total of its class, so that no square or product of them underflows.
@@ -28,8 +37,8 @@ class_shares <- function(weights, class, counts = NULL) {
 }
 
 abort_no_pairs <- function() {
-  abort("No `block` has both a positive and a negative, so there is no pair to compare. If these ",
-        "are subjects with several rows each, give them as `cluster`.", class = "rocrank_one_class")
+  abort("No `block` has rows of every class, so there is no pair to compare. If these are ",
+        "subjects with several rows each, give them as `cluster`.", class = "rocrank_one_class")
 }
 
 auc_in_blocks <- function(input, ties) {

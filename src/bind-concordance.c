@@ -1,6 +1,7 @@
 #include "binding.h"
 #include "concordance/censoring.h"
 #include "concordance/concordance.h"
+#include "concordance/near-ties.h"
 
 enum { CONCORDANT, COMPARABLE, INFLUENCE, SHARE, LEADING_INFLUENCE };
 
@@ -95,6 +96,27 @@ SEXP bind_censoring_influence(struct job *job, SEXP request) {
   for (size_t k = 0; k < given; k++)
     values[subject[k] - 1] += influence[k];
   censoring_influence(job, &places, values);
+  UNPROTECT(1);
+  return result;
+}
+
+/* The two columns of a `Surv` label, with near ties among the times and any `horizon` merged. */
+SEXP bind_split_times(struct job *job, SEXP request) {
+  const size_t size = field_length(request, "label") / 2;
+  const double *label = field_doubles(request, "label", 2 * size), *codes = label + size;
+  SEXP result = PROTECT(new_result((const char *[]){"time", "status", ""}));
+  double *time = add_doubles(result, 0, size);
+  int *status = add_ints(result, 1, size);
+  for (size_t i = 0; i < size; i++) {
+    if (!(codes[i] >= 0 && codes[i] <= INT_MAX))
+      fail_field("label");
+    time[i] = label[i];
+    status[i] = (int)codes[i];
+  }
+  const size_t horizons = field_length(request, "horizon");
+  if (!merge_near_ties(job, time, size, field_doubles_or_null(request, "horizon", horizons),
+                       horizons))
+    fail_field("label");
   UNPROTECT(1);
   return result;
 }

@@ -1,6 +1,5 @@
 #include "binding.h"
 #include "infer/band.h"
-#include "infer/optimism.h"
 #include "tally/hull.h"
 #include "tally/partial.h"
 
@@ -80,31 +79,6 @@ SEXP bind_band_limits(struct job *job, SEXP request) {
   for (size_t i = 0; i < points; i++)
     band.low[i] = band.high[i] = tpr[i];
   band_widen(job, &band);
-  UNPROTECT(1);
-  return result;
-}
-
-static struct class_parts class_parts_of(SEXP list, size_t blocks) {
-  const size_t size = field_length(list, "place");
-  return (struct class_parts){size, field_ints_within(list, "place", size, 1, (int)blocks),
-                              field_ints(list, "unit", size), field_doubles(list, "squares", size),
-                              field_doubles(list, "rows", size)};
-}
-
-SEXP bind_choice_optimism(struct job *job, SEXP request) {
-  const struct tally tally = field_tally(request, "tally");
-  const struct choice choice = {.tally = &tally,
-                                .positive = class_parts_of(field(request, "positive"), tally.size),
-                                .negative = class_parts_of(field(request, "negative"), tally.size),
-                                .reward = field_number(request, "reward"),
-                                .penalty = field_number(request, "penalty"),
-                                .chosen = field_size(request, "chosen", tally.size),
-                                .replicates = field_size(request, "replicates", 100000)};
-  SEXP result = PROTECT(new_result((const char *[]){"cuts", "tpr", "fpr", ""}));
-  const struct optimism optimism =
-      half_sample_optimism(job, &choice, add_doubles(result, 0, choice.replicates));
-  *add_doubles(result, 1, 1) = optimism.tpr;
-  *add_doubles(result, 2, 1) = optimism.fpr;
   UNPROTECT(1);
   return result;
 }

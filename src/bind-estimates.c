@@ -22,6 +22,18 @@ static void set_spread(SEXP result, size_t j, struct spread s) {
     set_number(result, k, j, values[k]);
 }
 
+SEXP bind_sum_by_code(struct job *job, SEXP request) {
+  (void)job;
+  const size_t size = field_length(request, "code"), count = field_size(request, "count", INT_MAX);
+  const int *code = field_ints_within(request, "code", size, 1, (int)count);
+  const double *values = field_doubles(request, "values", size);
+  SEXP result = new_zeros(count);
+  double *sums = REAL(result);
+  for (size_t i = 0; i < size; i++)
+    sums[code[i] - 1] += values[i];
+  return result;
+}
+
 SEXP bind_placements(struct job *job, SEXP request) {
   (void)job;
   const struct tally tally = field_tally(request, "tally");

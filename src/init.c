@@ -9,17 +9,14 @@ binding bind_auc;
 binding bind_average_precision;
 binding bind_band_limits;
 binding bind_best_cuts;
-binding bind_block_pairs;
 binding bind_boost_changes;
 binding bind_boost_covers;
 binding bind_boost_fit;
 binding bind_boost_scores;
 binding bind_boost_terms;
-binding bind_bootstrap_tally;
-binding bind_bootstrap_units;
+binding bind_bootstrap;
 binding bind_censoring_curve;
 binding bind_censoring_influence;
-binding bind_choice_optimism;
 binding bind_class_placements;
 binding bind_code_table;
 binding bind_concordance;
@@ -57,7 +54,6 @@ binding bind_run_sums;
 binding bind_score_tests;
 binding bind_scorecard_fit;
 binding bind_seal_draft;
-binding bind_seen_by;
 binding bind_source_scores;
 binding bind_source_statistics;
 binding bind_space_balls;
@@ -89,17 +85,14 @@ static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_average_precision(SEXP request) { return run_job(bind_average_precision, request); }
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
-static SEXP call_block_pairs(SEXP request) { return run_job(bind_block_pairs, request); }
 static SEXP call_boost_changes(SEXP request) { return run_job(bind_boost_changes, request); }
 static SEXP call_boost_covers(SEXP request) { return run_job(bind_boost_covers, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
 static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
 static SEXP call_boost_terms(SEXP request) { return run_job(bind_boost_terms, request); }
-static SEXP call_bootstrap_tally(SEXP request) { return run_job(bind_bootstrap_tally, request); }
-static SEXP call_bootstrap_units(SEXP request) { return run_job(bind_bootstrap_units, request); }
+static SEXP call_bootstrap(SEXP request) { return run_job(bind_bootstrap, request); }
 static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_curve, request); }
 static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censoring_influence, request); }
-static SEXP call_choice_optimism(SEXP request) { return run_job(bind_choice_optimism, request); }
 static SEXP call_class_placements(SEXP request) { return run_job(bind_class_placements, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
@@ -137,7 +130,6 @@ static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request)
 static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
 static SEXP call_seal_draft(SEXP request) { return run_job(bind_seal_draft, request); }
-static SEXP call_seen_by(SEXP request) { return run_job(bind_seen_by, request); }
 static SEXP call_source_scores(SEXP request) { return run_job(bind_source_scores, request); }
 static SEXP call_source_statistics(SEXP request) { return run_job(bind_source_statistics, request); }
 static SEXP call_space_balls(SEXP request) { return run_job(bind_space_balls, request); }
@@ -170,17 +162,14 @@ static const R_CallMethodDef routines[] = {
   {"average_precision", (DL_FUNC)(void (*)(void))call_average_precision, 1},
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
-  {"block_pairs", (DL_FUNC)(void (*)(void))call_block_pairs, 1},
   {"boost_changes", (DL_FUNC)(void (*)(void))call_boost_changes, 1},
   {"boost_covers", (DL_FUNC)(void (*)(void))call_boost_covers, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
   {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},
   {"boost_terms", (DL_FUNC)(void (*)(void))call_boost_terms, 1},
-  {"bootstrap_tally", (DL_FUNC)(void (*)(void))call_bootstrap_tally, 1},
-  {"bootstrap_units", (DL_FUNC)(void (*)(void))call_bootstrap_units, 1},
+  {"bootstrap", (DL_FUNC)(void (*)(void))call_bootstrap, 1},
   {"censoring_curve", (DL_FUNC)(void (*)(void))call_censoring_curve, 1},
   {"censoring_influence", (DL_FUNC)(void (*)(void))call_censoring_influence, 1},
-  {"choice_optimism", (DL_FUNC)(void (*)(void))call_choice_optimism, 1},
   {"class_placements", (DL_FUNC)(void (*)(void))call_class_placements, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
@@ -218,7 +207,6 @@ static const R_CallMethodDef routines[] = {
   {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
   {"seal_draft", (DL_FUNC)(void (*)(void))call_seal_draft, 1},
-  {"seen_by", (DL_FUNC)(void (*)(void))call_seen_by, 1},
   {"source_scores", (DL_FUNC)(void (*)(void))call_source_scores, 1},
   {"source_statistics", (DL_FUNC)(void (*)(void))call_source_statistics, 1},
   {"space_balls", (DL_FUNC)(void (*)(void))call_space_balls, 1},

@@ -61,8 +61,8 @@ test_that("counts, groups and missing scores work in blocks", {
 })
 
 test_that("what blocks cannot do is refused", {
-  expect_refusal(empirical_auc(am ~ mpg, mtcars, block = am), "No `block` has both")
-  expect_refusal(auc_test(am ~ mpg, mtcars, block = am), "No `block` has both")
+  expect_refusal(empirical_auc(am ~ mpg, mtcars, block = am), "No `block` has rows")
+  expect_refusal(auc_test(am ~ mpg, mtcars, block = am), "No `block` has rows")
   expect_refusal(empirical_auc(rank_tally(am ~ mpg, mtcars), block = 1:32), "no rows")
   expect_refusal(auc_test(rank_tally(am ~ mpg, mtcars), block = 1:32), "no rows")
   expect_refusal(auc_test(case ~ age, infert, block = stratum, fpr = 0.2), "whole AUC")

@@ -1,7 +1,7 @@
 auc_test <- function(...) at_any_level(rocrank::auc_test(...))
 
-tally_replicates <- function(tally, count, key = draw_key(), ...) {
-  .Call(C_bootstrap_tally, list(tally = tally, key = key, count = count, ...))
+tally_replicates <- function(tally, count, key = draw_key(), measure = NULL, ...) {
+  c(draw_replicates(list(tally), measure, count, key, ...))
 }
 
 test_that("rows are drawn within their class, with the right chances", {
@@ -18,7 +18,7 @@ test_that("rows are drawn within their class, with the right chances", {
   }
 })
 
-test_that("AUCs counted from the draws are the whole areas of the replicates' tallies", {
+test_that("replicates of the AUC are the whole areas of the replicates' tallies", {
   set.seed(5)
   for (rows in c(2, 3, 7, 40, 3000)) for (digits in c(0, 1, 9)) {
     label <- c(0, 1, rbinom(rows - 2, 1, 0.3))
@@ -69,4 +69,18 @@ test_that("a replicate that lacks a class is left out", {
   test <- auc_test(c(5, 2, 1, 3, 4, 6, 0), c(1, 1, 0, 0, 0, 0, 0), cluster = c(1, 2, 1, 3:6),
                    interval = "bootstrap")
   expect_within(c(test$conf.int, test$p.value), 0, 1)
+})
+
+test_that("a weighted tally is drawn as rows that have its ties' sums of weights and of squares", {
+  set.seed(6)
+  tally <- rank_tally(rpois(300, 5), rep(0:1, 150), weights = rlnorm(300, 0, 1.5))
+  design <- counted_design(tally)
+  sums <- function(power) {
+    ties <- length(tally$score)
+    sum_by_code(design$counts * design$weights^power, design$place + ties * (design$class - 1),
+                2 * ties)
+  }
+  expect_equal(sums(0), c(positive_rows(tally), negative_rows(tally)))
+  expect_equal(sums(1), c(tally$positives, tally$negatives))
+  expect_equal(sums(2), unlist(tally$weighted[1:2], use.names = FALSE))
 })

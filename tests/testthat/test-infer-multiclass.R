@@ -67,3 +67,20 @@ test_that("columns are matched to classes by name, and without names by order", 
   rows <- data.frame(d$prob, y = d$label)
   expect_identical((rows |> multiclass_auc(y ~ .))$estimate, auc(NULL))
 })
+
+test_that("in blocks it is the weighted mean of the blocks' own, and two classes give the AUC", {
+  set.seed(11)
+  centre <- rep(1:4, c(30, 60, 120, 8))
+  label <- c(sample(3, 210, TRUE), rep(1:2, 4))
+  prob <- proportions(exp(matrix(rnorm(654), 218) + outer(label, 1:3, "==") + (centre == 2)), 1)
+  own <- vapply(1:3, function(k) multiclass_auc(prob[centre == k, ], label[centre == k])$estimate, 0)
+  sizes <- table(label, centre)[, 1:3]
+  found <- multiclass_auc(prob, label, block = centre)
+  expect_equal(unname(found$estimate),
+               weighted.mean(own, colSums(sizes) / (colSums(sizes) + 1) / colSums(1 / sizes)))
+  expect_match(found$data.name, "4 blocks (1 without a class)", fixed = TRUE)
+  two <- multiclass_auc(cbind(1 - prob[, 1], prob[, 1]), label == 1, block = centre)
+  expect_equal(two[c("estimate", "stderr")],
+               auc_test(prob[, 1], label == 1, block = centre, fpr = 1)[c("estimate", "stderr")],
+               ignore_attr = TRUE)
+})

@@ -1,24 +1,19 @@
-test_that("the optimism is that of all the halves of the rows", {
-  label <- c(1, 1, 0, 1, 0, 1, 1, 0, 0, 0) == 1
-  weights <- c(1, 2, 1, 1, 3, 1, 2, 1, 1, 2)
-  tally <- tally_scores(10:1, label, weights)
-  rates <- tally_rates(tally)
-  signs <- as.matrix(expand.grid(rep(list(c(-1, 1)), 10)))
-  each <- apply(signs, 1, function(sign) {
-    excess <- function(class, rate) {
-      passed <- c(0, cumsum(sign * weights * class))
-      (passed - rate * passed[11]) / sum(weights[class])
-    }
-    tpr <- excess(label, rates$tpr)
-    fpr <- excess(!label, rates$fpr)
-    cut <- which.max(round(rates$tpr + tpr - rates$fpr - fpr, 9))
-    c(tpr[cut], fpr[cut], cut - 1)
-  })
-  found <- .Call(C_choice_optimism, c(class_parts(tally), list(
-    tally = tally, reward = 0.5, penalty = 0.5, chosen = 7, replicates = 4e4
-  )))
-  expect_lt(max(abs(c(found$tpr, found$fpr) - rowMeans(each)[1:2])), 0.004)
-  expect_lt(max(abs(tabulate(found$cuts + 1, 11) / 4e4 - tabulate(each[3, ] + 1, 11) / 1024)), 0.01)
+test_that("each replicate chooses the cut that a search of its rows would", {
+  label <- c(1, 1, 0, 1, 0, 0, 1, 0) == 1
+  weights <- c(1, 2, 1, 1, 3, 1, 2, 1)
+  draws <- as.matrix(expand.grid(rep(list(1:4), 4)))
+  rates <- function(class) {
+    copies <- t(apply(draws, 1, function(rows) tabulate(which(class)[rows], 8)))
+    t(apply(copies, 1, function(copies) cumsum(c(0, copies * weights)) / sum(copies * weights)))
+  }
+  tpr <- rates(label)[rep(1:256, 256), ]
+  fpr <- rates(!label)[rep(1:256, each = 256), ]
+  best <- cbind(seq_len(nrow(tpr)), max.col(round(tpr - 2 * fpr, 9), "first"))
+  moves <- draw_replicates(list(tally_scores(8:1, label, weights)), list(slope = 2, cut = 4), 4e4,
+                           1:2)
+  expect_lt(max(abs(rowMeans(moves[2:3, ]) -
+                      c(mean(tpr[best] - tpr[, 5]), mean(fpr[best] - fpr[, 5])))), 0.005)
+  expect_lt(max(abs(tabulate(moves[1, ] + 5, 9) / 4e4 - tabulate(best[, 2], 9) / nrow(tpr))), 0.01)
 })
 
 test_that("the corrected rates of Youden's point are those of new rows", {

@@ -32,7 +32,7 @@ law_exports <- local({
   designed <- c("cluster", "by")
   list(
     rank_tally = list(rank_tally),
-       empirical_w = list(with_settings(empirical_w, phi = phi_push(2))),
+    empirical_w = list(with_settings(empirical_w, phi = phi_push(2))),
     empirical_auc = list(empirical_auc, "block", "adjust"),
     empirical_concordance = list(empirical_concordance, "block"),
     empirical_roc = list(from_curve(summary), designed, "adjust"),
@@ -47,8 +47,10 @@ law_exports <- local({
     point_test = list(with_settings(point_test, threshold = 0.5, rate = "all", null = NULL),
                       designed),
     concordance_test = list(concordance_test, designed, "block"),
-    empirical_calibration = list(function(...) summary(empirical_calibration(...)), designed),
-    net_benefit = list(with_settings(net_benefit, threshold = 0.3, conf.level = 0.9), designed),
+    empirical_calibration = list(function(...) summary(empirical_calibration(...)), designed,
+                                 "block"),
+    net_benefit = list(with_settings(net_benefit, threshold = 0.3, conf.level = 0.9), designed,
+                       "block"),
     compare_estimates = list(function(...) compare_estimates(auc_test(...)), designed, "block")
   )
 })

@@ -1,46 +1,48 @@
-/* Bootstrap replicates of the AUC, a part of it, or W. Memory does not grow with their number. */
+/* The bootstrap of a ranking. Units are drawn again over one tally, which is never sorted again. */
 #ifndef ROCRANK_INFER_BOOTSTRAP_H
 #define ROCRANK_INFER_BOOTSTRAP_H
 
 #include "base/job.h"
 #include "tally/partial.h"
-#include "tally/tally.h"
 
-/* The AUC if `integral` is NULL, or with `partial` that of the `region`. Otherwise W when positives
- * are `share` of the rows, with the integral of phi from 0 given at cells + 1 even steps. A table
- * serves every phi on any thread. */
+/* W is that when positives are `share` of the rows, with the `integral` of phi from 0 given at
+ * cells + 1 even steps: a table serves every phi on any thread. The best cut maximises
+ * tpr - slope * fpr, and has three values: how far it, its tpr and its fpr lie beyond `cut`'s. */
 struct measure {
-  const double *integral;
-  size_t cells;
-  double share;
-  bool partial;
+  enum measure_kind { AREA, PARTIAL_AREA, W_STATISTIC, BEST_CUT } kind;
   struct region region;
+  const double *integral;
+  size_t cells, cut;
+  double share, slope;
 };
 
-/* NaN if a class is empty. */
-double measure_tally(const struct measure *measure, const struct tally *t);
+static inline size_t measure_width(const struct measure *measure) {
+  return measure->kind == BEST_CUT ? 3 : 1;
+}
 
-void bootstrap_tally(struct job *job, const struct measure *measure, const struct tally *t,
-                     uint64_t key, size_t count, double *replicates);
+/* The values are NaN if a class is empty. */
+void measure_tally(const struct measure *measure, const struct tally *t, double *values);
 
-/* What is drawn with replacement: rows, or whole clusters. Each stratum is a run of units. */
-struct drawn_units {
-  size_t count, strata;
-  const double *copies;   /* how many of each unit there are */
-  const int *stratum_end; /* ascending, up to `count` */
-};
-
-/* The rows behind one estimate. Units, and places in the tally, are counted from 1. */
+/* The rows behind one estimate. A row's `cell` is its place among the tally's ties, counted from 1
+ * through the positives and then through the negatives. A NULL `weight` is 1 for each row. */
 struct ranked_rows {
-  size_t rows, places;
-  const int *unit, *place;
-  const uint64_t *positive;
-  const double *weight; /* NULL if each row weighs 1 */
+  size_t rows, ties;
+  const int *unit, *cell;
+  const double *weight;
 };
 
-/* Measures all the rankings on the same draws. Writes `count` replicates of each in turn. */
-void bootstrap_units(struct job *job, const struct measure *measure,
-                     const struct drawn_units *units, const struct ranked_rows *rankings,
-                     size_t ranking_count, uint64_t key, size_t count, double *replicates);
+/* A unit is a row or a whole cluster, of which there are so many `copies`. Each stratum is a run of
+ * units, and is drawn from itself. All the `width` rankings are measured on the same draws. */
+struct bootstrap {
+  struct measure measure;
+  size_t count, units, strata, width;
+  const double *copies;
+  const int *stratum_end;
+  const struct ranked_rows *rankings;
+  uint64_t key;
+};
+
+/* Writes all the values of each of the `count` replicates in turn. */
+void bootstrap(struct job *job, const struct bootstrap *plan, double *replicates);
 
 #endif
