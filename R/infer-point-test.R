@@ -157,6 +157,8 @@ height_measure <- function(axis, value) {
     turned <- if (mirrored) rev else identity
     x <- tally_estimates(tally, height(at), range = c(0, at, 1), influence = turned(influence),
                          reach = turned(c(1, max(slope, 1))))
+    # It is a count of positives, and so takes a rate's correction for continuity.
+    x$kind[!is.na(x$variance)] <- "rate"
     # A few negatives cannot show the slope, so one more of them is allowed for.
     x <- with_hidden(x, list(hidden = (max(slope, 1) / rows)^2))
     # The k-th of m negatives has the mean rate k / (m + 1), so the curve's height is biased upward.

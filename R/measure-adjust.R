@@ -17,7 +17,7 @@ covariate_matrix <- function(columns) {
 # The tally of the residuals. Its sample has the `adjustment`: each row's `influence` on the fit,
 # in uncorrelated directions and in standard errors; and for each direction, the rows whose places
 # it would take if the fit were two standard errors `higher` or `lower`. The fit draws the
-# negatives' residuals in, and `wider` has the places that they would take as new rows.
+# negatives' residuals in and spreads the positives', and `true` has their places without that.
 adjusted_tally <- function(input, j, blocks) {
   input <- complete_score(input, j)
   if (!score_type(input$x) %in% c("double", "integer", "logical") || !all(is.finite(input$x))) {
@@ -54,10 +54,12 @@ adjusted_tally <- function(input, j, blocks) {
   places <- function(residuals) ranked[findInterval(residuals, edges) + 1]
   moved <- function(by) places(input$x - by * errors * x %*% directions)
   leverage <- min((fit$rank - 1) * sum(weight^2 * counts) / sum(weight * counts)^2, 0.5)
+  spread <- sqrt(1 + ifelse(negative, -leverage, leverage))
+  centres <- weighted.mean(input$x, (case_weights(input) %||% 1) * !negative) * !negative
   tally <- tally_rows(replace(input, "tracked", TRUE), 1, blocks)
   tally$sample$adjustment <- list(influence = pull %*% directions / errors, higher = moved(2),
                                   lower = moved(-2),
-                                  wider = places(input$x / (1 - negative * leverage)))
+                                  true = places(centres + (input$x - centres) / spread))
   tally
 }
 
@@ -79,5 +81,5 @@ adjustment_influence <- function(design, influence, cell, among = NULL) {
     c(moved(adjustment$higher, k) - moved(adjustment$lower, k)) / 4
   }, numeric(ncol(influence)))
   structure(tcrossprod(adjustment$influence, matrix(slopes, ncol(influence))),
-            bias = -c(moved(adjustment$wider, 1)))
+            bias = -c(moved(adjustment$true, 1)))
 }
