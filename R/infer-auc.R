@@ -156,9 +156,7 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
   region <- given_region(fpr, tpr, specificity)
   measure <- if (is_auc(phi)) auc_measure else w_measure(phi)
   if (!is.null(region)) measure <- partial_measure(region, phi)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
-  if (!missing(adjust)) extra$adjust <- deferred(adjust)
-  if (!missing(reader)) extra$reader <- deferred(reader)
+  extra <- deferred_all(by, cluster, block, adjust, reader)
   words <- format_data_name(formula_of(score, label), substitute(score), substitute(label))
   test_measure(read_tested(score, label, ..., .extra = extra), measure, settings, null, words,
                substitute(by))
@@ -169,11 +167,12 @@ read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
   if (missing(score) || !is_tallied(score)) {
     return(check_groups(score_input(score, label, ..., .extra = .extra, .horizons = .horizons)))
   }
-  if (inherits(score, "rocrank_cv") && !is.null(.extra$by$expression)) {
+  if (inherits(score, "rocrank_cv") && !is.null(.extra$by)) {
     abort("A result of ranker_cv() takes no `by`. Its `scores`, `label` and `row` give each ",
           "held-out row: join the groups to those.")
   }
-  by <- with_context(.extra$by$value(), "A tally or curve has no rows for `by`")
+  by <- with_context(if (!is.null(.extra$by)) .extra$by$value(),
+                     "A tally or curve has no rows for `by`")
   curves <- read_curves(score, label, ..., .extra = .extra[names(.extra) != "by"])
   check_compared(length(curves), "groups")
   if (length(curves) > 1 || !is.null(by)) {

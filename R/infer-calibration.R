@@ -60,8 +60,7 @@
 empirical_calibration <- function(prob, label, ..., by = NULL, cluster = NULL, conf.level = 0.95,
                                   block = NULL) {
   conf.level <- check_conf_level(conf.level)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
-  input <- read_probabilities(prob, label, ..., .extra = extra)
+  input <- read_probabilities(prob, label, ..., .extra = deferred_all(by, cluster, block))
   x <- estimate_probabilities(input, calibration_estimates)
   hint_probabilities(x)
   curves <- alike(key_codes(x$keys[names(x$keys) != "measure"], length(x$kind)), 0)

@@ -39,9 +39,8 @@ concordance_test <- function(score, outcome, by = NULL, cluster = NULL, null = N
                              ..., horizon = NULL, censoring = c("harrell", "uno"), block = NULL,
                              B = 2000) {
   settings <- test_settings(interval, alternative, conf.level, B)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
   input <- concordance_input(score, outcome, ..., horizon = horizon, .censoring = censoring,
-                             .extra = extra)
+                             .extra = deferred_all(by, cluster, block))
   input <- check_groups(input)
   if (!is.null(input$extra[["by"]]) && 0L %in% input$outcome$status) {
     input$uno <- input$uno || missing(censoring)
@@ -134,9 +133,10 @@ draw_concordances <- function(input, x, B) {
 format_outcome_rows <- function(input) {
   events <- if (is.list(input$outcome)) input$outcome$status == 1L
   if (!is.null(input[["horizon"]])) events <- events & input$outcome$time <= input$horizon
-  copies <- input$counts %||% rep(1, input$rows)
-  paste0(format_count(sum(copies)),
-         if (length(events) > 0) paste(" with", counted(sum(copies[events]), "event")),
+  paste0(format_count(sum(input$counts %||% input$rows)),
+         if (length(events) > 0) {
+           paste(" with", counted(sum(input$counts[events] %||% events), "event"))
+         },
          if (isTRUE(input[["cause"]] != "event")) paste0(" (", input$cause, ")"),
          if (!is.null(input$censored_as)) paste(";", quoted(input$censored_as), "means censored"),
          if (!is.null(input$weights)) "; weighted",

@@ -44,13 +44,14 @@ unit_request <- function(design, influence, place, added) {
       (design$held %||% 1)
     influence <- as.matrix(influence)
     subjects <- length(censoring$order)
-    own <- matrix(added %||% 0, design$rows, ncol(influence))
-    added <- vapply(seq_len(ncol(influence)), function(j) {
-      replace(numeric(subjects), design$subject, own[, j]) +
-        censoring_influence(censoring, design$subject, share * influence[place, j] + own[, j])
-    }, numeric(subjects))
     # A censored subject weighs nothing, and still has a say in the others' weights.
-    widened <- function(x, other) replace(rep(other, subjects), design$subject, x)
+    widened <- function(x, other) `[<-`(rep(other, subjects), design$subject, x)
+    added <- vapply(seq_len(ncol(influence)), function(j) {
+      pull <- share * influence[place, j]
+      if (is.null(added)) return(censoring_influence(censoring, design$subject, pull))
+      own <- matrix(added, design$rows)[, j]
+      widened(own, 0) + censoring_influence(censoring, design$subject, pull + own)
+    }, numeric(subjects))
     place <- widened(place, 1L)
     design <- list(rows = subjects, class = widened(design$class %||% 1L, 1L),
                    weights = widened(design$weights, 0), counts = censoring$counts,
@@ -67,10 +68,11 @@ unit_request <- function(design, influence, place, added) {
 unit_codes <- function(values) {
   if (!is.null(attr(values, "id"))) return(values)
   # Subjects are often numbered, and small numbers need no hash table.
-  if (is_bare_number(values) && min(values) >= 1 && max(values) <= 4 * length(values) &&
+  if (is_bare_number(values) && min(values) >= 1 && (most <- max(values)) <= 4 * length(values) &&
         (is.integer(values) || all(values == trunc(values)))) {
-    present <- tabulate(values) > 0
-    return(`attr<-`(cumsum(present)[values], "id", which(present)))
+    present <- tabulate(values, most) > 0
+    codes <- if (all(present)) as.integer(values) else cumsum(present)[values]
+    return(`attr<-`(codes, "id", which(present)))
   }
   groups <- group_codes(values, "cluster")
   `attr<-`(groups$code, "id", groups$values)

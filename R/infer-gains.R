@@ -32,7 +32,7 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
                         cluster = NULL) {
   groups <- check_whole(groups, "groups")
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
-  extra <- list(by = deferred(by), cluster = deferred(cluster))
+  extra <- deferred_all(by, cluster)
   curves <- read_curves(score, label, ..., .extra = extra, .lacking = "What needs it is NA.")
   hint_direction(Filter(Negate(lacks_class), tallies_in(curves)))
   pooled <- lapply(tallies_in(curves), function(x) pool_blocks(x, group_ends(x, groups)))

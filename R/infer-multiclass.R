@@ -42,8 +42,7 @@ multiclass_auc <- function(prob, label, average = c("pairs", "rest"), ..., by = 
                            cluster = NULL, conf.level = 0.95, block = NULL) {
   average <- check_choice(average, c("pairs", "rest"), "average")
   settings <- test_settings("logit", "two.sided", conf.level, 2)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
-  input <- multiclass_input(prob, label, ..., .extra = extra)
+  input <- multiclass_input(prob, label, ..., .extra = deferred_all(by, cluster, block))
   count <- length(input$groups)
   if (average == "pairs" && count > most_paired_classes) {
     abort("There are ", format_count(count), " classes, and pairs of at most ", most_paired_classes,

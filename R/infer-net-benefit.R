@@ -38,7 +38,7 @@ net_benefit <- function(prob, label, threshold = NULL, ..., by = NULL, cluster =
   if (any(threshold == 1)) abort("`threshold` must be under 1, where the odds are infinite.")
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block))
+  extra <- deferred_all(by, cluster, block)
   given <- list(input = read_probabilities(prob, label, ..., .extra = extra), threshold = threshold,
                 prevalence = prevalence, make = benefit_estimates)
   x <- benefit_estimates(given, keep = FALSE, vary = !is.null(conf.level))

@@ -57,8 +57,7 @@ point_test <- function(score, label, fpr = NULL, tpr = NULL, threshold = NULL, .
   }
   if (!missing(score) && missing(label) && is.matrix(score)) score <- as_rank_tally(score)
   input <- read_tested(score, label, ..., .horizons = FALSE,
-                       .extra = list(by = deferred(by), cluster = deferred(cluster),
-                                     adjust = deferred(adjust), block = deferred(block)))
+                       .extra = deferred_all(by, cluster, adjust, block))
   measure <- if (is.null(fixed)) {
     threshold_measure(check_point_rates(rate), threshold, input)
   } else {

@@ -8,7 +8,8 @@ many_classes <- list(
   read = function(input, positive) {
     values <- sort(unique(input$label), method = "radix")
     if (length(values) == 1) abort_one_class(values, NULL, input$label_name)
-    c(input, list(outcome = match(input$label, values), groups = category_text(values),
+    c(input, list(outcome = match(unclass(input$label), unclass(values)),
+                  groups = category_text(values),
                   levels = unname(levels(values)) %||% category_text(values)))
   }
 )
@@ -27,7 +28,7 @@ check_class_probabilities <- function(x, label) {
   columns <- lapply(as_columns(x, "prob"), plain_values)
   for (k in seq_along(columns)) {
     column <- columns[[k]]
-    if (!is_bare_number(column) || any(column < 0 | column > 1, na.rm = TRUE)) {
+    if (!is_bare_number(column) || !is_rate(weight_range(as.double(column)))) {
       abort("The column `", names(columns)[k], "` must hold probabilities from 0 to 1. Give each ",
             "class's predicted probability, and not its name or its logit.")
     }

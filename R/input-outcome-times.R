@@ -22,7 +22,8 @@ check_times_placed <- function(input, scores) {
     }
     return(input)
   }
-  for (term in Filter(is.call, input$source$terms)) {
+  for (term in input$source$terms) {
+    if (!is.call(term)) next
     argument <- survival_terms[sub("^survival::", "", deparse1(term[[1]]))]
     if (!is.na(argument)) {
       abort("The formula term `", term_name(term), "` has no special meaning here. Remove it, and ",
@@ -59,6 +60,7 @@ outcome_for <- function(input, outcome, horizon, several) {
 # The first level of a status that is a factor means censored, whatever it says.
 censoring_level <- function(label, causes, name) {
   level <- attr(label, "inputAttributes")$event$levels[1]
+  if (is.null(causes)) return(level)
   calm <- has_word(c(level %||% "censored", causes), c("no", "none", "censored", "alive"))
   if (!calm[1] && (names_event(level) || any(calm))) {
     abort("The first level of the status of `", name, "`, ", quoted(level),
@@ -100,7 +102,7 @@ timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_eve
 }
 
 check_times <- function(label, name) {
-  type <- toString(attr(label, "type"))
+  type <- c(attr(label, "type"), "")[1]
   if (type %in% c("counting", "mcounting")) {
     abort("`", name, "` has delayed entry, which is not supported. Give Surv(time, status), with ",
           "one row a subject and each time counted from when the score was taken.")
@@ -155,8 +157,8 @@ format_time <- function(time) {
 # Refuses a horizon, or the end of follow-up, with no event by then.
 check_some_event <- function(input, horizon) {
   # The first rows nearly always settle it.
-  first <- lapply(input$outcome, head, 1000)
-  if (any(first$status == 1L & first$time <= horizon)) return(invisible())
+  first <- seq_len(min(input$rows, 1000))
+  if (any(input$outcome$status[first] == 1L & input$outcome$time[first] <= horizon)) return()
   times <- input$outcome$time[input$outcome$status == 1L]
   if (length(times) == 0) {
     abort("`", input$label_name, "` has no ",

@@ -52,7 +52,7 @@ several_groups <- function(name = "label", by_label = TRUE) {
 
 # For a function that passes its dots to read_rows(), but has no use for some of its arguments.
 refuse_arguments <- function(.names, ...) {
-  given <- intersect(...names(), .names)
+  given <- .names[.names %in% ...names()]
   if (length(given) > 0) {
     abort("Unknown argument ", listed(backticked(given)), ". It does not apply here: remove it.")
   }

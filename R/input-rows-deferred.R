@@ -6,6 +6,17 @@ deferred <- function(argument) {
        value = function() argument)
 }
 
+# The same for several arguments, by name. Those that are NULL as written are left out.
+deferred_all <- function(...) {
+  names <- substitute(list(...))
+  expressions <- as.vector(eval(call("substitute", names), parent.frame()), "list")
+  given <- lengths(expressions)[-1] > 0
+  if (!any(given)) return(NULL)
+  setNames(lapply(which(given), function(k) {
+    list(expression = expressions[[k + 1]], value = function() ...elt(k))
+  }), all.vars(names)[given])
+}
+
 # These may take several columns: list(a, b), c(a, b), c("a", "b"), ~ a + b, or a data frame.
 grouping_arguments <- c("by", "cluster", "block", "censoring_by", "adjust")
 

@@ -83,7 +83,8 @@ apply_subset <- function(input) {
 select_rows <- function(input) {
   if (length(input$extra) == 0) return(input)
   if (!is.null(input$extra[["subset"]])) input <- apply_subset(input)
-  for (name in intersect(c("weights", "counts"), names(input$extra))) {
+  for (name in c("weights", "counts")) {
+    if (is.null(input$extra[[name]])) next
     values <- input$extra[[name]] <- check_weights(input$extra[[name]], name, name == "counts")
     if (weight_range(values)[1] == 0) input <- keep_raw_rows(input, values > 0 | is.na(values))
   }

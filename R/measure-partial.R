@@ -7,7 +7,7 @@ check_region <- function(...) {
   mirrored <- name == ...names()[2]
   range <- check_rates(list(...)[[name]], name)
   if (length(range) == 1) range <- if (mirrored) c(range, 1) else c(0, range)
-  if (length(range) != 2 || diff(range) <= rate_tolerance) {
+  if (length(range) != 2 || range[2] - range[1] <= rate_tolerance) {
     abort("`", name, "` must be a range, the lower rate first, such as ",
           if (mirrored) "c(0.9, 1)." else "c(0, 0.1).")
   }

@@ -168,21 +168,28 @@ static void place_by_class(const struct classed_rows *r, size_t k, const struct 
   for (size_t c = 0; c < r->classes; c++)
     others += c != k ? r->totals[c] : 0;
   for (size_t start = 0, end = 0; start < rows; start = end) {
-    for (; end < rows && sorted[end].key == sorted[start].key; end++)
+    for (; end < rows && sorted[end].key == sorted[start].key; end++) {
+      const size_t ahead = k * rows + sorted[size_min(end + 16, rows - 1)].row;
+      __builtin_prefetch(rest + ahead, 1);
+      __builtin_prefetch(pairs + ahead, 1);
       below[r->class[sorted[end].row] - 1] += (r->weight ? r->weight[sorted[end].row] : 1) / 2;
+    }
+    const double beaten_by_own = 1 - below[k] / r->totals[k];
     for (size_t i = start; i < end; i++) {
       const size_t row = sorted[i].row;
       if ((size_t)r->class[row] - 1 != k) {
-        rest[k * rows + row] = 1 - below[k] / r->totals[k];
-        pairs[k * rows + row] += rest[k * rows + row] / 2;
+        rest[k * rows + row] = beaten_by_own;
+        pairs[k * rows + row] += beaten_by_own / 2;
         continue;
       }
+      double passed = 0;
       for (size_t c = 0; c < r->classes; c++) {
         const double beaten = c != k ? below[c] / r->totals[c] : 0;
         pairs[c * rows + row] += beaten / 2;
-        rest[k * rows + row] += c != k ? below[c] / others : 0;
+        passed += c != k ? below[c] : 0;
         auc[c * r->classes + k] += beaten * (r->weight ? r->weight[row] : 1);
       }
+      rest[k * rows + row] = passed / others;
     }
     for (size_t i = start; i < end; i++)
       below[r->class[sorted[i].row] - 1] += (r->weight ? r->weight[sorted[i].row] : 1) / 2;

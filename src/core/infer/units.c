@@ -39,14 +39,6 @@ static inline double expected_square(double h, double squares) {
   return squares >= 1 ? 1 : expected > 1e-12 ? expected : 1e-12;
 }
 
-static void add_up(const struct sampled_rows *r, struct class_size *classes) {
-  for (size_t i = 0; i < r->size; i++) {
-    const double weight = or_one(r->weight, i), count = or_one(r->count, i);
-    classes[class_at(r, i)].units += (weight > 0) * count;
-    classes[class_at(r, i)].weight += weight * count;
-  }
-}
-
 struct leverage_sums {
   double per_weight, squares, diagonal, moments[3], greatest;
 };
@@ -55,7 +47,11 @@ struct leverage_sums {
  * u = v. So Satterthwaite's degrees of freedom take three running sums. With n equal weights they
  * are n - 1. */
 static void size_classes(struct job *job, const struct sampled_rows *r, struct class_size *sizes) {
-  add_up(r, sizes);
+  for (size_t i = 0; i < r->size; i++) {
+    const double weight = or_one(r->weight, i), count = or_one(r->count, i);
+    sizes[class_at(r, i)].units += (weight > 0) * count;
+    sizes[class_at(r, i)].weight += weight * count;
+  }
   struct leverage_sums *sums = job_zeros(job, r->classes, sizeof *sums);
   for (size_t c = 0; c < r->classes; c++)
     sums[c].per_weight = sizes[c].weight > 0 ? 1 / sizes[c].weight : 0;
@@ -88,15 +84,19 @@ static void size_classes(struct job *job, const struct sampled_rows *r, struct c
   job_free(job, sums);
 }
 
-static struct sampled_rows cluster_cells(struct job *job, const struct sampled_rows *r) {
+/* Also counts each class's rows. */
+static struct sampled_rows cluster_cells(struct job *job, const struct sampled_rows *r,
+                                         struct class_size *sizes) {
   const size_t size = r->clusters * r->classes;
   double *weight = job_zeros(job, size, sizeof *weight);
   int *class = job_alloc(job, size, sizeof *class);
   for (size_t i = 0; i < size; i++)
     class[i] = i < r->classes ? (int)i + 1 : class[i - r->classes];
-  for (size_t i = 0; i < r->size; i++)
-    weight[((size_t)r->cluster[i] - 1) * r->classes + class_at(r, i)] +=
-        or_one(r->weight, i) * or_one(r->count, i);
+  for (size_t i = 0; i < r->size; i++) {
+    const double own = or_one(r->weight, i), count = or_one(r->count, i);
+    weight[((size_t)r->cluster[i] - 1) * r->classes + class_at(r, i)] += own * count;
+    sizes[class_at(r, i)].rows += (own > 0) * count;
+  }
   return (struct sampled_rows){size, r->classes, .class = class, .weight = weight};
 }
 
@@ -136,18 +136,15 @@ struct units units_of(struct job *job, const struct sampled_rows *rows, const do
                       bool bessel) {
   const bool clustered = rows->cluster != NULL;
   struct units u = {.rows = *rows,
-                    .cells = clustered ? cluster_cells(job, rows) : *rows,
                     .size = clustered ? rows->clusters : rows->size,
                     .width = clustered ? rows->classes : 1,
                     .classes = job_zeros(job, rows->classes, sizeof *u.classes),
                     .shared_df = INFINITY,
                     .bessel = bessel};
-  struct class_size *by_row = job_zeros(job, rows->classes, sizeof *by_row);
-  if (clustered)
-    add_up(rows, by_row);
+  u.cells = clustered ? cluster_cells(job, rows, u.classes) : *rows;
   size_classes(job, &u.cells, u.classes);
   for (size_t c = 0; c < rows->classes; c++) {
-    u.classes[c].rows = clustered ? by_row[c].units : u.classes[c].units;
+    u.classes[c].rows = clustered ? u.classes[c].rows : u.classes[c].units;
     u.classes[c].reach = reach[c];
   }
   if (u.width > 1)
