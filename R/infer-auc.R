@@ -153,7 +153,9 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
   settings <- test_settings(interval, alternative, conf.level, B)
   check_phi(phi)
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
-  region <- given_region(fpr, tpr, specificity)
+  region <- if (!is.null(fpr %||% tpr %||% specificity)) {
+    check_region(fpr = fpr, tpr = tpr, specificity = specificity)
+  }
   measure <- if (is_auc(phi)) auc_measure else w_measure(phi)
   if (!is.null(region)) measure <- partial_measure(region, phi)
   extra <- deferred_all(by, cluster, block, adjust, reader)

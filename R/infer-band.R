@@ -120,9 +120,10 @@ band_knots <- function(tally, rates, corners, staircase, effect) {
   along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
   effects <- effect((along(rates$fpr) + along(rates$tpr)) / 2)
   knot <- function(class, rate) {
-    parts <- class_split(tally, class, round(places))
-    list(rate = along(rate), size = rate_size(parts$above, parts$below) / effects,
-         step = diff(rate[corners + 1])[stretch])
+    weight <- tally[[paste0(class, "s")]]
+    squares <- tally$weighted[[paste0(class, "_squares")]] %||% weight
+    size <- rate_size(sums_at_cuts(weight, round(places)), sums_at_cuts(squares, round(places)))
+    list(rate = along(rate), size = size / effects, step = diff(rate[corners + 1])[stretch])
   }
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
 }
@@ -175,28 +176,13 @@ overshoot <- function(x) {
   (pnorm(half) - 0.5) / (half * (half * pnorm(half) + dnorm(half)))
 }
 
-# The effective size behind the rate events / (events + others), each a list of `weight` and
-# `squares`. It gives the binomial variance the value of the linearised one, so unlike Kish's it
-# holds when events and others weigh differently. Two typical rows steady a part that has few.
-rate_size <- function(events, others) {
-  total <- events$weight + others$weight
-  typical <- (events$squares + others$squares) / total
-  heft <- function(part) (part$squares + 2 * typical^2) / (part$weight + 2 * typical)
-  rate <- events$weight / total
-  ifelse(total > 0, total / (heft(events) * (1 - rate) + heft(others) * rate), 0)
-}
-
-# The `weight` and `squares` of one class of a tally, "positive" or "negative".
-class_weights <- function(tally, class) {
-  weight <- tally[[paste0(class, "s")]]
-  list(weight = weight, squares = tally$weighted[[paste0(class, "_squares")]] %||% weight)
-}
-
-# Those sums `above` and `below` each of `cuts`, a number of ties from the top.
-class_split <- function(tally, class, cuts) {
-  rising <- order(cuts)
-  sums <- lapply(class_weights(tally, class), function(values) {
-    take(split_sums(values, cuts[rising]), order(rising))
-  })
-  list(above = lapply(sums, `[[`, "above"), below = lapply(sums, `[[`, "below"))
+# The effective size behind a class's rate, from its `weight` and `squares` above and below a cut.
+# It gives the binomial variance the value of the linearised one, so unlike Kish's it holds when the
+# two parts weigh differently. Two typical rows steady a part that has few.
+rate_size <- function(weight, squares) {
+  total <- weight$above + weight$below
+  typical <- (squares$above + squares$below) / total
+  heft <- function(part) (squares[[part]] + 2 * typical^2) / (weight[[part]] + 2 * typical)
+  rate <- weight$above / total
+  ifelse(total > 0, total / (heft("above") * (1 - rate) + heft("below") * rate), 0)
 }

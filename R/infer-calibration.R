@@ -185,7 +185,7 @@ calibration_limits <- function(x, limits, tails) {
     if (x$kind[k] == "spread") {
       gap <- sqrt(max(1 - 4 * value, 0))
       size <- if (se > 0) value * (gap / se)^2 else x$size[k]
-      rates <- wilson_limit((1 - gap) / 2 * size, size, clamped(t, -1e4, 1e4))
+      rates <- wilson_limits((1 - gap) / 2, size, tails, x$df[k])
       rates <- c(rates, clamped(0.5, rates[1], rates[2]))
       limits[k, ] <- range(rates * (1 - rates))
     } else if (x$kind[k] == "skill") {

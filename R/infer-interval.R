@@ -70,7 +70,9 @@ estimate_deviates <- function(x, null) {
   deviate + 0 * x$variance
 }
 
-# Wilson's limit for `events` among `size` rows: the lower one if `z` is negative.
-wilson_limit <- function(events, size, z) {
-  (events + z^2 / 2 + z * sqrt(events * (1 - events / size) + z^2 / 4)) / (size + z^2)
+# Wilson's limits for `rates` among so many rows, on the tails of Student's t with `df`.
+wilson_limits <- function(rates, size, tails, df = Inf) {
+  sums <- list(variance = 0, corrected = 0, df = 0, design_df = 0, size = size, rows = Inf)
+  x <- as_estimates(rates, lapply(sums, `+`, 0 * rates), "rate")
+  estimate_limits(c(x, interval = "wilson"), tails = pnorm(clamped(qt(tails, df), -37, 37)))
 }

@@ -50,8 +50,7 @@ finish_benefit <- function(x, conf.level) {
   limits <- if (!is.null(conf.level)) estimate_limits(x, conf.level)
   if (!is.null(limits)) {
     # No benefit exceeds the share of true positives, however few the false ones.
-    size <- x$columns$size
-    most <- wilson_limit(x$columns$true * size, size, normal_quantile(conf.level))
+    most <- wilson_limits(x$columns$true, x$size, tails_of(conf.level))[, 2]
     limits[, 2] <- pmin.int(limits[, 2], x$columns$scale * most)
   }
   keys <- x$keys[!names(x$keys) %in% c("threshold", if (x$single) "score")]
@@ -93,10 +92,10 @@ benefit_estimates <- function(given, keep = TRUE, vary = TRUE) {
     weight[!is.finite(weight)] <- 1 / x$size[1]
     x$corrected <- x$corrected + weight[1]^2 + (odds * weight[2])^2
     x$low <- -odds
-    # The true positives are `scale` times a `true` share of so many effective rows.
+    # The true positives are `scale` times a `true` share of the effective rows.
     true <- c(crossprod(treated, tally$positives)) /
       sum(tally$positives, if (is.null(given$prevalence)) tally$negatives)
-    x$columns <- list(treat_all = rate - odds * (1 - rate), true = true, size = x$size,
+    x$columns <- list(treat_all = rate - odds * (1 - rate), true = true,
                       scale = rep(given$prevalence %||% 1, length(odds)))
     x
   })

@@ -31,7 +31,7 @@ partial_auc <- function(roc, fpr = NULL, tpr = NULL, standardize = FALSE, conf.l
                         specificity = NULL) {
   check_no_dots(...)
   curves <- curves_of(roc)
-  region <- given_region(fpr, tpr, specificity)
+  region <- check_region(fpr = fpr, tpr = tpr, specificity = specificity)
   if (is.null(region)) abort("Give the region as `fpr` or `tpr`, such as `fpr = c(0, 0.1)`.")
   rescale <- if (check_flag(standardize, "standardize")) mcclish else function(area, region) area
   if (is.null(conf.level)) {

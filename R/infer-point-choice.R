@@ -97,7 +97,7 @@ is_untied <- function(tally, blocks) block_rows(tally, replace(blocks, blocks < 
 
 # The limits of a choice's threshold, in the score's own type.
 threshold_limits <- function(tally, choice) {
-  limits <- lapply(2:1, function(side) take(tally_thresholds(tally), choice$cuts[, side] + 1))
+  limits <- lapply(2:1, function(side) cut_thresholds(tally, choice$cuts[, side]))
   setNames(if (tally$direction == "lower") rev(limits) else limits,
            c("threshold.low", "threshold.high"))
 }

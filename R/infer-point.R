@@ -81,9 +81,13 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
 
 finish_points <- function(x, conf.level) {
   curves <- x$curves
-  found <- Map(describe_points, tallies_in(curves), x$points, list(x), list(conf.level))
-  keys <- if (!attr(curves, "single")) curve_keys(curves)
-  table <- stack_tables(lapply(found, `[[`, "table"), keys)
+  found <- lapply(seq_along(curves), function(k) {
+    describe_points(curves[[k]]$tally, x$points[[k]], x, conf.level)
+  })
+  table <- found[[1]]$table
+  if (!attr(curves, "single")) {
+    table <- stack_tables(lapply(found, `[[`, "table"), curve_keys(curves))
+  }
   table <- with_heading(table, about = heading_of(curves), class = "rocrank_points")
   if (is.null(conf.level)) return(table)
   for (k in seq_along(curves)) curves[[k]]$tally <- found[[k]]$rates
@@ -117,7 +121,7 @@ describe_points <- function(tally, points, settings, conf.level) {
   cuts <- points$cuts
   cells <- class_cells(tally, cuts)
   measures <- point_measures(cells, settings$prevalence)
-  table <- c(list(threshold = points$threshold %||% take(tally_thresholds(tally), cuts + 1)),
+  table <- c(list(threshold = points$threshold %||% cut_thresholds(tally, cuts)),
              measures[names(point_rates)], lapply(cells, `*`, rows_per_weight(tally)),
              measures[c("lr_positive", "lr_negative")])
   specificity <- list(specificity = 1 - measures$fpr)
@@ -150,11 +154,15 @@ describe_points <- function(tally, points, settings, conf.level) {
 
 # The weight in each cell of the 2 x 2 table, at each of `cuts`.
 class_cells <- function(tally, cuts) {
-  rising <- order(cuts)
-  sums <- lapply(tally[class_nouns], split_sums, cuts[rising])
-  if (length(cuts) > 1) sums <- take(sums, order(rising))
+  sums <- lapply(unclass(tally)[class_nouns], sums_at_cuts, cuts)
   list(tp = sums$positives$above, fp = sums$negatives$above, fn = sums$positives$below,
        tn = sums$negatives$below)
+}
+
+# As split_sums(), for cuts in any order.
+sums_at_cuts <- function(values, cuts) {
+  if (!is.unsorted(cuts)) return(split_sums(values, cuts))
+  take(split_sums(values, sort(cuts)), rank(cuts, ties.method = "first"))
 }
 
 # Each rate's cell, and the other cell among which it is taken.
@@ -185,6 +193,7 @@ point_measures <- function(cells, prevalence) {
     measures$ppv <- posterior(measures$lr_positive, prevalence)
     measures$npv <- posterior(1 / measures$lr_negative, 1 - prevalence)
   }
+  if (!anyNA(measures, recursive = TRUE)) return(measures)
   lapply(measures, function(values) replace(values, is.nan(values), NA))
 }
 

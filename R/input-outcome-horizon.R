@@ -62,10 +62,10 @@ seen_by <- function(outcome, horizon, group) {
 # Whether each row's group has someone to stand for its censored rows.
 is_followed <- function(input, group) {
   ended <- input$censoring$ended
-  words <- paste0("Follow-up ends before `horizon` in the group ",
-                  listed(quoted(as.character(group$values[ended]))), ", which so has no negatives.")
+  words <- paste0("No one in the group ", listed(quoted(as.character(group$values[ended]))),
+                  " was followed up to `horizon`, so it has no negatives.")
   if (!is.null(input$follow_up$extra[["censoring_by"]])) {
-    abort(words, " Use an earlier one, or merge groups of `censoring_by`.")
+    abort(words, " Use an earlier `horizon`, or merge groups of `censoring_by`.")
   }
   warn(words)
   !group$code %in% ended

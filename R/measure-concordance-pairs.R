@@ -89,8 +89,8 @@ check_follow_up <- function(input, pairs, share = concordance_sums(input, pairs,
   horizon <- input[["horizon"]]
   ends <- follow_up_ends(censoring, time)
   if (any(ends < horizon)) {
-    warn("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, and so ",
-         "does its concordance. Use an earlier one, so that the groups measure the same thing.")
+    abort("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, so its ",
+          "concordance would cover less time than the others'. Use an earlier `horizon`.")
   }
   heavy <- which(censoring$weight >= heavy_weight[["rows"]])
   heavy <- heavy[input$outcome$status[heavy] == 1L & time[heavy] <= (horizon %||% Inf)]

@@ -1,5 +1,5 @@
 # The rules that pick a point of a curve.
-# A cut is the number of blocks, from the top, that are called positive.
+# A cut is the number of ties, from the top, that are called positive.
 
 cuts_at_tpr <- function(rates, tpr) findInterval(tpr, rates$tpr, left.open = TRUE)
 
@@ -24,6 +24,11 @@ cuts_at_threshold <- function(tally, threshold) {
   ranked <- tally_scores(both, logical(length(both)), blocks = TRUE, direction = tally$direction)
   known <- seq_along(tally$score)
   findInterval(ranked$block[-known], ranked$block[known])
+}
+
+# The threshold of each cut, in the score's own type. That of the cut 0 is missing.
+cut_thresholds <- function(tally, cuts) {
+  if (isTRUE(all(cuts > 0))) take(tally$score, cuts) else take(tally_thresholds(tally), cuts + 1)
 }
 
 positive_odds <- function(tally, prevalence) {

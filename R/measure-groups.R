@@ -77,13 +77,14 @@ curve_keys <- function(curves) {
 
 # The rows that each score lacked. They belong to no group in particular.
 dropped_from <- function(curves) {
+  if (attr(curves, "single")) return(curves[[1]]$tally$dropped)
   dropped <- vapply(curves, function(curve) curve$tally$dropped, 0, USE.NAMES = FALSE)
-  scores <- if (!attr(curves, "single")) curve_keys(curves)[["score"]]
+  scores <- curve_keys(curves)[["score"]]
   if (is.null(scores)) dropped[1] else setNames(dropped, scores)[!duplicated(scores)]
 }
 
 tallies_in <- function(curves) {
-  structure(lapply(curves, `[[`, "tally"), single = attr(curves, "single"))
+  `attr<-`(lapply(curves, .subset2, "tally"), "single", attr(curves, "single"))
 }
 
 # One input for each group.

@@ -1,25 +1,19 @@
 # Regions of a curve, and the areas in them.
 
-# Takes the false positive rates and then the true positive rates, under the user's names for them.
+# The region that one of the arguments gives, or NULL. Their names end in "fpr", "tpr" or
+# "specificity", and a region of `tpr` is `mirrored`.
 check_region <- function(...) {
   name <- only_given(...)
   if (is.null(name)) return(NULL)
-  mirrored <- name == ...names()[2]
   range <- check_rates(list(...)[[name]], name)
-  if (length(range) == 1) range <- if (mirrored) c(range, 1) else c(0, range)
+  from_zero <- endsWith(name, "fpr")
+  if (length(range) == 1) range <- if (from_zero) c(0, range) else c(range, 1)
   if (length(range) != 2 || range[2] - range[1] <= rate_tolerance) {
     abort("`", name, "` must be a range, the lower rate first, such as ",
-          if (mirrored) "c(0.9, 1)." else "c(0, 0.1).")
+          if (from_zero) "c(0, 0.1)." else "c(0.9, 1).")
   }
-  list(range = range, mirrored = mirrored)
-}
-
-given_region <- function(fpr, tpr, specificity) {
-  if (is.null(fpr %||% tpr %||% specificity)) return(NULL)
-  if (identical(only_given(fpr = fpr, tpr = tpr, specificity = specificity), "specificity")) {
-    fpr <- region_span(check_region(fpr = NULL, specificity = specificity))
-  }
-  check_region(fpr = fpr, tpr = tpr)
+  list(range = if (name == "specificity") 1 - range[2:1] else range,
+       mirrored = endsWith(name, "tpr"))
 }
 
 # The region as false positive rates: those of the mirrored curve, for a region of `tpr`.

@@ -46,10 +46,9 @@ stack_values <- function(parts) {
 # The `positive` class of each of some curves, and the rows that each score `dropped`. A tally made
 # from bare counts has no class to name.
 heading_of <- function(curves, tallies = tallies_in(curves)) {
-  positive <- vapply(tallies, function(tally) tally$classes[["positive"]], "")
+  positive <- unlist(lapply(tallies, function(x) if (has_class_names(x)) x$classes[["positive"]]))
   sample <- if (length(tallies) > 0) tallies[[1]][["sample"]]
-  positive <- positive[vapply(tallies, has_class_names, NA)]
-  list(positive = if (length(unique(positive)) == 1) positive[[1]] else positive,
+  list(positive = if (all(positive == positive[1])) positive[[1]] else positive,
        dropped = if (!is.null(curves)) dropped_from(curves),
        scale = if (!is.null(sample$adjustment)) {
          "A threshold is the excess over the score of an average negative with the same covariates"
@@ -63,13 +62,14 @@ with_heading <- function(table, tallies, about = heading_of(NULL, tallies), clas
   dropped <- attr(table, "dropped")
   line <- function(title, values) {
     if (!is.null(names(values))) values <- paste0(values, " (", names(values), ")")
-    paste0(title, ": ", listed(values))
+    paste0(title, if (length(values) > 1) listed(values) else values)
   }
   attr(table, "heading") <- c(
-    if (length(about$positive) > 0) line("Positive class", about$positive),
-    if (!is.null(table[["threshold"]]) && is.null(table[["net_benefit"]])) about[["scale"]],
+    if (length(about$positive) > 0) line("Positive class: ", about$positive),
+    if (!is.null(about[["scale"]]) && is.null(table[["net_benefit"]]) &&
+          !is.null(table[["threshold"]])) about$scale,
     if (!is.null(dropped)) {
-      line("Dropped for missing values", vapply(dropped[dropped > 0], counted, "", "row"))
+      line("Dropped for missing values: ", vapply(dropped[dropped > 0], counted, "", "row"))
     }
   )
   `oldClass<-`(table, c(class, "rocrank_measures", "rocrank_estimates", "data.frame"))

@@ -98,7 +98,7 @@ test_that("times that cannot be used are refused, with the cause", {
   expect_refusal(auc(Surv(replace(time, 3, NA), status == 2) ~ bili, horizon = 999), "na.rm")
   expect_refusal(auc_deficit(died, trial, horizon = 999), "cannot take")
   trial$early <- trial$time < 1500 & trial$status != 2
-  expect_refusal(auc(died, horizon = 1826, censoring_by = early), "ends before `horizon`")
+  expect_refusal(auc(died, horizon = 1826, censoring_by = early), "was followed up")
   expect_warning(auc(died, horizon = 4400), "few censoring weights", class = "rocrank_warning")
   expect_silent(auc(died, horizon = 3000))
 })

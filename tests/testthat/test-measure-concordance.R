@@ -75,8 +75,8 @@ test_that("Uno's concordance warns where follow-up is too thin or too short for 
   d <- tied_times(200, 3)
   d[d$g == "b" & d$time > 0.5, c("time", "event")] <- list(0.5, FALSE)
   short <- function(f, ...) f(new_surv(time, event) ~ x, d, censoring = "uno", ...)
-  expect_warning(short(concordance_test, by = g, horizon = 1), "follow-up ends at 0.5")
-  expect_warning(short(empirical_concordance, block = g, censoring_by = g, horizon = 1),
+  expect_refusal(short(concordance_test, by = g, horizon = 1), "follow-up ends at 0.5")
+  expect_refusal(short(empirical_concordance, block = g, censoring_by = g, horizon = 1),
                  "follow-up ends at 0.5")
   expect_no_warning(short(concordance_test, by = g, horizon = 0.5))
 })
