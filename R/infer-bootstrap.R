@@ -54,11 +54,12 @@ draw_replicates <- function(tallies, measure, B, key, threads = 1L) {
   designs <- lapply(tallies, function(tally) tally_design(tally) %||% counted_design(tally))
   clustered <- !is.null(designs[[1]]$cluster)
   units <- lapply(designs, function(design) design$cluster %||% seq_along(design$place))
-  unit <- group_codes(stack_values(lapply(units, `attr<-`, "id", NULL)), "cluster")$code
+  unit <- stack_values(lapply(units, `attr<-`, "id", NULL))
+  if (clustered) unit <- group_codes(unit, "cluster")$code
   class <- unlist(lapply(designs, `[[`, "class"))
-  stratum <- (is_nested(unit, class) * class)[!duplicated(unit)]
-  order <- order(-stratum)
-  unit <- order(order)[unit]
+  first <- (is_nested(unit, class) & class == 2L)[!duplicated(unit)]
+  order <- c(which(first), which(!first))
+  unit <- replace(order, order, seq_along(order))[unit]
   rankings <- Map(function(design, tally, end) {
     ties <- length(tally$positives)
     list(unit = unit[end - rev(seq_along(design$place)) + 1L], ties = ties,
@@ -66,7 +67,8 @@ draw_replicates <- function(tallies, measure, B, key, threads = 1L) {
          weight = if (clustered) case_weights(design) else design$weights)
   }, designs, tallies, cumsum(lengths(units)))
   matrix(ncol = B, .Call(C_bootstrap, list(
-    measure = measure, rankings = rankings, stratum_end = cumsum(rle(stratum[order])$lengths),
+    measure = measure, rankings = rankings,
+    stratum_end = unique(c(sum(first)[any(first)], length(first))),
     copies = (if (!clustered) designs[[1]]$counts[order]) %||% rep(1, length(order)), count = B,
     key = key, threads = threads, progress = progress_label("Bootstrap")
   )))
