@@ -18,7 +18,7 @@ column_cells <- function(j, input, settings) {
          ordinary = max(length(usual), 1L))
   } else {
     most <- round(clamped(2 * sqrt(total_rows(input)), 16, 128))
-    usual <- !is.na(x) & !x %in% special
+    usual <- if (anyNA(x) || length(special) > 0) !is.na(x) & !x %in% special else TRUE
     cuts <- breaks %||% cell_cuts(x[usual], case_weights(input)[usual], most)
     list(cuts = cuts, special = as.double(special), ordinary = length(cuts) + 1L,
          tolls = c(cut_tolls(cuts) * (input$encoder$types[j] == "number"), 0))
@@ -37,14 +37,14 @@ cell_cuts <- function(x, weights, most) {
   low <- which(diff(floor(middle)) > 0)
   high <- low + 1L
   # Between light values a cut may move by most of half a cell, to reach a rounder number.
-  free <- pmax(share[low], share[high]) < 0.5
+  free <- pmax.int(share[low], share[high]) < 0.5
   edge <- floor(middle[high[free]])
-  low[free] <- pmin(findInterval(edge - 0.45, middle) + 1L, low[free])
-  high[free] <- pmax(findInterval(edge + 0.45, middle), high[free])
+  low[free] <- pmin.int(findInterval(edge - 0.45, middle) + 1L, low[free])
+  high[free] <- pmax.int(findInterval(edge + 0.45, middle), high[free])
   cuts <- round_cuts(values[low], values[high])
   above_zero <- values[low] == 0
   cuts[above_zero] <- as.double(sub("^[^e]*e", "1e", sprintf("%.17e", cuts[above_zero])))
-  cuts <- sort(replace(cuts, values[low] < 0 & values[high] >= 0, 0))
+  cuts <- sort.int(replace(cuts, values[low] < 0 & values[high] >= 0, 0), method = "quick")
   cuts[!duplicated(findInterval(cuts, values, left.open = TRUE))]
 }
 
@@ -53,7 +53,7 @@ cell_cuts <- function(x, weights, most) {
 cut_tolls <- function(cuts) {
   figures <- sub("0*e.*", "", sprintf("%.14e", abs(cuts)))
   digits <- nchar(figures) - 1 - endsWith(figures, "5") / 2
-  clamped(digits - quantile(digits, 0.1, names = FALSE, type = 1), 0, 2) / 2
+  clamped(digits - sort.int(digits, method = "quick")[ceiling(length(digits) / 10)], 0, 2) / 2
 }
 
 # The part of a cell that each value fills, where none fills more than one.

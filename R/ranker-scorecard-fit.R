@@ -33,8 +33,9 @@ learn_scorecard <- function(input, settings, folds = no_folds) {
     progress = progress_label("Fitting a scorecard")
   ))
   values <- split(found$values, rep(which(used), vapply(cells[used], card_size, 0L)))
-  layer <- positive + 2L * (as.integer(training$fold) - 1L)
-  alone <- mapply(screen_column, cells, bins, MoreArgs = list(layer, training$weights))
+  folds <- max(training$fold)
+  layer <- as.integer(training$fold - 1L + folds * positive)
+  alone <- mapply(screen_column, cells, bins, MoreArgs = list(layer, folds, training$weights))
   list(input = input, held_out = aligned_folds(found$held_out, input),
        rule = scorecard_rule(cells[used], values, found$trends, base_logit(input), settings),
        screening = list(iv = alone["iv", ], auc = alone["auc", ], leaks = alone["leaks", ] > 0,
@@ -119,7 +120,7 @@ merged_card <- function(cells, exact, trend) {
   }
   c(list(column = cells$column), bins,
     list(trend = trend, points = points[match(seq_len(max(bin)), bin)]),
-    lapply(cells[card_counts], block_sums, bin))
+    lapply(cells[card_counts], sum_by_code, bin))
 }
 
 #' @export

@@ -14,7 +14,7 @@
 #'   [rocrank-arguments]), and `label`, the classes where the table names no label.
 #' @return A model of class `rocrank_scorecard`.
 #' @section The table:
-#' Only `column`, `points` and a description of each bin are needed.
+#' Only `column`, `points`, and each bin's range or `values` are needed.
 #'
 #' | Column | What it holds |
 #' |---|---|
@@ -25,7 +25,6 @@
 #' | `values` | Categories or special codes, with commas between them: `owner, "rent, shared"`. |
 #' | | `(missing)` stands for missing values, and `(other)` for every other category. |
 #' | | Put a category that is named `NA` or `missing` in quotes. |
-#' | `bin` | The same in words, as a card prints them, or as `[25, 40)`. Either form will do. |
 #' | `reason` | What [predict()][predict.rocrank_ranker] gives as the bin's reason. |
 #' | | Quotes around a code, as in `"07"`, keep it from a spreadsheet and are no part of it. |
 #' | `otherwise` | The column's points for a value that has no bin. By default, its lowest. |
@@ -39,9 +38,9 @@
 #' The last six describe the whole card, so one cell of each is enough. Without a scaling, a card
 #' has points and reasons but no probabilities, until [ranker_calibrate()] gives it some.
 #' @section Editing:
-#' To move a cut, change either the limits or the words. The table's `check` column shows which you
-#' changed, so leave it as it is. It also undoes a spreadsheet's sorting. A limit that was rounded
-#' to seven digits or more is taken from the words.
+#' To change a bin, edit `lower`, `upper` or `values`. Its words in `bin` are only a label, and an
+#' edit of those alone is refused. Leave the column `check` as it is: it shows which bins have
+#' changed, and undoes a spreadsheet's sorting.
 #'
 #' Reasons are measured from each column's mean points, and stability from each bin's share. Both
 #' come from the table's counts, which an override of points leaves valid. If the table has no
@@ -50,8 +49,8 @@
 #' @seealso [update()][update.rocrank_scorecard], which fits new points to these bins.
 #' @examples
 #' typed <- data.frame(column = c("age", "age", "spontaneous", "spontaneous"),
-#'                     bin = c("< 30", ">= 30", "< 1", ">= 1"), points = c(250, 255, 275, 230),
-#'                     reason = rep(c("Age", "Earlier miscarriages"), each = 2))
+#'                     lower = c(NA, 30, NA, 1), upper = c(30, NA, 1, NA),
+#'                     points = c(250, 255, 275, 230), reason = rep(c("R1", "R2"), each = 2))
 #' card <- as_scorecard(typed, data = infert, label = case)
 #' card
 #' predict(card, head(infert), type = "reasons", most = 1)
@@ -63,13 +62,13 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
   cards <- lapply(columns, `[[`, "card")
   totals <- vapply(cards, function(card) sum(card$rows), 0)
   # Only the counts can show that a bin of categories or codes has been deleted.
-  untouched <- vapply(parts, function(rows) !any(rows$moved, is.na(rows$check)), NA)
+  untouched <- vapply(parts, function(rows) all(rows$moved %in% FALSE), NA)
   short <- which(untouched & totals < max(totals[untouched], 0, na.rm = TRUE))
   if (length(short) > 0) {
     abort("The column `", names(parts)[short[1]], "` has a gap: its bins hold fewer rows than ",
           "another column's. Put the deleted bin back, or add its `values` to another.")
   }
-  counted <- !anyNA(totals) && all(totals == totals[1], totals > 0, !table$moved)
+  counted <- !anyNA(totals) && all(totals == totals[1], totals > 0, !table$moved, na.rm = TRUE)
   if (!counted) cards <- lapply(cards, function(x) replace(x, card_counts, list(0 * x$points)))
   scaling <- scaling %||% read_scaling(one_cell(table, "scaling"))
   settings <- list(scaling = check_scaling(scaling %||% standard_scaling), imported = TRUE)
@@ -153,31 +152,31 @@ read_card_table <- function(table) {
   table$type <- replace(text("type"), is_day("lower") | is_day("upper"), "date")
   table <- list2DF(c(sapply(card_text_columns, text, simplify = FALSE),
                      sapply(card_number_columns, number, simplify = FALSE)))
-  quoted_name <- grepl('^".*"$', table$column)
-  table$bin[quoted_name] <- without_quotes(table$bin[quoted_name])
-  table[named_parts[-1]] <- lapply(table[named_parts[-1]], without_quotes)
   filled <- rowSums(!is.na(table)) > 0
+  check <- bin_checks(table)
+  changed <- function(from) substr(check, from, from + 4) != substr(table$check, from, from + 4)
+  table$moved <- changed(6)
+  # A spreadsheet takes words that start with a minus sign for a formula, and shows its error.
+  reworded <- changed(1) & !table$moved & grepl("^(?!#|Err:)", table$bin, perl = TRUE)
+  blank <- rowSums(!is.na(table[c("lower", "upper", "values", "check")])) == 0
+  refuse_bins(table, reworded %in% TRUE | blank & !is.na(table$bin), "describes its bin only in ",
+              "`bin`, which is a label. Give its range in `lower` and `upper`, or its `values`.")
+  table[quoted_parts] <- lapply(table[quoted_parts], without_quotes)
   refuse_bins(table, filled & is.na(table$column), "names no column. Fill it in on every row.")
   for (name in c("points", "otherwise", "base")) {
     whole <- table[[name]] == trunc(table[[name]]) & abs(table[[name]]) < 1e9
     refuse_bins(table, filled & whole %in% c(FALSE, if (name == "points") NA), "needs a whole ",
                 "number in `", name, "`. If the card has fractions, multiply its points by 100.")
   }
-  table <- with_limits(table)[filled, ]
-  # Rates and shares that only round the counts are no sign of weights.
-  plain <- list(rate = table$positives / table$n,
-                share = table$n / ave(table$n, table$column, FUN = sum))
-  for (name in names(plain)) {
-    if (all(is_rounded(table[[name]], plain[[name]]), na.rm = TRUE)) table[[name]] <- NA_real_
-  }
+  table <- table[filled, ]
   place <- suppressWarnings(as.integer(substring(table$check, 12)))
   if (anyNA(place)) table else table[order(place), ]
 }
 
-# Whether `shown` is `exact` to as many decimals as it has.
-is_rounded <- function(shown, exact) {
+# `shown`, unless it is missing or only rounds the `exact` figures.
+unless_rounded <- function(shown, exact) {
   decimals <- nchar(sub("^[^.]*[.]?", "", sprintf("%.14g", shown)))
-  abs(shown - exact) <= 0.501 / 10^decimals
+  if (all(abs(shown - exact) <= 0.501 / 10^decimals, na.rm = TRUE)) exact else shown
 }
 
 refuse_bins <- function(table, wrong, ...) {
@@ -203,62 +202,13 @@ read_scaling <- function(text) {
   if (all(lengths(parts) == 2)) setNames(numbers, vapply(parts, head, "", 1)) else numbers
 }
 
-# A table says each bin twice, in words and in limits. Where the two differ, the edited one holds.
-with_limits <- function(table) {
-  limits <- c("lower", "upper", "values")
-  blank <- rowSums(!is.na(table[limits])) == 0
-  words <- read_bin_words(table, blank)
-  for (end in c("lower", "upper")) {
-    exact <- words[[end]]
-    rounded <- which(is_rounded(table[[end]], exact) & abs(table[[end]] / exact - 1) < 5e-7)
-    table[[end]][rounded] <- exact[rounded]
-  }
-  check <- function(bins) bin_checks(table$bin, bins)
-  reworded <- (substr(check(table), 1, 5) != substr(table$check, 1, 5)) %in% TRUE
-  same_limits <- function(bins) substr(check(bins), 6, 10) == substr(table$check, 6, 10)
-  untouched <- same_limits(table) %in% TRUE
-  agree <- check(words) == check(table)
-  refuse_bins(table, !words$read & words$named & (blank | (reworded & untouched)),
-              "has a `bin` that cannot be read. Write a range as `< 0.5`, `[0.5, 2)` or `>= 2`. ",
-              "Or give `lower` and `upper`, or `values`, and empty `bin`.")
-  worded <- words$read & (blank | agree | (reworded & untouched))
-  refuse_bins(table, words$read & !worded & (reworded | is.na(table$check)),
-              "says one thing in `bin`, and another in `lower`, `upper` or `values`. Correct it.")
-  table[worded, limits] <- words[worded, limits]
-  table$moved <- same_limits(table) %in% FALSE
-  table
-}
-
 # Four letters and digits for each bin's words, and four for its limits.
-bin_checks <- function(words, bins) {
+bin_checks <- function(table) {
   limit <- function(x) sprintf("%.14g", replace(x, is.infinite(x), NA))
-  values <- vapply(split_values(bins$values), function(x) toString(sort(x, method = "radix")), "")
   digest <- function(...) row_hashes(list(...)) %% 65536
-  sprintf("w%04xv%04x", digest(words), digest(limit(bins$lower), limit(bins$upper), values))
+  sprintf("w%04xv%04x", digest(table$bin),
+          digest(limit(table$lower), limit(table$upper), gsub('"', "", table$values)))
 }
-
-# The limits that each `bin` spells out, and whether it could be `read`. Bare text that is no range
-# is a list of values if the row is otherwise `blank`, and else only a label.
-read_bin_words <- function(table, blank) {
-  text <- bin_labels(table)
-  named <- (text != table$bin) %in% TRUE
-  number <- "([-+]?(?:[0-9.]+(?:e[-+]?\\d+)?|inf))"
-  forms <- c("%1$s to < *%1$s", "()< *%1$s", ">= *%1$s()", "\\[%1$s, *%1$s\\)")
-  pattern <- paste0("(?i)^(?|", paste(sprintf(forms, number), collapse = "|"), ")$")
-  ranged <- grepl(pattern, text, perl = TRUE) & table$type %in% c(NA, "number")
-  end <- function(k) {
-    suppressWarnings(as.double(ifelse(ranged, sub(pattern, k, text, perl = TRUE), NA)))
-  }
-  # Text that starts as a range does is not taken for a category.
-  named <- named | grepl("(?i)^([<>]|[[(] *[-+]?(\\d|inf))", text, perl = TRUE)
-  whole <- named & text %in% c("not missing", "has another value")
-  listing <- named & grepl("^ (is|in) ", substring(table$bin, nchar(table$column) + 1))
-  listing <- !ranged & !whole & !is.na(text) & table$type %in% c(NA, "number", "category") &
-    (listing | (blank & !named))
-  data.frame(lower = end("\\1"), upper = end("\\2"), named, read = ranged | whole | listing,
-             values = ifelse(listing, sub("^a new category$", "(other)", text), NA_character_))
-}
-
 # The values in each cell. A quote is put before each, so that none is taken for a keyword.
 split_values <- function(cells) {
   cells[is.na(cells)] <- ""
@@ -298,17 +248,18 @@ imported_column <- function(rows, place) {
   row <- c(found$rows, owner[match(c(if (type == "category") "(other)", "(missing)"), values)])
   otherwise <- one_cell(rows, "otherwise", where) %||% min(rows$points)
   count <- function(x) ifelse(is.na(row) | duplicated(row), 0, ifelse(rows$n == 0, 0, x)[row])
-  weight <- (if (anyNA(rows$share)) rows$n / sum(rows$n) else rows$share) * sum(rows$n)
-  rate <- ifelse(is.na(rows$rate), rows$positives / rows$n, rows$rate)
+  # Shares and rates that differ from the counts' own are those of weighted rows.
+  weight <- unless_rounded(rows$share, rows$n / sum(rows$n)) * sum(rows$n)
+  rate <- unless_rounded(rows$rate, rows$positives / rows$n)
   known <- rate >= 0 & rate <= 1 & weight >= 0 & rows$positives <= rows$n & rows$positives >= 0
   card <- c(list(column = place), found$bins, list(
     trend = 0L, points = replace(rows$points[row], is.na(row), otherwise),
     positives = count(weight * rate), negatives = count(weight * (1 - rate)),
     rows = count(ifelse(known, rows$n, NA)), positive_rows = count(rows$positives),
-    reasons = without_quotes(rows$reason)[row]
+    reasons = rows$reason[row]
   ))
   # A value without a bin has the column's reason, if all of its bins share one.
-  if (length(unique(rows$reason)) == 1) card$reasons[] <- without_quotes(rows$reason[1])
+  if (length(unique(rows$reason)) == 1) card$reasons[] <- rows$reason[1]
   # A column with a bin for other categories expects rows in it, and so draws no warning for them.
   rare <- 0.5 * any(c("(other)", paste0('"', rare_label)) %in% values)
   list(card = card, type = type, levels = found$levels, zone = zone, rare = rare)

@@ -34,7 +34,10 @@ card_bins <- function(card, x) {
     c(last - 1L, card$groups)[x + 1L]
   }
   exact <- exact_values(card)
-  for (k in seq_along(exact$value)) bins[x == exact$value[k]] <- exact$bin[k]
+  if (length(exact$value) > 0) {
+    found <- match(x, rev(exact$value), 0L)
+    bins[found > 0L] <- rev(exact$bin)[found]
+  }
   if (anyNA(bins)) replace(bins, is.na(bins), last) else bins
 }
 

@@ -10,7 +10,7 @@ repeated_columns <- function(cells, bins, priority) {
   turn <- order(-priority)
   parts <- function(j) match(bins[[j]], unique(bins[[j]]))
   # Only columns whose cells have the same sizes need a look at their rows.
-  keys <- lapply(cells[turn], function(x) sort(x$rows[x$rows > 0]))
+  keys <- lapply(cells[turn], function(x) sort.int(x$rows[x$rows > 0], method = "quick"))
   alike <- keys %in% keys[duplicated(keys)]
   keys[alike] <- lapply(turn[alike], parts)
   twin <- rep(NA_integer_, length(turn))
@@ -37,39 +37,32 @@ repeated_columns <- function(cells, bins, priority) {
 
 # A column's information value and AUC, and whether it `leaks` the label. Ranges are pooled into
 # tenths. The AUC is cross-validated, since a column of many categories would flatter itself.
-# `layer` numbers each row's fold and class, from 0.
-screen_column <- function(cells, bins, layer, weights) {
-  weight <- card_weights(cells)
-  pool <- seq_along(weight)
+# `layer` numbers each row's fold, from 0, and for the positives goes on from `folds`.
+screen_column <- function(cells, bins, layer, folds, weights) {
+  pool <- seq_along(cells$rows)
   if (length(cells$cuts) >= 10) {
-    ends <- quantile_ends(weight[seq_len(cells$ordinary)], 10)
-    pool <- c(rep(seq_along(ends), diff(c(0, ends))),
-              length(ends) + seq_len(length(weight) - cells$ordinary))
+    ends <- quantile_ends(card_weights(cells)[seq_len(cells$ordinary)], 10)
+    pool <- findInterval(pool - 1, c(0, ends, pool[-seq_len(cells$ordinary)]))
   }
-  folds <- max(layer) %/% 2L + 1L
-  sums <- weighted_counts(bins + length(pool) * layer, 2L * folds * length(pool), weights)
-  sums <- array(rowsum(matrix(sums, length(pool)), pool), c(max(pool), 2, folds))
-  whole <- rowSums(sums, dims = 2)
-  pairs <- rowSums(apply(sums, 3, function(held) {
-    seen <- if (folds > 1) whole - held else whole
-    rate <- (seen[, 2] + sum(seen[, 2]) / sum(seen)) / (rowSums(seen) + 1)
-    held <- rowsum(held, rate)
-    c(sum(held[, 2] * (cumsum(held[, 1]) - held[, 1] / 2)), prod(colSums(held)))
-  }))
-  auc <- if (pairs[2] > 0) pairs[1] / pairs[2] else NA_real_
-  c(iv = stability_index(block_sums(cells$positives, pool), block_sums(cells$negatives, pool)),
-    auc = auc, leaks = gives_label_away(cells, pool, auc))
-}
-
-# A column that was filled in after the outcome ranks almost perfectly, or has values that much of
-# the rarer class holds and hardly any other row does.
-gives_label_away <- function(cells, pool, auc) {
+  size <- max(pool)
+  sums <- matrix(weighted_counts(pool[bins] + size * layer, 2L * folds * size, weights), size)
+  negatives <- sums[, seq_len(folds), drop = FALSE]
+  positives <- sums[, -seq_len(folds), drop = FALSE]
+  seen <- function(held) if (folds > 1) rowSums(held) - held else held
+  rate <- (seen(positives) + sum(positives) / sum(sums)) / (seen(positives + negatives) + 1)
+  turn <- order(col(rate), rate, method = "radix")
+  earlier <- cumsum(colSums(negatives)) - colSums(negatives)
+  beaten <- cumsum(negatives[turn]) - negatives[turn] / 2 - earlier[col(rate)]
+  auc <- share_of(sum(positives[turn] * beaten), sum(colSums(positives) * colSums(negatives)))
+  # A column that was filled in after the outcome ranks almost perfectly, or has values that much of
+  # the rarer class holds and hardly any other row does.
   rarer <- cells$positive_rows
   if (sum(rarer) > sum(cells$rows) / 2) rarer <- cells$rows - rarer
+  pooled <- lapply(c(cells[card_counts], list(rarer = rarer)), sum_by_code, pool)
   alone <- function(rarer, rows) sum(rarer[rarer >= 0.99 * rows & rarer >= 5])
-  held <- max(alone(rarer, cells$rows),
-              alone(block_sums(rarer, pool), block_sums(cells$rows, pool)))
-  sum(rarer) >= 20 && (isTRUE(auc >= 0.95) || held >= sum(rarer) / 3)
+  held <- max(alone(rarer, cells$rows), alone(pooled$rarer, pooled$rows))
+  c(iv = stability_index(pooled$positives, pooled$negatives), auc = auc,
+    leaks = sum(rarer) >= 20 && (isTRUE(auc >= 0.95) || held >= sum(rarer) / 3))
 }
 
 screening_table <- function(fit) {

@@ -44,17 +44,18 @@ scorecard_table <- function(fit, newdata = NULL, ...) {
   if (is.null(newdata)) check_no_row_arguments(...)
   input <- if (!is.null(newdata)) model_input(fit, newdata, "newdata", parent.frame(), ...)
   table <- card_table(fit, input)
-  # A spreadsheet would run a name such as =R1 as a formula. A bin's words may start with that name.
-  for (part in named_parts) {
-    fragile <- grepl('^(?!-[0-9.]+$)[-+=@"]', table[[if (part == "bin") "column" else part]],
-                     perl = TRUE)
-    table[[part]][fragile] <- in_quotes(table[[part]][fragile])
+  # A spreadsheet would make 7 of the code 07, and would run a name such as =R1 as a formula.
+  fragile <- '^(?!-[0-9.]+$)(0[0-9]|[-+=@"]|NA$)'
+  for (part in c("bin", quoted_parts)) {
+    rows <- grepl(fragile, table[[if (part == "bin") "column" else part]], perl = TRUE)
+    table[[part]][rows] <- in_quotes(table[[part]][rows])
   }
-  names(attr(table, "trend")) <- unique(table$column)
+  # The row's number restores the order of a table that a spreadsheet has sorted.
+  table$check <- sprintf("%sn%d", bin_checks(table), seq_len(nrow(table)))
   table
 }
 
-named_parts <- c("bin", "column", "label", "positive", "negative")
+quoted_parts <- c("column", "reason", "label", "positive", "negative")
 
 check_scorecard <- function(fit) {
   fit <- check_model(fit)
@@ -68,10 +69,8 @@ card_table <- function(fit, input = NULL) {
   names <- fit$encoder$names[card_columns(fit$rule)]
   parts <- lapply(cards, card_rows, fit, input)
   # A card without columns still has the table's layout.
-  table <- do.call(rbind, parts) %||% card_rows(constant_card(fit), fit, input)[0, ]
-  row.names(table) <- NULL
-  # The row's number restores the order of a table that a spreadsheet has sorted.
-  table$check <- sprintf("%sn%d", table$check, seq_len(nrow(table)))
+  if (length(cards) == 0) parts <- list(card_rows(constant_card(fit), fit, input)[0, ])
+  table <- stack_tables(parts, NULL)
   scaling <- card_scaling(fit)
   about <- c(list(base = fit$rule$base,
                   scaling = if (!is.null(scaling)) toString(paste(names(scaling), "=",
@@ -79,7 +78,7 @@ card_table <- function(fit, input = NULL) {
                   prevalence = fit$calibration$prevalence %||% NA_real_,
                   label = if (!is.null(fit$response)) term_name(fit$response)), fit$classes)
   table[names(about)] <- lapply(about, function(x) rep(x %||% NA_character_, nrow(table)))
-  each <- function(values) setNames(as.double(values), names)
+  each <- function(values) setNames(as.double(values)[seq_along(names)], names)
   structure(
     whole_table(note_dropped(table, input$dropped), "rocrank_scorecard_table"),
     otherwise = each(lapply(parts, function(part) part$otherwise[1])),
@@ -108,14 +107,12 @@ card_rows <- function(card, fit, input) {
   unlisted <- seq_along(words) > ordinary_bins(card) + length(card$special) & card$rows == 0 &
     reason %in% c(NA, if (length(unique(reason)) == 1) reason)
   otherwise <- card$points[unlisted][1]
-  # A spreadsheet would make 7 of the code 07, and a formula of =R1.
-  fragile <- grepl('^(0[0-9]|[-+=@"]|NA$)', reason)
-  reason[fragile] <- in_quotes(reason[fragile])
   zone <- fit$encoder$zones[names(fit$encoder$zones) == fit$encoder$names[card$column]]
-  table <- data.frame(column = fit$encoder$names[card$column], bin = words, table, limits, reason,
-                      otherwise, type = trimws(paste(fit$encoder$types[card$column], zone)),
-                      check = bin_checks(words, limits))
-  table[!unlisted | card$points != otherwise | (table$n > 0) %in% TRUE, ]
+  table <- c(list(column = fit$encoder$names[card$column], bin = words), table, limits,
+             list(reason = reason, otherwise = otherwise,
+                  type = trimws(paste(fit$encoder$types[card$column], zone)), check = ""))
+  listed <- !unlisted | card$points != otherwise | (table$n > 0) %in% TRUE
+  new_table(take(lapply(table, rep_len, length(words)), listed))
 }
 
 # Each bin as `lower`, `upper` and `values`. Values are quoted, so that a spreadsheet keeps them.
@@ -157,11 +154,11 @@ bin_numbers <- function(card) {
   known <- function(x) replace(x, weight == 0 | !is.finite(x), NA)
   both <- sum(card$positives) > 0 && sum(card$negatives) > 0
   blank <- if (sum(card$rows) > 0) 0 else NA
-  list2DF(list(
+  list(
     n = card$rows + blank, positives = card$positive_rows + blank,
     rate = known(card$positives / weight),
     woe = known(log(share(card$negatives) / share(card$positives))),
     iv = if (both) stability_terms(card$positives, card$negatives) else NA * weight,
     points = card$points, share = weight / sum(weight) + blank
-  ))
+  )
 }

@@ -182,7 +182,9 @@ fixed_cuts <- function(values, name, type, levels) {
     abort("The `breaks` of `", name, "` must be up to 1,000 ", type_nouns[[type]], " like its ",
           "own, with none missing, not ", describe(values), ".")
   }
-  sort(unique(cuts[is.finite(cuts) & (type != "ordered" | cuts > 1)]))
+  cuts <- cuts[is.finite(cuts) & (type != "ordered" | cuts > 1)]
+  # A file keeps 15 digits, so a cut such as 2 / 3 is rounded down to those.
+  sort(unique(round_cuts(cuts - abs(cuts) * 2e-14 * (cuts %% 1 != 0), cuts)))
 }
 
 fixed_groups <- function(groups, name, levels) {

@@ -42,12 +42,14 @@ test_that("a card comes back from its table, in R and through a file", {
 
 test_that("a spreadsheet's sorting, rounding, percentages and empty rows change nothing", {
   sheet <- scorecard_table(card)[]
-  sheet[c("lower", "upper")] <- signif(sheet[c("lower", "upper")], 8)
+  sheet[c("lower", "upper")] <- signif(sheet[c("lower", "upper")], 15)
+  sheet$bin[startsWith(sheet$bin, "-")] <- "#NAME?"
   sheet$rate <- sprintf("%.1f%%", 100 * sheet$rate)
   sheet$reason <- type.convert(sheet$reason, as.is = TRUE)
   sheet$share <- round(sheet$share, 2)
   back <- expect_silent(as_scorecard(sheet[c(NA, order(sheet$points)), ]))
-  expect_equal(scorecard_table(back)[], scorecard_table(card)[])
+  same <- setdiff(names(sheet), c("bin", "check"))
+  expect_equal(scorecard_table(back)[same], scorecard_table(card)[same])
 })
 
 test_that("typed dates and keywords are read, and what is ambiguous is refused", {
@@ -55,45 +57,35 @@ test_that("typed dates and keywords are read, and what is ambiguous is refused",
                      upper = c("2020-06-01", "", ""), values = c("", "", "Missing"))
   dated <- data.frame(day = as.Date("2020-06-01") + c(-1, 0, NA))
   expect_identical(predict(as_scorecard(days), dated, "points"), c(1, 2, 3))
-  for (bin in c("<= 25", "(-Inf, 25]", "< 0,5")) {
-    expect_refusal(as_scorecard(data.frame(column = "x", bin, points = 1)), "cannot be read")
-  }
+  expect_refusal(as_scorecard(data.frame(column = "x", bin = "< 25", points = 1)), "only in `bin`")
   typed$values[4] <- "-1,5"
   expect_refusal(as_scorecard(typed), "one code or two")
 })
 
-test_that("an override changes those rows alone, and a cut moves by its limits or its words", {
+test_that("an override changes those rows alone, and a cut moves by its limits", {
   table <- scorecard_table(card)
   at <- which(table$column == "noise")
   table$points[at[2]] <- table$points[at[2]] + 7
   expect_identical(predict(as_scorecard(table), rows, "points"),
                    predict(card, rows, "points") + 7 * (rows$noise >= 1 / 3))
-  by_limits <- by_words <- both <- table
-  by_limits$upper[at[1]] <- by_limits$lower[at[2]] <- both$upper[at[1]] <- 0.5
+  by_limits <- by_words <- table
+  by_limits$upper[at[1]] <- by_limits$lower[at[2]] <- 0.5
   by_words$bin[at] <- c("noise < 0.5", "noise >= 0.5")
-  for (edited in list(by_limits, by_words)) {
-    expect_message(moved <- as_scorecard(edited), "`noise`.*Give `data`")
-    expect_identical(predict(moved, rows, "column_points")[, "noise"],
-                     table$points[at][1 + (rows$noise >= 0.5)])
-    expect_identical(unique(scorecard_table(moved, rows)$stability), NA_real_)
-  }
-  recounted <- as_scorecard(by_words, data = rows)
+  expect_refusal(as_scorecard(by_words), "noise < 0.5.*only in `bin`")
+  expect_message(moved <- as_scorecard(by_limits), "`noise`.*Give `data`")
+  expect_identical(predict(moved, rows, "column_points")[, "noise"],
+                   table$points[at][1 + (rows$noise >= 0.5)])
+  expect_identical(unique(scorecard_table(moved, rows)$stability), NA_real_)
+  recounted <- as_scorecard(by_limits, data = rows)
   expect_equal(scorecard_table(recounted)$n[at[1]], sum(rows$noise < 0.5))
   expect_equal(recounted$auc, empirical_auc(predict(recounted, rows), rows$y))
-  both$bin[at[1]] <- "noise < 0.6"
-  expect_refusal(as_scorecard(both), "noise < 0.6.*says one thing")
-  table$bin[at[1]] <- "noise <= 0.5"
-  expect_refusal(as_scorecard(table), "cannot be read")
 })
 
 test_that("a typed card scores, and has probabilities only with a scaling or rows", {
   fit <- as_scorecard(typed)
   points <- function(fit) expect_silent(predict(fit, people, "points"))
   expect_identical(points(fit), c(440, 425, 440, 445, 445))
-  worded <- data.frame(Column = typed$column, Points = typed$points, base = 400, Bin = c(
-    "age < 25", "[25, 40)", ">= 40", "-1, missing", "home in {own, parents}", "(other)"
-  ))
-  expect_identical(points(as_scorecard(worded)), points(fit))
+  expect_identical(points(as_scorecard(setNames(typed, toupper(names(typed))))), points(fit))
   expect_identical(predict(fit, people[1, ], "reasons", most = 2)[[1]], "age < 25")
   expect_output(print(fit), "400 base points.*no fixed odds")
   expect_refusal(predict(fit, people[1, ], "prob"), "no probabilities")
@@ -145,7 +137,8 @@ test_that("a reason that two columns share is given once", {
 })
 
 test_that("a value that went through a 32-bit float stays in its bin", {
-  fit <- as_scorecard(data.frame(column = "x", bin = c("x < 0.7", "x >= 0.7"), points = 1:2))
+  fit <- as_scorecard(data.frame(column = "x", lower = c(NA, 0.7), upper = c(0.7, NA),
+                                 points = 1:2))
   expect_identical(predict(fit, c(nearest_float(0.7), 0.6999999), "points"), c(2, 1))
 })
 
@@ -162,5 +155,5 @@ test_that("no name in a card's table is a formula to a spreadsheet", {
   back <- as_scorecard(path)
   expect_identical(predict(back, rows, "points"), predict(fit, rows, "points"))
   expect_identical(back$classes, fit$classes)
-  expect_identical(scorecard_table(back)[named_parts], table[named_parts])
+  expect_identical(scorecard_table(back)[quoted_parts], table[quoted_parts])
 })

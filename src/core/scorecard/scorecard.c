@@ -64,32 +64,33 @@ static void emphasise(struct card_model *m) {
     m->rows[i].weight = seen_weight(m, i) * cells[rank_cell(plan, m->rows[i].odds)];
 }
 
-static void sum_cells(struct card_model *m, const struct card_column *column) {
+/* One pass over the rows multiplies their odds by the `factors` of the column that moved last, and
+ * sums the cells of the next. */
+static void sum_cells(struct card_model *m, const struct card_column *moved,
+                      const struct card_column *next) {
   struct parabola *cells = m->cells;
-  for (size_t k = 0; k < column->cells; k++)
+  struct card_row *rows = m->rows;
+  const double *factors = m->scratch;
+  for (size_t k = 0; k < next->cells; k++)
     cells[k] = (struct parabola){LEAST_CURVATURE, 0};
   for (size_t i = 0; i < m->plan->data.table.rows; i++) {
-    const struct card_row row = m->rows[i];
-    const double q = 1 / (1 + row.odds), p = 1 - q;
-    struct parabola *cell = &cells[column->cell[i] - 1];
-    cell->curvature += row.weight * p * q;
-    cell->pull += row.weight * (row.target - p);
+    if (moved != NULL)
+      rows[i].odds *= factors[moved->cell[i] - 1];
+    const double q = 1 / (1 + rows[i].odds), p = 1 - q;
+    const struct parabola row = {rows[i].weight * p * q, rows[i].weight * (rows[i].target - p)};
+    struct parabola *cell = &cells[next->cell[i] - 1];
+    *cell = (struct parabola){cell->curvature + row.curvature, cell->pull + row.pull};
   }
-  for (size_t k = 0; k < column->cells; k++)
-    cells[k].pull += cells[k].curvature * m->column_values[k];
 }
 
-/* Moves the column's values to the proposal, and the rows' odds with them. */
+/* Moves the column's values to the proposal, and leaves their factors in `scratch`. */
 static void accept(struct card_model *m, const struct card_column *column) {
-  double *factors = m->scratch;
   for (size_t k = 0; k < column->cells; k++) {
     const double step = m->proposal[k] - m->column_values[k];
     m->moved += m->cells[k].curvature * step * step / 2;
     m->column_values[k] = m->proposal[k];
-    factors[k] = exp(step);
+    m->scratch[k] = exp(step);
   }
-  for (size_t i = 0; i < m->plan->data.table.rows; i++)
-    m->rows[i].odds *= factors[column->cell[i] - 1];
 }
 
 static struct parabola *peaked_at(struct card_model *m, const double *values, size_t count) {
@@ -138,6 +139,8 @@ static void propose_steps(struct card_model *m, const struct card_column *column
 }
 
 static void end_sweep(struct card_model *m) {
+  const struct card_column *last = &m->plan->columns[m->column - 1];
+  sum_cells(m, last, last);
   m->sweep++;
   if (m->stage == CURVES) {
     m->prior = prior_from_votes(&m->votes);
@@ -164,7 +167,9 @@ static void advance(void *context, size_t index, size_t worker) {
   const struct table *table = &m->plan->data.table;
   for (size_t work = 0; m->stage != DONE && work < VALUES_IN_A_TASK;) {
     const struct card_column *column = &m->plan->columns[m->column];
-    sum_cells(m, column);
+    sum_cells(m, m->column > 0 ? column - 1 : NULL, column);
+    for (size_t k = 0; k < column->cells; k++)
+      m->cells[k].pull += m->cells[k].curvature * m->column_values[k];
     (m->stage == CURVES ? propose_curve : propose_steps)(m, column);
     accept(m, column);
     work += table->rows + 100 * column->cells;

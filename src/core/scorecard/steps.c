@@ -93,14 +93,14 @@ static inline struct parabola between(const struct edge *from, const struct edge
   return (struct parabola){to->sum.curvature - from->sum.curvature, to->sum.pull - from->sum.pull};
 }
 
-static double price_of_bin(const struct step_space *space, size_t last,
-                           const struct step_limits *limits) {
+/* What the column would gain if every cell were a bin. */
+static double greatest_gain(const struct step_space *space, size_t last) {
   double gain = -parabola_height(space->edges[last].sum);
   for (size_t to = 1; to <= last; to++) {
     const struct parabola cell = between(&space->edges[to - 1], &space->edges[to]);
     gain += cell.curvature > 0 ? parabola_height(cell) : 0;
   }
-  return fmax(limits->bin_price, fmin(GAIN_SHARE * gain, SIGNIFICANT));
+  return gain;
 }
 
 static void search_bins(struct step_space *space, size_t last, const struct step_limits *limits,
@@ -150,14 +150,17 @@ static double tolls_paid(const struct step_space *space, size_t most, size_t to,
 static double fit_bins(const struct card_column *column, const struct step_limits *limits,
                        const struct parabola *cells, struct step_space *space, double *steps) {
   const size_t last = lay_edges(column, cells, space);
-  const double price = price_of_bin(space, last, limits);
-  search_bins(space, last, limits, price);
+  const double gain = greatest_gain(space, last);
+  const double price = fmax(limits->bin_price, fmin(GAIN_SHARE * gain, SIGNIFICANT));
+  const size_t most = column->forced || gain > price ? limits->most : 0;
+  if (most > 0)
+    search_bins(space, last, limits, price);
   double net = parabola_height(space->edges[last].sum);
   const double *heights = space->best + last * limits->most;
   size_t cuts = 0;
   if (column->forced)
     net = -INFINITY;
-  for (size_t k = 1; k < limits->most; k++) {
+  for (size_t k = 1; k < most; k++) {
     const double priced =
         heights[k] + price * (tolls_paid(space, limits->most, last, k) - (double)k);
     if (priced > net) {

@@ -29,7 +29,7 @@ struct corner {
 
 struct corners {
   struct corner *at;
-  size_t size, room;
+  size_t size;
 };
 
 static bool heavy_enough(const struct curve *c, size_t from, size_t to) {
@@ -40,31 +40,13 @@ static bool above_chord(const struct curve *c, size_t a, size_t b, size_t d) {
   return (c->y[b] - c->y[a]) * (c->x[d] - c->x[b]) > (c->y[d] - c->y[b]) * (c->x[b] - c->x[a]);
 }
 
-static struct corners no_corners(struct job *job) {
-  const size_t room = 64;
-  return (struct corners){job_alloc(job, room, sizeof(struct corner)), 0, room};
-}
-
-static void append(struct job *job, struct corners *list, struct corner corner) {
-  if (list->size == list->room) {
-    list->room = 2 * list->room;
-    struct corner *larger = job_alloc(job, list->room, sizeof *larger);
-    for (size_t i = 0; i < list->size; i++)
-      larger[i] = list->at[i];
-    job_free(job, list->at);
-    list->at = larger;
-  }
-  list->at[list->size++] = corner;
-}
-
-static void append_block(struct job *job, const struct curve *c, struct corners *list, size_t first,
-                         size_t last) {
+static void append_block(const struct curve *c, struct corners *list, size_t first, size_t last) {
   const size_t start = list->size;
   for (size_t point = first; point <= last; point++) {
     while (list->size >= start + 2 &&
            !above_chord(c, list->at[list->size - 2].point, list->at[list->size - 1].point, point))
       list->size--;
-    append(job, list, (struct corner){point, first, last, false});
+    list->at[list->size++] = (struct corner){point, first, last, false};
   }
 }
 
@@ -152,22 +134,23 @@ static bool block_is_marked(const struct corners *list, size_t start) {
   return false;
 }
 
-static struct corners split_marked(struct job *job, const struct curve *c,
-                                   const struct corners *list) {
-  struct corners finer = no_corners(job);
+/* Writes the `finer` list, and then exchanges the two. */
+static void split_marked(const struct curve *c, struct corners *list, struct corners *finer) {
+  const struct corners coarse = *list;
   bool split = false;
-  for (size_t i = 0; i < list->size; i++) {
-    const struct corner corner = list->at[i];
-    if (corner.point == corner.first && (split = block_is_marked(list, i))) {
+  finer->size = 0;
+  for (size_t i = 0; i < coarse.size; i++) {
+    const struct corner corner = coarse.at[i];
+    if (corner.point == corner.first && (split = block_is_marked(&coarse, i))) {
       const size_t step = divide_up(corner.last - corner.first + 1, PARTS);
       for (size_t first = corner.first; first <= corner.last; first += step)
-        append_block(job, c, &finer, first, size_min(first + step - 1, corner.last));
+        append_block(c, finer, first, size_min(first + step - 1, corner.last));
     }
     if (!split)
-      append(job, &finer, corner);
+      finer->at[finer->size++] = corner;
   }
-  job_free(job, list->at);
-  return finer;
+  *list = *finer;
+  *finer = coarse;
 }
 
 /* With each corner a block of its own, no link is too short. */
@@ -190,10 +173,11 @@ struct runs best_cuts(struct job *job, const struct tally *t, size_t most, doubl
   /* A share typed as 0.07 must admit 7 rows of 100. */
   c.least = min_share * (c.x[c.last] + c.y[c.last]) * (1 - 1e-12);
   struct chain chain = {.corner = job_alloc(job, most + 1, sizeof(size_t))};
-  struct corners list = no_corners(job);
-  append_block(job, &c, &list, 0, 0);
-  append_block(job, &c, &list, 1, c.last - 1);
-  append_block(job, &c, &list, c.last, c.last);
+  struct corners list = {job_alloc(job, c.last + 1, sizeof *list.at), 0};
+  struct corners spare = {job_alloc(job, c.last + 1, sizeof *list.at), 0};
+  append_block(&c, &list, 0, 0);
+  append_block(&c, &list, 1, c.last - 1);
+  append_block(&c, &list, c.last, c.last);
   find_chain(job, &c, &list, most, &chain);
   double bound = chain.auc;
   for (double work = 0; mark_faults(&c, &list, &chain);) {
@@ -201,7 +185,7 @@ struct runs best_cuts(struct job *job, const struct tally *t, size_t most, doubl
     if (work > WORK_LIMIT)
       drop_relaxation(&list);
     else
-      list = split_marked(job, &c, &list);
+      split_marked(&c, &list, &spare);
     find_chain(job, &c, &list, most, &chain);
     if (work <= WORK_LIMIT)
       bound = chain.auc;
