@@ -233,10 +233,10 @@ test_measure <- function(input, measure, settings, null, words, by) {
   if (drawn) x <- with_bootstrap(x, measure, settings$B, input$threads)
   over_time <- length(input[["horizon"]]) > 1
   if (!over_time) {
-    rate <- x$keys[["rate"]] %||% ""
-    counted <- x$keys$score == x$keys$score[1] & rate == rate[1]
-    lower <- if (length(input$direction) > 1) score_names(input)[input$direction == "lower"]
+    rate <- x$keys[["rate"]]
+    counted <- x$keys$score == x$keys$score[1] & if (is.null(rate)) TRUE else rate == rate[1]
     rows <- c(sum(x$columns$positives[counted]), sum(x$columns$negatives[counted]))
+    lower <- if (length(input$direction) > 1) score_names(input)[input$direction == "lower"]
     rows <- format_rows(x$readers$rows %||% rows, input,
                         !is.null(input$weights), input[["censoring"]], lower)
     words <- format_test_data(words, by, input, x, rows)

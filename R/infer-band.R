@@ -122,7 +122,7 @@ band_knots <- function(tally, rates, corners, staircase, effect) {
   knot <- function(class, rate) {
     weight <- tally[[paste0(class, "s")]]
     squares <- tally$weighted[[paste0(class, "_squares")]] %||% weight
-    size <- rate_size(sums_at_cuts(weight, round(places)), sums_at_cuts(squares, round(places)))
+    size <- rate_size(split_sums(weight, round(places)), split_sums(squares, round(places)))
     list(rate = along(rate), size = size / effects, step = diff(rate[corners + 1])[stretch])
   }
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))

@@ -22,13 +22,9 @@ deviate_p <- function(deviate, alternative, df = Inf, certain = FALSE) {
 without_rounding <- function(difference, scale) difference * (abs(difference) > 1e-13 * abs(scale))
 
 # Each estimate as a proportion `at` of its range, with its effective sample `size` and its `df`.
-# Its default `limits` need the two `tails`, and its `deviate` a `null`.
+# Its default `limits` need the two `tails`, and its `deviate` a `null`, one or one each.
 as_proportions <- function(x, tails = NULL, null = NULL, sharing = 1) {
-  .Call(C_intervals, list(
-    sharing = sharing, x = x, tails = tails,
-    null = if (!is.null(null)) rep_len(null, length(x$kind)),
-    plain = identical(x$interval, "wilson"), exact = identical(x$interval, "clopper-pearson")
-  ))
+  .Call(C_intervals, list(x = x, sharing = sharing, tails = tails, null = null))
 }
 
 wald_limits <- function(estimate, se, tails, low, high, df = Inf) {
@@ -37,11 +33,12 @@ wald_limits <- function(estimate, se, tails, low, high, df = Inf) {
 }
 
 # A matrix with a row an estimate, and its lower and upper limits by the estimates' own `interval`.
-estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level)) {
+estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level),
+                            found = as_proportions(x, tails)) {
   if (identical(x$interval, "wald")) {
     return(wald_limits(x$estimate, sqrt(x$variance), tails, x$low, x$high))
   }
-  limits <- `dim<-`(as_proportions(x, tails)$limits, c(length(x$kind), 2))
+  limits <- `dim<-`(found$limits, c(length(x$kind), 2))
   if (!is.null(x$noise)) limits <- calibration_limits(x, limits, tails)
   # The limits are for the population's W, so a small sample's own may lie just outside them.
   if (max(tails) < 0.5) {
@@ -58,10 +55,9 @@ estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level)) 
 with_percentiles <- function(x) if (identical(x$interval, "bootstrap")) which(x$variance > 0)
 
 # The normal deviate of each estimate against `null`, by the estimates' own `interval`.
-estimate_deviates <- function(x, null) {
+estimate_deviates <- function(x, null, found = as_proportions(x, null = null)) {
   gap <- without_rounding(x$estimate - null, abs(null))
-  wald <- identical(x$interval, "wald")
-  deviate <- if (wald) gap / sqrt(x$variance) else as_proportions(x, null = null)$deviate
+  deviate <- if (identical(x$interval, "wald")) gap / sqrt(x$variance) else found$deviate
   for (k in with_percentiles(x)) {
     t <- percentile_t(x$replicates[[k]], x$estimate[k], x$corrected[k], null)
     deviate[k] <- -sign(t) * qnorm(pt(-abs(t), x$df[k], log.p = TRUE), log.p = TRUE)

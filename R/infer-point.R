@@ -154,15 +154,9 @@ describe_points <- function(tally, points, settings, conf.level) {
 
 # The weight in each cell of the 2 x 2 table, at each of `cuts`.
 class_cells <- function(tally, cuts) {
-  sums <- lapply(unclass(tally)[class_nouns], sums_at_cuts, cuts)
+  sums <- lapply(unclass(tally)[class_nouns], split_sums, cuts)
   list(tp = sums$positives$above, fp = sums$negatives$above, fn = sums$positives$below,
        tn = sums$negatives$below)
-}
-
-# As split_sums(), for cuts in any order.
-sums_at_cuts <- function(values, cuts) {
-  if (!is.unsorted(cuts)) return(split_sums(values, cuts))
-  take(split_sums(values, sort(cuts)), rank(cuts, ties.method = "first"))
 }
 
 # Each rate's cell, and the other cell among which it is taken.

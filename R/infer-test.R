@@ -23,7 +23,7 @@ test_estimates <- function(x, settings, null, about, finish = finish_test) {
   x[c("interval", "alternative", "null", "about", "measure", "finish")] <-
     list(settings$interval, settings$alternative, null, about, about$measure, finish)
   x$others <- other_keys(x)
-  count <- length(x$estimate) / max(key_codes(x$others, 1))
+  count <- length(x$estimate) / if (length(x$others) > 0) max(key_codes(x$others)) else 1
   if (count > 2 && (!is.null(null) || settings$alternative != "two.sided")) {
     abort("The test of ", count, " estimates is that all are equal, and takes no `null` or ",
           "`alternative`. Compare two of them, or use compare_estimates().")
@@ -69,39 +69,36 @@ finish_test <- function(x, conf.level) {
 
 # The test of estimates that differ only in their score and group.
 test_cell <- function(x, conf.level) {
-  limits <- estimate_limits(x, conf.level)
   names <- estimate_names(x)
   families <- families_of(x)
-  table <- new_table(c(
+  test <- if (length(names) == 1) test_one(x, conf.level) else test_several(x, conf.level, families)
+  two_sided <- length(names) == 1 && x$alternative == "two.sided"
+  limits <- if (two_sided) `dim<-`(c(test$conf.int), 1:2) else estimate_limits(x, conf.level)
+  test$estimates <- new_table(c(
     list(name = names, estimate = x$estimate, std.error = sqrt(x$variance), conf.low = limits[, 1],
          conf.high = limits[, 2]),
     x$columns, if (!is.null(x$about$more)) x$about$more(x$estimate, limits),
     if (length(families) > 1) lapply(x$keys[c("score", "group")], as.character)
   ))
-  test <- if (length(names) == 1) {
-    test_one(x, conf.level, limits)
-  } else {
-    test_several(x, conf.level, families)
-  }
   dimnames(test$covariance) <- list(names, names)
-  if (length(names) > 1) test$estimate <- setNames(x$estimate, names)
+  test[["estimate"]] <- `names<-`(x$estimate, if (length(names) > 1) names else x$measure)
   test$method <- format_method(x, families, test$method)
-  c(test, list(estimates = table))
+  test
 }
 
 # Only the default allows for the bias of a sample's W, so for the others chance is the sample's.
-test_one <- function(x, conf.level, limits) {
+test_one <- function(x, conf.level) {
   default <- x$interval != "wald" && length(with_percentiles(x)) == 0
   null <- x$null %||% (x$chance + if (default) 0 else x$chance_bias %||% 0)
-  deviate <- estimate_deviates(x, null)
-  if (x$alternative != "two.sided") {
-    limits <- estimate_limits(x, tails = tails_of(conf.level, x$alternative))
-  }
+  tails <- tails_of(conf.level, x$alternative)
+  found <- as_proportions(x, tails, null)
+  limits <- estimate_limits(x, conf.level, tails, found)
+  deviate <- estimate_deviates(x, null, found)
   list(statistic = c(z = deviate),
        p.value = deviate_p(deviate, x$alternative, Inf, x$variance == 0),
        conf.int = `attr<-`(c(limits), "conf.level", conf.level),
-       estimate = setNames(x$estimate, x$measure), null.value = setNames(null, x$measure),
-       stderr = sqrt(x$variance), alternative = x$alternative, covariance = matrix(x$variance),
+       null.value = `names<-`(null, x$measure), stderr = sqrt(x$variance),
+       alternative = x$alternative, covariance = `dim<-`(x$variance, c(1, 1)),
        method = if (!default) {
          c(wald = "Wald interval", bootstrap = "expanded percentile interval")[[x$interval]]
        } else if (x$high < Inf) {

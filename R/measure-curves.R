@@ -1,22 +1,22 @@
-# What the functions of a curve share: reading one or several, their rates and their blocks.
+# What the functions of a curve share: reading one or several, their rates and their ties.
 
 # A named list of curves, each cut down to its checked `tally`, `ties`, `name` and `keys`. The
 # attribute `single` says whether the user expects one result or one a curve.
 curves_of <- function(x, argument = "roc") {
   read <- function(curve, name, argument) {
     tally <- tally_of(curve, argument)
+    curve <- unclass(curve)
     name <- name %||% check_string(curve[["name"]] %||% "score", paste0(argument, "$name"))
-    structure(list(tally = tally, ties = check_auc_ties(curve[["ties"]] %||% "half"), name = name,
-                   keys = keys_of(curve, name)), class = "rocrank_roc")
+    ties <- if (is.null(curve[["ties"]])) "half" else check_auc_ties(curve$ties)
+    `oldClass<-`(list(tally = tally, ties = ties, name = name, keys = keys_of(curve, name)),
+                 "rocrank_roc")
   }
-  single <- missing(x) || !is_tally_list(x)
-  curves <- if (single) {
-    list(read(x, NULL, argument))
-  } else {
-    names <- make.unique(column_names(names(x), length(x)))
-    Map(read, unclass(x), names, names)
+  if (missing(x) || stands_for_rows(x) || !is_tally_list(x)) {
+    curve <- read(x, NULL, argument)
+    return(`attributes<-`(list(curve), list(names = curve$name, single = TRUE)))
   }
-  structure(curves, names = vapply(curves, `[[`, "", "name", USE.NAMES = FALSE), single = single)
+  names <- make.unique(column_names(names(x), length(x)))
+  structure(Map(read, unclass(x), names, names), names = names, single = FALSE)
 }
 
 is_staircase <- function(curve) curve$ties == "strict"
@@ -48,7 +48,7 @@ check_rates <- function(x, name) {
         any(abs(x - 0.5) > 0.5 + rate_tolerance)) {
     abort("`", name, "` must be rates from 0 to 1, such as 0.1 for 10%, not ", describe(x), ".")
   }
-  pmin(pmax(as.double(x), 0), 1)
+  clamped(as.double(x), 0, 1)
 }
 
 # The false positive rates that the user gave as `fpr` or as `specificity`, or NULL.
@@ -80,16 +80,16 @@ mirror_tally <- function(tally) {
 # Sums over the runs that stop at `ends`.
 run_sums <- function(values, ends) .Call(C_run_sums, list(values = values, ends = as.double(ends)))
 
-# The sums `above` and `below` each of some rising cuts, and `between` it and the one before. None
-# is found by subtraction, so a light run beside heavy ones keeps its precision.
+# The sums `above` and `below` each of some cuts. None is found by subtraction, so a light run
+# beside heavy ones keeps its precision.
 split_sums <- function(values, cuts) {
-  runs <- run_sums(values, c(cuts, length(values)))
-  own <- seq_along(cuts)
-  list(above = cumsum(runs)[own], below = cumsum(runs[length(runs) + 1 - own])[length(runs) - own],
-       between = runs[own])
+  ends <- if (is.unsorted(cuts)) sort(cuts) else cuts
+  runs <- run_sums(values, c(ends, length(values)))
+  own <- match(cuts, ends)
+  list(above = cumsum(runs)[own], below = cumsum(rev(runs))[length(runs) - own])
 }
 
-# Pools each run of blocks, given by its last one, at that block's score.
+# Pools each run of ties, given by its last one, at that tie's score.
 pool_blocks <- function(tally, ends) {
   tally$score <- take(tally$score, pmax.int(ends, 1))
   tally$positives <- run_sums(tally$positives, ends)
@@ -122,13 +122,11 @@ height_at <- function(x, y, at, staircase = FALSE) {
 }
 
 # Some of several curves or tallies are still of their class.
-keep_class_of_some <- function(x, i) {
+#' @export
+`[.rocrank_list` <- function(x, i) {
   some <- unclass(x)[i]
   if (length(some) == 0 || any(vapply(some, is.null, NA))) {
     abort("Pick one or more of ", listed(quoted(names(x))), ", by name or number.")
   }
   structure(some, class = class(x))
 }
-
-#' @export
-`[.rocrank_list` <- keep_class_of_some

@@ -86,7 +86,7 @@ SEXP bind_summarise(struct job *job, SEXP request) {
       input.lower = lower[j];
     }
     const struct ranking_summary s =
-        tallied ? summarise_tally(&tally) : summarise_rows(job, &input, precision);
+        tallied ? summarise_tally(&tally, true) : summarise_rows(job, &input, precision);
     set_spread(result, j, s.spread);
     const double values[] = {s.auc, s.ks, s.average_precision, s.positives, s.negatives};
     for (size_t k = 0; k < 5; k++)

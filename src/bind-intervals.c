@@ -109,10 +109,12 @@ SEXP bind_intervals(struct job *job, SEXP request) {
        kinds = field_of_type(estimates, "kind", STRSXP, ANY_LENGTH);
   const size_t count = (size_t)Rf_xlength(kinds);
   const double *in[7], *tails = field_doubles_or_null(request, "tails", 2);
-  const double *null = field_doubles_or_null(request, "null", count);
+  const size_t nulls = field_length(request, "null") == 1 ? 1 : count;
+  const double *null = field_doubles_or_null(request, "null", nulls);
   for (size_t k = 0; k < 7; k++)
     in[k] = field_doubles(estimates, names[k], count);
-  const bool plain = field_flag(request, "plain"), exact = field_flag(request, "exact");
+  SEXP asked = field(estimates, "interval");
+  const char *interval = Rf_isString(asked) ? CHAR(Rf_asChar(asked)) : "";
   SEXP result = PROTECT(new_result((const char *[]){"size", "df", "at", "limits", "deviate", ""}));
   double *out[5];
   for (size_t k = 0; k < 5; k++)
@@ -121,13 +123,13 @@ SEXP bind_intervals(struct job *job, SEXP request) {
     const struct estimate x = {in[0][j], in[1][j], in[2][j], in[3][j],
                                in[4][j], in[5][j], in[6][j], CHAR(STRING_ELT(kinds, (R_xlen_t)j))};
     struct proportion p = as_proportion(&x, prior_events / field_number(request, "sharing"));
-    p.continuity *= !plain;
-    p.exact = exact;
+    p.continuity *= strcmp(interval, "wilson") != 0;
+    p.exact = strcmp(interval, "clopper-pearson") == 0;
     const double values[] = {p.size,
                              p.df,
                              p.at,
                              tails ? limit(&x, &p, tails[0], -1) : NAN,
-                             null ? deviate(&x, &p, null[j]) : NAN,
+                             null ? deviate(&x, &p, null[j % nulls]) : NAN,
                              tails ? limit(&x, &p, tails[1], 1) : NAN};
     for (size_t k = 0; k < 6; k++)
       *(k < 5 ? out[k] + j : out[LIMITS] + count + j) = isnan(values[k]) ? NA_REAL : values[k];

@@ -57,10 +57,10 @@ double hidden_variance(const struct tally *t, double auc) {
   return variance > 1e-30 ? variance : 0;
 }
 
-struct ranking_summary summarise_tally(const struct tally *t) {
+struct ranking_summary summarise_tally(const struct tally *t, bool more) {
   struct ranking_summary s = {.auc = tally_auc(t, 0.5),
-                              .ks = tally_ks(t),
-                              .average_precision = average_precision(t),
+                              .ks = more ? tally_ks(t) : NAN,
+                              .average_precision = more ? average_precision(t) : NAN,
                               .positives = t->total_positive,
                               .negatives = t->total_negative};
   const double rows[2] = {t->total_positive, t->total_negative};
@@ -120,7 +120,8 @@ double row_placements(struct job *job, const struct labelled_scores *input, doub
 }
 
 /* A short column is sorted whole, which spares it the pilot sample and the buckets. */
-static struct ranking_summary summarise_short(struct job *job, const struct labelled_scores *in) {
+static struct ranking_summary summarise_short(struct job *job, const struct labelled_scores *in,
+                                              bool more) {
   const size_t rows = in->scores.size;
   struct keyed_row *sorted = job_alloc(job, 2 * rows, sizeof *sorted);
   uint64_t *keys = job_alloc(job, rows, sizeof *keys);
@@ -137,7 +138,7 @@ static struct ranking_summary summarise_short(struct job *job, const struct labe
     ties += i + 1 == kept || sorted[i].key != sorted[i + 1].key;
   }
   const struct tally t = tally_of_weights(ties, weights, weights + rows);
-  const struct ranking_summary s = summarise_tally(&t);
+  const struct ranking_summary s = summarise_tally(&t, more);
   job_free(job, sorted);
   job_free(job, keys);
   job_free(job, weights);
@@ -145,16 +146,16 @@ static struct ranking_summary summarise_short(struct job *job, const struct labe
 }
 
 struct ranking_summary summarise_rows(struct job *job, const struct labelled_scores *input,
-                                      bool precision) {
+                                      bool more) {
   if (input->scores.size <= SHORT_RANKING)
-    return summarise_short(job, input);
-  const struct merged_tally merged = merge_tally(job, input, precision);
+    return summarise_short(job, input, more);
+  const struct merged_tally merged = merge_tally(job, input, more);
   for (size_t k = 0; k < merged.size; k++) {
     merged.positive[k] = merged.positive[k + 1] - merged.positive[k];
     merged.negative[k] = merged.negative[k + 1] - merged.negative[k];
   }
   const struct tally t = tally_of_weights(merged.size, merged.positive, merged.negative);
-  struct ranking_summary s = summarise_tally(&t);
+  struct ranking_summary s = summarise_tally(&t, more);
   s.average_precision = merged.average_precision;
   return s;
 }

@@ -26,13 +26,13 @@ struct ranking_summary {
   struct spread spread;
 };
 
-struct ranking_summary summarise_tally(const struct tally *t);
+/* `ks` and `average_precision` are found only with `more`. */
+struct ranking_summary summarise_tally(const struct tally *t, bool more);
 
-/* Up to SHORT_RANKING rows, those that lack a score are left out. Beyond, none may lack it, and the
- * average precision is found only with `precision`. */
+/* Up to SHORT_RANKING rows, those that lack a score are left out. Beyond, none may lack it. */
 enum { SHORT_RANKING = 4096 };
 struct ranking_summary summarise_rows(struct job *job, const struct labelled_scores *input,
-                                      bool precision);
+                                      bool more);
 
 /* Rows of several classes, counted from 1, with a score for each class. Matrices go by column. */
 struct classed_rows {
