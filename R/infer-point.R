@@ -112,8 +112,18 @@ find_points <- function(tally, rule, prevalence) {
                    tpr = cuts_at_tpr(tally_rates(tally), rate - rate_tolerance))
     return(list(cuts = cuts, axis = kind, rate = rate))
   }
-  slopes <- 1 / if (kind == "cost") check_cost(rule$cost) * positive_odds(tally, prevalence) else 1
-  list(cuts = cuts_at_slope(tally, slopes), slopes = slopes)
+  slopes <- if (kind == "cost") cost_slopes(rule$cost, tally, prevalence) else 1
+  best <- function(slope) measure_tally(tally, list(slope = slope, cut = 0))[1]
+  list(cuts = vapply(slopes, best, 0), slopes = slopes)
+}
+
+# The point of least cost is where a line of this slope touches the curve from above.
+cost_slopes <- function(cost, tally, prevalence) {
+  if (!is_bare_number(cost) || length(cost) == 0 || !all(is.finite(cost) & cost > 0)) {
+    abort("`cost` must be finite numbers above 0, not ", describe(cost), ".")
+  }
+  classes <- if (is.null(prevalence)) tally_totals(tally) else c(prevalence, 1 - prevalence)
+  clamped(classes[2] / classes[1] / as.double(cost), 1e-300, 1e300)
 }
 
 # The `table` of a tally's points, and with a `conf.level` the estimates of their `rates`.

@@ -104,6 +104,7 @@ pool_blocks <- function(tally, ends) {
 # What turns weights into rows: it makes all of them add up to the number of rows. Censoring weights
 # are left in, since they stand for the rows that were censored.
 rows_per_weight <- function(tally) {
+  if (is.null(tally$weighted)) return(1)
   sample <- tally[["sample"]]
   if (!is.null(sample$censoring)) {
     sampling <- case_weights(sample) / sample$censoring$weight[sample$extra$subject]

@@ -8,15 +8,6 @@ cuts_at_fpr <- function(tally, fpr) {
   cuts_at_tpr(rates, rates$tpr[findInterval(fpr + rate_tolerance, rates$fpr)])
 }
 
-# Where a line of each slope touches the curve from above.
-cuts_at_slope <- function(tally, slopes) {
-  rates <- tally_rates(tally)
-  vapply(slopes, function(slope) {
-    gain <- rates$tpr / (1 + slope) - rates$fpr / (1 + 1 / slope)
-    which.max(gain >= max(gain) - rate_tolerance / (2 + slope + 1 / slope)) - 1
-  }, 0)
-}
-
 # Ranking the thresholds among the scores compares every type of score exactly.
 cuts_at_threshold <- function(tally, threshold) {
   both <- c(unclass(tally$score), unclass(threshold))
@@ -29,19 +20,6 @@ cuts_at_threshold <- function(tally, threshold) {
 # The threshold of each cut, in the score's own type. That of the cut 0 is missing.
 cut_thresholds <- function(tally, cuts) {
   if (isTRUE(all(cuts > 0))) take(tally$score, cuts) else take(tally_thresholds(tally), cuts + 1)
-}
-
-positive_odds <- function(tally, prevalence) {
-  if (is.null(prevalence)) return(sum(tally$positives) / sum(tally$negatives))
-  prevalence / (1 - prevalence)
-}
-
-check_cost <- function(cost) {
-  if (!is_bare_number(cost) || length(cost) == 0 ||
-        !all(is.finite(cost) & cost > 0)) {
-    abort("`cost` must be finite numbers above 0, not ", describe(cost), ".")
-  }
-  as.double(cost)
 }
 
 threshold_kinds <- c(

@@ -31,10 +31,11 @@ static double tabled_w(const struct measure *measure, const struct tally *t) {
 static void choose_cut(const struct measure *m, const struct tally *t, double *values) {
   const double per_positive = 1 / t->total_positive, per_negative = 1 / t->total_negative;
   const double tolerance = 1e-12 * fmin(m->slope, 1);
-  double tpr = 0, fpr = 0, most = 0, best[3] = {0, 0, 0}, given[3] = {0, 0, 0};
+  double positives = 0, negatives = 0, most = 0, best[3] = {0, 0, 0}, given[3] = {0, 0, 0};
   for (size_t k = 0; k < t->size; k++) {
-    tpr += t->positive[k] * per_positive;
-    fpr += t->negative[k] * per_negative;
+    positives += t->positive[k];
+    negatives += t->negative[k];
+    const double tpr = positives * per_positive, fpr = negatives * per_negative;
     const double point[3] = {(double)k + 1, tpr, fpr};
     if (k + 1 == m->cut)
       memcpy(given, point, sizeof point);
