@@ -14,7 +14,7 @@ demo: install
 
 # FILTER=auc runs the test files whose names match.
 test: install
-	Rscript tools/install-packages.R testthat bit64 data.table DBI filelock htmltools jsonlite optparse
+	Rscript tools/install-packages.R testthat bit64 data.table DBI filelock htmltools jsonlite
 	Rscript tools/test.R $(if $(FILTER),'$(FILTER)')
 
 generate:
