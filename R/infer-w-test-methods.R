@@ -6,13 +6,15 @@ format_w_method <- function(distribution, settings, input) {
   mww <- if (count == 2) "Wilcoxon rank-sum" else if (input$ordered) "Rank" else "Kruskal-Wallis"
   name <- switch(settings$phi$name, mww = mww, normal = "van der Waerden", savage = "Savage",
                  median = "Median", paste(settings$phi$label, "rank"))
-  paste0(name, " test",
-         if (count > 2) paste(if (input$ordered) " of a trend over" else " of", count, "groups"),
-         if (blocked) " in blocks", if (blocked && name == "Wilcoxon rank-sum") ", by van Elteren",
-         if (!is.null(input$extra[["adjust"]])) ", adjusted for covariates by Koch's method",
-         " (", distribution, if (any(distribution == "permutation")) {
-           ifelse(distribution == "permutation", paste(", B =", format_count(settings$B)), "")
-         }, ")")
+  title <- paste0(
+    name, " test",
+    if (count > 2) paste(if (input$ordered) " of a trend over" else " of", count, "groups"),
+    if (blocked) " in blocks", if (blocked && name == "Wilcoxon rank-sum") ", by van Elteren",
+    if (settings$adjusted) ", adjusted for covariates by Koch's method"
+  )
+  methods <- c("exact", "asymptotic", "permutation")
+  draws <- if (any(distribution == "permutation")) paste(", B =", format_count(settings$B))
+  paste0(title, " (", methods, c("", "", draws %||% ""), ")")[match(distribution, methods)]
 }
 
 describe_groups <- function(input, rows) {
@@ -80,7 +82,8 @@ w_test_at <- function(test, level) {
   if (!is.list(test) || !is.numeric(test[["p.value"]])) abort("The result is damaged. Test again.")
   if (is.null(level) || identical(level, test$conf.level)) return(test)
   settings <- modifyList(test$source$settings, list(conf.level = check_conf_level(level), B = 0))
-  again <- suppressWarnings(test_columns(test$source$input, settings, ""))[[1]]
+  input <- replace(test$source$input, "x", list(test$scores))
+  again <- suppressWarnings(test_columns(input, settings, ""))[[1]]
   if (!is.null(test[["pairs"]])) test$pairs[4:6] <- again$pairs[4:6]
   fields <- intersect(c("auc_se", "auc_limits", "win_odds", "shift", "conf.level"), names(again))
   replace(test, fields, again[fields])

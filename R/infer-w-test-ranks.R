@@ -44,8 +44,7 @@ tested_rows <- function(input, settings) {
     abort("The test of ", count, " groups has no one-sided `alternative`. For a trend, make the ",
           "groups an ordered factor.")
   }
-  if (!is.null(input$extra[["adjust"]]) &&
-        (count > 2 || !is_auc(settings$phi) || settings$method != "asymptotic")) {
+  if (settings$adjusted && (count > 2 || !is_auc(settings$phi) || settings$method != "asymptotic")) {
     abort("`adjust` is for the AUC of two groups, and its test is asymptotic. Remove `phi` and ",
           "`method`, and keep two groups with `subset`.")
   }
@@ -58,16 +57,15 @@ rank_tests <- function(rows, columns, settings, trend = FALSE) {
   count <- rows$groups
   first <- if (count <= most_paired_groups) rep.int(seq_len(count - 1), (count - 1):1)
   second <- if (!is.null(first)) sequence.default((count - 1):1, from = 2:count)
-  rows$lower <- rep.int(rows$lower, columns)
+  shifted <- !is.null(settings$conf.level) && !settings$adjusted &&
+    has_units(score_type(if (is.list(rows$scores)) rows$scores[[1]] else rows$scores))
   found <- .Call(C_rank_tests, c(rows, list(
     phi = settings$phi, trend = trend, pairs = as.integer(rbind(first, second)),
-    outside = if (!is.null(settings$conf.level)) pairs_outside(rows, first, second, settings)
+    outside = if (shifted) pairs_outside(rows, first, second, settings)
   )))
   dim(found$tests) <- c(5, columns)
   dim(found$sums) <- c(2 * count, columns)
   dim(found$pairs) <- c(9, columns * length(first))
-  unitless <- !column_types(rows$scores) %in% c("double", "integer", "date", "time", "duration")
-  if (any(unitless)) found$pairs[7:9, rep(rep_len(unitless, columns), each = length(first))] <- NA
   c(found, list(first = first, second = second))
 }
 
@@ -90,66 +88,75 @@ pairs_outside <- function(rows, first, second, settings) {
   replace(outside, small, ifelse(tails == 0, -1, count * step[small]))
 }
 
-# A list with a result for each column.
+# A list with a result for each column. C deals out the fields that are matrices, a column a score.
 test_columns <- function(input, settings, names) {
-  adjusted <- !is.null(input$extra[["adjust"]])
-  if (adjusted && settings$method == "auto") settings$method <- "asymptotic"
+  settings$adjusted <- !is.null(input$extra[["adjust"]])
+  if (settings$adjusted && settings$method == "auto") settings$method <- "asymptotic"
   rows <- tested_rows(input, settings)
   count <- rows$groups
   found <- rank_tests(rows, length(names), settings, input$ordered)
   column <- function(j) `[[<-`(rows, "scores", score_column(input, j))
   contrast <- if (count == 2) c(1, 0) else if (input$ordered) as.double(seq_len(count))
-  tests <- if (count == 2) found$pairs else found$tests
-  whole <- rank_p_values(tests, column, contrast, settings)
-  effects <- if (count == 2) two_group_effects(input, tests, settings, adjusted)
-  if (adjusted) whole$p <- deviate_p(effects[1, ], settings$alternative)
-  if (any(whole$rough)) {
+  whole <- rank_p_values(if (count == 2) found$pairs else found$tests, column, contrast, settings)
+  if (any(whole$rough) && !settings$adjusted) {
     warn("The approximation cannot be trusted for ", listed(names[whole$rough]), ": a group is ",
          "too small, or the scores too skewed. Use `method = \"exact\"` or \"permutation\".")
   }
   means <- found$sums / rows$totals
-  methods <- format_w_method(whole$distribution, settings, input)
-  headings <- paste0(names, "\nrows:  ", describe_groups(input, rows))
+  own <- if (count == 2) {
+    two_group_fields(input, found$pairs, means, settings)
+  } else {
+    several_group_fields(input, found, means, column, settings)
+  }
+  if (settings$adjusted) whole$p <- deviate_p(c(own$statistic), settings$alternative)
+  each <- function(values) `dim<-`(values, c(1, length(values)))
   # The rows stay with each result, so that its intervals can be made at another level.
-  source <- list(input = `[[<-`(input, "threads", 1L), settings = settings)
-  alternative <- if (!is.null(contrast)) settings$alternative
-  results <- lapply(seq_along(names), function(j) {
-    source$input$x <- score_column(input, j)
-    own <- if (count == 2) {
-      e <- effects[, j]
-      list(statistic = c(z = e[1]), estimate = c(W = means[1, j]), null.value = c(W = means[3, j]),
-           auc = e[2], auc_se = e[3], auc_limits = c(conf.low = e[4], conf.high = e[5]),
-           win_odds = c(estimate = e[6], conf.low = e[7], conf.high = e[8]),
-           shift = if (!is.na(e[9])) c(estimate = e[9], conf.low = e[10], conf.high = e[11]))
-    } else {
-      w <- means[seq_len(count), j]
-      list(statistic = if (input$ordered) c(z = tests[1, j]) else c(`X-squared` = tests[1, j]),
-           parameter = if (!input$ordered) c(df = tests[2, j]),
-           estimate = `names<-`(w, input$groups),
-           estimates = new_table(list(group = input$groups, rows = rows$totals, w = w)),
-           pairs = pairs_table(found, j, column(j), input$groups, settings))
-    }
-    `class<-`(c(own, list(
-      p.value = whole$p[j], distribution = whole$distribution[j], alternative = alternative,
-      method = methods[j], conf.level = settings$conf.level, dropped = input$dropped,
-      data.name = headings[j], source = source
-    )), c("rocrank_w_test", "htest"))
-  })
-  `names<-`(results, names)
+  scores <- if (is.list(input$x)) each(input$x) else input$x
+  input[c("x", "threads")] <- list(NULL, 1L)
+  fields <- c(own, list(
+    p.value = each(whole$p), distribution = each(whole$distribution),
+    alternative = if (!is.null(contrast)) settings$alternative,
+    method = each(format_w_method(whole$distribution, settings, input)),
+    conf.level = settings$conf.level, dropped = input$dropped,
+    data.name = each(paste0(names, paste0("\nrows:  ", describe_groups(input, rows)))),
+    scores = scores, source = list(input = input, settings = settings)
+  ))
+  class(fields) <- c("rocrank_w_test", "htest")
+  `names<-`(.Call(C_split_fields, list(fields = fields, count = length(names))), names)
 }
 
-# A column a score: the deviate; the AUC, its standard error and limits; the win odds and their
-# limits; the shift and its limits.
-two_group_effects <- function(input, tests, settings, adjusted) {
+two_group_fields <- function(input, tests, means, settings) {
   level <- settings$conf.level
-  x <- if (adjusted || !is.null(level)) trial_estimates(input)
-  auc <- if (adjusted) x$estimate else tests[6, ]
+  x <- if (settings$adjusted || !is.null(level)) trial_estimates(input)
+  auc <- if (settings$adjusted) x$estimate else tests[6, ]
   limits <- if (is.null(level)) cbind(NA * auc, NA) else
     estimate_limits(x, tails = tails_of(level, settings$alternative))
-  shares <- rbind(auc, limits[, 1], limits[, 2], deparse.level = 0)
-  rbind(if (adjusted) estimate_deviates(x, 0.5) else tests[1, ], auc, sqrt(x$variance %||% NA),
-        shares[2:3, , drop = FALSE], shares / (1 - shares),
-        tests[7:9, , drop = FALSE] * if (adjusted) NA else 1, deparse.level = 0)
+  shares <- rbind(estimate = auc, conf.low = limits[, 1], conf.high = limits[, 2])
+  list(statistic = rbind(z = if (settings$adjusted) estimate_deviates(x, 0.5) else tests[1, ]),
+       estimate = rbind(W = means[1, ]), null.value = rbind(W = means[3, ]), auc = rbind(c(auc)),
+       auc_se = if (is.null(x)) NA_real_ else rbind(sqrt(x$variance)),
+       auc_limits = shares[2:3, , drop = FALSE], win_odds = shares / (1 - shares),
+       shift = if (!all(is.na(tests[7, ]))) `[<-`(shares, TRUE, tests[7:9, ]))
+}
+
+several_group_fields <- function(input, found, means, column, settings) {
+  w <- `rownames<-`(means[seq_along(input$groups), , drop = FALSE], input$groups)
+  tables <- vapply(seq_len(ncol(w)), function(j) {
+    rows <- column(j)
+    list(new_table(list(group = input$groups, rows = rows$totals, w = unname(w[, j]))),
+         pairs_table(found, j, rows, input$groups, settings))
+  }, list(NULL, NULL))
+  tests <- found$tests
+  list(statistic = if (input$ordered) rbind(z = tests[1, ]) else rbind(`X-squared` = tests[1, ]),
+       parameter = if (!input$ordered) rbind(df = tests[2, ]), estimate = w,
+       estimates = tables[1, , drop = FALSE], pairs = tables[2, , drop = FALSE])
+}
+
+# Holm's adjustment, in a fifth of the time that p.adjust() takes over a few values.
+holm_p <- function(p) {
+  rising <- sort.list(p, method = "shell")
+  p[rising] <- pmin.int(cummax(rev(seq_along(p)) * p[rising]), 1)
+  p
 }
 
 # Each pair is ranked afresh, so its test holds whatever the other groups are like, and Holm's
@@ -166,6 +173,6 @@ pairs_table <- function(found, j, rows, names, settings) {
   new_table(list(
     first = names[found$first], second = names[found$second], auc = pairs[6, ], shift = pairs[7, ],
     conf.low = pairs[8, ], conf.high = pairs[9, ], statistic = pairs[1, ], p.value = tests$p,
-    p.holm = p.adjust(tests$p, "holm"), distribution = tests$distribution
+    p.holm = holm_p(tests$p), distribution = tests$distribution
   ))
 }

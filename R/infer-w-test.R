@@ -129,7 +129,8 @@ check_label_is_no_phi <- function(score, label) {
   }
 }
 
-# A list of inputs with no missing score. Columns that share their rows and direction share one.
+# A list of inputs with no missing score. Columns share one if they are alike in their rows, their
+# direction and in having units.
 read_samples <- function(score, label, ..., .extra) {
   if (!missing(score) && is_tallied(score)) {
     for (name in names(.extra)) check_no_rows(.extra[[name]]$value(), name)
@@ -148,8 +149,9 @@ read_samples <- function(score, label, ..., .extra) {
     read(score, label, ...)
   }
   if (!is.null(input$weights)) abort_weighted()
+  types <- if (is.list(input$x)) vapply(input$x, score_type, "") else score_type(input$x)
   whole <- !anyNA(input$x, recursive = TRUE) && length(input$direction) == 1 &&
-    !"integer64" %in% column_types(input$x)
+    !any(types == "integer64") && all(has_units(types) == has_units(types[1]))
   inputs <- if (whole) list(input) else Map(function(j, name) {
     column <- complete_score(input, j)
     replace(column, "x", list(setNames(list(column$x), name)))
@@ -157,7 +159,8 @@ read_samples <- function(score, label, ..., .extra) {
   `attr<-`(inputs, "single", input$single)
 }
 
-column_types <- function(x) if (is.list(x)) vapply(x, score_type, "") else score_type(x)
+# Scores that are only ordered have no shift.
+has_units <- function(type) type != "logical" & type != "ordered" & type != "integer64"
 
 rows_of_tally <- function(tally, name, threads) {
   if (!is.null(tally$weighted)) abort_weighted()

@@ -45,13 +45,11 @@ SEXP bind_unpack_bits(struct job *job, SEXP request) {
   return unpack(field_bits(request, "bits", rows), rows);
 }
 
-/* Whether each unit of a design is in the first of two groups. Index 0 is the observed one. */
+/* Whether each unit of a design is in the first group. Index 0 is the observed one. */
 SEXP bind_permutation(struct job *job, SEXP request) {
   const struct design design = field_design(request, "design");
-  if (design.groups != 2)
-    fail_field("positives");
-  uint64_t *first = job_alloc(job, 2 * bit_words(design.units), sizeof *first);
-  design_permutation(&design, field_size(request, "index", INT_MAX), first,
-                     first + bit_words(design.units));
+  uint64_t *first = job_alloc(job, bit_words(design.units), sizeof *first);
+  design_permutation(&design, field_size(request, "index", INT_MAX), 0, first,
+                     job_alloc(job, design.units, sizeof(uint32_t)));
   return unpack(first, design.units);
 }

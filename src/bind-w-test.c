@@ -3,7 +3,7 @@
 
 #include "binding-training.h"
 #include "infer/group-sums.h"
-#include "infer/shift.h"
+#include "infer/ranks.h"
 #include "infer/sums.h"
 
 static struct pool read_pool(SEXP list) {
@@ -70,24 +70,14 @@ static struct grouped_scores field_grouped_scores(SEXP request) {
   struct grouped_scores in = {.scores.size = rows,
                               .groups = field_size(request, "groups", 10000),
                               .blocks = field_size(request, "blocks", rows),
-                              .counts = field_doubles_or_null(request, "counts", rows)};
+                              .counts = field_doubles_or_null(request, "counts", rows),
+                              .lower = field_flag(request, "lower")};
   if (rows >= INT_MAX || in.blocks == 0)
     fail_field("group");
   in.group = field_ints_within(request, "group", rows, 1, (int)in.groups);
   if (in.blocks > 1)
     in.block = field_ints_within(request, "block", rows, 1, (int)in.blocks);
   return in;
-}
-
-/* Column j of a list, a matrix or a vector. */
-static struct scores column_of(SEXP x, size_t j, size_t rows) {
-  const bool listed = TYPEOF(x) == VECSXP && j < (size_t)Rf_xlength(x);
-  struct scores all = scores_of(listed ? VECTOR_ELT(x, (R_xlen_t)j) : x, "scores");
-  const size_t skipped = listed ? 0 : j * rows;
-  if (all.size < skipped + rows)
-    fail_field("scores");
-  return (struct scores){(const char *)all.values + skipped * score_bytes(all.type), all.type,
-                         rows};
 }
 
 enum { TEST_SIZE = sizeof(struct rank_test) / sizeof(double), PAIR_SIZE = TEST_SIZE + 4 };
@@ -97,7 +87,10 @@ enum { TEST_SIZE = sizeof(struct rank_test) / sizeof(double), PAIR_SIZE = TEST_S
 SEXP bind_rank_tests(struct job *job, SEXP request) {
   struct grouped_scores in = field_grouped_scores(request);
   const struct phi phi = field_phi(request, "phi");
-  const size_t k = in.groups, columns = field_length(request, "lower");
+  size_t columns;
+  const struct scores *scores = field_columns(job, request, "scores", in.scores.size, &columns);
+  const size_t k = in.groups;
+  const bool trend = field_flag(request, "trend");
   const size_t pairs = field_length(request, "pairs") / 2;
   const int *pair = field_ints_within(request, "pairs", 2 * pairs, 1, (int)k);
   const double *outside = field_doubles_or_null(request, "outside", 2 * pairs);
@@ -106,17 +99,19 @@ SEXP bind_rank_tests(struct job *job, SEXP request) {
   double *totals = add_doubles(result, 1, columns * 2 * k);
   double *out = add_doubles(result, 2, columns * pairs * PAIR_SIZE);
   for (size_t j = 0; j < columns; j++) {
-    in.scores = column_of(field(request, "scores"), j, in.scores.size);
-    in.lower = field_ints(request, "lower", columns)[j];
+    in.scores = scores[j];
     const struct rank_sums sums = new_rank_sums(job, in.scores.size, k);
     const struct ranking ranking = rank_in_blocks(job, &in);
-    struct rank_test test = test_groups(job, &ranking, &phi, field_flag(request, "trend"), &sums);
+    /* Two groups are their own pair, and need no test beside that one. */
+    struct rank_test test =
+        k > 2 ? test_groups(job, &ranking, &phi, trend, &sums) : (struct rank_test){0};
     memcpy(tests + j * TEST_SIZE, &test, sizeof test);
-    memcpy(totals + j * 2 * k, sums.sum, 2 * k * sizeof(double));
+    const struct rank_sums own = k > 2 ? new_rank_sums(job, in.scores.size, 2) : sums;
     for (size_t p = 0; p < 2 * pairs; p += 2, out += PAIR_SIZE) {
       const size_t first = (size_t)pair[p] - 1, second = (size_t)pair[p + 1] - 1;
       double *auc = out + TEST_SIZE, *shift = auc + 1;
-      test = compare_groups(job, &ranking, first, second, &phi, auc);
+      test = compare_groups(job, &ranking, first, second, &phi, &own, auc);
+      test.statistic = 0 - test.statistic;
       memcpy(out, &test, sizeof test);
       shift[0] = shift[1] = shift[2] = NA_REAL;
       /* Values are negated scores unless low ones rank first, so the groups change places. */
@@ -124,7 +119,9 @@ SEXP bind_rank_tests(struct job *job, SEXP request) {
         shift_limits(job, &ranking, in.lower ? first : second, in.lower ? second : first,
                      (double[]){outside[p + in.lower], outside[p + !in.lower]}, shift);
     }
+    memcpy(totals + j * 2 * k, sums.sum, 2 * k * sizeof(double));
     job_free_since(job, sums.score);
+    job_poll(job);
   }
   UNPROTECT(1);
   return result;
@@ -134,8 +131,8 @@ SEXP bind_rank_tests(struct job *job, SEXP request) {
 SEXP bind_rank_scores(struct job *job, SEXP request) {
   struct grouped_scores in = field_grouped_scores(request);
   const struct phi phi = field_phi(request, "phi");
-  in.scores = column_of(field(request, "scores"), 0, in.scores.size);
-  in.lower = field_flag(request, "lower");
+  size_t columns;
+  in.scores = *field_columns(job, request, "scores", in.scores.size, &columns);
   const struct ranking ranking = rank_in_blocks(job, &in);
   const struct ties *t = &ranking.ties;
   const struct rank_sums sums = new_rank_sums(job, t->size, t->groups);
@@ -150,4 +147,42 @@ SEXP bind_rank_scores(struct job *job, SEXP request) {
   memcpy(add_ints(result, 5, t->blocks), t->ends, t->blocks * sizeof(int));
   UNPROTECT(1);
   return result;
+}
+
+/* Column j of a matrix, named by its rows. That of a list is its one element. */
+static SEXP column_of(SEXP matrix, R_xlen_t j) {
+  if (TYPEOF(matrix) == VECSXP)
+    return VECTOR_ELT(matrix, j);
+  if (TYPEOF(matrix) == STRSXP)
+    return Rf_ScalarString(STRING_ELT(matrix, j));
+  const struct scores all = scores_of(matrix, "fields");
+  const size_t rows = (size_t)Rf_nrows(matrix), bytes = rows * score_bytes(all.type);
+  SEXP column = PROTECT(new_vector((SEXPTYPE)TYPEOF(matrix), rows));
+  memcpy(all.type == SCORE_INT32 ? (void *)INTEGER(column) : (void *)REAL(column),
+         (const char *)all.values + (size_t)j * bytes, bytes);
+  Rf_setAttrib(column, R_NamesSymbol, Rf_GetRowNames(Rf_getAttrib(matrix, R_DimNamesSymbol)));
+  UNPROTECT(1);
+  return column;
+}
+
+/* `count` copies of the list `fields`, each with one column of those that are matrices. To make a
+ * screen's results in R would take longer than its tests. */
+SEXP bind_split_fields(struct job *job, SEXP request) {
+  (void)job;
+  SEXP fields = field_of_type(request, "fields", VECSXP, ANY_LENGTH);
+  const R_xlen_t count = (R_xlen_t)field_size(request, "count", INT_MAX);
+  SEXP results = PROTECT(new_vector(VECSXP, (size_t)count));
+  for (R_xlen_t j = 0; j < count; j++)
+    SET_VECTOR_ELT(results, j, Rf_shallow_duplicate(fields));
+  for (R_xlen_t k = 0; k < Rf_xlength(fields); k++) {
+    SEXP matrix = VECTOR_ELT(fields, k);
+    if (!Rf_isMatrix(matrix))
+      continue;
+    if (Rf_ncols(matrix) != count || Rf_nrows(matrix) == 0)
+      fail_field("fields");
+    for (R_xlen_t j = 0; j < count; j++)
+      SET_VECTOR_ELT(VECTOR_ELT(results, j), k, column_of(matrix, j));
+  }
+  UNPROTECT(1);
+  return results;
 }

@@ -62,6 +62,7 @@ binding bind_space_place;
 binding bind_space_products;
 binding bind_space_radii;
 binding bind_spline_basis;
+binding bind_split_fields;
 binding bind_split_times;
 binding bind_sum_by_code;
 binding bind_summarise;
@@ -138,6 +139,7 @@ static SEXP call_space_place(SEXP request) { return run_job(bind_space_place, re
 static SEXP call_space_products(SEXP request) { return run_job(bind_space_products, request); }
 static SEXP call_space_radii(SEXP request) { return run_job(bind_space_radii, request); }
 static SEXP call_spline_basis(SEXP request) { return run_job(bind_spline_basis, request); }
+static SEXP call_split_fields(SEXP request) { return run_job(bind_split_fields, request); }
 static SEXP call_split_times(SEXP request) { return run_job(bind_split_times, request); }
 static SEXP call_sum_by_code(SEXP request) { return run_job(bind_sum_by_code, request); }
 static SEXP call_summarise(SEXP request) { return run_job(bind_summarise, request); }
@@ -215,6 +217,7 @@ static const R_CallMethodDef routines[] = {
   {"space_products", (DL_FUNC)(void (*)(void))call_space_products, 1},
   {"space_radii", (DL_FUNC)(void (*)(void))call_space_radii, 1},
   {"spline_basis", (DL_FUNC)(void (*)(void))call_spline_basis, 1},
+  {"split_fields", (DL_FUNC)(void (*)(void))call_split_fields, 1},
   {"split_times", (DL_FUNC)(void (*)(void))call_split_times, 1},
   {"sum_by_code", (DL_FUNC)(void (*)(void))call_sum_by_code, 1},
   {"summarise", (DL_FUNC)(void (*)(void))call_summarise, 1},

@@ -10,50 +10,12 @@ static void store_subset(struct subsets *s, size_t subset, const uint64_t *bits)
                                                             << PICK_SHIFT;
 }
 
-/* Where a group's units start in a block. */
-static size_t group_start(const struct design *d, size_t block, size_t group) {
-  if (group == d->groups)
-    return (size_t)d->sizes[block];
-  size_t start = 0;
-  for (size_t g = 0; g < group; g++)
-    start += (size_t)d->counts[block * (d->groups - 1) + g];
-  return start;
-}
-
-/* `order` is NULL for the groups as observed. */
-static void mark_group(const struct design *d, const uint32_t *order, size_t group,
-                       uint64_t *bits) {
-  memset(bits, 0, bit_words(d->units) * sizeof *bits);
-  for (size_t b = 0, from = 0; b < d->blocks; from += (size_t)d->sizes[b++]) {
-    const size_t to = from + group_start(d, b, group + 1);
-    for (size_t k = from + group_start(d, b, group); k < to; k++)
-      bit_flip(bits, order == NULL ? k : order[k]);
-  }
-}
-
-static void store_permutations(struct job *job, struct subsets *s, size_t group) {
-  const struct design *d = s->design;
-  uint64_t *bits = job_alloc(job, 2 * s->words, sizeof *bits);
-  uint32_t *order = job_alloc(job, d->units, sizeof *order);
-  for (size_t b = 0; b < d->permutations; b++) {
-    if (d->groups == 2 && group == 0) {
-      design_permutation(d, b, bits, bits + s->words);
-    } else {
-      design_shuffle(d, b, order);
-      mark_group(d, b == 0 ? NULL : order, group, bits);
-    }
-    store_subset(s, b, bits);
-    job_poll(job);
-  }
-}
-
 /* With p positives among its t training units, a fold's contrast is the sum of (label - p / t)
  * times the feature, whose variance is t / units of that of all. */
-static void store_folds(struct job *job, struct subsets *s, size_t group,
+static void store_folds(struct job *job, struct subsets *s, const uint64_t *observed,
                         const struct folds *folds) {
   const struct design *d = s->design;
-  uint64_t *bits = job_alloc(job, 3 * s->words, sizeof *bits), *observed = bits + 2 * s->words;
-  mark_group(d, NULL, group, observed);
+  uint64_t *bits = job_alloc(job, 2 * s->words, sizeof *bits);
   for (size_t f = 0; f < s->fold_count; f++) {
     const int *held = folds->of_unit + f / folds->each * d->units;
     memset(bits, 0, 2 * s->words * sizeof *bits);
@@ -82,8 +44,15 @@ struct subsets subsets_draw(struct job *job, const struct design *design, size_t
                       .positives = job_alloc(job, design->blocks, sizeof(float)),
                       .fold_factors = job_alloc(job, fold_count + 1, 2 * sizeof(float))};
   s.picks = job_zeros(job, s.words * s.padded, WORD_PICKS);
-  store_permutations(job, &s, group);
-  store_folds(job, &s, group, folds);
+  uint64_t *bits = job_alloc(job, s.words, sizeof *bits);
+  uint32_t *order = job_alloc(job, design->units, sizeof *order);
+  for (size_t b = 0; b < design->permutations; b++) {
+    design_permutation(design, b, group, bits, order);
+    store_subset(&s, b, bits);
+    if (b == 0)
+      store_folds(job, &s, bits, folds);
+    job_poll(job);
+  }
   for (size_t i = 0; i < design->rows; i++)
     s.unit_rows[design->unit[i]] += weights == NULL ? 1 : (float)weights[i];
   for (size_t u = 1; u <= design->units; u++)

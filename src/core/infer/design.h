@@ -9,6 +9,7 @@
 
 #include "base/bits.h"
 #include "base/job.h"
+#include "base/random.h"
 
 struct design {
   size_t units, blocks, groups;
@@ -21,21 +22,15 @@ struct design {
   size_t rows, permutations;
 };
 
-/* For two groups: a bit a unit, set for the first group. `scratch` is as long as `first`. */
-void design_observed(const struct design *design, uint64_t *first);
-void design_draw(const struct design *design, size_t index, uint64_t *first, uint64_t *scratch);
+/* Sets the bits of `wanted` of the units, chosen at random. */
+void choose_units(struct stream stream, size_t units, size_t wanted, uint64_t *chosen);
 
-/* The same, but index 0 stands for the groups as observed. */
-static inline void design_permutation(const struct design *design, size_t index, uint64_t *first,
-                                      uint64_t *scratch) {
-  if (index == 0)
-    design_observed(design, first);
-  else
-    design_draw(design, index, first, scratch);
-}
+/* Where a group's units start in a block. Groups count from 0. */
+size_t group_start(const struct design *design, size_t block, size_t group);
 
-/* For any number of groups, and faster where blocks are small: writes the units in an order in
- * which each block's come group after group. */
-void design_shuffle(const struct design *design, size_t index, uint32_t *order);
+/* Sets the bits of the units in `group`, which of two groups must be the first. Index 0 stands for
+ * the groups as observed. `order` is scratch, a number a unit. */
+void design_permutation(const struct design *design, size_t index, size_t group, uint64_t *bits,
+                        uint32_t *order);
 
 #endif

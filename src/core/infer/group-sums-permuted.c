@@ -2,9 +2,8 @@
  * permutations. The batches depend on the design alone, and threads change nothing. */
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/parallel.h"
-#include "base/random.h"
-#include "base/vector.h"
 #include "infer/group-sums.h"
 
 /* A batch deals about so many units, and so keeps a task short. */
@@ -83,7 +82,6 @@ static void add_listed(struct stream stream, const double *score, size_t units, 
     sums[k] += list[stream_below(&stream, ways)];
 }
 
-typedef double doubles4 __attribute__((vector_size(32)));
 typedef int64_t masks4 __attribute__((vector_size(32), may_alias));
 
 #define MASK(n) -((n)&1), -((n) >> 1 & 1), -((n) >> 2 & 1), -((n) >> 3)
@@ -112,14 +110,13 @@ TARGET_AVX2 static double masked_sum_avx2(const double *score, const uint64_t *b
 
 /* Where a large block gives a good share to each of two groups, a bit a unit is quicker than a
  * pick. The bits go after the scores, which are padded to whole words. */
-static void add_masked(struct stream stream, double *score, size_t units, const int *wanted,
+static void add_masked(struct stream stream, double *score, size_t units, size_t wanted,
                        size_t batch, bool avx2, double *sums) {
-  const struct design block = {
-      .units = units, .blocks = 1, .counts = wanted, .key = stream_next(&stream)};
+  const uint64_t key = stream_next(&stream);
   const size_t words = bit_words(units);
   uint64_t *bits = (uint64_t *)(score + 64 * words);
   for (size_t k = 0; k < batch; k++) {
-    design_draw(&block, k, bits, NULL);
+    choose_units(stream_for(key, k), units, wanted, bits);
     sums[k] += avx2 ? masked_sum_avx2(score, bits, words) : masked_sum(score, bits, words);
   }
 }
@@ -137,7 +134,7 @@ static void deal_batch(void *context, size_t index, size_t worker) {
   const struct dealing *t = context;
   const struct design *d = t->design;
   const size_t width = d->groups - 1, left = t->count - index * t->batch;
-  const size_t batch = left < t->batch ? left : t->batch;
+  const size_t batch = size_min(left, t->batch);
   double *sums = memset(t->sums + index * t->batch * width, 0, batch * width * sizeof *sums);
   const double *score = t->score;
   for (size_t b = 0; b < d->blocks; score += d->sizes[b++]) {
@@ -151,7 +148,7 @@ static void deal_batch(void *context, size_t index, size_t worker) {
     }
     memcpy(own, score, units * sizeof *score);
     if (width == 1 && (size_t)counts[0] >= MASKED_PICKS + units / (units > FEW_UNITS ? 16 : 6))
-      add_masked(stream, own, units, counts, batch, t->avx2, sums);
+      add_masked(stream, own, units, (size_t)counts[0], batch, t->avx2, sums);
     else
       add_shuffled(stream, own, units, counts, width, batch, sums);
   }
@@ -162,17 +159,16 @@ void permuted_group_sums(struct job *job, const struct design *design, const dou
   size_t picks = 1;
   for (size_t k = 0; k < design->blocks * (design->groups - 1); k++)
     picks += (size_t)design->counts[k];
-  const size_t fitting = 1 + BATCH_UNITS / picks;
   struct dealing t = {.design = design,
                       .score = score,
                       .count = count,
                       .avx2 = job->avx2,
-                      .batch = fitting < LARGEST_BATCH ? fitting : LARGEST_BATCH,
+                      .batch = size_min(1 + BATCH_UNITS / picks, LARGEST_BATCH),
                       .scratch = job_alloc(job, job->threads, sizeof(double *))};
   t.sums = sums;
   size_t largest = t.batch;
   for (size_t b = 0; b < design->blocks; b++)
-    largest = (size_t)design->sizes[b] > largest ? (size_t)design->sizes[b] : largest;
+    largest = size_max(largest, (size_t)design->sizes[b]);
   for (size_t worker = 0; worker < job->threads; worker++)
     t.scratch[worker] = job_alloc(job, 65 * bit_words(largest), sizeof(double));
   parallel_for(job, (count + t.batch - 1) / t.batch, (double)count * (double)picks, deal_batch, &t);

@@ -138,11 +138,12 @@ struct rank_test test_groups(struct job *job, const struct ranking *r, const str
     slope += (double)g * gap[g];
     for (size_t h = 0; h < k; h++)
       variance += (double)(g * h) * s->covariance[g * k + h];
+    const double own = s->covariance[g * k + g];
     test.fewest = fmin(test.fewest, telling[g]);
-    test.skewness = fmax(test.skewness, fabs(third[g]) / pow(s->covariance[g * k + g], 1.5));
+    test.skewness = fmax(test.skewness, fabs(third[g]) / own / sqrt(own));
   }
   if (trend && variance > 0)
-    return (struct rank_test){slope / sqrt(variance), 1, fabs(third[k]) / pow(variance, 1.5),
+    return (struct rank_test){slope / sqrt(variance), 1, fabs(third[k]) / variance / sqrt(variance),
                               test.fewest, test.ties};
   memcpy(factor, s->covariance, k * k * sizeof *factor);
   test.df = (double)cholesky(factor, k, 1e-9);
@@ -159,12 +160,13 @@ struct rank_sums new_rank_sums(struct job *job, size_t ties, size_t groups) {
 
 /* Merges the two groups' ties. Which group comes next is a coin's toss, so there is no branch. */
 struct rank_test compare_groups(struct job *job, const struct ranking *r, size_t first,
-                                size_t second, const struct phi *phi, double *auc) {
+                                size_t second, const struct phi *phi, const struct rank_sums *sums,
+                                double *auc) {
   const struct ties *all = &r->ties;
   const size_t room = r->lengths[first] + r->lengths[second];
   const struct tie_share *x = r->shares[first], *y = r->shares[second];
   struct tie_share *kept = job_alloc(job, room + 2, sizeof *kept);
-  struct tie_share *new_x = kept, *new_y = kept + r->lengths[first] + 1, *shares[] = {new_y, new_x};
+  struct tie_share *new_x = kept, *new_y = kept + r->lengths[first] + 1, *shares[] = {new_x, new_y};
   struct ranking pair = {.ties = new_ties(job, room, all->blocks, 2), .shares = shares};
   double won = 0, pairs = 0;
   for (size_t b = 0, size = 0; b < all->blocks; b++) {
@@ -180,15 +182,14 @@ struct rank_test compare_groups(struct job *job, const struct ranking *r, size_t
       x += in_x, new_x += in_x, y += in_y, new_y += in_y;
     }
     pair.ties.ends[b] = (int)(pair.ties.size = size);
-    n[0] = all->sizes[b * all->groups + second];
-    n[1] = all->sizes[b * all->groups + first];
+    n[0] = all->sizes[b * all->groups + first];
+    n[1] = all->sizes[b * all->groups + second];
     won += wins / (n[0] + n[1] + 1);
     pairs += n[0] * n[1] / (n[0] + n[1] + 1);
   }
   new_x->tie = new_y->tie = INT_MAX;
   *auc = won / pairs;
-  const struct rank_sums sums = new_rank_sums(job, pair.ties.size, 2);
-  const struct rank_test test = test_groups(job, &pair, phi, true, &sums);
+  const struct rank_test test = test_groups(job, &pair, phi, true, sums);
   job_free_since(job, kept);
   return test;
 }

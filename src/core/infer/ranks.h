@@ -56,9 +56,17 @@ struct rank_sums new_rank_sums(struct job *job, size_t ties, size_t groups);
 struct rank_test test_groups(struct job *job, const struct ranking *ranking, const struct phi *phi,
                              bool trend, const struct rank_sums *sums);
 
-/* Two groups ranked afresh. The deviate is positive if the first ranks higher. The AUC weighs the
- * blocks as van Elteren's test does. */
+/* Two groups ranked afresh, with their `sums`. The deviate is positive if the second ranks higher.
+ * The `auc` is the first's, and weighs the blocks as van Elteren's test does. */
 struct rank_test compare_groups(struct job *job, const struct ranking *ranking, size_t first,
-                                size_t second, const struct phi *phi, double *auc);
+                                size_t second, const struct phi *phi, const struct rank_sums *sums,
+                                double *auc);
+
+/* Writes the median of the differences in `value`, first less second, and then the two limits that
+ * leave out the weights `outside`. A weight below 0 gives an infinite limit. Only pairs inside a
+ * block count, each with the weight 1 / (the block's rows of both groups + 1), and some block must
+ * have one. Equal infinities differ by 0. */
+void shift_limits(struct job *job, const struct ranking *ranking, size_t first, size_t second,
+                  const double *outside, double *shift);
 
 #endif

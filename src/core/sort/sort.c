@@ -66,6 +66,19 @@ ALWAYS_INLINE void sort_crowds(uint64_t *items, uint64_t *scratch, size_t size, 
   }
 }
 
+/* Moves the keys under zero to the front, and returns how many they are. */
+ALWAYS_INLINE size_t split_at_zero(uint64_t *items, uint64_t *scratch, size_t size, size_t width) {
+  size_t low = 0;
+  for (size_t i = 0; i < size; i++) {
+    const size_t negative = items[i * width] < SIGN_BIT;
+    memcpy(scratch + (i - low) * width, items + i * width, width * sizeof *items);
+    memmove(items + low * width, items + i * width, width * sizeof *items);
+    low += negative;
+  }
+  memcpy(items + low * width, scratch, (size - low) * width * sizeof *items);
+  return low;
+}
+
 ALWAYS_INLINE void sort_items(uint64_t *items, uint64_t *scratch, size_t size, size_t width,
                               sorter *sort_crowd) {
   if (size <= FEW) {
@@ -82,6 +95,13 @@ ALWAYS_INLINE void sort_items(uint64_t *items, uint64_t *scratch, size_t size, s
     return;
 
   const unsigned span = bit_length(most - least);
+  /* The leading bits of doubles on both sides of zero tell little but their exponents. */
+  if (span > 60 && least < SIGN_BIT && most >= SIGN_BIT) {
+    const size_t negatives = split_at_zero(items, scratch, size, width);
+    sort_crowd(items, scratch, negatives);
+    sort_crowd(items + negatives * width, scratch, size - negatives);
+    return;
+  }
   const unsigned bits =
       (unsigned)size_min(size_min(bit_length(size) + SPARE_BITS, span + 1) / 2, MOST_DIGIT_BITS);
   const unsigned shift = span > 2 * bits ? span - 2 * bits : 0;

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { QUEUE = 4096, END_RANKS = 1000, NODES = 4 };
+enum { QUEUE = 1024, END_RANKS = 1000, NODES = 4 };
 
 /* The positive half of the 8-point Gauss-Legendre rule. */
 static const double NODE[NODES] = {0.1834346424956498, 0.5255324099163290, 0.7966664774136267,
@@ -17,6 +17,7 @@ static const double NODE[NODES] = {0.1834346424956498, 0.5255324099163290, 0.796
 static const double NODE_WEIGHT[NODES] = {0.3626837833783620, 0.3137066458778873,
                                           0.2223810344533745, 0.1012285362903763};
 
+/* The host has applied its own phi already. */
 static double built_in(const struct phi *phi, double u) {
   switch (phi->kind) {
   case PHI_LOCAL:
@@ -30,15 +31,6 @@ static double built_in(const struct phi *phi, double u) {
   default:
     return u;
   }
-}
-
-/* Replaces each u by phi(u). */
-static void phi_apply(const struct phi *phi, double *u, size_t size) {
-  if (phi->kind == PHI_HOSTED)
-    phi->hosted(phi->context, u, size);
-  else if (phi->kind != PHI_MWW)
-    for (size_t i = 0; i < size; i++)
-      u[i] = built_in(phi, u[i]);
 }
 
 struct queue {
@@ -58,23 +50,26 @@ struct tie {
 };
 
 static void flush(struct queue *queue) {
-  phi_apply(queue->phi, queue->u, queue->size);
+  if (queue->phi->kind == PHI_HOSTED)
+    queue->phi->hosted(queue->phi->context, queue->u, queue->size);
   for (size_t i = 0; i < queue->size; i++)
-    queue->sums[queue->tie[i]] += queue->weight[i] * queue->u[i];
+    queue->sums[queue->tie[i]] += queue->weight[i] * built_in(queue->phi, queue->u[i]);
   queue->size = 0;
-  job_poll(queue->job);
+}
+
+static inline double place_of(const struct queue *queue, const struct tie *tie, double i) {
+  const double rank = tie->below + 0.5 + (i - 0.5) * tie->step;
+  /* Rounding in the rescaled weights must not carry a whole rank across a jump. */
+  const double nearest = queue->weighted ? nearbyint(2 * rank) / 2 : rank;
+  return (fabs(rank - nearest) < 1e-12 * rank ? nearest : rank) / (queue->rows + 1);
 }
 
 static void add_rank(struct queue *queue, const struct tie *tie, double i, double weight) {
-  double rank = tie->below + 0.5 + (i - 0.5) * tie->step;
-  if (queue->weighted) {
-    /* Rounding in the rescaled weights must not carry a whole rank across a jump. */
-    const double nearest = nearbyint(2 * rank) / 2;
-    rank = fabs(rank - nearest) < 1e-12 * rank ? nearest : rank;
-  }
-  if (queue->size == QUEUE)
+  if (queue->size == QUEUE) {
     flush(queue);
-  queue->u[queue->size] = rank / (queue->rows + 1);
+    job_poll(queue->job);
+  }
+  queue->u[queue->size] = place_of(queue, tie, i);
   queue->weight[queue->size] = weight;
   queue->tie[queue->size++] = tie->index;
 }
@@ -132,35 +127,34 @@ static void add_tie(struct queue *queue, const struct tie *tie) {
 
 void phi_tie_scores(struct job *job, const struct tally *t, const struct phi *phi,
                     enum tie_rule ties, double *scores) {
-  struct queue queue = {.job = job, .phi = phi, .sums = scores, .weighted = t->weighted};
-  queue.u = job_alloc(job, QUEUE, sizeof *queue.u);
-  queue.weight = job_alloc(job, QUEUE, sizeof *queue.weight);
-  queue.tie = job_alloc(job, QUEUE, sizeof *queue.tie);
-  for (size_t k = 0; k < t->size; k++) {
-    scores[k] = 0;
-    queue.rows += t->positive_rows[k] + t->negative_rows[k];
-  }
+  double u[QUEUE], weights[QUEUE], all = 0;
+  size_t owners[QUEUE];
+  for (size_t k = 0; k < t->size; k++)
+    all += t->positive_rows[k] + t->negative_rows[k];
+  struct queue queue = {job, phi, scores, all, t->weighted, 0, u, weights, owners};
 
   /* A straight phi averages to its value at the middle. */
-  const bool average = ties == TIES_AVERAGE && phi->kind != PHI_MWW;
-  const double scale = queue.rows / (t->total_positive + t->total_negative);
+  const bool straight = phi->kind == PHI_MWW, average = ties == TIES_AVERAGE && !straight;
+  const double scale = all / (t->total_positive + t->total_negative);
   long double below = 0;
   for (size_t k = t->size; k-- > 0;) {
     const double rows = t->positive_rows[k] + t->negative_rows[k];
     const double weight = t->positive[k] + t->negative[k];
+    scores[k] = 0;
     if (rows < 1)
       continue;
-    const struct tie tie = {k, rows, (double)below * scale, weight * scale / rows};
-    if (average)
+    const struct tie tie = {k, rows, (double)below * scale,
+                            t->weighted ? weight * scale / rows : 1};
+    const double i = ties == TIES_MAX ? rows : (rows + 1) / 2;
+    if (straight)
+      scores[k] = place_of(&queue, &tie, i);
+    else if (average && rows > 1)
       add_tie(&queue, &tie);
     else
-      add_rank(&queue, &tie, ties == TIES_MAX ? rows : (rows + 1) / 2, 1);
+      add_rank(&queue, &tie, i, 1);
     below += weight;
   }
   flush(&queue);
   for (size_t k = 0; average && k < t->size; k++)
     scores[k] /= fmax(1, t->positive_rows[k] + t->negative_rows[k]);
-  job_free(job, queue.u);
-  job_free(job, queue.weight);
-  job_free(job, queue.tie);
 }
