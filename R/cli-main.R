@@ -65,9 +65,7 @@ rocrank_main <- function(args = commandArgs(trailingOnly = TRUE)) {
         invokeRestart("muffleWarning")
       },
       message = function(note) {
-        words <- respell_as_flags(conditionMessage(note))
-        if (words == conditionMessage(note)) return()
-        message(words, appendLF = FALSE)
+        message(respell_as_flags(conditionMessage(note)), appendLF = FALSE)
         invokeRestart("muffleMessage")
       }
     ),

@@ -6,7 +6,8 @@
 # The layout of a table is judged from this many lines.
 layout_lines <- 200
 
-file_extension <- function(path) tolower(tools::file_ext(path))
+# Loading the package tools for this would slow a small run.
+file_extension <- function(path) tolower(sub(".*[.]([[:alnum:]]+)$|.*", "\\1", path, perl = TRUE))
 
 open_table <- function(path, flags) {
   file <- if (path == "-") "standard input" else quoted(check_input_file(path))

@@ -61,7 +61,6 @@ SEXP run_job(binding *body, SEXP request) {
   struct call call = {.body = body, .request = request};
   call.job = (struct job){.host = &host, .host_data = &call, .threads = 1, .stage_to = 1};
   call.job.avx2 = cpu_has_avx2() && !portable_forced();
-  call.job.avx512 = call.job.avx2 && cpu_has_avx512();
   if (field(request, "threads") != R_NilValue)
     call.job.threads = size_max(1, size_min(field_size(request, "threads", INT_MAX), MOST_THREADS));
   SEXP meter = field(request, "progress");
