@@ -26,11 +26,11 @@ ansi_sql <- list(
 # has no LN(), and decimal in SQLite's own builds. Dates and times are numbers or ISO text.
 sqlite_sql <- list(
   name = "sqlite", quote = "`", double = "REAL", text = "CAST(%1$s AS TEXT) COLLATE BINARY",
-  number = "CAST(%1$s AS REAL)", digits = "printf('%%.14e', %1$s)", infinity = "9e999",
+  number = "CAST(%1$s AS REAL)", digits = "printf('%.14e', %1$s)", infinity = "9e999",
   log = "(LOG(%1$s) / LOG(EXP(1)))", no_nan = "%1$s",
   date = "CASE typeof(%1$s) WHEN 'text' THEN julianday(%1$s) - 2440587.5 ELSE %1$s END",
-  time = paste("CASE typeof(%1$s) WHEN 'text' THEN strftime('%%s', %1$s) +",
-               "(strftime('%%f', %1$s) - strftime('%%S', %1$s)) ELSE %1$s END"),
+  time = paste("CASE typeof(%1$s) WHEN 'text' THEN strftime('%s', %1$s) +",
+               "(strftime('%f', %1$s) - strftime('%S', %1$s)) ELSE %1$s END"),
   is = list(number = "typeof(%1$s) IN ('integer', 'real')",
             date = "%1$s GLOB '____-__-__'", time = "%1$s GLOB '____-__-__[ T]*'") |>
     lapply(gsub, pattern = "_", replacement = "[0-9]"),
@@ -42,7 +42,7 @@ duckdb_sql <- list(
   name = "duckdb", double = "DOUBLE", text = "CAST(%1$s AS VARCHAR) COLLATE \"binary\"",
   number = paste("CASE typeof(%1$s) WHEN 'FLOAT' THEN CAST(CAST(%1$s AS VARCHAR) AS DOUBLE)",
                  "ELSE CAST(%1$s AS DOUBLE) END"),
-  digits = "printf('%%.14e', %1$s)",
+  digits = "printf('%.14e', %1$s)",
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "NULLIF(%1$s, CAST('NaN' AS DOUBLE))",
   date = "(CAST(%1$s AS DATE) - DATE '1970-01-01')", seconds = "epoch(%1$s)",
   # A cast would apply the session's time zone, and epoch() of a zoned time needs an extension.
@@ -67,7 +67,7 @@ postgres_sql <- list(
   is = list(number = paste("pg_typeof(%1$s) = ANY(CAST('{bool, int2, int4, int8, float4, float8,",
                            "numeric}' AS regtype[]))"),
             date = "CAST(pg_typeof(%1$s) AS TEXT) = 'date'",
-            time = "CAST(pg_typeof(%1$s) AS TEXT) LIKE 'timestamp%%'"),
+            time = "CAST(pg_typeof(%1$s) AS TEXT) LIKE 'timestamp%'"),
   let = "(SELECT %2$s FROM (SELECT %1$s AS rocrank_score OFFSET 0) AS rocrank_scores)",
   is_exact = "pg_typeof(%1$s) = ANY(CAST('{int8, numeric}' AS regtype[]))",
   long_digits = "CAST(%1$s AS TEXT)", fence = "OFFSET 0", most_columns = 1664
@@ -78,7 +78,7 @@ spark_sql <- list(
   name = "spark", quote = "`", double = "DOUBLE", text = "CAST(%1$s AS STRING)",
   number = paste("CASE typeof(%1$s) WHEN 'float' THEN CAST(CAST(%1$s AS STRING) AS DOUBLE)",
                  "ELSE CAST(%1$s AS DOUBLE) END"),
-  digits = "format_string('%%.14e', %1$s)",
+  digits = "format_string('%.14e', %1$s)",
   infinity = "CAST('Infinity' AS DOUBLE)", no_nan = "nanvl(%1$s, NULL)",
   date = "unix_date(CAST(CAST(%1$s AS STRING) AS DATE))", time = "%1$s",
   is = list(number = "typeof(%1$s) RLIKE '^([a-z]*int|double|float|decimal.*|boolean)$'",

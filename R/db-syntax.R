@@ -1,12 +1,10 @@
 # Pieces of SQL. They are plain strings, and every function here is vectorised over them.
 
+# sprintf() has a limit on its operands, which may be megabytes long.
 sql_fill <- function(template, ...) {
-  # sprintf() is kept from the operands, which may be megabytes long.
-  operands <- list(...)
-  marks <- gregexpr("%[12]\\$s", template)
-  used <- operands[as.integer(substr(regmatches(template, marks)[[1]], 2, 2))]
-  fixed <- as.list(gsub("%%", "%", regmatches(template, marks, invert = TRUE)[[1]], fixed = TRUE))
-  do.call(paste0, c(rbind(fixed, c(used, "")), recycle0 = TRUE))
+  pieces <- as.list(strsplit(gsub("%([12])[$]s", "\r\\1\r", template), "\r", fixed = TRUE)[[1]])
+  marks <- seq_along(pieces) %% 2 == 0
+  do.call(paste0, c(replace(pieces, marks, list(...)[as.integer(pieces[marks])]), recycle0 = TRUE))
 }
 
 sql_name <- function(name, dialect) {
