@@ -7,7 +7,7 @@
 #' @section Comparable pairs:
 #' Rows with equal outcomes, or with events at the same time, are not comparable. With censoring, a
 #' pair is comparable if one row has an event that the other is known to outlive. A row censored at
-#' an event's time outlives it. Times tie only if they are equal: none is rounded.
+#' an event's time outlives it. Times that differ only by rounding are tied, as in survival.
 #'
 #' * `"harrell"` counts these pairs alike. What it estimates depends on how long the rows were
 #'   followed, so it can differ between two studies of one score.
@@ -24,7 +24,7 @@
 #' @param outcome A right-censored `Surv` object; a vector of numbers, dates or times; an ordered
 #'   factor; or a label with two values. After a formula, the data frame.
 #' @param horizon `NULL`, or a number: later events count as censored there. It must lie between
-#'   the first event and the last follow-up.
+#'   the first event and the last follow-up; for Uno's concordance, in every group.
 #' @param censoring A string, `"harrell"` or `"uno"`.
 #' @param block `NULL`, or a vector or several columns with each row's centre or matched set, looked
 #'   up in `data` first. Only the pairs inside a block count.
