@@ -15,7 +15,10 @@ identifier_reason <- function(parts, name) {
 identifier_reasons <- function(columns) {
   vapply(names(columns), function(name) {
     column <- columns[[name]]
-    if (is.na(column_type(column))) NA_character_ else identifier_reason(list(column), name)
+    # Most columns are plain measurements, which their first value shows.
+    measured <- is_plain_double(column) && isTRUE(column[1] != trunc(column[1]) & column[1] < 1e9) &&
+      !grepl("date|time", name, ignore.case = TRUE, useBytes = TRUE)
+    if (measured || is.na(column_type(column))) NA_character_ else identifier_reason(list(column), name)
   }, "")
 }
 
@@ -201,7 +204,7 @@ is_number_stamp <- function(parts, name) {
     in_every(parts, function(x) x[1] >= least && min(x) >= least && max(x) <= most)
   }
   clock <- within(1e9, 4e9) || within(1e12, 4e12) || in_every(parts, is_compact_date) ||
-    is_stamp_name(name) && any(name_words(name) %in% c("timestamp", "date", "datetime"))
+    any(name_words(name) %in% c("timestamp", "date", "datetime")) && is_stamp_name(name)
   if (!clock || length(parts) == 1) return(clock && is_stamp_name(name))
   in_every(parts, is_in_order) || are_consecutive(parts)
 }

@@ -49,13 +49,10 @@ base_learners <- function(input, settings) {
     rate = settings$rate %||% clamped(0.1 * (rows / 1e4)^0.25, 0.05, 0.2),
     rate_growth = if (is.null(settings$rate) && is.null(rounds)) 0.01 else 0,
     most_cuts = sized(2 * sqrt(rows), 24, 254), cuts_tried = sized(rows / 200, 8, 254),
-    columns_tried = ceiling(length(input$x) / 2), row_share = 0.75, ridge = 1,
-    least_curvature = 0.01, slack = copies_slack(input),
-    least_rounds = rounds %||% 10, most_rounds = rounds %||% 5000, patience = 30
+    columns_tried = ceiling(length(input$x) / 2), bagged = settings$randomize,
+    slack = copies_slack(input), least_rounds = rounds %||% 10, most_rounds = rounds %||% 5000
   )
-  if (!settings$randomize) {
-    small[c("cuts_tried", "columns_tried", "row_share")] <- list(254, length(input$x), 1)
-  }
+  if (!settings$randomize) small[c("cuts_tried", "columns_tried")] <- list(254, length(input$x))
   blended <- all(validated, settings$randomize, is.null(settings$leaves))
   if (!blended || rows > most_rows_for_blend) return(list(small = small))
   deep <- list(started = FALSE, leaves = sized(sqrt(rows), 16, 64),
@@ -104,13 +101,15 @@ shrunk_start <- function(rule, share, input) {
 }
 
 base_learner_table <- function(learners, grown, shares, input) {
-  each <- function(parts, name) as.double(lapply(parts, `[[`, name))
-  held_w <- vapply(grown, function(learner) learner$w[learner$rounds + 1], 0, USE.NAMES = FALSE)
-  models <- input$training$held_folds
-  data.frame(style = names(learners), share = shares, members = max(1, models),
-             rounds = each(grown, "rounds"),
-             leaves = each(learners, "leaves"), rate = each(learners, "rate"),
-             w = if (models > 0) held_w else NA_real_)
+  each <- function(parts, name) unname(lapply(parts, `[[`, name))
+  held <- input$training$held_folds
+  rounds <- lengths(each(grown, "sizes")) / max(1, held)
+  list2DF(list(
+    style = names(learners), share = shares, members = rep(max(1, held), length(shares)),
+    rounds = rounds, leaves = as.double(each(learners, "leaves")),
+    rate = as.double(each(learners, "rate")),
+    w = mapply(`[`, each(grown, "w"), rounds + if (held > 0) 1 else NA)
+  ))
 }
 
 # The weight of a row's loss at each rank: phi's slope, blurred over a tenth of the list so that a
@@ -171,10 +170,10 @@ boost_trees <- function(input, settings, learner, start = NULL) {
 # The rule of the trees that `grown` holds for each base learner, weighted by `shares`.
 boost_rule <- function(input, start, grown, shares) {
   models <- max(1, input$training$held_folds)
-  join <- function(part) unlist(lapply(unname(grown), function(learner) learner$trees[[part]]))
+  join <- function(part) unlist(lapply(unname(grown), `[[`, part))
   weighted <- function(part) Map(`*`, lapply(unname(grown), `[[`, part), shares / models)
   feature <- join("feature")
-  features <- grown[[1]]$features
+  features <- grown[[1]]
   used <- which(tabulate(feature, length(features$cuts)) > 0)
   columns <- (used - 1L) %% length(input$x) + 1L
   pad <- function(values, slots) if (slots > 0) c(values, double(slots - length(values)))
@@ -184,14 +183,12 @@ boost_rule <- function(input, start, grown, shares) {
   list(start = start, columns = columns, cuts = features$cuts[used],
        level_values = Map(pad, features$level_values[used], level_slots(input$encoder)[columns]),
        sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used),
-       bin = join("bin"),
-       moves_missing = join("moves_missing"),
-       values = unlist(weighted(c("trees", "values"))),
+       bin = join("bin"), moves_missing = join("moves_missing"), values = unlist(weighted("values")),
        importance = Reduce(`+`, weighted("gains"), start_gains))
 }
 
-boost_scores <- function(rule, columns, threads) {
-  start <- linear_scores(rule$start, columns, threads)
-  .Call(C_boost_scores, list(x = columns, rule = rule, start = start, threads = threads,
-                             progress = progress_label("Scoring")))
+# src/core/boost/predict.h lists the sums, and what each needs in `...`.
+boost_sums <- function(rule, columns, sum, threads, ...) {
+  .Call(C_boost_sums, list(x = columns, rule = rule, sum = sum, threads = threads, ...,
+                           progress = progress_label("Scoring")))
 }

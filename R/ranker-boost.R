@@ -113,7 +113,8 @@ check_monotone <- function(monotone, encoder) {
 
 #' @export
 rule_scores.rocrank_boost <- function(fit, columns, threads) {
-  boost_scores(fit$rule, columns, threads)
+  start <- linear_scores(fit$rule$start, columns, threads)
+  boost_sums(fit$rule, columns, "scores", threads, start = start)
 }
 
 # C checks the trees as it reads them.
@@ -125,10 +126,7 @@ check_rule.rocrank_boost <- function(fit) {
   all(validate_linear_rule(rule$start, fit$encoder), validate_phi(settings$phi),
       is.integer(settings$monotone), settings$monotone %in% -1:1,
       length(settings$monotone) == length(fit$encoder$names),
-      is.double(boost_scores(rule, no_rows(fit$encoder), 1)), abs(range(rule$values)) < 1e100,
+      is.double(rule_scores(fit, no_rows(fit$encoder), 1)), abs(range(rule$values)) < 1e100,
       identical(lengths(rule$level_values), level_slots(fit$encoder)[rule$columns]),
       is.finite(unlist(rule$level_values)), validate_importance(rule$importance, fit$encoder))
 }
-
-#' @export
-refit_rule.rocrank_boost <- function(fit, input) learn_boost(input, fit$settings)$rule

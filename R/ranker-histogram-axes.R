@@ -1,5 +1,4 @@
-# The axes of a histogram rule. While learning, an axis is the gaps to cut in (`low`, `high`) and
-# their `depth`. Only the cuts that the rule keeps are turned into short decimals.
+# The axes of a histogram rule. An axis has its `cuts`, and the `depth` from which each counts.
 
 # NULL, or for each column its ascending cuts as encoded numbers, or NULL.
 check_breaks <- function(breaks, encoder) {
@@ -29,18 +28,7 @@ check_column_breaks <- function(cuts, name, type) {
   sort(unique(cuts[is.finite(cuts)]))
 }
 
-exact_axis <- function(cuts) list(low = cuts, high = cuts, depth = rep(1L, length(cuts)))
-
-# A cut between whole numbers is whole.
-axis_cuts <- function(axis) {
-  if (is.null(axis$high)) return(double())
-  reach <- axis$high / 4 - axis$low / 4
-  inset <- ifelse(is.finite(reach), reach, 0)
-  cuts <- round_cuts(axis$low + inset, pmax(axis$high - inset, axis$low + inset))
-  cuts <- ifelse(cuts > axis$low, cuts, axis$high)
-  whole <- axis$low == trunc(axis$low) & axis$high == trunc(axis$high)
-  replace(cuts, whole, ceiling(cuts[whole]))
-}
+exact_axis <- function(cuts, depth = rep(1L, length(cuts))) list(cuts = cuts, depth = depth)
 
 grid_axes <- function(input, settings, levels) {
   encoder <- input$encoder
@@ -49,8 +37,9 @@ grid_axes <- function(input, settings, levels) {
   axes[free] <- if (settings$grid != "quantile") {
     Map(even_axis, input$x[free], encoder$names[free], settings$grid, levels)
   } else if (length(free) > 0) {
-    .Call(C_halve_columns, list(columns = input$x[free], weights = case_weights(input),
-                                levels = levels, threads = input$threads))
+    halved <- .Call(C_halve_columns, list(columns = input$x[free], weights = case_weights(input),
+                                          levels = levels, threads = input$threads))
+    Map(function(axis, x) exact_axis(whole_cuts(axis$cuts, x), axis$depth), halved, input$x[free])
   }
   unname(axes)
 }
@@ -58,7 +47,7 @@ grid_axes <- function(input, settings, levels) {
 # NULL for an axis that the level cuts.
 fixed_axis <- function(type, categories, breaks) {
   switch(type,
-    category = list(depth = rep(1L, categories)),
+    category = exact_axis(double(), rep(1L, categories)),
     ordered = exact_axis(as.double(seq_len(categories))[-1]),
     logical = exact_axis(1),
     if (!is.null(breaks)) exact_axis(breaks)
@@ -75,44 +64,28 @@ even_axis <- function(values, name, grid, levels) {
   index <- seq_len(2^levels - 1)
   share <- index / 2^levels
   cuts <- ends[1] * (1 - share) + ends[2] * share
+  # A cut such as 1.1864999999999999 sheds its rounding error.
+  if (grid == "range" && ends[2] - ends[1] > 1e-4 * max(abs(ends))) {
+    cuts <- round(cuts, 13 - floor(log10(max(abs(ends)))))
+  }
   depth <- levels - as.integer(log2(bitwAnd(index, -index)))
   # Rounding may put several cuts on one number: the coarsest stays.
   kept <- order(cuts, depth)
   kept <- kept[!duplicated(cuts[kept]) & cuts[kept] > ends[1] & ends[1] < ends[2]]
-  axis <- list(low = cuts[kept], high = cuts[kept], depth = depth[kept])
-  if (grid == "unit" || ends[2] - ends[1] < 1e-4 * max(abs(ends))) return(axis)
-  # A cut such as 1.1864999999999999 sheds its rounding error.
-  slack <- 1e-14 * max(abs(ends))
-  replace(axis, c("low", "high"), list(round_cuts(axis$low - slack, axis$high + slack)))
+  exact_axis(cuts[kept], depth[kept])
 }
 
 grid_bins <- function(columns, cuts, depths, threads) {
   .Call(C_grid_bins, list(columns = columns, cuts = cuts, depths = depths, threads = threads))
 }
 
-# The rows as src/core/histogram/grid.h takes them. Sampling weights are scaled to add up to the
-# effective number of rows, in which `shrink` is measured.
+# The rows as src/core/histogram/grid.h takes them. Leave-one-out then leaves out as many rows as
+# make one independent row.
 grid_units <- function(input, axes) {
-  positive <- is_positive(input)
   depths <- lapply(axes, `[[`, "depth")
-  cuts <- lapply(axes, function(axis) axis$high %||% double())
-  bins <- grid_bins(input$x, cuts, depths, input$threads)
-  totals <- input$counts %||% 1
-  units <- list(bins = bins, depths = depths, threads = input$threads)
-  effect <- input$design_effect %||% 1
-  if (!is.null(input$weights) || effect > 1) {
-    # Leave-one-out then leaves out as many rows as make one independent row.
-    weights <- effective_weights(input)
-    totals <- totals * weights / effect
-    units$positive_squares <- totals * weights * positive
-    units$negative_squares <- totals * weights * !positive
-  }
-  c(units, list(positives = totals * positive, negatives = totals * !positive))
-}
-
-effective_weights <- function(input) {
-  if (is.null(input$weights)) return(rep(1, input$rows))
-  weights <- input$weights / max(input$weights)
-  counts <- input$counts %||% 1
-  weights * (sum(counts * weights) / sum(counts * weights^2))
+  weights <- if (is_reweighted(input)) effective_weights(input)
+  totals <- (input$counts %||% rep(1, input$rows)) * (weights %||% 1) / (input$design_effect %||% 1)
+  list(bins = grid_bins(input$x, lapply(axes, `[[`, "cuts"), depths, input$threads),
+       positive = is_positive(input), totals = totals, weights = weights, depths = depths,
+       threads = input$threads)
 }

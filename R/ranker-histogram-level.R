@@ -17,7 +17,7 @@ learn_histogram <- function(input, settings) {
   best <- tried$best
   # Equal shares must tie, whatever rounding the scale of the weights brings.
   shares <- c("share", "scores")
-  if (!is.null(units$positive_squares)) best$cells[shares] <- lapply(best$cells[shares], signif, 12)
+  if (!is.null(units$weights)) best$cells[shares] <- lapply(best$cells[shares], signif, 12)
   list(rule = stored_histogram(axes, units, best), scores = best$cells$scores,
        selection = tried$selection)
 }
@@ -25,10 +25,9 @@ learn_histogram <- function(input, settings) {
 grid_search <- function(units, axes, encoder, settings, levels) {
   shrink <- settings$shrink %||% shrink_while_picking
   gains <- .Call(C_grid_gains, c(units, list(shrink = shrink, level = 2)))
-  positives <- sum(units$positives)
-  rows <- positives + sum(units$negatives)
+  rows <- sum(units$totals)
   search <- list(
-    units = units, settings = settings, rows = rows, share = positives / rows,
+    units = units, settings = settings, rows = rows, share = sum(units$totals[units$positive]) / rows,
     by_strength = order(-signif(gains, 9), encoder$names, method = "radix"),
     category = encoder$types == "category", has_missing = vapply(units$bins, min, 0L) == 0,
     halved = vapply(axes, function(axis) max(axis$depth, 0L), 0L)
@@ -44,9 +43,9 @@ pick_chain <- function(units, shrink, levels) {
                                             progress = progress_label("Picking columns"))))
   }
   chain <- list(step_axis = integer(), step_level = integer())
-  if (length(units$positives) > 4 * class_sample) {
+  if (length(units$totals) > 4 * class_sample) {
     sampled <- function(rows) unique(rows[spread_rows(length(rows), class_sample)])
-    rows <- c(sampled(which(units$positives > 0)), sampled(which(units$negatives > 0)))
+    rows <- c(sampled(which(units$positive)), sampled(which(!units$positive)))
     by_row <- setdiff(names(units), c("depths", "threads"))
     chain <- pick(replace(units, by_row, take(units[by_row], sort(rows))), chain)
   }

@@ -32,8 +32,8 @@
 #'   probability of a positive by about `K^-smoothness`: 1 for a smooth function of one predictor,
 #'   and 1/2 of two. `N` rows then get about `N^(1 / (1 + 2 * smoothness))` cells.
 #' @param grid A string: where to halve. `"quantile"` halves the rows, keeping equal values
-#'   together. `"range"` halves the range of the finite training values, and `"unit"` halves
-#'   \eqn{[0, 1]}.
+#'   together; of more than 260,000 rows it halves a sample. `"range"` halves the range of the
+#'   finite training values, and `"unit"` halves \eqn{[0, 1]}.
 #' @param breaks Your own cuts: a list of vectors named by predictor, or one vector for every
 #'   numeric predictor. These axes are cut exactly there, whatever the level.
 #' @param shrink A number, at least 0. A cell's share of positives is pulled toward its parent's, as
@@ -137,14 +137,14 @@ stored_histogram <- function(axes, units, trial) {
   cells <- trial$cells
   used <- sort(unique(trial$step_axis))
   step_axis <- match(trial$step_axis, used)
-  kept <- Map(function(axis, level) lapply(axis, `[`, axis$depth <= level), axes[used],
-              vapply(split(trial$step_level, step_axis), max, 0L))
+  kept <- Map(function(axis, level) lapply(axis, function(x) x[axis$depth[seq_along(x)] <= level]),
+              axes[used], vapply(split(trial$step_level, step_axis), max, 0L))
   finest <- cells$unit[cells$leaves]
   examples <- Map(function(j, kept_axis) {
     intervals <- c(0L, cumsum(c(1L, axes[[j]]$depth <= max(kept_axis$depth, 1))))
     intervals[units$bins[[j]][finest] + 1L]
   }, used, kept)
-  rule <- list(columns = used, cuts = unname(lapply(kept, axis_cuts)),
+  rule <- list(columns = used, cuts = unname(lapply(kept, `[[`, "cuts")),
                depths = unname(lapply(kept, `[[`, "depth")), step_axis = step_axis,
                step_level = trial$step_level, examples = examples, parent = cells$parent,
                steps = cells$steps, example = match(cells$unit, finest), score = cells$share,
@@ -165,8 +165,7 @@ finest_cells_only <- function(rule, leaves) {
 # The variance of the scores that each axis's steps add.
 step_importance <- function(cells, step_axis, width) {
   moved <- (cells$positives + cells$negatives) * (cells$share - cells$share[cells$parent])^2
-  axis <- factor(step_axis[cells$steps[-1]], seq_len(width))
-  vapply(split(moved[-1], axis), sum, 0, USE.NAMES = FALSE)
+  sum_by_code(moved[-1], step_axis[cells$steps[-1]], width)
 }
 
 #' @export
@@ -180,9 +179,6 @@ rule_scores.rocrank_histogram <- function(fit, columns, threads) {
   ))
   rule$score[.Call(C_grid_lookup, request)]
 }
-
-#' @export
-refit_rule.rocrank_histogram <- function(fit, input) learn_histogram(input, fit$settings)$rule
 
 #' @export
 rule_importance.rocrank_histogram <- function(fit) {
@@ -220,7 +216,7 @@ validate_grid <- function(rule, encoder) {
     lengths(rule$depths) == lengths(ifelse(category, encoder$levels[rule$columns], rule$cuts)),
     is_index(rule$step_axis, width), is_index(rule$step_level, most_levels),
     length(rule$step_axis) == length(rule$step_level), seq_len(width) %in% rule$step_axis,
-    is.logical(rule$has_missing), !is.na(rule$has_missing),
+    is_flags(rule$has_missing),
     is.double(rule$importance), is.finite(rule$importance), rule$importance >= 0
   )
 }

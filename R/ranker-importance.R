@@ -71,8 +71,7 @@ shuffled_scorer <- function(fit, x, rows, scores, places, threads) {
   }
   changes <- parts[rows, , drop = FALSE] - parts
   if (fit$learner == "boost") {
-    changes <- changes + .Call(C_boost_changes, list(x = x, swapped = take(x, rows), rule = rule,
-                                                     predictors = places, threads = threads))
+    changes <- changes + boost_sums(rule, x, "changes", threads, lenders = rows, predictors = places)
   }
   changes <- fold_codes(changes, fit$encoder)
   function(j) scores + changes[, j]

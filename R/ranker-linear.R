@@ -157,6 +157,3 @@ check_rule.rocrank_linear <- function(fit) {
       is.finite(ends),
       is.null(fit$settings$ridge) || is_number_within(fit$settings$ridge, 1e-15, 1e6))
 }
-
-#' @export
-refit_rule.rocrank_linear <- function(fit, input) learn_linear(input, fit$settings)$rule

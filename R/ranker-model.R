@@ -37,6 +37,11 @@ rule_importance.rocrank_ranker <- function(fit) fit$rule$importance
 # The rule that the model's settings give on other rows, which have the same encoder.
 refit_rule <- function(fit, input) UseMethod("refit_rule")
 
+#' @export
+refit_rule.rocrank_ranker <- function(fit, input) {
+  get(paste0("learn_", fit$learner), topenv())(input, fit$settings)$rule
+}
+
 # A string for each stratum that stratum_of(score, cuts) makes, from the top. Piecewise constant
 # learners need a method; the others' strata are ranges of the score.
 format_rules <- function(fit, cuts = fit$strata$cuts) UseMethod("format_rules")
@@ -195,6 +200,8 @@ rule_columns <- function(fit) {
   switch(fit$learner, boost = c(rule$columns, linear(rule$start)), tree = rule$column,
          histogram = rule$columns, scorecard = card_columns(rule), seq_along(fit$encoder$names))
 }
+
+is_flags <- function(x, count = length(x)) is.logical(x) && !anyNA(x) && length(x) == count
 
 model_checks <- list(
   header = function(fit) {

@@ -13,9 +13,7 @@ training_baseline <- function(linear, trees, input) {
 baseline_of <- function(linear, trees, columns, weights = NULL) {
   weights <- weights %||% rep(1, length(columns[[1]]))
   weights <- weights / sum(weights)
-  covers <- if (!is.null(trees)) {
-    .Call(C_boost_covers, list(x = columns, rule = trees, weights = weights))
-  }
+  covers <- if (!is.null(trees)) boost_sums(trees, columns, "covers", 1L, weights = weights)
   list(means = drop(weights %*% linear_parts(linear, columns)),
        covers = as.integer(1e6 * covers) + 1L)
 }
@@ -58,10 +56,8 @@ rule_terms.rocrank_linear <- function(fit, columns, threads) {
 rule_terms.rocrank_boost <- function(fit, columns, threads) {
   rule <- fit$rule
   baseline <- stored_baseline(fit, rule$start, rule)
-  terms <- centred_parts(rule$start, columns, baseline$means) + .Call(C_boost_terms, list(
-    x = columns, rule = rule, covers = baseline$covers, threads = threads,
-    progress = progress_label("Shapley values")
-  ))
+  terms <- centred_parts(rule$start, columns, baseline$means) +
+    boost_sums(rule, columns, "terms", threads, covers = baseline$covers)
   tree <- rep(seq_along(rule$sizes), rule$sizes + 1)
   sums <- rowsum(cbind(rule$values, 1) * baseline$covers, tree)
   structure(terms, constant = attr(terms, "constant") + sum(sums[, 1] / sums[, 2]))
@@ -71,8 +67,7 @@ rule_terms.rocrank_boost <- function(fit, columns, threads) {
 rule_terms.rocrank_tree <- function(fit, columns, threads) {
   rule <- fit$rule
   rule$share <- pmax(rule$share, 1e-100)
-  terms <- .Call(C_tree_terms, list(tree = rule, columns = columns, threads = threads,
-                                    progress = progress_label("Shapley values")))
+  terms <- tree_scores(rule, columns, threads, terms = TRUE)
   means <- rule$score
   for (node in rev(which(rule$left > 0))) {
     children <- rule$left[node] + 0:1

@@ -31,9 +31,8 @@ with_training <- function(input, folds) {
           format_count(most_training_rows), ". Fit it on a sample.")
   }
   weights <- case_weights(input)
-  effect <- input$design_effect %||% 1
-  rows <- classes <- class_totals(input, input$counts) / effect
-  if (!is.null(input$weights) || effect > 1) {
+  rows <- classes <- class_totals(input, input$counts) / (input$design_effect %||% 1)
+  if (is_reweighted(input)) {
     weights <- weights %||% rep(1, input$rows)
     # Rounded, so that the unit of the weights cannot tip a choice between equals.
     weights <- signif(weights * (information(rows) / information(class_totals(input, weights))), 10)
@@ -55,6 +54,16 @@ effective_rows <- function(input) {
   rows <- class_totals(input, weights)
   if (!is.null(input$weights)) rows <- rows^2 / class_totals(input, weights * input$weights)
   rows / (input$design_effect %||% 1)
+}
+
+is_reweighted <- function(input) !is.null(input$weights) || isTRUE(input$design_effect > 1)
+
+# Sampling weights, scaled to add up to the effective sample size.
+effective_weights <- function(input) {
+  if (is.null(input$weights)) return(rep(1, input$rows))
+  weights <- input$weights / max(input$weights)
+  counts <- input$counts %||% 1
+  weights * (sum(counts * weights) / sum(counts * weights^2))
 }
 
 # N p (1 - p). Sampling weights are scaled to hold as much of it as the rows do, so that a class

@@ -10,7 +10,7 @@ prune_tree <- function(tree, shrink, sizes) {
 
 mean_held_auc <- function(trees, shrink, sizes) {
   aucs <- vapply(trees, function(tree) prune_tree(tree, shrink, sizes)$auc, double(length(sizes)))
-  rowMeans(matrix(aucs, length(sizes)), na.rm = TRUE)
+  .rowMeans(aucs, length(sizes), length(trees), na.rm = TRUE)
 }
 
 # By bisection, which finds a size that fits even where larger trees have shorter rules.
@@ -29,28 +29,38 @@ largest_fitting <- function(fits, most) {
 best_tree_size <- function(selection, trees) {
   if (anyNA(selection$auc)) return(max(selection$leaves))
   best <- max(selection$auc)
-  held <- vapply(trees, function(tree) c(tree$held_positives[1], tree$held_negatives[1]), c(0, 0))
+  held <- vapply(trees, function(tree) tree$held[1:2], c(0, 0))
   error <- sqrt(sum(1 / rowSums(held)) / 12)
   if (best < min(0.5 + 2.5 * error, 0.75)) return(1L)
   selection$leaves[selection$auc >= best - error * (1 - best) / 5][1]
 }
 
-# The tree pruned to `size` leaves, and those merged into at most `most` strata. Each node has the
-# `score` of the leaf at or above it, or NA; and its `worth`.
-tree_strata <- function(tree, shrink, size, most = NULL) {
-  pruned <- prune_tree(tree, shrink, size)
-  leaves <- which(pruned$leaf == seq_along(pruned$leaf))
-  rates <- sort(unique(pruned$rate[leaves]), decreasing = TRUE)
-  place <- match(pruned$rate[leaves], rates)
-  seen <- lapply(tree[c("positives", "negatives")], function(x) c(rowsum(x[leaves], place)))
+# Some trees pruned to `size` leaves each, and all those merged into at most `most` strata. Each
+# node has its `worth`, and the `score` of the leaf at or above it, or NA. Trees lie end to end.
+tree_strata <- function(trees, shrink, size, most = NULL) {
+  pruned <- lapply(trees, prune_tree, shrink, size)
+  join <- function(parts, name) unlist(lapply(parts, `[[`, name))
+  sizes <- lengths(lapply(trees, `[[`, "left"))
+  starts <- cumsum(sizes) - sizes
+  leaf <- join(pruned, "leaf")
+  leaf <- leaf + rep(starts, sizes) * (leaf > 0)
+  leaves <- which(leaf == seq_along(leaf))
+  row_leaf <- match(leaf, leaves)[join(trees, "leaf") + rep(starts, each = length(trees[[1]]$leaf))]
+  rates <- join(pruned, "rate")[leaves]
+  if (identical(most, Inf)) return(list(row_scores = rates[row_leaf]))
+  sorted <- sort.int(unique(rates), decreasing = TRUE, method = "quick")
+  place <- match(rates, sorted)
+  rows <- matrix(join(trees, "grown"), 2)[, leaves, drop = FALSE]
+  seen <- list(positives = sum_by_code(rows[2, ], place), negatives = sum_by_code(rows[1, ], place))
   weight <- seen$positives + seen$negatives
-  expected <- list(positives = weight * rates, negatives = weight * (1 - rates))
-  apart <- place[tree$apart[leaves]]
-  ends <- c(strata_ends(expected, most), if (is.null(most)) c(apart[apart > 1] - 1L, apart))
-  ends <- rising_ends(seen, sort(unique(ends)))
-  scores <- strata_rates(merge_runs(expected, ends))
-  score <- scores[findInterval(place - 1, ends) + 1]
-  list(score = score[match(pruned$leaf, leaves)], worth = pruned$worth, count = length(ends))
+  expected <- list(positives = weight * sorted, negatives = weight * (1 - sorted))
+  apart <- if (is.null(most)) place[join(trees, "apart")[leaves] == 1]
+  ends <- which(seq_along(sorted) %in% c(strata_ends(expected, most), apart - 1, apart))
+  ends <- rising_ends(seen, ends)
+  scores <- run_sums(expected$positives, ends) / run_sums(weight, ends)
+  scores <- scores[findInterval(place - 1, ends) + 1]
+  list(score = scores[match(leaf, leaves)], row_scores = scores[row_leaf],
+       worth = join(pruned, "worth"), count = length(ends))
 }
 
 # Without `most`, about as few strata as lose next to nothing. The loss falls as 1 / strata^2.
@@ -61,16 +71,17 @@ strata_ends <- function(tally, most) {
     .Call(C_best_cuts, list(tally = tally, k = k, min_share = 0))$ends
   }
   if (!is.null(most)) return(cut_into(most))
-  loss <- function(k) tally_auc(tally) - tally_auc(merge_runs(tally, cut_into(k)))
+  loss <- function(k) tally_auc(tally) - tally_auc(lapply(tally, run_sums, cut_into(k)))
   excess <- loss(8) / auc_lost_to_merging
   if (excess > 1) return(cut_into(min(ceiling(8 * sqrt(excess)), 64)))
   cut_into(Find(function(k) loss(k) <= auc_lost_to_merging, 2:7, nomatch = 8))
 }
 
 # A split whose two sides lie in one stratum is dropped.
-stored_tree <- function(tree, strata) {
+stored_tree <- function(grown, strata) {
+  tree <- grown$final
   score <- strata$score
-  weight <- tree$positives + tree$negatives
+  weight <- colSums(matrix(tree$grown, 2))
   split <- is.na(score)
   for (node in rev(which(split))) {
     children <- tree$left[node] + 0:1
@@ -79,18 +90,26 @@ stored_tree <- function(tree, strata) {
     score[node] <- if (split[node]) mean else score[children[1]]
   }
   left <- tree$left[split]
-  kept <- sort(c(1L, left, left + 1L))
-  worth <- strata$worth
-  gain <- replace(double(length(split)), split, worth[left] + worth[left + 1] - worth[split])
-  nodes <- take(c(tree[c("left", tree_split_parts)], list(
-    score = pmin(score, 1), share = pmin(weight / weight[1], 1), gain = pmin(pmax(gain, 0), 1)
-  )), kept)
-  leaf <- !split[kept]
-  nodes$left <- match(nodes$left, kept, nomatch = 0L)
-  nodes$column[leaf] <- nodes$set_size[leaf] <- 0L
-  nodes$cut[leaf] <- NA
-  nodes$missing_left[leaf] <- FALSE
-  nodes$sets <- tree$sets[sequence(nodes$set_size, nodes$set_start + 1L)]
-  nodes$set_start <- cumsum(nodes$set_size) - nodes$set_size
-  nodes
+  kept <- which(seq_along(split) %in% c(1, left, left + 1))
+  gain <- strata$worth[left] + strata$worth[left + 1] - strata$worth[split]
+  split <- split[kept]
+  column <- tree$column[kept] * split
+  goes_left <- matrix(rawToBits(matrix(tree$sets, 32)[, kept]) == 1, 256)
+  cut <- rep(NA_real_, length(kept))
+  sets <- vector("list", length(kept))
+  for (j in unique(column[split])) {
+    nodes <- which(column == j)
+    bins <- goes_left[-1, nodes, drop = FALSE]
+    if (is.integer(grown$input$x[[j]])) {
+      sets[nodes] <- lapply(seq_along(nodes), function(k) which(bins[tree$level_bins[[j]], k]))
+    } else {
+      cut[nodes] <- whole_cuts(c(-Inf, grown$cuts[[j]])[colSums(bins) + 1], grown$input$x[[j]])
+    }
+  }
+  list(left = match(tree$left[kept] * split, kept, nomatch = 0L), column = column, cut = cut,
+       missing_left = goes_left[1, ] & split, set_start = cumsum(lengths(sets)) - lengths(sets),
+       set_size = lengths(sets), score = pmin.int(score[kept], 1),
+       share = pmin.int(weight[kept] / weight[1], 1),
+       gain = replace(double(length(kept)), split, clamped(gain, 0, 1)), sets = as.integer(unlist(sets)),
+       has_missing = vapply(grown$input$x, anyNA, NA, USE.NAMES = FALSE))
 }

@@ -32,7 +32,8 @@
 #' @section How it is learned:
 #' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
 #' cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
-#' number. Each split has the greatest likelihood ratio, less what its column would gain by chance.
+#' number; a column's categories are first put in the order of their rates (Wright and Koenig 2019).
+#' Each split has the greatest likelihood ratio, less what its column would gain by chance.
 #' Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
 #' found exactly, and its leaves are merged at the cuts that keep most AUC.
 #'
@@ -85,38 +86,31 @@ tree_settings <- function(max_leaves, max_conditions) {
 
 learn_tree <- function(input, settings) {
   grown <- grow_trees(input, codes_first = is.null(settings$max_conditions))
-  final <- with_whole_cuts(grown$final, input$x)
   aucs <- vapply(tree_shrinks, mean_held_auc, 0, trees = grown$fold_trees, sizes = whole_tree)
   shrink <- tree_shrinks[c(which.max(round(aucs, 10)), 1)[1]]
-  has_missing <- vapply(input$x, anyNA, NA, USE.NAMES = FALSE)
   finish <- function(size) {
-    strata <- tree_strata(final, shrink, size, settings$max_leaves)
-    c(strata, list(rule = c(stored_tree(final, strata), list(has_missing = has_missing))))
+    strata <- tree_strata(list(grown$final), shrink, size, settings$max_leaves)
+    c(strata, list(rule = stored_tree(grown, strata)))
   }
   fits <- function(size) {
     is.null(settings$max_conditions) ||
       count_conditions(finish(size)$rule, input$encoder) <= settings$max_conditions
   }
-  most <- largest_fitting(fits, min(sum(final$left == 0), settings$max_conditions + 1))
-  sizes <- as.integer(unique(c(round(1.25^seq(0, log(most, 1.25))), most)))
+  most <- largest_fitting(fits, min(sum(grown$final$left == 0), settings$max_conditions + 1))
+  sizes <- as.integer(unique(c(round(1.25^seq.int(0, log(most, 1.25))), most)))
   selection <- list2DF(list(leaves = sizes, auc = mean_held_auc(grown$fold_trees, shrink, sizes)))
   size <- best_tree_size(selection, grown$fold_trees)
   while (size < most && !fits(size)) size <- size - 1L
   chosen <- finish(size)
-  list(input = grown$input, rule = chosen$rule, scores = chosen$score[grown$leaf],
-       selection = selection,
-       held_out = if (chosen$count > 1) held_out_scores(grown, shrink, size, chosen$count))
-}
-
-# In a column of whole numbers, x < 1998.5 parts the rows as x < 1999 does, which reads better.
-with_whole_cuts <- function(tree, columns) {
-  fractional <- which(tree$left > 0 & tree$cut != ceiling(tree$cut))
-  is_whole <- function(x) all(x == trunc(x), na.rm = TRUE)
-  whole <- Filter(function(j) is_whole(head(columns[[j]], 100)) && is_whole(columns[[j]]),
-                  unique(tree$column[fractional]))
-  rounded <- fractional[tree$column[fractional] %in% whole]
-  tree$cut[rounded] <- ceiling(tree$cut[rounded])
-  tree
+  held_out <- if (chosen$count > 1 && length(grown$fold_trees) > 0) {
+    # Without `max_leaves`, merging loses next to nothing.
+    most <- if (is.null(settings$max_leaves)) Inf else chosen$count
+    strata <- tree_strata(grown$fold_trees, shrink, size, most)
+    rows <- grown$input$rows
+    strata$row_scores[seq_len(rows) + rows * (grown$input$fold - 1)]
+  }
+  list(input = grown$input, rule = chosen$rule, scores = chosen$row_scores, selection = selection,
+       held_out = held_out)
 }
 
 tree_folds <- 5
@@ -124,92 +118,102 @@ enough_held_out <- 5000 # rows of the rarer class: an AUC to about 0.005, and di
 most_grown_leaves <- 2048
 enough_to_grow <- 100 * most_grown_leaves # rows; a fifth more would change little
 
-# The `final` tree with each row's `leaf`; the `fold_trees` with each row's `held_leaf`; and the
-# `input`, whose rows the folds may have split. `codes_first` lengthens every rule.
+# The `final` tree and the `fold_trees`, as src/core/tree/grow.h has them; the `cuts` of each number;
+# and the `input`, whose rows the folds may have split. `codes_first` lengthens every rule.
 grow_trees <- function(input, codes_first = FALSE) {
   codes <- seq_along(input$x) %in% which(input$encoder$code_of > 0)
   rarer <- rarer_rows(input)
   folds <- min(tree_folds, rarer)
-  run <- if (folds > 1) seq_len(min(folds, ceiling(folds * enough_held_out / rarer))) else integer()
-  once <- length(run) == 1 && input$rows >= enough_to_grow
+  held <- if (folds > 1) min(folds, ceiling(folds * enough_held_out / rarer)) else 0
+  once <- held == 1 && input$rows >= enough_to_grow
   input <- with_folds(input, folds)
-  weights <- tree_weights(input)
+  # Multiples of 2^-20 add up exactly, so a node's sums less one child's are the other child's.
+  weights <- if (is_reweighted(input)) {
+    pmax(round(effective_weights(input) / input$design_effect * 2^20), 1) / 2^20 *
+      (input$counts %||% 1)
+  } else {
+    input$counts
+  }
   total <- sum(weights %||% input$rows)
+  least <- max(total / most_grown_leaves, min(5, ceiling(total / 20)))
+  categories <- ordered_categories(input, weights, c(seq_len(held), if (!once) 0))
   grown <- .Call(C_grow_trees, list(
-    columns = input$x, bits = input$bits, weights = weights, fold = input$fold,
-    held = c(run, if (!once) 0L), codes = codes & codes_first,
-    least = max(total / most_grown_leaves, min(5, ceiling(total / 20))),
-    threads = input$threads, progress = progress_label("Growing trees")
+    data = c(input[c("x", "bits", "fold")], list(weights = weights, folds = folds, held_folds = held)),
+    categories = categories, codes = codes & codes_first, least = least,
+    room = 2 * floor(total / least), threads = input$threads,
+    progress = progress_label("Growing trees")
   ))
-  grown$trees <- lapply(grown$trees, function(tree) {
-    c(tree, list(declared = tree$column %in% which(codes)))
+  trees <- Map(function(tree, own) {
+    c(tree, list(trust = c(1, own$trust)[tree$column + 1], declared = c(FALSE, codes)[tree$column + 1],
+                 level_bins = own$level_bins))
+  }, grown$trees, categories)
+  final <- trees[[length(trees)]]
+  final$grown <- final$grown + final$held
+  list(final = final, fold_trees = trees[seq_len(held)], cuts = grown$cuts, input = input)
+}
+
+# For the tree without each of the folds `held`: the `level_bins` that put each column's categories
+# in the order of their rates, each row's `bins`, and the `trust` in that order.
+ordered_categories <- function(input, weights, held) {
+  x <- unname(input$x)
+  at <- which(vapply(x, is.integer, NA))
+  levels <- replace(integer(length(x)), at, vapply(x[at], max, 0L, 0L, na.rm = TRUE))
+  cells <- if (length(at) > 0) input$fold + tree_folds * is_positive(input)
+  sums <- matrix(as.double(unlist(lapply(at, function(j) {
+    weighted_counts(cells + 2 * tree_folds * (x[[j]] - 1), 2 * tree_folds * levels[j], weights)
+  }))), 2 * tree_folds)
+  lapply(held, function(fold) {
+    found <- list(trust = rep(1, length(x)), bins = vector("list", length(x)))
+    if (length(at) == 0) return(found)
+    seen <- seq_len(tree_folds) != fold
+    found <- level_order(drop(c(seen, seen) %*% sums), drop(c(0 * seen, seen) %*% sums), levels)
+    c(found, list(bins = Map(function(bins, codes) if (is.integer(codes)) as.raw(bins)[codes],
+                             found$level_bins, x)))
   })
-  final <- grown$trees[[length(grown$trees)]]
-  final$positives <- final$positives + final$held_positives
-  final$negatives <- final$negatives + final$held_negatives
-  list(final = final, leaf = grown$leaf, fold_trees = grown$trees[run], held_leaf = grown$held_leaf,
-       input = input)
 }
 
-# Multiples of 2^-20 add up exactly, so a node's sums less one child's are the other child's.
-tree_weights <- function(input) {
-  effect <- input$design_effect
-  if (is.null(input$weights) && effect == 1) return(input$counts)
-  pmax(round(effective_weights(input) / effect * 2^20), 1) / 2^20 * (input$counts %||% 1)
+# Chance adds about 1 to Pearson's chi-squared for each category past the two that any split has,
+# and the rest is real. A few categories cannot fit much noise, and may matter deeper in the tree.
+# Rates are pulled toward the mean, so that a rare category lies near the middle.
+level_order <- function(rows, positives, levels) {
+  column <- rep(seq_along(levels), levels)
+  total <- function(values) sum_by_code(values, column, length(levels))
+  rate <- total(positives) / total(rows)
+  excess <- positives - rate[column] * rows
+  noise <- pmax.int(total(rows > 0) - 2, 0)
+  spread <- total(excess^2 / (rows + 1e-100)) / (rate * (1 - rate))
+  trust <- pmax.int(1 - noise / spread, pmin.int(1, 2 / sqrt(noise)), na.rm = TRUE)
+  prior <- total(rows) / (noise + 2) * (1 - trust) / trust
+  ranked <- order(column, excess / (rows + prior[column] + 1e-100), method = "radix")
+  bins <- ceiling(sequence(levels) * pmin.int(levels, 255)[column] / levels[column])
+  list(trust = trust, level_bins = split(replace(bins, ranked, bins), factor(column, seq_along(levels))))
 }
 
-held_out_scores <- function(grown, shrink, size, count) {
-  if (length(grown$fold_trees) == 0) return(NULL)
-  scores <- lapply(grown$fold_trees, function(tree) tree_strata(tree, shrink, size, count)$score)
-  starts <- cumsum(c(0, lengths(scores)))
-  unlist(scores)[starts[grown$input$fold] + grown$held_leaf]
+tree_scores <- function(rule, columns, threads, terms = FALSE) {
+  .Call(C_tree_scores, list(rule = rule, x = columns, terms = terms, threads = threads,
+                            progress = if (terms) progress_label("Shapley values")))
 }
 
 #' @export
-rule_scores.rocrank_tree <- function(fit, columns, threads) {
-  fit$rule$score[.Call(C_tree_leaves, list(tree = fit$rule, columns = columns, threads = threads))]
-}
-
-#' @export
-refit_rule.rocrank_tree <- function(fit, input) learn_tree(input, fit$settings)$rule
+rule_scores.rocrank_tree <- function(fit, columns, threads) tree_scores(fit$rule, columns, threads)
 
 #' @export
 rule_importance.rocrank_tree <- function(fit) {
-  column <- factor(fit$rule$column, seq_along(fit$encoder$names))
-  vapply(split(fit$rule$gain, column), sum, 0, USE.NAMES = FALSE)
+  sum_by_code(fit$rule$gain, fit$rule$column + 1, length(fit$encoder$names) + 1)[-1]
 }
 
+# C checks the shape of the tree as it reads it.
 #' @export
 check_rule.rocrank_tree <- function(fit) {
   rule <- fit$rule
   do.call(tree_settings, fit$settings, quote = TRUE)
-  nodes <- length(rule$left)
-  parents <- which(rule$left > 0)
-  all(
-    nodes > 0, lengths(rule[c(tree_split_parts, "left", "score", "share", "gain")]) == nodes,
-    is_index(rule$left, nodes - 1, 0), rule$left[parents] > parents,
-    identical(sort(c(rule$left[parents], rule$left[parents] + 1L)), seq_len(nodes)[-1]),
-    is_rate(rule$score), is_rate(rule$share), is_rate(rule$gain),
-    is.logical(rule$has_missing), !is.na(rule$has_missing),
-    length(rule$has_missing) == length(fit$encoder$names)
-  ) && validate_splits(rule, fit$encoder) && are_strata_of(rule$score[rule$left == 0], fit)
-}
-
-tree_split_parts <- c("column", "cut", "missing_left", "set_start", "set_size")
-
-validate_splits <- function(rule, encoder) {
-  splits <- take(rule[tree_split_parts], rule$left > 0)
-  if (!is_index(splits$column, length(encoder$names))) return(FALSE)
-  if (!is_index(rule$set_size, length(rule$sets), 0)) return(FALSE)
-  category <- encoder$types[splits$column] == "category"
-  owner <- rep(seq_along(category), splits$set_size)
-  all(
-    is.integer(rule$column), rule$column[rule$left == 0] == 0,
-    is.double(rule$cut), is.na(splits$cut) == category,
-    is.logical(rule$missing_left), !is.na(rule$missing_left),
-    splits$set_size[!category] == 0,
-    identical(rule$set_start, cumsum(rule$set_size) - rule$set_size),
-    length(rule$sets) == length(owner)
-  ) && all(is_index(rule$sets, lengths(encoder$levels)[splits$column[owner]]),
-           diff(rule$sets) > 0 | diff(owner) > 0)
+  tree_scores(rule, no_rows(fit$encoder), 1)
+  owner <- rep(seq_along(rule$left), rule$set_size)
+  all(is_rate(c(rule$score, rule$share)), is_rate(rule$gain), length(rule$gain) == length(rule$left),
+      is_flags(rule$missing_left), is_flags(rule$has_missing, length(fit$encoder$names)),
+      is.na(rule$cut) == c(TRUE, fit$encoder$types == "category")[rule$column + 1],
+      identical(rule$set_start, cumsum(rule$set_size) - rule$set_size),
+      length(rule$sets) == length(owner), diff(rule$sets) > 0 | diff(owner) > 0,
+      is_index(rule$sets, c(0, lengths(fit$encoder$levels))[rule$column[owner] + 1]),
+      are_strata_of(rule$score[rule$left == 0], fit))
 }

@@ -126,15 +126,16 @@ neighbours_agreement <- function(input, x, unit) {
 # The distinct `values` of a pilot sample with their `shares`, which are at `least` so much, and the
 # share of its pairs of rows that are `agreeing`.
 pilot_shares <- function(column, least, counts) {
-  values <- unique(column)
-  codes <- match(column, values)
+  codes <- match(column, column)
   ties <- tabulate(codes)
-  shares <- proportions(weighted_counts(codes, length(values), counts))
+  first <- which(ties > 0)
+  shares <- if (is.null(counts)) ties / length(codes) else sum_by_code(counts, codes) / sum(counts)
   # Two measurements seldom agree in six digits, however often this one is repeated.
-  common <- which(ties > 1)
-  precise <- common[which(abs(values[common] / signif(values[common], 5) - 1) > 1e-9)]
-  list(values = values, least = least, shares = replace(shares, precise, shares[precise] / 20),
-       agreeing = sum(ties * (ties - 1)) / max(length(codes) * (length(codes) - 1), 1))
+  common <- first[ties[first] > 1]
+  precise <- common[which(abs(column[common] / signif(column[common], 5) - 1) > 1e-9)]
+  shares[precise] <- shares[precise] / 20
+  list(values = column[first], least = least, shares = shares[first],
+       agreeing = sum(ties[common] * (ties[common] - 1)) / max(length(codes) * (length(codes) - 1), 1))
 }
 
 chance_of <- function(column, table) {
@@ -167,11 +168,14 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
   all <- length(x[[1]])
   # The rows of whole groups: about ten of them, or more if they are small.
   wanted <- clamped(10 * agreeing[start] * all, 600, pilot_rows)
-  group <- match(x[[start]], x[[start]][pilot[seq_len(min(all, wanted))]])
-  rows <- head(order(group, na.last = NA, method = "radix"), wanted)
-  sampled <- length(rows)
-  rows <- rows[sample.int(sampled)]
-  group <- group[rows]
+  like <- pilot[seq_len(min(all, wanted, 2 + 2 * wanted / (1 + agreeing[start] * all)))]
+  rows <- as.integer(.Call(C_rows_like, list(x = x[start], rows = all, like = like)))
+  group <- match(x[[start]][rows], x[[start]][like])
+  chosen <- order(group, na.last = NA, method = "radix")
+  sampled <- min(length(chosen), wanted)
+  chosen <- chosen[sample.int(sampled)]
+  rows <- rows[chosen]
+  group <- group[chosen]
   chance <- chance_of(x[[start]][rows], tables[[start]])
   columns <- start
   repeat {
@@ -194,12 +198,8 @@ grown_columns <- function(x, rarer, start, pilot, tables, agreeing, best) {
     if (length(telling) >= 200) pairs <- telling
     pairs <- pairs[seq_len(min(length(pairs), 1000))]
     best$steps <- best$steps + 1
-    a <- rows[pairs]
-    b <- rows[pairs + 1]
-    excess <- vapply(x, function(column) {
-      same <- column[a] == column[b]
-      sum(same, if (anyNA(same)) is.na(column[a]) & is.na(column[b]), na.rm = TRUE)
-    }, 0) / length(pairs) - agreeing
+    same <- .Call(C_agreements, list(x = x, rows = all, a = rows[pairs], b = rows[pairs + 1]))
+    excess <- same / length(pairs) - agreeing
     clear <- excess > 4 * sqrt((agreeing * (1 - agreeing) + 1 / length(pairs)) / length(pairs))
     clear[columns] <- FALSE
     if (!any(clear)) return(best)

@@ -11,6 +11,12 @@ exact_digits <- function(x) {
   replace(text, plain, sprintf("%.0f", x[plain] + 0))
 }
 
+# In a column of whole numbers, x < 1998.5 parts the rows as x < 1999 does, which reads better.
+whole_cuts <- function(cuts, column) {
+  is_whole <- function(x) all(x == trunc(x), na.rm = TRUE)
+  if (is_whole(column[1:20]) && is_whole(column)) ceiling(cuts) else cuts
+}
+
 # Dates are whole days, so rounding a cut up moves no date across it.
 cut_text <- function(cuts, type) {
   text <- exact_digits(cuts)

@@ -5,17 +5,7 @@
 #include "boost/boost.h"
 
 enum { MOST_ROUNDS = 1000000 };
-
-static struct base_learner field_base_learner(SEXP learner, size_t width) {
-  const bool free = field(learner, "monotone") == R_NilValue;
-  return (struct base_learner){
-      .leaves = size_max(2, field_size(learner, "leaves", MOST_LEAVES)),
-      .columns_tried = field_size(learner, "columns_tried", width),
-      .cuts_tried = size_max(1, field_size(learner, "cuts_tried", MOST_CUTS)),
-      .ridge = fmax(1e-6, field_number(learner, "ridge")),
-      .least_curvature = fmax(0, field_number(learner, "least_curvature")),
-      .monotone = free ? NULL : field_ints_within(learner, "monotone", width, -1, 1)};
-}
+enum { LEVEL_VALUES, CUTS, SIZES, FEATURE, LEAF, BIN, MOVES_MISSING, VALUES, GAINS, SCORES, W };
 
 static struct boosting field_plan(struct job *job, SEXP request) {
   SEXP learner = field(request, "learner");
@@ -24,11 +14,10 @@ static struct boosting field_plan(struct job *job, SEXP request) {
                           .emphasis = field_phi_grid(job, request, "emphasis"),
                           .rate = *field_finite(learner, "rate", 1),
                           .rate_growth = fmax(0, *field_finite(learner, "rate_growth", 1)),
-                          .row_share = fmin(1, fmax(0.01, field_number(learner, "row_share"))),
+                          .bagged = field_flag(learner, "bagged"),
                           .most_cuts = field_size(learner, "most_cuts", MOST_CUTS),
                           .least_rounds = field_size(learner, "least_rounds", MOST_ROUNDS),
                           .most_rounds = field_size(learner, "most_rounds", MOST_ROUNDS),
-                          .patience = field_size(learner, "patience", MOST_ROUNDS),
                           .convincing = field_number(request, "convincing"),
                           .slack = field_number(learner, "slack"),
                           .base = *field_finite(request, "base", 1),
@@ -36,48 +25,45 @@ static struct boosting field_plan(struct job *job, SEXP request) {
   for (size_t k = 0; k <= plan.emphasis.steps; k++)
     if (plan.emphasis.value[k] <= 0)
       fail_field("emphasis");
-  plan.learner = field_base_learner(learner, plan.data.table.width);
+  const size_t width = plan.data.table.width;
+  const bool free = field(learner, "monotone") == R_NilValue;
+  plan.learner =
+      (struct base_learner){size_max(2, field_size(learner, "leaves", MOST_LEAVES)),
+                            field_size(learner, "columns_tried", width),
+                            size_max(1, field_size(learner, "cuts_tried", MOST_CUTS)),
+                            free ? NULL : field_ints_within(learner, "monotone", width, -1, 1)};
   plan.models = size_max(1, plan.data.held_folds);
   if (field(request, "start") != R_NilValue)
     plan.start = field_finite(request, "start", plan.models * plan.data.table.rows);
   return plan;
 }
 
-/* Each fold model has its own feature for a category, and all use the first one's for a number. */
-static size_t feature_index(const struct binned *binned, size_t model, size_t column) {
-  return binned->features[column].level_values == NULL ? column : model * binned->width + column;
-}
-
-static SEXP features_of(const struct boosting *plan, const struct fold_model *models) {
+/* Feature m * width + j is column j as fold model m sees it. Numbers are all the first model's. */
+static void add_features(SEXP result, const struct boosting *plan,
+                         const struct fold_model *models) {
   const struct table *table = &plan->data.table;
-  SEXP result = PROTECT(new_result((const char *[]){"level_values", "cuts", ""}));
-  SEXP level_values = add_vector(result, 0, VECSXP, plan->models * table->width);
-  SEXP cuts = add_vector(result, 1, VECSXP, plan->models * table->width);
-  for (size_t m = 0; m < plan->models; m++)
-    for (size_t j = 0; j < table->width; j++) {
-      const struct feature *feature = &models[m].binned->features[j];
-      const R_xlen_t f = (R_xlen_t)feature_index(models[m].binned, m, j);
-      SET_VECTOR_ELT(cuts, f, doubles_of(feature->cuts->at, feature->cuts->count));
-      if (feature->level_values != NULL)
-        SET_VECTOR_ELT(level_values, f,
-                       doubles_of(feature->level_values, table->columns[j].levels + EXTRA_LEVELS));
-    }
-  UNPROTECT(1);
-  return result;
+  SEXP level_values = add_vector(result, LEVEL_VALUES, VECSXP, plan->models * table->width);
+  SEXP cuts = add_vector(result, CUTS, VECSXP, plan->models * table->width);
+  for (size_t f = 0; f < plan->models * table->width; f++) {
+    const struct features *own = models[f / table->width].features;
+    const size_t j = f % table->width, slots = table->columns[j].levels + EXTRA_LEVELS;
+    SET_VECTOR_ELT(cuts, (R_xlen_t)f, doubles_of(own->bins.cuts[j].at, own->bins.cuts[j].count));
+    if (own->level_values[j] != NULL)
+      SET_VECTOR_ELT(level_values, (R_xlen_t)f, doubles_of(own->level_values[j], slots));
+  }
 }
 
-static SEXP trees_of(const struct boosting *plan, const struct fold_model *models, double *gains) {
+static void add_trees(SEXP result, const struct boosting *plan, const struct fold_model *models) {
+  const struct table *table = &plan->data.table;
   size_t trees = plan->models * models->rounds, splits = 0;
   for (size_t t = 0; t < trees; t++)
     splits += models[t / models->rounds].trees[t % models->rounds].size;
-  SEXP result = PROTECT(new_result(
-      (const char *[]){"sizes", "leaf", "feature", "bin", "moves_missing", "values", ""}));
-  int *sizes = add_ints(result, 0, trees), *feature = add_ints(result, 2, splits);
-  Rbyte *leaf = RAW(add_vector(result, 1, RAWSXP, splits));
-  Rbyte *bin = RAW(add_vector(result, 3, RAWSXP, splits));
-  Rbyte *moves_missing = RAW(add_vector(result, 4, RAWSXP, splits));
-  double *values = add_doubles(result, 5, splits + trees);
-  memset(gains, 0, plan->data.table.width * sizeof *gains);
+  int *sizes = add_ints(result, SIZES, trees), *feature = add_ints(result, FEATURE, splits);
+  Rbyte *leaf = RAW(add_vector(result, LEAF, RAWSXP, splits));
+  Rbyte *bin = RAW(add_vector(result, BIN, RAWSXP, splits));
+  Rbyte *moves_missing = RAW(add_vector(result, MOVES_MISSING, RAWSXP, splits));
+  double *values = add_doubles(result, VALUES, splits + trees);
+  double *gains = memset(add_doubles(result, GAINS, table->width), 0, table->width * sizeof *gains);
   for (size_t t = 0, at = 0; t < trees; t++) {
     const size_t m = t / models->rounds;
     const struct boost_tree *tree = &models[m].trees[t % models->rounds];
@@ -85,37 +71,31 @@ static SEXP trees_of(const struct boosting *plan, const struct fold_model *model
     memcpy(values + at + t, tree->values, (tree->size + 1) * sizeof *values);
     for (size_t k = 0; k < tree->size; k++, at++) {
       const struct boost_split split = tree->splits[k];
+      const size_t owner = table->columns[split.feature].code == NULL ? 0 : m;
+      feature[at] = (int)(owner * table->width + split.feature) + 1;
       leaf[at] = split.leaf;
-      feature[at] = (int)feature_index(models[m].binned, m, split.feature) + 1;
       bin[at] = split.bin;
       moves_missing[at] = split.moves_missing;
-      gains[split.feature] += tree->gains[k] * tree->rate * (2 - tree->rate);
+      gains[split.feature] += tree->gains[k];
     }
   }
-  UNPROTECT(1);
-  return result;
 }
 
-/* A row's score from the fold model that does not see it; with no held folds, from the only one. */
-static void write_scores(const struct training *data, const struct fold_model *models,
-                         double *scores) {
-  for (size_t i = 0; i < data->table.rows; i++) {
-    const size_t m = data->held_folds == 0 ? 0 : (size_t)data->fold[i] - 1;
-    scores[i] = m == 0 || m < data->held_folds ? models[m].scores[i] : NA_REAL;
-  }
-}
-
+/* A row's score is from the fold model that does not see it, or with no held folds the only one. */
 SEXP bind_boost_fit(struct job *job, SEXP request) {
   const struct boosting plan = field_plan(job, request);
   const struct ensemble c = boost(job, &plan);
-  SEXP result = PROTECT(
-      new_result((const char *[]){"features", "gains", "trees", "scores", "rounds", "w", ""}));
-  SET_VECTOR_ELT(result, 0, features_of(&plan, c.models));
-  double *gains = add_doubles(result, 1, plan.data.table.width);
-  SET_VECTOR_ELT(result, 2, trees_of(&plan, c.models, gains));
-  write_scores(&plan.data, c.models, add_doubles(result, 3, plan.data.table.rows));
-  *add_ints(result, 4, 1) = (int)c.models->rounds;
-  double *w = add_doubles(result, 5, c.rounds_tried + 1);
+  SEXP result =
+      PROTECT(new_result((const char *[]){"level_values", "cuts", "sizes", "feature", "leaf", "bin",
+                                          "moves_missing", "values", "gains", "scores", "w", ""}));
+  add_features(result, &plan, c.models);
+  add_trees(result, &plan, c.models);
+  double *scores = add_doubles(result, SCORES, plan.data.table.rows);
+  for (size_t i = 0; i < plan.data.table.rows; i++) {
+    const size_t m = plan.data.held_folds == 0 ? 0 : (size_t)plan.data.fold[i] - 1;
+    scores[i] = m < plan.models ? c.models[m].scores[i] : NA_REAL;
+  }
+  double *w = add_doubles(result, W, c.rounds_tried + 1);
   for (size_t k = 0; k <= c.rounds_tried; k++)
     w[k] = c.history[k].w;
   UNPROTECT(1);

@@ -1,8 +1,9 @@
+/* Rows by their content. */
 #include <float.h>
 #include <math.h>
 
 #include "base/random.h"
-#include "binding.h"
+#include "binding-training.h"
 
 /* All missing values are one value, and so are the two zeros. */
 static uint64_t number_bits(double x, bool rounded) {
@@ -45,4 +46,51 @@ SEXP bind_row_hashes(struct job *job, SEXP request) {
   for (size_t i = 0; i < rows; i++)
     values[i] = (double)(hashes[i] >> 11);
   return result;
+}
+
+/* Unlike field_table(), this reads no rows. */
+static struct column encoded_column(SEXP columns, size_t j, size_t rows) {
+  if (TYPEOF(VECTOR_ELT(columns, (R_xlen_t)j)) == INTSXP)
+    return (struct column){.code = INTEGER_RO(element_of_type(columns, j, "x", INTSXP, rows))};
+  return (struct column){.number = REAL_RO(element_of_type(columns, j, "x", REALSXP, rows))};
+}
+
+static inline uint64_t value_bits(struct column column, size_t row) {
+  return column.code != NULL ? (uint64_t)column.code[row] : number_bits(column.number[row], false);
+}
+
+/* For each column, how many of the rows `a` have the value of their row in `b`. */
+SEXP bind_agreements(struct job *job, SEXP request) {
+  (void)job;
+  const size_t rows = field_size(request, "rows", INT_MAX), pairs = field_length(request, "a");
+  const int *a = field_ints_within(request, "a", pairs, 1, (int)rows);
+  const int *b = field_ints_within(request, "b", pairs, 1, (int)rows);
+  SEXP columns = field_of_type(request, "x", VECSXP, ANY_LENGTH);
+  SEXP result = PROTECT(new_vector(INTSXP, field_length(request, "x")));
+  for (size_t j = 0; j < field_length(request, "x"); j++) {
+    const struct column column = encoded_column(columns, j, rows);
+    int same = 0;
+    for (size_t k = 0; k < pairs; k++)
+      same += value_bits(column, (size_t)a[k] - 1) == value_bits(column, (size_t)b[k] - 1);
+    INTEGER(result)[j] = same;
+  }
+  UNPROTECT(1);
+  return result;
+}
+
+/* The rows of a column that have the value of one of the rows `like`, and a few others:
+ * those that pass a Bloom filter. */
+SEXP bind_rows_like(struct job *job, SEXP request) {
+  const size_t rows = field_size(request, "rows", INT_MAX);
+  const struct column column = encoded_column(field_of_type(request, "x", VECSXP, 1), 0, rows);
+  const int *like = field_ints_within(request, "like", ANY_LENGTH, 1, (int)rows);
+  bool *filter = job_zeros(job, 1 << 16, sizeof *filter);
+  for (size_t k = 0, count = field_length(request, "like"); k < count; k++)
+    filter[mix_bits(value_bits(column, (size_t)like[k] - 1)) >> 48] = true;
+  double *found = job_alloc(job, rows, sizeof *found);
+  size_t count = 0;
+  for (size_t i = 0; i < rows; i++)
+    if (filter[mix_bits(value_bits(column, i)) >> 48])
+      found[count++] = (double)i + 1;
+  return doubles_of(found, count);
 }

@@ -1,51 +1,42 @@
-#include "binding.h"
-#include "histogram/halving.h"
+/* Histogram rules: see R/ranker-histogram.R for their layout. */
+#include "binding-training.h"
+#include "histogram/axes.h"
 #include "histogram/lookup.h"
 #include "histogram/pick.h"
-
-static const int *ints_within(SEXP value, const char *name, size_t length, int least, int most) {
-  if (TYPEOF(value) != INTSXP || (size_t)Rf_xlength(value) != length)
-    fail_field(name);
-  const int *values = INTEGER_RO(value);
-  for (size_t i = 0; i < length; i++)
-    if (values[i] < least || values[i] > most)
-      fail_field(name);
-  return values;
-}
 
 /* The list `depths`, with the list of bins of that name. */
 static struct axis *field_axes(struct job *job, SEXP request, const char *name, size_t units) {
   const size_t width = field_length(request, "depths");
-  SEXP depths = field_of_type(request, "depths", VECSXP, ANY_LENGTH),
-       bins = field_of_type(request, name, VECSXP, width);
+  SEXP depths = field_of_type(request, "depths", VECSXP, ANY_LENGTH);
+  SEXP bins = field_of_type(request, name, VECSXP, width);
   struct axis *axes = job_alloc(job, width, sizeof *axes);
   for (size_t j = 0; j < width; j++) {
-    SEXP depth = VECTOR_ELT(depths, (R_xlen_t)j);
-    const size_t cuts = size_min((size_t)Rf_xlength(depth), INT_MAX - 2);
-    axes[j] =
-        (struct axis){ints_within(VECTOR_ELT(bins, (R_xlen_t)j), name, units, 0, (int)cuts + 1),
-                      ints_within(depth, "depths", cuts, 1, MOST_LEVELS), cuts};
+    SEXP depth = element_of_type(depths, j, "depths", INTSXP, ANY_LENGTH);
+    axes[j] = (struct axis){INTEGER_RO(element_of_type(bins, j, name, INTSXP, units)),
+                            INTEGER_RO(depth), (size_t)Rf_xlength(depth)};
+    for (size_t i = 0; i < units; i++)
+      if ((size_t)axes[j].bin[i] > axes[j].cuts + 1)
+        fail_field(name);
   }
   return axes;
 }
 
-static struct grid_units field_units(struct job *job, SEXP request) {
-  static const char *const sums[] = {"negatives", "positives"};
-  static const char *const squares[] = {"negative_squares", "positive_squares"};
-  const size_t count = field_length(request, "positives");
+/* A row's `totals` are the weight that it stands for, and each of its rows weighs `weights`. */
+static struct grid field_grid(struct job *job, SEXP request, double shrink) {
+  const size_t count = field_length(request, "totals");
   if (count == 0 || count > INT_MAX / 2)
     fail("A histogram rule takes from 1 to %d rows. Use `counts`, or a sample.", INT_MAX / 2);
-  struct weight_sums *weights = job_alloc(job, count, sizeof *weights);
-  for (size_t y = 0; y < 2; y++) {
-    const double *sum = field_doubles(request, sums[y], count);
-    const double *square = field_doubles_or_null(request, squares[y], count);
-    for (size_t i = 0; i < count; i++) {
-      weights[i].sum[y] = sum[i];
-      weights[i].squares[y] = square != NULL ? square[i] : sum[i];
-    }
+  const double *totals = field_doubles(request, "totals", count);
+  const double *own = field_doubles_or_null(request, "weights", count);
+  const int *positive = field_ints_within(request, "positive", count, 0, 1);
+  struct weight_sums *weights = job_zeros(job, count, sizeof *weights);
+  for (size_t i = 0; i < count; i++) {
+    weights[i].sum[positive[i]] = totals[i];
+    weights[i].squares[positive[i]] = own != NULL ? totals[i] * own[i] : totals[i];
   }
-  return (struct grid_units){count, field_length(request, "depths"),
-                             field_axes(job, request, "bins", count), weights};
+  const struct axis *axes = field_axes(job, request, "bins", count);
+  return grid_open(job, (struct grid_units){count, field_length(request, "depths"), axes, weights},
+                   shrink);
 }
 
 static struct step *field_chain(struct job *job, SEXP request, size_t length) {
@@ -60,21 +51,17 @@ static struct step *field_chain(struct job *job, SEXP request, size_t length) {
 
 SEXP bind_halve_columns(struct job *job, SEXP request) {
   const struct table table = field_table(job, request, "columns");
-  const struct gaps *gaps =
+  const struct axis_cuts *cuts =
       halve_columns(job, &table, field_doubles_or_null(request, "weights", table.rows),
                     (int)field_size(request, "levels", MOST_LEVELS));
   SEXP result = PROTECT(new_vector(VECSXP, table.width));
   for (size_t j = 0; j < table.width; j++) {
-    const size_t count = gaps[j].count;
-    SEXP axis = new_result((const char *[]){"low", "high", "depth", ""});
-    SET_VECTOR_ELT(result, (R_xlen_t)j, axis);
-    double *low = add_doubles(axis, 0, count), *high = add_doubles(axis, 1, count);
-    int *depth = add_ints(axis, 2, count);
-    for (size_t k = 0; k < count; k++) {
-      low[k] = gaps[j].low[k];
-      high[k] = gaps[j].high[k];
-      depth[k] = gaps[j].depth[k];
-    }
+    SEXP axis =
+        SET_VECTOR_ELT(result, (R_xlen_t)j, new_result((const char *[]){"cuts", "depth", ""}));
+    SET_VECTOR_ELT(axis, 0, doubles_of(cuts[j].at, cuts[j].count));
+    int *depth = add_ints(axis, 1, cuts[j].count);
+    for (size_t k = 0; k < cuts[j].count; k++)
+      depth[k] = cuts[j].depth[k];
   }
   UNPROTECT(1);
   return result;
@@ -88,12 +75,10 @@ SEXP bind_grid_bins(struct job *job, SEXP request) {
   int **bins = job_alloc(job, table.width, sizeof *bins);
   SEXP result = PROTECT(new_vector(VECSXP, table.width));
   for (size_t j = 0; j < table.width; j++) {
-    SEXP at = VECTOR_ELT(values, (R_xlen_t)j);
-    const R_xlen_t count = Rf_xlength(VECTOR_ELT(depths, (R_xlen_t)j));
-    const bool number = table.columns[j].number != NULL;
-    if (TYPEOF(at) != REALSXP || count > INT_MAX - 2 || (number && Rf_xlength(at) != count))
-      fail_field("cuts");
-    cuts[j] = (struct axis_cuts){REAL_RO(at), (size_t)count};
+    const size_t count = size_min((size_t)Rf_xlength(VECTOR_ELT(depths, (R_xlen_t)j)), INT_MAX - 2);
+    const size_t length = table.columns[j].number != NULL ? count : ANY_LENGTH;
+    cuts[j] =
+        (struct axis_cuts){count, REAL(element_of_type(values, j, "cuts", REALSXP, length)), NULL};
     bins[j] = add_ints(result, j, table.rows);
   }
   grid_bins(job, &table, cuts, bins);
@@ -102,17 +87,15 @@ SEXP bind_grid_bins(struct job *job, SEXP request) {
 }
 
 SEXP bind_grid_gains(struct job *job, SEXP request) {
-  const struct grid_units units = field_units(job, request);
-  const struct grid grid = grid_open(job, &units, field_number(request, "shrink"));
-  SEXP gains = PROTECT(new_vector(REALSXP, units.width));
+  const struct grid grid = field_grid(job, request, field_number(request, "shrink"));
+  SEXP gains = PROTECT(new_vector(REALSXP, grid.units.width));
   grid_axis_gains(job, &grid, (int)field_size(request, "level", MOST_LEVELS), REAL(gains));
   UNPROTECT(1);
   return gains;
 }
 
 SEXP bind_grid_pick(struct job *job, SEXP request) {
-  const struct grid_units units = field_units(job, request);
-  struct grid grid = grid_open(job, &units, field_number(request, "shrink"));
+  struct grid grid = field_grid(job, request, field_number(request, "shrink"));
   struct step steps[MOST_PICKED_STEPS];
   const size_t given = size_min(field_length(request, "step_axis"), MOST_PICKED_STEPS);
   memcpy(steps, field_chain(job, request, given), given * sizeof *steps);
@@ -146,7 +129,7 @@ static void add_cells(SEXP result, const struct grid *grid) {
     positives[k] = cell->weights.sum[1];
     negatives[k] = cell->weights.sum[0];
   }
-  double *scores = add_doubles(result, SCORES, grid->units->count);
+  double *scores = add_doubles(result, SCORES, grid->units.count);
   for (size_t k = 0; k < grid->leaf_count; k++) {
     const struct cell *cell = &grid->cells[grid->leaves[k]];
     leaves[k] = (int)grid->leaves[k] + 1;
@@ -157,11 +140,10 @@ static void add_cells(SEXP result, const struct grid *grid) {
 
 /* The cells of a chain of steps, under whichever of `shrinks` errs least. */
 SEXP bind_grid_cells(struct job *job, SEXP request) {
-  const struct grid_units units = field_units(job, request);
   const size_t length = field_length(request, "step_axis");
   const struct step *chain = field_chain(job, request, length);
   const double *shrinks = field_doubles(request, "shrinks", ANY_LENGTH);
-  struct grid grid = grid_open(job, &units, 0);
+  struct grid grid = field_grid(job, request, 0);
   for (size_t k = 0; k < length; k++) {
     grid_take(&grid, chain[k]);
     job->progress = (double)(k + 1) / (double)length;

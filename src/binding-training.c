@@ -4,6 +4,13 @@
 
 enum { MOST_FOLDS = 100 };
 
+SEXP element_of_type(SEXP list, size_t k, const char *name, int type, size_t length) {
+  SEXP value = VECTOR_ELT(list, (R_xlen_t)k);
+  if (TYPEOF(value) != type || (length != ANY_LENGTH && (size_t)Rf_xlength(value) != length))
+    fail_field(name);
+  return value;
+}
+
 const double *field_finite(SEXP list, const char *name, size_t length) {
   const double *values = field_doubles(list, name, length);
   bool finite = true;

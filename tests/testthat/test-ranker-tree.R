@@ -1,6 +1,16 @@
-grown_tree <- function(x, y, least = 1, fold = integer(length(y)), held = 1L) {
-  .Call(C_grow_trees, list(columns = x, bits = pack_bits(y), fold = fold, held = held,
-                           least = least, codes = logical(length(x))))
+# The tree without the first fold, and that tree as it would be stored whole.
+grown_tree <- function(x, y, least = 1, fold = rep(2L, length(y))) {
+  input <- list(x = x, bits = pack_bits(y), rows = length(y), fold = fold)
+  categories <- ordered_categories(input, NULL, 1)
+  grown <- .Call(C_grow_trees, list(
+    data = c(input, list(folds = 5, held_folds = 1)), categories = categories, least = least,
+    room = 2 * length(y), codes = logical(length(x))
+  ))
+  tree <- c(grown$trees[[1]], categories[[1]]["level_bins"])
+  nodes <- seq_along(tree$left)
+  strata <- list(score = ifelse(tree$left > 0, NA, nodes / max(nodes)), worth = 0 * nodes)
+  c(tree, list(rule = stored_tree(list(final = tree, cuts = grown$cuts, input = input), strata),
+               trust = 1 + 0 * nodes, declared = logical(max(nodes))))
 }
 
 deviance_of <- function(y, part) {
@@ -11,7 +21,7 @@ deviance_of <- function(y, part) {
 test_that("the first split has the least deviance of all", {
   for (case in awkward_samples(1, sizes = c(7, 30, 65))) {
     x <- replace(as.double(case$score), runif(length(case$score)) < 0.2, NA)
-    tree <- grown_tree(list(x), case$label)$trees[[1]]
+    tree <- grown_tree(list(x), case$label)$rule
     parts <- lapply(c(x[!is.na(x)], -Inf), function(cut) {
       list((x < cut) %in% TRUE, !(x >= cut) %in% TRUE)
     })
@@ -25,40 +35,36 @@ test_that("each node counts the rows that prediction sends to it", {
   input <- predictor_input(y ~ ., mixed_rows(2000, 1))
   y <- is_positive(input)
   fold <- rep_len(1:3, 2000)
-  grown <- grown_tree(input$x, y, least = 3, fold = fold)
-  tree <- grown$trees[[1]]
-  leaf <- .Call(C_tree_leaves, list(tree = tree, columns = input$x))
-  expect_identical(grown$leaf, leaf)
-  count <- function(rows) as.double(tabulate(leaf[rows], length(tree$left))[tree$left == 0])
-  sums <- tree[c("positives", "negatives", "held_positives", "held_negatives")]
-  expect_identical(
-    unname(take(sums, tree$left == 0)),
-    list(count(y & fold != 1), count(!y & fold != 1), count(y & fold == 1), count(!y & fold == 1))
-  )
-  expect_gte(min(tree$positives + tree$negatives), 3)
+  tree <- grown_tree(input$x, y, least = 3, fold = fold)
+  nodes <- length(tree$left)
+  leaf <- round(nodes * tree_scores(tree$rule, input$x, 1))
+  expect_equal(tree$leaf, leaf)
+  count <- function(rows) rbind(tabulate(leaf[rows & !y], nodes), tabulate(leaf[rows & y], nodes))
+  leaves <- tree$left == 0
+  expect_equal(matrix(tree$grown, 2)[, leaves], count(fold != 1)[, leaves])
+  expect_equal(matrix(tree$held, 2)[, leaves], count(fold == 1)[, leaves])
+  expect_gte(min(colSums(matrix(tree$grown, 2))), 3)
 })
 
 test_that("pruning finds the best subtree of each size, and its held-out AUC", {
   input <- predictor_input(y ~ ., mixed_rows(400, 2))
   y <- is_positive(input)
   held <- rep_len(1:2, 400) == 1
-  grown <- grown_tree(input$x, y, least = 12, fold = as.integer(held))
-  tree <- grown$trees[[1]]
-  tree$declared <- logical(length(tree$left))
+  tree <- grown_tree(input$x, y, least = 12, fold = 2L - held)
   subtrees <- function(node) {
     if (tree$left[node] == 0) return(list(node))
     right <- subtrees(tree$left[node] + 1)
     c(node, unlist(lapply(subtrees(tree$left[node]), function(left) lapply(right, c, left)), FALSE))
   }
   all <- subtrees(1)
-  share <- (tree$positives + tree$negatives) / 200
+  share <- colSums(matrix(tree$grown, 2)) / 200
   for (size in unique(lengths(all))) {
     pruned <- prune_tree(tree, 4, size)
     worth <- share * drop(abs(outer(pruned$rate, pruned$rate, "-")) %*% (share * (tree$left == 0)))
     expect_equal(pruned$worth, worth)
     best <- max(vapply(all[lengths(all) == size], function(leaves) sum(worth[leaves]), 0))
     expect_equal(sum(worth[setdiff(pruned$leaf, 0)]), best)
-    expect_equal(pruned$auc, auc_by_ranks(pruned$rate[pruned$leaf[grown$leaf[held]]], y[held]))
+    expect_equal(pruned$auc, auc_by_ranks(pruned$rate[pruned$leaf[tree$leaf[held]]], y[held]))
   }
 })
 
@@ -115,6 +121,16 @@ test_that("it finds interactions, and mostly nothing in noise", {
   expect_gt(ranker_tree(x, y)$auc, 0.87)
   strata <- replicate(20, length(ranker_tree(x[1:300, ], runif(300) < 0.5)$strata$cuts) + 1)
   expect_gte(mean(strata == 1), 0.7)
+})
+
+test_that("categories that matter only in part of the rows are parted there at once", {
+  set.seed(1)
+  data <- data.frame(x = runif(8000), g = sample(letters[1:8], 8000, replace = TRUE))
+  odd <- ifelse(data$x > 0.5, data$g %in% c("a", "c", "e", "g"), data$g %in% c("a", "b", "c", "d"))
+  data$y <- runif(8000) < 0.1 + 0.3 * odd + 0.45 * (data$x > 0.5)
+  fit <- ranker_tree(y ~ ., data, max_leaves = 4)
+  expect_identical(fit$rule$column[1:3], c(1L, 2L, 2L))
+  expect_identical(fit$rule$set_size[2:3], c(4L, 4L))
 })
 
 test_that("thousands of categories are used when they matter, and ignored when they do not", {
@@ -195,7 +211,7 @@ test_that("bad arguments and damaged models are refused", {
   expect_damage_refused(fit, data)
   fit$rule$left[2] <- 1L
   expect_refusal(predict(fit, data), "damaged")
-  expect_refusal(.Call(C_tree_leaves, list(tree = fit$rule, columns = encode(fit$encoder, data))))
+  expect_refusal(tree_scores(fit$rule, encode(fit$encoder, data), 1))
 })
 
 test_that("the plot's bars are the strata's rates, not their shrunken scores", {

@@ -4,7 +4,7 @@
 
 /* Up to this many cells a thread takes whole fold models; beyond it, threads share each tree. */
 static const double CELLS_IN_A_TASK = 1e7;
-enum { MOST_ROUNDS_IN_A_TASK = 10 };
+enum { MOST_ROUNDS_IN_A_TASK = 10, PATIENCE = 30 };
 
 struct session {
   struct ensemble ensemble;
@@ -25,7 +25,7 @@ static void make_room(struct job *job, struct fold_model *model, size_t rounds) 
   double *numbers = job_alloc(job, 2 * rounds * leaves, sizeof *numbers);
   for (size_t k = 0; k < rounds; k++)
     model->trees[model->rounds + k] = (struct boost_tree){
-        0, splits + k * leaves, numbers + 2 * k * leaves, numbers + (2 * k + 1) * leaves, 0};
+        0, splits + k * leaves, numbers + 2 * k * leaves, numbers + (2 * k + 1) * leaves};
 }
 
 static struct performance mean_performance(const struct fold_model *models, size_t count,
@@ -62,7 +62,7 @@ static bool is_nearly_best(const struct performance *history, size_t round, size
 
 /* Later rounds change less, so they need longer to show a gain. */
 static bool is_stalled(const struct boosting *plan, size_t tried, size_t best) {
-  return plan->data.held_folds > 0 && tried >= best + plan->patience + best / 10;
+  return plan->data.held_folds > 0 && tried >= best + PATIENCE + best / 10;
 }
 
 static void show_progress(struct job *job, const struct boosting *plan, size_t tried) {
@@ -104,18 +104,19 @@ static size_t run_rounds(struct job *job, const struct boosting *plan, struct se
 
 struct ensemble boost(struct job *job, const struct boosting *plan) {
   job_stage(job, 0, 0);
-  const struct binned *binned = bin_fold_models(job, &plan->data, plan->models, plan->most_cuts);
-  const bool shared = plan->models == 1 || (double)(binned->rows * binned->width) > CELLS_IN_A_TASK;
+  const struct table *table = &plan->data.table;
+  const struct features *features = fold_features(job, &plan->data, plan->models, plan->most_cuts);
+  const bool shared = plan->models == 1 || (double)(table->rows * table->width) > CELLS_IN_A_TASK;
   const size_t growers = shared ? 1 : size_min(job->threads, plan->models);
   struct session s = {.growers = job_alloc(job, growers, sizeof *s.growers)};
   for (size_t k = 0; k < growers; k++)
-    s.growers[k] = new_grower(job, binned, plan->models, plan->learner.leaves, shared);
+    s.growers[k] = new_grower(job, features, plan->models, plan->learner, shared);
   struct ensemble *c = &s.ensemble;
   c->models = job_alloc(job, plan->models, sizeof *c->models);
   c->history = job_alloc(job, plan->most_rounds + 1, sizeof *c->history);
   const struct cell_loss *losses = new_cell_losses(job, plan->base);
   for (size_t m = 0; m < plan->models; m++)
-    c->models[m] = new_fold_model(job, plan, &binned[m], m, s.growers, losses);
+    c->models[m] = new_fold_model(job, plan, &features[m], m, s.growers, losses);
 
   const size_t best = run_rounds(job, plan, &s);
   for (size_t m = 0; m < plan->models; m++)

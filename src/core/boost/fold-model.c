@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CELLS = 2048, CELLS_PER_LOGIT = 64, STATES = 2 * CELLS, SHARE_BITS = 8 };
+enum { CELLS = 2048, CELLS_PER_LOGIT = 64, STATES = 2 * CELLS };
 static const double ALL_TICKS = 0x1p60, MOMENT_ROOM = 0x1p30, MOST_RATE = 0.4;
 
 struct cell_counts {
@@ -50,7 +50,7 @@ static void score_shard(void *context, size_t shard, size_t worker) {
   const size_t end = size_min((shard + 1) * SHARD_WORDS, s->grower->words);
   for (size_t word = shard * SHARD_WORDS; word < end; word++) {
     uint64_t positive = m->plan->data.positive[word], seen = m->seen[word];
-    const size_t to = size_min((word + 1) * WORD_ROWS, m->binned->rows);
+    const size_t to = size_min((word + 1) * WORD_ROWS, m->plan->data.table.rows);
     for (size_t i = word * WORD_ROWS; i < to; i++, positive >>= 1, seen >>= 1) {
       scores[i] += values[leaf_of_row[i]];
       const double place = scores[i] * CELLS_PER_LOGIT + offset, past = place > 0 ? place : 0;
@@ -78,7 +78,7 @@ static void clear_counts(struct cell_counts *counts) {
 static void take_counts(struct fold_model *m, const struct grower *grower, const double *values) {
   for (size_t worker = 0; worker < grower->workers; worker++)
     clear_counts(&m->worker_counts[worker]);
-  each_shard(grower, 3.0 * (double)m->binned->rows, score_shard,
+  each_shard(grower, 3.0 * (double)m->plan->data.table.rows, score_shard,
              &(struct scoring){m, grower, values});
   struct cell_counts *sum = m->worker_counts;
   for (size_t worker = 1; worker < grower->workers; worker++) {
@@ -179,60 +179,49 @@ static double set_derivatives(struct fold_model *m) {
   return 1 / scale;
 }
 
-/* A signal that lasts for many rounds is strong enough for longer steps. */
-static double rate_at(const struct boosting *plan, size_t round) {
-  return fmin(plan->rate * (1 + plan->rate_growth * (double)round), fmax(plan->rate, MOST_RATE));
-}
-
-/* Each binary digit of the share, from the last, halves the chance of a 1 or that of a 0. */
-static void draw_bag(struct fold_model *m, size_t words) {
-  const unsigned whole = 1U << SHARE_BITS, share = (unsigned)ceil(m->plan->row_share * whole);
-  for (size_t word = 0; word < words; word++) {
-    uint64_t bits = share < whole ? 0 : ~(uint64_t)0;
-    for (unsigned digit = share & (0 - share); digit < whole; digit *= 2)
-      bits = share & digit ? bits | stream_next(&m->stream) : bits & stream_next(&m->stream);
-    m->bag[word] = bits & m->seen[word];
-  }
-}
-
 void add_tree(struct fold_model *m, struct grower *grower) {
   const struct boosting *plan = m->plan;
-  struct boost_tree *tree = &m->trees[m->rounds++];
-  const struct sapling sapling = {
-      .learner = &plan->learner,
-      .binned = m->binned,
-      .gradient = {m->state, plan->data.weights, m->of_state, m->rounded},
-      .unit = set_derivatives(m),
-      .bag = m->bag,
-      .stream = &m->stream};
-  draw_bag(m, grower->words);
-  grow_sapling(grower, &sapling, tree);
-  tree->rate = rate_at(plan, m->rounds - 1);
+  grower->search.binned = &m->features->bins;
+  grower->search.stream = &m->stream;
+  grower->search.unit = set_derivatives(m);
+  grower->gradient = (struct gradient){m->state, plan->data.weights, m->of_state, m->rounded};
+  for (size_t word = 0; word < grower->words; word++) {
+    const uint64_t half = plan->bagged ? stream_next(&m->stream) : UINT64_MAX;
+    grower->bag[word] = m->seen[word] & (plan->bagged ? half | stream_next(&m->stream) : half);
+  }
+  struct boost_tree *tree = &m->trees[m->rounds];
+  grow_boost_tree(grower, tree);
+  /* A signal that lasts for many rounds is strong enough for longer steps. */
+  const double growth = 1 + plan->rate_growth * (double)m->rounds;
+  const double rate = fmin(plan->rate * growth, fmax(plan->rate, MOST_RATE));
+  for (size_t k = 0; k < tree->size; k++)
+    tree->gains[k] = tree->gains[k] * rate * (2 - rate);
   for (size_t k = 0; k <= tree->size; k++)
-    tree->values[k] *= tree->rate;
+    tree->values[k] *= rate;
   take_counts(m, grower, tree->values);
-  m->history[m->rounds] = judge(m);
+  m->history[++m->rounds] = judge(m);
 }
 
 void drop_tree(struct fold_model *m, struct grower *grower) {
   const struct boost_tree *tree = &m->trees[--m->rounds];
   memset(grower->leaf_of_row, 0, grower->words * WORD_ROWS);
   for (size_t k = 0; k < tree->size; k++)
-    route_rows(tree->splits[k], (uint8_t)(k + 1), m->binned->by_column[tree->splits[k].feature],
-               grower->leaf_of_row, grower->words, grower->avx2);
-  for (size_t i = 0; i < m->binned->rows; i++)
+    route_rows(tree->splits[k], (uint8_t)(k + 1),
+               m->features->bins.by_column[tree->splits[k].feature], grower->leaf_of_row,
+               grower->words, grower->avx2, NULL);
+  for (size_t i = 0; i < m->plan->data.table.rows; i++)
     m->scores[i] -= tree->values[grower->leaf_of_row[i]];
 }
 
 struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
-                                 const struct binned *binned, size_t index,
+                                 const struct features *features, size_t index,
                                  const struct grower *grower, const struct cell_loss *losses) {
-  const size_t rows = binned->rows;
-  struct fold_model m = {.plan = plan, .binned = binned, .stream = stream_for(plan->key, index)};
+  const size_t rows = plan->data.table.rows;
+  struct fold_model m = {
+      .plan = plan, .features = features, .stream = stream_for(plan->key, index)};
   m.losses = losses;
   m.cell_numbers = job_alloc(job, CELLS, sizeof *m.cell_numbers);
   m.seen = job_zeros(job, grower->words, sizeof *m.seen);
-  m.bag = job_alloc(job, grower->words, sizeof *m.bag);
   m.scores = job_alloc(job, rows, sizeof *m.scores);
   m.state = job_alloc(job, rows, sizeof *m.state);
   m.worker_counts = job_zeros(job, grower->workers, sizeof *m.worker_counts);
@@ -250,7 +239,6 @@ struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
       bit_flip(m.seen, i);
   }
   m.ticks_per_weight = ALL_TICKS / total;
-  memset(grower->leaf_of_row, 0, rows);
   take_counts(&m, grower, &(double){0});
   m.history[0] = judge(&m);
   return m;

@@ -13,8 +13,9 @@ struct boosting {
   struct training data;
   struct base_learner learner;
   struct phi_grid phi, emphasis;
-  double rate, rate_growth, row_share;
-  size_t models, most_cuts, least_rounds, most_rounds, patience;
+  double rate, rate_growth;
+  bool bagged; /* each tree learns from a random three quarters of the rows */
+  size_t models, most_cuts, least_rounds, most_rounds;
   double convincing;   /* the held-out W without which only `least_rounds` are kept */
   double slack;        /* later rounds are kept while their W is within this of the best */
   double base;         /* the log-odds of a positive */
@@ -33,9 +34,9 @@ struct cell_loss;
 
 struct fold_model {
   const struct boosting *plan;
-  const struct binned *binned;
+  const struct features *features;
   double ticks_per_weight;
-  uint64_t *seen, *bag;
+  uint64_t *seen;
   double *scores;
   uint16_t *state;
   struct cell_counts *worker_counts; /* one a worker; the first holds their sum */
@@ -53,9 +54,9 @@ struct fold_model {
 /* A table that all fold models share. */
 const struct cell_loss *new_cell_losses(struct job *job, double base);
 
-/* `grower` is any of those that will grow its trees. */
+/* `grower` is any of those that will grow its trees, and has grown none yet. */
 struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
-                                 const struct binned *binned, size_t index,
+                                 const struct features *features, size_t index,
                                  const struct grower *grower, const struct cell_loss *losses);
 
 void add_tree(struct fold_model *model, struct grower *grower);

@@ -7,32 +7,30 @@
 /* In log-odds. Newton's step overshoots where a few surprising rows have almost no curvature. */
 static const double LONGEST_STEP = 4;
 
-static size_t column_bins(const struct binned *binned, size_t j) {
-  return binned->features[j].cuts->count + 2;
-}
-
-struct grower new_grower(struct job *job, const struct binned *models, size_t count, size_t leaves,
-                         bool shared) {
+struct grower new_grower(struct job *job, const struct features *models, size_t count,
+                         struct base_learner learner, bool shared) {
+  const struct bins *bins = &models->bins;
   size_t slots = 0;
-  for (size_t j = 0; j < models->width; j++) {
+  for (size_t j = 0; j < bins->width; j++) {
     size_t most = 0;
     for (size_t m = 0; m < count; m++)
-      most = size_max(most, column_bins(&models[m], j));
+      most = size_max(most, models[m].bins.cuts[j].count + 2);
     slots += most;
   }
-  struct grower g = {
-      .job = shared ? job : NULL, .words = bit_words(models->rows), .avx2 = job->avx2};
+  struct grower g = {.job = shared ? job : NULL, .words = bit_words(bins->rows), .avx2 = job->avx2};
   g.shards = divide_up(g.words, SHARD_WORDS);
   g.workers = shared ? size_min(job->threads, g.shards) : 1;
-  g.leaf_of_row = job_alloc(job, g.words, WORD_ROWS);
-  g.sides[0] = job_alloc(job, g.words, sizeof(uint64_t));
-  g.sides[1] = job_alloc(job, g.words, sizeof(uint64_t));
+  g.leaf_of_row = job_zeros(job, g.words, WORD_ROWS);
+  g.bag = job_alloc(job, 3 * g.words, sizeof(uint64_t));
+  g.sides[0] = g.bag + g.words;
+  g.sides[1] = g.bag + 2 * g.words;
   g.partings = job_alloc(job, g.shards, sizeof *g.partings);
-  g.first_slot = job_alloc(job, models->width + 1, sizeof *g.first_slot);
-  g.columns = job_alloc(job, models->width, sizeof *g.columns);
-  g.sums = job_zeros(job, g.workers * models->pitch * COLUMN_SLOTS, sizeof *g.sums);
-  g.histograms = job_alloc(job, leaves * slots, sizeof *g.histograms);
-  g.leaves = job_alloc(job, leaves, sizeof *g.leaves);
+  g.search.learner = learner;
+  g.search.first_slot = job_zeros(job, bins->width + 1, sizeof(size_t));
+  g.search.columns = job_alloc(job, bins->width, sizeof(uint32_t));
+  g.sums = job_zeros(job, g.workers * bins->pitch * COLUMN_SLOTS, sizeof *g.sums);
+  g.histograms = job_alloc(job, learner.leaves * slots, sizeof *g.histograms);
+  g.leaves = job_alloc(job, learner.leaves, sizeof *g.leaves);
   return g;
 }
 
@@ -44,62 +42,50 @@ void each_shard(const struct grower *grower, double cost, task_function *task, v
       task(context, shard, 0);
 }
 
-struct growth {
-  struct grower *grower;
-  const struct sapling *sapling;
-  struct boost_search search;
-  struct boost_split split; /* the one being made */
-  uint8_t new_leaf;
-  const uint64_t *set; /* the rows being added up */
-};
-
 static void part_shard(void *context, size_t shard, size_t worker) {
   (void)worker;
-  const struct growth *t = context;
-  const struct grower *g = t->grower;
+  const struct grower *g = context;
   const size_t from = shard * SHARD_WORDS;
-  const uint8_t *bins = t->sapling->binned->by_column[t->split.feature];
-  g->partings[shard] = (struct parting){.among = t->sapling->bag + from,
-                                        .sides = {g->sides[0] + from, g->sides[1] + from}};
-  part_rows(t->split, t->new_leaf, bins + from * WORD_ROWS, g->leaf_of_row + from * WORD_ROWS,
-            size_min(SHARD_WORDS, g->words - from), g->avx2, &g->partings[shard]);
+  const uint8_t *bins = g->search.binned->by_column[g->split.feature];
+  g->partings[shard] =
+      (struct parting){g->bag + from, {g->sides[0] + from, g->sides[1] + from}, {0, 0}};
+  route_rows(g->split, g->new_leaf, bins + from * WORD_ROWS, g->leaf_of_row + from * WORD_ROWS,
+             size_min(SHARD_WORDS, g->words - from), g->avx2, &g->partings[shard]);
 }
 
 static void add_shard(void *context, size_t shard, size_t worker) {
-  const struct growth *t = context;
-  const struct grower *g = t->grower;
-  const struct binned *binned = t->sapling->binned;
+  const struct grower *g = context;
+  const struct bins *binned = g->search.binned;
   const size_t from = shard * SHARD_WORDS;
-  add_to_sums(binned, &t->sapling->gradient, t->set, from, size_min(from + SHARD_WORDS, g->words),
-              g->avx2, g->sums + worker * binned->pitch * COLUMN_SLOTS);
+  add_to_sums(binned, &g->gradient, g->set, from, size_min(from + SHARD_WORDS, g->words), g->avx2,
+              g->sums + worker * binned->pitch * COLUMN_SLOTS);
 }
 
 /* A tree needs one new histogram a split, so the leaf just made names the free one. */
-static moments *add_up(struct growth *t, const uint64_t *set, size_t rows) {
-  const struct grower *g = t->grower;
-  const struct binned *binned = t->sapling->binned;
-  moments *histogram = g->histograms + t->new_leaf * g->first_slot[binned->width];
-  t->set = set;
-  each_shard(g, (double)(rows * (binned->width + 8)), add_shard, t);
-  collect_sums(binned, g->first_slot, g->sums, g->workers, histogram);
+static moments *add_up(struct grower *g, const uint64_t *set, size_t rows) {
+  const struct bins *binned = g->search.binned;
+  moments *histogram = g->histograms + g->new_leaf * g->search.first_slot[binned->width];
+  g->set = set;
+  each_shard(g, (double)(rows * (binned->width + 8)), add_shard, g);
+  collect_sums(binned, g->search.first_slot, g->sums, g->workers, histogram);
   return histogram;
 }
 
-static void plant(struct growth *t) {
-  struct grower *g = t->grower;
-  const struct binned *binned = t->sapling->binned;
-  g->first_slot[0] = 0;
+static void plant(struct grower *g) {
+  const struct bins *binned = g->search.binned;
+  size_t *first_slot = g->search.first_slot;
   for (size_t j = 0; j < binned->width; j++) {
-    g->first_slot[j + 1] = g->first_slot[j] + column_bins(binned, j);
-    g->columns[j] = (uint32_t)j;
+    first_slot[j + 1] = first_slot[j] + binned->cuts[j].count + 2;
+    g->search.columns[j] = (uint32_t)j;
   }
   memset(g->leaf_of_row, 0, g->words * WORD_ROWS);
-  moments *histogram = add_up(t, t->sapling->bag, binned->rows);
-  g->leaves[0] = (struct leaf){.total = histogram[g->first_slot[1] - 1],
+  g->new_leaf = 0;
+  moments *histogram = add_up(g, g->bag, binned->rows);
+  g->leaves[0] = (struct leaf){.total = histogram[first_slot[1] - 1],
                                .least = -LONGEST_STEP,
                                .most = LONGEST_STEP,
                                .histogram = histogram};
-  find_split(&t->search, &g->leaves[0]);
+  find_split(&g->search, &g->leaves[0]);
 }
 
 /* Under a constraint, no later value on one side may cross the middle of the two sides' values. */
@@ -107,7 +93,7 @@ static void divide_leaf(const struct boost_search *search, struct leaf *low, str
   *high = *low;
   high->total -= low->staying;
   low->total = low->staying;
-  const int *monotone = search->learner->monotone;
+  const int *monotone = search->learner.monotone;
   if (monotone == NULL || monotone[low->split.feature] == 0 || low->split.bin == BIN_MISSING)
     return;
   const double middle =
@@ -118,52 +104,39 @@ static void divide_leaf(const struct boost_search *search, struct leaf *low, str
     low->least = high->most = middle;
 }
 
-static void search_sides(struct growth *t, struct leaf *sides[2]) {
-  const struct grower *g = t->grower;
+static void search_sides(struct grower *g, struct leaf *sides[2]) {
   size_t counts[2] = {0, 0};
   for (size_t shard = 0; shard < g->shards; shard++)
     for (size_t side = 0; side < 2; side++)
       counts[side] += g->partings[shard].counts[side];
   const bool smaller = counts[1] < counts[0];
-  sides[smaller]->histogram = add_up(t, g->sides[smaller], counts[smaller]);
+  sides[smaller]->histogram = add_up(g, g->sides[smaller], counts[smaller]);
   subtract_histogram(sides[!smaller]->histogram, sides[smaller]->histogram,
-                     g->first_slot[t->sapling->binned->width]);
-  find_split(&t->search, sides[0]);
-  find_split(&t->search, sides[1]);
+                     g->search.first_slot[g->search.binned->width]);
+  find_split(&g->search, sides[0]);
+  find_split(&g->search, sides[1]);
 }
 
-static size_t best_leaf(const struct leaf *leaves, size_t count) {
-  size_t best = 0;
-  double gain = 0;
-  for (size_t k = 0; k < count; k++)
-    if (leaves[k].gain > gain) {
-      gain = leaves[k].gain;
-      best = k;
-    }
-  return best;
-}
-
-void grow_sapling(struct grower *grower, const struct sapling *sapling, struct boost_tree *tree) {
-  struct growth t = {.grower = grower, .sapling = sapling};
-  t.search = (struct boost_search){sapling->learner, sapling->binned, grower->first_slot,
-                                   sapling->unit,    grower->columns, sapling->stream};
-  struct leaf *leaves = grower->leaves;
-  plant(&t);
-  for (tree->size = 0; tree->size + 1 < sapling->learner->leaves;) {
-    const size_t best = best_leaf(leaves, tree->size + 1);
+void grow_boost_tree(struct grower *g, struct boost_tree *tree) {
+  struct leaf *leaves = g->leaves;
+  plant(g);
+  for (tree->size = 0; tree->size + 1 < g->search.learner.leaves;) {
+    size_t best = 0;
+    for (size_t k = 1; k <= tree->size; k++)
+      best = leaves[k].gain > leaves[best].gain ? k : best;
     if (leaves[best].gain <= 0)
       break;
-    t.split = leaves[best].split;
-    t.split.leaf = (uint8_t)best;
-    tree->splits[tree->size] = t.split;
+    g->split = leaves[best].split;
+    g->split.leaf = (uint8_t)best;
+    tree->splits[tree->size] = g->split;
     tree->gains[tree->size] = leaves[best].gain;
-    t.new_leaf = (uint8_t)++tree->size;
-    each_shard(grower, 8.0 * (double)grower->words, part_shard, &t);
-    struct leaf *sides[2] = {&leaves[best], &leaves[t.new_leaf]};
-    divide_leaf(&t.search, sides[0], sides[1]);
-    if (tree->size + 1 < sapling->learner->leaves)
-      search_sides(&t, sides);
+    g->new_leaf = (uint8_t)++tree->size;
+    each_shard(g, 8.0 * (double)g->words, part_shard, g);
+    struct leaf *sides[2] = {&leaves[best], &leaves[g->new_leaf]};
+    divide_leaf(&g->search, sides[0], sides[1]);
+    if (tree->size + 1 < g->search.learner.leaves)
+      search_sides(g, sides);
   }
   for (size_t k = 0; k <= tree->size; k++)
-    tree->values[k] = leaf_value(&t.search, &leaves[k], leaves[k].total);
+    tree->values[k] = leaf_value(&g->search, &leaves[k], leaves[k].total);
 }

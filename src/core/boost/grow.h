@@ -12,39 +12,34 @@ struct boost_tree {
   size_t size; /* splits; it has one leaf more */
   struct boost_split *splits;
   double *gains, *values;
-  double rate;
 };
 
-/* Scratch space, which any fold model with as many rows and columns can use. */
+/* Any fold model may use it, by setting the first three. The rest is scratch space. */
 struct grower {
+  struct boost_search search;
+  struct gradient gradient;
+  uint64_t *bag; /* the rows that a tree learns from; all rows are routed */
+
   struct job *job; /* NULL inside a task, where shards run in turn */
   size_t workers, words, shards;
   bool avx2;
-  uint8_t *leaf_of_row; /* in the last tree grown */
+  uint8_t *leaf_of_row;     /* in the last tree grown */
+  struct boost_split split; /* the one being made */
+  uint8_t new_leaf;
   uint64_t *sides[2];
+  const uint64_t *set; /* the rows being added up */
   struct parting *partings;
-  size_t *first_slot;
-  uint32_t *columns;
   moments *sums, *histograms;
   struct leaf *leaves;
 };
 
 /* `shared` growers use the job's threads, and must be called from the main one. */
-struct grower new_grower(struct job *job, const struct binned *models, size_t count, size_t leaves,
-                         bool shared);
+struct grower new_grower(struct job *job, const struct features *models, size_t count,
+                         struct base_learner learner, bool shared);
 
 /* Runs a task for each shard. `cost` is in nanoseconds, as for parallel_for(). */
 void each_shard(const struct grower *grower, double cost, task_function *task, void *context);
 
-struct sapling {
-  const struct base_learner *learner;
-  const struct binned *binned;
-  struct gradient gradient;
-  double unit;         /* the weight that a 1 in `moments` stands for */
-  const uint64_t *bag; /* the rows that it learns from; all rows are routed */
-  struct stream *stream;
-};
-
-void grow_sapling(struct grower *grower, const struct sapling *sapling, struct boost_tree *tree);
+void grow_boost_tree(struct grower *grower, struct boost_tree *tree);
 
 #endif

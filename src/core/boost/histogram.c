@@ -58,7 +58,7 @@ ALWAYS_INLINE void add_panel(const struct batch *batch, const uint8_t *by_row, s
 }
 
 /* Each width of panel gets its own unrolled loop. */
-static void add_batch(const struct binned *binned, const struct batch *batch, moments *sums) {
+static void add_batch(const struct bins *binned, const struct batch *batch, moments *sums) {
   for (size_t j = 0; j < binned->pitch; j += PANEL_COLUMNS) {
     const uint8_t *by_row = binned->by_row + j;
     moments *panel = sums + j * COLUMN_SLOTS;
@@ -83,7 +83,7 @@ TARGET_AVX2 static size_t list_rows_avx2(const uint64_t *set, size_t word, size_
   return list_rows(set, word, to, batch);
 }
 
-void add_to_sums(const struct binned *binned, const struct gradient *gradient, const uint64_t *set,
+void add_to_sums(const struct bins *binned, const struct gradient *gradient, const uint64_t *set,
                  size_t from, size_t to, bool avx2, moments *sums) {
   struct batch batch;
   while (from < to) {
@@ -93,7 +93,7 @@ void add_to_sums(const struct binned *binned, const struct gradient *gradient, c
   }
 }
 
-void collect_sums(const struct binned *binned, const size_t *first_slot, moments *sums,
+void collect_sums(const struct bins *binned, const size_t *first_slot, moments *sums,
                   size_t workers, moments *histogram) {
   for (size_t j = 0; j < binned->width; j++) {
     const size_t bins = first_slot[j + 1] - first_slot[j];

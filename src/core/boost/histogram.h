@@ -30,11 +30,11 @@ static inline moments round_moments(struct derivatives d, double weight) {
 
 /* Adds the rows of a set, from word `from` to before word `to`, to binned->pitch * COLUMN_SLOTS
  * bare sums. */
-void add_to_sums(const struct binned *binned, const struct gradient *gradient, const uint64_t *set,
+void add_to_sums(const struct bins *binned, const struct gradient *gradient, const uint64_t *set,
                  size_t from, size_t to, bool avx2, moments *sums);
 
 /* Empties the bare sums of some workers, which lie end to end, into a leaf's histogram. */
-void collect_sums(const struct binned *binned, const size_t *first_slot, moments *sums,
+void collect_sums(const struct bins *binned, const size_t *first_slot, moments *sums,
                   size_t workers, moments *histogram);
 
 void subtract_histogram(moments *whole, const moments *part, size_t slots);

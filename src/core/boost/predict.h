@@ -2,8 +2,15 @@
 #ifndef ROCRANK_BOOST_PREDICT_H
 #define ROCRANK_BOOST_PREDICT_H
 
-#include "boost/features.h"
 #include "boost/route.h"
+#include "learn/bins.h"
+#include "learn/training.h"
+
+struct feature {
+  size_t column;
+  const double *level_values; /* by level_index(), or NULL for a number */
+  struct cuts cuts;
+};
 
 /* The trees lie end to end. One of `size` splits has size + 1 values. */
 struct forest {
@@ -14,22 +21,24 @@ struct forest {
   const double *values;
 };
 
-/* Adds each tree's value to each row's score, tree by tree. */
-void forest_add_scores(struct job *job, const struct forest *forest, const struct table *table,
-                       double *scores);
+/* What a pass through the trees adds to `out`. */
+enum forest_sum {
+  FOREST_SCORES,  /* each tree's value for each row, tree by tree */
+  FOREST_COVERS,  /* each row's weight to its leaves, which are laid out as the values are */
+  FOREST_CHANGES, /* for each row and predictor, the change when that alone is its lender's */
+  FOREST_TERMS    /* for each row and column, the Shapley value */
+};
 
-/* Adds each row's weight to its leaf of each tree. `covers` is laid out as the values are. */
-void forest_add_covers(struct job *job, const struct forest *forest, const struct table *table,
-                       const double *weights, double *covers);
+struct forest_pass {
+  struct forest forest;
+  struct table table;
+  const double *weights; /* of the rows */
+  const int *covers;     /* of the leaves, above 0 */
+  const int *predictors; /* of each column, from 1 */
+  const int *lenders;    /* for each row, another one, from 1 */
+  double *out;
+};
 
-/* Adds to a matrix, with a column a predictor, the change in each score when that predictor alone
- * takes its values from the second table. `predictors` has each column's, from 1. */
-void forest_add_changes(struct job *job, const struct forest *forest, const int *predictors,
-                        const struct table tables[2], double *changes);
-
-/* Adds the Shapley values to a matrix with a column for each of the table's. `covers` are above 0.
- */
-void forest_add_terms(struct job *job, const struct forest *forest, const int *covers,
-                      const struct table *table, double *terms);
+void forest_add(struct job *job, const struct forest_pass *pass, enum forest_sum sum);
 
 #endif

@@ -4,13 +4,14 @@
 
 #include "base/vector.h"
 
-ALWAYS_INLINE void record(struct parting *parting, size_t word, uint64_t inside, uint64_t moved) {
-  const uint64_t among = parting->among[word], sides[2] = {inside & ~moved & among, moved & among};
-  parting->sides[0][word] = sides[0];
-  parting->sides[1][word] = sides[1];
-  parting->counts[0] += (size_t)__builtin_popcountll(sides[0]);
-  parting->counts[1] += (size_t)__builtin_popcountll(sides[1]);
-}
+/* A bit for each of 64 rows: those in the split's leaf, and those that leave it. */
+struct routed {
+  uint64_t inside, moved;
+};
+
+/* `change` turns the number of the split's leaf into the new one's, by exclusive or. */
+typedef struct routed word_router(struct boost_split split, uint8_t change, const uint8_t *bins,
+                                  uint8_t *leaves);
 
 typedef uint8_t bytes __attribute__((vector_size(16)));
 
@@ -23,89 +24,72 @@ static inline uint64_t mask_bits(bytes mask) {
   return (halves[0] * ones) >> 56 | (halves[1] * ones) >> 56 << 8;
 }
 
-ALWAYS_INLINE void route_portable(struct boost_split split, uint8_t new_leaf, const uint8_t *bins,
-                                  uint8_t *leaves, size_t words, struct parting *parting) {
-  const uint8_t shift = split.moves_missing, least = least_moved(split);
-  const uint8_t change = split.leaf ^ new_leaf;
-  for (size_t word = 0; word < words; word++) {
-    uint64_t inside_bits = 0, moved_bits = 0;
-    for (size_t k = 0; k < WORD_ROWS; k += sizeof(bytes)) {
-      bytes bin, leaf;
-      memcpy(&bin, bins + word * WORD_ROWS + k, sizeof bin);
-      memcpy(&leaf, leaves + word * WORD_ROWS + k, sizeof leaf);
-      const bytes inside = (bytes)(leaf == split.leaf);
-      const bytes moved = inside & (bytes)(bin - shift >= least);
-      leaf ^= moved & change;
-      memcpy(leaves + word * WORD_ROWS + k, &leaf, sizeof leaf);
-      inside_bits |= mask_bits(inside) << k;
-      moved_bits |= mask_bits(moved) << k;
-    }
-    if (parting != NULL)
-      record(parting, word, inside_bits, moved_bits);
+static inline struct routed route_word(struct boost_split split, uint8_t change,
+                                       const uint8_t *bins, uint8_t *leaves) {
+  struct routed rows = {0, 0};
+  for (size_t k = 0; k < WORD_ROWS; k += sizeof(bytes)) {
+    bytes bin, leaf;
+    memcpy(&bin, bins + k, sizeof bin);
+    memcpy(&leaf, leaves + k, sizeof leaf);
+    const bytes inside = (bytes)(leaf == split.leaf);
+    const bytes moved = inside & (bytes)(bin - (uint8_t)split.moves_missing >= least_moved(split));
+    leaf ^= moved & change;
+    memcpy(leaves + k, &leaf, sizeof leaf);
+    rows.inside |= mask_bits(inside) << k;
+    rows.moved |= mask_bits(moved) << k;
   }
+  return rows;
+}
+
+ALWAYS_INLINE void route_words(word_router *route, struct boost_split split, uint8_t change,
+                               const uint8_t *bins, uint8_t *leaves, size_t words,
+                               struct parting *parting) {
+  if (parting == NULL) {
+    for (size_t word = 0; word < words; word++)
+      route(split, change, bins + word * WORD_ROWS, leaves + word * WORD_ROWS);
+    return;
+  }
+  struct parting p = *parting; /* stays in registers, since no store can alias it */
+  for (size_t word = 0; word < words; word++) {
+    const struct routed rows =
+        route(split, change, bins + word * WORD_ROWS, leaves + word * WORD_ROWS);
+    const uint64_t stayed = rows.inside & ~rows.moved & p.among[word],
+                   moved = rows.moved & p.among[word];
+    p.counts[0] += (size_t)__builtin_popcountll(p.sides[0][word] = stayed);
+    p.counts[1] += (size_t)__builtin_popcountll(p.sides[1][word] = moved);
+  }
+  *parting = p;
 }
 
 #if HAVE_AVX2
-TARGET_AVX2 ALWAYS_INLINE void route_vector(struct boost_split split, uint8_t new_leaf,
-                                            const uint8_t *bins, uint8_t *leaves, size_t words,
-                                            struct parting *parting) {
-  const __m256i shift = _mm256_set1_epi8((char)split.moves_missing);
-  const __m256i least = _mm256_set1_epi8((char)least_moved(split));
-  const __m256i parent = _mm256_set1_epi8((char)split.leaf);
-  const __m256i change = _mm256_set1_epi8((char)(split.leaf ^ new_leaf));
-  for (size_t word = 0; word < words; word++) {
-    uint64_t inside_bits = 0, moved_bits = 0;
+TARGET_AVX2 static inline struct routed route_word_avx2(struct boost_split split, uint8_t change,
+                                                        const uint8_t *bins, uint8_t *leaves) {
+  typedef uint8_t wide __attribute__((vector_size(32), aligned(1), may_alias));
+  struct routed rows = {0, 0};
 #pragma GCC unroll 2
-    for (size_t k = 0; k < WORD_ROWS; k += sizeof(__m256i)) {
-      __m256i *place = (__m256i *)(leaves + word * WORD_ROWS + k);
-      const __m256i *source = (const __m256i *)(bins + word * WORD_ROWS + k);
-      const __m256i bin = _mm256_sub_epi8(_mm256_loadu_si256(source), shift);
-      const __m256i leaf = _mm256_loadu_si256(place), inside = _mm256_cmpeq_epi8(leaf, parent);
-      const __m256i high = _mm256_cmpeq_epi8(_mm256_max_epu8(bin, least), bin);
-      const __m256i moved = _mm256_and_si256(inside, high);
-      _mm256_storeu_si256(place, _mm256_xor_si256(leaf, _mm256_and_si256(moved, change)));
-      inside_bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(inside) << k;
-      moved_bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(moved) << k;
-    }
-    if (parting != NULL)
-      record(parting, word, inside_bits, moved_bits);
+  for (size_t k = 0; k < WORD_ROWS; k += sizeof(wide)) {
+    const wide bin = *(const wide *)(bins + k), leaf = *(wide *)(leaves + k);
+    const wide inside = (wide)(leaf == split.leaf);
+    const wide moved = inside & (wide)(bin - (uint8_t)split.moves_missing >= least_moved(split));
+    *(wide *)(leaves + k) = leaf ^ (moved & change);
+    rows.inside |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)inside) << k;
+    rows.moved |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)moved) << k;
   }
+  return rows;
 }
-
-TARGET_AVX2 static void route_avx2(struct boost_split split, uint8_t new_leaf, const uint8_t *bins,
-                                   uint8_t *leaves, size_t words) {
-  route_vector(split, new_leaf, bins, leaves, words, NULL);
-}
-
-TARGET_AVX2 static void part_avx2(struct boost_split split, uint8_t new_leaf, const uint8_t *bins,
-                                  uint8_t *leaves, size_t words, struct parting *parting) {
-  struct parting local = *parting; /* stays in registers, since no store can alias it */
-  route_vector(split, new_leaf, bins, leaves, words, &local);
-  *parting = local;
-}
+#else
+#define route_word_avx2 route_word
 #endif
+
+TARGET_AVX2 static void route_avx2(struct boost_split split, uint8_t change, const uint8_t *bins,
+                                   uint8_t *leaves, size_t words, struct parting *parting) {
+  route_words(route_word_avx2, split, change, bins, leaves, words, parting);
+}
 
 void route_rows(struct boost_split split, uint8_t new_leaf, const uint8_t *bins, uint8_t *leaves,
-                size_t words, bool avx2) {
-#if HAVE_AVX2
-  if (avx2) {
-    route_avx2(split, new_leaf, bins, leaves, words);
-    return;
-  }
-#endif
-  (void)avx2;
-  route_portable(split, new_leaf, bins, leaves, words, NULL);
-}
-
-void part_rows(struct boost_split split, uint8_t new_leaf, const uint8_t *bins, uint8_t *leaves,
-               size_t words, bool avx2, struct parting *parting) {
-  parting->counts[0] = parting->counts[1] = 0;
-#if HAVE_AVX2
-  if (avx2) {
-    part_avx2(split, new_leaf, bins, leaves, words, parting);
-    return;
-  }
-#endif
-  (void)avx2;
-  route_portable(split, new_leaf, bins, leaves, words, parting);
+                size_t words, bool avx2, struct parting *parting) {
+  if (avx2)
+    route_avx2(split, split.leaf ^ new_leaf, bins, leaves, words, parting);
+  else
+    route_words(route_word, split, split.leaf ^ new_leaf, bins, leaves, words, parting);
 }

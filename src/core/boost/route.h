@@ -20,10 +20,6 @@ static inline uint8_t least_moved(struct boost_split split) {
   return (uint8_t)(split.bin + !split.moves_missing);
 }
 
-/* Updates the leaves of `words` * 64 rows, given their bins of the split's feature. */
-void route_rows(struct boost_split split, uint8_t new_leaf, const uint8_t *bins, uint8_t *leaves,
-                size_t words, bool avx2);
-
 /* The rows of a split's leaf that are in the set `among`: sides[0] stayed and sides[1] moved. */
 struct parting {
   const uint64_t *among;
@@ -31,8 +27,9 @@ struct parting {
   size_t counts[2];
 };
 
-/* As route_rows(), and fills in the parting. */
-void part_rows(struct boost_split split, uint8_t new_leaf, const uint8_t *bins, uint8_t *leaves,
-               size_t words, bool avx2, struct parting *parting);
+/* Updates the leaves of `words` * 64 rows, given their bins of the split's feature. Adds them to
+ * the parting, unless that is NULL. */
+void route_rows(struct boost_split split, uint8_t new_leaf, const uint8_t *bins, uint8_t *leaves,
+                size_t words, bool avx2, struct parting *parting);
 
 #endif

@@ -2,8 +2,10 @@
  * A split's gain is twice what its two leaves add to that. Sums stay in their whole units here. */
 #include "boost/split.h"
 
+static const double RIDGE = 1, LEAST_CURVATURE = 0.01; /* of a leaf */
+
 static inline double ridged(const struct boost_search *search, moments sum) {
-  return curvature_of(sum) + search->learner->ridge / search->unit;
+  return curvature_of(sum) + RIDGE / search->unit;
 }
 
 double leaf_value(const struct boost_search *search, const struct leaf *leaf, moments sum) {
@@ -30,7 +32,7 @@ struct contest {
 static double monotone_merit(const struct contest *c, size_t column, moments low, moments high) {
   const double low_value = leaf_value(c->search, c->leaf, low);
   const double high_value = leaf_value(c->search, c->leaf, high);
-  if (c->search->learner->monotone[column] * (high_value - low_value) < 0)
+  if (c->search->learner.monotone[column] * (high_value - low_value) < 0)
     return 0;
   return merit_at(c->search, low, low_value) + merit_at(c->search, high, high_value);
 }
@@ -47,7 +49,7 @@ static inline void try_split(struct contest *c, size_t column, size_t bin, bool 
       curvature_of(high) < c->least_curvature)
     return;
   /* Limits can only lower the merit, so the test above holds with them too. */
-  const bool free = c->search->learner->monotone == NULL;
+  const bool free = c->search->learner.monotone == NULL;
   const double merit = free ? above / below : monotone_merit(c, column, low, high);
   if (merit <= c->merit)
     return;
@@ -101,15 +103,15 @@ static void try_column(struct contest *c, size_t column) {
   if (highest <= lowest)
     return;
 
-  const struct cuts *cuts = c->search->binned->features[column].cuts;
-  const int *monotone = c->search->learner->monotone;
+  const struct cuts *cuts = &c->search->binned->cuts[column];
+  const int *monotone = c->search->learner.monotone;
   for (size_t k = 0; k < cuts->spike_count && (monotone == NULL || monotone[column] == 0); k++)
     if (lowest <= cuts->spikes[k] && cuts->spikes[k] <= highest)
       try_spike(c, column, running, cuts->spikes[k], lowest, highest);
 
   /* Evenly spaced from a random start, in fixed point. */
   const uint32_t span = (uint32_t)(highest - lowest) << 16;
-  const uint32_t tries = (uint32_t)size_min(c->search->learner->cuts_tried, highest - lowest);
+  const uint32_t tries = (uint32_t)size_min(c->search->learner.cuts_tried, highest - lowest);
   const uint32_t step = (span + tries - 1) / tries;
   for (uint32_t at = (uint32_t)stream_below(c->search->stream, step); at < span; at += step) {
     const size_t bin = lowest + (at >> 16);
@@ -136,15 +138,14 @@ static void settle_split(const struct boost_search *search, struct leaf *leaf) {
 }
 
 void find_split(const struct boost_search *search, struct leaf *leaf) {
-  const struct base_learner *learner = search->learner;
+  const struct base_learner *learner = &search->learner;
   const double own = learner->monotone == NULL
                          ? residual_of(leaf->total) / ridged(search, leaf->total)
                          : leaf_value(search, leaf, leaf->total);
-  const double unsplit = merit_at(search, leaf->total, own),
-               least = learner->least_curvature / search->unit;
+  const double unsplit = merit_at(search, leaf->total, own), least = LEAST_CURVATURE / search->unit;
   struct contest c = {.search = search,
                       .leaf = leaf,
-                      .ridge = learner->ridge / search->unit,
+                      .ridge = RIDGE / search->unit,
                       .merit = unsplit > 0 ? unsplit : 0,
                       .least_curvature = least < INT32_MAX ? (uint32_t)least + 1 : INT32_MAX};
   const double to_beat = c.unsplit = c.merit;

@@ -26,17 +26,16 @@ struct base_learner {
   size_t leaves;
   size_t columns_tried; /* drawn afresh for each leaf */
   size_t cuts_tried;    /* in a column, at random between the leaf's least and greatest value */
-  double ridge, least_curvature; /* of a leaf */
-  const int *monotone;           /* -1, 0 or 1 for each column, or NULL */
+  const int *monotone;  /* -1, 0 or 1 for each column, or NULL */
 };
 
 /* What the search needs besides the leaf. */
 struct boost_search {
-  const struct base_learner *learner;
-  const struct binned *binned;
-  const size_t *first_slot; /* of each column in a histogram, and then its size */
-  double unit;              /* the weight that a 1 in `moments` stands for */
-  uint32_t *columns;        /* in any order */
+  struct base_learner learner;
+  const struct bins *binned;
+  size_t *first_slot; /* of each column in a histogram, and then its size */
+  double unit;        /* the weight that a 1 in `moments` stands for */
+  uint32_t *columns;  /* in any order */
   struct stream *stream;
 };
 

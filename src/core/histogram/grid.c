@@ -56,8 +56,8 @@ static struct grid_scratch new_scratch(struct job *job, size_t bins) {
                                .spare = job_alloc(job, bins, sizeof(uint64_t))};
 }
 
-struct grid grid_open(struct job *job, const struct grid_units *units, double shrink) {
-  const size_t count = units->count;
+struct grid grid_open(struct job *job, struct grid_units units, double shrink) {
+  const size_t count = units.count;
   struct grid grid = {.job = job,
                       .units = units,
                       .shrink = shrink,
@@ -70,8 +70,8 @@ struct grid grid_open(struct job *job, const struct grid_units *units, double sh
                       .spare_weights = job_alloc(job, count, sizeof(struct weight_sums)),
                       .scratch = job_alloc(job, job->threads, sizeof(struct grid_scratch))};
   size_t bins = 2;
-  for (size_t j = 0; j < units->width; j++)
-    bins = size_max(bins, units->axes[j].cuts + 2);
+  for (size_t j = 0; j < units.width; j++)
+    bins = size_max(bins, units.axes[j].cuts + 2);
   for (size_t worker = 0; worker < job->threads; worker++)
     grid.scratch[worker] = new_scratch(job, bins);
   grid_restart(&grid);
@@ -79,10 +79,10 @@ struct grid grid_open(struct job *job, const struct grid_units *units, double sh
 }
 
 void grid_restart(struct grid *grid) {
-  struct cell root = {.size = grid->units->count};
+  struct cell root = {.size = grid->units.count};
   for (size_t i = 0; i < root.size; i++) {
     grid->order[i] = (uint32_t)i;
-    grid->weights[i] = grid->units->weights[i];
+    grid->weights[i] = grid->units.weights[i];
     add_weights(&root.weights, &grid->weights[i]);
     if (i % UNITS_A_POLL == 0)
       job_poll(grid->job);
@@ -96,7 +96,7 @@ void grid_restart(struct grid *grid) {
 /* Sums a cell's units by interval, and returns how many intervals they occupy. */
 static size_t sum_intervals(const struct grid *grid, const struct cell *cell, const int *bin,
                             const struct grid_scratch *s) {
-  const size_t last = grid->units->count - 1, end = cell->from + cell->size;
+  const size_t last = grid->units.count - 1, end = cell->from + cell->size;
   size_t occupied = 0;
   for (size_t i = cell->from; i < end; i++) {
     __builtin_prefetch(bin + grid->order[size_min(i + AHEAD, last)]);
@@ -140,7 +140,7 @@ static void add_errors(struct errors *errors, const struct cell *cell, double sh
 }
 
 double grid_gain(const struct grid *grid, struct step step, size_t worker) {
-  const struct axis *axis = &grid->units->axes[step.axis];
+  const struct axis *axis = &grid->units.axes[step.axis];
   const struct grid_scratch *s = &grid->scratch[worker];
   axis_intervals(axis, step.level, s->interval);
   struct errors errors = {0};
@@ -182,9 +182,9 @@ static void split_cell(struct grid *grid, size_t parent, const int *bin, size_t 
 }
 
 void grid_take(struct grid *grid, struct step step) {
-  if (grid->steps++ > 0 && grid->leaf_count == grid->units->count)
+  if (grid->steps++ > 0 && grid->leaf_count == grid->units.count)
     return;
-  const struct axis *axis = &grid->units->axes[step.axis];
+  const struct axis *axis = &grid->units.axes[step.axis];
   axis_intervals(axis, step.level, grid->scratch->interval);
   size_t *finer = grid->spare_leaves, count = 0;
   for (size_t leaf = 0; leaf < grid->leaf_count; leaf++) {

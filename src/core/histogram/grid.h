@@ -59,7 +59,7 @@ struct grid_scratch {
 
 struct grid {
   struct job *job;
-  const struct grid_units *units;
+  struct grid_units units;
   double shrink;
   size_t steps, cell_count, leaf_count;
   struct cell *cells;            /* parents first; siblings together, by interval */
@@ -72,7 +72,7 @@ struct grid {
 /* Writes the interval of each bin at that level, from 0 for a missing value. */
 void axis_intervals(const struct axis *axis, int level, int *interval);
 
-struct grid grid_open(struct job *job, const struct grid_units *units, double shrink);
+struct grid grid_open(struct job *job, struct grid_units units, double shrink);
 
 /* Back to one cell. */
 void grid_restart(struct grid *grid);

@@ -1,47 +1,8 @@
 #include "histogram/lookup.h"
 
-#include <math.h>
-
 #include "base/parallel.h"
 
 enum { BLOCK = 1 << 14 };
-
-struct binning {
-  const struct table *table;
-  const struct axis_cuts *cuts;
-  int *const *bins;
-};
-
-static inline int bin_of_number(const struct axis_cuts *cuts, double value) {
-  size_t below = 0, left = cuts->count;
-  for (; left > 1; left -= left / 2)
-    below += cuts->at[below + left / 2 - 1] <= value ? left / 2 : 0;
-  below += left == 1 && cuts->at[below] <= value;
-  return isnan(value) ? 0 : (int)below + 1;
-}
-
-static inline int bin_of_code(size_t levels, int code) {
-  if (code == CODE_MISSING)
-    return 0;
-  return code == CODE_UNSEEN || (size_t)code > levels ? (int)levels + 1 : code;
-}
-
-static void bin_block(void *context, size_t index, size_t worker) {
-  (void)worker;
-  const struct binning *b = context;
-  const size_t j = index % b->table->width, from = index / b->table->width * BLOCK;
-  const struct column *column = &b->table->columns[j];
-  for (size_t i = from; i < size_min(from + BLOCK, b->table->rows); i++)
-    b->bins[j][i] = column->number != NULL ? bin_of_number(&b->cuts[j], column->number[i])
-                                           : bin_of_code(b->cuts[j].count, column->code[i]);
-}
-
-void grid_bins(struct job *job, const struct table *table, const struct axis_cuts *cuts,
-               int *const *bins) {
-  struct binning b = {table, cuts, bins};
-  parallel_for(job, table->width * divide_up(table->rows, BLOCK),
-               10.0 * (double)(table->width * table->rows), bin_block, &b);
-}
 
 struct lookup {
   const struct stored_cells *cells;

@@ -20,11 +20,11 @@ static void run_trial(void *context, size_t index, size_t worker) {
 }
 
 static void run_trials(struct job *job, struct trials *t) {
-  parallel_for(job, t->count, 4.0 * (double)(t->count * t->grid->units->count), run_trial, t);
+  parallel_for(job, t->count, 4.0 * (double)(t->count * t->grid->units.count), run_trial, t);
 }
 
 void grid_axis_gains(struct job *job, const struct grid *grid, int level, double *gains) {
-  const size_t width = grid->units->width;
+  const size_t width = grid->units.width;
   struct trials t = {grid, job_alloc(job, width, sizeof(struct step)), NULL, width};
   t.gains = gains;
   for (size_t j = 0; j < width; j++)
@@ -49,7 +49,7 @@ static struct choice best_step(struct job *job, struct picker *p, size_t first, 
   struct trials *t = &p->trials;
   t->count = 0;
   for (int stride = 1; stride <= strides; stride++)
-    for (size_t j = first; j < p->grid->units->width; j++)
+    for (size_t j = first; j < p->grid->units.width; j++)
       if (p->level[j] + stride <= p->deepest[j])
         t->steps[t->count++] = (struct step){j, p->level[j] + stride};
   run_trials(job, t);
@@ -70,7 +70,7 @@ static struct choice best_step(struct job *job, struct picker *p, size_t first, 
  * also judged as the first of a pair. */
 static struct choice best_opening(struct job *job, struct picker *p, double toll) {
   struct choice best = best_step(job, p, 0, STRIDES);
-  const size_t width = p->grid->units->width;
+  const size_t width = p->grid->units.width;
   if (best.gain > 2 * toll || width > MOST_PAIRED_AXES)
     return best;
   for (size_t j = 0; j + 1 < width; j++) {
@@ -103,20 +103,20 @@ static int deepest_level(const struct axis *axis, size_t units, int levels) {
 static double chance_gain(const struct grid *grid) {
   const struct weight_sums *all = &grid->cells[0].weights;
   const double total = all->sum[0] + all->sum[1], squares = all->squares[0] + all->squares[1];
-  return 2 * log((double)grid->units->width) * grid_error(grid) * squares / (total * total);
+  return 2 * log((double)grid->units.width) * grid_error(grid) * squares / (total * total);
 }
 
 size_t grid_pick(struct job *job, struct grid *grid, int levels, struct step *steps, size_t given) {
-  const size_t width = grid->units->width;
+  const size_t width = grid->units.width;
   struct picker p = {.grid = grid,
                      .trials = {grid, job_alloc(job, STRIDES * width, sizeof(struct step)),
                                 job_alloc(job, STRIDES * width, sizeof(double)), 0},
                      .level = job_zeros(job, width, sizeof(int)),
                      .deepest = job_alloc(job, width, sizeof(int))};
   for (size_t j = 0; j < width; j++)
-    p.deepest[j] = deepest_level(&grid->units->axes[j], grid->units->count, levels);
+    p.deepest[j] = deepest_level(&grid->units.axes[j], grid->units.count, levels);
 
-  const double likely_steps = log2((double)grid->units->count + 1);
+  const double likely_steps = log2((double)grid->units.count + 1);
   size_t count = 0;
   for (; count < given; count++) {
     grid_take(grid, steps[count]);

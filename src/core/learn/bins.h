@@ -9,8 +9,10 @@
 
 #include "base/job.h"
 #include "base/table.h"
+#include "sort/sort.h"
 
 enum { BIN_MISSING = 0, BIN_SLOTS = 256, MOST_CUTS = BIN_SLOTS - 2, BINS_A_SPIKE = 8 };
+enum { COLUMN_GROUP = 4 };
 
 struct cuts {
   size_t count;
@@ -19,27 +21,40 @@ struct cuts {
   uint8_t spikes[BIN_SLOTS / BINS_A_SPIKE]; /* the bins of values that may be codes */
 };
 
-/* A category column has no cuts, and its codes are left for the learner to fill. */
+/* Each row's bins, twice over: parting the rows reads a column, and summing them reads a row. */
 struct bins {
-  size_t width, rows;
-  struct cuts *cuts; /* of each column */
-  uint8_t *codes;    /* column j starts at j * rows */
+  size_t rows, width;
+  size_t pitch;              /* the width rounded up to whole groups */
+  struct cuts *cuts;         /* of each column */
+  const uint8_t **by_column; /* each padded to whole words of 64 rows */
+  uint8_t *by_row;           /* row i starts at i * pitch */
 };
 
 /* At most `most` cuts (up to MOST_CUTS) a column. With few enough distinct values each has its own
  * bin; otherwise bins hold about equal weight, and a heavy value or a spike stands alone. `weights`
- * may be NULL. Long columns are cut on a fixed sample of their rows. */
-struct cuts *cuts_of_table(struct job *job, const struct table *table, const double *weights,
-                           size_t most);
-
-/* The cuts as above, and every row's bins. */
+ * may be NULL. The learner gives the categories their bins, and then calls bins_transpose(). */
 struct bins bins_of_table(struct job *job, const struct table *table, const double *weights,
                           size_t most);
+
+/* Fills `by_row`, which it allocates if that is NULL. */
+void bins_transpose(struct job *job, struct bins *bins);
 
 /* Serial, so a task may call it. */
 void bins_assign(const struct cuts *cuts, const double *values, size_t count, uint8_t *codes);
 
-/* A cut with low < cut <= high. */
-double cut_between(double low, double high);
+/* The distinct numbers of a column in order, with the weight of each and room for one more. */
+struct ties {
+  size_t count, rows;
+  const struct keyed_row *values;
+  double *weights;
+};
+
+/* Visits the ties of each column of numbers, in a fixed sample of at most `sample` rows. */
+typedef void ties_visitor(void *context, size_t column, struct ties ties);
+void each_column_ties(struct job *job, const struct table *table, const double *weights,
+                      size_t sample, ties_visitor *visit, void *context);
+
+/* A cut above value k - 1 and at most value k. */
+double cut_below(struct ties ties, size_t k);
 
 #endif

@@ -1,4 +1,4 @@
-/* The rows that ranker_boost() and ranker_linear() learn from. */
+/* The rows that a learner is fitted on. */
 #ifndef ROCRANK_LEARN_TRAINING_H
 #define ROCRANK_LEARN_TRAINING_H
 

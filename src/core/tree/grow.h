@@ -2,23 +2,30 @@
 #ifndef ROCRANK_TREE_GROW_H
 #define ROCRANK_TREE_GROW_H
 
-#include "tree/rows.h"
-#include "tree/tree.h"
+#include "learn/training.h"
+#include "tree/split.h"
 
-/* Rare codes are set apart only near the root, so that many of them cannot use up the depth. */
-enum { MOST_TREE_DEPTH = 24, MOST_CODE_DEPTH = 8 };
+/* An element a node. Nodes and columns count from 1, as in R. The root is first, and a node's
+ * children come after it, side by side. */
+struct grown_tree {
+  size_t size;
+  int *left, *column;         /* 0 for a leaf */
+  int *apart;                 /* its rows are of a rare code that was set apart */
+  struct bin_set *sets;       /* the bins that go left */
+  struct sides *grown, *held; /* its rows: those that grew the tree, and those held out */
+  int *leaf;                  /* of each row */
+};
 
-struct grower;
+struct tree_plan {
+  struct training data; /* its weights must add up exactly */
+  struct bins bins;
+  const struct tree_column *columns;
+  double least; /* weight of a leaf */
+  size_t room;  /* for nodes, whose arrays start at 0 */
+};
 
-/* The rows' weights must be above 0 and add up exactly. No leaf weighs less than `least`. `codes`
- * flags the columns of special codes: see split_rare_code(). */
-struct grower *grower_open(struct job *job, const struct tree_rows *data, double least,
-                           const int *codes);
-
-/* Holds out the rows whose `fold` is `held`. Writes each row's leaf, from 1: of those rows in
- * `held_leaf`, and of the others in `grown_leaf` unless that is NULL. The tree lasts until the next
- * call. */
-struct tree grow_tree(struct grower *grower, const int *fold, int held, int *held_leaf,
-                      int *grown_leaf);
+/* Grows on the rows that this fold model sees, and sends the others down the tree too. */
+void grow_tree(struct job *job, const struct tree_plan *plan, size_t model,
+               struct grown_tree *tree);
 
 #endif

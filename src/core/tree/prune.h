@@ -8,26 +8,25 @@
 #ifndef ROCRANK_TREE_PRUNE_H
 #define ROCRANK_TREE_PRUNE_H
 
-#include "tree/tree.h"
+#include "tree/split.h"
 
+/* The first five are as in struct grown_tree and struct tree_column, and the others are written. */
 struct pruning {
-  const struct tree *tree;
-  double *rate, *worth;      /* of each node */
-  struct keyed_row *by_rate; /* the nodes, ascending */
-  size_t **left_share;       /* [node][m]: of m + 1 leaves under the node, those on its left */
-  size_t *quota;             /* scratch */
+  size_t size;
+  const int *left;
+  const struct sides *grown, *held;
+  const double *trust;
+  const int *declared; /* the node splits on special codes, which no search has picked out */
+  double *rate, *worth;
+  int *leaf; /* at or above each node, from 1, or 0 for a node that stays split */
 };
 
-/* `shrink` is in rows: a split into a and b rows keeps h / (h + shrink) of its difference, where
- * h = 4p(1 - p) ab / (a + b). A declared split has a `shrink` of 1. Subtrees are planned up to
- * `most` leaves. */
-struct pruning plan_pruning(struct job *job, const struct tree *tree, double shrink, size_t most);
-
-/* Writes the leaf at or above each node, from 1, or 0 for a node that stays split. `size` is at
- * most the `most` planned, or at least the whole tree's leaves. */
-void prune_to(const struct pruning *pruning, size_t size, int *leaf);
-
-/* The AUC of those leaves on the held-out rows; NaN if they lack a class. */
-double held_out_auc(const struct pruning *pruning, const int *leaf);
+/* Finds the best subtree of each of `sizes`, and its `auc` on the held-out rows, which is NaN if
+ * they lack a class. `leaf` is left as it is for the last size.
+ *
+ * `shrink` is in rows: a split into a and b rows keeps h / (h + shrink) of its difference, where
+ * h = 4p(1 - p) ab / (a + b). A declared split has a `shrink` of 1. */
+void prune_tree(struct job *job, const struct pruning *pruning, double shrink, const int *sizes,
+                size_t count, double *auc);
 
 #endif

@@ -5,7 +5,6 @@
 #define ROCRANK_TREE_SPLIT_H
 
 #include "learn/bins.h"
-#include "sort/sort.h"
 
 /* The weight of the negatives, then of the positives. */
 struct sides {
@@ -33,30 +32,32 @@ struct split_rules {
 
 struct split_rules new_split_rules(struct job *job, double least, double total);
 
-struct split {
-  double gain;  /* less what chance would gain on this column, so that columns compete fairly */
-  double trust; /* the share of the parts' difference that is not chance; 0 if there is no split */
-  struct sides left;
-  bool missing_left;
-  size_t place; /* the last bin of a number that goes left; or how many categories do */
-  double prior; /* for categories: the rows that one needs before its own rate is half believed */
-  bool rare;    /* it sets a rare special code apart, and goes before any split that does not */
+/* Categories are put in the order of their rates once for a whole tree, and are then cut as a
+ * number's bins are (Wright and Koenig 2019). A node may order a few of them again. */
+struct tree_column {
+  size_t bins;   /* besides the missing one */
+  double trust;  /* the share of the differences between its bins that the ordering did not make */
+  bool category; /* the lighter part then goes left, so that unseen categories follow the other */
+  bool codes;    /* its categories are special codes, and a rare one may be set apart */
 };
 
-/* `bins` has BIN_SLOTS entries. */
-struct split split_number(const struct split_rules *rules, struct sides total,
-                          const struct sides *bins, size_t cuts);
+struct bin_set {
+  uint8_t bits[BIN_SLOTS / 8];
+};
 
-/* `present` lists the node's categories in `row`, with 0 for missing, and `sums` has their weights.
- * Reorders `present` so that those that go left come first; they are the lighter part. `spare` is
- * as long as `present`. `prior` is that of the root's split on this column, or infinite. */
-struct split split_categories(const struct split_rules *rules, struct sides total,
-                              const struct sides *sums, struct keyed_row *present, size_t count,
-                              struct keyed_row *spare, double prior);
+static inline bool has_bin(const struct bin_set *set, size_t bin) {
+  return set->bits[bin / 8] >> bin % 8 & 1;
+}
 
-/* The rare category that differs most from the rest, if one clearly does. It then comes first in
- * `present`, and the split is `rare`. */
-struct split split_rare_code(const struct split_rules *rules, struct sides total,
-                             const struct sides *sums, struct keyed_row *present, size_t count);
+/* A split that parts nothing has a `left` of no weight. */
+struct split {
+  double gain; /* less what chance would gain on this column, so that columns compete fairly */
+  struct sides left;
+  bool rare; /* it sets a rare special code apart, and goes before any split that does not */
+};
+
+/* Also writes the bins that go left, unless `set` is NULL. */
+struct split best_split(const struct split_rules *rules, struct sides total,
+                        const struct sides *bins, struct tree_column column, struct bin_set *set);
 
 #endif

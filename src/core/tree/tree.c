@@ -13,88 +13,74 @@ static bool in_set(const int *set, size_t size, int code) {
   return size == 1 && *set == code;
 }
 
-static inline bool goes_left(const struct tree *tree, const struct node *node,
-                             const struct column *column, size_t row) {
-  if (column->number != NULL) {
-    const double x = column->number[row];
-    return (x < node->cut) | (isnan(x) & node->missing_left);
-  }
-  const int code = column->code[row];
-  return code == CODE_MISSING ? node->missing_left
-                              : in_set(tree->sets + node->set_start, node->set_size, code);
-}
-
 struct routing {
   const struct tree *tree;
   const struct table *table;
-  int *leaf;
+  double *out;
+  struct shapley *shapleys;
 };
 
-/* Several rows descend in step, so that their loads overlap. */
-static void route_lanes(const struct routing *r, size_t from, size_t lanes) {
-  size_t at[LANES] = {0};
-  for (bool moved = true; moved;) {
-    moved = false;
-    for (size_t k = 0; k < lanes; k++) {
-      const struct node *node = &r->tree->nodes[at[k]];
-      if (node->left == 0)
-        continue;
-      at[k] = node->left + !goes_left(r->tree, node, &r->table->columns[node->column], from + k);
-      moved = true;
-    }
+static inline bool goes_left(const struct routing *r, size_t node, size_t row) {
+  const struct tree *tree = r->tree;
+  const struct column *column = &r->table->columns[tree->column[node] - 1];
+  if (column->number != NULL) {
+    const double x = column->number[row];
+    return (x < tree->cut[node]) | (isnan(x) & (tree->missing_left[node] != 0));
   }
-  for (size_t k = 0; k < lanes; k++)
-    r->leaf[from + k] = (int)at[k] + 1;
+  const int code = column->code[row], *set = tree->sets + tree->set_start[node];
+  return code == CODE_MISSING ? tree->missing_left[node]
+                              : in_set(set, (size_t)tree->set_size[node], code);
 }
 
-static void route_block(void *context, size_t index, size_t worker) {
+/* Several rows descend in step, so that their loads overlap. */
+static void score_block(void *context, size_t index, size_t worker) {
   (void)worker;
   const struct routing *r = context;
   const size_t end = size_min((index + 1) * TASK_ROWS, r->table->rows);
-  for (size_t from = index * TASK_ROWS; from < end; from += LANES)
-    route_lanes(r, from, size_min(LANES, end - from));
+  for (size_t from = index * TASK_ROWS; from < end; from += LANES) {
+    const size_t lanes = size_min(LANES, end - from);
+    size_t at[LANES] = {0};
+    for (bool moved = true; moved;) {
+      moved = false;
+      for (size_t k = 0; k < lanes; k++)
+        if (r->tree->left[at[k]] > 0) {
+          at[k] = (size_t)r->tree->left[at[k]] - goes_left(r, at[k], from + k);
+          moved = true;
+        }
+    }
+    for (size_t k = 0; k < lanes; k++)
+      r->out[from + k] = r->tree->score[at[k]];
+  }
 }
 
-void tree_leaves(struct job *job, const struct tree *tree, const struct table *table, int *leaf) {
-  struct routing r = {tree, table, NULL};
-  r.leaf = leaf;
-  parallel_for(job, divide_up(table->rows, TASK_ROWS), 50.0 * (double)table->rows, route_block, &r);
+void tree_scores(struct job *job, const struct tree *tree, const struct table *table,
+                 double *scores) {
+  parallel_for(job, divide_up(table->rows, TASK_ROWS), 50.0 * (double)table->rows, score_block,
+               &(struct routing){tree, table, scores, NULL});
 }
-
-struct explaining {
-  const struct tree *tree;
-  const struct table *table;
-  struct shapley *shapleys;
-  double *terms;
-};
 
 static void explain_block(void *context, size_t block, size_t worker) {
-  const struct explaining *e = context;
-  const struct shapley *shapley = &e->shapleys[worker];
-  const size_t from = block * SHAPLEY_ROWS, count = size_min(SHAPLEY_ROWS, e->table->rows - from);
-  for (size_t s = 0; s < shapley->size; s++) {
-    const struct node *node = &e->tree->nodes[shapley->splits[s].node];
+  const struct routing *r = context;
+  const struct tree *tree = r->tree;
+  struct shapley *shapley = &r->shapleys[worker];
+  const size_t from = block * SHAPLEY_ROWS, count = size_min(SHAPLEY_ROWS, r->table->rows - from);
+  shapley->size = tree->size / 2;
+  for (size_t node = 0; node < tree->size; node++) {
+    const size_t right = (size_t)tree->left[node], s = right / 2 - 1; /* counted from 0 */
+    shapley->factors[node] = right == 0 ? tree->score[node] : 1;
+    if (right == 0)
+      continue;
+    const double share = tree->share[right] / (tree->share[right - 1] + tree->share[right]);
+    shapley->splits[s] = (struct shapley_split){node, (size_t)tree->column[node] - 1, share};
     for (size_t i = 0; i < count; i++)
-      shapley->second[s * SHAPLEY_ROWS + i] =
-          !goes_left(e->tree, node, &e->table->columns[node->column], from + i);
+      shapley->second[s * SHAPLEY_ROWS + i] = !goes_left(r, node, from + i);
   }
-  shapley_add(shapley, count, e->terms + from, e->table->rows);
+  shapley_add(shapley, count, r->out + from, r->table->rows);
 }
 
-void tree_add_terms(struct job *job, const struct tree *tree, const double *shares,
-                    const double *scores, const struct table *table, double *terms) {
-  struct explaining e = {tree, table, new_shapleys(job, tree->size / 2), NULL};
-  e.terms = terms;
-  for (struct shapley *shapley = e.shapleys; shapley < e.shapleys + job->threads; shapley++) {
-    shapley->size = tree->size / 2;
-    for (size_t k = 0; k < tree->size; k++) {
-      const size_t left = tree->nodes[k].left;
-      shapley->factors[k] = left == 0 ? scores[k] : 1;
-      if (left > 0)
-        shapley->splits[left / 2] = (struct shapley_split){
-            k, tree->nodes[k].column, shares[left + 1] / (shares[left] + shares[left + 1])};
-    }
-  }
-  parallel_for(job, divide_up(table->rows, SHAPLEY_ROWS),
-               6.0 * (double)tree->size * (double)table->rows, explain_block, &e);
+void tree_add_terms(struct job *job, const struct tree *tree, const struct table *table,
+                    double *terms) {
+  parallel_for(job, divide_up(table->rows, SHAPLEY_ROWS), 6.0 * (double)(tree->size * table->rows),
+               explain_block,
+               &(struct routing){tree, table, terms, new_shapleys(job, tree->size / 2)});
 }

@@ -1,34 +1,22 @@
-/* A binary tree on encoded predictors. */
+/* A stored ranking tree: see R/ranker-tree.R for its layout. Nodes and columns count from 1. */
 #ifndef ROCRANK_TREE_H
 #define ROCRANK_TREE_H
 
-#include "tree/split.h"
-
-/* The root is node 0. A node's children come after it, side by side. */
-struct node {
-  struct sides grown, held; /* its rows: those that grew the tree, and those held out */
-  size_t left;              /* 0 for a leaf */
-  size_t column;
-  double cut; /* x < cut goes left */
-  bool missing_left;
-  size_t set_start, set_size; /* the categories that go left, ascending */
-  double trust;               /* as in struct split */
-  bool declared;              /* it splits on special codes, which no search has picked out */
-  bool apart;                 /* its rows are of a rare code that was set apart */
-};
+#include "base/job.h"
+#include "base/table.h"
 
 struct tree {
-  size_t size, set_count;
-  struct node *nodes;
-  int *sets;
+  size_t size;
+  const int *left, *column, *missing_left, *set_start, *set_size, *sets;
+  const double *cut, *share, *score;
 };
 
-/* Writes each row's leaf, from 1. */
-void tree_leaves(struct job *job, const struct tree *tree, const struct table *table, int *leaf);
+/* Writes each row's score. */
+void tree_scores(struct job *job, const struct tree *tree, const struct table *table,
+                 double *scores);
 
-/* Adds the Shapley values to a matrix with a column for each of the table's. `shares` and `scores`
- * have a number a node, and the children of the splits are nodes 1 and 2, 3 and 4, and so on. */
-void tree_add_terms(struct job *job, const struct tree *tree, const double *shares,
-                    const double *scores, const struct table *table, double *terms);
+/* Adds the Shapley values to a matrix with a column for each of the table's. */
+void tree_add_terms(struct job *job, const struct tree *tree, const struct table *table,
+                    double *terms);
 
 #endif
