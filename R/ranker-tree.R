@@ -157,6 +157,7 @@ grow_trees <- function(input, codes_first = FALSE) {
 ordered_categories <- function(input, weights, held) {
   x <- unname(input$x)
   at <- which(vapply(x, is.integer, NA))
+  x[at] <- lapply(x[at], function(codes) replace(codes, codes == 0, NA))
   levels <- replace(integer(length(x)), at, vapply(x[at], max, 0L, 0L, na.rm = TRUE))
   cells <- if (length(at) > 0) input$fold + tree_folds * is_positive(input)
   sums <- matrix(as.double(unlist(lapply(at, function(j) {

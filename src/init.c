@@ -5,15 +5,13 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
+binding bind_agreements;
 binding bind_auc;
 binding bind_average_precision;
 binding bind_band_limits;
 binding bind_best_cuts;
-binding bind_boost_changes;
-binding bind_boost_covers;
 binding bind_boost_fit;
-binding bind_boost_scores;
-binding bind_boost_terms;
+binding bind_boost_sums;
 binding bind_bootstrap;
 binding bind_censoring_curve;
 binding bind_censoring_influence;
@@ -50,6 +48,7 @@ binding bind_rank_scores;
 binding bind_rank_tests;
 binding bind_row_hashes;
 binding bind_row_placements;
+binding bind_rows_like;
 binding bind_run_sums;
 binding bind_score_tests;
 binding bind_scorecard_fit;
@@ -73,8 +72,7 @@ binding bind_tally_quantiles;
 binding bind_tally_rates;
 binding bind_tally_totals;
 binding bind_tie_scores;
-binding bind_tree_leaves;
-binding bind_tree_terms;
+binding bind_tree_scores;
 binding bind_unit_products;
 binding bind_unit_sums;
 binding bind_unpack_bits;
@@ -82,15 +80,13 @@ binding bind_watch_draft;
 binding bind_weight_range;
 binding bind_write_output;
 
+static SEXP call_agreements(SEXP request) { return run_job(bind_agreements, request); }
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_average_precision(SEXP request) { return run_job(bind_average_precision, request); }
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
 static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
-static SEXP call_boost_changes(SEXP request) { return run_job(bind_boost_changes, request); }
-static SEXP call_boost_covers(SEXP request) { return run_job(bind_boost_covers, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
-static SEXP call_boost_scores(SEXP request) { return run_job(bind_boost_scores, request); }
-static SEXP call_boost_terms(SEXP request) { return run_job(bind_boost_terms, request); }
+static SEXP call_boost_sums(SEXP request) { return run_job(bind_boost_sums, request); }
 static SEXP call_bootstrap(SEXP request) { return run_job(bind_bootstrap, request); }
 static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_curve, request); }
 static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censoring_influence, request); }
@@ -127,6 +123,7 @@ static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, re
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
 static SEXP call_row_placements(SEXP request) { return run_job(bind_row_placements, request); }
+static SEXP call_rows_like(SEXP request) { return run_job(bind_rows_like, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
 static SEXP call_scorecard_fit(SEXP request) { return run_job(bind_scorecard_fit, request); }
@@ -150,8 +147,7 @@ static SEXP call_tally_quantiles(SEXP request) { return run_job(bind_tally_quant
 static SEXP call_tally_rates(SEXP request) { return run_job(bind_tally_rates, request); }
 static SEXP call_tally_totals(SEXP request) { return run_job(bind_tally_totals, request); }
 static SEXP call_tie_scores(SEXP request) { return run_job(bind_tie_scores, request); }
-static SEXP call_tree_leaves(SEXP request) { return run_job(bind_tree_leaves, request); }
-static SEXP call_tree_terms(SEXP request) { return run_job(bind_tree_terms, request); }
+static SEXP call_tree_scores(SEXP request) { return run_job(bind_tree_scores, request); }
 static SEXP call_unit_products(SEXP request) { return run_job(bind_unit_products, request); }
 static SEXP call_unit_sums(SEXP request) { return run_job(bind_unit_sums, request); }
 static SEXP call_unpack_bits(SEXP request) { return run_job(bind_unpack_bits, request); }
@@ -160,15 +156,13 @@ static SEXP call_weight_range(SEXP request) { return run_job(bind_weight_range, 
 static SEXP call_write_output(SEXP request) { return run_job(bind_write_output, request); }
 
 static const R_CallMethodDef routines[] = {
+  {"agreements", (DL_FUNC)(void (*)(void))call_agreements, 1},
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
   {"average_precision", (DL_FUNC)(void (*)(void))call_average_precision, 1},
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
   {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
-  {"boost_changes", (DL_FUNC)(void (*)(void))call_boost_changes, 1},
-  {"boost_covers", (DL_FUNC)(void (*)(void))call_boost_covers, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
-  {"boost_scores", (DL_FUNC)(void (*)(void))call_boost_scores, 1},
-  {"boost_terms", (DL_FUNC)(void (*)(void))call_boost_terms, 1},
+  {"boost_sums", (DL_FUNC)(void (*)(void))call_boost_sums, 1},
   {"bootstrap", (DL_FUNC)(void (*)(void))call_bootstrap, 1},
   {"censoring_curve", (DL_FUNC)(void (*)(void))call_censoring_curve, 1},
   {"censoring_influence", (DL_FUNC)(void (*)(void))call_censoring_influence, 1},
@@ -205,6 +199,7 @@ static const R_CallMethodDef routines[] = {
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
   {"row_placements", (DL_FUNC)(void (*)(void))call_row_placements, 1},
+  {"rows_like", (DL_FUNC)(void (*)(void))call_rows_like, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},
   {"scorecard_fit", (DL_FUNC)(void (*)(void))call_scorecard_fit, 1},
@@ -228,8 +223,7 @@ static const R_CallMethodDef routines[] = {
   {"tally_rates", (DL_FUNC)(void (*)(void))call_tally_rates, 1},
   {"tally_totals", (DL_FUNC)(void (*)(void))call_tally_totals, 1},
   {"tie_scores", (DL_FUNC)(void (*)(void))call_tie_scores, 1},
-  {"tree_leaves", (DL_FUNC)(void (*)(void))call_tree_leaves, 1},
-  {"tree_terms", (DL_FUNC)(void (*)(void))call_tree_terms, 1},
+  {"tree_scores", (DL_FUNC)(void (*)(void))call_tree_scores, 1},
   {"unit_products", (DL_FUNC)(void (*)(void))call_unit_products, 1},
   {"unit_sums", (DL_FUNC)(void (*)(void))call_unit_sums, 1},
   {"unpack_bits", (DL_FUNC)(void (*)(void))call_unpack_bits, 1},

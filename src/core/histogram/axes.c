@@ -8,7 +8,7 @@ enum { BLOCK = 1 << 14, LEAST_SAMPLE = 1 << 18, SAMPLE_A_CELL = 16 };
 
 /* Cuts the values from `from` to before `to`, whose `weights` are now those of all lower values.
  * The slack keeps the scale of the weights from deciding between two equally even cuts. */
-static void halve(struct ties ties, size_t from, size_t to, int depth, int levels,
+static void halve(struct column_ties ties, size_t from, size_t to, int depth, int levels,
                   struct axis_cuts *cuts) {
   if (to - from < 2 || depth > levels)
     return;
@@ -34,7 +34,7 @@ struct halving {
   struct axis_cuts *cuts;
 };
 
-static void halve_column(void *context, size_t j, struct ties ties) {
+static void halve_column(void *context, size_t j, struct column_ties ties) {
   const struct halving *h = context;
   double below = 0;
   for (size_t k = 0; k <= ties.count; k++) {

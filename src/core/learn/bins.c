@@ -15,7 +15,7 @@ static double round_to_power(double x, int exponent) {
   return exponent < 0 ? round(x * power) / power : round(x / power) * power;
 }
 
-double cut_below(struct ties ties, size_t k) {
+double cut_below(struct column_ties ties, size_t k) {
   const double low = double_of_key(ties.values[k - 1].key),
                high = double_of_key(ties.values[k].key);
   if (isinf(low) || isinf(high))
@@ -47,7 +47,7 @@ static void tie_column(void *context, size_t j, size_t worker) {
   if (values == NULL)
     return;
   struct keyed_row *rows = t->rows + 2 * t->sample * worker;
-  struct ties ties = {.values = rows, .weights = t->tie_weights + (t->sample + 1) * worker};
+  struct column_ties ties = {.values = rows, .weights = t->tie_weights + (t->sample + 1) * worker};
   for (size_t k = 0, from = 0, all = t->table->rows; k < t->sample; k++) {
     const size_t to = t->sample < all ? (k + 1) * all / t->sample : k + 1;
     const size_t row = to - from > 1 ? from + mix_bits(k) % (to - from) : from;
@@ -80,7 +80,7 @@ void each_column_ties(struct job *job, const struct table *table, const double *
 enum { SPIKE_ROWS = 10, SPIKE_RATIO = 8, END_VALUES = 3 };
 
 /* Keeps at most `most` spikes, by raising the bar, and makes them outweigh any bin. */
-static size_t raise_spikes(struct ties ties, size_t most) {
+static size_t raise_spikes(struct column_ties ties, size_t most) {
   double total = 0;
   for (size_t k = 0; k < ties.count; k++)
     total += ties.weights[k];
@@ -101,7 +101,7 @@ static size_t raise_spikes(struct ties ties, size_t most) {
 }
 
 /* The weight of a bin, when each value that outweighs a bin counts as just one. */
-static double bin_weight(struct ties ties, size_t bins) {
+static double bin_weight(struct column_ties ties, size_t bins) {
   double cap = DBL_MAX;
   for (size_t before = SIZE_MAX;;) {
     double light = 0;
@@ -125,7 +125,7 @@ struct binning {
 };
 
 /* A value goes to the bin that holds the middle of its weight. A spike parts a bin in two. */
-static void bin_column(void *context, size_t j, struct ties ties) {
+static void bin_column(void *context, size_t j, struct column_ties ties) {
   const struct binning *b = context;
   struct cuts *cuts = &b->bins.cuts[j];
   const bool few = ties.count <= b->most + 1;

@@ -43,18 +43,18 @@ void bins_transpose(struct job *job, struct bins *bins);
 void bins_assign(const struct cuts *cuts, const double *values, size_t count, uint8_t *codes);
 
 /* The distinct numbers of a column in order, with the weight of each and room for one more. */
-struct ties {
+struct column_ties {
   size_t count, rows;
   const struct keyed_row *values;
   double *weights;
 };
 
 /* Visits the ties of each column of numbers, in a fixed sample of at most `sample` rows. */
-typedef void ties_visitor(void *context, size_t column, struct ties ties);
+typedef void ties_visitor(void *context, size_t column, struct column_ties ties);
 void each_column_ties(struct job *job, const struct table *table, const double *weights,
                       size_t sample, ties_visitor *visit, void *context);
 
 /* A cut above value k - 1 and at most value k. */
-double cut_below(struct ties ties, size_t k);
+double cut_below(struct column_ties ties, size_t k);
 
 #endif
