@@ -62,8 +62,7 @@ auc_deficit <- function(score, eta, ...) {
 }
 
 check_eta <- function(eta, name) {
-  if (!is_bare_number(eta) || NCOL(eta) != 1 ||
-        any(eta < 0 | eta > 1, na.rm = TRUE)) {
+  if (!is_bare_number(eta) || NCOL(eta) != 1 || any(eta < 0 | eta > 1, na.rm = TRUE)) {
     abort("`", name, "` must be a vector of probabilities from 0 to 1, not ", describe(eta), ".")
   }
   as.double(eta)
@@ -95,8 +94,8 @@ eta_input <- function(score, eta, ..., .missing = missing_scores) {
 eta_tally <- function(input, score, direction, blocks = FALSE) {
   places <- tally_scores(score, logical(length(score)), threads = input$threads, blocks = TRUE,
                          direction = direction)
-  places$positives <- block_sums(input$mass * input$eta, places$block)
-  places$negatives <- block_sums(input$mass * (1 - input$eta), places$block)
+  places$positives <- sum_by_code(input$mass * input$eta, places$block)
+  places$negatives <- sum_by_code(input$mass * (1 - input$eta), places$block)
   places$classes <- c(positive = "positive", negative = "negative")
   places$dropped <- input$dropped
   if (!blocks) places$block <- NULL
@@ -112,8 +111,8 @@ deficit_cells <- function(tally, eta, mass) {
   scale <- 4 * sum(positives) * sum(negatives)
   below_less_above <- function(x) sum(x) - 2 * cumsum(x) + x
   signed <- positives * below_less_above(size) - size * below_less_above(positives)
-  apart <- block_sums(mass * eta_distances(eta, mass, integer(length(eta))), tally$block)
-  within <- block_sums(mass * eta_distances(eta, mass, tally$block), tally$block) / scale
+  apart <- sum_by_code(mass * eta_distances(eta, mass, integer(length(eta))), tally$block)
+  within <- sum_by_code(mass * eta_distances(eta, mass, tally$block), tally$block) / scale
   misordered <- (apart - signed) / scale - within
   misordered[misordered < 1e-13 * apart / scale] <- 0
   lost <- misordered + within

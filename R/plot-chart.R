@@ -14,7 +14,7 @@
 #   references  a named list of further lines, which are grey and in the legend
 #   place       those that the legend may take by default, the best first
 #   note        words above the legend
-#   headroom    TRUE if the curves may be anywhere, so that a small figure has its legend above them
+#   headroom    TRUE if the curves may be anywhere. Then even a short legend gets room above them
 #   table       numbers under the axis: a `title`, their `x`, and `rows` with one a curve
 
 draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRUE, labels = NULL) {
@@ -22,7 +22,8 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
   chart <- styled_chart(chart, labels, col, lty, lwd)
   if (length(chart$key$legend) == 0) place <- NULL
   movable <- isTRUE(legend) && !is.null(place) && !"main" %in% c(...names(), names(chart$frame))
-  above <- (movable && isTRUE(chart$headroom)) * (length(chart$key$legend) + length(chart$note))
+  crowded <- isTRUE(chart$headroom) || any(nchar(paste(c(chart$key$legend, chart$note))) > 30)
+  above <- (movable && crowded) * (length(chart$key$legend) + length(chart$note))
   with_context({
     open_frame(chart, above, ...)
     if (!is.null(chart$boxes)) do.call(draw_boxes, chart$boxes)

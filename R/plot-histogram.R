@@ -1,16 +1,4 @@
-#' Draw a histogram rule
-#'
-#' A rule on one predictor is drawn as the score of each cell, and a rule on two as a map of its
-#' cells, darker toward the top of the ranking. Where there is room, each cell shows its stratum.
-#' Empty cells are blank, and missing values have a band of their own. A rule on more predictors is
-#' drawn as a map of its first two, coloured by the mean score of the occupied cells there.
-#'
-#' @param x A model from [ranker_histogram()].
-#' @param ... Arguments of [plot.default()], such as `main` and `xlab`.
-#' @return `x`, invisibly.
-#' @examples
-#' plot(ranker_histogram(depth > 300 ~ long + lat, quakes, level = 3, grid = "range"))
-#' plot(ranker_histogram(case ~ spontaneous, infert))
+#' @rdname plot.rocrank_strata
 #' @export
 plot.rocrank_histogram <- function(x, ...) {
   rule <- check_model(x, "x")$rule
@@ -46,45 +34,23 @@ plot.rocrank_histogram <- function(x, ...) {
 }
 
 # Where each bin starts and ends on the page, from bin 0, with the axis's ticks. The rule does not
-# know the range of the data, so the outer intervals are drawn as wide as their neighbours.
+# know the range of the data, so all bins are equally wide.
 axis_scale <- function(fit, axis) {
   j <- fit$rule$columns[axis]
   type <- fit$encoder$types[j]
   cuts <- fit$rule$cuts[[axis]]
-  labels <- if (type == "logical") c("FALSE", "TRUE") else fit$encoder$levels[[j]]
-  widths <- diff(cuts)
-  if (!is.null(labels)) {
-    edges <- seq(0, max(length(labels), 1))
-    ticks <- list(at = seq_along(labels) - 0.5, labels = labels)
-  } else if (type == "number" && is_evenly_spaced(cuts)) {
-    edges <- c(cuts[1] - widths[1], cuts, cuts[length(cuts)] + widths[length(widths)])
-    at <- if (length(cuts) < 8) cuts else pretty(cuts)
-    at <- at[at >= min(cuts) & at <= max(cuts)]
-    ticks <- list(at = at, labels = tick_text(at, type))
-  } else {
-    edges <- seq(0, length(cuts) + 1)
-    ticks <- list(at = seq_along(cuts), labels = tick_text(cuts, type))
-  }
-  band <- edges[1] - diff(range(edges)) * c(0.14, 0.02)
-  has_missing <- fit$rule$has_missing[axis]
-  if (has_missing) ticks <- Map(c, list(at = mean(band), labels = "NA"), ticks)
-  list(name = fit$encoder$names[j], from = c(band[1], head(edges, -1)), to = c(band[2], edges[-1]),
-       ticks = if (length(ticks$at) > 0) c(ticks, gap.axis = 0.4),
-       limits = c(if (has_missing) band[1] else edges[1], max(edges)))
-}
-
-# As few digits as tell the ticks apart.
-tick_text <- function(at, type) {
-  if (type != "number") return(cut_text(at, type))
-  digits <- Find(function(digits) !anyDuplicated(signif(at, digits)), 5:15, nomatch = 22)
-  exact_digits(signif(at, digits))
-}
-
-# Whether the intervals can be drawn to scale with none too thin to see.
-is_evenly_spaced <- function(cuts) {
-  widths <- diff(cuts)
-  length(widths) > 0 && is.finite(4 * sum(widths)) && max(widths) <= 8 * min(widths) &&
-    sum(widths) > 1e-9 * max(abs(cuts))
+  levels <- if (type == "logical") c("FALSE", "TRUE") else fit$encoder$levels[[j]]
+  # A number has as few digits as tell the ticks apart.
+  digits <- Find(function(k) !anyDuplicated(signif(as.double(cuts), k)), 4:15, nomatch = 17)
+  labels <- levels %||% cut_text(if (type == "number") signif(cuts, digits) else cuts, type)
+  count <- max(length(labels) + is.null(levels), 1)
+  band <- -count * c(0.14, 0.02)
+  gaps <- fit$rule$has_missing[axis]
+  ticks <- list(at = c(mean(band)[gaps], seq_along(labels) - 0.5 * !is.null(levels)),
+                labels = c("NA"[gaps], labels), gap.axis = 0.4)
+  list(name = fit$encoder$names[j], from = c(band[1], seq_len(count) - 1),
+       to = c(band[2], seq_len(count)), limits = c(band[1] * gaps, count),
+       ticks = if (length(ticks$at) > 0) ticks)
 }
 
 # The occupied cells of the axes `shown`: their `bins` on each, their `score` and their `stratum`.

@@ -95,14 +95,13 @@ with_headings <- function(table) {
 }
 
 card_grades_html <- function(fit, grades) {
-  numbers <- with_headings(strata_numbers(grades, 0.95))
+  numbers <- with_headings(format_figures(grades, 0.95))
   compared <- !is.null(grades[["stability"]])
-  rule <- cut_model(fit)$rule
-  ends <- rule$base + rowSums(vapply(rule$cards, function(card) range(card$points), double(2)))
-  most <- most_points(rule, if (inherits(fit, "rocrank_strata")) fit$rule$cuts else fit$strata$cuts)
-  low <- pmax(c(-Inf, most + 1), ends[1])
-  high <- pmin(c(most, Inf), ends[2])
-  words <- list(Points = ifelse(low > high, "none", sprintf("%.0f to %.0f", low + 0, high + 0)))
+  cuts <- if (inherits(fit, "rocrank_strata")) fit$rule$cuts else fit$strata$cuts
+  most <- c(-Inf, most_points(cut_model(fit)$rule, cuts), Inf)
+  ranges <- sprintf("%.0f to %.0f", head(most, -1) + 1, most[-1] + 0)
+  words <- list(Points = replace(sub("-Inf", "up", sub("to Inf", "or more", ranges)),
+                                 diff(most) == 0, "none"))
   if (!compared && inherits(fit, "rocrank_strata")) {
     prob <- calibrated(fit$calibration, fit$rule$rates)
     words$Probability <- format_percent(prob, prob)
@@ -119,35 +118,28 @@ card_grades_html <- function(fit, grades) {
 card_columns_html <- function(card, table) {
   totals <- summary(table)
   screened <- screening_table(card)
-  decimals <- function(x) ifelse(is.na(x), "-", sprintf("%.3f", x))
-  shown <- data.frame(Column = totals$column, Bins = paste(totals$bins),
-                      Points = sprintf("%.0f to %.0f", totals$lowest + 0, totals$highest + 0))
-  shown[["Information value, development rows"]] <- decimals(screened$iv[match(totals$column,
-                                                                                screened$column)])
+  ranges <- sprintf("%.0f to %.0f", totals$lowest + 0, totals$highest + 0)
+  own <- match(screened$column, totals$column)
+  shown <- list(Column = screened$column, Remark = screened$why,
+                Bins = format_decimals(totals$bins[own], 0),
+                Points = replace(ranges[own], is.na(own), "-"),
+                "AUC alone" = format_decimals(screened$auc),
+                "Information value, development rows" = format_decimals(screened$iv))
   if (!is.null(totals$stability)) {
     shown[c("Information value, new rows", "Stability index")] <-
-      lapply(totals[c("iv", "stability")], decimals)
+      lapply(totals[own, c("iv", "stability")], format_decimals)
   }
-  dropped <- screened[!screened$kept, ]
-  dropped <- list2DF(list(Column = dropped$column, "Why it was dropped" = dropped$why,
-                          "Information value, development rows" = decimals(dropped$iv),
-                          "AUC alone" = decimals(dropped$auc)))
-  list(page_tag("h2", "Columns"), page_table(shown, names(shown)[-1]),
-       if (nrow(dropped) > 0) {
-         list(page_tag("h2", "Candidates that were dropped"),
-              page_table(dropped, names(dropped)[3:4]))
-       })
+  list(page_tag("h2", "Columns, and candidates that were dropped"),
+       page_table(new_table(shown), names(shown)[-(1:2)]))
 }
 
 card_bins_html <- function(table) {
   if (nrow(table) == 0) return(NULL)
   notes <- format_card_notes(table)
   parts <- lapply(unname(card_parts(table)), function(part) {
-    numbers <- with_headings(list2DF(format_card_numbers(part)))
+    numbers <- with_headings(format_figures(part))
     words <- data.frame(Bin = part$bin)
-    if (!all(is.na(part$reason))) {
-      words$Reason <- without_quotes(replace(part$reason, is.na(part$reason), ""))
-    }
+    if (!all(is.na(part$reason))) words$Reason <- replace(part$reason, is.na(part$reason), "")
     bars <- page_bars(part$points - min(part$points), shortened(bin_labels(part)), numbers$Points)
     list(page_tag("h3", part$column[1]), page_note(notes[[part$column[1]]]),
          page_tag("div", class = "summary card",

@@ -1,16 +1,4 @@
-#' Plot a scorecard
-#'
-#' Draws a panel for each column, those with the widest range of points first. A bar is a bin's
-#' points, measured from the column's mean, and is darker the more rows the bin has. Beside it are
-#' the points and the bin's rate of positives. Under the column's name are its information value
-#' and, for new rows, its stability index.
-#'
-#' @param x A model from [ranker_scorecard()], or a result of [scorecard_table()].
-#' @param ... Graphical arguments such as `xlim`, for [plot.default()].
-#' @param most A whole number: the most columns to show.
-#' @return `x`, invisibly.
-#' @examples
-#' plot(ranker_scorecard(case ~ spontaneous + induced + parity, infert))
+#' @rdname plot.rocrank_strata
 #' @export
 plot.rocrank_scorecard <- function(x, ..., most = 6) {
   table <- if (is.data.frame(x)) check_whole_table(x, "x") else card_table(check_model(x, "x"))

@@ -1,20 +1,36 @@
-#' Plot strata, importances and cross-validation
+#' Plot strata, scorecards, trees and histogram rules
 #'
-#' Strata are drawn as a bar each, from the bottom stratum to the top: its height is the rate of
-#' positives, with its interval, and its width is the share of the rows. A table with new rows marks
-#' the expected rates too, and compares the shares alone if the new rows have no label. Strata of
-#' times to an event are drawn as their risks over time, with the horizon dashed. Importances are
-#' bars, and a cross-validation is the ROC curve of each fold. A migration is a shaded matrix.
+#' * Strata have a bar each, from the bottom stratum to the top. Its height is the rate of
+#'   positives, with its interval, and its width is the share of the rows. A table with new rows
+#'   marks the expected rates too, and compares the shares alone if the new rows have no label.
+#'   Strata of times to an event are drawn as their risks over time, with the horizon dashed.
+#' * A scorecard has a panel for each column, those with the widest range of points first. A bar is
+#'   a bin's points, measured from the column's mean, and is darker the more rows the bin has.
+#'   Beside it are the points and the bin's rate of positives. Under the column's name are its
+#'   information value and, for new rows, its stability index.
+#' * A tree is an outline, in which each line is a condition on the rows of the line that it hangs
+#'   from. A leaf has its stratum, its share of the rows, and a bar for the stratum's rate in
+#'   training. A large tree is drawn down to its strongest splits, and a grey bar is the mean of a
+#'   whole branch's bars, weighted by their rows.
+#' * A histogram rule on one predictor is drawn as the score of each cell, and one on two as a map
+#'   of its cells with their strata. Empty cells are blank, and missing values have a band of their
+#'   own. Of more predictors the first two are mapped, by the mean score of the occupied cells.
+#' * Importances are bars, a cross-validation is the ROC curve of each fold, and a migration is a
+#'   shaded matrix.
 #'
-#' @param x A result of [ranker_strata()], [strata_table()], [strata_migration()],
-#'   [ranker_importance()] or [ranker_cv()].
-#' @param curves A flag: `FALSE` draws bars for times to an event too.
-#' @param most A whole number: the most columns to show.
-#' @param ... Graphical arguments such as `main` and `ylab`, for [plot.default()]. Risks over time
-#'   also take those under Style in [plot.rocrank_roc()].
+#' @param x A result of [ranker_strata()], [strata_table()], [ranker_scorecard()],
+#'   [scorecard_table()], [ranker_tree()], [ranker_histogram()], [ranker_importance()],
+#'   [ranker_cv()] or [strata_migration()].
+#' @param curves Logical: `FALSE` draws bars for times to an event too.
+#' @param most A whole number: the most columns to show, or for a tree the most bars.
+#' @param ... Arguments of [plot.default()], such as `main` and `ylab`. Risks over time also take
+#'   those under Style in [plot.rocrank_roc()].
 #' @return `x`, invisibly.
 #' @examples
 #' plot(ranker_strata(case ~ spontaneous, infert))
+#' plot(ranker_scorecard(case ~ spontaneous + induced + parity, infert))
+#' plot(ranker_tree(depth > 300 ~ ., quakes, max_leaves = 4))
+#' plot(ranker_histogram(depth > 300 ~ long + lat, quakes, level = 3, grid = "range"))
 #' @export
 plot.rocrank_strata <- function(x, ..., curves = TRUE) {
   table <- check_whole_table(if (is.data.frame(x)) x else strata_table(check_model(x, "x")), "x")

@@ -50,23 +50,9 @@ check_legend <- function(legend, default) {
 
 legend_size <- function() if (min(par("pin")) < 3) 0.7 else 0.9
 
-# Figures in brackets go on a row of their own. legend() would let the lines of one label overlap
-# the next.
-folded_key <- function(key) {
-  figures <- regexpr(" \\([^(]*\\)$", key$legend)
-  row <- rep(seq_along(figures), 1 + (figures > 0))
-  second <- duplicated(row)
-  key <- take(key, row)
-  at <- figures[row]
-  key$legend <- substring(key$legend, ifelse(second, at + 1, 1),
-                          ifelse(second | at < 0, nchar(key$legend), at - 1))
-  key$col[second] <- NA
-  key
-}
-
-# Long labels fold, and the text shrinks until the legend fits inside the frame. It takes the first
-# of the `places` that covers none of the points to `avoid`. If there is none, it goes `above` the
-# frame where that is allowed and has room, and else where it covers the fewest.
+# The text shrinks until the legend fits inside the frame. It takes the first of the `places` that
+# covers none of the points to `avoid`. If there is none, it goes `above` the frame where that is
+# allowed and has room, and else where it covers the fewest.
 draw_legend <- function(places, key, title, avoid, above) {
   draw <- function(..., plot = FALSE) {
     do.call(legend, c(list(..., bty = "n", x.intersp = 0.6, title = title, cex = cex, plot = plot,
@@ -76,8 +62,7 @@ draw_legend <- function(places, key, title, avoid, above) {
   cex <- legend_size()
   shares <- function() abs(unlist(draw("top")[c("w", "h")]) / diff(par("usr"))[c(1, 3)])
   room <- (1 - par("plt")[4]) / diff(par("plt")[3:4]) / shares()[2]
-  whole <- list(key = key, cex = cex * min(1, room, 1.2 / shares()[1]))
-  if (is.character(key$legend) && length(key$col) <= 4 && shares()[1] > 0.8) key <- folded_key(key)
+  cex_above <- cex * min(1, room, 1.2 / shares()[1])
   cex <- cex * min(1, c(0.9, 0.6) / shares())
   covered <- vapply(places, function(place) {
     box <- draw(place, inset = 0.01)
@@ -87,7 +72,6 @@ draw_legend <- function(places, key, title, avoid, above) {
   if (!above || min(covered) == 0 || room < 0.8) {
     return(draw(places[which.min(covered)], inset = 0.01, plot = TRUE))
   }
-  key <- whole$key
-  cex <- whole$cex
+  cex <- cex_above
   draw("bottom", inset = c(0, 1), xpd = NA, plot = TRUE)
 }

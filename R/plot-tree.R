@@ -1,17 +1,4 @@
-#' Draw a ranking tree
-#'
-#' The tree is drawn as an outline: each line is a condition on the rows of the line that it hangs
-#' from. A leaf has its stratum, its share of the rows, and a bar: the share of positives in that
-#' stratum in training, which `print()` calls `rate`. A large tree is drawn down to its strongest
-#' splits, and a grey bar is the mean of a whole branch's bars, weighted by their rows.
-#'
-#' @param x A model from [ranker_tree()].
-#' @param ... Arguments of [plot.default()], such as `main`.
-#' @param most A whole number: the most bars.
-#' @return `x`, invisibly.
-#' @examples
-#' set.seed(1)
-#' plot(ranker_tree(depth > 300 ~ ., quakes, max_leaves = 4))
+#' @rdname plot.rocrank_strata
 #' @export
 plot.rocrank_tree <- function(x, ..., most = 14) {
   rule <- check_model(x, "x")$rule

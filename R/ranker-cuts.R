@@ -95,18 +95,12 @@ strata_rates <- function(tally) tally$positives / (tally$positives + tally$negat
 
 # Numbers of few digits, each above `low` and at most `high`, so that a printed cut is the cut.
 round_cuts <- function(low, high) {
-  cuts <- high <- as.double(high)
-  left <- seq_along(cuts)
-  for (digits in 0:14) {
-    for (near in list(high, low / 2 + high / 2)) {
-      short <- suppressWarnings(as.double(sprintf("%.*e", digits, near[left])))
-      fits <- (short > low[left] & short <= high[left]) %in% TRUE
-      cuts[left[fits]] <- short[fits]
-      left <- left[!fits]
-    }
-    if (length(left) == 0) break
-  }
-  cuts
+  high <- as.double(high)
+  if (length(high) == 0) return(high)
+  inside <- function(x) !is.na(x) & x > low & x <= high
+  near <- matrix(signif(c(high, low / 2 + high / 2), rep(1:15, each = 2 * length(high))), ncol = 30)
+  short <- as.double(sprintf("%.15g", near[cbind(seq_along(high), max.col(inside(near), "first"))]))
+  replace(high, inside(short), short[inside(short)])
 }
 
 # The tally's rows at which the running share of `weight` comes nearest to 1 / k, 2 / k, ..., 1.

@@ -71,7 +71,6 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
   counted <- !anyNA(totals) && all(totals == totals[1], totals > 0, !table$moved, na.rm = TRUE)
   if (!counted) cards <- lapply(cards, function(x) replace(x, card_counts, list(0 * x$points)))
   scaling <- scaling %||% read_scaling(one_cell(table, "scaling"))
-  settings <- list(scaling = check_scaling(scaling %||% standard_scaling), imported = TRUE)
   label <- one_cell(table, "label")
   about <- list(
     encoder = list(names = names(parts), types = vapply(columns, `[[`, "", "type"), named = TRUE,
@@ -82,6 +81,10 @@ as_scorecard <- function(table, scaling = NULL, data = NULL, ...) {
     response = if (!is.null(label)) as.name(label),
     classes = vapply(c(positive = "positive", negative = "negative"),
                      function(class) one_cell(table, class) %||% class, "")
+  )
+  settings <- scorecard_settings(about, scaling = scaling %||% standard_scaling)
+  settings[c("imported", "special", "breaks")] <- list(
+    TRUE, lapply(cards, `[[`, "special"), lapply(cards, function(card) card$cuts %||% card$groups)
   )
   rule <- c(points_line(settings$scaling), list(base = one_cell(table, "base") %||% 0,
                                                 cards = cards))

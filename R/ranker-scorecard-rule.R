@@ -148,8 +148,7 @@ check_rule.rocrank_scorecard <- function(fit) {
       is_number_within(rule$factor, 1e-6, 1e12), is.list(rule$cards),
       vapply(rule$cards, validate_card, NA, fit$encoder), !anyDuplicated(card_columns(rule)),
       lengths(fit$screening) == length(fit$encoder$names),
-      length(check_scaling(fit$settings$scaling)) == 3,
-      isTRUE(fit$settings$imported) || validate_card_settings(fit$settings, fit$encoder))
+      validate_card_settings(fit$settings, fit$encoder))
 }
 
 validate_card <- function(card, encoder) {

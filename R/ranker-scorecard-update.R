@@ -1,7 +1,8 @@
 #' Fit a scorecard again
 #'
 #' Fits a card on other rows, with other columns or with other settings. Whatever you do not give
-#' stays as it was. A recalibration does not carry over.
+#' stays as it was. A recalibration does not carry over. A card from [as_scorecard()] has its bins
+#' as its `breaks`, so only its points are fitted, unless you give `breaks = NULL`.
 #'
 #' @param object A model from [ranker_scorecard()] or [as_scorecard()].
 #' @param formula A formula in which a dot stands for the card's label or its candidates, such as
@@ -9,25 +10,21 @@
 #' @param data A data frame, since a card keeps no copy of its rows.
 #' @param ... Other arguments of [ranker_scorecard()]. Each replaces the card's own. Give `weights`,
 #'   `counts`, `cluster` and `subset` again.
-#' @param rebin Logical. `FALSE` keeps the card's columns and bins, and fits only their points. That
-#'   is the default for a card from a table.
 #' @return A model of class `rocrank_scorecard`.
 #' @examples
 #' card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert, subset = stratum <= 60)
 #' update(card, . ~ . - parity, infert, max_bins = 2)
-#' update(card, data = infert, rebin = FALSE)
+#' update(as_scorecard(scorecard_table(card)), data = infert)
 #' @export
-update.rocrank_scorecard <- function(object, formula = . ~ ., data, ..., rebin = NULL) {
+update.rocrank_scorecard <- function(object, formula = . ~ ., data, ...) {
   old <- check_model(object, "object")
-  rebin <- check_flag(rebin %||% !isTRUE(old$settings$imported), "rebin")
   if (is.list(formula)) data <- formula
   if (missing(formula) || is.list(formula)) formula <- `environment<-`(. ~ ., parent.frame())
   if (missing(data)) abort("`data` is missing. A card keeps no copy of its training rows.")
   if (was_weighted(old) && is.null(old[["horizon"]]) && !"weights" %in% ...names()) {
     abort("The card was fitted with `weights`. Give them again, or `weights = NULL` for none.")
   }
-  places <- if (rebin) seq_along(old$encoder$names) else card_columns(old$rule)
-  terms <- terms_of(old$encoder, places)
+  terms <- terms_of(old$encoder, seq_along(old$encoder$names))
   if (is.null(old$encoder$terms)) terms[] <- lapply(names(terms), as.name)
   formula <- updated_formula(formula, old$response, terms)
   arguments <- names(formals(scorecard_settings))[-1]
@@ -45,8 +42,8 @@ update.rocrank_scorecard <- function(object, formula = . ~ ., data, ..., rebin =
   settings <- do.call(scorecard_settings, c(list(input), given), quote = TRUE)
   # A stored term has its constants written in, and so may have another name now.
   renamed <- names(terms)[match(input$encoder$names, vapply(terms, term_name, ""))]
-  from <- places[match(renamed, old$encoder$names[places])]
-  carried <- carried_settings(old, from, input$encoder, rebin)
+  from <- match(renamed, old$encoder$names)
+  carried <- carried_settings(old, from, input$encoder)
   kept <- setdiff(names(carried), names(given))
   fit <- fit_scorecard(input, replace(settings, kept, carried[kept]), data)
   if (!"reasons" %in% names(given)) {
@@ -76,11 +73,10 @@ updated_formula <- function(formula, response, terms) {
 }
 
 # A card's settings for the columns of another encoder, which were its columns `from`.
-carried_settings <- function(old, from, encoder, rebin) {
+carried_settings <- function(old, from, encoder) {
   settings <- old$settings
-  cards <- old$rule$cards[match(from, card_columns(old$rule))]
-  special <- unname(settings$special[from]) %||% vector("list", length(from))
-  breaks <- unname(settings$breaks[from]) %||% vector("list", length(from))
+  special <- unname(settings$special[from])
+  breaks <- unname(settings$breaks[from])
   for (j in which(!is.na(from))) {
     levels <- old$encoder$levels[[from[j]]]
     type <- old$encoder$types[from[j]]
@@ -89,20 +85,14 @@ carried_settings <- function(old, from, encoder, rebin) {
       abort("The column `", encoder$names[j], "` does not have the ", type_nouns[[type]], " that ",
             "the card knows. Convert it.")
     }
-    if (!rebin) {
-      breaks[j] <- list(cards[[j]]$cuts %||% cards[[j]]$groups)
-      if (type != "category") special[j] <- list(cards[[j]]$special)
-    }
     if (type != "category") next
     known <- match(encoder$levels[[j]], levels)
     special[j] <- list(which(known %in% special[[j]]))
     if (is.null(breaks[[j]])) next
     breaks[[j]] <- replace(breaks[[j]][known], is.na(known), max(breaks[[j]]) + 1L)
   }
-  trends <- (settings$monotone %||% integer())[from]
   auto <- automatic_trend * (automatic_trend %in% settings$monotone & encoder$types != "category")
-  reasons <- (settings$reasons %||% character())[from]
-  c(settings[intersect(names(settings), c("phi", "max_bins", "scaling", "min_share"))],
-    list(monotone = ifelse(is.na(trends), auto, trends), special = special, breaks = breaks,
-         keep = which(from %in% settings$keep), reasons = reasons))
+  c(settings[c("phi", "max_bins", "scaling", "min_share")],
+    list(monotone = ifelse(is.na(from), auto, settings$monotone[from]), special = special,
+         breaks = breaks, keep = which(from %in% settings$keep), reasons = settings$reasons[from]))
 }

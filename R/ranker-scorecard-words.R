@@ -3,9 +3,10 @@
 #' @export
 print.rocrank_scorecard <- function(x, ...) {
   fit <- check_model(x, "x")
+  imported <- isTRUE(fit$settings$imported)
   print_model_header(fit, paste0(
-    "Scorecard ", if (isTRUE(fit$settings$imported)) "from a table" else "for ",
-    fit$settings$phi$label, ": ", counted(length(fit$rule$cards), "column"),
+    "Scorecard ", if (imported) "from a table" else paste("for", fit$settings$phi$label),
+    ": ", counted(length(fit$rule$cards), "column"),
     if (fit$rule$base != 0) paste(" and", fit$rule$base, "base points")
   ))
   cat(format_scaling(fit), "\n\n", sep = "")
@@ -62,7 +63,7 @@ shown_bins <- 200
 print.rocrank_scorecard_table <- function(x, ...) {
   if (!is_whole_table(x) || nrow(x) == 0) return(invisible(print(x[])))
   table <- head(x[], shown_bins)
-  numbers <- format_card_numbers(table)
+  numbers <- format_figures(table)
   numbers <- do.call(paste, Map(function(name, text) format(c(name, text), justify = "right"),
                                 names(numbers), numbers))
   room <- max(20, getOption("width") - nchar(numbers[1]) - 3)
@@ -78,17 +79,6 @@ print.rocrank_scorecard_table <- function(x, ...) {
   writeLines(unlist(lines))
   print_more(nrow(x) - shown_bins, "bin", where = "as.data.frame()")
   invisible(x)
-}
-
-format_card_numbers <- function(table) {
-  shown <- if (!anyNA(table$n)) list(n = format_count(table$n), share = format_percent(table$share))
-  if (!is.null(table[["old_share"]])) shown$old_share <- format_percent(table$old_share)
-  if (!all(is.na(table$rate))) {
-    shown$rate <- format_percent(table$rate, table$rate)
-    if (!is.null(table[["old_rate"]])) shown$old_rate <- format_percent(table$old_rate, table$rate)
-    shown$woe <- ifelse(is.na(table$woe), "-", sprintf("%.2f", table$woe))
-  }
-  c(shown, list(points = sprintf("%.0f", table$points + 0)))
 }
 
 # What each column's bins add up to, by its name.

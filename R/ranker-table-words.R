@@ -53,7 +53,7 @@ print.rocrank_strata_table <- function(x, ...) {
 
 print_strata <- function(all, conf.level) {
   table <- head(all, shown_strata)
-  numbers <- strata_numbers(table, conf.level)
+  numbers <- format_figures(table, conf.level)
   width <- sum(pmax(nchar(names(numbers)), vapply(numbers, function(s) max(nchar(s)), 0)) + 1)
   beside <- width + max(nchar(table$rule, "width")) + 2 <= getOption("width")
   if (beside) numbers <- cbind(numbers[1], rule = format(table$rule), numbers[-1])
@@ -73,27 +73,29 @@ format_percent <- function(x, rates = NULL) {
   ifelse(is.na(x), "-", sprintf("%.*f%%", digits, 100 * x))
 }
 
-strata_numbers <- function(table, conf.level) {
+# The figures of a table of strata or of bins as text, without those that its rows cannot give.
+format_figures <- function(table, conf.level = NULL) {
+  known <- function(columns) Filter(function(x) !all(is.na(x)), c(table)[columns])
+  labelled <- !anyNA(table$positives)
   percent <- function(x) format_percent(x, c(table$rate, table[["expected"]]))
-  shown <- data.frame(stratum = as.character(table$stratum), n = format_count(table$n),
-                      share = format_percent(table$share))
-  compared <- !is.null(table[["stability"]])
-  if (compared) shown$old_share <- format_percent(table$old_share)
-  if (!anyNA(table$positives)) {
-    shown$positives <- format_count(table$positives)
-    shown$rate <- percent(table$rate)
+  shown <- c(lapply(known("stratum"), paste), lapply(known("n"), format_count),
+             lapply(known(c("share", "old_share")), format_percent))
+  if (labelled && !is.null(conf.level)) shown$positives <- format_count(table$positives)
+  if (labelled) shown$rate <- percent(table$rate)
+  if (labelled && !is.null(conf.level)) {
     limits <- paste(percent(table$conf.low), "to", percent(table$conf.high))
     shown[[paste0(100 * conf.level, "% interval")]] <- ifelse(is.na(table$rate), "-", limits)
-    if (compared) {
-      shown$old_rate <- percent(table$old_rate)
-      shown$expected <- percent(table$expected)
-      shown$p <- ifelse(is.na(table$p.value), "-", sprintf("%.3f", table$p.value))
-      shown$flag <- ifelse(table$flag %in% TRUE, "more", "")
-      shown$flag[table$flag_fewer] <- "fewer"
-    }
   }
-  shown
+  if (labelled) shown <- c(shown, lapply(known(c("old_rate", "expected")), percent))
+  if (length(known("p.value")) > 0) {
+    shown$p <- format_decimals(table$p.value)
+    shown$flag <- replace(ifelse(table$flag %in% TRUE, "more", ""), table$flag_fewer, "fewer")
+  }
+  new_table(c(shown, lapply(known("woe"), format_decimals, 2),
+              lapply(known("points"), format_decimals, 0)))
 }
+
+format_decimals <- function(x, digits = 3) ifelse(is.na(x), "-", sprintf("%.*f", digits, x + 0))
 
 # The findings of a backtest for the whole book, or for its group `k`, a sentence each.
 format_validation <- function(x, k = 1) {

@@ -30,7 +30,7 @@ test_that("a journal's column is mostly plot, and leaves the next plot as it wou
   dev.control("enable")
   plot(1)
   before <- par("mar", "plt", "pty")
-  plot(empirical_roc(am ~ mpg + drat, mtcars), interval = TRUE)
+  plot(empirical_roc(am ~ mpg + drat, mtcars))
   sides <- c(diff(grconvertX(0:1, "npc", "inches")), diff(grconvertY(0:1, "npc", "inches")))
   expect_equal(sides, rep(85 / 25.4 - 0.7, 2))
   legend <- Find(function(call) identical(call[[2]][[1]]$name, "C_text"), recordPlot()[[1]])
@@ -53,11 +53,10 @@ column_text <- function(code) {
   }))
 }
 
-test_that("a long legend folds into rows that do not overlap", {
+test_that("a long legend goes above a small plot, and can be read", {
   rows <- column_text(plot(empirical_roc(am ~ mpg + drat + gear, mtcars), interval = TRUE))
-  expect_identical(rows$text[c(1, 3, 5)], c("mpg", "drat", "gear"))
-  expect_match(rows$text[c(2, 4, 6)], "^\\(AUC .*\\)$")
-  expect_gte(min(-diff(rows$middle) * 72 / rows$points[-1]), 1)
+  expect_gt(min(rows$y), 1.04)
+  expect_gte(min(rows$points), 7)
 })
 
 test_that("no legend stretches an axis of probabilities", {

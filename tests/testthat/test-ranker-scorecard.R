@@ -139,7 +139,7 @@ test_that("update() keeps what is not given", {
   expect_equal(table(update(fit, new)), table(fitted(y ~ ., new, settings)))
   expect_equal(table(update(fit, . ~ . - size, new, max_bins = 3)),
                table(fitted(y ~ . - size, new, c(settings[c(2, 4, 6)], max_bins = 3))))
-  expect_identical(table(update(card, data = new, rebin = FALSE))$bin, table(card)$bin)
+  expect_identical(table(update(as_scorecard(scorecard_table(card)), new))$bin, table(card)$bin)
   expect_refusal(update(card, max_bins = 3), "`data` is missing")
   weighted <- ranker_scorecard(y ~ size, rows, weights = noise)
   expect_refusal(update(weighted, rows), "Give them again")
