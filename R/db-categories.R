@@ -145,8 +145,6 @@ lowered <- function(text) {
 # Unicode's normal form D, in which some systems store accents.
 decomposed <- function(text) {
   if (!any(grepl("[^ -~]", text, useBytes = TRUE))) return(text)
-  if (requireNamespace("stringi", quietly = TRUE)) return(stringi::stri_trans_nfd(text))
-  message("Without the package stringi, the SQL knows only the composed spelling of an accented ",
-          "letter. Install it if the table may hold others.")
-  text
+  need_package("stringi", "Matching both spellings of an accented letter in SQL")
+  stringi::stri_trans_nfd(text)
 }

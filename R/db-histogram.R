@@ -24,32 +24,40 @@ db_histogram <- function(con, table, formula, breaks = NULL, shrink = NULL, ...,
   if (!missing(con) && is_lazy_table(con)) return(call_with_connection(con))
   check_no_dots(...)
   source <- with_first_row(db_source(con, table, dialect, na.rm))
-  histogram_settings(shrink = shrink)
+  settings <- histogram_settings(shrink = shrink, has_breaks = TRUE)
   design <- db_design(source, formula, counts)
   encoder <- design$encoder
-  breaks <- check_breaks(breaks, encoder) %||% vector("list", length(encoder$names))
-  uncut <- vapply(breaks, is.null, NA) & !encoder$types %in% c("category", "logical")
+  settings$breaks <- check_breaks(breaks, encoder) %||% vector("list", length(encoder$names))
+  uncut <- vapply(settings$breaks, is.null, NA) & !encoder$types %in% c("category", "logical")
   if (any(uncut)) {
     abort("`breaks` has no cuts for ", listed(backticked(encoder$names[uncut])), ". In a database ",
           "every number needs them.")
   }
   source <- audit_rows(with_db_masses(source, NULL, counts),
                        setNames(design$label, term_name(formula[[2]])))
-  keys <- unlist(Map(cell_key, design$values, breaks, encoder$types, list(source$dialect)))
-  cells <- db_query(source, grouped_sql(source, c(setNames(keys, paste0("x", seq_along(keys))),
-                                                  y = design$label)))
+  # A category is its own key. Any other value has the number of its bin, whose start stands for it.
+  starts <- Map(\(cuts, type) switch(type, category = NULL, logical = c(0, 1), c(-Inf, cuts)),
+                settings$breaks, encoder$types)
+  keys <- mapply(function(x, starts) {
+    if (is.null(starts)) x else sql_steps(x, starts, c("NULL", seq_along(starts)), source$dialect)
+  }, setNames(design$values, paste0("x", seq_along(starts))), starts)
+  cells <- db_query(source, grouped_sql(source, c(keys, y = design$label)))
   if (nrow(cells) == 0) abort("`table` has no rows to use. Both classes need at least one.")
   label <- if (design$flag) as.logical(cells$y) else cells$y
   input <- score_input(cells$n, label, counts = cells$n, positive = positive)
-  bins <- lapply(cells[seq_along(keys)], function(key) as.vector(long_digits(key)))
-  for (j in which(encoder$types == "category")) {
-    found <- factor_like(bins[[j]], design$like[[j]])
-    encoder$levels[[j]] <- predictor_levels(found, "category")
-    bins[[j]] <- replace(encode_levels(found, encoder$levels[[j]], 0L), is.na(found), 0L)
+  input$x <- setNames(lapply(cells[names(keys)], \(key) as.vector(long_digits(key))), encoder$names)
+  for (j in seq_along(keys)) {
+    if (is.null(starts[[j]])) {
+      found <- factor_like(input$x[[j]], encoder$levels[[j]])
+      encoder$levels[[j]] <- predictor_levels(found, "category")
+      input$x[[j]] <- encode_levels(found, encoder$levels[[j]], 0L)
+    } else {
+      input$x[[j]] <- starts[[j]][as.integer(input$x[[j]])]
+    }
   }
-  histogram_of_cells(encoder, breaks, unname(bins), cells$n * is_positive(input),
-                     cells$n * !is_positive(input),
-                     input$classes, shrink, formula[[2]], source$dropped)
+  input[c("encoder", "response", "dropped")] <- list(encoder, formula[[2]], source$dropped)
+  # The cells are not the training rows.
+  `[[<-`(fit_histogram(with_rare_pooled(input), settings), "sketch", NULL)
 }
 
 # The encoder, still without its categories, and the SQL of the label and of each predictor. The
@@ -68,14 +76,14 @@ db_design <- function(source, formula, counts) {
   source_terms <- list(terms = parts$terms, values = parts$x, data = example, env = parts$env)
   encoder <- c(encoder, stored_terms(source_terms)[c("terms", "variables")])
   check_has_columns(example, c(encoder$variables, all.vars(formula[[2]])), "table")
-  if (any(encoder$types == "ordered")) {
+  if ("ordered" %in% encoder$types) {
     abort("A table has no order of categories. Use factor(), or numbers with `breaks`.")
   }
   values <- vapply(seq_along(encoder$names), function(j) {
     value <- sql_column(encoder, j, dialect)$value
     if (is.null(encoder$levels[[j]])) value else key_sql(encoder_term(encoder, j), example, source)
   }, "")
-  list(encoder = encoder, values = values, flag = is.logical(parts$label), like = encoder$levels,
+  list(encoder = encoder, values = values, flag = is.logical(parts$label),
        label = naming_term(term_name(formula[[2]]), key_sql(formula[[2]], example, source)))
 }
 
@@ -85,13 +93,6 @@ key_sql <- function(term, example, source) {
   if (is_text_term(term)) return(text_sql(term, source$dialect))
   if (!is.name(term)) return(clean_number(term, source$dialect))
   db_values(source, variable_sql(term, source$dialect), example[[symbol_names(term)]])
-}
-
-# A category is its own key. Any other value has its bin, or 0 if it is missing.
-cell_key <- function(x, cuts, type, dialect) {
-  if (type == "category") return(x)
-  cuts <- c(-Inf, if (type == "logical") 1 else cuts)
-  sql_steps(x, cuts, 0:length(cuts), dialect)
 }
 
 # An engine may give flags as numbers, and SQLite dates too.

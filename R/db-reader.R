@@ -37,7 +37,7 @@ db_reader <- function(source) {
       write <- if (is.character(values)) sql_string else sql_number
       among <- sql_in(period_sql(source, column_of(name)), write(values, source$dialect))
       source$from <- paste("(SELECT * FROM", source$from, "WHERE", among, ") AS rocrank_rows")
-      db_reader(with_first_row(source))
+      db_reader(source)
     }
   )
 }

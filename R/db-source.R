@@ -14,7 +14,7 @@ call_with_connection <- function(table) {
           envir = caller)
 }
 
-# A source is the connection, its dialect and the table; later steps add to it.
+# A source is the connection, its dialect and the table. Later steps add to it, or narrow `from`.
 db_source <- function(con, table, dialect = NULL, na.rm = FALSE) {
   need_package("DBI", "Working in a database")
   lazy <- !missing(table) && is_lazy_table(table)
@@ -31,7 +31,7 @@ db_source <- function(con, table, dialect = NULL, na.rm = FALSE) {
   if (missing(table)) abort("`table` is missing. Give its name.")
   dialect <- sql_dialect(dialect %||% con)
   from <- table_sql(if (lazy) dbplyr::sql_render(table) else table, "table", dialect)
-  list(con = con, dialect = dialect, from = paste(from, "AS rocrank_rows"),
+  list(con = con, dialect = dialect, table = from, from = paste(from, "AS rocrank_rows"),
        grouped = if (lazy) dbplyr::op_grps(table), na.rm = check_flag(na.rm, "na.rm"))
 }
 
@@ -112,9 +112,9 @@ without_jit <- function(con, code) {
   code
 }
 
-# Adds the `first` row, whose columns have the names and the types that the driver gives.
+# Adds the table's `first` row, whose columns have the names and the types that the driver gives.
 with_first_row <- function(source) {
-  replace(source, "first", list(db_run(source, "SELECT * FROM", source$from, "LIMIT 1")))
+  replace(source, "first", list(db_run(source, "SELECT * FROM", source$table, "AS r LIMIT 1")))
 }
 
 # One value of a column, in the type that the driver gives it.

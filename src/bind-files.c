@@ -23,56 +23,37 @@ static SEXP fault_text(int error) {
 
 #ifdef _WIN32
 #include <io.h>
-
-/* In text mode, Windows would write each line feed as two bytes. */
-static void use_binary_output(void) {
-  (void)_setmode(STDOUT_FILENO, _O_BINARY);
-}
-static void watch_signals(const char *path) {
-  (void)path;
-}
-static int flush_to_disk(int file) {
-  return (void)file, 0;
-}
+#define fsync _commit
 #else
-static void use_binary_output(void) {}
-
-static const int ending_signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
-enum { SIGNALS = sizeof ending_signals / sizeof *ending_signals };
 static char draft[4096];
-static bool watched[SIGNALS];
 
 static void remove_draft(int number) {
   unlink(draft);
   (void)signal(number, SIG_DFL);
   (void)raise(number);
 }
-
-/* Only signals that would end the process are taken over. Ignoring SIGXFSZ turns a limit on the
- * size of files into an ordinary failed write. A NULL path gives them all back. */
-static void watch_signals(const char *path) {
-  if (path && strlen(path) < sizeof draft)
-    memcpy(draft, path, strlen(path) + 1);
-  for (size_t k = 0; k < SIGNALS; k++) {
-    const int number = ending_signals[k];
-    struct sigaction action;
-    if (watched[k])
-      (void)signal(number, SIG_DFL);
-    watched[k] = path && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
-    if (watched[k])
-      (void)signal(number, number == SIGXFSZ ? SIG_IGN : remove_draft);
-  }
-}
-
-static int flush_to_disk(int file) {
-  return fsync(file) == 0 || errno == EINVAL ? 0 : errno;
-}
 #endif
 
-/* Until it is called with no `path`, a signal that ends the process first removes that file. */
+/* Until it is called with no `path`, a signal that ends the process first removes that file. Only
+ * signals that would end it are taken over. Ignoring SIGXFSZ turns a limit on the size of files
+ * into an ordinary failed write. */
 SEXP bind_watch_draft(struct job *job, SEXP request) {
-  (void)job;
-  watch_signals(Rf_isNull(field(request, "path")) ? NULL : field_path(request));
+  (void)job, (void)request;
+#ifndef _WIN32
+  static const int signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
+  static bool watched[sizeof signals / sizeof *signals];
+  const char *path = Rf_isNull(field(request, "path")) ? NULL : field_path(request);
+  if (path && strlen(path) < sizeof draft)
+    memcpy(draft, path, strlen(path) + 1);
+  for (size_t k = 0; k < sizeof signals / sizeof *signals; k++) {
+    struct sigaction action;
+    if (watched[k])
+      (void)signal(signals[k], SIG_DFL);
+    watched[k] = path && sigaction(signals[k], NULL, &action) == 0 && action.sa_handler == SIG_DFL;
+    if (watched[k])
+      (void)signal(signals[k], signals[k] == SIGXFSZ ? SIG_IGN : remove_draft);
+  }
+#endif
   return R_NilValue;
 }
 
@@ -84,7 +65,8 @@ SEXP bind_seal_draft(struct job *job, SEXP request) {
   if (file < 0)
     return fault_text(errno);
   const off_t size = lseek(file, 0, SEEK_END);
-  int error = write(file, "", 1) == 1 && ftruncate(file, size) == 0 ? flush_to_disk(file) : errno;
+  const bool whole = write(file, "", 1) == 1 && ftruncate(file, size) == 0;
+  int error = whole && (fsync(file) == 0 || errno == EINVAL) ? 0 : errno;
   if (close(file) != 0 && !error)
     error = errno;
   R_CheckUserInterrupt();
@@ -95,7 +77,9 @@ SEXP bind_write_output(struct job *job, SEXP request) {
   (void)job;
   SEXP bytes = field_of_type(request, "bytes", RAWSXP, ANY_LENGTH);
   const size_t size = (size_t)XLENGTH(bytes), most = 1 << 20;
-  use_binary_output();
+#ifdef _WIN32
+  (void)_setmode(STDOUT_FILENO, _O_BINARY); /* Text mode would write a line feed as two bytes. */
+#endif
   for (size_t done = 0; done < size;) {
     const unsigned part = (unsigned)(size - done < most ? size - done : most);
     const ssize_t written = write(STDOUT_FILENO, RAW(bytes) + done, part);

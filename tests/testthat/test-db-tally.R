@@ -91,6 +91,9 @@ test_engines("bad tables and arguments are refused", function(con, engine) {
   expect_refusal(db_tally(con, table, "s", "one"), "no negatives")
   expect_refusal(db_tally(con, table, "s", "y", weights = "s"), "negative")
   expect_refusal(db_tally(con, table, "s", "y", weights = "y"), "numeric")
+  for (scale in c("1e80", "1e-80")) {
+    expect_refusal(db_tally(con, table, "s", "y", weights = DBI::SQL(paste("w *", scale))), "1e70")
+  }
   expect_refusal(db_tally(con, table, "s", "y", counts = "w"), "whole")
   empty <- DBI::SQL(paste("(SELECT * FROM", table, "WHERE id < 0)"))
   for (bins in list(NULL, 5)) expect_refusal(db_tally(con, empty, "s", "y", bins), "no rows")
