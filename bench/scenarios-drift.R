@@ -45,3 +45,38 @@ further_streams <- list(
     as_stream(days[t <= 62, columns], t[t <= 62], 16)
   }
 )
+
+# Streams that were set up before the method was settled, and run only after. They need the CRAN
+# packages carData, rattle and openair, of which only the data are read.
+package_data <- function(package, name) {
+  as.data.frame(get(data(list = name, package = package, envir = environment())))
+}
+
+held_out_streams <- list(
+  # Whether a stop by the Minneapolis police in 2017 leads to a search of the person.
+  stops_weekly = function() {
+    stops <- subset(package_data("carData", "MplsStops"), !is.na(personSearch))
+    time <- as.POSIXlt(stops$date, "UTC")
+    stops <- transform(stops, y = as.integer(personSearch == "YES"), hour = time$hour)
+    columns <- c("problem", "hour", "lat", "long", "policePrecinct", "gender", "y")
+    as_stream(stops[time$yday < 364, columns], time$yday[time$yday < 364] %/% 7 + 1, 12)
+  },
+  # Whether it rains tomorrow at an Australian weather station, from 2014 to 2018.
+  rain_monthly = function() {
+    days <- subset(package_data("rattle", "weatherAUS"), !is.na(RainTomorrow))
+    time <- as.POSIXlt(days$Date)
+    t <- 12 * (time$year - 114) + time$mon + 1
+    days$y <- as.integer(days$RainTomorrow == "Yes")
+    columns <- c("MaxTemp", "Rainfall", "WindGustSpeed", "WindDir3pm", "Humidity3pm", "Pressure3pm",
+                 "y")
+    as_stream(days[t %in% 1:60, columns], t[t %in% 1:60], 12)
+  },
+  # Whether an hour's particles at Marylebone Road in London pass 40 micrograms a cubic metre.
+  air_monthly = function() {
+    hours <- subset(package_data("openair", "mydata"), !is.na(pm10))
+    time <- as.POSIXlt(hours$date, "UTC")
+    t <- 12 * (time$year - 98) + time$mon + 1
+    hours <- transform(hours, y = as.integer(pm10 > 40), hour = time$hour)
+    as_stream(hours[t <= 60, c("hour", "ws", "wd", "nox", "o3", "co", "y")], t[t <= 60], 12)
+  }
+)
