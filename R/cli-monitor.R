@@ -38,7 +38,7 @@ start_monitor <- function(table, flags) {
   model <- flag_model(flags)
   table$names <- names_as_in(table, names(model_specs(model)))
   named <- lapply(flags[c(naming_flags, "segment")], columns_named, table)
-  by <- period_column(table, flags$by)
+  by <- columns_named(flags$by, table)
   frame <- read_whole(table, c(read_as(by, "period"), drift_specs(named, model)))
   monitor <- do.call(drift_monitor, c(list(frame, by = by, unit = flags$unit),
                                       drift_arguments(model, named, flags)))
@@ -59,7 +59,7 @@ accept_period <- function(table, flags) {
 
 update_monitor <- function(table, flags) {
   monitor <- read_state(flags)
-  by <- period_column(table, flags$by)
+  by <- columns_named(flags$by, table)
   reader <- table_reader(read_for(monitor, table, by), "batch")
   added <- add_batch(monitor, reader, flags$period, by, flags$unit, isTRUE(flags$replace),
                      flags$threads)
@@ -78,12 +78,6 @@ update_monitor <- function(table, flags) {
     show_lines(c(capture.output(print(reports[[1]])), "", encodeString(format_open(monitor))))
   }
   if (length(alarmed) > 0) "drift" else "done"
-}
-
-# A unit of the calendar may stand for the one column of dates.
-period_column <- function(table, by) {
-  is_unit <- isTRUE(by %in% calendar_units) && is.na(match_names(by, table$names))
-  if (is_unit) by else columns_named(by, table)
 }
 
 read_state <- function(flags) {

@@ -30,29 +30,6 @@ independent_rows <- function(weights, cluster = NULL) {
   effective_size(sum(weights), sum(weights^2))
 }
 
-# The raw `tables`; the columns to compare, `paired`; and of those the `rows` to test, with the
-# columns of the design. `aside` gives reasons to leave out more columns, by their names.
-new_comparison <- function(tables, settings, aside = NULL) {
-  roles <- c(settings$cluster, settings$weights)
-  # Where one table has weights, the other's rows count alike.
-  tables <- lapply(tables, function(table) {
-    replace(table, setdiff(settings$weights, names(table)), list(rep(1, row_count(table))))
-  })
-  ignore <- setdiff(settings$ignore, roles)
-  aside <- c(setNames(rep("ignored", length(ignore)), ignore), aside,
-             if (!is.null(settings$label)) setNames("label", settings$label))
-  key <- settings$key
-  pair <- comparable_columns(tables, aside, setdiff(key, roles), c(settings$keep, roles))
-  if (!all(roles %in% names(pair$tables$reference))) {
-    abort("The `cluster` column `", settings$cluster, "` must be in both tables, with the same ",
-          "type.")
-  }
-  rows <- pair$tables
-  if (!is.null(key)) rows <- changed_rows(rows, Map(key_hashes, tables, list(key), names(tables)))
-  list(tables = tables, paired = lapply(pair$tables, without, roles), rows = rows,
-       schema = pair$schema, set_aside = pair$set_aside)
-}
-
 drift_test <- function(comparison, settings, ...) {
   rows <- comparison$rows
   names <- names(comparison$paired[[1]])
@@ -69,62 +46,61 @@ drift_test <- function(comparison, settings, ...) {
          roc = if (!is.null(test$roc)) list2DF(take(test$roc[c("fpr", "tpr")], corners))))
 }
 
-drift_pictures <- function(rows, names, settings) {
-  table <- rep(1:2, row_counts(rows))
-  weights <- unlist(lapply(unname(rows), function(own) table_design(own, settings)$weights))
-  lapply(setNames(nm = head(names, most_drift_pictures)), function(name) {
-    column_picture(joined_columns(lapply(rows, `[[`, name), name), table, name,
-                   if (!is.null(settings$weights)) weights)
-  })
-}
-
-# A report that has yet to get its verdict. What the `test` lacks is missing.
-new_report <- function(comparison, test, readers, settings) {
+# A report that has yet to get its verdict. What the `test` lacks is missing. So many of the first
+# columns are `pictured`.
+new_report <- function(comparison, test, readers, settings, pictured) {
   rows <- comparison$rows
   names <- as.character(test$columns$column)
-  bins <- comparison_bins(rows, names, readers, settings)
-  each <- function(f, ..., like = 0) vapply(bins, f, like, ..., USE.NAMES = FALSE)
+  designs <- lapply(rows, table_design, settings)
+  bins <- comparison_bins(lapply(rows, `[`, names), designs, readers, settings)
+  each <- function(f, like = 0) vapply(bins, f, like, USE.NAMES = FALSE)
   given <- function(name, otherwise) test$columns[[name]] %||% rep(otherwise, length(names))
+  missing_share <- function(table) each(function(bins) tail(proportions(bins[[table]]), 1))
   columns <- data.frame(
     column = names, lapply(setNames(nm = c("effect", "p.value", "p.adjusted")), given, NA_real_),
     stability = each(function(bins) stability_index(bins$reference, bins$current)),
     drift = given("drift", FALSE),
     type = vapply(rows$reference[names], column_kind, "", USE.NAMES = FALSE),
-    missing_reference = each(missing_share, "reference"),
-    missing_current = each(missing_share, "current"), difference = given("difference", ""),
-    change = each(largest_change, like = ""), stability_noise = each(bins_noise),
-    changed = given("changed", FALSE), partners = given("partners", ""),
-    p.dependence = given("p.dependence", NA_real_)
+    missing_reference = missing_share("reference"), missing_current = missing_share("current"),
+    difference = given("difference", ""), change = each(largest_change, ""),
+    stability_noise = each(bins_noise), changed = given("changed", FALSE),
+    partners = given("partners", ""), p.dependence = given("p.dependence", NA_real_)
   )
+  weights <- if (!is.null(settings$weights)) c(designs[[1]]$weights, designs[[2]]$weights)
+  pictures <- lapply(setNames(nm = head(names, pictured)), function(name) {
+    column_picture(joined_columns(lapply(rows, `[[`, name), name), rep(1:2, row_counts(rows)), name,
+                   weights)
+  })
   report <- list(
     format = drift_format, alarm = FALSE, drift = FALSE, status = "quiet", effect = NA_real_,
     p.value = NA_real_, auc = NA_real_, conf.int = c(NA_real_, NA_real_), overlap = 0,
     alpha = settings$alpha, min_effect = settings$min_effect, columns = columns, bins = bins,
-    schema = comparison$schema, set_aside = comparison$set_aside, key = settings$key,
-    tables = data.frame(name = c("reference", "current"), compared = row_counts(rows),
-                        rows = c(readers[[1]]$rows, readers[[2]]$rows))[c(1, 3, 2)]
+    pictures = pictures, schema = comparison$schema, set_aside = comparison$set_aside,
+    key = settings$key,
+    tables = data.frame(name = names(rows), rows = c(readers[[1]]$rows, readers[[2]]$rows),
+                        compared = row_counts(rows))
   )
   structure(modifyList(report, without(test, "columns")), class = "rocrank_drift")
 }
 
-# For each of the `names`, its bins' `label`s and their rows in the `reference` and in the `current`
-# table. The last bin is for missing values. Rows in a database are counted there. With weights or
+# For each column, its bins' `label`s and their rows in the `reference` and in the `current` table.
+# The last bin is for missing values. Rows in a database are counted there. With weights or
 # clusters, the counts add up to the effective sample size.
-comparison_bins <- function(tables, names, readers, settings) {
-  binnings <- lapply(Map(list, tables[[1]][names], tables[[2]][names]), column_binning)
-  counts <- Map(function(reader, rows) {
-    design <- table_design(rows, settings)
+comparison_bins <- function(tables, designs, readers, settings) {
+  binnings <- lapply(Map(list, tables[[1]], tables[[2]]), column_binning)
+  if (length(binnings) == 0) return(list())
+  counts <- Map(function(reader, rows, design) {
     weighted <- any(design$weights != 1)
     counts <- if (reader$whole) {
-      Map(bin_counts, rows[names], binnings, list(if (weighted) design$weights))
-    } else if (length(names) > 0) {
+      Map(bin_counts, rows, binnings, list(if (weighted) design$weights))
+    } else {
       reader$counts(binnings, if (weighted) settings$weights)
     }
-    if (!weighted && is.null(design$cluster)) return(as.list(counts))
+    if (!weighted && is.null(design$cluster)) return(counts)
     # A sample holds few of each cluster's rows, so it gives only a lower bound for their number.
     sampled <- if (reader$whole || !is.null(design$cluster)) 1 else row_count(rows) / reader$rows
     lapply(lapply(counts, proportions), `*`, do.call(independent_rows, design) / sampled)
-  }, readers, tables)
+  }, readers, tables, designs)
   Map(function(binning, reference, current) {
     used <- used_bins(rbind(reference, current), binning)
     list(label = binning$label[used], reference = reference[used], current = current[used])
@@ -132,8 +108,6 @@ comparison_bins <- function(tables, names, readers, settings) {
 }
 
 bins_noise <- function(bins) stability_noise(bins$reference, bins$current)
-
-missing_share <- function(bins, table) tail(proportions(bins[[table]]), 1)
 
 # The bin that adds most to the stability index, or the missing values if they are all there is.
 largest_change <- function(bins) {

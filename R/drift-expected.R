@@ -1,36 +1,24 @@
 # A model's AUC on rows with labels, and the one to expect on rows without.
 
-# The AUC when a row counts as `eta` of a positive and 1 - eta of a negative, and each row's
-# influence value.
-soft_auc <- function(score, eta, weights = rep(1, length(score))) {
-  tie <- match(score, sort(unique(score)))
-  parts <- list(eta / weighted.mean(eta, weights), (1 - eta) / weighted.mean(1 - eta, weights))
-  sums <- lapply(parts, function(part) c(rowsum(part * weights, tie)) / sum(weights))
-  below <- (cumsum(sums[[2]]) - sums[[2]] / 2)[tie]
-  above <- (1 - cumsum(sums[[1]]) + sums[[1]] / 2)[tie]
-  auc <- weighted.mean(parts[[1]] * below, weights)
-  list(auc = auc, influence = parts[[1]] * (below - auc) + parts[[2]] * (above - auc))
-}
-
-# A period may be one whole cluster. Its interval is then for that cluster's rows.
-design_input <- function(rows) {
-  cluster <- if (anyDuplicated(rows$cluster) && var(rows$cluster) > 0) rows$cluster
-  list(rows = length(rows$score), weights = if (any(rows$weights != 1)) rows$weights,
-       extra = list(cluster = cluster))
-}
-
-mean_variance <- function(influence, rows) {
-  new_estimates(0, influence, design_of(design_input(rows), NULL), "real")$variance
+# auc_test() of some `rows`, as from watched_rows(). A period may be one whole cluster, and its
+# interval is then for that cluster's rows. With one row or cluster in a class, there is none.
+tested_auc <- function(rows, score = rows$score) {
+  cluster <- if (any(rows$cluster != rows$cluster[1])) rows$cluster
+  weights <- if (any(rows$weights != 1)) rows$weights
+  suppressWarnings(auc_test(score, rows$positive, cluster = cluster, weights = weights,
+                            threads = 1L))
 }
 
 measured_auc <- function(rows) {
-  if (length(unique(rows$positive)) < 2) return(c(estimate = NA_real_, NA, NA, variance = NA))
-  found <- soft_auc(rows$score, rows$positive, rows$weights)
-  # Within a class, a row's influence is its placement alone.
-  share <- weighted.mean(rows$positive, rows$weights)
-  x <- new_estimates(found$auc, found$influence * abs(1 - rows$positive - share),
-                     design_of(design_input(rows), 2L - rows$positive, 2L))
-  setNames(c(x$estimate, estimate_limits(x), x$variance), c("estimate", "low", "high", "variance"))
+  if (rarer_class_size(rows$positive) == 0) return(c(estimate = NA_real_, NA, NA, variance = NA))
+  test <- tested_auc(rows)
+  setNames(c(coef(test), confint(test), vcov(test)), c("estimate", "low", "high", "variance"))
+}
+
+# Each row twice: as `eta` of a positive, and as 1 - eta of a negative.
+soft_rows <- function(rows, eta) {
+  list(score = rep(rows$score, 2), positive = rep(c(TRUE, FALSE), each = length(eta)),
+       weights = rows$weights * c(eta, 1 - eta), cluster = rep(rows$cluster %||% seq_along(eta), 2))
 }
 
 # An AUC and its limits, if it is as uncertain as `like` and by `variance` more: a MOVER interval.
@@ -78,13 +66,12 @@ expected_auc <- function(baseline, rows, ratio) {
                  logit, 1 / recalibration_spread^2)$coefficients
   }
   line <- refit(weights) - refit(baseline$weights)
-  before <- soft_auc(baseline$score, plogis(logit), baseline$weights)
   now <- logit_of(rows$score)
-  after <- soft_auc(rows$score, plogis(now + line[[1]] + line[[2]] * (now - centre)), rows$weights)
-  influence <- function(weights) soft_auc(baseline$score, baseline$positive, weights)$influence
-  reweighed <- influence(weights) * ratio / weighted.mean(ratio, baseline$weights)
-  variance <- mean_variance(after$influence, rows) +
-    mean_variance(reweighed - influence(baseline$weights), baseline)
-  structure(auc_near(baseline$auc[["estimate"]] + after$auc - before$auc, baseline$auc, variance),
-            change = variance + mean_variance(before$influence, baseline))
+  before <- measured_auc(soft_rows(baseline, plogis(logit)))
+  after <- measured_auc(soft_rows(rows, plogis(now + line[[1]] + line[[2]] * (now - centre))))
+  # Weighting the reference adds to its AUC's variance that of their difference (Hausman 1978).
+  weighted <- measured_auc(replace(baseline, "weights", list(weights)))
+  variance <- after[["variance"]] + max(0, weighted[["variance"]] - baseline$auc[["variance"]])
+  structure(auc_near(baseline$auc[[1]] + after[[1]] - before[[1]], baseline$auc, variance),
+            change = variance + before[["variance"]])
 }

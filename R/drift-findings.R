@@ -20,14 +20,14 @@ finding_kinds <- local({
   data.frame(reason = kinds[, 1], kind = kinds[, 2], advice = kinds[, 3])
 })
 
-label_reasons <- c("auc", "rate")
-
 # The least error of the log-odds that matters.
 material_odds <- log(1.25)
 
+# Labels that show no loss have `closed` a finding.
 new_findings <- function(reason, text, column = NA, alarm = TRUE, closed = FALSE) {
   fields <- list(reason = as.character(reason), column = as.character(column),
-                 segment = NA_character_, text = as.character(text), alarm = alarm, closed = closed)
+                 segment = NA_character_, alarm = alarm & !closed, closed = closed,
+                 text = paste0(text, ifelse(closed, ", but the labels show no loss", "")))
   list2DF(lapply(fields, rep_len, length(text)))
 }
 
@@ -35,141 +35,70 @@ new_findings <- function(reason, text, column = NA, alarm = TRUE, closed = FALSE
 # spend most on the AUC, which is noisy in few rows.
 check_levels <- function(monitor, k) {
   segments <- length(monitor$reference$segments)
-  shares <- if (k == 1) c(0.4, 0.35, 0.1, 0.1) / (1 + (segments > 0)) else
+  shares <- if (k == 1) c(0.4, 0.3, 0.2, 0.1) / (1 + (segments > 0)) else
     c(0.2, 0.7, 0.05, 0.05) / (2 * segments)
-  setNames(monitor$settings$alpha * shares, c("feed", "auc", "rate", "population"))
+  setNames(monitor$settings$alpha * shares, c("feed", "auc", "rate", "expected"))
 }
 
-# The periods before the place `at`, from the reference's on. Each gains whether it is `live`,
-# whether it has been `accepted`, and how many acceptances it follows.
-periods_before <- function(monitor, at) {
-  live <- lapply(head(monitor$reports, at - 1), `[[`, "period")
-  periods <- c(unname(monitor$reference$periods), live)
-  accepted <- starts <- logical(length(periods))
-  for (k in which(lengths(lapply(periods, `[[`, "accepts")) > 0)) {
-    from <- match(periods[[k]]$accepts, names(periods))
-    accepted[from:k] <- starts[from] <- TRUE
-  }
-  Map(c, periods, live = seq_along(periods) > length(periods) - length(live), accepted = accepted,
-      normals = cumsum(starts))
+# The reference's periods, and then the first `count` others.
+first_periods <- function(monitor, count) {
+  c(unname(monitor$reference$periods), lapply(head(monitor$reports, count), `[[`, "period"))
 }
 
-# The `k`th group of each period that has one. A segment's figures are taken less the whole batch's,
-# its `offset`, so that what strikes all rows alike cancels.
+# The `k`th group of each period that has one.
 group_history <- function(periods, k) {
   lapply(Filter(function(period) length(period$groups) >= k, periods), function(period) {
-    group <- period$groups[[k]]
-    group$offset <- c(auc = 0, rate = 0)
-    if (k > 1) {
-      whole <- period$groups[[1]]$figures
-      group$offset <- vapply(whole, `[[`, 0, "y")
-      # The whole holds the segment, so the difference has the difference of their variances.
-      group$figures <- Map(function(own, all) {
-        replace(own - all, "v", max(own[["v"]] - all[["v"]], all[["v"]] / 10))
-      }, group$figures, whole)
-    }
-    era <- if (period$live) paste(period$normals, period$retrained)
-    c(group, period[c("live", "accepted", "normals")], era = era %||% "reference")
+    c(period$groups[[k]], period[c("live", "accepted", "normals", "retrained")])
   })
 }
 
 # The findings of one group of rows, which is the last of `groups`.
 judge_group <- function(groups, settings, levels) {
   now <- groups[[length(groups)]]
+  histories <- lapply(setNames(nm = names(figure_kinds)), figure_history, groups = groups)
+  origin <- now$figures["origin", "auc"]
+  angle_of <- function(loss) origin - as_angle(as_auc(origin) - loss)
+  least <- c(auc = angle_of(settings$min_impact), rate = material_odds)
+  gap <- vapply(histories, level_gaps, 0, span = 1)
+  # Labels close a fault if the rate is as usual, and the AUC is too, surely enough to rule out the
+  # fault's cost. A change that no population makes needs more, and never closes at once.
+  is_usual <- isTRUE(all(c(-gap[["auc"]], abs(gap[["rate"]])) <
+                           pmax(least, 1:2 * sqrt(now$figures["v", names(least)]))))
+  before <- if (length(groups) > 1) groups[[length(groups) - 1]]$columns
   faults <- Filter(function(record) !is.null(record$fault), now$columns)
-  faults <- Map(function(record, name) {
-    c(record, cost = if (name %in% now$costs$column) list(now$costs[now$costs$column == name, ]))
-  }, faults, names(faults))
-  is_costly <- vapply(faults, function(record) {
-    cost <- record$cost
-    if (is.null(cost)) return(column_effect(record$step) >= settings$min_effect)
-    # A feed that is plainly broken gets no benefit of the doubt.
-    doubt <- if (step_kinds[record$fault, "wanders"]) cost$se else 2 * cost$batch_se
-    possible <- cost$impact + doubt
-    cost$moves >= settings$min_shift || (possible > 0 && possible >= settings$min_impact)
-  }, NA)
-  history <- lapply(c(auc = "auc", rate = "rate"), figure_history, groups = groups)
-  fits <- Map(fit_periods, lapply(history, head, -1), now$era, names(history))
-  closed <- is_costly & as.logical(Map(is_cleared, faults, names(faults), list(groups), list(fits),
-                                       settings$min_impact))
-  rbind(
-    new_findings(ifelse(vapply(faults, function(one) is.null(one$cost), NA), "drift", "replayed"),
-                 unlist(Map(format_fault, faults, names(faults), closed)), names(faults),
-                 is_costly & !closed, closed),
-    volume_finding(groups),
-    performance_findings(history, fits, now, any(is_costly & !closed), settings, levels)
-  )
+  feeds <- do.call(rbind, Map(function(record, name) {
+    wanders <- step_kinds[record$fault, "wanders"]
+    closed <- record$costly && is_usual && (wanders || !is.null(before[[name]]$fault)) &&
+      (2 - wanders) * level_shift(histories$auc, 1, figure_kinds$auc$spread)$sd - gap[["auc"]] <
+        angle_of(max(record$impact, 3 * settings$min_impact))
+    new_findings(if (is.null(record$impact)) "drift" else "replayed",
+                 paste0("in ", shortened(name), ", ", record$text), name, record$costly, closed)
+  }, unname(faults), names(faults)))
+  # The scores of a broken feed foretell nothing.
+  if (any(feeds$alarm)) histories$expected$y <- NA
+  lost <- mapply(lost_level, histories, names(histories), least[c(1, 2, 1)], levels[-1])
+  found <- new_findings(names(lost), format_figures(now$figures, lost), closed = c(
+    FALSE, FALSE, isTRUE(gap[["auc"]] > min(-least[["auc"]], lost[["expected"]] / 2))
+  ))
+  rbind(feeds, volume_finding(groups), found[!is.na(lost), ])
 }
 
-column_effect <- function(step) min(0.5, (step[["shape"]] + step[["missing"]]) / 2)
-
-format_fault <- function(record, name, closed) {
-  cost <- record$cost
-  paste0("in ", shortened(name), ", ", record$text, if (closed) {
-    ", but the labels show no loss"
-  } else if (!is.null(cost)) {
-    sprintf(", which costs about %s of AUC%s", format_auc(max(cost$impact, 0)),
-            if (cost$moves >= 0.05) sprintf(" and moves %s of the rows past a cut-off",
-                                            format_share(cost$moves)) else "")
-  })
-}
-
-# Whether the labels show that a column's fault does no harm: the rate is as usual, and the AUC is
-# too, surely enough to rule out the fault's cost. A change that no population makes needs more.
-is_cleared <- function(record, name, groups, fits, min_impact) {
-  now <- groups[[length(groups)]]
-  auc <- now$figures$auc
-  rate <- now$figures$rate
-  wanders <- step_kinds[record$fault, "wanders"]
-  is_new <- length(groups) == 1 || is.null(groups[[length(groups) - 1]]$columns[[name]]$fault)
-  loss <- fits$auc$level - auc[["y"]]
-  isTRUE((wanders || !is_new) &&
-           loss < max(logit_loss(now, min_impact), sqrt(auc[["v"]])) &&
-           loss + (2 - wanders) * period_sd(fits$auc, auc[["v"]]) <
-             logit_loss(now, max(record$cost$impact, 3 * min_impact)) &&
-           abs(rate[["y"]] - fits$rate$level) < max(material_odds, 2 * sqrt(rate[["v"]])))
-}
-
-# A group's AUC at the figure `y`; and a loss of AUC as a fall of `y`.
-figure_auc <- function(group, y) plogis(group$origin$auc[["y"]] + y)
-
-logit_loss <- function(group, loss) group$origin$auc[["y"]] - auc_logit(figure_auc(group, 0) - loss)
-
-# The scores of a `broken` feed foretell nothing.
-performance_findings <- function(history, fits, now, broken, settings, levels) {
-  y <- vapply(now$figures, `[[`, 0, "y")
-  least <- c(auc = logit_loss(now, settings$min_impact), rate = material_odds)
-  usual <- vapply(names(y), function(figure) {
-    if (is.na(y[[figure]])) return(NA_real_)
-    lost_performance(history[[figure]], figure, least[[figure]], levels[[figure]])
-  }, 0)
-  moved <- if (broken || is.na(now$figures$auc[["x"]])) NA else
-    lasting_loss(history$auc, fits$auc, least[["auc"]], levels[["population"]])
-  cleared <- isTRUE(fits$auc$level - y[["auc"]] < max(least[["auc"]], moved / 2))
-  aucs <- figure_auc(now, c(y[["auc"]], usual[["auc"]]) + now$offset[["auc"]])
-  times <- signif(exp(c(y[["rate"]], usual[["rate"]]) + now$offset[["rate"]]), 2)
-  rbind(
-    new_findings("auc", if (!is.na(usual[["auc"]])) {
-      sprintf("the real AUC is %.3f, where %.3f is usual", aucs[1], aucs[2])
-    }),
-    new_findings("rate", if (!is.na(usual[["rate"]])) {
-      sprintf("the odds of a positive label are %g times those %s, where %g is usual", times[1],
-              if (is.na(figure_auc(now, 0))) "in the reference" else "predicted", times[2])
-    }),
-    new_findings("expected", if (!is.na(moved)) {
-      paste0("the population has moved for three periods or more, which is expected to cost ",
-             format_auc(-diff(figure_auc(now, fits$auc$level - c(0, moved)))), " of AUC",
-             if (cleared) ", but the labels show no such loss")
-    }, alarm = !cleared, closed = cleared)
-  )
+format_figures <- function(figures, gaps) {
+  now <- figures["value", ]
+  usual <- now - gaps
+  c(sprintf("the real AUC is %.3f, where %.3f is usual", as_auc(now[1]), as_auc(usual[1])),
+    sprintf("the odds of a positive label are %g times those %s, where %g is usual",
+            signif(exp(now[2]), 2), if (is.na(now[3])) "in the reference" else "predicted",
+            signif(exp(usual[2]), 2)),
+    sprintf("the population has moved, which is expected to cost %.3f of AUC",
+            as_auc(usual[3]) - as_auc(now[3])))
 }
 
 # A fall to under half of the recent periods' rows, and well beyond any step before. While there
 # are few it must be to a quarter; and from the reference, which may be cut otherwise, to a tenth.
 volume_finding <- function(groups) {
   now <- groups[[length(groups)]]
-  past <- Filter(function(group) group$accepted || !"volume" %in% group$findings$reason,
-                 head(groups, -1))
+  past <- Filter(function(group) group$accepted || !"volume" %in% group$alarms, head(groups, -1))
   if (length(past) == 0) return(NULL)
   part <- function(name, like) vapply(past, `[[`, like, name)
   stage <- paste(part("live", NA), part("normals", 0))
@@ -187,12 +116,13 @@ volume_finding <- function(groups) {
 batch_findings <- function(monitor, at, past) {
   report <- monitor$reports[[at]]
   names <- head(names(monitor$reports), at)
-  accepted <- monitor$reports[intersect(names(Filter(function(one) one$accepted, past)), names)]
-  known <- unlist(lapply(accepted, function(one) paste(one$schema$column, one$schema$change)))
-  schema <- report$schema[!paste(report$schema$column, report$schema$change) %in% known, ]
+  changes <- function(report) paste(report$schema$column, report$schema$change)
+  accepted <- Filter(function(one) one$period$accepted, head(monitor$reports, at - 1))
+  schema <- report$schema[!changes(report) %in% unlist(lapply(accepted, changes)), ]
   twin <- names(Filter(function(period) any(period$content == report$period$content), past))
   rbind(
-    new_findings("schema", paste(shortened(schema$column), sub("^only", "is only", schema$detail)),
+    new_findings("schema", sprintf("%s %s", shortened(schema$column),
+                                   sub("^only", "is only", schema$detail)),
                  schema$column, schema$column %in% (monitor$baseline$used %||% schema$column)),
     new_findings("failure", if (!is.null(report$impact$failure)) "the model cannot score the rows"),
     new_findings("repeated", if (length(twin) > 0) {
@@ -204,40 +134,29 @@ batch_findings <- function(monitor, at, past) {
   )
 }
 
-# The monitor with the verdict of the period at the place `at`, from the records up to there.
+# The report of the period at the place `at` with its verdict, from the records up to there.
 judge_period <- function(monitor, at) {
   report <- monitor$reports[[at]]
-  period <- report$period
-  past <- periods_before(monitor, at)
-  for (k in seq_along(period$groups)) period$groups[[k]]$findings <- NULL
-  own <- c(period, live = TRUE, accepted = FALSE,
-           normals = if (length(past) > 0) past[[length(past)]]$normals else 0)
-  findings <- batch_findings(monitor, at, past)
-  for (k in seq_along(period$groups)) {
-    groups <- group_history(c(past, list(own)), k)
+  periods <- first_periods(monitor, at)
+  findings <- batch_findings(monitor, at, head(periods, -1))
+  for (k in seq_along(report$period$groups)) {
+    groups <- group_history(periods, k)
     found <- judge_group(groups, monitor$settings, check_levels(monitor, k))
-    period$groups[[k]]$findings <- found
-    # The expected AUC is a forecast, and later labels leave it as it was.
-    now <- groups[[length(groups)]]
-    if (k == 1 && !is.na(now$figures$auc[["x"]]) && is.na(report$impact$expected_auc)) {
-      expected <- figure_auc(now, expected_figure(figure_history(groups, "auc")))
-      report$impact <- with_auc(report$impact, "expected_auc", expected)
-    }
+    report$period$groups[[k]][c("alarms", "closed")] <-
+      list(found$reason[found$alarm], found$column[found$closed])
     findings <- rbind(findings, if (k > 1) in_segment(found, findings, monitor, k - 1) else found)
   }
   # A logged score moves because of some other column.
   at_fault <- report$columns[match(findings$column, report$columns$column), ]
-  period$findings <- findings[order(
+  report$period$findings <- findings[order(
     !findings$alarm, is.na(findings$column), -(at_fault[["impact"]] %||% at_fault$effect),
     findings$column %in% monitor$baseline$declared, -at_fault$effect
   ), ]
-  report[c("period", "reasons")] <- list(period, unique(findings$reason[findings$alarm]))
+  report$reasons <- unique(findings$reason[findings$alarm])
   report$columns$drift <- report$columns$column %in% findings$column[findings$alarm]
   report$columns$changed <- report$columns$changed | report$columns$column %in% findings$column
   report$drift <- any(report$columns$drift)
-  monitor$reports[[at]] <- with_status(report, any(findings$alarm),
-                                       nrow(findings) > 0 || any(report$columns$changed))
-  monitor
+  with_status(report, any(findings$alarm), nrow(findings) > 0 || any(report$columns$changed))
 }
 
 # A segment's findings, but for those that the whole batch has.

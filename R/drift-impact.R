@@ -61,22 +61,25 @@ NULL
 
 auc_names <- c("reference_auc", "expected_auc", "replayed_auc", "auc")
 
-# What the scores alone say, and any labels. `rows` are from watched_rows().
-new_impact <- function(baseline, rows) {
-  impact <- c(as.list(setNames(rep(NA_real_, 4), auc_names)), list(
-    conf.int = matrix(NA_real_, 4, 2, dimnames = list(auc_names, c("2.5 %", "97.5 %"))),
-    reference_rate = weighted.mean(baseline$rate, baseline$weights), predicted_rate = NA_real_,
-    score_shift = NA_real_, other_shift = NA_real_, possible_loss = NA_real_, labelled = 0,
-    observed_rate = NA_real_
-  ))
-  impact <- with_auc(impact, "reference_auc", baseline$auc)
+# The report with what the scores alone say, and any labels. `rows` are from watched_rows().
+with_scores <- function(report, baseline, rows, settings) {
+  report[c("min_impact", "min_shift")] <- settings[c("min_impact", "min_shift")]
+  unwatched <- report$set_aside$column %in% intersect(settings$ignore, baseline$declared)
+  report$set_aside$reason[unwatched] <- "ignored, though the model uses it"
+  report$schema <- list2DF(take(report$schema, order(!report$schema$column %in% baseline$used)))
+  impact <- list(conf.int = matrix(NA_real_, 4, 2, FALSE, list(auc_names, c("2.5 %", "97.5 %"))),
+                 reference_rate = weighted.mean(baseline$rate, baseline$weights), labelled = 0)
+  impact[c(auc_names, "predicted_rate", "score_shift", "other_shift", "possible_loss",
+           "observed_rate")] <- NA_real_
   if (is.null(rows$score)) {
-    return(c(impact, failure = "The model stops with an error on these rows, or gives no scores."))
+    impact$failure <- "The model stops with an error on these rows, or gives no scores."
+  } else {
+    impact$predicted_rate <- weighted.mean(rows$rate, rows$weights)
+    impact$score_shift <- largest_gap(baseline$score, rows$score, baseline$weights, rows$weights)
+    impact$other_shift <- impact$predicted_rate - impact$reference_rate
   }
-  impact$predicted_rate <- weighted.mean(rows$rate, rows$weights)
-  impact$score_shift <- largest_gap(baseline$score, rows$score, baseline$weights, rows$weights)
-  impact$other_shift <- impact$predicted_rate - impact$reference_rate
-  with_labels(impact, baseline, labelled_rows(rows))
+  report$impact <- with_labels(with_auc(impact, "reference_auc", baseline$auc), rows)
+  report
 }
 
 # `auc` starts with an estimate and its limits.
@@ -88,15 +91,14 @@ with_auc <- function(impact, name, auc) {
 
 labelled_rows <- function(rows) take(rows, which(!is.na(rows$positive)))
 
-with_labels <- function(impact, baseline, rows) {
-  if (length(rows$positive) == 0) return(impact)
+with_labels <- function(impact, rows) {
+  rows <- labelled_rows(rows)
+  if (length(rows$score) == 0) return(impact)
   calibration <- calibration_fit(tally_scores(rows$rate, rows$positive, rows$weights))
   modifyList(with_auc(impact, "auc", measured_auc(rows)), list(
     labelled = as.double(length(rows$positive)),
     observed_rate = weighted.mean(rows$positive, rows$weights),
     labelled_rate = weighted.mean(rows$rate, rows$weights),
-    rate_error = weighted.mean(rows$positive - rows$rate, rows$weights) -
-      weighted.mean(baseline$positive - baseline$rate, baseline$weights),
     calibration = calibration[c("brier", "intercept", "slope", "observed_expected")]
   ))
 }
@@ -156,8 +158,7 @@ replay_changes <- function(baseline, comparison, changed, shuffled, settings, wi
   table <- scorable(table, baseline$model)
   current <- take(comparison$tables$current[changed], rows[[2]])
   before <- list(score = watched_scores(baseline, table, settings$threads),
-                 positive = baseline$positive[own], cluster = rep(units[[1]], copies),
-                 weights = rep(1, length(own)))
+                 positive = baseline$positive[own], cluster = rep(units[[1]], copies))
   scores_after <- function(names) {
     donors <- replays[intersect(names, baseline$used)]
     moved <- which(Reduce(function(moved, one) moved | !is.na(one), donors, FALSE))
@@ -165,12 +166,10 @@ replay_changes <- function(baseline, comparison, changed, shuffled, settings, wi
     table[names(donors)] <- Map(with_donors, table[names(donors)], current[names(donors)], donors)
     replace(before$score, moved, watched_scores(baseline, take(table, moved), settings$threads))
   }
-  unchanged <- soft_auc(before$score, before$positive)
   cost_of <- function(after) {
-    found <- soft_auc(after, before$positive)
-    loss <- unchanged$auc - found$auc
-    c(impact = loss, moves = largest_gap(before$score, after),
-      se = sqrt(mean_variance(unchanged$influence - found$influence, before)),
+    test <- tested_auc(before, cbind(before = before$score, after))
+    c(impact = -diff(unname(coef(test))), moves = largest_gap(before$score, after),
+      se = sqrt(max(0, sum(vcov(test) * c(1, -1, -1, 1)), na.rm = TRUE)),
       shift = mean(predicted_rates(baseline, after) - predicted_rates(baseline, before$score)))
   }
   alone <- lapply(changed, scores_after)

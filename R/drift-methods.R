@@ -99,11 +99,9 @@ as.data.frame.rocrank_drift <- function(x, row.names = NULL, optional = FALSE, .
   as.data.frame(x$columns, row.names = row.names)
 }
 
+# The columns have no intervals, so broom's `conf.level` has nothing to change.
 #' @exportS3Method generics::tidy
-tidy.rocrank_drift <- function(x, ...) {
-  warn_other_level(x, ...)
-  as.data.frame(x)
-}
+tidy.rocrank_drift <- function(x, ...) as.data.frame(x)
 
 #' @export
 summary.rocrank_drift <- function(object, ...) {

@@ -6,16 +6,11 @@
 #   probabilities    whether the model's own scores are probabilities
 #   auc              the reference's AUC, its 95% limits and its variance
 #   declared, used   the columns that the scores are known to depend on, and those that they may
+# A monitor with labels but no model has only `classes`, and their `prevalence` as its one rate.
 
 is_our_model <- function(model) inherits(model, "rocrank_ranker")
 
 is_logged <- function(baseline) is.character(baseline$model)
-
-model_label <- function(model) {
-  response <- if (is_our_model(model)) check_model(model, "model")$response
-  if (is.name(response)) return(as.character(response))
-  abort("`model` needs `label`, the name of the reference's column with the two classes.")
-}
 
 # A row to which one of our models or a log gives no score ranks in the middle. The report names
 # unseen categories and wild values itself, so the model need not warn of them.
@@ -41,6 +36,7 @@ watched_scores <- function(baseline, columns, threads, name = "current") {
 watched_rows <- function(baseline, table, settings) {
   rows <- c(list(positive = current_classes(table, settings$label, baseline$classes)),
             table_design(table, settings))
+  rows$rate <- rep(baseline$prevalence, row_count(table))
   if (is.null(baseline$model) || all(names(table) == settings$label)) return(rows)
   predictors <- without(table, settings$label)
   rows$score <- tryCatch(watched_scores(baseline, predictors, settings$threads),

@@ -27,7 +27,7 @@ upgraded_monitor <- function(monitor) {
     column <- ifelse(reasons %in% c("replayed", "drift", "schema"), report$period$column, NA)
     replace(report, "period", list(c(report$period[c("date", "observed_rate")], list(
       findings = new_findings(reasons, vapply(reasons, format_reason, "", report), column),
-      labelled = report$impact$labelled %||% 0, retrained = 0
+      labelled = report$impact$labelled %||% 0, accepted = FALSE, normals = 0, retrained = 0
     ))))
   })
   with_stored_rows(monitor, table, table, size)
@@ -43,8 +43,8 @@ validate_monitor <- function(monitor) {
     all(validate_drift(report), is.null(report$impact) == is.null(baseline),
         has_columns(findings, c("reason", "column", "segment", "text"), is.character),
         has_columns(findings, c("alarm", "closed"), has_flags), is_string(period$date),
-        findings$reason %in% finding_kinds$reason, period$accepts %in% names(monitor$reports),
-        are_numbers(period[c("observed_rate", "labelled", "retrained")]))
+        findings$reason %in% finding_kinds$reason, is_flag(period$accepted),
+        are_numbers(period[c("observed_rate", "labelled", "normals", "retrained")]))
   }
   if (is_our_model(baseline$model)) check_model(baseline$model)
   all(are_numbers(monitor$settings[c("alpha", "min_effect", "min_impact", "min_shift")]),
@@ -67,13 +67,12 @@ run_findings <- function(monitor) {
   rows$at <- rep(seq_along(periods), vapply(findings, nrow, 0L))
   rows <- rows[rows$alarm, ]
   labelled <- cumsum(vapply(periods, `[[`, 0, "labelled") > 0)
-  by_labels <- rows$reason %in% label_reasons
+  by_labels <- rows$reason %in% c("auc", "rate")
   turn <- ifelse(by_labels, labelled[rows$at], rows$at)
   key <- paste(rows$reason, rows$column, rows$segment)
   rows$new <- ave(turn, key, FUN = function(turn) diff(c(-1, turn))) > 1
   rows$incident <- ave(seq_along(key) * rows$new, key, FUN = cummax)
-  accepts <- match(lapply(periods, `[[`, "accepts"), names(monitor$reports))
-  accepted <- unlist(Map(seq, accepts[!is.na(accepts)], which(!is.na(accepts))))
+  accepted <- which(vapply(periods, `[[`, NA, "accepted"))
   rows$state <- ifelse(rows$at %in% accepted, "accepted", ifelse(
     turn == ifelse(by_labels, max(0, labelled), length(periods)) & rows$at >= max(0, accepted),
     "open", "over"
@@ -135,7 +134,7 @@ format_period_rules <- function(report) {
 
 format_monitor <- function(monitor) {
   reference <- monitor$reference
-  learned <- length(group_history(periods_before(monitor, length(monitor$reports) + 1), 1))
+  learned <- length(group_history(first_periods(monitor, Inf), 1))
   auc <- if (!is.null(monitor$baseline)) format_auc(monitor$baseline$auc[["estimate"]])
   c(paste0("Reference: ", counted(reference$rows, "row"), " of ",
            counted(length(watched_names(monitor)), "column"),

@@ -5,7 +5,7 @@
 #               watched; the records of its `groups`; and each watched column's `known`
 #               values and `links`
 #   baseline    NULL, or the model's: see drift-model.R
-#   classes     NULL, or the names of the label's
+#   labels      NULL, or the label's `classes` and their `prevalence`
 #   salt, retrained   the salt of the keys' hashes, and how often the model has been replaced
 #   reports     a drift report a period, in order and by name. Each has a `period`: see
 #               drift-update.R.
@@ -125,11 +125,6 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL,
                                   ignore = ignore, keep = keep, cluster = cluster,
                                   weights = weights))
   settings$max_rows <- check_whole(max_rows, "max_rows", 100, 1e6)
-  tests <- intersect(...names(), c("ranker", "phi", "method", "B"))
-  if (length(tests) > 0) {
-    abort("A monitor compares periods, and runs no test of the rows. Leave out ",
-          listed(backticked(tests)), ", or test two tables with drift_report().")
-  }
   threads <- only_threads(...)
   # Arguments are evaluated first, so that they draw from the caller's random numbers.
   reader <- table_reader(reference, "reference")
@@ -154,9 +149,9 @@ new_monitor <- function(reader, model, settings, by, unit, threads) {
     own <- periods$reader(name)$sample(Inf)
     monitor$reference$periods[[name]] <- new_period(
       monitor, Map(without_rare, Map(plain_column, own[names], names), monitor$reference$known),
-      watched_rows(monitor$baseline %||% monitor["classes"], own, c(settings, threads = threads)),
+      watched_rows(monitor$baseline %||% monitor$labels, own, c(settings, threads = threads)),
       group_rows(own, monitor), row_count(own) / row_count(table) * reader$rows,
-      tail(periods_before(monitor, 1), 3)
+      tail(monitor$reference$periods, 3)
     )
   }
   monitor
@@ -167,12 +162,11 @@ with_reference <- function(monitor, rows, size, model, threads) {
   settings <- c(monitor$settings, threads = threads)
   table <- columns_reader(rows)$sample(settings$max_rows)
   baseline <- new_baseline(model, table, settings)
-  outcome <- baseline %||% if (!is.null(settings$label)) reference_classes(table, settings)
   if (!is.null(model)) {
     baseline$model <- model_without_rows(baseline$model, without(table, settings$label),
                                          baseline$score)
   }
-  monitor[c("baseline", "classes")] <- list(baseline, outcome$classes)
+  monitor$baseline <- baseline
   with_stored_rows(monitor, rows, table, size)
 }
 
@@ -192,8 +186,13 @@ with_stored_rows <- function(monitor, rows, table, size) {
     abort("No column is left to watch. Name fewer in `ignore`, or one that looks like an ",
           "identifier in `keep`.")
   }
+  outcome <- baseline %||% if (!is.null(settings$label)) reference_classes(table, settings)
+  monitor$labels <- if (!is.null(outcome)) {
+    list(classes = outcome$classes,
+         prevalence = weighted.mean(outcome$positive, table_design(table, settings)$weights))
+  }
   scored <- baseline[c("score", "rate", "positive", "weights")] %||%
-    watched_rows(monitor["classes"], table, settings)
+    watched_rows(monitor$labels, table, settings)
   table[settings$cluster] <- list(table_design(table, settings)$cluster)
   table <- table[names(table) %in% c(watched, roles, baseline$declared)]
   table[setdiff(names(table), roles)] <- lapply(without(table, roles), without_rare)
@@ -240,7 +239,11 @@ drift_accept <- function(monitor, period, ..., reference = NULL, model = NULL) {
   if (!name %in% names(monitor$reports)) {
     abort("The monitor has no period ", quoted(name), ". Add it first with update().")
   }
-  monitor$reports[[length(monitor$reports)]]$period$accepts <- name
+  last <- length(monitor$reports)
+  normals <- monitor$reports[[last]]$period$normals + 1
+  for (k in match(name, names(monitor$reports)):last) {
+    monitor$reports[[k]]$period[c("accepted", "normals")] <- list(TRUE, normals)
+  }
   if (is.null(reference %||% model)) return(monitor)
   if (is.null(reference) || is.null(monitor$baseline) != is.null(model %||% monitor$baseline)) {
     abort("A new `model` needs a `reference` of rows that it has not seen, and a monitor that has ",

@@ -26,11 +26,6 @@ column_periods <- function(reader, by, unit, table) {
   by <- composed(check_string(by, "by"))
   if (!is.null(unit)) unit <- check_choice(unit, calendar_units, "unit")
   columns <- with_fixed_seed(reader$sample(1))
-  dated <- names(Filter(function(column) inherits(column, c("Date", "POSIXt")), columns))
-  if (by %in% setdiff(calendar_units, names(columns)) && is.null(unit) && length(dated) == 1) {
-    unit <- by
-    by <- dated
-  }
   if (!by %in% names(columns)) abort("`by` names `", by, "`, which is not in the ", table, ".")
   predictor_type(columns[[by]], by)
   values <- reader$distinct(by)

@@ -101,7 +101,8 @@ drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effe
   settings <- drift_settings(model, positive, alpha, min_effect, min_impact, min_shift,
                              list(label = label, score = score, ignore = ignore, key = key,
                                   keep = keep, cluster = cluster, weights = weights))
-  settings$threads <- check_test_arguments(...)
+  # These are checked here, since with no changed row the test is not run.
+  settings$threads <- (function(..., ranker, phi, method) only_threads(...))(...)
   if (!is.null(B) && alpha < 1 / (check_whole(B, "B") + 1)) {
     abort("With ", counted(B, "permutation"), " no p-value reaches `alpha`. Raise `alpha` or `B`.")
   }
@@ -110,26 +111,23 @@ drift_report <- function(reference, current, ignore = NULL, key = NULL, min_effe
   if (!is.null(key) && !in_every(readers, function(reader) reader$whole)) {
     abort("`key` needs both tables in memory. In a database, select the changed rows first.")
   }
-  with_fixed_seed(report_on(readers, model, settings, B = B, ...))
-}
-
-report_on <- function(readers, model, settings, ...) {
-  tables <- Map(reader_rows, readers, names(readers), list(settings))
-  check_named_columns(tables, settings)
-  baseline <- new_baseline(model, tables$reference, settings)
-  settings$keep <- union(settings$keep, baseline$declared)
-  comparison <- new_comparison(tables, settings)
-  report <- new_report(comparison, drift_test(comparison, settings, ...), readers, settings)
-  report <- with_drift(report)
-  if (!is.null(baseline)) report <- with_impact(report, baseline, comparison, settings)
-  report$pictures <- drift_pictures(comparison$rows, report$columns$column, settings)
-  report
+  with_fixed_seed({
+    tables <- Map(reader_rows, readers, names(readers), list(settings))
+    check_named_columns(tables, settings)
+    baseline <- new_baseline(model, tables$reference, settings)
+    settings$keep <- union(settings$keep, baseline$declared)
+    comparison <- new_comparison(tables, settings)
+    test <- drift_test(comparison, settings, B = B, ...)
+    report <- with_drift(new_report(comparison, test, readers, settings, most_drift_pictures))
+    if (is.null(baseline)) report else with_impact(report, baseline, comparison, settings)
+  })
 }
 
 # `named` has the arguments that name columns.
 drift_settings <- function(model, positive, alpha, min_effect, min_impact, min_shift, named) {
   if (!is.null(model) && !is.null(named$score)) abort("Give `model` or `score`, but not both.")
-  if (is.null(named$label) && !is.null(model)) named$label <- model_label(model)
+  response <- if (is_our_model(model)) check_model(model, "model")$response
+  if (is.null(named$label) && is.name(response)) named$label <- as.character(response)
   for (argument in names(Filter(Negate(is.null), named))) {
     wanted <- named[[argument]]
     if (!argument %in% c("ignore", "key", "keep")) check_string(wanted, argument)
@@ -139,9 +137,10 @@ drift_settings <- function(model, positive, alpha, min_effect, min_impact, min_s
     named[[argument]] <- composed(wanted)
   }
   if (identical(named$key, character())) abort("`key` names no column. Use NULL for no key.")
-  if (is.null(named$label) && !is.null(positive %||% named$score)) {
-    abort("`", if (is.null(positive)) "score" else "positive", "` needs `label`, the name of the ",
-          "reference's column with the two classes.")
+  needy <- names(Filter(Negate(is.null), list(model = model, score = named$score,
+                                              positive = positive)))
+  if (is.null(named$label) && length(needy) > 0) {
+    abort("`", needy[1], "` needs `label`, the name of the reference's column of two classes.")
   }
   c(named, list(positive = positive, alpha = check_number(alpha, "alpha", 0, 1, open = TRUE),
                 min_effect = check_number(min_effect, "min_effect", 0, 0.5),
@@ -149,12 +148,4 @@ drift_settings <- function(model, positive, alpha, min_effect, min_impact, min_s
                 min_shift = check_number(min_shift, "min_shift", 0, 1)))
 }
 
-# Checked here too, since with no changed row the test is not run. Gives the threads.
-check_test_arguments <- function(..., ranker, phi, method, B, threads = NULL) {
-  if ("counts" %in% ...names()) {
-    abort("`counts` does not apply here, since identifiers and shared rows are found from the ",
-          "rows as they stand. For counts, repeat the rows or use homogeneity_test().")
-  }
-  check_no_dots(...)
-  check_threads(threads)
-}
+only_threads <- function(..., threads = NULL) c(check_no_dots(...), check_threads(threads))

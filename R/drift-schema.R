@@ -1,78 +1,78 @@
 # Which columns of two tables can be compared, and why the others cannot; and which rows.
 
-column_arguments <- c("ignore", "key", "keep", "cluster", "weights", "label", "score", "segment")
-
 # The columns that `settings` names must be in some of `tables`, of which the reference is first.
 check_named_columns <- function(tables, settings) {
-  names <- lapply(tables, names)
-  for (argument in column_arguments) {
-    known <- switch(argument, key = Reduce(intersect, names), label = , score = names[[1]],
-                    unlist(names))
-    absent <- setdiff(settings[[argument]], known)
+  for (argument in c("ignore", "keep", "cluster", "weights", "label", "score", "segment")) {
+    among <- if (argument %in% c("label", "score")) tables[1] else tables
+    absent <- setdiff(settings[[argument]], unlist(lapply(among, names)))
     if (length(absent) == 0) next
-    where <- if (argument == "key") "is not in both tables" else "is in neither table"
-    if (argument %in% c("label", "score") || length(tables) == 1) where <- "is not in the reference"
-    abort("`", argument, "` names ", listed(backticked(absent)), ", which ", where,
-          ". Check the spelling.")
+    abort("`", argument, "` names ", listed(backticked(absent)), ", which is ",
+          c("not in the reference", "in neither table")[length(among)], ". Check the spelling.")
   }
 }
 
-# The result has the `tables` with the columns to test, the `schema` changes and those `set_aside`.
-# `aside` has the reasons to leave some columns out, by their names.
-comparable_columns <- function(tables, aside, key, keep) {
-  ignore <- names(aside)
-  names <- lapply(tables, function(columns) setdiff(names(columns), ignore))
+# The raw `tables`; the columns to compare, `paired`; of those the `rows` to test, with the columns
+# of the design; the `schema` changes; and the columns `set_aside`. `aside` has reasons to leave
+# out more columns, by their names.
+new_comparison <- function(tables, settings, aside = character()) {
+  roles <- c(settings$cluster, settings$weights)
+  # Where one table has weights, the other's rows count alike.
+  tables <- lapply(tables, function(table) {
+    replace(table, setdiff(settings$weights, names(table)), list(rep(1, row_count(table))))
+  })
+  keys <- if (!is.null(settings$key)) Map(key_hashes, tables, list(settings$key), names(tables))
+  aside[setdiff(settings$key, roles)] <- "key"
+  aside[setdiff(settings$ignore, roles)] <- "ignored"
+  aside[settings$label] <- "label"
+  columns <- lapply(tables, without, names(aside))
   # A column of no usable type is an error, even where the other table lacks it.
-  for (k in 1:2) Map(predictor_type, tables[[k]][names[[k]]], names[[k]])
-  shared <- setdiff(intersect(names$reference, names$current), key)
-  pairs <- Map(column_pair, tables$reference[shared], tables$current[shared], shared)
-  retyped <- vapply(pairs, function(pair) column_kind(pair[[1]]) != column_kind(pair[[2]]), NA)
+  for (own in columns) Map(predictor_type, own, names(own))
+  shared <- intersect(names(columns$reference), names(columns$current))
+  pairs <- Map(column_pair, columns$reference[shared], columns$current[shared], shared)
+  retyped <- !vapply(pairs, is_one_kind, NA)
   schema <- rbind(
-    schema_rows(setdiff(names$reference, names$current), "removed", "only in the reference"),
-    schema_rows(setdiff(names$current, names$reference), "added", "only in the current table"),
+    schema_rows(setdiff(names(columns$reference), shared), "removed", "only in the reference"),
+    schema_rows(setdiff(names(columns$current), shared), "added", "only in the current table"),
     schema_rows(shared[retyped], "type", vapply(pairs[retyped], format_type_change, ""))
   )
-  suspects <- setdiff(shared[!retyped], keep)
-  reasons <- na.omit(c(character(), unlist(Map(identifier_reason, pairs[suspects], suspects))))
-  reasons[key] <- "key"
-  reasons[ignore] <- aside
-  tested <- setdiff(shared[!retyped], names(reasons))
-  if (length(tested) == 0 && nrow(schema) == 0) {
+  suspects <- setdiff(shared[!retyped], c(settings$keep, roles))
+  aside <- c(na.omit(unlist(Map(identifier_reason, pairs[suspects], suspects))), aside)
+  pairs <- without(pairs[!retyped], names(aside))
+  if (!all(roles %in% names(pairs))) {
+    abort("The `cluster` column `", settings$cluster, "` must be in both tables, with one type.")
+  }
+  if (length(pairs) == 0 && nrow(schema) == 0) {
     abort("No column is left to compare: ",
-          listed(paste0(backticked(names(reasons)), " (", reasons, ")")),
+          listed(paste0(backticked(names(aside)), " (", aside, ")")),
           ". To compare one that looks like an identifier, name it in `keep`.")
   }
-  list(tables = lapply(c(reference = 1, current = 2), function(k) lapply(pairs[tested], `[[`, k)),
-       schema = schema,
-       set_aside = data.frame(column = as.character(names(reasons)), reason = as.vector(reasons)))
+  rows <- lapply(c(reference = 1, current = 2), function(k) lapply(pairs, `[[`, k))
+  list(tables = tables, paired = lapply(rows, without, roles), schema = schema,
+       rows = if (is.null(keys)) rows else changed_rows(rows, keys),
+       set_aside = data.frame(column = as.character(names(aside)), reason = unname(aside)))
 }
 
 schema_rows <- function(columns, change, detail) {
-  data.frame(column = columns, change = rep_len(change, length(columns)),
-             detail = rep_len(unname(detail), length(columns)))
+  list2DF(lapply(list(column = as.character(columns), change = change, detail = detail), rep_len,
+                 length(columns)))
 }
 
 # A column of each table in one form, where they are of one kind. Missing values have no kind.
 column_pair <- function(old, new, name) {
   pair <- alike_columns(lapply(list(old, new), plain_column, name), name)
   if (in_every(pair, is.ordered)) return(pair)
-  if (inherits(old, "integer64") && inherits(new, "integer64") && !in_every(pair, is.double)) {
+  if (in_every(list(old, new), inherits, "integer64") && !in_every(pair, is.double)) {
     return(lapply(list(old, new), as.character))
   }
   lapply(pair, function(column) if (is.factor(column)) as.character(column) else column)
 }
 
 # Text files hold 15 digits, and readers differ in the last bit. A test would find either, in a
-# column with ties. Whole numbers too long for a double are codes.
+# column with ties.
 plain_column <- function(column, name) {
-  column <- plain_values(column, is_coded(column))
+  column <- long_digits(plain_values(column, is_coded(column)))
   type <- predictor_type(column, name)
   if (type == "duration") return(.difftime(encode_number(column, name), "secs"))
-  if (inherits(column, "integer64")) {
-    need_package("bit64", paste0("The integer64 column `", name, "`"))
-    values <- suppressWarnings(as.double(column))
-    return(if (any(abs(values) >= 2^53, na.rm = TRUE)) as.character(column) else values)
-  }
   if (type != "number" || is.integer(column)) return(column)
   values <- as.double(column)
   fraction <- which(values != trunc(values))
@@ -90,7 +90,7 @@ format_type_change <- function(pair) {
 # A hash of each row's key. It may be salted, so that it matches no other table's.
 key_hashes <- function(table, key, name, salt = 0) {
   if (!all(key %in% names(table)) || anyNA(table[key], recursive = TRUE)) {
-    abort("The key ", listed(backticked(key)), " has missing values. Every row needs a key.")
+    abort("The key ", listed(backticked(key)), " is not in both tables, or has missing values.")
   }
   hashes <- row_hashes(c(table[key], list(rep(salt, row_count(table)))))
   again <- anyDuplicated(hashes)

@@ -153,6 +153,8 @@ is_unusual <- function(step, earlier, level) {
   step[kinds] >= step_kinds$least & (gross | rare %in% TRUE)
 }
 
+column_effect <- function(step) min(0.5, (step[["shape"]] + step[["missing"]]) / 2)
+
 # What a period keeps of a column: its `sketch`; its `step` from the last three ordinary periods;
 # how `far` it is from the `anchor`, which is the reference or the accepted normal; the step's `p`;
 # and for an unusual one, its `fault` and the `text` that describes it. `past` has the column's
@@ -190,6 +192,19 @@ judge_column <- function(sketch, past, anchor, level) {
   }
   if (is.na(kind) || is_back()) return(record)
   c(record, fault = kind, text = format_step(kind, base, sketch))
+}
+
+# A column's record with whether its fault is `costly`, by its replay's `cost`, or else by its size.
+priced <- function(record, cost, settings) {
+  if (NROW(cost) == 0) return(c(record, costly = column_effect(record$step) >= settings$min_effect))
+  # A feed that is plainly broken gets no benefit of the doubt.
+  possible <- cost$impact + if (step_kinds[record$fault, "wanders"]) cost$se else 2 * cost$batch_se
+  record$text <- paste0(
+    record$text, ", which costs about ", format_auc(max(cost$impact, 0)), " of AUC",
+    if (cost$moves >= 0.05) sprintf(" and moves %.0f%% of rows past a cut-off", 100 * cost$moves)
+  )
+  c(record, impact = cost$impact,
+    costly = cost$moves >= settings$min_shift || possible >= max(settings$min_impact, 1e-9))
 }
 
 format_step <- function(kind, base, now) {

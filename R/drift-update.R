@@ -2,12 +2,13 @@
 #
 # A period is a list of
 #   groups      the records of all its rows, and then of each segment: the number of `rows`, the
-#               `columns` (drift-steps.R), the `figures` (drift-performance.R), their `origin`,
-#               the `costs` of the columns with a fault, and the `findings` (drift-findings.R)
-#   findings    those of the batch and of all its groups, the gravest first
+#               `columns` (drift-steps.R), the `figures` (drift-performance.R), the reasons of
+#               its `alarms`, and the columns whose faults labels have `closed`
+#   findings    those of the batch and of all its groups, the gravest first (drift-findings.R)
 #   content     a hash of all its rows together, by which a repeated batch is known
-#   retrained   how many models came before its own
-#   accepts     NULL, or the first of the periods up to this one that were accepted
+#   live, accepted       whether it came after the reference; whether it is normal, as all of
+#               the reference's are, whatever it shows
+#   normals, retrained   how many acceptances, and how many new models, it follows
 #   waiting     with a `key`, until all labels have come: each row's score and the hash of its key
 #   date, observed_rate, labelled, learned
 
@@ -22,8 +23,6 @@ update.rocrank_monitor <- function(object, batch, period = NULL, ..., by = NULL,
   reader <- table_reader(batch, "batch")
   add_batch(monitor, reader, period, by, unit, replace, threads)$monitor
 }
-
-only_threads <- function(..., threads = NULL) c(check_no_dots(...), check_threads(threads))
 
 # The `monitor`, and the `names` of the periods that the batch was for.
 add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
@@ -67,36 +66,39 @@ add_period <- function(monitor, reader, name, replace, threads) {
         (reader$rows < old$tables$rows[2] || !any(watched_names(monitor) %in% names(table)))) {
     return(add_labels(monitor, table, name)$monitor)
   }
+  if (!is.null(old) && old$period$retrained != monitor$retrained) {
+    abort("The period ", quoted(name), " was scored by an earlier model, so its rows cannot be ",
+          "given again. Its labels can still come by `key`.")
+  }
   order <- in_time_order(union(names(monitor$reports), name))
-  monitor$reports[[name]] <- list()
-  monitor$reports <- monitor$reports[order]
   at <- match(name, order)
-  report <- period_report(monitor, reader, table, periods_before(monitor, at), settings)
-  if (!is.null(old)) check_replacement(old, report, name, replace)
-  report$period$accepts <- old$period$accepts
+  report <- period_report(monitor, reader, table, first_periods(monitor, at - 1), settings)
+  if (!is.null(old)) {
+    if (!replace) check_replacement(old, report, name)
+    report$period[c("accepted", "normals")] <- old$period[c("accepted", "normals")]
+  }
   report$tables$name[2] <- name
   monitor$reports[[name]] <- report
+  monitor$reports <- monitor$reports[order]
   judge_from(monitor, at)
 }
 
-# Periods that were stored in format 1 have no records, and keep their verdicts.
+# Accepted periods keep their verdicts. So do those of format 1, which have no records.
 judge_from <- function(monitor, at) {
   for (k in at:length(monitor$reports)) {
-    if (!is.null(monitor$reports[[k]]$period$groups)) monitor <- judge_period(monitor, k)
+    period <- monitor$reports[[k]]$period
+    is_settled <- !is.null(period$findings) && (period$accepted || is.null(period$groups))
+    if (!is_settled) monitor$reports[[k]] <- judge_period(monitor, k)
   }
   monitor
 }
 
-check_replacement <- function(old, new, name, replace) {
-  if (old$period$retrained != new$period$retrained) {
-    abort("The period ", quoted(name), " was scored by an earlier model, so its rows cannot be ",
-          "given again. Its labels can still come by `key`.")
-  }
+check_replacement <- function(old, new, name) {
   size <- function(report) {
     c(row = report$tables$rows[2], label = report$period$labelled, column = nrow(report$columns))
   }
   lost <- which(size(new) < size(old))[1]
-  if (is.na(lost) || replace) return()
+  if (is.na(lost)) return()
   abort("The period ", quoted(name), " has ", counted(size(old)[[lost]], names(lost)), ", and ",
         "this batch has only ", format_count(size(new)[[lost]]), ". A batch takes the place of ",
         "the earlier one, so give all of its rows, columns and labels, or start a monitor with a ",
@@ -113,22 +115,21 @@ group_rows <- function(table, monitor) {
 }
 
 # The records of a period that has `size` rows in all. `columns` are as they are compared, `rows`
-# are from watched_rows(), and `members` from group_rows(). Only a batch is `judged`.
-new_period <- function(monitor, columns, rows, members, size, past, judged = FALSE) {
+# are from watched_rows(), and `members` from group_rows(). Only a `live` period is judged.
+new_period <- function(monitor, columns, rows, members, size, past, live = FALSE) {
   reference <- monitor$reference
+  normals <- max(0, vapply(past, `[[`, 0, "normals"))
   groups <- lapply(seq_along(members), function(k) {
     history <- group_history(past, k)
-    own <- take(rows, members[[k]])
     columns <- take(without(columns, if (k > 1) monitor$settings$segment), members[[k]])
     if (length(members[[k]]) == 0) columns <- list()
-    level <- if (judged) check_levels(monitor, k)[["feed"]] / length(columns)
+    level <- if (live) check_levels(monitor, k)[["feed"]] / length(columns)
     # The anchor is the latest accepted normal, or else the reference.
-    normals <- max(1, vapply(history, `[[`, 0, "normals"))
-    accepted <- Filter(function(group) group$accepted && group$normals == normals, history)
+    accepted <- Filter(function(one) one$accepted && one$normals == max(normals, 1), history)
     judge <- function(column, name, link) {
       anchor <- pooled_sketch(tail(column_history(accepted, name), 3)) %||%
         reference$groups[[k]]$columns[[name]]$sketch
-      judge_column(column_sketch(column, own$weights, reference$known[[name]], link),
+      judge_column(column_sketch(column, rows$weights[members[[k]]], reference$known[[name]], link),
                    column_history(history, name), anchor, level)
     }
     records <- Map(judge, columns, names(columns), column_links(columns, reference$links))
@@ -136,26 +137,29 @@ new_period <- function(monitor, columns, rows, members, size, past, judged = FAL
     faults <- unlist(lapply(records, `[[`, "fault"))
     partners <- names(which(faults == "link" & any(faults != "link")))
     records[partners] <- Map(judge, columns[partners], partners, rep(NA, length(partners)))
-    origin <- reference$groups[[k]]$figures %||% list(auc = c(y = 0, x = 0), rate = c(y = 0))
-    list(rows = round(size * length(members[[k]]) / length(members[[1]])), columns = records,
-         figures = performance_figures(own, monitor$baseline, origin), origin = origin)
+    list(rows = round(size * length(members[[k]]) / length(members[[1]])), columns = records)
   })
   hashes <- row_hashes(columns[sort(names(columns), method = "radix")])
   # A small table of few values can come again by chance.
-  content <- if (length(unique(hashes)) >= 20) sum(hashes %% 2^31)
-  c(list(groups = groups, content = content, retrained = monitor$retrained), label_counts(rows))
+  period <- list(groups = groups, content = if (length(unique(hashes)) >= 20) sum(hashes %% 2^31),
+                 live = live, accepted = !live, normals = normals, retrained = monitor$retrained)
+  with_figures(period, rows, members, reference$groups)
 }
 
-label_counts <- function(rows) {
-  rate <- weighted.mean(rows$positive, rows$weights, na.rm = TRUE)
-  list(labelled = sum(!is.na(rows$positive)), observed_rate = if (is.nan(rate)) NA_real_ else rate)
+# The period with all that its scores and labels give. The `origins` are groups of the reference.
+with_figures <- function(period, rows, members, origins) {
+  figures <- group_figures(rows, members, if (!is.null(origins)) lapply(origins, `[[`, "figures"))
+  period$groups <- Map(`[[<-`, period$groups, "figures", figures)
+  period$labelled <- sum(!is.na(rows$positive))
+  period$observed_rate <- if (period$labelled == 0) NA_real_ else
+    weighted.mean(rows$positive, rows$weights, na.rm = TRUE)
+  period
 }
 
-# One column's records. Those that were accepted, or that good labels cleared, are `normal`.
+# One column's records. Those that were accepted, or that good labels closed, are `normal`.
 column_history <- function(groups, name) {
   lapply(Filter(function(group) !is.null(group$columns[[name]]), groups), function(group) {
-    c(group$columns[[name]],
-      normal = group$accepted || name %in% group$findings$column[group$findings$closed])
+    c(group$columns[[name]], normal = group$accepted || name %in% group$closed)
   })
 }
 
@@ -165,53 +169,57 @@ pictured_in_periods <- 6
 period_report <- function(monitor, reader, table, past, settings) {
   reference <- monitor$reference
   baseline <- monitor$baseline
-  rows <- watched_rows(baseline %||% monitor["classes"], table, settings)
+  rows <- watched_rows(baseline %||% monitor$labels, table, settings)
   key <- if (!is.null(settings$key)) key_hashes(table, settings$key, "current", monitor$salt)
   settings$key <- NULL
   table <- lapply(table, function(column) plain_values(column, is_coded(column)))
   table[settings$cluster] <- list(rows$cluster %||% seq_along(rows$weights))
   present <- setdiff(c(names(table), names(reference$table)), settings$cluster)
   aside <- monitor$aside[names(monitor$aside) %in% present]
+  history <- group_history(past, 1)
   # A column that has been compared is no identifier, however a fault makes it look.
-  settings$keep <- union(settings$keep, unlist(lapply(past, function(period) {
-    names(period$groups[[1]]$columns)
-  })))
+  settings$keep <- union(settings$keep, unlist(lapply(history, function(one) names(one$columns))))
   comparison <- new_comparison(list(reference = reference$table, current = table), settings, aside)
   columns <- comparison$paired$current
   columns <- Map(without_rare, columns, reference$known[names(columns)])
   comparison$paired$current <- comparison$rows$current[names(columns)] <- columns
   members <- group_rows(table, monitor)
-  period <- new_period(monitor, columns, rows, members, reader$rows, past, judged = TRUE)
-  report <- new_report(comparison, step_evidence(period$groups[[1]]$columns, past),
-                       list(list(whole = TRUE, rows = reference$rows), reader), settings)
-  if (!is.null(baseline)) {
-    report <- with_scores(report, baseline, rows, settings)
-    within <- Map(list, group_rows(reference$table, monitor), members)
-    for (k in seq_along(members)) {
-      faults <- unlist(lapply(period$groups[[k]]$columns, `[[`, "fault"))
-      # A cost that cannot be found is unknown.
-      replay <- if (!is_logged(baseline) && !is.null(rows$score)) {
-        tryCatch(replay_changes(baseline, comparison, names(faults), names(which(faults == "link")),
-                                settings, within[[k]]), rocrank_error = function(problem) NULL)
-      }
-      period$groups[[k]]$costs <- replay$columns
-      if (k == 1) report <- with_replay(report, replay)
+  period <- new_period(monitor, columns, rows, members, reader$rows, past, live = TRUE)
+  report <- new_report(comparison, step_evidence(period$groups[[1]]$columns, history),
+                       list(list(whole = TRUE, rows = reference$rows), reader), settings,
+                       pictured_in_periods)
+  if (!is.null(baseline)) report <- with_scores(report, baseline, rows, settings)
+  within <- Map(list, group_rows(reference$table, monitor), members)
+  for (k in seq_along(members)) {
+    records <- period$groups[[k]]$columns
+    faults <- unlist(lapply(records, `[[`, "fault"))
+    # A cost that cannot be found is unknown.
+    replay <- if (!is_logged(baseline) && !is.null(rows$score)) {
+      tryCatch(replay_changes(baseline, comparison, names(faults), names(which(faults == "link")),
+                              settings, within[[k]]), rocrank_error = function(problem) NULL)
     }
+    period$groups[[k]]$columns[names(faults)] <- lapply(names(faults), function(name) {
+      priced(records[[name]], replay$columns[replay$columns$column == name, ], settings)
+    })
+    if (k == 1 && !is.null(baseline)) report <- with_replay(report, replay)
   }
-  report$pictures <- drift_pictures(comparison$rows,
-                                    head(report$columns$column, pictured_in_periods), settings)
-  period[c("date", "learned")] <- list(format(Sys.Date()), length(group_history(past, 1)))
+  figures <- period$groups[[1]]$figures
+  if (!anyNA(c(figures["y", "expected"], figures["origin", "auc"]))) {
+    expected <- expected_figure(group_history(c(past, list(period)), 1))
+    report$impact <- with_auc(report$impact, "expected_auc", expected)
+  }
+  period[c("date", "learned")] <- list(format(Sys.Date()), length(history))
   if (!is.null(key) && !is.null(settings$label) && anyNA(rows$positive)) {
-    period$waiting <- list(key = key, rows = rows, members = members)
+    period$waiting <- list(key = key, rows = rows, members = members,
+                           origins = lapply(reference$groups, `[`, "figures"))
   }
-  report$period <- period
-  report
+  replace(report, "period", list(period))
 }
 
 # What stands for a report's test. A column has `changed` if it has a fault, or if it is further
 # from the anchor than the reference's periods were and than chance explains.
-step_evidence <- function(records, past) {
-  own <- group_history(Filter(function(period) !period$live, past), 1)
+step_evidence <- function(records, history) {
+  own <- Filter(function(group) !group$live, history)
   columns <- do.call(rbind, Map(function(record, name) {
     usual <- Reduce(pmax, lapply(column_history(own, name), `[[`, "far"), 0 * record$far)
     moved <- record$far[["shape"]] > usual[["shape"]] + sure_z / 2 * record$far[["noise"]] ||
@@ -229,7 +237,7 @@ step_evidence <- function(records, past) {
 
 # Labels find their rows by key, in the periods `names`.
 add_labels <- function(monitor, table, names) {
-  positive <- current_classes(table, monitor$settings$label, monitor$classes)
+  positive <- current_classes(table, monitor$settings$label, monitor$labels$classes)
   key <- key_hashes(table, monitor$settings$key, "current", monitor$salt)
   places <- lapply(monitor$reports[names], function(one) match(key, one$period$waiting$key, 0))
   found <- Reduce(`+`, lapply(places, sign), integer(length(key)))
@@ -244,15 +252,9 @@ add_labels <- function(monitor, table, names) {
     waiting <- report$period$waiting
     given <- places[[name]] > 0 & !is.na(positive)
     waiting$rows$positive[places[[name]][given]] <- positive[given]
-    report$period$groups <- Map(function(group, members) {
-      figures <- performance_figures(take(waiting$rows, members), monitor$baseline, group$origin)
-      replace(group, "figures", list(figures))
-    }, report$period$groups, waiting$members)
-    if (!is.null(waiting$rows$score)) {
-      report$impact <- with_labels(report$impact, monitor$baseline, labelled_rows(waiting$rows))
-    }
-    report$period[c("labelled", "observed_rate", "waiting")] <-
-      c(label_counts(waiting$rows), list(if (anyNA(waiting$rows$positive)) waiting))
+    report$period <- with_figures(report$period, waiting$rows, waiting$members, waiting$origins)
+    report$period$waiting <- if (anyNA(waiting$rows$positive)) waiting
+    report$impact <- with_labels(report$impact, waiting$rows)
     monitor$reports[[name]] <- report
   }
   list(monitor = judge_from(monitor, match(names[1], names(monitor$reports))), names = names)

@@ -30,17 +30,6 @@ with_drift <- function(report) {
   with_status(report, report$drift || nrow(report$schema) > 0, is_significant(report))
 }
 
-# The report with what the scores and any labels say. The costs are yet to come.
-with_scores <- function(report, baseline, rows, settings) {
-  report[c("min_impact", "min_shift")] <- settings[c("min_impact", "min_shift")]
-  report$impact <- new_impact(baseline, rows)
-  unwatched <- report$set_aside$column %in% intersect(settings$ignore, baseline$declared)
-  report$set_aside$reason[unwatched] <- "ignored, though the model uses it"
-  schema <- report$schema
-  first <- order(schema$change == "added", !schema$column %in% baseline$used)
-  replace(report, "schema", list(`rownames<-`(schema[first, ], NULL)))
-}
-
 with_impact <- function(report, baseline, comparison, settings) {
   rows <- watched_rows(baseline, comparison$tables$current, settings)
   report <- with_scores(report, baseline, rows, settings)
@@ -81,14 +70,15 @@ alarm_reasons <- function(report, baseline, rows, expected_variance) {
   auc_variance <- baseline$auc[["variance"]] +
     max(measured_auc(rows)[["variance"]], baseline$auc[["variance"]] * fewer)
   # An error that the reference had, and that has gone, is no cause for alarm.
-  rate_errors <- c(impact$rate_error, impact$observed_rate - impact$labelled_rate)
+  now <- rate_error(baseline, rows)
+  before <- rate_error(baseline, baseline)
+  errors <- abs(now[["error"]] - c(before[["error"]], 0))
   rarer <- min(impact$reference_rate, 1 - impact$reference_rate)
   names(which(c(
     schema = any(report$schema$column %in% baseline$used),
     auc = costs(loss[["auc"]]) && surely(loss[["auc"]], auc_variance, labels_share / 2),
-    rate = impact$labelled > 0 && all(abs(rate_errors) >= material_rate_error * rarer) &&
-      surely(abs(impact$rate_error), rate_variance(baseline, baseline) +
-               rate_variance(baseline, rows), labels_share / 4),
+    rate = isTRUE(all(errors >= material_rate_error * rarer)) &&
+      surely(errors[1], before[["variance"]] + now[["variance"]], labels_share / 4),
     replayed = significant && costs(impact$possible_loss),
     drift = report$drift && is_logged(baseline),
     expected = significant && costs(loss[["expected_auc"]]) &&
@@ -97,12 +87,14 @@ alarm_reasons <- function(report, baseline, rows, expected_variance) {
   )))
 }
 
-# Of the observed rate less the predicted one. It is no less than the reference's rates at these
-# scores imply.
-rate_variance <- function(baseline, rows) {
+# The observed rate less the predicted one. Its variance is no less than the reference's rates at
+# these scores imply.
+rate_error <- function(baseline, rows) {
   shares <- proportions(rows$weights)
   residual <- rows$positive - rows$rate
+  error <- sum(shares * residual)
+  units <- rowsum(shares * (residual - error), rows$cluster %||% seq_along(shares))
   eta <- reference_rates(baseline, rows$score)
-  max(mean_variance(residual - sum(shares * residual), rows),
-      sum(shares^2 * eta * (1 - eta)))
+  c(error = error, variance = max(length(units) * var(units), sum(shares^2 * eta * (1 - eta)),
+                                  na.rm = TRUE))
 }

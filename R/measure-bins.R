@@ -19,12 +19,9 @@ bin_of <- function(column, binning) {
 bin_count <- function(binning) length(binning$cuts %||% binning$values) + 2L
 
 bin_counts <- function(column, binning, weights = NULL) {
-  sums_by_code(bin_of(column, binning), bin_count(binning), weights)
-}
-
-sums_by_code <- function(code, size, weights = NULL) {
-  if (is.null(weights)) return(tabulate(code, size))
-  as.vector(rowsum(c(weights, numeric(size)), c(code, seq_len(size))))
+  bin <- bin_of(column, binning)
+  count <- bin_count(binning)
+  if (is.null(weights)) tabulate(bin, count) else sum_by_code(weights, bin, count)
 }
 
 # `samples` is a list with the column's values in each, the reference first. A few numbers are a

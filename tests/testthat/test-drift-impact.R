@@ -5,7 +5,7 @@ test_that("the AUC of soft labels is that of all pairs", {
     n <- length(case$score)
     eta <- runif(n)
     weights <- rexp(n)
-    expect_equal(soft_auc(case$score, eta, weights)$auc,
+    expect_equal(measured_auc(soft_rows(list(score = case$score, weights = weights), eta))[[1]],
                  auc_by_pairs(rep(case$score, 2), rep(c(TRUE, FALSE), each = n),
                               weights = weights * c(eta, 1 - eta)))
   }

@@ -326,7 +326,7 @@ test_that("dates that all become a default are a broken feed, and are written as
   start <- drift_monitor(dated(applicant_periods(1:10, 200)), by = "t")
   found <- update(start, cbind(applicant_periods(11, 200), born = as.Date("1900-01-01")))
   expect_match(as.data.frame(found)$why, "in born, the value 1900-01-01 went from 0% to 100%")
-  expect_refusal(drift_monitor(applicants(200), B = 99, ranker = "tree"), "Leave out `B`, `ranker`")
+  expect_refusal(drift_monitor(applicants(200), B = 99, ranker = "tree"), "`B`, `ranker`")
 })
 
 test_that("an error of the rate is found, and leaves no trail", {

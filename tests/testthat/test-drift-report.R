@@ -196,8 +196,8 @@ test_that("the cluster may be part of the key, or ignored", {
   expect_refusal(quick_report(old, new[-1], cluster = "id"), "`id` must be in both tables")
 })
 
-test_that("counts are refused with a reason, and a report can be tidied", {
-  expect_refusal(drift_report(cars, cars, counts = "speed"), "repeat the rows")
+test_that("counts are refused, and a report can be tidied", {
+  expect_refusal(drift_report(cars, cars, counts = "speed"), "`counts`")
   skip_if_not_installed("generics")
   report <- quick_report(cars, cars + 50)
   expect_identical(generics::tidy(report), report$columns)
