@@ -1,8 +1,5 @@
 # rocrank monitor
 
-starting_flags <- c("model", "score", "label", "positive", "segment", "key", "ignore", "text",
-                    "keep", "cluster", "weights", "alpha", "min-effect", "min-impact", "min-shift")
-
 run_monitor <- function(flags) {
   check_monitor_flags(flags)
   table <- if (length(flags$files) > 1) open_table(flags$files[2], flags)
@@ -21,7 +18,8 @@ check_monitor_flags <- function(flags) {
     abort_usage("monitor needs a FILE after the STATE, unless --accept is given.")
   }
   if (!is.null(flags$unit) && is.null(flags$by)) abort_usage("--unit goes with --by.")
-  late <- setdiff(intersect(flags$given, starting_flags), if (!is.null(flags$accept)) "model")
+  starting <- setdiff(c("segment", drift_flags), if (!is.null(flags$accept)) "model")
+  late <- intersect(flags$given, starting)
   if (!flags$start && length(late) > 0) {
     abort_usage("--", late[1], " goes with --start: the state keeps its settings.")
   }

@@ -42,7 +42,11 @@ drift_sections <- function(report) {
                 "rows that it has not seen: 0.5 is not at all, and 1 is always.")
     }
   )
-  curve <- if (!is.null(report$roc)) page_chart(draw_drift_roc(report$roc), "Held-out ROC curve")
+  curve <- if (!is.null(report$roc)) {
+    page_chart(draw_chart(unit_chart(list(list(x = report$roc$fpr, y = report$roc$tpr))),
+                          xlab = "Share of reference rows", ylab = "Share of current rows"),
+               "Held-out ROC curve")
+  }
   section <- function(title, ...) list(page_tag("h2", title), ...)
   list(page_note(format_drift_rows(report)), page_tag("div", class = "summary", verdict, curve),
        if (!is.null(report$impact)) section("Impact on the model", impact_section(report)),
@@ -51,11 +55,6 @@ drift_sections <- function(report) {
          list(section("Columns", columns_note(report), columns_table(report, rows)),
               section("Share of rows", columns_charts(report, head(rows, charted_columns))))
        })
-}
-
-draw_drift_roc <- function(roc) {
-  roc_frame(xlab = "Share of reference rows", ylab = "Share of current rows")
-  lines(roc$fpr, roc$tpr, col = plot_colours(1), lwd = 2)
 }
 
 impact_section <- function(report) {

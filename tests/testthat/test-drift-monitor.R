@@ -281,7 +281,7 @@ test_that("a card that was typed in can be monitored, and a column named (score)
   set.seed(18)
   draw <- function(n) cbind(applicants(n), "(score)" = rnorm(n))
   card <- as_scorecard(scorecard_table(ranker_scorecard(y ~ income + job, applicants(1000)))[
-    c("column", "bin", "points")
+    c("column", "lower", "upper", "values", "points")
   ])
   monitor <- drift_monitor(draw(1000), card, "y")
   monitor <- update(monitor, replace(draw(500), "(score)", 0), 1)

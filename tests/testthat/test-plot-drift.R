@@ -46,10 +46,9 @@ test_that("rounded values fill their bins evenly", {
   }
 })
 
-test_that("long labels get the room they need, or are cut with dots", {
+test_that("long labels are kept whole, or cut with dots", {
   labels <- c(paste("Department of", c("Anatomy", "Botany", "Chemistry")), strrep("z", 200))
-  picture <- column_picture(rep(labels, 10), 1:40 <= 20)
-  shown <- drawn_text(draw_column_picture(picture))
+  shown <- picture_chart(column_picture(rep(labels, 10), 1:40 <= 20))$ticks$left$labels
   expect_identical(shown[2:3], labels[2:3])
   expect_match(shown[4], "^z+\\.\\.\\.$")
 })
