@@ -26,8 +26,7 @@ write_scorecard_report <- function(fit, file, newdata = NULL, ..., title = "Scor
   fit <- check_model(fit)
   if (!is.null(version)) check_string(version, "version")
   if (!is.null(definition)) check_string(definition, "definition")
-  extra <- list(cluster = deferred(cluster), prob = deferred(prob))
-  input <- backtest_input(fit, newdata, parent.frame(), extra, ...)
+  input <- backtest_input(fit, newdata, parent.frame(), deferred_all(cluster, prob), ...)
   table <- card_table(card, input)
   grades <- if (!is.null(fit$strata)) table_of_strata(fit, input, 0.95)
   write_page(file, title, list(

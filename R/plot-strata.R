@@ -37,8 +37,8 @@ plot.rocrank_strata <- function(x, ..., curves = TRUE) {
   about <- attr(table, "estimates")$about
   draw_panels(lapply(seq_len(min(max(about$group), 12)), function(k) {
     own <- table[rev(which(about$group == k)), ]
-    chart <- if (check_flag(curves, "curves") && !is.null(about$curves[[k]])) {
-      risks_chart(about$curves[[k]], attr(table, "horizon"), own)
+    chart <- if (check_flag(curves, "curves") && !is.null(about$parts[[k]]$curves)) {
+      risks_chart(about$parts[[k]]$curves, attr(table, "horizon"), own)
     } else if (anyNA(own$positives)) {
       shares_chart(paste(own$stratum), rbind(own$share, own$old_share), c("New rows", "Old rows"))
     } else {

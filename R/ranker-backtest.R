@@ -5,20 +5,17 @@
 backtest_input <- function(.fit, .newdata, .env, .extra, ...) {
   if (is.null(.newdata)) {
     check_no_row_arguments(...)
-    given <- names(Filter(function(argument) !is.null(argument$expression), .extra))
-    if (length(given) > 0) abort("`", given[1], "` applies to `newdata`, which is not given.")
+    if (length(.extra) > 0) abort("`", names(.extra)[1], "` applies to `newdata`. Give that too.")
     return(NULL)
   }
-  prob <- resolve_deferred(.extra$prob, "prob", if (is.list(.newdata)) .newdata, .env)
+  table <- if (is.list(.newdata)) .newdata
+  prob <- if (!is.null(.extra$prob)) resolve_deferred(.extra$prob, "prob", table, .env)
   labels <- levels(stratum_factor(double(), .fit$strata$cuts, .fit$strata$labels))
   by_grade <- length(prob) == length(labels) && setequal(names(prob), labels) && !anyNA(prob)
-  if (by_grade) {
-    .extra$prob <- NULL
-    prob <- prob[rev(labels)]
-  }
-  if (!is.null(prob)) prob <- check_row_probabilities(prob, "prob")
+  if (!is.null(prob)) check_row_probabilities(prob, "prob")
+  if (by_grade) .extra$prob <- NULL
   input <- model_input(.fit, .newdata, "newdata", .env, ..., .extra = .extra)
-  c(input, list(grade_prob = if (by_grade) prob))
+  c(input, list(grade_prob = if (by_grade) unname(prob[rev(labels)])))
 }
 
 # An input for each group. One may have none but censored rows, so the groups are of all subjects.
@@ -124,14 +121,4 @@ rate_tests <- function(x, conf.level) {
   list(expected = expected, p.value = pbeta(expected, events + 0.5, size - events + 0.5),
        flag = more < 1 - conf.level, p.more = more, p.fewer = fewer,
        flag_fewer = fewer < 1 - conf.level)
-}
-
-# The new rows' AUC less the old rows', as two independent samples.
-auc_change <- function(new, old, conf.level) {
-  x <- bind_estimates(list(new, old))
-  x[c("sample", "keys", "units")] <- list(1:2, list(group = c("new", "old")), list(NULL, NULL))
-  pair <- compare_pairs(x, 0, "two.sided", conf.level)$pairs
-  new_table(list(auc_change = pair$difference, auc_change.low = pair$conf.low,
-                 auc_change.high = pair$conf.high,
-                 p.auc = deviate_p(pair$statistic, "less", pair$df)))
 }

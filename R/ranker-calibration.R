@@ -4,7 +4,6 @@
 # kept within any `limits`, and with any `shift` added to its log-odds. A recalibrated model has the
 # `prevalence` that it is for. A card that came without a scaling has the scale "none".
 
-calibration_bins <- 200
 events_per_piece <- 50
 most_pieces <- 8
 logit_limit <- 36 # keeps a probability inside (0, 1), and exp() inside every engine's range
@@ -70,14 +69,11 @@ calibrate <- function(tally, scale, pieces = most_pieces) {
 
 # Runs of neighbouring scores, from the top, with weights on the scale of rows. Each class is
 # spread over the bins, so that a rare one keeps its detail.
-calibration_table <- function(tally, scale) {
+calibration_table <- function(tally, scale, most_bins = 200) {
   x <- on_scale(as.double(tally$score), scale)
   if (max(abs(range(x))) > 1e100) x <- pmin(pmax(x, min(x[x > -1e100], -1)), max(x[x < 1e100], 1))
-  rates <- tally_rates(tally)
-  passed <- (rates$fpr + rates$tpr)[-1] / 2
-  ends <- unique(c(findInterval(seq_len(calibration_bins - 1) / calibration_bins, passed),
-                   length(x)))
-  ends <- if (length(x) <= calibration_bins) seq_along(x) else ends[ends > 0]
+  shares <- tally$positives / sum(tally$positives) + tally$negatives / sum(tally$negatives)
+  ends <- if (length(x) > most_bins) quantile_ends(shares, most_bins) else seq_along(x)
   weight <- tally$positives + tally$negatives
   rows <- rows_per_weight(tally)
   list(x = run_sums(x * weight, ends) / run_sums(weight, ends),

@@ -84,11 +84,8 @@ heavy_ends <- function(weight, ends, min_share) {
 
 # Merges neighbours until the rate of positives falls from each stratum to the next.
 rising_ends <- function(tally, ends) {
-  repeat {
-    steps <- diff(strata_rates(merge_runs(tally, ends)))
-    if (all(steps < 0)) return(ends)
-    ends <- ends[-which.max(steps)]
-  }
+  ends <- ends[hull_ends(merge_runs(tally, ends))]
+  ends[c(diff(strata_rates(merge_runs(tally, ends))) < 0, TRUE)]
 }
 
 strata_rates <- function(tally) tally$positives / (tally$positives + tally$negatives)

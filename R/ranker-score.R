@@ -8,7 +8,7 @@ scored_bare <- function(score, data, ..., label, cluster = NULL, .grades = NULL)
     if (is.null(.grades)) return(as_columns(check_scores(x, label), "score"))
     lapply(as_columns(x, "grade"), as_grades, .grades)
   }
-  extra <- list(cluster = deferred(cluster))
+  extra <- deferred_all(cluster)
   read <- function(label) {
     read_rows(score, label, ..., .name = "score", .missing = missing_scores, .check = check,
               .extra = extra)

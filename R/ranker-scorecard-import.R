@@ -284,28 +284,20 @@ imported_ranges <- function(rows, ranges, codes, owner, where) {
   lower <- replace(rows$lower, is.na(rows$lower), -Inf)
   upper <- replace(rows$upper, is.na(rows$upper), Inf)
   ranges <- ranges[order(lower[ranges], upper[ranges])]
-  empty <- ranges[lower[ranges] >= upper[ranges]]
-  if (length(empty) > 0) {
-    abort(where, " has a bin from ", lower[empty[1]], " to ", upper[empty[1]], ". `lower` must ",
-          "be under `upper`; a single code goes in `values`.")
-  }
   ends <- c(-Inf, upper[ranges])
   starts <- c(lower[ranges], Inf)
-  k <- which(ends != starts)[1]
+  k <- which(ends != starts | duplicated(starts))[1]
   if (!is.na(k)) {
     abort(where, " has ", if (ends[k] < starts[k]) "a gap" else "an overlap", " from ",
           paste(exact_digits(sort(c(ends[k], starts[k]))), collapse = " to "), ". Each bin must ",
-          "start where the last one ends, and the first and the last must be open.")
-  }
-  refused <- grep("\\d,\\d", rows$values, value = TRUE)
-  if (length(refused) > 0) {
-    abort(where, " has the `values` ", refused[1], ", which may be one code or two. Write ",
-          "decimals with a point, and a space after a comma.")
+          "start where the last ends, and the outer ends be open. A single code goes in `values`.")
   }
   special <- suppressWarnings(as.double(codes))
-  if (anyNA(special)) {
-    abort(where, " has ranges, so its `values` must be numbers, not ",
-          listed(quoted(codes[is.na(special)])), ".")
+  # The cell -1,5 may be one code or two.
+  unclear <- c(codes[is.na(special)], grep("\\d,\\d", rows$values, value = TRUE))
+  if (length(unclear) > 0) {
+    abort(where, " has ranges, so its `values` must be numbers, with a point for decimals and a ",
+          "space after a comma. It has ", listed(quoted(unclear)), ".")
   }
   list(bins = list(cuts = lower[ranges[-1]], special = sort(special)),
        rows = c(ranges, owner[order(special)]))

@@ -5,7 +5,7 @@
 # As model_input(). At another horizon than the model's, `as_trained` has the rows at that one.
 labelled_input <- function(fit, data, env, ..., cluster = NULL) {
   if (missing(data)) abort("`data` is missing. A model keeps no copy of its training rows.")
-  extra <- list(cluster = deferred(cluster))
+  extra <- deferred_all(cluster)
   input <- check_labelled(model_input(fit, data, "data", env, ..., .extra = extra), "data")
   trained <- cut_model(fit)$strata$risks$horizon
   if (isTRUE(input[["horizon"]] != trained)) {

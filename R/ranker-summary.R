@@ -29,10 +29,7 @@ summary.rocrank_ranker <- function(object, ...) {
 
 #' @export
 print.rocrank_model_summary <- function(x, ...) {
-  fit <- check_model(x$model, "x")
-  print_model_header(fit, paste0("Model from ranker_", fit$learner, "()"))
-  cat("\nStrata, counted on", format_rows_used(fit$strata$held_out), "rows:\n")
-  print(x$strata)
+  print(x$model)
   used <- x$importance[x$importance$importance > 0, ]
   if (nrow(used) > 0) {
     cat("\nShare of the importance:\n")

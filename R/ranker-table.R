@@ -68,8 +68,8 @@ strata_table <- function(fit, newdata = NULL, conf.level = 0.95, ..., by = NULL,
                          prob = NULL) {
   fit <- check_has_strata(check_model(fit))
   conf.level <- check_conf_level(conf.level)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), prob = deferred(prob))
-  table_of_strata(fit, backtest_input(fit, newdata, parent.frame(), extra, ...), conf.level)
+  input <- backtest_input(fit, newdata, parent.frame(), deferred_all(by, cluster, prob), ...)
+  table_of_strata(fit, input, conf.level)
 }
 
 # The model's own strata, or with an `input` their backtest.
@@ -79,57 +79,58 @@ table_of_strata <- function(fit, input, conf.level) {
   groups <- if (!is.null(input$extra[["by"]])) {
     group_codes((input$follow_up %||% input)$extra$by, "by", sorted = TRUE)
   }
-  parts <- if (is.null(input)) list(own) else lapply(group_inputs(input, groups), backtest, fit,
-                                                     own)
-  each <- function(name) lapply(parts, `[[`, name)
+  parts <- list(own)
+  if (!is.null(input)) parts <- lapply(group_inputs(input, groups), backtest, fit, own)
   group <- rep(seq_along(parts), each = length(cuts) + 1)
   stratum <- rep(stratum_factor(c(cuts, -Inf), cuts, fit$strata$labels), length(parts))
-  x <- bind_estimates(each("rates"))
+  x <- bind_estimates(lapply(parts, `[[`, "rates"))
   # Strata share no rows, so only clusters can make their rates depend on each other.
   if (is.null(input$extra[["cluster"]])) x$sample <- seq_along(group)
   x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)),
               list(stratum = stratum))
   x[c("measure", "finish")] <- list("rate", finish_strata)
   x$about <- list(
-    table = c(list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
-              stack_tables(each("table"), NULL)),
-    group = group, keys = groups$keys, names = paste(groups$values), books = each("book"),
-    aucs = each("auc"), old_auc = if (!is.null(input)) own$initial_auc, curves = each("curves"),
+    parts = lapply(parts, without, "rates"), old = if (!is.null(input)) own, group = group,
+    rules = list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
+    keys = groups$keys, names = paste(groups$values),
+    dropped = input$dropped %||% fit$strata$tally$dropped,
     attributes = list(positive = (input$classes %||% fit$classes)[[1]],
                       horizon = parts[[1]]$horizon,
-                      counted = if (is.null(input)) format_counted(fit, own$table),
-                      curves = if (is.null(groups)) parts[[1]]$curves),
-    dropped = input$dropped %||% fit$strata$tally$dropped, flattered = own$flattered,
-    moved = isTRUE(parts[[1]]$horizon != own$horizon)
+                      counted = if (is.null(input)) format_counted(fit, own$table))
   )
   finish_strata(x, conf.level)
 }
 
 finish_strata <- function(x, conf.level) {
   about <- x$about
-  table <- about$table
-  compared <- !is.null(about$old_auc)
-  columns <- c(table[c("stratum", "rule", "n", "positives")], rate_columns(x, conf.level),
-               table[setdiff(names(table), c("stratum", "rule", "n", "positives"))],
-               if (compared) rate_tests(x, conf.level))
-  sums <- function(values) block_sums(values, about$group)
-  totals <- list(strata = tabulate(about$group), n = sums(table$n),
-                 positives = sums(table$positives),
-                 auc = vapply(about$aucs, `[[`, 0, "estimate"), concentration = sums(table$share^2))
-  if (compared) {
-    books <- bind_estimates(about$books)
-    old_auc <- if (about$moved) unknown_auc() else about$old_auc
-    totals <- c(totals[1:4], list(old_auc = rep(old_auc$estimate, length(about$aucs)),
-                                  stability_index = sums(table$stability)), totals[5],
-                list(old_concentration = sums(table$old_share^2)), rate_columns(books, conf.level),
-                rate_tests(books, conf.level),
-                stack_tables(lapply(about$aucs, auc_change, old_auc, conf.level), NULL))
-  }
+  table <- c(stack_tables(lapply(about$parts, `[[`, "table"), NULL))
+  columns <- c(about$rules, append(table, rate_columns(x, conf.level), 2),
+               if (!is.null(about$old)) rate_tests(x, conf.level))
+  totals <- stack_tables(lapply(about$parts, strata_totals, about$old, conf.level), NULL)
   result <- note_dropped(keyed_table(take(about$keys, about$group), columns), about$dropped)
   attributes(result) <- c(attributes(result), about$attributes,
                           totals[intersect(c("auc", "old_auc", "stability_index"), names(totals))],
                           list(conf.level = conf.level, totals = keyed_table(about$keys, totals)))
   with_estimates(whole_table(result, "rocrank_strata_table"), x, conf.level)
+}
+
+# A part's row of the summary. The new rows' AUC and the `old` are of two independent samples.
+strata_totals <- function(part, old, conf.level) {
+  table <- part$table
+  totals <- list(strata = nrow(table), n = sum(table$n), positives = sum(table$positives),
+                 auc = part$auc$estimate, concentration = sum(table$share^2))
+  if (is.null(old)) return(new_table(totals))
+  initial <- if (isTRUE(part$horizon != old$horizon)) unknown_auc() else old$initial_auc
+  both <- bind_estimates(list(part$auc, initial))
+  both[c("sample", "keys", "units")] <- list(1:2, list(group = c("new", "old")), list(NULL, NULL))
+  change <- compare_pairs(both, 0, "two.sided", conf.level)$pairs
+  new_table(c(
+    totals[1:4], old_auc = initial$estimate, stability_index = sum(table$stability), totals[5],
+    old_concentration = sum(table$old_share^2), rate_columns(part$book, conf.level),
+    rate_tests(part$book, conf.level), auc_change = change$difference,
+    auc_change.low = change$conf.low, auc_change.high = change$conf.high,
+    p.auc = deviate_p(change$statistic, "less", change$df)
+  ))
 }
 
 rate_columns <- function(x, conf.level) {

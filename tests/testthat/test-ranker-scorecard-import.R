@@ -59,7 +59,7 @@ test_that("typed dates and keywords are read, and what is ambiguous is refused",
   expect_identical(predict(as_scorecard(days), dated, "points"), c(1, 2, 3))
   expect_refusal(as_scorecard(data.frame(column = "x", bin = "< 25", points = 1)), "only in `bin`")
   typed$values[4] <- "-1,5"
-  expect_refusal(as_scorecard(typed), "one code or two")
+  expect_refusal(as_scorecard(typed), "space after a comma")
 })
 
 test_that("an override changes those rows alone, and a cut moves by its limits", {
@@ -113,7 +113,8 @@ test_that("gaps, overlaps and other faults are refused by name", {
   table <- scorecard_table(card)
   expect_refusal(as_scorecard(table[-match("kind", table$column), ]), "`kind` has a gap")
   expect_refusal(with_cell("lower", 1, 18), "`age` has a gap from -Inf to 18")
-  expect_refusal(with_cell("upper", 2, 25), "`age` has a bin from 25 to 25")
+  expect_refusal(with_cell("upper", 2, 25), "`age` has a gap from 25 to 40")
+  expect_refusal(as_scorecard(rbind(typed, list("age", 25, 25, "", 1, NA))), "from 25 to 25")
   expect_refusal(with_cell("values", 6, "own"), "`home` has own in two bins")
   expect_refusal(with_cell("values", 4, "none"), "must be numbers")
   expect_refusal(with_cell("points", 3, 1.5), "Row 3 .*whole number")

@@ -1,4 +1,10 @@
-#include "scorecard/curve.h"
+/* A column's curve: the posterior mean of its cells' log-odds.
+ *
+ * Along ranges the prior is a line plus a random walk; categories are independent normals. The
+ * scale of each part is unknown, and is averaged over a grid that includes 0, by its marginal
+ * likelihood. The grid's prior weights are learned from all the columns, as in adaptive shrinkage
+ * (Stephens 2017). */
+#include "scorecard/column.h"
 
 #include <math.h>
 #include <string.h>

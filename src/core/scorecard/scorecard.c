@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "scorecard/curve.h"
 
 enum stage { CURVES, STEPS, DONE };
 enum { SHORT_SWEEPS = 4, CURVE_SWEEPS = 16, STEP_SWEEPS = 4 };

@@ -7,7 +7,7 @@
 
 #include "learn/phi-grid.h"
 #include "learn/training.h"
-#include "scorecard/steps.h"
+#include "scorecard/column.h"
 
 /* The table of `data` has the columns' cells as its codes. */
 struct card_plan {

@@ -1,4 +1,5 @@
-#include "scorecard/steps.h"
+/* Bins: the few steps that follow the cells best, by dynamic programming (Fisher 1958). */
+#include "scorecard/column.h"
 
 #include <math.h>
 #include <stdlib.h>
