@@ -102,5 +102,3 @@ shares_chart <- function(names, shares, samples, main = NULL) {
   chart$boxes <- bar_boxes(0, 100 * c(shares), c(col(shares)) + c(-0.2, 0.2), plot_colours(2), 0.4)
   c(chart, list(series = bar_key(samples), place = c("bottomright", "topright", "right")))
 }
-
-draw_column_picture <- function(...) draw_chart(picture_chart(...))

@@ -50,8 +50,6 @@ unit_chart <- function(series, note = NULL) {
        place = c("bottomright", "topleft"), note = note)
 }
 
-roc_frame <- function(...) draw_chart(unit_chart(NULL), ...)
-
 roc_chart <- function(x, band = FALSE, interval = FALSE, conf.level = 0.95, shade_fpr = NULL,
                       shade_tpr = NULL, mark = FALSE) {
   if (inherits(x, "rocrank_ranker")) {

@@ -31,7 +31,7 @@ cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02, c
   weight <- tally$positives + tally$negatives
   found <- if (cut == "auc") {
     guide <- if (is.null(calibration)) tally else expected_tally(tally, calibration)
-    best <- .Call(C_best_cuts, list(tally = guide, k = k, min_share = min_share))
+    best <- best_cuts(guide, k, min_share)
     replace(best, "ends", list(guide[["ends"]][best$ends] %||% best$ends))
   } else {
     list(ends = quantile_ends(if (cut == "quantile") weight else tally$negatives, k), shortfall = 0)
@@ -117,3 +117,9 @@ validate_strata <- function(strata) {
 }
 
 is_descending <- function(cuts) is.double(cuts) && is_ascending(rev(cuts))
+
+best_cuts <- function(tally, k, min_share) {
+  ones <- rep(list(rep(1, length(tally$positives))), length(weighted_parts))
+  tally$weighted <- setNames(ones, weighted_parts)
+  .Call(C_best_cuts, list(tally = tally, k = k, min_share = min_share))
+}
