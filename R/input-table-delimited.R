@@ -52,9 +52,12 @@ plain_text_file <- function(path, flags, file) {
     if (size > file.size(path)) abort("Cannot read ", file, ": it ends too soon. Copy it again.")
   }
   if (is.null(flags$encoding)) return(path)
-  text <- strictly(iconv(list(file_bytes(path)), flags$encoding, "UTF-8"), "Cannot decode ", file)
-  if (is.na(text)) abort(file, " is not in ", flags$encoding, ". Give another --encoding.")
-  scratch_file(function(path) writeBin(charToRaw(text), path))
+  strictly(iconv("", flags$encoding, "UTF-8"), "Cannot decode ", file)
+  decoded <- file(path, encoding = flags$encoding)
+  on.exit(close(decoded))
+  lines <- strictly(readLines(decoded, warn = FALSE, skipNul = TRUE),
+                    file, " is not in ", flags$encoding, ". Give another --encoding")
+  scratch_file(function(path) write_utf8(lines, path))
 }
 
 abort_not_utf8 <- function(noun, text, file) {
