@@ -2,11 +2,11 @@
 
 # Each flag's placeholder ("" for a switch), and what it does.
 cli_flags <- list(
-  score = c("COL[,COL]", "the scores; for test and monitor, logged ones in place of --model"),
+  score = c("COL[,COL]", "the columns of scores; test and monitor take one in place of --model"),
   label = c("COL", "the column with the two classes"),
   positive = c("VALUE", "the positive class, where it is not obvious"),
   direction = c("WORD", "higher (default) or lower: which scores mean positive"),
-  by = c("COL[,COL]", "a result for each group; for monitor, for each period"),
+  by = c("COL[,COL]", "the columns of groups, which get a result each; for monitor, of periods"),
   time = c("COL", "the time of the event, or of the end of follow-up; the label says which"),
   horizon = c("T", "with --time: a positive is an event by this time"),
   censored = c("VALUE", "with --time: the label's value in censored rows (default 0 or censored)"),
@@ -32,11 +32,11 @@ cli_flags <- list(
   "min-effect" = c("E", "the least held-out AUC - 0.5 that raises the alarm (default 0)"),
   model = c("MODEL", "a model from fit: raise the alarm only if the change matters to it"),
   "min-impact" = c("I", "with a model or score: the least loss of AUC that alarms (default 0.01)"),
-  "min-shift" = c("S", "likewise: the least move of the share above a cut-off (default 0.1)"),
+  "min-shift" = c("S", "the least change in the share above a cut-off that alarms (default 0.1)"),
   start = c("", "make STATE, with FILE as the reference; the settings go with this flag"),
   period = c("NAME", "the name of FILE's period; a period given again is replaced"),
   replace = c("", "with --period: let a batch with fewer rows or labels replace the earlier one"),
-  accept = c("PERIOD", "take this period as the new normal; FILE and --model may replace the old"),
+  accept = c("PERIOD", "take this period as the new normal; FILE and --model replace those stored"),
   segment = c("COL", "a column whose groups are also watched one by one"),
   unit = c("UNIT", "with --by and dates: day, week, month, quarter or year"),
   report = c("FILE", "write an HTML report"),

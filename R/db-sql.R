@@ -20,7 +20,8 @@
 #' compared by its bytes, whatever the column's collation, and keeps the padding of `CHAR(n)`.
 #' PostgreSQL's `timestamp` is read in the session's time zone. If a DuckDB connection has
 #' `tz_out_convert = "force"`, give the connection as `dialect`. In SQLite, dates and times may be
-#' numbers or ISO text. A 32-bit float is read as its shortest decimal.
+#' numbers or ISO text. A 32-bit float is read as its shortest decimal. Categories that are not
+#' ASCII need the package stringi, to match both of Unicode's spellings of an accented letter.
 #' @section Formula terms:
 #' Besides bare columns, these are translated, with unnamed arguments:
 #'

@@ -14,8 +14,8 @@
 #'   and `counts`, see [rocrank-arguments].
 #' @param by `NULL`, or strings that name columns, or an expression as above: there is a tally for
 #'   each combination of their values. A group may lack a class, and has bins of its own.
-#' @param bins `NULL` for a row of the tally for each distinct score; or a whole number, the most
-#'   rows. Use it when there are too many distinct scores for R's memory.
+#' @param bins `NULL` to count each distinct score; or a whole number, to count in at most so many
+#'   bins. Use it when there are too many distinct scores for R's memory.
 #' @param ... Must be empty.
 #' @param positive,direction,na.rm As in [rocrank-arguments]. `NULL` and `NaN` are missing.
 #' @param dialect `NULL` to go by the class of `con`, or a string as in [as_sql()].

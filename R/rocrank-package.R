@@ -13,10 +13,10 @@
 #' | | A cut-off; a comparison of sensitivities | [operating_point()], [point_test()] |
 #' | | Only the top of the list | [partial_auc()], [gains_table()], [empirical_w()] |
 #' | A score and two groups or more | A rank test, exact or in blocks | [w_test()] |
-#' | Times to an event | Any of those, by some time | `horizon`: see [rocrank-times] |
+#' | Times to an event | Any of those, for an event by a set time | `horizon`: see [rocrank-times] |
 #' | Times, grades or amounts | Harrell's or Uno's C | [concordance_test()] |
 #' | Probabilities of many classes | One AUC, and each pair's | [multiclass_auc()] |
-#' | Probabilities | Whether they are right | [empirical_calibration()] |
+#' | Probabilities | Whether they match the observed rates | [empirical_calibration()] |
 #' | | Whether they are worth acting on | [net_benefit()] |
 #' | Any result with intervals | Differences between its estimates | [compare_estimates()] |
 #' | A study to plan | Its size | [auc_power()] |
@@ -27,12 +27,12 @@
 #' | Predictors and a label | The best ranking | [ranker_boost()] |
 #' | | A table of points | [ranker_scorecard()], [scorecard_table()] |
 #' | | A few rules in words | [ranker_tree()], [ranker_histogram()] |
-#' | | A formula | [ranker_linear()] |
-#' | | An honest AUC for any learner | [ranker_cv()] |
+#' | | A weighted sum of the predictors | [ranker_linear()] |
+#' | | A cross-validated AUC for any learner | [ranker_cv()] |
 #' | A model | Scores, probabilities and reasons | [predict()][predict.rocrank_ranker] |
 #' | | Grades, and their backtest | [ranker_strata()], [strata_table()] |
 #' | | The columns that matter | [ranker_importance()] |
-#' | | Probabilities for other people | [ranker_calibrate()] |
+#' | | Probabilities for another population | [ranker_calibrate()] |
 #' | | A cut-off for approvals | [strategy_table()] |
 #' | A table of points | A model that scores by it | [as_scorecard()] |
 #' | Grades at two dates | Who moved where | [strata_migration()] |
@@ -77,8 +77,8 @@
 #'   `"lower"`. It is never guessed. Several scores may each have their own.
 #' * `horizon`, `censoring_by`: for a `Surv` label. See [rocrank-times].
 #' * `na.rm`: logical. A missing score, label or weight is an error unless this is `TRUE`. The
-#'   result then says how many rows went: in its `dropped` element, or for numbers and data frames
-#'   in that attribute. Each column of scores loses only its own missing rows, unless columns are
+#'   result then counts the rows that were left out, in its element `dropped`, or in that attribute
+#'   of a number or a data frame. Each score loses only its own missing rows, unless scores are
 #'   being compared. A missing *predictor* is a value of its own, and its row stays.
 #' * `threads`: a whole number, by default `getOption("rocrank.threads", 2L)`. No result depends on
 #'   it.
@@ -92,8 +92,8 @@
 #' @section The positive class:
 #' Without `positive`, it is `TRUE`; the larger of two numbers; or the first of yes/no, true/false,
 #' case/control, positive/negative and bad/good, in any letter case. Of any other factor it is the
-#' second level present, as in [glm()], with a message; but if the first level names an event, such
-#' as "default", that is an error. So is any other text.
+#' second level present, as in [glm()], and a message says so. You must give `positive` for any
+#' other text, and for a factor whose first level names an event, such as "default".
 #'
 #' @section Scores:
 #' Scores are double, integer, logical, ordered factors, dates, times or `integer64`. None is
@@ -103,10 +103,10 @@
 #' Errors are conditions of class `rocrank_error`, and warnings of class `rocrank_warning`.
 #'
 #' @section Options:
-#' `rocrank.threads` sets the default threads. `rocrank.progress` (by default, whether the session
-#' is interactive) shows a meter for long work. `rocrank.portable = TRUE` turns the AVX2 and AVX-512
-#' code off, which changes no result. `rocrank.min_count` (by default 5) is the fewest rows that
-#' must hold a text value before a model, a report or a monitor may store or show it.
+#' `rocrank.threads` sets the default number of threads. `rocrank.progress` shows a meter for long
+#' work, by default in an interactive session. `rocrank.portable = TRUE` turns the processor's
+#' vector instructions off, which changes no result. `rocrank.min_count` (by default 5) is the
+#' fewest rows that must hold a text value before a model, report or monitor may store or show it.
 #'
 #' @name rocrank-arguments
 #' @examples

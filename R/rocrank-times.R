@@ -22,14 +22,14 @@
 #' This assumes that, within each group of `censoring_by`, censoring is independent of the score and
 #' of the event. Variances allow for the estimated G (Blanche and others 2013). The bootstrap, and a
 #' tally from [rank_tally()], which keeps no rows, take the weights as known, which overstates the
-#' variance a little. There is a warning if a row stands for 4 rows or more and is 5% of its class.
+#' variance a little. A warning says if one row stands for 4 or more, and for 5% of its class.
 #'
 #' As in DeLong's variance, each class's part has the factor n / (n - 1) of its own rows.
 #' `riskRegression::Score()` takes that of all the rows, and so gives slightly smaller standard
 #' errors for the same AUC.
 #'
 #' Permutation tests cannot take these weights. Delayed entry, and left or interval censoring, are
-#' refused. With `na.rm = TRUE`, a row that lacks any score goes before G is estimated.
+#' refused. With `na.rm = TRUE`, a row that lacks any score is left out before G is estimated.
 #'
 #' @section The AUC over time:
 #' With several horizons, [empirical_auc()], [rank_summary()] and the curves give a result for each.
@@ -39,7 +39,7 @@
 #'   The band holds the truth at all the given horizons together. Its width comes from Efron's
 #'   (1997) bound, which uses the correlation of neighbouring horizons and no random numbers.
 #' * `pairs`: for several scores or groups, their differences at each `horizon`.
-#' * `p.value`: the test's at each horizon, not adjusted for their number.
+#' * `p.value`: the p-value at each horizon, not adjusted for the number of horizons.
 #'
 #' @references Heagerty, P. J. and Zheng, Y. (2005). Survival model predictive accuracy and ROC
 #'   curves. *Biometrics* 61, 92-105.
