@@ -77,7 +77,11 @@ test_that("blocks remove a confounder, and show what it hides", {
   test <- homogeneity_test(value[1:80], value[81:160], block = centre, B = 99)
   expect_equal(test$p.value, 0.01)
   expect_identical(test$columns$difference, "higher")
-  expect_lt(abs(test$estimate - pnorm(1 / sqrt(2))), 0.12) # 2.5 standard errors
+  aucs <- replicate(20, {
+    value <- 2 * centre + rnorm(160) + (1:160 <= 80)
+    homogeneity_test(value[1:80], value[81:160], block = centre, B = 99)$estimate
+  })
+  expect_lt(abs(mean(aucs) - pnorm(1 / sqrt(2))), 0.05)
   expect_refusal(homogeneity_test(1:4, 1:4, block = rep(1:2, each = 4)), "No `block` has rows")
   expect_refusal(homogeneity_test(1:4, 1:4, block = rep(1:2, 4), cluster = rep(1:4, each = 2)),
                  "several blocks")

@@ -18,8 +18,8 @@ enum {
 enum { MOST_INDEXED = 1 << 22 };
 
 /* Chunks are aligned to their size, so a cursor shows by itself when its chunk is full. Workers
- * take a huge page of them at a time, so that they do not wait on the same fault. */
-enum { CHUNK_KEYS = KEY_BLOCK - 2, BATCH = 512 };
+ * take up to a huge page of them at a time, so that they do not wait on the same fault. */
+enum { CHUNK_KEYS = KEY_BLOCK - 2, CHUNKS_A_PAGE = 512 };
 
 struct chunk {
   struct chunk *next;
@@ -49,6 +49,7 @@ struct dealing {
   struct bucket *buckets;
   struct chunk *pool;
   atomic_size_t pool_used;
+  size_t batch;
   bool avx2;
 };
 
@@ -59,8 +60,8 @@ static struct chunk *chunk_behind(uint64_t *cursor) {
 
 static uint64_t *extend_chain(struct dealing *work, struct lane *lane, size_t chain) {
   if (lane->fresh == lane->fresh_end) {
-    lane->fresh = work->pool + atomic_fetch_add(&work->pool_used, BATCH);
-    lane->fresh_end = lane->fresh + BATCH;
+    lane->fresh = work->pool + atomic_fetch_add(&work->pool_used, work->batch);
+    lane->fresh_end = lane->fresh + work->batch;
   }
   struct chunk *chunk = lane->fresh++;
   chunk->next = lane->chunks[chain] == 0 ? NULL : chunk_behind(lane->cursor[chain]);
@@ -174,14 +175,16 @@ struct pairs pairs_by_buckets(struct job *job, const struct classed_scores *inpu
   const size_t rows = input->scores.size;
   const size_t count = size_min(LEAST_BUCKETS + rows / ROWS_A_BUCKET, MOST_BUCKETS) + 1;
   const size_t workers = size_min(job->threads, count);
+  const size_t batch = size_min(divide_up(rows, 4 * (size_t)CHUNK_KEYS), CHUNKS_A_PAGE);
   char *memory =
-      job_alloc(job, rows / CHUNK_KEYS + workers * (2 * count + BATCH) + 2, sizeof(struct chunk));
+      job_alloc(job, rows / CHUNK_KEYS + workers * (2 * count + batch) + 2, sizeof(struct chunk));
   struct dealing work = {
       .input = input,
       .edges = pilot_buckets(job, pilot, count - 1),
       .lanes = job_zeros(job, workers, sizeof(struct lane)),
       .buckets = job_zeros(job, count, sizeof(struct bucket)),
       .pool = (struct chunk *)(memory + (0 - (uintptr_t)memory) % sizeof(struct chunk)),
+      .batch = batch,
       .avx2 = job->avx2};
   for (size_t i = 0; i < 64; i++)
     work.spike[i] = pilot->spike;

@@ -15,7 +15,7 @@ static unsigned cell_bits(size_t size) {
 struct pair_index pair_index_new(struct job *job, size_t capacity, enum score_type type) {
   const size_t cells = (size_t)1 << cell_bits(capacity);
   return (struct pair_index){
-      .keys = job_alloc(job, capacity + KEY_SLACK, sizeof(uint64_t)),
+      .keys = job_alloc(job, capacity, sizeof(uint64_t)),
       .dealt = job_alloc(job, capacity + 2 * (size_t)LANES, sizeof(uint64_t)),
       .cells = job_alloc(job, capacity, sizeof(uint32_t)),
       .starts = job_alloc(job, cells + 16, sizeof(uint32_t)),

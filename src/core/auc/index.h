@@ -7,7 +7,7 @@
 #include "auc/pairs.h"
 
 struct pair_index {
-  uint64_t *keys; /* the caller puts the set here; KEY_SLACK more fit */
+  uint64_t *keys; /* the caller puts the set here, and the build uses that part as scratch */
   uint64_t *dealt;
   uint32_t *cells, *starts;
   struct key_map map;

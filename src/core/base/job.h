@@ -24,8 +24,8 @@ struct host {
 struct job {
   const struct host *host;
   void *host_data;
-  size_t threads;    /* tasks get a worker number below this */
-  bool avx2, avx512; /* which vector paths may run */
+  size_t threads; /* tasks get a worker number below this */
+  bool avx2;      /* whether the vector paths may run */
 
   double progress;   /* share of the work done */
   double stage_from; /* the shares between which the next parallel loop moves `progress` */

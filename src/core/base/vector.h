@@ -1,7 +1,6 @@
-/* The vector paths are compiled where HAVE_AVX2 is 1, and taken when job->avx2 or job->avx512 is
- * set. They must give the same bits as the portable path, so the AVX2 target leaves out `fma`, and
- * AVX-512, which implies it, does no arithmetic on doubles. GCC misaligns the stack for them on
- * Windows. */
+/* The vector paths are compiled where HAVE_AVX2 is 1, and taken when job->avx2 is set. They must
+ * give the same bits as the portable path, so the target leaves out `fma`. GCC misaligns the stack
+ * for them on Windows. */
 #ifndef ROCRANK_BASE_VECTOR_H
 #define ROCRANK_BASE_VECTOR_H
 
@@ -13,7 +12,6 @@
 #include <immintrin.h>
 #define HAVE_AVX2 1
 #define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define TARGET_AVX512 __attribute__((target("avx512f,avx512dq,avx2,bmi,bmi2,popcnt")))
 #else
 #define HAVE_AVX2 0
 #define TARGET_AVX2
@@ -25,14 +23,6 @@
 static inline bool cpu_has_avx2(void) {
 #if HAVE_AVX2
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-#else
-  return false;
-#endif
-}
-
-static inline bool cpu_has_avx512(void) {
-#if HAVE_AVX2
-  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
 #else
   return false;
 #endif

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/bits.h"
 #include "base/vector.h"
 
 static bool load_doubles(const double *values, size_t count, uint64_t *keys) {
@@ -97,26 +96,6 @@ TARGET_AVX2 static struct comparison compare_word_avx2(const uint64_t *a, const 
   }
   return result;
 }
-
-/* For each choice among four words, the half words that move to the front. */
-static const uint64_t FRONT[16] = {
-    0x0000000000000000, 0x0000000000000100, 0x0000000000000302, 0x0000000003020100,
-    0x0000000000000504, 0x0000000005040100, 0x0000000005040302, 0x0000050403020100,
-    0x0000000000000706, 0x0000000007060100, 0x0000000007060302, 0x0000070603020100,
-    0x0000000007060504, 0x0000070605040100, 0x0000070605040302, 0x0706050403020100};
-
-TARGET_AVX2 static size_t select_word_avx2(const uint64_t *keys, uint64_t chosen, uint64_t *kept) {
-  size_t count = 0;
-#pragma GCC unroll 16
-  for (size_t i = 0; i < 64; i += 4) {
-    const uint64_t four = (chosen >> i) & 15;
-    const __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&FRONT[four]));
-    const __m256i x = _mm256_loadu_si256((const __m256i *)(keys + i));
-    _mm256_storeu_si256((__m256i *)(kept + count), _mm256_permutevar8x32_epi32(x, order));
-    count += (size_t)__builtin_popcountll(four);
-  }
-  return count;
-}
 #endif
 
 struct comparison keys_compare(const uint64_t *a, const uint64_t *b, size_t count, bool avx2) {
@@ -131,22 +110,4 @@ struct comparison keys_compare(const uint64_t *a, const uint64_t *b, size_t coun
     result.equal |= (uint64_t)(a[i] == b[i]) << i;
   }
   return result;
-}
-
-size_t keys_select(const uint64_t *keys, size_t count, const uint64_t *bits, uint64_t flip,
-                   uint64_t *kept, bool avx2) {
-  size_t size = 0;
-  for (size_t from = 0; from < count; from += 64) {
-    uint64_t chosen = (bits[from / 64] ^ flip) & low_bits(count - from);
-#if HAVE_AVX2
-    if (avx2 && count - from >= 64) {
-      size += select_word_avx2(keys + from, chosen, kept + size);
-      continue;
-    }
-#endif
-    for (; chosen != 0; chosen &= chosen - 1)
-      kept[size++] = keys[from + (size_t)__builtin_ctzll(chosen)];
-  }
-  (void)avx2;
-  return size;
 }

@@ -10,7 +10,7 @@
 #define BINADE ((uint64_t)1 << 52) /* the keys between a double and twice that */
 
 /* Long columns are read so many keys at a time, which stay in the nearest cache. */
-enum { KEY_BLOCK = 512, KEY_SLACK = 4 };
+enum { KEY_BLOCK = 512 };
 
 enum score_type { SCORE_DOUBLE, SCORE_INT32, SCORE_INT64 };
 
@@ -57,10 +57,5 @@ struct comparison {
 
 /* At most 64 pairs. */
 struct comparison keys_compare(const uint64_t *a, const uint64_t *b, size_t count, bool avx2);
-
-/* Copies the keys whose bit, after an exclusive or with `flip`, is set, and returns their number.
- * `kept` needs room for KEY_SLACK keys past those. */
-size_t keys_select(const uint64_t *keys, size_t count, const uint64_t *bits, uint64_t flip,
-                   uint64_t *kept, bool avx2);
 
 #endif
