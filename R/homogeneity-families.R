@@ -92,7 +92,6 @@ family_test <- function(plan, weighed, B) {
   }
   evidence <- combined_evidence(reciprocals, plan$weights)
   list(statistic = c("log evidence" = log(max(evidence[1], 1))),
-       p.value = observed_rank_p(evidence),
-       parameter = c(permutations = B), families = family_table(reciprocals, plan$weights),
-       sides = sides)
+       p.value = observed_rank_p(evidence), parameter = c(permutations = B),
+       reciprocals = reciprocals, sides = sides)
 }

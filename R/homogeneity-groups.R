@@ -59,6 +59,7 @@ groups_summary <- function(pool, settings, test) {
   summary <- replace(each[[side]], "models", list(lapply(each, function(one) one$models[[1]])))
   summary$estimates[c("estimate", "centre")] <- mean(aucs$estimate, na.rm = TRUE)
   summary$estimates[c("variance", "corrected")] <- mean(sqrt(aucs$corrected), na.rm = TRUE)^2
+  summary$estimates$groups <- aucs
   limits <- estimate_limits(aucs, settings$conf.level)
   summary$rows <- do.call(rbind, Map(function(one, sample) one$rows[one$rows$sample == sample, ],
                                      each, pool$samples))

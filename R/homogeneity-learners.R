@@ -39,11 +39,9 @@ one_family <- function(model, p) {
 
 # Each row's share of W, less the mean share.
 centred_row_scores <- function(score, phi) {
-  scores <- phi$f(seq_along(score) / (length(score) + 1))
-  rising <- order(score)
-  ties <- rle(score[rising])$lengths
-  sums <- diff(c(0, cumsum(scores - mean(scores))[cumsum(ties)]))
-  replace(score, rising, rep.int(sums / ties, ties))
+  tally <- tally_scores(score, logical(length(score)), blocks = TRUE)
+  scores <- block_scores(tally, phi)[tally$block]
+  scores - mean(scores)
 }
 
 # The held-out half's labels are permuted against its scores. With `method = "permutation"` the

@@ -126,11 +126,47 @@ confint.rocrank_homogeneity <- function(object, ...) {
 #' @rdname plot.rocrank_homogeneity
 #' @exportS3Method generics::tidy
 tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows",
-                                                      "links", "groups", "pairs"), ...) {
-  warn_other_level(x, ...)
+                                                      "links", "groups", "pairs"),
+                                     conf.level = NULL, ...) {
   component <- check_choice(component, eval(formals(tidy.rocrank_homogeneity)$component),
                             "component")
+  if (!is.null(conf.level)) {
+    auc <- estimates_of(x, "x")
+    x$conf.int <- estimate_limits(auc, check_conf_level(conf.level))
+    if (!is.null(x$groups)) {
+      x$groups[c("conf.low", "conf.high")] <- estimate_limits(auc$groups, conf.level)
+    }
+  }
   if (component == "test") return(summary(x))
-  x[[component]] %||% abort("This test has no `", component, "`, which need from 3 ",
-                            if (component == "pairs") "to 10 samples." else "samples up.")
+  x[[component]] %||% abort("This test has no `", component, "`. That table needs ",
+                            if (component == "pairs") "3 to 10 samples." else "3 samples or more.")
+}
+
+#' @rdname plot.rocrank_homogeneity
+#' @export
+predict.rocrank_homogeneity <- function(object, newdata, ..., threads = NULL) {
+  check_no_dots(...)
+  if (missing(newdata)) {
+    abort("`newdata` is missing. The test keeps no rows, so give some to score.")
+  }
+  threads <- check_threads(threads)
+  stored <- object$model
+  encoder <- stored$encoder
+  rows <- if (is.null(stored$embedding)) {
+    list(columns = newdata)
+  } else {
+    embedded_rows(stored$embedding, newdata)
+  }
+  table <- recoded_table(stored$table, encode(encoder, rows$columns))
+  if (table$rows == 0) return(numeric())
+  views <- pool_views(table, rows$sparse, threads, maps = stored$maps)
+  if (!is.null(encoder$terms)) {
+    terms <- terms_of(encoder, TRUE)
+    newdata <- list2DF(term_columns(terms, encoder$prototypes, as.list(newdata), "newdata"))
+  }
+  scores <- lapply(stored$models, function(model) {
+    if (!is.null(model$fit)) return(learner_scores(model, newdata, threads))
+    c(family_scores(model, views, threads))
+  })
+  if (length(scores) == 1) scores[[1]] else do.call(cbind, setNames(scores, object$samples))
 }

@@ -107,7 +107,7 @@ without_folds <- function(model) {
 }
 
 # The score of each row of the `views`, a column for each column of `which`, the model to use: see
-# src/core/homogeneity/scores.h. The prior odds that any of a ranker's terms differs are 1 to 2.
+# src/core/homogeneity/combine.h. The prior odds that any of a ranker's terms differs are 1 to 2.
 family_scores <- function(model, views, threads, which = matrix(1L, views$table$rows)) {
   if (is.null(model$sources)) return(0 * which)
   terms <- rowsum(unlist(lapply(model$sources, function(one) ncol(one$learned) * one$terms$weight)),

@@ -45,6 +45,7 @@ compare_pool <- function(pool, settings, folds = TRUE) {
     # With many rows, reading them again would cost more than the extra permutations.
     least <- if (table$rows > max(5000, columns)) 999 else 199
     test <- permute_until_safe(weigh, settings$alpha, settings$B, least, most)
+    test$families <- family_table(test$reciprocals, plan$weights)
   } else {
     B <- settings$B %||% max(999, ceiling(1 / settings$alpha))
     run <- if (length(pool$samples) == 2) split_test else holm_test

@@ -98,7 +98,7 @@ homogeneity_test <- function(x, y, ranker = "auto", phi = NULL,
   if (!is.null(keep) && !is.character(keep)) {
     abort("`keep` must be names of columns, not ", describe(keep), ".")
   }
-  extra <- list(cluster = deferred(cluster), block = deferred(block), adjust = deferred(adjust))
+  extra <- deferred_all(cluster, block, adjust)
   formula <- formula_of(x, y)
   if (!is.null(formula)) {
     data_name <- deparse1(formula)

@@ -80,55 +80,54 @@ most_positives <- 1e12
 least_positives <- function(design) ceiling(max(2, 2 / design$ratio))
 
 # The covariance of Z1 < a and Z2 < b for standard normals with correlation `rho`: the integral of
-# their density over the correlation, here with rho = sin(angle).
+# their density over the correlation, here with rho = sin(angle), by Simpson's rule.
 orthant_covariance <- function(a, b, rho) {
-  density <- function(angle) {
-    exp(-(a - b)^2 / (2 * cos(angle)^2) - a * b / (1 + sin(angle))) / (2 * pi)
-  }
-  integrate(density, 0, asin(rho), rel.tol = 1e-9, stop.on.error = FALSE)$value
+  angle <- asin(rho) * 0:64 / 64
+  density <- exp(-tcrossprod((a - b)^2, 0.5 / cos(angle)^2) - tcrossprod(a * b, 1 / (1 + sin(angle))))
+  drop(density %*% c(1, rep_len(c(4, 2), 63), 1)) * asin(rho) / (384 * pi)
 }
 
 # The covariance of two empirical AUCs, in three parts: pairs of pairs share a positive, a negative,
-# or both.
-binormal_covariance <- function(aucs, correlation, n, design) {
+# or `both`. DeLong's estimate counts the last part twice.
+binormal_covariance <- function(first, second, correlation, n, design, both = 1) {
   m <- n * design$ratio
   own <- design$sd_ratio^2 / (1 + design$sd_ratio^2)
-  shared <- vapply(correlation * c(own, 1 - own, 1), orthant_covariance, 0,
-                   a = qnorm(aucs[1]), b = qnorm(aucs[2]))
-  shared * c(m - 1, n - 1, 1) / (n * m)
+  part <- function(share) orthant_covariance(qnorm(first), qnorm(second), correlation * share)
+  ((m - 1) * part(own) + (n - 1) * part(1 - own) + both * part(1)) / (n * m)
 }
 
-binormal_variance <- function(auc, n, design) binormal_covariance(c(auc, auc), 1, n, design)
+binormal_variance <- function(auc, ...) binormal_covariance(auc, auc, 1, ...)
 
 # Satterthwaite's degrees of freedom for two classes that vary alike.
 planned_df <- function(size) sum(1 / size)^2 / sum(1 / size^2 / pmax.int(size - 1, 1))
 
 # The logit of the estimate from which auc_test() rejects, on one `side` of the null. Its standard
-# error depends on that estimate. It is infinite if no estimate is far enough.
+# error depends on that estimate, so the test is tried at distances from 6 down to a small part of
+# the standard error at the null. It is infinite if no estimate is far enough.
 critical_logit <- function(side, tail, n, design) {
   size <- n * c(1, design$ratio)
-  excess <- function(distance) {
-    auc <- plogis(qlogis(design$null) + side * exp(distance))
-    x <- given_estimates(auc, sum(binormal_variance(auc, n, design) * c(1, 1, 2)), planned_df(size),
-                         "area", size = min(size))
-    side * as_proportions(replace(x, "rows", sum(size)), null = design$null)$deviate + qnorm(tail)
-  }
-  far <- Position(function(distance) excess(distance) > 0, log(1:6))
+  distance <- 6 * (0.02 / sqrt(min(size)))^(31:0 / 31)
+  auc <- plogis(qlogis(design$null) + side * distance)
+  x <- given_estimates(auc, diag(binormal_variance(auc, n, design, both = 2)), planned_df(size),
+                       "area", size = min(size))
+  x$rows[] <- sum(size)
+  excess <- c(0, side * as_proportions(x, null = design$null)$deviate) + qnorm(min(tail, 0.499))
+  far <- match(TRUE, excess > 0)
   if (is.na(far)) return(side * Inf)
-  if (excess(-25) >= 0) return(qlogis(design$null))
-  qlogis(design$null) + side * exp(uniroot(excess, c(-25, log(far)), tol = 1e-9)$root)
+  near <- max(1, far - 3):far
+  qlogis(design$null) + side * spline(excess[near], c(0, distance)[near], xout = 0)$y
 }
 
 model_power <- function(n, auc, design) {
   sides <- if (design$alternative == "two.sided") c(-1, 1) else if (auc < design$null) -1 else 1
   tail <- design$sig.level / length(sides)
-  variance <- sum(binormal_variance(auc, n, design))
+  variance <- binormal_variance(auc, n, design)
   if (is.null(design$correlation)) {
     critical <- vapply(sides, critical_logit, 0, tail, n, design)
     return(sum(pnorm(sides * (qlogis(auc) - critical) * auc * (1 - auc) / sqrt(variance))))
   }
-  variance <- variance + sum(binormal_variance(design$null, n, design)) -
-    2 * sum(binormal_covariance(c(auc, design$null), design$correlation, n, design))
+  variance <- variance + binormal_variance(design$null, n, design) -
+    2 * binormal_covariance(auc, design$null, design$correlation, n, design)
   critical <- -qt(tail, planned_df(n * c(1, design$ratio)))
   sum(pnorm(sides * (auc - design$null) / sqrt(variance) - critical))
 }

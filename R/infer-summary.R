@@ -38,8 +38,7 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluste
                          block = NULL, adjust = NULL, sort = NULL) {
   conf.level <- check_conf_level(conf.level)
   if (!is.null(sort)) sort <- check_flag(sort, "sort")
-  extra <- list(by = deferred(by), cluster = deferred(cluster), block = deferred(block),
-                adjust = deferred(adjust))
+  extra <- deferred_all(by, cluster, block, adjust)
   if (!missing(score) && is_tallied(score)) {
     return(summarise_curves(read_curves(score, label, ..., .extra = extra), conf.level, sort))
   }

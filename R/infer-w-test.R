@@ -104,8 +104,7 @@ w_test <- function(score, label, phi = phi_mww(), alternative = c("two.sided", "
   )
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
   if (!missing(group) && !missing(label)) abort("Give `label` or `group`, not both.")
-  extra <- c(if (!missing(block)) list(block = deferred(block)),
-             if (!missing(adjust)) list(adjust = deferred(adjust)))
+  extra <- deferred_all(block, adjust)
   inputs <- if (missing(group)) {
     read_samples(score, label, ..., .extra = extra)
   } else {

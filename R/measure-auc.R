@@ -30,9 +30,8 @@ empirical_auc <- function(score, label, ties = c("half", "strict"), ..., block =
                             threads = check_threads(...)))
   }
   if (plain && !is.na(auc)) return(auc)
-  checked_auc(score, label, ..., .ties = ties,
-              .extra = c(if (!missing(block)) list(block = deferred(block)),
-                         if (!missing(adjust)) list(adjust = deferred(adjust))))
+  extra <- deferred_all(block, adjust)
+  checked_auc(score, label, ..., .ties = ties, .extra = extra)
 }
 
 checked_auc <- function(score, label, ..., .ties, .extra) {

@@ -18,7 +18,7 @@
 #' plot(curve)
 #' @export
 empirical_pr <- function(score, label, ..., by = NULL, cluster = NULL) {
-  extra <- list(by = deferred(by), cluster = deferred(cluster))
+  extra <- deferred_all(by, cluster)
   each_result(read_curves(score, label, ..., .extra = extra), function(curve, name) {
     with_keys(new_pr(curve$tally, name), curve)
   }, "rocrank_prs")

@@ -28,7 +28,7 @@
 empirical_roc <- function(score, label, ties = c("half", "strict"), ..., by = NULL,
                           cluster = NULL, adjust = NULL) {
   ties <- check_auc_ties(ties)
-  extra <- list(by = deferred(by), cluster = deferred(cluster), adjust = deferred(adjust))
+  extra <- deferred_all(by, cluster, adjust)
   each_result(read_curves(score, label, ..., .extra = extra), function(curve, name) {
     with_keys(new_roc(curve$tally, name, ties), curve)
   }, "rocrank_rocs")

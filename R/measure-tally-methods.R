@@ -53,13 +53,9 @@ check_mergeable <- function(a, b) {
 
 #' @export
 as.data.frame.rocrank_tally <- function(x, ...) {
+  if (inherits(x, "rocrank_list")) return(stack_tables(lapply(x, as.data.frame), "score_name"))
   tally <- tally_of(x, "x", both_classes = FALSE)
   list2DF(c(unclass(tally)[c("score", "positives", "negatives")], tally$weighted))
-}
-
-#' @export
-as.data.frame.rocrank_tallies <- function(x, ...) {
-  stack_tables(lapply(x, as.data.frame), "score_name")
 }
 
 # "41 positives (Poor) and 72 negatives (Good)", and what else a reader must know of the rows.
@@ -90,20 +86,16 @@ format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
 
 #' @export
 print.rocrank_tally <- function(x, ...) {
-  table <- as.data.frame(x)
-  if (x$type == "integer64") need_package("bit64", "Printing integer64 scores")
-  cat("Tally of ", counted(nrow(table), "distinct score"), "\n", describe_rows(x), "\n", sep = "")
-  print(head(table, 10), row.names = FALSE)
-  print_more(nrow(table) - 10, "score")
-  invisible(x)
-}
-
-#' @export
-print.rocrank_tallies <- function(x, ...) {
-  tallies <- lapply(x, tally_of, "x", both_classes = FALSE)
+  single <- !inherits(x, "rocrank_list")
+  tallies <- lapply(if (single) list(x) else x, tally_of, "x", both_classes = FALSE)
   for (j in seq_along(head(tallies, 10))) {
-    cat(if (j > 1) "\n", encodeString(names(tallies)[j]), ": ", sep = "")
-    print(tallies[[j]])
+    tally <- tallies[[j]]
+    if (tally$type == "integer64") need_package("bit64", "Printing integer64 scores")
+    name <- if (!single) c(if (j > 1) "\n", encodeString(names(tallies)[j]), ": ")
+    cat(name, "Tally of ", counted(length(tally$score), "distinct score"), "\n",
+        describe_rows(tally), "\n", sep = "")
+    print(head(as.data.frame(tally), 10), row.names = FALSE)
+    print_more(length(tally$score) - 10, "score")
   }
   print_more(length(tallies) - 10, "tally", "tallies")
   invisible(x)

@@ -19,7 +19,7 @@ tally_of <- function(x, name = "roc", both_classes = TRUE) {
   }
   tally <- if (inherits(x, "rocrank_tally")) x else x[["tally"]]
   check_format(tally, tally_format, "tally")
-  if (!validate_tally(tally)) abort("The tally is damaged. Make it again from the data.")
+  if (!validate_tally(unclass(tally))) abort("The tally is damaged. Make it again from the data.")
   totals <- tally_totals(tally)
   if (!is.null(x[["sample"]])) tally$sample <- x[["sample"]]
   if (both_classes) check_both_classes(tally, name, totals) else tally

@@ -1,5 +1,5 @@
 #include "binding.h"
-#include "homogeneity/scores.h"
+#include "homogeneity/combine.h"
 
 enum { BALL_DOUBLES = sizeof(struct ball) / sizeof(double) };
 

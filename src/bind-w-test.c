@@ -4,7 +4,6 @@
 #include "binding-training.h"
 #include "infer/group-sums.h"
 #include "infer/ranks.h"
-#include "infer/sums.h"
 
 static struct pool read_pool(SEXP list) {
   struct pool pool = {.size = field_length(list, "score")};

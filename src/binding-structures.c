@@ -4,8 +4,6 @@
 #include "base/bits.h"
 #include "binding.h"
 
-#include <Rmath.h>
-
 uint64_t field_key(SEXP list, const char *name) {
   const int *parts = field_ints(list, name, 2);
   return (uint64_t)(uint32_t)parts[0] << 32 | (uint32_t)parts[1];
@@ -119,15 +117,7 @@ struct tally field_tally(SEXP list, const char *name) {
   return t;
 }
 
-static void normal_quantiles(void *context, double *u, size_t size) {
-  (void)context;
-  for (size_t i = 0; i < size; i++)
-    u[i] = Rf_qnorm5(u[i], 0, 1, 1, 0);
-}
-
 static void call_function(void *context, double *u, size_t size) {
-  if (size == 0)
-    return;
   SEXP argument = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)size));
   memcpy(REAL(argument), u, size * sizeof *u);
   SEXP value = Rf_eval(PROTECT(Rf_lang2(context, argument)), R_GlobalEnv);
@@ -138,17 +128,13 @@ static void call_function(void *context, double *u, size_t size) {
 }
 
 struct phi field_phi(SEXP list, const char *name) {
-  static const char *const kinds[] = {"mww",    "local",  "push",   "savage",
-                                      "median", "normal", "custom", NULL};
   SEXP value = field(list, name);
-  const size_t kind = field_choice(value, "name", kinds);
-  struct phi phi = {.kind = (enum phi_kind)size_min(kind, PHI_HOSTED),
-                    .jumps = field_doubles(value, "jumps", ANY_LENGTH),
-                    .jump_count = field_length(value, "jumps"),
-                    .hosted = kind > PHI_HOSTED ? call_function : normal_quantiles,
-                    .context = field(value, "f")};
-  if (phi.kind == PHI_LOCAL || phi.kind == PHI_PUSH)
-    phi.parameter = field_number(value, "parameter");
+  const struct phi phi = {
+      .straight = strcmp(CHAR(STRING_ELT(field_of_type(value, "name", STRSXP, 1), 0)), "mww") == 0,
+      .jumps = field_doubles(value, "jumps", ANY_LENGTH),
+      .jump_count = field_length(value, "jumps"),
+      .apply = call_function,
+      .context = field(value, "f")};
   if (!Rf_isFunction(phi.context))
     fail_field(name);
   return phi;

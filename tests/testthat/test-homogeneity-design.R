@@ -116,7 +116,7 @@ test_that("rankers on several columns take equally many rows of each bundle", {
   design <- new_design(pool, 19)
   rows <- which(design$unit > 0 & design$turn == 1)
   plan <- family_plan(pool, code_pool(pool), family_names, rows)
-  families <- family_test(plan, list(weigh_sources(plan, design, 1L)), 19)$families
+  families <- family_table(weigh_sources(plan, design, 1L)$reciprocals, plan$weights)
   expect_equal(families$p.value[families$family %in% c("column", "spread")], c(0.05, 0.05))
 })
 

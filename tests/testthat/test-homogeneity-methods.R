@@ -47,3 +47,13 @@ test_that("summary(), as.data.frame() and confint() give the result's parts", {
                                          dimnames = list("held-out AUC", c("2.5 %", "97.5 %"))))
   expect_lt(diff(c(confint(test, level = 0.8))), diff(test$conf.int))
 })
+
+test_that("tidy() gives the limits at the level that is asked for", {
+  skip_if_not_installed("generics")
+  test <- function(...) homogeneity_test(Species ~ Sepal.Width, iris, alpha = 0.05, ...)
+  for (part in c("test", "groups")) {
+    expect_equal(generics::tidy(test(), part, conf.level = 0.5),
+                 generics::tidy(test(conf.level = 0.5), part))
+  }
+  expect_refusal(generics::tidy(test(), conf.level = 2), "conf.level")
+})

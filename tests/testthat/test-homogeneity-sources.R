@@ -174,3 +174,12 @@ test_that("triples have the right contrasts", {
   products <- combn(11, 3, function(axes) apply(matrix(points, 80)[, axes], 1, prod))
   expect_squares("triple", triple_plan(11), products, case, case$spaces$clipped)
 })
+
+test_that("long columns are coded as short ones are, whatever their missing values", {
+  set.seed(1)
+  x <- sample(c(rnorm(150000), NA, -NaN, Inf, rep(NA, 5000)))
+  short <- code_table(list(x), 1000, 1)
+  long <- code_table(list(c(x, rep(c(NA, -NaN), 60000))), 1000, 2)
+  expect_identical(long$codes[seq_along(x)], short$codes)
+  expect_identical(long[c("values", "auc")], short[c("values", "auc")])
+})

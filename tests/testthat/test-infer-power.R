@@ -14,7 +14,7 @@ test_that("each unknown is solved from the others", {
 })
 
 test_that("at chance the variance is the Mann-Whitney statistic's", {
-  expect_equal(sum(binormal_variance(0.5, 10, list(ratio = 3, sd_ratio = 1))), 41 / (12 * 300))
+  expect_equal(binormal_variance(0.5, 10, list(ratio = 3, sd_ratio = 1)), 41 / (12 * 300))
 })
 
 test_that("a planned study has its power", {

@@ -150,15 +150,6 @@ test_that("the summary of rows, short or long, is that of their whole tally", {
   }
 })
 
-test_that("long columns are cut as short ones are, whatever their missing values", {
-  set.seed(1)
-  x <- sample(c(rnorm(150000), NA, -NaN, Inf, rep(NA, 5000)))
-  cuts <- function(x) {
-    .Call(C_halve_columns, list(columns = list(x), levels = 4, weights = rep(1, length(x))))
-  }
-  expect_identical(cuts(c(x, rep(c(NA, -NaN), 60000))), cuts(x))
-})
-
 test_that("the range of weights passes over missing ones", {
   set.seed(1)
   for (size in c(0:9, 1001)) {

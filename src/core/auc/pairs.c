@@ -6,7 +6,6 @@
 #include "base/bits.h"
 #include "base/parallel.h"
 #include "base/vector.h"
-#include "sort/few-values.h"
 
 enum { SHORT_COLUMN = 4096, ROWS_A_TASK = 64 * KEY_BLOCK };
 
@@ -143,9 +142,9 @@ void count_pairs(struct job *job, const struct scores *columns, size_t width,
                                job_alloc(job, job->threads, sizeof(struct pair_index)),
                                pairs};
   const bool fewer = positives < rows - positives;
-  size_t next[2] = {input.rows[fewer], 0};
-  for (size_t i = 0; i < rows; i++)
-    work.order[next[bit_at(positive, i) == fewer]++] = (uint16_t)i;
+  /* A row is written at both ends, and a later one overwrites the wrong copy. */
+  for (size_t i = 0, own = 0; i < rows; own += bit_at(positive, i++) == fewer)
+    work.order[own] = work.order[rows - 1 - (i - own)] = (uint16_t)i;
   const size_t tasks = divide_up(width, work.columns_a_task);
   for (size_t k = 0; k < size_min(job->threads, tasks); k++)
     work.indexes[k] = pair_index_new(job, rows, SCORE_DOUBLE);

@@ -2,13 +2,17 @@
 
 #include <math.h>
 
+#include "base/parallel.h"
 #include "sort/order.h"
+
+enum { SHORT_COLUMN = 1 << 18 };
 
 struct coder {
   const struct table *table;
   size_t first_rows;
   const double *edges;
   const struct coding *out;
+  struct keyed_row *scratch; /* twice the rows for each worker */
 };
 
 /* Also gives the column's AUC, from the first sample's sum of ranks. */
@@ -41,10 +45,9 @@ static void count_codes(const uint8_t *codes, size_t rows, int *counts) {
     counts[codes[i]]++;
 }
 
-static void code_column(void *context, size_t j, struct keyed_row *sorted, size_t present,
-                        size_t worker) {
-  (void)worker;
-  const struct coder *c = context;
+/* `sorted` has the numbers that are `present`. */
+static void code_column(const struct coder *c, size_t j, const struct keyed_row *sorted,
+                        size_t present) {
   const struct column *column = &c->table->columns[j];
   const size_t rows = c->table->rows;
   uint8_t *codes = c->out->codes + j * rows;
@@ -69,10 +72,44 @@ static void code_column(void *context, size_t j, struct keyed_row *sorted, size_
   }
 }
 
+static void code_short_column(void *context, size_t j, size_t worker) {
+  const struct coder *c = context;
+  const double *number = c->table->columns[j].number;
+  struct keyed_row *sorted = c->scratch + 2 * c->table->rows * worker;
+  code_column(c, j, sorted, number != NULL ? sort_present(number, c->table->rows, sorted) : 0);
+}
+
+static void code_long_column(struct job *job, const struct coder *c, size_t j) {
+  const struct scores scores = {c->table->columns[j].number, SCORE_DOUBLE, c->table->rows};
+  const struct pilot pilot = pilot_of_scores(job, &scores);
+  const struct order_plan plan = {.scores = &scores, .cargo = CARGO_ROW, .keep_missing = true};
+  const struct keyed_row *rows = order_scores(job, &plan, &pilot).rows;
+  size_t first = 0, end = scores.size;
+  while (first < end && isnan(double_of_key(rows[first].key)))
+    first++;
+  while (first < end && isnan(double_of_key(rows[end - 1].key)))
+    end--;
+  code_column(c, j, rows + first, end - first);
+  job_free_since(job, pilot.keys);
+}
+
+/* Threads take whole columns if those are short. They share a long one, so that an interrupt need
+ * not wait for its sort. */
 void code_table(struct job *job, const struct table *table, size_t first_rows, const double *edges,
                 const struct coding *out) {
-  struct coder coder = {table, first_rows, edges, out};
-  each_sorted_column(job, table, code_column, &coder);
+  struct coder coder = {table, first_rows, edges, out, NULL};
+  if (table->rows <= SHORT_COLUMN) {
+    coder.scratch = job_alloc(job, 2 * table->rows * size_min(job->threads, table->width),
+                              sizeof(struct keyed_row));
+    parallel_for(job, table->width, 30.0 * (double)(table->rows * table->width), code_short_column,
+                 &coder);
+  }
+  for (size_t j = 0; table->rows > SHORT_COLUMN && j < table->width; j++) {
+    if (table->columns[j].number != NULL)
+      code_long_column(job, &coder, j);
+    else
+      code_column(&coder, j, NULL, 0);
+  }
 }
 
 void code_shares(const int *counts, size_t codes, float *shares) {

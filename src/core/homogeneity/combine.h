@@ -1,4 +1,4 @@
-/* From contrasts to the statistics of rankers. */
+/* From contrasts to the statistics of rankers, and to the scores of rows. */
 #ifndef ROCRANK_HOMOGENEITY_COMBINE_H
 #define ROCRANK_HOMOGENEITY_COMBINE_H
 
@@ -50,5 +50,17 @@ struct term_sums {
 void source_statistics(struct job *job, const struct source *source, const struct term_list *terms,
                        struct contrasts *workers, const struct term_sums *rankers,
                        const int *column, const struct term_sums *columns, double *learned);
+
+/* In a row's score, a feature weighs its contrast, times the chance that its group differs. */
+struct mixture {
+  const double *odds;   /* for each ranker: the prior odds that a term of weight 1 differs */
+  const double *shares; /* models by rankers: how much each counts */
+  const int *model;     /* rows by `columns`: the model that scores the row, from 1 */
+  size_t models, columns;
+};
+
+/* Adds to the scores, rows by columns. `learned` is from source_statistics(). */
+void source_scores(struct job *job, const struct source *source, const struct term_list *terms,
+                   const double *learned, const struct mixture *mixture, double *scores);
 
 #endif

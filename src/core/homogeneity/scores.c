@@ -1,4 +1,4 @@
-#include "homogeneity/scores.h"
+#include "homogeneity/combine.h"
 
 #include <math.h>
 

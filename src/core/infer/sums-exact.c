@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 #include "base/vector.h"
-#include "infer/sums.h"
+#include "infer/group-sums.h"
 #include "sort/sort.h"
 
 /* Outcome i has weight `weight[i * stride]` out of `total`. Its sum is origin + scale * x, where x

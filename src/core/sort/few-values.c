@@ -1,4 +1,4 @@
-#include "sort/few-values.h"
+#include "sort/pilot.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,5 @@
 #include "sort/order.h"
 
-#include <math.h>
 #include <stdatomic.h>
 
 #include "base/bits.h"
@@ -13,7 +12,6 @@ enum {
   MOST_BUCKETS = 1024,
   ROWS_A_TASK = 512 * KEY_BLOCK
 };
-enum { SHORT_COLUMN = 1 << 18 };
 
 struct dealing {
   const struct order_plan *plan;
@@ -179,54 +177,4 @@ struct ordering order_rows(struct job *job, const struct scores *scores, const u
                            const struct pilot *pilot) {
   return order_scores(
       job, &(struct order_plan){.scores = scores, .positive = positive, .cargo = CARGO_ROW}, pilot);
-}
-
-struct visiting {
-  const struct table *table;
-  column_visitor *visit;
-  void *context;
-  struct keyed_row *scratch;
-};
-
-static void visit_short_column(void *context, size_t j, size_t worker) {
-  const struct visiting *v = context;
-  const double *number = v->table->columns[j].number;
-  struct keyed_row *sorted = number != NULL ? v->scratch + 2 * v->table->rows * worker : NULL;
-  v->visit(v->context, j, sorted, number != NULL ? sort_present(number, v->table->rows, sorted) : 0,
-           worker);
-}
-
-static void visit_long_column(struct job *job, const struct visiting *v, size_t j) {
-  const struct scores scores = {v->table->columns[j].number, SCORE_DOUBLE, v->table->rows};
-  const struct pilot pilot = pilot_of_scores(job, &scores);
-  const struct order_plan plan = {.scores = &scores, .cargo = CARGO_ROW, .keep_missing = true};
-  struct keyed_row *rows = order_scores(job, &plan, &pilot).rows;
-  size_t first = 0, end = scores.size;
-  while (first < end && isnan(double_of_key(rows[first].key)))
-    first++;
-  while (first < end && isnan(double_of_key(rows[end - 1].key)))
-    end--;
-  v->visit(v->context, j, rows + first, end - first, 0);
-  job_free(job, rows);
-  job_free(job, pilot.keys);
-}
-
-void each_sorted_column(struct job *job, const struct table *table, column_visitor *visit,
-                        void *context) {
-  struct visiting v = {table, visit, context, NULL};
-  if (table->rows <= SHORT_COLUMN) {
-    v.scratch =
-        job_alloc(job, 2 * table->rows * size_min(job->threads, table->width), sizeof *v.scratch);
-    parallel_for(job, table->width, 30.0 * (double)(table->rows * table->width), visit_short_column,
-                 &v);
-    job_free(job, v.scratch);
-    return;
-  }
-  for (size_t j = 0; j < table->width; j++) {
-    if (table->columns[j].number != NULL)
-      visit_long_column(job, &v, j);
-    else
-      visit(context, j, NULL, 0, 0);
-    job_poll(job);
-  }
 }

@@ -3,7 +3,6 @@
 #ifndef ROCRANK_SORT_ORDER_H
 #define ROCRANK_SORT_ORDER_H
 
-#include "base/table.h"
 #include "sort/pilot.h"
 #include "sort/sort.h"
 
@@ -38,14 +37,5 @@ struct ordering order_scores(struct job *job, const struct order_plan *plan,
 /* Ascending, with CARGO_ROW. `rows` is NULL if a score is missing. */
 struct ordering order_rows(struct job *job, const struct scores *scores, const uint64_t *positive,
                            const struct pilot *pilot);
-
-/* `sorted` has the numbers that are not NaN, and may be overwritten. It is NULL for a category. */
-typedef void column_visitor(void *context, size_t column, struct keyed_row *sorted, size_t present,
-                            size_t worker);
-
-/* Threads take whole columns if those are short. They share a long one, so that an interrupt need
- * not wait for its sort. */
-void each_sorted_column(struct job *job, const struct table *table, column_visitor *visit,
-                        void *context);
 
 #endif

@@ -27,4 +27,15 @@ void pilot_drop_mode(struct pilot *pilot);
 /* From 8 to 32,768 buckets. Keys beyond the sample's go to the end ones. */
 struct buckets pilot_buckets(struct job *job, const struct pilot *pilot, size_t count);
 
+struct value_count {
+  uint64_t key;
+  size_t rows[2]; /* of the negatives and of the positives */
+};
+
+/* Where the sample shows few distinct keys, few-values.c counts the rows of each in a hash table.
+ * They come ascending, or are NULL if they prove to be many or a score is missing. */
+struct value_count *count_few_values(struct job *job, const struct scores *scores,
+                                     const uint64_t *positive, const struct pilot *pilot,
+                                     size_t *size);
+
 #endif

@@ -4,7 +4,7 @@
  *
  * A tally from counts may have 10^12 rows in a tie. A long run of ranks is summed at its ends,
  * where phi may be unbounded or jump, and integrated between. Points are queued and phi is applied
- * to many at once, because a user's phi is an R function. */
+ * to many at once, because it is an R function. */
 #include "tally/phi.h"
 
 #include <math.h>
@@ -16,22 +16,6 @@ static const double NODE[NODES] = {0.1834346424956498, 0.5255324099163290, 0.796
                                    0.9602898564975363};
 static const double NODE_WEIGHT[NODES] = {0.3626837833783620, 0.3137066458778873,
                                           0.2223810344533745, 0.1012285362903763};
-
-/* The host has applied its own phi already. */
-static double built_in(const struct phi *phi, double u) {
-  switch (phi->kind) {
-  case PHI_LOCAL:
-    return u >= phi->parameter ? u : 0;
-  case PHI_PUSH:
-    return pow(u, phi->parameter);
-  case PHI_SAVAGE:
-    return -log1p(-u);
-  case PHI_MEDIAN:
-    return u > 0.5;
-  default:
-    return u;
-  }
-}
 
 struct queue {
   struct job *job;
@@ -50,10 +34,10 @@ struct tie {
 };
 
 static void flush(struct queue *queue) {
-  if (queue->phi->kind == PHI_HOSTED)
-    queue->phi->hosted(queue->phi->context, queue->u, queue->size);
+  if (queue->size > 0)
+    queue->phi->apply(queue->phi->context, queue->u, queue->size);
   for (size_t i = 0; i < queue->size; i++)
-    queue->sums[queue->tie[i]] += queue->weight[i] * built_in(queue->phi, queue->u[i]);
+    queue->sums[queue->tie[i]] += queue->weight[i] * queue->u[i];
   queue->size = 0;
 }
 
@@ -134,7 +118,7 @@ void phi_tie_scores(struct job *job, const struct tally *t, const struct phi *ph
   struct queue queue = {job, phi, scores, all, t->weighted, 0, u, weights, owners};
 
   /* A straight phi averages to its value at the middle. */
-  const bool straight = phi->kind == PHI_MWW, average = ties == TIES_AVERAGE && !straight;
+  const bool average = ties == TIES_AVERAGE && !phi->straight;
   const double scale = all / (t->total_positive + t->total_negative);
   long double below = 0;
   for (size_t k = t->size; k-- > 0;) {
@@ -146,7 +130,7 @@ void phi_tie_scores(struct job *job, const struct tally *t, const struct phi *ph
     const struct tie tie = {k, rows, (double)below * scale,
                             t->weighted ? weight * scale / rows : 1};
     const double i = ties == TIES_MAX ? rows : (rows + 1) / 2;
-    if (straight)
+    if (phi->straight)
       scores[k] = place_of(&queue, &tie, i);
     else if (average && rows > 1)
       add_tie(&queue, &tie);

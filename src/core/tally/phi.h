@@ -5,17 +5,15 @@
 #include "base/job.h"
 #include "tally/tally.h"
 
-enum phi_kind { PHI_MWW, PHI_LOCAL, PHI_PUSH, PHI_SAVAGE, PHI_MEDIAN, PHI_HOSTED };
 enum tie_rule { TIES_AVERAGE, TIES_MIDRANK, TIES_MAX };
 
 struct phi {
-  enum phi_kind kind;
-  double parameter;
+  bool straight;       /* whether phi(u) is u */
   const double *jumps; /* ascending */
   size_t jump_count;
 
-  /* PHI_HOSTED is computed by the host, in place, and on the main thread only. */
-  void (*hosted)(void *context, double *u, size_t size);
+  /* The host replaces each u by phi(u), on the main thread only. */
+  void (*apply)(void *context, double *u, size_t size);
   void *context;
 };
 

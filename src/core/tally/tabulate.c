@@ -5,7 +5,6 @@
 #include "base/bits.h"
 #include "base/lanes.h"
 #include "base/parallel.h"
-#include "sort/few-values.h"
 #include "sort/order.h"
 
 enum { AHEAD = 16, SHORT_COLUMN = 1024 };
