@@ -27,26 +27,19 @@ auc_near <- function(estimate, like, variance) {
   clamped(clamped(estimate, 0, 1) + c(0, -reach[[1]], reach[[2]]), 0, 1)
 }
 
-most_ratio_columns <- 12
 most_density_ratio <- 20
 
-# How much commoner rows like each reference row have become: a logistic regression of the table on
-# the changed columns' log ratios of shares. `sample` has some rows of both tables.
-density_ratios <- function(reference, sample, size) {
-  if (length(reference) == 0) return(rep(1, size))
-  log_ratios <- Map(function(old, new) {
-    binning <- column_binning(list(old, new))
-    share <- function(x) (bin_counts(x, binning) + 1) / (length(x) + bin_count(binning))
-    ratio <- log(share(new) / share(old))
-    function(x) ratio[bin_of(x, binning)]
-  }, sample$reference, sample$current)
-  features <- function(columns) do.call(cbind, Map(function(f, x) f(x), log_ratios, columns))
-  current <- rep(c(0, 1), row_counts(sample))
-  slopes <- logistic_fit(rbind(features(sample$reference), features(sample$current)), current,
-                         1 - current, ridge = c(0.01, rep(4, length(reference))))$coefficients[-1]
-  logit <- drop(features(reference) %*% slopes)
-  ratio <- exp(logit - max(logit))
-  pmin(ratio / mean(ratio), most_density_ratio)
+# How much commoner rows like each reference row have become: the odds that such a row is a current
+# one, by a histogram of the `changed` columns. `designs` are those of the `paired` tables.
+density_ratios <- function(paired, changed, designs) {
+  rows <- representative_rows(designs, most_replayed_rows)
+  if (length(changed) == 0 || min(lengths(rows)) < 20) return(1)
+  paired <- lapply(paired, `[`, head(changed, 12))
+  pooled <- do.call(Map, c(c, unname(Map(take, paired, rows))))
+  fit <- ranker_histogram(list2DF(pooled), rep(0:1, lengths(rows)), threads = 1L)
+  prob <- suppressWarnings(score_rows(fit, list2DF(paired$reference), 1L, "", "prob"))
+  odds <- (prob + 1e-3) / (1 - prob + 1e-3)
+  pmin(odds / mean(odds), most_density_ratio)
 }
 
 # How far the log-odds' level and slope are thought to differ in a part of the population.

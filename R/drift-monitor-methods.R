@@ -16,11 +16,11 @@ upgraded_monitor <- function(monitor) {
   monitor$settings$max_rows <- max(100, row_count(table))
   if (!is.null(monitor$baseline)) {
     baseline <- c(monitor$baseline, table_design(table, monitor$settings))
-    model <- if (is_our_model(baseline$model)) check_model(baseline$model) else baseline$model
-    baseline$model <- tryCatch(model_without_rows(model, table, baseline$score),
-                               rocrank_error = function(problem) model)
+    if (is_our_model(baseline$model)) baseline$model <- check_model(baseline$model)
+    # A function that cannot do without its rows stays as it was stored.
+    try(baseline$model <- model_without_rows(baseline, table), silent = TRUE)
     monitor$baseline <- c(baseline, list(rate = predicted_rates(baseline, baseline$score),
-                                         declared = declared_columns(model, names(table))))
+                                         declared = declared_columns(baseline$model, names(table))))
   }
   monitor$reports <- lapply(monitor$reports, function(report) {
     reasons <- report_reasons(report)

@@ -129,45 +129,35 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL,
   # Arguments are evaluated first, so that they draw from the caller's random numbers.
   reader <- table_reader(reference, "reference")
   force(model)
-  with_fixed_seed(new_monitor(reader, model, settings, by, unit, threads))
+  periods <- if (!is.null(by %||% unit)) column_periods(reader, by, unit, "reference")
+  settings[c("by", "unit")] <- list(periods$by, unit)
+  monitor <- structure(list(format = monitor_format, settings = settings, retrained = 0,
+                            reports = list()), class = "rocrank_monitor")
+  with_fixed_seed(with_reference(monitor, reader, model, threads, periods))
 }
 
-new_monitor <- function(reader, model, settings, by, unit, threads) {
-  table <- reader_rows(reader, "reference", settings)
-  check_named_columns(list(table), without(settings, c("ignore", "key")))
-  periods <- if (!is.null(by %||% unit)) {
-    found <- column_periods(columns_reader(table), by, unit, "reference")
-    check_period_order(found, if (reader$whole) table[[found$by]])
+# The monitor with a reference and a model of it. A new monitor also learns from its `periods`.
+with_reference <- function(monitor, reader, model, threads, periods = NULL) {
+  settings <- c(monitor$settings, threads = threads)
+  rows <- reader_rows(reader, "reference", settings)
+  check_named_columns(list(rows), without(settings, c("ignore", if (monitor$retrained > 0) "keep")))
+  table <- columns_reader(rows)$sample(settings$max_rows)
+  monitor$salt <- monitor$salt %||% sum(row_hashes(table) %% 2^20)
+  monitor$baseline <- new_baseline(model, table, settings)
+  if (!is.null(model)) {
+    monitor$baseline$model <- model_without_rows(monitor$baseline, without(table, settings$label))
   }
-  settings[c("by", "unit")] <- list(periods$by, periods$unit)
-  monitor <- structure(list(format = monitor_format, settings = settings, retrained = 0,
-                            salt = sum(row_hashes(table) %% 2^20), reports = list()),
-                       class = "rocrank_monitor")
-  monitor <- with_reference(monitor, table, reader$rows, model, threads)
-  names <- watched_names(monitor)
+  monitor <- with_stored_rows(monitor, rows, table, reader$rows)
   for (name in periods$names) {
-    own <- periods$reader(name)$sample(Inf)
+    own <- reader_rows(periods$reader(name), "reference", settings)
+    names <- watched_names(monitor)
     monitor$reference$periods[[name]] <- new_period(
       monitor, Map(without_rare, Map(plain_column, own[names], names), monitor$reference$known),
-      watched_rows(monitor$baseline %||% monitor$labels, own, c(settings, threads = threads)),
-      group_rows(own, monitor), row_count(own) / row_count(table) * reader$rows,
-      tail(monitor$reference$periods, 3)
+      watched_rows(monitor$baseline %||% monitor$labels, own, settings), group_rows(own, monitor),
+      periods$reader(name)$rows, tail(monitor$reference$periods, 3)
     )
   }
   monitor
-}
-
-# The monitor with a reference, of which `rows` are at hand out of `size`, and with a model of it.
-with_reference <- function(monitor, rows, size, model, threads) {
-  settings <- c(monitor$settings, threads = threads)
-  table <- columns_reader(rows)$sample(settings$max_rows)
-  baseline <- new_baseline(model, table, settings)
-  if (!is.null(model)) {
-    baseline$model <- model_without_rows(baseline$model, without(table, settings$label),
-                                         baseline$score)
-  }
-  monitor$baseline <- baseline
-  with_stored_rows(monitor, rows, table, size)
 }
 
 # What is kept of the reference's `rows`: the sample `table` with no identifier and no rare text,
@@ -178,7 +168,12 @@ with_stored_rows <- function(monitor, rows, table, size) {
   monitor$settings$keep <- unique(c(settings$keep, settings$segment, baseline$declared))
   roles <- c(settings$label, settings$cluster, settings$weights)
   suspects <- setdiff(names(rows), c(roles, monitor$settings$keep, settings$by, settings$ignore))
-  aside <- c(character(), unlist(Map(reference_identifier, rows[suspects], suspects)))
+  # An identifier shows in the whole column, or between its earlier and its later half.
+  aside <- c(na.omit(vapply(suspects, function(name) {
+    column <- plain_column(rows[[name]], name)
+    halves <- unname(split(column, seq_along(column) > length(column) / 2))
+    na.omit(c(identifier_reason(list(column), name), identifier_reason(halves, name)))[1]
+  }, "")))
   aside[setdiff(settings$key, roles)] <- "key"
   aside[c(settings$by, names(which(monitor$aside == "period")))] <- "period"
   watched <- setdiff(names(rows), c(roles, names(aside), settings$ignore))
@@ -206,14 +201,6 @@ with_stored_rows <- function(monitor, rows, table, size) {
   monitor$reference$groups <- new_period(monitor, columns, scored, group_rows(table, monitor), size,
                                          list())$groups
   monitor
-}
-
-# NULL, or why the column is an identifier: taken whole, or as an earlier and a later half.
-reference_identifier <- function(column, name) {
-  column <- plain_column(column, name)
-  later <- seq_along(column) > length(column) / 2
-  Find(Negate(is.na), c(identifier_reason(list(column), name),
-                        identifier_reason(list(column[!later], column[later]), name)))
 }
 
 most_segments <- 20
@@ -253,9 +240,5 @@ drift_accept <- function(monitor, period, ..., reference = NULL, model = NULL) {
   monitor$retrained <- monitor$retrained + 1
   model <- model %||% monitor$baseline$model
   monitor$settings["score"] <- list(if (is.character(model)) model)
-  with_fixed_seed({
-    rows <- reader_rows(reader, "reference", monitor$settings)
-    check_named_columns(list(rows), without(monitor$settings, c("ignore", "key", "keep")))
-    with_reference(monitor, rows, reader$rows, if (!is.character(model)) model, threads)
-  })
+  with_fixed_seed(with_reference(monitor, reader, if (!is.character(model)) model, threads))
 }

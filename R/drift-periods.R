@@ -4,44 +4,30 @@
 most_periods <- 1000
 calendar_units <- c("day", "week", "month", "quarter", "year")
 
-batch_periods <- function(reader, period, by, unit) {
-  if (is.null(period) == is.null(by) || (is.null(by) && !is.null(unit))) {
-    abort("Give either `period`, the batch's name, or `by`, the column that names each row's. ",
-          "`unit` goes with `by`.")
-  }
-  if (is.null(by)) return(list(names = check_period(period), reader = function(name) reader))
-  periods <- column_periods(reader, by, unit, "batch")
-  if (!reader$whole) check_period_order(periods, NULL)
-  periods
-}
-
 # Names that do not tell their order in time must come in runs of rows, which a database lacks.
-check_period_order <- function(periods, column) {
-  if (periods$is_told || (!is.null(column) && !is.unsorted(match(column, column)))) return(periods)
-  abort("The values of `", periods$by, "` do not tell an order in time, and nor do the rows. Give ",
-        "dates or names such as 2024-01. To watch groups one by one, use `segment`.")
-}
-
-column_periods <- function(reader, by, unit, table) {
+# Those of a batch in memory may instead stand in the order of arrival.
+column_periods <- function(reader, by, unit, table, any_order = FALSE) {
   by <- composed(check_string(by, "by"))
-  if (!is.null(unit)) unit <- check_choice(unit, calendar_units, "unit")
-  columns <- with_fixed_seed(reader$sample(1))
+  columns <- with_fixed_seed(reader$sample(if (reader$whole) Inf else 1))
   if (!by %in% names(columns)) abort("`by` names `", by, "`, which is not in the ", table, ".")
   predictor_type(columns[[by]], by)
   values <- reader$distinct(by)
   is_typed <- is.ordered(values) || !is_text(values)
   if (is_typed) values <- sort(values, na.last = TRUE)
-  names <- check_period_names(values, by, unit)
+  names <- period_names(values, by, unit)
   is_told <- (is_typed && !is.logical(values)) || !is.null(period_places(names))
-  list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by, unit = unit,
-       values = values, is_told = is_told,
-       reader = function(name) reader$among(by, values[names == name]))
+  in_runs <- any_order || !is.unsorted(match(columns[[by]], columns[[by]]))
+  if (!is_told && !(reader$whole && in_runs)) {
+    abort("The values of `", by, "` do not tell an order in time, and nor do the rows. Give ",
+          "dates or names such as 2024-01. To watch groups one by one, use `segment`.")
+  }
+  list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by,
+       values = values, reader = function(name) reader$among(by, values[names == name]))
 }
 
 check_period <- function(period) {
-  named <- is.atomic(period) && length(period) == 1 && !is.na(score_type(period)) ||
-    (is_text(period) && length(period) == 1)
-  if (!named || is.na(period) || !nzchar(as.character(period))) {
+  named <- is_text(period) || is.atomic(period) && !is.na(score_type(period))
+  if (!named || length(period) != 1 || is.na(period) || !nzchar(as.character(period))) {
     abort("`period` must be one name, date or number, not ", describe(period), ".")
   }
   period_text(period)
@@ -51,14 +37,14 @@ period_text <- function(values) {
   if (inherits(values, c("Date", "POSIXt"))) format(values) else composed(category_text(values))
 }
 
-check_period_names <- function(values, by, unit) {
+period_names <- function(values, by, unit) {
   if (anyNA(values) || any(as.character(values) == "")) {
     abort("The column `", by, "` has missing values. Every row needs a period.")
   }
   if (!is.null(unit) && !inherits(values, "Date")) {
     abort("`unit` needs dates or times in the column `", by, "`. Convert it, or leave `unit` out.")
   }
-  names <- switch(unit %||% "day",
+  names <- switch(check_choice(unit %||% "day", calendar_units, "unit"),
     day = period_text(values), week = format(values, "%G-W%V"), month = format(values, "%Y-%m"),
     quarter = paste0(format(values, "%Y-"), quarters(values)), year = format(values, "%Y")
   )

@@ -30,12 +30,12 @@ scorable <- function(table, model) {
   })
 }
 
-# The model as it is stored. It must still give the `table` the same `score`.
-model_without_rows <- function(model, table, score) {
-  if (is_our_model(model) || is.character(model)) return(model)
-  stored <- stripped(model)
+# The baseline's model as it is stored. It must still give the `table` the same scores.
+model_without_rows <- function(baseline, table) {
+  if (is_our_model(baseline$model)) return(baseline$model)
+  stored <- stripped(baseline$model)
   again <- try(watched_scores(list(model = stored), table, 1L), silent = TRUE)
-  if (isTRUE(all.equal(again, score))) return(stored)
+  if (isTRUE(all.equal(again, baseline$score))) return(stored)
   abort("A monitor stores `model` without data frames, a caller's `...` or a formula's ",
         "environment, and this one then fails or scores otherwise. Let it name only the values ",
         "that it needs, or put its scores in a column and name that in `score`.")

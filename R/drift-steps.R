@@ -1,9 +1,9 @@
 # Whether a column has stepped further from its last periods than it usually does.
 #
-# A sketch is what a monitor keeps of one column in one period: `values` and their `shares` of the
-# rows that have one; the effective number of `rows`; the share `missing`; the share of `novel`
-# values; the `link`, which is the column's correlation with what the other columns predict; and
-# an empty vector `like` its numbers, which tells dates from others.
+# A sketch is what a monitor keeps of one column in one period: some `values` at evenly spaced
+# ranks; the effective number of `rows`; the share `missing`; the share of `novel` values; the
+# `link`, which is the column's correlation with what the other columns predict; and an empty
+# vector `like` its numbers, which tells dates from others.
 
 sketch_points <- 200
 
@@ -14,17 +14,14 @@ column_sketch <- function(column, weights, known, link) {
   # Storage in single precision changes a number in its eighth digit, and keeps six.
   novel <- if (is.character(x)) !x %in% known else has_more_decimals(x, known, 1e-7)
   if (is.double(x)) x <- ifelse(abs(x) < 1e6, signif(x, 6), round(x))
-  sketch <- value_shares(x, weights[there])
-  if (length(sketch$values) > sketch_points && is.character(x)) {
-    sketch$values[order(-sketch$shares)[-seq_len(sketch_points)]] <- rare_label
-    sketch <- value_shares(sketch$values, sketch$shares)
-  } else if (length(sketch$values) > sketch_points) {
-    sketch <- value_shares(sketch$values[even_places(sketch$shares, sketch_points)],
-                           rep(1, sketch_points))
-  }
-  c(sketch, list(rows = independent_rows(weights), link = link, like = if (is.double(x)) column[0],
-                 missing = sum(weights[!there]) / sum(weights),
-                 novel = sum(weights[there][novel]) / max(sum(weights[there]), 1e-300)))
+  list(values = spaced_values(x, weights[there]), rows = independent_rows(weights), link = link,
+       like = if (is.double(x)) column[0], missing = weighted.mean(!there, weights),
+       novel = sum(proportions(weights[there])[novel]))
+}
+
+spaced_values <- function(x, weights) {
+  order <- order(x, method = "radix")
+  x[order][even_places(weights[order], if (length(x) > 0) sketch_points else 0)]
 }
 
 has_more_decimals <- function(x, digits, tolerance) {
@@ -38,29 +35,21 @@ known_values <- function(column) {
   Find(function(digits) sum(has_more_decimals(x, digits, 1e-13)) <= length(x) / 20, 0:10) %||% Inf
 }
 
-value_shares <- function(x, weights) {
-  values <- sort(unique(x), method = "radix")
-  list(values = values, shares = proportions(c(rowsum(weights, match(x, values)))))
-}
-
 # The sketches of some `records` as one, or NULL if there are none.
 pooled_sketch <- function(records) {
   if (length(records) == 0) return(NULL)
   sketches <- lapply(records, `[[`, "sketch")
   part <- function(name) unlist(lapply(sketches, `[[`, name), use.names = FALSE)
   rows <- part("rows")
-  sizes <- lengths(lapply(sketches, `[[`, "values"))
-  c(value_shares(part("values"), part("shares") * rep(rows * (1 - part("missing")), sizes)),
-    list(rows = sum(rows)),
-    lapply(c(link = "link", missing = "missing", novel = "novel"), function(name) {
-      weighted.mean(part(name), rows)
-    }))
+  weights <- rep(rows * (1 - part("missing")), lengths(lapply(sketches, `[[`, "values")))
+  means <- lapply(setNames(nm = c("link", "missing", "novel")), function(name) {
+    weighted.mean(part(name), rows)
+  })
+  c(means, list(values = spaced_values(part("values"), weights), rows = sum(rows)))
 }
 
-sketch_quantiles <- function(sketch, probs, kept = TRUE) {
-  passed <- cumsum(proportions(sketch$shares[kept]))
-  sketch$values[kept][pmin(findInterval(probs, passed, left.open = TRUE) + 1, length(passed))]
-}
+# Those of `values` that stand at these shares of the way through them.
+ranked_at <- function(values, shares) values[ceiling(shares * length(values))]
 
 # The kinds of step. None counts under its `least`. One of its `gross` size is a change that no
 # population makes, so it needs no history. Those that can `wander` add up over the periods.
@@ -87,7 +76,7 @@ column_step <- function(base, now) {
   both <- aligned_shares(base, now)
   p <- both$p
   q <- both$q
-  step["constant"] <- if (max(q) > 0.995) rise(p[which.max(q)], 1, n) else 0
+  step["constant"] <- if (max(q) == 1) rise(p[which.max(q)], 1, n) else 0
   step["spike"] <- max(rise(p, q, n) * (q > 3 * p))
   step["novel"] <- rise(base$novel, now$novel, n) * (now$novel > 3 * base$novel)
   # A shuffled column loses nearly all of its link. Real changes only weaken it.
@@ -98,29 +87,27 @@ column_step <- function(base, now) {
   if (!is.double(both$values)) return(step)
   # A code such as 0 or -9999 is a new value at one end, which has nothing near it.
   ends <- range(which(q > 0))
-  gaps <- c(diff(now$values), Inf)[c(1, max(length(now$values) - 1, 1))]
-  apart <- q[ends] > 10 * p[ends] & (gaps >= diff(sketch_quantiles(base, c(0.4, 0.6)))) %in% TRUE
+  gaps <- c(diff(unique(now$values)), Inf)[c(1, max(sum(q > 0) - 1, 1))]
+  apart <- q[ends] > 10 * p[ends] & (gaps >= diff(ranked_at(base$values, c(0.4, 0.6)))) %in% TRUE
   step["code"] <- max(rise(p[ends], q[ends], n) * apart)
   replace(step, "scale", scale_step(base, now, n))
 }
 
 aligned_shares <- function(base, now) {
   values <- sort(unique(c(base$values, now$values)), method = "radix")
-  shares <- function(sketch) {
-    replace(numeric(length(values)), match(sketch$values, values), sketch$shares)
-  }
+  shares <- function(sketch) shares_of_classes(match(sketch$values, values), length(values))
   list(values = values, p = shares(base), q = shares(now))
 }
 
 # The log of how many times the spread has changed, or of how many spreads the median has moved.
 # A value that most rows hold, such as an amount of 0, is left out.
 scale_step <- function(base, now, n) {
-  usual <- base$values[base$shares > 0.5]
-  ends <- mapply(function(sketch, rows) {
-    kept <- !sketch$values %in% usual
-    if (sum(sketch$shares[kept]) * rows < 20) return(rep(NA, 3))
-    sketch_quantiles(sketch, c(0.1, 0.5, 0.9), kept)
-  }, list(base, now), n)
+  middle <- ranked_at(base$values, 0.5)
+  usual <- middle[mean(base$values == middle) > 0.5]
+  ends <- mapply(function(values, rows) {
+    kept <- !values %in% usual
+    if (mean(kept) * rows < 20) rep(NA, 3) else ranked_at(values[kept], c(0.1, 0.5, 0.9))
+  }, list(base$values, now$values), n)
   spreads <- ends[3, ] - ends[1, ]
   steps <- c(abs(diff(log(spreads))), log1p(abs(diff(ends[2, ])) / spreads[1]))
   max(0, steps[is.finite(steps)])
@@ -130,27 +117,22 @@ scale_step <- function(base, now, n) {
 learning_periods <- 8
 remembered_periods <- 104
 
-# For each kind, the chance of a step this large: Student's prediction limit on the square roots of
-# the `earlier` steps, which have a row a period. It is NA while there are too few.
-step_p <- function(step, earlier) {
-  kinds <- rownames(step_kinds)
-  count <- NROW(earlier)
-  if (count < learning_periods) return(setNames(rep(NA_real_, length(kinds)), kinds))
-  roots <- sqrt(earlier)
-  centre <- colMeans(roots)
-  spread <- pmax(sqrt(colSums(sweep(roots, 2, centre)^2) / (count - 1)), sqrt(step[["noise"]]) / 4)
-  # A period of fewer rows than usual steps further by chance alone.
-  excess <- sqrt(step) - centre - max(0, sqrt(step[["noise"]]) - centre[["noise"]])
-  pt(excess / spread / sqrt(1 + 1 / count), count - 1, lower.tail = FALSE)[kinds]
-}
-
-# Whether each kind of step is beyond the usual, at the `level`.
-is_unusual <- function(step, earlier, level) {
-  kinds <- rownames(step_kinds)
-  largest <- apply(rbind(0 * step, earlier), 2, max)[kinds]
-  gross <- step[kinds] >= pmax(step_kinds$gross, 1.5 * largest)
-  rare <- step_p(step, earlier) <= level & step[kinds] > largest
-  step[kinds] >= step_kinds$least & (gross | rare %in% TRUE)
+# For each kind of step, the chance `p` of one this large, and whether it `is_unusual` at the
+# `level`. This is Student's prediction limit on the square roots of the `earlier` steps, which have
+# a row a period. There is no `p` while they are too few.
+test_step <- function(step, earlier, level) {
+  p <- NA * step
+  if (nrow(earlier) >= learning_periods) {
+    centre <- colMeans(sqrt(earlier))
+    spread <- pmax(apply(sqrt(earlier), 2, sd), sqrt(step[["noise"]]) / 4)
+    # A period of fewer rows than usual steps further by chance alone.
+    excess <- sqrt(step) - centre - max(0, sqrt(step[["noise"]]) - centre[["noise"]])
+    p <- pt(-excess / spread / sqrt(1 + 1 / nrow(earlier)), nrow(earlier) - 1)
+  }
+  largest <- apply(earlier, 2, max, 0)
+  is_rare <- p <= level & step > largest
+  list(p = head(p, -1), is_unusual = step >= c(step_kinds$least, Inf) &
+         (is_rare %in% TRUE | step >= pmax(c(step_kinds$gross, Inf), 1.5 * largest)))
 }
 
 column_effect <- function(step) min(0.5, (step[["shape"]] + step[["missing"]]) / 2)
@@ -162,7 +144,7 @@ column_effect <- function(step) min(0.5, (step[["shape"]] + step[["missing"]]) /
 # starts again there.
 judge_column <- function(sketch, past, anchor, level) {
   is_sound <- vapply(past, function(record) is.null(record$fault), NA)
-  is_normal <- is_sound | vapply(past, function(record) isTRUE(record$normal), NA)
+  is_normal <- is_sound | vapply(past, `[[`, NA, "normal")
   restart <- max(0, which(is_normal & !is_sound))
   recent <- tail(which(is_normal & seq_along(past) >= restart), 3)
   anchor <- anchor %||% sketch
@@ -171,27 +153,22 @@ judge_column <- function(sketch, past, anchor, level) {
                  far = column_step(anchor, sketch))
   if (is.null(level)) return(record)
   sound <- tail(past[is_sound], remembered_periods)
-  usual <- function(part) do.call(rbind, lapply(sound, `[[`, part))
+  usual <- function(part) t(vapply(sound, `[[`, record$step, part))
   earlier <- usual("step")
   # A column whose commonest value comes and goes may well be constant for a period.
-  if (!is.null(earlier)) earlier[, "constant"] <- earlier[, "heap"]
-  step <- record$step
+  earlier[, "constant"] <- earlier[, "heap"]
   # Since the last ordinary period, a column that wanders has had time to go further.
-  gap <- length(past) + 1 - max(0, recent)
-  if (gap > 1 && !is.null(earlier)) {
-    reach <- clamped(colMeans(usual("far")) / pmax(colMeans(earlier), 1e-9), 1, sqrt(gap))
-    step <- step / ifelse(c(step_kinds$wanders, FALSE), reach, 1)
-  }
-  record$p <- min(1, nrow(step_kinds) * min(step_p(step, earlier)))
-  level <- level / nrow(step_kinds)
-  kind <- names(which(is_unusual(step, earlier, level)))[1]
+  reach <- clamped(colSums(usual("far")) / pmax(colSums(earlier), 1e-9), 1,
+                   sqrt(length(past) + 1 - max(0, recent)))
+  step <- record$step / ifelse(c(step_kinds$wanders, FALSE), reach, 1)
+  test <- test_step(step, earlier, level / nrow(step_kinds))
+  record$p <- min(1, nrow(step_kinds) * min(test$p))
+  kind <- names(which(test$is_unusual))[1]
+  if (is.na(kind)) return(record)
   # A step back to the anchor is no fault.
-  is_back <- function() {
-    !any(is_unusual(record$far, earlier, level)) &&
-      (step_kinds[kind, "wanders"] || sum(record$far) < sum(step) / 2)
-  }
-  if (is.na(kind) || is_back()) return(record)
-  c(record, fault = kind, text = format_step(kind, base, sketch))
+  is_back <- !any(test_step(record$far, earlier, level / nrow(step_kinds))$is_unusual) &&
+    (step_kinds[kind, "wanders"] || sum(record$far) < sum(step) / 2)
+  if (is_back) record else c(record, fault = kind, text = format_step(kind, base, sketch))
 }
 
 # A column's record with whether its fault is `costly`, by its replay's `cost`, or else by its size.
@@ -220,7 +197,7 @@ format_step <- function(kind, base, now) {
   }
   if (kind %in% c("novel", "scale", "shape") && numbers) {
     middle <- function(sketch) {
-      paste(format_values(sketch_quantiles(sketch, c(0.1, 0.9)), now$like), collapse = " to ")
+      paste(format_values(ranked_at(sketch$values, c(0.1, 0.9)), now$like), collapse = " to ")
     }
     return(paste0("most values were ", middle(base), " and are now ", middle(now),
                   if (kind == "novel") ", with more decimals than before"))

@@ -34,10 +34,21 @@ add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
       return(add_labels(monitor, reader$sample(Inf), names(monitor$reports)))
     }
   }
-  if (identical(by, settings$by)) unit <- unit %||% if (!is.null(by)) settings$unit
-  periods <- batch_periods(reader, period, by, unit)
+  if (is.null(period) == is.null(by) || (is.null(by) && !is.null(unit))) {
+    abort("Give either `period`, the batch's name, or `by`, the column that names each row's. ",
+          "`unit` goes with `by`.")
+  }
+  if (identical(by, settings$by)) unit <- unit %||% settings$unit
+  periods <- if (is.null(by)) list(names = check_period(period), reader = function(name) reader)
+  periods <- periods %||% column_periods(reader, by, unit, "batch", any_order = TRUE)
+  # A column that names periods is not compared from then on, so its values must not come again.
   if (!is.null(by) && !periods$by %in% c(names(monitor$aside), settings$cluster)) {
-    check_new_periods(periods, monitor$reference$table[[periods$by]])
+    known <- category_text(periods$values) %in% category_text(monitor$reference$table[[periods$by]])
+    if (is.null(unit) && (all(known) || sum(known) > 1)) {
+      abort("`by` names `", by, "`, but the reference has the same values in it, so they are no ",
+            "new periods. To watch its groups one by one, start the monitor with `segment`. If it ",
+            "does name periods, start the monitor with `by` or `ignore`.")
+    }
     monitor$aside[periods$by] <- "period"
   }
   again <- intersect(periods$names, names(monitor$reports))
@@ -46,16 +57,6 @@ add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
   }
   if (length(again) > 0) message("Updated the earlier batch of ", listed(quoted(again)), ".")
   list(monitor = monitor, names = periods$names)
-}
-
-# A column that names periods is not compared from then on, so its values must not come again.
-check_new_periods <- function(periods, known) {
-  again <- category_text(periods$values) %in% category_text(known)
-  if (is.null(periods$unit) && (all(again) || sum(again) > 1)) {
-    abort("`by` names `", periods$by, "`, but the reference has the same values in it, so they ",
-          "are no new periods. To watch its groups one by one, start the monitor with `segment`. ",
-          "If it does name periods, start the monitor with `by` or `ignore`.")
-  }
 }
 
 add_period <- function(monitor, reader, name, replace, threads) {

@@ -41,10 +41,8 @@ with_impact <- function(report, baseline, comparison, settings) {
   report <- with_replay(report, if (!is_logged(baseline)) {
     replay_changes(baseline, comparison, changed, columns$column[columns$partners != ""], settings)
   })
-  weighed <- lapply(comparison$paired, `[`, head(changed, most_ratio_columns))
-  sample <- Map(take, weighed, representative_rows(list(baseline, rows), most_replayed_rows))
-  ratio <- density_ratios(weighed$reference, sample, length(baseline$score))
-  expected <- expected_auc(baseline, rows, ratio)
+  expected <- expected_auc(baseline, rows,
+                           density_ratios(comparison$paired, changed, list(baseline, rows)))
   report$impact <- with_auc(report$impact, "expected_auc", expected)
   report$reasons <- alarm_reasons(report, baseline, rows, attr(expected, "change"))
   with_status(report, length(report$reasons) > 0, is_significant(report) || nrow(report$schema) > 0)

@@ -89,8 +89,10 @@ columns_charts <- function(report, rows) {
   figures <- Map(function(bins, name, named) {
     shares <- rbind(proportions(bins$reference), proportions(bins$current))
     filled <- colSums(shares) > 0
-    page_figure(name, page_bars(shares[, filled, drop = FALSE], bins$label[filled]),
-                if (named) paste0(" ", named_as(report)))
+    caption <- list(page_tag("strong", name), if (named) paste0(" ", named_as(report)))
+    page_tag("figure", page_tag("figcaption", caption),
+             page_bars(shares[, filled, drop = FALSE], bins$label[filled]))
   }, report$bins[names], names, is_named(report)[rows])
-  list(page_key(report$tables$name), page_tag("div", class = "charts", unname(figures)))
+  key <- Map(page_tag, c("span", "span"), report$tables$name, class = paste0("key series", 1:2))
+  list(page_tag("p", unname(key)), page_tag("div", class = "charts", unname(figures)))
 }

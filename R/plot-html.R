@@ -21,7 +21,6 @@ write_page <- function(file, title, body, footer = NULL) {
   check_string(file, "file")
   check_string(title, "title")
   need_package("htmltools", "An HTML page")
-  if (is.character(body)) body <- htmltools::HTML(paste(body, collapse = "\n"))
   style <- c(sprintf(".series%1$d { --series: %2$s; }", 1:7, plot_colours(7)),
              readLines(system.file("page.css", package = "rocrank", mustWork = TRUE)))
   made <- paste0("Made by rocrank ", getNamespaceVersion("rocrank"), ".")
@@ -75,17 +74,6 @@ page_bars <- function(values, labels, text = format_share(values)) {
   page_tag("table", class = "bars", unname(Map(function(label, bars) {
     page_tag("tr", page_tag("th", label, scope = "row"), page_tag("td", bars))
   }, labels, split(bars, col(values)))))
-}
-
-# The names of series, in the colours that page_bars() gives them.
-page_key <- function(names) {
-  page_tag("p", lapply(seq_along(names), function(k) {
-    page_tag("span", class = paste0("key series", k), names[k])
-  }))
-}
-
-page_figure <- function(caption, body, note = NULL) {
-  page_tag("figure", page_tag("figcaption", page_tag("strong", caption), note), body)
 }
 
 page_details <- function(summary, body, class = NULL) {

@@ -29,9 +29,10 @@ deployment <- function(table, learner = ranker_boost) {
        rest = table[-seq_len(2 * size), ], size = size)
 }
 
-model_auc <- function(fit, rows, ...) {
-  empirical_auc(suppressWarnings(predict(fit, rows)), rows$y, ...)
-}
+# As a report does, this also ranks a row with a wild value, to which predict() gives NA.
+model_score <- function(fit, rows) suppressWarnings(rocrank:::model_scores(fit, rows, 1L))
+
+model_auc <- function(fit, rows, ...) empirical_auc(model_score(fit, rows), rows$y, ...)
 
 # The families of one column at a time are enough here, and much quicker than all of them.
 impact_report <- function(case, current) {
@@ -67,7 +68,7 @@ one_fault <- function(case, column) {
   kind <- sample(names(faults), 1)
   broken <- replace(clean, column, list(faults[[kind]](clean[[column]])))
   found <- impact_report(case, broken)
-  scores <- suppressWarnings(lapply(list(clean, broken), predict, object = case$fit))
+  scores <- lapply(list(clean, broken), model_score, fit = case$fit)
   data.frame(kind, column, cost = model_auc(case$fit, clean) - model_auc(case$fit, broken),
              estimate = found$impact$reference_auc - found$impact$replayed_auc,
              possible = found$impact$possible_loss, reasons = toString(found$reasons),

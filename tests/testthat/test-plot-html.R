@@ -2,7 +2,7 @@ skip_if_not_installed("htmltools")
 
 test_that("every part of a page keeps text as text", {
   text <- "<b a='1'>&\""
-  parts <- list(page_note(text), page_key(text), page_figure(text, NULL, text),
+  parts <- list(page_note(text), page_tag("p", text),
                 page_table(setNames(data.frame(text), text)), page_bars(1, text, text),
                 page_details(text, text), page_text(c(text, text)), page_chart(plot(1), text))
   for (part in parts) {
