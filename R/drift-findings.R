@@ -77,13 +77,13 @@ judge_group <- function(groups, settings, levels) {
   # The scores of a broken feed foretell nothing.
   if (any(feeds$alarm)) histories$expected$y <- NA
   lost <- mapply(lost_level, histories, names(histories), least[c(1, 2, 1)], levels[-1])
-  found <- new_findings(names(lost), format_figures(now$figures, lost), closed = c(
+  found <- new_findings(names(lost), format_losses(now$figures, lost), closed = c(
     FALSE, FALSE, isTRUE(gap[["auc"]] > min(-least[["auc"]], lost[["expected"]] / 2))
   ))
   rbind(feeds, volume_finding(groups), found[!is.na(lost), ])
 }
 
-format_figures <- function(figures, gaps) {
+format_losses <- function(figures, gaps) {
   now <- figures["value", ]
   usual <- now - gaps
   c(sprintf("the real AUC is %.3f, where %.3f is usual", as_auc(now[1]), as_auc(usual[1])),
