@@ -89,7 +89,7 @@ with_rare_pooled <- function(input) {
     held <- weighted_counts(codes, length(levels), counts)
     named <- encode_levels(encoder$special[[encoder$names[j]]] %||% character(), levels, 0L)
     rare <- held < min_count() & !seq_along(levels) %in% named
-    if (!any(rare & held > 0)) next
+    if (!any(rare) || min_count() == 1) next
     encoder$levels[[j]] <- pooled_levels(levels, rare, held, encoder$types[j] == "ordered")
     old <- structure(seq_along(levels), levels = levels, class = "factor")
     places <- encode_column(old, "", encoder$types[j], encoder$levels[[j]])
@@ -108,8 +108,10 @@ with_rare_pooled <- function(input) {
   replace(input, "encoder", list(encoder))
 }
 
-# Ordered levels can be pooled only if they lie together. Otherwise they count as missing.
+# Ordered levels can be pooled only if they lie together. Otherwise they count as missing, as do
+# those that no row holds: a subset of a table keeps the levels of the rows that it left out.
 pooled_levels <- function(levels, rare, held, ordered) {
+  if (!any(rare & held > 0)) return(levels[!rare])
   at <- range(which(rare & held > 0))
   kept <- levels[!rare & levels != rare_label]
   if (ordered && !all(rare[at[1]:at[2]])) return(kept)

@@ -197,9 +197,13 @@ term_prototypes <- function(terms, values, columns) {
                  "it needs the levels of `", name, "`, and fewer than ", min_count(), " rows hold ",
                  "some of them")
     }
-    unname(x[0])
+    # A level that no row holds keeps its place, but not its name, unless a term spells that out.
+    unheld <- min_count() > 1 & !levels(x) %in% c(as.character(unique(x)), unlist(lapply(terms, term_text)))
+    unname(`levels<-`(x[0], replace(levels(x), unheld, paste(rare_label, which(unheld)))))
   }, plain, names(plain))
 }
+
+term_text <- function(term) if (is.call(term)) lapply(as.list(term), term_text) else if (is.character(term)) term
 
 gives_value <- function(term, columns, value) {
   plain <- function(x) {

@@ -46,6 +46,7 @@ with_special_kept <- function(columns, special) {
 }
 
 column_type <- function(column) {
+  if (is_bare_number(column)) return("number")
   if (is.ordered(column)) return("ordered")
   if (is.factor(column) || is.character(column) || is_coded(column)) return("category")
   type <- score_type(column)
@@ -63,7 +64,7 @@ predictor_type <- function(column, name) {
 
 new_encoder <- function(columns, source = NULL) {
   check_unique_names(names(columns), names(columns), "x")
-  types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
+  types <- vapply(seq_along(columns), function(j) predictor_type(columns[[j]], names(columns)[j]), "")
   encoder <- list(names = symbol_names(names(columns)), types = types, named = TRUE,
                   labelled = TRUE, levels = unname(Map(predictor_levels, columns, types)))
   encoder$zones <- unlist(lapply(columns[types == "time"], function(x) attr(x, "tzone")[1]))

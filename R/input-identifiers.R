@@ -12,14 +12,15 @@ identifier_reason <- function(parts, name) {
   number_identifier(lapply(parts, as.double), name)
 }
 
+# Most columns are plain measurements, which their first value shows.
 identifier_reasons <- function(columns) {
-  vapply(names(columns), function(name) {
-    column <- columns[[name]]
-    # Most columns are plain measurements, which their first value shows.
-    measured <- is_plain_double(column) && isTRUE(column[1] != trunc(column[1]) & column[1] < 1e9) &&
-      !grepl("date|time", name, ignore.case = TRUE, useBytes = TRUE)
-    if (measured || is.na(column_type(column))) NA_character_ else identifier_reason(list(column), name)
-  }, "")
+  first <- vapply(columns, function(column) if (is_plain_double(column)) column[1] else NA, 0)
+  timed <- grepl("date|time", names(columns), ignore.case = TRUE, useBytes = TRUE)
+  reasons <- setNames(rep(NA_character_, length(columns)), names(columns))
+  for (j in which(timed | is.na(first) | first == trunc(first) | first >= 1e9)) {
+    if (!is.na(column_type(columns[[j]]))) reasons[j] <- identifier_reason(columns[j], names(columns)[j])
+  }
+  reasons
 }
 
 # A learner's input without the identifiers that `y ~ .` or a table of predictors brought in. A row

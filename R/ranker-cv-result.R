@@ -1,5 +1,22 @@
 # The result of ranker_cv(), and its interval.
 
+# As new_cv(), for each group of `by` if there is one.
+each_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
+  if (is.null(input$extra[["by"]])) return(new_cv(input, parts, probe, conf.level, optimism))
+  groups <- group_codes(input$extra$by, "by", sorted = TRUE)
+  Map(function(name, own) {
+    parts <- lapply(parts, function(rows) {
+      rows$extra$index <- match(rows$extra$index, own)
+      kept <- !is.na(rows$extra$index)
+      replace(keep_rows(rows, kept), "fold", list(rows$fold[kept]))
+    })
+    if (!is.null(optimism)) {
+      optimism <- list(rows = keep_rows(optimism$rows, own), samples = take(optimism$samples, own))
+    }
+    with_context(new_cv(keep_rows(input, own), parts, probe, conf.level, optimism), "In the group ", name)
+  }, as.character(groups$values), split(seq_len(input$rows), groups$code))
+}
+
 # `parts` are the rows that each repeat held out, with their predictions as `x`.
 new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
   probe$labels <- input$bits
@@ -17,7 +34,7 @@ new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
     cluster = if (length(parts) > 1 || joined) unit[index],
     censoring_by = held$extra[["censoring_by"]], fold = stacked(function(rows) rows$fold)
   ))
-  if (!is.null(optimism)) optimism$rows$extra[c("cluster", "unit", "index")] <- NULL
+  if (!is.null(optimism)) optimism$rows$extra[c("cluster", "unit", "index", "by")] <- NULL
   held[c("tracked", "single", "validation")] <- list(TRUE, TRUE, list(
     repeats = length(parts), instability = instability(probe), probe = probe, optimism = optimism
   ))

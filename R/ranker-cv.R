@@ -17,6 +17,8 @@
 #' @param cluster `NULL`, or each row's subject, looked up in `data` first. A cluster's rows stay
 #'   together, and the interval allows for their likeness. Without it, so do rows that are copies or
 #'   that share a subject's fixed values.
+#' @param by `NULL`, or each row's group, looked up in `data` first. The models learn from all the
+#'   groups, and are judged in each. To keep it as a predictor too, write `label ~ . + group`.
 #' @param conf.level A number between 0 and 1, for the intervals.
 #' @return A list of class `rocrank_cv`, with the methods of [rocrank-estimates] and `plot()`.
 #' * `auc`: the mean of the folds' AUCs, since pooling the scores of different fits biases it
@@ -28,6 +30,8 @@
 #' * `scores`, `label`, `fold`, `row`: each held-out score, whether its row is positive, its fold,
 #'   and its place in `data`. With `counts`, a row is split among the random folds.
 #' * `weights`, `counts`, `classes`, `dropped`: as given or found.
+#'
+#' With `by`, it is a named list of such results, whose AUCs [auc_test()] compares.
 #' @section Your own learner:
 #' It is called with your formula and the training rows as they are, so any term will do. Only a
 #' label that R's models would misread, being text or having its first value as `positive`, becomes
@@ -73,7 +77,7 @@
 #' compare_estimates(list(full = full, base = validated(case ~ induced + parity)))
 #' @export
 ranker_cv <- function(learner, formula, data, folds = 5, ..., repeats = NULL,
-                      method = c("cv", "optimism"), cluster = NULL, conf.level = 0.95) {
+                      method = c("cv", "optimism"), cluster = NULL, by = NULL, conf.level = 0.95) {
   # As in data |> ranker_cv(learner, formula).
   if (!missing(learner) && is.data.frame(learner) && !missing(formula) && !missing(data)) {
     given <- if (inherits(data, "formula")) list(formula, data) else list(data, formula)
@@ -92,7 +96,7 @@ ranker_cv <- function(learner, formula, data, folds = 5, ..., repeats = NULL,
   if (!random && repeats > 1) abort("`repeats` need random folds. Give `folds` as a number.")
   input <- ignoring(names(settings), learner_input)(
     formula, data, ..., .read = resampled_rows,
-    .extra = c(list(cluster = deferred(cluster)), if (!random) list(folds = ids))
+    .extra = c(deferred_all(cluster, by), if (!random) list(folds = ids))
   )
   input <- without_counts(input, repeats)
   fit <- fitter(input, learn, settings, "threads" %in% ...names())
@@ -129,7 +133,7 @@ cross_validate <- function(input, dealt, fit, conf.level) {
     }
     replace(rows, "x", list(found))
   })
-  new_cv(input, held_out, new_probe(probed, probe, length(probed) - 1), conf.level)
+  each_cv(input, held_out, new_probe(probed, probe, length(probed) - 1), conf.level)
 }
 
 bootstrap_learner <- function(input, fit, repeats, conf.level) {
@@ -145,8 +149,8 @@ bootstrap_learner <- function(input, fit, repeats, conf.level) {
   }, samples, seq_along(samples))
   probe <- spread_rows(input$rows, most_probed_rows)
   probed <- lapply(head(samples, 50), function(sample) sample$x$score[probe])
-  new_cv(input, held_out, new_probe(probed, keep_rows(input, probe), 1), conf.level,
-         list(rows = replace(input, "x", list(fit(input)(input))), samples = samples))
+  each_cv(input, held_out, new_probe(probed, keep_rows(input, probe), 1), conf.level,
+          list(rows = replace(input, "x", list(fit(input)(input))), samples = samples))
 }
 
 # Repeats tell rows apart by their numbers, so a row that stands for several is copied.

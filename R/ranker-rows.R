@@ -71,18 +71,14 @@ stored_label <- function(fit, table) {
 }
 
 is_class_positive <- function(label, classes) {
-  label <- plain_values(label)
-  values <- unique(label)
-  class <- match(as.character(values), classes)
-  class[is.na(class)] <- match(loose_class(values), loose_class(classes))[is.na(class)]
-  # A labelled column's levels are named by its codes.
-  codes <- names(levels(label))
-  if (anyNA(class) && !is.null(codes)) class <- match(codes[values], classes)
+  class <- encode_levels(label, unname(classes), 0L)
+  unknown <- which(class == 0)
+  class[unknown] <- match(loose_class(plain_values(label)[unknown]), loose_class(classes))
   if (anyNA(class)) {
-    abort("The label has ", listed(quoted(values[is.na(class)])), ", but the model's classes are ",
+    abort("The label has ", listed(quoted(unique(label[is.na(class)]))), ", but the model's classes are ",
           listed(quoted(classes)), ". Recode it.")
   }
-  (class == 1)[match(label, values)]
+  class == 1
 }
 
 # Letter case does not matter, and TRUE and FALSE stand for 1 and 0.

@@ -68,10 +68,5 @@ rule_terms.rocrank_tree <- function(fit, columns, threads) {
   rule <- fit$rule
   rule$share <- pmax(rule$share, 1e-100)
   terms <- tree_scores(rule, columns, threads, terms = TRUE)
-  means <- rule$score
-  for (node in rev(which(rule$left > 0))) {
-    children <- rule$left[node] + 0:1
-    means[node] <- weighted.mean(means[children], rule$share[children])
-  }
-  structure(matrix(terms, ncol = length(columns)), constant = means[1])
+  structure(matrix(terms, ncol = length(columns)), constant = rule$score[1])
 }

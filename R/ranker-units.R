@@ -89,19 +89,24 @@ content_units <- function(input) {
   # A user offers a category to be learned, so even a rare one is weak evidence of a subject.
   types <- input$encoder$types %||% vapply(input$x[names(x)], function(x) paste(column_type(x)), "")
   least <- ifelse(types %in% "category", 0.1, 0.1 / length(pilot))
-  tables <- Map(pilot_shares, take(x, pilot), least, list(input$counts[pilot]))
+  sample <- lapply(x, `[`, pilot)
+  ties <- lapply(sample, function(column) tabulate(match(column, column)))
+  # The share of the pairs of rows that agree in each column.
+  agreeing <- vapply(ties, function(ties) sum(ties * (ties - 1)), 0) /
+    max(length(pilot) * (length(pilot) - 1), 1)
+  delayedAssign("tables", Map(pilot_shares, sample, ties, least, list(input$counts[pilot])))
   linked <- function(columns) {
     hashes <- row_hashes(x[columns])
+    if (!anyDuplicated(hashes) && is.null(input$counts)) return(rep(NA_integer_, input$rows))
     group <- match(hashes, hashes)
     size <- weighted_counts(group, input$rows, input$counts)
     first <- which(size > 1)
-    if (length(first) == 0) return(rep(NA_integer_, input$rows))
     chance <- Reduce(`*`, Map(chance_of, take(x[columns], first), tables[columns]))
     match(group, first[is_linked(size[first], chance, total_rows(input))])
   }
   copies <- linked(seq_along(x))
   positive <- is_positive(input)
-  fixed <- fixed_columns(x, positive == (mean(positive) < 0.5), pilot, tables)
+  fixed <- fixed_columns(x, positive == (mean(positive) < 0.5), pilot, tables, agreeing)
   if (is.null(fixed)) return(copies)
   subjects <- linked(fixed)
   joined <- function(unit) mean(duplicated(unit, incomparables = NA))
@@ -123,19 +128,15 @@ neighbours_agreement <- function(input, x, unit) {
   }, 0))
 }
 
-# The distinct `values` of a pilot sample with their `shares`, which are at `least` so much, and the
-# share of its pairs of rows that are `agreeing`.
-pilot_shares <- function(column, least, counts) {
-  codes <- match(column, column)
-  ties <- tabulate(codes)
-  first <- which(ties > 0)
-  shares <- if (is.null(counts)) ties / length(codes) else sum_by_code(counts, codes) / sum(counts)
+# The distinct `values` of a pilot sample with their `shares`, which are at `least` so much. `ties`
+# has the number of rows with a value at its first row, and 0 at its others.
+pilot_shares <- function(column, ties, least, counts) {
+  shares <- if (is.null(counts)) ties else sum_by_code(counts, match(column, column))
+  values <- column[which(ties > 0)]
   # Two measurements seldom agree in six digits, however often this one is repeated.
-  common <- first[ties[first] > 1]
-  precise <- common[which(abs(column[common] / signif(column[common], 5) - 1) > 1e-9)]
-  shares[precise] <- shares[precise] / 20
-  list(values = column[first], least = least, shares = shares[first],
-       agreeing = sum(ties[common] * (ties[common] - 1)) / max(length(codes) * (length(codes) - 1), 1))
+  precise <- which(ties[ties > 0] > 1 & abs(values / signif(values, 5) - 1) > 1e-9)
+  shares <- shares[ties > 0] / sum(shares)
+  list(values = values, least = least, shares = replace(shares, precise, shares[precise] / 20))
 }
 
 chance_of <- function(column, table) {
@@ -148,13 +149,11 @@ is_linked <- function(size, chance, rows) size - 1 >= 10 * rows * chance & size^
 
 # The columns that seem fixed within a subject, or NULL. The search starts from each column whose
 # values repeat, the most varied first, until its `steps` are spent.
-fixed_columns <- function(x, rarer, pilot, tables) {
+fixed_columns <- function(x, rarer, pilot, tables, agreeing) {
   rows <- length(x[[1]])
-  agreeing <- vapply(tables, `[[`, 0, "agreeing")
-  starts <- order(agreeing)
-  starts <- starts[agreeing[starts] * rows >= 0.25 & agreeing[starts] < 0.25]
+  starts <- which(agreeing * rows >= 0.25 & agreeing < 0.25)
   best <- list(share = least_flattery, steps = 0)
-  for (start in starts) {
+  for (start in starts[order(agreeing[starts], method = "radix")]) {
     if (best$steps >= most_search_steps) break
     best <- grown_columns(x, rarer, start, pilot, tables, agreeing, best)
   }

@@ -13,8 +13,7 @@
 #' Categories that fewer than 5 rows hold, or 5 clusters, become one category, `other (rare)`. Their
 #' names are not stored, so any category that the model does not know is scored as that one. Rare
 #' levels of an ordered factor are pooled if they are neighbours, and otherwise count as missing.
-#' Levels of an ordered factor that no row holds keep their place in the order.
-#' `options(rocrank.min_count = 1)` keeps every category.
+#' A level that no row holds is forgotten too. `options(rocrank.min_count = 1)` keeps every category.
 #' @section Terms:
 #' A term of the formula may call only these functions of R, each of which works row by row:
 #'

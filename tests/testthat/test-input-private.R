@@ -133,3 +133,17 @@ test_that("the shell's models, states, pages and JSON keep no one's values", {
   expect_private(run("monitor", files[c("state", "new")], "--period", "next", "--json"))
   expect_private(readRDS(files[["state"]]))
 })
+
+test_that("a level that no row holds is not stored, and the others keep their meaning", {
+  set.seed(1)
+  grade <- ordered(sample(c("low", "high"), 300, TRUE), c("low", "CANARY", "high", "top"))
+  rows <- data.frame(grade, y = runif(300) < ifelse(grade == "high", 0.8, 0.2))
+  for (formula in c(y ~ grade, y ~ as.integer(grade), y ~ I(grade > "low" & grade < "top"))) {
+    for (learn in lapply(learner_names(), check_learner)) {
+      fit <- learn(formula, rows)
+      expect_length(grepRaw("CANARY", serialize(fit, NULL), fixed = TRUE), 0)
+      expect_equal(empirical_auc(predict(fit, rows), rows$y), empirical_auc(grade, rows$y))
+    }
+  }
+  expect_warning(predict(ranker_tree(y ~ grade, rows), data.frame(grade = "CANARY")), "not seen")
+})

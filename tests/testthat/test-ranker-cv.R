@@ -206,3 +206,27 @@ test_that("`threads` goes only to a learner that can take it", {
   expect_equal(cv(first), mtcars$mpg)
   expect_equal(cv(function(x, label, threads) function(rows) threads + rows[[1]]), mtcars$mpg + 1)
 })
+
+test_that("`by` judges the same fits in each group", {
+  set.seed(1)
+  rows <- data.frame(x = rnorm(600), site = c("north", "south"), id = sample(200, 600, TRUE))
+  rows$y <- runif(600) < plogis(ifelse(rows$site == "north", 3, 0.3) * rows$x)
+  logistic <- function(formula, data) glm(formula, binomial, data)
+  validated <- function(...) with_own_seed(ranker_cv(logistic, y ~ x, rows, ...), 1)
+  for (repeats in 1:2) {
+    whole <- as.data.frame(validated(repeats = repeats))
+    groups <- validated(by = site, repeats = repeats)
+    expect_named(groups, c("north", "south"))
+    south <- whole[rows$site[whole$row] == "south", ]
+    expect_equal(as.data.frame(groups$south), south, ignore_attr = TRUE)
+    expect_equal(groups$south$auc,
+                 mean(sapply(split(south, south$fold), function(f) auc_by_ranks(f$score, f$label))))
+    expect_lt(auc_test(groups)$p.value, 1e-6)
+    expect_s3_class(empirical_calibration(groups), "rocrank_calibration")
+  }
+  expect_named(validated(by = site, cluster = id), names(groups))
+  corrected <- validated(by = site, method = "optimism", repeats = 20)
+  expect_equal(corrected$north$apparent, with(rows[rows$site == "north", ], auc_by_ranks(x, y)))
+  expect_refusal(compare_estimates(groups), "labels")
+  expect_refusal(validated(by = y), "both classes")
+})

@@ -62,12 +62,12 @@ static void add_shard(void *context, size_t shard, size_t worker) {
 }
 
 /* A tree needs one new histogram a split, so the leaf just made names the free one. */
-static moments *add_up(struct grower *g, const uint64_t *set, size_t rows) {
+static moments *add_up(struct grower *g, const uint64_t *set, size_t rows, moments *parent) {
   const struct bins *binned = g->search.binned;
   moments *histogram = g->histograms + g->new_leaf * g->search.first_slot[binned->width];
   g->set = set;
   each_shard(g, (double)(rows * (binned->width + 8)), add_shard, g);
-  collect_sums(binned, g->search.first_slot, g->sums, g->workers, histogram);
+  collect_sums(binned, g->search.first_slot, g->sums, g->workers, histogram, parent);
   return histogram;
 }
 
@@ -80,7 +80,7 @@ static void plant(struct grower *g) {
   }
   memset(g->leaf_of_row, 0, g->words * WORD_ROWS);
   g->new_leaf = 0;
-  moments *histogram = add_up(g, g->bag, binned->rows);
+  moments *histogram = add_up(g, g->bag, binned->rows, NULL);
   g->leaves[0] = (struct leaf){.total = histogram[first_slot[1] - 1],
                                .least = -LONGEST_STEP,
                                .most = LONGEST_STEP,
@@ -110,9 +110,8 @@ static void search_sides(struct grower *g, struct leaf *sides[2]) {
     for (size_t side = 0; side < 2; side++)
       counts[side] += g->partings[shard].counts[side];
   const bool smaller = counts[1] < counts[0];
-  sides[smaller]->histogram = add_up(g, g->sides[smaller], counts[smaller]);
-  subtract_histogram(sides[!smaller]->histogram, sides[smaller]->histogram,
-                     g->search.first_slot[g->search.binned->width]);
+  sides[smaller]->histogram =
+      add_up(g, g->sides[smaller], counts[smaller], sides[!smaller]->histogram);
   find_split(&g->search, sides[0]);
   find_split(&g->search, sides[1]);
 }

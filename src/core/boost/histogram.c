@@ -94,10 +94,10 @@ void add_to_sums(const struct bins *binned, const struct gradient *gradient, con
 }
 
 void collect_sums(const struct bins *binned, const size_t *first_slot, moments *sums,
-                  size_t workers, moments *histogram) {
+                  size_t workers, moments *restrict histogram, moments *restrict parent) {
   for (size_t j = 0; j < binned->width; j++) {
-    const size_t bins = first_slot[j + 1] - first_slot[j];
-    moments *own = sums + j * COLUMN_SLOTS, *running = histogram + first_slot[j], sum = 0;
+    const size_t first = first_slot[j], bins = first_slot[j + 1] - first;
+    moments *own = sums + j * COLUMN_SLOTS, sum = 0;
     for (size_t worker = 1; worker < workers; worker++) {
       moments *other = own + worker * binned->pitch * COLUMN_SLOTS;
       for (size_t b = 0; b < bins; b++)
@@ -105,21 +105,11 @@ void collect_sums(const struct bins *binned, const size_t *first_slot, moments *
       memset(other, 0, bins * sizeof *other);
     }
 #pragma GCC unroll 4
-    for (size_t b = 0; b < bins; b++)
-      running[b] = sum += own[b];
+    for (size_t b = 0; b < bins; b++) {
+      histogram[first + b] = sum += own[b];
+      if (parent != NULL)
+        parent[first + b] -= sum;
+    }
     memset(own, 0, bins * sizeof *own);
   }
-}
-
-void subtract_histogram(moments *whole, const moments *part, size_t slots) {
-  typedef moments pair __attribute__((vector_size(16)));
-  size_t k = 0;
-  for (pair a, b; k + 2 <= slots; k += 2) {
-    memcpy(&a, whole + k, sizeof a);
-    memcpy(&b, part + k, sizeof b);
-    a -= b;
-    memcpy(whole + k, &a, sizeof a);
-  }
-  if (k < slots)
-    whole[k] -= part[k];
 }

@@ -33,10 +33,9 @@ static inline moments round_moments(struct derivatives d, double weight) {
 void add_to_sums(const struct bins *binned, const struct gradient *gradient, const uint64_t *set,
                  size_t from, size_t to, bool avx2, moments *sums);
 
-/* Empties the bare sums of some workers, which lie end to end, into a leaf's histogram. */
+/* Empties the bare sums of some workers, which lie end to end, into a leaf's histogram, and takes
+ * that out of its parent's unless that is NULL. */
 void collect_sums(const struct bins *binned, const size_t *first_slot, moments *sums,
-                  size_t workers, moments *histogram);
-
-void subtract_histogram(moments *whole, const moments *part, size_t slots);
+                  size_t workers, moments *restrict histogram, moments *restrict parent);
 
 #endif

@@ -11,7 +11,7 @@ enum { SAMPLE_ROWS = 1 << 16, BLOCK_ROWS = 512, LANES = 8, EXACT_POWERS = 22 };
 
 /* Powers of ten up to 10^22 are exact, so the result is the double nearest to the decimal. */
 static double round_to_power(double x, int exponent) {
-  const double power = pow(10, fabs((double)exponent));
+  const double power = __builtin_powi(10, exponent < 0 ? -exponent : exponent);
   return exponent < 0 ? round(x * power) / power : round(x / power) * power;
 }
 

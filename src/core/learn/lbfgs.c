@@ -4,11 +4,11 @@
 #include <string.h>
 
 enum { MEMORY = 32, MOST_STEPS = 200, MOST_SHORTENINGS = 12, SHORTENING = 3 };
-static const double SUFFICIENT = 1e-4;
+static const double SUFFICIENT = 1e-4, FIRST_FIRMNESS = 0.05;
 
 struct descent {
   const struct ridge_problem *problem;
-  double firmness;
+  double ridge, firmness; /* the latter turns `stiffness` into the diagonal of the Hessian */
   size_t stored;
   double *moves, *changes; /* of x and of the gradient: the last MEMORY, in a ring */
   double overlaps[MEMORY];
@@ -27,13 +27,13 @@ static void add_multiple(double *x, double times, const double *y, size_t size) 
     x[k] += times * y[k];
 }
 
-static double value_at(const struct ridge_problem *p, const double *x) {
-  return p->loss(p->context, x) + p->ridge * dot(x, x, p->size) / 2;
+static double value_at(const struct descent *d, const double *x) {
+  return d->problem->loss(d->problem->context, x) + d->ridge * dot(x, x, d->problem->size) / 2;
 }
 
-static void gradient_at(const struct ridge_problem *p, const double *x, double *gradient) {
-  p->gradient(p->context, gradient);
-  add_multiple(gradient, p->ridge, x, p->size);
+static void gradient_at(const struct descent *d, const double *x, double *gradient) {
+  d->problem->gradient(d->problem->context, gradient);
+  add_multiple(gradient, d->ridge, x, d->problem->size);
 }
 
 /* The two-loop recursion, around a diagonal guess at the Hessian. */
@@ -48,7 +48,7 @@ static void choose_direction(struct descent *d) {
     add_multiple(d->direction, -shares[at], d->changes + at * size, size);
   }
   for (size_t k = 0; k < size; k++)
-    d->direction[k] /= d->problem->ridge + d->firmness * d->problem->stiffness[k];
+    d->direction[k] /= d->ridge + d->firmness * d->problem->stiffness[k];
   for (size_t age = oldest; age < d->stored; age++) {
     const size_t at = age % MEMORY;
     const double back = dot(d->changes + at * size, d->direction, size) / d->overlaps[at];
@@ -64,7 +64,7 @@ static double search_line(const struct descent *d, const double *x, double value
   for (size_t k = 0; slope < 0 && k < MOST_SHORTENINGS; k++, length /= SHORTENING) {
     memcpy(d->trial, x, size * sizeof *x);
     add_multiple(d->trial, length, d->direction, size);
-    const double tried = value_at(d->problem, d->trial);
+    const double tried = value_at(d, d->trial);
     if (tried <= value + SUFFICIENT * length * slope)
       return tried;
   }
@@ -75,7 +75,7 @@ static double search_line(const struct descent *d, const double *x, double value
 static void take_step(struct descent *d, double *x) {
   const struct ridge_problem *p = d->problem;
   double *fresh = d->direction, overlap = 0, plain = 0, stiff = 0;
-  gradient_at(p, d->trial, fresh);
+  gradient_at(d, d->trial, fresh);
   for (size_t k = 0; k < p->size; k++) {
     const double move = d->trial[k] - x[k];
     overlap += move * (fresh[k] - d->gradient[k]);
@@ -90,16 +90,18 @@ static void take_step(struct descent *d, double *x) {
     }
     d->overlaps[at] = overlap;
   }
-  const double bend = overlap - p->ridge * plain;
+  const double bend = overlap - d->ridge * plain;
   d->firmness = bend > 0 && stiff > 0 ? bend / stiff : d->firmness / 2;
   memcpy(x, d->trial, p->size * sizeof *x);
   memcpy(d->gradient, fresh, p->size * sizeof *fresh);
 }
 
-struct descent *new_descent(struct job *job, size_t size, double firmness) {
+struct descent *new_descent(struct job *job, const struct ridge_problem *problem) {
+  const size_t size = problem->size;
   double *memory = job_alloc(job, (2 * MEMORY + 3) * size, sizeof *memory);
   struct descent *d = job_alloc(job, 1, sizeof *d);
-  *d = (struct descent){.firmness = firmness,
+  *d = (struct descent){.problem = problem,
+                        .firmness = FIRST_FIRMNESS,
                         .gradient = memory,
                         .direction = memory + size,
                         .trial = memory + 2 * size,
@@ -108,22 +110,17 @@ struct descent *new_descent(struct job *job, size_t size, double firmness) {
   return d;
 }
 
-void descent_forget(struct descent *d, double firmness) {
-  d->firmness = firmness;
-  d->stored = 0;
-}
-
-void lbfgs_minimise(struct descent *d, const struct ridge_problem *problem, double *x) {
-  d->problem = problem;
-  double value = value_at(problem, x);
-  gradient_at(problem, x, d->gradient);
+void lbfgs_minimise(struct descent *d, double ridge, double *x) {
+  d->ridge = ridge;
+  double value = value_at(d, x);
+  gradient_at(d, x, d->gradient);
   for (size_t step = 0, slow = 0; step < MOST_STEPS && slow < 2; step++) {
     choose_direction(d);
     const double next = search_line(d, x, value);
     if (!(next < value))
       break;
     take_step(d, x);
-    slow = value - next < problem->tolerance ? slow + 1 : 0;
+    slow = value - next < d->problem->tolerance ? slow + 1 : 0;
     value = next;
   }
 }

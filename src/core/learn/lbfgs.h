@@ -6,7 +6,6 @@
 
 struct ridge_problem {
   size_t size;
-  double ridge;
   const double *stiffness; /* roughly proportional to the diagonal of the loss's Hessian */
   double tolerance;        /* stops after two steps that each gain less */
   double (*loss)(void *context, const double *x);
@@ -14,15 +13,10 @@ struct ridge_problem {
   void *context;
 };
 
-/* What has been learned of the curvature. It carries over from one problem to a similar one. */
-struct descent;
-
-/* `firmness` is a guess at the factor from `stiffness` to the diagonal. */
-struct descent *new_descent(struct job *job, size_t size, double firmness);
-
-void descent_forget(struct descent *descent, double firmness);
+/* What has been learned of the curvature. It carries over from one ridge to the next. */
+struct descent *new_descent(struct job *job, const struct ridge_problem *problem);
 
 /* Moves x to a local minimum. */
-void lbfgs_minimise(struct descent *descent, const struct ridge_problem *problem, double *x);
+void lbfgs_minimise(struct descent *descent, double ridge, double *x);
 
 #endif

@@ -8,17 +8,16 @@
 #include "linear/smooth.h"
 #include "sort/sort.h"
 
-/* The curvature learned from one fold model's rows would tell another about its held-out labels. So
- * each has its own memory, or with very many coefficients they share one that is wiped. */
-enum { MOST_REMEMBERED = 1000, PATIENCE = 2 };
-static const double FIRST_FIRMNESS = 0.05;
+enum { PATIENCE = 2 };
 
 struct maximisation {
   struct job *job;
   const struct linear_plan *plan;
   struct model_matrix matrix;
   struct smoother smoother;
-  struct descent **descents; /* of each fold model, and then of the one on all rows */
+  /* Of each fold model, and then of the one on all rows. The curvature that one has learned would
+   * tell another about its held-out labels. */
+  struct descent **descents;
   double *weights, *scores, *pulls, *stiffness, *stretched;
 };
 
@@ -48,16 +47,7 @@ static void solve(struct maximisation *c, size_t model, double ridge, double *x)
   const struct training *data = &c->plan->data;
   for (size_t i = 0; i < data->table.rows; i++)
     c->weights[i] = is_held_out(data, model, i) ? 0 : row_weight(data, i);
-  const struct ridge_problem problem = {c->plan->terms.coefficient_count,
-                                        ridge,
-                                        c->stiffness,
-                                        c->plan->tolerance,
-                                        loss_at,
-                                        loss_gradient,
-                                        c};
-  if (problem.size > MOST_REMEMBERED)
-    descent_forget(c->descents[model], FIRST_FIRMNESS);
-  lbfgs_minimise(c->descents[model], &problem, x);
+  lbfgs_minimise(c->descents[model], ridge, x);
 }
 
 /* The unsmoothed W of a fold model's held-out rows, whose scores it writes. */
@@ -80,16 +70,8 @@ static double held_w(struct maximisation *c, size_t model, const double *x, doub
     cells[distinct - 1].of[bit_at(data->positive, rows[k].row)] += row_weight(data, rows[k].row);
   }
   const double w = cells_w(&c->plan->phi, cells, distinct);
-  job_free(c->job, rows);
-  job_free(c->job, cells);
+  job_free_since(c->job, rows);
   return w;
-}
-
-/* Blurring costs W about 1 / scale^2, so the best scale goes as the ridge to the power -1/4. */
-static void spread(double *x, size_t size, double fall) {
-  const double factor = sqrt(sqrt(fall));
-  for (size_t k = 0; k < size; k++)
-    x[k] *= factor;
 }
 
 static void choose_ridge(struct maximisation *c, struct linear_fit *fit) {
@@ -101,12 +83,13 @@ static void choose_ridge(struct maximisation *c, struct linear_fit *fit) {
   for (size_t i = 0; i < rows; i++)
     held_out[i] = NAN;
   for (size_t r = 0, best = 0; r < plan->ridge_count && r <= best + PATIENCE; r++) {
+    /* Blurring costs W about 1 / scale^2, so the best scale goes as the ridge to the power -1/4. */
+    for (size_t k = 0; r > 0 && k < models * size; k++)
+      x[k] *= sqrt(sqrt(plan->ridges[r - 1] / plan->ridges[r]));
     fit->held_w[r] = 0;
     for (size_t m = 0; m < models; m++) {
       const double done = (double)(r * models + m) / (double)((plan->ridge_count + 1) * models);
       job_stage(c->job, done, done);
-      if (r > 0)
-        spread(x + m * size, size, plan->ridges[r - 1] / plan->ridges[r]);
       solve(c, m, plan->ridges[r], x + m * size);
       fit->held_w[r] += held_w(c, m, x + m * size, held_out) / (double)models;
     }
@@ -132,13 +115,13 @@ void fit_linear(struct job *job, const struct linear_plan *plan, struct linear_f
   c.stiffness = job_alloc(job, size, sizeof *c.stiffness);
   c.stretched = job_alloc(job, size, sizeof *c.stretched);
   c.descents = job_alloc(job, models + 1, sizeof(struct descent *));
+  const struct ridge_problem problem = {size,    c.stiffness,   plan->tolerance,
+                                        loss_at, loss_gradient, &c};
   for (size_t m = 0; m <= models; m++)
-    c.descents[m] =
-        m > 0 && size > MOST_REMEMBERED ? c.descents[0] : new_descent(job, size, FIRST_FIRMNESS);
+    c.descents[m] = new_descent(job, &problem);
   matrix_mean_squares(&c.matrix, &plan->data, fit->squares);
   stretch(plan, stretch(plan, fit->squares, c.stiffness), c.stiffness);
 
-  fit->ridges_tried = 0;
   fit->best = models > 0 ? 0 : plan->ridge_count - 1;
   if (models > 0)
     choose_ridge(&c, fit);

@@ -35,7 +35,7 @@ struct search {
   bool missing_left;
 };
 
-static void weigh(struct search *s, struct sides left, size_t place, bool missing_left) {
+ALWAYS_INLINE void weigh(struct search *s, struct sides left, size_t place, bool missing_left) {
   const struct sides right = sides_minus(s->total, left);
   if (weight_of(left) < s->rules->least || weight_of(right) < s->rules->least)
     return;
@@ -70,18 +70,19 @@ static struct search rare_code(struct search s, const struct sides *bins, size_t
 }
 
 /* The best cut along some bins, with the missing values on either side. */
-static struct search best_cut(struct search s, const struct sides *bins, const uint8_t *order,
-                              size_t count) {
+ALWAYS_INLINE struct search best_cut(struct search s, const struct sides *bins,
+                                     const uint8_t *order, size_t count) {
   const struct sides missing = bins[BIN_MISSING];
+  const bool has_missing = weight_of(missing) > 0;
   struct sides left = {{0, 0}};
   consider(&s, missing, 0, true);
   for (size_t k = 1; k < count; k++) {
     left = sides_plus(left, bins[order[k - 1]]);
     consider(&s, left, k, false);
-    if (weight_of(missing) > 0)
+    if (has_missing)
       consider(&s, sides_plus(left, missing), k, true);
   }
-  if (weight_of(missing) == 0)
+  if (!has_missing)
     s.missing_left = 2 * weight_of(s.best.left) > s.weight;
   return s;
 }
