@@ -13,8 +13,11 @@ learn_boost <- function(input, settings) {
   } else {
     constant_start(input)
   }
+  sums <- level_sums(input$training)
+  held <- if (validated) seq_len(input$training$held_folds) else 0
+  values <- Map(level_values_of, sums, rep(held, each = length(sums)))
   grown <- lapply(learners, function(learner) {
-    boost_trees(input, settings, learner, if (learner$started) start$scores)
+    boost_trees(input, settings, learner, values, if (learner$started) start$scores)
   })
   shares <- blend_shares(grown, settings$phi, input)
   kept <- shares > 0
@@ -22,7 +25,7 @@ learn_boost <- function(input, settings) {
   scores <- coarse_scores(if (validated) aligned_folds(scores, input) else scores)
   start <- shrunk_start(start$rule, shares[1], input)
   list(input = input, held_out = if (validated) scores, scores = if (!validated) scores,
-       rule = boost_rule(input, start, grown[kept], shares[kept]),
+       rule = boost_rule(input, start, values, grown[kept], shares[kept]),
        styles = base_learner_table(learners, grown, shares, input),
        history = if (validated) lapply(grown, `[[`, "w"))
 }
@@ -157,31 +160,30 @@ cautious_line <- function(scores, input) {
   c(intercept = base_logit(input) - slope * mean(scores, na.rm = TRUE), slope = slope)
 }
 
-boost_trees <- function(input, settings, learner, start = NULL) {
+boost_trees <- function(input, settings, learner, values, start) {
   learner$monotone <- if (any(settings$monotone != 0)) settings$monotone
   .Call(C_boost_fit, list(
     data = input$training, learner = learner, start = start, base = base_logit(input),
     phi = phi_on_auc_scale(settings$phi, input), emphasis = phi_emphasis(settings$phi),
     convincing = convincing_w(settings$phi, input), key = draw_key(), threads = input$threads,
-    progress = progress_label("Boosting")
+    level_values = lapply(values, `[[`, "by_fold"), progress = progress_label("Boosting")
   ))
 }
 
 # The rule of the trees that `grown` holds for each base learner, weighted by `shares`.
-boost_rule <- function(input, start, grown, shares) {
+boost_rule <- function(input, start, values, grown, shares) {
   models <- max(1, input$training$held_folds)
   join <- function(part) unlist(lapply(unname(grown), `[[`, part))
   weighted <- function(part) Map(`*`, lapply(unname(grown), `[[`, part), shares / models)
   feature <- join("feature")
-  features <- grown[[1]]
-  used <- which(tabulate(feature, length(features$cuts)) > 0)
+  used <- which(tabulate(feature, length(values)) > 0)
   columns <- (used - 1L) %% length(input$x) + 1L
-  pad <- function(values, slots) if (slots > 0) c(values, double(slots - length(values)))
+  pad <- function(own, slots) if (slots > 0) c(own$stored, double(slots - length(own$stored)))
   # Twice the log-likelihood that a term of the start gains is about its variance times the
   # information, which puts it on the scale of the trees' gains.
   start_gains <- start$importance^2 * information(input$training$classes)
-  list(start = start, columns = columns, cuts = features$cuts[used],
-       level_values = Map(pad, features$level_values[used], level_slots(input$encoder)[columns]),
+  list(start = start, columns = columns, cuts = grown[[1]]$cuts[used],
+       level_values = Map(pad, values[used], level_slots(input$encoder)[columns]),
        sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used),
        bin = join("bin"), moves_missing = join("moves_missing"), values = unlist(weighted("values")),
        importance = Reduce(`+`, weighted("gains"), start_gains))

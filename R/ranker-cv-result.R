@@ -13,7 +13,8 @@ each_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
     if (!is.null(optimism)) {
       optimism <- list(rows = keep_rows(optimism$rows, own), samples = take(optimism$samples, own))
     }
-    with_context(new_cv(keep_rows(input, own), parts, probe, conf.level, optimism), "In the group ", name)
+    tryCatch(new_cv(keep_rows(input, own), parts, probe, conf.level, optimism),
+             rocrank_error = function(e) abort("In the group ", name, ": ", conditionMessage(e)))
   }, as.character(groups$values), split(seq_len(input$rows), groups$code))
 }
 

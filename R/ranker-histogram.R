@@ -110,28 +110,6 @@ fit_histogram <- function(input, settings) {
              shrink = learned$rule$shrink, selection = learned$selection, scores = learned$scores)
 }
 
-# The model that the rows behind a table of cells would give. `breaks` are from check_breaks(), with
-# cuts for every number. `bins` has each column's bin of each cell, as in `examples` above.
-# `positives` and `negatives` are whole counts.
-histogram_of_cells <- function(encoder, breaks, bins, positives, negatives, classes, shrink = NULL,
-                               response = NULL, dropped = 0, threads = 1L) {
-  stand_in <- function(bin, cuts, type) {
-    bin <- replace(as.integer(bin), bin == 0, NA)
-    switch(type, category = bin, ordered = as.double(bin), logical = bin - 1, c(-Inf, cuts)[bin])
-  }
-  counts <- as.double(c(positives, negatives))
-  used <- which(counts > 0)
-  columns <- setNames(Map(stand_in, bins, breaks, encoder$types), encoder$names)
-  input <- list(x = take(columns, (used - 1) %% length(positives) + 1), rows = length(used),
-                bits = pack_bits(used <= length(positives)), counts = counts[used],
-                encoder = encoder, classes = classes, response = response, dropped = dropped,
-                direction = "higher", threads = threads)
-  settings <- histogram_settings(shrink = shrink, has_breaks = TRUE)
-  settings$breaks <- breaks
-  # The stand-ins are not the training rows.
-  `[[<-`(fit_histogram(with_rare_pooled(input), settings), "sketch", NULL)
-}
-
 # Keeps the axes and cuts that the chain uses. Without shrinkage only the finest cells score.
 stored_histogram <- function(axes, units, trial) {
   cells <- trial$cells
@@ -185,51 +163,31 @@ rule_importance.rocrank_histogram <- function(fit) {
   replace(double(length(fit$encoder$names)), fit$rule$columns, fit$rule$importance)
 }
 
+# C checks the chain, and the bins and places of the cells, as it reads them.
 #' @export
 check_rule.rocrank_histogram <- function(fit) {
   rule <- fit$rule
-  settings <- fit$settings
-  options <- settings[names(settings) != "breaks"]
-  validate_grid(rule, fit$encoder) && validate_cells(rule) && all(
+  breaks <- fit$settings$breaks
+  options <- fit$settings[names(fit$settings) != "breaks"]
+  rule_scores(fit, no_rows(fit$encoder), 1)
+  category <- fit$encoder$types[rule$columns] == "category"
+  all(
     identical(do.call(histogram_settings, options, quote = TRUE), options),
+    length(breaks) %in% c(0, length(fit$encoder$names)),
+    vapply(c(Filter(length, breaks), rule$cuts), is_ascending, NA),
+    is_index(rule$columns, length(fit$encoder$names)), vapply(rule$depths, is_index, NA, most_levels),
+    lengths(rule$depths) == lengths(ifelse(category, fit$encoder$levels[rule$columns], rule$cuts)),
+    seq_along(rule$columns) %in% rule$step_axis, is_flags(rule$has_missing, length(rule$columns)),
+    validate_importance(rule$importance, length(rule$columns)),
+    is_rate(rule$score), length(rule$score) == length(rule$parent), rule$steps[1] == 0,
+    (rule$parent < seq_along(rule$parent) & rule$steps > rule$steps[rule$parent])[-1],
     are_strata_of(rule$score[finest_cells(rule)], fit),
-    is.null(settings$breaks) || length(settings$breaks) == length(fit$encoder$names),
-    vapply(settings$breaks, function(cuts) is.null(cuts) || is_ascending(cuts), NA),
-    is_index(rule$level, most_levels), length(rule$level) == 1,
-    is_number_within(rule$shrink, 0, Inf), is.data.frame(fit$selection),
-    vapply(fit$selection, is.numeric, NA), c("level", "criterion") %in% names(fit$selection)
+    is_number_within(rule$level, 1, most_levels), is_number_within(rule$shrink, 0, Inf),
+    is.data.frame(fit$selection), vapply(fit$selection[c("level", "criterion")], is.numeric, NA)
   )
 }
 
 # Each distinct score of the occupied cells or the leaves is one stratum.
 are_strata_of <- function(scores, fit) {
   identical(head(sort(unique(scores), decreasing = TRUE), -1), fit$strata$cuts)
-}
-
-validate_grid <- function(rule, encoder) {
-  width <- length(rule$columns)
-  category <- encoder$types[rule$columns] == "category"
-  all(
-    is_index(rule$columns, length(encoder$names)), is.list(rule$cuts), is.list(rule$depths),
-    lengths(rule[c("cuts", "depths", "examples", "has_missing", "importance")]) == width,
-    vapply(rule$cuts, is_ascending, NA), vapply(rule$depths, is_index, NA, most_levels),
-    lengths(rule$depths) == lengths(ifelse(category, encoder$levels[rule$columns], rule$cuts)),
-    is_index(rule$step_axis, width), is_index(rule$step_level, most_levels),
-    length(rule$step_axis) == length(rule$step_level), seq_len(width) %in% rule$step_axis,
-    is_flags(rule$has_missing),
-    is.double(rule$importance), is.finite(rule$importance), rule$importance >= 0
-  )
-}
-
-validate_cells <- function(rule) {
-  count <- length(rule$score)
-  examples <- max(lengths(rule$examples), 1)
-  all(
-    count > 0, is_rate(rule$score), lengths(rule[c("parent", "steps", "example")]) == count,
-    is.list(rule$examples), lengths(rule$examples) == examples,
-    unlist(Map(is_index, rule$examples, lengths(rule$depths) + 1, 0)),
-    is_index(rule$parent, pmax(seq_len(count) - 1, 1)), is_index(rule$example, examples),
-    is_index(rule$steps, length(rule$step_axis), 0), rule$steps[1] == 0,
-    (rule$steps > rule$steps[rule$parent])[-1]
-  )
 }

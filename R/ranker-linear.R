@@ -18,13 +18,9 @@
 #' `phi` that is the AUC. Unlike logistic regression, it spends nothing on getting probabilities
 #' right, gives an outlier no more pull than any other row, and can favour the top of the list.
 #'
-#' @param formula A formula such as `label ~ .`; or the predictors, as a data frame or matrix.
-#' @param data A data frame; or, after the predictors, the label of each row.
 #' @param phi A score-generating function: see [phi].
 #' @param degree A whole number from 1 to 10. The terms are all products of up to that many numeric
 #'   predictors.
-#' @param ... `weights`, `counts`, `subset`, `positive`, `na.rm` and `threads`: see
-#'   [rocrank-arguments]. And `cluster`, the subject of each row: see [rocrank-models].
 #' @param ridge `NULL`, to choose the penalty by cross-validation, or a number above 0.
 #' @inheritParams ranker_histogram
 #' @return A model of class `rocrank_linear`, for [predict()][predict.rocrank_ranker], `coef()`,
@@ -135,7 +131,7 @@ validate_linear_rule <- function(rule, encoder) {
       is.list(rule$effects), identical(lengths(rule$effects), level_slots(encoder)),
       rule$scale > 0, rule$lower <= rule$upper,
       abs(c(rule$lower, rule$upper) - rule$centre) / rule$scale < 1e15,
-      validate_importance(rule$importance, encoder),
+      validate_importance(rule$importance, length(encoder$names)),
       is.double(linear_scores(rule, no_rows(encoder), 1)))
 }
 

@@ -38,9 +38,9 @@ with_training <- function(input, folds) {
     weights <- signif(weights * (information(rows) / information(class_totals(input, weights))), 10)
     classes <- class_totals(input, weights)
   }
-  input$training <- list(x = input$x, bits = input$bits, weights = weights, fold = input[["fold"]],
-                         folds = folds[["dealt"]], held_folds = folds[["held"]], classes = classes,
-                         rarer_rows = min(rows))
+  input$training <- list(x = input$x, bits = input$bits, rows = input$rows, weights = weights,
+                         fold = input[["fold"]], folds = folds[["dealt"]], classes = classes,
+                         held_folds = folds[["held"]], rarer_rows = min(rows))
   input
 }
 
@@ -176,7 +176,6 @@ typical_rows <- function(fit) {
   })
 }
 
-validate_importance <- function(importance, encoder) {
-  is.double(importance) && length(importance) == length(encoder$names) &&
-    all(is.finite(importance), importance >= 0)
+validate_importance <- function(importance, count) {
+  is.double(importance) && length(importance) == count && all(is.finite(importance), importance >= 0)
 }

@@ -136,10 +136,11 @@ grow_trees <- function(input, codes_first = FALSE) {
   }
   total <- sum(weights %||% input$rows)
   least <- max(total / most_grown_leaves, min(5, ceiling(total / 20)))
-  categories <- ordered_categories(input, weights, c(seq_len(held), if (!once) 0))
+  data <- c(input[c("x", "bits", "rows", "fold")],
+            list(weights = weights, folds = folds, held_folds = held))
+  categories <- ordered_categories(data, c(seq_len(held), if (!once) 0))
   grown <- .Call(C_grow_trees, list(
-    data = c(input[c("x", "bits", "fold")], list(weights = weights, folds = folds, held_folds = held)),
-    categories = categories, codes = codes & codes_first, least = least,
+    data = data, categories = categories, codes = codes & codes_first, least = least,
     room = 2 * floor(total / least), threads = input$threads,
     progress = progress_label("Growing trees")
   ))
@@ -150,44 +151,6 @@ grow_trees <- function(input, codes_first = FALSE) {
   final <- trees[[length(trees)]]
   final$grown <- final$grown + final$held
   list(final = final, fold_trees = trees[seq_len(held)], cuts = grown$cuts, input = input)
-}
-
-# For the tree without each of the folds `held`: the `level_bins` that put each column's categories
-# in the order of their rates, each row's `bins`, and the `trust` in that order.
-ordered_categories <- function(input, weights, held) {
-  x <- unname(input$x)
-  at <- which(vapply(x, is.integer, NA))
-  x[at] <- lapply(x[at], function(codes) replace(codes, codes == 0, NA))
-  levels <- replace(integer(length(x)), at, vapply(x[at], max, 0L, 0L, na.rm = TRUE))
-  cells <- if (length(at) > 0) input$fold + tree_folds * is_positive(input)
-  sums <- matrix(as.double(unlist(lapply(at, function(j) {
-    weighted_counts(cells + 2 * tree_folds * (x[[j]] - 1), 2 * tree_folds * levels[j], weights)
-  }))), 2 * tree_folds)
-  lapply(held, function(fold) {
-    found <- list(trust = rep(1, length(x)), bins = vector("list", length(x)))
-    if (length(at) == 0) return(found)
-    seen <- seq_len(tree_folds) != fold
-    found <- level_order(drop(c(seen, seen) %*% sums), drop(c(0 * seen, seen) %*% sums), levels)
-    c(found, list(bins = Map(function(bins, codes) if (is.integer(codes)) as.raw(bins)[codes],
-                             found$level_bins, x)))
-  })
-}
-
-# Chance adds about 1 to Pearson's chi-squared for each category past the two that any split has,
-# and the rest is real. A few categories cannot fit much noise, and may matter deeper in the tree.
-# Rates are pulled toward the mean, so that a rare category lies near the middle.
-level_order <- function(rows, positives, levels) {
-  column <- rep(seq_along(levels), levels)
-  total <- function(values) sum_by_code(values, column, length(levels))
-  rate <- total(positives) / total(rows)
-  excess <- positives - rate[column] * rows
-  noise <- pmax.int(total(rows > 0) - 2, 0)
-  spread <- total(excess^2 / (rows + 1e-100)) / (rate * (1 - rate))
-  trust <- pmax.int(1 - noise / spread, pmin.int(1, 2 / sqrt(noise)), na.rm = TRUE)
-  prior <- total(rows) / (noise + 2) * (1 - trust) / trust
-  ranked <- order(column, excess / (rows + prior[column] + 1e-100), method = "radix")
-  bins <- ceiling(sequence(levels) * pmin.int(levels, 255)[column] / levels[column])
-  list(trust = trust, level_bins = split(replace(bins, ranked, bins), factor(column, seq_along(levels))))
 }
 
 tree_scores <- function(rule, columns, threads, terms = FALSE) {

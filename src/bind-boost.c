@@ -5,7 +5,7 @@
 #include "boost/boost.h"
 
 enum { MOST_ROUNDS = 1000000 };
-enum { LEVEL_VALUES, CUTS, SIZES, FEATURE, LEAF, BIN, MOVES_MISSING, VALUES, GAINS, SCORES, W };
+enum { CUTS, SIZES, FEATURE, LEAF, BIN, MOVES_MISSING, VALUES, GAINS, SCORES, W };
 
 static struct boosting field_plan(struct job *job, SEXP request) {
   SEXP learner = field(request, "learner");
@@ -35,26 +35,25 @@ static struct boosting field_plan(struct job *job, SEXP request) {
   plan.models = size_max(1, plan.data.held_folds);
   if (field(request, "start") != R_NilValue)
     plan.start = field_finite(request, "start", plan.models * plan.data.table.rows);
+  SEXP values = field_of_type(request, "level_values", VECSXP, plan.models * width);
+  plan.level_values = job_alloc(job, plan.models * width, sizeof *plan.level_values);
+  for (size_t f = 0; f < plan.models * width; f++) {
+    const struct column *column = &plan.data.table.columns[f % width];
+    const size_t length = (column->levels + EXTRA_LEVELS) * plan.data.folds;
+    if (column->code != NULL)
+      plan.level_values[f] = REAL_RO(element_of_type(values, f, "level_values", REALSXP, length));
+  }
   return plan;
 }
 
 /* Feature m * width + j is column j as fold model m sees it. Numbers are all the first model's. */
-static void add_features(SEXP result, const struct boosting *plan,
-                         const struct fold_model *models) {
-  const struct table *table = &plan->data.table;
-  SEXP level_values = add_vector(result, LEVEL_VALUES, VECSXP, plan->models * table->width);
-  SEXP cuts = add_vector(result, CUTS, VECSXP, plan->models * table->width);
-  for (size_t f = 0; f < plan->models * table->width; f++) {
-    const struct features *own = models[f / table->width].features;
-    const size_t j = f % table->width, slots = table->columns[j].levels + EXTRA_LEVELS;
-    SET_VECTOR_ELT(cuts, (R_xlen_t)f, doubles_of(own->bins.cuts[j].at, own->bins.cuts[j].count));
-    if (own->level_values[j] != NULL)
-      SET_VECTOR_ELT(level_values, (R_xlen_t)f, doubles_of(own->level_values[j], slots));
-  }
-}
-
 static void add_trees(SEXP result, const struct boosting *plan, const struct fold_model *models) {
   const struct table *table = &plan->data.table;
+  SEXP cuts = add_vector(result, CUTS, VECSXP, plan->models * table->width);
+  for (size_t f = 0; f < plan->models * table->width; f++) {
+    const struct cuts *own = &models[f / table->width].bins->cuts[f % table->width];
+    SET_VECTOR_ELT(cuts, (R_xlen_t)f, doubles_of(own->at, own->count));
+  }
   size_t trees = plan->models * models->rounds, splits = 0;
   for (size_t t = 0; t < trees; t++)
     splits += models[t / models->rounds].trees[t % models->rounds].size;
@@ -84,20 +83,21 @@ static void add_trees(SEXP result, const struct boosting *plan, const struct fol
 /* A row's score is from the fold model that does not see it, or with no held folds the only one. */
 SEXP bind_boost_fit(struct job *job, SEXP request) {
   const struct boosting plan = field_plan(job, request);
-  const struct ensemble c = boost(job, &plan);
+  struct performance *history = job_alloc(job, plan.most_rounds + 1, sizeof *history);
+  size_t tried = 0;
+  const struct fold_model *models = boost(job, &plan, history, &tried);
   SEXP result =
-      PROTECT(new_result((const char *[]){"level_values", "cuts", "sizes", "feature", "leaf", "bin",
+      PROTECT(new_result((const char *[]){"cuts", "sizes", "feature", "leaf", "bin",
                                           "moves_missing", "values", "gains", "scores", "w", ""}));
-  add_features(result, &plan, c.models);
-  add_trees(result, &plan, c.models);
+  add_trees(result, &plan, models);
   double *scores = add_doubles(result, SCORES, plan.data.table.rows);
   for (size_t i = 0; i < plan.data.table.rows; i++) {
     const size_t m = plan.data.held_folds == 0 ? 0 : (size_t)plan.data.fold[i] - 1;
-    scores[i] = m < plan.models ? c.models[m].scores[i] : NA_REAL;
+    scores[i] = m < plan.models ? models[m].scores[i] : NA_REAL;
   }
-  double *w = add_doubles(result, W, c.rounds_tried + 1);
-  for (size_t k = 0; k <= c.rounds_tried; k++)
-    w[k] = c.history[k].w;
+  double *w = add_doubles(result, W, tried + 1);
+  for (size_t k = 0; k <= tried; k++)
+    w[k] = history[k].w;
   UNPROTECT(1);
   return result;
 }

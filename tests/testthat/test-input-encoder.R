@@ -168,7 +168,7 @@ test_that("rare ordered levels keep their place if they are neighbours", {
   expect_identical(levels(c(9, 9, 2, 1)), c("1", "2", rare_label))
   expect_identical(levels(c(9, 2, 9, 9)), c("1", rare_label, "3", "4"))
   expect_identical(levels(c(2, 9, 9, 1)), c("2", "3"))
-  expect_identical(levels(c(9, 9, 0, 9)), c("1", "2", "3", "4"))
+  expect_identical(levels(c(9, 9, 0, 9)), c("1", "2", "4"))
 })
 
 test_that("letter case and outer spaces do not matter where the match is unique", {

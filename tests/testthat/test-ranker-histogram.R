@@ -153,17 +153,6 @@ test_that("counts are rows, the scale of weights is nothing, and order and threa
                    on_portable_path(ranker_histogram(y ~ ., large, threads = 1)))
 })
 
-test_that("cell counts give the model that the rows give", {
-  data <- mixed_rows(500, 3)[c("gappy", "far", "group", "grade", "flag", "y")]
-  fit <- ranker_histogram(y ~ ., data, breaks = list(far = 0.1 + 0.2, gappy = c(-1, 0.5)))
-  cells <- aggregate(cbind(positives = data$y, negatives = !data$y),
-                     grid_bins(encode(fit$encoder, data), fit$rule$cuts, fit$rule$depths, 1), sum)
-  counted <- histogram_of_cells(fit$encoder, fit$settings$breaks, cells[1:5], cells$positives,
-                                cells$negatives, fit$classes, response = quote(y))
-  fit$sketch <- NULL
-  expect_equal(counted, fit)
-})
-
 test_that("the rules in words are true of every training row", {
   data <- mixed_rows(300, 4)
   for (shrink in list(NULL, 0)) {

@@ -1,9 +1,9 @@
 # The tree without the first fold, and that tree as it would be stored whole.
 grown_tree <- function(x, y, least = 1, fold = rep(2L, length(y))) {
-  input <- list(x = x, bits = pack_bits(y), rows = length(y), fold = fold)
-  categories <- ordered_categories(input, NULL, 1)
+  input <- list(x = x, bits = pack_bits(y), rows = length(y), fold = fold, folds = 5)
+  categories <- ordered_categories(input, 1)
   grown <- .Call(C_grow_trees, list(
-    data = c(input, list(folds = 5, held_folds = 1)), categories = categories, least = least,
+    data = c(input, held_folds = 1), categories = categories, least = least,
     room = 2 * length(y), codes = logical(length(x))
   ))
   tree <- c(grown$trees[[1]], categories[[1]]["level_bins"])

@@ -1,21 +1,58 @@
 #include "boost/boost.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Up to this many cells a thread takes whole fold models; beyond it, threads share each tree. */
 static const double CELLS_IN_A_TASK = 1e7;
 enum { MOST_ROUNDS_IN_A_TASK = 10, PATIENCE = 30 };
 
+static void *copy_of(struct job *job, const void *items, size_t count, size_t size) {
+  return memcpy(job_alloc(job, count, size), items, count * size);
+}
+
+/* Each fold model has its own numbers for the categories. They share all other bins. */
+static const struct bins *fold_bins(struct job *job, const struct boosting *plan) {
+  const struct training *data = &plan->data;
+  const size_t rows = data->table.rows, width = data->table.width;
+  struct bins *all = job_alloc(job, plan->models, sizeof *all);
+  struct bins bins = bins_of_table(job, &data->table, data->weights, plan->most_cuts);
+  for (size_t m = 0; m < plan->models; all[m++] = bins) {
+    for (size_t j = 0; j < width; j++) {
+      const int *code = data->table.columns[j].code;
+      if (code == NULL)
+        continue;
+      if (bins.by_row != NULL) {
+        bins.cuts = copy_of(job, bins.cuts, width, sizeof *bins.cuts);
+        bins.by_column = copy_of(job, bins.by_column, width, sizeof *bins.by_column);
+        bins.by_row = NULL;
+      }
+      const double *level_values = plan->level_values[m * width + j];
+      double *values = job_alloc(job, rows, sizeof *values);
+      for (size_t i = 0; i < rows; i++)
+        values[i] = level_values[level_index(code[i]) * data->folds + (size_t)data->fold[i] - 1];
+      const struct table one = {&(struct column){.number = values}, 1, rows};
+      const struct bins own = bins_of_table(job, &one, data->weights, plan->most_cuts);
+      bins.cuts[j] = own.cuts[0];
+      bins.by_column[j] = own.by_column[0];
+      job_free(job, values);
+    }
+    if (bins.by_row == NULL)
+      bins_transpose(job, &bins);
+  }
+  return all;
+}
+
 struct session {
-  struct ensemble ensemble;
+  struct fold_model *models;
   struct grower *growers;
-  size_t rounds; /* to add to each fold model, or to keep */
+  size_t rounds; /* to add to each fold model */
 };
 
 static void add_trees(void *context, size_t model, size_t worker) {
   const struct session *s = context;
   for (size_t k = 0; k < s->rounds; k++)
-    add_tree(&s->ensemble.models[model], &s->growers[worker]);
+    add_tree(&s->models[model], &s->growers[worker]);
 }
 
 /* Most of the rounds allowed are never run, so trees get their memory as they come. */
@@ -42,15 +79,12 @@ static struct performance mean_performance(const struct fold_model *models, size
 /* W alone is noisy; a little loss steadies it. */
 static const double LOSS_WEIGHT = 0.1;
 
-static double merit(struct performance performance) {
-  return performance.w - LOSS_WEIGHT * performance.loss;
-}
-
 /* Where classes are apart the loss falls for ever, by ever less. Small gains may still add up. */
 static const double LEAST_GAIN = 1e-5;
 
 static bool is_gain(struct performance now, struct performance best) {
-  return !best.in_order && merit(now) > merit(best) + LEAST_GAIN;
+  return !best.in_order &&
+         now.w - LOSS_WEIGHT * now.loss > best.w - LOSS_WEIGHT * best.loss + LEAST_GAIN;
 }
 
 /* Whether a later round is within the slack of the best one. A small slack buys few rounds. */
@@ -60,69 +94,57 @@ static bool is_nearly_best(const struct performance *history, size_t round, size
          history[round].w > history[best].w - slack;
 }
 
-/* Later rounds change less, so they need longer to show a gain. */
-static bool is_stalled(const struct boosting *plan, size_t tried, size_t best) {
-  return plan->data.held_folds > 0 && tried >= best + PATIENCE + best / 10;
-}
-
-static void show_progress(struct job *job, const struct boosting *plan, size_t tried) {
-  const double open_ended = plan->data.held_folds > 0 ? 1 - exp(-(double)tried / 300) : 0;
-  const double done = fmax(open_ended, (double)tried / (double)plan->most_rounds);
-  job_stage(job, done, done);
-}
-
-/* Returns the best number of rounds. */
-static size_t run_rounds(struct job *job, const struct boosting *plan, struct session *s) {
-  struct ensemble *c = &s->ensemble;
+/* Returns the number of rounds to keep. Later rounds change less, so they get longer to show a
+ * gain. */
+static size_t run_rounds(struct job *job, const struct boosting *plan, struct session *s,
+                         struct performance *history, size_t *tried) {
   const struct table *table = &plan->data.table;
+  const bool judged = plan->data.held_folds > 0;
   const double cells =
       (double)(table->rows + BIN_SLOTS * plan->learner.leaves) * (double)table->width;
   const size_t batch = (size_t)fmin(ceil(CELLS_IN_A_TASK / cells), MOST_ROUNDS_IN_A_TASK);
-  size_t best = 0, kept = 0;
-  c->history[0] = mean_performance(c->models, plan->models, 0);
-  while (c->rounds_tried < plan->most_rounds && !is_stalled(plan, c->rounds_tried, kept)) {
-    s->rounds = size_min(batch, plan->most_rounds - c->rounds_tried);
-    show_progress(job, plan, c->rounds_tried);
+  size_t best = 0, kept = 0, round = 0;
+  history[0] = mean_performance(s->models, plan->models, 0);
+  while (round < plan->most_rounds && !(judged && round >= kept + PATIENCE + kept / 10)) {
+    s->rounds = size_min(batch, plan->most_rounds - round);
+    const double done =
+        fmax(judged ? 1 - exp(-(double)round / 300) : 0, (double)round / (double)plan->most_rounds);
+    job_stage(job, done, done);
     for (size_t m = 0; m < plan->models; m++)
-      make_room(job, &c->models[m], s->rounds);
+      make_room(job, &s->models[m], s->rounds);
     if (s->growers->job == NULL)
       parallel_for(job, plan->models, cells * (double)(s->rounds * plan->models), add_trees, s);
     else
       for (size_t m = 0; m < plan->models; m++)
         add_trees(s, m, 0);
-    for (size_t k = 0; k < s->rounds; k++) {
-      const size_t round = ++c->rounds_tried;
-      c->history[round] = mean_performance(c->models, plan->models, round);
-      if (round <= plan->least_rounds || is_gain(c->history[round], c->history[best]))
+    while (round < s->models->rounds) {
+      round++;
+      history[round] = mean_performance(s->models, plan->models, round);
+      if (round <= plan->least_rounds || is_gain(history[round], history[best]))
         best = kept = round;
-      else if (is_nearly_best(c->history, round, best, plan->slack))
+      else if (is_nearly_best(history, round, best, plan->slack))
         kept = round;
     }
   }
-  return c->history[best].w > plan->convincing ? kept : size_min(best, plan->least_rounds);
+  *tried = round;
+  return history[best].w > plan->convincing ? kept : size_min(best, plan->least_rounds);
 }
 
-struct ensemble boost(struct job *job, const struct boosting *plan) {
+struct fold_model *boost(struct job *job, const struct boosting *plan, struct performance *history,
+                         size_t *tried) {
   job_stage(job, 0, 0);
-  const struct table *table = &plan->data.table;
-  const struct features *features = fold_features(job, &plan->data, plan->models, plan->most_cuts);
-  const bool shared = plan->models == 1 || (double)(table->rows * table->width) > CELLS_IN_A_TASK;
+  const struct bins *bins = fold_bins(job, plan);
+  const bool shared = plan->models == 1 || (double)(bins->rows * bins->width) > CELLS_IN_A_TASK;
   const size_t growers = shared ? 1 : size_min(job->threads, plan->models);
-  struct session s = {.growers = job_alloc(job, growers, sizeof *s.growers)};
+  struct session s = {job_alloc(job, plan->models, sizeof *s.models),
+                      job_alloc(job, growers, sizeof *s.growers), 0};
   for (size_t k = 0; k < growers; k++)
-    s.growers[k] = new_grower(job, features, plan->models, plan->learner, shared);
-  struct ensemble *c = &s.ensemble;
-  c->models = job_alloc(job, plan->models, sizeof *c->models);
-  c->history = job_alloc(job, plan->most_rounds + 1, sizeof *c->history);
-  const struct cell_loss *losses = new_cell_losses(job, plan->base);
+    s.growers[k] = new_grower(job, bins, plan->models, plan->learner, shared);
   for (size_t m = 0; m < plan->models; m++)
-    c->models[m] = new_fold_model(job, plan, &features[m], m, s.growers, losses);
-
-  const size_t best = run_rounds(job, plan, &s);
+    s.models[m] = new_fold_model(job, plan, &bins[m], m, s.growers);
+  const size_t kept = run_rounds(job, plan, &s, history, tried);
   for (size_t m = 0; m < plan->models; m++)
-    while (c->models[m].rounds > best) {
-      drop_tree(&c->models[m], s.growers);
-      job_poll(job);
-    }
-  return *c;
+    for (; s.models[m].rounds > kept; job_poll(job))
+      drop_tree(&s.models[m], s.growers);
+  return s.models;
 }

@@ -5,12 +5,9 @@
 
 #include "boost/fold-model.h"
 
-struct ensemble {
-  struct fold_model *models; /* each left with the rounds that are kept */
-  size_t rounds_tried;
-  struct performance *history; /* the fold models' mean after each number of rounds, from 0 */
-};
-
-struct ensemble boost(struct job *job, const struct boosting *plan);
+/* Returns the fold models, each with the rounds that are kept. Writes their mean performance after
+ * 0, 1, 2, ... rounds, and how many were `tried`. */
+struct fold_model *boost(struct job *job, const struct boosting *plan, struct performance *history,
+                         size_t *tried);
 
 #endif

@@ -20,16 +20,6 @@ struct cell_loss {
   double logit, prob, complement, of_negative;
 };
 
-const struct cell_loss *new_cell_losses(struct job *job, double base) {
-  struct cell_loss *losses = job_alloc(job, CELLS, sizeof *losses);
-  for (size_t c = 0; c < CELLS; c++) {
-    const double logit = base + ((double)c + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT;
-    const double odds = exp(logit);
-    losses[c] = (struct cell_loss){logit, odds / (1 + odds), 1 / (1 + odds), log1p(odds)};
-  }
-  return losses;
-}
-
 struct scoring {
   struct fold_model *model;
   const struct grower *grower;
@@ -181,7 +171,7 @@ static double set_derivatives(struct fold_model *m) {
 
 void add_tree(struct fold_model *m, struct grower *grower) {
   const struct boosting *plan = m->plan;
-  grower->search.binned = &m->features->bins;
+  grower->search.binned = m->bins;
   grower->search.stream = &m->stream;
   grower->search.unit = set_derivatives(m);
   grower->gradient = (struct gradient){m->state, plan->data.weights, m->of_state, m->rounded};
@@ -206,20 +196,23 @@ void drop_tree(struct fold_model *m, struct grower *grower) {
   const struct boost_tree *tree = &m->trees[--m->rounds];
   memset(grower->leaf_of_row, 0, grower->words * WORD_ROWS);
   for (size_t k = 0; k < tree->size; k++)
-    route_rows(tree->splits[k], (uint8_t)(k + 1),
-               m->features->bins.by_column[tree->splits[k].feature], grower->leaf_of_row,
-               grower->words, grower->avx2, NULL);
+    route_rows(tree->splits[k], (uint8_t)(k + 1), m->bins->by_column[tree->splits[k].feature],
+               grower->leaf_of_row, grower->words, grower->avx2, NULL);
   for (size_t i = 0; i < m->plan->data.table.rows; i++)
     m->scores[i] -= tree->values[grower->leaf_of_row[i]];
 }
 
 struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
-                                 const struct features *features, size_t index,
-                                 const struct grower *grower, const struct cell_loss *losses) {
+                                 const struct bins *bins, size_t index,
+                                 const struct grower *grower) {
   const size_t rows = plan->data.table.rows;
-  struct fold_model m = {
-      .plan = plan, .features = features, .stream = stream_for(plan->key, index)};
-  m.losses = losses;
+  struct fold_model m = {.plan = plan, .bins = bins, .stream = stream_for(plan->key, index)};
+  m.losses = job_alloc(job, CELLS, sizeof *m.losses);
+  for (size_t c = 0; c < CELLS; c++) {
+    const double logit = plan->base + ((double)c + 0.5 - CELLS / 2.0) / CELLS_PER_LOGIT,
+                 odds = exp(logit);
+    m.losses[c] = (struct cell_loss){logit, odds / (1 + odds), 1 / (1 + odds), log1p(odds)};
+  }
   m.cell_numbers = job_alloc(job, CELLS, sizeof *m.cell_numbers);
   m.seen = job_zeros(job, grower->words, sizeof *m.seen);
   m.scores = job_alloc(job, rows, sizeof *m.scores);

@@ -20,6 +20,8 @@ struct boosting {
   double slack;        /* later rounds are kept while their W is within this of the best */
   double base;         /* the log-odds of a positive */
   const double *start; /* each fold model's first scores, end to end, or NULL for `base` */
+  /* For each fold model in turn, each column's values `by_fold`: see R/ranker-categories.R. */
+  const double **level_values;
   uint64_t key;
 };
 
@@ -34,7 +36,7 @@ struct cell_loss;
 
 struct fold_model {
   const struct boosting *plan;
-  const struct features *features;
+  const struct bins *bins;
   double ticks_per_weight;
   uint64_t *seen;
   double *scores;
@@ -42,7 +44,7 @@ struct fold_model {
   struct cell_counts *worker_counts; /* one a worker; the first holds their sum */
   struct derivatives *of_state;
   moments *rounded;
-  const struct cell_loss *losses;
+  struct cell_loss *losses;
   struct phi_cell *cells; /* the occupied ones */
   uint16_t *cell_numbers;
   struct stream stream;
@@ -51,13 +53,10 @@ struct fold_model {
   struct performance *history; /* after each number of rounds, from 0 */
 };
 
-/* A table that all fold models share. */
-const struct cell_loss *new_cell_losses(struct job *job, double base);
-
 /* `grower` is any of those that will grow its trees, and has grown none yet. */
 struct fold_model new_fold_model(struct job *job, const struct boosting *plan,
-                                 const struct features *features, size_t index,
-                                 const struct grower *grower, const struct cell_loss *losses);
+                                 const struct bins *bins, size_t index,
+                                 const struct grower *grower);
 
 void add_tree(struct fold_model *model, struct grower *grower);
 

@@ -7,17 +7,17 @@
 /* In log-odds. Newton's step overshoots where a few surprising rows have almost no curvature. */
 static const double LONGEST_STEP = 4;
 
-struct grower new_grower(struct job *job, const struct features *models, size_t count,
+struct grower new_grower(struct job *job, const struct bins *models, size_t count,
                          struct base_learner learner, bool shared) {
-  const struct bins *bins = &models->bins;
   size_t slots = 0;
-  for (size_t j = 0; j < bins->width; j++) {
+  for (size_t j = 0; j < models->width; j++) {
     size_t most = 0;
     for (size_t m = 0; m < count; m++)
-      most = size_max(most, models[m].bins.cuts[j].count + 2);
+      most = size_max(most, models[m].cuts[j].count + 2);
     slots += most;
   }
-  struct grower g = {.job = shared ? job : NULL, .words = bit_words(bins->rows), .avx2 = job->avx2};
+  struct grower g = {
+      .job = shared ? job : NULL, .words = bit_words(models->rows), .avx2 = job->avx2};
   g.shards = divide_up(g.words, SHARD_WORDS);
   g.workers = shared ? size_min(job->threads, g.shards) : 1;
   g.leaf_of_row = job_zeros(job, g.words, WORD_ROWS);
@@ -26,9 +26,9 @@ struct grower new_grower(struct job *job, const struct features *models, size_t 
   g.sides[1] = g.bag + 2 * g.words;
   g.partings = job_alloc(job, g.shards, sizeof *g.partings);
   g.search.learner = learner;
-  g.search.first_slot = job_zeros(job, bins->width + 1, sizeof(size_t));
-  g.search.columns = job_alloc(job, bins->width, sizeof(uint32_t));
-  g.sums = job_zeros(job, g.workers * bins->pitch * COLUMN_SLOTS, sizeof *g.sums);
+  g.search.first_slot = job_zeros(job, models->width + 1, sizeof(size_t));
+  g.search.columns = job_alloc(job, models->width, sizeof(uint32_t));
+  g.sums = job_zeros(job, g.workers * models->pitch * COLUMN_SLOTS, sizeof *g.sums);
   g.histograms = job_alloc(job, learner.leaves * slots, sizeof *g.histograms);
   g.leaves = job_alloc(job, learner.leaves, sizeof *g.leaves);
   return g;

@@ -34,7 +34,7 @@ struct grower {
 };
 
 /* `shared` growers use the job's threads, and must be called from the main one. */
-struct grower new_grower(struct job *job, const struct features *models, size_t count,
+struct grower new_grower(struct job *job, const struct bins *models, size_t count,
                          struct base_learner learner, bool shared);
 
 /* Runs a task for each shard. `cost` is in nanoseconds, as for parallel_for(). */

@@ -3,8 +3,9 @@
 #define ROCRANK_BOOST_SPLIT_H
 
 #include "base/random.h"
-#include "boost/features.h"
 #include "boost/route.h"
+#include "learn/bins.h"
+#include "learn/training.h"
 
 /* A row's residual (high half, signed) and curvature (low half), as whole numbers in one word. One
  * addition sums both, and the sums are exact, so neither threads nor subtraction change them. */
