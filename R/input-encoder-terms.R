@@ -198,12 +198,13 @@ term_prototypes <- function(terms, values, columns) {
                  "some of them")
     }
     # A level that no row holds keeps its place, but not its name, unless a term spells that out.
-    unheld <- min_count() > 1 & !levels(x) %in% c(as.character(unique(x)), unlist(lapply(terms, term_text)))
+    spelt <- unlist(lapply(terms, term_text))
+    unheld <- tabulate(x, nlevels(x)) == 0 & !levels(x) %in% spelt & min_count() > 1
     unname(`levels<-`(x[0], replace(levels(x), unheld, paste(rare_label, which(unheld)))))
   }, plain, names(plain))
 }
 
-term_text <- function(term) if (is.call(term)) lapply(as.list(term), term_text) else if (is.character(term)) term
+term_text <- function(x) if (is.call(x)) lapply(x, term_text) else if (is.character(x)) x
 
 gives_value <- function(term, columns, value) {
   plain <- function(x) {

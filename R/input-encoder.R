@@ -64,7 +64,7 @@ predictor_type <- function(column, name) {
 
 new_encoder <- function(columns, source = NULL) {
   check_unique_names(names(columns), names(columns), "x")
-  types <- vapply(seq_along(columns), function(j) predictor_type(columns[[j]], names(columns)[j]), "")
+  types <- unlist(Map(predictor_type, columns, names(columns)), use.names = FALSE)
   encoder <- list(names = symbol_names(names(columns)), types = types, named = TRUE,
                   labelled = TRUE, levels = unname(Map(predictor_levels, columns, types)))
   encoder$zones <- unlist(lapply(columns[types == "time"], function(x) attr(x, "tzone")[1]))

@@ -18,7 +18,8 @@ identifier_reasons <- function(columns) {
   timed <- grepl("date|time", names(columns), ignore.case = TRUE, useBytes = TRUE)
   reasons <- setNames(rep(NA_character_, length(columns)), names(columns))
   for (j in which(timed | is.na(first) | first == trunc(first) | first >= 1e9)) {
-    if (!is.na(column_type(columns[[j]]))) reasons[j] <- identifier_reason(columns[j], names(columns)[j])
+    if (is.na(column_type(columns[[j]]))) next
+    reasons[j] <- identifier_reason(columns[j], names(columns)[j])
   }
   reasons
 }

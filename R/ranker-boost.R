@@ -128,5 +128,5 @@ check_rule.rocrank_boost <- function(fit) {
       length(settings$monotone) == length(fit$encoder$names),
       is.double(rule_scores(fit, no_rows(fit$encoder), 1)), abs(range(rule$values)) < 1e100,
       identical(lengths(rule$level_values), level_slots(fit$encoder)[rule$columns]),
-      is.finite(unlist(rule$level_values)), validate_importance(rule$importance, length(fit$encoder$names)))
+      is.finite(unlist(rule$level_values)), validate_importance(rule, length(settings$monotone)))
 }

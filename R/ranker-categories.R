@@ -4,12 +4,13 @@
 # For each column of categories, the weight of its `rows` and of its `positives`. Each is a matrix
 # with a row a fold and a column a slot: missing, unseen, then each level.
 level_sums <- function(data) {
+  size <- 2L * as.integer(data$folds)
   delayedAssign("cells", data$fold + data$folds * is_positive(data))
   lapply(unname(data$x), function(codes) {
     if (!is.integer(codes)) return(NULL)
     slot <- pmax.int(codes + 1L, 0L, na.rm = TRUE)
-    count <- 2 * data$folds * (max(slot, 1) + 1)
-    sums <- matrix(weighted_counts(cells + 2 * data$folds * slot, count, data$weights), 2 * data$folds)
+    sums <- weighted_counts(cells + size * slot, size * (max(slot, 1) + 1), data$weights)
+    sums <- matrix(sums, size)
     positives <- sums[-seq_len(data$folds), , drop = FALSE]
     list(positives = positives, rows = positives + sums[seq_len(data$folds), , drop = FALSE])
   })
@@ -37,13 +38,16 @@ level_values_of <- function(sums, held) {
 ordered_categories <- function(data, held) {
   sums <- level_sums(data)
   levels <- vapply(sums, function(own) max(ncol(own$rows) - 2, 0), 0)
-  stacked <- function(part) do.call(cbind, lapply(sums, function(own) own[[part]][, -(1:2), drop = FALSE]))
+  if (all(lengths(sums) == 0)) {
+    return(rep(list(list(trust = rep(1, length(sums)), bins = sums)), length(held)))
+  }
+  rows <- matrix(unlist(lapply(sums, function(own) own$rows[, -(1:2)])), data$folds)
+  positives <- matrix(unlist(lapply(sums, function(own) own$positives[, -(1:2)])), data$folds)
+  row_bins <- function(bins, codes) if (is.integer(codes)) as.raw(c(0, bins))[codes + 1L]
   lapply(held, function(fold) {
-    if (all(lengths(sums) == 0)) return(list(trust = levels + 1, bins = sums))
     seen <- seq_len(data$folds) != fold
-    found <- level_order(drop(seen %*% stacked("rows")), drop(seen %*% stacked("positives")), levels)
-    c(found, list(bins = Map(function(bins, codes) if (is.integer(codes)) as.raw(c(0, bins))[codes + 1L],
-                             found$level_bins, data$x)))
+    found <- level_order(drop(seen %*% rows), drop(seen %*% positives), levels)
+    c(found, list(bins = Map(row_bins, found$level_bins, data$x)))
   })
 }
 
@@ -61,5 +65,6 @@ level_order <- function(rows, positives, levels) {
   prior <- total(rows) / (noise + 2) * (1 - trust) / trust
   ranked <- order(column, excess / (rows + prior[column] + 1e-100), method = "radix")
   bins <- ceiling(sequence(levels) * pmin.int(levels, 255)[column] / levels[column])
-  list(trust = trust, level_bins = split(replace(bins, ranked, bins), factor(column, seq_along(levels))))
+  bins[ranked] <- bins
+  list(trust = trust, level_bins = split(bins, factor(column, seq_along(levels))))
 }

@@ -25,9 +25,9 @@ learn_histogram <- function(input, settings) {
 grid_search <- function(units, axes, encoder, settings, levels) {
   shrink <- settings$shrink %||% shrink_while_picking
   gains <- .Call(C_grid_gains, c(units, list(shrink = shrink, level = 2)))
-  rows <- sum(units$totals)
   search <- list(
-    units = units, settings = settings, rows = rows, share = sum(units$totals[units$positive]) / rows,
+    units = units, settings = settings, rows = sum(units$totals),
+    share = weighted.mean(units$positive, units$totals),
     by_strength = order(-signif(gains, 9), encoder$names, method = "radix"),
     category = encoder$types == "category", has_missing = vapply(units$bins, min, 0L) == 0,
     halved = vapply(axes, function(axis) max(axis$depth, 0L), 0L)

@@ -71,7 +71,8 @@ shuffled_scorer <- function(fit, x, rows, scores, places, threads) {
   }
   changes <- parts[rows, , drop = FALSE] - parts
   if (fit$learner == "boost") {
-    changes <- changes + boost_sums(rule, x, "changes", threads, lenders = rows, predictors = places)
+    changes <- changes +
+      boost_sums(rule, x, "changes", threads, lenders = rows, predictors = places)
   }
   changes <- fold_codes(changes, fit$encoder)
   function(j) scores + changes[, j]

@@ -131,7 +131,7 @@ validate_linear_rule <- function(rule, encoder) {
       is.list(rule$effects), identical(lengths(rule$effects), level_slots(encoder)),
       rule$scale > 0, rule$lower <= rule$upper,
       abs(c(rule$lower, rule$upper) - rule$centre) / rule$scale < 1e15,
-      validate_importance(rule$importance, length(encoder$names)),
+      validate_importance(rule, length(encoder$names)),
       is.double(linear_scores(rule, no_rows(encoder), 1)))
 }
 

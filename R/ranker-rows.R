@@ -75,8 +75,8 @@ is_class_positive <- function(label, classes) {
   unknown <- which(class == 0)
   class[unknown] <- match(loose_class(plain_values(label)[unknown]), loose_class(classes))
   if (anyNA(class)) {
-    abort("The label has ", listed(quoted(unique(label[is.na(class)]))), ", but the model's classes are ",
-          listed(quoted(classes)), ". Recode it.")
+    abort("The label has ", listed(quoted(unique(label[is.na(class)]))),
+          ", but the model's classes are ", listed(quoted(classes)), ". Recode it.")
   }
   class == 1
 }

@@ -176,6 +176,7 @@ typical_rows <- function(fit) {
   })
 }
 
-validate_importance <- function(importance, count) {
-  is.double(importance) && length(importance) == count && all(is.finite(importance), importance >= 0)
+validate_importance <- function(rule, count) {
+  is.double(rule$importance) && length(rule$importance) == count &&
+    all(is.finite(rule$importance), rule$importance >= 0)
 }

@@ -68,7 +68,7 @@ strata_ends <- function(tally, most) {
   count <- length(tally$positives)
   cut_into <- function(k) {
     if (k >= count) return(seq_len(count))
-    .Call(C_best_cuts, list(tally = tally, k = k, min_share = 0))$ends
+    best_cuts(tally, k, 0)$ends
   }
   if (!is.null(most)) return(cut_into(most))
   loss <- function(k) tally_auc(tally) - tally_auc(lapply(tally, run_sums, cut_into(k)))
@@ -110,6 +110,7 @@ stored_tree <- function(grown, strata) {
        missing_left = goes_left[1, ] & split, set_start = cumsum(lengths(sets)) - lengths(sets),
        set_size = lengths(sets), score = pmin.int(score[kept], 1),
        share = pmin.int(weight[kept] / weight[1], 1),
-       gain = replace(double(length(kept)), split, clamped(gain, 0, 1)), sets = as.integer(unlist(sets)),
+       gain = replace(double(length(kept)), split, clamped(gain, 0, 1)),
+       sets = as.integer(unlist(sets)),
        has_missing = vapply(grown$input$x, anyNA, NA, USE.NAMES = FALSE))
 }

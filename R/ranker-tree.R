@@ -118,8 +118,8 @@ enough_held_out <- 5000 # rows of the rarer class: an AUC to about 0.005, and di
 most_grown_leaves <- 2048
 enough_to_grow <- 100 * most_grown_leaves # rows; a fifth more would change little
 
-# The `final` tree and the `fold_trees`, as src/core/tree/grow.h has them; the `cuts` of each number;
-# and the `input`, whose rows the folds may have split. `codes_first` lengthens every rule.
+# The `final` tree and the `fold_trees`, as src/core/tree/grow.h has them; the `cuts` of each
+# number; and the `input`, whose rows the folds may have split. `codes_first` lengthens every rule.
 grow_trees <- function(input, codes_first = FALSE) {
   codes <- seq_along(input$x) %in% which(input$encoder$code_of > 0)
   rarer <- rarer_rows(input)
@@ -145,8 +145,8 @@ grow_trees <- function(input, codes_first = FALSE) {
     progress = progress_label("Growing trees")
   ))
   trees <- Map(function(tree, own) {
-    c(tree, list(trust = c(1, own$trust)[tree$column + 1], declared = c(FALSE, codes)[tree$column + 1],
-                 level_bins = own$level_bins))
+    c(tree, list(trust = c(1, own$trust)[tree$column + 1], level_bins = own$level_bins,
+                 declared = c(FALSE, codes)[tree$column + 1]))
   }, grown$trees, categories)
   final <- trees[[length(trees)]]
   final$grown <- final$grown + final$held
@@ -173,7 +173,7 @@ check_rule.rocrank_tree <- function(fit) {
   do.call(tree_settings, fit$settings, quote = TRUE)
   tree_scores(rule, no_rows(fit$encoder), 1)
   owner <- rep(seq_along(rule$left), rule$set_size)
-  all(is_rate(c(rule$score, rule$share)), is_rate(rule$gain), length(rule$gain) == length(rule$left),
+  all(is_rate(c(rule$score, rule$share, rule$gain)), length(rule$gain) == length(rule$left),
       is_flags(rule$missing_left), is_flags(rule$has_missing, length(fit$encoder$names)),
       is.na(rule$cut) == c(TRUE, fit$encoder$types == "category")[rule$column + 1],
       identical(rule$set_start, cumsum(rule$set_size) - rule$set_size),

@@ -13,7 +13,8 @@
 #' Categories that fewer than 5 rows hold, or 5 clusters, become one category, `other (rare)`. Their
 #' names are not stored, so any category that the model does not know is scored as that one. Rare
 #' levels of an ordered factor are pooled if they are neighbours, and otherwise count as missing.
-#' A level that no row holds is forgotten too. `options(rocrank.min_count = 1)` keeps every category.
+#' A level that no row holds is forgotten too, so new rows that have it count as unknown.
+#' `options(rocrank.min_count = 1)` keeps every category.
 #' @section Terms:
 #' A term of the formula may call only these functions of R, each of which works row by row:
 #'
