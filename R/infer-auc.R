@@ -208,8 +208,8 @@ separate_groups <- function(curves, by, one_result) {
 
 # A measure of a curve has a `name`, a `label` for a sentence, and `of_tally(tally)`, which gives
 # its estimates. One that needs its input has `of_rows(rows)` too. The bootstrap needs its `phi` or
-# `region`. One that moves with the share of positives has `for_groups(sums)`, which gives it for
-# groups with these class_sums().
+# `region`. One that moves with the share of positives has `for_groups(input)`, which gives it at
+# the groups' common share. One that compares no rows is `pooled` over any blocks.
 partial_measure <- function(region, phi) {
   if (!is_auc(phi)) {
     abort("`fpr` and `tpr` give a part of the AUC, so they take no `phi`. Remove one of them.")
@@ -243,7 +243,7 @@ test_measure <- function(input, measure, settings, null, words, by) {
   }
   about <- list(
     measure = measure$name, data.name = words, dropped = input$dropped, cause = input[["cause"]],
-    label = paste0(measure$label, if (!is.null(input$extra[["block"]])) " in blocks"),
+    label = measure$label, blocked = !is.null(input$extra[["block"]]) && is.null(measure$pooled),
     variance = if (isTRUE(x$clusters > 0)) measure$cluster_variance else measure$variance
   )
   test_estimates(x, settings, null, about,
@@ -254,7 +254,7 @@ test_measure <- function(input, measure, settings, null, words, by) {
 measure_estimates <- function(input, measure, drawn = FALSE) {
   if (!is.null(measure$for_groups)) measure <- measure$for_groups(input)
   whole <- identical(measure$name, "AUC")
-  blocked <- !is.null(input$extra[["block"]])
+  blocked <- !is.null(input$extra[["block"]]) && is.null(measure$pooled)
   if (blocked && any(drawn, !is.null(measure$phi), !whole & !is.null(input$extra[["adjust"]]))) {
     abort("`block` takes no bootstrap and no `phi`, and with `adjust` only the whole AUC. Remove ",
           "one of them; or to test another `phi` in blocks, use w_test().")
@@ -283,39 +283,43 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
 
 # The AUC of each score of an input.
 auc_estimate <- function(rows) {
-  blocked <- !is.null(rows$extra[["block"]])
-  if (blocked || !is.null(rows$weights %||% rows$extra[["adjust"]] %||% rows[["validation"]])) {
-    of_tally <- function(own) tally_auc_estimate(tally_rows(own))
-    return(each_column(rows, if (blocked) blocked_estimate else of_tally))
+  if (!is.null(rows$extra[["block"]])) return(each_column(rows, blocked_estimate))
+  if (!is.null(rows$weights) || !is.null(rows$extra[["adjust"]] %||% rows[["validation"]])) {
+    return(each_column(rows, function(own) tally_auc_estimate(tally_rows(own))))
   }
   if (!has_design(rows)) return(plain_estimates(rows))
-  found <- .Call(C_row_placements, ranking_request(rows))
-  with_hidden(new_estimates(found$value, found$influence, design_of(rows, classes = 2L)), found)
+  found <- placements(rows)
+  with_hidden(new_estimates(found$estimate, found$influence, design_of(rows, classes = 2L)),
+              found$hidden)
 }
 
-# What heavy ties may hide counts in intervals and tests: see core/infer/placements.h.
-with_hidden <- function(x, found) {
-  x$corrected <- x$corrected + found$hidden * (x$variance > 0)
-  for (j in which(found$hidden > 0 & lengths(x$units) > 0)) x$units[[j]]$hidden <- found$hidden[j]
+# Each score's AUC in `estimate`, and `by_row` its `influence`: see core/infer/placements.h. `rows`
+# is an input, or has only a `tally`.
+placements <- function(rows, by_row = TRUE, more = FALSE) {
+  .Call(C_summarise, list(
+    tally = rows[["tally"]], scores = rows$x, rows = rows$rows, bits = rows$bits,
+    weights = rows$weights, counts = rows$counts, threads = rows$threads, by_row = by_row,
+    more = more, lower = rep_len((rows$direction %||% "higher") == "lower", score_count(rows))
+  ))
+}
+
+# What the sample may have hidden counts in intervals and tests, and not in the standard error.
+with_hidden <- function(x, variance) {
+  x$corrected <- x$corrected + variance * (x$variance > 0)
+  for (j in seq_along(variance)) if (!is.null(x$units[[j]])) x$units[[j]]$hidden <- variance[j]
   x
-}
-
-ranking_request <- function(rows) {
-  list(scores = rows$x, rows = rows$rows, bits = rows$bits, counts = rows$counts,
-       lower = rep_len(rows$direction == "lower", score_count(rows)), threads = rows$threads)
 }
 
 tally_auc_estimate <- function(tally) {
   if (is.null(tally$weighted %||% tally[["sample"]])) return(plain_estimates(list(tally = tally)))
-  found <- .Call(C_placements, list(tally = tally))
-  with_hidden(tally_estimates(tally, found$value, influence = found$influence), found)
+  found <- placements(list(tally = tally))
+  with_hidden(tally_estimates(tally, found$estimate, influence = found$influence), found$hidden)
 }
 
 # Rows that are independent and weigh the same need no value a row, and all their scores are taken
 # at once. A missing score is left out. With `summary`, the columns have the other usual measures.
 plain_estimates <- function(rows, summary = FALSE) {
-  request <- if (is.null(rows$x)) rows else c(ranking_request(rows), precision = summary)
-  sums <- .Call(C_summarise, request)
+  sums <- placements(rows, FALSE, summary)
   x <- as_estimates(sums$estimate, sums)
   x$columns <- sums[c(if (summary) c("ks", "average_precision"), "positives", "negatives")]
   x
@@ -330,7 +334,7 @@ blocked_estimate <- function(rows) {
   design$weights <- pairs$weights
   design$held <- pair_rows_held(rows$extra$block, design$cluster)
   with_hidden(new_estimates(pairs$auc, (pairs$placement - pairs$auc) / design$held, design),
-              .Call(C_placements, list(tally = tally)))
+              placements(list(tally = tally), FALSE)$hidden)
 }
 
 # The AUC and its default interval, as c(estimate, low, high). The limits are NA if a class has

@@ -95,9 +95,8 @@ concordance_estimates <- function(input) {
     x$columns <- list(rows = sum(0, input$counts %||% input$rows), comparable = sums$comparable)
     if (reach[1] < 0.99) return(x)
     # Heavy ties hide as much as they would in the AUC of the leading rows against the others.
-    request <- replace(ranking_request(one_score(input, j)), "bits", list(pack_bits(pairs$leads)))
-    found <- .Call(C_summarise, request)
-    with_hidden(x, list(hidden = max(found$corrected - found$variance, 0, na.rm = TRUE)))
+    input$bits <- pack_bits(pairs$leads)
+    with_hidden(x, max(placements(one_score(input, j), FALSE)$hidden, 0, na.rm = TRUE))
   }))
 }
 

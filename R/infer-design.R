@@ -30,7 +30,7 @@ is_independent <- function(design) {
 design_rows <- function(design, rows) {
   parts <- c("class", "weights", "counts", "cluster", "subject")
   design[parts] <- take(design[parts], rows)
-  design$rows <- length(seq_len(design$rows)[rows])
+  design$rows <- length(rows)
   design
 }
 
@@ -107,9 +107,9 @@ with_unit_codes <- function(input) {
   input$clusters <- length(attr(cluster, "id"))
   if (!is.null(block) && (is.null(cluster) || is_nested(cluster, block))) {
     units <- if (is.null(cluster)) subjects[["counts"]] else !duplicated(cluster)
-    sizes <- sum_by_code(units %||% rep(1, length(block)), block)
-    size <- sum(sizes^2) / sum(sizes)
-    if (sum(sizes) / size >= size) cluster <- unit_codes(block)
+    if (are_small(sum_by_code(units %||% rep(1, length(block)), block))) {
+      cluster <- unit_codes(block)
+    }
   }
   of_rows <- function(codes) if (censored) codes[input$extra$subject] else codes
   if (censored) input$censoring$cluster <- cluster
@@ -117,6 +117,9 @@ with_unit_codes <- function(input) {
   input$extra$block <- of_rows(block)
   input
 }
+
+# Whether blocks of these sizes are, in effect, more than the units in one of them.
+are_small <- function(sizes) sum(sizes) >= (sum(sizes^2) / sum(sizes))^2
 
 # For each row, 2 if its cluster holds its whole block, and so has each of its pairs twice; or 1.
 pair_rows_held <- function(block, cluster) {

@@ -123,31 +123,39 @@ estimate_groups <- function(input, groups, measure, all_scores) {
 }
 
 # The mean of a measure over the blocks that have every class, with van Elteren's weights. Each
-# block gives only its rows' influence, and the design of them all does the rest.
+# block gives its rows' influence and its own allowances, and the design of them all does the rest.
 across_blocks <- function(rows, measure, design = design_of(rows, classes = 2L)) {
-  if (any(pair_rows_held(rows$extra$block, design$cluster) == 2) && rows$clusters == 0) {
+  block <- rows$extra$block
+  if (are_small(sum_by_code(rows$counts %||% rep(1, rows$rows), block))) {
     abort("These blocks are too small to have a curve each. Use the whole AUC of two classes, ",
           "which needs only their pairs.")
   }
-  design$weights <- block_weights(rows, rows$extra$block, design$class, design$classes)
-  members <- split(which(design$weights > 0), rows$extra$block[design$weights > 0])
-  if (length(members) == 0) abort_no_pairs()
+  design$weights <- block_weights(rows, block, design$class, design$classes)
+  members <- split(which(design$weights > 0), block[design$weights > 0])
+  if (length(members) == 0 && is.null(rows$extra[["by"]])) abort_no_pairs()
+  if (length(members) == 0) members <- list(which(design$class == design$class[1]))
   share <- class_shares(design$weights, design$class, design$counts)
   mass <- case_weights(design)
   weight <- proportions(vapply(members, function(own) sum(mass[own]), 0))
+  whole <- rep_len(pair_rows_held(block, design$cluster), rows$rows) == 2
   rows[c("extra", "censoring", "tracked")] <- list(NULL, NULL, TRUE)
   parts <- lapply(members, function(own) measure(keep_rows(rows, own, design$class == 1L)))
-  x <- parts[[1]]
-  bind_estimates(lapply(seq_along(x$estimate), function(j) {
-    influence <- numeric(design$rows)
-    influence[unlist(members)] <- unlist(Map(function(part, own, weight) {
-      weight * part$units[[j]]$influence / share[own]
-    }, parts, members, weight))
-    each <- function(field) vapply(parts, function(part) part[[field]][j], 0)
-    found <- new_estimates(sum(weight * each("estimate")), influence, design, "area",
-                           c(x$low[j], x$chance[j], x$high[j]), take(x$keys, j), 2 / design$classes)
-    replace(found, "size", min(found$size, 1 / sum(weight^2 / each("size"))))
-  }))
+  each <- function(field) vapply(parts, `[[`, 0, field)
+  estimate <- sum(weight * each("estimate"))
+  influence <- numeric(design$rows)
+  for (k in seq_along(parts)) {
+    own <- members[[k]]
+    # In a cluster that holds a whole block, only the block's own departure does not cancel.
+    influence[own] <- weight[k] * parts[[k]]$units[[1]]$influence / share[own] +
+      whole[own] * (parts[[k]]$estimate - estimate) / design$classes
+  }
+  x <- new_estimates(estimate, influence, design, parts[[1]]$kind,
+                     unlist(parts[[1]][c("low", "chance", "high")], use.names = FALSE),
+                     reach = 2 / design$classes)
+  x$size <- min(x$size, 1 / sum(weight^2 / each("size")))
+  x$centre <- sum(weight * each("centre"))
+  allowances <- pmax.int(each("corrected") - each("variance"), 0, na.rm = TRUE)
+  with_hidden(x, sum(weight^2 * allowances))
 }
 
 # `measure(tally)` for each of a list of curves. They have no rows by which to pair them, so only

@@ -13,13 +13,9 @@
 #'   which does not move with the classes' shares; it takes up to 100 classes. `"rest"` is the mean
 #'   of each class against all the others.
 #' @param ... `data`, `subset`, `weights`, `counts`, `na.rm` and `threads`: see [rocrank-arguments].
-#' @param by `NULL`, or a vector or several columns with each row's group, looked up in `data`
-#'   first.
-#' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in
-#'   `data` first.
+#' @inheritParams concordance_test
 #' @param block `NULL`, or a vector with each row's centre, looked up in `data` first. The AUC is
 #'   then the mean of the centres' own, as in [empirical_auc()]. One that lacks a class adds nothing.
-#' @param conf.level A number between 0 and 1.
 #' @return An `htest` of class `rocrank_multiclass_auc`, with `estimate`, `stderr`, `conf.int`, and:
 #' * `pairs`: a data frame with a row for each two classes: `first`, `second`, their `auc` with its
 #'   `std.error`, `conf.low` and `conf.high`, and the two AUCs of which it is the mean, `auc_first`
@@ -58,63 +54,72 @@ multiclass_auc <- function(prob, label, average = c("pairs", "rest"), ..., by = 
   words <- format_data_name(formula_of(prob, label), substitute(prob), substitute(label))
   test_estimates(x, settings, NULL, list(
     measure = "AUC", class = if (!grouped) "rocrank_multiclass_auc", dropped = input$dropped,
-    label = paste("the AUC of", count, "classes,", c(pairs = "by pairs (Hand and Till)",
-                                                     rest = "each against the rest")[[average]]),
+    label = paste("the AUC of", count, "classes,",
+                  if (average == "pairs") "by Hand and Till's pairs" else "each against the rest"),
     data.name = format_test_data(words, substitute(by), input, x, format_outcome_rows(input)),
-    average = average
+    average = average, blocked = !is.null(input$extra[["block"]])
   ), if (grouped) finish_test else finish_multiclass)
 }
 
 most_paired_classes <- 100
 
-# The mean AUC. With `tables`, the estimates for its `pairs` and its `classes` go with it.
+# The mean AUC. With `tables`, the estimates for its `pairs` and its `classes` go with it. A row's
+# influence on the mean is the mean of its influence on the AUCs that it has a part in.
 class_estimates <- function(rows, average, tables) {
   count <- length(rows$groups)
   design <- design_of(rows, rows$outcome, count)
-  weight <- case_weights(rows)
-  found <- .Call(C_class_placements, list(scores = rows$x[[1]], rows = rows$rows,
-                                          class = design$class, weight = weight,
-                                          threads = rows$threads))
-  dim(found$auc) <- c(count, count)
-  dim(found$pairs) <- dim(found$rest) <- c(rows$rows, count)
-  auc <- found$auc
-  own <- found$pairs
-  rest <- found$rest
-  totals <- found$weight
-  against <- c(auc %*% totals) / (sum(totals) - totals)
+  rows$x <- rows$x[[1]]
+  paired <- average == "pairs" || tables && count <= most_paired_classes
+  pairs <- if (paired) class_pairs(rows, design, tables)
+  against_rest <- function(k) replace(one_score(rows, k), "bits", list(pack_bits(design$class == k)))
   x <- if (average == "pairs") {
-    centres <- (rowSums(auc) + colSums(auc)) / 2
-    influence <- (rowSums(own) - centres[design$class]) / choose(count, 2)
-    new_estimates(sum(auc) / count / (count - 1), influence, design, reach = 2 / count)
+    new_estimates(pairs$mean, pairs$influence, design, reach = 2 / count)
   } else {
     # A class is all of its own positives, and a share of each other class's negatives.
+    totals <- sum_by_code(case_weights(rows) %||% rep(1, rows$rows), design$class, count)
     part <- `diag<-`(outer(totals, sum(totals) - totals, `/`), 1) / count
-    influence <- rowSums(rest * part[design$class, ]) - c(part %*% against)[design$class]
-    new_estimates(mean(against), influence, design, reach = rowSums(part))
+    estimate <- influence <- 0
+    for (k in seq_len(count)) {
+      found <- placements(against_rest(k))
+      estimate <- estimate + found$estimate / count
+      influence <- influence + found$influence * part[design$class, k]
+    }
+    new_estimates(estimate, influence, design, reach = rowSums(part))
   }
   x$columns <- list(rows = sum(0, rows$counts %||% rows$rows))
   if (!tables) return(x)
-  design$tracked <- FALSE
-  two_classes <- function(value, placements, design, first) {
-    design[c("class", "classes")] <- list(2L - first, 2L)
-    new_estimates(value, placements - value, design)
-  }
-  x$classes <- bind_estimates(lapply(seq_len(count), function(k) {
-    two_classes(against[k], rest[, k], design, design$class == k)
-  }))
-  x$classes$keys <- list(class = rows$groups)
-  x$classes$columns <- list(rows = x$classes$columns$positives)
-  if (count > most_paired_classes) return(x)
-  members <- split(seq_len(rows$rows), design$class)
-  pairs <- t(combn(count, 2))
-  x$pairs <- bind_estimates(Map(function(a, b) {
-    two_classes((auc[a, b] + auc[b, a]) / 2, c(own[members[[a]], b], own[members[[b]], a]),
-                design_rows(design, c(members[[a]], members[[b]])),
-                rep(c(TRUE, FALSE), lengths(members[c(a, b)])))
-  }, pairs[, 1], pairs[, 2]))
-  x$pairs$keys <- list(first = rows$groups[pairs[, 1]], second = rows$groups[pairs[, 2]])
-  x$pairs$columns <- list(auc_first = auc[pairs], auc_second = t(auc)[pairs])
+  x$pairs <- pairs$estimates
+  x$classes <- bind_estimates(lapply(seq_len(count), function(k) auc_estimate(against_rest(k))))
+  x$classes[c("keys", "columns", "units")] <-
+    list(list(class = rows$groups), list(rows = x$classes$columns$positives), NULL)
   x
+}
+
+# The `mean` of all pairs of classes, each row's `influence` on it, and with `tables` the pairs'
+# own `estimates`. A pair's AUC is the mean of two, one from each class's probability.
+class_pairs <- function(rows, design, tables) {
+  members <- lapply(seq_len(design$classes), function(k) which(design$class == k))
+  pairs <- combn(design$classes, 2)
+  found <- list(mean = 0, influence = numeric(rows$rows))
+  estimates <- vector("list", ncol(pairs))
+  for (j in seq_along(estimates)) {
+    kept <- unlist(members[pairs[, j]])
+    own <- design_rows(replace(design, c("class", "classes", "tracked"), list(NULL, 2L, FALSE)), kept)
+    own$class <- rep.int(1:2, lengths(members[pairs[, j]]))
+    two <- placements(c(own, list(x = take(rows$x[pairs[, j]], kept), threads = rows$threads,
+                                  bits = pack_bits(own$class == 1L),
+                                  direction = c("higher", "lower"))))
+    influence <- .rowMeans(two$influence, own$rows, 2)
+    found$mean <- found$mean + mean(two$estimate) / ncol(pairs)
+    found$influence[kept] <- found$influence[kept] + influence / ncol(pairs)
+    if (tables) {
+      x <- new_estimates(mean(two$estimate), influence, own)
+      x$keys <- list(first = rows$groups[pairs[1, j]], second = rows$groups[pairs[2, j]])
+      x$columns <- list(auc_first = two$estimate[1], auc_second = two$estimate[2])
+      estimates[[j]] <- x
+    }
+  }
+  c(found, list(estimates = if (tables) bind_estimates(estimates)))
 }
 
 finish_multiclass <- function(x, conf.level) {

@@ -27,6 +27,9 @@
 #' @param rate Strings: what to compare at a `threshold`. They are any of `"sensitivity"`,
 #'   `"specificity"`, and the predictive values `"ppv"` and `"npv"`. `"both"` is the first two, and
 #'   `"all"` is all four.
+#' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
+#'   first. At a fixed rate each centre has its own threshold, and the estimate is the mean of the
+#'   centres'. A rate at a `threshold` stays as it is, and small blocks are its independent units.
 #' @param null `NULL`, or a number. For one score it is the value to test: at a fixed rate by
 #'   default the diagonal's, while at a threshold it must be given. For two scores or groups it is
 #'   the first less the second, by default 0; a margin gives a test of non-inferiority.
@@ -114,7 +117,7 @@ threshold_measure <- function(rates, threshold, input) {
   stated <- !is.null(threshold)
   shown <- vapply(thresholds, score_text, "")
   where <- if (all(shown %in% shown[1])) paste("threshold", shown[1])
-  list(name = if (length(rates) == 1) names(rates) else "rate", of_tally = of_tally,
+  list(name = if (length(rates) == 1) names(rates) else "rate", of_tally = of_tally, pooled = TRUE,
        of_rows = function(rows) of_tally(tally_rows(rows), rows$column %||% 1),
        label = paste0("the ", sub("(.*),", "\\1 and", toString(names(rates))), if (stated) {
          paste(" at the", where %||% paste("thresholds", listed(shown)))
@@ -159,7 +162,7 @@ height_measure <- function(axis, value) {
     # It is a count of positives, and so takes a rate's correction for continuity.
     x$kind[!is.na(x$variance)] <- "rate"
     # A few negatives cannot show the slope, so one more of them is allowed for.
-    x <- with_hidden(x, list(hidden = (max(slope, 1) / rows)^2))
+    x <- with_hidden(x, (max(slope, 1) / rows)^2)
     # The k-th of m negatives has the mean rate k / (m + 1), so the curve's height is biased upward.
     # Its mean over the one step around that rank is not.
     step <- clamped(at + c(at - 1, at) / rows, 0, 1)

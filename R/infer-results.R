@@ -150,7 +150,7 @@ confint.rocrank_estimates <- function(object, parm, level = NULL, ...) {
   x <- estimates_of(object)
   level <- check_conf_level(level %||% x$conf.level, "level")
   tails <- tails_of(level, x$alternative %||% "two.sided")
-  if (!inherits(object, "htest") || is.null(object[["pairs"]][["difference"]])) {
+  if (!inherits(object, "htest") || !is.numeric(object[["pairs"]][["difference"]])) {
     return(limits_matrix(estimate_limits(x, tails = tails), estimate_labels(x), tails, parm))
   }
   pairs <- at_level(object, level, "level")$pairs

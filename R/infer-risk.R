@@ -39,7 +39,7 @@ risk_estimates <- function(follow_up, group) {
     x$columns <- list(n = 0, events = 0, censored = 0)
     if (rows$rows == 0) return(x)
     censoring_group <- censoring_groups(rows)$code
-    seen <- seen_by(rows$outcome, rows$horizon, censoring_group)
+    seen <- seen_by(rows, censoring_group)
     rows$censoring <- new_censoring(seen$time, seen$censored, rows, censoring_group)
     rows$extra$subject <- seq_len(rows$rows)
     rows$weights <- (rows$weights %||% 1) * rows$censoring$weight * !seen$censored

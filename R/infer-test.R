@@ -216,7 +216,7 @@ f_test <- function(statistic, numerator, denominator, method) {
 }
 
 format_method <- function(x, families, method) {
-  label <- x$about$label
+  label <- if (isTRUE(x$about$blocked)) paste(x$about$label, "in blocks") else x$about$label
   count <- length(x$estimate)
   subject <- if (count == 1) {
     paste("Test of", label)

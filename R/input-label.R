@@ -6,6 +6,7 @@ obvious_pairs <- c(yes = "no", true = "false", case = "control", positive = "neg
 class_nouns <- c("positives", "negatives")
 
 check_label_type <- function(label, name) {
+  if (is.null(attributes(label)) && (is.numeric(label) || is.logical(label))) return(label)
   if (is.data.frame(label) && length(label) == 1) label <- label[[1]]
   if (is_labelled(label)) label <- plain_values(label, labels = TRUE)
   if (inherits(label, "integer64")) {
@@ -78,7 +79,6 @@ find_value <- function(positive, values) {
 }
 
 given_positive <- function(positive, values, name) {
-  if (is.null(positive)) return(NULL)
   found <- find_value(positive, values)
   if (is.na(found)) {
     abort("`positive` is ", quoted(positive), ", but `", name, "` has the values ",
@@ -128,20 +128,8 @@ tidy_label <- function(label, name, score) {
 pack_label <- function(label, threads = 1L) {
   packed <- .Call(C_pack_label, list(label = label, threads = threads))
   if (is.null(packed)) return(NULL)
-  packed$values <- unname(label[if (is.na(packed$other)) 1 else c(1, packed$other)])
+  packed$values <- `names<-`(label[if (is.na(packed$other)) 1 else c(1, packed$other)], NULL)
   if (!anyNA(packed$values) && !identical(packed$values[1], packed$values[2])) packed
-}
-
-# The rows of the positive class as bits, and the names of both classes.
-label_classes <- function(packed, rows, positive, name) {
-  values <- packed$values
-  if (length(values) == 1) abort_one_class(values, positive, name)
-  top <- given_positive(positive, values, name) %||% default_positive(values, name)
-  names <- as.character(values)
-  list(
-    bits = if (top == 2) packed$bits else invert_bits(packed$bits, rows),
-    names = c(positive = names[top], negative = names[3 - top])
-  )
 }
 
 invert_bits <- function(bits, rows) .Call(C_invert_bits, list(bits = bits, rows = rows))

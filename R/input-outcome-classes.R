@@ -6,7 +6,7 @@ many_classes <- list(
   name = "label", noun = "class",
   check = function(label, name) plain_values(check_label_type(label, name)),
   read = function(input, positive) {
-    values <- sort(unique(input$label), method = "radix")
+    values <- sorted_values(input$label)
     if (length(values) == 1) abort_one_class(values, NULL, input$label_name)
     c(input, list(outcome = match(unclass(input$label), unclass(values)),
                   groups = category_text(values),

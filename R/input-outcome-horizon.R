@@ -9,7 +9,7 @@
 at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   input$horizon <- horizon
   group <- censoring_groups(input)
-  seen <- seen_by(input$outcome, horizon, group$code)
+  seen <- seen_by(input, group$code)
   if (!any(seen$past)) abort_past_follow_up(input, horizon)
   input$follow_up <- input[setdiff(names(input), "source")]
   known <- which(!seen$censored)
@@ -48,15 +48,23 @@ censoring_groups <- function(input) {
 }
 
 # Follow-up as it stands at the horizon: each row's `time`, infinite if it is `past`, and whether it
-# is `censored` by then. Where a group's follow-up ends exactly there, those who reach it are past.
-seen_by <- function(outcome, horizon, group) {
-  past <- outcome$time > horizon
-  censored <- !(past | outcome$status)
-  last <- which(outcome$time == horizon)
-  last <- last[censored[last] & if (is.null(group)) !any(past) else !group[last] %in% group[past]]
-  past[last] <- TRUE
-  censored[last] <- FALSE
-  list(time = replace(outcome$time, past, Inf), past = past, censored = censored)
+# is `censored` by then. Rows censored exactly there are known to be negatives. Where they outnumber
+# those followed for longer, as at a study's planned end, they are past and stand for themselves.
+seen_by <- function(input, group) {
+  time <- input$outcome$time
+  past <- time > input$horizon
+  censored <- !(past | input$outcome$status)
+  last <- which(time == input$horizon)
+  last <- last[censored[last]]
+  if (length(last) > 0) {
+    group <- group %||% rep(1L, input$rows)
+    excess <- sum_by_code(replace(-past, last, 1) * (input$counts %||% 1), group)
+    last <- last[excess[group[last]] > 0]
+    past[last] <- TRUE
+    censored[last] <- FALSE
+  }
+  time[past] <- Inf
+  list(time = time, past = past, censored = censored)
 }
 
 # Whether each row's group has someone to stand for its censored rows.

@@ -87,7 +87,7 @@ check_horizon <- function(horizon, several) {
 # 1 for the event, 2 for an event of another cause.
 timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_events) {
   read <- function(input, positive) {
-    input$outcome <- .Call(C_split_times, list(label = input$label, horizon = horizon))
+    input$outcome <- split_times(input$label, horizon)
     input$censored_as <- censored_as
     status <- input$outcome$status
     cause <- chosen_cause(causes, status, positive, input$label_name, censored_as)
@@ -100,6 +100,8 @@ timed_outcome <- function(causes, censored_as, horizon, classified, may_lack_eve
   }
   list(check = check_times, read = read, classified = classified)
 }
+
+split_times <- function(label, horizon) .Call(C_split_times, list(label = label, horizon = horizon))
 
 check_times <- function(label, name) {
   type <- c(attr(label, "type"), "")[1]

@@ -16,13 +16,18 @@ two_classes <- list(
   pack = function(label, threads) pack_label(label, threads),
   read = function(input, positive) {
     packed <- input$packed
-    if (is.null(packed) || !identical(plain_values(packed$values), packed$values)) {
+    spelled <- is.object(packed$values) || is.character(packed$values)
+    if (is.null(packed) || spelled && !identical(plain_values(packed$values), packed$values)) {
       first <- if (is.list(input$x)) input$x[[1]] else input$x
       packed <- pack_label(tidy_label(input$label, input$label_name, first))
     }
-    classes <- label_classes(packed, input$rows, positive, input$label_name)
-    input$bits <- classes$bits
-    input$classes <- classes$names
+    values <- packed$values
+    name <- input$label_name
+    if (length(values) == 1) abort_one_class(values, positive, name)
+    top <- if (is.null(positive)) default_positive(values, name) else
+      given_positive(positive, values, name)
+    input$bits <- if (top == 2) packed$bits else invert_bits(packed$bits, input$rows)
+    input$classes <- `names<-`(as.character(values)[c(top, 3 - top)], c("positive", "negative"))
     input
   }
 )
@@ -33,7 +38,7 @@ two_classes <- list(
 several_groups <- function(name = "label", by_label = TRUE) {
   read <- function(input, positive) {
     input$label <- plain_values(input$label)
-    values <- if (is.null(input$packed) || !by_label) sort(unique(input$label), method = "radix")
+    values <- if (is.null(input$packed) || !by_label) sorted_values(input$label)
     spellings <- if (length(values) < 100) unique(fold_case(values))
     if (length(values) <= 2 || is_obvious_pair(spellings)) {
       input <- two_classes$read(input, positive %||% if (!by_label) values[1])
@@ -44,10 +49,15 @@ several_groups <- function(name = "label", by_label = TRUE) {
       abort("`positive` needs two groups, but `", input$label_name, "` has ", length(values),
             ". Remove it, or keep two groups with `subset`.")
     }
-    c(input, list(outcome = match(input$label, values), groups = as.character(values),
-                  ordered = is.ordered(values)))
+    c(input, list(outcome = match(unclass(input$label), unclass(values)),
+                  groups = as.character(values), ordered = is.ordered(values)))
   }
   list(name = name, noun = "group", check = two_classes$check, pack = two_classes$pack, read = read)
+}
+
+sorted_values <- function(x) {
+  if (!is.factor(x)) return(sort(unique(x), method = "radix"))
+  `attributes<-`(which(tabulate(x, nlevels(x)) > 0), attributes(x)[c("levels", "class")])
 }
 
 # For a function that passes its dots to read_rows(), but has no use for some of its arguments.

@@ -26,7 +26,7 @@ split_column <- function(column, name) {
 }
 
 column_names <- function(names, count) {
-  if (is.null(names)) return(paste0("V", seq_len(count)))
+  if (is.null(names)) return(sprintf("V%d", seq_len(count)))
   blank <- is.na(names) | !nzchar(names)
   replace(names, blank, paste0("V", which(blank)))
 }

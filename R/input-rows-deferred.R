@@ -12,7 +12,7 @@ deferred_all <- function(...) {
   expressions <- as.vector(eval(call("substitute", names), parent.frame()), "list")
   given <- lengths(expressions)[-1] > 0
   if (!any(given)) return(NULL)
-  setNames(lapply(which(given), function(k) {
+  `names<-`(lapply(seq_along(given)[given], function(k) {
     list(expression = expressions[[k + 1]], value = function() ...elt(k))
   }), all.vars(names)[given])
 }

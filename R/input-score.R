@@ -2,13 +2,24 @@
 
 # As read_rows(). With `.paired`, a row that lacks any score goes from all columns. Otherwise
 # missing scores stay, for complete_column() to deal with a column at a time.
-score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horizons = FALSE) {
+score_input <- function(score, label, ..., horizon = NULL, .outcome = two_classes, .extra = NULL,
+                        .paired = TRUE, .horizons = FALSE) {
   bare <- !missing(score) && !missing(label) &&
     (...length() == 0 || identical(...names(), "threads"))
-  for (argument in .extra) bare <- bare && is.null(argument$expression)
-  if (bare && !is.null(input <- plain_input(score, label, check_threads(...)))) return(input)
-  input <- read_rows(score, label, ..., .horizons = .horizons, .name = "score", .extra = .extra,
-                     .check = check_scores, .missing = if (.paired) missing_scores, .scores = TRUE)
+  input <- if (bare) plain_input(score, label, .extra, .outcome$name, check_threads(...))
+  if (!is.null(input)) {
+    outcome <- outcome_for(input, .outcome, horizon, .horizons)
+    input$label <- outcome$check(input$label, input$label_name)
+    if (!is.null(outcome$pack)) input$packed <- outcome$pack(input$label, input$threads)
+    if (!is.null(input$packed) || !anyNA(input$label)) {
+      input <- outcome$read(input, NULL)
+      input$label <- input$packed <- NULL
+      return(input)
+    }
+  }
+  input <- read_rows(score, label, ..., horizon = horizon, .name = "score", .outcome = .outcome,
+                     .extra = .extra, .check = check_scores,
+                     .missing = if (.paired) missing_scores, .scores = TRUE, .horizons = .horizons)
   # One result, as opposed to one a column.
   input$single <- if (is.null(input$source)) {
     !is.list(input$x) && !is.matrix(input$x)
@@ -19,14 +30,12 @@ score_input <- function(score, label, ..., .extra = NULL, .paired = TRUE, .horiz
   input
 }
 
-# The commonest call, complete columns of numbers and nothing else, without the checks that cost
-# more than a small test does. NULL for any other input, and for any fault, which those checks then
-# name.
-plain_input <- function(score, label, threads) {
-  name <- "label"
+# The commonest call, complete columns of numbers, without the checks that cost more than a small
+# test does. NULL for any other input, and for any fault, which those checks then name.
+plain_input <- function(score, label, extra, name, threads) {
   single <- length(dim(score)) < 2
   if (inherits(score, "formula")) {
-    columns <- named_columns(score, label)
+    columns <- if (all(lengths(lapply(extra, `[[`, "expression")) == 0)) named_columns(score, label)
     if (length(columns) < 2) return(NULL)
     name <- names(columns)[1]
     label <- columns[[1]]
@@ -36,20 +45,22 @@ plain_input <- function(score, label, threads) {
     if (!identical(oldClass(score), "data.frame") || length(score) == 0) return(NULL)
     score <- setNames(c(score), column_names(names(score), length(score)))
   }
+  rows <- if (is.atomic(label)) NROW(label) else 0
   for (column in if (is.list(score)) score else list(score)) {
-    if (!is_plain_score(column, length(label), 2 * !is.list(score))) return(NULL)
+    if (!is_plain_column(column, rows, 2 * !is.list(score))) return(NULL)
   }
-  plain <- is.null(attributes(label)) & (is.numeric(label) | is.logical(label))
-  packed <- if (plain) pack_label(label, threads)
-  if (length(packed$values) != 2) return(NULL)
-  classes <- label_classes(packed, length(label), NULL, name)
-  list(x = score, label_name = name, extra = list(), na.rm = FALSE, threads = threads,
-       direction = "higher", rows = length(label), dropped = 0, bits = classes$bits,
-       classes = classes$names, single = single)
+  values <- list()
+  for (each in names(extra)) {
+    value <- values[[each]] <- with_context(extra[[each]]$value(), "Cannot evaluate `", each, "`")
+    if (!is.null(value) && !is_plain_column(value, rows, 0)) return(NULL)
+  }
+  list(x = score, label = label, label_name = name, extra = values, na.rm = FALSE,
+       threads = threads, direction = "higher", rows = rows, dropped = 0, single = single)
 }
 
-is_plain_score <- function(x, rows, dimensions) {
-  is_bare_number(x) && length(dim(x)) <= dimensions && NROW(x) == rows && length(x) > 0 && !anyNA(x)
+is_plain_column <- function(x, rows, dimensions) {
+  is.numeric(x) && !is.object(x) && length(dim(x)) <= dimensions && rows > 0 && NROW(x) == rows &&
+    !anyNA(x)
 }
 
 # The columns of a formula that only adds up names in a plain data frame, or else NULL.
@@ -114,7 +125,11 @@ one_score <- function(input, j) {
   input
 }
 
-is_missing_score <- function(score) .Call(C_missing_scores, list(score = score))
+# A missing integer64 has the bits of the double -0.
+is_missing_score <- function(score) {
+  values <- as.vector(unclass(score))
+  if (inherits(score, "integer64")) values %in% 0 & 1 / values < 0 else is.na(values)
+}
 
 missing_scores <- function(x, name) {
   if (is.atomic(x) && !is.object(x) && !anyNA(x)) return(NULL)

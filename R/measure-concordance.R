@@ -7,7 +7,7 @@
 #' @section Comparable pairs:
 #' Rows with equal outcomes, or with events at the same time, are not comparable. With censoring, a
 #' pair is comparable if one row has an event that the other is known to outlive. A row censored at
-#' an event's time outlives it. Times that differ only by rounding are tied, as in survival.
+#' an event's time outlives it. Times that differ only by rounding are tied: see [rocrank-times].
 #'
 #' * `"harrell"` counts these pairs alike. What it estimates depends on how long the rows were
 #'   followed, so it can differ between two studies of one score.
@@ -54,7 +54,7 @@
 empirical_concordance <- function(score, outcome, horizon = NULL, censoring = c("harrell", "uno"),
                                   block = NULL, ...) {
   input <- concordance_input(score, outcome, ..., horizon = horizon, .censoring = censoring,
-                             .extra = list(block = deferred(block)), .paired = FALSE)
+                             .extra = deferred_all(block), .paired = FALSE)
   shared <- NULL
   each <- vapply(seq_len(score_count(input)), function(j) {
     column <- one_score(input, j)

@@ -35,7 +35,9 @@ validated_outcomes <- function(cv, outcome, ..., horizon, .extra, .paired) {
 
 as_outcomes <- function(rows, horizon) {
   rows$outcome <- rows[["outcome"]] %||% list(value = is_positive(rows))
-  rows$horizon <- if (!is.null(rows[["cause"]])) horizon
+  if (is.null(rows[["cause"]])) return(replace(rows, "horizon", NULL))
+  rows$outcome <- split_times(cbind(rows$outcome$time, rows$outcome$status), horizon)
+  rows$horizon <- horizon
   rows
 }
 

@@ -1,7 +1,8 @@
+#include <math.h>
+
 #include "binding.h"
 #include "concordance/censoring.h"
 #include "concordance/concordance.h"
-#include "concordance/near-ties.h"
 
 enum { CONCORDANT, COMPARABLE, INFLUENCE, SHARE, LEADING_INFLUENCE };
 
@@ -100,23 +101,32 @@ SEXP bind_censoring_influence(struct job *job, SEXP request) {
   return result;
 }
 
-/* The two columns of a `Surv` label, with near ties among the times and any `horizon` merged. */
+/* The two columns of a `Surv` label. Times that differ only by rounding, such as exit age less entry
+ * age, must tie. So they keep the decimals that give their mean 9 digits, which is about the
+ * tolerance of survival::aeqSurv(). One that then ties with a `horizon` becomes that horizon. */
 SEXP bind_split_times(struct job *job, SEXP request) {
   const size_t size = field_length(request, "label") / 2;
+  const size_t horizons = field_length(request, "horizon");
   const double *label = field_doubles(request, "label", 2 * size), *codes = label + size;
+  const double *horizon = field_doubles_or_null(request, "horizon", horizons);
   SEXP result = PROTECT(new_result((const char *[]){"time", "status", ""}));
-  double *time = add_doubles(result, 0, size);
+  double *time = add_doubles(result, 0, size), sum = 0;
   int *status = add_ints(result, 1, size);
   for (size_t i = 0; i < size; i++) {
-    if (!(codes[i] >= 0 && codes[i] <= INT_MAX))
+    if (!(label[i] >= 0 && codes[i] >= 0 && codes[i] <= INT_MAX))
       fail_field("label");
-    time[i] = label[i];
+    sum += label[i] < INFINITY ? label[i] : 0;
     status[i] = (int)codes[i];
   }
-  const size_t horizons = field_length(request, "horizon");
-  if (!merge_near_ties(job, time, size, field_doubles_or_null(request, "horizon", horizons),
-                       horizons))
-    fail_field("label");
+  const double scale = pow(10, fmax(8 - floor(log10(fmax(sum / (double)size, 1))), 0));
+  for (size_t i = 0; i < size; i++)
+    time[i] = rint(label[i] * scale) / scale;
+  for (size_t k = 0; k < horizons; k++) {
+    const double rounded = rint(horizon[k] * scale) / scale;
+    for (size_t i = 0; rounded != horizon[k] && i < size; i++)
+      time[i] = time[i] == rounded ? horizon[k] : time[i];
+    job_poll(job);
+  }
   UNPROTECT(1);
   return result;
 }

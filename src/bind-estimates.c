@@ -38,79 +38,45 @@ SEXP bind_placements(struct job *job, SEXP request) {
   (void)job;
   const struct tally tally = field_tally(request, "tally");
   SEXP result = PROTECT(new_result((const char *[]){"value", "influence", "hidden", ""}));
-  const double auc = *add_doubles(result, 0, 1) = tally_auc(&tally, 0.5);
-  *add_doubles(result, 2, 1) = hidden_variance(&tally, auc);
-  placements(&tally, auc, add_doubles(result, 1, 2 * tally.size));
-  UNPROTECT(1);
-  return result;
-}
-
-/* The same for each column of `scores`, with a value a row. No score may be missing. */
-SEXP bind_row_placements(struct job *job, SEXP request) {
-  const size_t rows = field_size(request, "rows", INT_MAX);
-  size_t width;
-  const struct scores *columns = field_columns(job, request, "scores", rows, &width);
-  const int *lower = field_ints(request, "lower", width);
-  struct labelled_scores input = {.positive = field_bits(request, "bits", rows),
-                                  .counts = field_doubles_or_null(request, "counts", rows)};
-  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", "hidden", ""}));
-  double *value = add_doubles(result, 0, width), *influence = add_doubles(result, 1, rows * width);
-  double *hidden = add_doubles(result, 2, width);
-  for (size_t j = 0; j < width; j++) {
-    input.scores = columns[j];
-    input.lower = lower[j];
-    value[j] = row_placements(job, &input, influence + j * rows, hidden + j);
-  }
+  *add_doubles(result, 0, 1) = tally_auc(&tally, 0.5);
+  summarise_tally(&tally, false, add_doubles(result, 1, 2 * tally.size));
   UNPROTECT(1);
   return result;
 }
 
 /* Of a `tally`, or of each column of `scores`. */
 SEXP bind_summarise(struct job *job, SEXP request) {
-  const bool tallied = field(request, "tally") != R_NilValue;
-  const size_t rows = tallied ? 0 : field_size(request, "rows", R_XLEN_T_MAX);
+  enum { NUMBERS = 6, INFLUENCE = SPREAD_FIELDS + NUMBERS };
+  const bool tallied = field(request, "tally") != R_NilValue, by_row = field_flag(request, "by_row");
+  const bool more = field_flag(request, "more") || (tallied && !by_row);
+  const struct tally tally = tallied ? field_tally(request, "tally") : (struct tally){0};
+  const size_t rows = tallied ? 2 * tally.size : field_size(request, "rows", by_row ? INT_MAX : R_XLEN_T_MAX);
   size_t width = 1;
   const struct scores *columns =
       tallied ? NULL : field_columns(job, request, "scores", rows, &width);
-  SEXP result = PROTECT(new_result((const char *[]){
-      SPREAD_NAMES, "estimate", "ks", "average_precision", "positives", "negatives", ""}));
-  add_columns(result, SPREAD_FIELDS + 5, width);
-  const struct tally tally = tallied ? field_tally(request, "tally") : (struct tally){0};
-  const int *lower = tallied ? NULL : field_ints(request, "lower", width);
-  const bool precision = field_flag(request, "precision");
-  struct labelled_scores input = {.positive = tallied ? NULL : field_bits(request, "bits", rows),
-                                  .counts = field_doubles_or_null(request, "counts", rows)};
+  SEXP result = PROTECT(
+      new_result((const char *[]){SPREAD_NAMES, "estimate", "ks", "average_precision", "positives",
+                                  "negatives", "hidden", "influence", ""}));
+  add_columns(result, INFLUENCE, width);
+  double *all = by_row ? add_doubles(result, INFLUENCE, rows * width) : NULL;
   for (size_t j = 0; j < width; j++) {
-    if (!tallied) {
-      input.scores = columns[j];
-      input.lower = lower[j];
+    double *influence = by_row ? all + j * rows : NULL;
+    struct ranking_summary s;
+    if (tallied) {
+      s = summarise_tally(&tally, more, influence);
+    } else {
+      const struct labelled_scores input = {
+          columns[j], field_bits(request, "bits", rows),
+          by_row ? field_doubles_or_null(request, "weights", rows) : NULL,
+          field_doubles_or_null(request, "counts", rows), field_ints(request, "lower", width)[j]};
+      s = summarise_rows(job, &input, more, influence);
     }
-    const struct ranking_summary s =
-        tallied ? summarise_tally(&tally, true) : summarise_rows(job, &input, precision);
     set_spread(result, j, s.spread);
-    const double values[] = {s.auc, s.ks, s.average_precision, s.positives, s.negatives};
-    for (size_t k = 0; k < 5; k++)
+    const double values[] = {s.auc, s.ks, s.average_precision, s.positives, s.negatives, s.hidden};
+    for (size_t k = 0; k < NUMBERS; k++)
       set_number(result, SPREAD_FIELDS + k, j, values[k]);
     job_poll(job);
   }
-  UNPROTECT(1);
-  return result;
-}
-
-SEXP bind_class_placements(struct job *job, SEXP request) {
-  const size_t size = field_size(request, "rows", INT_MAX);
-  struct classed_rows rows = {.weight = field_doubles_or_null(request, "weight", size)};
-  rows.scores = field_columns(job, request, "scores", size, &rows.classes);
-  rows.class = field_ints_within(request, "class", size, 1, (int)rows.classes);
-  SEXP result = PROTECT(new_result((const char *[]){"weight", "auc", "rest", "pairs", ""}));
-  const size_t heights[] = {1, rows.classes, size, size};
-  double *out[4];
-  for (size_t k = 0; k < 4; k++)
-    out[k] = REAL(SET_VECTOR_ELT(result, (R_xlen_t)k, new_zeros(heights[k] * rows.classes)));
-  for (size_t i = 0; i < size; i++)
-    out[0][rows.class[i] - 1] += rows.weight != NULL ? rows.weight[i] : 1;
-  rows.totals = out[0];
-  class_placements(job, &rows, out[1], out[2], out[3]);
   UNPROTECT(1);
   return result;
 }

@@ -15,7 +15,6 @@ binding bind_boost_sums;
 binding bind_bootstrap;
 binding bind_censoring_curve;
 binding bind_censoring_influence;
-binding bind_class_placements;
 binding bind_code_table;
 binding bind_concordance;
 binding bind_exact_group_sums;
@@ -47,7 +46,6 @@ binding bind_prune_tree;
 binding bind_rank_scores;
 binding bind_rank_tests;
 binding bind_row_hashes;
-binding bind_row_placements;
 binding bind_rows_like;
 binding bind_run_sums;
 binding bind_score_tests;
@@ -90,7 +88,6 @@ static SEXP call_boost_sums(SEXP request) { return run_job(bind_boost_sums, requ
 static SEXP call_bootstrap(SEXP request) { return run_job(bind_bootstrap, request); }
 static SEXP call_censoring_curve(SEXP request) { return run_job(bind_censoring_curve, request); }
 static SEXP call_censoring_influence(SEXP request) { return run_job(bind_censoring_influence, request); }
-static SEXP call_class_placements(SEXP request) { return run_job(bind_class_placements, request); }
 static SEXP call_code_table(SEXP request) { return run_job(bind_code_table, request); }
 static SEXP call_concordance(SEXP request) { return run_job(bind_concordance, request); }
 static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_group_sums, request); }
@@ -122,7 +119,6 @@ static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, requ
 static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
 static SEXP call_rank_tests(SEXP request) { return run_job(bind_rank_tests, request); }
 static SEXP call_row_hashes(SEXP request) { return run_job(bind_row_hashes, request); }
-static SEXP call_row_placements(SEXP request) { return run_job(bind_row_placements, request); }
 static SEXP call_rows_like(SEXP request) { return run_job(bind_rows_like, request); }
 static SEXP call_run_sums(SEXP request) { return run_job(bind_run_sums, request); }
 static SEXP call_score_tests(SEXP request) { return run_job(bind_score_tests, request); }
@@ -166,7 +162,6 @@ static const R_CallMethodDef routines[] = {
   {"bootstrap", (DL_FUNC)(void (*)(void))call_bootstrap, 1},
   {"censoring_curve", (DL_FUNC)(void (*)(void))call_censoring_curve, 1},
   {"censoring_influence", (DL_FUNC)(void (*)(void))call_censoring_influence, 1},
-  {"class_placements", (DL_FUNC)(void (*)(void))call_class_placements, 1},
   {"code_table", (DL_FUNC)(void (*)(void))call_code_table, 1},
   {"concordance", (DL_FUNC)(void (*)(void))call_concordance, 1},
   {"exact_group_sums", (DL_FUNC)(void (*)(void))call_exact_group_sums, 1},
@@ -198,7 +193,6 @@ static const R_CallMethodDef routines[] = {
   {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},
   {"rank_tests", (DL_FUNC)(void (*)(void))call_rank_tests, 1},
   {"row_hashes", (DL_FUNC)(void (*)(void))call_row_hashes, 1},
-  {"row_placements", (DL_FUNC)(void (*)(void))call_row_placements, 1},
   {"rows_like", (DL_FUNC)(void (*)(void))call_rows_like, 1},
   {"run_sums", (DL_FUNC)(void (*)(void))call_run_sums, 1},
   {"score_tests", (DL_FUNC)(void (*)(void))call_score_tests, 1},

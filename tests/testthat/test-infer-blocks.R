@@ -82,3 +82,24 @@ test_that("any measure of a curve has blocks, and the whole region gives the AUC
   d$score <- d$score + 10 * d$centre
   expect_equal(run(point_test, fpr = 0.3, block = centre)$estimates, moved)
 })
+
+test_that("blocks that are also clusters vary between themselves, and small ones have no curves", {
+  set.seed(5)
+  d <- data.frame(binormal_sample(160), centre = 1:4, row = 1:320)
+  run <- function(...) auc_test(label ~ score, d, fpr = 0.3, ...)
+  own <- run(by = centre)$estimate
+  expect_equal(run(block = centre, cluster = centre)$stderr, sd(own) / 2)
+  expect_refusal(run(block = rep(1:40, 8), cluster = row), "too small")
+  expect_warning(test <- run(block = centre, by = label & row %% 5 == 0), "one class only")
+  expect_equal(is.na(unname(test$estimate)), c(FALSE, TRUE))
+})
+
+test_that("one block leaves a point's interval as it is, and rates at a threshold are pooled", {
+  set.seed(6)
+  d <- data.frame(binormal_sample(40), other = rnorm(80), pair = 1:40, centre = 1:2)
+  run <- function(...) as.data.frame(point_test(label ~ score + other, d, ...))
+  expect_equal(run(fpr = 0.2, block = rep(1, 80))[1:5], run(fpr = 0.2)[1:5], tolerance = 0.03)
+  d$score <- d$score - 9 * (d$centre == 1)
+  expect_equal(run(threshold = 0, rate = "all", block = centre), run(threshold = 0, rate = "all"))
+  expect_equal(run(threshold = 0, block = pair), run(threshold = 0, cluster = pair))
+})

@@ -157,3 +157,12 @@ test_that("cross-validation passes on a cause that is itself named \"event\"", {
   }
   expect_equal(auc("event"), auc("death"))
 })
+
+test_that("one row followed past a study's planned end does not stand for all who reached it", {
+  set.seed(3)
+  score <- rnorm(400)
+  onset <- c(5000, rexp(399, exp(score[-1]) / 3000))
+  end <- c(1830, rep(1826, 399))
+  test <- auc_test(score, new_surv(pmin(onset, end), onset < end), horizon = 1826)
+  expect_equal(test_numbers(test), test_numbers(auc_test(score, onset <= 1826)))
+})

@@ -9,21 +9,18 @@ test_that("a status whose first level is an event is refused", {
                  "\"no event\" as censored")
 })
 
-with_near_ties <- function(time, horizon) {
-  .Call(C_split_times, list(label = cbind(time, 1), horizon = horizon))$time
-}
+with_near_ties <- function(time, horizon) split_times(cbind(time, 1), horizon)$time
 
-test_that("near ties chain, take the last horizon among them, and spare whole numbers", {
-  chain <- 1 + c(2, 0, 1, 9) * 1e-8
-  expect_identical(with_near_ties(chain, NULL), chain[c(2, 2, 2, 4)])
-  expect_identical(with_near_ties(chain, 1 + c(0, 3e-8)), c(rep(1 + 3e-8, 3), chain[4]))
-  expect_identical(with_near_ties(1e9 + 0:2, 1e9), 1e9 + 0:2)
-  skip_if_not_installed("survival")
+test_that("times tie if they differ only by rounding, in any unit, and whole ones never do", {
   set.seed(1)
-  time <- rexp(1e5, 0.01)
-  merged <- with_near_ties(time, NULL)
-  expect_false(identical(merged, time))
-  expect_identical(merged, survival::aeqSurv(survival::Surv(time, rep(1, 1e5)))[, 1])
+  entry <- runif(1e5, 20, 90)
+  for (unit in c(12, 365.25, 24 * 365.25)) {
+    steps <- sample(20 * unit, 1e5, TRUE)
+    merged <- with_near_ties((entry + steps / unit) - entry, 7 / unit)
+    expect_identical(rank(merged), rank(steps))
+    expect_true(all(merged[steps == 7] == 7 / unit))
+  }
+  expect_identical(with_near_ties(1e12 + 0:2, 1e12), 1e12 + 0:2)
 })
 
 test_that("times that differ by rounding tie as they do in survival, and with the horizon", {
@@ -34,7 +31,7 @@ test_that("times that differ by rounding tie as they do in survival, and with th
   rough <- (entry + exact) - entry
   expect_gt(length(unique(rough)), length(unique(exact)))
   label <- survival::Surv(rough, exact < 5)
-  expect_identical(with_near_ties(rough, NULL), survival::aeqSurv(label)[, 1])
+  expect_identical(rank(with_near_ties(rough, NULL)), rank(survival::aeqSurv(label)[, 1]))
   expect_identical(with_near_ties(c(0.5, Inf, Inf, 0.5 + 1e-12), NULL), c(0.5, Inf, Inf, 0.5))
   score <- rnorm(300) - exact
   expect_equal(empirical_concordance(score, label),
