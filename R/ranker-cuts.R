@@ -24,7 +24,7 @@ numbered <- function(tally) {
 
 merge_runs <- function(tally, ends) numbered(pool_blocks(tally, ends))
 
-# `shortfall` is above 0 if the search for the best cuts was cut short: see src/core/tally/cuts.h.
+# `shortfall` is above 0 if the search for the best cuts was cut short: see best_cuts().
 # The best cuts of the labels are one of many that are nearly as good, and which one is chance. With
 # a `calibration` they are those of its probabilities instead, which have one clear best.
 cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02, calibration = NULL) {
@@ -49,9 +49,8 @@ expected_tally <- function(tally, calibration, steps = 500) {
     ends <- sort(unique(c(quantile_ends(weight, steps), quantile_ends(weight * prob, steps),
                           which(diff(floor(steps * prob)) != 0))))
   }
-  rows <- rep(list(rep(1, length(ends))), length(weighted_parts))
   list(positives = run_sums(weight * prob, ends), negatives = run_sums(weight * (1 - prob), ends),
-       weighted = setNames(rows, weighted_parts), ends = ends)
+       ends = ends)
 }
 
 # A learner's own strata. In a large table a small share is still enough rows to show its rate.
@@ -117,9 +116,3 @@ validate_strata <- function(strata) {
 }
 
 is_descending <- function(cuts) is.double(cuts) && is_ascending(rev(cuts))
-
-best_cuts <- function(tally, k, min_share) {
-  ones <- rep(list(rep(1, length(tally$positives))), length(weighted_parts))
-  tally$weighted <- setNames(ones, weighted_parts)
-  .Call(C_best_cuts, list(tally = tally, k = k, min_share = min_share))
-}

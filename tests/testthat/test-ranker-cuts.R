@@ -66,8 +66,8 @@ test_that("a cut has few digits and lies in its gap", {
 
 test_that("C refuses requests that make no sense", {
   tally <- rank_tally(1:4, c(0, 1, 0, 1))
-  expect_refusal(.Call(C_best_cuts, list(tally = tally, k = 0, min_share = 0)))
-  expect_refusal(.Call(C_best_cuts, list(tally = tally, k = 2, min_share = 2)))
+  expect_refusal(best_cuts(tally, 0, 0))
+  expect_refusal(.Call(C_best_chain, list(x = 1, y = 1, reach = -1L, k = 1)))
   expect_refusal(run_sums(c(1, 2), 3))
 })
 
@@ -79,7 +79,7 @@ test_that("joining a smooth curve's points bounds the search, and loses next to 
   best_auc <- function(steps) {
     guide <- expected_tally(tally, fit$calibration, steps)
     expect_lte(length(guide$ends), 3 * steps)
-    ends <- .Call(C_best_cuts, list(tally = guide, k = 5L, min_share = 0.02))$ends
+    ends <- best_cuts(guide, 5L, 0.02)$ends
     tally_auc(lapply(guide[c("positives", "negatives")], run_sums, ends))
   }
   expect_equal(best_auc(500), best_auc(4000), tolerance = 1e-5)

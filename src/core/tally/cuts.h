@@ -1,19 +1,19 @@
-/* The best cuts of a tally into strata. */
+/* The chain through points of a ROC curve that has the greatest area under it. */
 #ifndef ROCRANK_TALLY_CUTS_H
 #define ROCRANK_TALLY_CUTS_H
 
 #include "base/job.h"
-#include "tally/tally.h"
+#include "base/rounding.h"
 
-struct runs {
-  const size_t *ends; /* the rows of the tally up to the end of each run */
-  size_t runs;
-  double shortfall; /* 0, or if the search was cut short, the most AUC that it may have missed */
+/* The first point is the origin. A link may come to point b from any of the first reach[b]. */
+struct chain_points {
+  const double *x, *y;
+  const int *reach;
+  size_t size;
 };
 
-/* Cuts the tally into at most `most` runs, each with at least `min_share` of its weight, so that
- * the AUC of the runs is greatest. The tally has a row or more, `most` is at least 1 and
- * `min_share` at most 1. */
-struct runs best_cuts(struct job *job, const struct tally *t, size_t most, double min_share);
+/* Writes the points of the best chain from the origin to the last point, and gives the number of
+ * its links, which is at most `most`. Of equal chains it takes that with the fewest. */
+size_t best_chain(struct job *job, const struct chain_points *points, size_t most, size_t *chain);
 
 #endif
