@@ -79,7 +79,7 @@ card_facts_html <- function(card, input, newdata, version, definition) {
                names(facts), facts, USE.NAMES = FALSE)
   list(page_tag("div", class = "summary", page_tag("div", page_tag("table", lines)),
                 if (!is.null(tally)) page_chart(plot(new_roc(tally, "Points")),
-                                                "ROC curve on the new rows")),
+                                                "ROC curve on the new rows", 320)),
        page_text(format_leaks(card), "verdict alarm"))
 }
 
@@ -123,12 +123,12 @@ card_columns_html <- function(card, table) {
                 Bins = format_decimals(totals$bins[own], 0),
                 Points = replace(ranges[own], is.na(own), "-"),
                 "AUC alone" = format_decimals(screened$auc),
-                "Information value, development rows" = format_decimals(screened$iv))
+                "IV, development rows" = format_decimals(screened$iv))
   if (!is.null(totals$stability)) {
-    shown[c("Information value, new rows", "Stability index")] <-
-      lapply(totals[own, c("iv", "stability")], format_decimals)
+    new <- totals[own, c("iv", "stability")]
+    shown[c("IV, new rows", "Stability index")] <- lapply(new, format_decimals)
   }
-  list(page_tag("h2", "Columns, and candidates that were dropped"),
+  list(page_tag("h2", "Every candidate column, with its information value (IV)"),
        page_table(new_table(shown), names(shown)[-(1:2)]))
 }
 

@@ -55,7 +55,7 @@ test_that("the page has the points and the validation, and keeps text as text", 
   auc <- empirical_auc(-points[4:900], odd$y[4:900])
   for (words in c(paste(middle, collapse = " to "), sprintf("%.3f (95", auc), format(Sys.Date()),
                   ">2.1<", "90 days &lt;b&gt;late", "3 left out as incomplete; 100 not",
-                  "Information value, new rows", "Initial share", "Whole book")) {
+                  "IV, new rows", "Initial share", "Whole book")) {
     expect_match(page, words, fixed = TRUE)
   }
   expect_false(grepl("phi_mww|old_share", page))
