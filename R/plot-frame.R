@@ -28,19 +28,14 @@ open_frame <- function(chart, above, ...) {
     style, list(xlim = 0:1, ylim = 0:1, type = "n", font.main = 1, cex.main = 1),
     xaxt = if (!is.null(ticks$bottom)) "n", yaxt = if (!is.null(ticks$left)) "n"
   ))
-  # Labels beside the plot shrink until they take at most 60% of the width, and rows do not overlap.
-  width <- function(side) max(strwidth(side$labels, "inches"), 0)
-  widths <- c(width(ticks$left), width(ticks$right))
-  rows <- if (isFALSE(ticks$left$tick)) length(ticks$left$at) else 0
-  height <- if (is_compact()) 0.75 * par("fin")[2] else par("pin")[2]
-  cex <- min(style$cex.axis, 0.6 * par("fin")[1] / sum(widths), 1.2 * height / rows / par("csi"))
+  fitted <- fitted_labels(ticks, style$cex.axis)
   titled <- !is.null(ticks$left) && !identical(frame$ylab, "")
-  sides <- ifelse(widths > 0, cex * widths + (c(1.3 * titled, 0) + 1.3) * par("csi"), NA)
-  square <- is.null(chart$table) && isTRUE(chart$square)
-  if (square || is_compact() || any(widths > 0) || !is.null(chart$table)) {
+  sides <- ifelse(fitted$widths > 0, fitted$widths + 1.3 * c(1 + titled, 1) * par("csi"), NA)
+  square <- isTRUE(chart$square)
+  below <- NROW(chart$table$rows) + !is.null(chart$table)
+  if (any(square, is_compact(), fitted$widths > 0, below > 0)) {
     old <- par(pty = if (square) "s" else par("pty"))
     on.exit(par(old), add = TRUE)
-    below <- NROW(chart$table$rows) + !is.null(chart$table)
     par(plt = plot_region(frame, square, sides, below, above))
   }
   if (is_compact() && is_string(frame$xlab)) {
@@ -52,11 +47,22 @@ open_frame <- function(chart, above, ...) {
           quote = TRUE)
   if (titled) title(ylab = frame$ylab, line = sides[1] / par("csi") - 1.2, cex.lab = frame$cex.lab)
   for (side in names(ticks)) {
-    if (side != "bottom") style$cex.axis <- cex
-    reach <- if (side == "left" && identical(ticks$left$hadj, 0)) cex * widths[1] / par("csi")
+    if (side != "bottom") style$cex.axis <- fitted$cex
+    reach <- if (side == "left" && identical(ticks$left$hadj, 0)) fitted$widths[1] / par("csi")
     do.call(axis, c(c(bottom = 1, left = 2, right = 4)[[side]], ticks[[side]], style,
                     line = reach))
   }
+}
+
+# The `cex` at which the labels beside a plot take at most 60% of the figure and rows do not
+# overlap, and the `widths` in inches that they then have on the left and on the right.
+fitted_labels <- function(ticks, cex) {
+  width <- function(side) max(strwidth(side$labels, "inches"), 0)
+  widths <- c(width(ticks$left), width(ticks$right))
+  rows <- if (isFALSE(ticks$left$tick)) length(ticks$left$at) else 0
+  height <- if (is_compact()) 0.75 * par("fin")[2] else par("pin")[2]
+  cex <- min(cex, 0.6 * par("fin")[1] / sum(widths), 1.2 * height / rows / par("csi"))
+  list(cex = cex, widths = cex * widths)
 }
 
 # Unlike `mar`, a region lapses when `pty` is put back, and lines() still finds it.

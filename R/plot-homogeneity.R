@@ -46,8 +46,8 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
       picture[c("shares", "missing")] <- list(mixing %*% picture$shares, mixing %*% picture$missing)
       samples <- c(column$sample, "the rest")
     }
-    picture_chart(picture, samples, paste0(shortened(picture$name, 30), "\n", column$difference,
-                                           ", adjusted p = ", format(column$p.adjusted, digits = 2)))
+    finding <- paste0(column$difference, ", adjusted p = ", format(column$p.adjusted, digits = 2))
+    picture_chart(picture, samples, paste0(shortened(picture$name, 30), "\n", finding))
   }, x$pictures[shown], shown)
   charts <- c(if (!is.null(x$roc)) list(held_out_chart(x)), charts)
   if (length(charts) == 0) abort("There is no held-out curve: a sample has one row or cluster.")
@@ -61,9 +61,9 @@ held_out_chart <- function(x) {
   level <- attr(x$conf.int, "conf.level")
   variance <- (1 + isTRUE(x$folds > 1)) * (1 + min(x$sizes) / max(x$sizes)) / estimates_of(x)$size
   gap <- min(1, sqrt(-log((1 - level) / 2) / 2 * variance))
-  samples <- x$roc$tally$classes
+  shares <- paste("Share of", x$roc$tally$classes)
   chart <- roc_chart(x$roc)
-  chart$frame <- list(xlab = paste("Share of", samples[[2]]), ylab = paste("Share of", samples[[1]]),
+  chart$frame <- list(xlab = shares[2], ylab = shares[1],
                       main = paste0("Held-out ROC curve\ntest p = ", format(x$p.value, digits = 2)))
   chart$note <- paste0("Grey: ", 100 * level, "% null band")
   chart$layers <- list(list(polygon, c(0, 0, 1 - gap, 1, 1, gap), c(0, gap, 1, 1, 1 - gap, 0),

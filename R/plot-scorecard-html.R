@@ -94,7 +94,7 @@ with_headings <- function(table) {
 }
 
 card_grades_html <- function(fit, grades) {
-  numbers <- with_headings(format_figures(grades, 0.95))
+  numbers <- with_headings(format_bin_figures(grades, 0.95))
   compared <- !is.null(grades[["stability"]])
   cuts <- if (inherits(fit, "rocrank_strata")) fit$rule$cuts else fit$strata$cuts
   most <- c(-Inf, most_points(cut_model(fit)$rule, cuts), Inf)
@@ -136,7 +136,7 @@ card_bins_html <- function(table) {
   if (nrow(table) == 0) return(NULL)
   notes <- format_card_notes(table)
   parts <- lapply(unname(card_parts(table)), function(part) {
-    numbers <- with_headings(format_figures(part))
+    numbers <- with_headings(format_bin_figures(part))
     words <- data.frame(Bin = part$bin)
     if (!all(is.na(part$reason))) words$Reason <- replace(part$reason, is.na(part$reason), "")
     bars <- page_bars(part$points - min(part$points), shortened(bin_labels(part)), numbers$Points)

@@ -63,7 +63,7 @@ shown_bins <- 200
 print.rocrank_scorecard_table <- function(x, ...) {
   if (!is_whole_table(x) || nrow(x) == 0) return(invisible(print(x[])))
   table <- head(x[], shown_bins)
-  numbers <- format_figures(table)
+  numbers <- format_bin_figures(table)
   numbers <- do.call(paste, Map(function(name, text) format(c(name, text), justify = "right"),
                                 names(numbers), numbers))
   room <- max(20, getOption("width") - nchar(numbers[1]) - 3)

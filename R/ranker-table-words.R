@@ -53,7 +53,7 @@ print.rocrank_strata_table <- function(x, ...) {
 
 print_strata <- function(all, conf.level) {
   table <- head(all, shown_strata)
-  numbers <- format_figures(table, conf.level)
+  numbers <- format_bin_figures(table, conf.level)
   width <- sum(pmax(nchar(names(numbers)), vapply(numbers, function(s) max(nchar(s)), 0)) + 1)
   beside <- width + max(nchar(table$rule, "width")) + 2 <= getOption("width")
   if (beside) numbers <- cbind(numbers[1], rule = format(table$rule), numbers[-1])
@@ -74,7 +74,7 @@ format_percent <- function(x, rates = NULL) {
 }
 
 # The figures of a table of strata or of bins as text, without those that its rows cannot give.
-format_figures <- function(table, conf.level = NULL) {
+format_bin_figures <- function(table, conf.level = NULL) {
   known <- function(columns) Filter(function(x) !all(is.na(x)), c(table)[columns])
   labelled <- !anyNA(table$positives)
   percent <- function(x) format_percent(x, c(table$rate, table[["expected"]]))

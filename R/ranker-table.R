@@ -90,7 +90,7 @@ table_of_strata <- function(fit, input, conf.level) {
               list(stratum = stratum))
   x[c("measure", "finish")] <- list("rate", finish_strata)
   x$about <- list(
-    parts = lapply(parts, without, "rates"), old = if (!is.null(input)) own, group = group,
+    parts = lapply(parts, replace, "rates", NULL), old = if (!is.null(input)) own, group = group,
     rules = list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
     keys = groups$keys, names = paste(groups$values),
     dropped = input$dropped %||% fit$strata$tally$dropped,

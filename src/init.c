@@ -9,7 +9,7 @@ binding bind_agreements;
 binding bind_auc;
 binding bind_average_precision;
 binding bind_band_limits;
-binding bind_best_cuts;
+binding bind_best_chain;
 binding bind_boost_fit;
 binding bind_boost_sums;
 binding bind_bootstrap;
@@ -82,7 +82,7 @@ static SEXP call_agreements(SEXP request) { return run_job(bind_agreements, requ
 static SEXP call_auc(SEXP request) { return run_job(bind_auc, request); }
 static SEXP call_average_precision(SEXP request) { return run_job(bind_average_precision, request); }
 static SEXP call_band_limits(SEXP request) { return run_job(bind_band_limits, request); }
-static SEXP call_best_cuts(SEXP request) { return run_job(bind_best_cuts, request); }
+static SEXP call_best_chain(SEXP request) { return run_job(bind_best_chain, request); }
 static SEXP call_boost_fit(SEXP request) { return run_job(bind_boost_fit, request); }
 static SEXP call_boost_sums(SEXP request) { return run_job(bind_boost_sums, request); }
 static SEXP call_bootstrap(SEXP request) { return run_job(bind_bootstrap, request); }
@@ -156,7 +156,7 @@ static const R_CallMethodDef routines[] = {
   {"auc", (DL_FUNC)(void (*)(void))call_auc, 1},
   {"average_precision", (DL_FUNC)(void (*)(void))call_average_precision, 1},
   {"band_limits", (DL_FUNC)(void (*)(void))call_band_limits, 1},
-  {"best_cuts", (DL_FUNC)(void (*)(void))call_best_cuts, 1},
+  {"best_chain", (DL_FUNC)(void (*)(void))call_best_chain, 1},
   {"boost_fit", (DL_FUNC)(void (*)(void))call_boost_fit, 1},
   {"boost_sums", (DL_FUNC)(void (*)(void))call_boost_sums, 1},
   {"bootstrap", (DL_FUNC)(void (*)(void))call_bootstrap, 1},
