@@ -116,4 +116,10 @@ category_text <- function(column) {
   replace(text, is.na(column) & !is.nan(column), NA)
 }
 
+# As tabulate(), with a weight a row or NULL.
+weighted_counts <- function(bins, count, weights) {
+  if (is.null(weights)) return(as.double(tabulate(bins, count)))
+  sum_by_code(weights[!is.na(bins)], bins[!is.na(bins)], count)
+}
+
 clamped <- function(x, low, high) pmin.int(pmax.int(x, low), high)

@@ -185,7 +185,8 @@ boost_rule <- function(input, start, values, grown, shares) {
   list(start = start, columns = columns, cuts = grown[[1]]$cuts[used],
        level_values = Map(pad, values[used], level_slots(input$encoder)[columns]),
        sizes = join("sizes"), leaf = join("leaf"), feature = match(feature, used),
-       bin = join("bin"), moves_missing = join("moves_missing"), values = unlist(weighted("values")),
+       bin = join("bin"), moves_missing = join("moves_missing"),
+       values = unlist(weighted("values")),
        importance = Reduce(`+`, weighted("gains"), start_gains))
 }
 

@@ -23,33 +23,27 @@ learn_histogram <- function(input, settings) {
 }
 
 grid_search <- function(units, axes, encoder, settings, levels) {
-  shrink <- settings$shrink %||% shrink_while_picking
-  gains <- .Call(C_grid_gains, c(units, list(shrink = shrink, level = 2)))
-  search <- list(
-    units = units, settings = settings, rows = sum(units$totals),
-    share = weighted.mean(units$positive, units$totals),
-    by_strength = order(-signif(gains, 9), encoder$names, method = "radix"),
-    category = encoder$types == "category", has_missing = vapply(units$bins, min, 0L) == 0,
-    halved = vapply(axes, function(axis) max(axis$depth, 0L), 0L)
-  )
-  if (settings$pick) search$picked <- pick_chain(units, shrink, levels)
-  search
-}
-
-# The early steps are plain enough on a sample, and all rows only carry the chain on.
-pick_chain <- function(units, shrink, levels) {
-  pick <- function(units, chain) {
-    .Call(C_grid_pick, c(units, chain, list(shrink = shrink, levels = levels,
-                                            progress = progress_label("Picking columns"))))
+  pick <- function(units, chain = list(step_axis = integer(), step_level = integer())) {
+    .Call(C_grid_pick, c(units, chain, list(
+      shrink = settings$shrink %||% shrink_while_picking, pick = settings$pick, levels = levels,
+      progress = progress_label("Picking columns")
+    )))
   }
-  chain <- list(step_axis = integer(), step_level = integer())
-  if (length(units$totals) > 4 * class_sample) {
+  found <- if (settings$pick && length(units$totals) > 4 * class_sample) {
+    # The early steps are plain enough on a sample, and all rows only carry the chain on.
     sampled <- function(rows) unique(rows[spread_rows(length(rows), class_sample)])
-    rows <- c(sampled(which(units$positive)), sampled(which(!units$positive)))
+    rows <- sort(c(sampled(which(units$positive)), sampled(which(!units$positive))))
     by_row <- setdiff(names(units), c("depths", "threads"))
-    chain <- pick(replace(units, by_row, take(units[by_row], sort(rows))), chain)
+    pick(units, pick(replace(units, by_row, take(units[by_row], rows))))
+  } else {
+    pick(units)
   }
-  pick(units, chain)
+  list(units = units, settings = settings, rows = sum(units$totals),
+       share = weighted.mean(units$positive, units$totals),
+       picked = if (settings$pick) found[c("step_axis", "step_level")],
+       by_strength = order(-signif(found$gains, 9), encoder$names, method = "radix"),
+       category = encoder$types == "category", has_missing = vapply(units$bins, min, 0L) == 0,
+       halved = vapply(axes, function(axis) max(axis$depth, 0L), 0L))
 }
 
 # The level at which the halved axes give about N^(1 / (1 + 2 smoothness)) cells.
@@ -66,7 +60,7 @@ try_levels <- function(search, from = 1L, to = max(search$halved, 1L)) {
   rows <- list()
   for (level in from:to) {
     trial <- try_level(search, level, best)
-    rows[[length(rows) + 1]] <- c(
+    rows[[length(rows) + 1]] <- list(
       level = level, cells = trial$size, criterion = trial$criterion,
       occupied = length(trial$cells$leaves), columns = length(unique(trial$step_axis)),
       shrink = trial$cells$shrink
@@ -76,10 +70,7 @@ try_levels <- function(search, from = 1L, to = max(search$halved, 1L)) {
       1 - grid_penalty(search, trial$size) > best$criterion
     if (level >= max(4, best$level + 2) && !may_win) break
   }
-  selection <- as.data.frame(do.call(rbind, rows))
-  whole <- c("level", "occupied", "columns")
-  selection[whole] <- lapply(selection[whole], as.integer)
-  list(best = best, selection = selection)
+  list(best = best, selection = list2DF(do.call(Map, c(list(c), rows))))
 }
 
 # Picking one step at a time can miss a pattern that needs every axis, so the whole grid competes

@@ -60,14 +60,19 @@ shuffle_losses <- function(fit, input, repeats) {
 # parts needs only that predictor's parts again, so the time is linear in the columns.
 shuffled_scorer <- function(fit, x, rows, scores, places, threads) {
   rule <- fit$rule
-  parts <- switch(fit$learner,
-    boost = linear_parts(rule$start, x),
-    linear = if (fit$settings$degree == 1) linear_parts(rule, x),
-    scorecard = rule_terms(fit, x, threads)
-  )
+  polynomial <- fit$learner == "linear" && fit$settings$degree > 1
+  parts <- if (!polynomial) {
+    switch(fit$learner, boost = linear_parts(rule$start, x), linear = linear_parts(rule, x),
+           scorecard = rule_terms(fit, x, threads))
+  }
   if (is.null(parts)) {
-    swapped <- take(x, rows)
-    return(function(j) rule_scores(fit, replace(x, places == j, swapped[places == j]), threads))
+    return(function(j) {
+      swapped <- replace(x, places == j, take(x[places == j], rows))
+      if (!polynomial) return(rule_scores(fit, swapped, threads))
+      own <- unique(col(rule$factors)[abs(rule$factors) %in% which(places == j)])
+      rule[c("factors", "slopes")] <- list(rule$factors[, own, drop = FALSE], rule$slopes[own])
+      scores + linear_scores(rule, swapped, threads) - linear_scores(rule, x, threads)
+    })
   }
   changes <- parts[rows, , drop = FALSE] - parts
   if (fit$learner == "boost") {

@@ -86,22 +86,16 @@ SEXP bind_grid_bins(struct job *job, SEXP request) {
   return result;
 }
 
-SEXP bind_grid_gains(struct job *job, SEXP request) {
-  const struct grid grid = field_grid(job, request, field_number(request, "shrink"));
-  SEXP gains = PROTECT(new_vector(REALSXP, grid.units.width));
-  grid_axis_gains(job, &grid, (int)field_size(request, "level", MOST_LEVELS), REAL(gains));
-  UNPROTECT(1);
-  return gains;
-}
-
+/* What each axis alone `gains`; and with `pick`, the given chain carried on. */
 SEXP bind_grid_pick(struct job *job, SEXP request) {
   struct grid grid = field_grid(job, request, field_number(request, "shrink"));
+  SEXP result = PROTECT(new_result((const char *[]){"step_axis", "step_level", "gains", ""}));
+  grid_axis_gains(job, &grid, add_doubles(result, 2, grid.units.width));
   struct step steps[MOST_PICKED_STEPS];
-  const size_t given = size_min(field_length(request, "step_axis"), MOST_PICKED_STEPS);
-  memcpy(steps, field_chain(job, request, given), given * sizeof *steps);
-  const size_t count =
-      grid_pick(job, &grid, (int)field_size(request, "levels", MOST_LEVELS), steps, given);
-  SEXP result = PROTECT(new_result((const char *[]){"step_axis", "step_level", ""}));
+  size_t count = size_min(field_length(request, "step_axis"), MOST_PICKED_STEPS);
+  memcpy(steps, field_chain(job, request, count), count * sizeof *steps);
+  if (field_flag(request, "pick"))
+    count = grid_pick(job, &grid, (int)field_size(request, "levels", MOST_LEVELS), steps, count);
   int *axis = add_ints(result, 0, count), *level = add_ints(result, 1, count);
   for (size_t k = 0; k < count; k++) {
     axis[k] = (int)steps[k].axis + 1;

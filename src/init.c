@@ -21,7 +21,6 @@ binding bind_exact_group_sums;
 binding bind_exact_tails;
 binding bind_grid_bins;
 binding bind_grid_cells;
-binding bind_grid_gains;
 binding bind_grid_lookup;
 binding bind_grid_pick;
 binding bind_grow_trees;
@@ -94,7 +93,6 @@ static SEXP call_exact_group_sums(SEXP request) { return run_job(bind_exact_grou
 static SEXP call_exact_tails(SEXP request) { return run_job(bind_exact_tails, request); }
 static SEXP call_grid_bins(SEXP request) { return run_job(bind_grid_bins, request); }
 static SEXP call_grid_cells(SEXP request) { return run_job(bind_grid_cells, request); }
-static SEXP call_grid_gains(SEXP request) { return run_job(bind_grid_gains, request); }
 static SEXP call_grid_lookup(SEXP request) { return run_job(bind_grid_lookup, request); }
 static SEXP call_grid_pick(SEXP request) { return run_job(bind_grid_pick, request); }
 static SEXP call_grow_trees(SEXP request) { return run_job(bind_grow_trees, request); }
@@ -168,7 +166,6 @@ static const R_CallMethodDef routines[] = {
   {"exact_tails", (DL_FUNC)(void (*)(void))call_exact_tails, 1},
   {"grid_bins", (DL_FUNC)(void (*)(void))call_grid_bins, 1},
   {"grid_cells", (DL_FUNC)(void (*)(void))call_grid_cells, 1},
-  {"grid_gains", (DL_FUNC)(void (*)(void))call_grid_gains, 1},
   {"grid_lookup", (DL_FUNC)(void (*)(void))call_grid_lookup, 1},
   {"grid_pick", (DL_FUNC)(void (*)(void))call_grid_pick, 1},
   {"grow_trees", (DL_FUNC)(void (*)(void))call_grow_trees, 1},

@@ -23,12 +23,12 @@ static void run_trials(struct job *job, struct trials *t) {
   parallel_for(job, t->count, 4.0 * (double)(t->count * t->grid->units.count), run_trial, t);
 }
 
-void grid_axis_gains(struct job *job, const struct grid *grid, int level, double *gains) {
+void grid_axis_gains(struct job *job, const struct grid *grid, double *gains) {
   const size_t width = grid->units.width;
   struct trials t = {grid, job_alloc(job, width, sizeof(struct step)), NULL, width};
   t.gains = gains;
   for (size_t j = 0; j < width; j++)
-    t.steps[j] = (struct step){j, level};
+    t.steps[j] = (struct step){j, STRIDES};
   run_trials(job, &t);
 }
 

@@ -6,8 +6,8 @@
 
 enum { MOST_PICKED_STEPS = 64 };
 
-/* What each axis alone would gain at that level. */
-void grid_axis_gains(struct job *job, const struct grid *grid, int level, double *gains);
+/* What each axis alone would gain at level 2. */
+void grid_axis_gains(struct job *job, const struct grid *grid, double *gains);
 
 /* Takes the best step again and again, while it lowers the leave-one-out error. A new axis must
  * lower it by more than the best of so many axes would by chance, and by up to twice that as the
