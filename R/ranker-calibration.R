@@ -6,6 +6,7 @@
 
 events_per_piece <- 50
 most_pieces <- 8
+least_slope <- 1e-3
 logit_limit <- 36 # keeps a probability inside (0, 1), and exp() inside every engine's range
 
 plain_logistic <- list(scale = "score", knots = c(0, 1), logits = c(0, 1))
@@ -81,32 +82,27 @@ calibration_table <- function(tally, scale, most_bins = 200) {
        negatives = rows * run_sums(tally$negatives, ends))
 }
 
-# Penalised likelihood over the first logit and each piece's slope, which must be positive. The
-# penalty on changes of slope pulls toward a plain logistic curve. As in Platt's scaling, each class
-# lends one row to the other, so that separated classes give finite log-odds.
+# A logistic regression on the first logit, the first slope and each bend. A ridge on the bends
+# pulls toward a plain logistic curve. A piece that would fall is made all but flat, and the others
+# are fitted again. As in Platt's scaling, each class lends one row to the other, so that separated
+# classes give finite log-odds.
 fit_logits <- function(bins, knots) {
   weight <- bins$positives + bins$negatives
   events <- bins$positives * (1 - 1 / (sum(bins$positives) + 2)) +
     bins$negatives / (sum(bins$negatives) + 2)
   spread <- diff(range(knots)) / 4
   widths <- diff(knots) / spread
-  ramps <- pmin(pmax(outer(bins$x, head(knots, -1), "-") / spread, 0),
-                rep(widths, each = length(weight)))
-  design <- cbind(1, ramps)
-  bends <- diff(diag(ncol(design)))[-1, , drop = FALSE]
-  penalty <- 4 * crossprod(bends)
-  loss <- function(b) {
-    logit <- drop(design %*% b)
-    -sum(events * logit + weight * plogis(-logit, log.p = TRUE)) + sum(b * penalty %*% b) / 2
+  ramps <- outer(bins$x, head(knots, -1), "-") / spread
+  ramps[] <- clamped(ramps, 0, widths[col(ramps)])
+  rising <- seq_along(widths)
+  repeat {
+    hinges <- ramps[, rising, drop = FALSE] %*% outer(rising, rising, ">=")
+    fit <- logistic_fit(hinges, events, weight - events, ridge = c(0, 0, 4 + 0 * rising[-1]))
+    slopes <- cumsum(fit$coefficients[-1])
+    if (all(slopes >= least_slope)) break
+    rising <- rising[-which.min(slopes)]
   }
-  gradient <- function(b) {
-    drop(crossprod(design, weight * plogis(design %*% b) - events) + penalty %*% b)
-  }
-  hessian <- function(b) crossprod(design, drop(weight * dlogis(design %*% b)) * design) + penalty
-  least <- c(-Inf, rep(1e-3, length(widths)))
-  start <- c(qlogis(sum(events) / sum(weight)), least[-1])
-  best <- nlminb(start, loss, gradient, hessian, lower = least)$par
-  cumsum(c(best[1], best[-1] * widths))
+  cumsum(c(fit$coefficients[1], widths * replace(least_slope + 0 * widths, rising, slopes)))
 }
 
 validate_calibration <- function(calibration) {

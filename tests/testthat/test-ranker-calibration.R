@@ -35,3 +35,12 @@ test_that("rates that flatter are pulled in", {
   calibration <- calibrate(rank_tally(claimed, runif(5000) < plogis(qlogis(claimed) / 2)), "rate")
   expect_equal(calibrated(calibration, c(0.1, 0.5, 0.9)), c(0.25, 0.5, 0.75), tolerance = 0.06)
 })
+
+test_that("a stretch where the rate falls is made flat, and the rest is still fitted", {
+  set.seed(5)
+  score <- runif(5e4, -2, 2)
+  label <- rlogis(5e4) < pmax(2 * score, -score / 2) - 2
+  prob <- calibrated(calibrate(rank_tally(score, label), "score"), c(-2, -0.5, 1.5))
+  expect_within(prob[2] - prob[1], 1e-9, 0.005)
+  expect_equal(prob[3], plogis(1), tolerance = 0.03)
+})
