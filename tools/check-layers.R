@@ -3,7 +3,7 @@
 # What each folder of src/core may include, besides itself and all that those may.
 core_uses <- list(
   base = NULL, sort = "base", tally = "sort", auc = "sort", infer = "tally", learn = "sort",
-  histogram = "sort", tree = "learn", linear = "learn", boost = "learn",
+  histogram = "learn", tree = "learn", linear = "learn", boost = "learn",
   scorecard = c("learn", "tally"), concordance = "tally", homogeneity = "infer"
 )
 most_files <- 30
