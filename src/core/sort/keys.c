@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/vector.h"
+#include "base/lanes.h"
 
 static bool load_doubles(const double *values, size_t count, uint64_t *keys) {
   bool missing = false;
@@ -69,12 +69,18 @@ bool keys_load(const struct scores *scores, size_t from, size_t count, uint64_t 
 }
 
 void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *values) {
-  for (size_t i = 0; type == SCORE_DOUBLE && i < count; i++)
-    ((double *)values)[i] = double_of_key(keys[i]);
-  for (size_t i = 0; type == SCORE_INT32 && i < count; i++)
-    ((int32_t *)values)[i] = (int32_t)signed_key(keys[i]);
-  for (size_t i = 0; type == SCORE_INT64 && i < count; i++)
-    memcpy((char *)values + i * sizeof *keys, &(int64_t){signed_key(keys[i])}, sizeof *keys);
+  size_t i = 0;
+  for (; type == SCORE_DOUBLE && i + 4 <= count; i += 4) { /* as double_of_key() */
+    const longs4 key = *(const longs4 *)(keys + i), negative = (key >> 63) - 1;
+    *((longs4 *)values + i / 4) = (((key ^ SIGN_BIT) ^ negative) - negative) | (negative & SIGN_BIT);
+  }
+  for (; i < count; i++)
+    if (type == SCORE_DOUBLE)
+      ((double *)values)[i] = double_of_key(keys[i]);
+    else if (type == SCORE_INT32)
+      ((int32_t *)values)[i] = (int32_t)signed_key(keys[i]);
+    else
+      memcpy((char *)values + i * sizeof *keys, &(int64_t){signed_key(keys[i])}, sizeof *keys);
 }
 
 #if HAVE_AVX2

@@ -43,15 +43,17 @@ void running_shares(const double *weight, size_t size, double *shares) {
 
 /* One pass does, unless the totals were added up in another order and so differ by rounding. */
 double tally_rates(const struct tally *t, double *fpr, double *tpr, double tie) {
-  const double negatives = t->total_negative, positives = t->total_positive;
+  typedef double pair __attribute__((vector_size(16)));
+  const pair totals = {t->total_negative, t->total_positive};
   struct auc_sums sums = {0};
   fpr[0] = tpr[0] = 0;
   for (size_t k = 0; k < t->size; k++) {
     add_tie(&sums, t->positive[k], t->negative[k]);
-    fpr[k + 1] = sums.negatives / negatives;
-    tpr[k + 1] = sums.positives / positives;
+    const pair shares = (pair){sums.negatives, sums.positives} / totals;
+    fpr[k + 1] = shares[0];
+    tpr[k + 1] = shares[1];
   }
-  if (sums.negatives != negatives || sums.positives != positives) {
+  if (sums.negatives != totals[0] || sums.positives != totals[1]) {
     running_shares(t->negative, t->size, fpr);
     running_shares(t->positive, t->size, tpr);
   }
