@@ -72,7 +72,8 @@ void keys_store(const uint64_t *keys, size_t count, enum score_type type, void *
   size_t i = 0;
   for (; type == SCORE_DOUBLE && i + 4 <= count; i += 4) { /* as double_of_key() */
     const longs4 key = *(const longs4 *)(keys + i), negative = (key >> 63) - 1;
-    *((longs4 *)values + i / 4) = (((key ^ SIGN_BIT) ^ negative) - negative) | (negative & SIGN_BIT);
+    *((longs4 *)values + i / 4) =
+        (((key ^ SIGN_BIT) ^ negative) - negative) | (negative & SIGN_BIT);
   }
   for (; i < count; i++)
     if (type == SCORE_DOUBLE)
