@@ -117,13 +117,6 @@ as.data.frame.rocrank_homogeneity <- function(x, row.names = NULL, optional = FA
 }
 
 #' @rdname plot.rocrank_homogeneity
-#' @export
-confint.rocrank_homogeneity <- function(object, ...) {
-  # These pairs of samples have no intervals of their own.
-  confint.rocrank_estimates(replace(object, "pairs", list(NULL)), ...)
-}
-
-#' @rdname plot.rocrank_homogeneity
 #' @exportS3Method generics::tidy
 tidy.rocrank_homogeneity <- function(x, component = c("test", "columns", "families", "rows",
                                                       "links", "groups", "pairs"),

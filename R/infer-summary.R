@@ -8,14 +8,12 @@
 #' With many scores the table is a screen of markers. It then prints, and
 #' [`plot()`][plot.rocrank_estimates] draws, those with the least p-values.
 #'
-#' @inheritParams rank_tally
+#' @inheritParams empirical_auc
 #' @param by `NULL`; a vector with the group of each row, looked up in `data` first; or several, as
 #'   in `list(sex, centre)`. A group that lacks a class is `NA`, with a warning.
 #' @param cluster `NULL`, or a vector that says which rows belong to one subject: see [auc_test()].
 #' @param block `NULL`, or a vector with each row's centre or matched set: see [auc_test()]. The AUC
 #'   is then that inside blocks, and `ks` and `average_precision` are `NA`.
-#' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`: see
-#'   [auc_test()].
 #' @param conf.level A number between 0 and 1.
 #' @param sort Logical: whether to sort the rows by their p-values. By default that is done for more
 #'   than 100 scores. The row names keep the original order.
@@ -40,13 +38,18 @@ rank_summary <- function(score, label, by = NULL, ..., conf.level = 0.95, cluste
   if (!is.null(sort)) sort <- check_flag(sort, "sort")
   extra <- deferred_all(by, cluster, block, adjust)
   if (!missing(score) && is_tallied(score)) {
-    return(summarise_curves(read_curves(score, label, ..., .extra = extra), conf.level, sort))
+    curves <- read_curves(score, label, ..., .extra = extra)
+    x <- estimate_curves(curves, tally_summary)
+    x$about <- heading_of(curves)
+  } else {
+    input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = extra)
+    x <- summarise_input(input)
   }
-  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = extra)
-  summarise_input(input, conf.level, sort)
+  warn_unmeasured(x)
+  summary_table(x, conf.level, sort %||% (length(unique(x$keys$score)) > 100))
 }
 
-summarise_input <- function(input, conf.level, sort = NULL) {
+summarise_input <- function(input) {
   x <- estimate_each(input, summary_estimates, paired = FALSE, all_scores = TRUE)
   names <- score_names(input)
   absent <- which(is.na(x$estimate))
@@ -54,16 +57,8 @@ summarise_input <- function(input, conf.level, sort = NULL) {
   score <- rep(seq_along(names), each = length(x$kind) / length(names))
   lacked <- sum_by_code(x$columns$lacked, score)
   dropped <- setNames(input$dropped + lacked, if (!input$single) names)
-  warn_unmeasured(x)
   x$about <- list(positive = input$classes[["positive"]], dropped = dropped)
-  summary_table(x, conf.level, sort %||% (length(names) > 100))
-}
-
-summarise_curves <- function(curves, conf.level, sort = NULL) {
-  x <- estimate_curves(curves, tally_summary)
-  warn_unmeasured(x)
-  x$about <- heading_of(curves)
-  summary_table(x, conf.level, sort %||% (length(curves) > 100))
+  x
 }
 
 # Of all the scores. The column `lacked` counts the rows that each was missing in.
@@ -94,7 +89,7 @@ summary_estimates <- function(rows) {
 
 tally_summary <- function(tally) {
   x <- tally$sample$validation$auc %||% tally_auc_estimate(tally)
-  found <- .Call(C_summarise, list(tally = tally))
+  found <- placements(list(tally = tally), FALSE, TRUE)
   replace(x, "columns", list(c(found[c("ks", "average_precision")], x$columns)))
 }
 

@@ -19,9 +19,7 @@ format_w_method <- function(distribution, settings, input) {
 
 describe_groups <- function(input, rows) {
   words <- if (rows$groups == 2) {
-    describe_rows(list(positives = rows$totals[1], negatives = rows$totals[2],
-                       dropped = input$dropped, classes = input$classes,
-                       direction = input$direction))
+    format_rows(rows$totals, input[c("classes", "direction", "dropped")], FALSE, NULL)
   } else {
     paste0(format_count(sum(rows$totals)), " in ", rows$groups, " groups",
            if (rows$lower) "; lower scores rank higher",

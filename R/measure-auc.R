@@ -31,17 +31,16 @@ empirical_auc <- function(score, label, ties = c("half", "strict"), ..., block =
   }
   if (plain && !is.na(auc)) return(auc)
   extra <- deferred_all(block, adjust)
-  checked_auc(score, label, ..., .ties = ties, .extra = extra)
+  if (!missing(score) && is_tallied(score)) {
+    for (name in names(extra)) check_no_rows(extra[[name]]$value(), name)
+    return(tallied_auc(score, label, ..., .ties = ties))
+  }
+  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = extra)
+  input_auc(input, ties %||% "half")
 }
 
-checked_auc <- function(score, label, ..., .ties, .extra) {
-  if (!missing(score) && is_tallied(score)) {
-    for (name in names(.extra)) check_no_rows(.extra[[name]]$value(), name)
-    return(tallied_auc(score, label, ..., .ties = .ties))
-  }
-  ties <- .ties %||% "half"
+input_auc <- function(input, ties) {
   of_tally <- function(tally) tally_auc(tally, ties)
-  input <- score_input(score, label, ..., .paired = FALSE, .horizons = TRUE, .extra = .extra)
   if (!is.null(input$extra[["block"]])) return(auc_in_blocks(input, ties))
   auc <- if (!is.null(input$bits) && is.null(input$extra[["adjust"]])) auc_of_rows(input, ties)
   if (is.null(auc) || anyNA(auc)) return(each_number(input_tallies(input), of_tally))

@@ -121,12 +121,10 @@ typed_like <- function(values, score) {
 }
 
 new_tally <- function(sums, like, direction, classes, dropped = 0) {
-  structure(
-    list(format = tally_format, score = typed_like(sums$score, like), positives = sums$positives,
-         negatives = sums$negatives, weighted = sums$weighted, type = score_type(like),
-         direction = direction, classes = classes, dropped = as.double(dropped)),
-    class = "rocrank_tally"
-  )
+  `class<-`(list(format = tally_format, score = typed_like(sums$score, like),
+                 positives = sums$positives, negatives = sums$negatives, weighted = sums$weighted,
+                 type = score_type(like), direction = direction, classes = classes,
+                 dropped = as.double(dropped)), "rocrank_tally")
 }
 
 # The tally of column j of an input. With `blocks`, its element `block` has each row's place in it.
@@ -167,7 +165,7 @@ tally_scores <- function(score, positive, weights = NULL, counts = NULL, threads
 # Sums each of `columns` over the distinct scores, from the top down.
 sum_by_score <- function(score, columns, direction) {
   places <- tally_scores(score, logical(length(score)), blocks = TRUE, direction = direction)
-  sums <- lapply(columns, block_sums, places$block)
+  sums <- lapply(columns, sum_by_code, places$block)
   c(list(score = as.vector(unclass(places$score))), sums)
 }
 

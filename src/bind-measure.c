@@ -101,20 +101,6 @@ SEXP bind_tie_scores(struct job *job, SEXP request) {
   return scores;
 }
 
-/* is.na() that is right for integer64 even when bit64 is not loaded. */
-SEXP bind_missing_scores(struct job *job, SEXP request) {
-  const struct scores scores = field_scores(request, "score");
-  SEXP result = PROTECT(new_vector(LGLSXP, scores.size));
-  int *missing = LOGICAL(result);
-  for (size_t i = 0; i < scores.size; i++) {
-    uint64_t key;
-    missing[i] = !keys_load(&scores, i, 1, &key, false);
-  }
-  (void)job;
-  UNPROTECT(1);
-  return result;
-}
-
 /* Four chains of comparisons run side by side. A missing weight loses every one. */
 SEXP bind_weight_range(struct job *job, SEXP request) {
   (void)job;

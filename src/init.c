@@ -32,7 +32,6 @@ binding bind_linear_fit;
 binding bind_linear_scores;
 binding bind_logistic;
 binding bind_measure_tally;
-binding bind_missing_scores;
 binding bind_pack_label;
 binding bind_partial_area;
 binding bind_partial_influence;
@@ -104,7 +103,6 @@ static SEXP call_linear_fit(SEXP request) { return run_job(bind_linear_fit, requ
 static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores, request); }
 static SEXP call_logistic(SEXP request) { return run_job(bind_logistic, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
-static SEXP call_missing_scores(SEXP request) { return run_job(bind_missing_scores, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
 static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
@@ -177,7 +175,6 @@ static const R_CallMethodDef routines[] = {
   {"linear_scores", (DL_FUNC)(void (*)(void))call_linear_scores, 1},
   {"logistic", (DL_FUNC)(void (*)(void))call_logistic, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
-  {"missing_scores", (DL_FUNC)(void (*)(void))call_missing_scores, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
   {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},

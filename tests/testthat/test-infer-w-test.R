@@ -184,3 +184,19 @@ test_that("a rare score among very many rows is permuted by its ties", {
     expect_equal(p("less"), sum(law[1:4]), tolerance = 0.002)
   }
 })
+
+test_that("each column of a screen has the result that it would have alone", {
+  set.seed(8)
+  table <- data.frame(a = rnorm(30), count = rpois(30, 3), flag = runif(30) < 0.5,
+                      grade = ordered(sample(3, 30, TRUE)), day = .Date(sample(99, 30)))
+  figures <- function(test) unclass(test)[!names(test) %in% c("data.name", "source")]
+  for (group in list(rep(0:1, 15), gl(3, 10))) {
+    for (scores in list(table, table[1:2], table[3:4], as.matrix(table[1:2]))) {
+      tests <- w_test(scores, group, method = "exact", block = rep(1:5, 6))
+      for (j in seq_along(tests)) {
+        alone <- w_test(scores[, j], group, method = "exact", block = rep(1:5, 6))
+        expect_equal(figures(tests[[j]]), figures(alone))
+      }
+    }
+  }
+})

@@ -30,17 +30,6 @@ double tally_auc(const struct tally *t, double tie) {
   return auc_of_sums(&sums, tie);
 }
 
-void running_shares(const double *weight, size_t size, double *shares) {
-  double total = 0, sum = 0;
-  for (size_t k = 0; k < size; k++)
-    total += weight[k];
-  shares[0] = 0;
-  for (size_t k = 0; k < size; k++) {
-    sum += weight[k];
-    shares[k + 1] = sum / total;
-  }
-}
-
 /* One pass does, unless the totals were added up in another order and so differ by rounding. */
 double tally_rates(const struct tally *t, double *fpr, double *tpr, double tie) {
   typedef double pair __attribute__((vector_size(16)));
@@ -53,11 +42,11 @@ double tally_rates(const struct tally *t, double *fpr, double *tpr, double tie) 
     fpr[k + 1] = shares[0];
     tpr[k + 1] = shares[1];
   }
-  if (sums.negatives != totals[0] || sums.positives != totals[1]) {
-    running_shares(t->negative, t->size, fpr);
-    running_shares(t->positive, t->size, tpr);
-  }
-  return auc_of_sums(&sums, tie);
+  if (sums.negatives == totals[0] && sums.positives == totals[1])
+    return auc_of_sums(&sums, tie);
+  const struct tally in_order = {t->size, t->positive, t->negative, sums.positives,
+                                 .total_negative = sums.negatives};
+  return tally_rates(&in_order, fpr, tpr, tie);
 }
 
 double tally_ks(const struct tally *t) {

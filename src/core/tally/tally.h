@@ -22,10 +22,7 @@ struct tally {
 /* `tie` is what a tied pair counts: 0.5 for the broken line, 0 for the staircase. */
 double tally_auc(const struct tally *t, double tie);
 
-/* Writes size + 1 running shares of `weight`, from 0 to exactly 1. */
-void running_shares(const double *weight, size_t size, double *shares);
-
-/* Those of the negatives and of the positives. It returns the AUC, which costs nothing more. */
+/* Writes size + 1 rates of each class, from 0 to exactly 1. The AUC comes with them for free. */
 double tally_rates(const struct tally *t, double *fpr, double *tpr, double tie);
 
 /* The greatest gap between the two classes' distribution functions. */
