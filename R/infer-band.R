@@ -110,14 +110,14 @@ band_effect <- function(tally, rates, critical) {
 band_knots <- function(tally, rates, corners, staircase, effect) {
   places <- corners
   if (!staircase) {
-    half_row <- function(blocks) 0.5 / pmax(block_rows(tally, blocks), 1)
+    half_row <- function(ties) 0.5 / pmax(tie_rows(tally, ties), 1)
     ends <- corners[-1]
     starts <- head(corners, -1)
     places <- sort(unique(c(range(corners), ends - half_row(ends), starts + half_row(starts + 1))))
   }
-  block <- floor(places)
+  tie <- floor(places)
   stretch <- findInterval(places, corners, all.inside = TRUE)
-  along <- function(x) x[block + 1] + (places - block) * (x[ceiling(places) + 1] - x[block + 1])
+  along <- function(x) x[tie + 1] + (places - tie) * (x[ceiling(places) + 1] - x[tie + 1])
   effects <- effect((along(rates$fpr) + along(rates$tpr)) / 2)
   knot <- function(class, rate) {
     weight <- tally[[paste0(class, "s")]]
@@ -128,17 +128,17 @@ band_knots <- function(tally, rates, corners, staircase, effect) {
   list(negative = knot("negative", rates$fpr), positive = knot("positive", rates$tpr))
 }
 
-block_rows <- function(tally, blocks) positive_rows(tally)[blocks] + negative_rows(tally)[blocks]
+tie_rows <- function(tally, ties) positive_rows(tally)[ties] + negative_rows(tally)[ties]
 
-# The corners to use, as numbers of blocks from the top. A long curve keeps so many, closest at its
+# The corners to use, as numbers of ties from the top. A long curve keeps so many, closest at its
 # ends, that those between would move the band by a small part of its width.
 band_corners <- function(rates) {
-  blocks <- length(rates$fpr) - 1
-  count <- 200 + ceiling(4 * sqrt(blocks))
-  if (blocks <= 2 * count) return(0:blocks)
+  ties <- length(rates$fpr) - 1
+  count <- 200 + ceiling(4 * sqrt(ties))
+  if (ties <= 2 * count) return(0:ties)
   marks <- sinpi(0:count / count / 2)^2
   passed <- findInterval(marks, (rates$fpr + rates$tpr) / 2)
-  sort(unique(c(0, passed - 1, pmin(passed, blocks))))
+  sort(unique(c(0, passed - 1, pmin(passed, ties))))
 }
 
 # On the log-odds of the share of rows passed, the statistics at the thresholds are close to an
@@ -151,7 +151,7 @@ simultaneous_quantile <- function(tally, rates, corners, staircase, conf.level) 
   passed <- (rates$fpr[corners + 1] + rates$tpr[corners + 1]) / 2
   rows <- run_sums(positive_rows(tally) + negative_rows(tally), corners[-1])
   count <- if (staircase) rows else diff(corners)
-  halved <- count > 1 | block_rows(tally, corners[-1]) > 1
+  halved <- count > 1 | tie_rows(tally, corners[-1]) > 1
   looks <- sort(c(passed, (passed[-1] - diff(passed) / 2)[halved]))
   spans <- diff(qlogis(looks))
   steps <- spans / rep(pmax(count / 2, 1), 1 + halved)

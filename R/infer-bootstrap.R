@@ -45,7 +45,7 @@ measure_tally <- function(tally, measure) {
 pool_runs <- function(tally) {
   if (!is.null(tally$weighted) && is.null(tally[["sample"]])) return(tally)
   side <- sign(tally$positives) - sign(tally$negatives)
-  pool_blocks(tally, which(side == 0 | side != c(side[-1], 2)))
+  pool_ties(tally, which(side == 0 | side != c(side[-1], 2)))
 }
 
 # A column a replicate. Rows are drawn within their class, and so are clusters, unless some cluster

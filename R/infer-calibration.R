@@ -164,7 +164,7 @@ calibration_estimates <- function(tally) {
 # the noise of the predicted rate.
 isotonic_noise <- function(tally) {
   ends <- hull_ends(tally)
-  steps <- pool_blocks(without_rows(tally), ends)
+  steps <- pool_ties(without_rows(tally), ends)
   weight <- steps$positives + steps$negatives
   size <- weight^2 / Reduce(`+`, steps$weighted[1:2] %||% list(weight))
   rate <- steps$positives / weight
@@ -291,7 +291,7 @@ isotonic_curve <- function(tally, conf.level) {
   prob <- as.double(tally$score)
   ends <- hull_ends(tally)
   weight <- run_sums(tally$positives + tally$negatives, ends)
-  rate <- tie_rates(pool_blocks(tally, ends))
+  rate <- tie_rates(pool_ties(tally, ends))
   steps <- list(from = prob[ends], to = prob[c(0, head(ends, -1)) + 1],
                 n = weight * rows_per_weight(tally),
                 predicted = run_sums(prob * (tally$positives + tally$negatives), ends) / weight,

@@ -99,7 +99,7 @@ roc_hull <- function(roc, ...) {
   curves <- curves_of(roc)
   hint_direction(tallies_in(curves))
   each_result(curves, function(curve, name) {
-    tally <- pool_blocks(curve$tally, hull_ends(curve$tally))
+    tally <- pool_ties(curve$tally, hull_ends(curve$tally))
     tally$hull <- TRUE
     with_keys(new_roc(tally, name), curve)
   }, "rocrank_rocs")

@@ -35,30 +35,23 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
   extra <- deferred_all(by, cluster)
   curves <- read_curves(score, label, ..., .extra = extra, .lacking = "What needs it is NA.")
   hint_direction(Filter(Negate(lacks_class), tallies_in(curves)))
-  pooled <- lapply(tallies_in(curves), function(x) pool_blocks(x, group_ends(x, groups)))
+  pooled <- lapply(tallies_in(curves), function(x) pool_ties(x, group_ends(x, groups)))
+  table <- stack_tables(lapply(pooled, tally_gains), NULL)
+  if (!is.null(conf.level)) table[c("conf.low", "conf.high")] <- NA
+  keys <- take(if (!attr(curves, "single")) curve_keys(curves),
+               rep(seq_along(pooled), vapply(pooled, function(x) length(x$score), 0L)))
   # The table has a `group` of its own, so that of `by` is called `segment`.
-  keys <- if (!attr(curves, "single")) curve_keys(curves)
   if (!is.null(keys)) names(keys)[seq_along(keys) %in% match("group", names(keys))] <- "segment"
-  tables <- lapply(pooled, tally_gains)
-  about <- c(heading_of(curves), list(tables = tables, keys = keys[order(names(keys) == "score")]))
-  if (is.null(conf.level)) return(finish_gains(list(about = about), NULL))
+  table <- with_heading(keyed_table(keys[order(names(keys) == "score")], table, FALSE),
+                        about = heading_of(curves), class = "rocrank_gains")
+  if (is.null(conf.level)) return(table)
   for (k in seq_along(curves)) curves[[k]]$tally <- pooled[[k]]
   x <- estimate_curves(curves, function(x) tie_rates(x, list(part = seq_along(x$score))))
-  x[c("measure", "about", "finish")] <- list("rate", about, finish_gains)
-  finish_gains(x, conf.level)
+  x$centre[is.na(table$rate)] <- NA
+  with_limits(table, c(x, measure = "rate"), conf.level)
 }
 
-finish_gains <- function(x, conf.level) {
-  table <- stack_tables(x$about$tables, NULL)
-  if (!is.null(conf.level)) {
-    table[c("conf.low", "conf.high")] <- estimate_limits(x, conf.level) + 0 * table$rate
-  }
-  keys <- take(x$about$keys, rep(seq_along(x$about$tables), vapply(x$about$tables, nrow, 0L)))
-  table <- with_heading(keyed_table(keys, table, FALSE), about = x$about, class = "rocrank_gains")
-  if (is.null(conf.level)) table else with_estimates(table, x, conf.level)
-}
-
-# The last block of each group.
+# The last tie of each group.
 group_ends <- function(tally, groups) {
   size <- tally$positives + tally$negatives
   middle <- (cumsum(size) - size / 2) / sum(size)

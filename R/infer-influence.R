@@ -57,15 +57,6 @@ check_squares <- function(tally) {
   }
 }
 
-# The mean over all rows of a quantity that is `positive` or `negative` at each of the scores.
-tally_means <- function(tally, positive, negative, kind = "real", ...) {
-  shares <- c(tally$positives, tally$negatives) / sum(tally$positives, tally$negatives)
-  values <- rbind(as.matrix(positive), as.matrix(negative))
-  value <- c(crossprod(shares, values))
-  tally_estimates(tally, value, pooled = TRUE, kind = kind, ...,
-                  influence = values - rep(value, each = length(shares)))
-}
-
 # The rate of `events` among some rows. Both are logical, with a value for the positives at each of
 # the tally's scores, and then one for the negatives at each.
 rate_estimate <- function(tally, events, among, keys = NULL) {

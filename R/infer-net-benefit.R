@@ -71,31 +71,26 @@ benefit_estimates <- function(given, keep = TRUE, vary = TRUE) {
     # A threshold from seq() may lie a bit above the probability that it is meant to equal.
     cuts <- findInterval(-threshold * (1 - rate_tolerance), -as.double(tally$score))
     ends <- sort(unique(c(cuts[cuts > 0], length(tally$score))))
-    tally <- pool_blocks(if (vary) tally else without_rows(tally), ends)
-    treated <- outer(ends, cuts, "<=")
+    tally <- pool_ties(if (vary) tally else without_rows(tally), ends)
+    treated <- outer(cuts, ends, ">=")
     rate <- given$prevalence %||% positive_share(tally)
-    harm <- -treated * rep(odds, each = length(ends))
-    keys <- list(threshold = threshold)
-    x <- if (is.null(given$prevalence)) {
-      tally_means(tally, treated + 0, harm, "area", range = c(-Inf, 0, 1), keys = keys,
-                  keep = keep)
+    share_of <- function(weights) c(treated %*% weights) / max(sum(weights), 1e-300)
+    tpr <- share_of(tally$positives)
+    fpr <- share_of(tally$negatives)
+    benefit <- rate * tpr - odds * (1 - rate) * fpr
+    pooled <- is.null(given$prevalence)
+    x <- tally_estimates(tally, benefit, pooled = pooled, influence = t(if (pooled) {
+      cbind(treated, -odds * treated) - benefit
     } else {
-      gains <- list(treated * rate, harm * (1 - rate))
-      means <- Map(function(gain, weight) colSums(gain * weight) / sum(weight), gains,
-                   tally[class_nouns])
-      tally_estimates(tally, means[[1]] + means[[2]], sweep(gains[[1]], 2, means[[1]]),
-                      sweep(gains[[2]], 2, means[[2]]), range = c(-Inf, 0, 1), keys = keys,
-                      keep = keep)
-    }
+      cbind(rate * (treated - tpr), odds * (1 - rate) * (fpr - treated))
+    }), range = c(-Inf, 0, 1), keys = list(threshold = threshold), keep = keep)
     # Where few rows are treated their variance says little, so one more of each class is assumed.
     weight <- c(rate, 1 - rate) / class_sums(tally)$effective
     weight[!is.finite(weight)] <- 1 / x$size[1]
     x$corrected <- x$corrected + weight[1]^2 + (odds * weight[2])^2
     x$low <- -odds
     # The true positives are `scale` times a `true` share of the effective rows.
-    true <- c(crossprod(treated, tally$positives)) /
-      sum(tally$positives, if (is.null(given$prevalence)) tally$negatives)
-    x$columns <- list(treat_all = rate - odds * (1 - rate), true = true,
+    x$columns <- list(treat_all = rate - odds * (1 - rate), true = tpr * if (pooled) rate else 1,
                       scale = rep(given$prevalence %||% 1, length(odds)))
     x
   })

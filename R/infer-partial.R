@@ -42,15 +42,10 @@ partial_auc <- function(roc, fpr = NULL, tpr = NULL, standardize = FALSE, conf.l
   if (length(ties) > 1) abort("The curves count ties in different ways. Give one kind at a time.")
   x <- estimate_curves(curves, function(tally) partial_estimate(tally, region, ties, rescale))
   warn_unmeasured(x)
-  x[c("measure", "about", "finish")] <- list("partial AUC", heading_of(curves), finish_partial)
-  finish_partial(x, check_conf_level(conf.level))
-}
-
-finish_partial <- function(x, conf.level) {
-  limits <- estimate_limits(x, conf.level)
-  columns <- list(estimate = x$estimate, conf.low = limits[, 1], conf.high = limits[, 2])
   keys <- if (!x$single) c(x$keys, x$by)
-  with_estimates(with_heading(keyed_table(keys, columns, FALSE), about = x$about), x, conf.level)
+  columns <- list(estimate = x$estimate, conf.low = x$low, conf.high = x$high)
+  table <- with_heading(keyed_table(keys, columns, FALSE), about = heading_of(curves))
+  with_limits(table, c(x, measure = "partial AUC"), check_conf_level(conf.level))
 }
 
 # A row of the class that bounds the region moves the area as if only those inside were sampled.
@@ -60,14 +55,14 @@ partial_estimate <- function(tally, region, ties = "half", rescale = function(ar
   stretch <- rescale(1, region) - rescale(0, region)
   influence <- .Call(C_partial_influence, request) * stretch
   turned <- if (region$mirrored) rev else identity
-  x <- tally_estimates(tally, rescale(.Call(C_partial_area, request), region),
+  x <- tally_estimates(tally, rescale(.Call(C_measure_tally, request), region),
                        range = rescale(partial_range(region), region),
                        influence = turned(influence), reach = turned(c(1, 1 / diff(region$range))))
   if (is.na(x$variance)) return(x)
   # The few rows in a narrow region cannot show what one more at its start would take off the area,
   # so the interval allows for half of that loss.
   rates <- tally_rates(request$tally)
-  heights <- height_at(rates$fpr, rates$tpr, request$range) * (request$range > 0)
+  heights <- height_at(rates$fpr, rates$tpr, request$measure$range) * (request$measure$range > 0)
   lost <- stretch * diff(heights) / class_sums(request$tally)$effective[2]
   x$corrected <- x$corrected + lost^2 * (1 - diff(region$range)) / 4
   x

@@ -26,7 +26,7 @@ point_choice <- function(tally, points, x, conf.level) {
 # The draws are always the same, and follow from what the rows hold, not from their order or names.
 bootstrap_choice <- function(tally, cut, slope, conf.level) {
   ends <- candidate_cuts(tally, cut, c(1 / (1 + slope), 1 / (1 + 1 / slope)))
-  pooled <- pool_blocks(tally, ends)
+  pooled <- pool_ties(tally, ends)
   pooled$sample <- clusters_in_order(pooled[["sample"]])
   given <- findInterval(cut, ends)
   count <- if (isTRUE(pooled$sample$rows > 1e5)) 200 else 500
@@ -59,13 +59,13 @@ to_next_rows <- function(tally, cuts) {
 
 # On a long curve, a grid over the cuts that are within 8 standard errors of the best.
 candidate_cuts <- function(tally, cut, factors) {
-  blocks <- length(tally$score)
-  if (blocks <= most_candidates) return(seq_len(blocks))
+  ties <- length(tally$score)
+  if (ties <= most_candidates) return(seq_len(ties))
   rates <- tally_rates(tally)
   gain <- (factors[[1]] * rates$tpr - factors[[2]] * rates$fpr)[-1]
   near <- which(gain >= max(gain) - 4 * sqrt(sum(factors^2 / class_sums(tally)$effective)))
   grid <- near[round(seq(1, length(near), length.out = most_candidates))]
-  sort(setdiff(c(grid, cut, blocks), 0))
+  sort(setdiff(c(grid, cut, ties), 0))
 }
 
 # A tally's rows, with their clusters in an order that follows from what those hold. NULL if there
@@ -93,7 +93,7 @@ quantile_choice <- function(tally, cuts, axis, rate, size, conf.level) {
        tpr = 0.5 * is_untied(tally, cuts) / class_sums(tally)$effective[1], fpr = 0)
 }
 
-is_untied <- function(tally, blocks) block_rows(tally, replace(blocks, blocks < 1, NA)) %in% 1
+is_untied <- function(tally, ties) tie_rows(tally, replace(ties, ties < 1, NA)) %in% 1
 
 # The limits of a choice's threshold, in the score's own type.
 threshold_limits <- function(tally, choice) {

@@ -137,7 +137,7 @@ describe_points <- function(tally, points, settings, conf.level) {
   specificity <- list(specificity = 1 - measures$fpr)
   if (is.null(conf.level)) return(list(table = new_table(c(table, specificity))))
   ends <- sort(unique(c(cuts[cuts > 0], length(tally$score))))
-  pooled <- pool_blocks(check_sampled(tally), ends)
+  pooled <- pool_ties(check_sampled(tally), ends)
   x <- bind_estimates(lapply(seq_along(cuts), function(k) {
     rates <- cut_rates(pooled, findInterval(cuts[k], ends), point_rates)
     rates$keys <- list(measure = names(point_rates), point = rep(k, 4))
@@ -177,7 +177,7 @@ rate_intervals <- c("adjusted", "wilson", "clopper-pearson")
 
 # The estimates of some such `rates` at one cut.
 cut_rates <- function(tally, cut, rates) {
-  tally <- pool_blocks(tally, c(cut, length(tally$positives)))
+  tally <- pool_ties(tally, c(cut, length(tally$positives)))
   cells <- c("tp", "fn", "fp", "tn")
   x <- bind_estimates(lapply(rates, function(pair) {
     rate_estimate(tally, cells == pair[1], cells %in% pair)

@@ -39,8 +39,9 @@
 #' @aliases confint.rocrank_roc tidy.rocrank_auc_test
 NULL
 
-# Gives any result the methods of this file. `x$finish(x, conf.level)` makes the result anew at
-# another level. In a table, `x$place` has the row of each estimate, if they are not in step.
+# Gives any result the methods of this file. One that with_limits() cannot take to another level has
+# `x$finish(x, conf.level)`, which makes it anew. In a table, `x$place` has the row of each
+# estimate, if they are not in step.
 with_estimates <- function(result, x, conf.level = 0.95) {
   x$conf.level <- conf.level
   if (is.data.frame(result)) x$table <- c(result)
@@ -59,15 +60,20 @@ all.equal.rocrank_kept <- function(target, current, ...) TRUE
 #' @exportS3Method waldo::compare_proxy
 compare_proxy.rocrank_kept <- function(x, path) list(object = NULL, path = path)
 
+# A table with a row for each of the estimates, with their limits filled in.
+with_limits <- function(table, x, conf.level) {
+  limits <- estimate_limits(x, conf.level)
+  table$conf.low <- limits[, 1]
+  table$conf.high <- limits[, 2]
+  x[c("finish", "place")] <- NULL
+  with_estimates(table, x, conf.level)
+}
+
 # The result of a measure that has no form of its own.
 estimates_table <- function(x, conf.level = 0.95) {
-  limits <- estimate_limits(x, conf.level)
-  table <- keyed_table(key_columns(x), c(list(
-    estimate = x$estimate, std.error = sqrt(x$variance), conf.low = limits[, 1],
-    conf.high = limits[, 2]
-  ), x$columns))
-  x[c("finish", "place")] <- list(estimates_table, NULL)
-  with_estimates(with_heading(table, NULL), x, conf.level)
+  columns <- list(estimate = x$estimate, std.error = sqrt(x$variance))
+  columns$conf.high <- columns$conf.low <- NA * x$estimate
+  with_limits(with_heading(keyed_table(key_columns(x), c(columns, x$columns)), NULL), x, conf.level)
 }
 
 # The keys as a table shows them: without the name of a lone score, and with the user's own columns.
@@ -120,6 +126,9 @@ at_level <- function(result, level, name) {
   if (is.null(level)) return(result)
   x <- kept_estimates(result, "object")
   if (check_conf_level(level, name) == x$conf.level) return(result)
+  if (is.null(x$finish) && is.data.frame(result)) {
+    return(with_limits(result, estimates_of(result), level))
+  }
   remade <- (x$finish %||% estimates_table)(x, level)
   if (is.data.frame(result)) remade[kept_rows(result, x), ] else remade
 }

@@ -17,7 +17,7 @@ at_share <- function(tally, share) {
   tally
 }
 
-# W, and what a row in each block adds to its error: phi(F) + p Psi for a positive and (1 - p) Psi
+# W, and what a row in each tie adds to its error: phi(F) + p Psi for a positive and (1 - p) Psi
 # for a negative, where Psi(z) is the integral of phi'(F) over the positives above z.
 w_influence <- function(tally, phi) {
   p <- positive_share(tally)
@@ -25,7 +25,7 @@ w_influence <- function(tally, phi) {
   negatives <- tally$negatives / sum(tally$negatives)
   width <- p * positives + (1 - p) * negatives
   rows <- sum(positive_rows(tally), negative_rows(tally))
-  # Blocks end half a rank beyond their rows, which keeps an unbounded phi finite.
+  # Ties end half a rank beyond their rows, which keeps an unbounded phi finite.
   edges <- phi$f(pmin(rev(cumsum(c(0, rev(width)))) * rows + 0.5, rows + 0.5) / (rows + 1))
   scores <- block_scores(tally, phi)
   density <- ifelse(width > 0, positives / width, 0)

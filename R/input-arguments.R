@@ -61,15 +61,6 @@ check_conf_level <- function(x, name = "conf.level") {
   if (identical(x, 0.95)) x else check_number(x, name, 0, 1, open = TRUE)
 }
 
-# broom's methods take a `conf.level`, but a result's intervals are already made.
-warn_other_level <- function(result, ..., conf.level = NULL) {
-  own <- attr(result, "conf.level") %||% result[["conf.level"]] %||%
-    attr(result[["conf.int"]], "conf.level")
-  if (is.null(conf.level) || isTRUE(all.equal(conf.level, own))) return()
-  warn("tidy() does not use `conf.level`: intervals keep their own level, from the function that ",
-       "made the result.")
-}
-
 check_threads <- function(threads = NULL) {
   if (is.null(threads)) threads <- getOption("rocrank.threads", 2L)
   # The usual values skip the full check, which costs as much as a small AUC.

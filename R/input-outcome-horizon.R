@@ -28,7 +28,8 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
     input <- keep_rows(input, known)
     input$extra$subject <- known
     input$weights <- if (is.null(input$weights)) weight else weight * input$weights
-    warn_heavy_weights(input, weight, positive)
+    warn_heavy_weights(weight, class_shares(input$weights, 2L - positive, input$counts),
+                       paste("the estimate at `horizon`", format_time(horizon)), "its class")
   }
   input$bits <- pack_bits(positive)
   input
@@ -79,22 +80,13 @@ is_followed <- function(input, group) {
   !group$code %in% ended
 }
 
-# A row is heavy if censoring makes it stand for this many, and it is this share of its class.
-heavy_weight <- c(rows = 4, share = 0.05)
-
-warn_heavy_weights <- function(input, weight, positive) {
-  if (max(weight) < heavy_weight[["rows"]]) return()
-  mass <- case_weights(input)
-  cases <- sum(mass * positive)
-  totals <- c(sum(mass) - cases, cases)
-  if (max(input$weights) < heavy_weight[["share"]] * min(totals)) return()
-  share <- input$weights / totals[positive + 1]
-  heavy <- which(weight >= heavy_weight[["rows"]] & share >= heavy_weight[["share"]])
+# The rows' `share` of the `whole` costs a pass, and so is found only if some `weight` is great.
+warn_heavy_weights <- function(weight, share, estimate, whole) {
+  heavy <- if (max(weight) >= 4) which(weight >= 4 & share >= 0.05)
   if (length(heavy) > 0) {
-    warn("A few censoring weights carry the estimate at `horizon` ", format_time(input$horizon),
-         ": ", counted(sum(input$counts[heavy] %||% length(heavy)), "row"), " with up to ",
-         round(100 * max(share[heavy])), "% of a class each, standing for up to ",
-         round(max(weight[heavy])), " rows. An earlier horizon is safer.")
+    warn("A few censoring weights carry ", estimate, ": a row stands for up to ",
+         round(max(weight[heavy])), " rows, and has up to ", round(100 * max(share[heavy])),
+         "% of ", whole, ". An earlier `horizon` is safer.")
   }
 }
 

@@ -38,3 +38,9 @@ check_counts <- function(values, name) {
 case_weights <- function(input) {
   if (is.null(input$weights)) input$counts else input$weights * (input$counts %||% 1)
 }
+
+# Each weight over the total of its class, so that no square or product of them underflows.
+class_shares <- function(weights, class, counts = NULL) {
+  mass <- if (is.null(counts)) weights else weights * counts
+  weights / if (length(class) == 1) sum(mass) else sum_by_code(mass, class)[class]
+}

@@ -30,12 +30,6 @@ block_pairs <- function(rows, place, ties = "half") {
   list(auc = if (isTRUE(auc > 1 - 1e-13)) 1 else auc, placement = placement, weights = weights)
 }
 
-# Each weight over the total of its class, so that no square or product of them underflows.
-class_shares <- function(weights, class, counts = NULL) {
-  mass <- if (is.null(counts)) weights else weights * counts
-  weights / if (length(class) == 1) sum(mass) else sum_by_code(mass, class)[class]
-}
-
 abort_no_pairs <- function() {
   abort("No `block` has rows of every class, so there is no pair to compare. If these are ",
         "subjects with several rows each, give them as `cluster`.", class = "rocrank_one_class")

@@ -23,7 +23,7 @@ calibration_model <- function(tally) {
   if (length(logit) <= most_exact_ties) return(calibration_fits(tally, logit, knots))
   edges <- c(seq(-max(knots), -min(knots), by = 1 / 256), -min(knots), Inf)
   ends <- setdiff(c(logit[1] == Inf, findInterval(edges, -logit)), 0)
-  coarse <- pool_blocks(tally, ends)
+  coarse <- pool_ties(tally, ends)
   coarse$score <- run_sums(tally$score * (tally$positives + tally$negatives), ends) /
     (coarse$positives + coarse$negatives)
   model <- calibration_fits(coarse, qlogis(coarse$score), knots)

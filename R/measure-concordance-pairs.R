@@ -81,23 +81,12 @@ concordance_sums <- function(input, pairs, by_row = FALSE) {
   found
 }
 
-# Uno's weights need rows that are followed for long enough. Each row's `share` of the pairs costs a
-# pass, and so is found only if some event has a great weight.
+# Uno's weights need rows that are followed for long enough.
 check_follow_up <- function(input, pairs, share = concordance_sums(input, pairs, TRUE)$share) {
-  censoring <- pairs$censoring
-  time <- input$outcome$time
-  horizon <- input[["horizon"]]
-  ends <- follow_up_ends(censoring, time)
-  if (any(ends < horizon)) {
+  ends <- follow_up_ends(pairs$censoring, input$outcome$time)
+  if (any(ends < input[["horizon"]])) {
     abort("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, so its ",
           "concordance would cover less time than the others'. Use an earlier `horizon`.")
   }
-  heavy <- which(censoring$weight >= heavy_weight[["rows"]])
-  heavy <- heavy[input$outcome$status[heavy] == 1L & time[heavy] <= (horizon %||% Inf)]
-  if (length(heavy) > 0) heavy <- heavy[share[heavy] >= heavy_weight[["share"]]]
-  if (length(heavy) > 0) {
-    warn("A few censoring weights carry Uno's concordance: ", counted(length(heavy), "late event"),
-         " with up to ", round(100 * max(share[heavy])), "% of the pairs each. Give a `horizon` ",
-         "before ", format_time(min(time[heavy])), ".")
-  }
+  warn_heavy_weights(pairs$censoring$weight * pairs$leads, share, "Uno's concordance", "the pairs")
 }

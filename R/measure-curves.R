@@ -90,7 +90,7 @@ split_sums <- function(values, cuts) {
 }
 
 # Pools each run of ties, given by its last one, at that tie's score.
-pool_blocks <- function(tally, ends) {
+pool_ties <- function(tally, ends) {
   tally$score <- take(tally$score, pmax.int(ends, 1))
   tally$positives <- run_sums(tally$positives, ends)
   tally$negatives <- run_sums(tally$negatives, ends)
@@ -100,6 +100,8 @@ pool_blocks <- function(tally, ends) {
   }
   tally
 }
+
+pool_blocks <- pool_ties
 
 # What turns weights into rows: it makes all of them add up to the number of rows. Censoring weights
 # are left in, since they stand for the rows that were censored.

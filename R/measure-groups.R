@@ -9,28 +9,28 @@ read_curves <- function(score, label, ..., .extra, .lacking = NULL) {
     tallies <- tallies_of(score, label, ...)
     return(as_curves(tallies, if (!attr(tallies, "single")) Map(keys_of, score, names(tallies))))
   }
-  input <- curve_input(score, label, ..., .extra = .extra)
+  input <- score_input(score, label, ..., .extra = .extra, .paired = FALSE, .horizons = TRUE)
   if (is.null(input$extra[["by"]])) return(as_curves(input_tallies(input)))
-  groups <- group_tallies(input)
-  lacking <- vapply(groups$tallies, lacks_class, NA)
+  if (length(input[["horizon"]]) > 1) abort("`by` takes one `horizon`. Call once for each.")
+  groups <- group_codes(input$extra$by, "by", TRUE)
+  input$extra$by <- factor(groups$code, seq_along(groups$values))
+  tallies <- do.call(c, lapply(seq_len(score_count(input)), function(j) {
+    column <- complete_score(input, j)
+    lapply(split_input(column, column$extra$by), tally_rows)
+  }))
+  # Several columns of `by` are also joined in `group`, by which a plot tells the curves apart.
+  keys <- c(list(group = groups$values), if (length(groups$keys) > 1) groups$keys)
+  keys <- c(if (!input$single) list(score = rep(score_names(input), each = length(groups$values))),
+            lapply(keys, rep, score_count(input)))
+  lacking <- vapply(tallies, lacks_class, NA)
   kept <- which(!lacking | !is.null(.lacking))
   if (length(kept) == 0) abort("No group of `by` has both classes. Use larger groups.")
   if (any(lacking)) {
-    warn("A class is absent from ", listed(groups$places[lacking]), ". ",
-         .lacking %||% "That is left out.")
+    warn("A class is absent from ", listed(paste("the group", quoted(key_label(keys)[lacking]))),
+         ". ", .lacking %||% "That is left out.")
   }
-  keys <- lapply(kept, take, x = labelled_keys(groups$keys))
-  names <- make.unique(vapply(keys, key_label, ""))
-  as_curves(structure(groups$tallies[kept], names = names, single = FALSE), keys)
-}
-
-# Each of several horizons gives a curve, as each of several scores does.
-curve_input <- function(score, label, ..., .extra) {
-  input <- score_input(score, label, ..., .extra = .extra, .paired = FALSE, .horizons = TRUE)
-  if (length(input[["horizon"]]) > 1 && !is.null(input$extra[["by"]])) {
-    abort("`by` takes one `horizon`. Call once for each.")
-  }
-  input
+  as_curves(structure(tallies[kept], names = make.unique(key_label(keys)[kept]), single = FALSE),
+            lapply(kept, take, x = keys))
 }
 
 as_curves <- function(tallies, keys = NULL) {
@@ -40,14 +40,6 @@ as_curves <- function(tallies, keys = NULL) {
 }
 
 lacks_class <- function(tally) min(sum(tally$positives), sum(tally$negatives)) == 0
-
-# Several columns of `by` are also joined in `group`, by which a plot tells the curves apart.
-labelled_keys <- function(keys) {
-  score <- if (length(keys) > 1 && names(keys)[1] == "score") keys[1]
-  columns <- keys[seq_along(keys) > length(score)]
-  if (identical(names(columns), "group")) return(keys)
-  c(score, list(group = do.call(paste, c(unname(columns), sep = ", "))), columns)
-}
 
 key_label <- function(keys, columns = c("score", "group")) {
   do.call(paste, c(unname(unclass(keys)[intersect(columns, names(keys))]), sep = ", "))
@@ -109,22 +101,4 @@ check_no_rows <- function(argument, name, remedy = "Give the scores and labels."
 complete_score <- function(input, j) {
   column <- one_score(input, j)
   if (any(is_missing_score(column$x))) complete_column(input, j) else column
-}
-
-# A tally for each score in each group, which may lack a class, with the `keys` that name them in a
-# table, and the `places` that do in a message.
-group_tallies <- function(input) {
-  groups <- group_codes(input$extra$by, "by", TRUE)
-  count <- length(groups$values)
-  input$extra$by <- factor(groups$code, seq_len(count))
-  names <- score_names(input)
-  columns <- lapply(seq_along(names), function(j) {
-    column <- complete_score(input, j)
-    lapply(split_input(column, column$extra$by), tally_rows)
-  })
-  scores <- rep(names, each = count)
-  places <- paste("the group", quoted(as.character(groups$values)))
-  list(tallies = unlist(columns, recursive = FALSE),
-       keys = c(if (!input$single) list(score = scores), lapply(groups$keys, rep, length(names))),
-       places = if (input$single) places else paste(places, "of", backticked(scores)))
 }

@@ -21,10 +21,10 @@ region_span <- function(region) if (region$mirrored) 1 - rev(region$range) else 
 
 area_request <- function(curve, region) {
   list(tally = if (region$mirrored) mirror_tally(curve$tally) else curve$tally,
-       range = region_span(region), staircase = is_staircase(curve))
+       measure = list(range = region_span(region), staircase = is_staircase(curve)))
 }
 
-area_within <- function(curve, region) .Call(C_partial_area, area_request(curve, region))
+area_within <- function(curve, region) .Call(C_measure_tally, area_request(curve, region))
 
 # The least area, the diagonal's and the region's.
 partial_range <- function(region) {

@@ -101,8 +101,8 @@ SEXP bind_censoring_influence(struct job *job, SEXP request) {
   return result;
 }
 
-/* The two columns of a `Surv` label. Times that differ only by rounding, such as exit age less entry
- * age, must tie. So they keep the decimals that give their mean 9 digits, which is about the
+/* The two columns of a `Surv` label. Times that differ only by rounding, such as exit age less
+ * entry age, must tie. So they keep the decimals that give their mean 9 digits, which is about the
  * tolerance of survival::aeqSurv(). One that then ties with a `horizon` becomes that horizon. */
 SEXP bind_split_times(struct job *job, SEXP request) {
   const size_t size = field_length(request, "label") / 2;

@@ -47,16 +47,18 @@ SEXP bind_placements(struct job *job, SEXP request) {
 /* Of a `tally`, or of each column of `scores`. */
 SEXP bind_summarise(struct job *job, SEXP request) {
   enum { NUMBERS = 6, INFLUENCE = SPREAD_FIELDS + NUMBERS };
-  const bool tallied = field(request, "tally") != R_NilValue, by_row = field_flag(request, "by_row");
+  const bool tallied = field(request, "tally") != R_NilValue,
+             by_row = field_flag(request, "by_row");
   const bool more = field_flag(request, "more") || (tallied && !by_row);
   const struct tally tally = tallied ? field_tally(request, "tally") : (struct tally){0};
-  const size_t rows = tallied ? 2 * tally.size : field_size(request, "rows", by_row ? INT_MAX : R_XLEN_T_MAX);
+  const size_t rows =
+      tallied ? 2 * tally.size : field_size(request, "rows", by_row ? INT_MAX : R_XLEN_T_MAX);
   size_t width = 1;
   const struct scores *columns =
       tallied ? NULL : field_columns(job, request, "scores", rows, &width);
-  SEXP result = PROTECT(
-      new_result((const char *[]){SPREAD_NAMES, "estimate", "ks", "average_precision", "positives",
-                                  "negatives", "hidden", "influence", ""}));
+  SEXP result =
+      PROTECT(new_result((const char *[]){SPREAD_NAMES, "estimate", "ks", "average_precision",
+                                          "positives", "negatives", "hidden", "influence", ""}));
   add_columns(result, INFLUENCE, width);
   double *all = by_row ? add_doubles(result, INFLUENCE, rows * width) : NULL;
   for (size_t j = 0; j < width; j++) {

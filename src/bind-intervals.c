@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "binding.h"
+#include "tally/curve.h"
 
 #include <Rmath.h>
 
@@ -34,10 +35,6 @@ struct estimate {
   double centre, corrected, df, size, rows, low, high;
   const char *kind;
 };
-
-static double clamp(double x, double least, double most) {
-  return x < least ? least : x > most ? most : x;
-}
 
 static struct proportion as_proportion(const struct estimate *x, double prior) {
   const double width = x->high - x->low, at = clamp((x->centre - x->low) / width, 0, 1);

@@ -19,11 +19,11 @@ test_that("leverage is that of the residuals' covariance matrix", {
 
 test_that("a new measure gets pairs, clusters, censoring, groups and every method", {
   brier <- function(prob, label, ..., by = NULL, cluster = NULL) {
-    extra <- list(by = deferred(by), cluster = deferred(cluster))
-    input <- score_input(prob, label, ..., .horizons = TRUE, .extra = extra)
+    input <- score_input(prob, label, ..., .horizons = TRUE, .extra = deferred_all(by, cluster))
     estimates_table(estimate_each(input, function(rows) {
-      tally <- tally_rows(rows)
-      tally_means(tally, (1 - tally$score)^2, tally$score^2, "area")
+      loss <- (is_positive(rows) - rows$x)^2
+      value <- weighted.mean(loss, case_weights(rows) %||% loss^0)
+      new_estimates(value, loss - value, design_of(rows, NULL))
     }))
   }
   d <- transform(tied_times(80, 1), a = plogis(x), b = plogis(z))

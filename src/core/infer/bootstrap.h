@@ -3,7 +3,7 @@
 #define ROCRANK_INFER_BOOTSTRAP_H
 
 #include "base/job.h"
-#include "tally/partial.h"
+#include "tally/curve.h"
 
 /* W is that when positives are `share` of the rows, with the `integral` of phi from 0 given at
  * cells + 1 even steps: a table serves every phi on any thread. The best cut maximises

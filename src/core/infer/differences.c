@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-static double clamp(double x, double least, double most) {
-  return fmin(fmax(x, least), most);
-}
+#include "tally/curve.h"
 
 /* Steps outward until the limit is bracketed, and then closes in by the Illinois method. */
 double score_limit(const struct score_test *test, double critical, double bound) {
@@ -57,7 +55,7 @@ double separate_deviate(const void *proportions, double null) {
   const double c = (null * (null + 2 * p->first + a) + p->first + ratio * p->second) / a;
   const double d = -p->first * null * (1 + null) / a;
   const double v = b * b * b / 27 - b * c / 6 + d / 2, u = sqrt(fmax(b * b / 9 - c / 3, 1e-200));
-  const double angle = (acos(-1) + acos(clamp(v / (u * u * u), -1, 1))) / 3;
+  const double angle = (acos(-1) + acos(fmin(fmax(v / (u * u * u), -1), 1))) / 3;
   const double root = 2 * u * cos(angle) - b / 3;
   const double pooled = (p->first + ratio * p->second) / a;
   const double first = null == 0 ? pooled : clamp(root, fmax(null, 0), fmin(1 + null, 1));

@@ -47,8 +47,12 @@ struct ranking_summary summarise_tally(const struct tally *t, bool more, double 
   p.tied *= per_row(t, t->positive_squares, n);
   q.tied *= per_row(t, t->negative_squares, m);
   const double hidden = 3 * jump * (p.tied * p.tied + q.tied * q.tied);
-  struct ranking_summary s = {auc, more ? tally_ks(t) : NAN, more ? average_precision(t) : NAN,
-                              n, m, .hidden = hidden > 1e-30 ? hidden : 0};
+  struct ranking_summary s = {auc,
+                              more ? tally_ks(t) : NAN,
+                              more ? average_precision(t) : NAN,
+                              n,
+                              m,
+                              .hidden = hidden > 1e-30 ? hidden : 0};
   const struct class_size classes[2] = {{n, n, n, n, fmax(n - 1, 1), 1},
                                         {m, m, m, m, fmax(m - 1, 1), 1}};
   const double parts[2] = {p.squares / classes[0].df, q.squares / classes[1].df};

@@ -46,7 +46,8 @@ struct leverage_sums {
 /* Residuals u and v have the covariance k_u + k_v, where k = sum of h^2 / 2 - h, and 1 more if
  * u = v. So Satterthwaite's degrees of freedom take three running sums. With n equal weights they
  * are n - 1. */
-static void size_classes(struct job *job, const struct sampled_rows *r, struct class_size *sizes) {
+static void size_classes(struct job *job, const struct sampled_rows *r, struct class_size *sizes,
+                         double *enlargement) {
   for (size_t i = 0; i < r->size; i++) {
     const double weight = or_one(r->weight, i), count = or_one(r->count, i);
     sizes[class_at(r, i)].units += (weight > 0) * count;
@@ -68,6 +69,8 @@ static void size_classes(struct job *job, const struct sampled_rows *r, struct c
     const double h = heft.typical, expected = expected_square(h, s->squares),
                  k = s->squares / 2 - h;
     const double factor = 1 / expected, g = or_one(r->count, i) * heft.root * heft.root * factor;
+    if (enlargement != NULL)
+      enlargement[i] = sqrt(factor);
     s->diagonal += g * h * h * factor * (2 * expected - 1);
     s->moments[0] += g;
     s->moments[1] += g * k;
@@ -125,7 +128,7 @@ static double df_of_whole_clusters(struct job *job, const struct units *u) {
   double *share = job_alloc(job, u->size, sizeof *share), cells = 0;
   unit_shares(job, u, share);
   struct class_size whole = {0};
-  size_classes(job, &(struct sampled_rows){u->size, 1, .weight = share}, &whole);
+  size_classes(job, &(struct sampled_rows){u->size, 1, .weight = share}, &whole, NULL);
   job_free(job, share);
   for (size_t c = 0; c < u->rows.classes; c++)
     cells += u->classes[c].units;
@@ -142,7 +145,8 @@ struct units units_of(struct job *job, const struct sampled_rows *rows, const do
                     .shared_df = INFINITY,
                     .bessel = bessel};
   u.cells = clustered ? cluster_cells(job, rows, u.classes) : *rows;
-  size_classes(job, &u.cells, u.classes);
+  u.enlargement = u.cells.weight ? job_alloc(job, u.cells.size, sizeof(double)) : NULL;
+  size_classes(job, &u.cells, u.classes, u.enlargement);
   for (size_t c = 0; c < rows->classes; c++) {
     u.classes[c].rows = clustered ? u.classes[c].rows : u.classes[c].units;
     u.classes[c].reach = reach[c];
@@ -182,21 +186,19 @@ void settle_spread(struct spread *s, const struct class_size *classes, size_t co
   s->df = fmin(s->design_df, seen[0] * seen[0] / seen[1]);
 }
 
-/* The influence of each cell of the clusters, and after those what is added to each cluster. */
+/* The summed influence of each cell of the clusters, and after those what is added to each. */
 static double *cluster_sums(struct job *job, const struct units *u, const double *values,
                             const int *place, const double *added) {
-  const struct sampled_rows *r = &u->rows;
-  double *sums = job_zeros(job, u->cells.size + u->size, sizeof *sums);
-  for (size_t i = 0; i < r->size; i++) {
-    const size_t cluster = (size_t)r->cluster[i] - 1;
+  const struct sampled_rows r = u->rows;
+  const size_t width = u->width;
+  double *sums = job_zeros(job, u->cells.size + (added != NULL) * u->size, sizeof *sums);
+  for (size_t i = 0; i < r.size; i++) {
     const double value = values[place != NULL ? (size_t)place[i] - 1 : i];
-    const double weight = or_one(r->weight, i), count = or_one(r->count, i);
-    sums[cluster * u->width + class_at(r, i)] += weight > 0 ? count * weight * value : 0;
-    if (added != NULL)
-      sums[u->cells.size + cluster] += count * added[i];
+    const double mass = or_one(r.weight, i) * or_one(r.count, i);
+    sums[((size_t)r.cluster[i] - 1) * width + class_at(&r, i)] += mass > 0 ? mass * value : 0;
   }
-  for (size_t i = 0; i < u->cells.size; i++)
-    sums[i] = u->cells.weight[i] > 0 ? sums[i] / u->cells.weight[i] : 0;
+  for (size_t i = 0; added != NULL && i < r.size; i++)
+    sums[u->cells.size + (size_t)r.cluster[i] - 1] += or_one(r.count, i) * added[i];
   return sums;
 }
 
@@ -208,7 +210,7 @@ static double partial_factor(const struct class_size *class) {
 }
 
 struct class_factors {
-  double per_weight, squares, usual, own, bessel, partial;
+  double per_weight, usual, own, bessel, partial;
 };
 
 struct spread sum_by_unit(struct job *job, const struct units *u, const double *values,
@@ -218,7 +220,7 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
   if (sums != NULL) {
     values = sums;
     place = NULL;
-    added = sums + cells->size;
+    added = added != NULL ? sums + cells->size : NULL;
   }
   const bool split = usual_width(u) > 1;
   struct class_factors *factors = job_alloc(job, cells->classes, sizeof *factors);
@@ -226,12 +228,9 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
   for (size_t c = 0; c < cells->classes; c++) {
     const double own = u->bessel ? bessel_factor(u->classes[c].units) : 1;
     const double usual = split ? bessel_factor((double)u->size) : own;
-    factors[c] = (struct class_factors){u->classes[c].weight > 0 ? 1 / u->classes[c].weight : 0,
-                                        1 / u->classes[c].effective,
-                                        sqrt(usual),
-                                        sqrt(own - usual),
-                                        sqrt(bessel_factor(u->classes[c].units)),
-                                        partial_factor(u->classes + c)};
+    factors[c] = (struct class_factors){
+        u->classes[c].weight > 0 ? 1 / u->classes[c].weight : 0, sqrt(usual), sqrt(own - usual),
+        sqrt(bessel_factor(u->classes[c].units)), partial_factor(u->classes + c)};
   }
 
   struct spread s = {0};
@@ -241,12 +240,10 @@ struct spread sum_by_unit(struct job *job, const struct units *u, const double *
     for (size_t k = 0; k < u->width; k++, i++) {
       const size_t c = class_at(cells, i);
       const struct class_factors *f = factors + c;
-      const struct heft heft = heft_at(cells, i, f->per_weight);
+      const double share = sums != NULL ? f->per_weight : heft_at(cells, i, f->per_weight).root;
       const double value = values[place != NULL ? (size_t)place[i] - 1 : i];
-      const double term = heft.root > 0 ? heft.root * value : 0, own = term * f->own;
-      const double enlarged =
-          term * f->partial *
-          (cells->weight != NULL ? 1 / sqrt(expected_square(heft.typical, f->squares)) : f->bessel);
+      const double term = share > 0 ? share * value : 0, own = term * f->own;
+      const double enlarged = term * f->partial * (u->enlargement ? u->enlargement[i] : f->bessel);
       plain += term * f->partial;
       usual += term * f->usual;
       corrected += enlarged;

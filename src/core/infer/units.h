@@ -25,8 +25,9 @@ struct units {
   struct sampled_rows rows, cells;
   size_t size, width;
   struct class_size *classes;
-  double shared_df; /* infinite, unless some cluster holds several classes */
-  bool bessel;      /* without it, the usual variance is the infinitesimal jackknife's */
+  double *enlargement; /* of each cell's residual, for its leverage; NULL if all weigh the same */
+  double shared_df;    /* infinite, unless some cluster holds several classes */
+  bool bessel;         /* without it, the usual variance is the infinitesimal jackknife's */
 };
 
 /* `variance` is DeLong's or Obuchowski's, and `corrected` allows for the leverage of heavy units.

@@ -1,8 +1,4 @@
-#include "tally/partial.h"
-
-static double clamp(double x, double least, double most) {
-  return x < least ? least : x > most ? most : x;
-}
+#include "tally/curve.h"
 
 /* The mean of clamp(x, from, to) as x runs from `low` to `high`. */
 static double mean_clamped(double low, double high, double from, double to) {
@@ -59,4 +55,23 @@ void partial_influence(const struct tally *t, const struct region *r, double *in
   }
   centre(influence, t->positive, t->total_positive, t->size);
   centre(negative, t->negative, t->total_negative, t->size);
+}
+
+size_t hull_runs(struct job *job, const struct tally *t, double *ends) {
+  struct run {
+    double positive, negative;
+  } *stack = job_alloc(job, t->size, sizeof *stack);
+  size_t runs = 0;
+  for (size_t k = 0; k < t->size; k++) {
+    struct run run = {t->positive[k], t->negative[k]};
+    while (runs > 0 &&
+           run.positive * stack[runs - 1].negative >= stack[runs - 1].positive * run.negative) {
+      runs--;
+      run.positive += stack[runs].positive;
+      run.negative += stack[runs].negative;
+    }
+    stack[runs] = run;
+    ends[runs++] = (double)k + 1;
+  }
+  return runs;
 }
