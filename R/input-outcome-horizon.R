@@ -29,7 +29,7 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
     input$extra$subject <- known
     input$weights <- if (is.null(input$weights)) weight else weight * input$weights
     warn_heavy_weights(weight, class_shares(input$weights, 2L - positive, input$counts),
-                       paste("the estimate at `horizon`", format_time(horizon)), "its class")
+                       "the estimate", "its class", pmin(seen$time[known], horizon))
   }
   input$bits <- pack_bits(positive)
   input
@@ -81,12 +81,12 @@ is_followed <- function(input, group) {
 }
 
 # The rows' `share` of the `whole` costs a pass, and so is found only if some `weight` is great.
-warn_heavy_weights <- function(weight, share, estimate, whole) {
+warn_heavy_weights <- function(weight, share, estimate, whole, time) {
   heavy <- if (max(weight) >= 4) which(weight >= 4 & share >= 0.05)
   if (length(heavy) > 0) {
     warn("A few censoring weights carry ", estimate, ": a row stands for up to ",
          round(max(weight[heavy])), " rows, and has up to ", round(100 * max(share[heavy])),
-         "% of ", whole, ". An earlier `horizon` is safer.")
+         "% of ", whole, ". A `horizon` before ", format_time(min(time[heavy])), " is safer.")
   }
 }
 

@@ -88,5 +88,6 @@ check_follow_up <- function(input, pairs, share = concordance_sums(input, pairs,
     abort("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, so its ",
           "concordance would cover less time than the others'. Use an earlier `horizon`.")
   }
-  warn_heavy_weights(pairs$censoring$weight * pairs$leads, share, "Uno's concordance", "the pairs")
+  warn_heavy_weights(pairs$censoring$weight * pairs$leads, share, "Uno's concordance", "the pairs",
+                     input$outcome$time)
 }

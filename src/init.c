@@ -33,7 +33,6 @@ binding bind_linear_scores;
 binding bind_logistic;
 binding bind_measure_tally;
 binding bind_pack_label;
-binding bind_partial_area;
 binding bind_partial_influence;
 binding bind_paste_lines;
 binding bind_permutation;
@@ -104,7 +103,6 @@ static SEXP call_linear_scores(SEXP request) { return run_job(bind_linear_scores
 static SEXP call_logistic(SEXP request) { return run_job(bind_logistic, request); }
 static SEXP call_measure_tally(SEXP request) { return run_job(bind_measure_tally, request); }
 static SEXP call_pack_label(SEXP request) { return run_job(bind_pack_label, request); }
-static SEXP call_partial_area(SEXP request) { return run_job(bind_partial_area, request); }
 static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_influence, request); }
 static SEXP call_paste_lines(SEXP request) { return run_job(bind_paste_lines, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
@@ -176,7 +174,6 @@ static const R_CallMethodDef routines[] = {
   {"logistic", (DL_FUNC)(void (*)(void))call_logistic, 1},
   {"measure_tally", (DL_FUNC)(void (*)(void))call_measure_tally, 1},
   {"pack_label", (DL_FUNC)(void (*)(void))call_pack_label, 1},
-  {"partial_area", (DL_FUNC)(void (*)(void))call_partial_area, 1},
   {"partial_influence", (DL_FUNC)(void (*)(void))call_partial_influence, 1},
   {"paste_lines", (DL_FUNC)(void (*)(void))call_paste_lines, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},

@@ -69,7 +69,7 @@ test_that("Uno's concordance warns where follow-up is too thin or too short for 
   times <- new_surv(time, time != 4)
   uno <- function(f, ...) f(-time + rep_len(c(0, 2), 36), times, censoring = "uno", ...)
   for (f in c(empirical_concordance, concordance_test)) {
-    expect_warning(uno(f), "3 late events .* before 5", class = "rocrank_warning")
+    expect_warning(uno(f), "up to 11 rows.* before 5", class = "rocrank_warning")
     expect_no_warning(uno(f, horizon = 4))
   }
   d <- tied_times(200, 3)
