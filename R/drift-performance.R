@@ -9,9 +9,9 @@
 
 # `spread` is a first guess at the standard deviation of the periods' effects. A `gross` shift is
 # beyond any ordinary period. A shift may have begun so many periods ago as its `spans` say.
-figure_kinds <- list(auc = list(spread = 0.05, gross = 0.4, spans = c(1, 3, 5)),
+figure_kinds <- list(auc = list(spread = 0.025, gross = 0.4, spans = c(1, 3, 5)),
                      rate = list(spread = 0.25, gross = log(10), spans = c(1, 3, 5)),
-                     expected = list(spread = 0.05, gross = 0.4, spans = 5))
+                     expected = list(spread = 0.025, gross = 0.4, spans = 5))
 
 as_angle <- function(auc) 2 * asin(sqrt(clamped(auc, 0, 1)))
 
@@ -89,11 +89,11 @@ level_shift <- function(history, span, spread, apart = logical(nrow(history))) {
   # them out: a model is as sure of rows that it knows nothing about as of easy ones.
   slopes <- cbind(pmin(history$x, 0), pmax(history$x, 0)) * history$live
   y <- history$y - 0.9 * slopes[, 1]
-  loose <- (8 * spread)^2
+  loose <- (16 * spread)^2
   levels <- ifelse(history$era %in% history$era[history$given & !apart], loose, history$origin_v)
   priors <- same(history$era) * ave(levels, history$era) + tcrossprod(0.3 * slopes) +
     loose * (tcrossprod(apart) + tcrossprod(incident) * same(cumsum(!incident)))
-  spreads <- spread * 2^seq(-5, 4, by = 0.25)
+  spreads <- spread * 2^seq(-4, 5, by = 0.25)
   fits <- do.call(rbind, lapply(c(0, 0.5, 0.9), function(lasting) {
     alike <- lasting * 0.8^abs(outer(history$at, history$at, "-")) + diag(1 - lasting, length(y))
     # A model is steadier and better in the time that it was trained on, which may be the
@@ -108,7 +108,7 @@ level_shift <- function(history, span, spread, apart = logical(nrow(history))) {
     precision <- colSums(weights * z[, 1]^2)
     size <- colSums(weights * z[, 1] * z[, 2]) / precision
     deviance <- colSums(weights * z[, 2]^2 - log(weights)) - size^2 * precision + log(precision) +
-      2 * sum(log(diag(root))) + (log(spreads / spread) / 1.5)^2
+      2 * sum(log(diag(root))) + (log(spreads / spread) / 2)^2
     # Real periods' effects have heavy tails, as Student's with 5 degrees of freedom. Sampling
     # errors do not.
     df <- 5 * (1 + tail(history$v, 1) / spreads^2)^2

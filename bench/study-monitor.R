@@ -44,6 +44,7 @@ found_faults <- function(runs, periods, auc, trials) {
 with_loss <- function(rows, auc, among = TRUE) {
   among <- which(rep_len(among, nrow(rows)))
   before <- auc(rows[among, ])
+  if (is.na(before)) return(rows)
   tries <- lapply(c(0.9, 1, 1.1) * 0.05 / max(before - 0.5, 0.06), function(share) {
     moved <- sample(among, round(share * length(among)))
     replace(rows, "y", list(replace(rows$y, moved, rows$y[moved][sample.int(length(moved))])))
@@ -51,15 +52,28 @@ with_loss <- function(rows, auc, among = TRUE) {
   tries[[which.min(vapply(tries, function(try) abs(before - auc(try[among, ]) - 0.05), 0))]]
 }
 
-found_losses <- function(states, periods, plant, trials) {
-  mean(vapply(sample(length(periods) - 2, trials, replace = TRUE), function(at) {
+# Negatives become positives at random, until the odds are three times as high.
+with_odds <- function(rows) {
+  raised <- plogis(qlogis(mean(rows$y)) + log(3))
+  replace(rows, "y", list(pmax(rows$y, runif(nrow(rows)) < 1 - (1 - raised) / (1 - mean(rows$y)))))
+}
+
+# The share of starts, evenly spread, from which a planted change is found within three periods.
+found_losses <- function(states, periods, plant, trials, reason = "auc") {
+  mean(vapply(unique(round(seq(1, length(periods) - 2, length.out = trials))), function(at) {
     monitor <- states[[at]]
     for (rows in periods[at + 0:2]) {
       monitor <- update(monitor, plant(rows), by = "t")
-      if ("auc" %in% monitor$reports[[length(monitor$reports)]]$reasons) return(TRUE)
+      if (reason %in% monitor$reports[[length(monitor$reports)]]$reasons) return(TRUE)
     }
     FALSE
   }, NA))
+}
+
+# The power of an oracle that knows when the loss began, and the mean and the spread of the whole
+# `series` over three periods. It makes one normal test at 1%, which is about the monitor's share.
+oracle_power <- function(series, loss = 0.05) {
+  pnorm(loss / sd(rowMeans(embed(series, 3)), na.rm = TRUE) - qnorm(0.99))
 }
 
 study <- function(stream, trials) {
@@ -69,7 +83,7 @@ study <- function(stream, trials) {
   training <- sample(early, length(early) %/% 2)
   fit <- ranker_boost(y ~ . - t, stream[head(training, 15000), ])
   score <- function(rows) suppressWarnings(predict(fit, rows))
-  auc <- function(rows) empirical_auc(score(rows), rows$y)
+  auc <- function(rows) if (var(rows$y) > 0) empirical_auc(score(rows), rows$y) else NA
   reference <- stream[setdiff(early, training), ]
   periods <- unname(split(stream[-early, ], stream$t[-early]))
   logged <- function(rows) cbind(rows, score = score(rows))
@@ -100,11 +114,17 @@ study <- function(stream, trials) {
     faults = c(planted = nrow(faults), colMeans(faults[names(runs)])),
     losses = c(
       spread = sd(real),
-      whole = found_losses(runs$labelled, periods, function(rows) with_loss(rows, auc), trials / 2),
+      whole = found_losses(runs$labelled, periods, function(rows) with_loss(rows, auc), trials),
+      whole_oracle = oracle_power(real),
       tenth = if (is.null(parts)) NA else found_losses(by_part, parts, function(rows) {
         with_loss(rows, auc, rows$part == "tenth")
-      }, trials / 2)
+      }, trials),
+      tenth_oracle = if (is.null(parts)) NA else oracle_power(vapply(parts, function(rows) {
+        diff(vapply(split(rows, rows$part), auc, 0))
+      }, 0)),
+      treble_odds = found_losses(runs$labelled, periods, with_odds, trials / 2, "rate")
     ),
+    alarms = subset(as.data.frame(runs$labelled[[length(periods) + 1]]), status == "alarm"),
     expected = c(unlabelled = forecast(runs$unlabelled), labelled = forecast(runs$labelled),
                  no_change = mean(abs(auc(reference) - real)))
   )
@@ -114,9 +134,13 @@ if (sys.nframe() == 0) {
   arguments <- commandArgs(TRUE)
   shared <- c("flights_weekly", "flights_daily", "electricity_weekly")
   streams <- c(sapply(shared, function(name) function() real_streams(shared_path())[[name]]),
-               further_streams)
+               further_streams, held_out_streams)
   if (length(arguments) > 1) streams <- streams[arguments[-1]]
-  found <- lapply(streams, function(stream) study(stream(), as.integer(c(arguments, 60)[1])))
+  found <- lapply(streams, function(stream) study(stream(), as.integer(c(arguments, 24)[1])))
+  cat("The alarms of clean periods, with labels\n")
+  for (name in names(found)) {
+    writeLines(sprintf("%s %s: %s", name, found[[name]]$alarms$period, found[[name]]$alarms$why))
+  }
   titles <- c(clean = "Clean periods that alarm", faults = "Costly faults found at once, by name",
               losses = "A loss of 0.05 found within three periods", expected = "The expected AUC")
   for (part in names(titles)) {
