@@ -142,6 +142,8 @@ lost_level <- function(history, figure, least, level) {
     # A good period ends a loss. An error of the rate that has gone is none.
     if (any(loss < least, side * (gaps[span] - mean(gaps) / 2) < 0,
             sides == 2 && side * now$value < 0)) next
+    # Scores excuse a fall only as far as ordinary periods' scores have fallen before.
+    history$x <- pmax(history$x, min(0, head(history$x, -span)[!head(history$lost, -span)]))
     is_lost <- if (nrow(history) - span < learning_periods) {
       loss >= max(kind$gross, sure_z * sqrt(now$v))
     } else {

@@ -336,3 +336,9 @@ test_that("an error of the rate is found, and leaves no trail", {
   rows$y[hit] <- rbinom(sum(hit), 1, plogis(qlogis(true_risk(rows[hit, ])) + log(2)))
   expect_identical(which(statuses(update(watching(n = 1500), rows)) == "alarm"), 5:6)
 })
+
+test_that("labels show at once a collapse that the scores foretell, through a column unwatched", {
+  set.seed(23)
+  batch <- transform(applicant_periods(11, 1000), income = 20)
+  expect_true("auc" %in% update(watching(n = 1000, ignore = "income"), batch)$reports[[1]]$reasons)
+})
