@@ -57,9 +57,11 @@ monitor_format <- 2L
 #'   usually does: in its missing values, commonest values, new values or decimals, scale, shape, or
 #'   correlation with the other columns. It raises the alarm if its replay on the reference shows a
 #'   cost. So does a column that is gone or has another type, and a model that fails.
-#' * A **moved population** is `"changed"`, until the expected AUC has been low for three periods.
-#' * **Lost performance** is a real AUC, or an observed rate against the predicted one, beyond the
-#'   spread of the other periods: in this period alone, or over the last few.
+#' * A **moved population** is `"changed"`, until its scores have foretold a lower AUC in three of
+#'   the last five periods.
+#' * **Lost performance** is a shift in the real AUC, or in the observed rate against the predicted
+#'   one, beyond the spread of the other periods. It is sought in this period, in the last three,
+#'   and in the last five against the first twelve, which shows a slow change.
 #' * **Volume** is a fall of the rows by more than half and by more than usual, a skipped period, or
 #'   a batch that is the same as an earlier one.
 #'
@@ -70,10 +72,11 @@ monitor_format <- 2L
 #' against those from `period` on. After a retraining, give it the new `model` and a `reference`;
 #' with logged scores, `period` is enough.
 #' @section False alarms:
-#' What is usual is learned from the reference's periods and from the last 104 ordinary ones. Each
-#' limit is Student's prediction limit, and the limits share `alpha` by Bonferroni's inequality. So
-#' the rate holds if healthy periods vary as the earlier ones did. A real event with no precedent,
-#' such as a storm, cannot be told from a fault.
+#' What is usual is learned from the reference's periods and from the later, ordinary ones. A step
+#' has Student's prediction limit. The AUC and the rate are time series, in which periods' effects
+#' may last and have heavy tails (Box and Tiao's intervention analysis). The checks share `alpha` by
+#' Bonferroni's inequality, so the rate holds if healthy periods vary as the earlier ones did. A
+#' real event with no precedent, such as a storm, cannot be told from a fault.
 #'
 #' Until there are 8 periods the monitor says that it is learning, and only a change that no
 #' population makes can alarm: a tenth of the values lost, a column gone constant, a new value in a
@@ -83,7 +86,7 @@ monitor_format <- 2L
 #' It is a forecast from the period's scores, corrected by the labelled periods before it. Scores
 #' that foretell a fall are believed, and those that foretell a rise only once labels have borne
 #' that out. Its interval is for the period's real AUC. It includes the variation between periods,
-#' and widens while no labels come.
+#' and is wider while no labels come.
 #' @section Periods and late labels:
 #' Periods stand in the order of time if all their names are whole numbers, or are all written like
 #' one of `2024-01-31`, `2024-01`, `2024-W05`, `2024-Q1`, `Q1 2024`, `01/2024` and `Jan 2024`. Any

@@ -6,8 +6,8 @@
 #               its `alarms`, and the columns whose faults labels have `closed`
 #   findings    those of the batch and of all its groups, the gravest first (drift-findings.R)
 #   content     a hash of all its rows together, by which a repeated batch is known
-#   live, accepted       whether it came after the reference; whether it is normal, as all of
-#               the reference's are, whatever it shows
+#   live, accepted       whether it came after the reference; whether it counts as normal, as the
+#                        reference's periods all do
 #   normals, retrained   how many acceptances, and how many new models, it follows
 #   waiting     with a `key`, until all labels have come: each row's score and the hash of its key
 #   date, observed_rate, labelled, learned
