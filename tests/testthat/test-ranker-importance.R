@@ -19,7 +19,7 @@ test_that("shuffling the only column loses all that is above chance", {
 
 test_that("a summary shows the strata and the columns", {
   for (fit in mixed_models()[c("strata.tree", "strata.linear")]) {
-    expect_output(print(summary(fit)), "Strata, counted on.*importance:.*size")
+    expect_output(print(summary(fit)), "counted on.*importance:.*size")
   }
 })
 

@@ -172,6 +172,7 @@ static double set_derivatives(struct fold_model *m) {
 void add_tree(struct fold_model *m, struct grower *grower) {
   const struct boosting *plan = m->plan;
   grower->search.binned = m->bins;
+  grower->positive = plan->data.positive;
   grower->search.stream = &m->stream;
   grower->search.unit = set_derivatives(m);
   grower->gradient = (struct gradient){m->state, plan->data.weights, m->of_state, m->rounded};

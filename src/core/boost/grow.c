@@ -2,6 +2,7 @@
  * smaller side is then added up: the other's histogram is what is left of the parent's. */
 #include "boost/grow.h"
 
+#include <math.h>
 #include <string.h>
 
 /* In log-odds. Newton's step overshoots where a few surprising rows have almost no curvature. */
@@ -104,16 +105,31 @@ static void divide_leaf(const struct boost_search *search, struct leaf *low, str
     low->least = high->most = middle;
 }
 
+/* Rows of one class have residuals of one sign, each larger than its curvature. Parting them then
+ * gains nothing while they add up to less than twice the ridge, as most deep leaves' do. */
+static bool may_gain(const struct grower *g, const struct leaf *leaf, const uint64_t *rows) {
+  const int32_t residual = residual_of(leaf->total);
+  bool may = fabs(residual * g->search.unit) > 2 * LEAF_RIDGE;
+  for (size_t word = 0; !may && word < g->words; word++)
+    may = (rows[word] & (residual > 0 ? ~g->positive[word] : g->positive[word])) != 0;
+  return may;
+}
+
 static void search_sides(struct grower *g, struct leaf *sides[2]) {
   size_t counts[2] = {0, 0};
   for (size_t shard = 0; shard < g->shards; shard++)
     for (size_t side = 0; side < 2; side++)
       counts[side] += g->partings[shard].counts[side];
   const bool smaller = counts[1] < counts[0];
+  const bool open[2] = {may_gain(g, sides[0], g->sides[0]), may_gain(g, sides[1], g->sides[1])};
+  sides[0]->gain = sides[1]->gain = 0;
+  if (!open[0] && !open[1])
+    return;
   sides[smaller]->histogram =
       add_up(g, g->sides[smaller], counts[smaller], sides[!smaller]->histogram);
-  find_split(&g->search, sides[0]);
-  find_split(&g->search, sides[1]);
+  for (size_t side = 0; side < 2; side++)
+    if (open[side])
+      find_split(&g->search, sides[side]);
 }
 
 void grow_boost_tree(struct grower *g, struct boost_tree *tree) {

@@ -14,10 +14,11 @@ struct boost_tree {
   double *gains, *values;
 };
 
-/* Any fold model may use it, by setting the first three. The rest is scratch space. */
+/* Any fold model may use it, by setting the first four. The rest is scratch space. */
 struct grower {
   struct boost_search search;
   struct gradient gradient;
+  const uint64_t *positive;
   uint64_t *bag; /* the rows that a tree learns from; all rows are routed */
 
   struct job *job; /* NULL inside a task, where shards run in turn */

@@ -2,10 +2,8 @@
  * A split's gain is twice what its two leaves add to that. Sums stay in their whole units here. */
 #include "boost/split.h"
 
-static const double RIDGE = 1, LEAST_CURVATURE = 0.01; /* of a leaf */
-
 static inline double ridged(const struct boost_search *search, moments sum) {
-  return curvature_of(sum) + RIDGE / search->unit;
+  return curvature_of(sum) + LEAF_RIDGE / search->unit;
 }
 
 double leaf_value(const struct boost_search *search, const struct leaf *leaf, moments sum) {
@@ -145,7 +143,7 @@ void find_split(const struct boost_search *search, struct leaf *leaf) {
   const double unsplit = merit_at(search, leaf->total, own), least = LEAST_CURVATURE / search->unit;
   struct contest c = {.search = search,
                       .leaf = leaf,
-                      .ridge = RIDGE / search->unit,
+                      .ridge = LEAF_RIDGE / search->unit,
                       .merit = unsplit > 0 ? unsplit : 0,
                       .least_curvature = least < INT32_MAX ? (uint32_t)least + 1 : INT32_MAX};
   const double to_beat = c.unsplit = c.merit;

@@ -23,6 +23,8 @@ static inline uint32_t curvature_of(moments m) {
   return (uint32_t)m;
 }
 
+static const double LEAF_RIDGE = 1, LEAST_CURVATURE = 0.01;
+
 struct base_learner {
   size_t leaves;
   size_t columns_tried; /* drawn afresh for each leaf */

@@ -2,6 +2,8 @@
  * rest of its parent's. */
 #include "tree/grow.h"
 
+#include <math.h>
+
 #include "base/parallel.h"
 
 enum {
@@ -24,6 +26,7 @@ struct tree_grower {
   struct split_rules rules;
   struct sides *sums[MOST_DEPTH + 1]; /* BIN_SLOTS a column, made when first needed */
   struct split *splits;               /* of each column */
+  double to_beat[MOST_THREADS];       /* the best gain that each worker has found in this node */
   uint32_t *spare;
   double progress, progress_a_row;
 };
@@ -91,18 +94,21 @@ static void sum_branch(const struct branch *b, struct sides *restrict parent) {
       parent[k] = sides_minus(parent[k], sums[k]);
 }
 
-static struct split column_split(const struct branch *b, size_t j, struct bin_set *set) {
+static struct split column_split(const struct branch *b, size_t j, double to_beat,
+                                 struct bin_set *set) {
   const struct tree_grower *g = b->grower;
   struct tree_column column = g->plan->columns[j];
   column.codes &= b->depth < MOST_CODE_DEPTH;
   return best_split(&g->rules, g->tree->grown[b->node], g->sums[b->slot] + j * BIN_SLOTS, column,
-                    set);
+                    to_beat, set);
 }
 
 static void search_column(void *context, size_t j, size_t worker) {
-  (void)worker;
   const struct branch *b = context;
-  b->grower->splits[j] = column_split(b, j, NULL);
+  double *to_beat = &b->grower->to_beat[worker];
+  const struct split split = b->grower->splits[j] = column_split(b, j, *to_beat, NULL);
+  if (weight_of(split.left) > 0 && split.gain > *to_beat)
+    *to_beat = split.gain;
 }
 
 static bool goes_before(const struct split *a, const struct split *b) {
@@ -113,6 +119,8 @@ static bool goes_before(const struct split *a, const struct split *b) {
 static size_t best_column(struct branch *b) {
   const struct split *splits = b->grower->splits;
   const size_t width = b->grower->plan->bins.width;
+  for (size_t worker = 0; worker < size_min(b->grower->job->threads, MOST_THREADS); worker++)
+    b->grower->to_beat[worker] = -INFINITY;
   parallel_for(b->grower->job, width, 3.0 * (double)(width * BIN_SLOTS), search_column, b);
   size_t best = width;
   for (size_t j = 0; j < width; j++)
@@ -141,7 +149,7 @@ static struct span part_span(const struct branch *b, size_t j, struct span *span
 static void split_branch(const struct branch *b, size_t j, struct branch *children) {
   struct grown_tree *tree = b->grower->tree;
   const size_t node = b->node, left = tree->size;
-  const struct split split = column_split(b, j, &tree->sets[node]);
+  const struct split split = column_split(b, j, -INFINITY, &tree->sets[node]);
   tree->size += 2;
   tree->left[node] = (int)left + 1;
   tree->column[node] = (int)j + 1;

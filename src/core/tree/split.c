@@ -44,7 +44,8 @@ ALWAYS_INLINE void weigh(struct search *s, struct sides left, size_t place, bool
     s->best = (struct split){gain, left, false};
     s->place = place;
     s->missing_left = missing_left;
-    s->bar = gain * s->total.of[0] * s->total.of[1] / (2 * s->weight);
+    const double bar = gain * s->total.of[0] * s->total.of[1] / (2 * s->weight);
+    s->bar = bar > s->bar ? bar : s->bar;
   }
 }
 
@@ -105,7 +106,8 @@ static void add_bin(struct bin_set *set, size_t bin, bool member) {
 
 /* The best of m splits of noise gains about log(m), and k categories have 2^(k - 1) splits. */
 struct split best_split(const struct split_rules *rules, struct sides total,
-                        const struct sides *bins, struct tree_column column, struct bin_set *set) {
+                        const struct sides *bins, struct tree_column column, double to_beat,
+                        struct bin_set *set) {
   const struct search none = {.rules = rules,
                               .total = total,
                               .weight = weight_of(total),
@@ -122,8 +124,11 @@ struct split best_split(const struct split_rules *rules, struct sides total,
     count += weight_of(bins[bin]) > 0;
   }
   const double cuts = fmax(1, (double)count - (weight_of(bins[BIN_MISSING]) == 0));
-  s = best_cut(none, bins, order, count);
-  s.best.gain = s.best.gain * column.trust * column.trust - log(cuts);
+  const double chance = x_log_x(rules, cuts) / cuts;
+  s = none;
+  s.bar = fmax(0, to_beat + chance - 1e-6) * total.of[0] * total.of[1] / (2 * s.weight);
+  s = best_cut(s, bins, order, count);
+  s.best.gain = s.best.gain * column.trust * column.trust - chance;
   if (column.category && count > 2 && count <= MOST_REORDERED) {
     sort_by_rate(bins, order, count, sorted);
     struct search again = best_cut(none, bins, sorted, count);

@@ -56,8 +56,10 @@ struct split {
   bool rare; /* it sets a rare special code apart, and goes before any split that does not */
 };
 
-/* Also writes the bins that go left, unless `set` is NULL. */
+/* It may find none whose gain is under `to_beat`. Writes the bins that go left, unless `set` is
+ * NULL. */
 struct split best_split(const struct split_rules *rules, struct sides total,
-                        const struct sides *bins, struct tree_column column, struct bin_set *set);
+                        const struct sides *bins, struct tree_column column, double to_beat,
+                        struct bin_set *set);
 
 #endif
