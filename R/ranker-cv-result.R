@@ -83,9 +83,9 @@ check_correction <- function(x, left_out) {
 
 # Each row's share of the other class that it is rightly ranked against, ties at a half.
 row_placements <- function(scores, positive, weights) {
-  tally <- tally_scores(scores, positive, weights, blocks = TRUE)
-  found <- .Call(C_placements, list(tally = tally))
-  found$value + found$influence[tally$block + length(tally$score) * !positive]
+  found <- placements(list(x = scores, rows = length(scores), bits = pack_bits(positive),
+                           weights = weights))
+  found$estimate + found$influence
 }
 
 # Placements are centred on the mean AUC, not on their fold's, which has too few rows to spare one.

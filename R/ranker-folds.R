@@ -8,7 +8,8 @@ with_cv_folds <- function(input, folds) {
   unit <- fold_units(input)
   positive <- is_positive(input)
   units <- max(unit)
-  ranked <- order(tabulate(unit[positive], units), tabulate(unit, units), sample.int(units))
+  ranked <- order(tabulate(unit[positive], units), tabulate(unit, units), sample.int(units),
+                  method = "radix")
   fold <- replace(integer(units), ranked, rep_len(seq_len(folds), units))[unit]
   if (is.null(input$counts)) return(replace(input, "fold", list(fold)))
   shares <- input$counts * outer(fold, seq_len(folds), "==")

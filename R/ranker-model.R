@@ -54,7 +54,7 @@ learner_input <- function(formula, data, ..., x, label, .read = training_input) 
     input <- .read(first, second, ...)
     with_response(input, first, second)
   }
-  switch(paste0("(", toString(names(which(given))), ")"),
+  switch(paste0("(", paste(names(given)[given], collapse = ", "), ")"),
     "(formula, data)" = , "(formula)" = read(formula, data, ...),
     "(x, label)" = , "(x)" = read(x, label, ...),
     "(formula, label)" = read(formula, label, ...),
@@ -71,7 +71,7 @@ training_input <- function(x, label, ..., cluster = NULL, .keep = NULL, .special
   named <- c(.keep, names(.special), if (!is.null(formula)) all.vars(formula[[length(formula)]]))
   input <- predictor_input(x, label, ..., .special = .special,
                            .select = function(input) set_identifiers_aside(input, named),
-                           .extra = if (!missing(cluster)) list(cluster = deferred(cluster)))
+                           .extra = deferred_all(cluster))
   if (!is.null(input$follow_up)) input <- with_subjects(input)
   training_rows(with_rare_pooled(input))
 }
@@ -177,8 +177,8 @@ check_model <- function(fit, name = "fit") {
 # that may not be run becomes the column of its name.
 opened_model <- function(fit) {
   encoder <- fit$encoder
-  if (!is.null(encoder$terms)) {
-    encoder$terms <- Map(closed_term, encoder$terms, names(encoder$terms), list(encoder))
+  for (k in which(!vapply(encoder$terms, is.name, NA))) {
+    encoder$terms[[k]] <- closed_term(encoder$terms[[k]], names(encoder$terms)[k], encoder)
   }
   places <- predictor_places(encoder)
   used <- which(places %in% places[rule_columns(cut_model(fit))])

@@ -66,15 +66,14 @@ tree_strata <- function(trees, shrink, size, most = NULL) {
 # Without `most`, about as few strata as lose next to nothing. The loss falls as 1 / strata^2.
 strata_ends <- function(tally, most) {
   count <- length(tally$positives)
-  cut_into <- function(k) {
-    if (k >= count) return(seq_len(count))
-    best_cuts(tally, k, 0)$ends
+  cut_into <- function(k) if (k >= count) seq_len(count) else best_cuts(tally, k, 0)$ends
+  if (!is.null(most) || count <= 2) return(cut_into(most %||% count))
+  excess <- function(k) {
+    (tally_auc(tally) - tally_auc(lapply(tally, run_sums, cut_into(k)))) / auc_lost_to_merging
   }
-  if (!is.null(most)) return(cut_into(most))
-  loss <- function(k) tally_auc(tally) - tally_auc(lapply(tally, run_sums, cut_into(k)))
-  excess <- loss(8) / auc_lost_to_merging
-  if (excess > 1) return(cut_into(min(ceiling(8 * sqrt(excess)), 64)))
-  cut_into(Find(function(k) loss(k) <= auc_lost_to_merging, 2:7, nomatch = 8))
+  at_eight <- if (count > 8) excess(8) else 0
+  if (at_eight > 1) return(cut_into(min(ceiling(8 * sqrt(at_eight)), 64)))
+  cut_into(Find(function(k) excess(k - 1) > 1, min(count, 8):3, nomatch = 2))
 }
 
 # A split whose two sides lie in one stratum is dropped.
