@@ -19,6 +19,8 @@ test_engines("cell counts give the model that the rows give", function(con, engi
   expect_same_fit(y ~ log(size) + factor(count) + I(noise > 0.5), 0, shrink = 0, counts = "times",
                   positive = "no")
   expect_same_fit(noise > 0.3 ~ grade + kind, NULL, shrink = 2)
+  expect_equal(db_histogram(con, table, factor(y) ~ size, 0)[c("rule", "classes")],
+               db_histogram(con, table, y ~ size, 0)[c("rule", "classes")])
   cased <- db_histogram(con, table, y ~ ifelse(noise > 0.5, "High", "Low"))
   expect_identical(cased$encoder$levels[[1]], c("High", "Low"))
   if (engine != "sqlite") expect_same_fit(y ~ flag + count, 1:4)
