@@ -8,12 +8,9 @@
 # the best relaxed chain keeps the true limit, it is the best of all. If not, the blocks at its
 # short links are split and the search is repeated.
 
-# A few seconds' steps. Many short links on a long, nearly straight curve can need more.
-most_cut_steps <- 1e10
-
-# The `ends` of at most `k` strata, and the `shortfall`: the most AUC that a search that was cut
-# short can have missed.
-best_cuts <- function(tally, k, min_share) {
+# The `ends` of at most `k` strata, and the `shortfall`: the most AUC that was missed by stopping
+# after `most_steps`, which take a few seconds. Only many short links on a long curve need more.
+best_cuts <- function(tally, k, min_share, most_steps = 1e10) {
   x <- cumsum(c(0, tally$negatives))
   y <- cumsum(c(0, tally$positives))
   end <- length(x)
@@ -32,11 +29,11 @@ best_cuts <- function(tally, k, min_share) {
     bound <- area(point[chain])
     steps <- steps + k * length(point)^2
     # With each corner a block of its own, no link is too short.
-    corners <- if (steps > most_cut_steps) cbind(point, point, point) else
+    corners <- if (steps > most_steps) cbind(point, point, point) else
       split_blocks(corners, chain[c(short, short + 1)], tally)
   }
   list(ends = point[chain[-1]] - 1,
-       shortfall = if (steps > most_cut_steps) bound - area(point[chain]) else 0)
+       shortfall = if (steps > most_steps) bound - area(point[chain]) else 0)
 }
 
 # A row for each corner of a block's hull: its point, and the block's `first` and `last`.

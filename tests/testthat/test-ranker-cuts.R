@@ -84,3 +84,13 @@ test_that("joining a smooth curve's points bounds the search, and loses next to 
   }
   expect_equal(best_auc(500), best_auc(4000), tolerance = 1e-5)
 })
+
+test_that("a search that stops early keeps the limit, and bounds what it missed", {
+  set.seed(3)
+  score <- rnorm(400)
+  tally <- rank_tally(score, rlogis(400) < score)
+  found <- best_cuts(tally, 9, 0.1, most_steps = 0)
+  strata <- merge_runs(tally, found$ends)
+  expect_gte(min(strata$positives + strata$negatives), 40)
+  expect_within(best_auc_by_pairs(tally, 9, 0.1) - tally_auc(strata), 1e-9, found$shortfall)
+})
