@@ -22,7 +22,7 @@ numbered <- function(tally) {
   tally
 }
 
-merge_runs <- function(tally, ends) numbered(pool_blocks(tally, ends))
+merge_runs <- function(tally, ends) numbered(pool_ties(tally, ends))
 
 # `shortfall` is above 0 if the search for the best cuts was cut short: see best_cuts().
 # The best cuts of the labels are one of many that are nearly as good, and which one is chance. With
