@@ -20,17 +20,12 @@
 empirical_pr <- function(score, label, ..., by = NULL, cluster = NULL) {
   extra <- deferred_all(by, cluster)
   each_result(read_curves(score, label, ..., .extra = extra), function(curve, name) {
-    with_keys(new_pr(curve$tally, name), curve)
+    tally <- curve$tally
+    fields <- list(recall = tally_rates(tally)$tpr[-1], precision = tally_precision(tally),
+                   average_precision = tally_average_precision(tally), name = name,
+                   dropped = tally$dropped, tally = tally)
+    with_keys(structure(fields, class = c("rocrank_pr", curve_classes)), curve)
   }, "rocrank_prs")
-}
-
-new_pr <- function(tally, name) {
-  structure(
-    list(recall = tally_rates(tally)$tpr[-1], precision = tally_precision(tally),
-         average_precision = tally_average_precision(tally), name = name, dropped = tally$dropped,
-         tally = tally),
-    class = c("rocrank_pr", curve_classes)
-  )
 }
 
 # The share of positives among the rows at or above each distinct score.

@@ -7,12 +7,8 @@
 #include "base/bits.h"
 #include "base/parallel.h"
 
-enum {
-  ROWS_A_BUCKET = 32768,
-  LEAST_BUCKETS = 8,
-  MOST_BUCKETS = 1024,
-  ROWS_A_TASK = 64 * KEY_BLOCK
-};
+enum { ROWS_A_BUCKET = 32768, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024 };
+enum { ROWS_A_TASK = 64 * KEY_BLOCK, FETCH_AHEAD = 8192 };
 
 /* Only heavy ties put more rows of each class in one bucket. Those are indexed part by part. */
 enum { MOST_INDEXED = 1 << 22 };
@@ -84,7 +80,8 @@ static void deal_block(struct dealing *work, struct lane *lane, size_t from) {
   const struct scores *scores = &work->input->scores;
   const size_t count = size_min(KEY_BLOCK, scores->size - from);
   const uint16_t *of_cell = work->edges.of_cell;
-  const char *soon = (const char *)scores->values + from * score_bytes(scores->type) + 8192;
+  /* Later scores are fetched while these are dealt. */
+  const char *soon = (const char *)scores->values + from * score_bytes(scores->type) + FETCH_AHEAD;
   _Alignas(64) uint64_t keys[KEY_BLOCK];
   _Alignas(64) uint32_t cells[KEY_BLOCK];
   lane->pairs.missing |= !keys_load(scores, from, count, keys, work->avx2);

@@ -4,6 +4,7 @@
 
 #include "infer/ranks.h"
 
+/* After so many steps that fail to halve the error, every other one halves the bracket. */
 enum { STALLS = 6 };
 
 /* One sample alone. `before[i]` is the number of rows before value i. */
@@ -49,8 +50,10 @@ static struct probe probe_at(size_t blocks, const double *weights, const struct 
       j = i > x->starts[b] ? size_min(j + first[i] - was, end) : start;
       while ((within = j < end ? difference(value, y->value[j]) : -INFINITY) > limit)
         j++;
-      while ((beyond = j > start ? difference(value, y->value[j - 1]) : INFINITY) <= limit)
-        within = beyond, j--;
+      while ((beyond = j > start ? difference(value, y->value[j - 1]) : INFINITY) <= limit) {
+        within = beyond;
+        j--;
+      }
       was = first[i];
       first[i] = (uint32_t)j;
       pairs += (x->before[i + 1] - x->before[i]) * (y->before[end] - y->before[j]);

@@ -1,13 +1,9 @@
 #include "tally/labels.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/bits.h"
-#include "base/parallel.h"
 #include "base/vector.h"
-
-enum { WORDS_A_TASK = 4096 };
 
 static inline uint64_t value_at(const struct label_words *labels, size_t row) {
   const char *at = (const char *)labels->values + row * labels->width;
@@ -26,22 +22,6 @@ size_t labels_find_other(const struct label_words *labels) {
   while (row < labels->size && value_at(labels, row) == value_at(labels, 0))
     row++;
   return row;
-}
-
-struct packing {
-  const struct label_words *labels;
-  uint64_t positive, negative, *bits;
-  bool avx2;
-  atomic_bool stray;
-};
-
-/* The rows of one word that hold `value`. */
-static uint64_t match_word(const struct label_words *labels, size_t word, uint64_t value) {
-  const size_t count = size_min(64, labels->size - 64 * word);
-  uint64_t bits = 0;
-  for (size_t i = 0; i < count; i++)
-    bits |= (uint64_t)(value_at(labels, 64 * word + i) == value) << i;
-  return bits;
 }
 
 #if HAVE_AVX2
@@ -68,37 +48,29 @@ TARGET_AVX2 static uint64_t match_word_avx2(const struct label_words *labels, si
 }
 #endif
 
-static inline uint64_t match(const struct packing *packing, size_t word, uint64_t value) {
+/* The rows of one word that hold `value`. */
+static uint64_t match_word(const struct label_words *labels, size_t word, uint64_t value,
+                           bool avx2) {
+  const size_t count = size_min(64, labels->size - 64 * word);
 #if HAVE_AVX2
-  if (packing->avx2 && 64 * (word + 1) <= packing->labels->size)
-    return match_word_avx2(packing->labels, word, value);
+  if (avx2 && count == 64)
+    return match_word_avx2(labels, word, value);
 #endif
-  return match_word(packing->labels, word, value);
-}
-
-static void pack_task(void *context, size_t index, size_t worker) {
-  (void)worker;
-  struct packing *packing = context;
-  const size_t size = packing->labels->size;
-  const size_t end = size_min(bit_words(size), (index + 1) * WORDS_A_TASK);
-  for (size_t word = index * WORDS_A_TASK; word < end; word++) {
-    const uint64_t positives = match(packing, word, packing->positive);
-    const uint64_t known = positives | match(packing, word, packing->negative);
-    packing->bits[word] = positives;
-    if (known != low_bits(size - 64 * word))
-      atomic_store(&packing->stray, true);
-  }
+  (void)avx2;
+  uint64_t bits = 0;
+  for (size_t i = 0; i < count; i++)
+    bits |= (uint64_t)(value_at(labels, 64 * word + i) == value) << i;
+  return bits;
 }
 
 bool labels_pack(struct job *job, const struct label_words *labels, size_t positive,
                  size_t negative, uint64_t *bits) {
-  struct packing packing = {.labels = labels,
-                            .positive = value_at(labels, positive),
-                            .negative = value_at(labels, negative),
-                            .avx2 = job->avx2};
-  packing.bits = bits;
-  atomic_init(&packing.stray, false);
-  parallel_for(job, divide_up(bit_words(labels->size), WORDS_A_TASK), 0.4 * (double)labels->size,
-               pack_task, &packing);
-  return !atomic_load(&packing.stray);
+  const uint64_t values[2] = {value_at(labels, negative), value_at(labels, positive)};
+  for (size_t word = 0; word < bit_words(labels->size); word++) {
+    bits[word] = match_word(labels, word, values[1], job->avx2);
+    const uint64_t known = bits[word] | match_word(labels, word, values[0], job->avx2);
+    if (known != low_bits(labels->size - 64 * word))
+      return false;
+  }
+  return true;
 }
