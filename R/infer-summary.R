@@ -94,27 +94,24 @@ tally_summary <- function(tally) {
 }
 
 summary_table <- function(x, conf.level, sort) {
-  x$p.value <- deviate_p(estimate_deviates(x, 0.5), "two.sided")
-  # The interval's bound for perfect separation would put the best markers of a screen below worse.
-  perfect <- which(x$estimate %in% 0:1 & x$equal_rows)
-  x$p.value[perfect] <- 2 / choose(x$rows[perfect], x$columns$positives[perfect])
-  x[c("measure", "finish")] <- list("AUC", finish_summary)
-  x$order <- if (sort) order(x$p.value, -abs(x$estimate - 0.5))
-  x$place <- if (sort) order(x$order)
-  finish_summary(x, conf.level)
-}
-
-finish_summary <- function(x, conf.level) {
-  limits <- estimate_limits(x, conf.level)
   auc <- x$estimate
+  p <- deviate_p(estimate_deviates(x, 0.5), "two.sided")
+  # The interval's bound for perfect separation would put the best markers of a screen below worse.
+  perfect <- which(auc %in% 0:1 & x$equal_rows)
+  p[perfect] <- 2 / choose(x$rows[perfect], x$columns$positives[perfect])
   table <- keyed_table(key_columns(x), list(
-    auc = auc, conf.low = limits[, 1], conf.high = limits[, 2], gini = 2 * auc - 1,
+    auc = auc, conf.low = NA * auc, conf.high = NA * auc, gini = 2 * auc - 1,
     ks = x$columns$ks + 0 * auc, average_precision = x$columns$average_precision + 0 * auc,
-    positives = x$columns$positives, negatives = x$columns$negatives, p.value = x$p.value,
-    q.value = p.adjust(x$p.value, "BH")
+    positives = x$columns$positives, negatives = x$columns$negatives, p.value = p,
+    q.value = p.adjust(p, "BH")
   ))
-  if (!is.null(x$order)) table <- table[x$order, ]
-  with_estimates(with_heading(table, about = x$about, class = "rocrank_summary"), x, conf.level)
+  if (sort) {
+    best <- order(p, -abs(auc - 0.5))
+    table <- `attr<-`(new_table(lapply(table, take, best)), "row.names", best)
+    x <- some_estimates(x, best)
+  }
+  x$measure <- "AUC"
+  with_limits(with_heading(table, about = x$about, class = "rocrank_summary"), x, conf.level)
 }
 
 # The rows of a table to show, if there is room for the `most`: of many scores, the best.

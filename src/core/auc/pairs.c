@@ -22,10 +22,11 @@ ALWAYS_INLINE void walk_word(struct walk *walk, size_t tie[2], uint64_t positive
     const uint64_t passed = positive & ~SIGN_BIT;
     const size_t count = ones(passed);
     walk_past_tie(walk, tie);
-    walk->pairs.won += (pair_count)count * walk->below - count * (count - 1) / 2;
+    size_t places = 0;
 #pragma GCC unroll 6
     for (size_t digit = 1; digit < 64; digit *= 2)
-      walk->pairs.won += digit * ones(passed & ~(UINT64_MAX / (((uint64_t)1 << digit) + 1)));
+      places += digit * ones(passed & ~(UINT64_MAX / (((uint64_t)1 << digit) + 1)));
+    walk->pairs.won += (pair_count)count * walk->below + (places - count * (count - 1) / 2);
     walk->below += 63 - count;
     tie[1] = positive >> 63;
     tie[0] = 1 - tie[1];
