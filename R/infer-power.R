@@ -83,7 +83,8 @@ least_positives <- function(design) ceiling(max(2, 2 / design$ratio))
 # their density over the correlation, here with rho = sin(angle), by Simpson's rule.
 orthant_covariance <- function(a, b, rho) {
   angle <- asin(rho) * 0:64 / 64
-  density <- exp(-tcrossprod((a - b)^2, 0.5 / cos(angle)^2) - tcrossprod(a * b, 1 / (1 + sin(angle))))
+  density <- exp(-tcrossprod((a - b)^2, 0.5 / cos(angle)^2) -
+                   tcrossprod(a * b, 1 / (1 + sin(angle))))
   drop(density %*% c(1, rep_len(c(4, 2), 63), 1)) * asin(rho) / (384 * pi)
 }
 

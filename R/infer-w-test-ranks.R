@@ -44,7 +44,8 @@ tested_rows <- function(input, settings) {
     abort("The test of ", count, " groups has no one-sided `alternative`. For a trend, make the ",
           "groups an ordered factor.")
   }
-  if (settings$adjusted && (count > 2 || !is_auc(settings$phi) || settings$method != "asymptotic")) {
+  if (settings$adjusted &&
+        (count > 2 || !is_auc(settings$phi) || settings$method != "asymptotic")) {
     abort("`adjust` is for the AUC of two groups, and its test is asymptotic. Remove `phi` and ",
           "`method`, and keep two groups with `subset`.")
   }
@@ -57,8 +58,8 @@ rank_tests <- function(rows, columns, settings, trend = FALSE) {
   count <- rows$groups
   first <- if (count <= most_paired_groups) rep.int(seq_len(count - 1), (count - 1):1)
   second <- if (!is.null(first)) sequence.default((count - 1):1, from = 2:count)
-  shifted <- !is.null(settings$conf.level) && !settings$adjusted &&
-    has_units(score_type(if (is.list(rows$scores)) rows$scores[[1]] else rows$scores))
+  type <- score_type(score_column(list(x = rows$scores), 1))
+  shifted <- !is.null(settings$conf.level) && !settings$adjusted && has_units(type)
   found <- .Call(C_rank_tests, c(rows, list(
     phi = settings$phi, trend = trend, pairs = as.integer(rbind(first, second)),
     outside = if (shifted) pairs_outside(rows, first, second, settings)

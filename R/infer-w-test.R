@@ -128,8 +128,7 @@ check_label_is_no_phi <- function(score, label) {
   }
 }
 
-# A list of inputs with no missing score. Columns share one if they are alike in their rows, their
-# direction and in having units.
+# A list of inputs with no missing score.
 read_samples <- function(score, label, ..., .extra) {
   if (!missing(score) && is_tallied(score)) {
     for (name in names(.extra)) check_no_rows(.extra[[name]]$value(), name)
@@ -148,14 +147,18 @@ read_samples <- function(score, label, ..., .extra) {
     read(score, label, ...)
   }
   if (!is.null(input$weights)) abort_weighted()
-  types <- if (is.list(input$x)) vapply(input$x, score_type, "") else score_type(input$x)
-  whole <- !anyNA(input$x, recursive = TRUE) && length(input$direction) == 1 &&
-    !any(types == "integer64") && all(has_units(types) == has_units(types[1]))
-  inputs <- if (whole) list(input) else Map(function(j, name) {
+  inputs <- if (are_alike(input)) list(input) else Map(function(j, name) {
     column <- complete_score(input, j)
     replace(column, "x", list(setNames(list(column$x), name)))
   }, seq_len(score_count(input)), score_names(input))
   `attr<-`(inputs, "single", input$single)
+}
+
+# Whether the columns can be tested together: on all rows, in one direction, with or without shifts.
+are_alike <- function(input) {
+  types <- if (is.list(input$x)) vapply(input$x, score_type, "") else score_type(input$x)
+  !anyNA(input$x, recursive = TRUE) && length(input$direction) == 1 &&
+    !any(types == "integer64") && all(has_units(types) == has_units(types[1]))
 }
 
 # Scores that are only ordered have no shift.

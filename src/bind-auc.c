@@ -1,4 +1,4 @@
-#include "auc/pairs.h"
+#include "auc/counts.h"
 #include "base/bits.h"
 #include "binding.h"
 

@@ -4,7 +4,7 @@
 #ifndef ROCRANK_AUC_INDEX_H
 #define ROCRANK_AUC_INDEX_H
 
-#include "auc/pairs.h"
+#include "auc/counts.h"
 
 struct pair_index {
   uint64_t *keys; /* the caller puts the set here, and the build uses that part as scratch */

@@ -1,6 +1,6 @@
 /* Picks the cheapest way to count a column's pairs: one walk if the rows are sorted; a hash table
  * if the distinct scores are few; else buckets. A short column is one bucket. */
-#include "auc/pairs.h"
+#include "auc/counts.h"
 
 #include "auc/index.h"
 #include "base/bits.h"

@@ -1,6 +1,6 @@
 /* The AUC of unweighted rows, by counting pairs without a full sort. */
-#ifndef ROCRANK_AUC_PAIRS_H
-#define ROCRANK_AUC_PAIRS_H
+#ifndef ROCRANK_AUC_COUNTS_H
+#define ROCRANK_AUC_COUNTS_H
 
 #include "sort/pilot.h"
 
@@ -42,7 +42,7 @@ static inline void walk_past_tie(struct walk *walk, const size_t rows[2]) {
   walk->below += rows[0];
 }
 
-/* Several columns of scores on the same rows. */
+/* Several columns of scores on the same rows, each by the way that pairs.c picks. */
 void count_pairs(struct job *job, const struct scores *columns, size_t width,
                  const uint64_t *positive, struct pairs *pairs);
 
