@@ -151,13 +151,11 @@ auc_test <- function(score, label, by = NULL, cluster = NULL, null = NULL, phi =
                      B = 2000, block = NULL, fpr = NULL, tpr = NULL, specificity = NULL,
                      adjust = NULL, reader = NULL) {
   settings <- test_settings(interval, alternative, conf.level, B)
-  check_phi(phi)
   if (!missing(score) && !missing(label)) check_label_is_no_phi(score, label)
-  region <- if (!is.null(fpr %||% tpr %||% specificity)) {
-    check_region(fpr = fpr, tpr = tpr, specificity = specificity)
+  measure <- if (missing(phi) || is_auc(check_phi(phi))) auc_measure else w_measure(phi)
+  if (!is.null(fpr) || !is.null(tpr) || !is.null(specificity)) {
+    measure <- partial_measure(check_region(fpr = fpr, tpr = tpr, specificity = specificity), phi)
   }
-  measure <- if (is_auc(phi)) auc_measure else w_measure(phi)
-  if (!is.null(region)) measure <- partial_measure(region, phi)
   extra <- deferred_all(by, cluster, block, adjust, reader)
   words <- format_data_name(formula_of(score, label), substitute(score), substitute(label))
   test_measure(read_tested(score, label, ..., .extra = extra), measure, settings, null, words,
@@ -170,13 +168,12 @@ read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
     return(check_groups(score_input(score, label, ..., .extra = .extra, .horizons = .horizons)))
   }
   if (inherits(score, "rocrank_cv") && !is.null(.extra$by)) {
-    abort("A result of ranker_cv() takes no `by`. Its `scores`, `label` and `row` give each ",
-          "held-out row: join the groups to those.")
+    abort("A result of ranker_cv() takes no `by`. Give that to ranker_cv() itself.")
   }
   by <- with_context(if (!is.null(.extra$by)) .extra$by$value(),
                      "A tally or curve has no rows for `by`")
   curves <- read_curves(score, label, ..., .extra = .extra[names(.extra) != "by"])
-  check_compared(length(curves), "groups")
+  check_compared(length(curves))
   if (length(curves) > 1 || !is.null(by)) {
     names <- separate_groups(curves, by, is.object(score))
     for (k in seq_along(curves)) curves[[k]]$keys <- list(score = "score", group = names[k])
@@ -289,8 +286,9 @@ auc_estimate <- function(rows) {
   }
   if (!has_design(rows)) return(plain_estimates(rows))
   found <- placements(rows)
-  with_hidden(new_estimates(found$estimate, found$influence, design_of(rows, classes = 2L)),
-              found$hidden)
+  compared <- !is.null(rows$extra[["by"]]) || isTRUE(rows[["tracked"]])
+  with_hidden(new_estimates(found$estimate, found$influence, design_of(rows, classes = 2L),
+                            keep = compared), found$hidden)
 }
 
 # Each score's AUC in `estimate`, and `by_row` its `influence`: see core/infer/placements.h. `rows`

@@ -95,9 +95,10 @@ band_effect <- function(tally, rates, critical) {
   effects <- vapply(seq_along(cuts), function(k) {
     chord <- vapply(rates[c("fpr", "tpr")], function(rate) diff(rate[around[k + c(0, 2)]]), 0)
     above <- seq_along(tally$positives) <= cuts[k]
-    x <- bind_estimates(lapply(list(tally, without_rows(tally)), tally_estimates, 0, kind = "real",
-                               chord[[1]] * (above - rates$tpr[cuts[k] + 1]),
-                               chord[[2]] * (rates$fpr[cuts[k] + 1] - above)))
+    influence <- c(chord[[1]] * (above - rates$tpr[cuts[k] + 1]),
+                   chord[[2]] * (rates$fpr[cuts[k] + 1] - above))
+    x <- bind_estimates(lapply(list(tally, without_rows(tally)), tally_estimates, 0, influence,
+                               kind = "real"))
     widths <- x$corrected * qt(pnorm(-critical), x$df)^2
     # Where nothing varies, a cluster is taken to be as good as one row.
     if (isTRUE(all(widths > 0))) max(widths[1] / widths[2], 0.5) else x$size[2] / x$size[1]

@@ -101,12 +101,10 @@ key_codes <- function(keys, count) {
   if (length(keys) == 0) rep(1L, count) else group_codes(keys, "keys")$code
 }
 
-most_compared <- 1000
-
-check_compared <- function(count, what) {
-  if (count > most_compared) {
-    abort("There are ", format_count(count), " ", what, ", and at most ",
-          format_count(most_compared), " can be compared. For a table, use rank_summary().")
+check_compared <- function(count) {
+  if (count > 1000) {
+    abort("There are ", format_count(count), " scores or groups, and at most 1,000 can be ",
+          "compared. For a table, use rank_summary().")
   }
 }
 
@@ -128,7 +126,7 @@ estimate_names <- function(x) {
 
 # The table of `pairs`, the `methods` that it took, and the estimates' `covariance`.
 compare_pairs <- function(x, null, alternative, conf.level, families = families_of(x)) {
-  check_compared(length(x$estimate), "estimates")
+  check_compared(length(x$estimate))
   covariance <- covariance_of(x)
   places <- unlist(families, use.names = FALSE)
   later <- rep(cumsum(lengths(families, FALSE)), lengths(families)) - seq_along(places)
@@ -255,13 +253,11 @@ score_pairs <- function(x, pairs, null, tails, method, numbered) {
        conf.high = unit * found$conf.high)
 }
 
-# The degrees of freedom behind each of DeLong's variances. Estimates on the same rows lose them
-# only to clusters and uneven weights, so that his test is the case without either.
-wald_df <- function(x) ifelse(x$equal_rows, x$rows - 1, x$design_df)
-
 student_pairs <- function(x, pairs, null, tails, method) {
   wald <- method == "wald"
-  own <- if (wald) wald_df(x) else x$df
+  # Estimates on the same rows lose degrees of freedom only to clusters and uneven weights, so that
+  # DeLong's test is the case without either.
+  own <- if (wald) ifelse(x$equal_rows, x$rows - 1, x$design_df) else x$df
   df <- welch_df(if (wald) x$variance else x$corrected, own, pairs)
   shared <- if (wald) replace(own, x$equal_rows, Inf) else x$design_df
   df[pairs$related] <- pmin.int(shared[pairs$first], shared[pairs$second])[pairs$related]

@@ -85,19 +85,19 @@ concordance_estimates <- function(input) {
   pairs <- comparable_pairs(input)
   design <- design_of(input, 2L - pairs$leads, 2L)
   held <- pair_rows_held(input$extra[["block"]], design$cluster)
-  bind_estimates(lapply(seq_len(score_count(input)), function(j) {
-    sums <- concordance_sums(one_score(input, j), pairs, by_row = TRUE)
-    if (j == 1 && input$uno) check_follow_up(input, pairs, sums$share)
+  each_column(input, function(own) {
+    sums <- concordance_sums(own, pairs, by_row = TRUE)
+    if (input$uno && (own$column %||% 1) == 1) check_follow_up(input, pairs, sums$share)
     design$weights <- sums$share
     reach <- sum_by_code(case_weights(design), design$class, 2)
-    x <- new_estimates(sums$estimate, sums$influence * reach[design$class] / (held * sums$share),
+    x <- new_estimates(sums$estimate, (sums$placement - sums$estimate) * reach[design$class] / held,
                        design, reach = reach, added = sums$added, jackknife = TRUE)
     x$columns <- list(rows = sum(0, input$counts %||% input$rows), comparable = sums$comparable)
     if (reach[1] < 0.99) return(x)
     # Heavy ties hide as much as they would in the AUC of the leading rows against the others.
-    input$bits <- pack_bits(pairs$leads)
-    with_hidden(x, max(placements(one_score(input, j), FALSE)$hidden, 0, na.rm = TRUE))
-  }))
+    own$bits <- pack_bits(pairs$leads)
+    with_hidden(x, max(placements(own, FALSE)$hidden, 0, na.rm = TRUE))
+  })
 }
 
 # A row a replicate and a column an estimate. Each replicate estimates the censoring again.

@@ -5,6 +5,7 @@
 # * cluster: NULL, or each row's.
 # * censoring: NULL, or the curve behind the weights, with each row's number in it as `subject`.
 # * adjustment, validation: NULL, or as in R/measure-adjust.R and R/measure-validated.R.
+# * tally: in place of the rows, a tally that has not kept them.
 # * tracked: whether to keep each unit's influence, so that estimates can be paired.
 
 design_of <- function(input, class = 2L - is_positive(input), classes = max(class, 1L)) {

@@ -91,7 +91,7 @@ estimate_each <- function(input, measure, paired = TRUE, all_scores = FALSE) {
 }
 
 each_column <- function(rows, measure) {
-  if (score_count(rows) == 1) return(measure(rows))
+  if (is.null(dim(rows$x)) && !is.list(rows$x)) return(measure(rows))
   bind_estimates(lapply(seq_len(score_count(rows)), function(j) measure(one_score(rows, j))))
 }
 

@@ -17,21 +17,38 @@ unit_range <- c(0, 0.5, 1)
 new_estimates <- function(value, influence, design, kind = "area", range = unit_range, keys = NULL,
                           reach = 1, place = NULL, added = NULL, jackknife = FALSE, keep = TRUE) {
   if (!is.null(design$validation)) influence <- influence * sqrt(design$validation$instability)
-  request <- c(unit_request(design, influence, place, added), jackknife = jackknife)
-  summed_estimates(value, request, design$classes, design$tracked, kind, range, keys, reach, keep)
+  tracked <- design$tracked
+  keep <- keep && (tracked || length(value) > 1 || !is.null(design$tally$among))
+  request <- unit_request(design, influence, place, added)
+  sums <- .Call(C_unit_sums, c(request, list(
+    tally = design$tally, width = length(value), reach = rep_len(as.double(reach), design$classes),
+    keep = keep, jackknife = jackknife
+  )))
+  x <- as_estimates(value, sums, kind, range, keys)
+  if (design$classes == 2) {
+    x$columns <- list(positives = rep(sums$class_rows[1], length(value)),
+                      negatives = rep(sums$class_rows[2], length(value)))
+  }
+  design <- request$design
+  x$frame[] <- !tracked
+  x$equal_rows[] <- is.null(design$weights) && is.null(design$cluster %||% design$tally$weighted)
+  for (j in seq_len(keep * length(value))) {
+    x$units[[j]] <- list(id = design$id, influence = sums$influence[[j]], usual = sums$usual[[j]],
+                         share = sums$share, copies = if (is.null(design$cluster)) design$counts)
+  }
+  x
 }
 
-# `positive` and `negative` are the influence of a row of that class at each of the tally's scores.
-# The rows are `pooled` if they are one sample, in which the share of positives is left to chance.
-tally_estimates <- function(tally, value, positive, negative, pooled = FALSE, kind = "area",
-                            range = unit_range, keys = NULL, reach = 1, keep = TRUE,
-                            influence = if (is.matrix(positive)) rbind(positive, negative)) {
-  influence <- influence %||% c(positive, negative)
+# `influence` has a row for the positives at each of the tally's scores, and then one for the
+# negatives at each. The rows are `pooled` if they are one sample, in which the share of positives
+# is left to chance.
+tally_estimates <- function(tally, value, influence, pooled = FALSE, kind = "area",
+                            range = unit_range, keys = NULL, reach = 1, keep = TRUE) {
   design <- tally_design(tally)
   of_tally <- function() {
     check_squares(tally)
-    summed_estimates(value, list(tally = tally, influence = influence), 2L - pooled, FALSE, kind,
-                     range, keys, reach, keep)
+    new_estimates(value, influence, list(tally = tally, classes = 2L - pooled, tracked = FALSE),
+                  kind, range, keys, reach, keep = keep)
   }
   if (is.null(design)) return(of_tally())
   place <- design$place + length(tally$positives) * (design$class - 1L)
@@ -80,7 +97,7 @@ tie_rates <- function(tally, keys = NULL) {
   sums <- unclass(tally)[c(class_nouns, "weighted")]
   x <- bind_estimates(lapply(seq_along(rate), function(k) {
     if (length(rows[[k]]) == 0) {
-      return(tally_estimates(take(sums, k), rate[k], 1 - rate[k], -rate[k], TRUE, "rate"))
+      return(tally_estimates(take(sums, k), rate[k], 1:0 - rate[k], TRUE, "rate"))
     }
     own <- design_rows(design, rows[[k]])
     own[c("class", "classes", "tracked")] <- list(NULL, 1L, TRUE)
@@ -99,24 +116,4 @@ given_estimates <- function(value, covariance, df = Inf, kind = "real", range = 
   x <- as_estimates(value, setNames(sums, spread_fields), kind, range, keys)
   x$equal_rows[] <- FALSE
   replace(x, "covariance", list(as.matrix(covariance)))
-}
-
-summed_estimates <- function(value, request, classes, tracked, kind, range, keys, reach, keep) {
-  keep <- keep && (tracked || length(value) > 1 || !is.null(request$tally$among))
-  sums <- .Call(C_unit_sums, c(request, list(
-    width = length(value), reach = rep_len(as.double(reach), classes), keep = keep
-  )))
-  x <- as_estimates(value, sums, kind, range, keys)
-  design <- request$design
-  x$frame[] <- !tracked
-  x$equal_rows[] <- is.null(design$weights %||% design$cluster %||% request$tally$weighted)
-  if (classes == 2) {
-    x$columns <- list(positives = rep(sums$class_rows[1], length(value)),
-                      negatives = rep(sums$class_rows[2], length(value)))
-  }
-  for (j in seq_len(keep * length(value))) {
-    x$units[[j]] <- list(id = design$id, influence = sums$influence[[j]], usual = sums$usual[[j]],
-                         share = sums$share, copies = if (is.null(design$cluster)) design$counts)
-  }
-  x
 }

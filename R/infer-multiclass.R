@@ -68,10 +68,9 @@ most_paired_classes <- 100
 class_estimates <- function(rows, average, tables) {
   count <- length(rows$groups)
   design <- design_of(rows, rows$outcome, count)
-  rows$x <- rows$x[[1]]
   paired <- average == "pairs" || tables && count <= most_paired_classes
   pairs <- if (paired) class_pairs(rows, design, tables)
-  against_rest <- function(k) replace(one_score(rows, k), "bits", list(pack_bits(design$class == k)))
+  against_rest <- function(k) c(one_score(rows, k), list(bits = pack_bits(design$class == k)))
   x <- if (average == "pairs") {
     new_estimates(pairs$mean, pairs$influence, design, reach = 2 / count)
   } else {
@@ -90,8 +89,8 @@ class_estimates <- function(rows, average, tables) {
   if (!tables) return(x)
   x$pairs <- pairs$estimates
   x$classes <- bind_estimates(lapply(seq_len(count), function(k) auc_estimate(against_rest(k))))
-  x$classes[c("keys", "columns", "units")] <-
-    list(list(class = rows$groups), list(rows = x$classes$columns$positives), NULL)
+  x$classes$keys <- list(class = rows$groups)
+  x$classes$columns <- list(rows = x$classes$columns$positives)
   x
 }
 
@@ -100,16 +99,18 @@ class_estimates <- function(rows, average, tables) {
 class_pairs <- function(rows, design, tables) {
   members <- lapply(seq_len(design$classes), function(k) which(design$class == k))
   pairs <- combn(design$classes, 2)
+  untracked <- replace(design, c("class", "classes", "tracked"), list(NULL, 2L, FALSE))
   found <- list(mean = 0, influence = numeric(rows$rows))
   estimates <- vector("list", ncol(pairs))
   for (j in seq_along(estimates)) {
     kept <- unlist(members[pairs[, j]])
-    own <- design_rows(replace(design, c("class", "classes", "tracked"), list(NULL, 2L, FALSE)), kept)
+    own <- design_rows(untracked, kept)
     own$class <- rep.int(1:2, lengths(members[pairs[, j]]))
     two <- placements(c(own, list(x = take(rows$x[pairs[, j]], kept), threads = rows$threads,
                                   bits = pack_bits(own$class == 1L),
                                   direction = c("higher", "lower"))))
-    influence <- .rowMeans(two$influence, own$rows, 2)
+    dim(two$influence) <- c(own$rows, 2)
+    influence <- drop(two$influence %*% c(0.5, 0.5))
     found$mean <- found$mean + mean(two$estimate) / ncol(pairs)
     found$influence[kept] <- found$influence[kept] + influence / ncol(pairs)
     if (tables) {

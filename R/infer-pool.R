@@ -17,7 +17,9 @@ term_table <- function(x) {
 
 #' @exportS3Method generics::glance
 glance.rocrank_estimates <- function(x, ...) {
-  if (inherits(x, "rocrank_w_test")) x <- with_estimates(list(), trial_estimates(x$source$input))
+  if (inherits(x, "rocrank_w_test")) {
+    x <- with_estimates(list(), trial_estimates(replace(x$source$input, "x", list(x$scores))))
+  }
   kept <- attr(x, "estimates")
   x <- if (!is.null(kept)) kept[["compared"]] %||% estimates_of(x, "x")
   new_table(list(nobs = max(x$rows %||% NA), df.residual = min(x$design_df, 1e6, na.rm = TRUE)))

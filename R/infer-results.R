@@ -234,9 +234,6 @@ tidy.rocrank_estimates <- function(x, component = NULL, conf.level = NULL, ...) 
   if (!is.null(attr(x, "estimates"))) x <- at_level(x, conf.level, "conf.level")
   own <- tables_in(x)
   choices <- union(c(if (inherits(x, "htest")) "test", "estimates"), own)
-  if (identical(component, "pairs") && !"pairs" %in% own) {
-    abort("`x` has no `pairs`: it has one score, or is a table. Try compare_estimates().")
-  }
   switch(component <- check_choice(component %||% choices, choices, "component"),
          test = test_row(x), estimates = as.data.frame(x), x[[component]])
 }

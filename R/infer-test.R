@@ -8,12 +8,10 @@ test_settings <- function(interval, alternative, conf.level, B) {
 
 # Refuses a `by` that leaves nothing to compare, or too much, before the work is done.
 check_groups <- function(input) {
-  scores <- score_count(input)
-  check_compared(scores, "scores")
-  if (is.null(input$extra[["by"]])) return(input)
-  groups <- length(group_codes(input$extra$by, "by")$values)
-  if (groups < 2) abort("`by` has one group only, and a comparison needs two.")
-  check_compared(scores * groups, if (scores > 1) "scores in groups" else "groups")
+  by <- input$extra[["by"]]
+  groups <- if (is.null(by)) 1 else length(group_codes(by, "by")$values)
+  if (!is.null(by) && groups < 2) abort("`by` has one group only, and a comparison needs two.")
+  check_compared(score_count(input) * groups)
   input
 }
 

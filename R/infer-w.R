@@ -72,7 +72,7 @@ w_measure <- function(phi, share = NULL, rows = NULL) {
     spans <- c(diff(range(found$positive)), diff(range(found$negative))) / (own[3] - own[1])
     # Near its bound, W with a jump is a count of rare rows.
     x <- tally_estimates(tally, if (is.null(rows)) found$estimate else values$shown,
-                         stretch[[1]] * found$positive, stretch[[1]] * found$negative,
+                         stretch[[1]] * c(found$positive, found$negative),
                          kind = if (length(phi$jumps) > 0) "rate" else "area",
                          range = ranges$population, reach = pmax.int(spans, 1))
     x[c("centre", "corrected", "chance_bias", "tally")] <- list(

@@ -22,14 +22,8 @@ read_rows <- function(x, label, ..., data = NULL, subset = NULL, weights = NULL,
                       .numbered = FALSE, .scores = FALSE, .horizons = FALSE) {
   check_no_dots(...)
   if (missing(x)) abort("`", .name, "` is missing. Give the data, or a formula.")
-  arguments <- list()
-  for (name in names(.extra)) {
-    if (!is.null(.extra[[name]]$expression)) arguments[[name]] <- .extra[[name]]
-  }
-  if (!missing(subset)) arguments$subset <- deferred(subset)
-  if (!missing(weights)) arguments$weights <- deferred(weights)
-  if (!missing(counts)) arguments$counts <- deferred(counts)
-  if (!missing(censoring_by)) arguments$censoring_by <- deferred(censoring_by)
+  arguments <- deferred_all(subset, weights, counts, censoring_by)
+  arguments <- c(.extra[lengths(lapply(.extra, `[[`, "expression")) > 0], arguments)
   input <- gather_rows(x, label, data, arguments, .name, .outcome, .within)
   input <- check_times_placed(input, .scores)
   input$na.rm <- check_flag(na.rm, "na.rm")
@@ -58,16 +52,10 @@ take <- function(x, rows) {
   if (inherits(x, "integer64")) structure(unclass(x)[rows], class = class(x)) else x[rows]
 }
 
-keep_raw_rows <- function(input, rows) {
-  for (part in c("x", "label", "extra", "origin")) input[[part]] <- take(input[[part]], rows)
-  input$rows <- length(seq_len(input$rows)[rows])
-  input
-}
-
 # A missing value in a logical subset stays, to be counted with the other missing values.
 apply_subset <- function(input) {
   subset <- input$extra[["subset"]]
-  if (is.logical(subset)) return(keep_raw_rows(input, subset | is.na(subset)))
+  if (is.logical(subset)) return(keep_rows(input, subset | is.na(subset)))
   valid <- is.numeric(subset) && !anyNA(subset) && all(abs(subset) <= input$rows) &&
     (all(subset >= 0) || all(subset <= 0))
   if (!valid) abort("`subset` must be logical, or row numbers up to ", input$rows, ".")
@@ -76,7 +64,7 @@ apply_subset <- function(input) {
           "as in `subset = flag == 1`.")
   }
   input$extra$subset <- NULL
-  keep_raw_rows(input, subset)
+  keep_rows(input, subset)
 }
 
 # Applies the subset, and drops rows that weigh nothing.
@@ -86,7 +74,7 @@ select_rows <- function(input) {
   for (name in c("weights", "counts")) {
     if (is.null(input$extra[[name]])) next
     values <- input$extra[[name]] <- check_weights(input$extra[[name]], name, name == "counts")
-    if (weight_range(values)[1] == 0) input <- keep_raw_rows(input, values > 0 | is.na(values))
+    if (weight_range(values)[1] == 0) input <- keep_rows(input, values > 0 | is.na(values))
   }
   input
 }
@@ -102,7 +90,7 @@ drop_missing <- function(input, gaps) {
   if (!input$na.rm) abort_missing(gaps)
   gone <- Reduce(`|`, gaps)
   input$dropped <- sum(input$extra[["counts"]][gone] %||% gone, na.rm = TRUE)
-  keep_raw_rows(input, !gone)
+  keep_rows(input, !gone)
 }
 
 missing_rows <- function(x) {
@@ -134,10 +122,10 @@ complete_input <- function(input, pack, missing_in, name) {
   input
 }
 
-# Some rows of a finished input, such as one group or one fold. They may lack a class.
+# Some rows of an input, such as one group or one fold. They may lack a class.
 keep_rows <- function(input, rows, positive = is_positive(input)) {
   if (!is.null(input$bits)) input$bits <- pack_bits(positive[rows])
-  for (part in c("x", "weights", "counts", "extra", "outcome", "origin")) {
+  for (part in c("x", "label", "weights", "counts", "extra", "outcome", "origin")) {
     input[[part]] <- take(input[[part]], rows)
   }
   input$rows <- length(seq_len(input$rows)[rows])

@@ -21,10 +21,10 @@ block_pairs <- function(rows, place, ties = "half") {
   pairs <- .Call(C_concordance, list(
     score = if (ties == "strict") 2 * place + positive else place, lower = TRUE, time = !positive,
     events = rows$bits, block = block, leading = case_weights(rows), trailing = case_weights(rows),
-    detail = "rows", overall = c(0, 1)
+    detail = 1
   ))
   weights <- block_weights(rows, block, 2L - positive)
-  placement <- replace(pairs$influence / pairs$share, weights == 0, 0)
+  placement <- replace(pairs$won / pairs$pairs, weights == 0, 0)
   mass <- weights * positive * (rows$counts %||% 1)
   auc <- sum(mass * placement) / sum(mass)
   list(auc = if (isTRUE(auc > 1 - 1e-13)) 1 else auc, placement = placement, weights = weights)

@@ -45,40 +45,27 @@ uno_pairs <- function(set, input, competing) {
 }
 
 # For the input of one score: the `estimate`, NA if no pair is `comparable`. With `by_row`, for one
-# copy of each row, its `influence`, its `share` of the pairs, and what is `added` by censoring.
+# copy of each row: its `share` of the pairs, its `placement` or the part of those that is
+# concordant, and the influence that is `added` by censoring.
 concordance_sums <- function(input, pairs, by_row = FALSE) {
   if (input$rows == 0) return(list(estimate = NA_real_, comparable = 0))
-  count <- function(detail, overall = NULL) {
-    each <- lapply(pairs$sets, function(set) {
-      .Call(C_concordance, c(set, list(
-        score = input$x, lower = xor(input$direction == "lower", pairs$rising), detail = detail,
-        overall = overall, threads = input$threads
-      )))
-    })
-    # The first set has the leading row's censoring weight twice, and the second each row's once.
-    if (detail == "roles") each[[1]]$censoring <- 2 * each[[1]]$leading_influence
-    if (length(each) == 1) return(each[[1]])
-    if (detail == "roles") each[[2]]$censoring <- each[[2]]$influence
-    Map(`+`, each[[1]], each[[2]])
-  }
-  detail <- if (!by_row) "totals" else if (is.null(pairs$censoring)) "rows" else "roles"
-  sums <- count(if (length(pairs$sets) == 1) detail else "totals")
-  if (sums$comparable == 0) {
-    return(list(estimate = NA_real_, comparable = 0, influence = 0, share = numeric(input$rows)))
-  }
-  found <- list(estimate = sums$concordant / sums$comparable, comparable = sums$comparable)
+  request <- list(score = input$x, lower = (input$direction == "lower") != pairs$rising,
+                  detail = by_row * (1 + !is.null(pairs$censoring)), threads = input$threads)
+  sums <- first <- .Call(C_concordance, c(pairs$sets[[1]], request))
+  second <- if (length(pairs$sets) > 1) .Call(C_concordance, c(pairs$sets[[2]], request))
+  if (!is.null(second)) sums <- Map(`+`, first, second)
+  estimate <- if (sums$comparable > 0) sums$concordant / sums$comparable else NA_real_
   # Weights summed in two orders leave a trace where every pair is concordant.
-  if (!is.null(pairs$sets[[1]]$leading) && found$estimate > 1 - 1e-13) found$estimate <- 1
+  if (!is.null(pairs$sets[[1]]$leading) && isTRUE(estimate > 1 - 1e-13)) estimate <- 1
+  found <- list(estimate = estimate, comparable = sums$comparable)
   if (!by_row) return(found)
-  if (length(pairs$sets) > 1) sums <- count(detail, c(sums$concordant, sums$comparable))
-  each_copy <- function(x) if (is.null(input$counts)) x else x / input$counts
-  parts <- c("influence", "share")
-  found[parts] <- lapply(sums[parts], each_copy)
-  if (!is.null(pairs$censoring)) {
-    found$added <- censoring_influence(pairs$censoring, seq_len(input$rows),
-                                       each_copy(sums$censoring))
-  }
-  found
+  total <- max(sums$comparable, 1e-300) * (input$counts %||% 1)
+  found[c("share", "placement")] <- list(sums$pairs / total, sums$won / sums$pairs)
+  if (is.null(pairs$censoring)) return(found)
+  # The first set has the leading row's censoring weight twice, and the second each row's once.
+  pull <- 2 * (first$led_won - estimate * first$led_pairs)
+  if (!is.null(second)) pull <- pull + second$won - estimate * second$pairs
+  c(found, list(added = censoring_influence(pairs$censoring, seq_len(input$rows), pull / total)))
 }
 
 # Uno's weights need rows that are followed for long enough.

@@ -101,8 +101,6 @@ pool_ties <- function(tally, ends) {
   tally
 }
 
-pool_blocks <- pool_ties
-
 # What turns weights into rows: it makes all of them add up to the number of rows. Censoring weights
 # are left in, since they stand for the rows that were censored.
 rows_per_weight <- function(tally) {

@@ -4,11 +4,6 @@
 #include "concordance/censoring.h"
 #include "concordance/concordance.h"
 
-enum { CONCORDANT, COMPARABLE, INFLUENCE, SHARE, LEADING_INFLUENCE };
-
-/* How much is wanted of each row: nothing, its sums, or also those of the pairs that it leads. */
-enum detail { TOTALS, ROWS, ROLES };
-
 static struct timed_scores field_times(SEXP request) {
   struct timed_scores input = {.times = field_scores(request, "time"), .blocks = 1};
   const size_t size = input.times.size;
@@ -31,8 +26,8 @@ static struct timeline checked_timeline(struct job *job, const struct timed_scor
   return line;
 }
 
+/* A `detail` of 1 adds the `pairs` that each row is in and has `won`, and 2 those that it leads. */
 SEXP bind_concordance(struct job *job, SEXP request) {
-  static const char *const details[] = {"totals", "rows", "roles", NULL};
   struct timed_scores input = field_times(request);
   input.scores = field_scores(request, "score");
   input.lower = field_flag(request, "lower");
@@ -41,24 +36,18 @@ SEXP bind_concordance(struct job *job, SEXP request) {
     fail_field("score");
   const struct pair_weights weights = {field_doubles_or_null(request, "leading", size),
                                        field_doubles_or_null(request, "trailing", size)};
-  const double *given = field_doubles_or_null(request, "overall", 2);
-  const struct pair_sums *overall = given == NULL ? NULL : &(struct pair_sums){given[0], given[1]};
-  const enum detail detail = (enum detail)field_choice(request, "detail", details);
-
   const struct timeline line = checked_timeline(job, &input);
   SEXP result = PROTECT(new_result(
-      (const char *[]){"concordant", "comparable", "influence", "share", "leading_influence", ""}));
-  struct row_pairs out = {.influence = NULL};
-  if (detail != TOTALS) {
-    out.influence = add_doubles(result, INFLUENCE, size);
-    out.share = add_doubles(result, SHARE, size);
+      (const char *[]){"concordant", "comparable", "won", "pairs", "led_won", "led_pairs", ""}));
+  struct row_pairs out[2] = {0};
+  for (size_t k = 0; k < field_size(request, "detail", 2); k++) {
+    out[k].concordant = add_doubles(result, 2 + 2 * k, size);
+    out[k].comparable = add_doubles(result, 3 + 2 * k, size);
   }
-  if (detail == ROLES)
-    out.leading_influence = add_doubles(result, LEADING_INFLUENCE, size);
-  const struct pair_sums total =
-      count_concordance(job, &line, input.blocks, weights, overall, detail == TOTALS ? NULL : &out);
-  *add_doubles(result, CONCORDANT, 1) = total.concordant;
-  *add_doubles(result, COMPARABLE, 1) = total.comparable;
+  const struct pair_sums sums =
+      count_concordance(job, &line, input.blocks, weights, out[0], out[1]);
+  *add_doubles(result, 0, 1) = sums.concordant;
+  *add_doubles(result, 1, 1) = sums.comparable;
   UNPROTECT(1);
   return result;
 }

@@ -34,22 +34,12 @@ SEXP bind_sum_by_code(struct job *job, SEXP request) {
   return result;
 }
 
-SEXP bind_placements(struct job *job, SEXP request) {
-  (void)job;
-  const struct tally tally = field_tally(request, "tally");
-  SEXP result = PROTECT(new_result((const char *[]){"value", "influence", "hidden", ""}));
-  *add_doubles(result, 0, 1) = tally_auc(&tally, 0.5);
-  summarise_tally(&tally, false, add_doubles(result, 1, 2 * tally.size));
-  UNPROTECT(1);
-  return result;
-}
-
 /* Of a `tally`, or of each column of `scores`. */
 SEXP bind_summarise(struct job *job, SEXP request) {
   enum { NUMBERS = 6, INFLUENCE = SPREAD_FIELDS + NUMBERS };
   const bool tallied = field(request, "tally") != R_NilValue,
              by_row = field_flag(request, "by_row");
-  const bool more = field_flag(request, "more") || (tallied && !by_row);
+  const bool more = field_flag(request, "more");
   const struct tally tally = tallied ? field_tally(request, "tally") : (struct tally){0};
   const size_t rows =
       tallied ? 2 * tally.size : field_size(request, "rows", by_row ? INT_MAX : R_XLEN_T_MAX);

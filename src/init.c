@@ -37,7 +37,6 @@ binding bind_partial_influence;
 binding bind_paste_lines;
 binding bind_permutation;
 binding bind_permuted_group_sums;
-binding bind_placements;
 binding bind_plain_auc;
 binding bind_prune_tree;
 binding bind_rank_scores;
@@ -107,7 +106,6 @@ static SEXP call_partial_influence(SEXP request) { return run_job(bind_partial_i
 static SEXP call_paste_lines(SEXP request) { return run_job(bind_paste_lines, request); }
 static SEXP call_permutation(SEXP request) { return run_job(bind_permutation, request); }
 static SEXP call_permuted_group_sums(SEXP request) { return run_job(bind_permuted_group_sums, request); }
-static SEXP call_placements(SEXP request) { return run_job(bind_placements, request); }
 static SEXP call_plain_auc(SEXP request) { return run_job(bind_plain_auc, request); }
 static SEXP call_prune_tree(SEXP request) { return run_job(bind_prune_tree, request); }
 static SEXP call_rank_scores(SEXP request) { return run_job(bind_rank_scores, request); }
@@ -178,7 +176,6 @@ static const R_CallMethodDef routines[] = {
   {"paste_lines", (DL_FUNC)(void (*)(void))call_paste_lines, 1},
   {"permutation", (DL_FUNC)(void (*)(void))call_permutation, 1},
   {"permuted_group_sums", (DL_FUNC)(void (*)(void))call_permuted_group_sums, 1},
-  {"placements", (DL_FUNC)(void (*)(void))call_placements, 1},
   {"plain_auc", (DL_FUNC)(void (*)(void))call_plain_auc, 1},
   {"prune_tree", (DL_FUNC)(void (*)(void))call_prune_tree, 1},
   {"rank_scores", (DL_FUNC)(void (*)(void))call_rank_scores, 1},

@@ -206,7 +206,7 @@ test_that("results print and tidy", {
                c(paste0("estimate", 1:3), "statistic", "p.value", "parameter", "parameter1",
                  "parameter2", "method"))
   expect_identical(generics::tidy(three, "pairs"), three$pairs)
-  expect_refusal(generics::tidy(auc_test(am ~ mpg, mtcars), "pairs"), "one score")
+  expect_refusal(generics::tidy(auc_test(am ~ mpg, mtcars), "pairs"), "must be one of")
   expect_equal(generics::tidy(w_test(am ~ mpg + wt, mtcars))$score, c("mpg", "wt"))
 })
 

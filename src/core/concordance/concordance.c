@@ -15,7 +15,6 @@ struct sweep {
   struct pair_weights weights;
   union rank_node *nodes;
   struct pair_sums *pairs; /* those that each row leads */
-  struct pair_sums overall;
   struct row_pairs out;
 };
 
@@ -54,26 +53,22 @@ ALWAYS_INLINE void sweep_trailing(const struct sweep sweep, size_t block, bool c
   const struct timed_row *rows = sweep.line.rows;
   const size_t from = sweep.line.starts[block], to = sweep.line.starts[block + 1];
   const size_t top = (size_t)sweep.line.ranks[block] - 1;
-  const double scale = 1 / sweep.overall.comparable;
-  const double concordance = sweep.overall.concordant / sweep.overall.comparable;
   struct rank_tree tree = rank_tree_empty(sweep.nodes, sweep.line.ranks[block], counted);
   for (size_t k = from, waiting = from; k < to; k++) {
     if (k % ROWS_A_POLL == 0)
       job_poll(sweep.job);
     if (k + ROWS_AHEAD < to) {
       rank_tree_prefetch(&tree, top - rows[k + ROWS_AHEAD].rank, counted);
-      __builtin_prefetch(sweep.out.influence + rows[k + ROWS_AHEAD].row, 1);
-      __builtin_prefetch(sweep.out.share + rows[k + ROWS_AHEAD].row, 1);
+      __builtin_prefetch(sweep.out.concordant + rows[k + ROWS_AHEAD].row, 1);
+      __builtin_prefetch(sweep.out.comparable + rows[k + ROWS_AHEAD].row, 1);
     }
     for (; sweep.line.kinds[k] != TIED_EVENT && waiting < k; waiting++)
       rank_tree_add(&tree, top - rows[waiting].rank, sweep.line.kinds[waiting] != CENSORED,
                     weight_at(sweep.weights.leading, waiting, counted), counted);
     const struct pair_sums pairs = pairs_with(
         &tree, top - rows[k].rank, weight_at(sweep.weights.trailing, k, counted), counted);
-    const double comparable = sweep.pairs[k].comparable + pairs.comparable;
-    const double concordant = sweep.pairs[k].concordant + pairs.concordant;
-    sweep.out.influence[rows[k].row] = (concordant - concordance * comparable) * scale;
-    sweep.out.share[rows[k].row] = comparable * scale;
+    sweep.out.concordant[rows[k].row] = sweep.pairs[k].concordant + pairs.concordant;
+    sweep.out.comparable[rows[k].row] = sweep.pairs[k].comparable + pairs.comparable;
   }
 }
 
@@ -111,17 +106,9 @@ static const double *in_time_order(struct job *job, const double *weights,
   return ordered;
 }
 
-static void store_leading(const struct sweep *sweep, size_t size) {
-  const struct pair_sums *pairs = sweep->pairs, overall = sweep->overall;
-  const double concordance = overall.concordant / overall.comparable;
-  for (size_t k = 0; k < size; k++)
-    sweep->out.leading_influence[sweep->line.rows[k].row] =
-        (pairs[k].concordant - concordance * pairs[k].comparable) / overall.comparable;
-}
-
 struct pair_sums count_concordance(struct job *job, const struct timeline *line, size_t blocks,
-                                   struct pair_weights weights, const struct pair_sums *overall,
-                                   const struct row_pairs *out) {
+                                   struct pair_weights weights, struct row_pairs all,
+                                   struct row_pairs led) {
   const size_t size = line->starts[blocks];
   size_t most_ranks = 0;
   for (size_t b = 0; b < blocks; b++)
@@ -133,7 +120,8 @@ struct pair_sums count_concordance(struct job *job, const struct timeline *line,
                         .weights = {in_time_order(job, weights.leading, line->rows, size),
                                     in_time_order(job, weights.trailing, line->rows, size)},
                         .nodes = job_alloc(job, nodes, sizeof(union rank_node)),
-                        .pairs = job_alloc(job, size, sizeof(struct pair_sums))};
+                        .pairs = job_alloc(job, size, sizeof(struct pair_sums)),
+                        .out = all};
 
   sweep_blocks_task(job)(&sweep, LEADING, 0);
   struct pair_sums total = {0, 0};
@@ -141,13 +129,11 @@ struct pair_sums count_concordance(struct job *job, const struct timeline *line,
     total.concordant += sweep.pairs[k].concordant;
     total.comparable += sweep.pairs[k].comparable;
   }
-  if (out == NULL)
-    return total;
-
-  sweep.overall = overall == NULL ? total : *overall;
-  sweep.out = *out;
-  if (out->leading_influence != NULL)
-    store_leading(&sweep, size);
-  sweep_blocks_task(job)(&sweep, TRAILING, 0);
+  for (size_t k = 0; led.concordant != NULL && k < size; k++) {
+    led.concordant[line->rows[k].row] = sweep.pairs[k].concordant;
+    led.comparable[line->rows[k].row] = sweep.pairs[k].comparable;
+  }
+  if (all.concordant != NULL)
+    sweep_blocks_task(job)(&sweep, TRAILING, 0);
   return total;
 }

@@ -15,16 +15,14 @@ struct pair_weights {
   const double *leading, *trailing;
 };
 
-/* A number a row, over all its pairs. Its `share` is its comparable pairs over the total, and its
- * `influence` is its concordant pairs over that total, less the concordance times its share. */
+/* Each row's pairs. With NULL arrays they are not wanted. */
 struct row_pairs {
-  double *influence, *share;
-  double *leading_influence; /* the part from the pairs that it leads; may be NULL */
+  double *concordant, *comparable;
 };
 
-/* `out` may be NULL. So may `overall`, the sums of a larger set that these pairs are part of. */
+/* Fills `all` with the pairs that each row is in, and `led` with those that it leads. */
 struct pair_sums count_concordance(struct job *job, const struct timeline *line, size_t blocks,
-                                   struct pair_weights weights, const struct pair_sums *overall,
-                                   const struct row_pairs *out);
+                                   struct pair_weights weights, struct row_pairs all,
+                                   struct row_pairs led);
 
 #endif
