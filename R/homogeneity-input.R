@@ -111,8 +111,8 @@ new_pool <- function(input, group, samples) {
   codes <- function(name) {
     if (!is.null(input$extra[[name]])) group_codes(input$extra[[name]], name)$code
   }
-  pool <- list(data = input$x, group = group, row = input$origin, subject = codes("cluster"),
-               block = codes("block"), weights = input$weights)
+  pool <- list(data = lapply(input$x, with_ties_restored), group = group, row = input$origin,
+               subject = codes("cluster"), block = codes("block"), weights = input$weights)
   if (!is.null(input$extra[["adjust"]])) pool$adjust <- as_columns(input$extra$adjust, "adjust")
   if (!is.null(input$counts)) pool <- take(pool, rep.int(seq_along(group), input$counts))
   if (!is.null(pool$weights)) {
@@ -121,6 +121,16 @@ new_pool <- function(input, group, samples) {
   }
   c(pool, list(samples = samples, counted = !is.null(input$counts), threads = input$threads,
                dropped = input$dropped))
+}
+
+# Ranks would tell 0.3 from 3 * 0.1, and from the 0.3 that a 32-bit float holds, and so tell apart
+# samples that differ only in how they were stored. Rounding is slow, so it needs such a near tie.
+with_ties_restored <- function(x) {
+  probe <- if (is_plain_double(x)) x[seq.int(1, length(x), max(1, length(x) %/% 2000))]
+  if (anyDuplicated(probe) == 0) return(x)
+  values <- sort.int(unique(probe), method = "quick")
+  if (!any(values[-1] - values[-length(values)] < 1e-7 * abs(values[-1]))) return(x)
+  by_value(x, function(x) ifelse(x == trunc(x), x, signif(float_decimals(x), 15)))
 }
 
 encoded_pool <- function(pool) {

@@ -6,7 +6,8 @@
 #'
 #' Columns may be numbers in any units, flags, dates, text or factors, and a missing value is a
 #' value of its own. The same rows always give the same result, whatever the seed, unless you give
-#' `B`. `vignette("homogeneity")` has a worked example.
+#' `B`. Numbers that differ only by rounding in storage, as 0.3 and `3 * 0.1` do, are equal.
+#' `vignette("homogeneity")` has a worked example.
 #'
 #' @section Rankers:
 #' `"auto"` learns up to 26 cheap rankers on all rows, and again under each permutation, so the

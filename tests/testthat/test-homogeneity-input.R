@@ -86,3 +86,20 @@ test_that("text that is not valid in its encoding is a category like any other",
     expect_identical(test$columns$difference, "extra categories")
   }
 })
+
+test_that("samples do not differ by how their numbers were stored", {
+  set.seed(1)
+  tenths <- replicate(2, data.frame(a = sample(c(1:9, NA), 150, TRUE), b = rpois(150, 20)),
+                      simplify = FALSE)
+  x <- tenths[[1]] / 10
+  y <- tenths[[2]] / 10
+  parts <- c("p.value", "estimate", "columns")
+  wanted <- homogeneity_test(x, y)[parts]
+  expect_gt(wanted$p.value, 0.05)
+  expect_identical(homogeneity_test(x, tenths[[2]] * 0.1)[parts], wanted)
+  expect_identical(homogeneity_test(x, list2DF(lapply(y, nearest_float)))[parts], wanted)
+  # Whole numbers, and fractions that are truly apart, stay so however close they lie.
+  for (close in list(2^52 + 0:1, 1.7e9 + c(0.25, 0.5))) {
+    expect_identical(with_ties_restored(rep(close, 5)), rep(close, 5))
+  }
+})

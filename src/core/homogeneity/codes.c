@@ -66,7 +66,7 @@ static void code_column(const struct coder *c, size_t j, const struct keyed_row 
   count_codes(codes, c->first_rows, c->out->first_counts + j * CODES);
 
   for (size_t code = 0, below = 0; code < CODES; below += (size_t)counts[code++]) {
-    const bool held = column->number != NULL && code != MISSING_CODE && counts[code] > 0;
+    const bool held = present > 0 && code != MISSING_CODE && counts[code] > 0;
     c->out->values[j * CODES + code] =
         held ? double_of_key(sorted[below + (size_t)counts[code] / 2].key) : 0;
   }
