@@ -28,7 +28,7 @@ rows_of_pair <- function(rows, pair) {
 
 tested_rows <- function(input, settings) {
   count <- length(input$groups)
-  block <- if (!is.null(input$extra$block)) group_codes(input$extra$block, "block")$code
+  block <- input$extra$block
   rows <- grouped_rows(input$x, input$direction == "lower", input$outcome, count, block,
                        input$counts, input$threads)
   rows$totals <- .colSums(rows$sizes, rows$blocks, count)
@@ -93,6 +93,7 @@ pairs_outside <- function(rows, first, second, settings) {
 test_columns <- function(input, settings, names) {
   settings$adjusted <- !is.null(input$extra[["adjust"]])
   if (settings$adjusted && settings$method == "auto") settings$method <- "asymptotic"
+  if (!is.null(input$extra$block)) input$extra$block <- group_codes(input$extra$block, "block")$code
   rows <- tested_rows(input, settings)
   count <- rows$groups
   found <- rank_tests(rows, length(names), settings, input$ordered)

@@ -36,19 +36,25 @@ struct tie {
 static void flush(struct queue *queue) {
   if (queue->size > 0)
     queue->phi->apply(queue->phi->context, queue->u, queue->size);
-  for (size_t i = 0; i < queue->size; i++)
-    queue->sums[queue->tie[i]] += queue->weight[i] * queue->u[i];
+  for (size_t i = 0; i < queue->size;) {
+    const size_t tie = queue->tie[i];
+    double sum = queue->sums[tie];
+    for (; i < queue->size && queue->tie[i] == tie; i++)
+      sum += queue->weight[i] * queue->u[i];
+    queue->sums[tie] = sum;
+  }
   queue->size = 0;
 }
 
 static inline double place_of(const struct queue *queue, const struct tie *tie, double i) {
   const double rank = tie->below + 0.5 + (i - 0.5) * tie->step;
   /* Rounding in the rescaled weights must not carry a whole rank across a jump. */
-  const double nearest = queue->weighted ? nearbyint(2 * rank) / 2 : rank;
-  return (fabs(rank - nearest) < 1e-12 * rank ? nearest : rank) / (queue->rows + 1);
+  if (queue->weighted && fabs(rank - nearbyint(2 * rank) / 2) < 1e-12 * rank)
+    return nearbyint(2 * rank) / 2 / (queue->rows + 1);
+  return rank / (queue->rows + 1);
 }
 
-static void add_rank(struct queue *queue, const struct tie *tie, double i, double weight) {
+static inline void add_rank(struct queue *queue, const struct tie *tie, double i, double weight) {
   if (queue->size == QUEUE) {
     flush(queue);
     job_poll(queue->job);
@@ -60,7 +66,7 @@ static void add_rank(struct queue *queue, const struct tie *tie, double i, doubl
 
 static void add_ranks(struct queue *queue, const struct tie *tie, double first, double count) {
   for (size_t i = 0; i < (size_t)count; i++)
-    add_rank(queue, tie, first + (double)i, 1);
+    add_rank(queue, tie, first++, 1);
 }
 
 /* Panels widen away from the ends of the run, up to 1/256 of all ranks in case phi has a kink. */
