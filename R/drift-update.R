@@ -138,7 +138,7 @@ new_period <- function(monitor, columns, rows, members, size, past, live = FALSE
     faults <- unlist(lapply(records, `[[`, "fault"))
     partners <- names(which(faults == "link" & any(faults != "link")))
     records[partners] <- Map(judge, columns[partners], partners, rep(NA, length(partners)))
-    list(rows = round(size * length(members[[k]]) / length(members[[1]])), columns = records)
+    list(rows = round(size / length(members[[1]]) * length(members[[k]])), columns = records)
   })
   hashes <- row_hashes(columns[sort(names(columns), method = "radix")])
   # A small table of few values can come again by chance.

@@ -342,3 +342,10 @@ test_that("labels show at once a collapse that the scores foretell, through a co
   batch <- transform(applicant_periods(11, 1000), income = 20)
   expect_true("auc" %in% update(watching(n = 1000, ignore = "income"), batch)$reports[[1]]$reasons)
 })
+
+test_that("the volume of large batches is watched too", {
+  set.seed(24)
+  draw <- function(n) data.frame(x = runif(n))
+  monitor <- update(drift_monitor(draw(500)), draw(50000), 1) |> update(draw(900), 2)
+  expect_identical(as.data.frame(monitor)$why[2], "the rows fell from 50,000 to 900")
+})
