@@ -4,6 +4,15 @@
 most_periods <- 1000
 calendar_units <- c("day", "week", "month", "quarter", "year")
 
+batch_periods <- function(reader, period, by, unit) {
+  if (is.null(period) == is.null(by) || (is.null(by) && !is.null(unit))) {
+    abort("Give either `period`, the batch's name, or `by`, the column that names each row's. ",
+          "`unit` goes with `by`.")
+  }
+  if (is.null(by)) return(list(names = check_period(period), reader = function(name) reader))
+  column_periods(reader, by, unit, "batch", any_order = TRUE)
+}
+
 # Names that do not tell their order in time must come in runs of rows, which a database lacks.
 # Those of a batch in memory may instead stand in the order of arrival.
 column_periods <- function(reader, by, unit, table, any_order = FALSE) {

@@ -34,13 +34,8 @@ add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
       return(add_labels(monitor, reader$sample(Inf), names(monitor$reports)))
     }
   }
-  if (is.null(period) == is.null(by) || (is.null(by) && !is.null(unit))) {
-    abort("Give either `period`, the batch's name, or `by`, the column that names each row's. ",
-          "`unit` goes with `by`.")
-  }
-  if (identical(by, settings$by)) unit <- unit %||% settings$unit
-  periods <- if (is.null(by)) list(names = check_period(period), reader = function(name) reader)
-  periods <- periods %||% column_periods(reader, by, unit, "batch", any_order = TRUE)
+  if (identical(by, settings$by) && !is.null(by)) unit <- unit %||% settings$unit
+  periods <- batch_periods(reader, period, by, unit)
   # A column that names periods is not compared from then on, so its values must not come again.
   if (!is.null(by) && !periods$by %in% c(names(monitor$aside), settings$cluster)) {
     known <- category_text(periods$values) %in% category_text(monitor$reference$table[[periods$by]])
