@@ -33,32 +33,30 @@ wald_limits <- function(estimate, se, tails, low, high, df = Inf) {
 }
 
 # A matrix with a row an estimate, and its lower and upper limits by the estimates' own `interval`.
+# A bootstrap with no spread has nothing to say, and leaves the default's.
 estimate_limits <- function(x, conf.level = 0.95, tails = tails_of(conf.level),
                             found = as_proportions(x, tails)) {
-  if (identical(x$interval, "wald")) {
-    return(wald_limits(x$estimate, sqrt(x$variance), tails, x$low, x$high))
-  }
+  interval <- c(x$interval, "logit")[1]
+  if (interval == "wald") return(wald_limits(x$estimate, sqrt(x$variance), tails, x$low, x$high))
   limits <- `dim<-`(found$limits, c(length(x$kind), 2))
   if (!is.null(x$noise)) limits <- calibration_limits(x, limits, tails)
   # The limits are for the population's W, so a small sample's own may lie just outside them.
   if (max(tails) < 0.5) {
     limits[] <- c(pmin.int(limits[, 1], x$estimate), pmax.int(limits[, 2], x$estimate))
   }
-  for (k in with_percentiles(x)) {
+  for (k in if (interval == "bootstrap") which(x$variance > 0)) {
     limits[k, ] <- clamped(percentile_limits(x$replicates[[k]], x$estimate[k], x$corrected[k],
                                              x$df[k], tails), x$low[k], x$high[k])
   }
   limits
 }
 
-# A bootstrap with no spread has nothing to say.
-with_percentiles <- function(x) if (identical(x$interval, "bootstrap")) which(x$variance > 0)
-
 # The normal deviate of each estimate against `null`, by the estimates' own `interval`.
 estimate_deviates <- function(x, null, found = as_proportions(x, null = null)) {
-  gap <- without_rounding(x$estimate - null, abs(null))
-  deviate <- if (identical(x$interval, "wald")) gap / sqrt(x$variance) else found$deviate
-  for (k in with_percentiles(x)) {
+  interval <- c(x$interval, "logit")[1]
+  gap <- without_rounding(x$estimate - null, null)
+  deviate <- if (interval == "wald") gap / sqrt(x$variance) else found$deviate
+  for (k in if (interval == "bootstrap") which(x$variance > 0)) {
     t <- percentile_t(x$replicates[[k]], x$estimate[k], x$corrected[k], null)
     deviate[k] <- -sign(t) * qnorm(pt(-abs(t), x$df[k], log.p = TRUE), log.p = TRUE)
   }

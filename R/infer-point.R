@@ -82,7 +82,7 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
 finish_points <- function(x, conf.level) {
   curves <- x$curves
   found <- lapply(seq_along(curves), function(k) {
-    describe_points(curves[[k]]$tally, x$points[[k]], x, conf.level)
+    describe_points(unclass(curves[[k]]$tally), x$points[[k]], x, conf.level)
   })
   table <- found[[1]]$table
   if (!attr(curves, "single")) {
@@ -100,21 +100,23 @@ finish_points <- function(x, conf.level) {
 
 # The `cuts`, and what found them: a `threshold`, a `rate` on an `axis`, or the `slopes` of lines.
 find_points <- function(tally, rule, prevalence) {
-  kind <- c(names(rule)[!vapply(rule, is.null, NA)], "youden")[1]
-  if (kind == "youden" && length(tally$score) == 2) return(list(cuts = 1))
-  if (kind == "threshold") {
+  if (!is.null(rule$threshold)) {
     threshold <- check_threshold(rule$threshold, tally, "threshold")
     return(list(cuts = cuts_at_threshold(tally, threshold), threshold = threshold))
   }
-  if (kind %in% c("fpr", "tpr")) {
-    rate <- check_rates(rule[[kind]], kind)
-    cuts <- switch(kind, fpr = cuts_at_fpr(tally, rate),
-                   tpr = cuts_at_tpr(tally_rates(tally), rate - rate_tolerance))
-    return(list(cuts = cuts, axis = kind, rate = rate))
+  if (!is.null(rule$fpr) || !is.null(rule$tpr)) {
+    axis <- if (is.null(rule$tpr)) "fpr" else "tpr"
+    rate <- check_rates(rule[[axis]], axis)
+    rates <- tally_rates(tally)
+    # Of the points that are as sensitive, the first is the most specific.
+    least <- if (axis == "tpr") rate - rate_tolerance else
+      rates$tpr[findInterval(rate + rate_tolerance, rates$fpr)]
+    return(list(cuts = findInterval(least, rates$tpr, left.open = TRUE), axis = axis, rate = rate))
   }
-  slopes <- if (kind == "cost") cost_slopes(rule$cost, tally, prevalence) else 1
-  best <- function(slope) measure_tally(tally, list(slope = slope, cut = 0))[1]
-  list(cuts = vapply(slopes, best, 0), slopes = slopes)
+  if (is.null(rule$cost) && length(tally$positives) == 2) return(list(cuts = 1))
+  cuts <- slopes <- if (is.null(rule$cost)) 1 else cost_slopes(rule$cost, tally, prevalence)
+  for (k in seq_along(cuts)) cuts[k] <- measure_tally(tally, list(slope = slopes[k], cut = 0))[1]
+  list(cuts = cuts, slopes = slopes)
 }
 
 # The point of least cost is where a line of this slope touches the curve from above.
@@ -164,9 +166,9 @@ describe_points <- function(tally, points, settings, conf.level) {
 
 # The weight in each cell of the 2 x 2 table, at each of `cuts`.
 class_cells <- function(tally, cuts) {
-  sums <- lapply(unclass(tally)[class_nouns], split_sums, cuts)
-  list(tp = sums$positives$above, fp = sums$negatives$above, fn = sums$positives$below,
-       tn = sums$negatives$below)
+  positives <- split_sums(tally$positives, cuts)
+  negatives <- split_sums(tally$negatives, cuts)
+  list(tp = positives$above, fp = negatives$above, fn = positives$below, tn = negatives$below)
 }
 
 # Each rate's cell, and the other cell among which it is taken.
@@ -189,10 +191,12 @@ cut_rates <- function(tally, cut, rates) {
 posterior <- function(ratio, prior) plogis(log(ratio) + qlogis(prior))
 
 point_measures <- function(cells, prevalence) {
-  rate <- function(pair) cells[[pair[1]]] / (cells[[pair[1]]] + cells[[pair[2]]])
-  measures <- lapply(point_rates, rate)
+  positives <- cells$tp + cells$fn
+  negatives <- cells$fp + cells$tn
+  measures <- list(fpr = cells$fp / negatives, tpr = cells$tp / positives,
+                   ppv = cells$tp / (cells$tp + cells$fp), npv = cells$tn / (cells$tn + cells$fn))
   measures$lr_positive <- measures$tpr / measures$fpr
-  measures$lr_negative <- rate(c("fn", "tp")) / rate(c("tn", "fp"))
+  measures$lr_negative <- cells$fn / positives / (cells$tn / negatives)
   if (!is.null(prevalence)) {
     measures$ppv <- posterior(measures$lr_positive, prevalence)
     measures$npv <- posterior(1 / measures$lr_negative, 1 - prevalence)

@@ -86,7 +86,7 @@ test_cell <- function(x, conf.level) {
 
 # Only the default allows for the bias of a sample's W, so for the others chance is the sample's.
 test_one <- function(x, conf.level) {
-  default <- x$interval != "wald" && length(with_percentiles(x)) == 0
+  default <- x$interval == "logit" || x$interval == "bootstrap" && !isTRUE(x$variance > 0)
   null <- x$null %||% (x$chance + if (default) 0 else x$chance_bias %||% 0)
   tails <- tails_of(conf.level, x$alternative)
   found <- as_proportions(x, tails, null)
@@ -248,7 +248,7 @@ format_data_name <- function(formula, score_expression, label_expression) {
   } else {
     c(format_expression(score_expression), format_expression(label_expression))
   }
-  paste(words[nzchar(words)], collapse = " by ")
+  if (nzchar(words[2])) sprintf("%s by %s", words[1], words[2]) else words[1]
 }
 
 # The `words` that name the data, and under them a line about its `rows`. `by` is an expression.

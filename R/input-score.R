@@ -35,7 +35,7 @@ score_input <- function(score, label, ..., horizon = NULL, .outcome = two_classe
 plain_input <- function(score, label, extra, name, threads) {
   single <- length(dim(score)) < 2
   if (inherits(score, "formula")) {
-    columns <- if (all(lengths(lapply(extra, `[[`, "expression")) == 0)) named_columns(score, label)
+    columns <- if (length(extra) == 0) named_columns(score, label)
     if (length(columns) < 2) return(NULL)
     name <- names(columns)[1]
     label <- columns[[1]]

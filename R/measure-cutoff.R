@@ -1,12 +1,5 @@
-# The rules that pick a point of a curve.
+# Thresholds of any type of score, and the cuts that they make.
 # A cut is the number of ties, from the top, that are called positive.
-
-cuts_at_tpr <- function(rates, tpr) findInterval(tpr, rates$tpr, left.open = TRUE)
-
-cuts_at_fpr <- function(tally, fpr) {
-  rates <- tally_rates(tally)
-  cuts_at_tpr(rates, rates$tpr[findInterval(fpr + rate_tolerance, rates$fpr)])
-}
 
 # Ranking the thresholds among the scores compares every type of score exactly.
 cuts_at_threshold <- function(tally, threshold) {

@@ -47,7 +47,7 @@ stack_values <- function(parts) {
 # from bare counts has no class to name.
 heading_of <- function(curves, tallies = tallies_in(curves)) {
   positive <- unlist(lapply(tallies, function(x) if (has_class_names(x)) x$classes[["positive"]]))
-  sample <- if (length(tallies) > 0) tallies[[1]][["sample"]]
+  sample <- if (length(tallies) > 0) .subset2(tallies[[1]], "sample")
   list(positive = if (all(positive == positive[1])) positive[[1]] else positive,
        dropped = if (!is.null(curves)) dropped_from(curves),
        scale = if (!is.null(sample$adjustment)) {
@@ -60,16 +60,16 @@ heading_of <- function(curves, tallies = tallies_in(curves)) {
 with_heading <- function(table, tallies, about = heading_of(NULL, tallies), class = NULL) {
   table <- note_dropped(table, about$dropped)
   dropped <- attr(table, "dropped")
-  line <- function(title, values) {
+  line <- function(format, values) {
     if (!is.null(names(values))) values <- paste0(values, " (", names(values), ")")
-    paste0(title, if (length(values) > 1) listed(values) else values)
+    sprintf(format, if (length(values) > 1) listed(values) else values)
   }
   attr(table, "heading") <- c(
-    if (length(about$positive) > 0) line("Positive class: ", about$positive),
+    if (length(about$positive) > 0) line("Positive class: %s", about$positive),
     if (!is.null(about[["scale"]]) && is.null(table[["net_benefit"]]) &&
           !is.null(table[["threshold"]])) about$scale,
     if (!is.null(dropped)) {
-      line("Dropped for missing values: ", vapply(dropped[dropped > 0], counted, "", "row"))
+      line("Dropped for missing values: %s", vapply(dropped[dropped > 0], counted, "", "row"))
     }
   )
   `oldClass<-`(table, c(class, "rocrank_measures", "rocrank_estimates", "data.frame"))
