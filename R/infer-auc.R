@@ -88,7 +88,8 @@
 #' @param conf.level A number between 0 and 1.
 #' @param B A whole number: the bootstrap's replicates.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
-#'   first. It takes no other `phi` and no bootstrap, and only the whole AUC takes matched sets.
+#'   first. It cannot be combined with `phi`, `adjust` or the bootstrap. A partial area needs more
+#'   rows in a block than there are blocks.
 #' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`.
 #' @param reader `NULL`, or a vector with the reader of each row, looked up in `data` first.
 #' @param fpr,tpr,specificity `NULL`, or the region of a partial area, as in [partial_auc()]. The

@@ -87,14 +87,16 @@ concordance_estimates <- function(input) {
   held <- pair_rows_held(input$extra[["block"]], design$cluster)
   each_column(input, function(own) {
     sums <- concordance_sums(own, pairs, by_row = TRUE)
-    if (input$uno && (own$column %||% 1) == 1) check_follow_up(input, pairs, sums$share)
-    design$weights <- sums$share
-    reach <- sum_by_code(case_weights(design), design$class, 2)
-    x <- new_estimates(sums$estimate, (sums$placement - sums$estimate) * reach[design$class] / held,
-                       design, reach = reach, added = sums$added, jackknife = TRUE)
+    if (input$uno && (own$column %||% 1) == 1) check_follow_up(input, pairs, sums)
+    design$weights <- sums$pairs
+    reach <- sum_by_code(case_weights(design), design$class, 2) / max(sums$comparable, 1e-300)
+    influence <- (sums$won / sums$pairs - sums$estimate) * (reach[design$class] / held)
+    x <- new_estimates(sums$estimate, influence, design, reach = reach, added = sums$added,
+                       jackknife = TRUE)
     x$columns <- list(rows = sum(0, input$counts %||% input$rows), comparable = sums$comparable)
-    if (reach[1] < 0.99) return(x)
-    # Heavy ties hide as much as they would in the AUC of the leading rows against the others.
+    # Heavy ties hide as much as they would in the AUC of the leading rows against the others. That
+    # takes a sort, and is under 6 / size^2, so a large sample can do without it.
+    if (reach[1] < 0.99 || isTRUE(6 / x$size^2 < x$variance / 100)) return(x)
     own$bits <- pack_bits(pairs$leads)
     with_hidden(x, max(placements(own, FALSE)$hidden, 0, na.rm = TRUE))
   })

@@ -35,7 +35,9 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
   extra <- deferred_all(by, cluster)
   curves <- read_curves(score, label, ..., .extra = extra, .lacking = "What needs it is NA.")
   hint_direction(Filter(Negate(lacks_class), tallies_in(curves)))
-  pooled <- lapply(tallies_in(curves), function(x) pool_ties(x, group_ends(x, groups)))
+  pooled <- lapply(tallies_in(curves), function(tally) {
+    pool_ties(tally, group_ends(tally$positives + tally$negatives, groups))
+  })
   table <- stack_tables(lapply(pooled, tally_gains), NULL)
   if (!is.null(conf.level)) table[c("conf.low", "conf.high")] <- NA
   keys <- take(if (!attr(curves, "single")) curve_keys(curves),
@@ -49,14 +51,6 @@ gains_table <- function(score, label, groups = 10, ..., by = NULL, conf.level = 
   x <- estimate_curves(curves, function(x) tie_rates(x, list(part = seq_along(x$score))))
   x$centre[is.na(table$rate)] <- NA
   with_limits(table, c(x, measure = "rate"), conf.level)
-}
-
-# The last tie of each group.
-group_ends <- function(tally, groups) {
-  size <- tally$positives + tally$negatives
-  middle <- (cumsum(size) - size / 2) / sum(size)
-  group <- pmax(ceiling((middle - rate_tolerance) * groups), 1)
-  which(diff(c(group, Inf)) > 0)
 }
 
 tally_gains <- function(tally) {

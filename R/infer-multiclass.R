@@ -15,7 +15,8 @@
 #' @param ... `data`, `subset`, `weights`, `counts`, `na.rm` and `threads`: see [rocrank-arguments].
 #' @inheritParams concordance_test
 #' @param block `NULL`, or a vector with each row's centre, looked up in `data` first. The AUC is
-#'   then the mean of the centres' own, as in [empirical_auc()]. One that lacks a class adds nothing.
+#'   then the mean of the centres' own, as in [empirical_auc()]. A centre that lacks a class adds
+#'   nothing.
 #' @return An `htest` of class `rocrank_multiclass_auc`, with `estimate`, `stderr`, `conf.int`, and:
 #' * `pairs`: a data frame with a row for each two classes: `first`, `second`, their `auc` with its
 #'   `std.error`, `conf.low` and `conf.high`, and the two AUCs of which it is the mean, `auc_first`

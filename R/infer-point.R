@@ -11,17 +11,16 @@
 #' predictive values' intervals follow from the likelihood ratios'.
 #'
 #' Youden's point and the point of least cost look better on the rows that chose them than they will
-#' on new ones. Their optimism is estimated by choosing again on 500 bootstrap samples of the rows, or
-#' of the clusters. These are always the same, so no seed is needed. `tpr.corrected` and
-#' `fpr.corrected` have it taken off, and every interval is for the chosen threshold's rates on new
-#' rows. To treat a threshold as fixed in advance, give it as `threshold`.
+#' on new ones. Their optimism is estimated by choosing again on up to 500 bootstrap samples of the
+#' rows, or of the clusters. These are always the same, so no seed is needed. `tpr.corrected` and
+#' `fpr.corrected` are the rates less that optimism, and every interval is for the chosen
+#' threshold's rates on new rows. To treat a threshold as fixed in advance, give it as `threshold`.
 #'
 #' `threshold.low` and `threshold.high` are limits for the threshold that the rule would find in the
-#' population: percentiles of the samples' choices, which err on the wide side, or for a given rate
-#' Woodruff's interval for a quantile. `NA` means that there is no limit on that side, as
-#' always when a class has under 5 effective rows. For the
-#' sensitivity at a given specificity, rather than at this threshold, use the pointwise
-#' [roc_band()].
+#' population. They are percentiles of the samples' choices, which err on the wide side; or for a
+#' given rate, Woodruff's interval for a quantile. `NA` means that there is no limit on that side,
+#' which is always so when a class has under 5 effective rows. For the sensitivity at a given
+#' specificity, rather than at this threshold, use the pointwise [roc_band()].
 #'
 #' @section Binary tests:
 #' A score with two values is a test that is already made, and its point is the one between them. A

@@ -115,7 +115,7 @@ check_times <- function(label, name) {
   }
   attributes(label) <- list(dim = dim(label))
   if (!is.double(label)) storage.mode(label) <- "double"
-  if (min(0, label, na.rm = TRUE) < 0) {
+  if (weight_range(label)[1] < 0) {
     negative <- which(label[, 1] < 0 | label[, 2] < 0)
     abort("`", name, "` has ", counted(length(negative), "negative time"), ", the first in row ",
           negative[1], ". Count each from the start of follow-up.")

@@ -167,8 +167,8 @@ uno_pairs <- function(set, input, competing) {
 }
 
 # For the input of one score: the `estimate`, NA if no pair is `comparable`. With `by_row`, for one
-# copy of each row: its `share` of the pairs, its `placement` or the part of those that is
-# concordant, and the influence that is `added` by censoring.
+# copy of each row: the `pairs` that it is in, those that it has `won`, and the influence that is
+# `added` by censoring.
 concordance_sums <- function(input, pairs, by_row = FALSE) {
   if (input$rows == 0) return(list(estimate = NA_real_, comparable = 0))
   request <- list(score = input$x, lower = (input$direction == "lower") != pairs$rising,
@@ -179,24 +179,24 @@ concordance_sums <- function(input, pairs, by_row = FALSE) {
   estimate <- if (sums$comparable > 0) sums$concordant / sums$comparable else NA_real_
   # Weights summed in two orders leave a trace where every pair is concordant.
   if (!is.null(pairs$sets[[1]]$leading) && isTRUE(estimate > 1 - 1e-13)) estimate <- 1
-  found <- list(estimate = estimate, comparable = sums$comparable)
-  if (!by_row) return(found)
-  total <- max(sums$comparable, 1e-300) * (input$counts %||% 1)
-  found[c("share", "placement")] <- list(sums$pairs / total, sums$won / sums$pairs)
-  if (is.null(pairs$censoring)) return(found)
+  copies <- input$counts %||% 1
+  found <- c(list(estimate = estimate), sums[c("comparable", "pairs", "won")])
+  if (!is.null(input$counts)) found[3:4] <- lapply(found[3:4], `/`, copies)
+  if (!by_row || is.null(pairs$censoring)) return(found)
   # The first set has the leading row's censoring weight twice, and the second each row's once.
   pull <- 2 * (first$led_won - estimate * first$led_pairs)
   if (!is.null(second)) pull <- pull + second$won - estimate * second$pairs
-  c(found, list(added = censoring_influence(pairs$censoring, seq_len(input$rows), pull / total)))
+  pull <- pull / (sums$comparable * copies)
+  c(found, list(added = censoring_influence(pairs$censoring, seq_len(input$rows), pull)))
 }
 
 # Uno's weights need rows that are followed for long enough.
-check_follow_up <- function(input, pairs, share = concordance_sums(input, pairs, TRUE)$share) {
+check_follow_up <- function(input, pairs, sums = concordance_sums(input, pairs, TRUE)) {
   ends <- follow_up_ends(pairs$censoring, input$outcome$time)
   if (any(ends < input[["horizon"]])) {
     abort("In one group, follow-up ends at ", format_time(min(ends)), ", before `horizon`, so its ",
           "concordance would cover less time than the others'. Use an earlier `horizon`.")
   }
-  warn_heavy_weights(pairs$censoring$weight * pairs$leads, share, "Uno's concordance", "the pairs",
-                     input$outcome$time)
+  warn_heavy_weights(pairs$censoring$weight * pairs$leads, sums$pairs / sums$comparable,
+                     "Uno's concordance", "the pairs", input$outcome$time)
 }

@@ -101,6 +101,12 @@ pool_ties <- function(tally, ends) {
   tally
 }
 
+# The last tie of each of `count` groups of about equal `weight`. A tie goes where its middle is.
+group_ends <- function(weight, count) {
+  middle <- (cumsum(weight) - weight / 2) / sum(weight)
+  which(diff(c(pmax(ceiling((middle - rate_tolerance) * count), 1), Inf)) > 0)
+}
+
 # What turns weights into rows: it makes all of them add up to the number of rows. Censoring weights
 # are left in, since they stand for the rows that were censored.
 rows_per_weight <- function(tally) {
