@@ -14,12 +14,14 @@
 #'   [rocrank-arguments]), and `label`, the classes where the table names no label.
 #' @return A model of class `rocrank_scorecard`.
 #' @section The table:
-#' Only `column`, `points`, and each bin's range or `values` are needed.
+#' Only `column`, `points` and each bin are needed. A table that has none of `lower`, `upper` and
+#' `values` gives its bins in words, in `bin`.
 #'
 #' | Column | What it holds |
 #' |---|---|
 #' | `column` | A column of the data. It is never evaluated, so `log(x)` is only a name. |
 #' | `points` | A whole number. More points mean fewer positives. |
+#' | `bin` | `< 30`, `[30, 40)`, `30 <= age < 40` or `>= 40`; or values, as in `owner, missing`. |
 #' | `lower`, `upper` | The range `lower <= x < upper`. Leave an open end empty. |
 #' | | A date is written as `2020-06-01`, or in days since 1970. |
 #' | `values` | Categories or special codes, with commas between them: `owner, "rent, shared"`. |
@@ -38,8 +40,8 @@
 #' The last six describe the whole card, so one cell of each is enough. Without a scaling, a card
 #' has points and reasons but no probabilities, until [ranker_calibrate()] gives it some.
 #' @section Editing:
-#' To change a bin, edit `lower`, `upper` or `values`. Its words in `bin` are only a label, and an
-#' edit of those alone is refused. Leave the column `check` as it is: it shows which bins have
+#' To change a bin, edit `lower`, `upper` or `values`. Beside those, `bin` is only a label, and an
+#' edit of it alone is refused. Leave the column `check` as it is: it shows which bins have
 #' changed, and undoes a spreadsheet's sorting.
 #'
 #' Reasons are measured from each column's mean points, and stability from each bin's share. Both
@@ -49,7 +51,7 @@
 #' @seealso [update()][update.rocrank_scorecard], which fits new points to these bins.
 #' @examples
 #' typed <- data.frame(column = c("age", "age", "spontaneous", "spontaneous"),
-#'                     lower = c(NA, 30, NA, 1), upper = c(30, NA, 1, NA),
+#'                     bin = c("< 30", ">= 30", "< 1", ">= 1"),
 #'                     points = c(250, 255, 275, 230), reason = rep(c("R1", "R2"), each = 2))
 #' card <- as_scorecard(typed, data = infert, label = case)
 #' card
@@ -142,6 +144,10 @@ read_card_table <- function(table) {
     # write.csv() writes an empty cell as NA.
     replace(cells, cells %in% c("", if (name != "column") "NA"), NA)
   }
+  if (!any(c("lower", "upper", "values") %in% names(table))) {
+    table[c("lower", "upper", "values")] <- worded_bins(lapply(c(column = "column", bin = "bin"),
+                                                               text), dec)
+  }
   is_day <- function(name) grepl("^\\d{4}-\\d\\d-\\d\\d$", text(name))
   number <- function(name) {
     if (is_bare_number(table[[name]])) return(as.double(table[[name]]))
@@ -174,6 +180,27 @@ read_card_table <- function(table) {
   table <- table[filled, ]
   place <- suppressWarnings(as.integer(substring(table$check, 12)))
   if (anyNA(place)) table else table[order(place), ]
+}
+
+# The `lower`, `upper` and `values` that each `bin` spells out, as text. Words that look like any
+# other kind of range are refused, since no number would match them as a category.
+worded_bins <- function(table, dec) {
+  words <- gsub('\\"', '""', bin_labels(table), fixed = TRUE)
+  listing <- grepl("^ (is|in) ", substring(table$bin, nchar(table$column) + 1))
+  limit <- "([-+]?(?:inf|[0-9.]+(?:e[-+]?\\d+)?)|\\d{4}-\\d\\d-\\d\\d)"
+  forms <- gsub("X", limit, fixed = TRUE, c("()< *X", ">= *X()", "X to < *X",
+                                            "(?:\\[|\\((?=-inf))X[,;] *X\\)"))
+  pattern <- paste0("(?i)^(?|", paste(forms, collapse = "|"), ")$")
+  words[words %in% c("not missing", "has another value")] <- NA
+  ranged <- grepl(pattern, words, perl = TRUE) & !listing
+  rangelike <- "(?i)[<>\u2264\u2265]|^[][(] *[-+]?(\\d|inf)|\\d *(-|\u2013|to) *\\d|\\d[+]"
+  unquoted <- gsub('"[^"]*"', "", words)
+  refuse_bins(table, !ranged & !listing & grepl(rangelike, unquoted, perl = TRUE) |
+                grepl('^not |".*\\\\', words),
+              "has a `bin` that cannot be read. A range holds its lower end only, as in `< 30`, ",
+              "`[30, 40)` and `>= 40`. List the categories, in quotes if they look like ranges.")
+  end <- function(k) ifelse(ranged, chartr(".", dec, sub(pattern, k, words, perl = TRUE)), NA)
+  list(end("\\1"), end("\\2"), ifelse(ranged, NA, sub("^a new category$", "(other)", words)))
 }
 
 # `shown`, unless it is missing or only rounds the `exact` figures.
@@ -212,6 +239,7 @@ bin_checks <- function(table) {
   sprintf("w%04xv%04x", digest(table$bin),
           digest(limit(table$lower), limit(table$upper), gsub('"', "", table$values)))
 }
+
 # The values in each cell. A quote is put before each, so that none is taken for a keyword.
 split_values <- function(cells) {
   cells[is.na(cells)] <- ""

@@ -5,7 +5,7 @@
 #' are approved. For a scorecard's points, set `direction = "lower"`: rows with more points than
 #' the threshold are then approved.
 #'
-#' @inheritParams rank_tally
+#' @inheritParams empirical_roc
 #' @param score A vector of scores, a formula `label ~ score`, or a tally or curve.
 #' @param gain,loss `NULL`, or what an approved negative earns and what an approved positive costs.
 #'   Each is a number, or has a value a row and is looked up in `data` first.
@@ -16,13 +16,13 @@
 #' @param against_threshold `NULL`, or a number: the threshold in use for `against`. By default it
 #'   moves, so that `against` approves as nearly as it can the same share of the rows.
 #' @param by `NULL`, or the group of each row. All groups have the same thresholds.
+#' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for `bad_rate`.
 #' @return A data frame of class `rocrank_strategy` with a row a threshold, from approving everyone
 #'   to approving no one. It prints a few of its rows, and has a [plot][plot.rocrank_estimates].
 #'
 #' * `threshold`: the safest score that is declined, or `NA` if none is.
 #' * `approved`: the share of the rows that is approved, by weight.
-#' * `bad_rate`: the share of positives among those. It is 1 less the `npv` of
-#'   [operating_point()], which gives its interval.
+#' * `bad_rate`: the share of positives among those, with any `conf.low` and `conf.high`.
 #' * `profit`: with `gain` and `loss`, the mean profit of a row. A declined row earns nothing.
 #' * `swap_in`, `swap_out`: with `against`, the shares of all rows that only `score` approves, and
 #'   that only `against` does. `swap_in_bad_rate` and `swap_out_bad_rate` are their bad rates, and
@@ -41,10 +41,12 @@
 #' strategy_table(case ~ points, rows, by = education, threshold = 500, direction = "lower")
 #' @export
 strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NULL, ...,
-                           threshold = NULL, against_threshold = NULL, by = NULL) {
+                           threshold = NULL, against_threshold = NULL, by = NULL, cluster = NULL,
+                           conf.level = NULL) {
+  if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   extra <- list(gain = deferred(gain), loss = deferred(loss), against = deferred(against),
-                by = deferred(by))
-  input <- strategy_input(score, label, ..., .extra = extra)
+                by = deferred(by), cluster = deferred(cluster))
+  input <- strategy_input(score, label, ..., .extra = extra, .limits = !is.null(conf.level))
   tally <- tally_rows(input, blocks = TRUE)
   hint_direction(list(tally), "score")
   declined <- c(0L, seq_along(tally$score))
@@ -67,26 +69,32 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
     table$ratio <- share_of(table$approved, ave(table$approved, rep(seq_len(count), length(parts)),
                                                 FUN = max))
   }
-  table <- keyed_table(take(groups$keys, rep(seq_along(parts), each = count)), table)
+  if (!is.null(conf.level)) table <- append(table, list(conf.low = NA, conf.high = NA), 3)
+  keys <- take(groups$keys, rep(seq_along(parts), each = count))
+  table <- keyed_table(keys, table)
   table <- with_heading(table, about = list(positive = input$classes[[1]], dropped = input$dropped),
                         class = "rocrank_strategy")
   side <- if (tally$direction == "higher") "below" else "above"
   attr(table, "heading") <- c(attr(table, "heading"),
                               paste("Approved: scores", side, "the threshold"))
-  `attr<-`(table, "groups", head(names(table), length(groups$keys)))
+  attr(table, "groups") <- head(names(table), length(keys))
+  if (is.null(conf.level)) return(table)
+  x <- bind_estimates(lapply(parts, bad_rates, count))
+  x[c("keys", "measure")] <- list(c(keys, table["threshold"]), "bad_rate")
+  with_limits(table, x, conf.level)
 }
 
 most_thresholds <- 500
 
 # The input of one score. With `gain` and `loss`, each row has its `profit` if it is approved.
-strategy_input <- function(score, label, ..., data = NULL, .extra) {
+strategy_input <- function(score, label, ..., data = NULL, .extra, .limits) {
   formula <- formula_of(score, label)
   table <- if (!is.null(formula)) check_data(data_of(score, label) %||% data)
   money <- Map(resolve_deferred, .extra[1:2], c("gain", "loss"), list(table),
                list(if (!is.null(formula)) environment(formula)))
   .extra[names(money)[lengths(money) < 2]] <- NULL
   input <- if (!missing(score) && is_tallied(score)) {
-    tally_as_rows(tallies_in(read_curves(score, label, ..., .extra = .extra)))
+    tally_as_rows(tallies_in(read_curves(score, label, ..., .extra = .extra)), .limits)
   } else {
     score_input(score, label, ..., data = data, .extra = .extra)
   }
@@ -104,9 +112,12 @@ strategy_input <- function(score, label, ..., data = NULL, .extra) {
 }
 
 # An input with a row for each score and class.
-tally_as_rows <- function(tallies) {
+tally_as_rows <- function(tallies, limits) {
   tally <- tallies[[1]]
   if (length(tallies) > 1) abort("`score` must be one tally or curve, not several.")
+  if (limits && !is.null(tally$weighted %||% tally[["sample"]])) {
+    abort("With weights or clusters, `conf.level` needs the rows. Give the scores and labels.")
+  }
   sums <- c(tally$positives, tally$negatives)
   input <- score_input(take(tally$score, rep(seq_along(tally$score), 2)),
                        seq_along(sums) <= length(tally$score), direction = tally$direction,
@@ -169,6 +180,14 @@ strategy_columns <- function(input, threshold) {
       setNames(old, paste0("against_", names(old))))
   }
   new_table(c(list(threshold = threshold), policy(input$x), swaps))
+}
+
+bad_rates <- function(input, count) {
+  tally <- tally_rows(input)
+  bad <- rep(c(TRUE, FALSE), each = length(tally$score))
+  bind_estimates(lapply(seq_len(count), function(k) {
+    rate_estimate(tally, bad, rep(tally$score >= k, 2))
+  }))
 }
 
 # A long table shows the thresholds that approve about each tenth, and the most profitable one.

@@ -57,7 +57,11 @@ test_that("typed dates and keywords are read, and what is ambiguous is refused",
                      upper = c("2020-06-01", "", ""), values = c("", "", "Missing"))
   dated <- data.frame(day = as.Date("2020-06-01") + c(-1, 0, NA))
   expect_identical(predict(as_scorecard(days), dated, "points"), c(1, 2, 3))
-  expect_refusal(as_scorecard(data.frame(column = "x", bin = "< 25", points = 1)), "only in `bin`")
+  expect_refusal(as_scorecard(data.frame(column = "x", bin = "< 25", upper = NA, points = 1)),
+                 "only in `bin`")
+  for (bin in c("<= 25", "(-Inf, 25]", "< 0,5", "18-25", "65+", "x is not a", "a <= x <= b")) {
+    expect_refusal(as_scorecard(data.frame(column = "x", bin, points = 1)), "cannot be read")
+  }
   typed$values[4] <- "-1,5"
   expect_refusal(as_scorecard(typed), "space after a comma")
 })
@@ -157,4 +161,21 @@ test_that("no name in a card's table is a formula to a spreadsheet", {
   expect_identical(predict(back, rows, "points"), predict(fit, rows, "points"))
   expect_identical(back$classes, fit$classes)
   expect_identical(scorecard_table(back)[quoted_parts], table[quoted_parts])
+})
+
+test_that("a table may give its bins in words alone", {
+  worded <- scorecard_table(card)[c("column", "bin", "points")]
+  expect_equal(predict(as_scorecard(worded), rows, "points"), predict(card, rows, "points"))
+
+  path <- tempfile(fileext = ".csv")
+  on.exit(unlink(path))
+  write.csv2(row.names = FALSE, file = path, data.frame(
+    column = rep(c("age", "home", "day"), c(4, 4, 2)), points = c(1:4, 1:4 * 10, 100, 200),
+    bin = c("(-Inf, 30)", "[30, 40.5)", "age >= 40.5", "-1, missing", "owner, rent", "home is < 1",
+            '"18-25"', "home is a new category", "< 2020-06-01", ">= 2020-06-01")
+  ))
+  new <- data.frame(age = c(29, 30, 40.5, -1, NA), home = c("rent", "< 1", "18-25", "z", "owner"),
+                    day = as.Date("2020-06-01") + -2:2)
+  skip_if_not_installed("data.table")
+  expect_equal(predict(as_scorecard(path), new, "points"), c(111, 122, 233, 244, 214))
 })

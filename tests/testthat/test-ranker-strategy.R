@@ -53,6 +53,23 @@ test_that("points, counts and tallies give the same table", {
   expect_identical(nrow(strategy_table(1:5000, 1:5000 %% 3 == 0)), 501L)
 })
 
+test_that("a bad rate has the interval of its rows, with their clusters", {
+  table <- strategy_table(bad ~ new, loans, threshold = c(0, 1), by = site, conf.level = 0.9,
+                          cluster = round(100 * amount), weights = w)
+  own <- loans[loans$site == "b" & loans$new < 0, ]
+  alone <- gains_table(own$new, own$bad, 1, weights = own$w, cluster = round(100 * own$amount),
+                       conf.level = 0.9)
+  expect_equal(unlist(table[4, c("conf.low", "conf.high")]),
+               unlist(alone[c("conf.low", "conf.high")]))
+  expect_equal(unname(coef(table)), table$bad_rate)
+  plain <- strategy_table(bad ~ new, loans, conf.level = 0.95)
+  expect_equal(confint(strategy_table(rank_tally(bad ~ new, loans), conf.level = 0.8),
+                       level = 0.95),
+               confint(plain))
+  expect_refusal(strategy_table(rank_tally(bad ~ new, loans, weights = w), conf.level = 0.9),
+                 "needs the rows")
+})
+
 test_that("a bad rate is 1 less the negative predictive value", {
   curve <- empirical_roc(bad ~ new, loans, weights = w)
   expect_equal(strategy_table(bad ~ new, loans, threshold = 1:0, weights = w)$bad_rate,
