@@ -6,9 +6,9 @@
 #' The model is binormal: some increasing function of the score is normal in each class, and the
 #' positives' standard deviation is `sd_ratio` times the negatives'. The AUC's variance is the exact
 #' one of that model. The test is the default one of [auc_test()], and the estimate is taken to be
-#' normal, for one score on the logit scale. Ties are not modelled, so for a
-#' rating give the AUC that its few levels reach. With under about 25 rows in a class, or an AUC
-#' above 0.95, take the answer as a rough guide.
+#' normal, for one score on the logit scale. Ties are not modelled, so for a rating give the AUC
+#' that its few levels reach. With under about 25 rows in a class, or an AUC above 0.95, take the
+#' answer as a rough guide.
 #'
 #' @param n `NULL`, or a number: the positives.
 #' @param auc `NULL`, or a number between 0 and 1: the true AUC of the score.

@@ -66,7 +66,8 @@
 #' @param conf.level A number between 0 and 1; or `NULL` for no intervals and no shift.
 #' @param adjust `NULL`, or the baseline covariates of a trial with two arms, as in `~ age + sex`.
 #' @return An `htest` of class `rocrank_w_test`, or for several columns a named list of them.
-#'   `distribution` names the method used, and `dropped` counts the rows that `na.rm` removed.
+#'   `distribution` names the method used, and `dropped` counts the rows that `na.rm` removed. The
+#'   result keeps the scores and groups, so that [confint()] can give any level.
 #'
 #'   For two groups, `auc` is the AUC, with `auc_se` and `auc_limits`. `win_odds` and `shift` each
 #'   have an `estimate`, `conf.low` and `conf.high`. The test's own `estimate` is W, as in
