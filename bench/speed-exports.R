@@ -49,11 +49,12 @@ if (!identical(arguments[1], "growth")) {
 }
 
 time_growth <- function(what, jobs, small, large) {
+  if (length(jobs) == 0) return()
   growth <- vapply(jobs, function(job) {
     runs <- quietly(lapply(list(small, large), runner, code = job$ours))
     seconds <- quietly(race(runs, turns = 2))
-    # Under a megabyte, the rise of a process's memory is noise.
-    bytes <- pmax(vapply(runs, function(run) peak_bytes(quietly(run())), 0), 2^20)
+    # Under two huge pages, the rise of a process's memory is noise.
+    bytes <- pmax(vapply(runs, function(run) peak_bytes(quietly(run())), 0), 2^22)
     signif(c(seconds[2] / seconds[1], bytes[2] / bytes[1]), 2)
   }, double(2))
   report(paste("With ten times the", what),

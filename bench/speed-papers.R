@@ -30,6 +30,8 @@ several <- function(rows) {
 
 two <- split(rnorm(200), 0:1)
 markers <- matrix(rnorm(100 * 5000), 100)
+arm <- rep(0:1, each = 50)
+screen <- function() matrixTests::col_wilcoxon_twosample(markers[1:50, ], markers[51:100, ])
 prob <- plogis(rnorm(2e5))
 label <- rbinom(2e5, 1, prob)
 subject <- sample(5e4, 2e5, replace = TRUE)
@@ -38,9 +40,10 @@ report("Rank tests, calibration and net benefit", rbind(
   rank_tests("200 rows in two groups", unlist(two, use.names = FALSE), rep(0:1, each = 100),
              "wilcox.test()", function() wilcox.test(two[[1]], two[[2]])),
   several(200), several(2e5),
-  rank_tests("5,000 markers on 100 rows", markers, rep(0:1, each = 50),
-             "matrixTests::col_wilcoxon_twosample()",
-             function() matrixTests::col_wilcoxon_twosample(markers[1:50, ], markers[51:100, ])),
+  rank_tests("5,000 markers on 100 rows", markers, arm, "matrixTests::col_wilcoxon_twosample()",
+             screen),
+  against("The same markers in rank_summary()", function() rank_summary(markers, arm),
+          "matrixTests::col_wilcoxon_twosample()", screen),
   against("A calibration's summary on 200,000 rows",
           function() summary(empirical_calibration(prob, label)), "rms::val.prob()",
           function() rms::val.prob(prob, label, pl = FALSE)),
