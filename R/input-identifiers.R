@@ -15,7 +15,7 @@ identifier_reason <- function(parts, name) {
 # Most columns are plain measurements, which their first value shows.
 identifier_reasons <- function(columns) {
   first <- vapply(columns, function(column) if (is_plain_double(column)) column[1] else NA, 0)
-  timed <- grepl("date|time", names(columns), ignore.case = TRUE, useBytes = TRUE)
+  timed <- grepl("(?i)date|time", names(columns), perl = TRUE, useBytes = TRUE)
   reasons <- setNames(rep(NA_character_, length(columns)), names(columns))
   for (j in which(timed | is.na(first) | first == trunc(first) | first >= 1e9)) {
     if (is.na(column_type(columns[[j]]))) next

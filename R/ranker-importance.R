@@ -10,8 +10,9 @@
 #' @param repeats A whole number: the shuffles of each column of `newdata`.
 #' @return A data frame with `column` and `importance`, the most important first. `plot()` draws it.
 #' @examples
-#' strata <- ranker_strata(am ~ drat, mtcars, k = 3)
-#' ranker_importance(strata, mtcars)
+#' fit <- ranker_tree(depth > 300 ~ ., quakes[1:700, ])
+#' ranker_importance(fit)
+#' ranker_importance(fit, quakes[701:1000, ])
 #' @export
 ranker_importance <- function(fit, newdata = NULL, repeats = 5, ...) {
   fit <- check_model(fit)

@@ -13,8 +13,8 @@
 #' @param ... Must be empty.
 #' @param threads A whole number: see [rocrank-arguments].
 #' @param most A whole number up to 100: the most reasons of a row.
-#' @return A value for every row, even one with missing predictors, in a numeric vector. Only a wild
-#'   value in [ranker_linear()] gives `NA`. But:
+#' @return A numeric vector with a value for every row, even one with missing predictors. Only a
+#'   wild value in [ranker_linear()] gives `NA`. These types have another shape:
 #'
 #' * `"stratum"` gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
 #'   level is the top stratum. Grades that have names have those as their levels.

@@ -32,8 +32,9 @@
 #' @section How it is learned:
 #' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
 #' cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
-#' number; a column's categories are first put in the order of their rates (Wright and Koenig 2019).
-#' Each split has the greatest likelihood ratio, less what its column would gain by chance.
+#' number. A column's categories are put in the order of their rates once (Wright and Koenig 2019),
+#' and again inside a branch where they are few and that clearly pays. Each split has the greatest
+#' likelihood ratio, less what its column would gain by chance.
 #' Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
 #' found exactly, and its leaves are merged at the cuts that keep most AUC.
 #'

@@ -49,14 +49,15 @@ SEXP bind_row_hashes(struct job *job, SEXP request) {
 }
 
 /* Unlike field_table(), this reads no rows. */
-static struct column encoded_column(SEXP columns, size_t j, size_t rows) {
-  if (TYPEOF(VECTOR_ELT(columns, (R_xlen_t)j)) == INTSXP)
-    return (struct column){.code = INTEGER_RO(element_of_type(columns, j, "x", INTSXP, rows))};
-  return (struct column){.number = REAL_RO(element_of_type(columns, j, "x", REALSXP, rows))};
+static const void *column_values(SEXP columns, size_t j, size_t rows, bool *coded) {
+  *coded = TYPEOF(VECTOR_ELT(columns, (R_xlen_t)j)) == INTSXP;
+  SEXP column = element_of_type(columns, j, "x", *coded ? INTSXP : REALSXP, rows);
+  return *coded ? (const void *)INTEGER_RO(column) : REAL_RO(column);
 }
 
-static inline uint64_t value_bits(struct column column, size_t row) {
-  return column.code != NULL ? (uint64_t)column.code[row] : number_bits(column.number[row], false);
+static inline uint64_t value_bits(const void *values, bool coded, size_t row) {
+  return coded ? (uint64_t)((const int *)values)[row]
+               : number_bits(((const double *)values)[row], false);
 }
 
 /* For each column, how many of the rows `a` have the value of their row in `b`. */
@@ -68,10 +69,12 @@ SEXP bind_agreements(struct job *job, SEXP request) {
   SEXP columns = field_of_type(request, "x", VECSXP, ANY_LENGTH);
   SEXP result = PROTECT(new_vector(INTSXP, field_length(request, "x")));
   for (size_t j = 0; j < field_length(request, "x"); j++) {
-    const struct column column = encoded_column(columns, j, rows);
+    bool coded;
+    const void *column = column_values(columns, j, rows, &coded);
     int same = 0;
     for (size_t k = 0; k < pairs; k++)
-      same += value_bits(column, (size_t)a[k] - 1) == value_bits(column, (size_t)b[k] - 1);
+      same += value_bits(column, coded, (size_t)a[k] - 1) ==
+              value_bits(column, coded, (size_t)b[k] - 1);
     INTEGER(result)[j] = same;
   }
   UNPROTECT(1);
@@ -82,15 +85,16 @@ SEXP bind_agreements(struct job *job, SEXP request) {
  * those that pass a Bloom filter. */
 SEXP bind_rows_like(struct job *job, SEXP request) {
   const size_t rows = field_size(request, "rows", INT_MAX);
-  const struct column column = encoded_column(field_of_type(request, "x", VECSXP, 1), 0, rows);
+  bool coded;
+  const void *column = column_values(field_of_type(request, "x", VECSXP, 1), 0, rows, &coded);
   const int *like = field_ints_within(request, "like", ANY_LENGTH, 1, (int)rows);
   bool *filter = job_zeros(job, 1 << 16, sizeof *filter);
   for (size_t k = 0, count = field_length(request, "like"); k < count; k++)
-    filter[mix_bits(value_bits(column, (size_t)like[k] - 1)) >> 48] = true;
+    filter[mix_bits(value_bits(column, coded, (size_t)like[k] - 1)) >> 48] = true;
   double *found = job_alloc(job, rows, sizeof *found);
   size_t count = 0;
   for (size_t i = 0; i < rows; i++)
-    if (filter[mix_bits(value_bits(column, i)) >> 48])
+    if (filter[mix_bits(value_bits(column, coded, i)) >> 48])
       found[count++] = (double)i + 1;
   return doubles_of(found, count);
 }

@@ -117,7 +117,7 @@ struct split best_split(const struct split_rules *rules, struct sides total,
     add_bin(set, s.place, true);
   if (s.best.rare)
     return s.best;
-  uint8_t order[BIN_SLOTS], sorted[MOST_REORDERED];
+  uint8_t order[BIN_SLOTS] = {0}, sorted[MOST_REORDERED];
   size_t count = 0;
   for (size_t bin = 1; bin <= column.bins; bin++) {
     order[count] = (uint8_t)bin;
