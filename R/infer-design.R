@@ -47,12 +47,13 @@ unit_request <- function(design, influence, place, added) {
     subjects <- length(censoring$order)
     # A censored subject weighs nothing, and still has a say in the others' weights.
     widened <- function(x, other) `[<-`(rep(other, subjects), design$subject, x)
-    added <- unlist(lapply(seq_len(ncol(influence)), function(j) {
+    added <- lapply(seq_len(ncol(influence)), function(j) {
       pull <- share * influence[place, j]
       if (is.null(added)) return(censoring_influence(censoring, design$subject, pull))
       own <- matrix(added, design$rows)[, j]
       widened(own, 0) + censoring_influence(censoring, design$subject, pull + own)
-    }))
+    })
+    added <- if (length(added) == 1) added[[1]] else unlist(added)
     place <- widened(place, 1L)
     design <- list(rows = subjects, class = widened(design$class %||% 1L, 1L),
                    weights = widened(design$weights, 0), counts = censoring$counts,

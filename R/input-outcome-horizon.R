@@ -13,7 +13,7 @@ at_horizon <- function(input, horizon = input$horizon, tracked = FALSE) {
   if (!any(seen$past)) abort_past_follow_up(input, horizon)
   input$follow_up <- input[setdiff(names(input), "source")]
   known <- which(!seen$censored)
-  positive <- (input$outcome$status == 1L & !seen$past)[known]
+  positive <- (input$outcome$status * !seen$past)[known] == 1L
   input$outcome <- input$extra$censoring_by <- NULL
   by_then <- paste(input$cause, "by", format_time(horizon))
   input$classes <- c(positive = by_then, negative = paste("no", by_then))
@@ -54,9 +54,9 @@ censoring_groups <- function(input) {
 seen_by <- function(input, group) {
   time <- input$outcome$time
   past <- time > input$horizon
-  censored <- !(past | input$outcome$status)
-  last <- which(time == input$horizon)
-  last <- last[censored[last]]
+  censored <- past + input$outcome$status == 0L
+  last <- which(censored)
+  last <- last[time[last] == input$horizon]
   if (length(last) > 0) {
     group <- group %||% rep(1L, input$rows)
     excess <- sum_by_code(replace(-past, last, 1) * (input$counts %||% 1), group)

@@ -6,8 +6,8 @@
 # for a formula, its terms, data and environment in `source`.
 #
 # .outcome   reads the label: see input-outcome.R.
-# .extra     names more deferred() arguments with a value a row. Those among `grouping_arguments`
-#            come back as a vector, or as a named list of several columns.
+# .extra     has more arguments from deferred_all(), with a value a row. Those among
+#            `grouping_arguments` come back as a vector, or as a named list of several columns.
 # .check     checks and returns x.
 # .missing   gives the rows that x lacks (NULL if none), or is NULL to keep them all.
 # .within    a table_scope() for the arguments, if there is no formula. `reserved` then names the
@@ -168,7 +168,7 @@ check_counts <- function(values, name) {
 
 # Each row's weight times its count, or NULL if all rows weigh the same.
 case_weights <- function(input) {
-  if (is.null(input$weights)) input$counts else input$weights * (input$counts %||% 1)
+  if (is.null(input$counts)) input$weights else input$counts * (input$weights %||% 1)
 }
 
 # Each weight over the total of its class, so that no square or product of them underflows.

@@ -32,3 +32,9 @@ test_that("the groups of a tibble are said to be unused, unless `by` is given", 
   expect_identical(auc, empirical_auc(am ~ mpg, mtcars))
   expect_silent(rank_summary(am ~ mpg, cars, by = vs))
 })
+
+test_that("a variable that holds NULL is as good as no argument", {
+  cv <- ranker_cv(ranker_linear, case ~ spontaneous + age, infert)
+  test <- function(x, groups = NULL, subjects = NULL) auc_test(x, by = groups, cluster = subjects)
+  expect_equal(test(cv)$conf.int, auc_test(cv)$conf.int)
+})
