@@ -123,7 +123,7 @@ estimate_groups <- function(input, groups, measure, all_scores) {
 }
 
 # The mean of a measure over the blocks that have every class, with van Elteren's weights. Each
-# block gives its rows' influence and what they may hide, and the design of them all does the rest.
+# block gives its rows' influence and its own allowances, and the design of them all does the rest.
 across_blocks <- function(rows, measure, design = design_of(rows, classes = 2L)) {
   block <- rows$extra$block
   if (are_small(sum_by_code(rows$counts %||% rep(1, rows$rows), block))) {
@@ -154,7 +154,11 @@ across_blocks <- function(rows, measure, design = design_of(rows, classes = 2L))
                      reach = 2 / design$classes)
   x$size <- min(x$size, 1 / sum(weight^2 / each("size")))
   x$centre <- sum(weight * each("centre"))
-  with_hidden(x, sum(weight^2 * vapply(parts, function(part) part$units[[1]]$hidden %||% 0, 0)))
+  # The blocks' allowances for few rows also cover their biases, which cancel in a difference.
+  hidden <- vapply(parts, function(part) part$units[[1]]$hidden %||% 0, 0)
+  allowed <- pmax.int(each("corrected") - each("variance") - hidden, 0, na.rm = TRUE)
+  x$corrected <- x$corrected + sum(weight^2 * allowed)
+  with_hidden(x, sum(weight^2 * hidden))
 }
 
 # `measure(tally)` for each of a list of curves. They have no rows by which to pair them, so only
