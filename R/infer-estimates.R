@@ -153,11 +153,14 @@ across_blocks <- function(rows, measure, design = design_of(rows, classes = 2L))
                      unlist(parts[[1]][c("low", "chance", "high")], use.names = FALSE),
                      reach = 2 / design$classes)
   x$size <- min(x$size, 1 / sum(weight^2 / each("size")))
-  x$centre <- sum(weight * each("centre"))
-  # The blocks' allowances for few rows also cover their biases, which cancel in a difference.
+  # The blocks' biases do not average out. The truth lies between their centres and their
+  # estimates, and their allowances for few rows add up too. In a difference both cancel.
+  gap <- sum(weight * each("centre")) - estimate
+  doubt <- gap * (1 - sum(weight^2)) / 2
+  x$centre <- estimate + gap - doubt
   hidden <- vapply(parts, function(part) part$units[[1]]$hidden %||% 0, 0)
   allowed <- pmax.int(each("corrected") - each("variance") - hidden, 0, na.rm = TRUE)
-  x$corrected <- x$corrected + sum(weight^2 * allowed)
+  x$corrected <- x$corrected + doubt^2 + sum(weight^2 * allowed)
   with_hidden(x, sum(weight^2 * hidden))
 }
 

@@ -45,15 +45,15 @@ plain_input <- function(score, label, extra, name, threads) {
     if (!identical(oldClass(score), "data.frame") || length(score) == 0) return(NULL)
     score <- setNames(c(score), column_names(names(score), length(score)))
   }
-  rows <- if (is.atomic(label)) NROW(label) else 0
+  rows <- NROW(label) * is.atomic(label)
   for (column in if (is.list(score)) score else list(score)) {
     if (!is_plain_column(column, rows, 2 * !is.list(score))) return(NULL)
   }
   values <- list()
   for (each in names(extra)) {
-    value <- values[[each]] <- with_context(extra[[each]]$value(), "Cannot evaluate `", each, "`")
-    if (!is.null(value) && !is_plain_column(value, rows, 0)) return(NULL)
+    values[[each]] <- with_context(extra[[each]]$value(), "Cannot evaluate `", each, "`")
   }
+  for (value in values) if (!is_plain_column(value, rows, 0)) return(NULL)
   list(x = score, label = label, label_name = name, extra = values, na.rm = FALSE,
        threads = threads, direction = "higher", rows = rows, dropped = 0, single = single)
 }

@@ -103,3 +103,14 @@ test_that("one block leaves a point's interval as it is, and rates at a threshol
   expect_equal(run(threshold = 0, rate = "all", block = centre), run(threshold = 0, rate = "all"))
   expect_equal(run(threshold = 0, block = pair), run(threshold = 0, cluster = pair))
 })
+
+test_that("the biases of many small centres do not carry an interval off the truth", {
+  set.seed(7)
+  centre <- rep(1:16, each = 24)
+  label <- rep(0:1, 192)
+  covered <- replicate(100, {
+    score <- 1.5 * label + rnorm(384) + centre
+    is_covered(pnorm(1.5 + qnorm(0.1)), point_test(score, label, 0.1, block = centre)$conf.int)
+  })
+  expect_gte(mean(covered), 0.93)
+})
