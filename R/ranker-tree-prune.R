@@ -35,19 +35,20 @@ best_tree_size <- function(selection, trees) {
   selection$leaves[selection$auc >= best - error * (1 - best) / 5][1]
 }
 
-# Some trees pruned to `size` leaves each, and all those merged into at most `most` strata. Each
-# node has its `worth`, and the `score` of the leaf at or above it, or NA. Trees lie end to end.
+# Some trees pruned to `size` leaves each, and all those merged into at most `most` strata, or with
+# Inf not at all. Each node has its `worth`, and the `score` of the leaf at or above it, or NA. The
+# trees' nodes lie end to end, and so do their `row_scores`.
 tree_strata <- function(trees, shrink, size, most = NULL) {
   pruned <- lapply(trees, prune_tree, shrink, size)
-  join <- function(parts, name) unlist(lapply(parts, `[[`, name))
+  join <- function(parts, name) unlist(lapply(parts, `[[`, name), use.names = FALSE)
   sizes <- lengths(lapply(trees, `[[`, "left"))
   starts <- cumsum(sizes) - sizes
   leaf <- join(pruned, "leaf")
   leaf <- leaf + rep(starts, sizes) * (leaf > 0)
   leaves <- which(leaf == seq_along(leaf))
-  row_leaf <- match(leaf, leaves)[join(trees, "leaf") + rep(starts, each = length(trees[[1]]$leaf))]
+  row_leaf <- join(trees, "leaf") + rep(starts, each = length(trees[[1]]$leaf))
+  if (identical(most, Inf)) return(list(row_scores = join(pruned, "rate")[leaf[row_leaf]]))
   rates <- join(pruned, "rate")[leaves]
-  if (identical(most, Inf)) return(list(row_scores = rates[row_leaf]))
   sorted <- sort.int(unique(rates), decreasing = TRUE, method = "quick")
   place <- match(rates, sorted)
   rows <- matrix(join(trees, "grown"), 2)[, leaves, drop = FALSE]
@@ -58,9 +59,9 @@ tree_strata <- function(trees, shrink, size, most = NULL) {
   ends <- which(seq_along(sorted) %in% c(strata_ends(expected, most), apart - 1, apart))
   ends <- rising_ends(seen, ends)
   scores <- run_sums(expected$positives, ends) / run_sums(weight, ends)
-  scores <- scores[findInterval(place - 1, ends) + 1]
-  list(score = scores[match(leaf, leaves)], row_scores = scores[row_leaf],
-       worth = join(pruned, "worth"), count = length(ends))
+  score <- rep(scores, ends - c(0, ends[-length(ends)]))[place][match(leaf, leaves)]
+  list(score = score, row_scores = score[row_leaf], worth = join(pruned, "worth"),
+       count = length(ends))
 }
 
 # Without `most`, about as few strata as lose next to nothing. The loss falls as 1 / strata^2.

@@ -152,6 +152,7 @@ is_linked <- function(size, chance, rows) size - 1 >= 10 * rows * chance & size^
 fixed_columns <- function(x, rarer, pilot, tables, agreeing) {
   rows <- length(x[[1]])
   starts <- which(agreeing * rows >= 0.25 & agreeing < 0.25)
+  if (length(starts) == 0) return(NULL)
   best <- list(share = least_flattery, steps = 0)
   for (start in starts[order(agreeing[starts], method = "radix")]) {
     if (best$steps >= most_search_steps) break
