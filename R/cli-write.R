@@ -45,7 +45,7 @@ write_delimited <- function(own, added, path, flags, table) {
   }
   # fwrite() keeps 15 digits.
   long <- vapply(own, function(x) is_plain_double(x) && any(signif(x, 15) != x, na.rm = TRUE), NA)
-  own[long] <- lapply(own[long], function(x) chartr(".", dec, exact_text(x)))
+  own[long] <- lapply(own[long], function(x) chartr(".", dec, exact_digits(x)))
   write(c(own, added), bom = table$bom, compress = if (compress) "gzip" else "none")
 }
 

@@ -109,7 +109,7 @@ sheet_text <- function(cells, dec) {
   timed <- vapply(cells, is.object, NA)
   number <- vapply(cells, is.double, NA) & !timed
   flag <- vapply(cells, is.logical, NA)
-  text[number] <- chartr(".", dec, exact_text(as.double(cells[number])))
+  text[number] <- chartr(".", dec, exact_digits(as.double(cells[number])))
   text[timed] <- sub(" 00:00:00", "", format(.POSIXct(as.double(cells[timed]), "UTC"), "%F %T"))
   replace(text, flag, as.character(unlist(cells[flag])))
 }

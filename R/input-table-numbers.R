@@ -39,7 +39,7 @@ parse_numbers <- function(text, table, place) {
 }
 
 # The fewest digits, from 15, that give each number back.
-exact_text <- function(numbers) {
+exact_digits <- function(numbers) {
   text <- category_text(numbers)
   for (format in c("%.16g", "%.17g")) {
     short <- which(as.double(text) != numbers)

@@ -1,16 +1,5 @@
 # Conditions and rules in words, for the learners whose strata are sets of boxes.
 
-# The fewest digits that read back as the same number, so that a printed cut is the cut.
-exact_digits <- function(x) {
-  text <- sprintf("%.15g", x)
-  for (form in c("%.16g", "%.17g")) {
-    inexact <- which(as.double(text) != x)
-    text[inexact] <- sprintf(form, x[inexact])
-  }
-  plain <- which(x == trunc(x) & abs(x) < 1e15)
-  replace(text, plain, sprintf("%.0f", x[plain] + 0))
-}
-
 # In a column of whole numbers, x < 1998.5 parts the rows as x < 1999 does, which reads better.
 whole_cuts <- function(cuts, column) {
   is_whole <- function(x) all(x == trunc(x), na.rm = TRUE)
