@@ -21,6 +21,7 @@ draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRU
   place <- check_legend(legend, chart$place %||% legend_places)
   chart <- styled_chart(chart, labels, col, lty, lwd)
   if (length(chart$key$legend) == 0) place <- NULL
+  if (!is.null(col) && length(chart$series) == 0 && !is.null(chart$boxes)) chart$boxes$fill <- col
   movable <- isTRUE(legend) && !is.null(place) && !"main" %in% c(...names(), names(chart$frame))
   crowded <- isTRUE(chart$headroom) || any(nchar(paste(c(chart$key$legend, chart$note))) > 30)
   above <- (movable && crowded) * (length(chart$key$legend) + length(chart$note))
@@ -41,7 +42,9 @@ draw_panels <- function(charts, ..., .first = FALSE) {
     old <- par(c("mfrow", "cex", "mex", "mar", "mgp"))
     on.exit(par(old))
     titled <- !is.null(charts[[1]]$frame$main) || "main" %in% ...names()
-    par(mfrow = n2mfrow(length(charts), asp = par("din")[1] / par("din")[2]))
+    # Two panels stand side by side, unless the device is tall.
+    shape <- par("din")[1] / par("din")[2] * (1 + (length(charts) == 2))
+    par(mfrow = n2mfrow(length(charts), asp = shape))
     par(cex = par("cex") * min(1, max(par("din")) / 6), mar = c(3.6, 4, 1 + 2 * titled, 1),
         mgp = c(2.4, 0.7, 0))
   }
@@ -151,7 +154,7 @@ chart_labels <- function(chart, labels) {
 # A name and its figures. A score that came as a bare vector has no name worth showing.
 named_series <- function(name, figures) {
   alone <- paste0(toupper(substr(figures, 1, 1)), substring(figures, 2))
-  list(label = if (name %in% c("score", "")) alone else paste0(name, " (", figures, ")"),
+  list(label = if (name %in% c("score", "")) alone else paste0(elided(name), " (", figures, ")"),
        figures = figures)
 }
 

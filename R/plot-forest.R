@@ -18,13 +18,15 @@ forest_chart <- function(result, component = "estimates", most = 30, col = NULL)
   x <- attr(result, "estimates")
   value <- intersect(forest_values, names(table))[1]
   if (!is.null(table[["first"]])) {
-    table$first <- paste(table$first, if (value == "auc") "and" else "-", table$second)
+    table$first <- paste(elided(table$first, 24), if (value == "auc") "and" else "-",
+                         elided(table$second, 24))
   }
-  keys <- c(head(names(table), match(value, names(table)) - 1), "rate", "threshold", "horizon")
+  keys <- c(head(names(table), match(value, names(table)) - 1), "score", "group", "rate",
+            "threshold", "horizon")
   keys <- intersect(setdiff(keys, "second"), names(table))
   varying <- Filter(function(key) length(unique(table[[key]])) > 1, keys)
   names <- key_label(table, if (length(varying) > 0) varying else keys)
-  if (length(names) == 0) names <- x$measure %||% ""
+  if (length(names) == 0) names <- rep(x$measure %||% "", nrow(table))
   what <- c(if (value == "difference") "Difference", x$measure) %||% "Estimate"
   null <- if (nrow(table) == 1 && !is.data.frame(result)) result[["null.value"]]
   intervals_chart(list(names, table[[value]], table$conf.low, table$conf.high),
@@ -45,12 +47,12 @@ plot.rocrank_w_test <- function(x, ...) {
 
 # `rows` has the names, the estimates and their two limits. `null` marks no effect.
 intervals_chart <- function(rows, null, what, level, most = 30, col = NULL) {
-  names <- shortened(head(rows[[1]], check_whole(most, "most")))
+  names <- elided(head(rows[[1]], check_whole(most, "most")), 52)
   values <- unname(lapply(rows[-1], head, most))
   # The figures have two digits of the narrowest interval.
   widths <- values[[3]] - values[[2]]
   digits <- clamped(1 - floor(log10(min(widths[which(widths > 0)], 1))), 0, 8)
-  figures <- do.call(sprintf, c(gsub("D", digits, "%.Df (%.Df to %.Df)"), values))
+  figures <- do.call(sprintf, c("%s (%s to %s)", lapply(values, format_decimals, digits)))
   # In a narrow figure they go under the names, which would otherwise be too small to read.
   under <- is_compact() && length(names) <= 7
   chart <- rows_chart(if (under) paste0(names, "\n", figures) else names, list(

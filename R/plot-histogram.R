@@ -42,7 +42,8 @@ axis_scale <- function(fit, axis) {
   levels <- if (type == "logical") c("FALSE", "TRUE") else fit$encoder$levels[[j]]
   # A number has as few digits as tell the ticks apart.
   digits <- Find(function(k) !anyDuplicated(signif(as.double(cuts), k)), 4:15, nomatch = 17)
-  labels <- levels %||% cut_text(if (type == "number") signif(cuts, digits) else cuts, type)
+  labels <- elided(levels %||% cut_text(if (type == "number") signif(cuts, digits) else cuts, type),
+                   30)
   count <- max(length(labels) + is.null(levels), 1)
   band <- -count * c(0.14, 0.02)
   gaps <- fit$rule$has_missing[axis]

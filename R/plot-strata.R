@@ -35,16 +35,19 @@
 plot.rocrank_strata <- function(x, ..., curves = TRUE) {
   table <- check_whole_table(if (is.data.frame(x)) x else strata_table(check_model(x, "x")), "x")
   about <- attr(table, "estimates")$about
-  draw_panels(lapply(seq_len(min(max(about$group), 12)), function(k) {
+  count <- min(max(about$group), 12)
+  top <- max(table$conf.high, table[["expected"]], 1e-9, na.rm = TRUE)
+  draw_panels(lapply(seq_len(count), function(k) {
     own <- table[rev(which(about$group == k)), ]
     chart <- if (check_flag(curves, "curves") && !is.null(about$parts[[k]]$curves)) {
       risks_chart(about$parts[[k]]$curves, attr(table, "horizon"), own)
     } else if (anyNA(own$positives)) {
       shares_chart(paste(own$stratum), rbind(own$share, own$old_share), c("New rows", "Old rows"))
     } else {
-      rates_chart(own, attr(table, "positive"))
+      rates_chart(own[own$share > 0, ], attr(table, "positive"), top)
     }
-    chart$frame$main <- if (!is.null(about$keys)) about$names[k]
+    more <- if (k == count) format_more(max(about$group) - count, "group")
+    chart$frame$main <- if (!is.null(about$keys)) paste(c(about$names[k], more), collapse = "\n")
     chart
   }), ...)
   invisible(x)
@@ -53,16 +56,16 @@ plot.rocrank_strata <- function(x, ..., curves = TRUE) {
 #' @export
 plot.rocrank_strata_table <- plot.rocrank_strata
 
-rates_chart <- function(table, positive) {
+rates_chart <- function(table, positive, top) {
   edges <- c(0, cumsum(table$share))
   at <- edges[-1] - table$share / 2
   expected <- table[["expected"]]
-  top <- max(table$conf.high, expected, 1e-9, na.rm = TRUE)
   list(frame = list(ylim = c(0, 1.04 * top), xlab = "Stratum, as wide as its share of the rows",
                     ylab = paste0("Rate of positives (", positive, ")"), yaxs = "i", bty = "n"),
-       ticks = list(bottom = list(at, paste(table$stratum), tick = FALSE, gap.axis = 0.25)),
+       ticks = list(bottom = list(at = at, labels = elided(table$stratum), tick = FALSE,
+                                  gap.axis = 0.25)),
        boxes = list(left = head(edges, -1), bottom = 0, right = edges[-1], top = table$rate,
-                    fill = ordered_colours(nrow(table) + 3)[seq_along(at) + 1]),
+                    fill = ordered_colours(nlevels(table$stratum) + 3)[-1][table$stratum]),
        guide = list(x = 0:1, y = rep(sum(table$rate * table$share, na.rm = TRUE), 2)),
        layers = list(list(segments, at, table$conf.low, at, table$conf.high, lwd = 2)),
        series = if (!is.null(expected)) {
@@ -115,7 +118,7 @@ plot.rocrank_importance <- function(x, ..., most = 20) {
     abort("`x` must have rows, with `column` and `importance`. Plot the whole table.")
   }
   shown <- head(x, check_whole(most, "most"))
-  draw_chart(rows_chart(shortened(shown$column), list(xlab = attr(x, "measure") %||% "Importance"),
+  draw_chart(rows_chart(elided(shown$column), list(xlab = attr(x, "measure") %||% "Importance"),
                         bars = shown$importance), ...)
   invisible(x)
 }

@@ -13,6 +13,11 @@ fill_colour <- function(colour, opacity = 0.2) adjustcolor(colour, alpha.f = opa
 
 guide_colour <- "grey55"
 
+# Long names often differ only at their end, and a condition ends in its value, so the middle goes.
+elided <- function(text, most = 40) {
+  sub(sprintf("^(.{%1$d}).{4,}(.{%1$d})$", (most - 3) %/% 2), "\\1...\\2", valid_utf8(text))
+}
+
 # The line that a score with no information would follow.
 draw_guide <- function(x, y) {
   along <- if (par("xlog") || par("ylog")) 10^seq(-12, 0, by = 0.02) else 0:1
@@ -52,7 +57,7 @@ legend_size <- function() if (min(par("pin")) < 3) 0.7 else 0.9
 
 # The text shrinks until the legend fits inside the frame. It takes the first of the `places` that
 # covers none of the points to `avoid`. If there is none, it goes `above` the frame where that is
-# allowed and has room, and else where it covers the fewest.
+# allowed and has room, and else it shrinks further, and goes where it covers the fewest.
 draw_legend <- function(places, key, title, avoid, above) {
   draw <- function(..., plot = FALSE) {
     do.call(legend, c(list(..., bty = "n", x.intersp = 0.6, title = title, cex = cex, plot = plot,
@@ -63,13 +68,16 @@ draw_legend <- function(places, key, title, avoid, above) {
   shares <- function() abs(unlist(draw("top")[c("w", "h")]) / diff(par("usr"))[c(1, 3)])
   room <- (1 - par("plt")[4]) / diff(par("plt")[3:4]) / shares()[2]
   cex_above <- cex * min(1, room, 1.2 / shares()[1])
-  cex <- cex * min(1, c(0.9, 0.6) / shares())
-  covered <- vapply(places, function(place) {
-    box <- draw(place, inset = 0.01)
-    inside <- function(share) share > 0 & share < 1
-    sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h), na.rm = TRUE)
-  }, 0)
-  if (!above || min(covered) == 0 || room < 0.8) {
+  above <- above && room >= 0.8
+  for (cex in cex * min(1, c(0.9, 0.6) / shares()) * if (above) 1 else c(1, 0.85, 0.7)) {
+    covered <- vapply(places, function(place) {
+      box <- draw(place, inset = 0.01)
+      inside <- function(share) share > 0 & share < 1
+      sum(inside((avoid$x - box$left) / box$w) & inside((box$top - avoid$y) / box$h), na.rm = TRUE)
+    }, 0)
+    if (min(covered) == 0 || cex < 0.45) break
+  }
+  if (!above || min(covered) == 0) {
     return(draw(places[which.min(covered)], inset = 0.01, plot = TRUE))
   }
   cex <- cex_above

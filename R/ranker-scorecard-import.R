@@ -192,6 +192,7 @@ worded_bins <- function(table, dec) {
                                             "(?:\\[|\\((?=-inf))X[,;] *X\\)"))
   pattern <- paste0("(?i)^(?|", paste(forms, collapse = "|"), ")$")
   words[words %in% c("not missing", "has another value")] <- NA
+  words[words %in% "NA"] <- '"NA"'
   ranged <- grepl(pattern, words, perl = TRUE) & !listing
   rangelike <- "(?i)[<>\u2264\u2265]|^[][(] *[-+]?(\\d|inf)|\\d *(-|\u2013|to) *\\d|\\d[+]"
   unquoted <- gsub('"[^"]*"', "", words)

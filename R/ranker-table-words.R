@@ -95,7 +95,9 @@ format_bin_figures <- function(table, conf.level = NULL) {
               lapply(known("points"), format_decimals, 0)))
 }
 
-format_decimals <- function(x, digits = 3) ifelse(is.na(x), "-", sprintf("%.*f", digits, x + 0))
+format_decimals <- function(x, digits = 3) {
+  ifelse(is.na(x), "-", sprintf("%.*f", digits, round(x, digits) + 0))
+}
 
 # The findings of a backtest for the whole book, or for its group `k`, a sentence each.
 format_validation <- function(x, k = 1) {

@@ -23,3 +23,14 @@ test_that("tidy() gives a model's strata and a cross-validation's folds", {
   expect_identical(generics::tidy(fit, infert, conf.int = TRUE, weights = parity),
                    generics::tidy(strata_table(fit, infert, weights = parity)))
 })
+
+test_that("bars keep all their names, take a colour, and say which groups are left out", {
+  rows <- data.frame(x = 1:600, y = (1:600 %% 13) < (1:600 / 60), site = 1:600 %% 14)
+  names <- paste("Risk grade", 1:12)
+  grades <- ranker_strata(y ~ I(x / 601), rows, breaks = 1:11 / 12, labels = names)
+  bottom <- Filter(function(call) identical(call[[3]], names), drawn(plot(grades), "C_axis"))
+  expect_equal(bottom[[1]]$las, 2)
+  expect_identical(drawn(plot(grades, col = "red"), "C_rect")[[1]]$col, "red")
+  titles <- drawn(plot(strata_table(grades, rows, by = site)), "C_title")
+  expect_match(unlist(lapply(titles, `[[`, 1)), "and 2 more groups", all = FALSE)
+})

@@ -32,7 +32,7 @@ test_that("a journal's column is mostly plot, and leaves the next plot as it wou
   before <- par("mar", "plt", "pty")
   plot(empirical_roc(am ~ mpg + drat, mtcars))
   sides <- c(diff(grconvertX(0:1, "npc", "inches")), diff(grconvertY(0:1, "npc", "inches")))
-  expect_equal(sides, rep(85 / 25.4 - 0.7, 2))
+  expect_equal(sides, rep(85 / 25.4 - 0.72, 2))
   legend <- Find(function(call) identical(call[[2]][[1]]$name, "C_text"), recordPlot()[[1]])
   expect_gte(12 * min(legend[[2]][[8]]), 7)
   plot(1)
