@@ -134,38 +134,27 @@ eta_distances <- function(eta, mass, cell) {
   one_way(rows) + one_way(rev(rows))
 }
 
-check_deficit <- function(x) {
-  if (!is.list(x) || !is.data.frame(x$cells)) abort("`x` is damaged. Call auc_deficit() again.")
-  x
-}
-
 #' @export
 print.rocrank_deficit <- function(x, ...) {
-  check_deficit(x)
-  with_context({
-    cat(sprintf("AUC %.4f against the optimal %.4f: a deficit of %.4g\n", x$auc, x$optimal_auc,
-                x$deficit),
-        sprintf("  %-11s%.4g\n", names(x$parts)[1:2], x$parts[1:2]),
-        sprintf("The strict AUC loses %.4g more to ties\n", x$parts[["ties"]]),
-        if (x$dropped > 0) paste(counted(x$dropped, "row"), "with missing values dropped\n"),
-        "\nOf ", counted(nrow(x$cells), "cell"), ", those that lose most:\n", sep = "")
-    print(x$cells[head(order(-x$cells$share), 5), ], digits = 3, row.names = FALSE)
-  }, "Cannot print `x`")
+  cat(sprintf("AUC %.4f against the optimal %.4f: a deficit of %.4g\n", x$auc, x$optimal_auc,
+              x$deficit),
+      sprintf("  %-11s%.4g\n", names(x$parts)[1:2], x$parts[1:2]),
+      sprintf("The strict AUC loses %.4g more to ties\n", x$parts[["ties"]]),
+      if (x$dropped > 0) paste(counted(x$dropped, "row"), "with missing values dropped\n"),
+      "\nOf ", counted(nrow(x$cells), "cell"), ", those that lose most:\n", sep = "")
+  print(x$cells[head(order(-x$cells$share), 5), ], digits = 3, row.names = FALSE)
   invisible(x)
 }
 
 #' @export
 summary.rocrank_deficit <- function(object, ...) {
   check_no_dots(...)
-  areas <- check_deficit(object)[c("auc", "strict_auc", "optimal_auc", "deficit", "strict_deficit")]
-  with_context(list2DF(c(areas, as.list(object$parts), cells = nrow(object$cells))),
-               "Cannot summarise `object`")
+  areas <- object[c("auc", "strict_auc", "optimal_auc", "deficit", "strict_deficit")]
+  list2DF(c(areas, as.list(object$parts), cells = nrow(object$cells)))
 }
 
 #' @export
-as.data.frame.rocrank_deficit <- function(x, row.names = NULL, optional = FALSE, ...) {
-  as.data.frame(check_deficit(x)$cells, row.names)
-}
+as.data.frame.rocrank_deficit <- function(x, ...) x$cells
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_deficit <- function(x, ...) x$cells

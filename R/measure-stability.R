@@ -3,12 +3,13 @@
 # half a row on the other, which keeps the index finite; give weights on the scale of rows.
 stability_index <- function(old_counts, new_counts) sum(stability_terms(old_counts, new_counts))
 
-stability_terms <- function(old_counts, new_counts) {
-  share <- function(counts) replace(counts, counts == 0, 0.5) / sum(counts)
-  old <- share(old_counts)
-  new <- share(new_counts)
+stability_terms <- function(old_counts, new_counts, sizes = c(sum(old_counts), sum(new_counts))) {
+  old <- filled_shares(old_counts, sizes[1])
+  new <- filled_shares(new_counts, sizes[2])
   ifelse(old_counts + new_counts > 0, (new - old) * log(new / old), 0)
 }
+
+filled_shares <- function(counts, rows = sum(counts)) replace(counts, counts == 0, 0.5) / rows
 
 # The index that two samples of one population pass with the chance 1 - `level`. It is about
 # 1 / n + 1 / m times a chi-squared variable (Yurdakul and Naranjo 2020). That is too low where a
@@ -26,16 +27,13 @@ stability_noise <- function(old_counts, new_counts, level = 0.95) {
 
 # The indexes of random deals of `size` of the pooled rows against the others.
 dealt_stability <- function(pooled, size, deals = 999) {
-  share <- function(counts, rows) pmax(counts, 0.5) / rows
   later <- sum(pooled) - cumsum(pooled)
   wanted <- rep(size, deals)
   indexes <- 0
   for (bin in seq_along(pooled)) {
     dealt <- rhyper(deals, pooled[bin], later[bin], wanted)
     wanted <- wanted - dealt
-    new <- share(dealt, size)
-    old <- share(pooled[bin] - dealt, sum(pooled) - size)
-    indexes <- indexes + (new - old) * log(new / old)
+    indexes <- indexes + stability_terms(pooled[bin] - dealt, dealt, c(sum(pooled) - size, size))
   }
   indexes
 }

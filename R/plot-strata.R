@@ -39,15 +39,15 @@ plot.rocrank_strata <- function(x, ..., curves = TRUE) {
   top <- max(table$conf.high, table[["expected"]], 1e-9, na.rm = TRUE)
   draw_panels(lapply(seq_len(count), function(k) {
     own <- table[rev(which(about$group == k)), ]
-    chart <- if (check_flag(curves, "curves") && !is.null(about$parts[[k]]$curves)) {
-      risks_chart(about$parts[[k]]$curves, attr(table, "horizon"), own)
+    chart <- if (check_flag(curves, "curves") && !is.null(about$curves[[k]])) {
+      risks_chart(about$curves[[k]], attr(table, "horizon"), own)
     } else if (anyNA(own$positives)) {
       shares_chart(paste(own$stratum), rbind(own$share, own$old_share), c("New rows", "Old rows"))
     } else {
       rates_chart(own[own$share > 0, ], attr(table, "positive"), top)
     }
     more <- if (k == count) format_more(max(about$group) - count, "group")
-    chart$frame$main <- if (!is.null(about$keys)) paste(c(about$names[k], more), collapse = "\n")
+    chart$frame$main <- if (!is.null(about$names)) paste(c(about$names[k], more), collapse = "\n")
     chart
   }), ...)
   invisible(x)
@@ -135,7 +135,7 @@ plot.rocrank_cv <- function(x, ...) {
 
 #' @export
 plot.rocrank_deficit <- function(x, ...) {
-  cells <- check_deficit(x)$cells
+  cells <- x$cells
   cells <- cells[sort(head(order(-cells$share), 15)), ]
   lost <- cells$misordered + cells$within
   chart <- rows_chart(paste("Score", format(cells$score, digits = 3)),

@@ -74,7 +74,7 @@ calibration_table <- function(tally, scale, most_bins = 200) {
   x <- on_scale(as.double(tally$score), scale)
   if (max(abs(range(x))) > 1e100) x <- pmin(pmax(x, min(x[x > -1e100], -1)), max(x[x < 1e100], 1))
   shares <- tally$positives / sum(tally$positives) + tally$negatives / sum(tally$negatives)
-  ends <- if (length(x) > most_bins) quantile_ends(shares, most_bins) else seq_along(x)
+  ends <- if (length(x) > most_bins) group_ends(shares, most_bins) else seq_along(x)
   weight <- tally$positives + tally$negatives
   rows <- rows_per_weight(tally)
   list(x = run_sums(x * weight, ends) / run_sums(weight, ends),

@@ -34,7 +34,7 @@ cut_strata <- function(tally, held_out, k = 5L, cut = "auc", min_share = 0.02, c
     best <- best_cuts(guide, k, min_share)
     replace(best, "ends", list(guide[["ends"]][best$ends] %||% best$ends))
   } else {
-    list(ends = quantile_ends(if (cut == "quantile") weight else tally$negatives, k), shortfall = 0)
+    list(ends = group_ends(if (cut == "quantile") weight else tally$negatives, k), shortfall = 0)
   }
   c(strata_at(tally, found$ends, held_out, min_share), shortfall = found$shortfall)
 }
@@ -46,7 +46,7 @@ expected_tally <- function(tally, calibration, steps = 500) {
   prob <- calibrated(calibration, tally$score)
   ends <- seq_along(weight)
   if (length(ends) > steps) {
-    ends <- sort(unique(c(quantile_ends(weight, steps), quantile_ends(weight * prob, steps),
+    ends <- sort(unique(c(group_ends(weight, steps), group_ends(weight * prob, steps),
                           which(diff(floor(steps * prob)) != 0))))
   }
   list(positives = run_sums(weight * prob, ends), negatives = run_sums(weight * (1 - prob), ends),
@@ -97,13 +97,6 @@ round_cuts <- function(low, high) {
   near <- matrix(signif(c(high, low / 2 + high / 2), rep(1:15, each = 2 * length(high))), ncol = 30)
   short <- as.double(sprintf("%.15g", near[cbind(seq_along(high), max.col(inside(near), "first"))]))
   replace(high, inside(short), short[inside(short)])
-}
-
-# The tally's rows at which the running share of `weight` comes nearest to 1 / k, 2 / k, ..., 1.
-quantile_ends <- function(weight, k) {
-  passed <- c(0, cumsum(weight)) / sum(weight)
-  ends <- findInterval(seq_len(k - 1) / k, (head(passed, -1) + passed[-1]) / 2)
-  unique(c(ends[ends > 0], length(weight)))
 }
 
 validate_strata <- function(strata) {

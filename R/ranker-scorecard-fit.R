@@ -122,6 +122,3 @@ merged_card <- function(cells, exact, trend) {
     list(trend = trend, points = points[match(seq_len(max(bin)), bin)]),
     lapply(cells[card_counts], sum_by_code, bin))
 }
-
-#' @export
-refit_rule.rocrank_scorecard <- function(fit, input) learn_scorecard(input, fit$settings)$rule

@@ -41,7 +41,7 @@ repeated_columns <- function(cells, bins, priority) {
 screen_column <- function(cells, bins, layer, folds, weights) {
   pool <- seq_along(cells$rows)
   if (length(cells$cuts) >= 10) {
-    ends <- quantile_ends(card_weights(cells)[seq_len(cells$ordinary)], 10)
+    ends <- group_ends(card_weights(cells)[seq_len(cells$ordinary)], 10)
     pool <- findInterval(pool - 1, c(0, ends, pool[-seq_len(cells$ordinary)]))
   }
   size <- max(pool)

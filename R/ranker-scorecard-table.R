@@ -150,14 +150,13 @@ bin_labels <- function(table) {
 
 bin_numbers <- function(card) {
   weight <- card_weights(card)
-  share <- function(counts) replace(counts, counts == 0, 0.5) / sum(counts)
   known <- function(x) replace(x, weight == 0 | !is.finite(x), NA)
   both <- sum(card$positives) > 0 && sum(card$negatives) > 0
   blank <- if (sum(card$rows) > 0) 0 else NA
   list(
     n = card$rows + blank, positives = card$positive_rows + blank,
     rate = known(card$positives / weight),
-    woe = known(log(share(card$negatives) / share(card$positives))),
+    woe = known(log(filled_shares(card$negatives) / filled_shares(card$positives))),
     iv = if (both) stability_terms(card$positives, card$negatives) else NA * weight,
     points = card$points, share = weight / sum(weight) + blank
   )

@@ -27,9 +27,7 @@
 #'   and use [as_scorecard()].
 #' @return A model of class `rocrank_scorecard`, for [scorecard_table()],
 #'   [predict()][predict.rocrank_ranker], [ranker_strata()], [as_sql()] and `plot()`. Its score is
-#'   the log-odds that its points stand for. `summary()` gives a data frame with a row a `column`:
-#'   its `bins`, its `lowest` and `highest` points, its information value `iv`, and the `trend` of
-#'   the risk if one was imposed.
+#'   the log-odds that its points stand for. `summary()` gives that of its table.
 #' @section Screening:
 #' `summary(card, all = TRUE)` has a row for every candidate `column`, with its information value
 #' `iv` and its `auc` alone, whether it was `kept`, and `why` not. The `auc` is cross-validated, on

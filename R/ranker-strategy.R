@@ -55,7 +55,7 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
     threshold <- threshold[order(declined)]
     declined <- sort(declined)
   } else if (length(tally$score) > most_thresholds) {
-    declined <- c(0L, quantile_ends(tally$positives + tally$negatives, most_thresholds))
+    declined <- c(0L, group_ends(tally$positives + tally$negatives, most_thresholds))
   }
   threshold <- threshold %||% take(tally$score, replace(declined, 1, NA))
   count <- length(declined)

@@ -64,8 +64,7 @@ confint.rocrank_ranker <- function(object, parm, level = 0.95, ...) {
 #' @export
 confint.rocrank_strata_table <- function(object, parm, level = NULL, ...) {
   limits <- confint.rocrank_estimates(check_whole_table(object, "object"), level = level, ...)
-  grouped <- !is.null(attr(object, "estimates")$about$keys)
-  if (!grouped) rownames(limits) <- as.character(object$stratum)
+  if (is.null(attr(object, "estimates")$about$names)) rownames(limits) <- paste(object$stratum)
   if (missing(parm)) return(limits)
   limits[as.integer(object$stratum) %in% check_parm(parm, levels(object$stratum)), , drop = FALSE]
 }

@@ -36,17 +36,18 @@ shown_strata <- 30
 print.rocrank_strata_table <- function(x, ...) {
   if (!is_whole_table(x)) return(invisible(print(x[])))
   about <- attr(x, "estimates")$about
+  compared <- !is.null(x[["stability"]])
   for (k in seq_len(min(max(about$group), 12))) {
-    if (!is.null(about$keys)) cat(if (k > 1) "\n", encodeString(about$names[k]), "\n", sep = "")
+    if (!is.null(about$names)) cat(if (k > 1) "\n", encodeString(about$names[k]), "\n", sep = "")
     print_strata(x[about$group == k, ], attr(x, "conf.level"))
-    if (!is.null(about$old)) writeLines(c("", strwrap(format_validation(x, k), exdent = 2)))
+    if (compared) writeLines(c("", strwrap(format_validation(x, k), exdent = 2)))
   }
   print_more(max(about$group) - 12, "group", where = "summary()")
   writeLines(c(character(), attr(x, "counted"), if (!is.null(attr(x, "horizon"))) {
     paste0("Rates are risks by ", format_time(attr(x, "horizon")), ", allowing for censoring; n ",
            "counts the censored rows too")
-  }, if (!is.null(about$old) && about$dropped > 0) {
-    paste(counted(about$dropped, "row"), "with missing values dropped")
+  }, if (compared && !is.null(attr(x, "dropped"))) {
+    paste(counted(attr(x, "dropped"), "row"), "with missing values dropped")
   }))
   invisible(x)
 }
@@ -115,7 +116,7 @@ format_validation <- function(x, k = 1) {
   }, if (!is.na(book$auc)) {
     paste0(sprintf("AUC of the strata: %.3f on the new rows", book$auc),
            if (!is.na(book$old_auc)) sprintf(", %.3f on the old", book$old_auc),
-           if (!is.na(book$old_auc) && about$old$flattered) ", which may be training rows",
+           if (!is.na(book$old_auc) && about$flattered) ", which may be training rows",
            if (!is.na(book$p.auc)) sprintf(" (p = %.3f for a fall)", book$p.auc), ".")
   }, sprintf("Stability index %.4f. Concentration %.3f, and %.3f on the old rows.",
              book$stability_index, book$concentration, book$old_concentration))

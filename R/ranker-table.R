@@ -88,29 +88,24 @@ table_of_strata <- function(fit, input, conf.level) {
   if (is.null(input$extra[["cluster"]])) x$sample <- seq_along(group)
   x$keys <- c(if (!is.null(groups)) list(group = take(groups$values, group)),
               list(stratum = stratum))
-  x[c("measure", "finish")] <- list("rate", finish_strata)
-  x$about <- list(
-    parts = lapply(parts, replace, "rates", NULL), old = if (!is.null(input)) own, group = group,
-    rules = list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
-    keys = groups$keys, names = paste(groups$values),
-    dropped = input$dropped %||% fit$strata$tally$dropped,
-    attributes = list(positive = (input$classes %||% fit$classes)[[1]],
-                      horizon = parts[[1]]$horizon,
-                      counted = if (is.null(input)) format_counted(fit, own$table))
+  x$measure <- "rate"
+  old <- if (!is.null(input)) own
+  dropped <- input$dropped %||% fit$strata$tally$dropped
+  table <- c(stack_tables(lapply(parts, `[[`, "table"), NULL))
+  columns <- c(list(stratum = stratum, rule = rep(format_rules(fit, cuts), length(parts))),
+               append(table, rate_columns(x, conf.level), 2),
+               if (!is.null(old)) rate_tests(x, conf.level))
+  totals <- stack_tables(lapply(parts, strata_totals, old, conf.level), NULL)
+  # This is what print() and plot() need besides the table.
+  x$about <- list(group = group, names = if (!is.null(groups)) paste(groups$values),
+                  curves = lapply(parts, `[[`, "curves"), flattered = old$flattered)
+  result <- structure(
+    note_dropped(keyed_table(take(groups$keys, group), columns), dropped),
+    positive = (input$classes %||% fit$classes)[[1]], horizon = parts[[1]]$horizon,
+    counted = if (is.null(old)) format_counted(fit, own$table), auc = totals$auc,
+    old_auc = totals$old_auc, stability_index = totals$stability_index, conf.level = conf.level,
+    totals = keyed_table(groups$keys, totals)
   )
-  finish_strata(x, conf.level)
-}
-
-finish_strata <- function(x, conf.level) {
-  about <- x$about
-  table <- c(stack_tables(lapply(about$parts, `[[`, "table"), NULL))
-  columns <- c(about$rules, append(table, rate_columns(x, conf.level), 2),
-               if (!is.null(about$old)) rate_tests(x, conf.level))
-  totals <- stack_tables(lapply(about$parts, strata_totals, about$old, conf.level), NULL)
-  result <- note_dropped(keyed_table(take(about$keys, about$group), columns), about$dropped)
-  attributes(result) <- c(attributes(result), about$attributes,
-                          totals[intersect(c("auc", "old_auc", "stability_index"), names(totals))],
-                          list(conf.level = conf.level, totals = keyed_table(about$keys, totals)))
   with_estimates(whole_table(result, "rocrank_strata_table"), x, conf.level)
 }
 
