@@ -40,9 +40,9 @@ describe <- function(x) {
 
 valid_utf8 <- function(text) iconv(enc2utf8(as.character(text)), "UTF-8", "UTF-8", sub = "byte")
 
+# Long names often differ only at their end, and a condition ends in its value, so the middle goes.
 shortened <- function(text, most = 40) {
-  text <- valid_utf8(text)
-  ifelse(nchar(text) > most, paste0(substr(text, 1, most - 3), "..."), text)
+  sub(sprintf("^(.{%1$d}).{5,}(.{%1$d})$", (most - 3) %/% 2), "\\1...\\2", valid_utf8(text))
 }
 
 # One line a row, however wide: print() would fold the table, which a log or a pipe cannot use.

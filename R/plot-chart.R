@@ -154,7 +154,7 @@ chart_labels <- function(chart, labels) {
 # A name and its figures. A score that came as a bare vector has no name worth showing.
 named_series <- function(name, figures) {
   alone <- paste0(toupper(substr(figures, 1, 1)), substring(figures, 2))
-  list(label = if (name %in% c("score", "")) alone else paste0(elided(name), " (", figures, ")"),
+  list(label = if (name %in% c("score", "")) alone else paste0(shortened(name), " (", figures, ")"),
        figures = figures)
 }
 

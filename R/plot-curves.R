@@ -19,7 +19,7 @@ table_series <- function(table, x, y, keys = c("score", "group"), limits = NULL)
     own <- take(table, rows[order(table[[x]][rows])])
     band <- if (!is.null(limits)) take(unname(own[c(x, limits)]), !is.na(own[[limits[1]]]))
     line <- list(x = own[[x]], y = own[[y]])
-    c(line, list(label = elided(name), marks = if (length(unique(line$x)) == 1) line,
+    c(line, list(label = shortened(name), marks = if (length(unique(line$x)) == 1) line,
                  areas = if (!is.null(band)) list(do.call(band_polygon, band))))
   }, rows, unique(key)), sub("^$", "score", unique(key)))
 }

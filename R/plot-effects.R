@@ -31,8 +31,7 @@ plot.rocrank_boost <- function(x, columns = NULL, ...) {
   chosen <- panel_columns(x, columns)
   effects <- setNames(lapply(chosen, panel_effects, x, background), x$encoder$names[chosen])
   limits <- range(0, lapply(effects, `[[`, "effect"))
-  draw_panels(Map(effects_chart, effects, elided(names(effects)), x$typical[chosen], list(limits)),
-              ...)
+  draw_panels(Map(effects_chart, effects, names(effects), x$typical[chosen], list(limits)), ...)
   invisible(effects)
 }
 
@@ -78,7 +77,7 @@ panel_effects <- function(j, fit, background) {
 effects_chart <- function(effects, name, typical, limits) {
   known <- !is.na(effects$value)
   if (is.character(effects$value) || !any(known)) {
-    return(rows_chart(elided(replace(paste(effects$value), !known, "missing"), 24),
+    return(rows_chart(shortened(replace(paste(effects$value), !known, "missing"), 24),
                       list(xlim = limits, xlab = "Effect on the score", main = name),
                       bars = effects$effect))
   }

@@ -18,8 +18,8 @@ forest_chart <- function(result, component = "estimates", most = 30, col = NULL)
   x <- attr(result, "estimates")
   value <- intersect(forest_values, names(table))[1]
   if (!is.null(table[["first"]])) {
-    table$first <- paste(elided(table$first, 24), if (value == "auc") "and" else "-",
-                         elided(table$second, 24))
+    table$first <- paste(shortened(table$first, 24), if (value == "auc") "and" else "-",
+                         shortened(table$second, 24))
   }
   keys <- c(head(names(table), match(value, names(table)) - 1), "score", "group", "rate",
             "threshold", "horizon")
@@ -47,7 +47,7 @@ plot.rocrank_w_test <- function(x, ...) {
 
 # `rows` has the names, the estimates and their two limits. `null` marks no effect.
 intervals_chart <- function(rows, null, what, level, most = 30, col = NULL) {
-  names <- elided(head(rows[[1]], check_whole(most, "most")), 52)
+  names <- shortened(head(rows[[1]], check_whole(most, "most")), 52)
   values <- unname(lapply(rows[-1], head, most))
   # The figures have two digits of the narrowest interval.
   widths <- values[[3]] - values[[2]]

@@ -30,7 +30,7 @@ open_frame <- function(chart, above, ...) {
   ))
   fitted <- fitted_labels(ticks, style$cex.axis)
   # The titles of the axes go beyond any labels that were fitted.
-  titled <- fitted$widths[1:2] > 0 & !vapply(frame[c("xlab", "ylab")], identical, NA, "")
+  titled <- !vapply(frame[c("xlab", "ylab")], identical, NA, "") & fitted$widths[1:2] > 0
   sides <- ifelse(fitted$widths > 0, fitted$widths + 1.3 * (1 + c(titled, 0)) * par("csi"), NA)
   square <- isTRUE(chart$square)
   below <- NROW(chart$table$rows) + !is.null(chart$table)
@@ -41,10 +41,10 @@ open_frame <- function(chart, above, ...) {
   }
   frame <- modifyList(title_sizes(frame), frame)
   # The limits stand for the data, so that dates get an axis of dates.
-  titles <- c("xlab", "ylab")[titled]
-  do.call(plot.default, c(list(frame$xlim, c(NA, NA)), replace(frame, titles, "")), quote = TRUE)
-  for (k in seq_along(titles)) {
-    do.call(title, c(frame[c(titles[k], "cex.lab")], line = sides[which(titled)[k]] / par("csi") - 1.2),
+  do.call(plot.default, c(list(frame$xlim, c(NA, NA)), replace(frame, names(which(titled)), "")),
+          quote = TRUE)
+  for (k in which(titled)) {
+    do.call(title, c(frame[c(names(titled)[k], "cex.lab")], line = sides[[k]] / par("csi") - 1.2),
             quote = TRUE)
   }
   for (side in names(ticks)) {

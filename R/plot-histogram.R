@@ -42,13 +42,12 @@ axis_scale <- function(fit, axis) {
   levels <- if (type == "logical") c("FALSE", "TRUE") else fit$encoder$levels[[j]]
   # A number has as few digits as tell the ticks apart.
   digits <- Find(function(k) !anyDuplicated(signif(as.double(cuts), k)), 4:15, nomatch = 17)
-  labels <- elided(levels %||% cut_text(if (type == "number") signif(cuts, digits) else cuts, type),
-                   30)
+  labels <- levels %||% cut_text(if (type == "number") signif(cuts, digits) else cuts, type)
   count <- max(length(labels) + is.null(levels), 1)
   band <- -count * c(0.14, 0.02)
   gaps <- fit$rule$has_missing[axis]
   ticks <- list(at = c(mean(band)[gaps], seq_along(labels) - 0.5 * !is.null(levels)),
-                labels = c("NA"[gaps], labels), gap.axis = 0.4)
+                labels = c("NA"[gaps], shortened(labels, 30)), gap.axis = 0.4)
   list(name = fit$encoder$names[j], from = c(band[1], seq_len(count) - 1),
        to = c(band[2], seq_len(count)), limits = c(band[1] * gaps, count),
        ticks = if (length(ticks$at) > 0) ticks)

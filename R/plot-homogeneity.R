@@ -47,7 +47,7 @@ plot.rocrank_homogeneity <- function(x, columns = NULL, ...) {
       samples <- c(column$sample, "the rest")
     }
     finding <- paste0(column$difference, ", adjusted p = ", format(column$p.adjusted, digits = 2))
-    picture_chart(picture, samples, paste0(elided(picture$name, 30), "\n", finding))
+    picture_chart(picture, samples, paste0(shortened(picture$name, 30), "\n", finding))
   }, x$pictures[shown], shown)
   charts <- c(if (!is.null(x$roc)) list(held_out_chart(x)), charts)
   if (length(charts) == 0) abort("There is no held-out curve: a sample has one row or cluster.")
@@ -97,7 +97,7 @@ typed_values <- function(x, type) switch(type, date = .Date(x), time = .POSIXct(
 
 # Two bars for each of `names`. `shares` has a row for each of the two `samples`.
 shares_chart <- function(names, shares, samples, main = NULL) {
-  chart <- rows_chart(elided(encodeString(names), 24),
+  chart <- rows_chart(shortened(encodeString(names), 24),
                       list(xlab = "Share of rows, %", xlim = c(0, 125 * max(shares)), main = main))
   chart$boxes <- bar_boxes(0, 100 * c(shares), c(col(shares)) + c(-0.2, 0.2), plot_colours(2), 0.4)
   c(chart, list(series = bar_key(samples), place = c("bottomright", "topright", "right")))

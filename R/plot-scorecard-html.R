@@ -139,7 +139,7 @@ card_bins_html <- function(table) {
     numbers <- with_headings(format_bin_figures(part))
     words <- data.frame(Bin = part$bin)
     if (!all(is.na(part$reason))) words$Reason <- replace(part$reason, is.na(part$reason), "")
-    bars <- page_bars(part$points - min(part$points), elided(bin_labels(part)), numbers$Points)
+    bars <- page_bars(part$points - min(part$points), shortened(bin_labels(part)), numbers$Points)
     list(page_tag("h3", part$column[1]), page_note(notes[[part$column[1]]]),
          page_tag("div", class = "summary card",
                   page_tag("div", page_table(cbind(words, numbers), names(numbers))),

@@ -10,9 +10,9 @@ plot.rocrank_scorecard <- function(x, ..., most = 6) {
   reach <- range(-1, 1, lapply(parts, `[[`, "gain"))
   charts <- Map(function(part, note) {
     rates <- ifelse(is.na(part$rate), "", paste(", rate", format_percent(part$rate)))
-    rows_chart(elided(bin_labels(part), 26),
+    rows_chart(shortened(bin_labels(part), 26),
                list(xlim = reach, xlab = "Points from the mean",
-                    main = paste0(elided(part$column[1]), "\n", note)),
+                    main = paste0(shortened(part$column[1]), "\n", note)),
                sprintf("%.0f%s", part$points + 0, rates), part$gain,
                mapply(fill_colour, plot_colours(2)[1 + (part$gain < 0)],
                       0.3 + 0.7 * part$share / max(part$share)))

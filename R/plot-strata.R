@@ -3,6 +3,7 @@
 #' * Strata have a bar each, from the bottom stratum to the top. Its height is the rate of
 #'   positives, with its interval, and its width is the share of the rows. A table with new rows
 #'   marks the expected rates too, and compares the shares alone if the new rows have no label.
+#'   Of the groups of `by`, the first 12 are drawn.
 #'   Strata of times to an event are drawn as their risks over time, with the horizon dashed.
 #' * A scorecard has a panel for each column, those with the widest range of points first. A bar is
 #'   a bin's points, measured from the column's mean, and is darker the more rows the bin has.
@@ -62,7 +63,7 @@ rates_chart <- function(table, positive, top) {
   expected <- table[["expected"]]
   list(frame = list(ylim = c(0, 1.04 * top), xlab = "Stratum, as wide as its share of the rows",
                     ylab = paste0("Rate of positives (", positive, ")"), yaxs = "i", bty = "n"),
-       ticks = list(bottom = list(at = at, labels = elided(table$stratum), tick = FALSE,
+       ticks = list(bottom = list(at = at, labels = shortened(table$stratum), tick = FALSE,
                                   gap.axis = 0.25)),
        boxes = list(left = head(edges, -1), bottom = 0, right = edges[-1], top = table$rate,
                     fill = ordered_colours(nlevels(table$stratum) + 3)[-1][table$stratum]),
@@ -118,7 +119,7 @@ plot.rocrank_importance <- function(x, ..., most = 20) {
     abort("`x` must have rows, with `column` and `importance`. Plot the whole table.")
   }
   shown <- head(x, check_whole(most, "most"))
-  draw_chart(rows_chart(elided(shown$column), list(xlab = attr(x, "measure") %||% "Importance"),
+  draw_chart(rows_chart(shortened(shown$column), list(xlab = attr(x, "measure") %||% "Importance"),
                         bars = shown$importance), ...)
   invisible(x)
 }

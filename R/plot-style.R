@@ -13,11 +13,6 @@ fill_colour <- function(colour, opacity = 0.2) adjustcolor(colour, alpha.f = opa
 
 guide_colour <- "grey55"
 
-# Long names often differ only at their end, and a condition ends in its value, so the middle goes.
-elided <- function(text, most = 40) {
-  sub(sprintf("^(.{%1$d}).{4,}(.{%1$d})$", (most - 3) %/% 2), "\\1...\\2", valid_utf8(text))
-}
-
 # The line that a score with no information would follow.
 draw_guide <- function(x, y) {
   along <- if (par("xlog") || par("ylog")) 10^seq(-12, 0, by = 0.02) else 0:1

@@ -12,7 +12,7 @@ plot.rocrank_tree <- function(x, ..., most = 14) {
   notes <- paste0(ifelse(leaf, paste("stratum", stratum), "mixed"), ", ",
                   sub("^0%", "<1%", sprintf("%.0f%% of rows", 100 * rule$share[node])))
   draw_chart(rows_chart(
-    paste0(strrep("|    ", lengths(node_paths(node_parents(rule)))[node]), elided(words)),
+    paste0(strrep("|    ", lengths(node_paths(node_parents(rule)))[node]), shortened(words)),
     list(xlab = paste("Share of", quoted(x$classes[["positive"]]), "in the stratum")),
     ifelse(outline$end, notes, ""), node_rates(x)[node] * outline$end,
     ifelse(leaf, ordered_colours(count + 3)[stratum + 2], "grey75")

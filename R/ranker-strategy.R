@@ -44,8 +44,7 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
                            threshold = NULL, against_threshold = NULL, by = NULL, cluster = NULL,
                            conf.level = NULL) {
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
-  extra <- list(gain = deferred(gain), loss = deferred(loss), against = deferred(against),
-                by = deferred(by), cluster = deferred(cluster))
+  extra <- c(list(gain = deferred(gain), loss = deferred(loss)), deferred_all(against, by, cluster))
   input <- strategy_input(score, label, ..., .extra = extra, .limits = !is.null(conf.level))
   tally <- tally_rows(input, blocks = TRUE)
   hint_direction(list(tally), "score")
