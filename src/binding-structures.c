@@ -181,7 +181,7 @@ struct design field_design(SEXP list, const char *name) {
       fail_field("positives");
     d.units += (size_t)d.sizes[b];
   }
-  if (d.groups < 2 || d.units == 0 || d.units > INT_MAX)
+  if (d.groups < 2 || d.units == 0 || d.units > 1 << 26)
     fail_field(name);
   return d;
 }

@@ -2,6 +2,10 @@ test_that("no request can crash a binding", {
   requests <- recorded_requests()
   routines <- names(getDLLRegisteredRoutines("rocrank")$.Call)
   expect_identical(setdiff(routines, names(requests)), character())
+  # A damaged size may also ask for more memory than a test should take.
+  most <- mem.maxVSize()
+  on.exit(mem.maxVSize(most))
+  mem.maxVSize(sum(gc()[, 4]) + 1000)
   set.seed(1)
   for (k in seq_along(requests)) {
     send <- function(request) {
