@@ -9,9 +9,9 @@
 
 # `spread` is a first guess at the standard deviation of the periods' effects. A `gross` shift is
 # beyond any ordinary period. A shift may have begun so many periods ago as its `spans` say.
-figure_kinds <- list(auc = list(spread = 0.025, gross = 0.4, spans = c(1, 3, 5)),
+figure_kinds <- list(auc = list(spread = 0.05, gross = 0.4, spans = c(1, 3, 5)),
                      rate = list(spread = 0.25, gross = log(10), spans = c(1, 3, 5)),
-                     expected = list(spread = 0.025, gross = 0.4, spans = 5))
+                     expected = list(spread = 0.05, gross = 0.4, spans = 5))
 
 as_angle <- function(auc) 2 * asin(sqrt(clamped(auc, 0, 1)))
 
@@ -42,16 +42,18 @@ measured_figures <- function(rows) {
 }
 
 # The figures of each group's `members`, beside their `origins`, which are the reference's. A
-# segment's `y` is also less the whole batch's, so that what strikes all rows alike cancels.
+# segment's `y` is also less the whole batch's, so that what strikes all rows alike cancels. Its
+# effects are then thought to have half the `scale`.
 group_figures <- function(rows, members, origins = NULL) {
   measured <- lapply(members, function(own) measured_figures(take(rows, own)))
   figures <- Map(function(own, origin) {
     rbind(own, y = own["value", ] - origin["value", ], origin = origin["value", ],
-          origin_v = origin["v", ])
+          origin_v = origin["v", ], scale = 1)
   }, measured, origins %||% measured)
   whole <- figures[[1]]
   c(figures[1], lapply(figures[-1], function(own) {
     own["y", ] <- own["y", ] - whole["y", ]
+    own["scale", ] <- 0.5
     # The whole holds the segment, so the difference has the difference of their variances.
     own["v", ] <- pmax(own["v", ] - whole["v", ], whole["v", ] / 10)
     own
@@ -89,11 +91,11 @@ level_shift <- function(history, span, spread, apart = logical(nrow(history))) {
   # them out: a model is as sure of rows that it knows nothing about as of easy ones.
   slopes <- cbind(pmin(history$x, 0), pmax(history$x, 0)) * history$live
   y <- history$y - 0.9 * slopes[, 1]
-  loose <- (16 * spread)^2
+  loose <- (8 * spread)^2
   levels <- ifelse(history$era %in% history$era[history$given & !apart], loose, history$origin_v)
   priors <- same(history$era) * ave(levels, history$era) + tcrossprod(0.3 * slopes) +
     loose * (tcrossprod(apart) + tcrossprod(incident) * same(cumsum(!incident)))
-  spreads <- spread * 2^seq(-4, 5, by = 0.25)
+  spreads <- spread * 2^seq(-5, 4, by = 0.25)
   fits <- do.call(rbind, lapply(c(0, 0.5, 0.9), function(lasting) {
     alike <- lasting * 0.8^abs(outer(history$at, history$at, "-")) + diag(1 - lasting, length(y))
     # A model is steadier and better in the time that it was trained on, which may be the
@@ -108,7 +110,7 @@ level_shift <- function(history, span, spread, apart = logical(nrow(history))) {
     precision <- colSums(weights * z[, 1]^2)
     size <- colSums(weights * z[, 1] * z[, 2]) / precision
     deviance <- colSums(weights * z[, 2]^2 - log(weights)) - size^2 * precision + log(precision) +
-      2 * sum(log(diag(root))) + (log(spreads / spread) / 2)^2
+      2 * sum(log(diag(root))) + (log(spreads / spread / history$scale[1]) / 1.5)^2
     # Real periods' effects have heavy tails, as Student's with 5 degrees of freedom. Sampling
     # errors do not.
     df <- 5 * (1 + tail(history$v, 1) / spreads^2)^2
@@ -143,8 +145,9 @@ lost_level <- function(history, figure, least, level) {
     if (any(loss < least, side * (gaps[span] - mean(gaps) / 2) < 0,
             sides == 2 && side * now$value < 0)) next
     # Scores excuse a fall only as far as ordinary periods' scores have fallen before.
-    history$x <- pmax(history$x, min(0, head(history$x, -span)[!head(history$lost, -span)]))
-    is_lost <- if (nrow(history) - span < learning_periods) {
+    before <- head(history, -span)
+    history$x <- pmax(history$x, min(0, before$x[!before$lost]))
+    is_lost <- if (nrow(before) < learning_periods) {
       loss >= max(kind$gross, sure_z * sqrt(now$v))
     } else {
       abs((side < 0) - level_shift(history, span, kind$spread, apart)$below) <= level

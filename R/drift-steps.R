@@ -5,7 +5,7 @@
 # `link`, which is the column's correlation with what the other columns predict; and an empty
 # vector `like` its numbers, which tells dates from others.
 
-sketch_points <- 200
+sketch_points <- 500
 
 # `known` is the reference's text values, or the decimals that its numbers have.
 column_sketch <- function(column, weights, known, link) {

@@ -6,14 +6,14 @@ figure_series <- function(live, spread, lasting = 0) {
   at <- seq_len(count)
   data.frame(y = spread * effects + rnorm(count, 0, 0.03), v = 0.03^2, x = 0, value = 0, at,
              origin_v = 1e-4, era = "0 0", lost = FALSE, live = at > 12, given = at <= 12,
-             first = at <= 12)
+             first = at <= 12, scale = 1)
 }
 
 test_that("a shift is the posterior mean of plain generalised least squares", {
   set.seed(1)
   series <- figure_series(9, 0.1, 0.5)
   shifted <- series$at > 18
-  grid <- expand.grid(spread = 0.025 * 2^seq(-4, 5, by = 0.25), lasting = c(0, 0.5, 0.9))
+  grid <- expand.grid(spread = 0.05 * 2^seq(-5, 4, by = 0.25), lasting = c(0, 0.5, 0.9))
   fits <- mapply(function(spread, lasting) {
     alike <- lasting * 0.8^abs(outer(series$at, series$at, "-")) + diag(1 - lasting, 21)
     sd <- spread * ifelse(series$live, 1, 0.7)
@@ -23,9 +23,9 @@ test_that("a shift is the posterior mean of plain generalised least squares", {
     size <- sum(inverse[shifted, ] %*% series$y) / precision
     residual <- series$y - size * shifted
     c(size, sqrt(det(inverse) / precision) * exp(-sum(residual * inverse %*% residual) / 2) *
-        dnorm(log(spread / 0.025), 0, 2))
+        dnorm(log(spread / 0.05), 0, 1.5))
   }, grid$spread, grid$lasting)
-  expect_equal(level_shift(series, 3, 0.025)$size, weighted.mean(fits[1, ], fits[2, ]))
+  expect_equal(level_shift(series, 3, 0.05)$size, weighted.mean(fits[1, ], fits[2, ]))
 })
 
 test_that("the search for a loss keeps its level, and finds one of four standard deviations", {
