@@ -50,5 +50,5 @@ test_that("long labels are kept whole, or cut with dots", {
   labels <- c(paste("Department of", c("Anatomy", "Botany", "Chemistry")), strrep("z", 200))
   shown <- picture_chart(column_picture(rep(labels, 10), 1:40 <= 20))$ticks$left$labels
   expect_identical(shown[2:3], labels[2:3])
-  expect_match(shown[4], "^z+\\.\\.\\.$")
+  expect_match(shown[4], "^z+\\.\\.\\.z+$")
 })
