@@ -156,7 +156,9 @@ simultaneous_quantile <- function(tally, rates, corners, staircase, conf.level) 
   looks <- sort(c(passed, (passed[-1] - diff(passed) / 2)[halved]))
   spans <- diff(qlogis(looks))
   steps <- spans / rep(pmax(count / 2, 1), 1 + halved)
-  if (!staircase) steps <- pmax(steps, bridged_span(spans / rep(rows / (1 + halved), 1 + halved)))
+  # The power is that of a Brownian motion against a parabola, as in src/core/infer/band.c. The
+  # factor is from simulation, with 30 to 2,000 rows a class and AUCs from 0.5 to 0.95.
+  if (!staircase) steps <- pmax(steps, 7 * (spans / rep(rows / (1 + halved), 1 + halved))^(2 / 3))
   seen <- is.finite(spans) & spans > 0
   excess <- function(z) {
     crossings <- z * dnorm(z) * sum(spans[seen] * overshoot(z * sqrt(steps[seen])))
@@ -165,11 +167,6 @@ simultaneous_quantile <- function(tally, rates, corners, staircase, conf.level) 
   least <- max(normal_quantile(conf.level), 1e-6)
   if (excess(least) <= 0) least else uniroot(excess, c(least, 12), tol = 1e-9)$root
 }
-
-# How long an excursion the envelope bridges, where one row takes `step`. The power is that of a
-# Brownian motion against a parabola, as in src/core/infer/band.c. The factor is from simulation,
-# with 30 to 2,000 rows a class and AUCs from 0.5 to 0.95.
-bridged_span <- function(step) 7 * step^(2 / 3)
 
 # The share of a continuous process's crossings that looks at discrete times still see.
 overshoot <- function(x) {

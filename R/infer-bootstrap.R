@@ -3,9 +3,6 @@
 
 most_replicates <- 1e7
 
-# Ranks are tabled one by one up to here, and in this many steps beyond.
-most_phi_cells <- 2^16
-
 check_replicates <- function(B, estimates) {
   if (B > most_replicates / estimates) {
     abort("`B` times the ", estimates, " estimates must be at most ", format_count(most_replicates),
@@ -29,11 +26,11 @@ with_bootstrap <- function(x, measure, B, threads) {
   with_replicates(replace(x, "tally", NULL), replicates)
 }
 
-# What C measures on each replicate. NULL is the AUC.
+# What C measures on each replicate. NULL is the AUC. W has a table with a step a rank.
 tabled_measure <- function(measure, share, rows) {
   if (!is.null(measure$region)) return(list(range = region_span(measure$region)))
   if (is.null(share)) return(NULL)
-  cells <- min(rows, most_phi_cells)
+  cells <- min(rows, 2^16)
   list(integral = c(0, cumsum(measure$phi$f(seq_len(cells) / (cells + 1)))) / cells, share = share)
 }
 

@@ -22,8 +22,7 @@
 #' @param null A number: the first less the second, under the null hypothesis. A margin gives a
 #'   test of non-inferiority.
 #' @param ... Must be empty.
-#' @param alternative A string: `"two.sided"`, `"less"` or `"greater"`. It speaks of the first less
-#'   the second. A one-sided test has a one-sided interval.
+#' @inheritParams auc_test
 #' @param conf.level `NULL` for the result's own level, or a number between 0 and 1.
 #' @return A data frame with a row a pair: the `measure`, `first`, `second`, their `difference`, its
 #'   `std.error`, `conf.low`, `conf.high` and `p.value`, and Holm's `p.holm` over the pairs of that

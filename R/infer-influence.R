@@ -76,7 +76,7 @@ check_squares <- function(tally) {
 
 # The rate of `events` among some rows. Both are logical, with a value for the positives at each of
 # the tally's scores, and then one for the negatives at each.
-rate_estimate <- function(tally, events, among, keys = NULL) {
+rate_estimate <- function(tally, events, among) {
   side <- list(seq_along(tally$positives), -seq_along(tally$positives))
   tally$among <- among
   tally[class_nouns] <- Map(function(weight, cells) weight * among[cells], tally[class_nouns], side)
@@ -85,7 +85,7 @@ rate_estimate <- function(tally, events, among, keys = NULL) {
   }
   weight <- c(tally$positives, tally$negatives)
   rate <- sum(weight[events]) / sum(weight)
-  tally_estimates(tally, rate, pooled = TRUE, kind = "rate", keys = keys, influence = events - rate)
+  tally_estimates(tally, rate, events - rate, pooled = TRUE, kind = "rate")
 }
 
 # The share of positives at each of a tally's scores. Pool its ties first, into strata or groups.

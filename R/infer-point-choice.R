@@ -6,8 +6,6 @@
 # noise is half of that optimism, which falls as n^(-2/3) (Kim and Pollard 1990).
 optimism_factor <- 2 / 2^(2 / 3)
 
-most_candidates <- 1000
-
 # NULL for thresholds that were given. `x` has the estimates of the points' rates.
 point_choice <- function(tally, points, x, conf.level) {
   if (!is.null(points$axis)) {
@@ -58,13 +56,13 @@ to_next_rows <- function(tally, cuts) {
 }
 
 # On a long curve, a grid over the cuts that are within 8 standard errors of the best.
-candidate_cuts <- function(tally, cut, factors) {
+candidate_cuts <- function(tally, cut, factors, most = 1000) {
   ties <- length(tally$score)
-  if (ties <= most_candidates) return(seq_len(ties))
+  if (ties <= most) return(seq_len(ties))
   rates <- tally_rates(tally)
   gain <- (factors[[1]] * rates$tpr - factors[[2]] * rates$fpr)[-1]
   near <- which(gain >= max(gain) - 4 * sqrt(sum(factors^2 / class_sums(tally)$effective)))
-  grid <- near[round(seq(1, length(near), length.out = most_candidates))]
+  grid <- near[round(seq(1, length(near), length.out = most))]
   sort(setdiff(c(grid, cut, ties), 0))
 }
 

@@ -71,30 +71,29 @@ operating_point <- function(roc, fpr = NULL, tpr = NULL, threshold = NULL, cost 
   rule <- list(fpr = given_fpr(fpr, specificity), tpr = tpr, threshold = threshold, cost = cost)
   if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
-  x <- list(curves = curves, prevalence = prevalence, finish = finish_points,
-            interval = check_choice(interval, rate_intervals, "interval"),
-            points = lapply(curves, function(curve) find_points(curve$tally, rule, prevalence)))
-  if (is.null(threshold)) hint_direction(tallies_in(curves))
-  finish_points(x, conf.level)
+  tallies <- tallies_in(curves)
+  asked <- list(curves = curves, prevalence = prevalence, about = heading_of(curves, tallies),
+                interval = check_choice(interval, rate_intervals, "interval"),
+                points = lapply(tallies, find_points, rule, prevalence))
+  if (is.null(threshold)) hint_direction(tallies)
+  finish_points(list(asked = asked), conf.level)
 }
 
 finish_points <- function(x, conf.level) {
-  curves <- x$curves
-  found <- lapply(seq_along(curves), function(k) {
-    describe_points(unclass(curves[[k]]$tally), x$points[[k]], x, conf.level)
-  })
-  table <- found[[1]]$table
-  if (!attr(curves, "single")) {
-    table <- stack_tables(lapply(found, `[[`, "table"), curve_keys(curves))
+  asked <- x$asked
+  curves <- tables <- asked$curves
+  for (k in seq_along(curves)) {
+    found <- describe_points(unclass(curves[[k]]$tally), asked$points[[k]], asked, conf.level)
+    tables[[k]] <- found$table
+    curves[[k]]["tally"] <- list(found$rates)
   }
-  table <- with_heading(table, about = heading_of(curves), class = "rocrank_points")
+  table <- if (attr(curves, "single")) tables[[1]] else stack_tables(tables, curve_keys(curves))
+  table <- with_heading(table, about = asked$about, class = "rocrank_points")
   if (is.null(conf.level)) return(table)
-  for (k in seq_along(curves)) curves[[k]]$tally <- found[[k]]$rates
-  rates <- estimate_curves(curves, identity, check = identity)
-  rates$place <- rep(seq_len(nrow(table)), each = length(rates$kind) / nrow(table))
-  rates[c("curves", "prevalence", "finish", "interval", "points")] <-
-    list(x$curves, x$prevalence, x$finish, x$interval, x$points)
-  with_estimates(table, rates, conf.level)
+  x <- estimate_curves(curves, identity, check = identity)
+  x$place <- rep(seq_len(nrow(table)), each = length(x$kind) / nrow(table))
+  x[c("asked", "finish", "interval")] <- list(asked, finish_points, asked$interval)
+  with_estimates(table, x, conf.level)
 }
 
 # The `cuts`, and what found them: a `threshold`, a `rate` on an `axis`, or the `slopes` of lines.

@@ -58,9 +58,10 @@ given_fpr <- function(fpr, specificity) {
 
 # The name of the one argument that is not NULL, or NULL.
 only_given <- function(...) {
-  given <- ...names()[!vapply(list(...), is.null, NA)]
+  given <- NULL
+  for (k in seq_len(...length())) if (!is.null(...elt(k))) given <- c(given, ...names()[k])
   if (length(given) > 1) abort("Give only one of ", listed(backticked(given)), ".")
-  if (length(given) == 1) given
+  given
 }
 
 # The classes swapped and the ranking reversed, which turns (fpr, tpr) into (1 - tpr, 1 - fpr).
@@ -83,7 +84,7 @@ run_sums <- function(values, ends) .Call(C_run_sums, list(values = values, ends 
 # The sums `above` and `below` each of some cuts. None is found by subtraction, so a light run
 # beside heavy ones keeps its precision.
 split_sums <- function(values, cuts) {
-  ends <- if (is.unsorted(cuts)) sort(cuts) else cuts
+  ends <- if (length(cuts) > 1) sort(cuts) else cuts
   runs <- run_sums(values, c(ends, length(values)))
   own <- match(cuts, ends)
   list(above = cumsum(runs)[own], below = cumsum(rev.default(runs))[length(runs) - own])
