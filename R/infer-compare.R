@@ -134,10 +134,8 @@ compare_pairs <- function(x, null, alternative, conf.level, families = families_
   pairs <- pair_spreads(x, first, second, covariance[cbind(first, second)])
   tails <- tails_of(conf.level, alternative)
   if (abs(null) >= pairs$width[1]) check_number(null, "null", -pairs$width[1], pairs$width[1], TRUE)
-  numbered <- NULL
-  if (any(pairs$related) && is.null(x$replicates) && all(lengths(x$units) > 0)) {
-    numbered <- numbered_units(x$units)
-  }
+  kept <- any(pairs$related) && is.null(x$replicates) && all(lengths(x$units) > 0)
+  numbered <- if (kept) numbered_units(x$units)
   methods <- pair_methods(x, pairs, numbered)
   found <- list(statistic = rep(NA_real_, length(first)))
   found$df <- found$conf.high <- found$conf.low <- found$statistic

@@ -22,19 +22,17 @@ estimate_tables <- c("keys", "by", "columns")
 as_estimates <- function(value, sums, kind = "area", range = unit_range, keys = NULL) {
   count <- length(value)
   kind <- rep_len(kind, count)
-  which <- match(kind, c("ratio", "real"), 3L)
-  value[is.na(value)] <- NA_real_
-  x <- c(sums[spread_fields], list(
-    estimate = value, centre = value, kind = kind, low = c(0, -Inf, range[1])[which],
-    chance = c(1, 0, range[2])[which], high = c(Inf, Inf, range[3])[which], sample = rep(1L, count),
-    frame = seq_len(count), equal_rows = rep(TRUE, count), units = vector("list", count),
-    keys = keys
-  ))
+  which <- 3L - (kind == "real") - 2L * (kind == "ratio")
+  low <- c(0, -Inf, range[1])[which]
+  high <- c(Inf, Inf, range[3])[which]
+  if (anyNA(value)) value[is.na(value)] <- NA_real_
   # Rounding leaves a trace where the variance is 0.
-  varies <- x$variance * x$size > 1e-28 * pmin.int(value^2 + (which == 3), (x$high - x$low)^2)
-  x$variance <- x$variance * varies
-  x$corrected <- x$corrected * varies
-  x
+  varies <- sums$variance * sums$size > 1e-28 * pmin.int(value^2 + (which == 3), (high - low)^2)
+  list(variance = sums$variance * varies, corrected = sums$corrected * varies, df = sums$df,
+       design_df = sums$design_df, size = sums$size, rows = sums$rows, estimate = value,
+       centre = value, kind = kind, low = low, chance = c(1, 0, range[2])[which], high = high,
+       sample = rep.int(1L, count), frame = seq_len(count), equal_rows = rep.int(TRUE, count),
+       units = vector("list", count), keys = keys)
 }
 
 some_estimates <- function(x, kept) {

@@ -68,20 +68,20 @@ describe_rows <- function(tally) {
 # run the other way, if only some do.
 format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
   rows <- about[["sample"]]$validation$rows %||% rows
-  counts <- format_count(rows)
-  adjusted <- !is.null(about[["sample"]]$adjustment %||% about[["extra"]]$adjust)
-  named <- about$classes != c("positive", "negative")
-  paste0(
-    counts[1], " positive", if (rows[1] != 1) "s", if (named[1]) sprintf(" (%s)", about$classes[1]),
-    " and ", counts[2], " negative", if (rows[2] != 1) "s",
-    if (named[2]) sprintf(" (%s)", about$classes[2]), if (weighted) ", weighted",
+  names <- sprintf(" (%s)", about$classes)
+  names[about$classes == c("positive", "negative")] <- ""
+  each <- sprintf("%s %s%s%s", format_count(rows), c("positive", "negative"),
+                  c("s", "")[1 + (rows == 1)], names)
+  paste(collapse = "", c(
+    each[1], " and ", each[2], if (weighted) ", weighted",
     if (any(about$direction == "lower")) "; lower scores mean positive",
-    if (!is.null(lower)) paste(" for", listed(lower)),
-    if (!is.null(censoring)) paste0("; ", format_censored(censoring)),
-    if (adjusted) "; adjusted for covariates",
-    if (about$dropped > 0) paste0("; ", counted(about$dropped, "row"),
-                                  " with missing values dropped")
-  )
+    if (!is.null(lower)) c(" for ", listed(lower)),
+    if (!is.null(censoring)) c("; ", format_censored(censoring)),
+    if (!is.null(about[["sample"]]$adjustment %||% about[["extra"]]$adjust)) {
+      "; adjusted for covariates"
+    },
+    if (about$dropped > 0) c("; ", counted(about$dropped, "row"), " with missing values dropped")
+  ))
 }
 
 #' @export

@@ -16,8 +16,11 @@
 #' A row censored by the horizon has no known class, and its weight passes to the rows that were
 #' followed for longer. With G the Kaplan-Meier curve of censoring, a row with an event at T weighs
 #' 1 / G(T-), and one followed past the horizon t weighs 1 / G(t). An event comes before a censoring
-#' of the same time. Where follow-up ends exactly at the horizon, the rows that reach it are
-#' controls.
+#' of the same time. Rows censored exactly at the horizon are controls if they outnumber those
+#' followed past it, as at a study's planned end.
+#'
+#' Times that differ only by rounding, such as exit age less entry age, are tied, as in survival.
+#' For that they keep only the decimals that give their mean 9 digits.
 #'
 #' This assumes that, within each group of `censoring_by`, censoring is independent of the score and
 #' of the event. Variances allow for the estimated G (Blanche and others 2013). The bootstrap, and a
