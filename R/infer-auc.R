@@ -168,11 +168,12 @@ read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
   if (missing(score) || !is_tallied(score)) {
     return(check_groups(score_input(score, label, ..., .extra = .extra, .horizons = .horizons)))
   }
+  if (inherits(score, "rocrank_cv") && !is.null(.extra$by)) {
+    check_no_rows(.extra$by$value(), "by", "Give that to ranker_cv() itself.",
+                  "A result of ranker_cv() takes no `by`")
+  }
   by <- with_context(if (!is.null(.extra$by)) .extra$by$value(),
                      "A tally or curve has no rows for `by`")
-  if (inherits(score, "rocrank_cv") && !is.null(by)) {
-    abort("A result of ranker_cv() takes no `by`. Give that to ranker_cv() itself.")
-  }
   curves <- read_curves(score, label, ..., .extra = .extra[names(.extra) != "by"])
   check_compared(length(curves))
   if (length(curves) > 1 || !is.null(by)) {

@@ -132,6 +132,8 @@ draw_concordances <- function(input, x, B) {
 }
 
 format_outcome_rows <- function(input) {
+  given <- input[["validation"]]$given
+  if (!is.null(given)) input[c("counts", names(given))] <- c(list(NULL), given)
   events <- if (is.list(input$outcome)) input$outcome$status == 1L
   if (!is.null(input[["horizon"]])) events <- events & input$outcome$time <= input$horizon
   paste0(format_count(sum(input$counts %||% input$rows)),

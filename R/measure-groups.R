@@ -92,8 +92,8 @@ split_input <- function(input, code) {
   })
 }
 
-check_no_rows <- function(argument, name, remedy = "Give the scores and labels.") {
-  fault <- paste0("A tally or curve has no rows for `", name, "`")
+check_no_rows <- function(argument, name, remedy = "Give the scores and labels.",
+                          fault = paste0("A tally or curve has no rows for `", name, "`")) {
   if (!is.null(with_context(argument, fault))) abort(fault, ". ", remedy)
 }
 

@@ -67,7 +67,9 @@ describe_rows <- function(tally) {
 # `about` has the `classes`, the `direction` and the rows `dropped`. `lower` names the scores that
 # run the other way, if only some do.
 format_rows <- function(rows, about, weighted, censoring, lower = NULL) {
-  rows <- about[["sample"]]$validation$rows %||% rows
+  validation <- about[["sample"]]$validation
+  if (!is.null(validation)) rows <- validation$rows
+  if (!is.null(validation$censored)) censoring$censored_rows <- validation$censored
   names <- sprintf(" (%s)", about$classes)
   names[about$classes == c("positive", "negative")] <- ""
   each <- sprintf("%s %s%s%s", format_count(rows), c("positive", "negative"),

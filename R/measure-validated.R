@@ -1,8 +1,8 @@
 # The held-out rows of a ranker_cv() result, as the input of any measure. Repeats are stacked, and a
-# row's copies form a cluster. The input's `validation` has the number of `repeats`, each
-# class's own `rows`, the factor by which variances are raised for the `instability` of the fits
-# with its `probe`, and after a bootstrap its `optimism`: all the `rows`, and each of the
-# `samples`, with their `copies` and their scores `x`.
+# row's copies form a cluster. The input's `validation` has:
+# * repeats; and for printouts each class's own `rows`, those `censored`, and all as `given`.
+# * instability, the factor by which variances are raised for the fits, and its `probe`.
+# * optimism, after a bootstrap: all the `rows`, and the `samples`, with `copies` and scores `x`.
 
 # `type` is "score" or "prob". Times to an event become classes, unless they are to stay `timed`.
 validated_input <- function(cv, type = "score", timed = FALSE) {

@@ -37,7 +37,9 @@ new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
   ))
   if (!is.null(optimism)) optimism$rows$extra[c("cluster", "unit", "index", "by")] <- NULL
   held[c("tracked", "single", "validation")] <- list(TRUE, TRUE, list(
-    repeats = length(parts), instability = instability(probe), probe = probe, optimism = optimism
+    repeats = length(parts), instability = instability(probe), probe = probe, optimism = optimism,
+    given = input[intersect(c("rows", "counts", "outcome"), names(input))],
+    censored = as_classes(input)$censoring$censored_rows
   ))
   rows <- validated_input(list(held_out = held))
   cv <- list(auc = NA_real_, folds = NULL, scores = rows$x, label = is_positive(rows),

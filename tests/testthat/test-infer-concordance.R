@@ -114,3 +114,11 @@ test_that("the paired test holds its level on censored times", {
     concordance_test(d$scores, new_surv(d$time, d$status == 1))$p.value
   })
 })
+
+test_that("a validation's printouts count each row once, however often it was held out", {
+  d <- tied_times(120, 2)
+  cv <- ranker_cv(ranker_linear, new_surv(time, event) ~ x + z, d, horizon = 1, repeats = 3)
+  line <- function(test, ...) gsub(".*rows: *|; [0-9]+ (cluster|block)s", "", test(...)$data.name)
+  expect_equal(line(auc_test, cv), line(auc_test, new_surv(time, event) ~ x, d, horizon = 1))
+  expect_equal(line(concordance_test, cv), line(concordance_test, new_surv(time, event) ~ x, d))
+})
