@@ -13,19 +13,22 @@ refuse_named <- function(values, wrong, name, ...) {
   if (any(wrong)) abort("`", name, "` names ", listed(backticked(names(values)[wrong])), ...)
 }
 
-# For each column of the encoder, NULL or its special codes: ascending encoded numbers, or for a
-# category the integer codes of levels. A level that the training rows lack is left out.
-check_special <- function(special, input) {
-  encoder <- input$encoder
-  codes <- vector("list", length(encoder$names))
-  if (is.null(special) || (is.list(special) && length(special) == 0)) return(codes)
-  if (!is.list(special) || is.null(names(special))) {
-    abort("`special` must be a named list of codes, such as list(income = c(-1, -2)), not ",
-          describe(special), ".")
+# For each column of the encoder, NULL or what `read(values, column, type, levels)` makes of its
+# element of a named list.
+by_predictor <- function(given, encoder, name, example, read) {
+  found <- vector("list", length(encoder$names))
+  if (is.null(given) || (is.list(given) && length(given) == 0)) return(found)
+  if (!is.list(given) || is.null(names(given))) {
+    abort("`", name, "` must be a named list, such as ", example, ", not ", describe(given), ".")
   }
-  at <- named_places(special, encoder, "special")
-  replace(codes, at, Map(special_codes, special, names(special), encoder$types[at],
-                         encoder$levels[at]))
+  at <- named_places(given, encoder, name)
+  replace(found, at, Map(read, given, names(given), encoder$types[at], encoder$levels[at]))
+}
+
+# Special codes are ascending encoded numbers, or for a category the integer codes of levels. A
+# level that the training rows lack is left out.
+check_special <- function(special, input) {
+  by_predictor(special, input$encoder, "special", "list(income = c(-1, -2))", special_codes)
 }
 
 special_codes <- function(values, name, type, levels) {

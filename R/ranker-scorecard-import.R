@@ -145,8 +145,7 @@ read_card_table <- function(table) {
     replace(cells, cells %in% c("", if (name != "column") "NA"), NA)
   }
   if (!any(c("lower", "upper", "values") %in% names(table))) {
-    table[c("lower", "upper", "values")] <- worded_bins(lapply(c(column = "column", bin = "bin"),
-                                                               text), dec)
+    table[c("lower", "upper", "values")] <- worded_bins(text("column"), trimws(text("bin")), dec)
   }
   is_day <- function(name) grepl("^\\d{4}-\\d\\d-\\d\\d$", text(name))
   number <- function(name) {
@@ -184,9 +183,10 @@ read_card_table <- function(table) {
 
 # The `lower`, `upper` and `values` that each `bin` spells out, as text. Words that look like any
 # other kind of range are refused, since no number would match them as a category.
-worded_bins <- function(table, dec) {
+worded_bins <- function(column, bin, dec) {
+  table <- list(column = column, bin = bin)
   words <- gsub('\\"', '""', bin_labels(table), fixed = TRUE)
-  listing <- grepl("^ (is|in) ", substring(table$bin, nchar(table$column) + 1))
+  listing <- grepl("^ (is|in) ", substring(bin, nchar(column) + 1))
   limit <- "([-+]?(?:inf|[0-9.]+(?:e[-+]?\\d+)?)|\\d{4}-\\d\\d-\\d\\d)"
   forms <- gsub("X", limit, fixed = TRUE, c("()< *X", ">= *X()", "X to < *X",
                                             "(?:\\[|\\((?=-inf))X[,;] *X\\)"))

@@ -96,7 +96,7 @@ scorecard_settings <- function(input, max_bins = 8, monotone = NULL, special = N
   c(card_settings(max_bins, scaling, min_share), list(
     phi = stored_phi(phi),
     monotone = check_trends(monotone, encoder), special = check_special(special, input),
-    breaks = check_card_breaks(breaks, encoder),
+    breaks = by_predictor(breaks, encoder, "breaks", "list(age = c(25, 40))", fixed_bins),
     keep = named_places(setNames(nm = unique(keep)), encoder, "keep"),
     reasons = replace(rep(NA_character_, length(encoder$names)),
                       named_places(reasons, encoder, "reasons"), as_utf8(as.character(reasons)))
@@ -155,24 +155,9 @@ check_trends <- function(monotone, encoder) {
   ifelse(encoder$names %in% names(given), signs, automatic_trend * (encoder$types != "category"))
 }
 
-# For each column of the encoder: NULL, its cuts, or the group of each of its levels.
-check_card_breaks <- function(breaks, encoder) {
-  fixed <- vector("list", length(encoder$names))
-  if (is.null(breaks) || (is.list(breaks) && length(breaks) == 0)) return(fixed)
-  if (!is.list(breaks) || is.null(names(breaks))) {
-    abort("`breaks` must be a named list, such as list(age = c(25, 40)), not ", describe(breaks),
-          ".")
-  }
-  at <- named_places(breaks, encoder, "breaks")
-  column_breaks <- function(values, name, type, levels) {
-    if (type == "category") return(fixed_groups(values, name, levels))
-    fixed_cuts(values, name, type, levels)
-  }
-  replace(fixed, at, Map(column_breaks, breaks, names(breaks), encoder$types[at],
-                         encoder$levels[at]))
-}
-
-fixed_cuts <- function(values, name, type, levels) {
+# A column's cuts, or the group of each of its levels.
+fixed_bins <- function(values, name, type, levels) {
+  if (type == "category") return(fixed_groups(values, name, levels))
   cuts <- if (is.atomic(values) && !is.null(values)) {
     tryCatch(encode_column(values, name, type, levels), rocrank_error = function(e) NULL)
   }
