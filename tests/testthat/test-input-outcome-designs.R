@@ -21,7 +21,7 @@ test_that("a stratum's risk is the mean of those in its groups of censoring_by",
   expect_equal(strata_table(strata)$rate, expected)
   table <- strata_table(strata, rows, censoring_by = site)
   expect_equal(table$rate, expected)
-  curves <- attr(table, "estimates")$about$parts[[1]]$curves
+  curves <- strata$strata$risks$curves
   shown <- curves$time <= 1
   expect_equal(rev(c(tapply(curves$risk[shown], curves$stratum[shown], max))), expected,
                ignore_attr = TRUE, tolerance = 0.02)
