@@ -147,8 +147,8 @@ db_tallies <- function(groups, source, positive, direction, binned) {
 
 groups_tally <- function(input, groups, dropped, binned) {
   input$dropped <- dropped
-  tally <- tally_rows(input, blocks = TRUE)
-  by_score <- function(x) block_sums(as.double(x), tally$block)
+  tally <- tally_rows(input, placed = TRUE)
+  by_score <- function(x) sum_by_code(x, tally$place)
   if (!is.null(groups[["w"]])) {
     check_weights(groups$w / groups$n, "weights", whole = FALSE)
     by_class <- function(x) {

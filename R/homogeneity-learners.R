@@ -39,8 +39,8 @@ one_family <- function(model, p) {
 
 # Each row's share of W, less the mean share.
 centred_row_scores <- function(score, phi) {
-  tally <- tally_scores(score, logical(length(score)), blocks = TRUE)
-  scores <- block_scores(tally, phi)[tally$block]
+  tally <- tally_scores(score, logical(length(score)), placed = TRUE)
+  scores <- tie_scores(tally, phi)[tally$place]
   scores - mean(scores)
 }
 

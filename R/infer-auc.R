@@ -328,8 +328,8 @@ plain_estimates <- function(rows, summary = FALSE) {
 # A row weighs as much as its pairs do, so one with no rival in its block has no say.
 blocked_estimate <- function(rows) {
   design <- design_of(rows, classes = 2L)
-  tally <- tally_rows(rows, blocks = TRUE)
-  pairs <- block_pairs(rows, tally$block)
+  tally <- tally_rows(rows, placed = TRUE)
+  pairs <- block_pairs(rows, tally$place)
   if (is.na(pairs$auc) && is.null(rows$extra[["by"]])) abort_no_pairs()
   design$weights <- pairs$weights
   design$held <- pair_rows_held(rows$extra$block, design$cluster)

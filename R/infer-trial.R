@@ -13,7 +13,7 @@ koch_estimate <- function(rows) {
   covariates <- covariate_matrix(rows$extra$adjust)
   rows$extra$adjust <- NULL
   block <- rows$extra$block <- rows$extra[["block"]] %||% rep(1L, rows$rows)
-  pairs <- block_pairs(rows, tally_rows(rows, blocks = TRUE)$block)
+  pairs <- block_pairs(rows, tally_rows(rows, placed = TRUE)$place)
   design <- replace(design_of(rows, classes = 2L), "weights", list(pairs$weights))
   held <- pair_rows_held(block, design$cluster)
   mass <- case_weights(design)

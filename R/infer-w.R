@@ -27,7 +27,7 @@ w_influence <- function(tally, phi) {
   rows <- sum(positive_rows(tally), negative_rows(tally))
   # Ties end half a rank beyond their rows, which keeps an unbounded phi finite.
   edges <- phi$f(pmin(rev(cumsum(c(0, rev(width)))) * rows + 0.5, rows + 0.5) / (rows + 1))
-  scores <- block_scores(tally, phi)
+  scores <- tie_scores(tally, phi)
   density <- ifelse(width > 0, positives / width, 0)
   psi <- cumsum(-density * diff(edges)) - density * (scores - edges[-1])
   centred <- function(values, shares) values - sum(shares * values)

@@ -18,7 +18,7 @@ covariate_matrix <- function(columns) {
 # in uncorrelated directions and in standard errors; and for each direction, the rows whose places
 # it would take if the fit were two standard errors `higher` or `lower`. The fit draws the
 # negatives' residuals in and spreads the positives', and `true` has their places without that.
-adjusted_tally <- function(input, j, blocks) {
+adjusted_tally <- function(input, j, placed) {
   input <- complete_score(input, j)
   if (!score_type(input$x) %in% c("double", "integer", "logical") || !all(is.finite(input$x))) {
     abort("`adjust` needs scores that are finite numbers. For others, compare within a `block`.")
@@ -29,7 +29,7 @@ adjusted_tally <- function(input, j, blocks) {
   x <- cbind(1, covariate_matrix(input$extra$adjust))
   input$extra$adjust <- NULL
   negative <- !is_positive(input)
-  if (all(negative) || !any(negative)) return(tally_rows(input, 1, blocks))
+  if (all(negative) || !any(negative)) return(tally_rows(input, 1, placed))
   weight <- negative * (input$weights %||% 1)
   counts <- input$counts %||% 1
   fit <- lm.wfit(x, as.double(input$x), weight * counts)
@@ -56,7 +56,7 @@ adjusted_tally <- function(input, j, blocks) {
   leverage <- min((fit$rank - 1) * sum(weight^2 * counts) / sum(weight * counts)^2, 0.5)
   spread <- sqrt(1 + ifelse(negative, -leverage, leverage))
   centres <- weighted.mean(input$x, (case_weights(input) %||% 1) * !negative) * !negative
-  tally <- tally_rows(replace(input, "tracked", TRUE), 1, blocks)
+  tally <- tally_rows(replace(input, "tracked", TRUE), 1, placed)
   tally$sample$adjustment <- list(influence = pull %*% directions / errors, higher = moved(2),
                                   lower = moved(-2),
                                   true = places(centres + (input$x - centres) / spread))

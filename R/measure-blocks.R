@@ -38,7 +38,7 @@ abort_no_pairs <- function() {
 auc_in_blocks <- function(input, ties) {
   found <- each_score(input, function(input, j, name) {
     rows <- complete_score(input, j)
-    place <- check_both_classes(tally_rows(rows, blocks = TRUE), name)$block
+    place <- check_both_classes(tally_rows(rows, placed = TRUE), name)$place
     list(auc = block_pairs(rows, place, ties)$auc, dropped = rows$dropped)
   })
   each_number(found, function(one) if (is.na(one$auc)) abort_no_pairs() else one$auc)

@@ -5,9 +5,9 @@
 cuts_at_threshold <- function(tally, threshold) {
   both <- c(unclass(tally$score), unclass(threshold))
   if (tally$type == "integer64") class(both) <- "integer64"
-  ranked <- tally_scores(both, logical(length(both)), blocks = TRUE, direction = tally$direction)
+  ranked <- tally_scores(both, logical(length(both)), placed = TRUE, direction = tally$direction)
   known <- seq_along(tally$score)
-  findInterval(ranked$block[-known], ranked$block[known])
+  findInterval(ranked$place[-known], ranked$place[known])
 }
 
 # The threshold of each cut, in the score's own type. That of the cut 0 is missing.

@@ -49,7 +49,7 @@ optimal_roc <- function(eta, ...) {
 auc_deficit <- function(score, eta, ...) {
   if (missing(score)) abort("`score` is missing. Give the scores, or a formula eta ~ score.")
   input <- eta_input(score, eta, ...)
-  tally <- eta_tally(input, input$x, input$direction, blocks = TRUE)
+  tally <- eta_tally(input, input$x, input$direction, placed = TRUE)
   best <- tally_auc(eta_tally(input, input$eta, "higher"))
   areas <- c(auc = tally_auc(tally), strict_auc = tally_auc(tally, "strict"))
   cells <- deficit_cells(tally, input$eta, input$mass)
@@ -91,14 +91,14 @@ eta_input <- function(score, eta, ..., .missing = missing_scores) {
 }
 
 # The tally in which each row is part positive and part negative.
-eta_tally <- function(input, score, direction, blocks = FALSE) {
-  places <- tally_scores(score, logical(length(score)), threads = input$threads, blocks = TRUE,
+eta_tally <- function(input, score, direction, placed = FALSE) {
+  places <- tally_scores(score, logical(length(score)), threads = input$threads, placed = TRUE,
                          direction = direction)
-  places$positives <- sum_by_code(input$mass * input$eta, places$block)
-  places$negatives <- sum_by_code(input$mass * (1 - input$eta), places$block)
+  places$positives <- sum_by_code(input$mass * input$eta, places$place)
+  places$negatives <- sum_by_code(input$mass * (1 - input$eta), places$place)
   places$classes <- c(positive = "positive", negative = "negative")
   places$dropped <- input$dropped
-  if (!blocks) places$block <- NULL
+  if (!placed) places$place <- NULL
   places
 }
 
@@ -111,8 +111,8 @@ deficit_cells <- function(tally, eta, mass) {
   scale <- 4 * sum(positives) * sum(negatives)
   below_less_above <- function(x) sum(x) - 2 * cumsum(x) + x
   signed <- positives * below_less_above(size) - size * below_less_above(positives)
-  apart <- sum_by_code(mass * eta_distances(eta, mass, integer(length(eta))), tally$block)
-  within <- sum_by_code(mass * eta_distances(eta, mass, tally$block), tally$block) / scale
+  apart <- sum_by_code(mass * eta_distances(eta, mass, integer(length(eta))), tally$place)
+  within <- sum_by_code(mass * eta_distances(eta, mass, tally$place), tally$place) / scale
   misordered <- (apart - signed) / scale - within
   misordered[misordered < 1e-13 * apart / scale] <- 0
   lost <- misordered + within

@@ -50,7 +50,7 @@ batch_classes <- function() {
 }
 
 without_rows <- function(tally) {
-  tally[c("block", "sample")] <- NULL
+  tally[c("place", "sample")] <- NULL
   tally
 }
 
@@ -127,22 +127,22 @@ new_tally <- function(sums, like, direction, classes, dropped = 0) {
                  dropped = as.double(dropped)), "rocrank_tally")
 }
 
-# The tally of column j of an input. With `blocks`, its element `block` has each row's place in it.
+# The tally of column j of an input. With `placed`, its element `place` has each row's place in it.
 # Rows that are not independent, or are `tracked` to pair two scores, stay with it as its `sample`.
-tally_rows <- function(input, j = 1, blocks = FALSE) {
-  if (!is.null(input$extra[["adjust"]])) return(adjusted_tally(input, j, blocks))
+tally_rows <- function(input, j = 1, placed = FALSE) {
+  if (!is.null(input$extra[["adjust"]])) return(adjusted_tally(input, j, placed))
   score <- score_column(input, j)
   direction <- score_direction(input, j)
   sums <- .Call(C_tally, list(
     score = score, bits = input$bits, weights = input$weights, counts = input$counts,
-    lower = direction == "lower", blocks = blocks || has_design(input), threads = input$threads
+    lower = direction == "lower", placed = placed || has_design(input), threads = input$threads
   ))
-  if (is.null(sums)) return(tally_rows(complete_column(input, j), 1, blocks))
+  if (is.null(sums)) return(tally_rows(complete_column(input, j), 1, placed))
   tally <- new_tally(sums, score, direction, input$classes, input$dropped)
-  if (blocks) tally$block <- sums$block
+  if (placed) tally$place <- sums$place
   if (has_design(input)) {
     kept <- c("rows", "bits", "weights", "counts", "extra", "censoring", "tracked", "validation")
-    tally$sample <- c(input[names(input) %in% kept], list(place = sums$block))
+    tally$sample <- c(input[names(input) %in% kept], list(place = sums$place))
   }
   tally
 }
@@ -155,18 +155,16 @@ has_design <- function(input) {
 
 # For scores that the package made itself: `positive` is logical, and nothing is missing.
 tally_scores <- function(score, positive, weights = NULL, counts = NULL, threads = 1L,
-                         blocks = FALSE, direction = "higher") {
+                         placed = FALSE, direction = "higher") {
   input <- list(x = score, bits = pack_bits(positive), rows = length(score), weights = weights,
                 counts = counts, direction = direction, threads = threads, na.rm = FALSE,
                 classes = c(positive = "TRUE", negative = "FALSE"), dropped = 0)
-  tally_rows(input, blocks = blocks)
+  tally_rows(input, placed = placed)
 }
 
 # Sums each of `columns` over the distinct scores, from the top down.
 sum_by_score <- function(score, columns, direction) {
-  places <- tally_scores(score, logical(length(score)), blocks = TRUE, direction = direction)
-  sums <- lapply(columns, sum_by_code, places$block)
+  places <- tally_scores(score, logical(length(score)), placed = TRUE, direction = direction)
+  sums <- lapply(columns, sum_by_code, places$place)
   c(list(score = as.vector(unclass(places$score))), sums)
 }
-
-block_sums <- function(x, block) c(rowsum(x, block))

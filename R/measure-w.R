@@ -27,13 +27,13 @@ empirical_w <- function(score, label, phi = phi_mww(), ties = c("average", "midr
   each_number(tallies_of(score, label, ...), function(tally) tally_w(tally, phi, ties, scale))
 }
 
-# What each row of a tie block adds to W.
-block_scores <- function(tally, phi, ties = "average") {
+# What each row of a tie adds to W.
+tie_scores <- function(tally, phi, ties = "average") {
   .Call(C_tie_scores, list(tally = tally, phi = phi, ties = ties))
 }
 
 tally_w <- function(tally, phi, ties = "average", scale = "mean") {
-  total <- sum(tally$positives * block_scores(tally, phi, ties))
+  total <- sum(tally$positives * tie_scores(tally, phi, ties))
   if (scale == "mean") return(total / sum(tally$positives))
   total * rows_per_weight(tally)
 }

@@ -46,7 +46,7 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
   if (!is.null(conf.level)) conf.level <- check_conf_level(conf.level)
   extra <- c(list(gain = deferred(gain), loss = deferred(loss)), deferred_all(against, by, cluster))
   input <- strategy_input(score, label, ..., .extra = extra, .limits = !is.null(conf.level))
-  tally <- tally_rows(input, blocks = TRUE)
+  tally <- tally_rows(input, placed = TRUE)
   hint_direction(list(tally), "score")
   declined <- c(0L, seq_along(tally$score))
   if (!is.null(threshold)) {
@@ -59,7 +59,7 @@ strategy_table <- function(score, label, gain = NULL, loss = NULL, against = NUL
   threshold <- threshold %||% take(tally$score, replace(declined, 1, NA))
   count <- length(declined)
   # From here on, a row's score is the number of thresholds at which it is approved.
-  input$x <- findInterval(tally$block - 1, declined)
+  input$x <- findInterval(tally$place - 1, declined)
   input$extra$against <- against_steps(input, count, against_threshold)
   groups <- if (!is.null(input$extra[["by"]])) group_codes(input$extra$by, "by", sorted = TRUE)
   parts <- if (is.null(groups)) list(input) else split_input(input, groups$code)
@@ -147,11 +147,11 @@ against_steps <- function(input, count, threshold) {
   hint_direction(list(other), "against", "It must run the same way as `score`: negate it.")
   if (!is.null(threshold)) {
     name <- "against_threshold"
-    return(count * (other$block > declined_scores(other, check_number(threshold, name), name)))
+    return(count * (other$place > declined_scores(other, check_number(threshold, name), name)))
   }
   weight <- other$positives + other$negatives
   declined <- sum(weight) - approved_sums(input$x, case_weights(input), count)
-  findInterval(cumsum(weight) - weight / 2, declined - 1e-12 * sum(weight))[other$block]
+  findInterval(cumsum(weight) - weight / 2, declined - 1e-12 * sum(weight))[other$place]
 }
 
 # The sum of `x` over the rows that are approved at each threshold.

@@ -49,16 +49,16 @@ SEXP bind_swept_auc(struct job *job, SEXP request) {
 SEXP bind_tally(struct job *job, SEXP request) {
   const struct labelled_scores input = labelled_scores_of(request);
   const struct scores scores = input.scores;
-  const bool blocks = field_flag(request, "blocks");
-  if (blocks && scores.size > INT_MAX)
+  const bool placed = field_flag(request, "placed");
+  if (placed && scores.size > INT_MAX)
     fail("This takes at most %d rows. Use a sample of the rows.", INT_MAX);
 
   SEXP result = PROTECT(
-      new_result((const char *[]){"score", "positives", "negatives", "weighted", "block", ""}));
+      new_result((const char *[]){"score", "positives", "negatives", "weighted", "place", ""}));
   struct tally_maker maker = {result, scores.type == SCORE_INT32 ? INTSXP : REALSXP,
                               input.weights != NULL};
-  int *block = blocks ? add_ints(result, PLACE, scores.size) : NULL;
-  const bool complete = tabulate(job, &input, allocate_tally, &maker, block);
+  int *place = placed ? add_ints(result, PLACE, scores.size) : NULL;
+  const bool complete = tabulate(job, &input, allocate_tally, &maker, place);
   UNPROTECT(1);
   return complete ? result : R_NilValue;
 }

@@ -23,9 +23,9 @@ test_that("each row is told its place in the tally", {
   set.seed(2)
   for (shape in score_shapes) {
     score <- shape(20000)
-    tally <- tally_scores(score, runif(20000) < 0.3, blocks = TRUE, threads = 2L)
+    tally <- tally_scores(score, runif(20000) < 0.3, placed = TRUE, threads = 2L)
     expect_identical(tally$score, sort(unique(score), decreasing = TRUE))
-    expect_identical(tally$score[tally$block], score)
+    expect_identical(tally$score[tally$place], score)
   }
 })
 

@@ -68,7 +68,7 @@ test_that("a huge tie is integrated to the sum of its ranks", {
   block <- rep(3:1, rev(tally$positives + tally$negatives))
   for (phi in every_phi) {
     exact <- tapply(phi$f(seq_along(block) / (length(block) + 1)), block, mean)
-    expect_equal(block_scores(tally, phi), as.vector(exact),
+    expect_equal(tie_scores(tally, phi), as.vector(exact),
                  tolerance = if (phi$name == "custom") 1e-7 else 1e-11)
   }
   constant <- as_rank_tally(0, 1e14, 1e14)
