@@ -101,7 +101,7 @@ monotone_signs <- function(text) {
   if (text == "auto") return(text)
   signs <- column_values(text, "--monotone", "income=-1,age=1")
   if (any(lengths(signs) != 1) || !all(signs %in% c("1", "+1", "-1"))) {
-    abort("--monotone takes 1 or -1 a column, as in income=-1,age=1, not ", quoted(text), ".")
+    abort("--monotone takes 1 or -1 per column, as in income=-1,age=1, not ", quoted(text), ".")
   }
   vapply(signs, as.double, 0)
 }

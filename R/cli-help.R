@@ -16,7 +16,7 @@ cli_flags <- list(
   plot = c("FILE", "draw the ROC curves in a .png, .pdf or .svg file"),
   ranker = c("NAME", "the learner: boost (default), tree, linear, histogram or scorecard"),
   monotone = c("COL=SIGN,...", "1: the score only rises with the column; -1: only falls; or auto"),
-  special = c("COL=CODE,...", "codes that are no amounts, as in income=-1,-2,age=999"),
+  special = c("COL=CODE,...", "codes that are not amounts, as in income=-1,-2,age=999"),
   leaves = c("N", "the most leaves in a tree"),
   rounds = c("N", "the rounds of boosting (default: chosen on held-out rows)"),
   out = c("FILE", "the file to write"),

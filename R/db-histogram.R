@@ -6,9 +6,9 @@
 #' @inheritParams db_tally
 #' @param formula A formula `label ~ predictors` on the table's columns, with the terms that
 #'   [as_sql()] translates. Text is a category.
-#' @param breaks The cuts of every numeric predictor: a list of vectors named by predictor, or one
-#'   vector for all. An interval includes its lower cut.
-#' @param shrink As in [ranker_histogram()].
+#' @param breaks The cuts of every numeric predictor: a list of numeric vectors named by predictor,
+#'   or one vector for all. An interval includes its lower cut.
+#' @param shrink `NULL`, or a number: as in [ranker_histogram()].
 #' @param counts `NULL`, or a string that names a column of whole numbers: a row stands for that
 #'   many.
 #' @param positive,na.rm As in [rocrank-arguments].

@@ -7,7 +7,7 @@
 #'
 #' @param fit A model from any learner, or from [ranker_strata()].
 #' @param type A string: `"score"`, `"prob"`, or `"stratum"` for the stratum's number or name. A
-#'   scorecard also has `"points"`, with one `CASE` a column, `"column_points"` and `"reasons"`.
+#'   scorecard also has `"points"`, with one `CASE` per column, `"column_points"` and `"reasons"`.
 #' @param dialect A string that names the engine, or a DBI connection or pool. `"ansi"` is for other
 #'   engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
 #'   the engine to convert and compare text. It is a syntax error in MySQL, MariaDB and Spark,
@@ -41,7 +41,7 @@
 #' `invoke(spark_session(con), "sql", query)`. sparklyr 1.9 also counts a time's milliseconds twice
 #' when it brings rows to R. The SQL reads the time that is stored.
 #' @section Size:
-#' The expression grows with the model, by about 100 bytes a split. Above 0.5 MB, as for most
+#' The expression grows with the model, by about 100 bytes per split. Above 0.5 MB, as for most
 #' boosted models, there is a warning: use [db_predict()]. In PostgreSQL, run `SET jit = off` before
 #' a long expression, since compiling it costs much time and memory.
 #' @seealso [db_predict()] to score a table, and [db_tally()] to measure the scores where they are.

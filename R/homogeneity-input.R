@@ -197,7 +197,7 @@ matched_tables <- function(x, y) {
 
 # A value for each pooled row, from a list of two vectors or from one vector.
 pooled_argument <- function(value, name, sizes) {
-  if (is_string(value)) abort("`", name, "` names `", value, "`, which is no column.")
+  if (is_string(value)) abort("`", name, "` names `", value, "`, but there is no such column.")
   if (is.list(value) && identical(unname(lengths(value)), sizes)) {
     value <- joined_columns(setNames(value, c("x", "y")), name)
   }

@@ -10,9 +10,9 @@
 #' `vignette("homogeneity")` has a worked example.
 #'
 #' @section Rankers:
-#' `"auto"` learns up to 26 cheap rankers on all rows, and again under each permutation, so the
-#' p-value allows for the whole search. Naming the right family gains power, and naming the wrong
-#' one loses most of it.
+#' `"auto"` learns up to 26 cheap rankers (scoring rules) on all rows, and again under each
+#' permutation, so the p-value allows for the whole search. Naming the right family gains power, and
+#' naming the wrong one loses most of it.
 #'
 #' | Family | Sees |
 #' |---|---|
@@ -30,7 +30,7 @@
 #'
 #' @section Rows that are not independent:
 #' * Where chance cannot explain them, copies of a row count as one; and rows found in both of two
-#'   samples are set aside, unless there are blocks or weights. `cluster` or `counts` keeps all.
+#'   samples are set aside, unless there are blocks or weights. `cluster` or `counts` stops both.
 #' * Time series (`ts` or `zoo`) are permuted in runs, whose length comes from their
 #'   autocorrelation. The level is then approximate, as it is with `adjust` and `weights`. It is
 #'   exact otherwise.
@@ -38,12 +38,12 @@
 #' @param x,y The two samples: vectors, matrices (sparse ones too) or data frames, with columns
 #'   matched by name. Or a formula `sample ~ columns` and its data frame, for up to 100 samples.
 #'   Or a `dist` of all rows and each row's sample, matched by name, also as `distances ~ sample`.
-#' @param ranker `"auto"`, the names of families, the name of a learner, or a function.
+#' @param ranker `"auto"`, strings that name families or a learner, or a function: see Rankers.
 #' @param phi `NULL`, or a `rocrank_phi` by which to measure the held-out half: see [phi].
 #' @param method A string. `"split"` learns once, on half of the rows. `"permutation"` learns again
 #'   under each permutation, which is slow for a learner or with `phi`.
-#' @param B `NULL`, to draw permutations until the verdict at `alpha` is safe; or a whole number of
-#'   them. The least p-value is `1 / (B + 1)`.
+#' @param B `NULL`, to draw permutations until the verdict at `alpha` is settled; or a whole number
+#'   of them. The least p-value is `1 / (B + 1)`.
 #' @param cluster,block `NULL`, or each row's subject or block: a column, a list of two vectors, or
 #'   one vector for the rows of `x` and then `y`. A cluster is permuted whole, or compared with
 #'   itself if it has rows in several samples. Rows are compared only inside their block.
@@ -60,13 +60,16 @@
 #' * `estimate`, `conf.int`, `roc`: the cross-validated AUC and curve of the best `ranker`. Of three
 #'   samples or more, `estimate` is the mean of each one's against the rest.
 #' * `effect`: the greatest of 0, `estimate` - 1/2 and the effects of the columns that differ.
-#' * `columns`: a data frame with each `column`'s `effect` (how far its own AUC lies from 1/2), its
-#'   `difference` in words, its `p.value`, `p.adjusted` (Westfall and Young) and `q.value`
-#'   (Benjamini and Hochberg), and the `partners` with which it goes differently (`p.dependence`).
-#' * `links`: those pairs of columns, with their correlation in each sample.
+#' * `columns`: a data frame with each `column`'s `effect` (how far its own AUC lies from 1/2), the
+#'   first sample's `difference` in words, such as `"higher"` or `"wider"`, its `p.value`,
+#'   `p.adjusted` (Westfall and Young) and `q.value` (Benjamini and Hochberg), and the `partners`
+#'   whose relation to it differs between the samples (`p.dependence`).
+#' * `links`: each such `column` and `partner`, with their correlation in the `first` and `second`
+#'   sample, and `p.adjusted`.
 #' * `region`: if the samples differ, the `rule` of a box that holds much of the difference, the
 #'   `sample` that is denser there, and the samples' `shares` of rows in it. It may be `NULL`.
-#' * `families`: each family's own p-value. `rows`: the ten most telling rows of each sample.
+#' * `families`: each `family`'s own `p.value`, `share` of the evidence and best `ranker`. `rows`:
+#'   the ten most telling rows of each `sample`, with their `row` number and `score`.
 #' * `groups`, `pairs`: of three samples or more, each one against the rest, and each pair.
 #' * `sizes`, `shared`, `copies`: the rows compared, found in both samples, and counted as one.
 #' @seealso [drift_report()]; [w_test()] for a single score; [rocrank-limits].

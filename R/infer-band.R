@@ -21,7 +21,7 @@
 #'   positive rate. By default they run from 0 to 1 in steps of 0.001.
 #' @param tpr Numbers from 0 to 1, in place of `fpr`: the true positive rates at which to give
 #'   limits for the false positive rate.
-#' @param specificity Numbers from 0 to 1, in place of `fpr`, which is 1 less them.
+#' @param specificity Numbers from 0 to 1, in place of `fpr`, which is 1 - `specificity`.
 #' @return A data frame of class `rocrank_band` with `fpr`, the curve's `tpr` there, and its limits
 #'   `conf.low` and `conf.high`; for several curves also `score`. Given `tpr`, the first two columns
 #'   change places, and the limits are those of `fpr`.

@@ -30,21 +30,21 @@
 #' For what one model adds to another, give both and call [compare_estimates()] on the result.
 #'
 #' @param prob A numeric vector of probabilities of the positive class; a matrix or data frame of
-#'   them, for one result a column; a formula `label ~ prob`; a tally or curve of them; or a
+#'   them, for one result per column; a formula `label ~ prob`; a tally or curve of them; or a
 #'   result of [ranker_cv()].
 #' @inheritParams empirical_roc
 #' @param conf.level A number between 0 and 1: the level of the bands and of the intervals.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
-#'   first. Each row is held against its own probability, so this changes no estimate. Small blocks
-#'   are the independent units of the intervals, as in [auc_test()].
+#'   first. Each row is compared with its own probability, so this changes no estimate. If the
+#'   blocks are small, the intervals take them as the independent units, as in [auc_test()].
 #' @param x A result of `empirical_calibration()`.
 #' @param curve A string: `"isotonic"` or `"smooth"`.
 #' @param row.names,optional Not used.
 #' @return A list of class `rocrank_calibration` with the measures in `estimate`, the `name` and the
 #'   `tally`; or for several columns or groups a named list of them, of class
 #'   `rocrank_calibrations`.
-#' * `summary()` and `tidy()`: a data frame with a row a `measure`, and its `estimate`, `std.error`,
-#'   `conf.low` and `conf.high`. See [rocrank-estimates] for `coef()`, `vcov()` and `confint()`.
+#' * `summary()` and `tidy()`: a data frame with one row per `measure`, and its `estimate`,
+#'   `std.error`, `conf.low` and `conf.high`. [rocrank-estimates] has the other methods.
 #' * `as.data.frame()`: the curve's `predicted` probability, the `observed` rate, and its `conf.low`
 #'   and `conf.high`. A row of the isotonic curve is a step, which runs `from` one probability `to`
 #'   another and has `n` rows.
@@ -132,7 +132,7 @@ check_probabilities <- function(tally, name) {
   range <- tally$score[c(length(tally$score), 1)]
   if (range[1] < 0 || range[2] > 1) {
     abort(name, " runs from ", format(range[1]), " to ", format(range[2]), ", but probabilities ",
-          "lie from 0 to 1. Divide percentages by 100, and turn log-odds with plogis().")
+          "lie from 0 to 1. Divide percentages by 100, and convert log-odds with plogis().")
   }
   tally
 }

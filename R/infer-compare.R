@@ -6,9 +6,9 @@
 #'
 #' The method follows from the design, and each interval is the set of nulls that its test accepts.
 #' * **On the same rows or clusters:** the wild bootstrap with the null imposed (Cameron, Gelbach
-#'   and Miller 2008), applied to the influence values. A saddlepoint approximation stands in for
-#'   its random signs, so no seed is needed. With under 5 independent units it rejects nothing at
-#'   the 5% level. A limit that leads away from 0 allows for the skewness of the influence values.
+#'   and Miller 2008), applied to the influence values. A saddlepoint approximation replaces its
+#'   random signs, so no seed is needed. With under 5 independent units it rejects nothing at the 5%
+#'   level. A limit that leads away from 0 allows for the skewness of the influence values.
 #' * **Two rates among the same independent, unweighted rows:** Tango's (1998) score test. It also
 #'   serves where two scores agree on every row, so that no influence value can show the
 #'   uncertainty.
@@ -19,14 +19,14 @@
 #' @param x A result with intervals for several scores or groups, such as one of [auc_test()] or
 #'   [empirical_calibration()]; or a named list of results of [ranker_cv()] with the same folds, or
 #'   of a measure of each. Other results do not keep the rows that would pair them.
-#' @param null A number: the first less the second, under the null hypothesis. A margin gives a
+#' @param null A number: the first minus the second, under the null hypothesis. A margin gives a
 #'   test of non-inferiority.
 #' @param ... Must be empty.
 #' @inheritParams auc_test
 #' @param conf.level `NULL` for the result's own level, or a number between 0 and 1.
-#' @return A data frame with a row a pair: the `measure`, `first`, `second`, their `difference`, its
-#'   `std.error`, `conf.low`, `conf.high` and `p.value`, and Holm's `p.holm` over the pairs of that
-#'   measure. Any `threshold` or `horizon` follows. The attribute `method` names the methods.
+#' @return A data frame with one row per pair: the `measure`, `first`, `second`, their `difference`,
+#'   its `std.error`, `conf.low`, `conf.high` and `p.value`, and Holm's `p.holm` over the pairs of
+#'   that measure. Any `threshold` or `horizon` follows. The attribute `method` names the methods.
 #' @references Cameron, A. C., Gelbach, J. B. and Miller, D. L. (2008). Bootstrap-based improvements
 #'   for inference with clustered errors. *Review of Economics and Statistics* 90, 414-427.
 #'

@@ -9,17 +9,16 @@
 #' of freedom come from how evenly the rows share the comparable pairs, so few events give wide
 #' intervals however many rows are censored.
 #'
-#' Harrell's concordance depends on how long the rows were followed, so it differs between groups
-#' that are censored differently, even if the score is equally good in them. Groups with censored
-#' times are therefore compared by Uno's, unless `censoring` is given. Its `horizon` is then by
-#' default the last time at which censoring has left every group at least a quarter of its rows.
+#' Groups with censored times are compared by Uno's concordance, since Harrell's depends on the
+#' length of follow-up, unless `censoring` is given. Its `horizon` is then by default the last time
+#' at which censoring has left every group at least a quarter of its rows.
 #'
 #' @inheritParams empirical_concordance
 #' @inheritParams auc_test
 #' @param by `NULL`, or a vector or several columns with each row's group, looked up in `data`
 #'   first.
 #' @param null `NULL`, or a number. For one score it is the value to test, by default one half. For
-#'   two scores or groups it is the first less the second, by default 0.
+#'   two scores or groups it is the first minus the second, by default 0.
 #' @param interval A string: `"logit"`, `"wald"`, or without `block`, `"bootstrap"`.
 #' @return An `htest` of class `rocrank_concordance_test`, with the elements and methods of a result
 #'   of [auc_test()]. Its `estimates` have `name`, `estimate`, `std.error`, `conf.low`, `conf.high`

@@ -5,8 +5,8 @@
 #' @param object A result of [empirical_roc()], [empirical_pr()] or [rank_tally()].
 #' @param conf.level A number between 0 and 1.
 #' @param ... Must be empty.
-#' @return A data frame with a row a curve. The AUC of a curve with strict ties, of a hull or of an
-#'   [optimal_roc()] has no interval.
+#' @return A data frame with one row per curve. The AUC of a curve with strict ties, of a hull or of
+#'   an [optimal_roc()] has no interval.
 #' @examples
 #' summary(empirical_roc(am ~ mpg + drat, mtcars))
 #' @aliases summary.rocrank_roc
@@ -140,7 +140,7 @@ hint_direction <- function(tallies, names = base::names(tallies), remedy = NULL)
 #'   `fpr = c(0, 0.1)`.
 #' @param standardize Logical: whether to give McClish's standardised area.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval.
-#' @return A number, or a named vector with one a curve. With `conf.level`, a data frame with
+#' @return A number, or a named vector with one per curve. With `conf.level`, a data frame with
 #'   `estimate`, `conf.low` and `conf.high`, and for several curves `score`.
 #' @seealso [plot.rocrank_roc()] to shade the area, and [auc_test()] to compare areas.
 #' @examples

@@ -11,8 +11,8 @@
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for each `rate`.
 #'   It is that of [operating_point()], and takes the groups' thresholds as fixed. For `coef()` and
 #'   the like, the estimates are these rates.
-#' @return A data frame of class `rocrank_gains`, with a row a group. It prints under its positive
-#'   class and any rows that `na.rm` dropped.
+#' @return A data frame of class `rocrank_gains`, with one row per group. It prints under its
+#'   positive class and any rows that `na.rm` dropped.
 #' * `group`, `threshold`: its number from the top, and the last score in it.
 #' * `n`, `positives`, `rate`: its rows, its positives, and their ratio. Sampling weights are
 #'   rescaled to add up to the rows. At a `horizon` they are estimates, with the censored rows in.

@@ -4,7 +4,7 @@
 #' test against one half. The variance comes from the rows' influence values, as DeLong's does, and
 #' the interval is the default one of [auc_test()].
 #'
-#' @param prob A matrix or data frame of probabilities with a column a class, or a formula
+#' @param prob A matrix or data frame of probabilities with one column per class, or a formula
 #'   `label ~ columns`. Columns are matched to classes by name, which may have a shared prefix such
 #'   as `.pred_`, or have been through [make.names()]. Only columns with no names at all are taken
 #'   in the order of the label's levels or values.

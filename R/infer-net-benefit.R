@@ -5,14 +5,11 @@
 #' ones at that value, as a share of all rows (Vickers and Elkin 2006). A model is of use where it
 #' beats both treating all and treating none, whose net benefit is 0.
 #'
-#' Intervals are pointwise. For what one model adds to another, give both and call
-#' [compare_estimates()] on the result.
+#' Intervals are pointwise. To compare models, give them all and call [compare_estimates()].
 #'
-#' With a `Surv` label, each row is weighted by the inverse probability that it was not censored,
-#' from one Kaplan-Meier curve for all rows, or one for each group of `censoring_by`. The package
-#' dcurves instead takes a Kaplan-Meier curve among the rows above each threshold. The two agree
-#' closely if censoring does not depend on the risk. If it does, give a coarse risk group as
-#' `censoring_by`.
+#' With a `Surv` label, rows have the censoring weights of [rocrank-times]. The package dcurves
+#' instead takes a Kaplan-Meier curve among the rows above each threshold. The two agree closely if
+#' censoring does not depend on the risk. If it does, give a coarse risk group as `censoring_by`.
 #'
 #' @inheritParams empirical_calibration
 #' @param threshold Numbers from 0 to under 1. By default 0.01 to 0.99, in steps of 0.01.

@@ -4,9 +4,8 @@
 #' rates at fixed thresholds: between scores on the same rows, or between groups. One score is
 #' tested against `null`. Scores with two values each are binary tests, and need no threshold.
 #'
-#' A rate at a threshold has the interval of [operating_point()]. Two sensitivities or specificities
-#' on the same rows are compared by Tango's score test, and everything else as in [auc_test()]: see
-#' [compare_estimates()].
+#' A rate at a threshold has the interval of [operating_point()]. [compare_estimates()] describes
+#' the tests of two rates, and [auc_test()] those of more.
 #'
 #' At a fixed rate the estimate is read off the broken line, so it need not be a point that a
 #' threshold attains. Its variance allows for the threshold's having been estimated (Greenhouse and
@@ -16,8 +15,8 @@
 #'
 #' Thresholds must have been fixed before these rows were seen. A lower threshold buys sensitivity
 #' with specificity, so by default both are compared. The two-sided p-value, that the points are the
-#' same, is the least of Holm's. A one-sided test, as of non-inferiority, must hold for every rate,
-#' so its p-value is the greatest of theirs.
+#' same, is the smallest after Holm's adjustment. A one-sided test, as of non-inferiority, must hold
+#' for every rate, so its p-value is the greatest of theirs.
 #'
 #' @inheritParams auc_test
 #' @param fpr,specificity `NULL`, or a number between 0 and 1: where to compare sensitivities.
@@ -29,10 +28,10 @@
 #'   `"all"` is all four.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
 #'   first. At a fixed rate each centre has its own threshold, and the estimate is the mean of the
-#'   centres'. A rate at a `threshold` stays as it is, and small blocks are its independent units.
+#'   centres'. At a `threshold` the rates are unchanged, and small blocks count as clusters.
 #' @param null `NULL`, or a number. For one score it is the value to test: at a fixed rate by
 #'   default the diagonal's, while at a threshold it must be given. For two scores or groups it is
-#'   the first less the second, by default 0; a margin gives a test of non-inferiority.
+#'   the first minus the second, by default 0; a margin gives a test of non-inferiority.
 #' @return An `htest` as from [auc_test()], with the same methods. With several rates, `estimates`,
 #'   `pairs` and `tests` have the rows of each, and say which in `rate`.
 #' @references Greenhouse, S. W. and Mantel, N. (1950). The evaluation of diagnostic tests.

@@ -23,8 +23,8 @@
 #' specificity, rather than at this threshold, use the pointwise [roc_band()].
 #'
 #' @section Binary tests:
-#' A score with two values is a test that is already made, and its point is the one between them. A
-#' 2 x 2 table may stand for the curve: see [as_rank_tally()]. To compare tests, use [point_test()].
+#' A score with two values is a binary test, and its only threshold separates them. A 2 x 2 table
+#' may be given in place of the curve: see [as_rank_tally()]. To compare tests, use [point_test()].
 #'
 #' @inheritParams partial_auc
 #' @param fpr Numbers from 0 to 1. For each, the most sensitive point whose false positive rate is
@@ -41,7 +41,7 @@
 #'   used, for `cost` and the predictive values. By default it is the sample's.
 #' @param interval A string, the interval for a rate: `"adjusted"`; `"wilson"`, with no continuity
 #'   correction; or `"clopper-pearson"`.
-#' @return A data frame with a row a point. With `conf.level` it prints each estimate beside its
+#' @return A data frame with one row per point. With `conf.level` it prints each estimate beside its
 #'   limits.
 #' * `threshold`: `NA` for the point that calls nothing positive. It is text if several scores
 #'   differ in type.
@@ -50,7 +50,7 @@
 #' * `lr_positive`, `lr_negative`: the likelihood ratios.
 #' * With `conf.level`, `fpr.low`, `fpr.high` and so on, for the four rates and the two ratios.
 #' * `specificity`, and with `conf.level` its limits.
-#' * With `conf.level`, the columns under Intervals that the rule has.
+#' * With `conf.level` and a chosen threshold, the further columns that Intervals describes.
 #' * For several curves, `score` or `group`.
 #' @seealso [point_test()] to compare points.
 #' @examples

@@ -45,10 +45,10 @@ describe_groups <- function(input, rows) {
 #' @param digits A whole number: the significant digits.
 #' @param row.names,optional As in [as.data.frame()].
 #' @param ... For `plot()`, graphical parameters. Otherwise not used.
-#' @return `as.data.frame()` and `tidy()` give a row a test. For two groups it has `w`, and `auc`,
-#'   `win_odds` and `shift`, each with limits such as `auc.low` and `auc.high`. `summary()` gives a
-#'   row a pair of groups, where the limits are the shift's. `confint()` gives a matrix of limits.
-#'   `coef()` and `vcov()` give the AUC of two groups and its variance.
+#' @return `as.data.frame()` and `tidy()` give one row per test. For two groups it has `w`, and
+#'   `auc`, `win_odds` and `shift`, each with limits such as `auc.low` and `auc.high`. `summary()`
+#'   gives one row per pair of groups, where the limits are the shift's. `confint()` gives a matrix
+#'   of limits. `coef()` and `vcov()` give the AUC of two groups and its variance.
 #' @examples
 #' result <- w_test(group ~ weight, PlantGrowth)
 #' summary(result)

@@ -25,13 +25,13 @@
 #' @section Blocks:
 #' Rows are ranked, and labels shuffled, inside each centre, matched set or pair. With `phi_mww()`
 #' this is van Elteren's test; on pairs, the sign test; and with one row of each group in each
-#' block, Friedman's. A block that holds one group only says nothing, and the result counts those.
+#' block, Friedman's. A block that holds only one group adds nothing, and the result counts those.
 #'
 #' @section A trial:
 #' The AUC is the chance that a positive row, such as a treated patient, has a higher score than a
 #' negative one, with a tie counted as one half. The win odds are AUC / (1 - AUC). Their intervals
 #' are those of [auc_test()], and allow the groups' spreads to differ. In blocks, each block weighs
-#' as it does in the test, and the intervals speak of these centres only.
+#' as it does in the test, and the intervals hold for these centres only.
 #'
 #' `adjust` takes away what a chance imbalance of baseline covariates adds to the AUC (Koch and
 #' others 1998). That narrows the interval, and is valid only if the groups were randomised. The
@@ -50,7 +50,7 @@
 #' test whatever `phi` is, assumes that the samples differ by a shift alone, and errs on the wide
 #' side with ties. Scores that are only ordered have none.
 #'
-#' @param score A vector of scores; a matrix or data frame of them, for one test a column; a
+#' @param score A vector of scores; a matrix or data frame of them, for one test per column; a
 #'   formula `label ~ score`; a tally or curve; or a list of two or more samples. Of two samples the
 #'   first is positive.
 #' @param label,group A vector with the class or the group of each row; give either. After a

@@ -4,7 +4,7 @@ check_no_dots <- function(...) {
   if (...length() == 0) return(invisible())
   names <- ...names() %||% rep("", ...length())
   names <- names[!is.na(names) & nzchar(names)]
-  if (length(names) == 0) abort("There is an unnamed argument too many. Name it, or remove it.")
+  if (length(names) == 0) abort("There is one unnamed argument too many. Name it, or remove it.")
   abort("Unknown argument ", listed(backticked(names)), ". Check its spelling in the help page.")
 }
 

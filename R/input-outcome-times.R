@@ -107,7 +107,7 @@ check_times <- function(label, name) {
   type <- c(attr(label, "type"), "")[1]
   if (type %in% c("counting", "mcounting")) {
     abort("`", name, "` has delayed entry, which is not supported. Give Surv(time, status), with ",
-          "one row a subject and each time counted from when the score was taken.")
+          "one row per subject and each time counted from when the score was taken.")
   }
   if (!type %in% c("right", "mright") || !is.numeric(label) || NCOL(label) != 2) {
     abort("`", name, "` has ", if (type == "left") "left" else "interval", " censoring, which is ",

@@ -1,4 +1,4 @@
-# The first step of read_rows(): x, the label and the arguments with a value a row, as given.
+# The first step of read_rows(): x, the label and the arguments with one value per row, as given.
 
 gather_rows <- function(x, label, data, arguments, name, outcome, scope) {
   input <- if (inherits(x, "formula")) {
@@ -75,7 +75,7 @@ note_unused_groups <- function(table, name) {
   if (inherits(table, "grouped_df")) {
     groups <- setdiff(names(attr(table, "groups")), ".rows")
     message("`", name, "` is grouped by ", listed(backticked(groups)), ", but its groups are not ",
-            "used. For a result a group, use `by`, or split the table.")
+            "used. For one result per group, use `by`, or split the table.")
   }
 }
 
@@ -107,7 +107,7 @@ argument_columns <- function(value, name) {
   columns <- if (is.list(value) && name %in% grouping_arguments) value else list(value)
   for (column in columns) {
     if (!is.atomic(column) || is.null(column) || NCOL(column) != 1) {
-      abort("`", name, "` must be a vector with a value a row, not ", describe(value), ".")
+      abort("`", name, "` must be a vector with one value per row, not ", describe(value), ".")
     }
   }
   if (name != "subset" || is.logical(value)) columns

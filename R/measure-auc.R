@@ -12,7 +12,7 @@
 #'   first. The AUC is then the mean of the blocks' own, with the weights of van Elteren's test:
 #'   n m / (n + m + 1) for n positives and m negatives. So it is free of differences between blocks,
 #'   and a block that has one class adds nothing.
-#' @return A number, or a named vector with one a column.
+#' @return A number, or a named vector with one per column.
 #' @seealso [empirical_roc()] for the curve.
 #' @examples
 #' empirical_auc(mtcars$mpg, mtcars$am)

@@ -19,7 +19,7 @@
 #' With competing causes, `positive` names the cause. A row with an event of another cause never has
 #' this one, and so outlives every such event (Wolbers and others 2014).
 #'
-#' @param score A vector of scores; a matrix or data frame of them, for one result a column; or a
+#' @param score A vector of scores; a matrix or data frame of them, for one result per column; or a
 #'   formula `outcome ~ score`.
 #' @param outcome A right-censored `Surv` object; a vector of numbers, dates or times; an ordered
 #'   factor; or a label with two values. After a formula, the data frame.
@@ -32,7 +32,7 @@
 #'   see [rocrank-arguments]. With `"uno"`, `censoring_by` estimates the censoring in groups, each
 #'   of which must consist of whole blocks. `survival::concordance()` estimates it in each stratum:
 #'   for that, give the same column as `block` and as `censoring_by`.
-#' @return A number, or a named vector with one a column.
+#' @return A number, or a named vector with one per column.
 #' @references Harrell, F. E., Califf, R. M., Pryor, D. B., Lee, K. L. and Rosati, R. A. (1982).
 #'   Evaluating the yield of medical tests. *JAMA* 247, 2543-2546.
 #'

@@ -20,9 +20,9 @@
 #' * `optimal_auc`, `auc`, `strict_auc`: the best AUC, and the score's with ties at one half and 0.
 #' * `deficit`, `strict_deficit`: `optimal_auc` less each of those.
 #' * `parts`: the three parts, which add up to `strict_deficit`.
-#' * `cells`: a data frame with a row a cell, from the top: its `score`, its `mass` (share of the
-#'   rows), its mean `eta`, its amount of each part, and its `share` of `deficit`. A misordered pair
-#'   is charged half to each of its cells.
+#' * `cells`: a data frame with one row per cell, from the top: its `score`, its `mass` (share of
+#'   the rows), its mean `eta`, its amount of each part, and its `share` of `deficit`. A misordered
+#'   pair is charged half to each of its cells.
 #' * `dropped`: the rows that `na.rm` removed.
 #'
 #' `as.data.frame()` gives the cells, and `summary()` one row with the areas and the parts. `plot()`
@@ -154,7 +154,7 @@ summary.rocrank_deficit <- function(object, ...) {
 }
 
 #' @export
-as.data.frame.rocrank_deficit <- function(x, ...) x$cells
+as.data.frame.rocrank_deficit <- function(x, ...) as.data.frame(x$cells, ...)
 
 #' @exportS3Method generics::tidy
 tidy.rocrank_deficit <- function(x, ...) x$cells

@@ -27,7 +27,7 @@ read_curves <- function(score, label, ..., .extra, .lacking = NULL) {
   if (length(kept) == 0) abort("No group of `by` has both classes. Use larger groups.")
   if (any(lacking)) {
     warn("A class is absent from ", listed(paste("the group", quoted(key_label(keys)[lacking]))),
-         ". ", .lacking %||% "That is left out.")
+         ". ", .lacking %||% "Such a group is left out.")
   }
   as_curves(structure(tallies[kept], names = make.unique(key_label(keys)[kept]), single = FALSE),
             lapply(kept, take, x = keys))

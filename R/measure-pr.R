@@ -8,8 +8,8 @@
 #' @inheritParams empirical_roc
 #' @return A list of class `rocrank_pr` with `recall`, `precision`, `average_precision`, the score's
 #'   `name` and the [rank_tally()] in `tally`; or for several columns or groups a named list of
-#'   them, of class `rocrank_prs`. `as.data.frame()` gives a row a threshold: `threshold`, `recall`,
-#'   `precision`, and the counts `tp` and `fp`.
+#'   them, of class `rocrank_prs`. `as.data.frame()` gives one row per threshold: `threshold`,
+#'   `recall`, `precision`, and the counts `tp` and `fp`.
 #' @seealso [plot.rocrank_pr()]
 #' @examples
 #' curve <- empirical_pr(case ~ spontaneous, infert)

@@ -14,11 +14,11 @@
 #'   has on average, and [operating_point()], [partial_auc()] and [roc_band()] allow for the fit.
 #' @param cluster `NULL`, or a vector with the subject of each row, where subjects have several
 #'   rows. It is looked up in `data` first. It changes no estimate, and every interval allows for
-#'   it. For that the result keeps a few numbers a row, as it does with censored times.
+#'   it. The result then keeps a few numbers per row, as with censored times.
 #' @return A list of class `rocrank_roc` with `fpr`, `tpr`, `auc`, `ties`, the score's `name` and
 #'   the [rank_tally()] in `tally`; or for several columns or groups a named list of them, of class
-#'   `rocrank_rocs`. `as.data.frame()` gives a row a point: `threshold`, `fpr`, `tpr`, the counts
-#'   `tp` and `fp`, and `specificity`. The corner (0, 0) has the threshold `NA`.
+#'   `rocrank_rocs`. `as.data.frame()` gives one row per point: `threshold`, `fpr`, `tpr`, the
+#'   counts `tp` and `fp`, and `specificity`. The corner (0, 0) has the threshold `NA`.
 #' @examples
 #' curve <- empirical_roc(case ~ spontaneous, infert)
 #' curve

@@ -6,7 +6,7 @@ tally_format <- 1L
 #' in their functions. Tallies of separate batches merge with `c()`, and can be stored with
 #' [saveRDS()]. A batch may have one class only, if `positive` or the label's value says which.
 #'
-#' @param score A vector of scores; a matrix or data frame of them, for one result a column; a
+#' @param score A vector of scores; a matrix or data frame of them, for one result per column; a
 #'   formula `label ~ score`; or a tally or curve.
 #' @param label A vector with two values, the class of each row. After a formula, the data frame.
 #' @param ... `data`, `subset`, `weights`, `counts`, `positive`, `direction`, `na.rm` and `threads`:

@@ -13,7 +13,7 @@
 #'   keeps the mean under the null fixed. `"midrank"` applies \eqn{\phi} to their mean rank. `"max"`
 #'   uses their highest rank, and so rewards ties.
 #' @param scale A string: the `"mean"` over the positives, or the `"sum"`.
-#' @return A number, or a named vector with one a column.
+#' @return A number, or a named vector with one per column.
 #' @references Clémençon, S., Limnios, M. and Vayatis, N. (2025). A bipartite ranking approach to
 #'   the two-sample problem. *Electronic Journal of Statistics* 19, 2733-2779.
 #' @examples

@@ -15,7 +15,7 @@
 #   place       those that the legend may take by default, the best first
 #   note        words above the legend
 #   headroom    TRUE if the curves may be anywhere. Then even a short legend gets room above them
-#   table       numbers under the axis: a `title`, their `x`, and `rows` with one a curve
+#   table       numbers under the axis: a `title`, their `x`, and `rows` with one per curve
 
 draw_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2, legend = TRUE, labels = NULL) {
   place <- check_legend(legend, chart$place %||% legend_places)
@@ -140,7 +140,7 @@ add_chart <- function(chart, ..., col = NULL, lty = NULL, lwd = 2) {
 chart_labels <- function(chart, labels) {
   if (is.null(labels)) return(unname(vapply(chart$series, function(one) one$label %||% "", "")))
   if (!(is.character(labels) || is.expression(labels)) || length(labels) != length(chart$series)) {
-    abort("`labels` must be ", counted(length(chart$series), "string"), ", one a curve, not ",
+    abort("`labels` must be ", counted(length(chart$series), "string"), ", one per curve, not ",
           describe(labels), ".")
   }
   if (inherits(labels, "AsIs")) return(unclass(labels))

@@ -4,10 +4,10 @@
 #' list. `plot()` draws how the score moves with each predictor.
 #'
 #' Each panel shows the mean score, less its overall mean, when one predictor is set to each value
-#' in turn. All panels share one scale, of about log-odds. The other predictors are drawn from their
-#' own training quantiles, independently, since a model keeps no rows; so where predictors are
-#' strongly related, a panel includes combinations that never occur. Ticks mark the training
-#' quantiles. Of many categories, only the commonest are drawn.
+#' in turn. All panels share one scale, which is close to log-odds. The other predictors are drawn
+#' from their own training quantiles, independently, since a model keeps no rows; so where
+#' predictors are strongly related, a panel includes combinations that never occur. Ticks mark the
+#' training quantiles. Of many categories, only the commonest are drawn.
 #'
 #' @param x,object A model from [ranker_boost()] or [ranker_linear()].
 #' @param columns `NULL` for the six most important predictors, or up to 16 names.

@@ -24,8 +24,8 @@
 #' @param ... For `plot()`, graphical arguments for the curve's panel, such as `main` and `col`.
 #' @param conf.level `NULL` for the test's own level, or a number between 0 and 1.
 #' @return `summary()` gives the test as a data frame of one row, `as.data.frame()` its `columns`,
-#'   `tidy()` any `component`, and `confint()` the held-out AUC's interval. `predict()` gives a
-#'   number a row, with a column a sample if there are three or more. The others return `x`,
+#'   `tidy()` any `component`, and `confint()` the held-out AUC's interval. `predict()` gives one
+#'   number per row, with one column per sample if there are three or more. The others return `x`,
 #'   invisibly.
 #' @examples
 #' set.seed(1)

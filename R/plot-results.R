@@ -2,7 +2,7 @@
 #'
 #' `plot()` draws a result as its curves, or else as a forest of its estimates. `lines()` adds the
 #' curves to an open plot, and leaves its legend as it is. Where ggplot2 is installed, `autoplot()`
-#' gives them as a plot that can be themed and added to. A result's own arguments are listed here.
+#' gives them as a plot that can be themed and added to. Details lists each result's arguments.
 #'
 #' * [empirical_roc()]: those of [plot.rocrank_roc()]. A [roc_band()] has none. For `lines()` and
 #'   `autoplot()`, a model stands for the ROC curve of its strata.
@@ -24,7 +24,7 @@
 #'   30, and `col` a colour or one for each row. Of a [rank_summary()] with more scores than that,
 #'   those with the least p-values are drawn.
 #'
-#' @param x,object A result.
+#' @param x,object A result of one of the functions in Details.
 #' @param ... The result's own arguments, and those under Style in [plot.rocrank_roc()]. `plot()`
 #'   also takes arguments of [plot.default()], such as `main` and `xlim`.
 #' @return `autoplot()` gives a `ggplot`, and the others `x`, invisibly.

@@ -21,21 +21,21 @@
 #'
 #' @inheritParams ranker_linear
 #' @param monotone `NULL`, or a numeric vector named by predictors. With 1 the score never falls as
-#'   that predictor rises, and with -1 it never rises: `c(income = -1)`. Missing values are free.
+#'   that predictor rises, and with -1 it never rises: `c(income = -1)`. Missing values are exempt.
 #' @param rounds `NULL`, to stop early, or a whole number: exactly that many trees, grown on all
 #'   rows from a constant. Nothing is then held out.
 #' @param leaves `NULL`, or a whole number from 2 to 256: the most leaves of a tree. Only one kind
 #'   of tree is then grown. With 2 the score is a sum of one curve for each predictor.
 #' @param rate `NULL`, or a number from 0.001 to 1: the share of each tree's correction that is
 #'   kept. By default it starts at 0.05 to 0.2, as the rows grow, and rises by a hundredth of that
-#'   each round, up to 0.4: a signal that lasts for many rounds bears longer steps.
+#'   each round, up to 0.4, since a signal that lasts for many rounds can take longer steps.
 #' @param folds `NULL`, or a whole number from 3 to 100: the inner folds, and so the fold models.
 #' @param randomize A flag. If `FALSE`, each split is the best over all rows, columns and cuts, and
 #'   only one kind of tree is grown.
 #' @return A model of class `rocrank_boost`, for [predict()][predict.rocrank_ranker], `summary()`
-#'   and [plot()][plot.rocrank_boost]. Its `styles` is a data frame with a row a base learner: its
-#'   `share` of the blend, fold models (`members`), `rounds`, `leaves`, `rate` and held-out `w`. Its
-#'   `history` has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
+#'   and [plot()][plot.rocrank_boost]. Its `styles` is a data frame with one row per base learner:
+#'   its `share` of the blend, fold models (`members`), `rounds`, `leaves`, `rate` and held-out `w`.
+#'   Its `history` has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
 #'   chance and 1 at best, so for the default `phi` it is the AUC.
 #' @section Method:
 #' The rows are dealt into 6 folds, and for each fold a model is boosted on the other rows. These
@@ -50,10 +50,10 @@
 #' a large model ranks the top about as well with the default, and a narrow `phi_local()` can do
 #' worse, since few rows then guide it.
 #'
-#' The printed AUC is from the fold models, on the rows that they did not see. It is a little low
-#' because the mean beats each, and a little high, on few rows, as those rows chose when to stop.
-#' [ranker_cv()] has neither bias. Unless they beat chance by three standard errors they choose
-#' nothing, and ten rounds are kept.
+#' The printed AUC is from the fold models, on the rows that they did not see. It is a little low,
+#' because their mean ranks better than each of them. On few rows it is a little high, because those
+#' rows chose when to stop. [ranker_cv()] has neither bias. If the fold models do not beat chance by
+#' three standard errors, ten rounds are kept.
 #' @section Predictors:
 #' Numbers are cut into at most 255 bins, so beyond the training range the score is flat. A value
 #' that is repeated far more than the rest, or often at either end, gets its own bin. Each split

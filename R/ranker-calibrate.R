@@ -6,7 +6,7 @@
 #'
 #' @param fit A model from any learner, or from [ranker_strata()].
 #' @param data `NULL`, or a data frame with the label. The map is fitted on these rows afresh: a
-#'   rising logistic curve that bends where they ask for it. A scorecard's is never bent, so that
+#'   rising logistic curve that bends where they require it. A scorecard's is never bent, so that
 #'   its points keep a scaling. The model's own training rows are scored out of fold, and a mixture
 #'   of those with new rows is refused. For strata of a bare score `data` may be a vector.
 #' @param prevalence `NULL`, or a number between 0 and 1: the share of positives where the model

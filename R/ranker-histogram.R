@@ -26,7 +26,7 @@
 #' @param level A whole number from 1 to 16: how many times each axis is halved. `NULL` leaves it
 #'   to `smoothness`, or else to `select`.
 #' @param select A string: how to choose the level. `"cv"` takes the least leave-one-out squared
-#'   error. `"penalty"` takes the greatest training AUC less the penalty of Clemencon and Vayatis,
+#'   error. `"penalty"` takes the greatest training AUC less the penalty of Clémençon and Vayatis,
 #'   which is so cautious that it seldom goes past level 1.
 #' @param smoothness A number above 0 and at most 1, if it is known that `K` cells miss the
 #'   probability of a positive by about `K^-smoothness`: 1 for a smooth function of one predictor,
@@ -38,14 +38,14 @@
 #'   numeric predictor. These axes are cut exactly there, whatever the level.
 #' @param shrink A number, at least 0. A cell's share of positives is pulled toward its parent's, as
 #'   if it had this many more rows at that share. `NULL` chooses it by leave-one-out error.
-#' @param pick A flag: whether to cut only the columns that matter, each as finely as repays it and
-#'   at most to the level. By default `TRUE` when cross-validation chooses the level and there are
-#'   no `breaks`.
+#' @param pick A flag: whether to cut only the columns that matter, each as finely as helps, up to
+#'   the level. By default `TRUE` when cross-validation chooses the level and there are no `breaks`.
 #' @param ... `subset`, `weights`, `counts`, `positive`, `na.rm` and `threads`: see
 #'   [rocrank-arguments]. And `cluster`, the subject of each row: see [rocrank-models].
-#' @param special `NULL`, or a list of codes named by predictor: `list(income = c(-1, -2))`. A code
-#'   is not an amount. It counts as missing in its own column, and is a category of a new one, such
-#'   as `income code`, so each has its own effect and no order or constraint binds it.
+#' @param special `NULL`, or a list of codes named by predictor: `list(income = c(-1, -2))`. Such a
+#'   code is not treated as an amount. It counts as missing in its own column, and becomes a
+#'   category of a new column, such as `income code`, so each code has its own effect, free of any
+#'   order or constraint.
 #' @return A model of class `rocrank_histogram`, for [predict()][predict.rocrank_ranker] and
 #'   [strata_table()]. A score is the cell's share of positives, after shrinkage. `level` and
 #'   `shrink` are those used. `selection` is a data frame with a row for each level tried:
@@ -55,8 +55,8 @@
 #' * `occupied`, `columns`, `shrink`: the cells with rows, the columns cut, and the shrinkage.
 #' @section Cells:
 #' An interval includes its lower cut, and a value beyond the training range is in the nearest one.
-#' Each level of a factor is an interval of its own, so your own partition is one factor. So is a
-#' missing value, and so is a category first seen in new data.
+#' Each level of a factor is an interval of its own, so a partition of your own can be given as one
+#' factor. Missing values have their own too, as do new categories.
 #'
 #' The grid is built one halving at a time, the strongest column first, and a cell's parent is the
 #' cell that it was split from. A new row in an empty cell gets the score of the nearest ancestor
@@ -66,7 +66,7 @@
 #' A stratum's rule in words lists its occupied cells. A grid has room for only a few columns. Where
 #' many matter, [ranker_boost()] ranks better. A histogram's printed AUC is from the training rows,
 #' and flatters a fine grid: [ranker_cv()] gives a held-out one.
-#' @references Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
+#' @references Clémençon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 #'   *AISTATS*, 97-104.
 #' @examples
 #' fit <- ranker_histogram(case ~ spontaneous + induced + age + parity, infert)

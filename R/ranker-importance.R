@@ -6,7 +6,7 @@
 #' the same information share the credit.
 #'
 #' @inheritParams strata_table
-#' @param newdata `NULL`, or a data frame with the label, best of rows that the model has not seen.
+#' @param newdata `NULL`, or a data frame with the label, ideally of rows new to the model.
 #' @param repeats A whole number: the shuffles of each column of `newdata`.
 #' @return A data frame with `column` and `importance`, the most important first. `plot()` draws it.
 #' @examples

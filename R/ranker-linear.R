@@ -18,7 +18,7 @@
 #' `phi` that is the AUC. Unlike logistic regression, it spends nothing on getting probabilities
 #' right, gives an outlier no more pull than any other row, and can favour the top of the list.
 #'
-#' @param phi A score-generating function: see [phi].
+#' @param phi A `rocrank_phi`, the score-generating function: see [phi].
 #' @param degree A whole number from 1 to 10. The terms are all products of up to that many numeric
 #'   predictors.
 #' @param ridge `NULL`, to choose the penalty by cross-validation, or a number above 0.

@@ -1,5 +1,7 @@
 #' Score new rows with a model, and explain the scores
 #'
+#' Gives each row's score, probability, stratum or points, or the reasons behind them.
+#'
 #' @param object A model from any learner, or from [ranker_strata()].
 #' @param newdata A data frame, list or matrix. Columns are matched by name, and others are ignored.
 #' @param type A string.
@@ -18,13 +20,13 @@
 #'
 #' * `"stratum"` gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
 #'   level is the top stratum. Grades that have names have those as their levels.
-#' * `"terms"` gives a matrix with a column a predictor. Its row sums plus its attribute `constant`
-#'   are the scores. `"column_points"` is such a matrix too, and adds up to the points.
+#' * `"terms"` gives a matrix with one column per predictor. Its row sums plus its attribute
+#'   `constant` are the scores. `"column_points"` is such a matrix too, and adds up to the points.
 #' * `"reasons"` gives a data frame of text, `reason_1`, `reason_2` and so on, with `NA` where a row
 #'   has no more terms above 0. A scorecard with reason codes gives those, each at most once.
 #' @section Probabilities:
 #' A probability is an increasing function of the score: a logistic curve that bends where the data
-#' ask for it, fitted on held-out scores where the learner made any. Without those, a histogram or
+#' require it, fitted on held-out scores where the learner made any. Without those, a histogram or
 #' tree gives its own rates, and other learners are calibrated on the training rows. A scorecard's
 #' score is its log-odds. No probability is 0 or 1: a stratum of one class counts as if it had half
 #' a row of the other. [ranker_calibrate()] moves the probabilities to new rows.

@@ -1,11 +1,11 @@
 #' Make a scorecard from its table
 #'
-#' Takes back a [scorecard_table()] that you have edited, in R or in a spreadsheet, or a card that
+#' Reads back a [scorecard_table()] that you have edited, in R or in a spreadsheet, or a card that
 #' you typed. The result scores, explains, goes into SQL and is monitored like a card that was
 #' fitted. Bins that overlap or leave a gap are refused.
 #'
-#' @param table A data frame with a row a bin, or a string: the path of a CSV or Excel file, which
-#'   needs the package data.table.
+#' @param table A data frame with one row per bin, or a string: the path of a CSV or Excel file,
+#'   which needs the package data.table.
 #' @param scaling `NULL` for the table's own, or a numeric vector as in [ranker_scorecard()]. It
 #'   says what odds the points stand for, and changes none of them.
 #' @param data `NULL`, or a data frame of labelled rows on which to count the bins and measure the
@@ -37,12 +37,12 @@
 #' | `prevalence` | The rate of positives that the card is for, if its rows have another. |
 #' | `label`, `positive`, `negative` | The label's column and its two classes. |
 #'
-#' The last six describe the whole card, so one cell of each is enough. Without a scaling, a card
-#' has points and reasons but no probabilities, until [ranker_calibrate()] gives it some.
+#' The last six columns describe the whole card, so one cell of each is enough. Without a scaling, a
+#' card has points and reasons but no probabilities, until [ranker_calibrate()] gives it some.
 #' @section Editing:
-#' To change a bin, edit `lower`, `upper` or `values`. Beside those, `bin` is only a label, and an
-#' edit of it alone is refused. Leave the column `check` as it is: it shows which bins have
-#' changed, and undoes a spreadsheet's sorting.
+#' To change a bin, edit `lower`, `upper` or `values`. When those columns are present, `bin` is only
+#' a label, and an edit of it alone is refused. Leave the column `check` as it is: it shows which
+#' bins have changed, and undoes a spreadsheet's sorting.
 #'
 #' Reasons are measured from each column's mean points, and stability from each bin's share. Both
 #' come from the table's counts, which an override of points leaves valid. If the table has no
@@ -134,7 +134,7 @@ read_card_table <- function(table) {
   if (!missing(table) && is_string(table)) table <- read_text_table(table)
   if (missing(table) || !is.data.frame(table) || nrow(table) == 0 ||
         !all(c("column", "points") %in% tolower(names(table)))) {
-    abort("`table` must be a data frame or a file with a row a bin, and with the columns `column` ",
+    abort("`table` must be a data frame or file with one row per bin, and the columns `column` ",
           "and `points`, as scorecard_table() gives.")
   }
   dec <- attr(table, "dec") %||% "."

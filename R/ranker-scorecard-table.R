@@ -7,9 +7,9 @@
 #' @param newdata `NULL`, or a data frame of new rows. If it has no label, only its shares are
 #'   compared.
 #' @inheritParams strata_table
-#' @return A data frame with a row a bin, and `print()`, `plot()` and `summary()` methods:
+#' @return A data frame with one row per bin, and `print()`, `plot()` and `summary()` methods:
 #'
-#' * `column`, `bin`: the predictor, and the bin in words. A range leaves out the special codes.
+#' * `column`, `bin`: the predictor, and the bin in words. A range excludes the special codes.
 #' * `n`, `positives`: numbers of rows.
 #' * `rate`: the share of positives, by weight.
 #' * `woe`: the weight of evidence, the log of the bin's share of the negatives over its share of
@@ -29,8 +29,8 @@
 #' categories is listed only if it has rows or points of its own, and else gets those in
 #' `otherwise`.
 #'
-#' `summary()` gives a row a column: its `bins`, its `lowest` and `highest` points, its `iv`, the
-#' `trend` of the risk if one was imposed, and with `newdata` its `stability`.
+#' `summary()` gives one row per column: its `bins`, its `lowest` and `highest` points, its `iv`,
+#' the `trend` of the risk if one was imposed, and with `newdata` its `stability`.
 #' @seealso [write_scorecard_report()] for one page with the table and its validation.
 #' @examples
 #' fit <- ranker_scorecard(case ~ spontaneous + induced + parity, infert, subset = stratum <= 60)

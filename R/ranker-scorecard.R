@@ -9,8 +9,8 @@
 #'   values and special codes.
 #' @param monotone `NULL`; `"auto"`, for a trend in each ordered column whose data allow one; or a
 #'   numeric vector named by predictors. With 1 the risk never falls as that predictor rises, and
-#'   with -1 it never rises: `c(income = -1)`. Missing values and special codes are free. For
-#'   `"auto"` with exceptions, write `c("auto", age = 0, income = -1)`, where 0 is no trend.
+#'   with -1 it never rises: `c(income = -1)`. Missing values and special codes are not constrained.
+#'   For `"auto"` with exceptions, write `c("auto", age = 0, income = -1)`, where 0 is no trend.
 #' @param special `NULL`, or a named list of codes that are not ordinary values, such as
 #'   `list(income = c(-1, -2))`. Each gets a bin of its own.
 #' @param breaks `NULL`, or a named list that fixes some columns' bins, and keeps those columns. For
@@ -20,19 +20,19 @@
 #' @param scaling A numeric vector: a row with these `points` has these `odds` of being negative,
 #'   and `double` more points double the odds.
 #' @param min_share A number from 0 to 0.5: the least share of the rows in a bin that is learned.
-#'   It also needs the share of 5 rows.
+#'   Whatever this is, a bin needs at least the share of 5 rows.
 #' @param keep `NULL`, or a character vector of predictors that stay even if they add nothing.
 #' @param reasons `NULL`, or a character vector named by predictors: your own words or codes for
 #'   their reasons, such as `c(income = "R07 Income too low")`. To word single bins, edit the table
 #'   and use [as_scorecard()].
 #' @return A model of class `rocrank_scorecard`, for [scorecard_table()],
 #'   [predict()][predict.rocrank_ranker], [ranker_strata()], [as_sql()] and `plot()`. Its score is
-#'   the log-odds that its points stand for. `summary()` gives that of its table.
+#'   the log-odds that its points stand for. `summary()` describes each column.
 #' @section Screening:
 #' `summary(card, all = TRUE)` has a row for every candidate `column`, with its information value
 #' `iv` and its `auc` alone, whether it was `kept`, and `why` not. The `auc` is cross-validated, on
-#' a number's tenths or on the categories. A dropped column's `iv` is on those too, and a kept
-#' one's is on its bins.
+#' a numeric column's deciles or on the categories. A dropped column's `iv` is on those too, and a
+#' kept one's is on its bins.
 #'
 #' A column is dropped before the fit if it repeats an earlier one: it parts the rows in the same
 #' way, or their ranks have a correlation of 0.99. A message points out a column that all but gives
@@ -57,7 +57,7 @@
 #' range without rows continues the column's curve.
 #'
 #' The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
-#' Above 200,000 rows one card is, without a tenth.
+#' Above 200,000 rows it is from one card, learned without a tenth.
 #' @examples
 #' fit <- ranker_scorecard(case ~ age + parity + spontaneous + induced + education, infert,
 #'                         monotone = "auto")

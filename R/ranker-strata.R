@@ -148,7 +148,7 @@ new_strata <- function(scored, settings) {
   if (length(found$cuts) == 0 && settings$k > 1 && settings$cut == "auc" &&
         isTRUE(tally_auc_interval(scored$tally)[[2]] > 0.5)) {
     message("There is one stratum, as any other would hold less than `min_share` of the rows. ",
-            "Lower it to part them.")
+            "Lower it to get more.")
   }
   rates <- strata_rates(found$tally)
   judged <- replace(merge_runs(scored$tally, ends_at(scored$tally, found$cuts)), "score",

@@ -8,17 +8,17 @@
 #' @inheritParams empirical_roc
 #' @param score A vector of scores, a formula `label ~ score`, or a tally or curve.
 #' @param gain,loss `NULL`, or what an approved negative earns and what an approved positive costs.
-#'   Each is a number, or has a value a row and is looked up in `data` first.
+#'   Each is a number, or has one value per row and is looked up in `data` first.
 #' @param against `NULL`, or another score of the same rows and the same direction, such as the
 #'   points of the card in use. It is looked up in `data` first.
 #' @param threshold `NULL` for every score that occurs, or for 500 of them if there are more; or a
 #'   numeric vector of thresholds.
 #' @param against_threshold `NULL`, or a number: the threshold in use for `against`. By default it
 #'   moves, so that `against` approves as nearly as it can the same share of the rows.
-#' @param by `NULL`, or the group of each row. All groups have the same thresholds.
+#' @param by `NULL`, or a vector with the group of each row. All groups have the same thresholds.
 #' @param conf.level `NULL`, or a number between 0 and 1: the level of an interval for `bad_rate`.
-#' @return A data frame of class `rocrank_strategy` with a row a threshold, from approving everyone
-#'   to approving no one. It prints a few of its rows, and has a [plot][plot.rocrank_estimates].
+#' @return A data frame of class `rocrank_strategy` with one row per threshold, from approving
+#'   everyone to approving no one. It prints a few rows, and has a [plot][plot.rocrank_estimates].
 #'
 #' * `threshold`: the safest score that is declined, or `NA` if none is.
 #' * `approved`: the share of the rows that is approved, by weight.

@@ -1,10 +1,9 @@
 #' Summaries and plain tables of a model's strata
 #'
 #' `summary()` of strata shows their rules, rates and intervals, and the most important columns.
-#' `summary()` of a [strata_table()] gives its totals. In the other methods a model stands for that
-#' table: `as.data.frame()` and `tidy()`, from the package generics, give it as a plain data frame,
-#' and `confint()` gives the interval of each stratum's rate. The first two give a scorecard's
-#' [scorecard_table()] instead.
+#' `summary()` of a [strata_table()] gives its totals. `as.data.frame()` and `generics::tidy()` give
+#' a model's strata table, or a scorecard's [scorecard_table()], as a plain data frame. `confint()`
+#' gives the interval of each stratum's rate.
 #'
 #' @param x,object A model, or a result of [strata_table()].
 #' @param row.names,optional Not used.
@@ -13,7 +12,7 @@
 #' @param ... Arguments of the table, except in `summary()`. `tidy()` ignores any others.
 #' @return `summary()` of strata gives a list with a `print()` method: the `model`, its `strata` as
 #'   from [strata_table()], and the `importance` of its columns as from [ranker_importance()].
-#'   `confint()` gives a matrix with a row a stratum, and the others a data frame.
+#'   `confint()` gives a matrix with one row per stratum, and the others a data frame.
 #' @examples
 #' strata <- ranker_strata(case ~ spontaneous, infert)
 #' summary(strata)

@@ -14,7 +14,7 @@
 #'   `cluster`, such as a borrower's loans, may be alike, and intervals and tests allow for that.
 #' @param prob `NULL` for the model's probabilities, or those that are now in force: a column of
 #'   `newdata`, or a numeric vector named by the grades.
-#' @return A data frame with a row a stratum:
+#' @return A data frame with one row per stratum:
 #'
 #' * `stratum`: an ordered factor, as [predict()][predict.rocrank_ranker] gives it.
 #' * `rule`: the stratum in words, or as a range of scores, points or probabilities.

@@ -19,24 +19,24 @@
 #' and a few strata rank much better than a classification tree with as few leaves.
 #'
 #' @inheritParams ranker_histogram
-#' @param max_leaves A whole number: the most strata. With `NULL` the tree is as large as ranks
+#' @param max_leaves A whole number: the most strata. With `NULL` the tree takes the size that ranks
 #'   best, and its rules are often too long to read.
 #' @param max_conditions A whole number: the most conditions in all the rules together. A range
 #'   counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
 #'   8 strata; fewer or more for other `max_leaves`; and no limit without it.
 #' @return A model of class `rocrank_tree`, for [predict()][predict.rocrank_ranker] and
-#'   [strata_table()]. A score is its stratum's rate of positives, shrunk toward the overall rate
-#'   as far as ranks best, which on few rows can be nearly all the way. So it orders the rows; for
-#'   a probability, use `predict(type = "prob")`. `selection` is a data frame of the sizes tried:
-#'   the tree's `leaves` before merging, and their held-out `auc`.
+#'   [strata_table()]. A score is its stratum's rate of positives, shrunk toward the overall rate by
+#'   the amount that ranks best, which on few rows can be nearly all the way. So it orders the rows;
+#'   for a probability, use `predict(type = "prob")`. `selection` is a data frame of the sizes
+#'   tried: the tree's `leaves` before merging, and their held-out `auc`.
 #' @section How it is learned:
-#' As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
-#' cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
-#' number. A column's categories are put in the order of their rates once (Wright and Koenig 2019),
-#' and again inside a branch where they are few and that clearly pays. Each split has the greatest
-#' likelihood ratio, less what its column would gain by chance.
-#' Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
-#' found exactly, and its leaves are merged at the cuts that keep most AUC.
+#' As in TreeRank (Clémençon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
+#' cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins per
+#' numeric column. A column's categories are put in the order of their rates once (Wright and Koenig
+#' 2019), and again inside a branch where they are few and that clearly pays. Each split has the
+#' greatest likelihood ratio, less what its column would gain by chance. Rates are shrunk along the
+#' branches, the subtree of each size that is worth most to the AUC is found exactly, and its leaves
+#' are merged at the cuts that keep most AUC.
 #'
 #' A `special` code with at most 2% of the rows, and a rate that clearly differs, is split off first
 #' and not merged with other rows. That is not done under `max_leaves` or `max_conditions`, where a

@@ -60,8 +60,8 @@
 
 #' Arguments and conventions that the functions share
 #'
-#' Every function on scores or predictors takes these through `...`, by their full names. Any other
-#' name there is an error.
+#' Every function that takes scores or predictors accepts these arguments through `...`, by their
+#' full names. Any other name there is an error.
 #'
 #' * `data`: a data frame, list or environment, when the first argument is a formula
 #'   `label ~ scores`. It may also come second, unnamed. The right side adds terms with `+` and
@@ -71,7 +71,7 @@
 #'   `data` first.
 #' * `weights`: numeric sampling weights. Their scale changes no estimate and no interval. A row of
 #'   weight 0 is as if absent. Permutation tests refuse weights.
-#' * `counts`: whole numbers. A row stands for that many rows.
+#' * `counts`: whole numbers. Each row stands for that many identical rows.
 #' * `positive`: one value of the label, the positive class.
 #' * `direction`: `"higher"` (the default) if a higher score means "more likely positive", else
 #'   `"lower"`. It is never guessed. Several scores may each have their own.

@@ -18,8 +18,8 @@
 #' @param event_level A string: whether the `"first"` or the `"second"` level is the event.
 #' @param case_weights `NULL`, numbers, or their column in `data`. hardhat's frequency weights are
 #'   `counts`, and any others sampling `weights`: see [rocrank-arguments].
-#' @return A tibble with a row a group: `.metric`, `.estimator` and `.estimate`. The `_vec()` forms
-#'   give a number. Without both classes it is `NA`, with a warning.
+#' @return A tibble with one row per group: `.metric`, `.estimator` and `.estimate`. The `_vec()`
+#'   forms give a number. Without both classes it is `NA`, with a warning.
 #' @seealso [rocrank-parsnip] for the engines.
 #' @examples
 #' cars <- transform(mtcars, gears = factor(am, 1:0, c("manual", "automatic")))

@@ -76,7 +76,7 @@ test_that("bad samples are refused", {
   expect_refusal(homogeneity_test(cbind(a = 1, a = 2), cbind(a = 1, a = 2)), "more than one column")
   expect_refusal(homogeneity_test(1:3, 1:3, cluster = 1:5), "`cluster` must be")
   expect_refusal(homogeneity_test(1:3, 1:3, cluster = c(1:5, NA)), "1 missing value")
-  expect_refusal(homogeneity_test(1:3, 1:3, cluster = "id"), "no column")
+  expect_refusal(homogeneity_test(1:3, 1:3, cluster = "id"), "no such column")
 })
 
 test_that("text that is not valid in its encoding is a category like any other", {

@@ -68,3 +68,8 @@ test_that("a deficit has a summary, a table and a plot", {
   on.exit(dev.off())
   expect_identical(plot(deficit, main = "Loss"), deficit)
 })
+
+test_that("the cells of a deficit take row names", {
+  cells <- as.data.frame(auc_deficit(1:2, c(0.2, 0.7)), row.names = c("top", "bottom"))
+  expect_identical(row.names(cells), c("top", "bottom"))
+})
