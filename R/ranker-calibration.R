@@ -94,10 +94,12 @@ fit_logits <- function(bins, knots) {
   widths <- diff(knots) / spread
   ramps <- outer(bins$x, head(knots, -1), "-") / spread
   ramps[] <- clamped(ramps, 0, widths[col(ramps)])
+  # A bend is measured over the bulk of the scores, or one outlier would forbid them all.
+  ridge <- 4 * min(1, 2 * IQR(bins$x) / spread)^2
   rising <- seq_along(widths)
   repeat {
     hinges <- ramps[, rising, drop = FALSE] %*% outer(rising, rising, ">=")
-    fit <- logistic_fit(hinges, events, weight - events, ridge = c(0, 0, 4 + 0 * rising[-1]))
+    fit <- logistic_fit(hinges, events, weight - events, ridge = c(0, 0, ridge + 0 * rising[-1]))
     slopes <- cumsum(fit$coefficients[-1])
     if (all(slopes >= least_slope)) break
     rising <- rising[-which.min(slopes)]

@@ -17,3 +17,12 @@ test_that("separated classes converge only under a ridge", {
   fit <- logistic_fit(1:10, y, 1 - y, ridge = c(0.5, 2))
   expect_equal(drop(crossprod(cbind(1, 1:10), y - fit$fitted)), c(0.5, 2) * fit$coefficients)
 })
+
+test_that("a far outlier on its own side leaves the fit as it was", {
+  set.seed(1)
+  x <- rnorm(200)
+  y <- c(runif(200) < plogis(x), FALSE)
+  fit <- logistic_fit(c(x, -1e6), y, !y)
+  expect_true(fit$converged)
+  expect_equal(fit$coefficients, unname(coef(glm(y[-201] ~ x, binomial))), tolerance = 1e-6)
+})

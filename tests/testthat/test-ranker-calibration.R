@@ -44,3 +44,11 @@ test_that("a stretch where the rate falls is made flat, and the rest is still fi
   expect_within(prob[2] - prob[1], 1e-9, 0.005)
   expect_equal(prob[3], plogis(1), tolerance = 0.03)
 })
+
+test_that("a code far from the other scores does not flatten their probabilities", {
+  set.seed(1)
+  score <- c(rep(-1e5, 20), runif(3e4))
+  truth <- plogis(8 * score - 4)
+  prob <- calibrated(calibrate(rank_tally(score, runif(30020) < truth), "score"), score)
+  expect_lt(mean(abs(prob - truth)), 0.1)
+})

@@ -47,7 +47,7 @@ ALWAYS_INLINE void derivatives(const struct regression *d, size_t width, const d
 bool fit_logistic(struct job *job, const struct regression *d, double *coefficients, double *factor,
                   double *fitted) {
   double *step = job_zeros(job, 2 * d->width, sizeof *step), *gradient = step + d->width;
-  double reach = 0;
+  double reach = 0, longest = 30;
   for (size_t pass = 0; pass < MOST_PASSES; pass++) {
     job_poll(job);
     /* A width that the compiler knows keeps the sums in registers. */
@@ -75,8 +75,10 @@ bool fit_logistic(struct job *job, const struct regression *d, double *coefficie
       reach = fabs(move) <= reach ? reach : fabs(move);
       fitted[i] += move * fitted[i] * (1 - fitted[i]);
     }
-    /* Far from the maximum the information may all but vanish, and the step have no meaning. */
-    const double share = reach > 30 ? 30 / reach : 1;
+    /* Far from the maximum the information may all but vanish, and the step have no meaning. The
+     * bound doubles when it binds, since the logit of an outlier may have millions to go. */
+    const double share = reach > longest ? longest / reach : 1;
+    longest *= share < 1 ? 2 : 1;
     reach *= share;
     for (size_t j = 0; j < d->width; j++)
       coefficients[j] += step[j] *= share;
