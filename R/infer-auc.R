@@ -174,16 +174,22 @@ read_tested <- function(score, label, ..., .extra, .horizons = TRUE) {
   }
   by <- with_context(if (!is.null(.extra$by)) .extra$by$value(),
                      "A tally or curve has no rows for `by`")
+  if (inherits(score, "rocrank_cvs") && length(score) > 1) by <- names(score)
   curves <- read_curves(score, label, ..., .extra = .extra[names(.extra) != "by"])
   check_compared(length(curves))
+  dropped <- sum(dropped_from(curves))
   if (length(curves) > 1 || !is.null(by)) {
     names <- separate_groups(curves, by, is.object(score))
     for (k in seq_along(curves)) curves[[k]]$keys <- list(score = "score", group = names[k])
   }
   tally <- curves[[1]]$tally
+  for (count in intersect(c("rows", "censored"), names(Filter(length, tally$sample$validation)))) {
+    each <- lapply(curves, function(curve) curve$tally$sample$validation[[count]] %||% 0)
+    tally$sample$validation[[count]] <- Reduce(`+`, each)
+  }
   c(list(curves = curves, weights = tally$weighted, censoring = tally$sample$censoring,
-         dropped = sum(vapply(curves, function(curve) curve$tally$dropped, 0)),
-         threads = threads_in(...), sample = tally$sample), tally[c("classes", "direction")])
+         dropped = dropped, threads = threads_in(...), sample = tally$sample),
+    tally[c("classes", "direction")])
 }
 
 threads_in <- function(..., threads = NULL) check_threads(threads)

@@ -99,6 +99,10 @@ kept_estimates <- function(result, name) {
 }
 
 estimates_of <- function(result, name = "object") {
+  if (inherits(result, "rocrank_cvs")) {
+    x <- measure_estimates(list(curves = curves_of(result, name)), auc_measure)
+    return(c(x, measure = "AUC", conf.level = attr(result[[1]]$conf.int, "conf.level")))
+  }
   if (is.null(attr(result, "estimates")) && is_tallied(result)) return(curve_aucs(result, name))
   x <- kept_estimates(result, name)
   if (is.null(x$estimate)) abort("`", name, "` has limits, but no estimates with a variance.")

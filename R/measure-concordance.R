@@ -99,6 +99,7 @@ ordered_outcome <- list(
 concordance_input <- function(score, outcome, ..., .censoring) {
   uno <- check_choice(.censoring, c("harrell", "uno"), "censoring") == "uno"
   input <- if (!missing(score) && inherits(score, "rocrank_cv")) {
+    if (inherits(score, "rocrank_list")) abort("Give one group of the result at a time.")
     validated_outcomes(score, outcome, ...)
   } else {
     score_input(score, outcome, ..., .outcome = ordered_outcome)

@@ -126,6 +126,7 @@ plot.rocrank_importance <- function(x, ..., most = 20) {
 
 #' @export
 plot.rocrank_cv <- function(x, ...) {
+  if (inherits(x, "rocrank_list")) return(plot(summary.rocrank_estimates(x), ...))
   series <- lapply(fold_tallies(x)[!is.na(x$folds$auc)], function(tally) {
     setNames(tally_rates(tally)[c("fpr", "tpr")], c("x", "y"))
   })

@@ -4,7 +4,7 @@
 each_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
   if (is.null(input$extra[["by"]])) return(new_cv(input, parts, probe, conf.level, optimism))
   groups <- group_codes(input$extra$by, "by", sorted = TRUE)
-  Map(function(name, own) {
+  results <- Map(function(name, own) {
     parts <- lapply(parts, function(rows) {
       rows$extra$index <- match(rows$extra$index, own)
       kept <- !is.na(rows$extra$index)
@@ -13,10 +13,14 @@ each_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
     if (!is.null(optimism)) {
       optimism <- list(rows = keep_rows(optimism$rows, own), samples = take(optimism$samples, own))
     }
-    tryCatch(new_cv(keep_rows(input, own), parts, probe, conf.level, optimism),
-             rocrank_error = function(e) abort("In the group ", name, ": ", conditionMessage(e)))
+    cv <- tryCatch(new_cv(keep_rows(input, own), parts, probe, conf.level, optimism),
+                   rocrank_error = function(e) abort("Group ", name, ": ", conditionMessage(e)))
+    replace(cv, "keys", list(list(group = name)))
   }, as.character(groups$values), split(seq_len(input$rows), groups$code))
+  result_list(results, "rocrank_cvs")
 }
+
+stack_groups <- function(cvs, table, ...) stack_tables(lapply(cvs, table, ...), "group")
 
 # `parts` are the rows that each repeat held out, with their predictions as `x`.
 new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
@@ -47,7 +51,7 @@ new_cv <- function(input, parts, probe, conf.level, optimism = NULL) {
              counts = rows$counts, classes = rows$classes, dropped = rows$dropped)
   cv$folds <- fold_table(cv, conf.level)
   lacking <- sum(is.na(cv$folds$auc))
-  if (lacking == nrow(cv$folds)) abort("None of `folds` has both classes. Use larger folds.")
+  if (lacking == nrow(cv$folds)) abort("No fold has both classes. Use larger `folds` or groups.")
   if (lacking > 0 && is.null(optimism)) {
     warn("The mean AUC leaves out ", counted(lacking, "fold"), " with one class only.")
   }
@@ -137,6 +141,11 @@ fold_tallies <- function(cv) {
 
 #' @export
 print.rocrank_cv <- function(x, ...) {
+  if (inherits(x, "rocrank_list")) {
+    cat("Validated AUC in each group\n")
+    print(summary(x), digits = 3, row.names = FALSE)
+    return(invisible(x))
+  }
   repeats <- check_cv(x, "x")$held_out$validation$repeats
   plain <- is.null(x[["apparent"]])
   writeLines(c(
@@ -156,6 +165,7 @@ print.rocrank_cv <- function(x, ...) {
 #' @export
 summary.rocrank_cv <- function(object, ...) {
   check_no_dots(...)
+  if (inherits(object, "rocrank_list")) return(stack_groups(object, summary))
   rows <- check_cv(object, "object")$held_out$validation$rows
   data.frame(folds = nrow(object$folds), n = sum(rows), positives = rows[1],
              auc = object$auc, conf.low = object$conf.int[1], conf.high = object$conf.int[2])
@@ -163,6 +173,7 @@ summary.rocrank_cv <- function(object, ...) {
 
 #' @export
 as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...) {
+  if (inherits(x, "rocrank_list")) return(stack_groups(x, as.data.frame))
   cv <- check_cv(x, "x")
   columns <- list(row = cv$row, fold = cv$fold, label = cv$label, score = cv$scores,
                   weights = cv$weights, counts = cv$counts)
@@ -170,8 +181,8 @@ as.data.frame.rocrank_cv <- function(x, row.names = NULL, optional = FALSE, ...)
 }
 
 #' @exportS3Method generics::tidy
-tidy.rocrank_cv <- function(x, ..., conf.level = attr(x$conf.int, "conf.level")) {
-  check_cv(x, "x")
-  conf.level <- check_conf_level(conf.level)
-  if (asks_for_terms(...)) term_table(x) else fold_table(x, conf.level)
+tidy.rocrank_cv <- function(x, ..., conf.level = NULL) {
+  if (asks_for_terms(...)) return(term_table(x))
+  if (inherits(x, "rocrank_list")) return(stack_groups(x, tidy.rocrank_cv, conf.level = conf.level))
+  fold_table(check_cv(x, "x"), check_conf_level(conf.level %||% attr(x$conf.int, "conf.level")))
 }

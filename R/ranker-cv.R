@@ -31,7 +31,8 @@
 #'   and its place in `data`. With `counts`, a row is split among the random folds.
 #' * `weights`, `counts`, `classes`, `dropped`: as given or found.
 #'
-#' With `by`, it is a named list of such results, whose AUCs [auc_test()] compares.
+#' With `by`, it is a named list of such results, and its methods give one table or plot of
+#' them all. [auc_test()] compares their AUCs, as those of independent groups.
 #' @section Your own learner:
 #' It is called with your formula and the training rows as they are, so any term will do. Only a
 #' label that R's models would misread, being text or having its first value as `positive`, becomes
