@@ -7,11 +7,11 @@
 #' @section Intervals:
 #' All start from DeLong's variance, or Obuchowski's with clusters. That is `stderr`.
 #' * `"logit"`, the default, is Wilson's score interval, which is symmetric on the logit scale. Its
-#'   effective sample size gives a proportion the variance of the AUC (Schuurhuis, Konietschke and
-#'   Brunner 2025). Heavy rows and large clusters enter through the variance and the degrees of
-#'   freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near an AUC of
-#'   0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Where
-#'   most of a class is tied, up to three more rows outside the tie are allowed for. Perfect
+#'   effective sample size is that of a proportion with the same variance as the AUC (Schuurhuis,
+#'   Konietschke and Brunner 2025). Heavy rows and large clusters enter through the variance and the
+#'   degrees of freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near
+#'   an AUC of 0 or 1, where the variance rests on a few rows, half of one more such row is assumed.
+#'   Where most of a class is tied, up to three more rows outside the tie are allowed for. Perfect
 #'   separation has the exact lower limit `((1 - conf.level) / 2)^(1 / min(n, m))`.
 #' * `"wald"` is the estimate plus or minus z standard errors, cut at 0 and 1, with DeLong's tests,
 #'   all as pROC prints them.
@@ -22,9 +22,8 @@
 #' there.
 #'
 #' @section Comparisons:
-#' By default, two scores on the same rows are compared by the wild bootstrap of their placements,
-#' which in a large sample is DeLong's test. Two groups are compared by Miettinen and Nurminen's
-#' score test. See [compare_estimates()] for both.
+#' By default, two scores or two groups are compared as in [compare_estimates()]. For two scores in
+#' a large sample, that is DeLong's test.
 #'
 #' Three or more scores get Hotelling's test, or with few rows for each the ANOVA-type statistic of
 #' Brunner, Dette and Munk. Three or more groups get Rao and Scott's chi-squared test, on their
@@ -32,15 +31,14 @@
 #' a class is `NA`, with a warning, and the others are still compared.
 #'
 #' With several scores and `by`, the scores are compared in each group, and the groups on each
-#' score. The p-value, that all are equal, is the least of Holm's over those `tests`.
+#' score. The p-value, that all are equal, is the smallest Holm-adjusted one among those `tests`.
 #'
-#' These tests take the scores as given. To compare nested models that were fitted to these same
-#' rows, compare their [ranker_cv()] results, or use a likelihood ratio test.
+#' These tests take the scores as given. For nested models fitted to these rows, see [ranker_cv()].
 #'
 #' @section Blocks:
 #' The AUC is the mean of the blocks' own: see [empirical_auc()]. If there are more blocks than rows
 #' in a block, as with matched sets, the variance is taken between blocks. Otherwise, as with a few
-#' centres, it is taken between rows or clusters. The interval then speaks of these centres only.
+#' centres, it is taken between rows or clusters. The interval then holds for these centres only.
 #' For a population of centres, give `by = centre` and pool the results in a meta-analysis, as
 #' `vignette("survival")` shows: where centres differed, the interval in blocks covered their
 #' population's mean only 54% of the time.
@@ -53,15 +51,13 @@
 #' it, take logarithms, or use `block`. For the covariates of a trial, see [w_test()].
 #'
 #' @section Readers:
-#' With `reader`, the estimate is the mean over the readers, and speaks of other readers and other
+#' With `reader`, the estimate is the mean over the readers, and generalises to other readers and
 #' cases like these (Obuchowski and Rockette 1995; Hillis 2007). `cluster` is then the case. The
-#' modalities are the groups of `by`, or several scores, and each reader must have read in each.
-#' The result also has `readers`, a data frame of each one's estimates.
+#' modalities are the groups of `by`, or several scores, and each reader must have read in each. The
+#' result also has `readers`, a data frame of each one's estimates.
 #'
 #' @section Times to an event:
-#' With a `Surv` label and a `horizon`, the variance allows for the estimated censoring. The
-#' bootstrap takes the censoring weights as known. Several horizons give the AUC over time, with a
-#' band that holds at all of them.
+#' A `Surv` label needs a `horizon`, and several give the AUC over time: see [rocrank-times].
 #'
 #' @section W:
 #' W moves with the share of positives, so its interval is for W at the sample's share, and groups
@@ -78,13 +74,13 @@
 #' @param cluster `NULL`, or a vector that says which rows belong to one subject, looked up in
 #'   `data` first. A cluster may hold both classes, and rows of several groups.
 #' @param null `NULL`, or a number. For one score it is the value to test, by default chance: one
-#'   half for the AUC, and the mean of `phi` for W. For two scores or groups it is the first less
+#'   half for the AUC, and the mean of `phi` for W. For two scores or groups it is the first minus
 #'   the second, by default 0; a margin gives a test of non-inferiority.
 #' @param phi A `rocrank_phi`: see [phi]. With `phi_mww()` the estimate is the AUC, and with any
 #'   other it is [empirical_w()].
 #' @param interval A string: `"logit"`, `"wald"` or `"bootstrap"`.
-#' @param alternative A string: `"two.sided"`, `"less"` or `"greater"`. It speaks of the estimate,
-#'   or of the first of two less the second. A one-sided test has a one-sided interval.
+#' @param alternative A string: `"two.sided"`, `"less"` or `"greater"`. It applies to the estimate,
+#'   or to the first of two minus the second. A one-sided test has a one-sided interval.
 #' @param conf.level A number between 0 and 1.
 #' @param B A whole number: the bootstrap's replicates.
 #' @param block `NULL`, or a vector with each row's centre or matched set, looked up in `data`
@@ -93,12 +89,12 @@
 #' @param adjust `NULL`, or covariates on which the score depends, as in `~ age + sex`.
 #' @param reader `NULL`, or a vector with the reader of each row, looked up in `data` first.
 #' @param fpr,tpr,specificity `NULL`, or the region of a partial area, as in [partial_auc()]. The
-#'   area is not standardised, and chance is the diagonal's.
+#'   area is not standardised, and is tested against the diagonal's area in the region.
 #' @return An `htest` of class `rocrank_auc_test`. `conf.int` and `stderr` are those of the one
 #'   estimate, or of the difference between two. It also has:
 #' * `estimates`: a data frame with each score's or group's `name`, `estimate`, `std.error`,
 #'   two-sided `conf.low` and `conf.high`, `positives` and `negatives`.
-#' * `pairs`: for a comparison, a data frame with a row a pair: `first`, `second`, their
+#' * `pairs`: for a comparison, a data frame with one row per pair: `first`, `second`, their
 #'   `difference`, its `std.error`, `conf.low` and `conf.high`, `statistic`, `df`, `p.value`, and
 #'   Holm's `p.holm`. The intervals are not adjusted for the number of pairs.
 #' * `tests`: for scores in groups, a data frame of what is `compared`, `within` which group or
@@ -261,8 +257,8 @@ measure_estimates <- function(input, measure, drawn = FALSE) {
   whole <- identical(measure$name, "AUC")
   blocked <- !is.null(input$extra[["block"]]) && is.null(measure$pooled)
   if (blocked && any(drawn, !is.null(measure$phi), !whole & !is.null(input$extra[["adjust"]]))) {
-    abort("`block` takes no bootstrap and no `phi`, and with `adjust` only the whole AUC. Remove ",
-          "one of them; or to test another `phi` in blocks, use w_test().")
+    abort("`block` takes no bootstrap, no `phi` and no `adjust`. Remove one of them; or to test ",
+          "another `phi` in blocks, use w_test().")
   }
   of_tally <- function(tally) {
     if (drawn && !is.null(tally$sample$adjustment %||% tally$sample$validation)) {

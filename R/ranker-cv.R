@@ -14,19 +14,20 @@
 #' @param repeats A whole number: how often to draw the folds (by default once), or how many
 #'   bootstrap samples to draw (200). Repeats make a small study's result depend less on the seed.
 #' @param method A string: `"cv"` for cross-validation, or `"optimism"` for the bootstrap.
-#' @param cluster `NULL`, or each row's subject, looked up in `data` first. A cluster's rows stay
-#'   together, and the interval allows for their likeness. Without it, so do rows that are copies or
-#'   that share a subject's fixed values.
-#' @param by `NULL`, or each row's group, looked up in `data` first. The models learn from all the
-#'   groups, and are judged in each. To keep it as a predictor too, write `label ~ . + group`.
+#' @param cluster `NULL`, or a vector with each row's subject, looked up in `data` first. A
+#'   cluster's rows stay together, and the interval allows for their likeness. Without it, copies
+#'   and rows that seem to be of one subject stay together.
+#' @param by `NULL`, or a vector with each row's group, looked up in `data` first. The models learn
+#'   from all the groups, and are judged in each. To use it as a predictor, write
+#'   `label ~ . + group`.
 #' @param conf.level A number between 0 and 1, for the intervals.
 #' @return A list of class `rocrank_cv`, with the methods of [rocrank-estimates] and `plot()`.
 #' * `auc`: the mean of the folds' AUCs, since pooling the scores of different fits biases it
 #'   downward; or the AUC corrected for optimism, beside the `apparent` one.
 #' * `conf.int`: its interval.
 #' * `folds`: a data frame with each `fold`, its `n`, `positives`, `auc`, `conf.low` and
-#'   `conf.high`. A fold that lacks a class has no AUC. Repeats number their folds on, and the
-#'   rows that a bootstrap sample leaves out are its fold.
+#'   `conf.high`. A fold that lacks a class has no AUC. With repeats the folds' numbers run on, and
+#'   the rows that a bootstrap sample leaves out are its fold.
 #' * `scores`, `label`, `fold`, `row`: each held-out score, whether its row is positive, its fold,
 #'   and its place in `data`. With `counts`, a row is split among the random folds.
 #' * `weights`, `counts`, `classes`, `dropped`: as given or found.
@@ -42,30 +43,30 @@
 #' looks at the labels, such as a choice of variables, belongs inside it. If its model cannot score
 #' rows with a missing predictor, `na.rm = TRUE` drops them.
 #' @section Other measures, and added value:
-#' The result stands for the score and the label in [auc_test()], [empirical_roc()],
+#' The result can replace the score and the label in [auc_test()], [empirical_roc()],
 #' [empirical_calibration()], [net_benefit()] and the other measures. Calibration and net benefit
 #' need risks. Those come from our own models, from `glm()`, `gam()`, `lrm()`, `coxph()`, `cph()`
-#' and `survreg()`, and from any other whose scores all lie from 0 to 1. After repeats, the
-#' counts in a table have a row once for each time that it was held out.
+#' and `survreg()`, and from any other whose scores all lie from 0 to 1. After repeats, the counts
+#' in a table have a row once for each time that it was held out.
 #'
-#' [compare_estimates()] takes a named list of results on the same rows, best with the same folds:
-#' set one seed before each. That is the right test of whether a larger model predicts better than
-#' one nested in it. On their own fitted values the test of two AUCs is not valid: in a simulation
-#' its power was 0.17 where the likelihood ratio's was 0.83. To ask only whether a predictor carries
-#' any information, use the likelihood ratio, which is far more powerful than either.
+#' [compare_estimates()] takes a named list of results on the same rows, ideally with the same
+#' folds: set the same seed before each. That is the right test of whether a larger model predicts
+#' better than one nested in it. On their own fitted values the test of two AUCs is not valid: in a
+#' simulation its power was 0.17 where the likelihood ratio's was 0.83. The likelihood ratio is the
+#' best test of whether a predictor adds any information.
 #' @section Optimism:
 #' Each measure of the model on its own rows is corrected by the mean gap between a bootstrap
 #' model's figure on its sample and on all rows (Efron 1983; Harrell, Lee and Mark 1996). Curves,
 #' and the tables that are read from them, come from the rows that each sample left out. The
-#' correction tends to be too small, so an interval leans toward the figure on those rows. A learner
-#' whose two AUCs lie far apart is refused: cross-validate it.
+#' correction tends to be too small, so an interval leans toward the figure on those rows. If the
+#' two AUCs lie far apart, the learner is refused: cross-validate it.
 #' @section The interval:
 #' It is for the mean AUC that the fitted models have on new rows. Its variance is from each row's
 #' influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 #' the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
 #' Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
-#' by the share of their ranks' variance that comes from the fitting. That at most doubles it, or
-#' a little more after repeats. A comparison takes the share from the difference of the ranks.
+#' by the share of their ranks' variance that comes from the fitting. This at most doubles it, or a
+#' little more with repeats. A comparison takes the share from the difference of the ranks.
 #' @examples
 #' logistic <- function(formula, data) glm(formula, binomial, data)
 #' validated <- function(formula) {
@@ -205,7 +206,7 @@ with_given_folds <- function(input) {
   input$fold <- long_digits(plain_values(input$extra[["folds"]]))
   if (length(unique(input$fold)) < 2) abort("`folds` has one value. Give at least two folds.")
   if (!is.null(input$extra[["cluster"]]) && !is_nested(fold_units(input), input$fold)) {
-    abort("`folds` part the rows of a `cluster`, which flatters the AUC. Keep each cluster in one ",
+    abort("`folds` split the rows of a `cluster`, which flatters the AUC. Keep a cluster in one ",
           "fold, or give a number of folds.")
   }
   input

@@ -123,7 +123,7 @@ test_that("clusters stay in one fold, and count as one in the interval", {
   copies <- cv(rows[rep(1:200, 4), ], cluster = id)
   expect_identical(copies$fold, rep(copies$fold[1:200], 4))
   expect_equal(copies$conf.int, cv(rows, folds = copies$fold[1:200])$conf.int, tolerance = 0.005)
-  expect_refusal(cv(rows, cluster = id %/% 2, folds = id %% 3), "part the rows of a `cluster`")
+  expect_refusal(cv(rows, cluster = id %/% 2, folds = id %% 3), "split the rows of a `cluster`")
   expect_refusal(cv(rows, cluster = id %% 3), "only 3 clusters")
 })
 
