@@ -168,6 +168,8 @@ test_all <- function(x, covariance) {
   if (count < 2) return(chi_squared_test(NA_real_, NA_real_, NULL))
   wald <- x$interval == "wald"
   if (!wald && !anyDuplicated(x$sample)) {
+    # A sum of squares needs no correction for continuity.
+    x$interval <- "wilson"
     common <- weighted.mean(x$centre, ifelse(x$high < Inf, as_proportions(x)$size, 1 / x$corrected))
     deviates <- if (all(x$centre == x$centre[1])) 0 else as_proportions(x, null = common)$deviate
     return(chi_squared_test(sum(deviates^2), count - 1, "Rao and Scott's chi-squared test"))

@@ -51,13 +51,23 @@ test_that("a bucket that heavy ties or a narrow crowd fill is counted exactly", 
   expect_exact_auc(nested, label)
 })
 
-test_that("a bucket that is too full for one index is counted part by part", {
+test_that("a bucket that is holds millions of tied rows is counted exactly", {
   skip_on_cran()
   # One of the two heavy ties is the spike. The other has over 2^22 rows of each class.
   score <- c(rep(1:2, each = 2^23 + 2000), 1 + seq_len(1e6) / 5e5)
   score[2:3] <- 3:2
   label <- rep_len(c(TRUE, FALSE), length(score))
   expect_identical(empirical_auc(score, label), empirical_auc(rank_tally(score, label)))
+})
+
+test_that("probabilities that pile up near 1 are counted exactly, also as a column of their own", {
+  set.seed(8)
+  label <- rbinom(6e5, 1, 0.5)
+  for (logit in list(20 * rnorm(6e5) + label, 25 + 4 * rnorm(6e5) + label)) {
+    score <- replace(plogis(logit), 1:3e4, runif(3e4))
+    expected <- tally_auc(rank_tally(score, label))
+    for (threads in 1:2) expect_equal(empirical_auc(score, label, threads = threads), expected)
+  }
 })
 
 test_that("a missing score is found wherever it lies", {

@@ -10,8 +10,8 @@
 enum { ROWS_A_BUCKET = 32768, LEAST_BUCKETS = 8, MOST_BUCKETS = 1024 };
 enum { ROWS_A_TASK = 64 * KEY_BLOCK, FETCH_AHEAD = 8192 };
 
-/* Only heavy ties put more rows of each class in one bucket. Those are indexed part by part. */
-enum { MOST_INDEXED = 1 << 22 };
+/* A bucket with more rows than this of each class would not stay in cache. */
+enum { MOST_INDEXED = 2 * ROWS_A_BUCKET };
 
 /* Chunks are aligned to their size, so a cursor shows by itself when its chunk is full. Workers
  * take up to a huge page of them at a time, so that they do not wait on the same fault. */
@@ -133,21 +133,42 @@ static void count_bucket(void *context, size_t index, size_t worker) {
   const struct bucket *bucket = &work->buckets[index];
   struct lane *lane = &work->lanes[worker];
   const bool fewer = bucket->rows[1] < bucket->rows[0];
-  struct pairs pairs = {0};
-  for (const struct chunk *next = bucket->chain[fewer]; next != NULL;) {
-    size_t size = 0;
-    for (; next != NULL && size + next->size <= MOST_INDEXED; next = next->next) {
-      for (size_t at = 0; next->next != NULL && at < CHUNK_KEYS; at += 8)
-        __builtin_prefetch(next->next->keys + at, 0, 2);
-      memcpy(lane->index.keys + size, next->keys, next->size * sizeof(uint64_t));
-      size += next->size;
-    }
-    pair_index_build(&lane->index, size);
-    for (const struct chunk *chunk = bucket->chain[!fewer]; chunk != NULL; chunk = chunk->next)
-      pairs_add(&pairs, pair_index_probe(&lane->index, chunk->keys, chunk->size,
-                                         (chunk->next ? chunk->next : chunk)->keys));
+  size_t size = 0;
+  for (const struct chunk *chunk = bucket->chain[fewer]; chunk != NULL; chunk = chunk->next) {
+    for (size_t at = 0; chunk->next != NULL && at < CHUNK_KEYS; at += 8)
+      __builtin_prefetch(chunk->next->keys + at, 0, 2);
+    memcpy(lane->index.keys + size, chunk->keys, chunk->size * sizeof(uint64_t));
+    size += chunk->size;
   }
+  if (size == 0)
+    return;
+  pair_index_build(&lane->index, size);
+  struct pairs pairs = {0};
+  for (const struct chunk *chunk = bucket->chain[!fewer]; chunk != NULL; chunk = chunk->next)
+    pairs_add(&pairs, pair_index_probe(&lane->index, chunk->keys, chunk->size,
+                                       (chunk->next ? chunk->next : chunk)->keys));
   pairs_add(&lane->pairs, fewer ? pairs_reversed(pairs, bucket->rows) : pairs);
+}
+
+/* Scores that pile up, as probabilities do near 1, overfill a bucket. It is then a column of its
+ * own, with a finer pilot, and the bucket is left empty. The pilot's ends lie in different buckets,
+ * or at the spike, so that column is always shorter. */
+static struct pairs count_apart(struct job *job, struct bucket *bucket, enum score_type type) {
+  const size_t rows = bucket->rows[0] + bucket->rows[1];
+  uint64_t *positive = job_zeros(job, bit_words(rows), sizeof *positive);
+  char *values = job_alloc(job, rows, score_bytes(type));
+  for (size_t word = 0; 64 * word < bucket->rows[1]; word++)
+    positive[word] = low_bits(bucket->rows[1] - 64 * word);
+  for (size_t side = 2, at = 0; side-- > 0;)
+    for (const struct chunk *chunk = bucket->chain[side]; chunk != NULL; chunk = chunk->next) {
+      keys_store(chunk->keys, chunk->size, type, values + at * score_bytes(type));
+      at += chunk->size;
+    }
+  *bucket = (struct bucket){0};
+  struct pairs pairs;
+  count_pairs(job, &(struct scores){values, type, rows}, 1, positive, &pairs);
+  job_free_since(job, positive);
+  return pairs;
 }
 
 /* The pairs across the buckets, and those of the rows that are in none, at the spike. */
@@ -187,15 +208,23 @@ struct pairs pairs_by_buckets(struct job *job, const struct classed_scores *inpu
     work.spike[i] = pilot->spike;
   parallel_for(job, divide_up(rows, ROWS_A_TASK), 2 * (double)rows, deal_rows, &work);
 
-  for (size_t k = 0; k < workers; k++)
+  for (size_t k = 0; k < workers; k++) {
+    if (work.lanes[k].pairs.missing)
+      return work.lanes[k].pairs;
     join_lane(work.buckets, count, &work.lanes[k]);
-  size_t fullest = 0;
-  for (size_t b = 0; b < count; b++)
-    fullest = size_max(fullest, size_min(work.buckets[b].rows[0], work.buckets[b].rows[1]));
-  for (size_t k = 0; k < workers; k++)
-    work.lanes[k].index = pair_index_new(job, size_min(fullest, MOST_INDEXED), input->scores.type);
-  parallel_for(job, count, 2 * (double)rows, count_bucket, &work);
+  }
   struct pairs pairs = pairs_across(&work, count);
+  size_t fullest = 0;
+  for (struct bucket *bucket = work.buckets; bucket < work.buckets + count; bucket++) {
+    const size_t fewer = size_min(bucket->rows[0], bucket->rows[1]);
+    if (fewer > MOST_INDEXED)
+      pairs_add(&pairs, count_apart(job, bucket, input->scores.type));
+    else
+      fullest = size_max(fullest, fewer);
+  }
+  for (size_t k = 0; k < workers; k++)
+    work.lanes[k].index = pair_index_new(job, fullest, input->scores.type);
+  parallel_for(job, count, 2 * (double)rows, count_bucket, &work);
   for (size_t k = 0; k < workers; k++)
     pairs_add(&pairs, work.lanes[k].pairs);
   return pairs;
