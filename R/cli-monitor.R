@@ -28,6 +28,12 @@ check_monitor_flags <- function(flags) {
   if (anyDuplicated(paths)) abort_usage("--report names the state. Write it to another file.")
 }
 
+# A unit of the calendar need not be a column.
+flag_by <- function(flags, table) {
+  is_unit <- any(flags$by %in% calendar_units) && is.na(match_names(flags$by, table$names))
+  if (is_unit) flags$by else columns_named(flags$by, table)
+}
+
 start_monitor <- function(table, flags) {
   state <- flags$files[1]
   if (file.exists(state)) {
@@ -36,7 +42,7 @@ start_monitor <- function(table, flags) {
   model <- flag_model(flags)
   table$names <- names_as_in(table, names(model_specs(model)))
   named <- lapply(flags[c(naming_flags, "segment")], columns_named, table)
-  by <- columns_named(flags$by, table)
+  by <- flag_by(flags, table)
   frame <- read_whole(table, c(read_as(by, "period"), drift_specs(named, model)))
   monitor <- do.call(drift_monitor, c(list(frame, by = by, unit = flags$unit),
                                       drift_arguments(model, named, flags)))
@@ -57,7 +63,7 @@ accept_period <- function(table, flags) {
 
 update_monitor <- function(table, flags) {
   monitor <- read_state(flags)
-  by <- columns_named(flags$by, table)
+  by <- flag_by(flags, table)
   reader <- table_reader(read_for(monitor, table, by), "batch")
   added <- add_batch(monitor, reader, flags$period, by, flags$unit, isTRUE(flags$replace),
                      flags$threads)

@@ -23,6 +23,7 @@ monitor_format <- 2L
 #'   `drift_accept()`, `NULL` or a new reference, as after a retraining.
 #' @param by A string: the column that names each row's period. It cuts the reference into periods,
 #'   from which ordinary variation is learned at once, or a batch into many. It is not compared.
+#'   A unit such as `"month"` that names no column cuts the table's one column of dates.
 #' @param unit `NULL`, for a period a value of `by`; or for dates and times `"day"`, `"week"`,
 #'   `"month"`, `"quarter"` or `"year"`.
 #' @param segment A string: a column whose groups are also watched one by one. Those are the 20
@@ -133,7 +134,7 @@ drift_monitor <- function(reference, model = NULL, label = NULL, ..., by = NULL,
   reader <- table_reader(reference, "reference")
   force(model)
   periods <- if (!is.null(by %||% unit)) column_periods(reader, by, unit, "reference")
-  settings[c("by", "unit")] <- list(periods$by, unit)
+  settings[c("by", "unit")] <- list(periods$by, periods$unit)
   monitor <- structure(list(format = monitor_format, settings = settings, retrained = 0,
                             reports = list()), class = "rocrank_monitor")
   with_fixed_seed(with_reference(monitor, reader, model, threads, periods))

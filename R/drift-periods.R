@@ -1,5 +1,5 @@
 # The periods of a batch: their `names` in order, a function that gives each one's `reader`, and the
-# column `by` that they come from.
+# column `by` that they come from, with its `unit`.
 
 most_periods <- 1000
 calendar_units <- c("day", "week", "month", "quarter", "year")
@@ -18,6 +18,10 @@ batch_periods <- function(reader, period, by, unit) {
 column_periods <- function(reader, by, unit, table, any_order = FALSE) {
   by <- composed(check_string(by, "by"))
   columns <- with_fixed_seed(reader$sample(if (reader$whole) Inf else 1))
+  dated <- names(Filter(function(column) inherits(column, c("Date", "POSIXt")), columns))
+  if (by %in% setdiff(calendar_units, names(columns)) && is.null(unit) && length(dated) == 1) {
+    return(column_periods(reader, dated, by, table, any_order))
+  }
   if (!by %in% names(columns)) abort("`by` names `", by, "`, which is not in the ", table, ".")
   predictor_type(columns[[by]], by)
   values <- reader$distinct(by)
@@ -30,7 +34,7 @@ column_periods <- function(reader, by, unit, table, any_order = FALSE) {
     abort("The values of `", by, "` do not tell an order in time, and nor do the rows. Give ",
           "dates or names such as 2024-01. To watch groups one by one, use `segment`.")
   }
-  list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by,
+  list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by, unit = unit,
        values = values, reader = function(name) reader$among(by, values[names == name]))
 }
 

@@ -39,7 +39,7 @@ add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
   # A column that names periods is not compared from then on, so its values must not come again.
   if (!is.null(by) && !periods$by %in% c(names(monitor$aside), settings$cluster)) {
     known <- category_text(periods$values) %in% category_text(monitor$reference$table[[periods$by]])
-    if (is.null(unit) && (all(known) || sum(known) > 1)) {
+    if (is.null(periods$unit) && (all(known) || sum(known) > 1)) {
       abort("`by` names `", by, "`, but the reference has the same values in it, so they are no ",
             "new periods. To watch its groups one by one, start the monitor with `segment`. If it ",
             "does name periods, start the monitor with `by` or `ignore`.")
