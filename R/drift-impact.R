@@ -1,8 +1,8 @@
 #' Whether drift matters to a model
 #'
 #' Given a `model` and a labelled reference, [drift_report()] and [drift_monitor()] estimate what a
-#' change costs before the labels come. The reference should be rows that the model was not trained
-#' on: the training rows of one of our models or of a `glm` are refused, and so are scores that run
+#' change costs before the labels come. The reference must be rows that the model was not trained
+#' on. The training rows of one of our models or of a `glm` are refused, and so are scores that run
 #' the wrong way. Columns that such a model uses are never set aside as identifiers. A function that
 #' hands back one of the columns is taken as `score`, since what lies behind that column is unknown.
 #'
@@ -20,9 +20,9 @@
 #' the real AUC can, which is given when the current table has the `label`.
 #'
 #' @section The alarm of a report:
-#' `reasons` says what raised it. The first three need a significant change in the rows, or one in
-#' the scores at a hundredth of the level. The next two need labels, and in a report have a
-#' further fifth of `alpha`.
+#' `reasons` says what raised it. The first three need a significant change in the rows, or a change
+#' in the scores that is significant at `alpha / 100`. The next two need labels, and in a report
+#' they share a further `alpha / 5`.
 #'
 #' | Reason | Raised when |
 #' |---|---|
@@ -30,7 +30,7 @@
 #' | `"expected"` | The expected AUC is lower by `min_impact`, and significantly so |
 #' | `"scores"` | The share above some cut-off moves by `min_shift`, and significantly so |
 #' | `"auc"` | The real AUC is lower by `min_impact`, and significantly so |
-#' | `"rate"` | The observed rate is newly off by a quarter of the rarer class's, significantly |
+#' | `"rate"` | The predicted rate is newly, significantly off by 25% of the rarer class's rate |
 #' | `"drift"` | With `score`, the tables differ, at a cost that is unknown |
 #' | `"schema"` | A column that the model may use is gone, or has another type |
 #' | `"failure"` | The model fails on the current rows; `impact$failure` says so |

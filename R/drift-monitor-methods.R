@@ -147,8 +147,8 @@ format_monitor <- function(monitor) {
              "Until then, only a change that no population makes raises the alarm.")
     } else {
       paste0("A healthy period raises a false alarm with a chance of at most about ",
-             monitor$settings$alpha, ", if it varies as the ", learned, " so far did. A real ",
-             "event with no precedent, such as a storm, can raise one too.")
+             monitor$settings$alpha, ", if it varies as the ", learned, " periods so far ",
+             "did. A real event with no precedent, such as a storm, can raise one too.")
     },
     if (is_logged(monitor$baseline)) "With logged scores, a fault's cost is unknown.")
 }

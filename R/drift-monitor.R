@@ -24,8 +24,8 @@ monitor_format <- 2L
 #' @param by A string: the column that names each row's period. It cuts the reference into periods,
 #'   from which ordinary variation is learned at once, or a batch into many. It is not compared.
 #'   A unit such as `"month"` that names no column cuts the table's one column of dates.
-#' @param unit `NULL`, for a period a value of `by`; or for dates and times `"day"`, `"week"`,
-#'   `"month"`, `"quarter"` or `"year"`.
+#' @param unit `NULL`, to make each value of `by` a period; or for dates and times `"day"`,
+#'   `"week"`, `"month"`, `"quarter"` or `"year"`.
 #' @param segment A string: a column whose groups are also watched one by one. Those are the 20
 #'   largest that hold at least 50 rows and 1% of the reference.
 #' @param key A character vector: the columns by which late labels find their rows.
@@ -33,21 +33,22 @@ monitor_format <- 2L
 #' @param min_impact,min_shift Numbers: with a `model`, a broken feed raises the alarm if it may
 #'   cost `min_impact` of AUC, or moves `min_shift` of the rows past some cut-off. A smaller loss of
 #'   AUC never does.
-#' @param min_effect A number from 0 to 0.5: where a step's cost is unknown, the least `effect` that
-#'   raises the alarm.
+#' @param min_effect A number from 0 to 0.5: the least `effect` at which a column's sudden change
+#'   raises the alarm, where its cost is unknown.
 #' @param max_rows A whole number: the most rows of the reference to keep.
 #' @param ... `threads`: see [homogeneity_test()].
 #' @inheritParams drift_report
 #' @param object,monitor A monitor.
 #' @param period A string, date or number that names the batch. It may be left out if the batch has
 #'   the reference's `by` column, or holds late labels.
-#' @param replace A flag: whether a batch with fewer rows, columns or labels may replace a period's.
+#' @param replace A flag: whether a batch with fewer rows, columns or labels may replace the earlier
+#'   batch of its period.
 #' @return A list of class `rocrank_monitor`. `reports` has each period's result, by name, in the
-#'   form of a [drift_report()]. `as.data.frame()` has a row a period:
+#'   form of a [drift_report()], without its `roc`. `as.data.frame()` has one row per period:
 #' * `period`, `rows`, and the `status`: `"quiet"`, `"changed"` or `"alarm"`.
 #' * `column`: the one that matters most, or `NA`.
-#' * `p.value`: of the most unusual step, allowing for the number of columns; `NA` while the monitor
-#'   is learning. `level` is `alpha`.
+#' * `p.value`: that of the most unusual step, allowing for the number of columns; `NA` while the
+#'   monitor is learning. `level` is `alpha`.
 #' * `effect`: how far the furthest column is from the reference, on the scale of AUC - 1/2.
 #' * `reference_auc`, `expected_auc`, `replayed_auc`, `auc`, `predicted_rate`, `observed_rate`,
 #'   `calibration_slope` and `score_shift`: see [drift-impact].
@@ -68,26 +69,26 @@ monitor_format <- 2L
 #'
 #' Without a `model`, or with `score`, a step's cost is unknown, and every one raises the alarm.
 #'
-#' An incident stays out of what is usual, so its alarm goes on until it is mended. Labels that rule
-#' out its cost close it. So does `drift_accept()`, which keeps the history and judges later periods
-#' against those from `period` on. After a retraining, give it the new `model` and a `reference`;
-#' with logged scores, `period` is enough.
+#' An incident stays out of what is usual, so its alarm goes on until it is mended. Labels that show
+#' it to be harmless close it. So does `drift_accept()`, which keeps the history and judges later
+#' periods against those from `period` on. After a retraining, give it the new `model` and a
+#' `reference`; with logged scores, `period` is enough.
 #' @section False alarms:
-#' What is usual is learned from the reference's periods and from the later, ordinary ones. A step
-#' has Student's prediction limit. The AUC and the rate are time series, in which periods' effects
-#' may last and have heavy tails (Box and Tiao's intervention analysis). The checks share `alpha` by
-#' Bonferroni's inequality, so the rate holds if healthy periods vary as the earlier ones did. A
-#' real event with no precedent, such as a storm, cannot be told from a fault.
+#' What is usual is learned from the reference's periods and from the later, ordinary ones. A
+#' column's step is compared with Student's prediction limit. The AUC and the rate are time series,
+#' in which periods' effects may last and have heavy tails (Box and Tiao's intervention analysis).
+#' The checks share `alpha` by Bonferroni's inequality, so the rate holds if healthy periods vary as
+#' the earlier ones did. An event with no precedent, such as a storm, looks like a fault.
 #'
-#' Until there are 8 periods the monitor says that it is learning, and only a change that no
-#' population makes can alarm: a tenth of the values lost, a column gone constant, a new value in a
+#' Until there are 8 periods the monitor says that it is learning, and only a change that could not
+#' be natural raises the alarm: a tenth of the values lost, a column gone constant, a new value in a
 #' fifth of the rows, an eightfold change of scale, or a collapse of the AUC. The same batches
 #' always give the same verdicts, whatever the seed.
 #' @section The expected AUC:
-#' It is a forecast from the period's scores, corrected by the labelled periods before it. Scores
-#' that foretell a fall are believed, and those that foretell a rise only once labels have borne
-#' that out. Its interval is for the period's real AUC. It includes the variation between periods,
-#' and is wider while no labels come.
+#' The expected AUC is a forecast from the period's scores, corrected by the labelled periods before
+#' it. Scores that foretell a fall are believed, and those that foretell a rise only once labels
+#' have borne that out. Its interval is for the period's real AUC. It includes the variation between
+#' periods, and is wider while no labels come.
 #' @section Periods and late labels:
 #' Periods stand in the order of time if all their names are whole numbers, or are all written like
 #' one of `2024-01-31`, `2024-01`, `2024-W05`, `2024-Q1`, `Q1 2024`, `01/2024` and `Jan 2024`. Any

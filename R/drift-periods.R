@@ -31,7 +31,7 @@ column_periods <- function(reader, by, unit, table, any_order = FALSE) {
   is_told <- (is_typed && !is.logical(values)) || !is.null(period_places(names))
   in_runs <- any_order || !is.unsorted(match(columns[[by]], columns[[by]]))
   if (!is_told && !(reader$whole && in_runs)) {
-    abort("The values of `", by, "` do not tell an order in time, and nor do the rows. Give ",
+    abort("The values of `", by, "` do not show an order in time, and nor do the rows. Give ",
           "dates or names such as 2024-01. To watch groups one by one, use `segment`.")
   }
   list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by, unit = unit,

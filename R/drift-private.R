@@ -37,7 +37,7 @@ model_without_rows <- function(baseline, table) {
   again <- try(watched_scores(list(model = stored), table, 1L), silent = TRUE)
   if (isTRUE(all.equal(again, baseline$score))) return(stored)
   abort("A monitor stores `model` without data frames, a caller's `...` or a formula's ",
-        "environment, and this one then fails or scores otherwise. Let it name only the values ",
+        "environment, and this one then fails or changes its scores. Let it name only the values ",
         "that it needs, or put its scores in a column and name that in `score`.")
 }
 

@@ -19,20 +19,21 @@ drift_format <- 3L
 #' @param keep A character vector: columns to compare although they look like identifiers.
 #' @param cluster A string: the column that names the subject, where a subject has several rows.
 #'   It is not compared, and may be part of `key`.
-#' @param B A whole number: the permutations. By default, as many as make the verdict safe.
+#' @param B A whole number of permutations, or `NULL` to draw them until the verdict is settled.
 #' @param weights A string: the column of sampling weights, in either table or both. The shares are
 #'   then weighted, and the test is that of [homogeneity_test()] with weights.
 #' @param model A model from one of the learners, a `glm` or any other with a `predict()` method, or
-#'   a function of a data frame that gives a score a row. Higher must mean more likely positive.
-#' @param score A string: the column of logged scores, for a model that is outside R. It stands for
-#'   `model`. What a change in another column costs is then unknown, so any drift raises the alarm.
+#'   a function of a data frame that gives one score per row. Higher must mean more likely positive.
+#' @param score A string: the column of logged scores, for a model that is outside R. It replaces
+#'   `model`. The cost of a change in another column is then unknown, so any drift raises the alarm.
 #' @param label A string: the column with the two classes, which is not compared. The reference must
 #'   have it if there is a `model`; the current table may lack it, in all rows or some. By default,
 #'   the column that one of our models was fitted to.
 #' @param min_impact A number: the least loss of AUC that raises the alarm, with a `model`.
 #' @param min_shift A number: with a `model`, the alarm is also raised when the share of rows above
 #'   some cut-off of the score moves by this much (Kolmogorov and Smirnov's distance).
-#' @param positive The positive class, where it is neither obvious nor known to the model.
+#' @param positive One value of the label: the positive class, where it is neither obvious nor known
+#'   to the model.
 #' @return A list of class `rocrank_drift`, which holds no rows of either table, and no text value
 #'   that fewer than 5 rows hold.
 #' * `alarm`: `TRUE` if there is drift or the schema changed; with a `model`, if the change matters.
@@ -81,7 +82,7 @@ drift_format <- 3L
 #'
 #' @section In a database:
 #' The shares and the stability index come from exact counts in the engine. The test and the impact
-#' use a random sample of 100,000 rows a table, which is drawn there. There is no `key`.
+#' use a random sample of 100,000 rows per table, which is drawn there. There is no `key`.
 #'
 #' @seealso [drift_monitor()] for many periods, [write_drift_report()] for an HTML page,
 #'   [plot.rocrank_drift()], and [rocrank_main()] for the same from a shell.
