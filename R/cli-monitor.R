@@ -104,6 +104,8 @@ read_for <- function(monitor, table, by, model = NULL) {
     text = monitor[["as_text"]], ignore = c(settings$ignore, names(monitor$aside))
   ))
   model <- model %||% if (is_our_model(monitor$baseline$model)) monitor$baseline$model
+  # The dates that a unit cuts may have been set aside.
+  if (any(by %in% setdiff(calendar_units, table$names))) named$ignore <- NULL
   read_batch(table, reference, c(read_as(c(by, settings$by), "period"), drift_specs(named, model)))
 }
 

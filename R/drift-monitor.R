@@ -78,7 +78,8 @@ monitor_format <- 2L
 #' column's step is compared with Student's prediction limit. The AUC and the rate are time series,
 #' in which periods' effects may last and have heavy tails (Box and Tiao's intervention analysis).
 #' The checks share `alpha` by Bonferroni's inequality, so the rate holds if healthy periods vary as
-#' the earlier ones did. An event with no precedent, such as a storm, looks like a fault.
+#' the earlier ones did. An event with no precedent, such as a storm, looks like a fault, and a
+#' season that the monitor has not yet seen looks like a slow change.
 #'
 #' Until there are 8 periods the monitor says that it is learning, and only a change that could not
 #' be natural raises the alarm: a tenth of the values lost, a column gone constant, a new value in a
@@ -94,8 +95,9 @@ monitor_format <- 2L
 #' one of `2024-01-31`, `2024-01`, `2024-W05`, `2024-Q1`, `Q1 2024`, `01/2024` and `Jan 2024`. Any
 #' other names stand in the order of their arrival.
 #'
-#' With a `key`, a batch of keys and labels needs no period, and may come in parts. Otherwise give
-#' the period's rows again with their labels, which replaces the earlier batch.
+#' With a `key`, a batch of keys and labels needs no period, and may come in parts. The rate waits
+#' while only one class has come. Without a `key`, give the period's rows again with their labels,
+#' which replaces the earlier batch.
 #' @section Stored monitors:
 #' Store a monitor with [saveRDS()]; it has a format version. It holds **a sample of the reference's
 #' rows**, with no identifier, no cluster's or key's value, and no text value that fewer than 5 rows

@@ -29,9 +29,13 @@ measured_figures <- function(rows) {
   size <- independent_rows(known$weights)
   logit <- function(rate) qlogis((size * sum(rate * proportions(known$weights)) + 0.5) / (size + 1))
   figures <- cbind(auc = angle(known, 5), rate = NA_real_, expected = NA)
-  if (length(known$rate) > 0) {
-    figures[, "rate"] <- c(logit(known$positive) - logit(known$rate),
-                           1 / (size * dlogis(logit(known$rate))))
+  # One class is often known first. It says nothing of the rate while the other may yet come.
+  is_early <- rarer_class_size(known$positive) == 0 &&
+    sum(is.na(rows$positive)) > min(sum(rows$rate), sum(1 - rows$rate)) / 2
+  if (length(known$rate) > 0 && !is_early) {
+    # The variance is that halfway between the two, or a few expected events and none seen alarm.
+    logits <- c(logit(known$rate), logit(known$positive))
+    figures[, "rate"] <- c(diff(logits), 1 / (size * dlogis(mean(logits))))
   }
   if (length(rows$score) > 1) {
     rate <- weighted.mean(rows$rate, rows$weights)
@@ -99,8 +103,9 @@ level_shift <- function(history, span, spread, apart = logical(nrow(history))) {
   fits <- do.call(rbind, lapply(c(0, 0.5, 0.9), function(lasting) {
     alike <- lasting * 0.8^abs(outer(history$at, history$at, "-")) + diag(1 - lasting, length(y))
     # A model is steadier and better in the time that it was trained on, which may be the
-    # reference's. So later periods have larger effects, and one more that they share.
-    root <- chol(alike * tcrossprod(ifelse(history$live, 1, 0.7)) + 2 * tcrossprod(history$live))
+    # reference's. So later periods have larger effects, and one more that their era shares.
+    root <- chol(alike * tcrossprod(ifelse(history$live, 1, 0.7)) +
+                   2 * tcrossprod(history$live) * same(history$era))
     # One rotation makes the periods independent, whatever the spread.
     whiten <- backsolve(root, diag(length(y)))
     rest <- alike * tcrossprod(sqrt(history$v)) + priors
@@ -147,11 +152,12 @@ lost_level <- function(history, figure, least, level) {
     # Scores excuse a fall only as far as ordinary periods' scores have fallen before.
     before <- head(history, -span)
     history$x <- pmax(history$x, min(0, before$x[!before$lost]))
-    is_lost <- if (nrow(before) < learning_periods) {
-      loss >= max(kind$gross, sure_z * sqrt(now$v))
-    } else {
+    # A collapse that alarms while the monitor is learning must still do so after steady periods.
+    # Their effects have heavy tails, so those count double.
+    has_learned <- nrow(before) >= learning_periods
+    effects <- if (has_learned) max(0, var(before$y) - mean(before$v)) else 0
+    is_lost <- loss >= max(kind$gross, sure_z * sqrt(now$v + 4 * effects)) || has_learned &&
       abs((side < 0) - level_shift(history, span, kind$spread, apart)$below) <= level
-    }
     if (is_lost) return(gaps[span])
   }
   NA_real_

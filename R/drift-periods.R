@@ -29,7 +29,8 @@ column_periods <- function(reader, by, unit, table, any_order = FALSE) {
   if (is_typed) values <- sort(values, na.last = TRUE)
   names <- period_names(values, by, unit)
   is_told <- (is_typed && !is.logical(values)) || !is.null(period_places(names))
-  in_runs <- any_order || !is.unsorted(match(columns[[by]], columns[[by]]))
+  # Two runs are a table sorted by a category, such as sex, and too few to learn from.
+  in_runs <- any_order || length(values) != 2 && !is.unsorted(match(columns[[by]], columns[[by]]))
   if (!is_told && !(reader$whole && in_runs)) {
     abort("The values of `", by, "` do not show an order in time, and nor do the rows. Give ",
           "dates or names such as 2024-01. To watch groups one by one, use `segment`.")

@@ -195,10 +195,10 @@ format_step <- function(kind, base, now) {
     return(paste("its correlation with the other columns went",
                  from_to(sprintf("%.2f", c(base$link, now$link)))))
   }
-  if (kind %in% c("novel", "scale", "shape") && numbers) {
-    middle <- function(sketch) {
-      paste(format_values(ranked_at(sketch$values, c(0.1, 0.9)), now$like), collapse = " to ")
-    }
+  middle <- function(sketch) {
+    paste(format_values(ranked_at(sketch$values, c(0.1, 0.9)), now$like), collapse = " to ")
+  }
+  if (numbers && switch(kind, novel = TRUE, scale = , shape = middle(base) != middle(now), FALSE)) {
     return(paste0("most values were ", middle(base), " and are now ", middle(now),
                   if (kind == "novel") ", with more decimals than before"))
   }

@@ -8,11 +8,11 @@
 #' @param x,object A result of [drift_monitor()].
 #' @param columns A whole number: the most columns in the map, those that matter most first.
 #' @param parm A string: `"expected_auc"`, `"replayed_auc"` or `"auc"`.
-#' @param level The number 0.95.
+#' @param level A number, which must be 0.95: a monitor keeps only those limits.
 #' @param ... Must be empty.
-#' @return `summary()` gives a data frame with a row a `column`: in how many periods it `changed`,
-#'   the `first` and the `last`, and its largest `effect` and `impact`. `confint()` gives a matrix
-#'   with a row a period. The others return `x`, invisibly.
+#' @return `summary()` gives a data frame with one row per `column`: in how many periods it
+#'   `changed`, the `first` and the `last`, and its largest `effect` and `impact`. With a model or
+#'   scores, `confint()` gives a matrix with one row per period. The others return `x`, invisibly.
 #' @examples
 #' rows <- cbind(quakes[1:4], week = rep(1:10, each = 100))
 #' rows$depth[rows$week == 8] <- NA

@@ -1,6 +1,6 @@
 #' Plot a drift report
 #'
-#' One panel a column, with each table's share of rows at each value.
+#' One panel per column, with each table's share of rows at each value.
 #'
 #' @param x A result of [drift_report()].
 #' @param columns A character vector: the columns to draw. By default those that drifted, six at

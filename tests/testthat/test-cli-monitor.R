@@ -98,3 +98,13 @@ test_that("monitor refuses a state that holds code", {
   batch <- csv_file(applicants(100))
   expect_cli_failure(run_cli("monitor", state, batch, "--period", "1"), "holds code")
 })
+
+test_that("--by takes a unit for the one column of dates, even if that was set aside", {
+  set.seed(10)
+  dated <- function(from) csv_file(cbind(applicants(120), seen = as.Date(from) + 0:59))
+  for (start in list(c("--by", "month"), c("--ignore", "seen"))) {
+    run_cli("monitor", state <- tempfile(), dated("2024-01-01"), "--start", start)
+    found <- cli_json("monitor", state, dated("2024-03-01"), "--by", "month")
+    expect_identical(found$periods$period, c("2024-03", "2024-04"))
+  }
+})

@@ -260,6 +260,30 @@ test_that("bad periods are refused, and a category is no period", {
   expect_refusal(update(monitor, rows, 1, peroid = 2), "`peroid`")
   expect_refusal(update(monitor, rows, by = "job"), "`segment`")
   expect_refusal(drift_monitor(rows, by = "job"), "`segment`")
+  expect_refusal(drift_monitor(rows[order(rows$job), ], by = "job"), "`segment`")
+})
+
+test_that("a unit of the calendar cuts the one column of dates, unless a column has its name", {
+  set.seed(19)
+  dated <- function(from) cbind(applicants(120), seen = as.Date(from) + 0:59)
+  monitor <- drift_monitor(dated("2024-01-01"), by = "month")
+  expect_named(monitor$reference$periods, c("2024-01", "2024-02"))
+  rows <- dated("2024-03-01")
+  expect_named(update(monitor, rows)$reports, c("2024-03", "2024-04"))
+  expect_named(update(drift_monitor(applicants(200)), rows, by = "quarter")$reports,
+               c("2024-Q1", "2024-Q2"))
+  expect_named(update(monitor, cbind(rows, month = 7), by = "month")$reports, "7")
+  expect_refusal(update(monitor, cbind(rows, born = rows$seen), by = "month"), "not in the batch")
+})
+
+test_that("the rate waits while only one class of late labels has come", {
+  set.seed(20)
+  rows <- cbind(applicant_periods(11, 300), account = 1:300)
+  open <- update(watching(key = "account"), unlabelled(rows))
+  reasons <- function(labels) update(open, labels[c("account", "y")])$reports[[1]]$reasons
+  expect_length(reasons(rows[rows$y == 1, ]), 0)
+  expect_length(reasons(rows[rows$y == 0, ]), 0)
+  expect_identical(reasons(transform(rows, y = 1)[-1, ]), "rate")
 })
 
 test_that("periods stand in the order of time if their spelling tells it, or else of arrival", {

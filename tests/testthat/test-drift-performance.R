@@ -40,3 +40,27 @@ test_that("the search for a loss keeps its level, and finds one of four standard
   expect_lte(max(found(0, 0), found(0.15, 0), found(0.15, 0.7)), 0.08)
   expect_gt(found(0.04, 0, loss = 0.2), 0.9)
 })
+
+test_that("a collapse right after a steady reference is found at once", {
+  set.seed(3)
+  found <- replicate(60, {
+    series <- transform(figure_series(1, 0), y = rnorm(13, 0, 0.07), v = 0.07^2)
+    series$y[13] <- -0.5
+    !is.na(lost_level(series, "auc", 0.01, 0.005))
+  })
+  expect_gt(mean(found), 0.8)
+})
+
+test_that("a new model is not expected to share the last one's loss", {
+  set.seed(4)
+  series <- figure_series(9, 0)
+  series$y <- c(head(series$y - 0.4 * series$live, -1), 0)
+  series$era[21] <- "1 1"
+  expect_lt(abs(level_shift(series, 1, 0.05, !series$live)$size), 0.1)
+})
+
+test_that("a rare event's absence is no more surprising than its binomial chance", {
+  rows <- list(positive = logical(500), rate = rep(0.008, 500), weights = rep(1, 500))
+  rate <- measured_figures(rows)[, "rate"]
+  expect_gt(rate[["value"]] / sqrt(rate[["v"]]), qnorm(dbinom(0, 500, 0.008)) - 1)
+})
