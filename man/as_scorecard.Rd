@@ -7,8 +7,8 @@
 as_scorecard(table, scaling = NULL, data = NULL, ...)
 }
 \arguments{
-\item{table}{A data frame with a row a bin, or a string: the path of a CSV or Excel file, which
-needs the package data.table.}
+\item{table}{A data frame with one row per bin, or a string: the path of a CSV or Excel file,
+which needs the package data.table.}
 
 \item{scaling}{\code{NULL} for the table's own, or a numeric vector as in \code{\link[=ranker_scorecard]{ranker_scorecard()}}. It
 says what odds the points stand for, and changes none of them.}
@@ -23,22 +23,23 @@ AUC. A card without a scaling gets the one that fits these rows.}
 A model of class \code{rocrank_scorecard}.
 }
 \description{
-Takes back a \code{\link[=scorecard_table]{scorecard_table()}} that you have edited, in R or in a spreadsheet, or a card that
+Reads back a \code{\link[=scorecard_table]{scorecard_table()}} that you have edited, in R or in a spreadsheet, or a card that
 you typed. The result scores, explains, goes into SQL and is monitored like a card that was
 fitted. Bins that overlap or leave a gap are refused.
 }
 \section{The table}{
 
-Only \code{column}, \code{points} and a description of each bin are needed.\tabular{ll}{
+Only \code{column}, \code{points} and each bin are needed. A table that has none of \code{lower}, \code{upper} and
+\code{values} gives its bins in words, in \code{bin}.\tabular{ll}{
    Column \tab What it holds \cr
    \code{column} \tab A column of the data. It is never evaluated, so \code{log(x)} is only a name. \cr
    \code{points} \tab A whole number. More points mean fewer positives. \cr
+   \code{bin} \tab \verb{< 30}, \verb{[30, 40)}, \verb{30 <= age < 40} or \verb{>= 40}; or values, as in \verb{owner, missing}. \cr
    \code{lower}, \code{upper} \tab The range \verb{lower <= x < upper}. Leave an open end empty. \cr
     \tab A date is written as \code{2020-06-01}, or in days since 1970. \cr
    \code{values} \tab Categories or special codes, with commas between them: \verb{owner, "rent, shared"}. \cr
     \tab \code{(missing)} stands for missing values, and \code{(other)} for every other category. \cr
     \tab Put a category that is named \code{NA} or \code{missing} in quotes. \cr
-   \code{bin} \tab The same in words, as a card prints them, or as \verb{[25, 40)}. Either form will do. \cr
    \code{reason} \tab What \link[=predict.rocrank_ranker]{predict()} gives as the bin's reason. \cr
     \tab Quotes around a code, as in \code{"07"}, keep it from a spreadsheet and are no part of it. \cr
    \code{otherwise} \tab The column's points for a value that has no bin. By default, its lowest. \cr
@@ -51,15 +52,15 @@ Only \code{column}, \code{points} and a description of each bin are needed.\tabu
 }
 
 
-The last six describe the whole card, so one cell of each is enough. Without a scaling, a card
-has points and reasons but no probabilities, until \code{\link[=ranker_calibrate]{ranker_calibrate()}} gives it some.
+The last six columns describe the whole card, so one cell of each is enough. Without a scaling, a
+card has points and reasons but no probabilities, until \code{\link[=ranker_calibrate]{ranker_calibrate()}} gives it some.
 }
 
 \section{Editing}{
 
-To move a cut, change either the limits or the words. The table's \code{check} column shows which you
-changed, so leave it as it is. It also undoes a spreadsheet's sorting. A limit that was rounded
-to seven digits or more is taken from the words.
+To change a bin, edit \code{lower}, \code{upper} or \code{values}. When those columns are present, \code{bin} is only
+a label, and an edit of it alone is refused. Leave the column \code{check} as it is: it shows which
+bins have changed, and undoes a spreadsheet's sorting.
 
 Reasons are measured from each column's mean points, and stability from each bin's share. Both
 come from the table's counts, which an override of points leaves valid. If the table has no
@@ -69,8 +70,8 @@ column's best bin, and stability is \code{NA}.
 
 \examples{
 typed <- data.frame(column = c("age", "age", "spontaneous", "spontaneous"),
-                    bin = c("< 30", ">= 30", "< 1", ">= 1"), points = c(250, 255, 275, 230),
-                    reason = rep(c("Age", "Earlier miscarriages"), each = 2))
+                    bin = c("< 30", ">= 30", "< 1", ">= 1"),
+                    points = c(250, 255, 275, 230), reason = rep(c("R1", "R2"), each = 2))
 card <- as_scorecard(typed, data = infert, label = case)
 card
 predict(card, head(infert), type = "reasons", most = 1)

@@ -15,7 +15,7 @@ as_sql(
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
 \item{type}{A string: \code{"score"}, \code{"prob"}, or \code{"stratum"} for the stratum's number or name. A
-scorecard also has \code{"points"}, with one \code{CASE} a column, \code{"column_points"} and \code{"reasons"}.}
+scorecard also has \code{"points"}, with one \code{CASE} per column, \code{"column_points"} and \code{"reasons"}.}
 
 \item{dialect}{A string that names the engine, or a DBI connection or pool. \code{"ansi"} is for other
 engines: it reads no dates or times, writes the largest number for infinity, and leaves it to
@@ -40,7 +40,8 @@ A category may be held as text, a number, a flag or a date, and a number as a fl
 compared by its bytes, whatever the column's collation, and keeps the padding of \code{CHAR(n)}.
 PostgreSQL's \code{timestamp} is read in the session's time zone. If a DuckDB connection has
 \code{tz_out_convert = "force"}, give the connection as \code{dialect}. In SQLite, dates and times may be
-numbers or ISO text. A 32-bit float is read as its shortest decimal.
+numbers or ISO text. A 32-bit float is read as its shortest decimal. Categories that are not
+ASCII need the package stringi, to match both of Unicode's spellings of an accented letter.
 }
 
 \section{Formula terms}{
@@ -70,7 +71,7 @@ when it brings rows to R. The SQL reads the time that is stored.
 
 \section{Size}{
 
-The expression grows with the model, by about 100 bytes a split. Above 0.5 MB, as for most
+The expression grows with the model, by about 100 bytes per split. Above 0.5 MB, as for most
 boosted models, there is a warning: use \code{\link[=db_predict]{db_predict()}}. In PostgreSQL, run \verb{SET jit = off} before
 a long expression, since compiling it costs much time and memory.
 }

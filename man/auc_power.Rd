@@ -51,9 +51,9 @@ fixed value or against a second score.
 The model is binormal: some increasing function of the score is normal in each class, and the
 positives' standard deviation is \code{sd_ratio} times the negatives'. The AUC's variance is the exact
 one of that model. The test is the default one of \code{\link[=auc_test]{auc_test()}}, and the estimate is taken to be
-normal, for one score on the logit scale. Ties are not modelled, so for a
-rating give the AUC that its few levels reach. With under about 25 rows in a class, or an AUC
-above 0.95, take the answer as a rough guide.
+normal, for one score on the logit scale. Ties are not modelled, so for a rating give the AUC
+that its few levels reach. With under about 25 rows in a class, or an AUC above 0.95, take the
+answer as a rough guide.
 }
 \examples{
 # Positives needed to show that an AUC of 0.85 is above 0.75, with two negatives for each

@@ -37,7 +37,7 @@ in \code{list(sex, centre)}. With a list of tallies or curves, a name for each.}
 \code{data} first. A cluster may hold both classes, and rows of several groups.}
 
 \item{null}{\code{NULL}, or a number. For one score it is the value to test, by default chance: one
-half for the AUC, and the mean of \code{phi} for W. For two scores or groups it is the first less
+half for the AUC, and the mean of \code{phi} for W. For two scores or groups it is the first minus
 the second, by default 0; a margin gives a test of non-inferiority.}
 
 \item{phi}{A \code{rocrank_phi}: see \link{phi}. With \code{phi_mww()} the estimate is the AUC, and with any
@@ -45,8 +45,8 @@ other it is \code{\link[=empirical_w]{empirical_w()}}.}
 
 \item{interval}{A string: \code{"logit"}, \code{"wald"} or \code{"bootstrap"}.}
 
-\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It speaks of the estimate,
-or of the first of two less the second. A one-sided test has a one-sided interval.}
+\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It applies to the estimate,
+or to the first of two minus the second. A one-sided test has a one-sided interval.}
 
 \item{conf.level}{A number between 0 and 1.}
 
@@ -56,10 +56,11 @@ see \link{rocrank-arguments}.}
 \item{B}{A whole number: the bootstrap's replicates.}
 
 \item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
-first. It takes no other \code{phi} and no bootstrap, and only the whole AUC takes matched sets.}
+first. It cannot be combined with \code{phi}, \code{adjust} or the bootstrap. A partial area needs more
+rows in a block than there are blocks.}
 
 \item{fpr, tpr, specificity}{\code{NULL}, or the region of a partial area, as in \code{\link[=partial_auc]{partial_auc()}}. The
-area is not standardised, and chance is the diagonal's.}
+area is not standardised, and is tested against the diagonal's area in the region.}
 
 \item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}.}
 
@@ -71,7 +72,7 @@ estimate, or of the difference between two. It also has:
 \itemize{
 \item \code{estimates}: a data frame with each score's or group's \code{name}, \code{estimate}, \code{std.error},
 two-sided \code{conf.low} and \code{conf.high}, \code{positives} and \code{negatives}.
-\item \code{pairs}: for a comparison, a data frame with a row a pair: \code{first}, \code{second}, their
+\item \code{pairs}: for a comparison, a data frame with one row per pair: \code{first}, \code{second}, their
 \code{difference}, its \code{std.error}, \code{conf.low} and \code{conf.high}, \code{statistic}, \code{df}, \code{p.value}, and
 Holm's \code{p.holm}. The intervals are not adjusted for the number of pairs.
 \item \code{tests}: for scores in groups, a data frame of what is \code{compared}, \code{within} which group or
@@ -94,11 +95,11 @@ is under 1 - \code{conf.level} exactly when the interval leaves out the null.
 All start from DeLong's variance, or Obuchowski's with clusters. That is \code{stderr}.
 \itemize{
 \item \code{"logit"}, the default, is Wilson's score interval, which is symmetric on the logit scale. Its
-effective sample size gives a proportion the variance of the AUC (Schuurhuis, Konietschke and
-Brunner 2025). Heavy rows and large clusters enter through the variance and the degrees of
-freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near an AUC of
-0 or 1, where the variance rests on a few rows, half of one more such row is assumed. Where
-most of a class is tied, up to three more rows outside the tie are allowed for. Perfect
+effective sample size is that of a proportion with the same variance as the AUC (Schuurhuis,
+Konietschke and Brunner 2025). Heavy rows and large clusters enter through the variance and the
+degrees of freedom of Bell and McCaffrey, as in Korn and Graubard's interval for a survey. Near
+an AUC of 0 or 1, where the variance rests on a few rows, half of one more such row is assumed.
+Where most of a class is tied, up to three more rows outside the tie are allowed for. Perfect
 separation has the exact lower limit \code{((1 - conf.level) / 2)^(1 / min(n, m))}.
 \item \code{"wald"} is the estimate plus or minus z standard errors, cut at 0 and 1, with DeLong's tests,
 all as pROC prints them.
@@ -112,9 +113,8 @@ there.
 
 \section{Comparisons}{
 
-By default, two scores on the same rows are compared by the wild bootstrap of their placements,
-which in a large sample is DeLong's test. Two groups are compared by Miettinen and Nurminen's
-score test. See \code{\link[=compare_estimates]{compare_estimates()}} for both.
+By default, two scores or two groups are compared as in \code{\link[=compare_estimates]{compare_estimates()}}. For two scores in
+a large sample, that is DeLong's test.
 
 Three or more scores get Hotelling's test, or with few rows for each the ANOVA-type statistic of
 Brunner, Dette and Munk. Three or more groups get Rao and Scott's chi-squared test, on their
@@ -122,17 +122,16 @@ effective sample sizes. Groups that share clusters are compared as scores are. A
 a class is \code{NA}, with a warning, and the others are still compared.
 
 With several scores and \code{by}, the scores are compared in each group, and the groups on each
-score. The p-value, that all are equal, is the least of Holm's over those \code{tests}.
+score. The p-value, that all are equal, is the smallest Holm-adjusted one among those \code{tests}.
 
-These tests take the scores as given. To compare nested models that were fitted to these same
-rows, compare their \code{\link[=ranker_cv]{ranker_cv()}} results, or use a likelihood ratio test.
+These tests take the scores as given. For nested models fitted to these rows, see \code{\link[=ranker_cv]{ranker_cv()}}.
 }
 
 \section{Blocks}{
 
 The AUC is the mean of the blocks' own: see \code{\link[=empirical_auc]{empirical_auc()}}. If there are more blocks than rows
 in a block, as with matched sets, the variance is taken between blocks. Otherwise, as with a few
-centres, it is taken between rows or clusters. The interval then speaks of these centres only.
+centres, it is taken between rows or clusters. The interval then holds for these centres only.
 For a population of centres, give \code{by = centre} and pool the results in a meta-analysis, as
 \code{vignette("survival")} shows: where centres differed, the interval in blocks covered their
 population's mean only 54\% of the time.
@@ -149,17 +148,15 @@ it, take logarithms, or use \code{block}. For the covariates of a trial, see \co
 
 \section{Readers}{
 
-With \code{reader}, the estimate is the mean over the readers, and speaks of other readers and other
+With \code{reader}, the estimate is the mean over the readers, and generalises to other readers and
 cases like these (Obuchowski and Rockette 1995; Hillis 2007). \code{cluster} is then the case. The
-modalities are the groups of \code{by}, or several scores, and each reader must have read in each.
-The result also has \code{readers}, a data frame of each one's estimates.
+modalities are the groups of \code{by}, or several scores, and each reader must have read in each. The
+result also has \code{readers}, a data frame of each one's estimates.
 }
 
 \section{Times to an event}{
 
-With a \code{Surv} label and a \code{horizon}, the variance allows for the estimated censoring. The
-bootstrap takes the censoring weights as known. Several horizons give the AUC over time, with a
-band that holds at all of them.
+A \code{Surv} label needs a \code{horizon}, and several give the AUC over time: see \link{rocrank-times}.
 }
 
 \section{W}{

@@ -17,20 +17,20 @@ compare_estimates(
 \code{\link[=empirical_calibration]{empirical_calibration()}}; or a named list of results of \code{\link[=ranker_cv]{ranker_cv()}} with the same folds, or
 of a measure of each. Other results do not keep the rows that would pair them.}
 
-\item{null}{A number: the first less the second, under the null hypothesis. A margin gives a
+\item{null}{A number: the first minus the second, under the null hypothesis. A margin gives a
 test of non-inferiority.}
 
 \item{...}{Must be empty.}
 
-\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It speaks of the first less
-the second. A one-sided test has a one-sided interval.}
+\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It applies to the estimate,
+or to the first of two minus the second. A one-sided test has a one-sided interval.}
 
 \item{conf.level}{\code{NULL} for the result's own level, or a number between 0 and 1.}
 }
 \value{
-A data frame with a row a pair: the \code{measure}, \code{first}, \code{second}, their \code{difference}, its
-\code{std.error}, \code{conf.low}, \code{conf.high} and \code{p.value}, and Holm's \code{p.holm} over the pairs of that
-measure. Any \code{threshold} or \code{horizon} follows. The attribute \code{method} names the methods.
+A data frame with one row per pair: the \code{measure}, \code{first}, \code{second}, their \code{difference},
+its \code{std.error}, \code{conf.low}, \code{conf.high} and \code{p.value}, and Holm's \code{p.holm} over the pairs of
+that measure. Any \code{threshold} or \code{horizon} follows. The attribute \code{method} names the methods.
 }
 \description{
 Gives the difference between each two scores, and between each two groups, for every measure that
@@ -41,9 +41,9 @@ contrasts.
 The method follows from the design, and each interval is the set of nulls that its test accepts.
 \itemize{
 \item \strong{On the same rows or clusters:} the wild bootstrap with the null imposed (Cameron, Gelbach
-and Miller 2008), applied to the influence values. A saddlepoint approximation stands in for
-its random signs, so no seed is needed. With under 5 independent units it rejects nothing at
-the 5\% level. A limit that leads away from 0 allows for the skewness of the influence values.
+and Miller 2008), applied to the influence values. A saddlepoint approximation replaces its
+random signs, so no seed is needed. With under 5 independent units it rejects nothing at the 5\%
+level. A limit that leads away from 0 allows for the skewness of the influence values.
 \item \strong{Two rates among the same independent, unweighted rows:} Tango's (1998) score test. It also
 serves where two scores agree on every row, so that no influence value can show the
 uncertainty.

@@ -21,7 +21,7 @@ concordance_test(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; or a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; or a
 formula \code{outcome ~ score}.}
 
 \item{outcome}{A right-censored \code{Surv} object; a vector of numbers, dates or times; an ordered
@@ -34,12 +34,12 @@ first.}
 \code{data} first. A cluster may hold both classes, and rows of several groups.}
 
 \item{null}{\code{NULL}, or a number. For one score it is the value to test, by default one half. For
-two scores or groups it is the first less the second, by default 0.}
+two scores or groups it is the first minus the second, by default 0.}
 
 \item{interval}{A string: \code{"logit"}, \code{"wald"}, or without \code{block}, \code{"bootstrap"}.}
 
-\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It speaks of the estimate,
-or of the first of two less the second. A one-sided test has a one-sided interval.}
+\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It applies to the estimate,
+or to the first of two minus the second. A one-sided test has a one-sided interval.}
 
 \item{conf.level}{A number between 0 and 1.}
 
@@ -49,7 +49,7 @@ of which must consist of whole blocks. \code{survival::concordance()} estimates 
 for that, give the same column as \code{block} and as \code{censoring_by}.}
 
 \item{horizon}{\code{NULL}, or a number: later events count as censored there. It must lie between
-the first event and the last follow-up.}
+the first event and the last follow-up; for Uno's concordance, in every group.}
 
 \item{censoring}{A string, \code{"harrell"} or \code{"uno"}.}
 
@@ -75,10 +75,9 @@ of \code{\link[=auc_test]{auc_test()}}, and so is the choice between rows and bl
 of freedom come from how evenly the rows share the comparable pairs, so few events give wide
 intervals however many rows are censored.
 
-Harrell's concordance depends on how long the rows were followed, so it differs between groups
-that are censored differently, even if the score is equally good in them. Groups with censored
-times are therefore compared by Uno's, unless \code{censoring} is given. Its \code{horizon} is then by
-default the last time at which censoring has left every group at least a quarter of its rows.
+Groups with censored times are compared by Uno's concordance, since Harrell's depends on the
+length of follow-up, unless \code{censoring} is given. Its \code{horizon} is then by default the last time
+at which censoring has left every group at least a quarter of its rows.
 }
 \examples{
 concordance_test(mpg ~ wt + hp, mtcars, direction = "lower")

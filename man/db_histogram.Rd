@@ -28,10 +28,10 @@ query. It is scanned more than once, so a stream is refused.}
 \item{formula}{A formula \code{label ~ predictors} on the table's columns, with the terms that
 \code{\link[=as_sql]{as_sql()}} translates. Text is a category.}
 
-\item{breaks}{The cuts of every numeric predictor: a list of vectors named by predictor, or one
-vector for all. An interval includes its lower cut.}
+\item{breaks}{The cuts of every numeric predictor: a list of numeric vectors named by predictor,
+or one vector for all. An interval includes its lower cut.}
 
-\item{shrink}{As in \code{\link[=ranker_histogram]{ranker_histogram()}}.}
+\item{shrink}{\code{NULL}, or a number: as in \code{\link[=ranker_histogram]{ranker_histogram()}}.}
 
 \item{...}{Must be empty.}
 

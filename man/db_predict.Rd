@@ -56,9 +56,9 @@ size. The engine reads each column once, and time grows in proportion to the row
 \section{Checks}{
 
 Up to 1,000 rows come to R first. A column that \code{predict()} would refuse is an error, and so is
-one that the engine reads otherwise than R does. Categories that the model has not seen are
-counted over all rows, for a warning, and so are a linear model's wild values, up to 1,000 rows
-of them. In PostgreSQL, \code{jit} is off during the query.
+one that the engine reads otherwise than R does. One scan of all rows then counts the
+categories that the model has not seen and a linear model's wild values, for the warnings that
+\code{predict()} gives. In PostgreSQL, \code{jit} is off during the query.
 }
 
 \examples{

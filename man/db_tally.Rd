@@ -32,8 +32,8 @@ query. It is scanned more than once, so a stream is refused.}
 around an expression such as \code{\link[=as_sql]{as_sql()}} gives. \code{score} may name several columns. For \code{weights}
 and \code{counts}, see \link{rocrank-arguments}.}
 
-\item{bins}{\code{NULL} for a row of the tally for each distinct score; or a whole number, the most
-rows. Use it when there are too many distinct scores for R's memory.}
+\item{bins}{\code{NULL} to count each distinct score; or a whole number, to count in at most so many
+bins. Use it when there are too many distinct scores for R's memory.}
 
 \item{...}{Must be empty.}
 

@@ -5,8 +5,8 @@
 \title{Whether drift matters to a model}
 \description{
 Given a \code{model} and a labelled reference, \code{\link[=drift_report]{drift_report()}} and \code{\link[=drift_monitor]{drift_monitor()}} estimate what a
-change costs before the labels come. The reference should be rows that the model was not trained
-on: the training rows of one of our models or of a \code{glm} are refused, and so are scores that run
+change costs before the labels come. The reference must be rows that the model was not trained
+on. The training rows of one of our models or of a \code{glm} are refused, and so are scores that run
 the wrong way. Columns that such a model uses are never set aside as identifiers. A function that
 hands back one of the columns is taken as \code{score}, since what lies behind that column is unknown.
 }
@@ -29,15 +29,15 @@ the real AUC can, which is given when the current table has the \code{label}.
 
 \section{The alarm of a report}{
 
-\code{reasons} says what raised it. The first three need a significant change in the rows, or one in
-the scores at a hundredth of the level. The next two need labels, and in a report have a
-further fifth of \code{alpha}.\tabular{ll}{
+\code{reasons} says what raised it. The first three need a significant change in the rows, or a change
+in the scores that is significant at \code{alpha / 100}. The next two need labels, and in a report
+they share a further \code{alpha / 5}.\tabular{ll}{
    Reason \tab Raised when \cr
    \code{"replayed"} \tab \code{possible_loss} reaches \code{min_impact} \cr
    \code{"expected"} \tab The expected AUC is lower by \code{min_impact}, and significantly so \cr
    \code{"scores"} \tab The share above some cut-off moves by \code{min_shift}, and significantly so \cr
    \code{"auc"} \tab The real AUC is lower by \code{min_impact}, and significantly so \cr
-   \code{"rate"} \tab The observed rate is newly off by a quarter of the rarer class's, significantly \cr
+   \code{"rate"} \tab The predicted rate is newly, significantly off by 25\% of the rarer class's rate \cr
    \code{"drift"} \tab With \code{score}, the tables differ, at a cost that is unknown \cr
    \code{"schema"} \tab A column that the model may use is gone, or has another type \cr
    \code{"failure"} \tab The model fails on the current rows; \code{impact$failure} says so \cr

@@ -45,7 +45,7 @@ drift_accept(monitor, period, ..., reference = NULL, model = NULL)
 \code{drift_accept()}, \code{NULL} or a new reference, as after a retraining.}
 
 \item{model}{A model from one of the learners, a \code{glm} or any other with a \code{predict()} method, or
-a function of a data frame that gives a score a row. Higher must mean more likely positive.}
+a function of a data frame that gives one score per row. Higher must mean more likely positive.}
 
 \item{label}{A string: the column with the two classes, which is not compared. The reference must
 have it if there is a \code{model}; the current table may lack it, in all rows or some. By default,
@@ -54,13 +54,14 @@ the column that one of our models was fitted to.}
 \item{...}{\code{threads}: see \code{\link[=homogeneity_test]{homogeneity_test()}}.}
 
 \item{by}{A string: the column that names each row's period. It cuts the reference into periods,
-from which ordinary variation is learned at once, or a batch into many. It is not compared.}
+from which ordinary variation is learned at once, or a batch into many. It is not compared.
+A unit such as \code{"month"} that names no column cuts the table's one column of dates.}
 
-\item{unit}{\code{NULL}, for a period a value of \code{by}; or for dates and times \code{"day"}, \code{"week"},
-\code{"month"}, \code{"quarter"} or \code{"year"}.}
+\item{unit}{\code{NULL}, to make each value of \code{by} a period; or for dates and times \code{"day"},
+\code{"week"}, \code{"month"}, \code{"quarter"} or \code{"year"}.}
 
-\item{score}{A string: the column of logged scores, for a model that is outside R. It stands for
-\code{model}. What a change in another column costs is then unknown, so any drift raises the alarm.}
+\item{score}{A string: the column of logged scores, for a model that is outside R. It replaces
+\code{model}. The cost of a change in another column is then unknown, so any drift raises the alarm.}
 
 \item{segment}{A string: a column whose groups are also watched one by one. Those are the 20
 largest that hold at least 50 rows and 1\% of the reference.}
@@ -73,8 +74,8 @@ largest that hold at least 50 rows and 1\% of the reference.}
 cost \code{min_impact} of AUC, or moves \code{min_shift} of the rows past some cut-off. A smaller loss of
 AUC never does.}
 
-\item{min_effect}{A number from 0 to 0.5: where a step's cost is unknown, the least \code{effect} that
-raises the alarm.}
+\item{min_effect}{A number from 0 to 0.5: the least \code{effect} at which a column's sudden change
+raises the alarm, where its cost is unknown.}
 
 \item{ignore}{A character vector: columns to leave out altogether.}
 
@@ -86,7 +87,8 @@ It is not compared, and may be part of \code{key}.}
 \item{weights}{A string: the column of sampling weights, in either table or both. The shares are
 then weighted, and the test is that of \code{\link[=homogeneity_test]{homogeneity_test()}} with weights.}
 
-\item{positive}{The positive class, where it is neither obvious nor known to the model.}
+\item{positive}{One value of the label: the positive class, where it is neither obvious nor known
+to the model.}
 
 \item{max_rows}{A whole number: the most rows of the reference to keep.}
 
@@ -95,16 +97,17 @@ the reference's \code{by} column, or holds late labels.}
 
 \item{object, monitor}{A monitor.}
 
-\item{replace}{A flag: whether a batch with fewer rows, columns or labels may replace a period's.}
+\item{replace}{A flag: whether a batch with fewer rows, columns or labels may replace the earlier
+batch of its period.}
 }
 \value{
 A list of class \code{rocrank_monitor}. \code{reports} has each period's result, by name, in the
-form of a \code{\link[=drift_report]{drift_report()}}. \code{as.data.frame()} has a row a period:
+form of a \code{\link[=drift_report]{drift_report()}}, without its \code{roc}. \code{as.data.frame()} has one row per period:
 \itemize{
 \item \code{period}, \code{rows}, and the \code{status}: \code{"quiet"}, \code{"changed"} or \code{"alarm"}.
 \item \code{column}: the one that matters most, or \code{NA}.
-\item \code{p.value}: of the most unusual step, allowing for the number of columns; \code{NA} while the monitor
-is learning. \code{level} is \code{alpha}.
+\item \code{p.value}: that of the most unusual step, allowing for the number of columns; \code{NA} while the
+monitor is learning. \code{level} is \code{alpha}.
 \item \code{effect}: how far the furthest column is from the reference, on the scale of AUC - 1/2.
 \item \code{reference_auc}, \code{expected_auc}, \code{replayed_auc}, \code{auc}, \code{predicted_rate}, \code{observed_rate},
 \code{calibration_slope} and \code{score_shift}: see \link{drift-impact}.
@@ -125,40 +128,44 @@ the other periods. \code{drift_monitor()} stores the reference, \code{update()} 
 usually does: in its missing values, commonest values, new values or decimals, scale, shape, or
 correlation with the other columns. It raises the alarm if its replay on the reference shows a
 cost. So does a column that is gone or has another type, and a model that fails.
-\item A \strong{moved population} is \code{"changed"}, until the expected AUC has been low for three periods.
-\item \strong{Lost performance} is a real AUC, or an observed rate against the predicted one, beyond the
-spread of the other periods: in this period alone, or over the last few.
+\item A \strong{moved population} is \code{"changed"}, until its scores have foretold a lower AUC in three of
+the last five periods.
+\item \strong{Lost performance} is a shift in the real AUC, or in the observed rate against the predicted
+one, beyond the spread of the other periods. It is sought in this period, in the last three,
+and in the last five against the first twelve, which shows a slow change.
 \item \strong{Volume} is a fall of the rows by more than half and by more than usual, a skipped period, or
 a batch that is the same as an earlier one.
 }
 
 Without a \code{model}, or with \code{score}, a step's cost is unknown, and every one raises the alarm.
 
-An incident stays out of what is usual, so its alarm goes on until it is mended. Labels that rule
-out its cost close it. So does \code{drift_accept()}, which keeps the history and judges later periods
-against those from \code{period} on. After a retraining, give it the new \code{model} and a \code{reference};
-with logged scores, \code{period} is enough.
+An incident stays out of what is usual, so its alarm goes on until it is mended. Labels that show
+it to be harmless close it. So does \code{drift_accept()}, which keeps the history and judges later
+periods against those from \code{period} on. After a retraining, give it the new \code{model} and a
+\code{reference}; with logged scores, \code{period} is enough.
 }
 
 \section{False alarms}{
 
-What is usual is learned from the reference's periods and from the last 104 ordinary ones. Each
-limit is Student's prediction limit, and the limits share \code{alpha} by Bonferroni's inequality. So
-the rate holds if healthy periods vary as the earlier ones did. A real event with no precedent,
-such as a storm, cannot be told from a fault.
+What is usual is learned from the reference's periods and from the later, ordinary ones. A
+column's step is compared with Student's prediction limit. The AUC and the rate are time series,
+in which periods' effects may last and have heavy tails (Box and Tiao's intervention analysis).
+The checks share \code{alpha} by Bonferroni's inequality, so the rate holds if healthy periods vary as
+the earlier ones did. An event with no precedent, such as a storm, looks like a fault, and a
+season that the monitor has not yet seen looks like a slow change.
 
-Until there are 8 periods the monitor says that it is learning, and only a change that no
-population makes can alarm: a tenth of the values lost, a column gone constant, a new value in a
+Until there are 8 periods the monitor says that it is learning, and only a change that could not
+be natural raises the alarm: a tenth of the values lost, a column gone constant, a new value in a
 fifth of the rows, an eightfold change of scale, or a collapse of the AUC. The same batches
 always give the same verdicts, whatever the seed.
 }
 
 \section{The expected AUC}{
 
-It is a forecast from the period's scores, corrected by the labelled periods before it. Scores
-that foretell a fall are believed, and those that foretell a rise only once labels have borne
-that out. Its interval is for the period's real AUC. It includes the variation between periods,
-and widens while no labels come.
+The expected AUC is a forecast from the period's scores, corrected by the labelled periods before
+it. Scores that foretell a fall are believed, and those that foretell a rise only once labels
+have borne that out. Its interval is for the period's real AUC. It includes the variation between
+periods, and is wider while no labels come.
 }
 
 \section{Periods and late labels}{
@@ -167,8 +174,9 @@ Periods stand in the order of time if all their names are whole numbers, or are 
 one of \code{2024-01-31}, \code{2024-01}, \code{2024-W05}, \code{2024-Q1}, \verb{Q1 2024}, \code{01/2024} and \verb{Jan 2024}. Any
 other names stand in the order of their arrival.
 
-With a \code{key}, a batch of keys and labels needs no period, and may come in parts. Otherwise give
-the period's rows again with their labels, which replaces the earlier batch.
+With a \code{key}, a batch of keys and labels needs no period, and may come in parts. The rate waits
+while only one class has come. Without a \code{key}, give the period's rows again with their labels,
+which replaces the earlier batch.
 }
 
 \section{Stored monitors}{

@@ -46,13 +46,13 @@ There is no \code{counts}: identifiers and shared rows are found from the rows a
 \item{cluster}{A string: the column that names the subject, where a subject has several rows.
 It is not compared, and may be part of \code{key}.}
 
-\item{B}{A whole number: the permutations. By default, as many as make the verdict safe.}
+\item{B}{A whole number of permutations, or \code{NULL} to draw them until the verdict is settled.}
 
 \item{weights}{A string: the column of sampling weights, in either table or both. The shares are
 then weighted, and the test is that of \code{\link[=homogeneity_test]{homogeneity_test()}} with weights.}
 
 \item{model}{A model from one of the learners, a \code{glm} or any other with a \code{predict()} method, or
-a function of a data frame that gives a score a row. Higher must mean more likely positive.}
+a function of a data frame that gives one score per row. Higher must mean more likely positive.}
 
 \item{label}{A string: the column with the two classes, which is not compared. The reference must
 have it if there is a \code{model}; the current table may lack it, in all rows or some. By default,
@@ -63,10 +63,11 @@ the column that one of our models was fitted to.}
 \item{min_shift}{A number: with a \code{model}, the alarm is also raised when the share of rows above
 some cut-off of the score moves by this much (Kolmogorov and Smirnov's distance).}
 
-\item{positive}{The positive class, where it is neither obvious nor known to the model.}
+\item{positive}{One value of the label: the positive class, where it is neither obvious nor known
+to the model.}
 
-\item{score}{A string: the column of logged scores, for a model that is outside R. It stands for
-\code{model}. What a change in another column costs is then unknown, so any drift raises the alarm.}
+\item{score}{A string: the column of logged scores, for a model that is outside R. It replaces
+\code{model}. The cost of a change in another column is then unknown, so any drift raises the alarm.}
 }
 \value{
 A list of class \code{rocrank_drift}, which holds no rows of either table, and no text value
@@ -131,7 +132,7 @@ expects under 10 rows.
 \section{In a database}{
 
 The shares and the stability index come from exact counts in the engine. The test and the impact
-use a random sample of 100,000 rows a table, which is drawn there. There is no \code{key}.
+use a random sample of 100,000 rows per table, which is drawn there. There is no \code{key}.
 }
 
 \examples{

@@ -14,7 +14,7 @@ empirical_auc(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; a
 formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -34,7 +34,7 @@ and a block that has one class adds nothing.}
 \code{\link[=auc_test]{auc_test()}}.}
 }
 \value{
-A number, or a named vector with one a column.
+A number, or a named vector with one per column.
 }
 \description{
 The share of positive-negative pairs in which the positive has the higher score. Pairs are

@@ -11,7 +11,8 @@ empirical_calibration(
   ...,
   by = NULL,
   cluster = NULL,
-  conf.level = 0.95
+  conf.level = 0.95,
+  block = NULL
 )
 
 \method{as.data.frame}{rocrank_calibration}(
@@ -24,7 +25,7 @@ empirical_calibration(
 }
 \arguments{
 \item{prob}{A numeric vector of probabilities of the positive class; a matrix or data frame of
-them, for one result a column; a formula \code{label ~ prob}; a tally or curve of them; or a
+them, for one result per column; a formula \code{label ~ prob}; a tally or curve of them; or a
 result of \code{\link[=ranker_cv]{ranker_cv()}}.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -38,9 +39,13 @@ left out, with a warning. Tables name the groups in \code{group}.}
 
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
-it. For that the result keeps a few numbers a row, as it does with censored times.}
+it. The result then keeps a few numbers per row, as with censored times.}
 
 \item{conf.level}{A number between 0 and 1: the level of the bands and of the intervals.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
+first. Each row is compared with its own probability, so this changes no estimate. If the
+blocks are small, the intervals take them as the independent units, as in \code{\link[=auc_test]{auc_test()}}.}
 
 \item{x}{A result of \code{empirical_calibration()}.}
 
@@ -53,8 +58,8 @@ A list of class \code{rocrank_calibration} with the measures in \code{estimate},
 \code{tally}; or for several columns or groups a named list of them, of class
 \code{rocrank_calibrations}.
 \itemize{
-\item \code{summary()} and \code{tidy()}: a data frame with a row a \code{measure}, and its \code{estimate}, \code{std.error},
-\code{conf.low} and \code{conf.high}. See \link{rocrank-estimates} for \code{coef()}, \code{vcov()} and \code{confint()}.
+\item \code{summary()} and \code{tidy()}: a data frame with one row per \code{measure}, and its \code{estimate},
+\code{std.error}, \code{conf.low} and \code{conf.high}. \link{rocrank-estimates} has the other methods.
 \item \code{as.data.frame()}: the curve's \code{predicted} probability, the \code{observed} rate, and its \code{conf.low}
 and \code{conf.high}. A row of the isotonic curve is a step, which runs \code{from} one probability \code{to}
 another and has \code{n} rows.

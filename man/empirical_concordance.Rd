@@ -14,14 +14,14 @@ empirical_concordance(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; or a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; or a
 formula \code{outcome ~ score}.}
 
 \item{outcome}{A right-censored \code{Surv} object; a vector of numbers, dates or times; an ordered
 factor; or a label with two values. After a formula, the data frame.}
 
 \item{horizon}{\code{NULL}, or a number: later events count as censored there. It must lie between
-the first event and the last follow-up.}
+the first event and the last follow-up; for Uno's concordance, in every group.}
 
 \item{censoring}{A string, \code{"harrell"} or \code{"uno"}.}
 
@@ -34,7 +34,7 @@ of which must consist of whole blocks. \code{survival::concordance()} estimates 
 for that, give the same column as \code{block} and as \code{censoring_by}.}
 }
 \value{
-A number, or a named vector with one a column.
+A number, or a named vector with one per column.
 }
 \description{
 The share of comparable pairs of rows that the score orders rightly, with a tie in the score at
@@ -45,7 +45,7 @@ With two outcomes it is the AUC. Somers' D is twice the concordance, less 1.
 
 Rows with equal outcomes, or with events at the same time, are not comparable. With censoring, a
 pair is comparable if one row has an event that the other is known to outlive. A row censored at
-an event's time outlives it. Times tie only if they are equal: none is rounded.
+an event's time outlives it. Times that differ only by rounding are tied: see \link{rocrank-times}.
 \itemize{
 \item \code{"harrell"} counts these pairs alike. What it estimates depends on how long the rows were
 followed, so it can differ between two studies of one score.

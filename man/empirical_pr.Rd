@@ -7,7 +7,7 @@
 empirical_pr(score, label, ..., by = NULL, cluster = NULL)
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; a
 formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -21,13 +21,13 @@ left out, with a warning. Tables name the groups in \code{group}.}
 
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
-it. For that the result keeps a few numbers a row, as it does with censored times.}
+it. The result then keeps a few numbers per row, as with censored times.}
 }
 \value{
 A list of class \code{rocrank_pr} with \code{recall}, \code{precision}, \code{average_precision}, the score's
 \code{name} and the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns or groups a named list of
-them, of class \code{rocrank_prs}. \code{as.data.frame()} gives a row a threshold: \code{threshold}, \code{recall},
-\code{precision}, and the counts \code{tp} and \code{fp}.
+them, of class \code{rocrank_prs}. \code{as.data.frame()} gives one row per threshold: \code{threshold},
+\code{recall}, \code{precision}, and the counts \code{tp} and \code{fp}.
 }
 \description{
 At every distinct score, the share of the rows called positive that are positive (precision),

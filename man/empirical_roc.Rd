@@ -15,7 +15,7 @@ empirical_roc(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; a
 formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -32,7 +32,7 @@ left out, with a warning. Tables name the groups in \code{group}.}
 
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
-it. For that the result keeps a few numbers a row, as it does with censored times.}
+it. The result then keeps a few numbers per row, as with censored times.}
 
 \item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}: see
 \code{\link[=auc_test]{auc_test()}}. Thresholds are then scores less what a negative with the same covariates
@@ -41,8 +41,8 @@ has on average, and \code{\link[=operating_point]{operating_point()}}, \code{\li
 \value{
 A list of class \code{rocrank_roc} with \code{fpr}, \code{tpr}, \code{auc}, \code{ties}, the score's \code{name} and
 the \code{\link[=rank_tally]{rank_tally()}} in \code{tally}; or for several columns or groups a named list of them, of class
-\code{rocrank_rocs}. \code{as.data.frame()} gives a row a point: \code{threshold}, \code{fpr}, \code{tpr}, the counts
-\code{tp} and \code{fp}, and \code{specificity}. The corner (0, 0) has the threshold \code{NA}.
+\code{rocrank_rocs}. \code{as.data.frame()} gives one row per point: \code{threshold}, \code{fpr}, \code{tpr}, the
+counts \code{tp} and \code{fp}, and \code{specificity}. The corner (0, 0) has the threshold \code{NA}.
 }
 \description{
 The true positive rate against the false positive rate, at every distinct score. A point counts

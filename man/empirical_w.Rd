@@ -14,7 +14,7 @@ empirical_w(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; a
 formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -31,7 +31,7 @@ uses their highest rank, and so rewards ties.}
 see \link{rocrank-arguments}.}
 }
 \value{
-A number, or a named vector with one a column.
+A number, or a named vector with one per column.
 }
 \description{
 The sum or mean over the positives of \eqn{\phi(R / (N + 1))}, where R is a row's rank among all

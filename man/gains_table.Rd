@@ -15,7 +15,7 @@ gains_table(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; a
 formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -35,11 +35,11 @@ the like, the estimates are these rates.}
 
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
-it. For that the result keeps a few numbers a row, as it does with censored times.}
+it. The result then keeps a few numbers per row, as with censored times.}
 }
 \value{
-A data frame of class \code{rocrank_gains}, with a row a group. It prints under its positive
-class and any rows that \code{na.rm} dropped.
+A data frame of class \code{rocrank_gains}, with one row per group. It prints under its
+positive class and any rows that \code{na.rm} dropped.
 \itemize{
 \item \code{group}, \code{threshold}: its number from the top, and the last score in it.
 \item \code{n}, \code{positives}, \code{rate}: its rows, its positives, and their ratio. Sampling weights are

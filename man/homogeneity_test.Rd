@@ -25,15 +25,15 @@ homogeneity_test(
 matched by name. Or a formula \code{sample ~ columns} and its data frame, for up to 100 samples.
 Or a \code{dist} of all rows and each row's sample, matched by name, also as \code{distances ~ sample}.}
 
-\item{ranker}{\code{"auto"}, the names of families, the name of a learner, or a function.}
+\item{ranker}{\code{"auto"}, strings that name families or a learner, or a function: see Rankers.}
 
 \item{phi}{\code{NULL}, or a \code{rocrank_phi} by which to measure the held-out half: see \link{phi}.}
 
 \item{method}{A string. \code{"split"} learns once, on half of the rows. \code{"permutation"} learns again
 under each permutation, which is slow for a learner or with \code{phi}.}
 
-\item{B}{\code{NULL}, to draw permutations until the verdict at \code{alpha} is safe; or a whole number of
-them. The least p-value is \code{1 / (B + 1)}.}
+\item{B}{\code{NULL}, to draw permutations until the verdict at \code{alpha} is settled; or a whole number
+of them. The least p-value is \code{1 / (B + 1)}.}
 
 \item{cluster, block}{\code{NULL}, or each row's subject or block: a column, a list of two vectors, or
 one vector for the rows of \code{x} and then \code{y}. A cluster is permuted whole, or compared with
@@ -59,13 +59,16 @@ other methods. Beside \code{p.value}, \code{statistic} and \code{method}, it has
 \item \code{estimate}, \code{conf.int}, \code{roc}: the cross-validated AUC and curve of the best \code{ranker}. Of three
 samples or more, \code{estimate} is the mean of each one's against the rest.
 \item \code{effect}: the greatest of 0, \code{estimate} - 1/2 and the effects of the columns that differ.
-\item \code{columns}: a data frame with each \code{column}'s \code{effect} (how far its own AUC lies from 1/2), its
-\code{difference} in words, its \code{p.value}, \code{p.adjusted} (Westfall and Young) and \code{q.value}
-(Benjamini and Hochberg), and the \code{partners} with which it goes differently (\code{p.dependence}).
-\item \code{links}: those pairs of columns, with their correlation in each sample.
+\item \code{columns}: a data frame with each \code{column}'s \code{effect} (how far its own AUC lies from 1/2), the
+first sample's \code{difference} in words, such as \code{"higher"} or \code{"wider"}, its \code{p.value},
+\code{p.adjusted} (Westfall and Young) and \code{q.value} (Benjamini and Hochberg), and the \code{partners}
+whose relation to it differs between the samples (\code{p.dependence}).
+\item \code{links}: each such \code{column} and \code{partner}, with their correlation in the \code{first} and \code{second}
+sample, and \code{p.adjusted}.
 \item \code{region}: if the samples differ, the \code{rule} of a box that holds much of the difference, the
 \code{sample} that is denser there, and the samples' \code{shares} of rows in it. It may be \code{NULL}.
-\item \code{families}: each family's own p-value. \code{rows}: the ten most telling rows of each sample.
+\item \code{families}: each \code{family}'s own \code{p.value}, \code{share} of the evidence and best \code{ranker}. \code{rows}:
+the ten most telling rows of each \code{sample}, with their \code{row} number and \code{score}.
 \item \code{groups}, \code{pairs}: of three samples or more, each one against the rest, and each pair.
 \item \code{sizes}, \code{shared}, \code{copies}: the rows compared, found in both samples, and counted as one.
 }
@@ -78,13 +81,14 @@ which columns carry it, and where it lies.
 \details{
 Columns may be numbers in any units, flags, dates, text or factors, and a missing value is a
 value of its own. The same rows always give the same result, whatever the seed, unless you give
-\code{B}. \code{vignette("homogeneity")} has a worked example.
+\code{B}. Numbers that differ only by rounding in storage, as 0.3 and \code{3 * 0.1} do, are equal.
+\code{vignette("homogeneity")} has a worked example.
 }
 \section{Rankers}{
 
-\code{"auto"} learns up to 26 cheap rankers on all rows, and again under each permutation, so the
-p-value allows for the whole search. Naming the right family gains power, and naming the wrong
-one loses most of it.\tabular{ll}{
+\code{"auto"} learns up to 26 cheap rankers (scoring rules) on all rows, and again under each
+permutation, so the p-value allows for the whole search. Naming the right family gains power, and
+naming the wrong one loses most of it.\tabular{ll}{
    Family \tab Sees \cr
    \code{"column"} \tab A change in one column: its level, spread, shape, categories or missing values \cr
    \code{"shift"} \tab Small shifts of many columns, as from a changed mix of subgroups \cr
@@ -105,7 +109,7 @@ of the rows and is tested on the other half, which has less power.
 
 \itemize{
 \item Where chance cannot explain them, copies of a row count as one; and rows found in both of two
-samples are set aside, unless there are blocks or weights. \code{cluster} or \code{counts} keeps all.
+samples are set aside, unless there are blocks or weights. \code{cluster} or \code{counts} stops both.
 \item Time series (\code{ts} or \code{zoo}) are permuted in runs, whose length comes from their
 autocorrelation. The level is then approximate, as it is with \code{adjust} and \code{weights}. It is
 exact otherwise.

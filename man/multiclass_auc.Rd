@@ -11,11 +11,12 @@ multiclass_auc(
   ...,
   by = NULL,
   cluster = NULL,
-  conf.level = 0.95
+  conf.level = 0.95,
+  block = NULL
 )
 }
 \arguments{
-\item{prob}{A matrix or data frame of probabilities with a column a class, or a formula
+\item{prob}{A matrix or data frame of probabilities with one column per class, or a formula
 \code{label ~ columns}. Columns are matched to classes by name, which may have a shared prefix such
 as \code{.pred_}, or have been through \code{\link[=make.names]{make.names()}}. Only columns with no names at all are taken
 in the order of the label's levels or values.}
@@ -32,9 +33,13 @@ of each class against all the others.}
 first.}
 
 \item{cluster}{\code{NULL}, or a vector that says which rows belong to one subject, looked up in
-\code{data} first.}
+\code{data} first. A cluster may hold both classes, and rows of several groups.}
 
 \item{conf.level}{A number between 0 and 1.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre, looked up in \code{data} first. The AUC is
+then the mean of the centres' own, as in \code{\link[=empirical_auc]{empirical_auc()}}. A centre that lacks a class adds
+nothing.}
 }
 \value{
 An \code{htest} of class \code{rocrank_multiclass_auc}, with \code{estimate}, \code{stderr}, \code{conf.int}, and:
@@ -47,8 +52,8 @@ and its \code{rows}.
 \item \code{average}, \code{conf.level}, and the rows that \code{na.rm} \code{dropped}.
 }
 
-\code{as.data.frame()} and \code{plot()} show the table that was averaged. With \code{by}, the result is that of
-\code{\link[=auc_test]{auc_test()}} between groups.
+\code{as.data.frame()} and \code{plot()} show the table that was averaged. With \code{by} or \code{block}, the
+result is that of \code{\link[=auc_test]{auc_test()}}.
 }
 \description{
 The mean of several AUCs, each from one class's predicted probability, with its interval and its

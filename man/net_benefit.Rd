@@ -12,12 +12,13 @@ net_benefit(
   by = NULL,
   cluster = NULL,
   conf.level = NULL,
-  prevalence = NULL
+  prevalence = NULL,
+  block = NULL
 )
 }
 \arguments{
 \item{prob}{A numeric vector of probabilities of the positive class; a matrix or data frame of
-them, for one result a column; a formula \code{label ~ prob}; a tally or curve of them; or a
+them, for one result per column; a formula \code{label ~ prob}; a tally or curve of them; or a
 result of \code{\link[=ranker_cv]{ranker_cv()}}.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}
@@ -33,13 +34,17 @@ left out, with a warning. Tables name the groups in \code{group}.}
 
 \item{cluster}{\code{NULL}, or a vector with the subject of each row, where subjects have several
 rows. It is looked up in \code{data} first. It changes no estimate, and every interval allows for
-it. For that the result keeps a few numbers a row, as it does with censored times.}
+it. The result then keeps a few numbers per row, as with censored times.}
 
 \item{conf.level}{\code{NULL}, or a number between 0 and 1: the level of an interval.}
 
 \item{prevalence}{\code{NULL}, or a number between 0 and 1: the share of positives in the population,
 where the rows' own differs, as in a case-control study. The probabilities must be for that
 population.}
+
+\item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
+first. Each row is compared with its own probability, so this changes no estimate. If the
+blocks are small, the intervals take them as the independent units, as in \code{\link[=auc_test]{auc_test()}}.}
 }
 \value{
 A data frame of class \code{rocrank_net_benefit} with \code{threshold}, \code{net_benefit} and
@@ -53,14 +58,11 @@ ones at that value, as a share of all rows (Vickers and Elkin 2006). A model is 
 beats both treating all and treating none, whose net benefit is 0.
 }
 \details{
-Intervals are pointwise. For what one model adds to another, give both and call
-\code{\link[=compare_estimates]{compare_estimates()}} on the result.
+Intervals are pointwise. To compare models, give them all and call \code{\link[=compare_estimates]{compare_estimates()}}.
 
-With a \code{Surv} label, each row is weighted by the inverse probability that it was not censored,
-from one Kaplan-Meier curve for all rows, or one for each group of \code{censoring_by}. The package
-dcurves instead takes a Kaplan-Meier curve among the rows above each threshold. The two agree
-closely if censoring does not depend on the risk. If it does, give a coarse risk group as
-\code{censoring_by}.
+With a \code{Surv} label, rows have the censoring weights of \link{rocrank-times}. The package dcurves
+instead takes a Kaplan-Meier curve among the rows above each threshold. The two agree closely if
+censoring does not depend on the risk. If it does, give a coarse risk group as \code{censoring_by}.
 }
 \examples{
 risks <- data.frame(

@@ -46,7 +46,7 @@ specific.}
 correction; or \code{"clopper-pearson"}.}
 }
 \value{
-A data frame with a row a point. With \code{conf.level} it prints each estimate beside its
+A data frame with one row per point. With \code{conf.level} it prints each estimate beside its
 limits.
 \itemize{
 \item \code{threshold}: \code{NA} for the point that calls nothing positive. It is text if several scores
@@ -56,7 +56,7 @@ differ in type.
 \item \code{lr_positive}, \code{lr_negative}: the likelihood ratios.
 \item With \code{conf.level}, \code{fpr.low}, \code{fpr.high} and so on, for the four rates and the two ratios.
 \item \code{specificity}, and with \code{conf.level} its limits.
-\item With \code{conf.level}, the columns under Intervals that the rule has.
+\item With \code{conf.level} and a chosen threshold, the further columns that Intervals describes.
 \item For several curves, \code{score} or \code{group}.
 }
 }
@@ -73,23 +73,22 @@ The likelihood ratios' intervals combine those of their two rates. With \code{pr
 predictive values' intervals follow from the likelihood ratios'.
 
 Youden's point and the point of least cost look better on the rows that chose them than they will
-on new ones. Their optimism is estimated by choosing again on 500 halves of the rows, or of the
-clusters. The halves are always the same, so no seed is needed. \code{tpr.corrected} and
-\code{fpr.corrected} have it taken off, and every interval is for the chosen threshold's rates on new
-rows. To treat a threshold as fixed in advance, give it as \code{threshold}.
+on new ones. Their optimism is estimated by choosing again on up to 500 bootstrap samples of the
+rows, or of the clusters. These are always the same, so no seed is needed. \code{tpr.corrected} and
+\code{fpr.corrected} are the rates less that optimism, and every interval is for the chosen
+threshold's rates on new rows. To treat a threshold as fixed in advance, give it as \code{threshold}.
 
 \code{threshold.low} and \code{threshold.high} are limits for the threshold that the rule would find in the
-population: percentiles of the halves' choices, which err on the wide side, or for a given rate
-Woodruff's interval for a quantile. \code{NA} means that there is no limit on that side, as
-always when a class has under 5 effective rows. For the
-sensitivity at a given specificity, rather than at this threshold, use the pointwise
-\code{\link[=roc_band]{roc_band()}}.
+population. They are percentiles of the samples' choices, which err on the wide side; or for a
+given rate, Woodruff's interval for a quantile. \code{NA} means that there is no limit on that side,
+which is always so when a class has under 5 effective rows. For the sensitivity at a given
+specificity, rather than at this threshold, use the pointwise \code{\link[=roc_band]{roc_band()}}.
 }
 
 \section{Binary tests}{
 
-A score with two values is a test that is already made, and its point is the one between them. A
-2 x 2 table may stand for the curve: see \code{\link[=as_rank_tally]{as_rank_tally()}}. To compare tests, use \code{\link[=point_test]{point_test()}}.
+A score with two values is a binary test, and its only threshold separates them. A 2 x 2 table
+may be given in place of the curve: see \code{\link[=as_rank_tally]{as_rank_tally()}}. To compare tests, use \code{\link[=point_test]{point_test()}}.
 }
 
 \examples{

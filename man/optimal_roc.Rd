@@ -24,9 +24,9 @@ list of class \code{rocrank_deficit}.
 \item \code{optimal_auc}, \code{auc}, \code{strict_auc}: the best AUC, and the score's with ties at one half and 0.
 \item \code{deficit}, \code{strict_deficit}: \code{optimal_auc} less each of those.
 \item \code{parts}: the three parts, which add up to \code{strict_deficit}.
-\item \code{cells}: a data frame with a row a cell, from the top: its \code{score}, its \code{mass} (share of the
-rows), its mean \code{eta}, its amount of each part, and its \code{share} of \code{deficit}. A misordered pair
-is charged half to each of its cells.
+\item \code{cells}: a data frame with one row per cell, from the top: its \code{score}, its \code{mass} (share of
+the rows), its mean \code{eta}, its amount of each part, and its \code{share} of \code{deficit}. A misordered
+pair is charged half to each of its cells.
 \item \code{dropped}: the rows that \code{na.rm} removed.
 }
 

@@ -45,10 +45,10 @@ list. \code{plot()} draws how the score moves with each predictor.
 }
 \details{
 Each panel shows the mean score, less its overall mean, when one predictor is set to each value
-in turn. All panels share one scale, of about log-odds. The other predictors are drawn from their
-own training quantiles, independently, since a model keeps no rows; so where predictors are
-strongly related, a panel includes combinations that never occur. Ticks mark the training
-quantiles. Of many categories, only the commonest are drawn.
+in turn. All panels share one scale, which is close to log-odds. The other predictors are drawn
+from their own training quantiles, independently, since a model keeps no rows; so where
+predictors are strongly related, a panel includes combinations that never occur. Ticks mark the
+training quantiles. Of many categories, only the commonest are drawn.
 }
 \examples{
 set.seed(1)

@@ -19,7 +19,7 @@ drawn.}
 \code{x}, invisibly.
 }
 \description{
-One panel a column, with each table's share of rows at each value.
+One panel per column, with each table's share of rows at each value.
 }
 \examples{
 set.seed(1)

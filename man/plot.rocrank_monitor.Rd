@@ -22,14 +22,14 @@
 
 \item{parm}{A string: \code{"expected_auc"}, \code{"replayed_auc"} or \code{"auc"}.}
 
-\item{level}{The number 0.95.}
+\item{level}{A number, which must be 0.95: a monitor keeps only those limits.}
 
 \item{columns}{A whole number: the most columns in the map, those that matter most first.}
 }
 \value{
-\code{summary()} gives a data frame with a row a \code{column}: in how many periods it \code{changed},
-the \code{first} and the \code{last}, and its largest \code{effect} and \code{impact}. \code{confint()} gives a matrix
-with a row a period. The others return \code{x}, invisibly.
+\code{summary()} gives a data frame with one row per \code{column}: in how many periods it
+\code{changed}, the \code{first} and the \code{last}, and its largest \code{effect} and \code{impact}. With a model or
+scores, \code{confint()} gives a matrix with one row per period. The others return \code{x}, invisibly.
 }
 \description{
 \code{plot()} draws the trends above a map of columns by period. Periods that raised the alarm are

@@ -2,8 +2,6 @@
 % Please edit documentation in R/plot-roc.R
 \name{plot.rocrank_roc}
 \alias{plot.rocrank_roc}
-\alias{lines.rocrank_roc}
-\alias{plot.rocrank_band}
 \title{Plot ROC curves}
 \usage{
 \method{plot}{rocrank_roc}(
@@ -16,25 +14,12 @@
   shade_tpr = NULL,
   mark = FALSE
 )
-
-\method{lines}{rocrank_roc}(
-  x,
-  ...,
-  band = FALSE,
-  conf.level = 0.95,
-  shade_fpr = NULL,
-  shade_tpr = NULL,
-  mark = FALSE
-)
-
-\method{plot}{rocrank_band}(x, ...)
 }
 \arguments{
-\item{x}{A \code{rocrank_roc} or \code{rocrank_rocs} from \code{\link[=empirical_roc]{empirical_roc()}}, or a \code{\link[=roc_band]{roc_band()}}.
-\code{plot()} also takes a tally.}
+\item{x}{A \code{rocrank_roc} or \code{rocrank_rocs} from \code{\link[=empirical_roc]{empirical_roc()}}, or a tally.}
 
-\item{...}{For \code{plot()}, arguments of \code{\link[=plot.default]{plot.default()}} such as \code{main}, \code{xlab} and \code{xlim}; for
-\code{lines()}, graphical parameters. Both also take the arguments under Style.}
+\item{...}{Arguments of \code{\link[=plot.default]{plot.default()}} such as \code{main}, \code{xlab} and \code{xlim}, and those under
+Style.}
 
 \item{band}{\code{"simultaneous"} (or \code{TRUE}) or \code{"pointwise"} to shade a \code{\link[=roc_band]{roc_band()}}, or \code{FALSE}.}
 
@@ -53,9 +38,9 @@ thresholds, or a data frame from \code{\link[=operating_point]{operating_point()
 }
 \description{
 \code{plot()} draws one or several curves in a square, with the diagonal and each AUC in the legend.
-\code{lines()} adds curves to an open plot, and leaves its legend as it is. To get one legend for
-curves that were made apart, join them with \code{c(first = a, second = b)}. Curves with strict ties
-are drawn as staircases. A long curve is drawn through just the points that can be seen.
+To get one legend for curves that were made apart, join them with \code{c(first = a, second = b)}.
+Curves with strict ties are drawn as staircases. A long curve is drawn through just the points
+that can be seen.
 }
 \section{Style}{
 
@@ -79,5 +64,5 @@ plot(curves$mpg, shade_fpr = c(0, 0.2), mark = c(18, 25))
 lines(roc_hull(curves$mpg), lty = "dotted")
 }
 \seealso{
-\link{rocrank-tidy} for ggplot2.
+\code{\link[=plot.rocrank_estimates]{plot.rocrank_estimates()}} for \code{lines()} and ggplot2, which take the same arguments.
 }

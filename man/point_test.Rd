@@ -50,17 +50,18 @@ in \code{list(sex, centre)}. With a list of tallies or curves, a name for each.}
 
 \item{null}{\code{NULL}, or a number. For one score it is the value to test: at a fixed rate by
 default the diagonal's, while at a threshold it must be given. For two scores or groups it is
-the first less the second, by default 0; a margin gives a test of non-inferiority.}
+the first minus the second, by default 0; a margin gives a test of non-inferiority.}
 
-\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It speaks of the estimate,
-or of the first of two less the second. A one-sided test has a one-sided interval.}
+\item{alternative}{A string: \code{"two.sided"}, \code{"less"} or \code{"greater"}. It applies to the estimate,
+or to the first of two minus the second. A one-sided test has a one-sided interval.}
 
 \item{conf.level}{A number between 0 and 1.}
 
 \item{adjust}{\code{NULL}, or covariates on which the score depends, as in \code{~ age + sex}.}
 
 \item{block}{\code{NULL}, or a vector with each row's centre or matched set, looked up in \code{data}
-first. It takes no other \code{phi} and no bootstrap, and only the whole AUC takes matched sets.}
+first. At a fixed rate each centre has its own threshold, and the estimate is the mean of the
+centres'. At a \code{threshold} the rates are unchanged, and small blocks count as clusters.}
 }
 \value{
 An \code{htest} as from \code{\link[=auc_test]{auc_test()}}, with the same methods. With several rates, \code{estimates},
@@ -72,9 +73,8 @@ rates at fixed thresholds: between scores on the same rows, or between groups. O
 tested against \code{null}. Scores with two values each are binary tests, and need no threshold.
 }
 \details{
-A rate at a threshold has the interval of \code{\link[=operating_point]{operating_point()}}. Two sensitivities or specificities
-on the same rows are compared by Tango's score test, and everything else as in \code{\link[=auc_test]{auc_test()}}: see
-\code{\link[=compare_estimates]{compare_estimates()}}.
+A rate at a threshold has the interval of \code{\link[=operating_point]{operating_point()}}. \code{\link[=compare_estimates]{compare_estimates()}} describes
+the tests of two rates, and \code{\link[=auc_test]{auc_test()}} those of more.
 
 At a fixed rate the estimate is read off the broken line, so it need not be a point that a
 threshold attains. Its variance allows for the threshold's having been estimated (Greenhouse and
@@ -84,8 +84,8 @@ method, which needs no slope.
 
 Thresholds must have been fixed before these rows were seen. A lower threshold buys sensitivity
 with specificity, so by default both are compared. The two-sided p-value, that the points are the
-same, is the least of Holm's. A one-sided test, as of non-inferiority, must hold for every rate,
-so its p-value is the greatest of theirs.
+same, is the smallest after Holm's adjustment. A one-sided test, as of non-inferiority, must hold
+for every rate, so its p-value is the greatest of theirs.
 }
 \examples{
 point_test(case ~ spontaneous + induced, infert, specificity = 0.8)

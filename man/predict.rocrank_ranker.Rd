@@ -36,24 +36,24 @@
 \item{most}{A whole number up to 100: the most reasons of a row.}
 }
 \value{
-A value for every row, even one with missing predictors, in a numeric vector. Only a wild
-value in \code{\link[=ranker_linear]{ranker_linear()}} gives \code{NA}. But:
+A numeric vector with a value for every row, even one with missing predictors. Only a
+wild value in \code{\link[=ranker_linear]{ranker_linear()}} gives \code{NA}. These types have another shape:
 \itemize{
 \item \code{"stratum"} gives an ordered factor. Strata are numbered from 1 at the bottom, so the greatest
 level is the top stratum. Grades that have names have those as their levels.
-\item \code{"terms"} gives a matrix with a column a predictor. Its row sums plus its attribute \code{constant}
-are the scores. \code{"column_points"} is such a matrix too, and adds up to the points.
+\item \code{"terms"} gives a matrix with one column per predictor. Its row sums plus its attribute
+\code{constant} are the scores. \code{"column_points"} is such a matrix too, and adds up to the points.
 \item \code{"reasons"} gives a data frame of text, \code{reason_1}, \code{reason_2} and so on, with \code{NA} where a row
 has no more terms above 0. A scorecard with reason codes gives those, each at most once.
 }
 }
 \description{
-Score new rows with a model, and explain the scores
+Gives each row's score, probability, stratum or points, or the reasons behind them.
 }
 \section{Probabilities}{
 
 A probability is an increasing function of the score: a logistic curve that bends where the data
-ask for it, fitted on held-out scores where the learner made any. Without those, a histogram or
+require it, fitted on held-out scores where the learner made any. Without those, a histogram or
 tree gives its own rates, and other learners are calibrated on the training rows. A scorecard's
 score is its log-odds. No probability is 0 or 1: a stratum of one class counts as if it had half
 a row of the other. \code{\link[=ranker_calibrate]{ranker_calibrate()}} moves the probabilities to new rows.

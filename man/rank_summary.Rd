@@ -17,7 +17,7 @@ rank_summary(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one result a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one result per column; a
 formula \code{label ~ score}; or a tally or curve.}
 
 \item{label}{A vector with two values, the class of each row. After a formula, the data frame.}

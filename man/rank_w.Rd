@@ -80,8 +80,8 @@ must be empty.}
 \item{fpr, tpr, standardize}{As in \code{\link[=partial_auc]{partial_auc()}}. By default the region is \code{fpr = c(0, 0.1)}.}
 }
 \value{
-A tibble with a row a group: \code{.metric}, \code{.estimator} and \code{.estimate}. The \verb{_vec()} forms
-give a number. Without both classes it is \code{NA}, with a warning.
+A tibble with one row per group: \code{.metric}, \code{.estimator} and \code{.estimate}. The \verb{_vec()}
+forms give a number. Without both classes it is \code{NA}, with a warning.
 }
 \description{
 \code{rank_w()} is \code{\link[=empirical_w]{empirical_w()}}, and \code{roc_partial_auc()} is \code{\link[=partial_auc]{partial_auc()}}, with yardstick's

@@ -19,16 +19,17 @@ ranker_boost(
 )
 }
 \arguments{
-\item{formula}{A formula such as \code{label ~ .}; or the predictors, as a data frame or matrix.}
+\item{formula}{A formula \code{label ~ predictors}; or the predictors, as a data frame, matrix or
+vector.}
 
-\item{data}{A data frame; or, after the predictors, the label of each row.}
+\item{data}{A data frame; or after predictors, their label.}
 
-\item{phi}{A score-generating function: see \link{phi}.}
+\item{phi}{A \code{rocrank_phi}, the score-generating function: see \link{phi}.}
 
 \item{monotone}{\code{NULL}, or a numeric vector named by predictors. With 1 the score never falls as
-that predictor rises, and with -1 it never rises: \code{c(income = -1)}. Missing values are free.}
+that predictor rises, and with -1 it never rises: \code{c(income = -1)}. Missing values are exempt.}
 
-\item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
+\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
 \item{rounds}{\code{NULL}, to stop early, or a whole number: exactly that many trees, grown on all
@@ -39,22 +40,23 @@ of tree is then grown. With 2 the score is a sum of one curve for each predictor
 
 \item{rate}{\code{NULL}, or a number from 0.001 to 1: the share of each tree's correction that is
 kept. By default it starts at 0.05 to 0.2, as the rows grow, and rises by a hundredth of that
-each round, up to 0.4: a signal that lasts for many rounds bears longer steps.}
+each round, up to 0.4, since a signal that lasts for many rounds can take longer steps.}
 
 \item{folds}{\code{NULL}, or a whole number from 3 to 100: the inner folds, and so the fold models.}
 
 \item{randomize}{A flag. If \code{FALSE}, each split is the best over all rows, columns and cuts, and
 only one kind of tree is grown.}
 
-\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
-is not an amount. It counts as missing in its own column, and is a category of a new one, such
-as \verb{income code}, so each has its own effect and no order or constraint binds it.}
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. Such a
+code is not treated as an amount. It counts as missing in its own column, and becomes a
+category of a new column, such as \verb{income code}, so each code has its own effect, free of any
+order or constraint.}
 }
 \value{
 A model of class \code{rocrank_boost}, for \link[=predict.rocrank_ranker]{predict()}, \code{summary()}
-and \link[=plot.rocrank_boost]{plot()}. Its \code{styles} is a data frame with a row a base learner: its
-\code{share} of the blend, fold models (\code{members}), \code{rounds}, \code{leaves}, \code{rate} and held-out \code{w}. Its
-\code{history} has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
+and \link[=plot.rocrank_boost]{plot()}. Its \code{styles} is a data frame with one row per base learner:
+its \code{share} of the blend, fold models (\code{members}), \code{rounds}, \code{leaves}, \code{rate} and held-out \code{w}.
+Its \code{history} has each one's held-out W after 0, 1, 2, ... rounds. W is rescaled to be 1/2 by
 chance and 1 at best, so for the default \code{phi} it is the AUC.
 }
 \description{
@@ -76,10 +78,10 @@ top-heavy \code{phi} spends the trees on the top of the list. It gains most when
 a large model ranks the top about as well with the default, and a narrow \code{phi_local()} can do
 worse, since few rows then guide it.
 
-The printed AUC is from the fold models, on the rows that they did not see. It is a little low
-because the mean beats each, and a little high, on few rows, as those rows chose when to stop.
-\code{\link[=ranker_cv]{ranker_cv()}} has neither bias. Unless they beat chance by three standard errors they choose
-nothing, and ten rounds are kept.
+The printed AUC is from the fold models, on the rows that they did not see. It is a little low,
+because their mean ranks better than each of them. On few rows it is a little high, because those
+rows chose when to stop. \code{\link[=ranker_cv]{ranker_cv()}} has neither bias. If the fold models do not beat chance by
+three standard errors, ten rounds are kept.
 }
 
 \section{Predictors}{

@@ -10,7 +10,7 @@ ranker_calibrate(fit, data = NULL, prevalence = NULL, ..., rescale = FALSE)
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
 \item{data}{\code{NULL}, or a data frame with the label. The map is fitted on these rows afresh: a
-rising logistic curve that bends where they ask for it. A scorecard's is never bent, so that
+rising logistic curve that bends where they require it. A scorecard's is never bent, so that
 its points keep a scaling. The model's own training rows are scored out of fold, and a mixture
 of those with new rows is refused. For strata of a bare score \code{data} may be a vector.}
 

@@ -13,6 +13,7 @@ ranker_cv(
   repeats = NULL,
   method = c("cv", "optimism"),
   cluster = NULL,
+  by = NULL,
   conf.level = 0.95
 )
 }
@@ -34,9 +35,13 @@ bootstrap samples to draw (200). Repeats make a small study's result depend less
 
 \item{method}{A string: \code{"cv"} for cross-validation, or \code{"optimism"} for the bootstrap.}
 
-\item{cluster}{\code{NULL}, or each row's subject, looked up in \code{data} first. A cluster's rows stay
-together, and the interval allows for their likeness. Without it, so do rows that are copies or
-that share a subject's fixed values.}
+\item{cluster}{\code{NULL}, or a vector with each row's subject, looked up in \code{data} first. A
+cluster's rows stay together, and the interval allows for their likeness. Without it, copies
+and rows that seem to be of one subject stay together.}
+
+\item{by}{\code{NULL}, or a vector with each row's group, looked up in \code{data} first. The models learn
+from all the groups, and are judged in each. To use it as a predictor, write
+\code{label ~ . + group}.}
 
 \item{conf.level}{A number between 0 and 1, for the intervals.}
 }
@@ -47,12 +52,15 @@ A list of class \code{rocrank_cv}, with the methods of \link{rocrank-estimates} 
 downward; or the AUC corrected for optimism, beside the \code{apparent} one.
 \item \code{conf.int}: its interval.
 \item \code{folds}: a data frame with each \code{fold}, its \code{n}, \code{positives}, \code{auc}, \code{conf.low} and
-\code{conf.high}. A fold that lacks a class has no AUC. Repeats number their folds on, and the
-rows that a bootstrap sample leaves out are its fold.
+\code{conf.high}. A fold that lacks a class has no AUC. With repeats the folds' numbers run on, and
+the rows that a bootstrap sample leaves out are its fold.
 \item \code{scores}, \code{label}, \code{fold}, \code{row}: each held-out score, whether its row is positive, its fold,
 and its place in \code{data}. With \code{counts}, a row is split among the random folds.
 \item \code{weights}, \code{counts}, \code{classes}, \code{dropped}: as given or found.
 }
+
+With \code{by}, it is a named list of such results, and its methods give one table or plot of
+them all. \code{\link[=auc_test]{auc_test()}} compares their AUCs, as those of independent groups.
 }
 \description{
 Fits a learner again and again, and scores the rows that each fit never saw. Whatever the learner
@@ -71,17 +79,17 @@ rows with a missing predictor, \code{na.rm = TRUE} drops them.
 
 \section{Other measures, and added value}{
 
-The result stands for the score and the label in \code{\link[=auc_test]{auc_test()}}, \code{\link[=empirical_roc]{empirical_roc()}},
+The result can replace the score and the label in \code{\link[=auc_test]{auc_test()}}, \code{\link[=empirical_roc]{empirical_roc()}},
 \code{\link[=empirical_calibration]{empirical_calibration()}}, \code{\link[=net_benefit]{net_benefit()}} and the other measures. Calibration and net benefit
 need risks. Those come from our own models, from \code{glm()}, \code{gam()}, \code{lrm()}, \code{coxph()}, \code{cph()}
-and \code{survreg()}, and from any other whose scores all lie from 0 to 1. After repeats, the
-counts in a table have a row once for each time that it was held out.
+and \code{survreg()}, and from any other whose scores all lie from 0 to 1. After repeats, the counts
+in a table have a row once for each time that it was held out.
 
-\code{\link[=compare_estimates]{compare_estimates()}} takes a named list of results on the same rows, best with the same folds:
-set one seed before each. That is the right test of whether a larger model predicts better than
-one nested in it. On their own fitted values the test of two AUCs is not valid: in a simulation
-its power was 0.17 where the likelihood ratio's was 0.83. To ask only whether a predictor carries
-any information, use the likelihood ratio, which is far more powerful than either.
+\code{\link[=compare_estimates]{compare_estimates()}} takes a named list of results on the same rows, ideally with the same
+folds: set the same seed before each. That is the right test of whether a larger model predicts
+better than one nested in it. On their own fitted values the test of two AUCs is not valid: in a
+simulation its power was 0.17 where the likelihood ratio's was 0.83. The likelihood ratio is the
+best test of whether a predictor adds any information.
 }
 
 \section{Optimism}{
@@ -89,8 +97,8 @@ any information, use the likelihood ratio, which is far more powerful than eithe
 Each measure of the model on its own rows is corrected by the mean gap between a bootstrap
 model's figure on its sample and on all rows (Efron 1983; Harrell, Lee and Mark 1996). Curves,
 and the tables that are read from them, come from the rows that each sample left out. The
-correction tends to be too small, so an interval leans toward the figure on those rows. A learner
-whose two AUCs lie far apart is refused: cross-validate it.
+correction tends to be too small, so an interval leans toward the figure on those rows. If the
+two AUCs lie far apart, the learner is refused: cross-validate it.
 }
 
 \section{The interval}{
@@ -99,8 +107,8 @@ It is for the mean AUC that the fitted models have on new rows. Its variance is 
 influence on its fold's AUC (LeDell, Petersen and van der Laan 2015). That alone is too small if
 the fits depend much on their rows, since each fold trains the others (Bates, Hastie and
 Tibshirani 2024). So the models also score up to 2,000 common rows, and every variance is raised
-by the share of their ranks' variance that comes from the fitting. That at most doubles it, or
-a little more after repeats. A comparison takes the share from the difference of the ranks.
+by the share of their ranks' variance that comes from the fitting. This at most doubles it, or a
+little more with repeats. A comparison takes the share from the difference of the ranks.
 }
 
 \examples{

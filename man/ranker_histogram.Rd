@@ -28,7 +28,7 @@ vector.}
 to \code{smoothness}, or else to \code{select}.}
 
 \item{select}{A string: how to choose the level. \code{"cv"} takes the least leave-one-out squared
-error. \code{"penalty"} takes the greatest training AUC less the penalty of Clemencon and Vayatis,
+error. \code{"penalty"} takes the greatest training AUC less the penalty of Clémençon and Vayatis,
 which is so cautious that it seldom goes past level 1.}
 
 \item{smoothness}{A number above 0 and at most 1, if it is known that \code{K} cells miss the
@@ -36,8 +36,8 @@ probability of a positive by about \code{K^-smoothness}: 1 for a smooth function
 and 1/2 of two. \code{N} rows then get about \code{N^(1 / (1 + 2 * smoothness))} cells.}
 
 \item{grid}{A string: where to halve. \code{"quantile"} halves the rows, keeping equal values
-together. \code{"range"} halves the range of the finite training values, and \code{"unit"} halves
-\eqn{[0, 1]}.}
+together; of more than 260,000 rows it halves a sample. \code{"range"} halves the range of the
+finite training values, and \code{"unit"} halves \eqn{[0, 1]}.}
 
 \item{breaks}{Your own cuts: a list of vectors named by predictor, or one vector for every
 numeric predictor. These axes are cut exactly there, whatever the level.}
@@ -45,16 +45,16 @@ numeric predictor. These axes are cut exactly there, whatever the level.}
 \item{shrink}{A number, at least 0. A cell's share of positives is pulled toward its parent's, as
 if it had this many more rows at that share. \code{NULL} chooses it by leave-one-out error.}
 
-\item{pick}{A flag: whether to cut only the columns that matter, each as finely as repays it and
-at most to the level. By default \code{TRUE} when cross-validation chooses the level and there are
-no \code{breaks}.}
+\item{pick}{A flag: whether to cut only the columns that matter, each as finely as helps, up to
+the level. By default \code{TRUE} when cross-validation chooses the level and there are no \code{breaks}.}
 
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
-\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
-is not an amount. It counts as missing in its own column, and is a category of a new one, such
-as \verb{income code}, so each has its own effect and no order or constraint binds it.}
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. Such a
+code is not treated as an amount. It counts as missing in its own column, and becomes a
+category of a new column, such as \verb{income code}, so each code has its own effect, free of any
+order or constraint.}
 }
 \value{
 A model of class \code{rocrank_histogram}, for \link[=predict.rocrank_ranker]{predict()} and
@@ -75,8 +75,8 @@ occupied cells are kept, so a fine grid on many columns needs no more memory tha
 \section{Cells}{
 
 An interval includes its lower cut, and a value beyond the training range is in the nearest one.
-Each level of a factor is an interval of its own, so your own partition is one factor. So is a
-missing value, and so is a category first seen in new data.
+Each level of a factor is an interval of its own, so a partition of your own can be given as one
+factor. Missing values have their own too, as do new categories.
 
 The grid is built one halving at a time, the strongest column first, and a cell's parent is the
 cell that it was split from. A new row in an empty cell gets the score of the nearest ancestor
@@ -98,6 +98,6 @@ plot(deep)
 predict(deep, data.frame(long = c(168, 181), lat = -20))
 }
 \references{
-Clemencon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
+Clémençon, S. and Vayatis, N. (2009). On partitioning rules for bipartite ranking.
 \emph{AISTATS}, 97-104.
 }

@@ -9,7 +9,7 @@ ranker_importance(fit, newdata = NULL, repeats = 5, ...)
 \arguments{
 \item{fit}{A model from any learner, or from \code{\link[=ranker_strata]{ranker_strata()}}.}
 
-\item{newdata}{\code{NULL}, or a data frame with the label, best of rows that the model has not seen.}
+\item{newdata}{\code{NULL}, or a data frame with the label, ideally of rows new to the model.}
 
 \item{repeats}{A whole number: the shuffles of each column of \code{newdata}.}
 
@@ -26,6 +26,7 @@ between learners and does not reward a column for fitting noise. Either way, col
 the same information share the credit.
 }
 \examples{
-strata <- ranker_strata(am ~ drat, mtcars, k = 3)
-ranker_importance(strata, mtcars)
+fit <- ranker_tree(depth > 300 ~ ., quakes[1:700, ])
+ranker_importance(fit)
+ranker_importance(fit, quakes[701:1000, ])
 }

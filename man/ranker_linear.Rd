@@ -20,23 +20,25 @@ ranker_linear(
 \arguments{
 \item{object}{A model from \code{ranker_linear()}.}
 
-\item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
+\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
-\item{formula}{A formula such as \code{label ~ .}; or the predictors, as a data frame or matrix.}
+\item{formula}{A formula \code{label ~ predictors}; or the predictors, as a data frame, matrix or
+vector.}
 
-\item{data}{A data frame; or, after the predictors, the label of each row.}
+\item{data}{A data frame; or after predictors, their label.}
 
-\item{phi}{A score-generating function: see \link{phi}.}
+\item{phi}{A \code{rocrank_phi}, the score-generating function: see \link{phi}.}
 
 \item{degree}{A whole number from 1 to 10. The terms are all products of up to that many numeric
 predictors.}
 
 \item{ridge}{\code{NULL}, to choose the penalty by cross-validation, or a number above 0.}
 
-\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
-is not an amount. It counts as missing in its own column, and is a category of a new one, such
-as \verb{income code}, so each has its own effect and no order or constraint binds it.}
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. Such a
+code is not treated as an amount. It counts as missing in its own column, and becomes a
+category of a new column, such as \verb{income code}, so each code has its own effect, free of any
+order or constraint.}
 }
 \value{
 A model of class \code{rocrank_linear}, for \link[=predict.rocrank_ranker]{predict()}, \code{coef()},

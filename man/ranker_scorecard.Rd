@@ -20,17 +20,18 @@ ranker_scorecard(
 )
 }
 \arguments{
-\item{formula}{A formula such as \code{label ~ .}; or the predictors, as a data frame or matrix.}
+\item{formula}{A formula \code{label ~ predictors}; or the predictors, as a data frame, matrix or
+vector.}
 
-\item{data}{A data frame; or, after the predictors, the label of each row.}
+\item{data}{A data frame; or after predictors, their label.}
 
 \item{max_bins}{A whole number from 2 to 64: the most bins of a column, besides those of missing
 values and special codes.}
 
 \item{monotone}{\code{NULL}; \code{"auto"}, for a trend in each ordered column whose data allow one; or a
 numeric vector named by predictors. With 1 the risk never falls as that predictor rises, and
-with -1 it never rises: \code{c(income = -1)}. Missing values and special codes are free. For
-\code{"auto"} with exceptions, write \code{c("auto", age = 0, income = -1)}, where 0 is no trend.}
+with -1 it never rises: \code{c(income = -1)}. Missing values and special codes are not constrained.
+For \code{"auto"} with exceptions, write \code{c("auto", age = 0, income = -1)}, where 0 is no trend.}
 
 \item{special}{\code{NULL}, or a named list of codes that are not ordinary values, such as
 \code{list(income = c(-1, -2))}. Each gets a bin of its own.}
@@ -42,13 +43,13 @@ categories, give a list of groups, and the rest form one more: \code{home = list
 \item{scaling}{A numeric vector: a row with these \code{points} has these \code{odds} of being negative,
 and \code{double} more points double the odds.}
 
-\item{...}{\code{weights}, \code{counts}, \code{subset}, \code{positive}, \code{na.rm} and \code{threads}: see
+\item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
 \link{rocrank-arguments}. And \code{cluster}, the subject of each row: see \link{rocrank-models}.}
 
-\item{phi}{A score-generating function: see \link{phi}.}
+\item{phi}{A \code{rocrank_phi}, the score-generating function: see \link{phi}.}
 
 \item{min_share}{A number from 0 to 0.5: the least share of the rows in a bin that is learned.
-It also needs the share of 5 rows.}
+Whatever this is, a bin needs at least the share of 5 rows.}
 
 \item{keep}{\code{NULL}, or a character vector of predictors that stay even if they add nothing.}
 
@@ -59,9 +60,7 @@ and use \code{\link[=as_scorecard]{as_scorecard()}}.}
 \value{
 A model of class \code{rocrank_scorecard}, for \code{\link[=scorecard_table]{scorecard_table()}},
 \link[=predict.rocrank_ranker]{predict()}, \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=as_sql]{as_sql()}} and \code{plot()}. Its score is
-the log-odds that its points stand for. \code{summary()} gives a data frame with a row a \code{column}:
-its \code{bins}, its \code{lowest} and \code{highest} points, its information value \code{iv}, and the \code{trend} of
-the risk if one was imposed.
+the log-odds that its points stand for. \code{summary()} describes each column.
 }
 \description{
 Cuts each predictor into a few bins and gives each bin whole points, which add up to a row's
@@ -72,8 +71,8 @@ and draws no random numbers, so the same rows always give the same card.
 
 \code{summary(card, all = TRUE)} has a row for every candidate \code{column}, with its information value
 \code{iv} and its \code{auc} alone, whether it was \code{kept}, and \code{why} not. The \code{auc} is cross-validated, on
-a number's tenths or on the categories. A dropped column's \code{iv} is on those too, and a kept
-one's is on its bins.
+a numeric column's deciles or on the categories. A dropped column's \code{iv} is on those too, and a
+kept one's is on its bins.
 
 A column is dropped before the fit if it repeats an earlier one: it parts the rows in the same
 way, or their ranks have a correlation of 0.99. A message points out a column that all but gives
@@ -101,7 +100,7 @@ Otherwise they get that mean, rounded up, so that a blank field neither pays nor
 range without rows continues the column's curve.
 
 The printed AUC is from five cards, each learned without the fifth of the rows that it scores.
-Above 200,000 rows one card is, without a tenth.
+Above 200,000 rows it is from one card, learned without a tenth.
 }
 
 \examples{

@@ -19,7 +19,7 @@ vector.}
 
 \item{data}{A data frame; or after predictors, their label.}
 
-\item{max_leaves}{A whole number: the most strata. With \code{NULL} the tree is as large as ranks
+\item{max_leaves}{A whole number: the most strata. With \code{NULL} the tree takes the size that ranks
 best, and its rules are often too long to read.}
 
 \item{...}{\code{subset}, \code{weights}, \code{counts}, \code{positive}, \code{na.rm} and \code{threads}: see
@@ -29,16 +29,17 @@ best, and its rules are often too long to read.}
 counts as two, and "or missing" as one more. By default there are 40, about a page, for 5 to
 8 strata; fewer or more for other \code{max_leaves}; and no limit without it.}
 
-\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. A code
-is not an amount. It counts as missing in its own column, and is a category of a new one, such
-as \verb{income code}, so each has its own effect and no order or constraint binds it.}
+\item{special}{\code{NULL}, or a list of codes named by predictor: \code{list(income = c(-1, -2))}. Such a
+code is not treated as an amount. It counts as missing in its own column, and becomes a
+category of a new column, such as \verb{income code}, so each code has its own effect, free of any
+order or constraint.}
 }
 \value{
 A model of class \code{rocrank_tree}, for \link[=predict.rocrank_ranker]{predict()} and
-\code{\link[=strata_table]{strata_table()}}. A score is its stratum's rate of positives, shrunk toward the overall rate
-as far as ranks best, which on few rows can be nearly all the way. So it orders the rows; for
-a probability, use \code{predict(type = "prob")}. \code{selection} is a data frame of the sizes tried:
-the tree's \code{leaves} before merging, and their held-out \code{auc}.
+\code{\link[=strata_table]{strata_table()}}. A score is its stratum's rate of positives, shrunk toward the overall rate by
+the amount that ranks best, which on few rows can be nearly all the way. So it orders the rows;
+for a probability, use \code{predict(type = "prob")}. \code{selection} is a data frame of the sizes
+tried: the tree's \code{leaves} before merging, and their held-out \code{auc}.
 }
 \description{
 A ranking tree parts the rows by simple conditions, orders its leaves by their rate of positives,
@@ -47,11 +48,13 @@ and a few strata rank much better than a classification tree with as few leaves.
 }
 \section{How it is learned}{
 
-As in TreeRank (Clemencon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
-cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins a
-number. Each split has the greatest likelihood ratio, less what its column would gain by chance.
-Rates are shrunk along the branches, the subtree of each size that is worth most to the AUC is
-found exactly, and its leaves are merged at the cuts that keep most AUC.
+As in TreeRank (Clémençon and Vayatis 2009), the aim is the AUC of an ordered partition, and a
+cell of the ranking is a union of leaves. One large tree is grown, on up to 255 quantile bins per
+numeric column. A column's categories are put in the order of their rates once (Wright and Koenig
+2019), and again inside a branch where they are few and that clearly pays. Each split has the
+greatest likelihood ratio, less what its column would gain by chance. Rates are shrunk along the
+branches, the subtree of each size that is worth most to the AUC is found exactly, and its leaves
+are merged at the cuts that keep most AUC.
 
 A \code{special} code with at most 2\% of the rows, and a rate that clearly differs, is split off first
 and not merged with other rows. That is not done under \code{max_leaves} or \code{max_conditions}, where a

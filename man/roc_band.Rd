@@ -29,7 +29,7 @@ limits for the false positive rate.}
 
 \item{...}{Must be empty.}
 
-\item{specificity}{Numbers from 0 to 1, in place of \code{fpr}, which is 1 less them.}
+\item{specificity}{Numbers from 0 to 1, in place of \code{fpr}, which is 1 - \code{specificity}.}
 }
 \value{
 A data frame of class \code{rocrank_band} with \code{fpr}, the curve's \code{tpr} there, and its limits

@@ -4,8 +4,8 @@
 \alias{rocrank-arguments}
 \title{Arguments and conventions that the functions share}
 \description{
-Every function on scores or predictors takes these through \code{...}, by their full names. Any other
-name there is an error.
+Every function that takes scores or predictors accepts these arguments through \code{...}, by their
+full names. Any other name there is an error.
 }
 \details{
 \itemize{
@@ -17,14 +17,14 @@ counts and any grouping.
 \code{data} first.
 \item \code{weights}: numeric sampling weights. Their scale changes no estimate and no interval. A row of
 weight 0 is as if absent. Permutation tests refuse weights.
-\item \code{counts}: whole numbers. A row stands for that many rows.
+\item \code{counts}: whole numbers. Each row stands for that many identical rows.
 \item \code{positive}: one value of the label, the positive class.
 \item \code{direction}: \code{"higher"} (the default) if a higher score means "more likely positive", else
 \code{"lower"}. It is never guessed. Several scores may each have their own.
 \item \code{horizon}, \code{censoring_by}: for a \code{Surv} label. See \link{rocrank-times}.
 \item \code{na.rm}: logical. A missing score, label or weight is an error unless this is \code{TRUE}. The
-result then says how many rows went: in its \code{dropped} element, or for numbers and data frames
-in that attribute. Each column of scores loses only its own missing rows, unless columns are
+result then counts the rows that were left out, in its element \code{dropped}, or in that attribute
+of a number or a data frame. Each score loses only its own missing rows, unless scores are
 being compared. A missing \emph{predictor} is a value of its own, and its row stays.
 \item \code{threads}: a whole number, by default \code{getOption("rocrank.threads", 2L)}. No result depends on
 it.
@@ -42,8 +42,8 @@ always a risk group. Each function's page says which of these it takes.
 
 Without \code{positive}, it is \code{TRUE}; the larger of two numbers; or the first of yes/no, true/false,
 case/control, positive/negative and bad/good, in any letter case. Of any other factor it is the
-second level present, as in \code{\link[=glm]{glm()}}, with a message; but if the first level names an event, such
-as "default", that is an error. So is any other text.
+second level present, as in \code{\link[=glm]{glm()}}, and a message says so. You must give \code{positive} for any
+other text, and for a factor whose first level names an event, such as "default".
 }
 
 \section{Scores}{
@@ -59,10 +59,10 @@ Errors are conditions of class \code{rocrank_error}, and warnings of class \code
 
 \section{Options}{
 
-\code{rocrank.threads} sets the default threads. \code{rocrank.progress} (by default, whether the session
-is interactive) shows a meter for long work. \code{rocrank.portable = TRUE} turns the AVX2 and AVX-512
-code off, which changes no result. \code{rocrank.min_count} (by default 5) is the fewest rows that
-must hold a text value before a model, a report or a monitor may store or show it.
+\code{rocrank.threads} sets the default number of threads. \code{rocrank.progress} shows a meter for long
+work, by default in an interactive session. \code{rocrank.portable = TRUE} turns the processor's
+vector instructions off, which changes no result. \code{rocrank.min_count} (by default 5) is the
+fewest rows that must hold a text value before a model, report or monitor may store or show it.
 }
 
 \examples{

@@ -9,33 +9,32 @@ need more memory than the machine or its container has. The package needs a 64-b
 }
 \details{
 \itemize{
-\item \code{counts}: less than 2^53 in all.
-\item \code{weights}: the largest lies between 1e-70 and 1e70.
-\item An \code{integer64} predictor: below 2^53 in size; scores have no such limit.
-\item \code{\link[=auc_test]{auc_test()}}: 1,000 scores or groups; 2^31 - 1 rows when paired or clustered; \code{B} times the
-estimates at most 10 million.
-\item The exact \code{\link[=w_test]{w_test()}}: about 1,600 rows in equal classes with \code{\link[=phi_mww]{phi_mww()}}, or 1,300 with ties;
-about 48 with a \code{phi} such as \code{\link[=phi_normal]{phi_normal()}}. Few distinct scores, or one tiny class, go much
-further.
-\item \code{\link[=w_test]{w_test()}}: 2^26 rows for permutations, or 2^31 - 2 in two heavily tied samples;
-pairs of 50 groups.
-\item Times to an event: 2^31 - 1 rows; 1,000 horizons. \code{\link[=multiclass_auc]{multiclass_auc()}}: pairs of 100 classes.
-\item \code{\link[=ranker_histogram]{ranker_histogram()}}: level 16, of which 12 are searched; 2^30 rows.
-\item \code{\link[=ranker_tree]{ranker_tree()}}: 2^31 - 1 rows; it grows about 2,048 leaves at most, 24 deep.
-\item \code{\link[=ranker_linear]{ranker_linear()}}: 100 million rows; degree 10; 5,000 products.
-\item \code{\link[=ranker_boost]{ranker_boost()}}: 100 million rows; 256 leaves; 100 folds; 100,000 rounds, or 5,000 when it
-stops by itself.
-\item \code{\link[=ranker_scorecard]{ranker_scorecard()}}: 64 bins, or 1,000 fixed breaks, a column. Other learners take 30 special
-codes a column.
-\item \code{\link[=ranker_strata]{ranker_strata()}}: 100 strata. \code{predict()}: 100 reasons.
-\item \code{\link[=homogeneity_test]{homogeneity_test()}}, \code{\link[=drift_report]{drift_report()}}: 50 million rows and 1,000 million values, with \code{counts}
-expanded; \code{B} at most 100,000, and \code{B} times the columns at most 250 million; 100 samples.
-Past 500 rows, distances are read through 500 landmark rows. In wide tables, only some pairs
-and triples of columns are searched; past 128 columns, no triples are, and correlations are not
-undone. A column's 254 commonest categories are told apart.
-\item \code{\link[=drift_monitor]{drift_monitor()}}: it keeps a million reference rows at most, and takes 1,000 periods a call.
-\item \code{\link[=db_tally]{db_tally()}}: a million bins.
-\item \code{rocrank --encoding}: files of 2 GB.
+\item \code{counts} add up to less than 2^53, and the largest of \code{weights} lies between 1e-70 and 1e70.
+\item An \code{integer64} predictor is below 2^53 in size. A score has no such limit.
+\item \code{\link[=auc_test]{auc_test()}} takes 1,000 scores or groups, and 2^31 - 1 rows if they are paired or clustered.
+\code{B} times the number of estimates is at most 10 million.
+\item The exact \code{\link[=w_test]{w_test()}} takes about 1,600 rows in equal classes with \code{\link[=phi_mww]{phi_mww()}}, or 1,300 with
+ties, and about 48 with a \code{phi} such as \code{\link[=phi_normal]{phi_normal()}}. With few distinct scores, or one tiny
+class, it takes many more. Permutations take 2^26 rows, or 2^31 - 2 in two heavily tied
+samples. Groups are compared in pairs if there are at most 50.
+\item Times to an event may have 2^31 - 1 rows and 1,000 horizons.
+\item \code{\link[=multiclass_auc]{multiclass_auc()}} compares the pairs of at most 100 classes.
+\item \code{\link[=ranker_histogram]{ranker_histogram()}} takes 2^30 rows and a level of 16, and searches up to level 12.
+\item \code{\link[=ranker_tree]{ranker_tree()}} takes 2^31 - 1 rows, and grows about 2,048 leaves at most, to a depth of 24.
+\item \code{\link[=ranker_linear]{ranker_linear()}} takes 100 million rows, a degree of 10, and 5,000 products of columns.
+\item \code{\link[=ranker_boost]{ranker_boost()}} takes 100 million rows, 256 leaves, 100 folds and 100,000 rounds. Where it
+chooses the rounds itself, it stops at 5,000.
+\item \code{\link[=ranker_scorecard]{ranker_scorecard()}} gives a column at most 64 bins, or 1,000 fixed breaks. Other learners take
+30 special codes for a column.
+\item \code{\link[=ranker_strata]{ranker_strata()}} makes at most 100 strata, and \code{predict()} gives at most 100 reasons.
+\item \code{\link[=homogeneity_test]{homogeneity_test()}} and \code{\link[=drift_report]{drift_report()}} take 100 samples, 50 million rows and 1,000 million
+values, with \code{counts} expanded. \code{B} is at most 100,000, and \code{B} times the columns at most 250
+million. Past 500 rows, distances are read through 500 landmark rows. In a wide table only some
+pairs and triples of columns are searched. Past 128 columns no triples are, and the columns are
+not decorrelated. A column's 254 commonest categories are told apart.
+\item \code{\link[=drift_monitor]{drift_monitor()}} keeps at most a million reference rows, and takes 1,000 periods in one call.
+\item \code{\link[=db_tally]{db_tally()}} makes at most a million bins.
+\item A text file may have 2 GB if the shell must decode it, or if it has stray quotes.
 }
 
 Long work stops within a second of an interrupt. Beyond ten million rows a single pass over them

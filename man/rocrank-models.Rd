@@ -18,7 +18,7 @@ fixed step or have a name such as \code{date} or \code{created_at}. A column tha
 Categories that fewer than 5 rows hold, or 5 clusters, become one category, \code{other (rare)}. Their
 names are not stored, so any category that the model does not know is scored as that one. Rare
 levels of an ordered factor are pooled if they are neighbours, and otherwise count as missing.
-Levels of an ordered factor that no row holds keep their place in the order.
+A level that no row holds is forgotten too, so new rows that have it count as unknown.
 \code{options(rocrank.min_count = 1)} keeps every category.
 }
 

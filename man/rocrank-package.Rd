@@ -19,10 +19,10 @@ what a model stores, and \link{rocrank-limits} for sizes.
     \tab A cut-off; a comparison of sensitivities \tab \code{\link[=operating_point]{operating_point()}}, \code{\link[=point_test]{point_test()}} \cr
     \tab Only the top of the list \tab \code{\link[=partial_auc]{partial_auc()}}, \code{\link[=gains_table]{gains_table()}}, \code{\link[=empirical_w]{empirical_w()}} \cr
    A score and two groups or more \tab A rank test, exact or in blocks \tab \code{\link[=w_test]{w_test()}} \cr
-   Times to an event \tab Any of those, by some time \tab \code{horizon}: see \link{rocrank-times} \cr
+   Times to an event \tab Any of those, for an event by a set time \tab \code{horizon}: see \link{rocrank-times} \cr
    Times, grades or amounts \tab Harrell's or Uno's C \tab \code{\link[=concordance_test]{concordance_test()}} \cr
    Probabilities of many classes \tab One AUC, and each pair's \tab \code{\link[=multiclass_auc]{multiclass_auc()}} \cr
-   Probabilities \tab Whether they are right \tab \code{\link[=empirical_calibration]{empirical_calibration()}} \cr
+   Probabilities \tab Whether they match the observed rates \tab \code{\link[=empirical_calibration]{empirical_calibration()}} \cr
     \tab Whether they are worth acting on \tab \code{\link[=net_benefit]{net_benefit()}} \cr
    Any result with intervals \tab Differences between its estimates \tab \code{\link[=compare_estimates]{compare_estimates()}} \cr
    A study to plan \tab Its size \tab \code{\link[=auc_power]{auc_power()}} \cr
@@ -35,12 +35,12 @@ what a model stores, and \link{rocrank-limits} for sizes.
    Predictors and a label \tab The best ranking \tab \code{\link[=ranker_boost]{ranker_boost()}} \cr
     \tab A table of points \tab \code{\link[=ranker_scorecard]{ranker_scorecard()}}, \code{\link[=scorecard_table]{scorecard_table()}} \cr
     \tab A few rules in words \tab \code{\link[=ranker_tree]{ranker_tree()}}, \code{\link[=ranker_histogram]{ranker_histogram()}} \cr
-    \tab A formula \tab \code{\link[=ranker_linear]{ranker_linear()}} \cr
-    \tab An honest AUC for any learner \tab \code{\link[=ranker_cv]{ranker_cv()}} \cr
+    \tab A weighted sum of the predictors \tab \code{\link[=ranker_linear]{ranker_linear()}} \cr
+    \tab A cross-validated AUC for any learner \tab \code{\link[=ranker_cv]{ranker_cv()}} \cr
    A model \tab Scores, probabilities and reasons \tab \link[=predict.rocrank_ranker]{predict()} \cr
     \tab Grades, and their backtest \tab \code{\link[=ranker_strata]{ranker_strata()}}, \code{\link[=strata_table]{strata_table()}} \cr
     \tab The columns that matter \tab \code{\link[=ranker_importance]{ranker_importance()}} \cr
-    \tab Probabilities for other people \tab \code{\link[=ranker_calibrate]{ranker_calibrate()}} \cr
+    \tab Probabilities for another population \tab \code{\link[=ranker_calibrate]{ranker_calibrate()}} \cr
     \tab A cut-off for approvals \tab \code{\link[=strategy_table]{strategy_table()}} \cr
    A table of points \tab A model that scores by it \tab \code{\link[=as_scorecard]{as_scorecard()}} \cr
    Grades at two dates \tab Who moved where \tab \code{\link[=strata_migration]{strata_migration()}} \cr

@@ -24,20 +24,23 @@ estimated in each of its groups, and always in each group of \code{by}.
 A row censored by the horizon has no known class, and its weight passes to the rows that were
 followed for longer. With G the Kaplan-Meier curve of censoring, a row with an event at T weighs
 1 / G(T-), and one followed past the horizon t weighs 1 / G(t). An event comes before a censoring
-of the same time. Where follow-up ends exactly at the horizon, the rows that reach it are
-controls.
+of the same time. Rows censored exactly at the horizon are controls if they outnumber those
+followed past it, as at a study's planned end.
+
+Times that differ only by rounding, such as exit age less entry age, are tied, as in survival.
+For that they keep only the decimals that give their mean 9 digits.
 
 This assumes that, within each group of \code{censoring_by}, censoring is independent of the score and
 of the event. Variances allow for the estimated G (Blanche and others 2013). The bootstrap, and a
 tally from \code{\link[=rank_tally]{rank_tally()}}, which keeps no rows, take the weights as known, which overstates the
-variance a little. There is a warning if a row stands for 4 rows or more and is 5\% of its class.
+variance a little. A warning says if one row stands for 4 or more, and for 5\% of its class.
 
 As in DeLong's variance, each class's part has the factor n / (n - 1) of its own rows.
 \code{riskRegression::Score()} takes that of all the rows, and so gives slightly smaller standard
 errors for the same AUC.
 
 Permutation tests cannot take these weights. Delayed entry, and left or interval censoring, are
-refused. With \code{na.rm = TRUE}, a row that lacks any score goes before G is estimated.
+refused. With \code{na.rm = TRUE}, a row that lacks any score is left out before G is estimated.
 }
 
 \section{The AUC over time}{
@@ -50,7 +53,7 @@ With several horizons, \code{\link[=empirical_auc]{empirical_auc()}}, \code{\lin
 The band holds the truth at all the given horizons together. Its width comes from Efron's
 (1997) bound, which uses the correlation of neighbouring horizons and no random numbers.
 \item \code{pairs}: for several scores or groups, their differences at each \code{horizon}.
-\item \code{p.value}: the test's at each horizon, not adjusted for their number.
+\item \code{p.value}: the p-value at each horizon, not adjusted for the number of horizons.
 }
 }
 

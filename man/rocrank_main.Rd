@@ -27,7 +27,7 @@ rocrank monitor STATE FILE --period NAME [--report FILE]
 }\if{html}{\out{</div>}}
 
 \verb{rocrank COMMAND --help} lists every flag. Results go to standard output, and messages to
-standard error. It needs the packages optparse and data.table, jsonlite for \code{--json}, and
+standard error. It needs the package data.table, and also jsonlite for \code{--json} and
 filelock for \code{monitor}. To put it on the \code{PATH}, link the script into a folder that is there:
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{ln -s "$(Rscript -e 'cat(system.file("exec/rocrank", package = "rocrank"))')" ~/.local/bin/
@@ -50,7 +50,7 @@ one can read it who could not read the inputs.
 }
 
 \examples{
-\dontshow{if (all(lengths(lapply(c("optparse", "data.table"), find.package, quiet = TRUE)))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("data.table", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 file <- tempfile(fileext = ".csv")
 write.csv(infert, file, row.names = FALSE)
 rocrank_main(c("auc", file, "--score", "spontaneous,induced", "--label", "case"))

@@ -16,9 +16,9 @@ compared.}
 \link{rocrank-arguments}), and \code{label}, the classes where \code{newdata} lacks them.}
 }
 \value{
-A data frame with a row a bin, and \code{print()}, \code{plot()} and \code{summary()} methods:
+A data frame with one row per bin, and \code{print()}, \code{plot()} and \code{summary()} methods:
 \itemize{
-\item \code{column}, \code{bin}: the predictor, and the bin in words. A range leaves out the special codes.
+\item \code{column}, \code{bin}: the predictor, and the bin in words. A range excludes the special codes.
 \item \code{n}, \code{positives}: numbers of rows.
 \item \code{rate}: the share of positives, by weight.
 \item \code{woe}: the weight of evidence, the log of the bin's share of the negatives over its share of
@@ -39,8 +39,8 @@ reads them back: \code{lower}, \code{upper}, \code{values}, \code{reason}, \code
 categories is listed only if it has rows or points of its own, and else gets those in
 \code{otherwise}.
 
-\code{summary()} gives a row a column: its \code{bins}, its \code{lowest} and \code{highest} points, its \code{iv}, the
-\code{trend} of the risk if one was imposed, and with \code{newdata} its \code{stability}.
+\code{summary()} gives one row per column: its \code{bins}, its \code{lowest} and \code{highest} points, its \code{iv},
+the \code{trend} of the risk if one was imposed, and with \code{newdata} its \code{stability}.
 }
 \description{
 Lists every bin of a scorecard with its rows, its rate and its points. With \code{newdata} it sets new

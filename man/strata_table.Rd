@@ -32,7 +32,7 @@ compared. For strata of a bare score it may be a vector.}
 \code{newdata}, or a numeric vector named by the grades.}
 }
 \value{
-A data frame with a row a stratum:
+A data frame with one row per stratum:
 \itemize{
 \item \code{stratum}: an ordered factor, as \link[=predict.rocrank_ranker]{predict()} gives it.
 \item \code{rule}: the stratum in words, or as a range of scores, points or probabilities.

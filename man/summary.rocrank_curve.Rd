@@ -15,8 +15,8 @@
 \item{...}{Must be empty.}
 }
 \value{
-A data frame with a row a curve. The AUC of a curve with strict ties, of a hull or of an
-\code{\link[=optimal_roc]{optimal_roc()}} has no interval.
+A data frame with one row per curve. The AUC of a curve with strict ties, of a hull or of
+an \code{\link[=optimal_roc]{optimal_roc()}} has no interval.
 }
 \description{
 \code{summary()} of a ROC or precision-recall curve, or of a tally, gives its row of \code{\link[=rank_summary]{rank_summary()}}.

@@ -2,22 +2,41 @@
 % Please edit documentation in R/ranker-summary.R
 \name{summary.rocrank_ranker}
 \alias{summary.rocrank_ranker}
-\title{Summarise strata}
+\alias{rocrank-strata-methods}
+\alias{as.data.frame.rocrank_ranker}
+\alias{confint.rocrank_ranker}
+\title{Summaries and plain tables of a model's strata}
 \usage{
 \method{summary}{rocrank_ranker}(object, ...)
+
+\method{as.data.frame}{rocrank_ranker}(x, row.names = NULL, optional = FALSE, ...)
+
+\method{confint}{rocrank_ranker}(object, parm, level = 0.95, ...)
 }
 \arguments{
-\item{object}{A model from \code{\link[=ranker_strata]{ranker_strata()}}.}
+\item{...}{Arguments of the table, except in \code{summary()}. \code{tidy()} ignores any others.}
 
-\item{...}{Must be empty.}
+\item{x, object}{A model, or a result of \code{\link[=strata_table]{strata_table()}}.}
+
+\item{row.names, optional}{Not used.}
+
+\item{parm}{The numbers or names of the strata to give; by default all.}
+
+\item{level}{A number between 0 and 1: the confidence.}
 }
 \value{
-A list with a \code{print()} method: the \code{model}, its \code{strata} as from \code{\link[=strata_table]{strata_table()}}, and
-the \code{importance} of its columns as from \code{\link[=ranker_importance]{ranker_importance()}}.
+\code{summary()} of strata gives a list with a \code{print()} method: the \code{model}, its \code{strata} as
+from \code{\link[=strata_table]{strata_table()}}, and the \code{importance} of its columns as from \code{\link[=ranker_importance]{ranker_importance()}}.
+\code{confint()} gives a matrix with one row per stratum, and the others a data frame.
 }
 \description{
-Shows a model's strata, with their rules, rates and intervals, and its most important columns.
+\code{summary()} of strata shows their rules, rates and intervals, and the most important columns.
+\code{summary()} of a \code{\link[=strata_table]{strata_table()}} gives its totals. \code{as.data.frame()} and \code{generics::tidy()} give
+a model's strata table, or a scorecard's \code{\link[=scorecard_table]{scorecard_table()}}, as a plain data frame. \code{confint()}
+gives the interval of each stratum's rate.
 }
 \examples{
-summary(ranker_strata(case ~ spontaneous, infert))
+strata <- ranker_strata(case ~ spontaneous, infert)
+summary(strata)
+confint(strata, level = 0.9)
 }

@@ -4,7 +4,7 @@
 \alias{update.rocrank_scorecard}
 \title{Fit a scorecard again}
 \usage{
-\method{update}{rocrank_scorecard}(object, formula = . ~ ., data, ..., rebin = NULL)
+\method{update}{rocrank_scorecard}(object, formula = . ~ ., data, ...)
 }
 \arguments{
 \item{object}{A model from \code{\link[=ranker_scorecard]{ranker_scorecard()}} or \code{\link[=as_scorecard]{as_scorecard()}}.}
@@ -16,19 +16,17 @@
 
 \item{...}{Other arguments of \code{\link[=ranker_scorecard]{ranker_scorecard()}}. Each replaces the card's own. Give \code{weights},
 \code{counts}, \code{cluster} and \code{subset} again.}
-
-\item{rebin}{Logical. \code{FALSE} keeps the card's columns and bins, and fits only their points. That
-is the default for a card from a table.}
 }
 \value{
 A model of class \code{rocrank_scorecard}.
 }
 \description{
 Fits a card on other rows, with other columns or with other settings. Whatever you do not give
-stays as it was. A recalibration does not carry over.
+stays as it was. A recalibration does not carry over. A card from \code{\link[=as_scorecard]{as_scorecard()}} has its bins
+as its \code{breaks}, so only its points are fitted, unless you give \code{breaks = NULL}.
 }
 \examples{
 card <- ranker_scorecard(case ~ spontaneous + induced + parity, infert, subset = stratum <= 60)
 update(card, . ~ . - parity, infert, max_bins = 2)
-update(card, data = infert, rebin = FALSE)
+update(as_scorecard(scorecard_table(card)), data = infert)
 }

@@ -19,7 +19,7 @@ w_test(
 )
 }
 \arguments{
-\item{score}{A vector of scores; a matrix or data frame of them, for one test a column; a
+\item{score}{A vector of scores; a matrix or data frame of them, for one test per column; a
 formula \code{label ~ score}; a tally or curve; or a list of two or more samples. Of two samples the
 first is positive.}
 
@@ -46,7 +46,8 @@ higher (\code{"greater"}) than chance.}
 }
 \value{
 An \code{htest} of class \code{rocrank_w_test}, or for several columns a named list of them.
-\code{distribution} names the method used, and \code{dropped} counts the rows that \code{na.rm} removed.
+\code{distribution} names the method used, and \code{dropped} counts the rows that \code{na.rm} removed. The
+result keeps the scores and groups, so that \code{\link[=confint]{confint()}} can give any level.
 
 For two groups, \code{auc} is the AUC, with \code{auc_se} and \code{auc_limits}. \code{win_odds} and \code{shift} each
 have an \code{estimate}, \code{conf.low} and \code{conf.high}. The test's own \code{estimate} is W, as in
@@ -89,7 +90,7 @@ A two-sided p-value counts the outcomes at least as far from the null mean as th
 
 Rows are ranked, and labels shuffled, inside each centre, matched set or pair. With \code{phi_mww()}
 this is van Elteren's test; on pairs, the sign test; and with one row of each group in each
-block, Friedman's. A block that holds one group only says nothing, and the result counts those.
+block, Friedman's. A block that holds only one group adds nothing, and the result counts those.
 }
 
 \section{A trial}{
@@ -97,7 +98,7 @@ block, Friedman's. A block that holds one group only says nothing, and the resul
 The AUC is the chance that a positive row, such as a treated patient, has a higher score than a
 negative one, with a tie counted as one half. The win odds are AUC / (1 - AUC). Their intervals
 are those of \code{\link[=auc_test]{auc_test()}}, and allow the groups' spreads to differ. In blocks, each block weighs
-as it does in the test, and the intervals speak of these centres only.
+as it does in the test, and the intervals hold for these centres only.
 
 \code{adjust} takes away what a chance imbalance of baseline covariates adds to the AUC (Koch and
 others 1998). That narrows the interval, and is valid only if the groups were randomised. The
