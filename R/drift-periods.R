@@ -36,7 +36,8 @@ column_periods <- function(reader, by, unit, table, any_order = FALSE) {
           "dates or names such as 2024-01. To watch groups one by one, use `segment`.")
   }
   list(names = if (is_typed) unique(names) else in_time_order(unique(names)), by = by, unit = unit,
-       values = values, reader = function(name) reader$among(by, values[names == name]))
+       values = values, reader = function(name) reader$among(by, values[names == name]),
+       days = if (!is.null(unit)) lapply(split(as.double(values), names), range))
 }
 
 check_period <- function(period) {

@@ -10,6 +10,7 @@
 #                        reference's periods all do
 #   normals, retrained   how many acceptances, and how many new models, it follows
 #   waiting     with a `key`, until all labels have come: each row's score and the hash of its key
+#   days        where a `unit` cut the batch, the first and the last day of its rows
 #   date, observed_rate, labelled, learned
 
 #' @rdname drift_monitor
@@ -48,13 +49,14 @@ add_batch <- function(monitor, reader, period, by, unit, replace, threads) {
   }
   again <- intersect(periods$names, names(monitor$reports))
   for (name in periods$names) {
-    monitor <- with_fixed_seed(add_period(monitor, periods$reader(name), name, replace, threads))
+    monitor <- with_fixed_seed(add_period(monitor, periods, name, replace, threads))
   }
   if (length(again) > 0) message("Updated the earlier batch of ", listed(quoted(again)), ".")
   list(monitor = monitor, names = periods$names)
 }
 
-add_period <- function(monitor, reader, name, replace, threads) {
+add_period <- function(monitor, periods, name, replace, threads) {
+  reader <- periods$reader(name)
   settings <- c(monitor$settings, threads = threads)
   table <- reader_rows(reader, "batch", settings)
   old <- monitor$reports[[name]]
@@ -69,6 +71,7 @@ add_period <- function(monitor, reader, name, replace, threads) {
   order <- in_time_order(union(names(monitor$reports), name))
   at <- match(name, order)
   report <- period_report(monitor, reader, table, first_periods(monitor, at - 1), settings)
+  report$period$days <- periods$days[[name]]
   if (!is.null(old)) {
     if (!replace) check_replacement(old, report, name)
     report$period[c("accepted", "normals")] <- old$period[c("accepted", "normals")]
@@ -90,6 +93,11 @@ judge_from <- function(monitor, at) {
 }
 
 check_replacement <- function(old, new, name) {
+  if (any((new$period[["days"]] - old$period[["days"]]) * c(1, -1) > 0)) {
+    abort("The period ", quoted(name), " has rows from days that this batch lacks. A batch takes ",
+          "the place of the earlier one, so give all of the period's days together. If fewer are ",
+          "right, set `replace` to TRUE.")
+  }
   size <- function(report) {
     c(row = report$tables$rows[2], label = report$period$labelled, column = nrow(report$columns))
   }

@@ -75,13 +75,14 @@ validated_estimates <- function(tally, of_tally) {
 # A `probe` has the `placements` that each model gives some common rows, a column a model. This is 1
 # plus the share of their variance that comes from the fitting, whose own variance is `factor` times
 # that between the models. The covariance between folds is at most that share of the variance within
-# them, by Cauchy and Schwarz.
+# them, by Cauchy and Schwarz. Rows that by chance flatter a model also make its fits look steady,
+# so the share is doubled, up to the 1 that a model of pure noise has.
 instability <- function(probe) {
   if (length(probe$placements) == 0) return(2)
   between <- sum((probe$placements - rowMeans(probe$placements))^2)
   share <- if (between > 0) between / sum(probe$placements^2) else 0
   # Repeats average some of the variance away, but none of the covariance.
-  1 + min(1, probe$factor * share) / (1 - share * (1 - 1 / probe$repeats))
+  1 + min(1, 2 * probe$factor * share) / (1 - share * (1 - 1 / probe$repeats))
 }
 
 # The difference of two models can depend far more on their rows than either does. So estimates that

@@ -373,3 +373,13 @@ test_that("the volume of large batches is watched too", {
   monitor <- update(drift_monitor(draw(500)), draw(50000), 1) |> update(draw(900), 2)
   expect_identical(as.data.frame(monitor)$why[2], "the rows fell from 50,000 to 900")
 })
+
+test_that("one day of a week does not take the place of another", {
+  set.seed(31)
+  monday <- as.Date("2024-01-01")
+  day <- function(days) data.frame(x = rnorm(100 * length(days)), date = monday + days)
+  monitor <- update(drift_monitor(day(-14:-1), by = "date", unit = "week"), day(0))
+  expect_refusal(update(monitor, day(1)), "days that this batch lacks")
+  expect_message(monitor <- update(monitor, day(0:1)), "Updated")
+  expect_equal(as.data.frame(monitor)$rows, 200)
+})

@@ -115,7 +115,6 @@ test_that("tests, reports, monitors and their pages keep no one's values", {
 
 test_that("the shell's models, states, pages and JSON keep no one's values", {
   skip_if_not_installed("data.table")
-  skip_if_not_installed("optparse")
   skip_if_not_installed("jsonlite")
   skip_if_not_installed("htmltools")
   files <- replicate(5, tempfile())
