@@ -73,7 +73,7 @@ test_that("in blocks it is the weighted mean of the blocks' own, and two classes
   centre <- rep(1:4, c(30, 60, 120, 8))
   label <- c(sample(3, 210, TRUE), rep(1:2, 4))
   prob <- proportions(exp(matrix(rnorm(654), 218) + outer(label, 1:3, "==") + (centre == 2)), 1)
-  own <- vapply(1:3, function(k) multiclass_auc(prob[centre == k, ], label[centre == k])$estimate, 0)
+  own <- sapply(1:3, function(k) multiclass_auc(prob[centre == k, ], label[centre == k])$estimate)
   sizes <- table(label, centre)[, 1:3]
   found <- multiclass_auc(prob, label, block = centre)
   expect_equal(unname(found$estimate),
