@@ -34,9 +34,11 @@ process_bytes <- function(field) {
 }
 
 # How far the resident memory rises while `code` runs. Linux only. Memory that the C library has
-# kept from earlier work hides a small rise: set MALLOC_MMAP_THRESHOLD_=65536 to stop that.
+# kept from earlier work would hide the rise, so it is first handed back.
 peak_bytes <- function(code) {
   gc()
+  libc <- grep("/libc[.]so", readLines("/proc/self/maps"), value = TRUE)[1]
+  .C(getNativeSymbolInfo("malloc_trim", dyn.load(sub(".* ", "", libc))), 0L)
   cat("5", file = "/proc/self/clear_refs")
   before <- process_bytes("VmRSS")
   force(code)

@@ -3,7 +3,7 @@
 #
 #   tools/in-conda rivals Rscript bench/speed-exports.R [speed | growth [PATTERN]]
 #
-# PATTERN picks jobs by their code. For the memory, set MALLOC_MMAP_THRESHOLD_=65536.
+# PATTERN picks jobs by their code.
 
 source("bench/common.R")
 source("bench/jobs.R")

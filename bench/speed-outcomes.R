@@ -1,7 +1,6 @@
 # Concordance and the AUC at a horizon, each with its standard error, against survival and
 # riskRegression. Run it with tools/in-conda rivals.
 # The optional argument is a pattern for the parts: agreement, concordance, horizon, growth, memory.
-# The last needs MALLOC_MMAP_THRESHOLD_=65536, which slows the rest.
 
 source("bench/common.R")
 library(survival)
@@ -117,7 +116,7 @@ report_growth <- function(unit, measure) {
 
 if (wanted("growth")) report_growth("Seconds", function(runs) race(runs, least = 0.2))
 
-if (wanted("memory") && nzchar(Sys.getenv("MALLOC_MMAP_THRESHOLD_"))) {
+if (wanted("memory")) {
   report_growth("Megabytes", function(runs) {
     runs[[1]]()
     vapply(runs, function(run) peak_bytes(run()), 0) / 2^20
