@@ -76,6 +76,7 @@ test_engines("19-digit ids keep their digits", function(con, engine) {
 })
 
 test_that("aliases may come back in upper case", {
-  source <- db_source(engine_connection("sqlite"), "any")
+  con <- engine_connection("sqlite")
+  source <- db_source(con, "any")
   expect_identical(db_query(source, "SELECT 1 AS LOW"), data.frame(low = 1L))
 })

@@ -81,7 +81,7 @@ test_that("factor(z) matches by value, whatever the storage and the options", {
 
 test_that("an accented name works in the C locale", {
   skip_if_one_process()
-  skip_on_os("windows")
+  skip_if_not_installed("stringi")
   skip_if_not(l10n_info()$`UTF-8`)
   rows <- term_rows()[c("z", "town", "y")]
   names(rows)[1:3] <- c("\u00e2ge", "r\u00e9gion", "d\u00e9c\u00e8s")

@@ -1,6 +1,7 @@
 test_that("a float becomes the decimal that was typed", {
-  typed <- c(-2000:2000 / 10, 1:9999 / 1e4, 123456, 3e10, 0, NA, NaN, Inf)
+  typed <- c(-2000:2000 / 10, 1:9999 / 1e4, 123456, 3e10, 0, NaN, Inf)
   expect_identical(float_decimals(nearest_float(typed)), typed)
+  expect_identical(float_decimals(NA_real_), NA_real_)
 })
 
 test_that("distinct floats stay distinct, and other doubles stay as they are", {
