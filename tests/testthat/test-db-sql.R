@@ -36,6 +36,7 @@ test_engines("infinite values can be cut off", function(con, engine) {
 })
 
 test_engines("names and categories stay text", function(con, engine) {
+  skip_if_not_installed("stringi")
   set.seed(1)
   words <- c("O'Neil", "a\\", "a\\'b", "\"q\"", "`t`", "50%s", "a?b", ":x", "$1", "${java.home}",
              "--",

@@ -179,6 +179,7 @@ test_that("letter case and outer spaces do not matter where the match is unique"
 })
 
 test_engines("rare, loosely matched and wild values score in SQL as in R", function(con, engine) {
+  skip_if_not_installed("stringi")
   new <- data.frame(town = c("SOUTH", "South ", "Z\u00dcRICH", "z\u00fcrich", "north", "North",
                              "NORTH", "North ", "Hamlet 1", "East", rare_label, "", NA),
                     size = c(1:10, 99999999, -Inf, NA))
