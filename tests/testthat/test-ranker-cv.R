@@ -168,17 +168,18 @@ test_that("the optimism is Efron's, for every measure", {
   set.seed(5)
   found <- ranker_cv(spy, formula, infert, method = "optimism", repeats = 20)
   measures <- function(training, rows) {
-    risk <- predict(logistic(formula, training), rows, type = "response")
-    c(auc_by_pairs(risk, rows$case == 1), mean((risk - rows$case)^2),
+    # Some BLAS give equal rows unequal last bits, so each row is scored once, where it stands.
+    terms <- function(d) paste(d$age, d$induced, d$spontaneous, d$stratum, d$case)
+    score <- predict(logistic(formula, training), infert)[match(terms(rows), terms(infert))]
+    risk <- plogis(score)
+    c(auc_by_pairs(score, rows$case == 1), mean((risk - rows$case)^2),
       mean((risk >= 0.5) * (2 * rows$case - 1)))
   }
   gaps <- vapply(samples[1:20], function(x) measures(x, x) - measures(x, infert), numeric(3))
   expected <- measures(infert, infert) - rowMeans(gaps)
-  expect_equal(unname(c(coef(empirical_calibration(found))[1],
-                        net_benefit(found, threshold = 0.5)$net_benefit)), expected[-1])
-  # Some BLAS give equal rows unequal last bits, which breaks a tie on one scale and not the other.
-  expect_equal(unname(c(found$auc, coef(auc_test(found)), coef(concordance_test(found)))),
-               expected[c(1, 1, 1)], tolerance = 1e-4)
+  expect_equal(unname(c(found$auc, coef(empirical_calibration(found))[1],
+                        net_benefit(found, threshold = 0.5)$net_benefit)), expected)
+  expect_equal(unname(c(coef(auc_test(found)), coef(concordance_test(found)))), expected[c(1, 1)])
   expect_equal(unlist(rank_summary(found)[c("auc", "positives")]),
                c(auc = found$auc, positives = 83))
   expect_equal(found$apparent, measures(infert, infert)[1])
